@@ -1,0 +1,33 @@
+#include "base/memory.h"
+#include "formats/options.h"
+
+static const char help[] =
+	"Usage: meminfo2used [OPTION]... [FILE]...\n"
+	"Turn logs of /proc/meminfo, free or sar -r into a series of the memory in use.\n"
+	"\n"
+	"  -u, --unit UNIT      the unit of free's numbers: B, KiB, MiB or GiB\n" FILTER_HELP "\n"
+	"Example: procpoll -c 60 /proc/meminfo | meminfo2used | tplot -o memory.png\n";
+
+static const struct option options[] = {
+	{"unit", required_argument, NULL, 'u'},
+	FILTER_OPTIONS,
+};
+
+static double bytes_in(const char *unit)
+{
+	static const char *const units[] = {"b|bytes", "k|kib", "m|mib", "g|gib"};
+
+	for (size_t i = 0; i < COUNT(units); i++)
+		if (text_among(text_of(unit), units[i]))
+			return 1 << 10 * i;
+	command_misuse("--unit takes B, KiB, MiB or GiB, not '%s'", unit);
+}
+
+int main(int argc, char **argv)
+{
+	struct filter_settings settings = {.family = FAMILY_MEMORY};
+
+	while (filter_option(argc, argv, options, help, &settings) != -1)
+		settings.free_unit = bytes_in(optarg);
+	return filter_run(&settings, command_files(argv));
+}

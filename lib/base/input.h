@@ -1,0 +1,63 @@
+/* A file as lines, and messages about them.
+ *
+ * Lines come padded, without their LF or CRLF, and without what only a terminal or an editor put
+ * there: escape sequences and byte-order marks. A line is valid until the next is asked for. */
+#pragma once
+
+#include "base/output.h"
+#include "base/source.h"
+
+enum {
+	INPUT_LONGEST_LINE = 2 << 20,
+	INPUT_PATIENCE = 200, /* milliseconds without data that make a pause in a live log */
+	INPUT_FOREVER = -1,
+};
+
+struct input {
+	const char *name;
+	long line;           /* the number of the current line */
+	bool cut;            /* that line is the last, and has no newline */
+	bool cleaned;        /* it is a cleaned copy, and not in the buffer */
+	long preamble;       /* lines up to this one are titles and noise, never damage */
+	long damaged;        /* how many lines were reported as damaged */
+	bool failed;         /* reading cannot go on, and the cause has been reported */
+	struct output *tied; /* is flushed before waiting for input; its failure ends the input */
+
+	struct source source;
+	bool ended;
+	char *buffer, *next, *whole, *end; /* `whole` is just past the last newline */
+	char *clean_copy;
+};
+
+/* Opens a file, or stdin for "-". If it cannot, it says why and returns false. */
+bool input_open(struct input *input, const char *path);
+
+/* Reads from a descriptor, which input_close closes. */
+void input_attach(struct input *input, int descriptor, const char *name);
+
+/* Closes the input, and reports how many damaged lines went unmentioned. */
+void input_close(struct input *input);
+
+/* Takes the next line. False at the end, and once the input has failed. */
+bool input_line(struct input *input, struct text *line);
+
+/* Looks at the line `*offset` bytes ahead, and moves the offset past it. False at the end, after
+ * INPUT_LONGEST_LINE bytes, and when nothing comes for `patience` milliseconds. */
+bool input_peek(struct input *input, size_t *offset, struct text *line, int patience);
+
+/* Makes sure that the buffer holds a whole line, if one is left. */
+bool input_fill(struct input *input);
+
+/* Says something about the current line. */
+void input_note(const struct input *input, const char *format, ...)
+	__attribute__((format(printf, 2, 3)));
+
+/* Counts the current line as damaged, and reports the first few. */
+void input_damage(struct input *input, const char *format, ...)
+	__attribute__((format(printf, 2, 3)));
+
+/* input_damage for a line that is left out: gives the cause and shows the line. */
+void input_skip(struct input *input, const char *cause, struct text line);
+
+/* Reports why the file as a whole is of no use, and ends it. */
+void input_fail(struct input *input, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -1,0 +1,47 @@
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/report.h"
+
+static void *checked(void *allocation)
+{
+	if (!allocation) {
+		report("out of memory");
+		exit(EXIT_FAILURE);
+	}
+	return allocation;
+}
+
+void *memory_new(size_t count, size_t size)
+{
+	return checked(calloc(count ? count : 1, size));
+}
+
+void *memory_resize(void *array, size_t count, size_t size)
+{
+	return checked(reallocarray(array, count ? count : 1, size));
+}
+
+void *memory_extend(void *array, size_t count, size_t size)
+{
+	/* The capacity is always a power of two, so it need not be stored. */
+	if ((count & (count - 1)) == 0)
+		array = memory_resize(array, 2 * count, size);
+	memset((char *)array + count * size, 0, size);
+	return array;
+}
+
+char *memory_format(const char *format, ...)
+{
+	char *text;
+	va_list arguments;
+
+	va_start(arguments, format);
+	int length = vasprintf(&text, format, arguments);
+	va_end(arguments);
+	return checked(length < 0 ? NULL : text);
+}

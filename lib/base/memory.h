@@ -1,0 +1,23 @@
+/* Allocation that never returns NULL: out of memory, the program ends with a message. */
+#pragma once
+
+#include <stddef.h>
+
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Returns `count` zeroed elements. */
+void *memory_new(size_t count, size_t size);
+
+/* Returns `array` with room for exactly `count` elements. */
+void *memory_resize(void *array, size_t count, size_t size);
+
+/* Returns `array`, which holds `count` elements, with a zeroed one after them. The array must have
+ * been allocated by this function alone, or be NULL. */
+void *memory_extend(void *array, size_t count, size_t size);
+
+/* Adds a zeroed element to an array that grows by memory_extend, and gives its address. */
+#define APPEND(array, count)                                                                       \
+	((array) = memory_extend((array), (count), sizeof *(array)), &(array)[(count)++])
+
+/* Returns a new string, formatted as by printf. */
+char *memory_format(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -1,0 +1,108 @@
+#include "base/number.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { LONGEST_PLAIN = 16, LONGEST = 40 };
+
+static size_t skip_digits(struct text text, size_t at)
+{
+	while (at < text.length && is_digit(text.at[at]))
+		at++;
+	return at;
+}
+
+static size_t skip_sign(struct text text, size_t at)
+{
+	return at + (at < text.length && (text.at[at] == '-' || text.at[at] == '+'));
+}
+
+static size_t skip_fraction(struct text text, size_t at)
+{
+	if (at + 1 < text.length && (text.at[at] == '.' || text.at[at] == ',') &&
+	    is_digit(text.at[at + 1]))
+		return skip_digits(text, at + 1);
+	return at;
+}
+
+static size_t skip_exponent(struct text text, size_t at)
+{
+	if (at == text.length || (text.at[at] | 0x20) != 'e')
+		return at;
+	size_t start = skip_sign(text, at + 1), end = skip_digits(text, start);
+
+	return end > start ? end : at;
+}
+
+bool cell_take(const char *line, struct text *rest, struct cell *cell)
+{
+	size_t start = skip_sign(*rest, 0);
+	size_t point = skip_digits(*rest, start);
+	size_t end = skip_fraction(*rest, point);
+	size_t length = skip_exponent(*rest, end);
+
+	if (end == start || length > LONGEST)
+		return false;
+	bool plain = start == 0 && point > 0 && length == end && length <= LONGEST_PLAIN;
+
+	*cell = (struct cell){
+		.at = (uint32_t)(rest->at - line),
+		.length = (uint8_t)length,
+		.point = (uint8_t)point,
+		.decimals = (uint8_t)(end > point ? end - point - 1 : 0),
+		.form = plain ? CELL_PLAIN : CELL_OTHER,
+	};
+	*rest = text_after(*rest, length);
+	return true;
+}
+
+bool cell_parse(const char *line, struct text field, struct cell *cell)
+{
+	if (cell_take(line, &field, cell))
+		return field.length == 0;
+	*cell = (struct cell){0};
+	return (text_starts(field, "[") && text_ends(field, "]")) ||
+	       text_among(field, "-|nan|n/a||-nan|na|#n/a|err!|not supported|unknown error");
+}
+
+double cell_value_general(const char *line, struct cell cell)
+{
+	char number[LONGEST + 1] = "";
+
+	if (cell.form == CELL_MISSING)
+		return NAN;
+	if (cell.form == CELL_PLAIN) {
+		int64_t digits = cell_integer(line, cell), scale = 1;
+
+		for (const char *at = line + cell.at + cell.point + 1; at < line + cell.at + cell.length;) {
+			digits = 10 * digits + (*at++ - '0');
+			scale *= 10;
+		}
+		return (double)digits / (double)scale;
+	}
+	memcpy(number, line + cell.at, cell.length);
+	if (cell.decimals)
+		number[cell.point] = '.';
+	double value = strtod(number, NULL);
+
+	return isfinite(value) ? value : NAN;
+}
+
+char *number_put(char *to, double value)
+{
+	if (isnan(value))
+		return mempcpy(to, "nan", 3);
+	if (value >= 0 && value < 1e8 && value == (int)value)
+		return number_put_integer(to, (uint64_t)value);
+	return to + snprintf(to, NUMBER_ROOM, "%.15g", value);
+}
+
+char *number_put_long(char *to, uint64_t value)
+{
+	char digits[20], *first = digits + sizeof digits;
+
+	for (; value; value /= 10)
+		*--first = (char)('0' + value % 10);
+	return mempcpy(to, first, (size_t)(digits + sizeof digits - first));
+}

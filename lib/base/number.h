@@ -1,0 +1,112 @@
+/* Numbers in logs. They pass through as text, digit for digit, unless a sum needs their value. */
+#pragma once
+
+#include "base/word.h"
+
+/* The most bytes that a function here writes, counting what it may write past the number's end. */
+enum { NUMBER_ROOM = 48 };
+
+enum cell_form {
+	CELL_MISSING,
+	CELL_PLAIN, /* at most 16 digits and a decimal point or comma */
+	CELL_OTHER, /* with a sign or an exponent, or longer */
+};
+
+/* Where a number lies in a padded line, and how it is written. All zeros is a missing one. */
+struct cell {
+	uint32_t at;
+	uint8_t length;
+	uint8_t point; /* the place of the decimal mark, or `length` */
+	uint8_t decimals;
+	uint8_t form;
+};
+
+/* Takes the number with which `rest`, a piece of `line`, starts. False if there is none. */
+bool cell_take(const char *line, struct text *rest, struct cell *cell);
+
+/* Reads a field that is a number and nothing else, or a placeholder such as "[N/A]". */
+bool cell_parse(const char *line, struct text field, struct cell *cell);
+
+/* The value of the first `count` bytes of a word, 1 to 8 digits: pairs, then fours, then all. */
+static inline uint64_t number_of_word(uint64_t word, size_t count)
+{
+	word = (word << (64 - 8 * count) & 0x0f0f0f0f0f0f0f0f) * (10 << 8 | 1) >> 8;
+	word = (word & 0x00ff00ff00ff00ff) * (100 << 16 | 1) >> 16;
+	return (word & 0x0000ffff0000ffff) * (10000ULL << 32 | 1) >> 32;
+}
+
+/* The value of 1 to 16 padded digits. */
+static inline int64_t number_of_digits(struct text digits)
+{
+	if (digits.length <= 8)
+		return (int64_t)number_of_word(word_load(digits.at), digits.length);
+	return (int64_t)(number_of_word(word_load(digits.at), digits.length - 8) * 100000000 +
+	                 number_of_word(word_load(text_end(digits) - 8), 8));
+}
+
+/* The part before the decimal mark of a plain number. */
+static inline int64_t cell_integer(const char *line, struct cell cell)
+{
+	return number_of_digits((struct text){line + cell.at, cell.point});
+}
+
+double cell_value_general(const char *line, struct cell cell);
+
+/* The number's value; NaN for a missing one. */
+static inline double cell_value(const char *line, struct cell cell)
+{
+	static const double scales[8] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7};
+
+	if (cell.form != CELL_PLAIN || cell.length > 8)
+		return cell_value_general(line, cell);
+	uint64_t word = word_load(line + cell.at), whole = word_mask(cell.point);
+
+	word = (word & whole) | (word >> 8 & ~whole);
+	return (double)(int64_t)number_of_word(word, cell.point + cell.decimals) /
+	       scales[cell.decimals];
+}
+
+/* Writes a value in up to 15 digits, or "nan". Like all that write here, it returns the end. */
+char *number_put(char *to, double value);
+
+/* Writes the number with a decimal point, or "nan". */
+static inline char *cell_put(char *to, const char *line, struct cell cell)
+{
+	if (cell.form == CELL_PLAIN) {
+		memcpy(to, line + cell.at, 16);
+		to[cell.point] = '.';
+		return to + cell.length;
+	}
+	if (cell.form == CELL_MISSING)
+		return mempcpy(to, "nan", 3);
+	return number_put(to, cell_value_general(line, cell));
+}
+
+/* Writes a value from 0 to 99 in two digits. */
+static inline char *number_put_pair(char *to, unsigned value)
+{
+	unsigned tens = value * 103 >> 10;
+	uint16_t pair = htole16((uint16_t)(tens + ((value - 10 * tens) << 8) + 0x3030));
+
+	return mempcpy(to, &pair, 2);
+}
+
+char *number_put_long(char *to, uint64_t value);
+
+/* Writes a whole number. */
+static inline char *number_put_integer(char *to, uint64_t value)
+{
+	if (value >= 100000000)
+		return number_put_long(to, value);
+	/* number_of_word backwards: each step divides all the lanes of the word at once. */
+	uint64_t word = value / 10000 | value % 10000 << 32;
+	uint64_t high = word * 10486 >> 20 & 0x0000007f0000007f;
+
+	word = high | (word - 100 * high) << 16;
+	high = word * 103 >> 10 & 0x000f000f000f000f;
+	word = high | (word - 10 * high) << 8;
+	unsigned zeros = (unsigned)__builtin_ctzll(word | 1ULL << 56) / 8;
+
+	word_store(to, (word | 0x3030303030303030) >> 8 * zeros);
+	return to + 8 - zeros;
+}

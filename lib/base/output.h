@@ -1,0 +1,37 @@
+/* Buffered output. The first error sticks, and what is written after it is dropped. */
+#pragma once
+
+#include "base/text.h"
+
+struct output {
+	char *at, *limit;
+	char *buffer;
+	int descriptor;
+	int error; /* an errno value, or 0 */
+};
+
+void output_open(struct output *output, int descriptor);
+
+/* Writes out what is buffered. */
+void output_flush(struct output *output);
+
+/* Flushes and closes. Returns the first error, or 0. */
+int output_close(struct output *output);
+
+void output_make_room(struct output *output, size_t size);
+
+/* Returns where `size` bytes may be written. The caller then moves `at` past those that count. */
+static inline char *output_reserve(struct output *output, size_t size)
+{
+	if ((size_t)(output->limit - output->at) < size)
+		output_make_room(output, size);
+	return output->at;
+}
+
+void output_text(struct output *output, struct text text);
+
+void output_format(struct output *output, const char *format, ...)
+	__attribute__((format(printf, 2, 3)));
+
+/* Writes all of `bytes`, unbuffered. Returns an errno value, or 0. */
+int output_write(int descriptor, struct text bytes);

@@ -1,0 +1,23 @@
+/* The bytes of a file or pipe as they arrive, unpacked if they are gzip. */
+#pragma once
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+struct source {
+	int descriptor;
+	bool can_pause; /* it is no regular file */
+	bool started;
+	struct unpacker *unpacker;
+	const char *fault; /* why reading failed */
+	bool truncated;    /* gzip data stopped before its end */
+};
+
+void source_open(struct source *source, int descriptor);
+void source_close(struct source *source);
+
+/* Reads at most `room` bytes, which must be 64 KiB or more. Returns 0 at the end and on a fault. */
+size_t source_read(struct source *source, char *to, size_t room);
+
+/* Whether source_read has something to do, now or within the given time. */
+bool source_ready(const struct source *source, int milliseconds);

@@ -1,0 +1,96 @@
+/* Turns the stamps of a log, one after the other, into Unix time that midnight, new year and
+ * changes of daylight-saving time do not disturb. Where it has to assume, it says so once. */
+#pragma once
+
+#include "base/input.h"
+#include "base/stamp.h"
+#include "base/word.h"
+
+struct moment {
+	int64_t seconds;   /* Unix time */
+	char fraction[16]; /* the digits after the point, as the log has them */
+	unsigned digits;   /* how many there are */
+	int offset;        /* of the log's clock from UTC */
+};
+
+/* What the user knows of a log's time. */
+struct timeline_settings {
+	bool has_start;
+	bool start_is_day; /* only the day is known, and `start` is its midnight */
+	int64_t start;     /* Unix time */
+	int64_t interval;  /* microseconds between samples that have no stamp, or 0 */
+	bool dates_unused; /* the output has no dates, so doubt about them is not worth a word */
+};
+
+struct timeline {
+	struct moment now;
+	struct input *input;
+	struct timeline_settings settings;
+
+	/* The last stamp with zeros for its seconds, and how far each byte of another may stray from
+	 * it, by XOR, for that one to lie in the same minute. */
+	struct {
+		bytes16 text[2], stray[2];
+		size_t length, seconds_at, fraction_at;
+		int64_t start;
+	} minute;
+
+	int64_t day;          /* of the last stamp, on the log's clock */
+	struct date date;     /* the last date that the log gave */
+	int64_t day_of_date;  /* and the day that it was taken for */
+	int64_t checked_day;  /* a day on which the zone's offset is known not to change */
+	bool has_day, started;
+	bool continuing;      /* the next stamp comes from the same run as the last */
+	bool day_first;       /* how to read 02/01/27 */
+	bool order_known;     /* and whether that is more than a guess */
+	bool own_offset;      /* the log's clock does not keep to the zone */
+	bool marked;          /* `now` is a date line's, and no sample has used it yet */
+	bool awaits_mark;     /* date lines will come, so samples before them have no time */
+	unsigned said;        /* the notes that have been given */
+};
+
+static inline int64_t moment_micros(const struct moment *moment)
+{
+	return moment->seconds * MICROS + stamp_micros((struct text){moment->fraction, moment->digits});
+}
+
+/* Sets a moment, with `digits` decimals of at most 6, and leaves its offset. */
+void moment_set(struct moment *moment, int64_t micros, unsigned digits);
+
+/* Reads a date, a date and time, or @SECONDS, as --date takes them. */
+bool timeline_parse_start(const char *text, struct timeline_settings *settings);
+
+/* Begins another file or run. The timeline is zeroed and has its settings before the first. */
+void timeline_restart(struct timeline *timeline, struct input *input);
+
+/* Offers evidence of how dates such as 02/01/27 are meant. */
+void timeline_suggest_order(struct timeline *timeline, bool day_first, bool certain);
+
+/* Sets the day for the times of day that follow. False if there is no such date. */
+bool timeline_set_date(struct timeline *timeline, struct date date);
+
+bool timeline_read_general(struct timeline *timeline, struct text stamp);
+
+/* Moves `now` to a padded stamp. False if it is none, or names no real time. */
+static inline bool timeline_read(struct timeline *timeline, struct text stamp)
+{
+	bytes16 first = bytes16_load(stamp.at) ^ timeline->minute.text[0];
+	bytes16 second = bytes16_load(stamp.at + 16) ^ timeline->minute.text[1];
+
+	if (stamp.length != timeline->minute.length ||
+	    bytes16_any((bytes16)(first > timeline->minute.stray[0]) |
+	                (bytes16)(second > timeline->minute.stray[1])))
+		return timeline_read_general(timeline, stamp);
+	const char *seconds = stamp.at + timeline->minute.seconds_at;
+
+	timeline->now.seconds = timeline->minute.start + 10 * (seconds[0] - '0') + (seconds[1] - '0');
+	memcpy(timeline->now.fraction, stamp.at + timeline->minute.fraction_at, 16);
+	return true;
+}
+
+/* Reads the stamp of a date line, which gives the time of the sample after it. */
+void timeline_mark(struct timeline *timeline, struct text stamp);
+
+/* Moves `now` to a sample that has no stamp: to the date line before it, or one interval on. False,
+ * and reported, if the sample cannot be placed. */
+bool timeline_advance(struct timeline *timeline);

@@ -1,0 +1,72 @@
+/* Eight or sixteen bytes of padded text at a time, on any processor. */
+#pragma once
+
+#include <endian.h>
+
+#include "base/text.h"
+
+typedef unsigned char bytes16 __attribute__((vector_size(16)));
+
+/* The first byte is the lowest. */
+static inline uint64_t word_load(const char *at)
+{
+	uint64_t word;
+
+	memcpy(&word, at, sizeof word);
+	return le64toh(word);
+}
+
+static inline void word_store(char *to, uint64_t word)
+{
+	word = htole64(word);
+	memcpy(to, &word, sizeof word);
+}
+
+/* A mask of the first `count` bytes, from 0 to 8. */
+static inline uint64_t word_mask(size_t count)
+{
+	static const char ones_then_zeros[16] = "\xff\xff\xff\xff\xff\xff\xff\xff";
+
+	return word_load(ones_then_zeros + 8 - count);
+}
+
+static inline bytes16 bytes16_load(const void *at)
+{
+	bytes16 bytes;
+
+	memcpy(&bytes, at, sizeof bytes);
+	return bytes;
+}
+
+static inline bool bytes16_any(bytes16 bytes)
+{
+	uint64_t halves[2];
+
+	memcpy(halves, &bytes, sizeof halves);
+	return (halves[0] | halves[1]) != 0;
+}
+
+/* text_equal for padded texts. */
+static inline bool padded_equal(struct text a, struct text b)
+{
+	uint64_t difference = 0;
+	size_t at = 0;
+
+	if (a.length != b.length)
+		return false;
+	for (; at + 8 < a.length; at += 8)
+		difference |= word_load(a.at + at) ^ word_load(b.at + at);
+	difference |= (word_load(a.at + at) ^ word_load(b.at + at)) & word_mask(a.length - at);
+	return difference == 0;
+}
+
+/* Copies padded text, and up to 16 bytes more. Returns the end of the text's copy. */
+static inline char *padded_put(char *to, struct text text)
+{
+	size_t at = 0;
+
+	do
+		memcpy(to + at, text.at + at, 16);
+	while ((at += 16) < text.length);
+	return to + text.length;
+}

@@ -1,0 +1,21 @@
+/* The time zone of the process, TZ. "Wall" seconds count a zone's clock as if it showed UTC. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Makes a zone, given as TZ would give it, the process's own. False if there is no such zone. */
+bool zone_set(const char *zone);
+
+/* The seconds by which the zone's clock is ahead of UTC at a Unix time. */
+int zone_offset(int64_t seconds);
+
+/* The Unix time at which the zone's clock shows `wall`. Of an hour that comes twice it takes the
+ * first, unless that was well over at the Unix time `previous`. */
+int64_t zone_resolve(int64_t wall, int64_t previous);
+
+/* Returns, as a new string, a value for TZ that keeps a fixed offset. */
+char *zone_fixed(int offset);
+
+/* Returns, as a new string, the process's zone as a POSIX rule, which needs no zone files. */
+char *zone_rule(void);

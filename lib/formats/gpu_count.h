@@ -1,0 +1,31 @@
+/* Tells how many GPUs take turns in a log whose rows do not name them, from its first lines. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { GPU_COUNT_ROWS = 256 };
+
+/* All zeros before the first line. */
+struct gpu_evidence {
+	size_t rows;
+	bool stamped;
+	int64_t times[GPU_COUNT_ROWS]; /* microseconds */
+	int stated;                    /* by a column "count" */
+	size_t breaks;                 /* headers and date lines that came after rows */
+	size_t rows_since_break, most_between_breaks;
+	bool ended; /* these are all the rows */
+};
+
+/* Notes a header or a date line. */
+void gpu_evidence_break(struct gpu_evidence *evidence);
+
+/* Notes a row, unless GPU_COUNT_ROWS have been noted. */
+void gpu_evidence_row(struct gpu_evidence *evidence, int64_t time);
+
+/* Returns the number of GPUs, or 0 if the evidence does not tell. */
+int gpu_count(const struct gpu_evidence *evidence);
+
+/* Returns the usual microseconds from one sample of `count` rows to the next, or 0. */
+int64_t gpu_period(const struct gpu_evidence *evidence, int count);

@@ -1,0 +1,199 @@
+/* Reads mpstat -o JSON as a stream, so a report that was never closed gives all its whole rows. */
+#include <yajl/yajl_parse.h>
+
+#include "formats/cpus.h"
+#include "formats/dialects.h"
+#include "formats/parsed_cpus.h"
+
+enum { FIELD_ROOM = 64 };
+
+/* A key is that of the value with this number, or one of these. */
+enum { KEY_OTHER = CPU_VALUES, KEY_CPU, KEY_CPU_LOAD, KEY_TIMESTAMP, KEY_DATE, KEY_CPU_COUNT };
+
+struct reader {
+	struct filter *filter;
+	yajl_handle parser; /* NULL after damage, until the next sample or report */
+	int key;
+	bool in_cpu_load, has_time;
+	struct date date; /* waits for the first time stamp, which tells something of the locale */
+	struct text label;
+	struct cell values[CPU_VALUES];
+	char line[(CPU_VALUES + 2) * FIELD_ROOM]; /* a field for each value, and one for a text */
+};
+
+unsigned mpstat_json_recognise(struct text line)
+{
+	return text_find(line, "\"sysstat\"") || text_find(line, "\"cpu-load\"") ? FAMILY_CPU : 0;
+}
+
+static struct text keep(struct reader *reader, int field, const void *text, size_t length)
+{
+	char *copy = reader->line + (size_t)field * FIELD_ROOM;
+
+	length = length < FIELD_ROOM ? length : FIELD_ROOM;
+	return (struct text){memcpy(copy, text, length), length};
+}
+
+static int on_key(void *context, const unsigned char *name, size_t length)
+{
+	static const char *const others[] = {"cpu", "cpu-load", "timestamp", "date", "number-of-cpus"};
+	struct reader *reader = context;
+	struct text key = {(const char *)name, length};
+	int next = reader->key < CPU_VALUES - 1 ? reader->key + 1 : 0;
+
+	/* The values come in their order, so the search starts after the last. */
+	for (int i = 0; reader->in_cpu_load && i < CPU_VALUES; i++) {
+		reader->key = (next + i) % CPU_VALUES;
+		if (length && *name == (unsigned char)*cpu_value_names[reader->key] &&
+		    text_among(key, cpu_value_names[reader->key]))
+			return true;
+	}
+	for (reader->key = KEY_CPU_COUNT; reader->key > KEY_OTHER; reader->key--)
+		if (text_is(key, others[reader->key - KEY_CPU]))
+			break;
+	return true;
+}
+
+static void read_timestamp(struct reader *reader, struct text text)
+{
+	struct timeline *timeline = &reader->filter->timeline;
+	struct text rest = text;
+	struct stamp stamp;
+
+	if (reader->date.order && stamp_take(&rest, &stamp).length) {
+		if (reader->date.order == DATE_EITHER && !reader->date.short_year)
+			timeline_suggest_order(timeline, !stamp.twelve_hour, stamp.twelve_hour);
+		timeline_set_date(timeline, reader->date);
+		reader->date.order = DATE_NONE;
+	}
+	reader->has_time = timeline_read(timeline, text);
+}
+
+static int on_scalar(void *context, const char *text, size_t length)
+{
+	struct reader *reader = context;
+	int key = reader->key;
+	struct text value = keep(reader, key < CPU_VALUES ? key : CPU_VALUES,
+	                         text, key == KEY_OTHER ? 0 : length);
+
+	if (key < CPU_VALUES)
+		return cell_parse(reader->line, value, &reader->values[key]);
+	if (key == KEY_CPU) /* until version 12.1.4, all CPUs together were "-1" */
+		reader->label = text_is(value, "-1") ? keep(reader, CPU_VALUES, "all", 3) : value;
+	else if (key == KEY_TIMESTAMP)
+		read_timestamp(reader, value);
+	else if (key == KEY_DATE)
+		stamp_take_date(&value, &reader->date);
+	else if (key == KEY_CPU_COUNT && reader->filter->settings.parsed && text_is_digits(value) &&
+	         value.length < 8)
+		parsed_cpus_expect(reader->filter, (int)number_of_digits(value));
+	return true;
+}
+
+static int on_string(void *context, const unsigned char *text, size_t length)
+{
+	return on_scalar(context, (const char *)text, length);
+}
+
+static int on_object_start(void *context)
+{
+	struct reader *reader = context;
+
+	reader->label.length = 0;
+	memset(reader->values, 0, sizeof reader->values);
+	return true;
+}
+
+static int on_object_end(void *context)
+{
+	struct reader *reader = context;
+
+	if (!reader->in_cpu_load)
+		return true;
+	if (!reader->has_time)
+		input_damage(&reader->filter->input, "a row with no valid timestamp before it; skipped");
+	else if (cpus_is_label(reader->label))
+		cpus_add(reader->filter, reader->label, reader->line, reader->values);
+	else
+		input_damage(&reader->filter->input, "a row that names no CPU; skipped");
+	return true;
+}
+
+static int on_array_start(void *context)
+{
+	struct reader *reader = context;
+
+	reader->in_cpu_load = reader->key == KEY_CPU_LOAD;
+	return true;
+}
+
+static int on_array_end(void *context)
+{
+	struct reader *reader = context;
+
+	if (reader->in_cpu_load)
+		reader->in_cpu_load = reader->has_time = false;
+	return true;
+}
+
+static bool feed(struct reader *reader, struct text text)
+{
+	return yajl_parse(reader->parser, (const unsigned char *)text.at, text.length) == yajl_status_ok;
+}
+
+static void stop_parser(struct reader *reader)
+{
+	if (reader->parser)
+		yajl_free(reader->parser);
+	reader->parser = NULL;
+}
+
+/* `opening` stands in for the brackets that are open where parsing starts. */
+static void start_parser(struct reader *reader, const char *opening)
+{
+	static const yajl_callbacks callbacks = {
+		.yajl_number = on_scalar,
+		.yajl_string = on_string,
+		.yajl_start_map = on_object_start,
+		.yajl_map_key = on_key,
+		.yajl_end_map = on_object_end,
+		.yajl_start_array = on_array_start,
+		.yajl_end_array = on_array_end,
+	};
+
+	stop_parser(reader);
+	reader->parser = yajl_alloc(&callbacks, NULL, reader);
+	yajl_config(reader->parser, yajl_dont_validate_strings, 1);
+	reader->key = KEY_OTHER;
+	reader->in_cpu_load = reader->has_time = false;
+	feed(reader, text_of(opening));
+}
+
+void mpstat_json_read(struct filter *filter, struct text sign)
+{
+	struct reader reader = {.filter = filter};
+	struct text line;
+	long samples = filter->samples;
+
+	(void)sign;
+	while (input_line(&filter->input, &line)) {
+		const char *report = text_find(line, "\"sysstat\"");
+
+		if (report) {
+			timeline_restart(&filter->timeline, &filter->input);
+			start_parser(&reader, "{");
+			line = text_between(report, text_end(line));
+		} else if (!reader.parser && text_starts(text_trim(line), "\"timestamp\"")) {
+			start_parser(&reader, "{\"\":{\"\":[{\"\":[{");
+		}
+		if (reader.parser && !feed(&reader, line)) {
+			input_skip(&filter->input, "not JSON as mpstat writes it", line);
+			stop_parser(&reader);
+		}
+	}
+	if (reader.parser && reader.in_cpu_load)
+		input_damage(&filter->input, "the report stops in the middle of a sample");
+	stop_parser(&reader);
+	if (filter->samples == samples)
+		input_fail(&filter->input, "has no \"cpu-load\" as mpstat -u -o JSON writes it");
+}

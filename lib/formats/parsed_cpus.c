@@ -1,0 +1,165 @@
+#include "formats/parsed_cpus.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "formats/cpus.h"
+
+static const char header[] = "# output format:\n# HH:MM:SS CPU_all %usr %idle HH:MM:SS CPU_0 %usr "
+							 "%idle HH:MM:SS CPU_1 %usr %idle ...\n";
+
+struct place {
+	int cpu;
+	unsigned length;
+	char label[8]; /* " 12 " */
+};
+
+/* A row of the first sample, which waits until the places are known. */
+struct held_row {
+	int cpu;
+	struct cell usr, idle;
+	char line[2 * NUMBER_ROOM];
+};
+
+struct parsed_cpus {
+	struct place *places, *next; /* they end in one for CPU INT_MAX */
+	struct held_row *held;
+	size_t held_count;
+	int expected;
+	int last_cpu;
+	int64_t seconds; /* of the sample under way */
+	char clock[8];   /* and as text */
+};
+
+static struct parsed_cpus *state_of(struct filter *filter)
+{
+	if (!filter->parsed_cpus) {
+		filter->parsed_cpus = memory_new(1, sizeof *filter->parsed_cpus);
+		filter->parsed_cpus->last_cpu = INT_MAX;
+	}
+	return filter->parsed_cpus;
+}
+
+void parsed_cpus_expect(struct filter *filter, int count)
+{
+	state_of(filter)->expected = count <= MOST_CPUS ? count : 0;
+}
+
+static inline void fill_place(struct parsed_cpus *state, struct output *output, const char *line,
+                              struct cell usr, struct cell idle)
+{
+	const struct place *place = state->next++;
+	char *to = output_reserve(output, (size_t)3 * NUMBER_ROOM);
+
+	memcpy(to, state->clock, 8);
+	memcpy(to + 8, place->label, 8);
+	to = cell_put(to + 8 + place->length, line, usr);
+	*to = ' ';
+	to = cell_put(to + 1, line, idle);
+	*to = place[1].cpu == INT_MAX ? '\n' : ' ';
+	output->at = to + 1;
+}
+
+static void leave_places_before(struct parsed_cpus *state, struct output *output, int cpu)
+{
+	while (state->next->cpu < cpu)
+		fill_place(state, output, NULL, (struct cell){0}, (struct cell){0});
+}
+
+/* If most of the machine's CPUs are there, the log is of all, and the others are offline. */
+static bool holds_whole_machine(const struct parsed_cpus *state)
+{
+	return state->held[0].cpu == CPU_ALL && 2 * (state->held_count - 1) > (size_t)state->expected &&
+	       state->held[state->held_count - 1].cpu < state->expected;
+}
+
+static void fix_places(struct parsed_cpus *state, struct output *output)
+{
+	bool whole = holds_whole_machine(state);
+	size_t count = whole ? (size_t)state->expected + 1 : state->held_count;
+
+	state->next = state->places = memory_new(count + 1, sizeof *state->places);
+	for (size_t i = 0; i < count; i++) {
+		struct place *place = &state->places[i];
+
+		place->cpu = whole ? (int)i - 1 : state->held[i].cpu;
+		place->length = (unsigned)(place->cpu == CPU_ALL
+		                               ? sprintf(place->label, " all ")
+		                               : sprintf(place->label, " %u ", (uint16_t)place->cpu));
+	}
+	state->places[count].cpu = INT_MAX;
+
+	output_text(output, text_of(header));
+	for (const struct held_row *row = state->held; row < state->held + state->held_count; row++) {
+		leave_places_before(state, output, row->cpu);
+		fill_place(state, output, row->line, row->usr, row->idle);
+	}
+}
+
+static void hold(struct parsed_cpus *state, int cpu, const char *line, struct cell usr,
+                 struct cell idle)
+{
+	struct held_row *row = APPEND(state->held, state->held_count);
+
+	*row = (struct held_row){.cpu = cpu, .usr = usr, .idle = idle};
+	memcpy(row->line, line + usr.at, usr.length);
+	memcpy(row->line + NUMBER_ROOM, line + idle.at, idle.length);
+	row->usr.at = 0;
+	row->idle.at = NUMBER_ROOM;
+}
+
+static void end_sample(struct parsed_cpus *state, struct output *output)
+{
+	if (!state->places && state->held_count)
+		fix_places(state, output);
+	if (state->next != state->places)
+		leave_places_before(state, output, INT_MAX);
+	state->next = state->places;
+}
+
+static void begin_sample(struct parsed_cpus *state, const struct moment *time)
+{
+	unsigned clock = (unsigned)((time->seconds + time->offset + DAY) % DAY);
+
+	state->seconds = time->seconds;
+	*number_put_pair(state->clock, clock / HOUR) = ':';
+	*number_put_pair(state->clock + 3, clock / MINUTE % 60) = ':';
+	number_put_pair(state->clock + 6, clock % 60);
+}
+
+void parsed_cpus_add(struct filter *filter, int cpu, const char *line, struct cell usr,
+                     struct cell idle)
+{
+	struct parsed_cpus *state = state_of(filter);
+	struct output *output = &filter->output;
+
+	if (cpu <= state->last_cpu || filter->timeline.now.seconds != state->seconds) {
+		end_sample(state, output);
+		begin_sample(state, &filter->timeline.now);
+	}
+	state->last_cpu = cpu;
+	if (!state->places) {
+		hold(state, cpu, line, usr, idle);
+		if (cpu == state->expected - 1 && holds_whole_machine(state))
+			fix_places(state, output);
+		return;
+	}
+	leave_places_before(state, output, cpu);
+	if (state->next->cpu == cpu)
+		fill_place(state, output, line, usr, idle);
+	else if (filter_first_time(filter, NOTE_NEW_CPU))
+		input_damage(&filter->input, "CPU %d is left out, as is any other that the first sample "
+		             "did not have; --series keeps them", cpu);
+}
+
+void parsed_cpus_close(struct filter *filter)
+{
+	struct parsed_cpus *state = filter->parsed_cpus;
+
+	end_sample(state, &filter->output);
+	free(state->places);
+	free(state->held);
+	free(state);
+}

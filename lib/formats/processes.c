@@ -1,0 +1,358 @@
+#include "formats/processes.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+#include "base/memory.h"
+#include "base/names.h"
+#include "base/report.h"
+#include "formats/gpus.h"
+#include "series/columns.h"
+
+enum {
+	MOST_NAMES = 100000,
+	MOST_IN_SAMPLE = 1024,
+	NAMES_SHOWN = 20,
+	ROW_SPREAD = 45000, /* microseconds between the stamps of two rows of one sample, at most */
+};
+
+static const char parsed_header[] = "# output format:\n# YYYY/MM/DD HH:MM:SS.mmm, P_name, MEM_used\n";
+
+/* A process's memory comes first; pmon has more to tell. */
+static const enum smi_column value_columns[] = {SMI_MEM_USED, SMI_UTIL, SMI_MEM_UTIL};
+static const char *const value_names[] = {"mem_used_mib", "util_pct", "mem_util_pct"};
+
+struct process_name {
+	struct text logged, plain, escaped;
+	bool selected;
+	unsigned *instances; /* the numbers of the first, second, ... process of this name */
+	size_t instance_count;
+};
+
+/* A row of the sample under way. */
+struct entry {
+	const struct process_name *name;
+	int64_t pid; /* or -1 */
+	size_t gpu;  /* its number among the names of GPUs */
+	double memory;
+	int64_t time;
+	bool held; /* it is written when the sample ends */
+};
+
+struct processes {
+	struct names names, gpu_names;
+	struct process_name **by_number;
+	unsigned instance_count;
+	bool stamped;
+	bool by_gpu, by_pid; /* the keys of the series */
+	bool matched;
+	long breaks; /* headers and date lines after rows; two show that they part the samples */
+	bool in_sample, placed;
+	struct moment sample_time;
+	size_t count;
+	struct entry sample[MOST_IN_SAMPLE];
+	int64_t minute; /* on the log's clock, for which `minute_text` holds */
+	char minute_text[32];
+};
+
+static void write_held(struct filter *filter)
+{
+	struct processes *state = filter->processes;
+
+	for (const struct entry *entry = state->sample; entry < state->sample + state->count; entry++) {
+		if (!entry->held)
+			continue;
+		char *to = series_begin_row(&filter->series, &state->sample_time, entry->name->escaped.length);
+
+		*to++ = '\t';
+		to = number_put_integer(to, (uint64_t)entry->pid);
+		*to++ = '\t';
+		to = number_put(to, entry->memory);
+		series_end_row(&filter->series, series_put_text(to, entry->name->escaped));
+	}
+	state->count = 0;
+}
+
+void processes_end_sample(struct filter *filter, struct text stamp)
+{
+	struct processes *state = filter->processes;
+
+	write_held(filter);
+	state->breaks += state->in_sample && (stamp.length || !state->by_pid);
+	state->in_sample = false;
+	if (stamp.length && !state->stamped)
+		timeline_mark(&filter->timeline, stamp);
+}
+
+static void declare_series(struct filter *filter, const struct smi_header *header)
+{
+	static const struct series_values values = {value_names, COUNT(value_names)};
+	static const char *const keys[2][2] = {{"\tinstance", "\tpid"}, {"\tgpu\tinstance", "\tgpu\tpid"}};
+	struct processes *state = filter->processes;
+	uint32_t present = 1;
+
+	for (size_t i = 0; i < COUNT(value_columns); i++)
+		present |= (uint32_t)smi_header_has(header, value_columns[i]) << i;
+	series_declare(&filter->series, &filter->input, keys[state->by_gpu][state->by_pid], &values,
+	               present, "\tname");
+}
+
+void processes_declare(struct filter *filter, const struct smi_header *header)
+{
+	const struct filter_settings *settings = &filter->settings;
+	struct input *input = &filter->input;
+
+	if (!filter->processes) {
+		struct processes *state = filter->processes = memory_new(1, sizeof *filter->processes);
+
+		state->by_gpu = smi_header_has(header, SMI_INDEX) || smi_header_has(header, SMI_IDENTITY);
+		state->by_pid = smi_header_has(header, SMI_PID);
+		state->minute = INT64_MIN / 2;
+		if (settings->parsed)
+			output_text(&filter->output, text_of(parsed_header));
+	}
+	processes_end_sample(filter, (struct text){0});
+	filter->processes->stamped = smi_header_has(header, SMI_TIME);
+	if (settings->select_name && !smi_header_has(header, SMI_NAME))
+		input_fail(input, "has no process names to select by");
+	else if (settings->pid && !smi_header_has(header, SMI_PID))
+		input_fail(input, "has no pids to select by");
+	else if (settings->job_only && !smi_header_has(header, SMI_OWNER))
+		input_fail(input, "does not say which processes are the job's; gpu_apps_* of a run does");
+	else if (!settings->parsed)
+		declare_series(filter, header);
+	if (!smi_header_has(header, SMI_MEM_USED) && !input->failed &&
+	    filter_first_time(filter, NOTE_NO_MEMORY))
+		input_note(input, "the log has no memory column, so memory is nan; pmon writes it with -s um");
+}
+
+static struct text undouble_quotes(struct text name)
+{
+	char *plain = text_copy(name), *to = plain;
+
+	for (size_t i = 0; i < name.length; i += name.at[i] == '"' ? 2 : 1)
+		*to++ = name.at[i];
+	*to = 0;
+	return text_between(plain, to);
+}
+
+static struct process_name *look_up(struct filter *filter, struct text logged, bool quoted)
+{
+	struct processes *state = filter->processes;
+	const struct filter_settings *settings = &filter->settings;
+	size_t count = state->names.count, number = names_number(&state->names, logged);
+
+	if (number < count)
+		return state->by_number[number];
+	if (count == MOST_NAMES)
+		input_fail(&filter->input, "has more than the limit of %d process names", MOST_NAMES);
+	struct process_name *name = *APPEND(state->by_number, count) = memory_new(1, sizeof *name);
+
+	name->logged = state->names.texts[number];
+	name->plain = quoted ? undouble_quotes(logged) : (struct text){text_copy(logged), logged.length};
+	name->escaped = text_of(column_escape(logged.length ? name->plain : text_of("nan")));
+	name->selected = !settings->select_name || settings->select_name(name->plain, settings->select_context);
+	return name;
+}
+
+static void write_parsed(struct filter *filter, const char *line, const struct smi_row *row)
+{
+	struct processes *state = filter->processes;
+	const struct moment *time = &filter->timeline.now;
+	const struct process_name *name = row->known_name;
+	struct text text = name->plain.length ? name->plain : name->escaped;
+	int64_t wall = time->seconds + time->offset;
+
+	if ((uint64_t)(wall - state->minute) >= MINUTE) {
+		time_t minute = state->minute = wall - (wall % MINUTE + MINUTE) % MINUTE;
+		struct tm parts;
+
+		strftime(state->minute_text, sizeof state->minute_text, "%Y/%m/%d %H:%M:",
+		         gmtime_r(&minute, &parts));
+	}
+	char *to = output_reserve(&filter->output, (size_t)3 * NUMBER_ROOM + text.length);
+	uint64_t kept = word_mask(time->digits < 3 ? time->digits : 3);
+
+	memcpy(to, state->minute_text, sizeof state->minute_text);
+	to = number_put_pair(to + strlen("YYYY/MM/DD HH:MM:"), (unsigned)(wall - state->minute));
+	*to = '.';
+	word_store(to + 1, (word_load(time->fraction) & kept) | (word_load("000,    ") & ~kept));
+	to = padded_put(to + strlen(".mmm, "), text);
+	to = cell_put(mempcpy(to, ", ", 2), line, row->values[SMI_MEM_USED]);
+	*to = '\n';
+	filter->output.at = to + 1;
+}
+
+static bool is_same_process(const struct entry *a, const struct entry *b)
+{
+	return a->name == b->name && a->pid == b->pid && a->gpu == b->gpu;
+}
+
+static struct entry *find_process(struct processes *state, const struct entry *entry)
+{
+	for (size_t i = 0; i < state->count; i++)
+		if (is_same_process(&state->sample[i], entry))
+			return &state->sample[i];
+	return NULL;
+}
+
+static bool begins_sample(struct processes *state, const struct entry *entry, bool stamped)
+{
+	if (!state->in_sample || state->count == MOST_IN_SAMPLE)
+		return true;
+	if (!stamped)
+		return !state->breaks && find_process(state, entry);
+	int64_t step = llabs(entry->time - state->sample[state->count - 1].time);
+
+	return step > ROW_SPREAD || entry->time - state->sample[0].time > 3 * ROW_SPREAD ||
+	       (step && entry->pid >= 0 && state->by_gpu && find_process(state, entry));
+}
+
+/* Numbers processes that have no pid by their name and their order within the sample. Returns 0 for
+ * a row that only repeats another. */
+static unsigned instance_of(struct processes *state, const struct entry *entry,
+                            struct process_name *name)
+{
+	size_t order = 0;
+
+	for (const struct entry *other = state->sample; other < state->sample + state->count; other++) {
+		if (!is_same_process(other, entry))
+			continue;
+		if (other->time == entry->time && !(other->memory < entry->memory) &&
+		    !(other->memory > entry->memory))
+			return 0;
+		order++;
+	}
+	while (order >= name->instance_count)
+		*APPEND(name->instances, name->instance_count) = ++state->instance_count;
+	return name->instances[order];
+}
+
+static void write_series_row(struct filter *filter, const char *line, const struct smi_row *row,
+                             const struct entry *entry, unsigned instance)
+{
+	struct processes *state = filter->processes;
+	struct series_writer *series = &filter->series;
+	struct cell values[COUNT(value_columns)];
+	char *to = series_begin_row(series, &filter->timeline.now,
+	                            entry->name->escaped.length + GPU_LONGEST_NAME);
+
+	if (state->by_gpu)
+		to = series_put_text(to, state->gpu_names.texts[entry->gpu]);
+	*to++ = '\t';
+	to = state->by_pid ? cell_put(to, line, row->pid) : number_put_integer(to, instance);
+	for (size_t i = 0; i < COUNT(value_columns); i++)
+		values[i] = row->values[value_columns[i]];
+	to = series_put_cells(series, to, line, values);
+	series_end_row(series, series_put_text(to, entry->name->escaped));
+}
+
+static void add_to_sample(struct filter *filter, const char *line, const struct smi_row *row,
+                          struct entry *entry)
+{
+	struct processes *state = filter->processes;
+	struct entry *twin = entry->pid >= 0 ? find_process(state, entry) : NULL;
+	unsigned instance = entry->pid >= 0 ? 1 : instance_of(state, entry, row->known_name);
+
+	/* Where the log names no GPU, a pid comes once for each GPU that it uses: those are added up. */
+	entry->held = entry->pid >= 0 && !state->by_gpu && filter->series.count == 1;
+	if (twin && twin->held)
+		twin->memory += entry->memory;
+	if (twin || !instance)
+		return;
+	if (!entry->held)
+		write_series_row(filter, line, row, entry, instance);
+	state->sample[state->count++] = *entry;
+}
+
+static void add_row(struct filter *filter, const char *line, struct text gpu,
+                    const struct smi_row *row, bool selected)
+{
+	static const char no_gpu[TEXT_PADDING] = "nan";
+	struct processes *state = filter->processes;
+	bool stamped = row->stamp.length;
+	struct entry entry = {
+		.name = row->known_name,
+		.pid = state->by_pid && row->pid.form ? cell_integer(line, row->pid) : -1,
+		.memory = cell_value(line, row->values[SMI_MEM_USED]),
+		.time = stamped ? moment_micros(&filter->timeline.now) : 0,
+	};
+
+	if (state->by_gpu) {
+		entry.gpu = names_number(&state->gpu_names,
+		                         gpu.length && (is_digit(*gpu.at) || is_letter(*gpu.at)) ? gpu
+		                                                                   : text_of(no_gpu));
+		if (entry.gpu == MOST_GPUS)
+			input_fail(&filter->input, "has more than the limit of %d GPUs", MOST_GPUS);
+	}
+	if (begins_sample(state, &entry, stamped)) {
+		write_held(filter);
+		state->in_sample = true;
+		state->placed = stamped || timeline_advance(&filter->timeline);
+		state->sample_time = filter->timeline.now;
+	}
+	if (selected && state->placed && !filter->settings.parsed) {
+		add_to_sample(filter, line, row, &entry);
+		return;
+	}
+	if (selected && state->placed)
+		write_parsed(filter, line, row);
+	state->sample[state->count++] = entry;
+}
+
+void processes_add(struct filter *filter, const char *line, struct text gpu, struct smi_row *row)
+{
+	const struct filter_settings *settings = &filter->settings;
+	struct text name = text_at(line, row->name);
+
+	if (!row->known_name || !padded_equal(row->known_name->logged, name))
+		row->known_name = look_up(filter, name, row->name_quoted);
+	/* pmon has a row of dashes for a GPU on which nothing runs. */
+	bool is_process = row->pid.form || name.length != 1 || *name.at != '-';
+	bool selected = row->known_name->selected && is_process && (row->in_job || !settings->job_only) &&
+	                (!settings->pid || (row->pid.form && cell_integer(line, row->pid) == settings->pid));
+
+	filter->samples += is_process;
+	filter->processes->matched |= selected;
+	/* Rows that are not wanted matter only where they tell the samples apart. */
+	if (!row->stamp.length || (selected && !settings->parsed))
+		add_row(filter, line, gpu, row, selected);
+	else if (selected)
+		write_parsed(filter, line, row);
+}
+
+static void report_no_match(const struct processes *state)
+{
+	char *list = text_copy(text_of(""));
+
+	for (size_t i = 0; i < state->names.count && i < NAMES_SHOWN; i++) {
+		char *longer = memory_format("%s%s%.150s", list, i ? ", " : "; the log has ",
+		                             state->by_number[i]->escaped.at);
+
+		free(list);
+		list = longer;
+	}
+	report("no process matches%s%s", list, state->names.count > NAMES_SHOWN ? " and more" : "");
+	free(list);
+}
+
+void processes_close(struct filter *filter)
+{
+	struct processes *state = filter->processes;
+
+	write_held(filter);
+	if (filter->samples && !state->matched) {
+		report_no_match(state);
+		filter->failed = true;
+	}
+	for (size_t i = 0; i < state->names.count; i++) {
+		free((char *)state->by_number[i]->plain.at);
+		free((char *)state->by_number[i]->escaped.at);
+		free(state->by_number[i]->instances);
+		free(state->by_number[i]);
+	}
+	free(state->by_number);
+	names_free(&state->names);
+	names_free(&state->gpu_names);
+	free(state);
+}

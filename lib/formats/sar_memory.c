@@ -1,0 +1,67 @@
+#include "formats/sar_memory.h"
+
+#include <math.h>
+
+#include "formats/memory_rows.h"
+
+const char *const sar_value_names[SAR_VALUES] = {
+	"kbmemfree", "kbavail", "kbmemused", "memused", "kbbuffers", "kbcached", "kbshmem", "kbslab",
+};
+
+static void set_if_known(struct memory_sample *sample, enum memory_value value, double kib)
+{
+	if (kib >= 0 && kib < 1e15)
+		memory_sample_set(sample, value, llround(kib));
+}
+
+/* Whether a total gives %memused, to the decimals that the log has. */
+static bool fits(double total, const double *values, struct cell percent)
+{
+	double half_a_digit = percent.decimals >= 2 ? 0.005 : percent.decimals ? 0.05 : 0.5;
+
+	return fabs(100 * values[SAR_USED] / total - values[SAR_USED_PERCENT]) <= 1.01 * half_a_digit;
+}
+
+/* kbmemused was first the total less free; then less free, buffers, cache and slab; and now it is
+ * the total less what is available. The meaning in force is the one that %memused bears out. */
+static void derive_used(struct sar_memory *state, const double *values, struct cell percent,
+                        struct memory_sample *sample)
+{
+	double first = values[SAR_USED] + values[SAR_FREE];
+	double second = first + values[SAR_BUFFERS] + values[SAR_CACHED] + values[SAR_SLAB];
+	double third = values[SAR_USED] + values[SAR_AVAILABLE];
+
+	if (fits(first, values, percent) || fits(third, values, percent)) {
+		set_if_known(sample, MEMORY_TOTAL, fits(first, values, percent) ? first : third);
+		memory_sample_compute_used(sample);
+		return;
+	}
+	/* kbslab comes only with -r ALL. Without it the total is as rough as %memused. */
+	if (fits(second, values, percent))
+		state->total = second;
+	else if (!fits(state->total, values, percent))
+		state->total = 100 * values[SAR_USED] / values[SAR_USED_PERCENT];
+	set_if_known(sample, MEMORY_TOTAL, state->total);
+	set_if_known(sample, MEMORY_USED, values[SAR_USED] + fmax(values[SAR_SHMEM], 0));
+}
+
+void sar_memory_add(struct filter *filter, struct sar_memory *state, const char *line,
+                    const struct cell cells[SAR_VALUES], bool cut)
+{
+	struct memory_sample sample = {0};
+	double values[SAR_VALUES];
+
+	for (int i = 0; i < SAR_VALUES; i++)
+		values[i] = cell_value(line, cells[i]);
+	set_if_known(&sample, MEMORY_FREE, values[SAR_FREE]);
+	set_if_known(&sample, MEMORY_AVAILABLE, values[SAR_AVAILABLE]);
+	set_if_known(&sample, MEMORY_BUFFERS, values[SAR_BUFFERS]);
+	set_if_known(&sample, MEMORY_CACHED, values[SAR_CACHED]);
+	set_if_known(&sample, MEMORY_SHMEM, values[SAR_SHMEM]);
+	if (!cut)
+		derive_used(state, values, cells[SAR_USED_PERCENT], &sample);
+	if (filter_first_time(filter, NOTE_FORMULA))
+		input_note(&filter->input, "sar does not log SReclaimable, so used_mib differs from that "
+		                           "of a /proc/meminfo log");
+	memory_rows_add(filter, &filter->timeline.now, &sample);
+}

@@ -1,0 +1,161 @@
+#include "formats/smi_rows.h"
+
+#include "formats/gpus.h"
+#include "formats/processes.h"
+
+bool smi_learn_aside(struct text line, struct smi_row *row)
+{
+	struct text date = stamp_alone(line);
+
+	if (date.length) {
+		row->kind = SMI_DATE_LINE;
+		row->stamp = text_span(line.at, date);
+		return true;
+	}
+	line = text_trim(line);
+	if (text_starts(line, "#") || text_is(line, "No running processes found"))
+		return true;
+	for (size_t i = 0; i < line.length; i++)
+		if (!strchr("-=+|,;\" \t", line.at[i]))
+			return false;
+	return true;
+}
+
+static const char *learn_stamp(const char *line, struct text field, bool in_doubt,
+                               struct smi_row *row)
+{
+	struct stamp stamp;
+
+	if (row->stamp.length) /* the date, from a field of its own */
+		field = text_between(line + row->stamp.at, text_end(field));
+	row->stamp = text_span(line, stamp_take(&field, &stamp));
+	if (!row->stamp.length || field.length || (in_doubt && stamp.fraction.length != 3))
+		return "the time is not a whole stamp";
+	return NULL;
+}
+
+/* When a log is written on after a kill, a new row can continue half of an old one. */
+static bool holds_a_stamp(struct text name)
+{
+	for (size_t i = 4; i + 10 < name.length; i++)
+		if (name.at[i] == '/' && name.at[i + 3] == '/' && name.at[i + 6] == ' ' &&
+		    name.at[i + 9] == ':' && is_digit(name.at[i - 1]))
+			return true;
+	return false;
+}
+
+static const char *learn_field(enum smi_column column, const char *line, struct text field,
+                               bool in_doubt, struct smi_row *row)
+{
+	bool whole;
+	const char *fault;
+
+	switch (column) {
+	case SMI_DATE:
+		row->stamp = row->stamp.length ? row->stamp : text_span(line, field);
+		return NULL;
+	case SMI_TIME:
+		return learn_stamp(line, field, in_doubt, row);
+	case SMI_INDEX:
+	case SMI_IDENTITY:
+		row->gpu = text_span(line, field);
+		if (in_doubt || field.length > GPU_LONGEST_NAME || !field.length)
+			return "the row names no GPU";
+		for (size_t i = 0; i < field.length; i++)
+			if (column == SMI_INDEX ? !is_digit(field.at[i]) || i >= 4 : field.at[i] < ' ')
+				return "the row names no GPU";
+		return NULL;
+	case SMI_PID:
+		if (in_doubt || !cell_parse(line, field, &row->pid) || row->pid.form == CELL_OTHER ||
+		    row->pid.decimals)
+			return "the pid is not a number";
+		return NULL;
+	case SMI_NAME:
+		row->name = text_span(line, field);
+		row->name_quoted = field.at > line && field.at[-1] == '"';
+		return in_doubt || holds_a_stamp(field) ? "two rows run together" : NULL;
+	case SMI_OWNER:
+		row->in_job = text_is(field, "job");
+		return NULL;
+	case SMI_GPU_COUNT:
+	case SMI_UNKNOWN:
+		return NULL;
+	default:
+		fault = smi_value_parse(column, line, field, &row->values[column], &whole);
+		if (!in_doubt || (whole && !fault))
+			return fault;
+		row->values[column] = (struct cell){0};
+		row->cut = true;
+		/* What starts as no value does may be more of a name that has a comma in it. */
+		return row->name.length && !(field.length && strchr("0123456789[", *field.at))
+		           ? "the name may be cut"
+		           : NULL;
+	}
+}
+
+void smi_learn_row(const struct smi_header *header, const struct input *input, const char *line,
+                   const struct text *fields, size_t count, struct smi_row *row)
+{
+	if (count > header->count || (count < header->count && !input->cut))
+		row->fault = "not as many fields as the header has";
+	for (size_t i = 0; i < header->count && !row->fault; i++) {
+		struct text field = i < count ? fields[i] : (struct text){line, 0};
+
+		row->fault = learn_field(header->columns[i], line, field, input->cut && i + 1 >= count, row);
+	}
+	if (!smi_header_has(header, SMI_TIME))
+		row->stamp.length = 0;
+	row->kind = row->fault ? SMI_DAMAGED : SMI_ROW;
+}
+
+bool smi_declare(struct filter *filter, const struct smi_header *header)
+{
+	if (filter->settings.family == FAMILY_GPU)
+		gpus_declare(filter, header);
+	else
+		processes_declare(filter, header);
+	return !filter->input.failed;
+}
+
+static void add_aside(struct filter *filter, struct text line, const struct smi_row *row)
+{
+	if (row->kind == SMI_DAMAGED) {
+		input_skip(&filter->input, row->fault, line);
+		if (filter->settings.family == FAMILY_GPU)
+			gpus_lose_row(filter, line);
+	} else if (row->kind == SMI_IGNORED) {
+		return;
+	} else if (filter->settings.family == FAMILY_GPU) {
+		gpus_end_sample(filter, text_at(line.at, row->stamp));
+	} else {
+		processes_end_sample(filter, text_at(line.at, row->stamp));
+	}
+}
+
+inline void smi_add(struct filter *filter, struct text line, struct text gpu, struct smi_row *row)
+{
+	if (row->kind != SMI_ROW) {
+		add_aside(filter, line, row);
+		return;
+	}
+	if (row->stamp.length && !timeline_read(&filter->timeline, text_at(line.at, row->stamp))) {
+		add_aside(filter, line, &(struct smi_row){.kind = SMI_DAMAGED, .fault = "no such time"});
+		return;
+	}
+	if (row->cut)
+		input_damage(&filter->input, "the last line is cut short or has no newline; what is in "
+		                             "doubt is nan");
+	if (filter->settings.family == FAMILY_GPU)
+		gpus_add(filter, line.at, gpu, row);
+	else
+		processes_add(filter, line.at, gpu, row);
+}
+
+void smi_add_all(struct filter *filter, struct layouts *layouts)
+{
+	struct text line;
+
+	for (struct smi_row *row; (row = layouts_next(layouts, &line));)
+		smi_add(filter, line, text_at(line.at, row->gpu), row);
+	layouts_close(layouts);
+}

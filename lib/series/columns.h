@@ -1,0 +1,23 @@
+/* What the name of a series' column says about it, and how text is kept in a column. */
+#pragma once
+
+#include "base/text.h"
+
+struct unit {
+	const char *suffix;   /* "_mib" */
+	const char *quantity; /* "Memory"; units of one quantity convert into each other */
+	const char *symbol;   /* "MiB" */
+	double size;          /* in the quantity's smallest unit */
+};
+
+/* The unit in which a name ends, or NULL. */
+const struct unit *column_unit(struct text name);
+
+/* Whether the name is that of one of the documented keys. */
+bool column_is_key(struct text name);
+
+/* Returns text as a series holds it, padded, in a new string. */
+char *column_escape(struct text text);
+
+/* Undoes column_escape, in a new string. */
+char *column_unescape(struct text text);

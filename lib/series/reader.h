@@ -1,0 +1,61 @@
+/* Reads a series, a row at a time. Tabs separate the columns; commas or semicolons do as well, for
+ * a series that a spreadsheet has saved again. */
+#pragma once
+
+#include "base/layouts.h"
+#include "base/names.h"
+#include "base/number.h"
+#include "base/timeline.h"
+
+enum { SERIES_MOST_COLUMNS = 256 };
+
+enum column_kind { COLUMN_TIME, COLUMN_KEY, COLUMN_VALUE, COLUMN_TEXT };
+
+struct series_column {
+	char *name;
+	enum column_kind kind;
+};
+
+/* A value is a cell; a key or a text is a span. */
+union series_field {
+	struct cell cell;
+	struct span span;
+};
+
+struct series_reader {
+	struct series_column *columns;
+	size_t count;
+
+	/* The current row. */
+	int64_t time; /* Unix time in microseconds */
+	const char *line;
+	const union series_field *fields;
+
+	struct input *input;
+	char separator;
+	size_t time_column;
+	struct layouts layouts;
+	struct timeline timeline;
+};
+
+/* Whether a line is the header of a series. */
+bool series_is_header(struct text line);
+
+/* Reads up to the header, which the input must have. `own_keys` names further key columns, and
+ * ends in NULL. On false the input has failed, and there is nothing to close. */
+bool series_open(struct series_reader *reader, struct input *input, char *const *own_keys);
+void series_close(struct series_reader *reader);
+
+/* Moves to the next sound row. False at the end. */
+bool series_next(struct series_reader *reader);
+
+static inline double series_value(const struct series_reader *reader, size_t column)
+{
+	return cell_value(reader->line, reader->fields[column].cell);
+}
+
+/* A key or a text of the current row, padded and still escaped. */
+static inline struct text series_text(const struct series_reader *reader, size_t column)
+{
+	return text_at(reader->line, reader->fields[column].span);
+}
