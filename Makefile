@@ -34,3 +34,6 @@ $(BIN)/%: $(BUILD)/cmd/%.o $(BUILD)/libtelemetry.a
 
 .SECONDARY:
 -include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
+$(BIN)/tplot: $(BUILD)/cmd/tplot.o $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/plot/*.c)) $(BUILD)/libtelemetry.a
+	$(LINK) -o $@ $^ $(PLOT_LIBS) $(LIBS)
+all: $(BIN)/tplot

@@ -65,6 +65,8 @@ static size_t read_bytes(struct source *source, char *to, size_t room)
 
 		if (count >= 0)
 			return (size_t)count;
+		if (errno == EIO && source->can_pause)
+			return 0; /* which is how a terminal ends */
 		if (errno == EAGAIN) {
 			source_ready(source, -1);
 		} else if (errno != EINTR) {

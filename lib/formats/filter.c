@@ -22,7 +22,7 @@ bool filter_first_time(struct filter *filter, enum filter_note note)
 void filter_open(struct filter *filter, const struct filter_settings *settings, int descriptor)
 {
 	*filter = (struct filter){.settings = *settings, .timeline.settings = settings->time};
-	filter->timeline.settings.dates_unused = settings->parsed && settings->family == FAMILY_CPU;
+	filter->timeline.settings.dates_unused |= settings->parsed && settings->family == FAMILY_CPU;
 	filter->series.output = &filter->output;
 	output_open(&filter->output, descriptor);
 }

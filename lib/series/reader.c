@@ -131,10 +131,10 @@ static void learn(void *state, struct text line, void *layout)
 		row->kind = ROW_DAMAGED;
 }
 
-static enum column_kind kind_by_name(const char *name, char *const *own_keys)
+static enum column_kind kind_by_name(const char *name, char *const *own_keys, size_t key_count)
 {
-	for (; *own_keys; own_keys++)
-		if (strcasecmp(name, *own_keys) == 0)
+	for (size_t i = 0; i < key_count; i++)
+		if (strcasecmp(name, own_keys[i]) == 0)
 			return COLUMN_KEY;
 	if (column_is_key(text_of(name)))
 		return COLUMN_KEY;
@@ -172,7 +172,7 @@ static char *copy_name(struct text name)
 	return lower;
 }
 
-bool series_open(struct series_reader *reader, struct input *input, char *const *own_keys)
+bool series_open(struct series_reader *reader, struct input *input, char *const *own_keys, size_t key_count)
 {
 	struct text line, names[SERIES_MOST_COLUMNS];
 
@@ -195,7 +195,7 @@ bool series_open(struct series_reader *reader, struct input *input, char *const 
 		struct series_column *column = APPEND(reader->columns, reader->count);
 
 		column->name = copy_name(names[i]);
-		column->kind = kind_by_name(column->name, own_keys);
+		column->kind = kind_by_name(column->name, own_keys, key_count);
 	}
 	reader->time_column = find_time(names, count);
 	reader->columns[reader->time_column].kind = COLUMN_TIME;

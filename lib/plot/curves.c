@@ -1,0 +1,125 @@
+#include "plot/curves.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+enum { BAND_COLUMN = 2 /* pixels */, CAPACITY_GREY = 0x808080 };
+
+static const float dot_width = 7;
+
+/* For colour-blind readers: six of Okabe and Ito's colours, then Paul Tol's. */
+static const uint32_t palette[MOST_CURVES] = {
+	0x0072b2, 0xd55e00, 0x009e73, 0xe69f00, 0xcc79a7, 0x56b4e9, 0x332288, 0x882255,
+	0x999933, 0x225555, 0xaa4499, 0xddcc77, 0x117733, 0xee8866, 0x44bb99, 0x663333,
+};
+
+uint32_t curve_colour(const struct panel *panel, size_t index)
+{
+	return index < panel->count - panel->capacities ? palette[index] : CAPACITY_GREY;
+}
+
+static bool is_dense(const struct trace *trace, const struct frame *frame)
+{
+	float pixels = frame_x(frame, trace->whole.last) - frame_x(frame, trace->whole.first);
+
+	return (float)trace->whole.count > 2 * pixels + 8 || trace->whole.count > 2 * trace->count;
+}
+
+/* The number of buckets from `first` up to the next gap. */
+static size_t stretch_length(const struct trace *trace, size_t first)
+{
+	size_t end = first + 1;
+
+	while (end < trace->count && !trace->buckets[end].after_gap)
+		end++;
+	return end - first;
+}
+
+static int edge_between(const struct frame *frame, const struct bucket *a, const struct bucket *b)
+{
+	return (int)lroundf((frame_x(frame, a->last) + frame_x(frame, b->first)) / 2);
+}
+
+static void draw_band(struct shape *band, const struct frame *frame, const struct bucket *buckets,
+                      size_t count)
+{
+	band->boxes = memory_new(count, sizeof *band->boxes);
+	band->count = count;
+	for (size_t i = 0; i < count; i++) {
+		const struct bucket *bucket = &buckets[i];
+		int left = i ? band->boxes[i - 1].right : (int)frame_x(frame, bucket->first);
+		int right = i + 1 < count ? edge_between(frame, bucket, bucket + 1)
+		                          : (int)ceilf(frame_x(frame, bucket->last));
+
+		band->boxes[i] = (struct box){left, (int)frame_y(frame, bucket->max),
+		                              right > left ? right : left + 1,
+		                              (int)frame_y(frame, bucket->min) + 1};
+	}
+}
+
+/* A point in the middle of a level stretch adds nothing. */
+static void add_point(struct shape *stroke, float x, float y)
+{
+	struct point *end = stroke->points + stroke->count;
+
+	if (stroke->count >= 2 && fabsf(end[-1].y - y) < 0.01F && fabsf(end[-2].y - y) < 0.01F)
+		end[-1].x = x;
+	else
+		stroke->points[stroke->count++] = (struct point){x, y};
+}
+
+static void draw_stroke(struct shape *stroke, const struct frame *frame,
+                        const struct bucket *buckets, size_t count, bool dense)
+{
+	stroke->points = memory_new(2 * count, sizeof *stroke->points);
+	for (const struct bucket *bucket = buckets; bucket < buckets + count; bucket++) {
+		float x = frame_x(frame, bucket_middle(bucket));
+
+		if (dense || bucket->min == bucket->max) {
+			add_point(stroke, x, frame_y(frame, bucket_mean(bucket)));
+		} else {
+			add_point(stroke, x, frame_y(frame, bucket->min));
+			add_point(stroke, x, frame_y(frame, bucket->max));
+		}
+	}
+	const struct point *first = stroke->points, *last = first + stroke->count - 1;
+
+	if (stroke->count <= 2 && hypotf(last->x - first->x, last->y - first->y) < 2) {
+		stroke->count = 1;
+		stroke->size = dot_width;
+	}
+}
+
+void curves_draw(struct scene *scene, const struct panel *panel, const struct frame *frame)
+{
+	size_t measured = panel->count - panel->capacities;
+	bool *dense = memory_new(panel->count, sizeof *dense);
+
+	for (size_t i = 0; i < panel->count; i++) {
+		struct trace *trace = &panel->lines[i]->trace;
+
+		if (!(dense[i] = is_dense(trace, frame)))
+			continue;
+		trace_merge_columns(trace, frame->from, BAND_COLUMN * frame_micros_per_pixel(frame));
+		for (size_t at = 0, length; at < trace->count; at += length) {
+			struct shape *band = scene_add(scene, SHAPE_BAND, curve_colour(panel, i));
+
+			band->size = measured <= 2 ? 0.3F : measured <= 6 ? 0.22F : 0.14F;
+			draw_band(band, frame, trace->buckets + at, length = stretch_length(trace, at));
+		}
+	}
+	/* The first line matters most, so it is drawn last. */
+	for (size_t i = panel->count; i-- > 0;) {
+		const struct trace *trace = &panel->lines[i]->trace;
+		bool crowded = measured > 6 || (int)trace->count > box_width(frame->box) / 3;
+
+		for (size_t at = 0, length; at < trace->count; at += length) {
+			struct shape *stroke = scene_add(scene, SHAPE_STROKE, curve_colour(panel, i));
+
+			stroke->size = crowded ? 4 / 3.0F : 2;
+			draw_stroke(stroke, frame, trace->buckets + at, length = stretch_length(trace, at), dense[i]);
+		}
+	}
+	free(dense);
+}

@@ -1,0 +1,11 @@
+/* A panel's lines as curves: through every sample, or where those are denser than the pixels, a
+ * band from least to greatest with the mean in it. */
+#pragma once
+
+#include "plot/frame.h"
+#include "plot/panels.h"
+
+uint32_t curve_colour(const struct panel *panel, size_t index);
+
+/* Merges the buckets of dense traces as it goes. */
+void curves_draw(struct scene *scene, const struct panel *panel, const struct frame *frame);

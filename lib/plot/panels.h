@@ -1,0 +1,25 @@
+/* Sorts the lines of a dataset into panels, and names them. */
+#pragma once
+
+#include "plot/dataset.h"
+
+enum { MOST_CURVES = 16, MOST_PANELS = 24 };
+
+struct panel {
+	struct line **lines; /* a stretch of the dataset's */
+	size_t count;
+	size_t capacities; /* how many of them, at the end, are totals and limits */
+	char *label;       /* "Memory (GiB)" */
+	double scale;      /* from the lines' unit to the label's */
+	double low, high;  /* the range of values to show, in the label's unit */
+	bool heat_map;
+	bool several_quantities, several_things, several_files;
+};
+
+/* Reorders the dataset's lines. Returns a new array. */
+struct panel *panels_arrange(struct dataset *dataset, size_t *count);
+
+void panels_free(struct panel *panels, size_t count);
+
+/* What tells a line from the others of its panel, as a new string. */
+char *panel_line_label(const struct panel *panel, size_t index);

@@ -1,0 +1,30 @@
+/* libplot, set up so that nothing in the environment changes what it draws. */
+#pragma once
+
+#include <stdio.h>
+
+#include <plot.h>
+
+#include "plot/scene.h"
+
+/* Opens a Plotter of a libplot type. `size` is its BITMAPSIZE or PAGESIZE, and `paper` its colour. */
+plPlotter *pen_open(const char *type, const char *size, const char *paper, FILE *stream);
+
+/* Finishes the page and deletes the Plotter. */
+void pen_close(plPlotter *plotter);
+
+/* Makes later paths outlines of a width, in user space. */
+void pen_stroke_with(plPlotter *plotter, uint32_t colour, double width);
+
+/* Makes later paths filled, with no outline. */
+void pen_fill_with(plPlotter *plotter, uint32_t colour);
+
+void pen_dot(plPlotter *plotter, const struct shape *dot);
+
+/* Draws a text shape in the way of one format. */
+typedef void text_drawer(plPlotter *plotter, const struct shape *text);
+
+/* Draws a scene, but for its images, with a vector Plotter, its longer side `inches` long. Texts are
+ * left out if `draw_text` is NULL. Returns libplot's output as a new string. */
+char *pen_draw_scene(const struct scene *scene, const char *type, double inches,
+                     text_drawer *draw_text);

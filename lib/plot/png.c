@@ -1,0 +1,125 @@
+/* A scene as pixels. Strokes are libplot's; what lies on the pixel grid anyway is copied in. */
+#include <png.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/report.h"
+#include "plot/font.h"
+#include "plot/picture.h"
+#include "plot/strokes.h"
+
+struct lettering {
+	const struct canvas *canvas;
+	uint32_t colour;
+};
+
+static void paint(unsigned char *pixel, uint32_t colour, unsigned opacity)
+{
+	for (int i = 0; i < 3; i++)
+		pixel[i] = (unsigned char)(((colour >> (16 - 8 * i) & 0xff) * opacity +
+		                            pixel[i] * (255 - opacity) + 127) / 255);
+}
+
+static void fill_box(const struct canvas *canvas, struct box box, uint32_t colour, float opacity)
+{
+	for (int y = box.top > 0 ? box.top : 0; y < box.bottom && y < canvas->height; y++)
+		for (int x = box.left > 0 ? box.left : 0; x < box.right && x < canvas->width; x++)
+			paint(canvas_at(canvas, x, y), colour, (unsigned)(255 * opacity));
+}
+
+/* Its edges are stronger, so that a lone spike catches the eye. */
+static void draw_band(const struct canvas *canvas, const struct shape *band)
+{
+	for (const struct box *box = band->boxes; box < band->boxes + band->count; box++) {
+		fill_box(canvas, *box, band->colour, band->size);
+		fill_box(canvas, (struct box){box->left, box->top, box->right, box->top + 1}, band->colour, 0.3F);
+		fill_box(canvas, (struct box){box->left, box->bottom - 1, box->right, box->bottom}, band->colour, 0.3F);
+	}
+}
+
+static void draw_image(const struct canvas *canvas, const struct shape *image)
+{
+	size_t row_size = 3 * (size_t)box_width(image->box);
+
+	for (int row = 0; row < box_height(image->box); row++)
+		memcpy(canvas_at(canvas, image->box.left, image->box.top + row),
+		       image->pixels + (size_t)row * row_size, row_size);
+}
+
+static void draw_glyph(FT_GlyphSlot glyph, int left, int top, void *context)
+{
+	const struct lettering *lettering = context;
+	const struct canvas *canvas = lettering->canvas;
+
+	if (FT_Render_Glyph(glyph, FT_RENDER_MODE_NORMAL) != 0)
+		return;
+	for (int row = 0; row < (int)glyph->bitmap.rows; row++) {
+		for (int column = 0; column < (int)glyph->bitmap.width; column++) {
+			int x = left + glyph->bitmap_left + column, y = top - glyph->bitmap_top + row;
+
+			if (x >= 0 && x < canvas->width && y >= 0 && y < canvas->height)
+				paint(canvas_at(canvas, x, y), lettering->colour,
+				      glyph->bitmap.buffer[row * glyph->bitmap.pitch + column]);
+		}
+	}
+}
+
+static void draw_scene(const struct canvas *canvas, const struct scene *scene)
+{
+	for (const struct shape *shape = scene->shapes, *end = shape + scene->count; shape < end; shape++) {
+		const struct shape *first = shape;
+
+		switch (shape->kind) {
+		case SHAPE_BOX:
+			fill_box(canvas, shape->box, shape->colour, 1);
+			break;
+		case SHAPE_IMAGE:
+			draw_image(canvas, shape);
+			break;
+		case SHAPE_BAND:
+			draw_band(canvas, shape);
+			break;
+		case SHAPE_STROKE:
+			while (shape + 1 < end && shape[1].kind == SHAPE_STROKE)
+				shape++;
+			strokes_draw(canvas, first, (size_t)(shape - first) + 1);
+			break;
+		case SHAPE_TEXT:
+			font_draw(shape, draw_glyph, &(struct lettering){canvas, shape->colour});
+			break;
+		}
+	}
+}
+
+char *png_encode(const struct canvas *canvas, size_t *size)
+{
+	png_image image = {
+		.version = PNG_IMAGE_VERSION,
+		.width = (png_uint_32)canvas->width,
+		.height = (png_uint_32)canvas->height,
+		.format = PNG_FORMAT_RGB,
+		.flags = PNG_IMAGE_FLAG_FAST,
+	};
+	char *bytes = memory_resize(NULL, *size = PNG_IMAGE_PNG_SIZE_MAX(image), 1);
+
+	if (!png_image_write_to_memory(&image, bytes, size, 0, canvas->pixels, 0, NULL)) {
+		report("libpng: %s", image.message);
+		exit(EXIT_FAILURE);
+	}
+	return bytes;
+}
+
+void png_write(struct output *output, const struct scene *scene)
+{
+	size_t size = 3 * (size_t)scene->width * (size_t)scene->height;
+	struct canvas canvas = {scene->width, scene->height, memory_resize(NULL, size, 1)};
+
+	memset(canvas.pixels, 0xff, size);
+	draw_scene(&canvas, scene);
+	char *bytes = png_encode(&canvas, &size);
+
+	output_text(output, (struct text){bytes, size});
+	free(bytes);
+	free(canvas.pixels);
+}

@@ -1,0 +1,75 @@
+/* A picture as a list of shapes, back to front, that each output format can draw. Coordinates are
+ * pixels from the top left corner, and colours are 0xRRGGBB. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct point {
+	float x, y;
+};
+
+struct box {
+	int left, top, right, bottom; /* right and bottom lie outside */
+};
+
+enum shape_kind {
+	SHAPE_BOX,
+	SHAPE_IMAGE,  /* `pixels` fills the box, 3 bytes for each */
+	SHAPE_BAND,   /* `boxes` side by side, left to right, in a see-through colour */
+	SHAPE_STROKE, /* a line through `points`, left to right; one point alone is a dot */
+	SHAPE_TEXT,
+};
+
+enum anchor { ANCHOR_START, ANCHOR_MIDDLE, ANCHOR_END };
+
+struct shape {
+	enum shape_kind kind;
+	uint32_t colour;
+	float size; /* a stroke's width, a text's em, or a band's opacity */
+	struct box box;
+	size_t count;
+	union {
+		void *data;
+		unsigned char *pixels;
+		struct box *boxes;
+		struct point *points;
+		char *text; /* valid UTF-8 with no control characters */
+	};
+	struct point at; /* on a text's baseline */
+	enum anchor anchor;
+	bool upright; /* the text reads upwards */
+};
+
+struct scene {
+	int width, height;
+	struct shape *shapes;
+	size_t count;
+};
+
+enum { INK = 0x1a1a1a, PAPER = 0xffffff };
+
+/* Adds a shape, whose data the scene then owns. The pointer is good until the next is added. */
+struct shape *scene_add(struct scene *scene, enum shape_kind kind, uint32_t colour);
+
+void scene_add_box(struct scene *scene, struct box box, uint32_t colour);
+
+/* Adds any text, shortened to `room` pixels if need be. */
+struct shape *scene_add_text(struct scene *scene, const char *text, float size, struct point at,
+                             enum anchor anchor, float room);
+
+void scene_free(struct scene *scene);
+
+/* The colour that `opacity` of one colour makes on another. */
+uint32_t colour_mix(uint32_t colour, uint32_t under, float opacity);
+
+static inline int box_width(struct box box)
+{
+	return box.right - box.left;
+}
+
+static inline int box_height(struct box box)
+{
+	return box.bottom - box.top;
+}
