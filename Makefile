@@ -1,39 +1,107 @@
+# make             builds every command into build/bin
+# make nodes       builds all but tplot, for a node without libplot
+# make setup       installs the packages that this needs (Debian, Ubuntu)
+# make demo test bench fuzz lint install uninstall clean
+
 VERSION = 0.1.0
 
 PREFIX = /usr/local
 BUILD = build
 FONT = /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf
+FREETYPE_FLAGS = -isystem /usr/include/freetype2
 
 CFLAGS = -O2 -g -flto=auto
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 -Wundef -Wvla
-PROJECT_FLAGS = -std=gnu11 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -DFONT='"$(FONT)"' -Ilib \
-	-isystem /usr/include/freetype2
-COMPILE = $(CC) $(PROJECT_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+SOURCE_FLAGS = -std=gnu11 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -DFONT='"$(FONT)"' -Ilib \
+	$(FREETYPE_FLAGS) $(CPPFLAGS)
+COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 
-LIBS = -lyajl -lz -lm
-PLOT_LIBS = -lplot -lfreetype -lpng -pthread
+LIBS = -lpcre2-8 -lyajl -lz -lm -pthread
+PLOT_LIBS = -lplot -lfreetype -lpng
 
-FILTERS = mpstat2parsed gpumemfilter meminfo2used smi2series
+# What the build needs: a header, and the package that has it.
+NEEDS = stdio.h:libc6-dev zlib.h:zlib1g-dev pcre2.h:libpcre2-dev yajl/yajl_parse.h:libyajl-dev
+PLOT_NEEDS = plot.h:libplot-dev png.h:libpng-dev ft2build.h:libfreetype-dev $(FONT):fonts-dejavu-core
+PACKAGES = gcc sysstat tzdata locales $(foreach need,$(NEEDS) $(PLOT_NEEDS),$(lastword $(subst :, ,$(need))))
+
 BIN = $(BUILD)/bin
-CORE_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/base/*.c lib/series/*.c lib/formats/*.c lib/collect/*.c))
+objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(1:%=lib/%/*.c)))
+LIBRARY = $(BUILD)/libtelemetry.a
+PLOT_OBJECTS = $(call objects,plot)
+COMMANDS = $(patsubst cmd/%.c,$(BIN)/%,$(wildcard cmd/*.c)) $(patsubst cmd/%,$(BIN)/%,$(wildcard cmd/*.sh))
+UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
+HELPERS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/helpers/*.c))
 
-all: $(FILTERS:%=$(BIN)/%)
+all: $(COMMANDS)
+nodes: $(filter-out %/tplot,$(COMMANDS))
 
-$(BUILD)/%.o: %.c
+require = for need in $(1); do \
+		{ [ -f $${need%:*} ] || $(CC) $(SOURCE_FLAGS) -DPCRE2_CODE_UNIT_WIDTH=8 -E -include $${need%:*} -x c /dev/null; } >/dev/null 2>&1 || \
+		{ echo "$${need%:*} is missing: install $${need\#*:}, or run 'make setup'" >&2; exit 1; }; \
+	done; mkdir -p $(@D); touch $@
+
+# With "make -j setup demo", nothing is built before the packages are there.
+$(BUILD)/has-needs: | $(filter setup,$(MAKECMDGOALS))
+	@command -v $(firstword $(CC)) >/dev/null || { echo "$(CC) is missing: install gcc, or run 'make setup'" >&2; exit 1; }
+	@$(call require,$(NEEDS))
+$(BUILD)/has-plot-needs: | $(BUILD)/has-needs
+	@$(call require,$(PLOT_NEEDS))
+$(PLOT_OBJECTS) $(BUILD)/cmd/tplot.o: | $(BUILD)/has-plot-needs
+
+$(BUILD)/%.o: %.c Makefile | $(BUILD)/has-needs
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
 
-$(BUILD)/libtelemetry.a: $(CORE_OBJECTS)
+# Link-time optimization would move the font away from the code that names it.
+$(BUILD)/lib/plot/font.o: COMPILE += -fno-lto
+
+$(LIBRARY): $(call objects,base series formats collect)
 	rm -f $@ && $(AR) rcs $@ $^
 
-$(BIN)/%: $(BUILD)/cmd/%.o $(BUILD)/libtelemetry.a
+$(BIN)/tplot: $(BUILD)/cmd/tplot.o $(PLOT_OBJECTS) $(LIBRARY)
 	@mkdir -p $(@D)
-	$(LINK) -o $@ $^ $(LIBS) -lpcre2-8
-
-.SECONDARY:
--include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
-$(BIN)/tplot: $(BUILD)/cmd/tplot.o $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/plot/*.c)) $(BUILD)/libtelemetry.a
 	$(LINK) -o $@ $^ $(PLOT_LIBS) $(LIBS)
-all: $(BIN)/tplot
+
+$(BIN)/%.sh: cmd/%.sh Makefile
+	@mkdir -p $(@D)
+	sed 's/@VERSION@/$(VERSION)/' $< >$@ && chmod +x $@
+
+$(BIN)/%: $(BUILD)/cmd/%.o $(LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK) -o $@ $^ $(LIBS)
+
+$(UNIT_TESTS) $(HELPERS) $(BUILD)/examples/workload: %: %.o $(PLOT_OBJECTS) $(LIBRARY)
+	$(LINK) -o $@ $^ $(PLOT_LIBS) $(LIBS)
+
+setup:
+	@tests/install-packages $(PACKAGES)
+
+demo: all $(BUILD)/examples/workload
+	$(BIN)/start_telemetry_run.sh --out $(BUILD)/demo -- $(BUILD)/examples/workload
+	@set -- $(abspath $(BUILD))/demo/*; shift $$(($$# - 1)); echo "The plots:"; ls "$$1"/plots/*.png
+
+test: all $(UNIT_TESTS) $(HELPERS)
+	@tests/run $(BUILD) $(TESTS)
+
+install: all
+	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/share/doc/telemetry"
+	install -m 755 $(COMMANDS) "$(DESTDIR)$(PREFIX)/bin"
+	install -m 644 README.md LICENSE NOTICE "$(DESTDIR)$(PREFIX)/share/doc/telemetry"
+	for page in man/*.[157]; do \
+		install -D -m 644 $$page "$(DESTDIR)$(PREFIX)/share/man/man$${page##*.}/$${page#man/}" || exit; \
+	done
+
+uninstall:
+	for command in $(notdir $(COMMANDS)); do rm -f "$(DESTDIR)$(PREFIX)/bin/$$command"; done
+	for page in man/*.[157]; do rm -f "$(DESTDIR)$(PREFIX)/share/man/man$${page##*.}/$${page#man/}"; done
+	rm -rf "$(DESTDIR)$(PREFIX)/share/doc/telemetry"
+
+clean:
+	rm -rf $(BUILD)
+
+.PHONY: all nodes setup demo test bench fuzz lint install uninstall clean
+.SECONDARY:
+.DELETE_ON_ERROR:
+-include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)

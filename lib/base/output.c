@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/report.h"
 
 enum { BUFFER_SIZE = 64 << 10 };
 
@@ -46,6 +47,15 @@ int output_close(struct output *output)
 	if (close(output->descriptor) != 0 && !output->error)
 		output->error = errno;
 	return output->error;
+}
+
+bool output_finish(struct output *output)
+{
+	int error = output_close(output);
+
+	if (error)
+		report("write error: %s", strerror(error));
+	return !error;
 }
 
 void output_make_room(struct output *output, size_t size)

@@ -18,6 +18,9 @@ void output_flush(struct output *output);
 /* Flushes and closes. Returns the first error, or 0. */
 int output_close(struct output *output);
 
+/* output_close for stdout, which reports an error. Returns whether there was none. */
+bool output_finish(struct output *output);
+
 void output_make_room(struct output *output, size_t size);
 
 /* Returns where `size` bytes may be written. The caller then moves `at` past those that count. */

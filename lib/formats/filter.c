@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/report.h"
 #include "formats/dialects.h"
 #include "formats/gpus.h"
 #include "formats/parsed_cpus.h"
@@ -70,11 +69,7 @@ bool filter_close(struct filter *filter)
 	if (filter->processes)
 		processes_close(filter);
 	gpus_close(filter);
-	int error = output_close(&filter->output);
-
-	if (error)
-		report("write error: %s", strerror(error));
-	return !error && !filter->failed && !(filter->settings.strict && filter->damaged);
+	return output_finish(&filter->output) && !filter->failed && !(filter->settings.strict && filter->damaged);
 }
 
 int filter_run(const struct filter_settings *settings, char *const *paths)

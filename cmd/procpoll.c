@@ -1,0 +1,49 @@
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/command.h"
+#include "collect/clock.h"
+#include "collect/poller.h"
+
+static const char help[] =
+	"Usage: procpoll [OPTION]... FILE...\n"
+	"Read files of /proc at an interval, and write each sample after a line with its time.\n"
+	"\n"
+	"  -i, --interval SECS  time between samples (default: 1)\n"
+	"  -c, --count N        stop after N samples (default: never)\n"
+	"  -k, --keys LIST      keep only these \"Key:\" lines, on one line with the time\n" COMMAND_HELP
+	"\n"
+	"Example: procpoll -c 60 /proc/meminfo | meminfo2used\n";
+
+static const struct option options[] = {
+	{"interval", required_argument, NULL, 'i'},
+	{"count", required_argument, NULL, 'c'},
+	{"keys", required_argument, NULL, 'k'},
+	COMMAND_OPTIONS,
+};
+
+int main(int argc, char **argv)
+{
+	static char keys[4096];
+	struct poller poller = {.interval = NANOS};
+
+	for (int option; (option = command_option(argc, argv, options, help)) != -1;) {
+		if (option == 'i') {
+			poller.interval = MILLISECONDS(llround(1000 * command_number("--interval", 0.001, 86400)));
+		} else if (option == 'c') {
+			poller.count = command_integer("--count", 1, INT_MAX);
+		} else {
+			if (!memccpy(keys, optarg, 0, sizeof keys))
+				command_misuse("--keys is too long");
+			for (char *comma = keys; (comma = strchr(comma, ','));)
+				*comma = '|';
+			poller.keys = keys;
+		}
+	}
+	if (optind == argc)
+		command_misuse("name a file to poll, such as /proc/meminfo");
+	poller.paths = argv + optind;
+	return poller_run(&poller) ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,85 @@
+#!/bin/sh
+# Records what the machine does while a command runs. This script says which collectors run; trun
+# takes its place and supervises them and the command.
+
+help='Usage: start_telemetry_run.sh [OPTION]... -- COMMAND [ARGUMENT]...
+Run a command, record CPU, memory and GPUs meanwhile, and plot them in a new folder.
+
+  -o, --out DIR        make the folder under DIR
+                       (default: TELEMETRY_DIR, else ~/telemetry_stats)
+  -n, --pname NAME     draw the GPU memory of processes of this name, not of the command
+      --no-plots       only record
+  -h, --help           show this help
+  -V, --version        show the version
+
+With TELEMETRY_COMMAND set, that is the command, and all arguments go to it.
+
+Example: start_telemetry_run.sh -- python3 train.py --epochs 3
+
+See start_telemetry_run.sh(1) for more.'
+
+misuse() {
+	printf '%s\n' "start_telemetry_run.sh: $1" "Try 'start_telemetry_run.sh --help'." >&2
+	exit 2
+}
+
+out=${TELEMETRY_DIR:-${HOME:-.}/telemetry_stats}
+pname=
+# shellcheck disable=SC2016 # trun sets the variable
+plots='telemetry_plots.sh --quiet -- "$TRUN_FOLDER"'
+
+if [ -f "${TELEMETRY_COMMAND-}" ]; then
+	set -- "$TELEMETRY_COMMAND" "$@"
+elif [ -n "${TELEMETRY_COMMAND-}" ]; then
+	eval "set -- $TELEMETRY_COMMAND \"\$@\""
+else
+	while [ $# -gt 0 ]; do
+		case $1 in
+		-o | --out | -n | --pname)
+			[ -n "${2-}" ] || misuse "$1 needs a value"
+			case $1 in -o | --out) out=$2 ;; *) pname=$2 ;; esac
+			shift
+			;;
+		--out=?*) out=${1#*=} ;;
+		--pname=?*) pname=${1#*=} ;;
+		--no-plots) plots= ;;
+		-h | --help) exec printf '%s\n' "$help" ;;
+		-V | --version) exec echo 'start_telemetry_run.sh (telemetry) @VERSION@' ;;
+		--) shift && break ;;
+		-*) misuse "unknown option '$1'" ;;
+		*) break ;;
+		esac
+		shift
+	done
+fi
+[ $# -gt 0 ] || misuse 'no command to run'
+
+bin=$(readlink -f -- "$0")
+export PATH="${bin%/*}:$PATH"
+if [ -n "$plots" ] && ! command -v tplot >/dev/null; then
+	echo 'start_telemetry_run.sh: no tplot here; draw the run elsewhere with telemetry_plots.sh' >&2
+	plots=
+fi
+
+cpu='env -u S_TIME_DEF_TIME LC_ALL=C S_TIME_FORMAT=ISO S_COLORS=never mpstat -P ALL 1'
+memory='procpoll --keys MemTotal,MemFree,Buffers,Cached,Shmem,SReclaimable /proc/meminfo'
+gpu_fields=timestamp,index,uuid,utilization.gpu,utilization.memory,memory.used,memory.total
+gpu_fields=$gpu_fields,power.draw,power.limit,temperature.gpu,clocks.sm,clocks.mem
+gpu_fields=$gpu_fields,clocks_throttle_reasons.active
+process_fields=timestamp,gpu_uuid,pid,used_gpu_memory,process_name
+export TRUN_PNAME="$pname"
+gpu="env LC_ALL=C smipoll --pname \"\$TRUN_PNAME\" -- \"\$TRUN_FOLDER\" \
+	'nvidia-smi --query-gpu=$gpu_fields --format=csv,nounits -lms 166' \
+	'nvidia-smi --query-compute-apps=$process_fields --format=csv,nounits -lms 500'"
+if ! command -v nvidia-smi >/dev/null; then
+	echo 'start_telemetry_run.sh: no nvidia-smi, so no GPU is recorded' >&2
+	gpu=
+fi
+
+# The shell has changed the environment, and dash drops exported bash functions such as "module".
+# A subshell still shows the original in /proc; trun takes it from there, and ends the subshell.
+while kill -0 $$; do :; done >/dev/null 2>&1 &
+
+exec trun --out "$out" --environment-of $! --note "pname=$pname" \
+	--collect "sys_util=$cpu" --collect "sys_mem=$memory" ${gpu:+--collect "gpu_detail=$gpu"} \
+	${plots:+--then "$plots"} -- "$@"

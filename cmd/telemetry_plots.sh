@@ -1,0 +1,274 @@
+#!/bin/sh
+# Makes the PARSED files and the plots of recorded runs. This script says which filter feeds which
+# plot; each plot is a job of its own, so a bad log costs only that one.
+
+help='Usage: telemetry_plots.sh [OPTION]... RUN...
+   or: telemetry_plots.sh [OPTION]... --files FILE...
+Write the PARSED files and plots/PLOT_*.png of run folders, or of the logs of one run.
+
+  -o, --out DIR        write there, not beside the logs
+  -n, --pname NAME     draw the GPU memory of processes of this name
+  -g, --gpus N         how many GPUs a gpu_long log has, if it does not show that
+      --files          the operands are logs, known by their prefixes
+  -q, --quiet          do not say where the plots are
+  -h, --help           show this help
+  -V, --version        show the version
+
+Example: telemetry_plots.sh ~/telemetry_stats/2020-02-05_20-29-31
+
+See telemetry_plots.sh(1) for more.'
+
+say() {
+	printf 'telemetry_plots.sh: %s\n' "$1" >&2
+}
+
+misuse() {
+	say "$1"
+	echo "Try 'telemetry_plots.sh --help'." >&2
+	exit 2
+}
+
+# Any job can say so, from any subshell.
+fail() {
+	[ $# -eq 0 ] || say "$1"
+	: >"$work/failed"
+	return 1
+}
+
+# take FILE: notes a log under its kind.
+take() {
+	name=${1##*/}
+	case $name in
+	gpu_mem_long_*) kind=gpu_mem_long had=$gpu_mem_long gpu_mem_long=$1 ;;
+	gpu_mem_*) kind=gpu_mem had=$gpu_mem gpu_mem=$1 ;;
+	gpu_long_*) kind=gpu_long had=$gpu_long gpu_long=$1 ;;
+	gpu_detail_*) kind=gpu_detail had=$gpu_detail gpu_detail=$1 ;;
+	gpu_apps_*) kind=gpu_apps had=$gpu_apps gpu_apps=$1 ;;
+	gpu_*) kind=gpu had=$gpu gpu=$1 ;;
+	sys_mem_*) kind=sys_mem had=$sys_mem sys_mem=$1 ;;
+	sys_util_*) kind=sys_util had=$sys_util sys_util=$1 ;;
+	STARTTIME_* | ENDTIME_* | DURATION_* | RUNINFO_* | SIMLOG_* | CMD_ARGS_* | PARSED_*) return ;;
+	*) [ -z "$files" ] || fail "$1: no log of a run has this prefix"; return 0 ;;
+	esac
+	# A log may lie beside its own gzipped copy.
+	[ -z "$had" ] || [ "$had.gz" = "$1" ] || fail "two $kind logs, $had and $1; give one run at a time" || return
+	stamp=${name#"$kind"_} stamp=${stamp%.gz} stamp=${stamp%.dat}
+	case $1 in */*) beside=${1%/*}/ ;; *) beside=./ ;; esac
+}
+
+# filter COMMAND ARGUMENT...: runs a filter on the run's clock.
+filter() {
+	program=$1 && shift
+	"$program" ${start:+--date "@${start%.*}"} "$@" || fail
+}
+
+# draw KIND TITLE ARGUMENT...
+draw() {
+	picture=$target/plots/PLOT_$1_$stamp.png title=$2 && shift 2
+	tplot -o "$picture" -t "$title – ${host:+$host, }$stamp" \
+		${start:+--start "@$start"} ${end:+--end "@$end"} "$@" || fail
+}
+
+# series NAME COMMAND ARGUMENT...: keeps a filter's output, and succeeds if that has rows.
+series() {
+	kept=$work/$1 && shift
+	filter "$@" >"$kept"
+	{ read -r _ && read -r _; } <"$kept" || { rm -f "$kept" && false; }
+}
+
+# parsed KIND COMMAND ARGUMENT...: writes a PARSED file, which appears whole or not at all.
+parsed() {
+	file=$target/PARSED_$1_$stamp.dat && shift
+	# The filter has had its say about this log already, when it made the series.
+	if "$@" >"$file.$$.part" 2>/dev/null; then
+		mv -f -- "$file.$$.part" "$file" || fail
+	else
+		rm -f -- "$file.$$.part"
+		fail "could not write $file"
+	fi
+}
+
+cpu_time=user_pct=usr_pct+nice_pct,system_pct=sys_pct+irq_pct+soft_pct,iowait_pct,steal_pct
+
+plot_cpu() {
+	filter mpstat2parsed --series -- "$sys_util" | draw sys_util 'CPU utilization' -s 1600x1100 \
+		-y "$cpu_time" -w cpu=all -l 'All cores' \
+		-y system_pct=sys_pct+irq_pct+soft_pct -w 'cpu!=all' -l 'System space' \
+		-y user_pct=usr_pct+nice_pct -w 'cpu!=all' -l 'User space'
+}
+
+plot_memory() {
+	series memory meminfo2used -- "$sys_mem" &&
+		draw sys_mem 'System memory' -y used_gib=used_mib,total_gib=total_mib "$work/memory"
+}
+
+plot_gpu() {
+	series gpu smi2series -- "$gpu" && draw gpu 'GPU utilization' -l 'GPU utilization' "$work/gpu"
+}
+
+plot_gpu_mem() {
+	series gpu_mem smi2series -- "$gpu_mem" &&
+		draw gpu_mem 'GPU memory utilization' -l 'GPU memory utilization' "$work/gpu_mem"
+}
+
+# gpu_detail has the same samples as gpu_long, and names the GPU of each.
+plot_gpu_long() {
+	series gpu_long smi2series ${gpus:+--gpus "$gpus"} -- "${gpu_detail:-$gpu_long}" &&
+		draw gpu_long 'GPU utilization and memory' -y util_pct -l 'GPU utilization' \
+			-y mem_util_pct -l 'GPU memory utilization' \
+			-y used_gib=mem_used_mib,total_gib=mem_total_mib -l 'GPU memory' "$work/gpu_long"
+}
+
+# select_processes TITLE OPTION...: draws the processes that the options select.
+select_processes() {
+	of=$1 && shift
+	series processes gpumemfilter --series "$@" -- "$log" || return
+	draw gpu_mem_long "GPU memory of $of" -y used_gib=mem_used_mib -l 'GPU memory' "$work/processes" &
+	parsed gpu_mem_long gpumemfilter "$@" -- "$log"
+	wait
+}
+
+has_processes() {
+	gpumemfilter "$@" -- "$log" >/dev/null 2>&1
+}
+
+plot_processes() {
+	log=${gpu_apps:-$gpu_mem_long}
+	if [ -n "$wanted" ]; then
+		select_processes "$wanted" --pname "$wanted"
+	elif [ -n "$gpu_apps" ] && has_processes --job; then
+		select_processes 'the command' --job
+	elif [ -z "$gpu_apps" ] && has_processes --pname python3_mv_gpu; then
+		select_processes python3_mv_gpu --pname python3_mv_gpu
+	elif [ -n "$gpu_apps" ] && ! { read -r _ && read -r _; } <"$gpu_apps"; then
+		say "$stamp: no process used a GPU, so there is no plot of their memory"
+		parsed gpu_mem_long cat -- "$gpu_mem_long"
+	else
+		select_processes 'all processes (not attributed to the command)'
+	fi
+}
+
+plot_overview() {
+	set --
+	[ ! -f "$work/gpu_long" ] || set -- -y util_pct -l 'GPU utilization' \
+		-y used_gib=mem_used_mib,total_gib=mem_total_mib -l 'GPU memory' "$work/gpu_long"
+	[ $# -gt 0 ] || [ ! -f "$work/gpu" ] || set -- -y util_pct -l 'GPU utilization' "$work/gpu"
+	[ ! -f "$work/cpu" ] || set -- "$@" -y "$cpu_time" -l 'CPU utilization' "$work/cpu"
+	[ ! -f "$work/memory" ] ||
+		set -- "$@" -y used_gib=used_mib,total_gib=total_mib -l 'System memory' "$work/memory"
+	[ $# -eq 0 ] || draw overview Overview "$@"
+}
+
+# plot_run FILE...: runs in a subshell, which keeps its variables to itself.
+plot_run() {
+	gpu='' gpu_mem='' gpu_long='' gpu_mem_long='' gpu_detail='' gpu_apps='' sys_mem='' sys_util=''
+	stamp='' start='' end='' host='' wanted=$pname
+	for file; do
+		shift
+		[ ! -e "$file" ] || { set -- "$@" "$file" && take "$file"; } || return
+	done
+	[ -n "$stamp" ] || fail "$run: no logs of a run" || return
+	facts=$(runinfo -- "$@") || fail || return
+	while read -r field value; do
+		case $field in
+		zone) export TZ="$value" ;;
+		start) start=$value ;;
+		end) end=$value ;;
+		host) host=$value ;;
+		pname) wanted=${pname:-$value} ;;
+		esac
+	done <<-EOF
+		$facts
+	EOF
+	target=${out:-${beside%/}}
+	[ -z "$out" ] || [ ! -e "$work/done.$stamp" ] ||
+		fail "$run: another run of this name went to $out; give each its own --out" || return
+	: >"$work/done.$stamp"
+	mkdir -p -- "$target/plots" && [ -w "$target/plots" ] ||
+		fail "cannot write in $target; name another folder with --out" || return
+	rm -f "$work/gpu" "$work/gpu_long" "$work/cpu" "$work/memory"
+
+	[ -z "$sys_util" ] || plot_cpu &
+	[ -z "$sys_util" ] || parsed sys_util mpstat2parsed -- "$sys_util" &
+	[ -z "$gpu_mem" ] || plot_gpu_mem &
+	[ -z "$gpu_mem_long$gpu_apps" ] || plot_processes &
+	{
+		[ -z "$sys_util" ] || series cpu mpstat2parsed --series --all-only -- "$sys_util" 2>/dev/null &
+		[ -z "$sys_mem" ] || plot_memory &
+		[ -z "$gpu" ] || plot_gpu &
+		[ -z "$gpu_long$gpu_detail" ] || plot_gpu_long &
+		wait
+		plot_overview
+	} &
+	wait
+	[ -n "$quiet" ] || printf '%s\n' "$target/plots"
+}
+
+has_logs() {
+	set -- "$1"/sys_*.dat* "$1"/gpu_*.dat*
+	for file; do
+		[ ! -e "$file" ] || return 0
+	done
+	return 1
+}
+
+out='' pname='' gpus='' files='' quiet='' missing='' options=yes
+# Options are taken from the front of the list, and operands go round to its end.
+left=$#
+while [ "$left" -gt 0 ]; do
+	argument=$1 && shift && left=$((left - 1))
+	case $options:$argument in
+	yes:--out=* | yes:--pname=* | yes:--gpus=*)
+		set -- "${argument%%=*}" "${argument#*=}" "$@" && left=$((left + 2))
+		;;
+	yes:-o | yes:--out | yes:-n | yes:--pname | yes:-g | yes:--gpus)
+		{ [ "$left" -gt 0 ] && [ -n "$1" ]; } || misuse "$argument needs a value"
+		case $argument in -o | --out) out=$1 ;; -n | --pname) pname=$1 ;; *) gpus=$1 ;; esac
+		shift && left=$((left - 1))
+		;;
+	yes:--files) files=yes ;;
+	yes:-q | yes:--quiet) quiet=yes ;;
+	yes:-h | yes:--help) exec printf '%s\n' "$help" ;;
+	yes:-V | yes:--version) exec echo 'telemetry_plots.sh (telemetry) @VERSION@' ;;
+	yes:--) options=no ;;
+	yes:-*) misuse "unknown option '$argument'" ;;
+	*)
+		[ -e "$argument" ] || { say "$argument: no such file or folder" && missing=yes && continue; }
+		if [ -n "$files" ] || [ ! -d "$argument" ] || has_logs "$argument"; then
+			set -- "$@" "$argument"
+			continue
+		fi
+		# A folder of runs stands for them all.
+		count=$#
+		for run in "$argument"/*; do
+			! has_logs "$run" || set -- "$@" "$run"
+		done
+		[ $# -gt "$count" ] || set -- "$@" "$argument"
+		;;
+	esac
+done
+[ $# -gt 0 ] || [ -n "$missing" ] || misuse 'name a run folder, or logs with --files'
+
+bin=$(readlink -f -- "$0")
+PATH=${bin%/*}:$PATH
+work=$(mktemp -d) || exit 1
+trap 'rm -rf "$work"' EXIT
+trap 'exit 130' INT
+trap 'exit 143' TERM HUP
+
+if [ -n "$files" ]; then
+	run=--files
+	[ $# -eq 0 ] || (plot_run "$@")
+else
+	count=0
+	for run; do
+		count=$((count + 1))
+		[ $# -eq 1 ] || [ ! -t 2 ] || printf '[%d/%d] %s\n' "$count" $# "$run" >&2
+		if [ -d "$run" ]; then
+			(plot_run "${run%/}"/*.dat "${run%/}"/*.dat.gz)
+		else
+			fail "$run: not a folder; give single logs after --files"
+		fi
+	done
+fi
+[ -z "$missing" ] && [ ! -e "$work/failed" ]

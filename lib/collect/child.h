@@ -1,0 +1,17 @@
+/* Helper processes that cannot outlive the one that starts them. */
+#pragma once
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+/* Runs a shell command with no input, and with `output` and `errors` for its stdout and stderr. It
+ * gets a session of its own, and ignores the signals that are meant for a job. When the caller
+ * ends, however it does, the command and all it has started are killed. Returns its pid, or -1. */
+pid_t child_start(const char *command, int output, int errors);
+
+/* Opens a raw terminal, or if none is wanted or to be had, a pipe. As with a pipe, ends[1] is for
+ * writing. Both close on exec. */
+bool child_channel(int ends[2], bool terminal);
+
+/* Returns "exit status 1" or "signal 9 (Killed)" for a status of wait, as a new string. */
+char *child_describe_end(int status);

@@ -1,0 +1,16 @@
+/* The command that is recorded: its environment, its start, and its words in writing. */
+#pragma once
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+/* Returns the environment with which a child of ours was started, and ends that child. NULL if it
+ * is no child of ours or cannot be read. */
+char **job_take_environment(pid_t child);
+
+/* Becomes the command, with `environment` unless that is NULL. If its stdout is a pipe of ours, it
+ * is asked to flush each line. Exits as a shell would if the command cannot be run. */
+_Noreturn void job_become(char **command, char **environment, bool piped);
+
+/* Returns words as a shell would need them typed, in a new string. */
+char *job_quote(char *const *words);

@@ -1,0 +1,14 @@
+/* Whose a process is. */
+#pragma once
+
+#include <sys/types.h>
+
+enum owner {
+	OWNER_UNKNOWN, /* /proc does not show it, as with a pid from outside a container */
+	OWNER_OTHER,
+	OWNER_USER,
+	OWNER_JOB, /* it descends from the recorder */
+};
+
+/* A process that has just ended keeps the owner that it last had. */
+enum owner owner_of(pid_t pid, pid_t recorder);

@@ -1,0 +1,15 @@
+/* Reads files of /proc again and again, and writes a stamped log of them. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct poller {
+	char *const *paths; /* ends in NULL */
+	int64_t interval;   /* nanoseconds */
+	long count;         /* of samples, or 0 for no end */
+	const char *keys;   /* a "|"-separated list of the "Key:" lines to put on one line, or NULL */
+};
+
+/* Writes to stdout. False, and reported, if a file cannot be read or the log written. */
+bool poller_run(const struct poller *poller);

@@ -1,0 +1,26 @@
+/* The folder of a run that is being recorded. Its files are KIND_NAME.dat, where NAME is the
+ * folder's own, and they are only ever added to. */
+#pragma once
+
+#include <stdbool.h>
+
+struct run_folder {
+	char *path;
+	bool warned; /* of a failed write; once is enough */
+};
+
+/* Makes a new folder under `parent`, named by the time. False, with errno set, if it cannot. */
+bool run_folder_create(struct run_folder *folder, const char *parent);
+
+/* Returns the path of a file, as a new string. */
+char *run_folder_file(const struct run_folder *folder, const char *kind);
+
+/* Opens a file for appending. Returns -1, having said why, if it cannot. */
+int run_folder_open(struct run_folder *folder, const char *kind);
+
+/* Adds to a file. A failure is reported, and no more than that. */
+void run_folder_add(struct run_folder *folder, const char *kind, const char *format, ...)
+	__attribute__((format(printf, 3, 4)));
+
+/* Adds a row to the run's RUNINFO. */
+void run_folder_note(struct run_folder *folder, const char *field, const char *value);
