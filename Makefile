@@ -85,6 +85,10 @@ demo: all $(BUILD)/examples/workload
 test: all $(UNIT_TESTS) $(HELPERS)
 	@tests/run $(BUILD) $(TESTS)
 
+bench: all $(HELPERS)
+	@tests/install-packages hyperfine time linux-perf mawk ripgrep gnuplot-nox python3-pandas python3-matplotlib
+	@tests/bench/run $(BUILD) $(PARTS)
+
 install: all
 	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/share/doc/telemetry"
 	install -m 755 $(COMMANDS) "$(DESTDIR)$(PREFIX)/bin"

@@ -1,9 +1,12 @@
 #include "base/command.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
+#include "base/output.h"
 #include "base/report.h"
 #include "base/text.h"
 #include "base/zone.h"
@@ -97,9 +100,20 @@ void command_zone(void)
 		command_misuse("unknown time zone '%s'; give one such as UTC or Europe/Vienna", optarg);
 }
 
+static void on_bus_error(int number)
+{
+	static const char cause[] = ": an input file was truncated or lost while it was being read\n";
+
+	(void)number;
+	output_write(STDERR_FILENO, text_of(program_invocation_short_name));
+	output_write(STDERR_FILENO, text_of(cause));
+	_exit(EXIT_FAILURE);
+}
+
 char **command_files(char **argv)
 {
 	static char *standard_input[] = {"-", NULL};
 
+	sigaction(SIGBUS, &(struct sigaction){.sa_handler = on_bus_error}, NULL);
 	return argv[optind] ? argv + optind : standard_input;
 }

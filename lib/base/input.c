@@ -2,24 +2,22 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stddef.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/memory.h"
 #include "base/report.h"
 
-/* Reads are small enough to stay in the processor's cache. The rest of the buffer is touched, and
- * so takes memory, only for a long line or a long look ahead. */
-enum { READ_SIZE = 128 << 10, DAMAGE_SHOWN = 5 };
+enum { DAMAGE_SHOWN = 5 };
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 void input_attach(struct input *input, int descriptor, const char *name)
 {
 	*input = (struct input){.name = name};
-	source_open(&input->source, descriptor);
-	input->buffer = memory_new(INPUT_LONGEST_LINE + READ_SIZE + TEXT_PADDING, 1);
-	input->next = input->whole = input->end = input->buffer;
+	chunks_open(&input->chunks, descriptor);
+	input->next = input->whole = input->end = input->chunks.buffer;
 }
 
 bool input_open(struct input *input, const char *path)
@@ -39,8 +37,7 @@ void input_close(struct input *input)
 {
 	if (input->damaged > DAMAGE_SHOWN)
 		report("%s: %ld damaged lines in all", input->name, input->damaged);
-	source_close(&input->source);
-	free(input->buffer);
+	chunks_close(&input->chunks);
 	free(input->clean_copy);
 }
 
@@ -51,31 +48,26 @@ static bool is_full(const struct input *input)
 
 static void read_more(struct input *input)
 {
-	size_t done = (size_t)(input->next - input->buffer);
+	const struct source *source = &input->chunks.source;
 
-	if (done) {
-		memmove(input->buffer, input->next, (size_t)(input->end - input->next));
-		input->next -= done;
-		input->whole -= done;
-		input->end -= done;
-	}
-	if (input->tied && !source_ready(&input->source, 0))
+	if (input->tied && !source_ready(source, 0))
 		output_flush(input->tied);
 	if (input->tied && input->tied->error) {
 		input->failed = true;
 		return;
 	}
 
-	size_t count = source_read(&input->source, input->end, READ_SIZE);
-	char *newline = memrchr(input->end, '\n', count);
+	ptrdiff_t kept = input->end - input->next, whole = input->whole - input->next;
+	struct text chunk = chunks_next(&input->chunks, text_between(input->next, input->end));
+	const char *newline = memrchr(chunk.at, '\n', chunk.length);
 
-	input->end += count;
-	input->ended = count == 0;
-	if (newline)
-		input->whole = newline + 1;
-	if (input->ended && input->source.fault)
-		input_fail(input, "%s", input->source.fault);
-	else if (input->ended && input->source.truncated)
+	input->next = chunk.at - kept;
+	input->whole = newline ? newline + 1 : input->next + whole;
+	input->end = text_end(chunk);
+	input->ended = chunk.length == 0;
+	if (input->ended && source->fault)
+		input_fail(input, "%s", source->fault);
+	else if (input->ended && source->truncated)
 		input_damage(input, "the gzip data is cut short");
 }
 
@@ -117,7 +109,7 @@ static struct text clean(struct input *input, struct text line)
 	const char *hole = memrchr(line.at, 0, line.length);
 
 	if (!input->clean_copy)
-		input->clean_copy = memory_new(INPUT_LONGEST_LINE + READ_SIZE + TEXT_PADDING, 1);
+		input->clean_copy = memory_new(INPUT_LONGEST_LINE + CHUNK_LARGEST + TEXT_PADDING, 1);
 	char *to = input->clean_copy;
 
 	if (hole)
@@ -132,9 +124,9 @@ static struct text clean(struct input *input, struct text line)
 }
 
 /* Gives the line that starts at `start`, and returns where the one after it starts. */
-static char *line_at(struct input *input, char *start, struct text *line)
+static const char *line_at(struct input *input, const char *start, struct text *line)
 {
-	char *newline = memchr(start, '\n', (size_t)(input->end - start));
+	const char *newline = memchr(start, '\n', (size_t)(input->end - start));
 
 	*line = text_between(start, newline ? newline : input->end);
 	input->cut = !newline && !text_ends(*line, "\r");
@@ -142,7 +134,7 @@ static char *line_at(struct input *input, char *start, struct text *line)
 		line->length--;
 	input->cleaned = memchr(start, 0, line->length) || memchr(start, '\033', line->length) ||
 	                 text_starts(*line, BYTE_ORDER_MARK);
-	if (!newline && start == input->buffer && !input->line && !input->cleaned &&
+	if (!newline && start == input->next && !input->line && !input->cleaned &&
 	    memchr(start, '\r', line->length))
 		input_fail(input, "its lines end in CR alone; convert it with tr '\\r' '\\n'");
 	if (input->cleaned)
@@ -154,7 +146,7 @@ bool input_line(struct input *input, struct text *line)
 {
 	if (!input_fill(input) && (input->failed || input->next == input->end))
 		return false;
-	char *start = input->next;
+	const char *start = input->next;
 
 	input->next = line_at(input, start, line);
 	input->line++;
@@ -168,7 +160,7 @@ bool input_peek(struct input *input, size_t *offset, struct text *line, int pati
 	while (input->next + *offset >= input->whole && !input->ended && !input->failed) {
 		if (is_full(input) && *offset == 0)
 			refuse_long_line(input);
-		if (is_full(input) || !source_ready(&input->source, patience))
+		if (is_full(input) || !source_ready(&input->chunks.source, patience))
 			return false;
 		read_more(input);
 	}

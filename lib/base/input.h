@@ -4,11 +4,11 @@
  * there: escape sequences and byte-order marks. A line is valid until the next is asked for. */
 #pragma once
 
+#include "base/chunks.h"
 #include "base/output.h"
-#include "base/source.h"
 
 enum {
-	INPUT_LONGEST_LINE = 2 << 20,
+	INPUT_LONGEST_LINE = CHUNK_MOST_KEPT,
 	INPUT_PATIENCE = 200, /* milliseconds without data that make a pause in a live log */
 	INPUT_FOREVER = -1,
 };
@@ -23,9 +23,9 @@ struct input {
 	bool failed;         /* reading cannot go on, and the cause has been reported */
 	struct output *tied; /* is flushed before waiting for input; its failure ends the input */
 
-	struct source source;
+	struct chunks chunks;
 	bool ended;
-	char *buffer, *next, *whole, *end; /* `whole` is just past the last newline */
+	const char *next, *whole, *end; /* `whole` is just past the last newline */
 	char *clean_copy;
 };
 
@@ -49,15 +49,15 @@ bool input_peek(struct input *input, size_t *offset, struct text *line, int pati
 bool input_fill(struct input *input);
 
 /* Says something about the current line. */
-void input_note(const struct input *input, const char *format, ...)
+RARE void input_note(const struct input *input, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
 
 /* Counts the current line as damaged, and reports the first few. */
-void input_damage(struct input *input, const char *format, ...)
+RARE void input_damage(struct input *input, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
 
 /* input_damage for a line that is left out: gives the cause and shows the line. */
-void input_skip(struct input *input, const char *cause, struct text line);
+RARE void input_skip(struct input *input, const char *cause, struct text line);
 
 /* Reports why the file as a whole is of no use, and ends it. */
-void input_fail(struct input *input, const char *format, ...) __attribute__((format(printf, 2, 3)));
+RARE void input_fail(struct input *input, const char *format, ...) __attribute__((format(printf, 2, 3)));

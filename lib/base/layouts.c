@@ -36,7 +36,8 @@ static bool learn_line(struct layouts *layouts)
 	if (!input_line(input, &line))
 		return false;
 	memset(layouts->learnt, 0, layouts->shapes.kept_size);
-	layouts->learn(layouts->reader, line, layouts->learnt);
+	if (layouts->learn)
+		layouts->learn(layouts->reader, line, layouts->learnt);
 	if (!input->cleaned && input->next <= input->whole)
 		shapes_add(&layouts->shapes, text_between(line.at, input->next), layouts->learnt);
 	input->line--;
@@ -54,7 +55,7 @@ bool layouts_refill(struct layouts *layouts)
 	if (input_fill(input)) {
 		layouts->end += shapes_match(&layouts->shapes, text_between(input->next, input->whole),
 		                             layouts->batch, LAYOUTS_BATCH);
-		input->next += layouts->end->line - input->next;
+		input->next = layouts->end->line;
 		input->cut = false;
 	}
 	return layouts->end > layouts->next || learn_line(layouts);

@@ -9,7 +9,7 @@
 #include "base/input.h"
 #include "base/shapes.h"
 
-/* Fills in a zeroed layout. */
+/* Fills in a zeroed layout. A reader without one fills in layouts as it uses them. */
 typedef void layout_learner(void *reader, struct text line, void *layout);
 
 enum { LAYOUTS_BATCH = 64 };

@@ -6,6 +6,15 @@
 
 enum { LONGEST_PLAIN = 16, LONGEST = 40 };
 
+#define TENS(a) a "0", a "1", a "2", a "3", a "4", a "5", a "6", a "7", a "8", a "9"
+#define HUNDREDS(a) TENS(a "0"), TENS(a "1"), TENS(a "2"), TENS(a "3"), TENS(a "4"), TENS(a "5"), TENS(a "6"), TENS(a "7"), TENS(a "8"), TENS(a "9")
+#define THOUSANDS(a) HUNDREDS(a "0"), HUNDREDS(a "1"), HUNDREDS(a "2"), HUNDREDS(a "3"), HUNDREDS(a "4"), HUNDREDS(a "5"), HUNDREDS(a "6"), HUNDREDS(a "7"), HUNDREDS(a "8"), HUNDREDS(a "9")
+
+const char number_quads[10000][4] = {
+	THOUSANDS("0"), THOUSANDS("1"), THOUSANDS("2"), THOUSANDS("3"), THOUSANDS("4"),
+	THOUSANDS("5"), THOUSANDS("6"), THOUSANDS("7"), THOUSANDS("8"), THOUSANDS("9"),
+};
+
 static size_t skip_digits(struct text text, size_t at)
 {
 	while (at < text.length && is_digit(text.at[at]))

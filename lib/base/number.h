@@ -61,6 +61,8 @@ static inline double cell_value(const char *line, struct cell cell)
 		return cell_value_general(line, cell);
 	uint64_t word = word_load(line + cell.at), whole = word_mask(cell.point);
 
+	if (!cell.decimals)
+		return (double)(int64_t)number_of_word(word, cell.length);
 	word = (word & whole) | (word >> 8 & ~whole);
 	return (double)(int64_t)number_of_word(word, cell.point + cell.decimals) /
 	       scales[cell.decimals];
@@ -82,13 +84,13 @@ static inline char *cell_put(char *to, const char *line, struct cell cell)
 	return number_put(to, cell_value_general(line, cell));
 }
 
+/* "0000" to "9999". */
+extern const char number_quads[10000][4];
+
 /* Writes a value from 0 to 99 in two digits. */
 static inline char *number_put_pair(char *to, unsigned value)
 {
-	unsigned tens = value * 103 >> 10;
-	uint16_t pair = htole16((uint16_t)(tens + ((value - 10 * tens) << 8) + 0x3030));
-
-	return mempcpy(to, &pair, 2);
+	return mempcpy(to, number_quads[value] + 2, 2);
 }
 
 char *number_put_long(char *to, uint64_t value);
@@ -96,17 +98,15 @@ char *number_put_long(char *to, uint64_t value);
 /* Writes a whole number. */
 static inline char *number_put_integer(char *to, uint64_t value)
 {
+	uint32_t high, low;
+
 	if (value >= 100000000)
 		return number_put_long(to, value);
-	/* number_of_word backwards: each step divides all the lanes of the word at once. */
-	uint64_t word = value / 10000 | value % 10000 << 32;
-	uint64_t high = word * 10486 >> 20 & 0x0000007f0000007f;
+	memcpy(&high, number_quads[(uint32_t)value / 10000], 4);
+	memcpy(&low, number_quads[(uint32_t)value % 10000], 4);
+	uint64_t word = le32toh(high) | (uint64_t)le32toh(low) << 32;
+	unsigned zeros = (unsigned)__builtin_ctzll((word ^ 0x3030303030303030) | 1ULL << 56) / 8;
 
-	word = high | (word - 100 * high) << 16;
-	high = word * 103 >> 10 & 0x000f000f000f000f;
-	word = high | (word - 10 * high) << 8;
-	unsigned zeros = (unsigned)__builtin_ctzll(word | 1ULL << 56) / 8;
-
-	word_store(to, (word | 0x3030303030303030) >> 8 * zeros);
+	word_store(to, word >> 8 * zeros);
 	return to + 8 - zeros;
 }

@@ -21,7 +21,7 @@ int output_close(struct output *output);
 /* output_close for stdout, which reports an error. Returns whether there was none. */
 bool output_finish(struct output *output);
 
-void output_make_room(struct output *output, size_t size);
+RARE void output_make_room(struct output *output, size_t size);
 
 /* Returns where `size` bytes may be written. The caller then moves `at` past those that count. */
 static inline char *output_reserve(struct output *output, size_t size)

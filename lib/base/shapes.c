@@ -9,7 +9,8 @@
 #include <immintrin.h>
 #endif
 
-enum { BLOCK = 32, SLOT_BITS = 15, MOST_SHAPES = 1 << (SLOT_BITS - 1), ARENA_SIZE = 2 << 20 };
+enum { BLOCK = 32, FETCH_AHEAD = 2048 };
+enum { SLOT_BITS = 15, MOST_SHAPES = 1 << (SLOT_BITS - 1), ARENA_SIZE = 2 << 20 };
 
 /* A shape is coded as (byte XOR '0') - 9, or 0 where that is negative: digits become 0, and other
  * bytes stay distinct. It runs through the newline, and zeros fill its last block. */
@@ -21,9 +22,6 @@ struct shape {
 
 typedef bool shape_coder(const char *line, const char *end, struct shape *shape);
 typedef bool shape_comparer(const unsigned char *code, const struct shape *shape);
-
-/* A load from `tail_mask + BLOCK - n` keeps the first n bytes of a block. */
-static const uint64_t tail_mask[8] = {~0ULL, ~0ULL, ~0ULL, ~0ULL};
 
 static bool code_portable(const char *line, const char *end, struct shape *shape)
 {
@@ -37,7 +35,7 @@ static bool code_portable(const char *line, const char *end, struct shape *shape
 
 		bytes = (bytes - 9) & (bytes16)(bytes > 9);
 		if (length - at < 16)
-			bytes &= bytes16_load((const char *)tail_mask + BLOCK - (length - at));
+			bytes &= bytes16_load(leading_ones(length - at));
 		memcpy(shape->code + at, &bytes, 16);
 		hash = (hash >> 29 ^ hash ^ word_load((char *)&bytes)) * 0x9e3779b97f4a7c15 +
 		       word_load((char *)&bytes + 8) * 0xc2b2ae3d27d4eb4f;
@@ -80,6 +78,9 @@ match(const struct shapes *shapes, struct text lines, struct shape_match *matche
 	for (; count < room && line < end && code(line, end, &shape); line += shape.length) {
 		size_t slot = slot_of(&shape);
 
+		/* The processor does not fetch ahead across pages, and a mapped file is in no cache. */
+		__builtin_prefetch(line + FETCH_AHEAD);
+		__builtin_prefetch(line + FETCH_AHEAD + 64);
 		while (table.slots[slot] && !same(table.arena + table.slots[slot], &shape))
 			slot = next_slot(slot);
 		if (!table.slots[slot])
@@ -110,7 +111,7 @@ AVX2 static inline bool code_wide(const char *line, const char *end, struct shap
 		if (newlines) {
 			size_t used = (size_t)_tzcnt_u32(newlines) + 1;
 
-			bytes &= _mm256_loadu_si256((const void *)((const char *)tail_mask + BLOCK - used));
+			bytes &= _mm256_loadu_si256((const void *)leading_ones(used));
 			shape->length = at + used;
 		}
 		_mm256_store_si256((void *)(shape->code + at), bytes);

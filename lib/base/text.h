@@ -9,6 +9,9 @@
  * pieces of them, are padded; code on the path of every row uses that to move whole words. */
 enum { TEXT_PADDING = 64 };
 
+/* For what is off the path that most rows take, so that the compiler keeps that path short. */
+#define RARE __attribute__((noinline))
+
 struct text {
 	const char *at;
 	size_t length;

@@ -22,12 +22,18 @@ static inline void word_store(char *to, uint64_t word)
 	memcpy(to, &word, sizeof word);
 }
 
-/* A mask of the first `count` bytes, from 0 to 8. */
+/* Returns 32 bytes or more, of which the first `count`, from 0 to 32, have all bits set. */
+static inline const char *leading_ones(size_t count)
+{
+	static const uint64_t ones_then_zeros[8] = {~0ULL, ~0ULL, ~0ULL, ~0ULL};
+
+	return (const char *)ones_then_zeros + 32 - count;
+}
+
+/* A mask of the first `count` bytes. */
 static inline uint64_t word_mask(size_t count)
 {
-	static const char ones_then_zeros[16] = "\xff\xff\xff\xff\xff\xff\xff\xff";
-
-	return word_load(ones_then_zeros + 8 - count);
+	return word_load(leading_ones(count));
 }
 
 static inline bytes16 bytes16_load(const void *at)
@@ -49,15 +55,15 @@ static inline bool bytes16_any(bytes16 bytes)
 /* text_equal for padded texts. */
 static inline bool padded_equal(struct text a, struct text b)
 {
-	uint64_t difference = 0;
+	bytes16 difference = {0};
 	size_t at = 0;
 
 	if (a.length != b.length)
 		return false;
-	for (; at + 8 < a.length; at += 8)
-		difference |= word_load(a.at + at) ^ word_load(b.at + at);
-	difference |= (word_load(a.at + at) ^ word_load(b.at + at)) & word_mask(a.length - at);
-	return difference == 0;
+	for (; at + 16 < a.length; at += 16)
+		difference |= bytes16_load(a.at + at) ^ bytes16_load(b.at + at);
+	difference |= (bytes16_load(a.at + at) ^ bytes16_load(b.at + at)) & bytes16_load(leading_ones(a.length - at));
+	return !bytes16_any(difference);
 }
 
 /* Copies padded text, and up to 16 bytes more. Returns the end of the text's copy. */

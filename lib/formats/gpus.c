@@ -65,7 +65,7 @@ void gpus_lose_row(struct filter *filter, struct text line)
 }
 
 /* A lost line would give every later row to the wrong GPU, so the clock restarts the turns. */
-static void check_turn(struct filter *filter)
+RARE static void check_turn(struct filter *filter)
 {
 	struct gpus *gpus = filter->gpus;
 	int64_t now = moment_micros(&filter->timeline.now);
@@ -79,7 +79,7 @@ static void check_turn(struct filter *filter)
 		gpus->sample_start = now;
 }
 
-static size_t number_of(struct filter *filter, struct text gpu)
+static inline size_t number_of(struct filter *filter, struct text gpu)
 {
 	struct gpus *gpus = filter->gpus;
 
@@ -106,7 +106,7 @@ static bool place(struct filter *filter, size_t number)
 	return gpus->placed;
 }
 
-void gpus_add(struct filter *filter, const char *line, struct text gpu, const struct smi_row *row)
+static inline __attribute__((always_inline)) void add_row(struct filter *filter, const char *line, struct text gpu, const struct smi_row *row)
 {
 	struct series_writer *series = &filter->series;
 	size_t number = number_of(filter, gpu);
@@ -126,6 +126,20 @@ void gpus_add(struct filter *filter, const char *line, struct text gpu, const st
 		to = number_put_integer(to, number);
 	series_end_row(series, series_put_cells(series, to, line, row->values));
 	filter->samples++;
+}
+
+void gpus_add(struct filter *filter, const char *line, struct text gpu, const struct smi_row *row)
+{
+	add_row(filter, line, gpu, row);
+}
+
+void gpus_add_all(struct filter *filter, struct layouts *layouts)
+{
+	struct text line;
+
+	for (const struct smi_row *row; (row = layouts_next(layouts, &line));)
+		if (smi_begin_row(filter, line, row))
+			add_row(filter, line.at, text_at(line.at, row->gpu), row);
 }
 
 void gpus_close(struct filter *filter)

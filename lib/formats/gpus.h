@@ -14,6 +14,9 @@ void gpus_take_turns(struct filter *filter, int count, int64_t period);
 /* Takes a row. If it has a stamp, the timeline is at it. */
 void gpus_add(struct filter *filter, const char *line, struct text gpu, const struct smi_row *row);
 
+/* Takes all lines, whose layouts are of struct smi_row. */
+void gpus_add_all(struct filter *filter, struct layouts *layouts);
+
 /* Notes a header, or a date line with its stamp. */
 void gpus_end_sample(struct filter *filter, struct text stamp);
 

@@ -1,6 +1,7 @@
 /* Reads mpstat -o JSON as a stream, so a report that was never closed gives all its whole rows. */
 #include <yajl/yajl_parse.h>
 
+#include "base/layouts.h"
 #include "formats/cpus.h"
 #include "formats/dialects.h"
 #include "formats/parsed_cpus.h"
@@ -10,12 +11,24 @@ enum { FIELD_ROOM = 64 };
 /* A key is that of the value with this number, or one of these. */
 enum { KEY_OTHER = CPU_VALUES, KEY_CPU, KEY_CPU_LOAD, KEY_TIMESTAMP, KEY_DATE, KEY_CPU_COUNT };
 
+/* mpstat gives each row a line, "{...},", which leaves the parser as it found it. So once the parser
+ * has read one, the lines of its shape need not go through it. */
+struct layout {
+	bool is_row;
+	struct span label;
+	struct cell values[CPU_VALUES];
+};
+
 struct reader {
 	struct filter *filter;
 	yajl_handle parser; /* NULL after damage, until the next sample or report */
 	int key;
 	bool in_cpu_load, has_time;
 	struct date date; /* waits for the first time stamp, which tells something of the locale */
+	struct text source; /* the line being parsed */
+	struct layout in_source; /* where the row lies in that, if all of it does */
+	int rows_in_source;
+	bool in_row;
 	struct text label;
 	struct cell values[CPU_VALUES];
 	char line[(CPU_VALUES + 2) * FIELD_ROOM]; /* a field for each value, and one for a text */
@@ -69,6 +82,21 @@ static void read_timestamp(struct reader *reader, struct text text)
 	reader->has_time = timeline_read(timeline, text);
 }
 
+static void note_place(struct reader *reader, struct text value)
+{
+	struct layout *layout = &reader->in_source;
+	const char *line = reader->source.at;
+
+	if (reader->key >= CPU_VALUES && reader->key != KEY_CPU)
+		return;
+	if ((uintptr_t)value.at - (uintptr_t)line >= reader->source.length)
+		layout->is_row = false;
+	else if (reader->key < CPU_VALUES)
+		cell_parse(line, value, &layout->values[reader->key]);
+	else if (cpus_is_label(value))
+		layout->label = text_span(line, value);
+}
+
 static int on_scalar(void *context, const char *text, size_t length)
 {
 	struct reader *reader = context;
@@ -76,6 +104,7 @@ static int on_scalar(void *context, const char *text, size_t length)
 	struct text value = keep(reader, key < CPU_VALUES ? key : CPU_VALUES,
 	                         text, key == KEY_OTHER ? 0 : length);
 
+	note_place(reader, (struct text){text, length});
 	if (key < CPU_VALUES)
 		return cell_parse(reader->line, value, &reader->values[key]);
 	if (key == KEY_CPU) /* until version 12.1.4, all CPUs together were "-1" */
@@ -99,6 +128,8 @@ static int on_object_start(void *context)
 {
 	struct reader *reader = context;
 
+	reader->in_row = true;
+	reader->in_source = (struct layout){.is_row = reader->in_cpu_load};
 	reader->label.length = 0;
 	memset(reader->values, 0, sizeof reader->values);
 	return true;
@@ -108,8 +139,10 @@ static int on_object_end(void *context)
 {
 	struct reader *reader = context;
 
+	reader->in_row = false;
 	if (!reader->in_cpu_load)
 		return true;
+	reader->rows_in_source++;
 	if (!reader->has_time)
 		input_damage(&reader->filter->input, "a row with no valid timestamp before it; skipped");
 	else if (cpus_is_label(reader->label))
@@ -124,6 +157,7 @@ static int on_array_start(void *context)
 	struct reader *reader = context;
 
 	reader->in_cpu_load = reader->key == KEY_CPU_LOAD;
+	reader->in_row = false;
 	return true;
 }
 
@@ -138,6 +172,8 @@ static int on_array_end(void *context)
 
 static bool feed(struct reader *reader, struct text text)
 {
+	reader->source = text;
+	reader->rows_in_source = 0;
 	return yajl_parse(reader->parser, (const unsigned char *)text.at, text.length) == yajl_status_ok;
 }
 
@@ -169,28 +205,46 @@ static void start_parser(struct reader *reader, const char *opening)
 	feed(reader, text_of(opening));
 }
 
+static void parse_line(struct reader *reader, struct text line, struct layout *layout)
+{
+	struct filter *filter = reader->filter;
+	const char *report = text_find(line, "\"sysstat\"");
+	struct text trimmed = text_trim(line);
+
+	if (report) {
+		timeline_restart(&filter->timeline, &filter->input);
+		start_parser(reader, "{");
+		line = text_between(report, text_end(line));
+	} else if (!reader->parser && text_starts(trimmed, "\"timestamp\"")) {
+		start_parser(reader, "{\"\":{\"\":[{\"\":[{");
+	}
+	if (!reader->parser)
+		return;
+	if (!feed(reader, line)) {
+		input_skip(&filter->input, "not JSON as mpstat writes it", line);
+		stop_parser(reader);
+	} else if (!report && reader->rows_in_source == 1 && reader->in_cpu_load && text_starts(trimmed, "{") &&
+	           text_ends(trimmed, "},") && reader->in_source.label.length) {
+		*layout = reader->in_source;
+	}
+}
+
 void mpstat_json_read(struct filter *filter, struct text sign)
 {
 	struct reader reader = {.filter = filter};
+	struct layouts layouts;
 	struct text line;
 	long samples = filter->samples;
 
 	(void)sign;
-	while (input_line(&filter->input, &line)) {
-		const char *report = text_find(line, "\"sysstat\"");
-
-		if (report) {
-			timeline_restart(&filter->timeline, &filter->input);
-			start_parser(&reader, "{");
-			line = text_between(report, text_end(line));
-		} else if (!reader.parser && text_starts(text_trim(line), "\"timestamp\"")) {
-			start_parser(&reader, "{\"\":{\"\":[{\"\":[{");
-		}
-		if (reader.parser && !feed(&reader, line)) {
-			input_skip(&filter->input, "not JSON as mpstat writes it", line);
-			stop_parser(&reader);
-		}
+	layouts_open(&layouts, &filter->input, sizeof(struct layout), NULL, NULL);
+	for (struct layout *layout; (layout = layouts_next(&layouts, &line));) {
+		if (layout->is_row && reader.parser && reader.in_cpu_load && reader.has_time && !reader.in_row)
+			cpus_add(filter, text_at(line.at, layout->label), line.at, layout->values);
+		else
+			parse_line(&reader, line, layout);
 	}
+	layouts_close(&layouts);
 	if (reader.parser && reader.in_cpu_load)
 		input_damage(&filter->input, "the report stops in the middle of a sample");
 	stop_parser(&reader);

@@ -24,7 +24,7 @@ static const char *const value_names[] = {"mem_used_mib", "util_pct", "mem_util_
 
 struct process_name {
 	struct text logged, plain, escaped;
-	bool selected;
+	bool selected, digitless;
 	unsigned *instances; /* the numbers of the first, second, ... process of this name */
 	size_t instance_count;
 };
@@ -151,11 +151,18 @@ static struct process_name *look_up(struct filter *filter, struct text logged, b
 	name->logged = state->names.texts[number];
 	name->plain = quoted ? undouble_quotes(logged) : (struct text){text_copy(logged), logged.length};
 	name->escaped = text_of(column_escape(logged.length ? name->plain : text_of("nan")));
+	name->digitless = !strpbrk(name->logged.at, "0123456789");
 	name->selected = !settings->select_name || settings->select_name(name->plain, settings->select_context);
 	return name;
 }
 
-static void write_parsed(struct filter *filter, const char *line, const struct smi_row *row)
+RARE static void look_up_for_shape(struct filter *filter, struct text name, struct smi_row *row)
+{
+	row->known_name = look_up(filter, name, row->name_quoted);
+	row->unwanted = row->stamp.length && !row->known_name->selected && row->known_name->digitless;
+}
+
+static inline void write_parsed(struct filter *filter, const char *line, const struct smi_row *row)
 {
 	struct processes *state = filter->processes;
 	const struct moment *time = &filter->timeline.now;
@@ -265,11 +272,11 @@ static void add_to_sample(struct filter *filter, const char *line, const struct 
 	state->sample[state->count++] = *entry;
 }
 
-static void add_row(struct filter *filter, const char *line, struct text gpu,
-                    const struct smi_row *row, bool selected)
+RARE static void add_row(struct filter *filter, const char *line, const struct smi_row *row, bool selected)
 {
 	static const char no_gpu[TEXT_PADDING] = "nan";
 	struct processes *state = filter->processes;
+	struct text gpu = text_at(line, row->gpu);
 	bool stamped = row->stamp.length;
 	struct entry entry = {
 		.name = row->known_name,
@@ -300,13 +307,13 @@ static void add_row(struct filter *filter, const char *line, struct text gpu,
 	state->sample[state->count++] = entry;
 }
 
-void processes_add(struct filter *filter, const char *line, struct text gpu, struct smi_row *row)
+static void select_row(struct filter *filter, const char *line, struct smi_row *row)
 {
 	const struct filter_settings *settings = &filter->settings;
 	struct text name = text_at(line, row->name);
 
 	if (!row->known_name || !padded_equal(row->known_name->logged, name))
-		row->known_name = look_up(filter, name, row->name_quoted);
+		look_up_for_shape(filter, name, row);
 	/* pmon has a row of dashes for a GPU on which nothing runs. */
 	bool is_process = row->pid.form || name.length != 1 || *name.at != '-';
 	bool selected = row->known_name->selected && is_process && (row->in_job || !settings->job_only) &&
@@ -316,9 +323,18 @@ void processes_add(struct filter *filter, const char *line, struct text gpu, str
 	filter->processes->matched |= selected;
 	/* Rows that are not wanted matter only where they tell the samples apart. */
 	if (!row->stamp.length || (selected && !settings->parsed))
-		add_row(filter, line, gpu, row, selected);
+		add_row(filter, line, row, selected);
 	else if (selected)
 		write_parsed(filter, line, row);
+}
+
+void processes_add_all(struct filter *filter, struct layouts *layouts)
+{
+	struct text line;
+
+	for (struct smi_row *row; (row = layouts_next(layouts, &line));)
+		if (smi_begin_row(filter, line, row) && !row->unwanted)
+			select_row(filter, line.at, row);
 }
 
 static void report_no_match(const struct processes *state)

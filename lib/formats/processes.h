@@ -6,8 +6,8 @@
 
 void processes_declare(struct filter *filter, const struct smi_header *header);
 
-/* Takes a row. If it has a stamp, the timeline is at it. */
-void processes_add(struct filter *filter, const char *line, struct text gpu, struct smi_row *row);
+/* Takes all lines, whose layouts are of struct smi_row. */
+void processes_add_all(struct filter *filter, struct layouts *layouts);
 
 /* Notes a header, or a date line with its stamp. */
 void processes_end_sample(struct filter *filter, struct text stamp);

@@ -117,45 +117,21 @@ bool smi_declare(struct filter *filter, const struct smi_header *header)
 	return !filter->input.failed;
 }
 
-static void add_aside(struct filter *filter, struct text line, const struct smi_row *row)
+void smi_add_aside(struct filter *filter, struct text line, const struct smi_row *row)
 {
-	if (row->kind == SMI_DAMAGED) {
-		input_skip(&filter->input, row->fault, line);
-		if (filter->settings.family == FAMILY_GPU)
-			gpus_lose_row(filter, line);
-	} else if (row->kind == SMI_IGNORED) {
-		return;
-	} else if (filter->settings.family == FAMILY_GPU) {
-		gpus_end_sample(filter, text_at(line.at, row->stamp));
-	} else {
-		processes_end_sample(filter, text_at(line.at, row->stamp));
-	}
-}
+	bool of_gpus = filter->settings.family == FAMILY_GPU;
 
-inline void smi_add(struct filter *filter, struct text line, struct text gpu, struct smi_row *row)
-{
-	if (row->kind != SMI_ROW) {
-		add_aside(filter, line, row);
-		return;
+	if (row->kind == SMI_DAMAGED || row->kind == SMI_ROW) {
+		input_skip(&filter->input, row->fault ? row->fault : "no such time", line);
+		if (of_gpus)
+			gpus_lose_row(filter, line);
+	} else if (row->kind != SMI_IGNORED) {
+		(of_gpus ? gpus_end_sample : processes_end_sample)(filter, text_at(line.at, row->stamp));
 	}
-	if (row->stamp.length && !timeline_read(&filter->timeline, text_at(line.at, row->stamp))) {
-		add_aside(filter, line, &(struct smi_row){.kind = SMI_DAMAGED, .fault = "no such time"});
-		return;
-	}
-	if (row->cut)
-		input_damage(&filter->input, "the last line is cut short or has no newline; what is in "
-		                             "doubt is nan");
-	if (filter->settings.family == FAMILY_GPU)
-		gpus_add(filter, line.at, gpu, row);
-	else
-		processes_add(filter, line.at, gpu, row);
 }
 
 void smi_add_all(struct filter *filter, struct layouts *layouts)
 {
-	struct text line;
-
-	for (struct smi_row *row; (row = layouts_next(layouts, &line));)
-		smi_add(filter, line, text_at(line.at, row->gpu), row);
+	(filter->settings.family == FAMILY_GPU ? gpus_add_all : processes_add_all)(filter, layouts);
 	layouts_close(layouts);
 }

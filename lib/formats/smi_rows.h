@@ -19,6 +19,7 @@ struct smi_row {
 	bool cut;         /* the log's last row, without what was in doubt */
 	bool in_job;      /* the recorder found the process in its command's tree */
 	bool name_quoted; /* so quotes in it are doubled */
+	bool unwanted;    /* every line of this shape is, whatever its digits */
 	const char *fault;
 	struct span stamp, gpu, name;
 	struct cell pid;
@@ -36,8 +37,22 @@ void smi_learn_row(const struct smi_header *header, const struct input *input, c
 /* Tells the filter which columns the rows to come have. On false the input has failed. */
 bool smi_declare(struct filter *filter, const struct smi_header *header);
 
-/* Hands one line to the filter. `gpu` is its GPU, or empty. */
-void smi_add(struct filter *filter, struct text line, struct text gpu, struct smi_row *row);
+/* Deals with a line that is no sound row. */
+void smi_add_aside(struct filter *filter, struct text line, const struct smi_row *row);
+
+/* Returns true for a row, having moved the timeline to its stamp. Other lines are dealt with. */
+static inline bool smi_begin_row(struct filter *filter, struct text line, const struct smi_row *row)
+{
+	if (row->kind != SMI_ROW ||
+	    (row->stamp.length && !timeline_read(&filter->timeline, text_at(line.at, row->stamp)))) {
+		smi_add_aside(filter, line, row);
+		return false;
+	}
+	if (row->cut)
+		input_damage(&filter->input, "the last line is cut short or has no newline; what is in "
+		                             "doubt is nan");
+	return true;
+}
 
 /* Hands all lines to the filter, and closes the layouts, which are of struct smi_row. */
 void smi_add_all(struct filter *filter, struct layouts *layouts);

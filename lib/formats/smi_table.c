@@ -7,7 +7,7 @@
  */
 #include "base/memory.h"
 #include "formats/dialects.h"
-#include "formats/smi_rows.h"
+#include "formats/gpus.h"
 
 static const struct smi_header gpu_header = {
 	.count = 7,
@@ -105,25 +105,31 @@ static void learn(void *state, struct text line, void *layout)
 		learn_process(&filter->input, line, inner, row);
 }
 
+/* A GPU's index stands on the line before its values. */
+static void add_gpus(struct filter *filter, struct layouts *layouts)
+{
+	char index[TEXT_PADDING] = "";
+	struct text gpu = {index, 0}, line;
+
+	for (const struct smi_row *row; (row = layouts_next(layouts, &line));) {
+		if (row->kind == SMI_ROW && !gpu.length)
+			input_skip(&filter->input, "no line names the GPU of these values", line);
+		else if (smi_begin_row(filter, line, row))
+			gpus_add(filter, line.at, gpu, row);
+		gpu.length = row->kind == SMI_IGNORED ? row->gpu.length : 0;
+		memcpy(index, line.at + row->gpu.at, gpu.length);
+	}
+	layouts_close(layouts);
+}
+
 void smi_table_read(struct filter *filter, struct text sign)
 {
 	bool of_gpus = filter->settings.family == FAMILY_GPU;
-	char index[TEXT_PADDING] = "";
-	struct text gpu = {index, 0}, line;
 	struct layouts layouts;
 
 	(void)sign;
 	if (!smi_declare(filter, of_gpus ? &gpu_header : &process_header))
 		return;
 	layouts_open(&layouts, &filter->input, sizeof(struct smi_row), learn, filter);
-	for (struct smi_row *row; (row = layouts_next(&layouts, &line));) {
-		/* A GPU's index stands on the line before its values. */
-		if (row->kind == SMI_ROW && of_gpus && !gpu.length)
-			input_skip(&filter->input, "no line names the GPU of these values", line);
-		else
-			smi_add(filter, line, of_gpus ? gpu : text_at(line.at, row->gpu), row);
-		gpu.length = row->kind == SMI_IGNORED ? row->gpu.length : 0;
-		memcpy(index, line.at + row->gpu.at, gpu.length);
-	}
-	layouts_close(&layouts);
+	(of_gpus ? add_gpus : smi_add_all)(filter, &layouts);
 }

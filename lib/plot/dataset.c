@@ -31,6 +31,7 @@ struct feed {
 struct route {
 	struct feed *feeds;
 	size_t count;
+	size_t successor;
 };
 
 struct loader {
@@ -43,6 +44,7 @@ struct loader {
 	char *identity;
 	struct names things;
 	struct route *routes;
+	size_t last; /* the thing of the last row */
 };
 
 static void *own(struct dataset *dataset, void *allocation)
@@ -151,7 +153,9 @@ static void append_word(char **text, const char *prefix, const char *word)
 
 static const struct thing *describe_thing(struct loader *loader)
 {
-	struct thing *thing = own(loader->dataset, memory_new(1, sizeof *thing));
+	struct dataset *dataset = loader->dataset;
+	struct thing *thing = own(dataset, memory_new(1, sizeof *thing));
+	char *keys = NULL, *brief = NULL, *name = NULL;
 
 	for (size_t i = 0; i < loader->identifying_count; i++) {
 		const struct series_column *column = &loader->reader.columns[loader->identifying[i]];
@@ -160,14 +164,17 @@ static const struct thing *describe_thing(struct loader *loader)
 
 		thing->is_all |= is_key && strcmp(value, "all") == 0;
 		if (strcmp(value, "nan") != 0) {
-			append_word(&thing->label, is_key ? column->name : "", value);
-			append_word(&thing->brief, "", value);
+			append_word(is_key ? &keys : &name, is_key ? column->name : "", value);
+			append_word(&brief, "", value);
 		}
 		free(value);
 	}
-	thing->label = thing->label ? own(loader->dataset, thing->label) : "";
-	thing->brief = thing->brief ? own(loader->dataset, thing->brief) : "";
+	thing->label = own(dataset, name && keys ? memory_format("%s (%s)", name, keys)
+	                                         : memory_format("%s", name ? name : keys ? keys : ""));
+	thing->brief = brief ? own(dataset, brief) : "";
 	thing->keys = loader->key_names;
+	free(keys);
+	free(name);
 	return thing;
 }
 
@@ -186,7 +193,7 @@ static struct trace *add_line(struct dataset *dataset, const struct quantity *qu
 	return &line->trace;
 }
 
-static void add_route(struct loader *loader, size_t number)
+RARE static void add_route(struct loader *loader, size_t number)
 {
 	struct dataset *dataset = loader->dataset;
 	struct route *route = APPEND(loader->routes, number);
@@ -224,10 +231,16 @@ static const struct route *route_of_row(struct loader *loader)
 			identity = text_between(loader->identity, end + 1);
 		}
 	}
-	size_t number = names_number(&loader->things, identity);
+	/* Things take turns, so a row is most often of the one that came after the last row's before. */
+	size_t number = known ? loader->routes[loader->last].successor : 0;
 
-	if (number == known)
-		add_route(loader, number);
+	if (!known || !padded_equal(loader->things.texts[number], identity)) {
+		number = names_number(&loader->things, identity);
+		if (number == known)
+			add_route(loader, number);
+		loader->routes[loader->last].successor = number;
+	}
+	loader->last = number;
 	return &loader->routes[number];
 }
 
@@ -238,6 +251,8 @@ static double evaluate(const struct series_reader *reader, struct recipe *recipe
 	double sum = 0;
 	bool any = false;
 
+	if (recipe->term_count == 1)
+		return recipe->terms->factor * series_value(reader, recipe->terms->column);
 	for (struct term *term = recipe->terms; term < recipe->terms + recipe->term_count; term++) {
 		double value = series_value(reader, term->column);
 

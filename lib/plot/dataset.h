@@ -17,7 +17,7 @@ struct quantity {
 
 /* What rows are about: a CPU, a GPU, a process. */
 struct thing {
-	char *label;    /* "cpu 3", "pid 12 python"; empty in a series without keys */
+	char *label;    /* "cpu 3", "python (pid 12)"; empty in a series without keys */
 	char *brief;    /* "3", "12 python" */
 	const char *keys; /* "cpu", "pid" */
 	bool is_all;    /* a key is "all" */

@@ -280,7 +280,7 @@ char *panel_line_label(const struct panel *panel, size_t index)
 	bool alone = panel->count == 1;
 	bool names_thing = capacity ? panel->capacities > 1 && panel->several_things
 	                            : panel->several_things || (alone && !line->thing->is_all);
-	bool names_quantity = capacity || panel->several_quantities || !panel->several_things;
+	bool names_quantity = capacity || panel->several_quantities || !names_thing || !*line->thing->label;
 	char *words = words_of(line->quantity);
 	const char *parts[] = {
 		panel->several_files ? line->quantity->file : "",

@@ -27,7 +27,7 @@ struct series_writer {
 /* Declares which values the rows to come have. The first call writes the header: time, `keys`, the
  * values and `texts`, where each name in `keys` and `texts` comes after a tab. Later calls report
  * values that the header lacks, and fail the input if it has none of them. */
-void series_declare(struct series_writer *writer, struct input *input, const char *keys,
+RARE void series_declare(struct series_writer *writer, struct input *input, const char *keys,
                     const struct series_values *values, uint32_t present, const char *texts);
 
 char *series_put_time_general(struct series_writer *writer, char *to, const struct moment *time);
