@@ -5,24 +5,33 @@ static const char help[] =
 	"Turn CPU logs of mpstat or sar -u into PARSED_sys_util, or into a series.\n"
 	"\n"
 	"  -s, --series         write a series, with the date and every column\n"
-	"  -a, --all-only       keep only the mean over all CPUs\n" FILTER_HELP "\n"
+	"      --parsed-to FILE with --series, also write PARSED_sys_util to a new file\n"
+	"      --all-to FILE    also write the series' rows of CPU \"all\" to a new file\n" FILTER_HELP "\n"
 	"Example: mpstat -P ALL 1 60 | mpstat2parsed --series | tplot -o cpu.png\n";
+
+enum { OPTION_PARSED_TO = OPTION_OWN, OPTION_ALL_TO };
 
 static const struct option options[] = {
 	{"series", no_argument, NULL, 's'},
-	{"all-only", no_argument, NULL, 'a'},
+	{"parsed-to", required_argument, NULL, OPTION_PARSED_TO},
+	{"all-to", required_argument, NULL, OPTION_ALL_TO},
 	FILTER_OPTIONS,
 };
 
 int main(int argc, char **argv)
 {
 	struct filter_settings settings = {.family = FAMILY_CPU, .parsed = true};
+	const char *parsed_to = NULL, *all_to = NULL;
 
 	for (int option; (option = filter_option(argc, argv, options, help, &settings)) != -1;) {
 		if (option == 's')
 			settings.parsed = false;
 		else
-			settings.all_cpus_only = true;
+			*(option == OPTION_PARSED_TO ? &parsed_to : &all_to) = optarg;
 	}
+	if (parsed_to && settings.parsed)
+		command_misuse("--parsed-to goes with --series");
+	settings.parsed_copy = parsed_to ? command_create(parsed_to) : 0;
+	settings.totals_copy = all_to ? command_create(all_to) : 0;
 	return filter_run(&settings, command_files(argv));
 }

@@ -69,62 +69,63 @@ draw() {
 		${start:+--start "@$start"} ${end:+--end "@$end"} "$@" || fail
 }
 
-# series NAME COMMAND ARGUMENT...: keeps a filter's output, and succeeds if that has rows.
-series() {
-	kept=$work/$1 && shift
-	filter "$@" >"$kept"
-	{ read -r _ && read -r _; } <"$kept" || { rm -f "$kept" && false; }
+has_rows() {
+	[ -f "$1" ] && { read -r _ && read -r _; } <"$1"
 }
 
-# parsed KIND COMMAND ARGUMENT...: writes a PARSED file, which appears whole or not at all.
-parsed() {
-	file=$target/PARSED_$1_$stamp.dat && shift
-	# The filter has had its say about this log already, when it made the series.
-	if "$@" >"$file.$$.part" 2>/dev/null; then
-		mv -f -- "$file.$$.part" "$file" || fail
-	else
-		rm -f -- "$file.$$.part"
-		fail "could not write $file"
-	fi
+# series NAME COMMAND ARGUMENT...: keeps a filter's output, and succeeds if that has rows.
+series() {
+	kept=$work/$1.tsv && shift
+	filter "$@" >"$kept"
+	has_rows "$kept"
+}
+
+# A PARSED file is written as a draft, so that it appears whole or not at all.
+begin_parsed() {
+	parsed=$target/PARSED_$1_$stamp.dat
+	draft=$parsed.${work##*.}.part
+}
+
+# end_parsed STATUS
+end_parsed() {
+	[ "$1" -eq 0 ] && mv -f -- "$draft" "$parsed" && return
+	rm -f -- "$draft"
+	fail
 }
 
 cpu_time=user_pct=usr_pct+nice_pct,system_pct=sys_pct+irq_pct+soft_pct,iowait_pct,steal_pct
+system_memory=used_gib=used_mib,total_gib=total_mib
+gpu_memory=used_gib=mem_used_mib,total_gib=mem_total_mib
 
-plot_cpu() {
-	filter mpstat2parsed --series -- "$sys_util" | draw sys_util 'CPU utilization' -s 1600x1100 \
+# The largest log is read once, for all that is made of it. The overview is drawn as soon as it has
+# its share.
+plot_cpu_and_overview() {
+	begin_parsed sys_util
+	{
+		filter mpstat2parsed --series --parsed-to "$draft" --all-to "$work/cpu.tsv" -- "$sys_util"
+		status=$?
+		exec >/dev/null
+		end_parsed $status &
+		plot_overview
+		wait
+	} | draw sys_util 'CPU utilization' -s 1600x1100 \
 		-y "$cpu_time" -w cpu=all -l 'All cores' \
 		-y system_pct=sys_pct+irq_pct+soft_pct -w 'cpu!=all' -l 'System space' \
 		-y user_pct=usr_pct+nice_pct -w 'cpu!=all' -l 'User space'
 }
 
-plot_memory() {
-	series memory meminfo2used -- "$sys_mem" &&
-		draw sys_mem 'System memory' -y used_gib=used_mib,total_gib=total_mib "$work/memory"
-}
-
-plot_gpu() {
-	series gpu smi2series -- "$gpu" && draw gpu 'GPU utilization' -l 'GPU utilization' "$work/gpu"
-}
-
-plot_gpu_mem() {
-	series gpu_mem smi2series -- "$gpu_mem" &&
-		draw gpu_mem 'GPU memory utilization' -l 'GPU memory utilization' "$work/gpu_mem"
-}
-
-# gpu_detail has the same samples as gpu_long, and names the GPU of each.
-plot_gpu_long() {
-	series gpu_long smi2series ${gpus:+--gpus "$gpus"} -- "${gpu_detail:-$gpu_long}" &&
-		draw gpu_long 'GPU utilization and memory' -y util_pct -l 'GPU utilization' \
-			-y mem_util_pct -l 'GPU memory utilization' \
-			-y used_gib=mem_used_mib,total_gib=mem_total_mib -l 'GPU memory' "$work/gpu_long"
+# draw_series KIND TITLE ARGUMENT...: draws the series of that kind, if there is one.
+draw_series() {
+	! has_rows "$work/$1.tsv" || draw "$@" "$work/$1.tsv"
 }
 
 # select_processes TITLE OPTION...: draws the processes that the options select.
 select_processes() {
 	of=$1 && shift
 	series processes gpumemfilter --series "$@" -- "$log" || return
-	draw gpu_mem_long "GPU memory of $of" -y used_gib=mem_used_mib -l 'GPU memory' "$work/processes" &
-	parsed gpu_mem_long gpumemfilter "$@" -- "$log"
+	draw gpu_mem_long "GPU memory of $of" -y used_gib=mem_used_mib -l 'GPU memory' "$work/processes.tsv" &
+	gpumemfilter "$@" -- "$log" >"$draft" 2>/dev/null
+	end_parsed $?
 	wait
 }
 
@@ -134,15 +135,18 @@ has_processes() {
 
 plot_processes() {
 	log=${gpu_apps:-$gpu_mem_long}
+	begin_parsed gpu_mem_long
 	if [ -n "$wanted" ]; then
 		select_processes "$wanted" --pname "$wanted"
 	elif [ -n "$gpu_apps" ] && has_processes --job; then
 		select_processes 'the command' --job
 	elif [ -z "$gpu_apps" ] && has_processes --pname python3_mv_gpu; then
 		select_processes python3_mv_gpu --pname python3_mv_gpu
-	elif [ -n "$gpu_apps" ] && ! { read -r _ && read -r _; } <"$gpu_apps"; then
+	elif [ -n "$gpu_apps" ] && ! has_rows "$gpu_apps"; then
 		say "$stamp: no process used a GPU, so there is no plot of their memory"
-		parsed gpu_mem_long cat -- "$gpu_mem_long"
+		gpumemfilter -- "$log" >"$draft" 2>/dev/null
+		[ -s "$draft" ]
+		end_parsed $?
 	else
 		select_processes 'all processes (not attributed to the command)'
 	fi
@@ -150,12 +154,12 @@ plot_processes() {
 
 plot_overview() {
 	set --
-	[ ! -f "$work/gpu_long" ] || set -- -y util_pct -l 'GPU utilization' \
-		-y used_gib=mem_used_mib,total_gib=mem_total_mib -l 'GPU memory' "$work/gpu_long"
-	[ $# -gt 0 ] || [ ! -f "$work/gpu" ] || set -- -y util_pct -l 'GPU utilization' "$work/gpu"
-	[ ! -f "$work/cpu" ] || set -- "$@" -y "$cpu_time" -l 'CPU utilization' "$work/cpu"
-	[ ! -f "$work/memory" ] ||
-		set -- "$@" -y used_gib=used_mib,total_gib=total_mib -l 'System memory' "$work/memory"
+	! has_rows "$work/gpu_long.tsv" || set -- -y util_pct -l 'GPU utilization' \
+		-y "$gpu_memory" -l 'GPU memory' "$work/gpu_long.tsv"
+	[ $# -gt 0 ] || ! has_rows "$work/gpu.tsv" || set -- -y util_pct -l 'GPU utilization' "$work/gpu.tsv"
+	! has_rows "$work/cpu.tsv" || set -- "$@" -y "$cpu_time" -l 'CPU utilization' "$work/cpu.tsv"
+	! has_rows "$work/sys_mem.tsv" ||
+		set -- "$@" -y "$system_memory" -l 'System memory' "$work/sys_mem.tsv"
 	[ $# -eq 0 ] || draw overview Overview "$@"
 }
 
@@ -186,20 +190,23 @@ plot_run() {
 	: >"$work/done.$stamp"
 	mkdir -p -- "$target/plots" && [ -w "$target/plots" ] ||
 		fail "cannot write in $target; name another folder with --out" || return
-	rm -f "$work/gpu" "$work/gpu_long" "$work/cpu" "$work/memory"
+	[ "$count" -eq 1 ] || rm -f "$work"/*.tsv
 
-	[ -z "$sys_util" ] || plot_cpu &
-	[ -z "$sys_util" ] || parsed sys_util mpstat2parsed -- "$sys_util" &
-	[ -z "$gpu_mem" ] || plot_gpu_mem &
+	[ -z "$sys_mem" ] || series sys_mem meminfo2used -- "$sys_mem" &
+	[ -z "$gpu" ] || series gpu smi2series -- "$gpu" &
+	[ -z "$gpu_mem" ] || series gpu_mem smi2series -- "$gpu_mem" &
+	# gpu_detail has the same samples as gpu_long, and names the GPU of each.
+	[ -z "$gpu_long$gpu_detail" ] ||
+		series gpu_long smi2series ${gpus:+--gpus "$gpus"} -- "${gpu_detail:-$gpu_long}" &
+	wait
+
+	if [ -n "$sys_util" ]; then plot_cpu_and_overview; else plot_overview; fi &
+	draw_series sys_mem 'System memory' -y "$system_memory" &
+	draw_series gpu 'GPU utilization' -l 'GPU utilization' &
+	draw_series gpu_mem 'GPU memory utilization' -l 'GPU memory utilization' &
+	draw_series gpu_long 'GPU utilization and memory' -y util_pct -l 'GPU utilization' \
+		-y mem_util_pct -l 'GPU memory utilization' -y "$gpu_memory" -l 'GPU memory' &
 	[ -z "$gpu_mem_long$gpu_apps" ] || plot_processes &
-	{
-		[ -z "$sys_util" ] || series cpu mpstat2parsed --series --all-only -- "$sys_util" 2>/dev/null &
-		[ -z "$sys_mem" ] || plot_memory &
-		[ -z "$gpu" ] || plot_gpu &
-		[ -z "$gpu_long$gpu_detail" ] || plot_gpu_long &
-		wait
-		plot_overview
-	} &
 	wait
 	[ -n "$quiet" ] || printf '%s\n' "$target/plots"
 }
@@ -257,7 +264,7 @@ trap 'exit 130' INT
 trap 'exit 143' TERM HUP
 
 if [ -n "$files" ]; then
-	run=--files
+	run=--files count=1
 	[ $# -eq 0 ] || (plot_run "$@")
 else
 	count=0

@@ -1,6 +1,7 @@
 #include "base/command.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -98,6 +99,17 @@ void command_zone(void)
 {
 	if (!zone_set(optarg))
 		command_misuse("unknown time zone '%s'; give one such as UTC or Europe/Vienna", optarg);
+}
+
+int command_create(const char *path)
+{
+	int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+
+	if (descriptor < 0) {
+		report("%s: %s", path, strerror(errno));
+		exit(EXIT_FAILURE);
+	}
+	return descriptor;
 }
 
 static void on_bus_error(int number)

@@ -34,6 +34,9 @@ double command_number(const char *option, double least, double most);
 /* Makes the current option's argument the time zone. */
 void command_zone(void);
 
+/* Creates a file, which must not exist yet, and returns its descriptor. */
+int command_create(const char *path);
+
 /* Returns the operands as a list that ends in NULL; "-" if there are none. From here on, a file
  * that is truncated under its reader ends the program with a message. */
 char **command_files(char **argv);

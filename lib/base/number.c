@@ -75,7 +75,7 @@ bool cell_parse(const char *line, struct text field, struct cell *cell)
 	       text_among(field, "-|nan|n/a||-nan|na|#n/a|err!|not supported|unknown error");
 }
 
-double cell_value_general(const char *line, struct cell cell)
+double cell_value(const char *line, struct cell cell)
 {
 	char number[LONGEST + 1] = "";
 
@@ -96,6 +96,18 @@ double cell_value_general(const char *line, struct cell cell)
 	double value = strtod(number, NULL);
 
 	return isfinite(value) ? value : NAN;
+}
+
+struct decoder decoder_for(struct cell cell)
+{
+	static const double scales[8] = {1, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7};
+	const uint64_t digits = 0x0f0f0f0f0f0f0f0f;
+
+	if (cell.form != CELL_PLAIN || cell.length > 8)
+		return (struct decoder){.cell = cell};
+	if (!cell.decimals)
+		return (struct decoder){cell, 0, digits, 1};
+	return (struct decoder){cell, digits & word_mask(7U - cell.decimals), digits & ~word_mask(8U - cell.decimals), scales[cell.decimals]};
 }
 
 char *number_put(char *to, double value)

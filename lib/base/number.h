@@ -27,21 +27,28 @@ bool cell_take(const char *line, struct text *rest, struct cell *cell);
 /* Reads a field that is a number and nothing else, or a placeholder such as "[N/A]". */
 bool cell_parse(const char *line, struct text field, struct cell *cell);
 
-/* The value of the first `count` bytes of a word, 1 to 8 digits: pairs, then fours, then all. */
-static inline uint64_t number_of_word(uint64_t word, size_t count)
+/* The number whose eight digits, as values from 0 to 9, are the bytes of a word. It adds them up in
+ * pairs, then fours, then all. */
+static inline int64_t number_of_lanes(uint64_t word)
 {
-	word = (word << (64 - 8 * count) & 0x0f0f0f0f0f0f0f0f) * (10 << 8 | 1) >> 8;
+	word = word * (10 << 8 | 1) >> 8;
 	word = (word & 0x00ff00ff00ff00ff) * (100 << 16 | 1) >> 16;
-	return (word & 0x0000ffff0000ffff) * (10000ULL << 32 | 1) >> 32;
+	return (int64_t)((word & 0x0000ffff0000ffff) * (10000ULL << 32 | 1) >> 32);
+}
+
+/* The value of the first `count` bytes of a word, 1 to 8 digits. */
+static inline int64_t number_of_word(uint64_t word, size_t count)
+{
+	return number_of_lanes(word << (64 - 8 * count) & 0x0f0f0f0f0f0f0f0f);
 }
 
 /* The value of 1 to 16 padded digits. */
 static inline int64_t number_of_digits(struct text digits)
 {
 	if (digits.length <= 8)
-		return (int64_t)number_of_word(word_load(digits.at), digits.length);
-	return (int64_t)(number_of_word(word_load(digits.at), digits.length - 8) * 100000000 +
-	                 number_of_word(word_load(text_end(digits) - 8), 8));
+		return number_of_word(word_load(digits.at), digits.length);
+	return number_of_word(word_load(digits.at), digits.length - 8) * 100000000 +
+	                 number_of_word(word_load(text_end(digits) - 8), 8);
 }
 
 /* The part before the decimal mark of a plain number. */
@@ -50,22 +57,27 @@ static inline int64_t cell_integer(const char *line, struct cell cell)
 	return number_of_digits((struct text){line + cell.at, cell.point});
 }
 
-double cell_value_general(const char *line, struct cell cell);
-
 /* The number's value; NaN for a missing one. */
-static inline double cell_value(const char *line, struct cell cell)
+double cell_value(const char *line, struct cell cell);
+
+/* A cell with all worked out that its layout tells of its value, for a reader that needs many. */
+struct decoder {
+	struct cell cell;
+	uint64_t before, after; /* masks of the digits on each side of the mark, with the number at the end
+	                         * of a word. With no mark all are after it; with a long number, none. */
+	double scale;
+};
+
+struct decoder decoder_for(struct cell cell);
+
+/* cell_value, but for an error of one in the last place. */
+static inline double decoder_value(const char *line, const struct decoder *decoder)
 {
-	static const double scales[8] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7};
+	if (!decoder->after)
+		return cell_value(line, decoder->cell);
+	uint64_t word = word_load(line + decoder->cell.at) << (64 - 8 * decoder->cell.length);
 
-	if (cell.form != CELL_PLAIN || cell.length > 8)
-		return cell_value_general(line, cell);
-	uint64_t word = word_load(line + cell.at), whole = word_mask(cell.point);
-
-	if (!cell.decimals)
-		return (double)(int64_t)number_of_word(word, cell.length);
-	word = (word & whole) | (word >> 8 & ~whole);
-	return (double)(int64_t)number_of_word(word, cell.point + cell.decimals) /
-	       scales[cell.decimals];
+	return (double)number_of_lanes((word & decoder->before) << 8 | (word & decoder->after)) * decoder->scale;
 }
 
 /* Writes a value in up to 15 digits, or "nan". Like all that write here, it returns the end. */
@@ -81,7 +93,7 @@ static inline char *cell_put(char *to, const char *line, struct cell cell)
 	}
 	if (cell.form == CELL_MISSING)
 		return mempcpy(to, "nan", 3);
-	return number_put(to, cell_value_general(line, cell));
+	return number_put(to, cell_value(line, cell));
 }
 
 /* "0000" to "9999". */

@@ -22,6 +22,12 @@ enum { CPU_ALL = -1, MOST_CPUS = 65536 };
 /* The names that sysstat's versions give each value, without the "%", as "|"-separated lists. */
 extern const char *const cpu_value_names[CPU_VALUES];
 
+void cpus_open(struct filter *filter);
+void cpus_close(struct filter *filter);
+
+/* Tells how many CPUs the machine has, where the log says so. */
+void cpus_expect(struct filter *filter, int count);
+
 /* Whether a word names a CPU: "all", or a number of at most eight digits. */
 bool cpus_is_label(struct text word);
 

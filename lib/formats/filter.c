@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "formats/cpus.h"
 #include "formats/dialects.h"
 #include "formats/gpus.h"
-#include "formats/parsed_cpus.h"
 #include "formats/processes.h"
 
 enum { DATE_LINE_SEARCH = 300 };
@@ -21,9 +21,11 @@ bool filter_first_time(struct filter *filter, enum filter_note note)
 void filter_open(struct filter *filter, const struct filter_settings *settings, int descriptor)
 {
 	*filter = (struct filter){.settings = *settings, .timeline.settings = settings->time};
-	filter->timeline.settings.dates_unused |= settings->parsed && settings->family == FAMILY_CPU;
+	filter->timeline.settings.dates_unused |= settings->parsed && settings->family == FAMILY_CPU && !settings->totals_copy;
 	filter->series.output = &filter->output;
 	output_open(&filter->output, descriptor);
+	if (settings->family == FAMILY_CPU)
+		cpus_open(filter);
 }
 
 /* In a log with date lines, a sample before the first of them is the end of one whose line is lost.
@@ -64,8 +66,8 @@ void filter_read(struct filter *filter)
 
 bool filter_close(struct filter *filter)
 {
-	if (filter->parsed_cpus)
-		parsed_cpus_close(filter);
+	if (filter->cpus)
+		cpus_close(filter);
 	if (filter->processes)
 		processes_close(filter);
 	gpus_close(filter);

@@ -19,7 +19,7 @@ struct filter_settings {
 	bool strict;
 	struct timeline_settings time;
 
-	bool all_cpus_only;
+	int parsed_copy, totals_copy; /* descriptors for more tables of CPUs from the same pass, or 0 */
 	double free_unit;   /* bytes in the unit of free(1)'s numbers, or 0 */
 	const char *fields; /* the names of a CSV log's columns, or NULL */
 	int gpus;           /* how many GPUs a log without their index has, or 0 */
@@ -39,7 +39,7 @@ struct filter {
 	bool failed, damaged;
 
 	/* What lasts from one file to the next. Each is made when it is first needed. */
-	struct parsed_cpus *parsed_cpus;
+	struct cpus *cpus;
 	struct gpus *gpus;
 	struct processes *processes;
 	unsigned said;
@@ -51,7 +51,6 @@ enum filter_note {
 	NOTE_FORMULA = 1 << 1,
 	NOTE_UNIT = 1 << 2,
 	NOTE_NO_MEMORY = 1 << 3,
-	NOTE_NEW_CPU = 1 << 4,
 };
 
 /* True the first time it is asked about a note. */

@@ -84,7 +84,7 @@ static inline size_t number_of(struct filter *filter, struct text gpu)
 	struct gpus *gpus = filter->gpus;
 
 	if (gpus->indexed)
-		return number_of_word(word_load(gpu.at), gpu.length);
+		return (size_t)number_of_word(word_load(gpu.at), gpu.length);
 	if (gpu.length && *gpu.at != '[')
 		return names_number(&gpus->identities, gpu);
 	if (gpus->period)

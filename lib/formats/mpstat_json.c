@@ -4,7 +4,6 @@
 #include "base/layouts.h"
 #include "formats/cpus.h"
 #include "formats/dialects.h"
-#include "formats/parsed_cpus.h"
 
 enum { FIELD_ROOM = 64 };
 
@@ -113,9 +112,9 @@ static int on_scalar(void *context, const char *text, size_t length)
 		read_timestamp(reader, value);
 	else if (key == KEY_DATE)
 		stamp_take_date(&value, &reader->date);
-	else if (key == KEY_CPU_COUNT && reader->filter->settings.parsed && text_is_digits(value) &&
+	else if (key == KEY_CPU_COUNT && text_is_digits(value) &&
 	         value.length < 8)
-		parsed_cpus_expect(reader->filter, (int)number_of_digits(value));
+		cpus_expect(reader->filter, (int)number_of_digits(value));
 	return true;
 }
 

@@ -24,6 +24,9 @@ struct held_row {
 };
 
 struct parsed_cpus {
+	struct output *output;
+	struct input *input;
+	bool warned;
 	struct place *places, *next; /* they end in one for CPU INT_MAX */
 	struct held_row *held;
 	size_t held_count;
@@ -33,25 +36,24 @@ struct parsed_cpus {
 	char clock[8];   /* and as text */
 };
 
-static struct parsed_cpus *state_of(struct filter *filter)
+struct parsed_cpus *parsed_cpus_open(struct output *output, struct input *input)
 {
-	if (!filter->parsed_cpus) {
-		filter->parsed_cpus = memory_new(1, sizeof *filter->parsed_cpus);
-		filter->parsed_cpus->last_cpu = INT_MAX;
-	}
-	return filter->parsed_cpus;
+	struct parsed_cpus *state = memory_new(1, sizeof *state);
+
+	*state = (struct parsed_cpus){.output = output, .input = input, .last_cpu = INT_MAX};
+	return state;
 }
 
-void parsed_cpus_expect(struct filter *filter, int count)
+void parsed_cpus_expect(struct parsed_cpus *state, int count)
 {
-	state_of(filter)->expected = count <= MOST_CPUS ? count : 0;
+	state->expected = count;
 }
 
-static inline void fill_place(struct parsed_cpus *state, struct output *output, const char *line,
+static inline void fill_place(struct parsed_cpus *state, const char *line,
                               struct cell usr, struct cell idle)
 {
 	const struct place *place = state->next++;
-	char *to = output_reserve(output, (size_t)3 * NUMBER_ROOM);
+	char *to = output_reserve(state->output, (size_t)3 * NUMBER_ROOM);
 
 	memcpy(to, state->clock, 8);
 	memcpy(to + 8, place->label, 8);
@@ -59,13 +61,13 @@ static inline void fill_place(struct parsed_cpus *state, struct output *output, 
 	*to = ' ';
 	to = cell_put(to + 1, line, idle);
 	*to = place[1].cpu == INT_MAX ? '\n' : ' ';
-	output->at = to + 1;
+	state->output->at = to + 1;
 }
 
-static void leave_places_before(struct parsed_cpus *state, struct output *output, int cpu)
+RARE static void leave_places_before(struct parsed_cpus *state, int cpu)
 {
 	while (state->next->cpu < cpu)
-		fill_place(state, output, NULL, (struct cell){0}, (struct cell){0});
+		fill_place(state, NULL, (struct cell){0}, (struct cell){0});
 }
 
 /* If most of the machine's CPUs are there, the log is of all, and the others are offline. */
@@ -75,7 +77,7 @@ static bool holds_whole_machine(const struct parsed_cpus *state)
 	       state->held[state->held_count - 1].cpu < state->expected;
 }
 
-static void fix_places(struct parsed_cpus *state, struct output *output)
+RARE static void fix_places(struct parsed_cpus *state)
 {
 	bool whole = holds_whole_machine(state);
 	size_t count = whole ? (size_t)state->expected + 1 : state->held_count;
@@ -91,14 +93,14 @@ static void fix_places(struct parsed_cpus *state, struct output *output)
 	}
 	state->places[count].cpu = INT_MAX;
 
-	output_text(output, text_of(header));
+	output_text(state->output, text_of(header));
 	for (const struct held_row *row = state->held; row < state->held + state->held_count; row++) {
-		leave_places_before(state, output, row->cpu);
-		fill_place(state, output, row->line, row->usr, row->idle);
+		leave_places_before(state, row->cpu);
+		fill_place(state, row->line, row->usr, row->idle);
 	}
 }
 
-static void hold(struct parsed_cpus *state, int cpu, const char *line, struct cell usr,
+RARE static void hold(struct parsed_cpus *state, int cpu, const char *line, struct cell usr,
                  struct cell idle)
 {
 	struct held_row *row = APPEND(state->held, state->held_count);
@@ -110,16 +112,16 @@ static void hold(struct parsed_cpus *state, int cpu, const char *line, struct ce
 	row->idle.at = NUMBER_ROOM;
 }
 
-static void end_sample(struct parsed_cpus *state, struct output *output)
+RARE static void end_sample(struct parsed_cpus *state)
 {
 	if (!state->places && state->held_count)
-		fix_places(state, output);
+		fix_places(state);
 	if (state->next != state->places)
-		leave_places_before(state, output, INT_MAX);
+		leave_places_before(state, INT_MAX);
 	state->next = state->places;
 }
 
-static void begin_sample(struct parsed_cpus *state, const struct moment *time)
+RARE static void begin_sample(struct parsed_cpus *state, const struct moment *time)
 {
 	unsigned clock = (unsigned)((time->seconds + time->offset + DAY) % DAY);
 
@@ -129,36 +131,39 @@ static void begin_sample(struct parsed_cpus *state, const struct moment *time)
 	number_put_pair(state->clock + 6, clock % 60);
 }
 
-void parsed_cpus_add(struct filter *filter, int cpu, const char *line, struct cell usr,
+RARE static void leave_out(struct parsed_cpus *state, int cpu)
+{
+	if (!state->warned)
+		input_damage(state->input, "PARSED_sys_util has no place for CPU %d, nor any other that the "
+		             "first sample lacked; a series keeps them", cpu);
+	state->warned = true;
+}
+
+void parsed_cpus_add(struct parsed_cpus *state, const struct moment *time, int cpu, const char *line, struct cell usr,
                      struct cell idle)
 {
-	struct parsed_cpus *state = state_of(filter);
-	struct output *output = &filter->output;
-
-	if (cpu <= state->last_cpu || filter->timeline.now.seconds != state->seconds) {
-		end_sample(state, output);
-		begin_sample(state, &filter->timeline.now);
+	if (cpu <= state->last_cpu || time->seconds != state->seconds) {
+		end_sample(state);
+		begin_sample(state, time);
 	}
 	state->last_cpu = cpu;
 	if (!state->places) {
 		hold(state, cpu, line, usr, idle);
 		if (cpu == state->expected - 1 && holds_whole_machine(state))
-			fix_places(state, output);
+			fix_places(state);
 		return;
 	}
-	leave_places_before(state, output, cpu);
+	if (state->next->cpu < cpu)
+		leave_places_before(state, cpu);
 	if (state->next->cpu == cpu)
-		fill_place(state, output, line, usr, idle);
-	else if (filter_first_time(filter, NOTE_NEW_CPU))
-		input_damage(&filter->input, "CPU %d is left out, as is any other that the first sample "
-		             "did not have; --series keeps them", cpu);
+		fill_place(state, line, usr, idle);
+	else
+		leave_out(state, cpu);
 }
 
-void parsed_cpus_close(struct filter *filter)
+void parsed_cpus_close(struct parsed_cpus *state)
 {
-	struct parsed_cpus *state = filter->parsed_cpus;
-
-	end_sample(state, &filter->output);
+	end_sample(state);
 	free(state->places);
 	free(state->held);
 	free(state);

@@ -1,13 +1,17 @@
 /* Writes PARSED_sys_util: a line for each sample, in which every CPU has a fixed place. */
 #pragma once
 
-#include "formats/filter.h"
+#include "base/number.h"
+#include "base/timeline.h"
+
+/* Returns a new writer. What it has to say is about `input`. */
+struct parsed_cpus *parsed_cpus_open(struct output *output, struct input *input);
 
 /* Tells how many CPUs the machine has, so that one that starts offline gets a place too. */
-void parsed_cpus_expect(struct filter *filter, int count);
+void parsed_cpus_expect(struct parsed_cpus *state, int count);
 
-/* Takes one CPU's values at the timeline's time. Within a sample, CPUs come in rising order. */
-void parsed_cpus_add(struct filter *filter, int cpu, const char *line, struct cell usr,
+/* Takes one CPU's values. Within a sample, CPUs come in rising order. */
+void parsed_cpus_add(struct parsed_cpus *state, const struct moment *time, int cpu, const char *line, struct cell usr,
                      struct cell idle);
 
-void parsed_cpus_close(struct filter *filter);
+void parsed_cpus_close(struct parsed_cpus *state);

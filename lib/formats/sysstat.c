@@ -4,7 +4,6 @@
 #include "base/memory.h"
 #include "formats/cpus.h"
 #include "formats/dialects.h"
-#include "formats/parsed_cpus.h"
 #include "formats/sar_memory.h"
 
 enum { MOST_COLUMNS = 40, MOST_VALUES = CPU_VALUES, LINES_TO_FIRST_ROW = 100 };
@@ -243,8 +242,7 @@ static void begin_run(struct reader *reader, struct text banner)
 	timeline_restart(&filter->timeline, &filter->input);
 	if (date.order && !timeline_set_date(&filter->timeline, date))
 		input_damage(&filter->input, "the banner's date does not exist");
-	if (filter->settings.parsed)
-		parsed_cpus_expect(filter, cpus);
+	cpus_expect(filter, cpus);
 	reader->first_row = true;
 	reader->in_table = false;
 }

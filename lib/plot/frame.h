@@ -1,6 +1,8 @@
 /* Where times and values lie in a panel's rectangle. */
 #pragma once
 
+#include <math.h>
+
 #include "plot/scene.h"
 
 struct frame {
@@ -30,7 +32,7 @@ static inline double frame_place(const struct frame *frame, double value)
 
 static inline float frame_y(const struct frame *frame, double value)
 {
-	return frame_y_of_place(frame, frame_place(frame, value));
+	return frame_y_of_place(frame, fmin(frame_place(frame, value), 1));
 }
 
 static inline double frame_micros_per_pixel(const struct frame *frame)

@@ -159,8 +159,9 @@ static void set_range(struct panel *panel, const struct unit *unit, struct bucke
 
 	panel->low = panel->scale * (from_zero ? fmin(all.min, 0) : all.min);
 	panel->high = panel->scale * (from_zero ? fmax(all.max, 0) : all.max);
-	/* Percentages keep one of two scales, so that an idle machine never looks busy. */
-	if (unit && strcmp(unit->symbol, "%") == 0 && all.max <= 100)
+	/* Percentages keep one of two scales, so that an idle machine never looks busy. A sum of
+	 * rounded ones may pass 100 a little. */
+	if (unit && strcmp(unit->symbol, "%") == 0 && all.max <= 101)
 		panel->high = all.max <= 20 ? 20 : 100;
 	if (panel->high - panel->low <= 1e-9 * fabs(panel->high)) {
 		double margin = fmax(fabs(panel->high) / 10, 1);

@@ -47,8 +47,6 @@ void trace_limit(struct trace *trace, size_t capacity)
 {
 	if (trace->count < capacity)
 		return;
-	size_t before = trace->count;
-
 	if (trace->disordered)
 		merge_neighbours(trace);
 	int64_t span = trace->buckets[trace->count - 1].last - trace->buckets[0].first;
@@ -60,8 +58,8 @@ void trace_limit(struct trace *trace, size_t capacity)
 		merge_neighbours(trace);
 	}
 	trace->index = trace->open.first >> trace->shift;
-	if (before > capacity)
-		trace->buckets = memory_resize(trace->buckets, capacity, sizeof *trace->buckets);
+	if (trace->room > capacity)
+		trace->buckets = memory_resize(trace->buckets, trace->room = capacity, sizeof *trace->buckets);
 }
 
 static void close_bucket(struct trace *trace)
@@ -69,7 +67,9 @@ static void close_bucket(struct trace *trace)
 	if (!trace->open.count)
 		return;
 	trace->disordered |= trace->count && trace->open.first < trace->buckets[trace->count - 1].last;
-	*APPEND(trace->buckets, trace->count) = trace->open;
+	if (trace->count == trace->room)
+		trace->buckets = memory_resize(trace->buckets, trace->room = trace->room ? 2 * trace->room : 2, sizeof *trace->buckets);
+	trace->buckets[trace->count++] = trace->open;
 }
 
 void trace_begin_bucket(struct trace *trace, int64_t time, size_t capacity)

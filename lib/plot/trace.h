@@ -22,7 +22,7 @@ struct trace {
 	unsigned shift;
 	bool missed, disordered;
 	struct bucket *buckets;
-	size_t count;
+	size_t count, room;
 	struct bucket whole; /* of all samples; set by trace_finish */
 };
 

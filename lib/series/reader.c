@@ -89,16 +89,18 @@ static const char *learn_fields(struct series_reader *reader, struct text line,
 			if (kind != COLUMN_VALUE)
 				return "too few fields";
 		} else if (kind == COLUMN_TIME) {
-			cell_parse(line.at, fields[i], &field->cell);
+			cell_parse(line.at, fields[i], &field->value.cell);
 			if (!learn_time(line, fields[i], row))
 				return "the time is not a number of seconds";
 		} else if (kind != COLUMN_VALUE) {
 			field->span = text_span(line.at, fields[i]);
-		} else if (!cell_parse(line.at, fields[i], &field->cell)) {
+		} else if (!cell_parse(line.at, fields[i], &field->value.cell)) {
 			return "a value is not a number";
-		} else if (reader->separator == ',' && field->cell.decimals &&
-		           fields[i].at[field->cell.point] == ',') {
+		} else if (reader->separator == ',' && field->value.cell.decimals &&
+		           fields[i].at[field->value.cell.point] == ',') {
 			return "a comma in a number may be a decimal mark or separate thousands";
+		} else {
+			field->value = decoder_for(field->value.cell);
 		}
 	}
 	return NULL;
@@ -224,9 +226,9 @@ static bool read_time(struct series_reader *reader, const char *line, const stru
 		uint64_t fraction = word_load(line + row->fraction.at) & word_mask(row->fraction.length);
 
 		reader->time = number_of_digits(text_at(line, row->time)) * MICROS +
-		               (int64_t)number_of_word(fraction, 6);
+		               number_of_word(fraction, 6);
 	} else {
-		double seconds = cell_value(line, row->fields[reader->time_column].cell);
+		double seconds = cell_value(line, row->fields[reader->time_column].value.cell);
 
 		if (!(fabs(seconds) < latest))
 			return false;

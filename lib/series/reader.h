@@ -16,9 +16,9 @@ struct series_column {
 	enum column_kind kind;
 };
 
-/* A value is a cell; a key or a text is a span. */
+/* A value has a decoder; a key or a text is a span. */
 union series_field {
-	struct cell cell;
+	struct decoder value;
 	struct span span;
 };
 
@@ -51,7 +51,7 @@ bool series_next(struct series_reader *reader);
 
 static inline double series_value(const struct series_reader *reader, size_t column)
 {
-	return cell_value(reader->line, reader->fields[column].cell);
+	return decoder_value(reader->line, &reader->fields[column].value);
 }
 
 /* A key or a text of the current row, padded and still escaped. */
