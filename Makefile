@@ -1,7 +1,7 @@
 # make             builds every command into build/bin
 # make nodes       builds all but tplot, for a node without libplot
 # make setup       installs the packages that this needs (Debian, Ubuntu)
-# make demo test bench fuzz lint install uninstall clean
+# make demo test test-sanitized bench fuzz lint install uninstall clean
 
 VERSION = 0.1.0
 
@@ -18,13 +18,15 @@ SOURCE_FLAGS = -std=gnu11 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -DFONT='"$(FONT
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 
+SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+
 LIBS = -lpcre2-8 -lyajl -lz -lm -pthread
 PLOT_LIBS = -lplot -lfreetype -lpng
 
 # What the build needs: a header, and the package that has it.
 NEEDS = stdio.h:libc6-dev zlib.h:zlib1g-dev pcre2.h:libpcre2-dev yajl/yajl_parse.h:libyajl-dev
 PLOT_NEEDS = plot.h:libplot-dev png.h:libpng-dev ft2build.h:libfreetype-dev $(FONT):fonts-dejavu-core
-PACKAGES = gcc sysstat tzdata locales $(foreach need,$(NEEDS) $(PLOT_NEEDS),$(lastword $(subst :, ,$(need))))
+PACKAGES = gcc sysstat tzdata locales procps $(foreach need,$(NEEDS) $(PLOT_NEEDS),$(lastword $(subst :, ,$(need))))
 
 BIN = $(BUILD)/bin
 objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(1:%=lib/%/*.c)))
@@ -89,6 +91,28 @@ bench: all $(HELPERS)
 	@tests/install-packages hyperfine time linux-perf mawk ripgrep gnuplot-nox python3-pandas python3-matplotlib
 	@tests/bench/run $(BUILD) $(PARTS)
 
+# Each fuzzer runs for FUZZ_SECONDS. READERS names some, as the folders of tests/fixtures do.
+FUZZ_SECONDS = 120
+fuzz:
+	@tests/install-packages clang libclang-rt-dev
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' $(BUILD)/fuzz/fuzzer
+	@tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(READERS)
+
+$(BUILD)/fuzzer: $(BUILD)/tests/fuzz/readers.o $(PLOT_OBJECTS) $(LIBRARY)
+	$(LINK) -fsanitize=fuzzer -o $@ $^ $(PLOT_LIBS) $(LIBS)
+
+test-sanitized:
+	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' test
+
+C_FILES = $(wildcard cmd/*.c lib/*/*.c tests/*/*.c examples/*.c)
+lint:
+	clang-format --dry-run --Werror $(C_FILES) $(wildcard lib/*/*.h tests/*/*.h)
+	$(CC) -fsyntax-only $(SOURCE_FLAGS) $(WARNINGS) -Werror $(C_FILES)
+	printf '%s\n' $(C_FILES) | xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- $(SOURCE_FLAGS) $(WARNINGS)
+	shellcheck cmd/*.sh tests/*.sh tests/script/*.sh tests/run tests/*/run tests/install-packages \
+		tests/stand-in/* .ci/run
+	mandoc -Tlint -Wwarning man/*
+
 install: all
 	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/share/doc/telemetry"
 	install -m 755 $(COMMANDS) "$(DESTDIR)$(PREFIX)/bin"
@@ -105,7 +129,7 @@ uninstall:
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: all nodes setup demo test bench fuzz lint install uninstall clean
+.PHONY: all nodes setup demo test test-sanitized bench fuzz lint install uninstall clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 -include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)

@@ -92,17 +92,24 @@ void timeline_suggest_order(struct timeline *timeline, bool day_first, bool cert
 }
 
 /* Settles how to read the first date of the form 02/01/27, whose two readings are `days`. */
-static void choose_order(struct timeline *timeline, struct date date, const int64_t days[2])
+static void choose_order(struct timeline *timeline, const int64_t days[2])
 {
 	if (timeline->settings.has_start) {
 		int64_t start = floor_divide(wall_of_start(timeline), DAY);
 
 		timeline_suggest_order(timeline, llabs(days[1] - start) < llabs(days[0] - start), true);
-	} else if (!timeline->order_known && worth_saying_of_dates(timeline, NOTE_ORDER)) {
+	}
+	timeline->guessed = !timeline->order_known;
+}
+
+static void mention_guess(struct timeline *timeline)
+{
+	struct date date = timeline->date;
+
+	if (timeline->guessed && worth_saying_of_dates(timeline, NOTE_ORDER))
 		input_note(timeline->input, "the date is ambiguous and taken as %d-%02d-%02d; --date sets it",
 		           date.year, timeline->day_first ? date.day : date.month,
 		           timeline->day_first ? date.month : date.day);
-	}
 }
 
 /* While the order is a guess, a date lies as few days after the one before as any reading allows.
@@ -146,7 +153,7 @@ static bool find_day(struct timeline *timeline, struct date date, int64_t *day)
 	if (valid[0] != valid[1])
 		timeline_suggest_order(timeline, valid[1], true);
 	else if (!follows && days[0] != days[1])
-		choose_order(timeline, date, days);
+		choose_order(timeline, days);
 	*day = days[timeline->day_first];
 	return true;
 }
@@ -237,6 +244,7 @@ static bool place_wall_clock(struct timeline *timeline, const struct stamp *stam
 		return false;
 	if (!timeline->has_day)
 		assume_day(timeline, time_of_day);
+	mention_guess(timeline);
 	int64_t wall = timeline->day * DAY + time_of_day;
 	bool runs_on = timeline->continuing || (timeline->started && !timeline->date.order);
 

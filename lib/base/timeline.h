@@ -43,6 +43,7 @@ struct timeline {
 	bool continuing;      /* the next stamp comes from the same run as the last */
 	bool day_first;       /* how to read 02/01/27 */
 	bool order_known;     /* and whether that is more than a guess */
+	bool guessed;         /* the first date could have been read the other way */
 	bool own_offset;      /* the log's clock does not keep to the zone */
 	bool marked;          /* `now` is a date line's, and no sample has used it yet */
 	bool awaits_mark;     /* date lines will come, so samples before them have no time */

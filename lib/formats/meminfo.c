@@ -95,8 +95,8 @@ static void learn(void *state, struct text line, void *learnt)
 {
 	struct reader *reader = state;
 	struct layout *layout = learnt;
-	struct text rest = line, key, digits, date = stamp_alone(line);
 	bool cut = reader->filter->input.cut;
+	struct text rest = line, key, digits, date = cut ? (struct text){line.at, 0} : stamp_alone(line);
 	unsigned pairs = 0;
 
 	layout->stamp = text_span(line.at, date.length ? date : take_stamp(&rest));

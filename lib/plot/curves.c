@@ -58,6 +58,20 @@ static void draw_band(struct shape *band, const struct frame *frame, const struc
 	}
 }
 
+/* A band is pale, so where one column of it stands far out, that gets the full colour. */
+static void draw_spikes(struct scene *scene, const struct trace *trace, const struct frame *frame, uint32_t colour)
+{
+	double least = fmax(4 * trace_mean_spread(trace), (frame->high - frame->low) / 10);
+
+	for (size_t i = 0; i < trace->count; i++) {
+		const struct bucket *bucket = &trace->buckets[i];
+		int x = (int)frame_x(frame, bucket_middle(bucket));
+
+		if (!isnan(trace_spike(trace, i, least)))
+			scene_add_box(scene, (struct box){x, (int)frame_y(frame, bucket->max), x + 1, (int)frame_y(frame, bucket->min) + 1}, colour);
+	}
+}
+
 /* A point in the middle of a level stretch adds nothing. */
 static void add_point(struct shape *stroke, float x, float y)
 {
@@ -109,6 +123,9 @@ void curves_draw(struct scene *scene, const struct panel *panel, const struct fr
 			draw_band(band, frame, trace->buckets + at, length = stretch_length(trace, at));
 		}
 	}
+	for (size_t i = 0; i < panel->count; i++)
+		if (dense[i])
+			draw_spikes(scene, &panel->lines[i]->trace, frame, curve_colour(panel, i));
 	/* The first line matters most, so it is drawn last. */
 	for (size_t i = panel->count; i-- > 0;) {
 		const struct trace *trace = &panel->lines[i]->trace;

@@ -6,8 +6,9 @@
 #include "base/report.h"
 
 /* A trace has at least half its capacity across the picture: more than a bucket for each pixel,
- * until there are so many traces that they must share the budget. */
-enum { FULL_CAPACITY = 4096, BUCKET_BUDGET = 640 << 10, MOST_LINES = 100000 };
+ * until there are so many traces that they make a heat map, and then so many that they must share
+ * the budget. */
+enum { FULL_CAPACITY = 4096, BUCKET_BUDGET = 640 << 10, MANY_LINES = 100, MOST_LINES = 100000 };
 
 struct term {
 	size_t column;
@@ -24,7 +25,7 @@ struct recipe {
 
 struct feed {
 	struct recipe *recipe;
-	struct trace *trace;
+	struct line *line;
 };
 
 /* Where the rows of one thing go. */
@@ -178,19 +179,24 @@ static const struct thing *describe_thing(struct loader *loader)
 	return thing;
 }
 
-static struct trace *add_line(struct dataset *dataset, const struct quantity *quantity,
+static struct line *add_line(struct dataset *dataset, const struct quantity *quantity,
                               const struct thing *thing)
 {
 	struct line *line = memory_new(1, sizeof *line);
 
-	*line = (struct line){.quantity = quantity, .thing = thing};
+	*line = (struct line){.quantity = quantity, .thing = thing, .capacity = dataset->capacity};
 	*APPEND(dataset->lines, dataset->line_count) = line;
-	if (dataset->line_count * dataset->capacity > BUCKET_BUDGET) {
+	if (dataset->line_count == MANY_LINES || dataset->line_count * dataset->capacity > BUCKET_BUDGET) {
 		dataset->capacity /= 2;
-		for (size_t i = 0; i < dataset->line_count; i++)
-			trace_limit(&dataset->lines[i]->trace, dataset->capacity);
+		for (size_t i = 0; i < dataset->line_count; i++) {
+			struct line *other = dataset->lines[i];
+
+			/* The sum over all keys is drawn as a curve, however many they are. */
+			if (i >= MANY_LINES || !other->thing->is_all)
+				trace_limit(&other->trace, other->capacity = dataset->capacity);
+		}
 	}
-	return &line->trace;
+	return line;
 }
 
 RARE static void add_route(struct loader *loader, size_t number)
@@ -293,7 +299,7 @@ void dataset_read(struct dataset *dataset, struct input *input)
 		const struct route *route = route_of_row(&loader);
 
 		for (const struct feed *feed = route->feeds; feed < route->feeds + route->count; feed++)
-			trace_add(feed->trace, reader->time, evaluate(reader, feed->recipe), dataset->capacity);
+			trace_add(&feed->line->trace, reader->time, evaluate(reader, feed->recipe), feed->line->capacity);
 	}
 	for (size_t i = 0; i < loader.things.count; i++)
 		free(loader.routes[i].feeds);

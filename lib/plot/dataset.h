@@ -25,6 +25,7 @@ struct thing {
 
 struct line {
 	struct trace trace;
+	size_t capacity;
 	const struct quantity *quantity;
 	const struct thing *thing;
 };
@@ -33,7 +34,7 @@ struct dataset {
 	const struct request *request;
 	struct line **lines;
 	size_t line_count;
-	size_t capacity; /* of each trace */
+	size_t capacity; /* of the next trace */
 	bool has_origin;
 	int64_t origin;   /* where elapsed time is 0, in microseconds of Unix time */
 	int64_t from, to; /* rows outside are left out */

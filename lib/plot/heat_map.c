@@ -29,32 +29,13 @@ static unsigned char *add_image(struct scene *scene, struct box box)
 	return image->pixels = memory_new((size_t)box_width(box) * (size_t)box_height(box), 3);
 }
 
-static double mean_spread(const struct trace *trace)
+/* A cell shows its mean. That would hide a spike, which shows in its place. */
+static int shade_of(const struct trace *trace, size_t index, double least_spike, const struct frame *frame)
 {
-	double sum = 0;
+	double value = trace_spike(trace, index, least_spike);
 
-	for (size_t i = 0; i < trace->count; i++)
-		sum += trace->buckets[i].max - trace->buckets[i].min;
-	return sum / (double)trace->count;
-}
-
-/* A cell shows its mean. That would hide a spike, so one far outside the line's usual spread shows
- * in its place. */
-static int shade_of(const struct trace *trace, size_t index, double spread, const struct frame *frame)
-{
-	const struct bucket *bucket = &trace->buckets[index];
-	double mean = bucket_mean(bucket), value = mean;
-	double extreme = bucket->max - mean >= mean - bucket->min ? bucket->max : bucket->min;
-	double distance = fabs(extreme - mean);
-
-	/* At the edge of a step, the extreme is just the level on one side. */
-	if (index > 0)
-		distance = fmin(distance, fabs(extreme - bucket_mean(bucket - 1)));
-	if (index + 1 < trace->count)
-		distance = fmin(distance, fabs(extreme - bucket_mean(bucket + 1)));
-	if (distance > fmax(4 * spread, (frame->high - frame->low) / 4))
-		value = extreme;
-	return (int)(fmin(fmax(frame_place(frame, value), 0), 1) * (SHADES - 1) + 0.5);
+	value = isnan(value) ? bucket_mean(&trace->buckets[index]) : value;
+	return (int)lround(fmin(fmax(frame_place(frame, value), 0), 1) * (SHADES - 1));
 }
 
 /* Half the time to the next sample on one side, or where there is a gap, on the other. */
@@ -76,11 +57,11 @@ static void shade_row(int *shades, struct trace *trace, const struct frame *fram
 	int width = box_width(frame->box);
 
 	trace_merge_columns(trace, frame->from, frame_micros_per_pixel(frame));
-	double spread = mean_spread(trace);
+	double least_spike = fmax(4 * trace_mean_spread(trace), (frame->high - frame->low) / 4);
 
 	for (size_t i = 0; i < trace->count; i++) {
 		const struct bucket *bucket = &trace->buckets[i];
-		int shade = shade_of(trace, i, spread, frame);
+		int shade = shade_of(trace, i, least_spike, frame);
 		float left = frame_x(frame, bucket->first) - reach(trace, i, false, frame);
 		float right = frame_x(frame, bucket->last) + reach(trace, i, true, frame);
 		int x = (int)(fmaxf(left - (float)frame->box.left, 0) + 0.5F);

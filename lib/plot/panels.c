@@ -203,7 +203,8 @@ static void add_panel(struct arrangement *arrangement, const struct request *req
 	const char *label = first->asked->label ? first->asked->label : request->common.label;
 	char *words = words_of(first);
 
-	if (!label || is_part)
+	panel->labelled = label && !is_part;
+	if (!panel->labelled)
 		label = panel->several_quantities ? (unit ? unit->quantity : "")
 		        : unit && !is_part && !panel->heat_map && !panel->several_things ? unit->quantity : words;
 	panel->label = unit && *unit->symbol ? memory_format("%s (%s)", label, unit->symbol)
@@ -280,8 +281,8 @@ char *panel_line_label(const struct panel *panel, size_t index)
 	bool capacity = index >= panel->count - panel->capacities;
 	bool alone = panel->count == 1;
 	bool names_thing = capacity ? panel->capacities > 1 && panel->several_things
-	                            : panel->several_things || (alone && !line->thing->is_all);
-	bool names_quantity = capacity || panel->several_quantities || !names_thing || !*line->thing->label;
+	                            : panel->several_things || alone;
+	bool names_quantity = capacity || panel->several_quantities || !names_thing || !*line->thing->label || (alone && !panel->labelled);
 	char *words = words_of(line->quantity);
 	const char *parts[] = {
 		panel->several_files ? line->quantity->file : "",

@@ -13,6 +13,7 @@ struct panel {
 	double scale;      /* from the lines' unit to the label's */
 	double low, high;  /* the range of values to show, in the label's unit */
 	bool heat_map;
+	bool labelled; /* by the user */
 	bool several_quantities, several_things, several_files;
 };
 

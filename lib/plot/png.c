@@ -92,21 +92,34 @@ static void draw_scene(const struct canvas *canvas, const struct scene *scene)
 	}
 }
 
+static void on_png_error(png_structp png, const char *message)
+{
+	(void)png;
+	report("libpng: %s", message);
+	exit(EXIT_FAILURE);
+}
+
+/* Row filters and a higher level take several times as long, and gain little on a plot. */
 char *png_encode(const struct canvas *canvas, size_t *size)
 {
-	png_image image = {
-		.version = PNG_IMAGE_VERSION,
-		.width = (png_uint_32)canvas->width,
-		.height = (png_uint_32)canvas->height,
-		.format = PNG_FORMAT_RGB,
-		.flags = PNG_IMAGE_FLAG_FAST,
-	};
-	char *bytes = memory_resize(NULL, *size = PNG_IMAGE_PNG_SIZE_MAX(image), 1);
+	char *bytes = NULL;
+	FILE *stream = open_memstream(&bytes, size);
+	png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, on_png_error, NULL);
+	png_infop info = png_create_info_struct(png);
 
-	if (!png_image_write_to_memory(&image, bytes, size, 0, canvas->pixels, 0, NULL)) {
-		report("libpng: %s", image.message);
-		exit(EXIT_FAILURE);
-	}
+	if (!stream || !info)
+		on_png_error(png, "out of memory");
+	png_init_io(png, stream);
+	png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_NONE);
+	png_set_compression_level(png, 1);
+	png_set_IHDR(png, info, (png_uint_32)canvas->width, (png_uint_32)canvas->height, 8,
+	             PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
+	png_write_info(png, info);
+	for (int y = 0; y < canvas->height; y++)
+		png_write_row(png, canvas_at(canvas, 0, y));
+	png_write_end(png, info);
+	png_destroy_write_struct(&png, &info);
+	fclose(stream);
 	return bytes;
 }
 

@@ -103,6 +103,8 @@ void postscript_write(struct output *output, const struct scene *scene)
 	char *drawing = pen_draw_scene(scene, "ps", inches, draw_text);
 
 	for (struct text rest = text_trim(text_of(drawing)), line; text_split(&rest, '\n', &line);) {
+		if (text_is(line, "%%LanguageLevel: 1"))
+			line = text_of("%%LanguageLevel: 2"); /* for the images */
 		/* The same data always gives the same file. */
 		if (!text_starts(line, "%%CreationDate"))
 			output_format(output, "%.*s\n", (int)line.length, line.at);

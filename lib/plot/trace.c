@@ -142,6 +142,30 @@ void trace_merge_columns(struct trace *trace, int64_t origin, double width)
 	trace->count = kept;
 }
 
+double trace_mean_spread(const struct trace *trace)
+{
+	double sum = 0;
+
+	for (size_t i = 0; i < trace->count; i++)
+		sum += trace->buckets[i].max - trace->buckets[i].min;
+	return sum / (double)trace->count;
+}
+
+double trace_spike(const struct trace *trace, size_t index, double least)
+{
+	const struct bucket *bucket = &trace->buckets[index];
+
+	if (bucket->max - bucket->min < least)
+		return NAN;
+	double mean = bucket_mean(bucket);
+	double extreme = bucket->max - mean >= mean - bucket->min ? bucket->max : bucket->min;
+
+	for (size_t i = index ? index - 1 : 0; i <= index + 1 && i < trace->count; i++)
+		if (fabs(extreme - bucket_mean(&trace->buckets[i])) < (i == index ? least / 2 : least))
+			return NAN;
+	return extreme;
+}
+
 void trace_free(struct trace *trace)
 {
 	free(trace->buckets);

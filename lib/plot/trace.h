@@ -58,11 +58,18 @@ void trace_finish(struct trace *trace);
  * from `origin`. Gaps narrower than a column close. */
 void trace_merge_columns(struct trace *trace, int64_t origin, double width);
 
+/* The mean distance from the least to the greatest value of a bucket. */
+double trace_mean_spread(const struct trace *trace);
+
+/* The extreme of a bucket, if it lies `least` or more from the rest of that bucket and from both
+ * its neighbours, and so is neither noise nor one side of a step. Otherwise NaN. */
+double trace_spike(const struct trace *trace, size_t index, double least);
+
 void trace_free(struct trace *trace);
 
 static inline double bucket_mean(const struct bucket *bucket)
 {
-	return fmin(fmax(bucket->sum / bucket->count, bucket->min), bucket->max);
+	return bucket->min == bucket->max ? bucket->min : bucket->sum / bucket->count;
 }
 
 static inline int64_t bucket_middle(const struct bucket *bucket)

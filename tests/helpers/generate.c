@@ -2,6 +2,7 @@
  * WIDTH is the number of CPUs, GPUs or processes. Logs start at 2020-02-05 19:29:31 UTC, and their
  * clocks are in TZ. */
 #include <math.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +11,7 @@
 static const time_t start = 1580930971;
 static long samples;
 static int width;
+static bool restless; /* load that jumps about, as when tasks move between cores */
 
 static double noise(void)
 {
@@ -21,6 +23,8 @@ static double load(long sample, int part)
 {
 	double progress = (double)sample / (double)samples;
 
+	if (restless)
+		return drand48();
 	if (progress < 0.02 || progress > 0.98 || part % 11 == 7)
 		return drand48() * 0.02;
 	if (progress < 0.15)
@@ -113,6 +117,12 @@ static void write_mpstat(long sample, const char *date, const char *clock, char 
 static void mpstat(long sample)
 {
 	write_mpstat(sample, "%F", "%T", '.');
+}
+
+static void mpstat_restless(long sample)
+{
+	restless = true;
+	mpstat(sample);
 }
 
 static void mpstat_us(long sample)
@@ -284,7 +294,7 @@ int main(int argc, char **argv)
 		const char *name;
 		void (*write)(long sample);
 	} kinds[] = {
-		{"mpstat", mpstat}, {"mpstat-us", mpstat_us}, {"mpstat-de", mpstat_de},
+		{"mpstat", mpstat}, {"mpstat-restless", mpstat_restless}, {"mpstat-us", mpstat_us}, {"mpstat-de", mpstat_de},
 		{"mpstat-json", mpstat_json}, {"meminfo", meminfo}, {"meminfo-dumps", meminfo_dumps},
 		{"free", free_loop}, {"stats", stats}, {"stats-mem", stats_mem}, {"stats-mixed", stats_mixed},
 		{"gpu-long", gpu_long}, {"query", query}, {"dmon", dmon}, {"table", table}, {"apps", apps},

@@ -1,0 +1,195 @@
+# shellcheck shell=sh
+# What each filter promises, beyond reading its dialects.
+
+header='00:00:00 CPU %usr %idle'
+
+test_parsed_sys_util_is_that_of_2020() {
+	expected=$GOLDEN/PARSED_sys_util_$old_stamp.dat
+	# The log that this file was made from, with zeros for the columns that it does not keep.
+	awk 'NR > 2 {
+		print "\n" $1 " CPU %usr %nice %sys %iowait %irq %soft %steal %guest %gnice %idle"
+		for (i = 1; i < NF; i += 4)
+			print $i, $(i + 1), $(i + 2), "0.00 0.00 0.00 0.00 0.00 0.00 0.00 0.00", $(i + 3)
+	}' "$expected" | mpstat2parsed | cmp - "$expected"
+	is "$(mpstat2parsed "$(old_log sys_util)" | head -n 3)" "$(head -n 3 "$expected")"
+}
+
+test_parsed_gpu_mem_long_is_that_of_2020() {
+	expected=$GOLDEN/PARSED_gpu_mem_long_$old_stamp.dat
+	sed '/^2/{p; s/python3_mv_gpu/python3_mv_gpu2/p; s/python3_mv_gpu2/python/}' "$expected" |
+		gpumemfilter --pname python3_mv_gpu | cmp - "$expected"
+}
+
+test_offline_cpus_keep_their_place() {
+	{
+		echo 'Linux 6.1.0 (node) 2027-01-02 _x86_64_ (4 CPU)'
+		echo "$header"
+		printf '00:00:01 %s 1.00 99.00\n' all 0 1 3
+		printf '00:00:02 %s 1.00 99.00\n' all 0 2 3
+	} | mpstat2parsed --strict | tail -n 2 | sed 's/00:00:0. //g; s/1.00 99.00/x/g' >out
+	is "$(cat out)" 'all x 0 x 1 x 2 nan nan 3 x
+all x 0 x 1 nan nan 2 x 3 x'
+}
+
+test_a_new_cpu_is_reported() {
+	printf '%s\n' "$header" '00:00:01 0 1.00 99.00' '00:00:02 0 2.00 98.00' '00:00:02 5 3.00 97.00' >log
+	refuses 'no place for CPU 5' mpstat2parsed --strict log
+	is "$(tail -n 1 out)" '00:00:02 0 2.00 98.00'
+}
+
+test_one_pass_writes_three_tables() {
+	mpstat2parsed --series --parsed-to parsed --all-to all "$FIXTURES/sysstat/cpus.plain.txt" >out
+	cmp out "$GOLDEN/cpus.tsv"
+	cmp parsed "$GOLDEN/cpus.parsed"
+	grep -e ^time -e all out | cmp - all
+	refuses 'File exists' mpstat2parsed --all-to out "$FIXTURES/sysstat/cpus.plain.txt"
+}
+
+test_8192_cpus() {
+	generate mpstat 3 8192 | mpstat2parsed --strict | awk 'NR > 2 { print NF, $(NF - 2) }' >out
+	is "$(xargs <out)" '32772 8191 32772 8191 32772 8191'
+}
+
+test_a_long_file_equals_awk() {
+	generate mpstat 1500 64 >log
+	awk -f "$TESTS/bench/mpstat.awk" log >expected
+	mpstat2parsed log | tail -n +3 | cmp - expected
+	gzip -1 <log | mpstat2parsed | tail -n +3 | cmp - expected
+	generate meminfo 50000 1 >log
+	meminfo2used log | tail -n +2 | cut -f 2,3 >out
+	awk -f "$TESTS/bench/meminfo.awk" log | cut -f 2,3 | cmp - out
+}
+
+test_memory_of_2020() {
+	meminfo2used "$(old_log sys_mem)" | head -n 2 >out
+	is "$(column used_mib)" 3816.1
+}
+
+test_impossible_memory_is_nan() {
+	echo '1798865350 MemTotal: 2048 kB MemFree: 1024 kB Buffers: 0 kB Cached: 9000 kB Shmem: 0 kB SReclaimable: 0 kB' >log
+	exits 0 meminfo2used log
+	is "$(column used_mib)" nan
+	has err 'not between 0 and the total'
+}
+
+test_free_asks_for_an_ambiguous_unit() {
+	printf '%s\n' ' total used free shared buff/cache available' 'Mem: 2015 15 1900 0 100 1990' 'Swap: 0 0 0' >log
+	refuses --unit meminfo2used log
+	exits 0 meminfo2used --unit GiB log
+	is "$(column used_mib)" 15360.0
+}
+
+test_sar_memory_without_slab() {
+	printf '%s\n' '00:00:00 kbmemfree kbavail kbmemused %memused kbbuffers kbcached' \
+		'00:00:01 6144000 11264000 4096000 25.00 512000 5120000' | meminfo2used >out
+	is "$(column used_mib) $(column total_mib)" '4000.0 16000.0'
+}
+
+test_selecting_processes() {
+	log=$(old_log gpu_mem_long)
+	gpumemfilter -s --pname python "$log" >out
+	is "$(column mem_used_mib)" '921 539'
+	gpumemfilter -s --regex '\d_mv' "$log" >out
+	is "$(column name)" python3_mv_gpu
+	gpumemfilter -s --pid 4200 "$FIXTURES/smi_monitor/processes.pmon.txt" >out
+	is "$(column mem_used_mib)" '512 512'
+	refuses '/bin/python, python3_mv_gpu, python' gpumemfilter --pname pyth "$log"
+	refuses 'no pids' gpumemfilter --pid 1 "$log"
+	exits 2 gpumemfilter --regex '(' "$log"
+}
+
+test_names_that_differ_only_in_digits() {
+	{
+		echo 'timestamp, process_name, used_memory'
+		printf '2027/01/02 00:00:0%s.000, job%s, 1%s\n' 1 1 1 1 2 2 2 1 3 2 2 4
+	} | gpumemfilter -s --pname job2 >out
+	is "$(column mem_used_mib)" '12 14'
+}
+
+test_a_pid_on_two_unnamed_gpus_is_added_up() {
+	printf '%s\n' 'timestamp, pid, used_memory' '1798865350, 7, 400' '1798865350, 8, 5' \
+		'1798865350, 7, 400' '1798865351, 7, 100' | gpumemfilter -s >out
+	is "$(column pid): $(column mem_used_mib)" '7 8 7: 800 5 100'
+}
+
+test_names_stay_text() {
+	{
+		echo 'timestamp, pid, process_name, used_memory'
+		printf '1798865350, %s, %s, 1\n' 1 'C:\new' 2 '=SUM(1)' 3 '"half' 4 "$(printf 'a\tb')" 5 '<é%s>'
+	} | gpumemfilter -s >out
+	is "$(column name)" 'C:\\new \x3dSUM(1) \x22half a\tb <é%s>'
+}
+
+test_columns_are_never_guessed() {
+	tail -n +3 "$(old_log gpu_long)" >log
+	refuses --fields smi2series log
+	smi2series --fields timestamp,utilization.gpu,utilization.memory,memory.used,memory.total log >out
+	smi2series "$(old_log gpu_long)" | cmp - out
+	refuses 'as many fields' smi2series --fields timestamp,utilization.gpu log
+}
+
+test_gpus_are_never_guessed() {
+	printf '%s\n' 'utilization.gpu [%]' 1 2 3 4 >log
+	refuses '--gpus N' smi2series log
+	smi2series --gpus 2 --interval 0.5 log >out
+	is "$(column time): $(column gpu)" '0.0 0.0 0.5 0.5: 0 1 0 1'
+}
+
+test_a_gap_is_no_second_gpu() {
+	{
+		echo 'timestamp, utilization.gpu [%]'
+		printf '2027/01/02 00:%s.000, 5\n' 00:01 00:02 00:03 10:00 10:01 10:02
+	} | smi2series >out
+	is "$(column gpu)" '0 0 0 0 0 0'
+}
+
+test_a_lost_row_does_not_shift_the_gpus() {
+	generate gpu-long 100 4 | sed 300d >log
+	exits 0 smi2series log
+	has err 'has 3 rows for 4 GPUs'
+	is "$(tail -n 4 out | cut -f 2 | xargs)" '0 1 2 3'
+}
+
+test_later_columns() {
+	printf '%s\n' 'timestamp, index, utilization.gpu, memory.used' '1798865350, 0, 1, 2' >a
+	printf '%s\n' 'timestamp, index, power.draw, utilization.gpu' '1798865351, 0, 3, 4' >b
+	exits 0 smi2series a b
+	is "$(column util_pct): $(column mem_used_mib)" '1 4: 2 nan'
+	has err 'power_w is left out'
+}
+
+test_thousands_are_not_taken_for_decimals() {
+	printf '%s\n' 'timestamp,index,memory.used' '1798865350,0,"12,064"' '1798865351,0,900' >log
+	exits 0 smi2series log
+	is "$(column mem_used_mib)" 900
+	has err thousands
+}
+
+test_ambiguous_dates() {
+	exits 0 mpstat2parsed -s "$FIXTURES/locales/en_GB.txt"
+	is "$(wc -l <err)" 1
+	has err 'taken as 2027-02-01; --date sets it'
+	# Read month first, these two seconds would be a month apart.
+	printf '%s\n' 'timestamp, index, utilization.gpu' '01/02/2027 23:59:59, 0, 1' '02/02/2027 00:00:00, 0, 1' >log
+	smi2series log >out
+	is "$(column time | awk '{ print $2 - $1 }')" 1
+	smi2series --date 2027-02-01 log >out
+	is "$(column time)" "$(date -d '2027-02-01 23:59:59' +%s) $(date -d 2027-02-02 +%s)"
+}
+
+test_a_log_without_a_date() {
+	printf '%s\n' "$header" '23:59:59 all 1.00 99.00' '00:00:01 all 1.00 99.00' >log
+	exits 0 mpstat2parsed -s log
+	is "$(column time)" '0 2'
+	has err 'counts from zero'
+	mpstat2parsed -s --date 2026-12-31 --tz Europe/Vienna log >out
+	is "$(column time)" "$(date -d '2026-12-31 23:59:59 +0100' +%s) $(date -d '2027-01-01 00:00:01 +0100' +%s)"
+}
+
+test_a_skipped_hour_is_reported() {
+	printf '%s\n' 'timestamp, index, utilization.gpu' '2027/03/28 01:59:59, 0, 1' '2027/03/28 03:00:00, 0, 1' >log
+	exits 0 smi2series log
+	has err 'skips an hour'
+	exits 0 smi2series --tz Europe/Vienna log
+	is "$(cat err)" ''
+}

@@ -1,0 +1,109 @@
+# shellcheck shell=sh
+# telemetry_plots.sh and runinfo.
+
+plots_in() {
+	for plot in "$1"/plots/*; do
+		plot=${plot##*/PLOT_}
+		echo "${plot%_20??-*}"
+	done | sort | xargs
+}
+
+all_plots='gpu gpu_long gpu_mem gpu_mem_long overview sys_mem sys_util'
+
+# Puts a tplot on the PATH of a copy of the script that keeps its arguments and its input.
+spy_on_tplot() {
+	mkdir spy
+	cp "$BUILD/bin/telemetry_plots.sh" spy
+	cat >spy/tplot <<-EOF
+		#!/bin/sh
+		picture=\$2 && shift 2
+		exec "$BUILD/bin/tplot" -T svg -o "\$picture" "\$@"
+	EOF
+	chmod +x spy/tplot
+}
+
+test_a_run_of_2020_is_the_same_in_every_zone() {
+	for zone in UTC Europe/Vienna America/Los_Angeles; do
+		TZ=$zone telemetry_plots.sh --out "${zone#*/}" "$old_run" 2>err
+		is "$(cat err)" ''
+		diff -r UTC "${zone#*/}"
+	done
+	is "$(plots_in UTC)" "$all_plots"
+	is "$(tail -n +3 "UTC/PARSED_gpu_mem_long_$old_stamp.dat")" "$(grep python3_mv_gpu "$(old_log gpu_mem_long)")"
+	is "$(head -n 3 "UTC/PARSED_sys_util_$old_stamp.dat")" "$(head -n 3 "$GOLDEN/PARSED_sys_util_$old_stamp.dat")"
+}
+
+test_the_zone_of_2020_comes_from_its_two_clocks() {
+	runinfo "$old_run"/* >out
+	has out '<+0100>-1:00'
+	has out "start	$(date -d '2020-02-05 20:29:33.194286 +0100' +%s.%6N)"
+	runinfo "$(old_log sys_mem)" "$(old_log STARTTIME)" >out
+	has out '<+0000>'
+}
+
+test_each_plot_shows_what_it_should() {
+	spy_on_tplot
+	spy/telemetry_plots.sh --out . "$old_run"
+	for expected in 'gpu:GPU utilization (%)' 'gpu_mem:GPU memory utilization (%)' \
+		'gpu_long:GPU memory (GiB)' 'gpu_long:>total<' 'gpu_mem_long:GPU memory of python3_mv_gpu' \
+		'gpu_mem_long:(GiB)' 'sys_mem:Memory (GiB)' 'sys_mem:>total<' 'sys_util:>steal<' \
+		'sys_util:System space (%)' 'sys_util:>cpu 11<' 'overview:CPU utilization (%)' \
+		'overview:GPU memory (GiB)' 'overview:Time since 2020-02-05 20:29:33 (s)'; do
+		has "plots/PLOT_${expected%%:*}_$old_stamp.png" "${expected#*:}"
+	done
+}
+
+test_a_run_of_format_1_opens() {
+	spy_on_tplot
+	TZ=Asia/Tokyo exits 0 spy/telemetry_plots.sh --out . "$FIXTURES"/runs/format-1/*
+	is "$(cat err)" ''
+	is "$(plots_in .)" "$all_plots"
+	has plots/PLOT_gpu_mem_long_* 'GPU memory of the command'
+	has plots/PLOT_overview_* "Time since $(sed 's/\..*//; s/_\(..\)-\(..\)-/ \1:\2:/' "$FIXTURES"/runs/format-1/*/STARTTIME*)"
+}
+
+test_a_later_format_is_refused() {
+	cp -R "$FIXTURES"/runs/format-1/* run
+	sed -i 's/^format.*/format\t99/' run/RUNINFO*
+	refuses 'format 99' telemetry_plots.sh run
+}
+
+test_files_as_the_old_module_took_them() {
+	cp -R "$old_run" 'a run'
+	telemetry_plots.sh --files 'a run'/sys_* 'a run'/gpu_* 'a run'/*TIME* --pname python
+	is "$(plots_in 'a run')" "$all_plots"
+	is "$(grep -c 'python, ' 'a run'/PARSED_gpu*)" 6
+	rm -r 'a run'/plots 'a run'/PARSED*
+	diff -r "$old_run" 'a run'
+}
+
+test_a_bad_log_costs_only_its_plot() {
+	cp -R "$old_run" run
+	echo garbage >"run/sys_util_$old_stamp.dat"
+	rm "run/gpu_mem_$old_stamp.dat"
+	gzip "run/sys_mem_$old_stamp.dat"
+	sed -i /python3_mv_gpu/d run/gpu_mem_long*
+	refuses sys_util telemetry_plots.sh run
+	is "$(plots_in run)" 'gpu gpu_long gpu_mem_long overview sys_mem'
+	is "$(cd run && echo PARSED* ./*.part)" "PARSED_gpu_mem_long_$old_stamp.dat ./*.part"
+	is "$(grep -c ^2020 run/PARSED*)" 6
+}
+
+test_many_runs() {
+	mkdir -p archive/empty
+	cp -R "$old_run" archive/a
+	cp -R "$old_run" archive/b
+	script -qec 'telemetry_plots.sh archive' /dev/null >out
+	has out '[2/2] archive/b'
+	diff -r archive/a archive/b
+	refuses 'another run of this name' telemetry_plots.sh --out both archive/a archive/b
+	refuses 'no logs' telemetry_plots.sh archive/empty
+	refuses 'no such file' telemetry_plots.sh nowhere
+}
+
+test_an_old_run_across_the_end_of_daylight_saving_time() {
+	echo 2020-10-25_02-50-00.0 >STARTTIME_x.dat
+	echo 2020-10-25_02-10-00.0 >ENDTIME_x.dat
+	echo 'real 1200.00' >DURATION_x.dat
+	is "$(runinfo ./*.dat | awk '/^start/ { start = $2 } /^end/ { print $2 - start }')" 1200
+}

@@ -1,0 +1,85 @@
+# shellcheck shell=sh
+# Other people's logs, which are not part of the project. SAMPLES names the folder that has them.
+
+need_samples() {
+	[ -d "${SAMPLES-}/public" ] || skip 'SAMPLES is not set'
+	public=$SAMPLES/public
+}
+
+# reads COMMAND FILE: the log is read without damage, or refused with the reason.
+reads() {
+	echo "$1 $2"
+	# shellcheck disable=SC2086
+	if $1 --strict "$2" >out 2>err; then
+		between 2 "$(wc -l <out)" 1e9
+		read_by=$((read_by + 1))
+	else
+		grep -Eq 'is for |has no table' err || fail "$(cat err)"
+	fi
+}
+
+test_public_logs_are_all_read() {
+	need_samples
+	for file in "$public"/mpstat/* "$public"/sar/* "$public"/meminfo/* "$public"/smi/*; do
+		case $file in *.expected.json) continue ;; esac
+		read_by=0
+		for command in 'mpstat2parsed -s' meminfo2used smi2series 'gpumemfilter -s'; do
+			reads "$command" "$file"
+		done
+		case $file in
+		*/sysstat-I.txt | */sysstat-dec.txt) is $read_by 0 ;; # interrupts only
+		*) between 1 $read_by 2 ;;
+		esac
+	done
+}
+
+numbers() {
+	tr ' ' '\n' | awk '{ printf "%.2f ", $1 }'
+}
+
+test_public_mpstat_agrees_with_jc() {
+	need_samples
+	for expected in "$public"/mpstat/*.expected.json; do
+		mpstat2parsed -s "${expected%.expected.json}.txt" >out
+		for name in usr nice sys iowait irq soft steal guest gnice idle; do
+			is "$(column ${name}_pct | numbers)" \
+				"$(jq -r ".[] | select(.type == \"cpu\" and .time != null) | .percent_$name" "$expected" | numbers)"
+		done
+	done
+}
+
+test_public_memory_agrees_with_jc() {
+	need_samples
+	mib() {
+		jq "$2" "$public/meminfo/$1.expected.json" | awk '{ printf "%.1f", $1 / 1024 }'
+	}
+	meminfo2used "$public/meminfo/jc-linux-proc-meminfo.txt" >out
+	is "$(column used_mib)" "$(mib jc-linux-proc-meminfo '.MemTotal - .MemFree - .Buffers - .Cached - .SReclaimable + .Shmem')"
+	for name in jc-centos-7.7-free-w jc-ubuntu-18.04-free; do
+		meminfo2used "$public/meminfo/$name.txt" >out
+		is "$(column used_mib)" "$(mib $name '.[0] | .used + .shared')"
+		is "$(column total_mib) $(column available_mib)" "$(mib $name '.[0].total') $(mib $name '.[0].available')"
+	done
+}
+
+test_public_cpu_rows_agree_with_awk() {
+	need_samples
+	for file in "$public"/mpstat/pbench* "$public"/mpstat/sysstat-[AU]*.txt "$public"/sar/[esfu]*; do
+		mpstat2parsed -s "$file" >out
+		is "$(column idle_pct | sed 's/nan/0.00/g')" "$(awk '
+			NF < 4 || /^Average|RESTART| COM / { next }
+			/[%\/]|kb|MHz|INTR/ { wanted = / CPU / && /%idle/; next }
+			wanted { print $NF }' "$file" | xargs)"
+	done
+}
+
+test_public_gpu_modes_agree_with_each_other() {
+	need_samples
+	smi2series "$public/smi/table-h200-590.txt" >table
+	smi2series "$public/smi/query-allfields-h200-590.csv" >query
+	for name in util_pct mem_used_mib mem_total_mib temp_c; do
+		is "$(column $name table)" "$(column $name query)"
+	done
+	gpumemfilter -s "$public/smi/table-h200-590.txt" | cut -f 3- >table
+	gpumemfilter -s "$public/smi/apps-h200-590.csv" | cut -f 3- | cmp - table
+}

@@ -1,0 +1,253 @@
+# shellcheck shell=sh disable=SC2016
+# start_telemetry_run.sh and trun, with the real mpstat and the stand-in nvidia-smi.
+
+PATH=$TESTS/stand-in:$PATH
+export STAND_IN_PROCESSES="$PWD/processes" TELEMETRY_DIR="$PWD/runs"
+
+record() {
+	start_telemetry_run.sh --no-plots -- "$@"
+}
+
+log() {
+	echo runs/*/"$1"_2*.dat
+}
+
+field() {
+	awk -F '\t' -v name="$1" '$1 == name { print $2 }' "$(log RUNINFO)"
+}
+
+# The median time between the rows of GPU 0.
+period() {
+	smi2series "$(log "$1")" | awk '$2 == 0 { if (last) print $1 - last; last = $1 }' | sort -n >steps
+	sed -n "$((($(wc -l <steps) + 1) / 2))p" steps
+}
+
+# The processes that this test's recorder has started, known by their environment.
+helpers() {
+	grep -lsxz "TRUN_FOLDER=$PWD/runs/.*" /proc/[0-9]*/environ | cut -d / -f 3
+}
+
+no_helpers() {
+	[ -z "$(helpers)" ]
+}
+
+test_a_run_has_its_13_files_and_plots() {
+	TZ=America/Los_Angeles exits 3 start_telemetry_run.sh -- \
+		sh -c 'echo "$$, 2048, my sim, v2" >processes; echo hello; sleep 2.5; exit 3' 'a b'
+	is "$(cat out) $(cat "$(log SIMLOG)")" 'hello hello'
+	is "$(wc -l <err)" 1
+	for kind in CMD_ARGS DURATION ENDTIME gpu gpu_long gpu_mem gpu_mem_long PARSED_gpu_mem_long \
+		SIMLOG STARTTIME sys_mem sys_util PARSED_sys_util; do
+		[ -s "$(log $kind)" ] || fail "no $kind"
+	done
+	is "$(find runs -name 'PLOT_*.png' | wc -l)" 7
+	has "$(log CMD_ARGS)" "exit 3' 'a b'"
+	between 2.5 "$(sed -n 's/^real //p' "$(log DURATION)")" 20
+	is "$(field status) $(field format) $(field zone) $(field host)" "3 1 PST8PDT,M3.2.0,M11.1.0 $(uname -n)"
+	is "$(cut -c 1-19 "$(log STARTTIME)")" "$(TZ=America/Los_Angeles date -d "@$(field start)" +%F_%H-%M-%S)"
+	for kind in gpu gpu_mem gpu_long gpu_mem_long; do
+		is "$(head -n 2 "$(log $kind)")" "$(head -n 2 "$(old_log $kind)")"
+	done
+	grep -Eq '^1, gpuUtil , [0-9]{16}, 12$' "$(log gpu)"
+	grep -Eq '^[0-9/]{10} [0-9:.]{12}, 97, 41, 30512, 40960$' "$(log gpu_long)"
+	is "$(head -n 1 "$(log sys_mem)" | tr -d 0-9)" "$(head -n 1 "$(old_log sys_mem)" | tr -d 0-9)"
+	has "$(log PARSED_gpu_mem_long)" ', my sim, v2, 2048'
+	has "$(log gpu_detail)" '288.40, 400.00, 61, 1410, 1215, 0x0000000000000004'
+	between "$(field start | awk '{ print $1 - 30 }' OFMT=%f)" "$(smi2series "$(log gpu)" | sed -n '2s/\t.*//p')" "$(field end)"
+	between 0.166 "$(period gpu)" "$(period gpu_detail)"
+	no_helpers
+}
+
+test_the_command_runs_as_it_would_alone() {
+	printf 'in\0put' | exits 0 record sh -c 'cat; printf "[%s]" "$@"; echo oops >&2' sh '' 'a  b' '*' --help
+	printf 'in\0put[][a  b][*][--help]' | cmp - out
+	cmp out "$(log SIMLOG)"
+	is "$(head -n 1 err)" oops
+	exits 127 record no-such-command
+}
+
+test_the_environment_is_the_commands_own_and_is_not_kept() {
+	unset PYTHONUNBUFFERED
+	set -- 'BASH_FUNC_module%%=() { :; }' out=mine LC_ALL=POSIX SECRET=hunter2
+	env "$@" env | sort >alone
+	env "$@" start_telemetry_run.sh --no-plots -- env | sort >recorded
+	is "$(diff alone recorded | sed -n 's/^> \([^=]*\)=.*/\1/p' | grep -v ASAN | xargs)" \
+		'GFORTRAN_UNBUFFERED_PRECONNECTED LD_PRELOAD PYTHONUNBUFFERED _STDBUF_O'
+	is "$(diff alone recorded | grep -v ASAN | grep -c '^<')" 0
+	is "$(grep -rl hunter2 runs)" "$(log SIMLOG)"
+}
+
+test_descriptors_and_signal_settings_are_the_commands_own() {
+	show='ls /proc/$$/fd; grep -E "^Sig(Blk|Ign)" /proc/$$/status'
+	env --ignore-signal=HUP sh -c "$show" 7</dev/null >alone
+	env --ignore-signal=HUP start_telemetry_run.sh --no-plots -- sh -c "$show" 7</dev/null >recorded
+	diff alone recorded
+}
+
+test_output_arrives_as_it_is_written() {
+	record count_signals >/dev/null &
+	eventually sh -c 'grep -q ready runs/*/SIMLOG*'
+	: >stop
+	wait $!
+}
+
+test_a_terminal_stays_a_terminal() {
+	script -qec "stty cols 91 rows 17; start_telemetry_run.sh --no-plots -- sh -c '[ -t 0 ] && [ -t 1 ] && stty size <&1 && echo \${LD_PRELOAD-none}'" /dev/null >out
+	printf '17 91\nnone\n' | cmp - "$(log SIMLOG)"
+	has out '17 91'
+}
+
+test_a_closed_pipe_reaches_the_command() {
+	{ record yes || echo $? >status; } | head -n 1 >out
+	is "$(cat status) $(field signal)" '141 13'
+}
+
+# signals_once 'COMMAND': COMMAND sends the signal $0 to the recorder $1, whose job is $2.
+signals_once() {
+	setsid start_telemetry_run.sh --no-plots -- count_signals >out &
+	eventually grep -q ready out
+	for signal in HUP INT TERM USR1 USR2; do
+		sh -c "$1" $signal $! "$(cat pid)"
+		eventually grep -q $signal out
+	done
+	sleep 1
+	: >stop
+	wait $!
+	is "$(xargs <out)" 'ready HUP INT TERM USR1 USR2'
+}
+
+test_signals_to_the_recorder_arrive_once() {
+	signals_once 'kill -s $0 $1'
+}
+
+test_signals_to_the_group_arrive_once() {
+	signals_once 'kill -s $0 -- -$1'
+}
+
+test_signals_to_every_process_arrive_once() {
+	signals_once 'kill -s $0 $1 $(cat /proc/$1/task/$1/children)'
+	between 2 "$(grep -c ' all ' "$(log sys_util)")" 99
+}
+
+test_ctrl_c_arrives_once() {
+	{
+		eventually grep -q ready out
+		printf '\003'
+		eventually grep -q INT out
+		sleep 1
+		: >stop
+	} | script -qec 'exec start_telemetry_run.sh -- count_signals' /dev/null >out
+	is "$(xargs <"$(log SIMLOG)")" 'ready INT'
+	[ -s "$(echo runs/*/plots/PLOT_overview*)" ]
+}
+
+test_a_time_limit_leaves_complete_logs_and_plots() {
+	setsid start_telemetry_run.sh -- sh -c ': >started; exec sleep 60' &
+	eventually test -e started
+	kill -s TERM -- -$!
+	status=0
+	wait $! || status=$?
+	is "$status $(field signal)" '143 15'
+	mpstat2parsed --strict "$(log sys_util)" >/dev/null
+	[ -s "$(log ENDTIME)" ]
+	[ -s "$(echo runs/*/plots/PLOT_overview*)" ]
+	no_helpers
+}
+
+test_a_crash_is_passed_on() {
+	exits 139 start_telemetry_run.sh -- sh -c 'kill -s SEGV $$'
+	[ -s "$(echo runs/*/plots/PLOT_sys_util*)" ]
+}
+
+test_after_sigkill_no_collector_lives_and_the_job_does() {
+	start_telemetry_run.sh -- count_signals >out &
+	eventually grep -q ready out
+	[ -n "$(helpers)" ]
+	kill -s KILL $!
+	eventually no_helpers
+	kill -s USR1 "$(cat pid)"
+	eventually grep -q USR1 out
+	: >stop
+	telemetry_plots.sh runs/*
+	[ -s "$(echo runs/*/plots/PLOT_overview*)" ]
+}
+
+test_a_dead_collector_is_reported() {
+	exits 0 trun --out runs -c 'once=sh -c "echo a; echo b; exit 5"' -c 'absent=no-such-collector' -- sleep 0.3
+	has err 'the once log is incomplete: exit status 5'
+	has err 'no absent log: '
+}
+
+test_a_full_disk_does_not_harm_the_command() {
+	(ulimit -f 2 && record seq 100000 2>&1) | cat >out
+	is "$(grep -c '^[0-9]*$' out)" 100000
+	has out 'SIMLOG ends here'
+	exits 0 start_telemetry_run.sh --out /proc/nowhere -- echo ran
+	is "$(cat out)" ran
+	has err unrecorded
+}
+
+without_gpu() {
+	is "$(grep -vc 'the run is in' err)" 1
+	is "$(find runs -name '*gpu*')" ''
+	is "$(find runs -name 'PLOT*' | wc -l)" 3
+	eventually no_helpers
+}
+
+test_a_failing_nvidia_smi() {
+	STAND_IN=fails exits 0 start_telemetry_run.sh -- true
+	has err "couldn't communicate"
+	without_gpu
+}
+
+test_a_hanging_nvidia_smi() {
+	STAND_IN=hangs exits 0 start_telemetry_run.sh -- true
+	has err 'gave no sample'
+	without_gpu
+}
+
+test_no_nvidia_smi() {
+	PATH=${PATH#*:}
+	! command -v nvidia-smi || skip 'this machine has one'
+	exits 0 start_telemetry_run.sh -- true
+	without_gpu
+}
+
+test_gpu_memory_is_found_by_the_process_tree() {
+	stranger=1
+	if [ "$(id -u)" -eq 0 ]; then
+		setpriv --reuid 65534 sleep 20 &
+		stranger=$!
+	fi
+	printf '%s\n' "$stranger, 100, secret-project" "$$, 200, python" >processes
+	start_telemetry_run.sh -- sh -c '(sleep 2 & echo "$!, 300, python" >>processes); sleep 2'
+	[ "$stranger" -eq 1 ] || kill "$stranger"
+	is "$(tail -n +3 "$(log PARSED_gpu_mem_long)" | cut -d , -f 2- | sort -u)" ' python, 300'
+	has "$(log gpu_mem_long)" ', other, 100'
+	has "$(log gpu_apps)" ", 1, $$, user, python, 200"
+	is "$(grep -rl secret-project runs)" ''
+}
+
+test_pids_of_another_namespace() {
+	printf '%s\n' '99999998, 100, theirs' '99999999, 200, /opt/sim' >processes
+	start_telemetry_run.sh --pname sim -- sleep 1
+	is "$(tail -n +3 "$(log PARSED_gpu_mem_long)" | cut -d , -f 2- | sort -u)" ' /opt/sim, 200'
+	sed -i /^pname/d "$(log RUNINFO)"
+	telemetry_plots.sh runs
+	has "$(log PARSED_gpu_mem_long)" ', other, 100'
+}
+
+test_runs_of_one_second_get_a_folder_each() {
+	for _ in 1 2 3; do
+		STAND_IN=fails record true &
+	done
+	wait
+	is "$(find runs -name 'ENDTIME*' | wc -l) $(find runs -mindepth 1 -type d | wc -l)" '3 3'
+}
+
+test_telemetry_command_gets_all_arguments() {
+	unset TELEMETRY_DIR
+	HOME=$PWD TELEMETRY_COMMAND="printf '<%s>'" exits 0 start_telemetry_run.sh --out 'a b'
+	is "$(cat out)" '<--out><a b>'
+	has telemetry_stats/*/CMD_ARGS* "--out 'a b'"
+}
