@@ -85,7 +85,7 @@ demo: all $(BUILD)/examples/workload
 	@set -- $(abspath $(BUILD))/demo/*; shift $$(($$# - 1)); echo "The plots:"; ls "$$1"/plots/*.png
 
 test: all $(UNIT_TESTS) $(HELPERS)
-	@tests/run $(BUILD) $(TESTS)
+	@tests/run $(BUILD) '$(TESTS)'
 
 bench: all $(HELPERS)
 	@tests/install-packages hyperfine time linux-perf mawk ripgrep gnuplot-nox python3-pandas python3-matplotlib

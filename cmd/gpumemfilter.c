@@ -6,23 +6,26 @@
 #include "formats/options.h"
 
 static const char help[] =
-	"Usage: gpumemfilter [OPTION]... [FILE]...\n"
-	"Pick processes from logs of nvidia-smi (--query-compute-apps, pmon or its table), and\n"
-	"write their GPU memory as PARSED_gpu_mem_long, or as a series.\n"
-	"\n"
-	"  -n, --pname NAME     keep processes of this name, or with it as last path component\n"
-	"  -e, --regex PCRE     keep processes in whose name the pattern matches\n"
-	"  -p, --pid N          keep this process\n"
-	"  -j, --job            keep the processes of the recorded command\n"
-	"  -s, --series         write a series, in which processes of one name stay apart\n"
-	"  -f, --fields LIST    name the columns of a CSV log that has no header\n" FILTER_HELP "\n"
-	"Example: gpumemfilter --pname python --series apps.csv | tplot -o python.png\n";
+    "Usage: gpumemfilter [OPTION]... [FILE]...\n"
+    "Pick processes from logs of nvidia-smi (--query-compute-apps, pmon or its table), and\n"
+    "write their GPU memory as PARSED_gpu_mem_long, or as a series.\n"
+    "\n"
+    "  -n, --pname NAME     keep processes of this name, or with it as last path component\n"
+    "  -e, --regex PCRE     keep processes in whose name the pattern matches\n"
+    "  -p, --pid N          keep this process\n"
+    "  -j, --job            keep the processes of the recorded command\n"
+    "  -s, --series         write a series, in which processes of one name stay apart\n"
+    "  -f, --fields LIST    name the columns of a CSV log that has no header\n" FILTER_HELP "\n"
+    "Example: gpumemfilter --pname python --series apps.csv | tplot -o python.png\n";
 
 static const struct option options[] = {
-	{"pname", required_argument, NULL, 'n'}, {"regex", required_argument, NULL, 'e'},
-	{"pid", required_argument, NULL, 'p'},   {"job", no_argument, NULL, 'j'},
-	{"series", no_argument, NULL, 's'},      {"fields", required_argument, NULL, 'f'},
-	FILTER_OPTIONS,
+    {"pname", required_argument, NULL, 'n'},
+    {"regex", required_argument, NULL, 'e'},
+    {"pid", required_argument, NULL, 'p'},
+    {"job", no_argument, NULL, 'j'},
+    {"series", no_argument, NULL, 's'},
+    {"fields", required_argument, NULL, 'f'},
+    FILTER_OPTIONS,
 };
 
 struct selection {
@@ -61,7 +64,7 @@ int main(int argc, char **argv)
 {
 	static struct selection selection;
 	struct filter_settings settings = {
-		.family = FAMILY_PROCESSES, .parsed = true, .select_context = &selection};
+	    .family = FAMILY_PROCESSES, .parsed = true, .select_context = &selection};
 
 	for (int option; (option = filter_option(argc, argv, options, help, &settings)) != -1;) {
 		if ((option == 'n' && selection.name) || (option == 'e' && selection.pattern) ||

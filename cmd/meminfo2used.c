@@ -2,15 +2,15 @@
 #include "formats/options.h"
 
 static const char help[] =
-	"Usage: meminfo2used [OPTION]... [FILE]...\n"
-	"Turn logs of /proc/meminfo, free or sar -r into a series of the memory in use.\n"
-	"\n"
-	"  -u, --unit UNIT      the unit of free's numbers: B, KiB, MiB or GiB\n" FILTER_HELP "\n"
-	"Example: procpoll -c 60 /proc/meminfo | meminfo2used | tplot -o memory.png\n";
+    "Usage: meminfo2used [OPTION]... [FILE]...\n"
+    "Turn logs of /proc/meminfo, free or sar -r into a series of the memory in use.\n"
+    "\n"
+    "  -u, --unit UNIT      the unit of free's numbers: B, KiB, MiB or GiB\n" FILTER_HELP "\n"
+    "Example: procpoll -c 60 /proc/meminfo | meminfo2used | tplot -o memory.png\n";
 
 static const struct option options[] = {
-	{"unit", required_argument, NULL, 'u'},
-	FILTER_OPTIONS,
+    {"unit", required_argument, NULL, 'u'},
+    FILTER_OPTIONS,
 };
 
 static double bytes_in(const char *unit)

@@ -1,21 +1,22 @@
 #include "formats/options.h"
 
 static const char help[] =
-	"Usage: mpstat2parsed [OPTION]... [FILE]...\n"
-	"Turn CPU logs of mpstat or sar -u into PARSED_sys_util, or into a series.\n"
-	"\n"
-	"  -s, --series         write a series, with the date and every column\n"
-	"      --parsed-to FILE with --series, also write PARSED_sys_util to a new file\n"
-	"      --all-to FILE    also write the series' rows of CPU \"all\" to a new file\n" FILTER_HELP "\n"
-	"Example: mpstat -P ALL 1 60 | mpstat2parsed --series | tplot -o cpu.png\n";
+    "Usage: mpstat2parsed [OPTION]... [FILE]...\n"
+    "Turn CPU logs of mpstat or sar -u into PARSED_sys_util, or into a series.\n"
+    "\n"
+    "  -s, --series         write a series, with the date and every column\n"
+    "      --parsed-to FILE with --series, also write PARSED_sys_util to a new file\n"
+    "      --all-to FILE    also write the series' rows of CPU \"all\" to a new file\n" FILTER_HELP
+    "\n"
+    "Example: mpstat -P ALL 1 60 | mpstat2parsed --series | tplot -o cpu.png\n";
 
 enum { OPTION_PARSED_TO = OPTION_OWN, OPTION_ALL_TO };
 
 static const struct option options[] = {
-	{"series", no_argument, NULL, 's'},
-	{"parsed-to", required_argument, NULL, OPTION_PARSED_TO},
-	{"all-to", required_argument, NULL, OPTION_ALL_TO},
-	FILTER_OPTIONS,
+    {"series", no_argument, NULL, 's'},
+    {"parsed-to", required_argument, NULL, OPTION_PARSED_TO},
+    {"all-to", required_argument, NULL, OPTION_ALL_TO},
+    FILTER_OPTIONS,
 };
 
 int main(int argc, char **argv)

@@ -8,20 +8,20 @@
 #include "collect/poller.h"
 
 static const char help[] =
-	"Usage: procpoll [OPTION]... FILE...\n"
-	"Read files of /proc at an interval, and write each sample after a line with its time.\n"
-	"\n"
-	"  -i, --interval SECS  time between samples (default: 1)\n"
-	"  -c, --count N        stop after N samples (default: never)\n"
-	"  -k, --keys LIST      keep only these \"Key:\" lines, on one line with the time\n" COMMAND_HELP
-	"\n"
-	"Example: procpoll -c 60 /proc/meminfo | meminfo2used\n";
+    "Usage: procpoll [OPTION]... FILE...\n"
+    "Read files of /proc at an interval, and write each sample after a line with its time.\n"
+    "\n"
+    "  -i, --interval SECS  time between samples (default: 1)\n"
+    "  -c, --count N        stop after N samples (default: never)\n"
+    "  -k, --keys LIST      keep only these \"Key:\" lines, on one line with the time\n" COMMAND_HELP
+    "\n"
+    "Example: procpoll -c 60 /proc/meminfo | meminfo2used\n";
 
 static const struct option options[] = {
-	{"interval", required_argument, NULL, 'i'},
-	{"count", required_argument, NULL, 'c'},
-	{"keys", required_argument, NULL, 'k'},
-	COMMAND_OPTIONS,
+    {"interval", required_argument, NULL, 'i'},
+    {"count", required_argument, NULL, 'c'},
+    {"keys", required_argument, NULL, 'k'},
+    COMMAND_OPTIONS,
 };
 
 int main(int argc, char **argv)
@@ -31,7 +31,8 @@ int main(int argc, char **argv)
 
 	for (int option; (option = command_option(argc, argv, options, help)) != -1;) {
 		if (option == 'i') {
-			poller.interval = MILLISECONDS(llround(1000 * command_number("--interval", 0.001, 86400)));
+			poller.interval =
+			    MILLISECONDS(llround(1000 * command_number("--interval", 0.001, 86400)));
 		} else if (option == 'c') {
 			poller.count = command_integer("--count", 1, INT_MAX);
 		} else {

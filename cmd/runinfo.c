@@ -7,16 +7,17 @@
 #include "formats/run_facts.h"
 
 static const char help[] = "Usage: runinfo FILE...\n"
-						   "Tell a run's format, time zone, start and end from its files.\n"
-						   "\n" COMMAND_HELP "\n"
-						   "Example: runinfo 2020-02-05_20-29-31/*.dat\n";
+                           "Tell a run's format, time zone, start and end from its files.\n"
+                           "\n" COMMAND_HELP "\n"
+                           "Example: runinfo 2020-02-05_20-29-31/*.dat\n";
 
 static const struct option options[] = {COMMAND_OPTIONS};
 
 static void write_time(struct output *output, const char *field, int64_t time)
 {
 	if (time > 0)
-		output_format(output, "%s\t%lld.%06d\n", field, (long long)(time / MICROS), (int)(time % MICROS));
+		output_format(output, "%s\t%lld.%06d\n", field, (long long)(time / MICROS),
+		              (int)(time % MICROS));
 }
 
 static void write_text(struct output *output, const char *field, const char *text)

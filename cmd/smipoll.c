@@ -5,17 +5,17 @@
 #include "collect/gpu_logs.h"
 
 static const char help[] =
-	"Usage: smipoll [OPTION]... FOLDER GPU_QUERY PROCESS_QUERY\n"
-	"Run two looping nvidia-smi commands, and write a run's GPU logs from them into FOLDER.\n"
-	"Every half second, the first command's rows also go to stdout.\n"
-	"\n"
-	"  -n, --pname NAME     keep this name even where /proc does not show the process\n" COMMAND_HELP
-	"\n"
-	"Example: see its use in start_telemetry_run.sh\n";
+    "Usage: smipoll [OPTION]... FOLDER GPU_QUERY PROCESS_QUERY\n"
+    "Run two looping nvidia-smi commands, and write a run's GPU logs from them into FOLDER.\n"
+    "Every half second, the first command's rows also go to stdout.\n"
+    "\n"
+    "  -n, --pname NAME     keep this name even where /proc does not show the process\n" COMMAND_HELP
+    "\n"
+    "Example: see its use in start_telemetry_run.sh\n";
 
 static const struct option options[] = {
-	{"pname", required_argument, NULL, 'n'},
-	COMMAND_OPTIONS,
+    {"pname", required_argument, NULL, 'n'},
+    COMMAND_OPTIONS,
 };
 
 int main(int argc, char **argv)

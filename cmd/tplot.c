@@ -10,46 +10,46 @@
 #include "plot/picture.h"
 
 static const char help[] =
-	"Usage: tplot [OPTION]... [FILE]...\n"
-	"Draw series, or PARSED files, on one time axis.\n"
-	"\n"
-	"  -o, --output FILE    where to write (default: stdout)\n"
-	"  -T, --type TYPE      png, svg or ps (default: by FILE's ending, else png)\n"
-	"  -y, --columns LIST   a panel of these columns or sums: used_mib,user_pct=usr_pct+nice_pct\n"
-	"  -w, --where KEY=LIST only these keys, or with != all others: cpu=0,4-7\n"
-	"  -l, --label TEXT     what the value axis shows\n"
-	"                       (after a -y, these two hold for that panel alone)\n"
-	"  -k, --key COLUMN     take this column as a key too\n"
-	"      --from TIME      draw from this time: 90s, 5min, 14:30, '2027-01-02 14:30:00'\n"
-	"      --to TIME        and up to this one\n"
-	"      --start TIME     mark the start of the run, and count time from it\n"
-	"      --end TIME       mark its end\n"
-	"  -c, --clock          label time by the clock and calendar\n"
-	"      --tz ZONE        the zone of that clock (default: TZ)\n"
-	"  -t, --title TEXT     a title\n"
-	"  -s, --size WxH       in pixels (default: 1600x900, or higher for many panels)\n"
-	"      --strict         exit with 1 if a line is damaged\n" COMMAND_HELP "\n"
-	"Example: smi2series gpu.csv | tplot -y util_pct -y power_w -o gpu.png\n";
+    "Usage: tplot [OPTION]... [FILE]...\n"
+    "Draw series, or PARSED files, on one time axis.\n"
+    "\n"
+    "  -o, --output FILE    where to write (default: stdout)\n"
+    "  -T, --type TYPE      png, svg or ps (default: by FILE's ending, else png)\n"
+    "  -y, --columns LIST   a panel of these columns or sums: used_mib,user_pct=usr_pct+nice_pct\n"
+    "  -w, --where KEY=LIST only these keys, or with != all others: cpu=0,4-7\n"
+    "  -l, --label TEXT     what the value axis shows\n"
+    "                       (after a -y, these two hold for that panel alone)\n"
+    "  -k, --key COLUMN     take this column as a key too\n"
+    "      --from TIME      draw from this time: 90s, 5min, 14:30, '2027-01-02 14:30:00'\n"
+    "      --to TIME        and up to this one\n"
+    "      --start TIME     mark the start of the run, and count time from it\n"
+    "      --end TIME       mark its end\n"
+    "  -c, --clock          label time by the clock and calendar\n"
+    "      --tz ZONE        the zone of that clock (default: TZ)\n"
+    "  -t, --title TEXT     a title\n"
+    "  -s, --size WxH       in pixels (default: 1600x900, or higher for many panels)\n"
+    "      --strict         exit with 1 if a line is damaged\n" COMMAND_HELP "\n"
+    "Example: smi2series gpu.csv | tplot -y util_pct -y power_w -o gpu.png\n";
 
 enum { OPTION_FROM = 256, OPTION_TO, OPTION_START, OPTION_END, OPTION_TZ, OPTION_STRICT };
 
 static const struct option options[] = {
-	{"output", required_argument, NULL, 'o'},
-	{"type", required_argument, NULL, 'T'},
-	{"columns", required_argument, NULL, 'y'},
-	{"where", required_argument, NULL, 'w'},
-	{"label", required_argument, NULL, 'l'},
-	{"key", required_argument, NULL, 'k'},
-	{"from", required_argument, NULL, OPTION_FROM},
-	{"to", required_argument, NULL, OPTION_TO},
-	{"start", required_argument, NULL, OPTION_START},
-	{"end", required_argument, NULL, OPTION_END},
-	{"clock", no_argument, NULL, 'c'},
-	{"tz", required_argument, NULL, OPTION_TZ},
-	{"title", required_argument, NULL, 't'},
-	{"size", required_argument, NULL, 's'},
-	{"strict", no_argument, NULL, OPTION_STRICT},
-	COMMAND_OPTIONS,
+    {"output", required_argument, NULL, 'o'},
+    {"type", required_argument, NULL, 'T'},
+    {"columns", required_argument, NULL, 'y'},
+    {"where", required_argument, NULL, 'w'},
+    {"label", required_argument, NULL, 'l'},
+    {"key", required_argument, NULL, 'k'},
+    {"from", required_argument, NULL, OPTION_FROM},
+    {"to", required_argument, NULL, OPTION_TO},
+    {"start", required_argument, NULL, OPTION_START},
+    {"end", required_argument, NULL, OPTION_END},
+    {"clock", no_argument, NULL, 'c'},
+    {"tz", required_argument, NULL, OPTION_TZ},
+    {"title", required_argument, NULL, 't'},
+    {"size", required_argument, NULL, 's'},
+    {"strict", no_argument, NULL, OPTION_STRICT},
+    COMMAND_OPTIONS,
 };
 
 static struct request request;
@@ -132,13 +132,14 @@ static struct timeline_settings read_times(void)
 	for (size_t i = 0; i < COUNT(instants); i++)
 		if (times[i] && !instant_parse(times[i], instants[i]))
 			command_misuse("'%s' is no time; give one such as 90s, 5min, 14:30, "
-			               "'2027-01-02 14:30:00' or @SECONDS", times[i]);
+			               "'2027-01-02 14:30:00' or @SECONDS",
+			               times[i]);
 	dated = request.start.kind == INSTANT_ABSOLUTE;
 	return (struct timeline_settings){
-		.has_start = true,
-		.start_is_day = !dated,
-		.start = dated ? request.start.micros / MICROS : zone_resolve((int64_t)7 * DAY, 0),
-		.dates_unused = true,
+	    .has_start = true,
+	    .start_is_day = !dated,
+	    .start = dated ? request.start.micros / MICROS : zone_resolve((int64_t)7 * DAY, 0),
+	    .dates_unused = true,
 	};
 }
 

@@ -7,36 +7,37 @@
 #include "collect/recording.h"
 
 static const char help[] =
-	"Usage: trun [OPTION]... [--] COMMAND [ARGUMENT]...\n"
-	"Run a command as it would run alone, with collectors beside it, and keep their logs, its\n"
-	"output and its times in a new folder. Shell commands find the folder in $TRUN_FOLDER.\n"
-	"\n"
-	"  -o, --out DIR        make the folder under DIR (default: .)\n"
-	"  -c, --collect KIND=COMMAND\n"
-	"                       run a shell command meanwhile, with its stdout as the log KIND\n"
-	"  -t, --then COMMAND   run a shell command once the logs are complete\n"
-	"  -n, --note FIELD=VALUE\n"
-	"                       add a row to RUNINFO\n"
-	"      --environment-of PID\n"
-	"                       give COMMAND the environment that this child started with\n" COMMAND_HELP
-	"\n"
-	"Example: trun -c 'vmstat=vmstat -t 1' -- make -j8\n";
+    "Usage: trun [OPTION]... [--] COMMAND [ARGUMENT]...\n"
+    "Run a command as it would run alone, with collectors beside it, and keep their logs, its\n"
+    "output and its times in a new folder. Shell commands find the folder in $TRUN_FOLDER.\n"
+    "\n"
+    "  -o, --out DIR        make the folder under DIR (default: .)\n"
+    "  -c, --collect KIND=COMMAND\n"
+    "                       run a shell command meanwhile, with its stdout as the log KIND\n"
+    "  -t, --then COMMAND   run a shell command once the logs are complete\n"
+    "  -n, --note FIELD=VALUE\n"
+    "                       add a row to RUNINFO\n"
+    "      --environment-of PID\n"
+    "                       give COMMAND the environment that this child started with\n" COMMAND_HELP
+    "\n"
+    "Example: trun -c 'vmstat=vmstat -t 1' -- make -j8\n";
 
 enum { OPTION_ENVIRONMENT = 256 };
 
 static const struct option options[] = {
-	{"out", required_argument, NULL, 'o'},
-	{"collect", required_argument, NULL, 'c'},
-	{"then", required_argument, NULL, 't'},
-	{"note", required_argument, NULL, 'n'},
-	{"environment-of", required_argument, NULL, OPTION_ENVIRONMENT},
-	COMMAND_OPTIONS,
+    {"out", required_argument, NULL, 'o'},
+    {"collect", required_argument, NULL, 'c'},
+    {"then", required_argument, NULL, 't'},
+    {"note", required_argument, NULL, 'n'},
+    {"environment-of", required_argument, NULL, OPTION_ENVIRONMENT},
+    COMMAND_OPTIONS,
 };
 
 /* Splits the current option's argument, "NAME=VALUE". */
 static struct note split_argument(const char *option)
 {
-	size_t length = strspn(optarg, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+	size_t length =
+	    strspn(optarg, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
 
 	if (!length || optarg[length] != '=')
 		command_misuse("%s takes a word, '=' and its value, not '%s'", option, optarg);
@@ -56,7 +57,8 @@ int main(int argc, char **argv)
 			break;
 		case 'c':
 			pair = split_argument("--collect");
-			*APPEND(collectors->all, collectors->count) = (struct collector){.kind = pair.field, .command = pair.value};
+			*APPEND(collectors->all, collectors->count) =
+			    (struct collector){.kind = pair.field, .command = pair.value};
 			break;
 		case 't':
 			recording.afterwards = optarg;
@@ -65,7 +67,8 @@ int main(int argc, char **argv)
 			*APPEND(recording.notes, recording.note_count) = split_argument("--note");
 			break;
 		default:
-			recording.environment = job_take_environment((pid_t)command_integer("--environment-of", 1, INT_MAX));
+			recording.environment =
+			    job_take_environment((pid_t)command_integer("--environment-of", 1, INT_MAX));
 		}
 	}
 	if (optind == argc || !*recording.parent)

@@ -72,9 +72,9 @@ filter_for() {
 }
 
 # The run of the 2020 package, and one of its logs.
-old_stamp=2020-02-05_20-29-31
-old_run=$FIXTURES/runs/format-0/$old_stamp
+OLD_STAMP=2020-02-05_20-29-31
+OLD_RUN=$FIXTURES/runs/format-0/$OLD_STAMP
 
 old_log() {
-	echo "$old_run/${1}_$old_stamp.dat"
+	echo "$OLD_RUN/${1}_$OLD_STAMP.dat"
 }

@@ -41,7 +41,7 @@ size_t csv_split(struct text line, char separator, struct text *fields, size_t r
 			at++;
 		if (count <= room)
 			fields[count - 1] =
-				text_trim(quote ? text_between(start + 1, quote) : text_between(start, at));
+			    text_trim(quote ? text_between(start + 1, quote) : text_between(start, at));
 		if (at == end)
 			return count;
 	}

@@ -183,17 +183,30 @@ void input_damage(struct input *input, const char *format, ...)
 {
 	va_list arguments;
 
-	if (input->failed || (input->line && input->line <= input->preamble) ||
-	    ++input->damaged > DAMAGE_SHOWN)
+	if (input->failed || ++input->damaged > DAMAGE_SHOWN)
 		return;
 	va_start(arguments, format);
 	report_at(input->name, input->line, format, arguments);
 	va_end(arguments);
 }
 
+/* A title has fewer digits than a damaged sample. */
+static bool is_prose(struct text line)
+{
+	size_t digits = 0, letters = 0;
+
+	for (size_t i = 0; i < line.length; i++) {
+		digits += is_digit(line.at[i]);
+		letters += is_letter(line.at[i]);
+	}
+	return digits < 8 || (digits < letters && !is_digit(*line.at));
+}
+
 void input_skip(struct input *input, const char *cause, struct text line)
 {
 	line = text_trim(line);
+	if (input->line <= input->preamble && is_prose(line))
+		return;
 	input_damage(input, "%s; skipped: %.*s", input->cut ? "the last line is cut short" : cause,
 	             TEXT_SHOWN(line));
 }

@@ -18,7 +18,7 @@ struct input {
 	long line;           /* the number of the current line */
 	bool cut;            /* that line is the last, and has no newline */
 	bool cleaned;        /* it is a cleaned copy, and not in the buffer */
-	long preamble;       /* lines up to this one are titles and noise, never damage */
+	long preamble;       /* up to this line, prose is a title or noise and no damage */
 	long damaged;        /* how many lines were reported as damaged */
 	bool failed;         /* reading cannot go on, and the cause has been reported */
 	struct output *tied; /* is flushed before waiting for input; its failure ends the input */
@@ -50,14 +50,15 @@ bool input_fill(struct input *input);
 
 /* Says something about the current line. */
 RARE void input_note(const struct input *input, const char *format, ...)
-	__attribute__((format(printf, 2, 3)));
+    __attribute__((format(printf, 2, 3)));
 
 /* Counts the current line as damaged, and reports the first few. */
 RARE void input_damage(struct input *input, const char *format, ...)
-	__attribute__((format(printf, 2, 3)));
+    __attribute__((format(printf, 2, 3)));
 
 /* input_damage for a line that is left out: gives the cause and shows the line. */
 RARE void input_skip(struct input *input, const char *cause, struct text line);
 
 /* Reports why the file as a whole is of no use, and ends it. */
-RARE void input_fail(struct input *input, const char *format, ...) __attribute__((format(printf, 2, 3)));
+RARE void input_fail(struct input *input, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));

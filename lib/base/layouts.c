@@ -8,10 +8,10 @@ void layouts_open(struct layouts *layouts, struct input *input, size_t layout_si
                   layout_learner *learn, void *reader)
 {
 	*layouts = (struct layouts){
-		.input = input,
-		.learn = learn,
-		.reader = reader,
-		.learnt = memory_new(1, layout_size),
+	    .input = input,
+	    .learn = learn,
+	    .reader = reader,
+	    .learnt = memory_new(1, layout_size),
 	};
 	shapes_open(&layouts->shapes, layout_size);
 }

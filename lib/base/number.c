@@ -7,12 +7,16 @@
 enum { LONGEST_PLAIN = 16, LONGEST = 40 };
 
 #define TENS(a) a "0", a "1", a "2", a "3", a "4", a "5", a "6", a "7", a "8", a "9"
-#define HUNDREDS(a) TENS(a "0"), TENS(a "1"), TENS(a "2"), TENS(a "3"), TENS(a "4"), TENS(a "5"), TENS(a "6"), TENS(a "7"), TENS(a "8"), TENS(a "9")
-#define THOUSANDS(a) HUNDREDS(a "0"), HUNDREDS(a "1"), HUNDREDS(a "2"), HUNDREDS(a "3"), HUNDREDS(a "4"), HUNDREDS(a "5"), HUNDREDS(a "6"), HUNDREDS(a "7"), HUNDREDS(a "8"), HUNDREDS(a "9")
+#define HUNDREDS(a)                                                                                \
+	TENS(a "0"), TENS(a "1"), TENS(a "2"), TENS(a "3"), TENS(a "4"), TENS(a "5"), TENS(a "6"),     \
+	    TENS(a "7"), TENS(a "8"), TENS(a "9")
+#define THOUSANDS(a)                                                                               \
+	HUNDREDS(a "0"), HUNDREDS(a "1"), HUNDREDS(a "2"), HUNDREDS(a "3"), HUNDREDS(a "4"),           \
+	    HUNDREDS(a "5"), HUNDREDS(a "6"), HUNDREDS(a "7"), HUNDREDS(a "8"), HUNDREDS(a "9")
 
 const char number_quads[10000][4] = {
-	THOUSANDS("0"), THOUSANDS("1"), THOUSANDS("2"), THOUSANDS("3"), THOUSANDS("4"),
-	THOUSANDS("5"), THOUSANDS("6"), THOUSANDS("7"), THOUSANDS("8"), THOUSANDS("9"),
+    THOUSANDS("0"), THOUSANDS("1"), THOUSANDS("2"), THOUSANDS("3"), THOUSANDS("4"),
+    THOUSANDS("5"), THOUSANDS("6"), THOUSANDS("7"), THOUSANDS("8"), THOUSANDS("9"),
 };
 
 static size_t skip_digits(struct text text, size_t at)
@@ -56,11 +60,11 @@ bool cell_take(const char *line, struct text *rest, struct cell *cell)
 	bool plain = start == 0 && point > 0 && length == end && length <= LONGEST_PLAIN;
 
 	*cell = (struct cell){
-		.at = (uint32_t)(rest->at - line),
-		.length = (uint8_t)length,
-		.point = (uint8_t)point,
-		.decimals = (uint8_t)(end > point ? end - point - 1 : 0),
-		.form = plain ? CELL_PLAIN : CELL_OTHER,
+	    .at = (uint32_t)(rest->at - line),
+	    .length = (uint8_t)length,
+	    .point = (uint8_t)point,
+	    .decimals = (uint8_t)(end > point ? end - point - 1 : 0),
+	    .form = plain ? CELL_PLAIN : CELL_OTHER,
 	};
 	*rest = text_after(*rest, length);
 	return true;
@@ -107,7 +111,8 @@ struct decoder decoder_for(struct cell cell)
 		return (struct decoder){.cell = cell};
 	if (!cell.decimals)
 		return (struct decoder){cell, 0, digits, 1};
-	return (struct decoder){cell, digits & word_mask(7U - cell.decimals), digits & ~word_mask(8U - cell.decimals), scales[cell.decimals]};
+	return (struct decoder){cell, digits & word_mask(7U - cell.decimals),
+	                        digits & ~word_mask(8U - cell.decimals), scales[cell.decimals]};
 }
 
 char *number_put(char *to, double value)

@@ -48,7 +48,7 @@ static inline int64_t number_of_digits(struct text digits)
 	if (digits.length <= 8)
 		return number_of_word(word_load(digits.at), digits.length);
 	return number_of_word(word_load(digits.at), digits.length - 8) * 100000000 +
-	                 number_of_word(word_load(text_end(digits) - 8), 8);
+	       number_of_word(word_load(text_end(digits) - 8), 8);
 }
 
 /* The part before the decimal mark of a plain number. */
@@ -63,8 +63,9 @@ double cell_value(const char *line, struct cell cell);
 /* A cell with all worked out that its layout tells of its value, for a reader that needs many. */
 struct decoder {
 	struct cell cell;
-	uint64_t before, after; /* masks of the digits on each side of the mark, with the number at the end
-	                         * of a word. With no mark all are after it; with a long number, none. */
+	uint64_t before,
+	    after; /* masks of the digits on each side of the mark, with the number at the end
+	            * of a word. With no mark all are after it; with a long number, none. */
 	double scale;
 };
 
@@ -77,7 +78,8 @@ static inline double decoder_value(const char *line, const struct decoder *decod
 		return cell_value(line, decoder->cell);
 	uint64_t word = word_load(line + decoder->cell.at) << (64 - 8 * decoder->cell.length);
 
-	return (double)number_of_lanes((word & decoder->before) << 8 | (word & decoder->after)) * decoder->scale;
+	return (double)number_of_lanes((word & decoder->before) << 8 | (word & decoder->after)) *
+	       decoder->scale;
 }
 
 /* Writes a value in up to 15 digits, or "nan". Like all that write here, it returns the end. */

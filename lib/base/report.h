@@ -8,4 +8,4 @@ void report(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Writes "command: file:line: message", without the line where that is 0. */
 void report_at(const char *file, long line, const char *format, va_list arguments)
-	__attribute__((format(printf, 3, 0)));
+    __attribute__((format(printf, 3, 0)));

@@ -66,9 +66,10 @@ static size_t next_slot(size_t slot)
 
 /* In the arena the kept bytes come just before the code. Codes of unlike length differ at the
  * shorter one's newline, so no length is stored. */
-static inline __attribute__((always_inline)) size_t
-match(const struct shapes *shapes, struct text lines, struct shape_match *matches, size_t room,
-      shape_coder *code, shape_comparer *same)
+static inline __attribute__((always_inline)) size_t match(const struct shapes *shapes,
+                                                          struct text lines,
+                                                          struct shape_match *matches, size_t room,
+                                                          shape_coder *code, shape_comparer *same)
 {
 	const char *line = lines.at, *end = text_end(lines);
 	const struct shapes table = *shapes;
@@ -86,7 +87,7 @@ match(const struct shapes *shapes, struct text lines, struct shape_match *matche
 		if (!table.slots[slot])
 			break;
 		matches[count++] =
-			(struct shape_match){line, table.arena + table.slots[slot] - table.kept_size};
+		    (struct shape_match){line, table.arena + table.slots[slot] - table.kept_size};
 	}
 	matches[count].line = line;
 	return count;
@@ -105,7 +106,7 @@ AVX2 static inline bool code_wide(const char *line, const char *end, struct shap
 	for (size_t at = 0; at < SHAPE_LONGEST; at += BLOCK) {
 		__m256i bytes = _mm256_loadu_si256((const void *)(line + at));
 		unsigned newlines =
-			(unsigned)_mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, _mm256_set1_epi8('\n')));
+		    (unsigned)_mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, _mm256_set1_epi8('\n')));
 
 		bytes = _mm256_subs_epu8(bytes ^ _mm256_set1_epi8('0'), _mm256_set1_epi8(9));
 		if (newlines) {
@@ -119,7 +120,7 @@ AVX2 static inline bool code_wide(const char *line, const char *end, struct shap
 		                        _mm256_madd_epi16(bytes, weights));
 		if (newlines) {
 			__m128i half =
-				_mm_add_epi32(_mm256_castsi256_si128(sums), _mm256_extracti128_si256(sums, 1));
+			    _mm_add_epi32(_mm256_castsi256_si128(sums), _mm256_extracti128_si256(sums, 1));
 			uint64_t hash = (uint64_t)_mm_cvtsi128_si64(half + _mm_unpackhi_epi64(half, half));
 
 			shape->hash = (uint32_t)(hash + (hash >> 32));
@@ -177,10 +178,10 @@ static size_t in_blocks(size_t size)
 void shapes_open(struct shapes *shapes, size_t kept_size)
 {
 	*shapes = (struct shapes){
-		.slots = memory_new(1 << SLOT_BITS, sizeof *shapes->slots),
-		.arena = memory_new(ARENA_SIZE + kept_size + (size_t)2 * SHAPE_LONGEST, 1),
-		.kept_size = kept_size,
-		.wide = has_wide(),
+	    .slots = memory_new(1 << SLOT_BITS, sizeof *shapes->slots),
+	    .arena = memory_new(ARENA_SIZE + kept_size + (size_t)2 * SHAPE_LONGEST, 1),
+	    .kept_size = kept_size,
+	    .wide = has_wide(),
 	};
 }
 

@@ -23,13 +23,13 @@ struct unpacker {
 static const struct {
 	const char *magic, *fault;
 } unreadable[] = {
-	{"\xff\xfe", "is UTF-16 text; convert it with iconv -f UTF-16 -t UTF-8"},
-	{"\xfe\xff", "is UTF-16 text; convert it with iconv -f UTF-16 -t UTF-8"},
-	{"\x28\xb5\x2f\xfd", "is compressed with zstd; pipe it through zstdcat"},
-	{"\3757zX", "is compressed with xz; pipe it through xzcat"},
-	{"BZh9", "is compressed with bzip2; pipe it through bzcat"},
-	{"PK\3\4", "is a zip archive or a workbook; unpack it, or save the sheet as CSV"},
-	{"\x96\xd5", "is a binary file of sysstat; pipe sar -A -f FILE into this command"},
+    {"\xff\xfe", "is UTF-16 text; convert it with iconv -f UTF-16 -t UTF-8"},
+    {"\xfe\xff", "is UTF-16 text; convert it with iconv -f UTF-16 -t UTF-8"},
+    {"\x28\xb5\x2f\xfd", "is compressed with zstd; pipe it through zstdcat"},
+    {"\3757zX", "is compressed with xz; pipe it through xzcat"},
+    {"BZh9", "is compressed with bzip2; pipe it through bzcat"},
+    {"PK\3\4", "is a zip archive or a workbook; unpack it, or save the sheet as CSV"},
+    {"\x96\xd5", "is a binary file of sysstat; pipe sar -A -f FILE into this command"},
 };
 
 void source_open(struct source *source, int descriptor)

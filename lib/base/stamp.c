@@ -4,12 +4,18 @@
 
 /* English, German, French, Spanish and Italian, as date(1) and spreadsheets shorten them. */
 static const char *const months[] = {
-	"jan|january|jän|janv|ene|gen", "feb|february|févr",
-	"mar|march|mär|mrz|mars",       "apr|april|avril|avr|abr",
-	"may|mai|mag",                  "jun|june|juin|giu",
-	"jul|july|juil|lug",            "aug|august|août|ago",
-	"sep|september|sept|set",       "oct|october|okt|ott",
-	"nov|november",                 "dec|december|dez|déc|dic",
+    "jan|january|jän|janv|ene|gen",
+    "feb|february|févr",
+    "mar|march|mär|mrz|mars",
+    "apr|april|avril|avr|abr",
+    "may|mai|mag",
+    "jun|june|juin|giu",
+    "jul|july|juil|lug",
+    "aug|august|août|ago",
+    "sep|september|sept|set",
+    "oct|october|okt|ott",
+    "nov|november",
+    "dec|december|dez|déc|dic",
 };
 
 static const char morning[] = "am|a.m.|午前|上午|오전|πμ";
@@ -20,9 +26,9 @@ static const struct {
 	const char *names;
 	int hours;
 } zone_names[] = {
-	{"Z|UTC|GMT|WET", 0}, {"CET|WEST", 1}, {"CEST|EET", 2}, {"EEST|MSK", 3},
-	{"HKT|AWST", 8},      {"JST|KST", 9},  {"AEST", 10},    {"AEDT", 11},
-	{"EDT", -4},          {"EST", -5},     {"MDT", -6},     {"MST|PDT", -7},
+    {"Z|UTC|GMT|WET", 0}, {"CET|WEST", 1}, {"CEST|EET", 2}, {"EEST|MSK", 3},
+    {"HKT|AWST", 8},      {"JST|KST", 9},  {"AEST", 10},    {"AEDT", 11},
+    {"EDT", -4},          {"EST", -5},     {"MDT", -6},     {"MST|PDT", -7},
 };
 
 static size_t count_digits(struct text text)
@@ -180,7 +186,7 @@ static bool take_weekday_first(struct text *rest, struct date *date)
 bool stamp_take_date(struct text *rest, struct date *date)
 {
 	static bool (*const forms[])(struct text *, struct date *) = {
-		take_year_first, take_year_last, take_month_by_name, take_weekday_first};
+	    take_year_first, take_year_last, take_month_by_name, take_weekday_first};
 
 	for (size_t i = 0; i < COUNT(forms); i++) {
 		struct text after = *rest;

@@ -107,8 +107,9 @@ static void mention_guess(struct timeline *timeline)
 	struct date date = timeline->date;
 
 	if (timeline->guessed && worth_saying_of_dates(timeline, NOTE_ORDER))
-		input_note(timeline->input, "the date is ambiguous and taken as %d-%02d-%02d; --date sets it",
-		           date.year, timeline->day_first ? date.day : date.month,
+		input_note(timeline->input,
+		           "the date is ambiguous and taken as %d-%02d-%02d; --date sets it", date.year,
+		           timeline->day_first ? date.day : date.month,
 		           timeline->day_first ? date.month : date.day);
 }
 
@@ -252,7 +253,7 @@ static bool place_wall_clock(struct timeline *timeline, const struct stamp *stam
 	if (!stamp->date.order && runs_on && wall < timeline->now.seconds + timeline->now.offset - HOUR)
 		wall = ++timeline->day * DAY + time_of_day;
 	moment->offset =
-		stamp->has_offset && timeline->has_day ? stamp->offset : offset_at(timeline, wall);
+	    stamp->has_offset && timeline->has_day ? stamp->offset : offset_at(timeline, wall);
 	if (stamp->has_offset)
 		timeline->checked_day = INT64_MIN;
 	moment->seconds = wall - moment->offset;
@@ -281,7 +282,7 @@ static void remember_minute(struct timeline *timeline, struct text text, const s
 	timeline->minute.seconds_at = seconds_at;
 	timeline->minute.fraction_at = fraction_at;
 	timeline->minute.start =
-		timeline->now.seconds - (stamp->is_epoch ? stamp->epoch % 100 : stamp->second);
+	    timeline->now.seconds - (stamp->is_epoch ? stamp->epoch % 100 : stamp->second);
 }
 
 bool timeline_read_general(struct timeline *timeline, struct text text)
@@ -350,8 +351,10 @@ bool timeline_advance(struct timeline *timeline)
 	unsigned digits = decimals_of(interval);
 
 	if (from_zero && first_time(timeline, NOTE_NO_TIME))
-		input_note(timeline->input, "no time in the log, so samples count from zero, %g s apart; "
-		           "--date and --interval set that", (double)interval / MICROS);
+		input_note(timeline->input,
+		           "no time in the log, so samples count from zero, %g s apart; "
+		           "--date and --interval set that",
+		           (double)interval / MICROS);
 	else if (timeline->started && !settings->interval && first_time(timeline, NOTE_NO_TIME))
 		input_note(timeline->input, "samples with no time of their own are taken as 1 s apart; "
 		                            "--interval sets that");

@@ -35,19 +35,19 @@ struct timeline {
 		int64_t start;
 	} minute;
 
-	int64_t day;          /* of the last stamp, on the log's clock */
-	struct date date;     /* the last date that the log gave */
-	int64_t day_of_date;  /* and the day that it was taken for */
-	int64_t checked_day;  /* a day on which the zone's offset is known not to change */
+	int64_t day;         /* of the last stamp, on the log's clock */
+	struct date date;    /* the last date that the log gave */
+	int64_t day_of_date; /* and the day that it was taken for */
+	int64_t checked_day; /* a day on which the zone's offset is known not to change */
 	bool has_day, started;
-	bool continuing;      /* the next stamp comes from the same run as the last */
-	bool day_first;       /* how to read 02/01/27 */
-	bool order_known;     /* and whether that is more than a guess */
-	bool guessed;         /* the first date could have been read the other way */
-	bool own_offset;      /* the log's clock does not keep to the zone */
-	bool marked;          /* `now` is a date line's, and no sample has used it yet */
-	bool awaits_mark;     /* date lines will come, so samples before them have no time */
-	unsigned said;        /* the notes that have been given */
+	bool continuing;  /* the next stamp comes from the same run as the last */
+	bool day_first;   /* how to read 02/01/27 */
+	bool order_known; /* and whether that is more than a guess */
+	bool guessed;     /* the first date could have been read the other way */
+	bool own_offset;  /* the log's clock does not keep to the zone */
+	bool marked;      /* `now` is a date line's, and no sample has used it yet */
+	bool awaits_mark; /* date lines will come, so samples before them have no time */
+	unsigned said;    /* the notes that have been given */
 };
 
 static inline int64_t moment_micros(const struct moment *moment)

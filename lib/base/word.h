@@ -62,7 +62,8 @@ static inline bool padded_equal(struct text a, struct text b)
 		return false;
 	for (; at + 16 < a.length; at += 16)
 		difference |= bytes16_load(a.at + at) ^ bytes16_load(b.at + at);
-	difference |= (bytes16_load(a.at + at) ^ bytes16_load(b.at + at)) & bytes16_load(leading_ones(a.length - at));
+	difference |= (bytes16_load(a.at + at) ^ bytes16_load(b.at + at)) &
+	              bytes16_load(leading_ones(a.length - at));
 	return !bytes16_any(difference);
 }
 

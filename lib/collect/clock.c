@@ -29,12 +29,14 @@ void clock_name(char text[CLOCK_TEXT_ROOM], int64_t time)
 {
 	struct tm local;
 
-	strftime(text, CLOCK_TEXT_ROOM, "%Y-%m-%d_%H-%M-%S", localtime_r(&(time_t){time / NANOS}, &local));
+	strftime(text, CLOCK_TEXT_ROOM, "%Y-%m-%d_%H-%M-%S",
+	         localtime_r(&(time_t){time / NANOS}, &local));
 }
 
 void clock_stamp(char text[CLOCK_TEXT_ROOM], int64_t time)
 {
 	struct tm local;
 
-	strftime(text, CLOCK_TEXT_ROOM, "%Y/%m/%d %H:%M:%S", localtime_r(&(time_t){time / NANOS}, &local));
+	strftime(text, CLOCK_TEXT_ROOM, "%Y/%m/%d %H:%M:%S",
+	         localtime_r(&(time_t){time / NANOS}, &local));
 }

@@ -16,7 +16,8 @@
 void collectors_start(struct collectors *collectors, struct run_folder *folder)
 {
 	collectors->folder = folder;
-	for (struct collector *each = collectors->all; each < collectors->all + collectors->count; each++) {
+	for (struct collector *each = collectors->all; each < collectors->all + collectors->count;
+	     each++) {
 		if ((each->log = run_folder_open(folder, each->kind)) < 0)
 			continue;
 		each->errors = memfd_create("errors", MFD_CLOEXEC);

@@ -75,7 +75,8 @@ static void start_query(struct query *query, const char *command)
 		exit(EXIT_FAILURE);
 	}
 	close(ends[1]);
-	*query = (struct query){.timeline.settings = {.has_start = true, .start = clock_real() / NANOS}};
+	*query =
+	    (struct query){.timeline.settings = {.has_start = true, .start = clock_real() / NANOS}};
 	input_attach(&query->input, ends[0], "nvidia-smi");
 	timeline_restart(&query->timeline, &query->input);
 }
@@ -85,14 +86,16 @@ static bool next_row(struct query *query, struct text *line, struct text *fields
                      char **header)
 {
 	while (input_line(&query->input, line) && !query->input.cut) {
-		if (csv_split(*line, ',', fields, count) >= count && timeline_read(&query->timeline, fields[TIME]))
+		if (csv_split(*line, ',', fields, count) >= count &&
+		    timeline_read(&query->timeline, fields[TIME]))
 			return true;
 		char **keep = text_starts(*line, "timestamp") ? header : &query->complaint;
 
 		if (keep && !*keep && text_trim(*line).length)
 			*keep = text_copy(*line);
 	}
-	report("nvidia-smi ended%s%s", query->complaint ? ": " : "", query->complaint ? query->complaint : "");
+	report("nvidia-smi ended%s%s", query->complaint ? ": " : "",
+	       query->complaint ? query->complaint : "");
 	input_close(&query->input);
 	free(query->complaint);
 	return false;
@@ -120,16 +123,20 @@ static void record_processes(struct recorder *recorder)
 	add(apps, "timestamp, index, pid, owner, process_name, used_gpu_memory [MiB]\n");
 	start_query(&query, settings->process_command);
 	while (next_row(&query, &line, fields, PROCESS_FIELDS, NULL)) {
-		enum owner owner = owner_of((pid_t)strtol(fields[PROCESS_PID].at, NULL, 10), settings->recorder);
-		struct text name = text_trim(text_between(text_end(fields[PROCESS_MEMORY]) + 1, text_end(line)));
+		enum owner owner =
+		    owner_of((pid_t)strtol(fields[PROCESS_PID].at, NULL, 10), settings->recorder);
+		struct text name =
+		    text_trim(text_between(text_end(fields[PROCESS_MEMORY]) + 1, text_end(line)));
 
-		if (owner == OWNER_OTHER ||
-		    (owner == OWNER_UNKNOWN && !(settings->name && text_names_program(name, settings->name))))
+		if (owner == OWNER_OTHER || (owner == OWNER_UNKNOWN &&
+		                             !(settings->name && text_names_program(name, settings->name))))
 			name = text_of("other");
-		add(classic, "%.*s, %.*s, %.*s\n", ALL_OF(fields[TIME]), ALL_OF(name), ALL_OF(fields[PROCESS_MEMORY]));
+		add(classic, "%.*s, %.*s, %.*s\n", ALL_OF(fields[TIME]), ALL_OF(name),
+		    ALL_OF(fields[PROCESS_MEMORY]));
 		add(apps, "%.*s, %ld, %.*s, %s, %.*s, %.*s\n", ALL_OF(fields[TIME]),
-		    index_of(recorder, fields[PROCESS_UUID], (long)recorder->uuids.count), ALL_OF(fields[PROCESS_PID]),
-		    owners[owner], ALL_OF(name), ALL_OF(fields[PROCESS_MEMORY]));
+		    index_of(recorder, fields[PROCESS_UUID], (long)recorder->uuids.count),
+		    ALL_OF(fields[PROCESS_PID]), owners[owner], ALL_OF(name),
+		    ALL_OF(fields[PROCESS_MEMORY]));
 	}
 }
 
@@ -137,7 +144,8 @@ static void start_gpu_logs(struct recorder *recorder, const char *header)
 {
 	recorder->util = start_log(recorder, "gpu", "GPU_id, gpuUtil, us, util_percent");
 	recorder->mem_util = start_log(recorder, "gpu_mem", "GPU_id, memUtil, us, util_percent");
-	recorder->slow = start_log(recorder, "gpu_long", "YYYY/MM/DD HH:MM:SS.mmm, GPU_util, MEM_util, MEM_used, MEM_total");
+	recorder->slow = start_log(recorder, "gpu_long",
+	                           "YYYY/MM/DD HH:MM:SS.mmm, GPU_util, MEM_util, MEM_used, MEM_total");
 	if (header)
 		add(STDOUT_FILENO, "%s\n", header);
 }
@@ -176,7 +184,8 @@ void gpu_logs_record(const struct gpu_logs *settings)
 		previous = index;
 		index_of(&recorder, fields[UUID], index);
 		add(recorder.util, "%ld, gpuUtil , %lld, %.*s\n", index, time, ALL_OF(fields[UTIL]));
-		add(recorder.mem_util, "%ld, memUtil , %lld, %.*s\n", index, time, ALL_OF(fields[MEM_UTIL]));
+		add(recorder.mem_util, "%ld, memUtil , %lld, %.*s\n", index, time,
+		    ALL_OF(fields[MEM_UTIL]));
 		if (recorder.slow_is_due) {
 			add(recorder.slow, "%.*s, %.*s\n", ALL_OF(fields[TIME]),
 			    ALL_OF(text_between(fields[UTIL].at, text_end(fields[MEM_TOTAL]))));

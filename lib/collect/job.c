@@ -74,7 +74,7 @@ void job_become(char **command, char **environment, bool piped)
 char *job_quote(char *const *words)
 {
 	static const char plain[] =
-		"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_";
+	    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_";
 	size_t size = 1;
 
 	for (char *const *word = words; *word; word++)

@@ -26,7 +26,8 @@ static bool read_again(struct polled_file *file)
 	do {
 		if (file->size == file->room)
 			file->buffer = memory_resize(file->buffer, file->room = 2 * file->room + 4096, 1);
-		count = pread(file->descriptor, file->buffer + file->size, file->room - file->size, (off_t)file->size);
+		count = pread(file->descriptor, file->buffer + file->size, file->room - file->size,
+		              (off_t)file->size);
 		file->size += count > 0 ? (size_t)count : 0;
 	} while (count > 0);
 	return count == 0;
@@ -92,7 +93,8 @@ bool poller_run(const struct poller *poller)
 	for (char *const *path = poller->paths; *path; path++)
 		*APPEND(files, count) = (struct polled_file){.path = *path, .descriptor = -1};
 	output_open(&output, STDOUT_FILENO);
-	for (long done = 0; sound && !output.error && (!poller->count || done < poller->count); done++) {
+	for (long done = 0; sound && !output.error && (!poller->count || done < poller->count);
+	     done++) {
 		/* On multiples of the interval, stamps in whole seconds are true and never drift. */
 		if (done)
 			clock_sleep(poller->interval - clock_real() % poller->interval);

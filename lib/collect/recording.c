@@ -206,7 +206,9 @@ void recording_run(struct recording *recording)
 
 	collectors_stop(&recording->collectors, LEAD_OUT);
 	relay_drain(&run.relay);
-	pid_t last = recording->afterwards ? child_start(recording->afterwards, STDERR_FILENO, STDERR_FILENO) : -1;
+	pid_t last = recording->afterwards
+	                 ? child_start(recording->afterwards, STDERR_FILENO, STDERR_FILENO)
+	                 : -1;
 
 	if (last > 0)
 		waitpid(last, NULL, 0);

@@ -20,7 +20,7 @@ int run_folder_open(struct run_folder *folder, const char *kind);
 
 /* Adds to a file. A failure is reported, and no more than that. */
 void run_folder_add(struct run_folder *folder, const char *kind, const char *format, ...)
-	__attribute__((format(printf, 3, 4)));
+    __attribute__((format(printf, 3, 4)));
 
 /* Adds a row to the run's RUNINFO. */
 void run_folder_note(struct run_folder *folder, const char *field, const char *value);

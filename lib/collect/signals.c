@@ -19,7 +19,8 @@ struct question {
 
 static _Noreturn void be_witness(const sigset_t *handled, int socket)
 {
-	struct pollfd events[] = {{signalfd(-1, handled, SFD_NONBLOCK), POLLIN, 0}, {socket, POLLIN, 0}};
+	struct pollfd events[] = {{signalfd(-1, handled, SFD_NONBLOCK), POLLIN, 0},
+	                          {socket, POLLIN, 0}};
 	int64_t seen[NSIG] = {0};
 	struct signalfd_siginfo signal;
 	struct question question;
@@ -90,8 +91,8 @@ bool signals_would_end_job(const struct signals *signals, int number)
 	struct sigaction action;
 
 	return number && number != SIGCHLD && number != SIGWINCH && number != SIGURG &&
-	       !sigismember(&signals->original_mask, number) &&
-	       sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_IGN;
+	       !sigismember(&signals->original_mask, number) && sigaction(number, NULL, &action) == 0 &&
+	       action.sa_handler != SIG_IGN;
 }
 
 static bool witness_saw(const struct signals *signals, struct question question)
@@ -108,7 +109,8 @@ void signals_pass_on(const struct signals *signals, int number, pid_t job, int64
 	sigset_t same;
 
 	clock_sleep(BROADCAST_TIME);
-	bool broadcast = witness_saw(signals, (struct question){number, since > started ? since : started});
+	bool broadcast =
+	    witness_saw(signals, (struct question){number, since > started ? since : started});
 
 	if (!broadcast || getpgid(job) != getpgrp())
 		kill(job, number);

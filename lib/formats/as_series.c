@@ -25,7 +25,10 @@ static unsigned parsed_family(struct input *input)
 		if (dialect->read == parsed_sys_util_read || text_find(line, "P_name"))
 			return families;
 		input_fail(input, "this %s is no series; pipe it through %s%s", dialect->name,
-		           dialect_command(families), families & (FAMILY_CPU | FAMILY_PROCESSES) && !(families & FAMILY_GPU) ? " --series" : "");
+		           dialect_command(families),
+		           families & (FAMILY_CPU | FAMILY_PROCESSES) && !(families & FAMILY_GPU)
+		               ? " --series"
+		               : "");
 	}
 	if (!offset)
 		input_fail(input, "is empty");
@@ -75,7 +78,8 @@ bool as_series(const char *path, const struct timeline_settings *time, bool stri
 
 	if (!input_open(&input, path))
 		return false;
-	struct filter_settings settings = {.family = parsed_family(&input), .strict = strict, .time = *time};
+	struct filter_settings settings = {
+	    .family = parsed_family(&input), .strict = strict, .time = *time};
 
 	if (settings.family)
 		return consume_converted(&input, &settings, consume, context);

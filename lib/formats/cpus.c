@@ -13,12 +13,12 @@ struct cpus {
 };
 
 const char *const cpu_value_names[CPU_VALUES] = {
-	"usr|user", "nice", "sys|system", "iowait", "irq", "soft", "steal", "guest", "gnice", "idle",
+    "usr|user", "nice", "sys|system", "iowait", "irq", "soft", "steal", "guest", "gnice", "idle",
 };
 
 static const char *const column_names[CPU_VALUES] = {
-	"usr_pct",  "nice_pct",  "sys_pct",   "iowait_pct", "irq_pct",
-	"soft_pct", "steal_pct", "guest_pct", "gnice_pct",  "idle_pct",
+    "usr_pct",  "nice_pct",  "sys_pct",   "iowait_pct", "irq_pct",
+    "soft_pct", "steal_pct", "guest_pct", "gnice_pct",  "idle_pct",
 };
 
 void cpus_open(struct filter *filter)
@@ -29,7 +29,8 @@ void cpus_open(struct filter *filter)
 	if (settings->parsed_copy)
 		output_open(&cpus->parsed_copy, settings->parsed_copy);
 	if (settings->parsed || settings->parsed_copy)
-		cpus->parsed = parsed_cpus_open(settings->parsed ? &filter->output : &cpus->parsed_copy, &filter->input);
+		cpus->parsed = parsed_cpus_open(settings->parsed ? &filter->output : &cpus->parsed_copy,
+		                                &filter->input);
 	if (settings->totals_copy)
 		output_open(cpus->totals.output = &cpus->totals_copy, settings->totals_copy);
 }
@@ -72,8 +73,8 @@ RARE static bool is_offline(const char *line, const struct cell *values)
 	return true;
 }
 
-static inline void write_series_row(struct filter *filter, struct series_writer *series, struct text label, const char *line,
-                             const struct cell *values)
+static inline void write_series_row(struct filter *filter, struct series_writer *series,
+                                    struct text label, const char *line, const struct cell *values)
 {
 	static const struct series_values columns = {column_names, CPU_VALUES};
 
@@ -95,10 +96,12 @@ void cpus_add(struct filter *filter, struct text label, const char *line,
 		return;
 	}
 	filter->samples++;
-	if ((may_be_zero(line, values[CPU_USR]) & may_be_zero(line, values[CPU_IDLE])) && is_offline(line, values))
+	if ((may_be_zero(line, values[CPU_USR]) & may_be_zero(line, values[CPU_IDLE])) &&
+	    is_offline(line, values))
 		values = missing;
 	if (filter->cpus->parsed)
-		parsed_cpus_add(filter->cpus->parsed, &filter->timeline.now, cpu, line, values[CPU_USR], values[CPU_IDLE]);
+		parsed_cpus_add(filter->cpus->parsed, &filter->timeline.now, cpu, line, values[CPU_USR],
+		                values[CPU_IDLE]);
 	if (!filter->settings.parsed)
 		write_series_row(filter, &filter->series, label, line, values);
 	if (cpu == CPU_ALL && filter->settings.totals_copy)

@@ -8,24 +8,24 @@
 enum { MIXED_LOG_LINES = 500 };
 
 static const struct dialect dialects[] = {
-	{"nvidia-smi CSV log", smi_query_recognise, smi_query_read},
-	{"nvidia-smi stats log", smi_stats_recognise, smi_stats_read},
-	{"nvidia-smi dmon or pmon log", smi_monitor_recognise, smi_monitor_read},
-	{"nvidia-smi table", smi_table_recognise, smi_table_read},
-	{"mpstat or sar report", sysstat_recognise, sysstat_read},
-	{"mpstat JSON report", mpstat_json_recognise, mpstat_json_read},
-	{"PARSED_sys_util file", parsed_sys_util_recognise, parsed_sys_util_read},
-	{"/proc/meminfo log", meminfo_recognise, meminfo_read},
-	{"free(1) log", free_recognise, free_read},
+    {"nvidia-smi CSV log", smi_query_recognise, smi_query_read},
+    {"nvidia-smi stats log", smi_stats_recognise, smi_stats_read},
+    {"nvidia-smi dmon or pmon log", smi_monitor_recognise, smi_monitor_read},
+    {"nvidia-smi table", smi_table_recognise, smi_table_read},
+    {"mpstat or sar report", sysstat_recognise, sysstat_read},
+    {"mpstat JSON report", mpstat_json_recognise, mpstat_json_read},
+    {"PARSED_sys_util file", parsed_sys_util_recognise, parsed_sys_util_read},
+    {"/proc/meminfo log", meminfo_recognise, meminfo_read},
+    {"free(1) log", free_recognise, free_read},
 };
 
 static const struct {
 	const char *command, *reads;
 } families_known[] = {
-	{"mpstat2parsed", "mpstat or sar -u"},
-	{"meminfo2used", "/proc/meminfo, free or sar -r"},
-	{"smi2series", "nvidia-smi"},
-	{"gpumemfilter", "nvidia-smi --query-compute-apps or pmon"},
+    {"mpstat2parsed", "mpstat or sar -u"},
+    {"meminfo2used", "/proc/meminfo, free or sar -r"},
+    {"smi2series", "nvidia-smi"},
+    {"gpumemfilter", "nvidia-smi --query-compute-apps or pmon"},
 };
 
 const char *dialect_command(unsigned families)
@@ -73,7 +73,7 @@ static void inspect(struct findings *findings, const struct input *input, struct
 	}
 	count = text_words(line, fields, COUNT(fields));
 	findings->blank_separated_rows |=
-		count >= 6 && count <= COUNT(fields) && is_mostly_numbers(fields, count);
+	    count >= 6 && count <= COUNT(fields) && is_mostly_numbers(fields, count);
 }
 
 static void explain(struct input *input, enum family family, const struct findings *findings)
@@ -104,7 +104,8 @@ static void explain(struct input *input, enum family family, const struct findin
 static bool fits_fields(struct text line, const char *fields)
 {
 	return text_trim(line).length && *line.at != '#' &&
-	       csv_split(line, csv_separator(line), NULL, 0) == csv_split(text_of(fields), ',', NULL, 0);
+	       csv_split(line, csv_separator(line), NULL, 0) ==
+	           csv_split(text_of(fields), ',', NULL, 0);
 }
 
 const struct dialect *dialect_find(struct input *input, const struct filter_settings *settings,

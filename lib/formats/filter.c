@@ -21,7 +21,8 @@ bool filter_first_time(struct filter *filter, enum filter_note note)
 void filter_open(struct filter *filter, const struct filter_settings *settings, int descriptor)
 {
 	*filter = (struct filter){.settings = *settings, .timeline.settings = settings->time};
-	filter->timeline.settings.dates_unused |= settings->parsed && settings->family == FAMILY_CPU && !settings->totals_copy;
+	filter->timeline.settings.dates_unused |=
+	    settings->parsed && settings->family == FAMILY_CPU && !settings->totals_copy;
 	filter->series.output = &filter->output;
 	output_open(&filter->output, descriptor);
 	if (settings->family == FAMILY_CPU)
@@ -71,7 +72,8 @@ bool filter_close(struct filter *filter)
 	if (filter->processes)
 		processes_close(filter);
 	gpus_close(filter);
-	return output_finish(&filter->output) && !filter->failed && !(filter->settings.strict && filter->damaged);
+	return output_finish(&filter->output) && !filter->failed &&
+	       !(filter->settings.strict && filter->damaged);
 }
 
 int filter_run(const struct filter_settings *settings, char *const *paths)

@@ -20,9 +20,9 @@ struct filter_settings {
 	struct timeline_settings time;
 
 	int parsed_copy, totals_copy; /* descriptors for more tables of CPUs from the same pass, or 0 */
-	double free_unit;   /* bytes in the unit of free(1)'s numbers, or 0 */
-	const char *fields; /* the names of a CSV log's columns, or NULL */
-	int gpus;           /* how many GPUs a log without their index has, or 0 */
+	double free_unit;             /* bytes in the unit of free(1)'s numbers, or 0 */
+	const char *fields;           /* the names of a CSV log's columns, or NULL */
+	int gpus;                     /* how many GPUs a log without their index has, or 0 */
 	name_selector *select_name;
 	void *select_context;
 	long pid; /* or 0 */
@@ -51,6 +51,7 @@ enum filter_note {
 	NOTE_FORMULA = 1 << 1,
 	NOTE_UNIT = 1 << 2,
 	NOTE_NO_MEMORY = 1 << 3,
+	NOTE_MID_SAMPLE = 1 << 4,
 };
 
 /* True the first time it is asked about a note. */

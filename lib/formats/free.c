@@ -11,10 +11,10 @@ enum { MOST_COLUMNS = 8 };
 
 /* "buff/cache" and "cache" count SReclaimable in, as the formula wants. */
 static const char *const column_names[MEMORY_VALUES] = {
-	[MEMORY_USED] = "used",           [MEMORY_TOTAL] = "total",
-	[MEMORY_FREE] = "free",           [MEMORY_AVAILABLE] = "available",
-	[MEMORY_BUFFERS] = "buffers",     [MEMORY_CACHED] = "buff/cache|cache|cached",
-	[MEMORY_SHMEM] = "shared",
+    [MEMORY_USED] = "used",       [MEMORY_TOTAL] = "total",
+    [MEMORY_FREE] = "free",       [MEMORY_AVAILABLE] = "available",
+    [MEMORY_BUFFERS] = "buffers", [MEMORY_CACHED] = "buff/cache|cache|cached",
+    [MEMORY_SHMEM] = "shared",
 };
 
 enum line_kind { LINE_IGNORED, LINE_DAMAGED, LINE_DATE, LINE_MEMORY, LINE_SWAP };
@@ -163,8 +163,12 @@ static bool settle_unit(struct reader *reader)
 		input_fail(input, "a total of %.0f may be MiB or GiB; say which with --unit",
 		           reader->amounts[MEMORY_TOTAL]);
 	else if ((int)reader->unit != 1 << 10 && filter_first_time(reader->filter, NOTE_UNIT))
-		input_note(input, "free does not name its unit, and these numbers look like %s; --unit "
-		           "sets it", reader->unit < 2 ? "bytes" : reader->unit < 2e6 ? "MiB" : "GiB");
+		input_note(input,
+		           "free does not name its unit, and these numbers look like %s; --unit "
+		           "sets it",
+		           reader->unit < 2     ? "bytes"
+		           : reader->unit < 2e6 ? "MiB"
+		                                : "GiB");
 	return reader->unit > 0;
 }
 

@@ -29,7 +29,8 @@ static int64_t step_before(const struct gpu_evidence *evidence, size_t row)
 
 static int compare(const void *a, const void *b)
 {
-	return (*(const int64_t *)a > *(const int64_t *)b) - (*(const int64_t *)a < *(const int64_t *)b);
+	return (*(const int64_t *)a > *(const int64_t *)b) -
+	       (*(const int64_t *)a < *(const int64_t *)b);
 }
 
 /* The median of the times from `back` rows before each sample's first row to that row. */

@@ -71,8 +71,10 @@ RARE static void check_turn(struct filter *filter)
 	int64_t now = moment_micros(&filter->timeline.now);
 
 	if (gpus->turn && now - gpus->sample_start > gpus->period - gpus->period / 10) {
-		input_damage(&filter->input, "the sample before this line has %u rows for %u GPUs, so they "
-		             "may be misnumbered", gpus->turn, gpus->count);
+		input_damage(&filter->input,
+		             "the sample before this line has %u rows for %u GPUs, so they "
+		             "may be misnumbered",
+		             gpus->turn, gpus->count);
 		gpus->turn = 0;
 	}
 	if (!gpus->turn)
@@ -106,7 +108,8 @@ static bool place(struct filter *filter, size_t number)
 	return gpus->placed;
 }
 
-static inline __attribute__((always_inline)) void add_row(struct filter *filter, const char *line, struct text gpu, const struct smi_row *row)
+static inline __attribute__((always_inline)) void
+add_row(struct filter *filter, const char *line, struct text gpu, const struct smi_row *row)
 {
 	struct series_writer *series = &filter->series;
 	size_t number = number_of(filter, gpu);

@@ -5,13 +5,18 @@
 #include "formats/dialects.h"
 #include "formats/memory_rows.h"
 
-/* SwapFree is gathered in the place of the swap in use, which replaces it when a sample is whole. */
+/* SwapFree is gathered in the place of the swap in use, which replaces it when a sample is whole.
+ */
 static const char *const key_names[MEMORY_VALUES] = {
-	[MEMORY_TOTAL] = "MemTotal",         [MEMORY_FREE] = "MemFree",
-	[MEMORY_AVAILABLE] = "MemAvailable", [MEMORY_BUFFERS] = "Buffers",
-	[MEMORY_CACHED] = "Cached",          [MEMORY_SHMEM] = "Shmem",
-	[MEMORY_RECLAIMABLE] = "SReclaimable", [MEMORY_SWAP_USED] = "SwapFree",
-	[MEMORY_SWAP_TOTAL] = "SwapTotal",
+    [MEMORY_TOTAL] = "MemTotal",
+    [MEMORY_FREE] = "MemFree",
+    [MEMORY_AVAILABLE] = "MemAvailable",
+    [MEMORY_BUFFERS] = "Buffers",
+    [MEMORY_CACHED] = "Cached",
+    [MEMORY_SHMEM] = "Shmem",
+    [MEMORY_RECLAIMABLE] = "SReclaimable",
+    [MEMORY_SWAP_USED] = "SwapFree",
+    [MEMORY_SWAP_TOTAL] = "SwapTotal",
 };
 
 enum {
@@ -96,7 +101,8 @@ static void learn(void *state, struct text line, void *learnt)
 	struct reader *reader = state;
 	struct layout *layout = learnt;
 	bool cut = reader->filter->input.cut;
-	struct text rest = line, key, digits, date = cut ? (struct text){line.at, 0} : stamp_alone(line);
+	struct text rest = line, key, digits,
+	            date = cut ? (struct text){line.at, 0} : stamp_alone(line);
 	unsigned pairs = 0;
 
 	layout->stamp = text_span(line.at, date.length ? date : take_stamp(&rest));
@@ -135,8 +141,9 @@ static void derive_used(struct reader *reader, bool whole)
 	uint32_t lacking = FORMULA & ~sample->present;
 
 	if (lacking && (reader->expected ? reader->expected & lacking : !whole)) {
-		input_damage(&filter->input, "a sample lacks %s, so used_mib is nan",
-		             key_names[__builtin_ctz(reader->expected ? reader->expected & lacking : lacking)]);
+		input_damage(
+		    &filter->input, "a sample lacks %s, so used_mib is nan",
+		    key_names[__builtin_ctz(reader->expected ? reader->expected & lacking : lacking)]);
 		return;
 	}
 	memory_sample_compute_used(sample);
@@ -166,7 +173,8 @@ static void write_sample(struct reader *reader, bool whole)
 		return;
 	derive_used(reader, whole);
 	if ((keys & SWAP) == SWAP)
-		sample->kib[MEMORY_SWAP_USED] = sample->kib[MEMORY_SWAP_TOTAL] - sample->kib[MEMORY_SWAP_USED];
+		sample->kib[MEMORY_SWAP_USED] =
+		    sample->kib[MEMORY_SWAP_TOTAL] - sample->kib[MEMORY_SWAP_USED];
 	else
 		sample->present &= ~(1U << MEMORY_SWAP_USED);
 	memory_rows_add(reader->filter, &reader->time, sample);
@@ -200,13 +208,19 @@ static void add_keys(struct reader *reader, struct text line, const struct layou
 
 	if ((layout->present & (sample->present | 1 << MEMORY_TOTAL)) || layout->is_sample)
 		end_sample(reader, true);
-	/* What comes before the line by which the log was known is the end of a sample that it lacks. */
-	if (reader->filter->input.line <= reader->filter->input.preamble)
+	/* What comes before the line by which the log was known is the end of a sample that it lacks.
+	 */
+	if (reader->filter->input.line <= reader->filter->input.preamble) {
+		if (layout->count && filter_first_time(reader->filter, NOTE_MID_SAMPLE))
+			input_note(&reader->filter->input,
+			           "the log starts in mid-sample; that sample is left out");
 		return;
+	}
 	if (layout->count && !sample->present)
 		begin_sample(reader, line, layout);
 	for (unsigned i = 0; i < layout->count; i++)
-		sample->kib[layout->keys[i].value] = number_of_digits(text_at(line.at, layout->keys[i].digits));
+		sample->kib[layout->keys[i].value] =
+		    number_of_digits(text_at(line.at, layout->keys[i].digits));
 	sample->present |= layout->present;
 	if (layout->cut)
 		input_damage(&reader->filter->input, "the last line is cut short; what it lacks is nan");

@@ -1,8 +1,8 @@
 #include "formats/memory_rows.h"
 
 static const char *const column_names[MEMORY_VALUES] = {
-	"used_mib",   "total_mib", "free_mib",        "available_mib", "buffers_mib",
-	"cached_mib", "shmem_mib", "reclaimable_mib", "swap_used_mib", "swap_total_mib",
+    "used_mib",   "total_mib", "free_mib",        "available_mib", "buffers_mib",
+    "cached_mib", "shmem_mib", "reclaimable_mib", "swap_used_mib", "swap_total_mib",
 };
 
 static int64_t term(const struct memory_sample *sample, enum memory_value value)
@@ -41,7 +41,8 @@ static void drop_if_impossible(struct filter *filter, struct memory_sample *samp
 	    (sample->kib[part] >= 0 &&
 	     (!memory_sample_has(sample, whole) || sample->kib[part] <= sample->kib[whole])))
 		return;
-	input_damage(&filter->input, "%s comes to %.1f, which is not between 0 and the total; it is nan",
+	input_damage(&filter->input,
+	             "%s comes to %.1f, which is not between 0 and the total; it is nan",
 	             column_names[part], (double)sample->kib[part] / 1024);
 	sample->present &= ~(1U << part);
 }

@@ -39,4 +39,5 @@ static inline bool memory_sample_has(const struct memory_sample *sample, enum me
 void memory_sample_compute_used(struct memory_sample *sample);
 
 /* Writes a sample's row. */
-void memory_rows_add(struct filter *filter, const struct moment *time, struct memory_sample *sample);
+void memory_rows_add(struct filter *filter, const struct moment *time,
+                     struct memory_sample *sample);

@@ -10,8 +10,8 @@ enum { FIELD_ROOM = 64 };
 /* A key is that of the value with this number, or one of these. */
 enum { KEY_OTHER = CPU_VALUES, KEY_CPU, KEY_CPU_LOAD, KEY_TIMESTAMP, KEY_DATE, KEY_CPU_COUNT };
 
-/* mpstat gives each row a line, "{...},", which leaves the parser as it found it. So once the parser
- * has read one, the lines of its shape need not go through it. */
+/* mpstat gives each row a line, "{...},", which leaves the parser as it found it. So once the
+ * parser has read one, the lines of its shape need not go through it. */
 struct layout {
 	bool is_row;
 	struct span label;
@@ -23,7 +23,7 @@ struct reader {
 	yajl_handle parser; /* NULL after damage, until the next sample or report */
 	int key;
 	bool in_cpu_load, has_time;
-	struct date date; /* waits for the first time stamp, which tells something of the locale */
+	struct date date;   /* waits for the first time stamp, which tells something of the locale */
 	struct text source; /* the line being parsed */
 	struct layout in_source; /* where the row lies in that, if all of it does */
 	int rows_in_source;
@@ -100,8 +100,8 @@ static int on_scalar(void *context, const char *text, size_t length)
 {
 	struct reader *reader = context;
 	int key = reader->key;
-	struct text value = keep(reader, key < CPU_VALUES ? key : CPU_VALUES,
-	                         text, key == KEY_OTHER ? 0 : length);
+	struct text value =
+	    keep(reader, key < CPU_VALUES ? key : CPU_VALUES, text, key == KEY_OTHER ? 0 : length);
 
 	note_place(reader, (struct text){text, length});
 	if (key < CPU_VALUES)
@@ -112,8 +112,7 @@ static int on_scalar(void *context, const char *text, size_t length)
 		read_timestamp(reader, value);
 	else if (key == KEY_DATE)
 		stamp_take_date(&value, &reader->date);
-	else if (key == KEY_CPU_COUNT && text_is_digits(value) &&
-	         value.length < 8)
+	else if (key == KEY_CPU_COUNT && text_is_digits(value) && value.length < 8)
 		cpus_expect(reader->filter, (int)number_of_digits(value));
 	return true;
 }
@@ -128,6 +127,7 @@ static int on_object_start(void *context)
 	struct reader *reader = context;
 
 	reader->in_row = true;
+	reader->has_time &= reader->in_cpu_load;
 	reader->in_source = (struct layout){.is_row = reader->in_cpu_load};
 	reader->label.length = 0;
 	memset(reader->values, 0, sizeof reader->values);
@@ -173,7 +173,8 @@ static bool feed(struct reader *reader, struct text text)
 {
 	reader->source = text;
 	reader->rows_in_source = 0;
-	return yajl_parse(reader->parser, (const unsigned char *)text.at, text.length) == yajl_status_ok;
+	return yajl_parse(reader->parser, (const unsigned char *)text.at, text.length) ==
+	       yajl_status_ok;
 }
 
 static void stop_parser(struct reader *reader)
@@ -187,13 +188,13 @@ static void stop_parser(struct reader *reader)
 static void start_parser(struct reader *reader, const char *opening)
 {
 	static const yajl_callbacks callbacks = {
-		.yajl_number = on_scalar,
-		.yajl_string = on_string,
-		.yajl_start_map = on_object_start,
-		.yajl_map_key = on_key,
-		.yajl_end_map = on_object_end,
-		.yajl_start_array = on_array_start,
-		.yajl_end_array = on_array_end,
+	    .yajl_number = on_scalar,
+	    .yajl_string = on_string,
+	    .yajl_start_map = on_object_start,
+	    .yajl_map_key = on_key,
+	    .yajl_end_map = on_object_end,
+	    .yajl_start_array = on_array_start,
+	    .yajl_end_array = on_array_end,
 	};
 
 	stop_parser(reader);
@@ -222,8 +223,9 @@ static void parse_line(struct reader *reader, struct text line, struct layout *l
 	if (!feed(reader, line)) {
 		input_skip(&filter->input, "not JSON as mpstat writes it", line);
 		stop_parser(reader);
-	} else if (!report && reader->rows_in_source == 1 && reader->in_cpu_load && text_starts(trimmed, "{") &&
-	           text_ends(trimmed, "},") && reader->in_source.label.length) {
+	} else if (!report && reader->rows_in_source == 1 && reader->in_cpu_load &&
+	           text_starts(trimmed, "{") && text_ends(trimmed, "},") &&
+	           reader->in_source.label.length) {
 		*layout = reader->in_source;
 	}
 }
@@ -238,7 +240,8 @@ void mpstat_json_read(struct filter *filter, struct text sign)
 	(void)sign;
 	layouts_open(&layouts, &filter->input, sizeof(struct layout), NULL, NULL);
 	for (struct layout *layout; (layout = layouts_next(&layouts, &line));) {
-		if (layout->is_row && reader.parser && reader.in_cpu_load && reader.has_time && !reader.in_row)
+		if (layout->is_row && reader.parser && reader.in_cpu_load && reader.has_time &&
+		    !reader.in_row)
 			cpus_add(filter, text_at(line.at, layout->label), line.at, layout->values);
 		else
 			parse_line(&reader, line, layout);
@@ -248,5 +251,6 @@ void mpstat_json_read(struct filter *filter, struct text sign)
 		input_damage(&filter->input, "the report stops in the middle of a sample");
 	stop_parser(&reader);
 	if (filter->samples == samples)
-		input_fail(&filter->input, "has no \"cpu-load\" as mpstat -u -o JSON writes it");
+		input_fail(&filter->input,
+		           "has no \"timestamp\" and then \"cpu-load\", as mpstat -o JSON writes");
 }

@@ -26,7 +26,8 @@ int filter_option(int argc, char **argv, const struct option *options, const cha
 		case -1:
 			if (date && !timeline_parse_start(date, &settings->time))
 				command_misuse("--date takes YYYY-MM-DD, 'YYYY-MM-DD HH:MM:SS' or @SECONDS, "
-				               "not '%s'", date);
+				               "not '%s'",
+				               date);
 			return option;
 		default:
 			return option;

@@ -9,8 +9,8 @@ enum { OPTION_TZ = 256, OPTION_DATE, OPTION_INTERVAL, OPTION_STRICT, OPTION_OWN 
 
 #define FILTER_OPTIONS                                                                             \
 	{"tz", required_argument, NULL, OPTION_TZ}, {"date", required_argument, NULL, OPTION_DATE},    \
-		{"interval", required_argument, NULL, OPTION_INTERVAL},                                    \
-		{"strict", no_argument, NULL, OPTION_STRICT}, COMMAND_OPTIONS
+	    {"interval", required_argument, NULL, OPTION_INTERVAL},                                    \
+	    {"strict", no_argument, NULL, OPTION_STRICT}, COMMAND_OPTIONS
 #define FILTER_HELP                                                                                \
 	"      --tz ZONE        the zone of the log's clock (default: TZ)\n"                           \
 	"      --date DATE      when the log starts, if it has no date or an ambiguous one\n"          \

@@ -8,7 +8,7 @@
 #include "formats/cpus.h"
 
 static const char header[] = "# output format:\n# HH:MM:SS CPU_all %usr %idle HH:MM:SS CPU_0 %usr "
-							 "%idle HH:MM:SS CPU_1 %usr %idle ...\n";
+                             "%idle HH:MM:SS CPU_1 %usr %idle ...\n";
 
 struct place {
 	int cpu;
@@ -49,8 +49,8 @@ void parsed_cpus_expect(struct parsed_cpus *state, int count)
 	state->expected = count;
 }
 
-static inline void fill_place(struct parsed_cpus *state, const char *line,
-                              struct cell usr, struct cell idle)
+static inline void fill_place(struct parsed_cpus *state, const char *line, struct cell usr,
+                              struct cell idle)
 {
 	const struct place *place = state->next++;
 	char *to = output_reserve(state->output, (size_t)3 * NUMBER_ROOM);
@@ -87,9 +87,9 @@ RARE static void fix_places(struct parsed_cpus *state)
 		struct place *place = &state->places[i];
 
 		place->cpu = whole ? (int)i - 1 : state->held[i].cpu;
-		place->length = (unsigned)(place->cpu == CPU_ALL
-		                               ? sprintf(place->label, " all ")
-		                               : sprintf(place->label, " %u ", (uint16_t)place->cpu));
+		place->length =
+		    (unsigned)(place->cpu == CPU_ALL ? sprintf(place->label, " all ")
+		                                     : sprintf(place->label, " %u ", (uint16_t)place->cpu));
 	}
 	state->places[count].cpu = INT_MAX;
 
@@ -101,7 +101,7 @@ RARE static void fix_places(struct parsed_cpus *state)
 }
 
 RARE static void hold(struct parsed_cpus *state, int cpu, const char *line, struct cell usr,
-                 struct cell idle)
+                      struct cell idle)
 {
 	struct held_row *row = APPEND(state->held, state->held_count);
 
@@ -134,13 +134,15 @@ RARE static void begin_sample(struct parsed_cpus *state, const struct moment *ti
 RARE static void leave_out(struct parsed_cpus *state, int cpu)
 {
 	if (!state->warned)
-		input_damage(state->input, "PARSED_sys_util has no place for CPU %d, nor any other that the "
-		             "first sample lacked; a series keeps them", cpu);
+		input_damage(state->input,
+		             "PARSED_sys_util has no place for CPU %d, nor any other that the "
+		             "first sample lacked; a series keeps them",
+		             cpu);
 	state->warned = true;
 }
 
-void parsed_cpus_add(struct parsed_cpus *state, const struct moment *time, int cpu, const char *line, struct cell usr,
-                     struct cell idle)
+void parsed_cpus_add(struct parsed_cpus *state, const struct moment *time, int cpu,
+                     const char *line, struct cell usr, struct cell idle)
 {
 	if (cpu <= state->last_cpu || time->seconds != state->seconds) {
 		end_sample(state);

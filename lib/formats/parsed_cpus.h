@@ -11,7 +11,7 @@ struct parsed_cpus *parsed_cpus_open(struct output *output, struct input *input)
 void parsed_cpus_expect(struct parsed_cpus *state, int count);
 
 /* Takes one CPU's values. Within a sample, CPUs come in rising order. */
-void parsed_cpus_add(struct parsed_cpus *state, const struct moment *time, int cpu, const char *line, struct cell usr,
-                     struct cell idle);
+void parsed_cpus_add(struct parsed_cpus *state, const struct moment *time, int cpu,
+                     const char *line, struct cell usr, struct cell idle);
 
 void parsed_cpus_close(struct parsed_cpus *state);

@@ -40,7 +40,8 @@ void parsed_sys_util_read(struct filter *filter, struct text sign)
 		for (struct text rest = line; rest.length && *line.at != '#';) {
 			struct text unread = rest;
 
-			if (!take_group(line, &rest, &group) || !timeline_read(&filter->timeline, group.clock)) {
+			if (!take_group(line, &rest, &group) ||
+			    !timeline_read(&filter->timeline, group.clock)) {
 				input_skip(input, "not a time, a CPU and two numbers", unread);
 				break;
 			}

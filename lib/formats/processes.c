@@ -16,7 +16,8 @@ enum {
 	ROW_SPREAD = 45000, /* microseconds between the stamps of two rows of one sample, at most */
 };
 
-static const char parsed_header[] = "# output format:\n# YYYY/MM/DD HH:MM:SS.mmm, P_name, MEM_used\n";
+static const char parsed_header[] =
+    "# output format:\n# YYYY/MM/DD HH:MM:SS.mmm, P_name, MEM_used\n";
 
 /* A process's memory comes first; pmon has more to tell. */
 static const enum smi_column value_columns[] = {SMI_MEM_USED, SMI_UTIL, SMI_MEM_UTIL};
@@ -62,7 +63,8 @@ static void write_held(struct filter *filter)
 	for (const struct entry *entry = state->sample; entry < state->sample + state->count; entry++) {
 		if (!entry->held)
 			continue;
-		char *to = series_begin_row(&filter->series, &state->sample_time, entry->name->escaped.length);
+		char *to =
+		    series_begin_row(&filter->series, &state->sample_time, entry->name->escaped.length);
 
 		*to++ = '\t';
 		to = number_put_integer(to, (uint64_t)entry->pid);
@@ -87,7 +89,8 @@ void processes_end_sample(struct filter *filter, struct text stamp)
 static void declare_series(struct filter *filter, const struct smi_header *header)
 {
 	static const struct series_values values = {value_names, COUNT(value_names)};
-	static const char *const keys[2][2] = {{"\tinstance", "\tpid"}, {"\tgpu\tinstance", "\tgpu\tpid"}};
+	static const char *const keys[2][2] = {{"\tinstance", "\tpid"},
+	                                       {"\tgpu\tinstance", "\tgpu\tpid"}};
 	struct processes *state = filter->processes;
 	uint32_t present = 1;
 
@@ -123,7 +126,8 @@ void processes_declare(struct filter *filter, const struct smi_header *header)
 		declare_series(filter, header);
 	if (!smi_header_has(header, SMI_MEM_USED) && !input->failed &&
 	    filter_first_time(filter, NOTE_NO_MEMORY))
-		input_note(input, "the log has no memory column, so memory is nan; pmon writes it with -s um");
+		input_note(input,
+		           "the log has no memory column, so memory is nan; pmon writes it with -s um");
 }
 
 static struct text undouble_quotes(struct text name)
@@ -149,10 +153,12 @@ static struct process_name *look_up(struct filter *filter, struct text logged, b
 	struct process_name *name = *APPEND(state->by_number, count) = memory_new(1, sizeof *name);
 
 	name->logged = state->names.texts[number];
-	name->plain = quoted ? undouble_quotes(logged) : (struct text){text_copy(logged), logged.length};
+	name->plain =
+	    quoted ? undouble_quotes(logged) : (struct text){text_copy(logged), logged.length};
 	name->escaped = text_of(column_escape(logged.length ? name->plain : text_of("nan")));
 	name->digitless = !strpbrk(name->logged.at, "0123456789");
-	name->selected = !settings->select_name || settings->select_name(name->plain, settings->select_context);
+	name->selected =
+	    !settings->select_name || settings->select_name(name->plain, settings->select_context);
 	return name;
 }
 
@@ -174,8 +180,8 @@ static inline void write_parsed(struct filter *filter, const char *line, const s
 		time_t minute = state->minute = wall - (wall % MINUTE + MINUTE) % MINUTE;
 		struct tm parts;
 
-		strftime(state->minute_text, sizeof state->minute_text, "%Y/%m/%d %H:%M:",
-		         gmtime_r(&minute, &parts));
+		strftime(state->minute_text, sizeof state->minute_text,
+		         "%Y/%m/%d %H:%M:", gmtime_r(&minute, &parts));
 	}
 	char *to = output_reserve(&filter->output, (size_t)3 * NUMBER_ROOM + text.length);
 	uint64_t kept = word_mask(time->digits < 3 ? time->digits : 3);
@@ -261,7 +267,8 @@ static void add_to_sample(struct filter *filter, const char *line, const struct 
 	struct entry *twin = entry->pid >= 0 ? find_process(state, entry) : NULL;
 	unsigned instance = entry->pid >= 0 ? 1 : instance_of(state, entry, row->known_name);
 
-	/* Where the log names no GPU, a pid comes once for each GPU that it uses: those are added up. */
+	/* Where the log names no GPU, a pid comes once for each GPU that it uses: those are added up.
+	 */
 	entry->held = entry->pid >= 0 && !state->by_gpu && filter->series.count == 1;
 	if (twin && twin->held)
 		twin->memory += entry->memory;
@@ -272,23 +279,24 @@ static void add_to_sample(struct filter *filter, const char *line, const struct 
 	state->sample[state->count++] = *entry;
 }
 
-RARE static void add_row(struct filter *filter, const char *line, const struct smi_row *row, bool selected)
+RARE static void add_row(struct filter *filter, const char *line, const struct smi_row *row,
+                         bool selected)
 {
 	static const char no_gpu[TEXT_PADDING] = "nan";
 	struct processes *state = filter->processes;
 	struct text gpu = text_at(line, row->gpu);
 	bool stamped = row->stamp.length;
 	struct entry entry = {
-		.name = row->known_name,
-		.pid = state->by_pid && row->pid.form ? cell_integer(line, row->pid) : -1,
-		.memory = cell_value(line, row->values[SMI_MEM_USED]),
-		.time = stamped ? moment_micros(&filter->timeline.now) : 0,
+	    .name = row->known_name,
+	    .pid = state->by_pid && row->pid.form ? cell_integer(line, row->pid) : -1,
+	    .memory = cell_value(line, row->values[SMI_MEM_USED]),
+	    .time = stamped ? moment_micros(&filter->timeline.now) : 0,
 	};
 
 	if (state->by_gpu) {
-		entry.gpu = names_number(&state->gpu_names,
-		                         gpu.length && (is_digit(*gpu.at) || is_letter(*gpu.at)) ? gpu
-		                                                                   : text_of(no_gpu));
+		entry.gpu = names_number(
+		    &state->gpu_names,
+		    gpu.length && (is_digit(*gpu.at) || is_letter(*gpu.at)) ? gpu : text_of(no_gpu));
 		if (entry.gpu == MOST_GPUS)
 			input_fail(&filter->input, "has more than the limit of %d GPUs", MOST_GPUS);
 	}
@@ -316,8 +324,9 @@ static void select_row(struct filter *filter, const char *line, struct smi_row *
 		look_up_for_shape(filter, name, row);
 	/* pmon has a row of dashes for a GPU on which nothing runs. */
 	bool is_process = row->pid.form || name.length != 1 || *name.at != '-';
-	bool selected = row->known_name->selected && is_process && (row->in_job || !settings->job_only) &&
-	                (!settings->pid || (row->pid.form && cell_integer(line, row->pid) == settings->pid));
+	bool selected =
+	    row->known_name->selected && is_process && (row->in_job || !settings->job_only) &&
+	    (!settings->pid || (row->pid.form && cell_integer(line, row->pid) == settings->pid));
 
 	filter->samples += is_process;
 	filter->processes->matched |= selected;

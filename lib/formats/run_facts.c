@@ -130,7 +130,8 @@ bool run_facts_read(struct run_facts *facts, char *const *paths)
 	for (; *paths; paths++)
 		read_file(*paths, facts, &clocks);
 	if (facts->format > RUN_FORMAT) {
-		report("the run has format %ld, and this version reads up to %d", facts->format, RUN_FORMAT);
+		report("the run has format %ld, and this version reads up to %d", facts->format,
+		       RUN_FORMAT);
 		return false;
 	}
 	if (!facts->zone || !zone_set(facts->zone)) {

@@ -11,8 +11,9 @@ struct run_facts {
 	char *host, *pname; /* or NULL */
 };
 
-/* Reads the files, known by their prefixes, of a list that ends in NULL. It makes the run's zone the
- * process's own. False, and reported, if the run is of a later format than this version knows. */
+/* Reads the files, known by their prefixes, of a list that ends in NULL. It makes the run's zone
+ * the process's own. False, and reported, if the run is of a later format than this version knows.
+ */
 bool run_facts_read(struct run_facts *facts, char *const *paths);
 
 void run_facts_free(struct run_facts *facts);

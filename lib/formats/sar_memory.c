@@ -5,7 +5,7 @@
 #include "formats/memory_rows.h"
 
 const char *const sar_value_names[SAR_VALUES] = {
-	"kbmemfree", "kbavail", "kbmemused", "memused", "kbbuffers", "kbcached", "kbshmem", "kbslab",
+    "kbmemfree", "kbavail", "kbmemused", "memused", "kbbuffers", "kbcached", "kbshmem", "kbslab",
 };
 
 static void set_if_known(struct memory_sample *sample, enum memory_value value, double kib)

@@ -6,12 +6,14 @@
 #include "base/memory.h"
 
 static const char *const value_names[SMI_VALUES] = {
-	"util_pct",         "mem_util_pct",  "mem_used_mib",     "mem_total_mib",
-	"power_w",          "temp_c",        "sm_clock_mhz",     "mem_clock_mhz",
-	"graphics_clock_mhz", "video_clock_mhz", "mem_free_mib", "mem_reserved_mib",
-	"bar1_used_mib",    "mem_temp_c",    "power_limit_w",    "fan_pct",
-	"encoder_pct",      "decoder_pct",   "jpeg_pct",         "ofa_pct",
-	"pcie_rx_mb_per_s", "pcie_tx_mb_per_s",
+    "util_pct",         "mem_util_pct",  "mem_used_mib",
+    "mem_total_mib",    "power_w",       "temp_c",
+    "sm_clock_mhz",     "mem_clock_mhz", "graphics_clock_mhz",
+    "video_clock_mhz",  "mem_free_mib",  "mem_reserved_mib",
+    "bar1_used_mib",    "mem_temp_c",    "power_limit_w",
+    "fan_pct",          "encoder_pct",   "decoder_pct",
+    "jpeg_pct",         "ofa_pct",       "pcie_rx_mb_per_s",
+    "pcie_tx_mb_per_s",
 };
 
 const struct series_values smi_values = {value_names, SMI_VALUES};
@@ -22,53 +24,64 @@ static const struct {
 	const char *units;
 	const char *names[3]; /* by mode */
 } meanings[SMI_COLUMNS] = {
-	[SMI_UTIL] = {"%", {"utilizationgpu|gpuutil|gpuutilization|utilgpu|utilpct", "sm", "gpuutil"}},
-	[SMI_MEM_UTIL] = {"%", {"utilizationmemory|memutil|memoryutil|memoryutilization|utilmem|"
-	                        "memutilpct", "mem", "memutil"}},
-	[SMI_MEM_USED] = {"MiB|MB", {"usedgpumemory|usedmemory|memoryused|memused|memusedmib|"
-	                             "memoryusedmib|memusedmb|memoryusedmb", "fb"}},
-	[SMI_MEM_TOTAL] = {"MiB|MB", {"memorytotal|memtotal|memtotalmib|memorytotalmib|memtotalmb|"
-	                              "memorytotalmb"}},
-	[SMI_POWER] = {"W", {"powerdraw|powerdrawaverage|powerdrawinstant|power|powerw|powerdraww",
-	                     "pwr", "pwrdraw"}},
-	[SMI_TEMP] = {"C|°C", {"temperaturegpu|temperature|temp|gputemp|tempc", "gtemp|temp", "temp"}},
-	[SMI_SM_CLOCK] = {"MHz", {"clockscurrentsm|clockssm|smclockmhz", "pclk", "procclk"}},
-	[SMI_MEM_CLOCK] = {"MHz", {"clockscurrentmemory|clocksmem|memclockmhz", "mclk", "memclk"}},
-	[SMI_GRAPHICS_CLOCK] = {"MHz", {"clockscurrentgraphics|clocksgr"}},
-	[SMI_VIDEO_CLOCK] = {"MHz", {"clockscurrentvideo|clocksvideo"}},
-	[SMI_MEM_FREE] = {"MiB|MB", {"memoryfree|memfree|memfreemib"}},
-	[SMI_MEM_RESERVED] = {"MiB|MB", {"memoryreserved"}},
-	[SMI_BAR1_USED] = {"MiB|MB", {NULL, "bar1"}},
-	[SMI_MEM_TEMP] = {"C|°C", {"temperaturememory", "mtemp"}},
-	[SMI_POWER_LIMIT] = {"W", {"enforcedpowerlimit|powerlimit"}},
-	[SMI_FAN] = {"%", {"fanspeed"}},
-	[SMI_ENCODER] = {"%", {"utilizationencoder", "enc", "encutil"}},
-	[SMI_DECODER] = {"%", {"utilizationdecoder", "dec", "decutil"}},
-	[SMI_JPEG] = {"%", {"utilizationjpeg", "jpg"}},
-	[SMI_OFA] = {"%", {"utilizationofa", "ofa"}},
-	[SMI_PCIE_RX] = {"MB/s", {NULL, "rxpci"}},
-	[SMI_PCIE_TX] = {"MB/s", {NULL, "txpci"}},
-	[SMI_TIME] = {NULL, {"timestamp|yyyymmddhhmmssmmm|time|datetime|ts", "time"}},
-	[SMI_DATE] = {NULL, {"date", "date"}},
-	[SMI_INDEX] = {NULL, {"index|gpuindex|gpuid|idx", "gpu"}},
-	[SMI_IDENTITY] = {NULL, {"pcibusid|gpubusid|uuid|gpuuuid|serial|gpuserial|pcibus"}},
-	[SMI_GPU_COUNT] = {NULL, {"count"}},
-	[SMI_PID] = {NULL, {"pid", "pid"}},
-	[SMI_NAME] = {NULL, {"processname|pname|name", "command"}},
-	[SMI_OWNER] = {NULL, {"owner"}},
+    [SMI_UTIL] = {"%", {"utilizationgpu|gpuutil|gpuutilization|utilgpu|utilpct", "sm", "gpuutil"}},
+    [SMI_MEM_UTIL] = {"%",
+                      {"utilizationmemory|memutil|memoryutil|memoryutilization|utilmem|"
+                       "memutilpct",
+                       "mem", "memutil"}},
+    [SMI_MEM_USED] = {"MiB|MB",
+                      {"usedgpumemory|usedmemory|memoryused|memused|memusedmib|"
+                       "memoryusedmib|memusedmb|memoryusedmb",
+                       "fb"}},
+    [SMI_MEM_TOTAL] = {"MiB|MB",
+                       {"memorytotal|memtotal|memtotalmib|memorytotalmib|memtotalmb|"
+                        "memorytotalmb"}},
+    [SMI_POWER] = {"W",
+                   {"powerdraw|powerdrawaverage|powerdrawinstant|power|powerw|powerdraww", "pwr",
+                    "pwrdraw"}},
+    [SMI_TEMP] = {"C|°C", {"temperaturegpu|temperature|temp|gputemp|tempc", "gtemp|temp", "temp"}},
+    [SMI_SM_CLOCK] = {"MHz", {"clockscurrentsm|clockssm|smclockmhz", "pclk", "procclk"}},
+    [SMI_MEM_CLOCK] = {"MHz", {"clockscurrentmemory|clocksmem|memclockmhz", "mclk", "memclk"}},
+    [SMI_GRAPHICS_CLOCK] = {"MHz", {"clockscurrentgraphics|clocksgr"}},
+    [SMI_VIDEO_CLOCK] = {"MHz", {"clockscurrentvideo|clocksvideo"}},
+    [SMI_MEM_FREE] = {"MiB|MB", {"memoryfree|memfree|memfreemib"}},
+    [SMI_MEM_RESERVED] = {"MiB|MB", {"memoryreserved"}},
+    [SMI_BAR1_USED] = {"MiB|MB", {NULL, "bar1"}},
+    [SMI_MEM_TEMP] = {"C|°C", {"temperaturememory", "mtemp"}},
+    [SMI_POWER_LIMIT] = {"W", {"enforcedpowerlimit|powerlimit"}},
+    [SMI_FAN] = {"%", {"fanspeed"}},
+    [SMI_ENCODER] = {"%", {"utilizationencoder", "enc", "encutil"}},
+    [SMI_DECODER] = {"%", {"utilizationdecoder", "dec", "decutil"}},
+    [SMI_JPEG] = {"%", {"utilizationjpeg", "jpg"}},
+    [SMI_OFA] = {"%", {"utilizationofa", "ofa"}},
+    [SMI_PCIE_RX] = {"MB/s", {NULL, "rxpci"}},
+    [SMI_PCIE_TX] = {"MB/s", {NULL, "txpci"}},
+    [SMI_TIME] = {NULL, {"timestamp|yyyymmddhhmmssmmm|time|datetime|ts", "time"}},
+    [SMI_DATE] = {NULL, {"date", "date"}},
+    [SMI_INDEX] = {NULL, {"index|gpuindex|gpuid|idx", "gpu"}},
+    [SMI_IDENTITY] = {NULL, {"pcibusid|gpubusid|uuid|gpuuuid|serial|gpuserial|pcibus"}},
+    [SMI_GPU_COUNT] = {NULL, {"count"}},
+    [SMI_PID] = {NULL, {"pid", "pid"}},
+    [SMI_NAME] = {NULL, {"processname|pname|name", "command"}},
+    [SMI_OWNER] = {NULL, {"owner"}},
 };
 
 /* Also gives the name's place in its list, where 0 is the best. */
 static enum smi_column find_name(enum smi_mode mode, struct text name, int *rank)
 {
-	char letters[48];
-	struct text plain = {letters, 0}, unit = {0};
+	char letters[48], symbols[48];
+	struct text plain = {letters, 0}, unit = {symbols, 0};
+	bool in_brackets = false;
 
-	for (size_t i = 0; i < name.length && plain.length < sizeof letters && !unit.at; i++) {
-		if (name.at[i] == '[' || name.at[i] == '(')
-			unit = text_trim((struct text){name.at + i + 1, strcspn(name.at + i + 1, "])\n")});
-		else if (isalnum((unsigned char)name.at[i]))
-			letters[plain.length++] = (char)tolower((unsigned char)name.at[i]);
+	for (size_t i = 0; i < name.length && i < sizeof letters; i++) {
+		unsigned char c = (unsigned char)name.at[i];
+
+		if (c == '[' || c == '(')
+			in_brackets = true;
+		else if (in_brackets && !strchr("]) _", c))
+			symbols[unit.length++] = (char)c;
+		else if (isalnum(c))
+			letters[plain.length++] = (char)tolower(c);
 	}
 	for (enum smi_column column = 0; column < SMI_COLUMNS; column++) {
 		const char *list = meanings[column].names[mode], *units = meanings[column].units;
@@ -76,7 +89,7 @@ static enum smi_column find_name(enum smi_mode mode, struct text name, int *rank
 
 		for (*rank = 0; text_split(&rest, '|', &candidate); ++*rank)
 			if (text_equal(candidate, plain))
-				return !unit.at || !units || text_among(unit, units) ? column : SMI_UNKNOWN;
+				return !unit.length || !units || text_among(unit, units) ? column : SMI_OTHER_UNIT;
 	}
 	return SMI_UNKNOWN;
 }
@@ -85,7 +98,9 @@ enum smi_column smi_column_named(enum smi_mode mode, struct text name)
 {
 	int rank;
 
-	return find_name(mode, name, &rank);
+	enum smi_column column = find_name(mode, name, &rank);
+
+	return column < SMI_UNKNOWN ? column : SMI_UNKNOWN;
 }
 
 static void drop(struct smi_header *header, enum smi_column column)
@@ -111,7 +126,9 @@ void smi_header_parse(struct smi_header *header, enum smi_mode mode, const struc
 			rank = INT_MAX;
 		}
 		header->columns[header->count] = SMI_UNKNOWN;
-		if (column == SMI_UNKNOWN || (smi_header_has(header, column) && ranks[column] <= rank))
+		if (column == SMI_OTHER_UNIT)
+			header->other_unit = (uint16_t)(header->count + 1);
+		if (column >= SMI_UNKNOWN || (smi_header_has(header, column) && ranks[column] <= rank))
 			continue;
 		drop(header, column);
 		header->columns[header->count] = (uint8_t)column;
@@ -119,8 +136,8 @@ void smi_header_parse(struct smi_header *header, enum smi_mode mode, const struc
 		ranks[column] = rank;
 		/* "name" alone is the GPU's; the first two names of used memory are for processes only. */
 		header->of_processes |=
-			column == SMI_PID || (rank < 2 && mode == SMI_QUERY &&
-		                          (column == SMI_NAME || column == SMI_MEM_USED));
+		    column == SMI_PID ||
+		    (rank < 2 && mode == SMI_QUERY && (column == SMI_NAME || column == SMI_MEM_USED));
 	}
 	if (!header->of_processes)
 		drop(header, SMI_NAME);

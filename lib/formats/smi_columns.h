@@ -39,6 +39,7 @@ enum smi_column {
 	SMI_OWNER,
 	SMI_COLUMNS,
 	SMI_UNKNOWN = SMI_COLUMNS,
+	SMI_OTHER_UNIT,
 };
 
 enum smi_mode { SMI_QUERY, SMI_MONITOR, SMI_STATS };
@@ -50,6 +51,7 @@ struct smi_header {
 	size_t count;
 	uint8_t columns[SMI_MOST_FIELDS]; /* no column stands twice */
 	uint32_t present;                 /* a bit for each column */
+	uint16_t other_unit;              /* the number of a field that is unknown for its unit, or 0 */
 	bool of_processes;
 };
 

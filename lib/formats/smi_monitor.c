@@ -55,7 +55,9 @@ unsigned smi_monitor_recognise(struct text line)
 
 	if (!parse_header(line, &reader))
 		return 0;
-	return reader.header.of_processes ? FAMILY_PROCESSES : smi_header_values(&reader.header) ? FAMILY_GPU : 0;
+	return reader.header.of_processes          ? FAMILY_PROCESSES
+	       : smi_header_values(&reader.header) ? FAMILY_GPU
+	                                           : 0;
 }
 
 static bool declare(const struct reader *reader)

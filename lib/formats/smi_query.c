@@ -77,7 +77,8 @@ static bool learn_line(const struct reader *reader, struct text line, struct smi
 	struct text fields[SMI_MOST_FIELDS];
 
 	if (!smi_learn_aside(line, row))
-		smi_learn_row(&reader->header, input, line.at, fields, split_row(reader, line, fields), row);
+		smi_learn_row(&reader->header, input, line.at, fields, split_row(reader, line, fields),
+		              row);
 	if (row->kind >= SMI_DATE_LINE || input->cut || !parse_header(line, other))
 		return false;
 	*row = (struct smi_row){.kind = SMI_HEADING};
@@ -168,6 +169,9 @@ static bool name_columns(struct reader *reader, struct text sign)
 	struct text names[SMI_MOST_FIELDS];
 
 	reader->separator = csv_separator(sign);
+	if (reader->separator ==
+	    ';') /* which goes with the decimal comma, and that with the day first */
+		timeline_suggest_order(&reader->filter->timeline, true, false);
 	if (!settings->fields)
 		return parse_header(sign, &reader->header);
 	size_t count = csv_split(text_of(settings->fields), ',', names, SMI_MOST_FIELDS);

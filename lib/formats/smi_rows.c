@@ -44,9 +44,28 @@ static bool holds_a_stamp(struct text name)
 	return false;
 }
 
+/* pandas writes 4100.0 for 4100; but 4.100 is a spreadsheet's thousands. */
+static bool parse_whole_number(const char *line, struct text field, struct cell *cell)
+{
+	if (!cell_parse(line, field, cell) || cell->form == CELL_OTHER || cell->decimals > 2)
+		return false;
+	cell->length = cell->point;
+	cell->decimals = 0;
+	return true;
+}
+
+static bool is_identity(struct text field)
+{
+	for (size_t i = 0; i < field.length; i++)
+		if (field.at[i] < ' ')
+			return false;
+	return field.length && field.length <= GPU_LONGEST_NAME;
+}
+
 static const char *learn_field(enum smi_column column, const char *line, struct text field,
                                bool in_doubt, struct smi_row *row)
 {
+	struct cell index;
 	bool whole;
 	const char *fault;
 
@@ -57,19 +76,16 @@ static const char *learn_field(enum smi_column column, const char *line, struct 
 	case SMI_TIME:
 		return learn_stamp(line, field, in_doubt, row);
 	case SMI_INDEX:
+		if (in_doubt || !parse_whole_number(line, field, &index) || !index.form || index.length > 4)
+			return "the row names no GPU";
+		row->gpu = (struct span){index.at, index.length};
+		return NULL;
 	case SMI_IDENTITY:
 		row->gpu = text_span(line, field);
-		if (in_doubt || field.length > GPU_LONGEST_NAME || !field.length)
-			return "the row names no GPU";
-		for (size_t i = 0; i < field.length; i++)
-			if (column == SMI_INDEX ? !is_digit(field.at[i]) || i >= 4 : field.at[i] < ' ')
-				return "the row names no GPU";
-		return NULL;
+		return in_doubt || !is_identity(field) ? "the row names no GPU" : NULL;
 	case SMI_PID:
-		if (in_doubt || !cell_parse(line, field, &row->pid) || row->pid.form == CELL_OTHER ||
-		    row->pid.decimals)
-			return "the pid is not a number";
-		return NULL;
+		return in_doubt || !parse_whole_number(line, field, &row->pid) ? "the pid is not a number"
+		                                                               : NULL;
 	case SMI_NAME:
 		row->name = text_span(line, field);
 		row->name_quoted = field.at > line && field.at[-1] == '"';
@@ -86,9 +102,9 @@ static const char *learn_field(enum smi_column column, const char *line, struct 
 			return fault;
 		row->values[column] = (struct cell){0};
 		row->cut = true;
-		/* What starts as no value does may be more of a name that has a comma in it. */
-		return row->name.length && !(field.length && strchr("0123456789[", *field.at))
-		           ? "the name may be cut"
+		/* What starts as no value does may be a header, or more of a name with a comma in it. */
+		return (field.length ? !strchr("0123456789[-", *field.at) : row->name.length)
+		           ? "not a value"
 		           : NULL;
 	}
 }
@@ -96,12 +112,13 @@ static const char *learn_field(enum smi_column column, const char *line, struct 
 void smi_learn_row(const struct smi_header *header, const struct input *input, const char *line,
                    const struct text *fields, size_t count, struct smi_row *row)
 {
-	if (count > header->count || (count < header->count && !input->cut))
+	if (count > header->count || (count < header->count && (!input->cut || count < 2)))
 		row->fault = "not as many fields as the header has";
 	for (size_t i = 0; i < header->count && !row->fault; i++) {
 		struct text field = i < count ? fields[i] : (struct text){line, 0};
 
-		row->fault = learn_field(header->columns[i], line, field, input->cut && i + 1 >= count, row);
+		row->fault =
+		    learn_field(header->columns[i], line, field, input->cut && i + 1 >= count, row);
 	}
 	if (!smi_header_has(header, SMI_TIME))
 		row->stamp.length = 0;
@@ -110,6 +127,9 @@ void smi_learn_row(const struct smi_header *header, const struct input *input, c
 
 bool smi_declare(struct filter *filter, const struct smi_header *header)
 {
+	if (header->other_unit)
+		input_damage(&filter->input, "column %d is not in nvidia-smi's unit, and is left out",
+		             header->other_unit);
 	if (filter->settings.family == FAMILY_GPU)
 		gpus_declare(filter, header);
 	else

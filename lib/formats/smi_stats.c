@@ -10,8 +10,8 @@
 #include "formats/gpus.h"
 
 enum {
-	LOOK_AHEAD = 3000,        /* lines in which every metric will have come */
-	INSTANT = 1000,           /* microseconds */
+	LOOK_AHEAD = 3000,          /* lines in which every metric will have come */
+	INSTANT = 1000,             /* microseconds */
 	LONGEST_WAIT = 30 * MICROS, /* for a metric that has fallen silent */
 	MOST_PENDING = 1024,
 	MOST_QUEUES = 64,
@@ -53,7 +53,8 @@ static void parse_line(struct text line, bool cut, struct layout *layout)
 	count -= count == 5 && !fields[4].length;
 	*layout = (struct layout){.kind = SMI_DAMAGED, .fault = "not a GPU, metric, time and value"};
 	if (count == 4 && text_ends(fields[0], "GPU_id") && text_is(fields[2], "us")) {
-		*layout = (struct layout){.kind = SMI_HEADING, .metric = smi_column_named(SMI_STATS, fields[1])};
+		*layout =
+		    (struct layout){.kind = SMI_HEADING, .metric = smi_column_named(SMI_STATS, fields[1])};
 	} else if (smi_learn_aside(line, &aside)) {
 		layout->kind = SMI_IGNORED;
 	} else if (count == 4 && text_is_digits(fields[0]) && fields[0].length <= 4 &&
@@ -62,9 +63,10 @@ static void parse_line(struct text line, bool cut, struct layout *layout)
 		layout->metric = smi_column_named(SMI_STATS, fields[1]);
 		layout->gpu = text_span(line.at, fields[0]);
 		layout->stamp = text_span(line.at, fields[2]);
-		layout->fault = layout->metric == SMI_UNKNOWN || cut
-		                    ? NULL
-		                    : smi_value_parse(layout->metric, line.at, fields[3], &layout->value, &whole);
+		layout->fault =
+		    layout->metric == SMI_UNKNOWN || cut
+		        ? NULL
+		        : smi_value_parse(layout->metric, line.at, fields[3], &layout->value, &whole);
 		layout->kind = layout->fault ? SMI_DAMAGED : SMI_ROW;
 	}
 }
@@ -167,8 +169,10 @@ static void enqueue(struct reader *reader, const char *line, const struct layout
 	int64_t time = number_of_digits(text_at(line, sample->stamp)), settled = time;
 
 	if (gpu >= MOST_QUEUES) {
-		input_fail(&reader->filter->input, "has more than the limit of %d GPUs for a stats log of "
-		           "several metrics", MOST_QUEUES);
+		input_fail(&reader->filter->input,
+		           "has more than the limit of %d GPUs for a stats log of "
+		           "several metrics",
+		           MOST_QUEUES);
 		return;
 	}
 	if (!reader->queues[gpu])
@@ -182,7 +186,8 @@ static void enqueue(struct reader *reader, const char *line, const struct layout
 			settled = queue->latest[__builtin_ctz(rest)];
 	if (settled < time - LONGEST_WAIT)
 		settled = time - LONGEST_WAIT;
-	while (queue->count == MOST_PENDING || (queue->count && row_at(queue, 0)->time < settled - INSTANT))
+	while (queue->count == MOST_PENDING ||
+	       (queue->count && row_at(queue, 0)->time < settled - INSTANT))
 		write_first(reader->filter, queue, gpu);
 }
 

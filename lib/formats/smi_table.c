@@ -10,17 +10,18 @@
 #include "formats/gpus.h"
 
 static const struct smi_header gpu_header = {
-	.count = 7,
-	.columns = {SMI_FAN, SMI_TEMP, SMI_POWER, SMI_POWER_LIMIT, SMI_MEM_USED, SMI_MEM_TOTAL, SMI_UTIL},
-	.present = 1 << SMI_FAN | 1 << SMI_TEMP | 1 << SMI_POWER | 1 << SMI_POWER_LIMIT |
+    .count = 7,
+    .columns = {SMI_FAN, SMI_TEMP, SMI_POWER, SMI_POWER_LIMIT, SMI_MEM_USED, SMI_MEM_TOTAL,
+                SMI_UTIL},
+    .present = 1 << SMI_FAN | 1 << SMI_TEMP | 1 << SMI_POWER | 1 << SMI_POWER_LIMIT |
                1 << SMI_MEM_USED | 1 << SMI_MEM_TOTAL | 1 << SMI_UTIL | 1 << SMI_INDEX,
 };
 
 static const struct smi_header process_header = {
-	.count = 4,
-	.columns = {SMI_INDEX, SMI_PID, SMI_NAME, SMI_MEM_USED},
-	.present = 1 << SMI_INDEX | 1 << SMI_PID | 1 << SMI_NAME | 1 << SMI_MEM_USED,
-	.of_processes = true,
+    .count = 4,
+    .columns = {SMI_INDEX, SMI_PID, SMI_NAME, SMI_MEM_USED},
+    .present = 1 << SMI_INDEX | 1 << SMI_PID | 1 << SMI_NAME | 1 << SMI_MEM_USED,
+    .of_processes = true,
 };
 
 unsigned smi_table_recognise(struct text line)

@@ -44,7 +44,8 @@ struct reader {
 	struct sar_memory memory;
 };
 
-/* "Linux 6.1.0 (node)  01/02/27  _x86_64_  (2 CPU)", perhaps after the half line of a killed run. */
+/* "Linux 6.1.0 (node)  01/02/27  _x86_64_  (2 CPU)", perhaps after the half line of a killed run.
+ */
 static bool parse_banner(struct text line, struct date *date, int *cpus)
 {
 	const char *start = text_find(line, "Linux ");
@@ -215,7 +216,8 @@ static void weigh_date_order(struct filter *filter, struct date date)
 	struct stamp stamp;
 	size_t offset = 0;
 
-	for (int i = 0; i < LINES_TO_FIRST_ROW && input_peek(&filter->input, &offset, &line, INPUT_FOREVER); i++) {
+	for (int i = 0;
+	     i < LINES_TO_FIRST_ROW && input_peek(&filter->input, &offset, &line, INPUT_FOREVER); i++) {
 		if (!stamp_take(&line, &stamp).length || is_header(line))
 			continue;
 		/* Decimal commas go with the day first; AM and PM, bare, with the United States. */
@@ -224,8 +226,7 @@ static void weigh_date_order(struct filter *filter, struct date date)
 		else if (stamp.twelve_hour && !stamp.names_zone && !date.short_year)
 			timeline_suggest_order(&filter->timeline, false, true);
 		else
-			timeline_suggest_order(&filter->timeline, stamp.names_zone || !date.short_year,
-			                       false);
+			timeline_suggest_order(&filter->timeline, stamp.names_zone || !date.short_year, false);
 		return;
 	}
 }
@@ -292,7 +293,8 @@ void sysstat_read(struct filter *filter, struct text sign)
 	if (parse_banner(sign, &stamp.date, &cpus) && stamp.date.order == DATE_EITHER)
 		weigh_date_order(filter, stamp.date);
 	layouts_open(&reader.layouts, &filter->input, sizeof(struct layout), learn, &reader);
-	/* In a log that starts in mid-table, the first header names the columns of the rows before it. */
+	/* In a log that starts in mid-table, the first header names the columns of the rows before it.
+	 */
 	if (stamp_take(&sign, &stamp).length)
 		reader.table = parse_header(sign);
 	reader.in_table = reader.table.family != 0;

@@ -78,7 +78,8 @@ static int lay_out_legend(const struct chart *chart, const struct panel *panel, 
 			scene_add_box(chart->scene, (struct box){x, middle - 2, x + LEGEND_SWATCH, middle + 2},
 			              curve_colour(panel, i));
 			scene_add_text(chart->scene, label, SMALL_SIZE,
-			               point_at(x + LEGEND_SWATCH + TICK + 1, middle + TICK), ANCHOR_START, room);
+			               point_at(x + LEGEND_SWATCH + TICK + 1, middle + TICK), ANCHOR_START,
+			               room);
 		}
 		x += width + LEGEND_SPACE;
 		free(label);
@@ -126,7 +127,8 @@ static void place_sides(struct chart *chart, int panel_height)
 {
 	float left = 0, right = 0;
 
-	for (struct placed_panel *placed = chart->placed; placed < chart->placed + chart->count; placed++) {
+	for (struct placed_panel *placed = chart->placed; placed < chart->placed + chart->count;
+	     placed++) {
 		choose_value_ticks(placed, panel_height);
 		if (placed->panel->heat_map) {
 			left = fmaxf(left, widest_row_label(chart, placed->panel));
@@ -136,8 +138,9 @@ static void place_sides(struct chart *chart, int panel_height)
 		}
 	}
 	chart->left = MARGIN + LABEL_SIZE + MARGIN + (int)left + 2 * TICK;
-	chart->right = chart->scene->width - (right > 0 ? 3 * MARGIN + SCALE_WIDTH + 2 * TICK + (int)right + LABEL_SIZE - TICK
-	                                                : 2 * MARGIN + TICK);
+	chart->right = chart->scene->width -
+	               (right > 0 ? 3 * MARGIN + SCALE_WIDTH + 2 * TICK + (int)right + LABEL_SIZE - TICK
+	                          : 2 * MARGIN + TICK);
 }
 
 static bool place_panels(struct chart *chart)
@@ -165,7 +168,8 @@ static bool place_panels(struct chart *chart)
 static void draw_border(struct scene *scene, struct box box)
 {
 	scene_add_box(scene, (struct box){box.left - 1, box.top - 1, box.right + 1, box.top}, INK);
-	scene_add_box(scene, (struct box){box.left - 1, box.bottom, box.right + 1, box.bottom + 1}, INK);
+	scene_add_box(scene, (struct box){box.left - 1, box.bottom, box.right + 1, box.bottom + 1},
+	              INK);
 	scene_add_box(scene, (struct box){box.left - 1, box.top, box.left, box.bottom}, INK);
 	scene_add_box(scene, (struct box){box.right, box.top, box.right + 1, box.bottom}, INK);
 }
@@ -187,13 +191,15 @@ static void draw_side_label(const struct chart *chart, int x, struct box box, co
 	float room = (float)(box_height(box) + LEGEND_ROW);
 	float size = fmaxf(fminf(LABEL_SIZE, LABEL_SIZE * room / font_width(label, LABEL_SIZE)), 11);
 
-	scene_add_text(chart->scene, label, size, point_at(x, (box.top + box.bottom) / 2), ANCHOR_MIDDLE, room)
-		->upright = true;
+	scene_add_text(chart->scene, label, size, point_at(x, (box.top + box.bottom) / 2),
+	               ANCHOR_MIDDLE, room)
+	    ->upright = true;
 }
 
 static int time_tick_x(const struct chart *chart, size_t index)
 {
-	return chart->left + (int)(chart->times.ticks[index].place * (chart->right - chart->left - 1) + 0.5);
+	return chart->left +
+	       (int)(chart->times.ticks[index].place * (chart->right - chart->left - 1) + 0.5);
 }
 
 static void draw_line_panel(const struct chart *chart, const struct placed_panel *placed)
@@ -205,10 +211,12 @@ static void draw_line_panel(const struct chart *chart, const struct placed_panel
 
 		scene_add_box(chart->scene, (struct box){x, box.top, x + 1, box.bottom}, GRID_GREY);
 	}
-	for (const struct tick *tick = placed->values.ticks; tick < placed->values.ticks + placed->values.count; tick++) {
+	for (const struct tick *tick = placed->values.ticks;
+	     tick < placed->values.ticks + placed->values.count; tick++) {
 		float y = frame_y_of_place(&placed->frame, tick->place);
 
-		scene_add_box(chart->scene, (struct box){box.left, (int)y, box.right, (int)y + 1}, GRID_GREY);
+		scene_add_box(chart->scene, (struct box){box.left, (int)y, box.right, (int)y + 1},
+		              GRID_GREY);
 		draw_side_tick(chart, box.left - 1, y, tick->label, ANCHOR_END);
 	}
 	draw_side_label(chart, MARGIN + LABEL_SIZE, box, placed->panel->label);
@@ -228,17 +236,21 @@ static void draw_heat_panel(const struct chart *chart, const struct placed_panel
 	for (size_t i = 0; i < rows; i += step) {
 		char *label = panel_line_label(panel, i);
 
-		draw_side_tick(chart, box.left - 1, frame_y_of_place(&placed->frame, ((double)i + 0.5) / (double)rows),
-		               label, ANCHOR_END);
+		draw_side_tick(chart, box.left - 1,
+		               frame_y_of_place(&placed->frame, ((double)i + 0.5) / (double)rows), label,
+		               ANCHOR_END);
 		free(label);
 	}
-	draw_side_label(chart, MARGIN + LABEL_SIZE, box, panel->several_things ? panel->lines[0]->thing->keys : "");
+	draw_side_label(chart, MARGIN + LABEL_SIZE, box,
+	                panel->several_things ? panel->lines[0]->thing->keys : "");
 	heat_map_draw(chart->scene, panel, &placed->frame);
 
 	heat_map_draw_scale(chart->scene, scale);
 	draw_border(chart->scene, scale);
-	for (const struct tick *tick = placed->values.ticks; tick < placed->values.ticks + placed->values.count; tick++)
-		draw_side_tick(chart, scale.right + 1, frame_y_of_place(&placed->frame, tick->place), tick->label, ANCHOR_START);
+	for (const struct tick *tick = placed->values.ticks;
+	     tick < placed->values.ticks + placed->values.count; tick++)
+		draw_side_tick(chart, scale.right + 1, frame_y_of_place(&placed->frame, tick->place),
+		               tick->label, ANCHOR_START);
 	draw_side_label(chart, chart->scene->width - MARGIN, box, panel->label);
 }
 
@@ -255,7 +267,8 @@ static void draw_marker(const struct chart *chart, const struct placed_panel *pl
 	if (placed->panel->heat_map)
 		scene_add_box(chart->scene, (struct box){x, box.top, x + 2, box.bottom}, PAPER);
 	for (int y = box.top; y < box.bottom; y += PERIOD)
-		scene_add_box(chart->scene, (struct box){x, y, x + 2, y + DASH < box.bottom ? y + DASH : box.bottom}, 0);
+		scene_add_box(chart->scene,
+		              (struct box){x, y, x + 2, y + DASH < box.bottom ? y + DASH : box.bottom}, 0);
 }
 
 static void draw_panel(const struct chart *chart, const struct placed_panel *placed)
@@ -286,14 +299,15 @@ static void draw_titles(const struct chart *chart)
 	for (size_t i = 0; i < chart->times.count; i++)
 		scene_add_text(scene, chart->times.ticks[i].label, SMALL_SIZE,
 		               point_at(time_tick_x(chart, i), y), ANCHOR_MIDDLE, room);
-	scene_add_text(scene, chart->times.title, LABEL_SIZE, point_at(middle, y + LABEL_SIZE + 2 * TICK),
-	               ANCHOR_MIDDLE, room);
+	scene_add_text(scene, chart->times.title, LABEL_SIZE,
+	               point_at(middle, y + LABEL_SIZE + 2 * TICK), ANCHOR_MIDDLE, room);
 	if (chart->dataset->request->title)
 		scene_add_text(scene, chart->dataset->request->title, TITLE_SIZE,
 		               point_at(middle, MARGIN + TITLE_SIZE - 2), ANCHOR_MIDDLE, room);
 }
 
-/* An end that the user did not choose gets a margin, which keeps dots and markers off the border. */
+/* An end that the user did not choose gets a margin, which keeps dots and markers off the border.
+ */
 static void choose_times(struct chart *chart)
 {
 	const struct dataset *dataset = chart->dataset;
@@ -325,13 +339,16 @@ bool chart_draw(struct scene *scene, struct dataset *dataset)
 	int needed = (int)chart.count * PANEL_HEIGHT;
 
 	scene->width = request->width ? request->width : DEFAULT_WIDTH;
-	scene->height = request->height ? request->height : needed > DEFAULT_HEIGHT + PANEL_HEIGHT / 2 ? needed : DEFAULT_HEIGHT;
+	scene->height = request->height                              ? request->height
+	                : needed > DEFAULT_HEIGHT + PANEL_HEIGHT / 2 ? needed
+	                                                             : DEFAULT_HEIGHT;
 	chart.placed = memory_new(chart.count, sizeof *chart.placed);
 	for (size_t i = 0; i < chart.count; i++)
 		chart.placed[i].panel = &panels[i];
 	choose_times(&chart);
 	if (!fits)
-		report("%zu panels are more than the limit of %d; choose columns with -y", chart.count, MOST_PANELS);
+		report("%zu panels are more than the limit of %d; choose columns with -y", chart.count,
+		       MOST_PANELS);
 	else if (!(fits = place_panels(&chart)))
 		report("%dx%d is too small for %zu panel(s); give a larger --size, or fewer columns",
 		       scene->width, scene->height, chart.count);

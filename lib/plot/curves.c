@@ -10,8 +10,8 @@ static const float dot_width = 7;
 
 /* For colour-blind readers: six of Okabe and Ito's colours, then Paul Tol's. */
 static const uint32_t palette[MOST_CURVES] = {
-	0x0072b2, 0xd55e00, 0x009e73, 0xe69f00, 0xcc79a7, 0x56b4e9, 0x332288, 0x882255,
-	0x999933, 0x225555, 0xaa4499, 0xddcc77, 0x117733, 0xee8866, 0x44bb99, 0x663333,
+    0x0072b2, 0xd55e00, 0x009e73, 0xe69f00, 0xcc79a7, 0x56b4e9, 0x332288, 0x882255,
+    0x999933, 0x225555, 0xaa4499, 0xddcc77, 0x117733, 0xee8866, 0x44bb99, 0x663333,
 };
 
 uint32_t curve_colour(const struct panel *panel, size_t index)
@@ -52,14 +52,15 @@ static void draw_band(struct shape *band, const struct frame *frame, const struc
 		int right = i + 1 < count ? edge_between(frame, bucket, bucket + 1)
 		                          : (int)ceilf(frame_x(frame, bucket->last));
 
-		band->boxes[i] = (struct box){left, (int)frame_y(frame, bucket->max),
-		                              right > left ? right : left + 1,
-		                              (int)frame_y(frame, bucket->min) + 1};
+		band->boxes[i] =
+		    (struct box){left, (int)frame_y(frame, bucket->max), right > left ? right : left + 1,
+		                 (int)frame_y(frame, bucket->min) + 1};
 	}
 }
 
 /* A band is pale, so where one column of it stands far out, that gets the full colour. */
-static void draw_spikes(struct scene *scene, const struct trace *trace, const struct frame *frame, uint32_t colour)
+static void draw_spikes(struct scene *scene, const struct trace *trace, const struct frame *frame,
+                        uint32_t colour)
 {
 	double least = fmax(4 * trace_mean_spread(trace), (frame->high - frame->low) / 10);
 
@@ -68,7 +69,10 @@ static void draw_spikes(struct scene *scene, const struct trace *trace, const st
 		int x = (int)frame_x(frame, bucket_middle(bucket));
 
 		if (!isnan(trace_spike(trace, i, least)))
-			scene_add_box(scene, (struct box){x, (int)frame_y(frame, bucket->max), x + 1, (int)frame_y(frame, bucket->min) + 1}, colour);
+			scene_add_box(scene,
+			              (struct box){x, (int)frame_y(frame, bucket->max), x + 1,
+			                           (int)frame_y(frame, bucket->min) + 1},
+			              colour);
 	}
 }
 
@@ -135,7 +139,8 @@ void curves_draw(struct scene *scene, const struct panel *panel, const struct fr
 			struct shape *stroke = scene_add(scene, SHAPE_STROKE, curve_colour(panel, i));
 
 			stroke->size = crowded ? 4 / 3.0F : 2;
-			draw_stroke(stroke, frame, trace->buckets + at, length = stretch_length(trace, at), dense[i]);
+			draw_stroke(stroke, frame, trace->buckets + at, length = stretch_length(trace, at),
+			            dense[i]);
 		}
 	}
 	free(dense);

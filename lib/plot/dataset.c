@@ -56,7 +56,7 @@ static void *own(struct dataset *dataset, void *allocation)
 void dataset_open(struct dataset *dataset, const struct request *request)
 {
 	*dataset = (struct dataset){
-		.request = request, .capacity = FULL_CAPACITY, .from = INT64_MIN, .to = INT64_MAX};
+	    .request = request, .capacity = FULL_CAPACITY, .from = INT64_MIN, .to = INT64_MAX};
 }
 
 static size_t find_column(const struct series_reader *reader, struct text name)
@@ -107,8 +107,9 @@ static void plan(struct loader *loader)
 		struct line_request line = {.name = name, .term_count = 1, .terms = {name}};
 
 		if (column->kind == COLUMN_KEY)
-			loader->key_names = own(dataset, memory_format("%s%s%s", loader->key_names,
-			                                               *loader->key_names ? ", " : "", name.at));
+			loader->key_names =
+			    own(dataset, memory_format("%s%s%s", loader->key_names,
+			                               *loader->key_names ? ", " : "", name.at));
 		if (column->kind == COLUMN_KEY || text_is(name, "name")) {
 			loader->identifying[loader->identifying_count++] = i;
 			names_number(&dataset->keys, name);
@@ -171,7 +172,9 @@ static const struct thing *describe_thing(struct loader *loader)
 		free(value);
 	}
 	thing->label = own(dataset, name && keys ? memory_format("%s (%s)", name, keys)
-	                                         : memory_format("%s", name ? name : keys ? keys : ""));
+	                                         : memory_format("%s", name   ? name
+	                                                               : keys ? keys
+	                                                                      : ""));
 	thing->brief = brief ? own(dataset, brief) : "";
 	thing->keys = loader->key_names;
 	free(keys);
@@ -180,13 +183,14 @@ static const struct thing *describe_thing(struct loader *loader)
 }
 
 static struct line *add_line(struct dataset *dataset, const struct quantity *quantity,
-                              const struct thing *thing)
+                             const struct thing *thing)
 {
 	struct line *line = memory_new(1, sizeof *line);
 
 	*line = (struct line){.quantity = quantity, .thing = thing, .capacity = dataset->capacity};
 	*APPEND(dataset->lines, dataset->line_count) = line;
-	if (dataset->line_count == MANY_LINES || dataset->line_count * dataset->capacity > BUCKET_BUDGET) {
+	if (dataset->line_count == MANY_LINES ||
+	    dataset->line_count * dataset->capacity > BUCKET_BUDGET) {
 		dataset->capacity /= 2;
 		for (size_t i = 0; i < dataset->line_count; i++) {
 			struct line *other = dataset->lines[i];
@@ -205,19 +209,23 @@ RARE static void add_route(struct loader *loader, size_t number)
 	struct route *route = APPEND(loader->routes, number);
 	const struct thing *thing = NULL;
 
-	if (dataset->line_count + loader->recipe_count > MOST_LINES || number > 10 * (size_t)MOST_LINES) {
-		input_fail(loader->reader.input, "has more than the limit of %d lines; choose with -y and "
-		           "--where", MOST_LINES);
+	if (dataset->line_count + loader->recipe_count > MOST_LINES ||
+	    number > 10 * (size_t)MOST_LINES) {
+		input_fail(loader->reader.input,
+		           "has more than the limit of %d lines; choose with -y and "
+		           "--where",
+		           MOST_LINES);
 		return;
 	}
-	for (struct recipe *recipe = loader->recipes; recipe < loader->recipes + loader->recipe_count;
-	     recipe++) {
+	for (size_t i = 0; i < loader->recipe_count; i++) {
+		struct recipe *recipe = &loader->recipes[i];
+
 		if (!passes(&loader->reader, &dataset->request->common) ||
 		    !passes(&loader->reader, recipe->quantity->asked))
 			continue;
 		thing = thing ? thing : describe_thing(loader);
 		*APPEND(route->feeds, route->count) =
-			(struct feed){recipe, add_line(dataset, recipe->quantity, thing)};
+		    (struct feed){recipe, add_line(dataset, recipe->quantity, thing)};
 	}
 }
 
@@ -237,7 +245,8 @@ static const struct route *route_of_row(struct loader *loader)
 			identity = text_between(loader->identity, end + 1);
 		}
 	}
-	/* Things take turns, so a row is most often of the one that came after the last row's before. */
+	/* Things take turns, so a row is most often of the one that came after the last row's before.
+	 */
 	size_t number = known ? loader->routes[loader->last].successor : 0;
 
 	if (!known || !padded_equal(loader->things.texts[number], identity)) {
@@ -298,8 +307,12 @@ void dataset_read(struct dataset *dataset, struct input *input)
 			continue;
 		const struct route *route = route_of_row(&loader);
 
-		for (const struct feed *feed = route->feeds; feed < route->feeds + route->count; feed++)
-			trace_add(&feed->line->trace, reader->time, evaluate(reader, feed->recipe), feed->line->capacity);
+		for (size_t i = 0; i < route->count; i++) {
+			struct feed feed = route->feeds[i];
+
+			trace_add(&feed.line->trace, reader->time, evaluate(reader, feed.recipe),
+			          feed.line->capacity);
+		}
 	}
 	for (size_t i = 0; i < loader.things.count; i++)
 		free(loader.routes[i].feeds);
@@ -376,8 +389,9 @@ bool dataset_finish(struct dataset *dataset)
 		if (!check_panel(dataset, i ? &request->panels[i - 1] : &request->common))
 			return false;
 	if (!kept) {
-		report("nothing to draw: %s", !dataset->has_origin ? "the series has no rows"
-		                                                   : "no number in the chosen rows and columns");
+		report("nothing to draw: %s", !dataset->has_origin
+		                                  ? "the series has no rows"
+		                                  : "no number in the chosen rows and columns");
 		return false;
 	}
 	settle_range(dataset, all);

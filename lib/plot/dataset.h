@@ -17,10 +17,10 @@ struct quantity {
 
 /* What rows are about: a CPU, a GPU, a process. */
 struct thing {
-	char *label;    /* "cpu 3", "python (pid 12)"; empty in a series without keys */
-	char *brief;    /* "3", "12 python" */
+	char *label;      /* "cpu 3", "python (pid 12)"; empty in a series without keys */
+	char *brief;      /* "3", "12 python" */
 	const char *keys; /* "cpu", "pid" */
-	bool is_all;    /* a key is "all" */
+	bool is_all;      /* a key is "all" */
 };
 
 struct line {
@@ -36,8 +36,8 @@ struct dataset {
 	size_t line_count;
 	size_t capacity; /* of the next trace */
 	bool has_origin;
-	int64_t origin;   /* where elapsed time is 0, in microseconds of Unix time */
-	int64_t from, to; /* rows outside are left out */
+	int64_t origin;       /* where elapsed time is 0, in microseconds of Unix time */
+	int64_t from, to;     /* rows outside are left out */
 	struct names columns; /* that the series have had */
 	struct names keys;
 	void **owned;

@@ -33,7 +33,12 @@ static uint32_t take_character(const char **text)
 {
 	static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
 	const unsigned char *at = (const unsigned char *)(*text)++;
-	int more = *at < 0x80 ? 0 : *at < 0xc0 ? 4 : *at < 0xe0 ? 1 : *at < 0xf0 ? 2 : *at < 0xf8 ? 3 : 4;
+	int more = *at < 0x80   ? 0
+	           : *at < 0xc0 ? 4
+	           : *at < 0xe0 ? 1
+	           : *at < 0xf0 ? 2
+	           : *at < 0xf8 ? 3
+	                        : 4;
 	uint32_t code = more ? *at & 0x3fU >> more : *at;
 
 	for (int i = 1; i <= more; i++) {
@@ -47,7 +52,8 @@ static uint32_t take_character(const char **text)
 	return code < ' ' ? ' ' : code;
 }
 
-/* In ems. A glyph that the font lacks is most often East Asian, and a viewer of SVG draws it square. */
+/* In ems. A glyph that the font lacks is most often East Asian, and a viewer of SVG draws it
+ * square. */
 static float advance_of(FT_UInt glyph)
 {
 	FT_Fixed advance = 0;

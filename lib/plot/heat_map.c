@@ -30,7 +30,8 @@ static unsigned char *add_image(struct scene *scene, struct box box)
 }
 
 /* A cell shows its mean. That would hide a spike, which shows in its place. */
-static int shade_of(const struct trace *trace, size_t index, double least_spike, const struct frame *frame)
+static int shade_of(const struct trace *trace, size_t index, double least_spike,
+                    const struct frame *frame)
 {
 	double value = trace_spike(trace, index, least_spike);
 
@@ -39,14 +40,16 @@ static int shade_of(const struct trace *trace, size_t index, double least_spike,
 }
 
 /* Half the time to the next sample on one side, or where there is a gap, on the other. */
-static float reach(const struct trace *trace, size_t index, bool forwards, const struct frame *frame)
+static float reach(const struct trace *trace, size_t index, bool forwards,
+                   const struct frame *frame)
 {
 	for (int tries = 0; tries < 2; tries++, forwards = !forwards) {
 		size_t later = index + forwards;
 
 		if (later < trace->count && !trace->buckets[later].after_gap)
 			return (frame_x(frame, trace->buckets[later].first) -
-			        frame_x(frame, trace->buckets[later - 1].last)) / 2;
+			        frame_x(frame, trace->buckets[later - 1].last)) /
+			       2;
 	}
 	return 2;
 }

@@ -181,18 +181,18 @@ static void add_panel(struct arrangement *arrangement, const struct request *req
 	struct bucket all = {0};
 
 	*panel = (struct panel){
-		.lines = lines,
-		.count = count,
-		.capacities = count - measured,
-		.scale = 1,
-		.heat_map = measured > MOST_CURVES,
-		.several_quantities = vary(lines, measured, compare_quantities),
-		.several_things = vary(lines, measured, compare_things),
+	    .lines = lines,
+	    .count = count,
+	    .capacities = count - measured,
+	    .scale = 1,
+	    .heat_map = measured > MOST_CURVES,
+	    .several_quantities = vary(lines, measured, compare_quantities),
+	    .several_things = vary(lines, measured, compare_things),
 	};
 	for (size_t i = 0; i < count; i++) {
 		bucket_merge(&all, &lines[i]->trace.whole);
-		panel->several_files |=
-			i && !compare_quantities(lines[i - 1], lines[i]) && compare_files(lines[i - 1], lines[i]);
+		panel->several_files |= i && !compare_quantities(lines[i - 1], lines[i]) &&
+		                        compare_files(lines[i - 1], lines[i]);
 	}
 	if (unit && strcmp(unit->symbol, "MiB") == 0 && all.max >= 2048) {
 		unit = column_unit(text_of("_gib"));
@@ -206,7 +206,8 @@ static void add_panel(struct arrangement *arrangement, const struct request *req
 	panel->labelled = label && !is_part;
 	if (!panel->labelled)
 		label = panel->several_quantities ? (unit ? unit->quantity : "")
-		        : unit && !is_part && !panel->heat_map && !panel->several_things ? unit->quantity : words;
+		        : unit && !is_part && !panel->heat_map && !panel->several_things ? unit->quantity
+		                                                                         : words;
 	panel->label = unit && *unit->symbol ? memory_format("%s (%s)", label, unit->symbol)
 	                                     : memory_format("%s", label);
 	free(words);
@@ -245,7 +246,8 @@ static void arrange_unit(struct arrangement *arrangement, const struct request *
 	bool several = vary(lines + done, measured - done, compare_quantities);
 
 	while (done < count) {
-		size_t alike = several ? gather(lines + done, count - done, compare_quantities) : count - done;
+		size_t alike =
+		    several ? gather(lines + done, count - done, compare_quantities) : count - done;
 
 		if (request->panel_count || arrangement->count == before || !are_zero(lines + done, alike))
 			add_panel(arrangement, request, lines + done, alike, several);
@@ -280,17 +282,21 @@ char *panel_line_label(const struct panel *panel, size_t index)
 	const struct line *line = panel->lines[index];
 	bool capacity = index >= panel->count - panel->capacities;
 	bool alone = panel->count == 1;
-	bool names_thing = capacity ? panel->capacities > 1 && panel->several_things
-	                            : panel->several_things || alone;
-	bool names_quantity = capacity || panel->several_quantities || !names_thing || !*line->thing->label || (alone && !panel->labelled);
+	bool names_thing =
+	    capacity ? panel->capacities > 1 && panel->several_things : panel->several_things || alone;
+	bool names_quantity = capacity || panel->several_quantities || !names_thing ||
+	                      !*line->thing->label || (alone && !panel->labelled);
 	char *words = words_of(line->quantity);
 	const char *parts[] = {
-		panel->several_files ? line->quantity->file : "",
-		!names_thing ? "" : panel->heat_map ? line->thing->brief : line->thing->label,
-		names_quantity ? words : "",
+	    panel->several_files ? line->quantity->file : "",
+	    !names_thing      ? ""
+	    : panel->heat_map ? line->thing->brief
+	                      : line->thing->label,
+	    names_quantity ? words : "",
 	};
-	char *label = memory_format("%s%s%s%s%s", parts[0], *parts[0] && (*parts[1] || *parts[2]) ? ": " : "",
-	                            parts[1], *parts[1] && *parts[2] ? ": " : "", parts[2]);
+	char *label =
+	    memory_format("%s%s%s%s%s", parts[0], *parts[0] && (*parts[1] || *parts[2]) ? ": " : "",
+	                  parts[1], *parts[1] && *parts[2] ? ": " : "", parts[2]);
 
 	free(words);
 	return label;

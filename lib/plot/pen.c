@@ -10,12 +10,12 @@
 plPlotter *pen_open(const char *type, const char *size, const char *paper, FILE *stream)
 {
 	const char *const parameters[][2] = {
-		{strcmp(type, "pnm") == 0 ? "BITMAPSIZE" : "PAGESIZE", size},
-		{"BG_COLOR", paper},
-		{"ROTATION", "0"},
-		{"EMULATE_COLOR", "no"},
-		{"PNM_PORTABLE", "no"},
-		{"MAX_LINE_LENGTH", "500"},
+	    {strcmp(type, "pnm") == 0 ? "BITMAPSIZE" : "PAGESIZE", size},
+	    {"BG_COLOR", paper},
+	    {"ROTATION", "0"},
+	    {"EMULATE_COLOR", "no"},
+	    {"PNM_PORTABLE", "no"},
+	    {"MAX_LINE_LENGTH", "500"},
 	};
 	plPlotterParams *list = pl_newplparams();
 
@@ -91,7 +91,8 @@ static void trace_band(plPlotter *plotter, const struct shape *band)
 	pl_endpath_r(plotter);
 }
 
-/* libplot has no transparency. So that no band hides another's spike, outlines go over all fills. */
+/* libplot has no transparency. So that no band hides another's spike, outlines go over all fills.
+ */
 static size_t draw_bands(plPlotter *plotter, const struct shape *first, const struct shape *end)
 {
 	const struct shape *band;
@@ -111,14 +112,16 @@ char *pen_draw_scene(const struct scene *scene, const char *type, double inches,
                      text_drawer *draw_text)
 {
 	char *output = NULL;
-	char *page = memory_format("letter,xsize=%fin,ysize=%fin", inches * scene->width / fmax(scene->width, scene->height),
+	char *page = memory_format("letter,xsize=%fin,ysize=%fin",
+	                           inches * scene->width / fmax(scene->width, scene->height),
 	                           inches * scene->height / fmax(scene->width, scene->height));
 	size_t size;
 	FILE *stream = open_memstream(&output, &size);
 	plPlotter *plotter = pen_open(type, page, "none", stream);
 
 	pl_space_r(plotter, 0, scene->height, scene->width, 0);
-	for (const struct shape *shape = scene->shapes, *end = shape + scene->count; shape < end; shape++) {
+	for (const struct shape *shape = scene->shapes, *end = shape + scene->count; shape < end;
+	     shape++) {
 		if (shape->kind == SHAPE_BOX) {
 			pen_fill_with(plotter, shape->colour);
 			pl_box_r(plotter, shape->box.left, shape->box.top, shape->box.right, shape->box.bottom);

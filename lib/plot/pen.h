@@ -7,7 +7,8 @@
 
 #include "plot/scene.h"
 
-/* Opens a Plotter of a libplot type. `size` is its BITMAPSIZE or PAGESIZE, and `paper` its colour. */
+/* Opens a Plotter of a libplot type. `size` is its BITMAPSIZE or PAGESIZE, and `paper` its colour.
+ */
 plPlotter *pen_open(const char *type, const char *size, const char *paper, FILE *stream);
 
 /* Finishes the page and deletes the Plotter. */
@@ -24,7 +25,7 @@ void pen_dot(plPlotter *plotter, const struct shape *dot);
 /* Draws a text shape in the way of one format. */
 typedef void text_drawer(plPlotter *plotter, const struct shape *text);
 
-/* Draws a scene, but for its images, with a vector Plotter, its longer side `inches` long. Texts are
- * left out if `draw_text` is NULL. Returns libplot's output as a new string. */
+/* Draws a scene, but for its images, with a vector Plotter, its longer side `inches` long. Texts
+ * are left out if `draw_text` is NULL. Returns libplot's output as a new string. */
 char *pen_draw_scene(const struct scene *scene, const char *type, double inches,
                      text_drawer *draw_text);

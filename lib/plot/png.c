@@ -18,7 +18,8 @@ static void paint(unsigned char *pixel, uint32_t colour, unsigned opacity)
 {
 	for (int i = 0; i < 3; i++)
 		pixel[i] = (unsigned char)(((colour >> (16 - 8 * i) & 0xff) * opacity +
-		                            pixel[i] * (255 - opacity) + 127) / 255);
+		                            pixel[i] * (255 - opacity) + 127) /
+		                           255);
 }
 
 static void fill_box(const struct canvas *canvas, struct box box, uint32_t colour, float opacity)
@@ -33,8 +34,10 @@ static void draw_band(const struct canvas *canvas, const struct shape *band)
 {
 	for (const struct box *box = band->boxes; box < band->boxes + band->count; box++) {
 		fill_box(canvas, *box, band->colour, band->size);
-		fill_box(canvas, (struct box){box->left, box->top, box->right, box->top + 1}, band->colour, 0.3F);
-		fill_box(canvas, (struct box){box->left, box->bottom - 1, box->right, box->bottom}, band->colour, 0.3F);
+		fill_box(canvas, (struct box){box->left, box->top, box->right, box->top + 1}, band->colour,
+		         0.3F);
+		fill_box(canvas, (struct box){box->left, box->bottom - 1, box->right, box->bottom},
+		         band->colour, 0.3F);
 	}
 }
 
@@ -67,7 +70,8 @@ static void draw_glyph(FT_GlyphSlot glyph, int left, int top, void *context)
 
 static void draw_scene(const struct canvas *canvas, const struct scene *scene)
 {
-	for (const struct shape *shape = scene->shapes, *end = shape + scene->count; shape < end; shape++) {
+	for (const struct shape *shape = scene->shapes, *end = shape + scene->count; shape < end;
+	     shape++) {
 		const struct shape *first = shape;
 
 		switch (shape->kind) {
@@ -113,7 +117,8 @@ char *png_encode(const struct canvas *canvas, size_t *size)
 	png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_NONE);
 	png_set_compression_level(png, 1);
 	png_set_IHDR(png, info, (png_uint_32)canvas->width, (png_uint_32)canvas->height, 8,
-	             PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
+	             PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE,
+	             PNG_FILTER_TYPE_BASE);
 	png_write_info(png, info);
 	for (int y = 0; y < canvas->height; y++)
 		png_write_row(png, canvas_at(canvas, 0, y));

@@ -53,7 +53,8 @@ static int conic_to(const FT_Vector *control, const FT_Vector *to, void *context
 		long a = (n - i) * (n - i), b = 2 * i * (n - i), c = i * i;
 
 		line_to(&(FT_Vector){(a * from.x + b * control->x + c * to->x) / (n * n),
-		                     (a * from.y + b * control->y + c * to->y) / (n * n)}, context);
+		                     (a * from.y + b * control->y + c * to->y) / (n * n)},
+		        context);
 	}
 	return 0;
 }
@@ -61,7 +62,8 @@ static int conic_to(const FT_Vector *control, const FT_Vector *to, void *context
 /* A TrueType font has no cubic curves. */
 static void draw_glyph(FT_GlyphSlot glyph, int x, int y, void *plotter)
 {
-	static const FT_Outline_Funcs steps = {.move_to = move_to, .line_to = line_to, .conic_to = conic_to};
+	static const FT_Outline_Funcs steps = {
+	    .move_to = move_to, .line_to = line_to, .conic_to = conic_to};
 	struct tracer tracer = {.plotter = plotter, .x = x, .y = y};
 
 	FT_Outline_Decompose(&glyph->outline, &steps, &tracer);
@@ -82,10 +84,12 @@ static void write_image(struct output *output, const struct scene *scene, const 
 	int width = box_width(image->box), height = box_height(image->box);
 	size_t size = 3 * (size_t)width * (size_t)height;
 
-	output_format(output, "gsave %.4f %.4f translate %.6f dup neg scale /DeviceRGB setcolorspace\n"
+	output_format(output,
+	              "gsave %.4f %.4f translate %.6f dup neg scale /DeviceRGB setcolorspace\n"
 	              "%d %d 8 [1 0 0 1 0 0] currentfile /ASCIIHexDecode filter false 3 colorimage",
 	              PAGE_WIDTH / 2.0 + scale * (image->box.left - scene->width / 2.0),
-	              PAGE_HEIGHT / 2.0 - scale * (image->box.top - scene->height / 2.0), scale, width, height);
+	              PAGE_HEIGHT / 2.0 - scale * (image->box.top - scene->height / 2.0), scale, width,
+	              height);
 	for (size_t i = 0; i < size; i++) {
 		char *to = output_reserve(output, 3);
 

@@ -1,6 +1,6 @@
 /* libplot draws at three times the size, and nine of its pixels make one of ours. It takes its time
- * over every pixel, so it gets only narrow tiles that a stroke passes through. It also pays for each
- * row of a line, and lines of noisy data are steep, so tiles are drawn transposed. */
+ * over every pixel, so it gets only narrow tiles that a stroke passes through. It also pays for
+ * each row of a line, and lines of noisy data are steep, so tiles are drawn transposed. */
 #include "plot/strokes.h"
 
 #include <math.h>
@@ -116,7 +116,8 @@ static bool is_clear(const unsigned char *fine, size_t row_size)
 	uint64_t difference = 0;
 
 	for (size_t row = 0; row < FINE; row++)
-		difference |= word_load((const char *)fine + row * row_size + 1) ^ word_load((const char *)clear + 1);
+		difference |=
+		    word_load((const char *)fine + row * row_size + 1) ^ word_load((const char *)clear + 1);
 	return difference == 0;
 }
 
@@ -132,7 +133,8 @@ static void draw_tile(const struct canvas *canvas, struct box tile, const struct
 	double nudge = 0.001, left = tile.left + nudge, right = tile.right + nudge;
 	double top = tile.top + nudge, bottom = tile.bottom + nudge;
 
-	snprintf(dimensions, sizeof dimensions, "%dx%d", box_height(tile) * FINE, box_width(tile) * FINE);
+	snprintf(dimensions, sizeof dimensions, "%dx%d", box_height(tile) * FINE,
+	         box_width(tile) * FINE);
 	if (stream)
 		setbuf(stream, NULL);
 	plPlotter *plotter = pen_open("pnm", dimensions, clear_name, stream);
@@ -158,7 +160,8 @@ static void draw_strip(const struct job *job, int left)
 	struct piece *pieces = NULL, piece;
 	size_t count = 0;
 	bool *touched = memory_new((size_t)canvas->height, sizeof *touched);
-	struct box tile = {left, 0, left + STRIP_WIDTH < canvas->width ? left + STRIP_WIDTH : canvas->width, 0};
+	struct box tile = {left, 0,
+	                   left + STRIP_WIDTH < canvas->width ? left + STRIP_WIDTH : canvas->width, 0};
 
 	for (size_t i = 0; i < job->count; i++) {
 		if (!cut_piece(&job->strokes[i], left, &piece))

@@ -78,7 +78,9 @@ void ticks_for_elapsed(struct ticks *ticks, int64_t from, int64_t to, int64_t or
 	if (origin / MICROS > EARLIEST_DATE)
 		format_time(since, sizeof since, "%Y-%m-%d %H:%M:%S", origin / MICROS);
 	snprintf(ticks->title, sizeof ticks->title, "Time since %s (%s)", since,
-	         unit == 1 ? "s" : unit == MINUTE ? "min" : "h");
+	         unit == 1        ? "s"
+	         : unit == MINUTE ? "min"
+	                          : "h");
 }
 
 static int64_t clock_step(double rough)
@@ -104,14 +106,15 @@ static void title_clock(struct ticks *ticks, int64_t first, int64_t last)
 	else if (strcmp(day, last_day) == 0)
 		snprintf(ticks->title, sizeof ticks->title, "Time on %s (%s)", day, zone);
 	else
-		snprintf(ticks->title, sizeof ticks->title, "Time from %s to %s (%s%s)", day, last_day, zone,
-		         zone_offset(first) == zone_offset(last) ? "" : " at first");
+		snprintf(ticks->title, sizeof ticks->title, "Time from %s to %s (%s%s)", day, last_day,
+		         zone, zone_offset(first) == zone_offset(last) ? "" : " at first");
 }
 
 void ticks_for_clock(struct ticks *ticks, int64_t from, int64_t to, int wanted)
 {
 	int64_t step = clock_step((double)(to - from) / MICROS / wanted);
-	/* Walking in Unix time, an hour that comes twice gets two ticks and one that is skipped none. */
+	/* Walking in Unix time, an hour that comes twice gets two ticks and one that is skipped none.
+	 */
 	int64_t stride = step > DAY ? step : step < (int64_t)15 * MINUTE ? step : (int64_t)15 * MINUTE;
 
 	ticks->count = 0;
@@ -127,7 +130,10 @@ void ticks_for_clock(struct ticks *ticks, int64_t from, int64_t to, int wanted)
 		bool is_day = wall % DAY == 0 && time > EARLIEST_DATE;
 
 		format_time(tick->label, sizeof tick->label,
-		            step > (int64_t)20 * DAY ? "%Y-%m-%d" : is_day ? "%b %-d" : step < MINUTE ? "%H:%M:%S" : "%H:%M",
+		            step > (int64_t)20 * DAY ? "%Y-%m-%d"
+		            : is_day                 ? "%b %-d"
+		            : step < MINUTE          ? "%H:%M:%S"
+		                                     : "%H:%M",
 		            time);
 	}
 	title_clock(ticks, from / MICROS, to / MICROS);

@@ -59,7 +59,8 @@ void trace_limit(struct trace *trace, size_t capacity)
 	}
 	trace->index = trace->open.first >> trace->shift;
 	if (trace->room > capacity)
-		trace->buckets = memory_resize(trace->buckets, trace->room = capacity, sizeof *trace->buckets);
+		trace->buckets =
+		    memory_resize(trace->buckets, trace->room = capacity, sizeof *trace->buckets);
 }
 
 static void close_bucket(struct trace *trace)
@@ -68,7 +69,9 @@ static void close_bucket(struct trace *trace)
 		return;
 	trace->disordered |= trace->count && trace->open.first < trace->buckets[trace->count - 1].last;
 	if (trace->count == trace->room)
-		trace->buckets = memory_resize(trace->buckets, trace->room = trace->room ? 2 * trace->room : 2, sizeof *trace->buckets);
+		trace->buckets =
+		    memory_resize(trace->buckets, trace->room = trace->room ? 2 * trace->room : 2,
+		                  sizeof *trace->buckets);
 	trace->buckets[trace->count++] = trace->open;
 }
 
@@ -76,7 +79,7 @@ void trace_begin_bucket(struct trace *trace, int64_t time, size_t capacity)
 {
 	close_bucket(trace);
 	trace->open = (struct bucket){
-		.first = time, .last = time, .min = INFINITY, .max = -INFINITY, .after_nan = trace->missed};
+	    .first = time, .last = time, .min = INFINITY, .max = -INFINITY, .after_nan = trace->missed};
 	trace->index = time >> trace->shift;
 	trace_limit(trace, capacity);
 }

@@ -7,21 +7,21 @@
 
 /* A suffix stands before any shorter one that it ends in. */
 static const struct unit units[] = {
-	{"_mib_per_s", "Throughput", "MiB/s", 1 << 20},
-	{"_mb_per_s", "Throughput", "MB/s", 1e6},
-	{"_per_s", "Rate", "1/s", 1},
-	{"_pct", "Utilization", "%", 1},
-	{"_bytes", "Memory", "bytes", 1},
-	{"_kib", "Memory", "KiB", 1 << 10},
-	{"_mib", "Memory", "MiB", 1 << 20},
-	{"_gib", "Memory", "GiB", 1 << 30},
-	{"_w", "Power", "W", 1},
-	{"_j", "Energy", "J", 1},
-	{"_c", "Temperature", "°C", 1},
-	{"_mhz", "Clock", "MHz", 1},
-	{"_ms", "Time", "ms", 1},
-	{"_s", "Time", "s", 1000},
-	{"_count", "Count", "", 1},
+    {"_mib_per_s", "Throughput", "MiB/s", 1 << 20},
+    {"_mb_per_s", "Throughput", "MB/s", 1e6},
+    {"_per_s", "Rate", "1/s", 1},
+    {"_pct", "Utilization", "%", 1},
+    {"_bytes", "Memory", "bytes", 1},
+    {"_kib", "Memory", "KiB", 1 << 10},
+    {"_mib", "Memory", "MiB", 1 << 20},
+    {"_gib", "Memory", "GiB", 1 << 30},
+    {"_w", "Power", "W", 1},
+    {"_j", "Energy", "J", 1},
+    {"_c", "Temperature", "°C", 1},
+    {"_mhz", "Clock", "MHz", 1},
+    {"_ms", "Time", "ms", 1},
+    {"_s", "Time", "s", 1000},
+    {"_count", "Count", "", 1},
 };
 
 const struct unit *column_unit(struct text name)

@@ -71,7 +71,8 @@ static bool learn_time(struct text line, struct text field, struct row_layout *r
 	if (is_digit(*field.at) && cell.point <= 11 &&
 	    cell.length == cell.point + cell.decimals + (cell.decimals > 0)) {
 		row->time.length = cell.point;
-		row->fraction = (struct span){cell.at + cell.point + 1, cell.decimals < 6 ? cell.decimals : 6};
+		row->fraction =
+		    (struct span){cell.at + cell.point + 1, cell.decimals < 6 ? cell.decimals : 6};
 	} else {
 		row->time.length = 0;
 	}
@@ -96,7 +97,7 @@ static const char *learn_fields(struct series_reader *reader, struct text line,
 			field->span = text_span(line.at, fields[i]);
 		} else if (!cell_parse(line.at, fields[i], &field->value.cell)) {
 			return "a value is not a number";
-		} else if (reader->separator == ',' && field->value.cell.decimals &&
+		} else if (reader->separator != ';' && field->value.cell.decimals == 3 &&
 		           fields[i].at[field->value.cell.point] == ',') {
 			return "a comma in a number may be a decimal mark or separate thousands";
 		} else {
@@ -127,8 +128,10 @@ static void learn(void *state, struct text line, void *layout)
 		row->fault = "not as many fields as the header has";
 	}
 	if (row->fault && series_is_header(line))
-		input_fail(reader->input, "line %ld starts a series with other columns; give it as a file "
-		           "of its own", reader->input->line);
+		input_fail(reader->input,
+		           "line %ld starts a series with other columns; give it as a file "
+		           "of its own",
+		           reader->input->line);
 	if (row->fault)
 		row->kind = ROW_DAMAGED;
 }
@@ -162,19 +165,21 @@ static void find_texts(struct series_reader *reader)
 	}
 }
 
-/* Names that we know are known in any case; a user's own keep theirs. */
+/* Names that we know are known in any case, and with blanks for underscores; a user's own keep
+ * theirs. */
 static char *copy_name(struct text name)
 {
 	char *lower = text_copy(name);
 
 	for (char *at = lower; *at; at++)
-		*at = (char)tolower((unsigned char)*at);
+		*at = (char)(*at == ' ' ? '_' : tolower((unsigned char)*at));
 	if (!column_unit(text_of(lower)) && !column_is_key(name) && !text_among(name, "time|name"))
 		memcpy(lower, name.at, name.length);
 	return lower;
 }
 
-bool series_open(struct series_reader *reader, struct input *input, char *const *own_keys, size_t key_count)
+bool series_open(struct series_reader *reader, struct input *input, char *const *own_keys,
+                 size_t key_count)
 {
 	struct text line, names[SERIES_MOST_COLUMNS];
 
@@ -225,8 +230,8 @@ static bool read_time(struct series_reader *reader, const char *line, const stru
 	} else if (row->time.length) {
 		uint64_t fraction = word_load(line + row->fraction.at) & word_mask(row->fraction.length);
 
-		reader->time = number_of_digits(text_at(line, row->time)) * MICROS +
-		               number_of_word(fraction, 6);
+		reader->time =
+		    number_of_digits(text_at(line, row->time)) * MICROS + number_of_word(fraction, 6);
 	} else {
 		double seconds = cell_value(line, row->fields[reader->time_column].value.cell);
 

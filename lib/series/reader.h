@@ -43,7 +43,8 @@ bool series_is_header(struct text line);
 
 /* Reads up to the header, which the input must have. `own_keys` names further key columns.
  * On false the input has failed, and there is nothing to close. */
-bool series_open(struct series_reader *reader, struct input *input, char *const *own_keys, size_t key_count);
+bool series_open(struct series_reader *reader, struct input *input, char *const *own_keys,
+                 size_t key_count);
 void series_close(struct series_reader *reader);
 
 /* Moves to the next sound row. False at the end. */

@@ -28,7 +28,7 @@ struct series_writer {
  * values and `texts`, where each name in `keys` and `texts` comes after a tab. Later calls report
  * values that the header lacks, and fail the input if it has none of them. */
 RARE void series_declare(struct series_writer *writer, struct input *input, const char *keys,
-                    const struct series_values *values, uint32_t present, const char *texts);
+                         const struct series_values *values, uint32_t present, const char *texts);
 
 char *series_put_time_general(struct series_writer *writer, char *to, const struct moment *time);
 
@@ -38,7 +38,7 @@ static inline char *series_begin_row(struct series_writer *writer, const struct 
                                      size_t text_room)
 {
 	char *to =
-		output_reserve(writer->output, (size_t)(SERIES_MOST_VALUES + 4) * NUMBER_ROOM + text_room);
+	    output_reserve(writer->output, (size_t)(SERIES_MOST_VALUES + 4) * NUMBER_ROOM + text_room);
 	uint64_t rest = (uint64_t)(time->seconds - writer->century);
 	unsigned digits = time->digits;
 
@@ -62,7 +62,8 @@ static inline char *series_put_text(char *to, struct text text)
 static inline char *series_put_cells(const struct series_writer *writer, char *to, const char *line,
                                      const struct cell *cells)
 {
-	for (const uint8_t *value = writer->chosen, *end = value + writer->count; value < end; value++) {
+	for (const uint8_t *value = writer->chosen, *end = value + writer->count; value < end;
+	     value++) {
 		*to = '\t';
 		to = cell_put(to + 1, line, cells[*value]);
 	}

@@ -1,5 +1,6 @@
 /* The libFuzzer target of the reader that READER names. Besides the sanitizers' checks, a filter's
- * series must have as many fields in each row as in its header, and a picture must stay on its page. */
+ * series must have as many fields in each row as in its header, and a picture must stay on its
+ * page. */
 #include "../unit/unit.h"
 #include "formats/dialects.h"
 #include "plot/chart.h"
@@ -10,15 +11,15 @@ static const struct {
 	const char *name;
 	unsigned families;
 } readers[] = {
-	{"sysstat", FAMILY_CPU | FAMILY_MEMORY},
-	{"mpstat_json", FAMILY_CPU},
-	{"parsed_sys_util", FAMILY_CPU},
-	{"meminfo", FAMILY_MEMORY},
-	{"free", FAMILY_MEMORY},
-	{"smi_query", FAMILY_GPU | FAMILY_PROCESSES},
-	{"smi_stats", FAMILY_GPU},
-	{"smi_monitor", FAMILY_GPU | FAMILY_PROCESSES},
-	{"smi_table", FAMILY_GPU | FAMILY_PROCESSES},
+    {"sysstat", FAMILY_CPU | FAMILY_MEMORY},
+    {"mpstat_json", FAMILY_CPU},
+    {"parsed_sys_util", FAMILY_CPU},
+    {"meminfo", FAMILY_MEMORY},
+    {"free", FAMILY_MEMORY},
+    {"smi_query", FAMILY_GPU | FAMILY_PROCESSES},
+    {"smi_stats", FAMILY_GPU},
+    {"smi_monitor", FAMILY_GPU | FAMILY_PROCESSES},
+    {"smi_table", FAMILY_GPU | FAMILY_PROCESSES},
 };
 
 static void check_rectangular(const char *series)
@@ -39,8 +40,8 @@ static void check_rectangular(const char *series)
 static void fuzz_filter(enum family family, struct text bytes)
 {
 	struct filter_settings settings = {
-		.family = family,
-		.parsed = (family & (FAMILY_CPU | FAMILY_PROCESSES)) && bytes.length % 2,
+	    .family = family,
+	    .parsed = (family & (FAMILY_CPU | FAMILY_PROCESSES)) && bytes.length % 2,
 	};
 	char *output = filtered(&settings, file_of(bytes));
 

@@ -6,8 +6,11 @@
 
 int main(void)
 {
-	static const char *const names[NSIG] = {
-		[SIGHUP] = "HUP", [SIGINT] = "INT", [SIGTERM] = "TERM", [SIGUSR1] = "USR1", [SIGUSR2] = "USR2"};
+	static const char *const names[NSIG] = {[SIGHUP] = "HUP",
+	                                        [SIGINT] = "INT",
+	                                        [SIGTERM] = "TERM",
+	                                        [SIGUSR1] = "USR1",
+	                                        [SIGUSR2] = "USR2"};
 	FILE *file = fopen("pid", "w");
 	sigset_t awaited;
 

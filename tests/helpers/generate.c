@@ -101,13 +101,16 @@ static void write_mpstat(long sample, const char *date, const char *clock, char 
 	if (sample == 0)
 		printf("Linux 6.1.0 (node) \t%s \t_x86_64_\t(%d CPU)\n", stamp(date, 0), width);
 	printf("\n%-11s  CPU    %%usr   %%nice    %%sys %%iowait    %%irq   %%soft  %%steal  %%guest  "
-	       "%%gnice   %%idle\n", stamp(clock, 1000 * sample));
+	       "%%gnice   %%idle\n",
+	       stamp(clock, 1000 * sample));
 	const char *time = stamp(clock, 1000 * (sample + 1));
 
 	for (int i = 0; i <= width; i++) {
-		snprintf(line, sizeof line, "%-11s %4s %7.2f    0.00 %7.2f %7.2f    0.00 %7.2f    0.00    0.00    "
-		         "0.00 %7.2f", time, cpu_label(i), cpus[i].usr, cpus[i].sys, cpus[i].iowait,
-		         cpus[i].soft, cpus[i].idle);
+		snprintf(line, sizeof line,
+		         "%-11s %4s %7.2f    0.00 %7.2f %7.2f    0.00 %7.2f    0.00    0.00    "
+		         "0.00 %7.2f",
+		         time, cpu_label(i), cpus[i].usr, cpus[i].sys, cpus[i].iowait, cpus[i].soft,
+		         cpus[i].idle);
 		for (char *at = line; mark != '.' && (at = strchr(at, '.'));)
 			*at = mark;
 		puts(line);
@@ -140,15 +143,19 @@ static void mpstat_json(long sample)
 	const struct cpu *cpus = cpus_at(sample);
 
 	if (sample == 0)
-		printf("{\"sysstat\": {\n\t\"hosts\": [\n\t\t{\n\t\t\t\"number-of-cpus\": %d,\n\t\t\t\"date\": "
-		       "\"%s\",\n\t\t\t\"statistics\": [\n", width, stamp("%F", 0));
+		printf(
+		    "{\"sysstat\": {\n\t\"hosts\": [\n\t\t{\n\t\t\t\"number-of-cpus\": %d,\n\t\t\t\"date\": "
+		    "\"%s\",\n\t\t\t\"statistics\": [\n",
+		    width, stamp("%F", 0));
 	printf("\t\t\t\t{\n\t\t\t\t\t\"timestamp\": \"%s\",\n\t\t\t\t\t\"cpu-load\": [\n",
 	       stamp("%T", 1000 * (sample + 1)));
 	for (int i = 0; i <= width; i++)
-		printf("\t\t\t\t\t\t{\"cpu\": \"%s\", \"usr\": %.2f, \"nice\": 0.00, \"sys\": %.2f, \"iowait\": "
-		       "%.2f, \"irq\": 0.00, \"soft\": %.2f, \"steal\": 0.00, \"guest\": 0.00, \"gnice\": 0.00, "
-		       "\"idle\": %.2f}%s\n", cpu_label(i), cpus[i].usr, cpus[i].sys, cpus[i].iowait,
-		       cpus[i].soft, cpus[i].idle, i < width ? "," : "");
+		printf(
+		    "\t\t\t\t\t\t{\"cpu\": \"%s\", \"usr\": %.2f, \"nice\": 0.00, \"sys\": %.2f, \"iowait\": "
+		    "%.2f, \"irq\": 0.00, \"soft\": %.2f, \"steal\": 0.00, \"guest\": 0.00, \"gnice\": 0.00, "
+		    "\"idle\": %.2f}%s\n",
+		    cpu_label(i), cpus[i].usr, cpus[i].sys, cpus[i].iowait, cpus[i].soft, cpus[i].idle,
+		    i < width ? "," : "");
 	printf("\t\t\t\t\t]\n\t\t\t\t}%s\n", sample + 1 < samples ? "," : "\n\t\t\t]\n\t\t}\n\t]\n}}");
 }
 
@@ -159,10 +166,12 @@ static long free_kib(long sample)
 
 static void write_meminfo(long sample, const char *between)
 {
-	printf("%s%sMemTotal: 32881424 kB%sMemFree: %ld kB%sBuffers: %ld kB%sCached: %ld kB%sShmem: %ld "
-	       "kB%sSReclaimable: 3958080 kB\n", stamp("%Y/%m/%d %H:%M:%S", 1000 * sample), between, between,
-	       free_kib(sample), between, 3803468 + sample % 997 * 4, between,
-	       9242080 + lrand48() % 9999 * 4, between, 94556 + lrand48() % 3000 * 4, between);
+	printf(
+	    "%s%sMemTotal: 32881424 kB%sMemFree: %ld kB%sBuffers: %ld kB%sCached: %ld kB%sShmem: %ld "
+	    "kB%sSReclaimable: 3958080 kB\n",
+	    stamp("%Y/%m/%d %H:%M:%S", 1000 * sample), between, between, free_kib(sample), between,
+	    3803468 + sample % 997 * 4, between, 9242080 + lrand48() % 9999 * 4, between,
+	    94556 + lrand48() % 3000 * 4, between);
 }
 
 static void meminfo(long sample)
@@ -174,7 +183,8 @@ static void meminfo_dumps(long sample)
 {
 	write_meminfo(sample, "\n");
 	for (int i = 0; i < 40; i++)
-		printf("Other%c%c: %14ld kB\n", 'a' + i % 26, 'a' + i / 26, lrand48() % 1000 + 1000L * i * i);
+		printf("Other%c%c: %14ld kB\n", 'a' + i % 26, 'a' + i / 26,
+		       lrand48() % 1000 + 1000L * i * i);
 }
 
 static void free_loop(long sample)
@@ -183,15 +193,16 @@ static void free_loop(long sample)
 
 	printf("%s\n               total        used        free      shared  buff/cache   available\n"
 	       "Mem:        32881424 %11ld %11ld       94556    17003628 %11ld\n"
-	       "Swap:        2097148           0     2097148\n", stamp("%a %b %e %T %Y", 1000 * sample),
-	       32881424 - 17003628 - unused, unused, unused + 16000000);
+	       "Swap:        2097148           0     2097148\n",
+	       stamp("%a %b %e %T %Y", 1000 * sample), 32881424 - 17003628 - unused, unused,
+	       unused + 16000000);
 }
 
 static void write_stats(long sample, const char *metric, double scale)
 {
 	for (int gpu = 0; gpu < width; gpu++)
-		printf("%d, %s , %ld, %.0f\n", gpu, metric, start * 1000000 + sample * 166667 + lrand48() % 300,
-		       scale * load(sample, gpu + 1));
+		printf("%d, %s , %ld, %.0f\n", gpu, metric,
+		       start * 1000000 + sample * 166667 + lrand48() % 300, scale * load(sample, gpu + 1));
 }
 
 static void stats(long sample)
@@ -219,7 +230,8 @@ static double gpu_memory(long sample, int gpu)
 static void gpu_long(long sample)
 {
 	if (sample == 0)
-		puts("# output format:\n# YYYY/MM/DD HH:MM:SS.mmm, GPU_util, MEM_util, MEM_used, MEM_total");
+		puts(
+		    "# output format:\n# YYYY/MM/DD HH:MM:SS.mmm, GPU_util, MEM_util, MEM_used, MEM_total");
 	for (int gpu = 0; gpu < width; gpu++)
 		printf("%s, %.0f, %.0f, %.0f, 12064\n", smi_stamp(500 * sample + 3L * gpu + lrand48() % 2),
 		       100 * load(sample, gpu + 1), 45 * load(sample, gpu + 1), gpu_memory(sample, gpu));
@@ -228,14 +240,16 @@ static void gpu_long(long sample)
 static void query(long sample)
 {
 	if (sample == 0)
-		puts("timestamp, index, name, utilization.gpu [%], utilization.memory [%], memory.used [MiB], "
-		     "memory.total [MiB], power.draw [W], temperature.gpu, clocks.current.sm [MHz]");
+		puts(
+		    "timestamp, index, name, utilization.gpu [%], utilization.memory [%], memory.used [MiB], "
+		    "memory.total [MiB], power.draw [W], temperature.gpu, clocks.current.sm [MHz]");
 	for (int gpu = 0; gpu < width; gpu++) {
 		double busy = load(sample, gpu + 1);
 
-		printf("%s, %d, NVIDIA H100 80GB HBM3, %.0f %%, %.0f %%, %.0f MiB, 81559 MiB, %.2f W, %.0f, %d MHz\n",
-		       smi_stamp(1000 * sample + 3L * gpu), gpu, 100 * busy, 45 * load(sample, gpu + 1),
-		       5 * gpu_memory(sample, gpu), 70 + 600 * busy, 30 + 40 * busy, busy > 0.1 ? 1980 : 345);
+		printf(
+		    "%s, %d, NVIDIA H100 80GB HBM3, %.0f %%, %.0f %%, %.0f MiB, 81559 MiB, %.2f W, %.0f, %d MHz\n",
+		    smi_stamp(1000 * sample + 3L * gpu), gpu, 100 * busy, 45 * load(sample, gpu + 1),
+		    5 * gpu_memory(sample, gpu), 70 + 600 * busy, 30 + 40 * busy, busy > 0.1 ? 1980 : 345);
 	}
 }
 
@@ -248,30 +262,35 @@ static void dmon(long sample)
 		double busy = load(sample, gpu + 1);
 
 		printf(" %s %6d %6.0f %6.0f      - %6.0f %6.0f   2619   1980\n",
-		       stamp("%Y%m%d   %T", 1000 * sample), gpu, 70 + 600 * busy, 30 + 40 * busy, 100 * busy, 45 * busy);
+		       stamp("%Y%m%d   %T", 1000 * sample), gpu, 70 + 600 * busy, 30 + 40 * busy,
+		       100 * busy, 45 * busy);
 	}
 }
 
 static void table(long sample)
 {
-	static const char rule[] = "+-------------------------------+----------------------+----------------------+";
+	static const char rule[] =
+	    "+-------------------------------+----------------------+----------------------+";
 
-	printf("%s\n%s\n| NVIDIA-SMI 470.57.02    Driver Version: 470.57.02    CUDA Version: 11.4     |\n",
-	       stamp("%a %b %e %T %Y", 1000 * sample), rule);
+	printf(
+	    "%s\n%s\n| NVIDIA-SMI 470.57.02    Driver Version: 470.57.02    CUDA Version: 11.4     |\n",
+	    stamp("%a %b %e %T %Y", 1000 * sample), rule);
 	for (int gpu = 0; gpu < width; gpu++) {
 		double busy = load(sample, gpu + 1);
 
-		printf("%s\n| %3d  Tesla V100-SXM2...  On   | 00000000:%02X:00.0 Off |                    0 |\n"
-		       "| N/A %4.0fC    P0  %4.0fW / 300W | %6.0fMiB / 32510MiB | %6.0f%%      Default |\n",
-		       rule, gpu, gpu, 30 + 40 * busy, 40 + 250 * busy, gpu_memory(sample, gpu), 100 * busy);
+		printf(
+		    "%s\n| %3d  Tesla V100-SXM2...  On   | 00000000:%02X:00.0 Off |                    0 |\n"
+		    "| N/A %4.0fC    P0  %4.0fW / 300W | %6.0fMiB / 32510MiB | %6.0f%%      Default |\n",
+		    rule, gpu, gpu, 30 + 40 * busy, 40 + 250 * busy, gpu_memory(sample, gpu), 100 * busy);
 	}
 	puts(rule);
 }
 
 static void apps(long sample)
 {
-	static const char *const names[] = {"python3_mv_gpu", "/home/user/.conda/envs/project/bin/python",
-	                                    "python", "/opt/render/bin/viewer"};
+	static const char *const names[] = {"python3_mv_gpu",
+	                                    "/home/user/.conda/envs/project/bin/python", "python",
+	                                    "/opt/render/bin/viewer"};
 
 	if (sample == 0)
 		puts("# output format:\n# YYYY/MM/DD HH:MM:SS.mmm, P_name, MEM_used");
@@ -285,7 +304,8 @@ static void series(long sample)
 	if (sample == 0)
 		puts("time\tgpu\tutil_pct");
 	for (int gpu = 0; gpu < width; gpu++)
-		printf("%ld.%03ld\t%d\t%.0f\n", start + sample / 2, sample % 2 * 500, gpu, 100 * load(sample, gpu + 1));
+		printf("%ld.%03ld\t%d\t%.0f\n", start + sample / 2, sample % 2 * 500, gpu,
+		       100 * load(sample, gpu + 1));
 }
 
 int main(int argc, char **argv)
@@ -294,11 +314,23 @@ int main(int argc, char **argv)
 		const char *name;
 		void (*write)(long sample);
 	} kinds[] = {
-		{"mpstat", mpstat}, {"mpstat-restless", mpstat_restless}, {"mpstat-us", mpstat_us}, {"mpstat-de", mpstat_de},
-		{"mpstat-json", mpstat_json}, {"meminfo", meminfo}, {"meminfo-dumps", meminfo_dumps},
-		{"free", free_loop}, {"stats", stats}, {"stats-mem", stats_mem}, {"stats-mixed", stats_mixed},
-		{"gpu-long", gpu_long}, {"query", query}, {"dmon", dmon}, {"table", table}, {"apps", apps},
-		{"series", series},
+	    {"mpstat", mpstat},
+	    {"mpstat-restless", mpstat_restless},
+	    {"mpstat-us", mpstat_us},
+	    {"mpstat-de", mpstat_de},
+	    {"mpstat-json", mpstat_json},
+	    {"meminfo", meminfo},
+	    {"meminfo-dumps", meminfo_dumps},
+	    {"free", free_loop},
+	    {"stats", stats},
+	    {"stats-mem", stats_mem},
+	    {"stats-mixed", stats_mixed},
+	    {"gpu-long", gpu_long},
+	    {"query", query},
+	    {"dmon", dmon},
+	    {"table", table},
+	    {"apps", apps},
+	    {"series", series},
 	};
 
 	for (size_t i = 0; argc >= 4 && i < sizeof kinds / sizeof *kinds; i++) {

@@ -65,8 +65,8 @@ test_another_tools_log_names_its_filter() {
 }
 
 test_damage_is_reported_and_skipped() {
-	log=$FIXTURES/smi_query/gpus.units.csv
-	{ head -n 3 "$log" && yes 'Segmentation fault' | head -n 9 && printf '2027/01/02 04:4\0\0\0' && tail -n +4 "$log"; } >log
+	clean=$FIXTURES/smi_query/gpus.units.csv
+	{ head -n 3 "$clean" && yes 'Segmentation fault' | head -n 9 && printf '2027/01/02 04:4\0\0\0' && tail -n +4 "$clean"; } >log
 	exits 0 smi2series log
 	cmp out "$GOLDEN/gpus.tsv"
 	has err 'smi2series: log:4: '
@@ -100,8 +100,7 @@ test_gzip_in_members_and_cut_short() {
 
 test_a_full_disk_is_an_error() {
 	for command in $filters tplot; do
-		exits 1 sh -c '"$0" "$1" >/dev/full' "$command" "$(log_for "$command")"
-		has err 'No space left'
+		refuses 'No space left' sh -c "$command - >/dev/full" <"$(log_for "$command")"
 	done
 	for type in svg ps; do
 		refuses 'No space left' tplot -T $type -o /dev/full "$GOLDEN/gpus.tsv"
@@ -160,4 +159,21 @@ test_make_names_a_missing_package() {
 
 test_only_tplot_links_libplot() {
 	is "$(cd "$BUILD/bin" && grep -l 'libplot\.so' -- *)" tplot
+}
+
+test_a_damaged_first_sample_is_no_title() {
+	sed '1s/MemFree:/MemFree/' "$(old_log sys_mem)" >log
+	refuses 'log:1: ' meminfo2used --strict log
+}
+
+test_what_the_fuzzers_found() {
+	for file in "$FIXTURES"/found/*; do
+		for command in 'mpstat2parsed -s' meminfo2used smi2series 'gpumemfilter -s' tplot; do
+			status=0
+			$command "$file" >out 2>err || status=$?
+			between 0 $status 1
+			lacks err Sanitizer
+			lacks err 'runtime error'
+		done
+	done
 }

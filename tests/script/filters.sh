@@ -4,7 +4,7 @@
 header='00:00:00 CPU %usr %idle'
 
 test_parsed_sys_util_is_that_of_2020() {
-	expected=$GOLDEN/PARSED_sys_util_$old_stamp.dat
+	expected=$GOLDEN/PARSED_sys_util_$OLD_STAMP.dat
 	# The log that this file was made from, with zeros for the columns that it does not keep.
 	awk 'NR > 2 {
 		print "\n" $1 " CPU %usr %nice %sys %iowait %irq %soft %steal %guest %gnice %idle"
@@ -15,7 +15,7 @@ test_parsed_sys_util_is_that_of_2020() {
 }
 
 test_parsed_gpu_mem_long_is_that_of_2020() {
-	expected=$GOLDEN/PARSED_gpu_mem_long_$old_stamp.dat
+	expected=$GOLDEN/PARSED_gpu_mem_long_$OLD_STAMP.dat
 	sed '/^2/{p; s/python3_mv_gpu/python3_mv_gpu2/p; s/python3_mv_gpu2/python/}' "$expected" |
 		gpumemfilter --pname python3_mv_gpu | cmp - "$expected"
 }
@@ -192,4 +192,17 @@ test_a_skipped_hour_is_reported() {
 	has err 'skips an hour'
 	exits 0 smi2series --tz Europe/Vienna log
 	is "$(cat err)" ''
+}
+
+test_a_column_in_another_unit_is_reported() {
+	printf '%s\n' 'time,GPU,Memory Used [GiB],Power [W]' '1798865350,0.0,1.5,70' >log
+	refuses 'column 3 is not in' smi2series --strict log
+	is "$(xargs <out)" 'time gpu power_w 1798865350 0 70'
+}
+
+test_json_with_sorted_keys_is_refused() {
+	row='"cpu-load": [{"cpu": "all", "idle": 1}]'
+	echo "{\"sysstat\": [{$row, \"timestamp\": \"00:00:01\"}, {$row, \"timestamp\": \"00:00:02\"}]}" >log
+	refuses timestamp mpstat2parsed log
+	is "$(cat out)" ''
 }

@@ -24,17 +24,17 @@ spy_on_tplot() {
 
 test_a_run_of_2020_is_the_same_in_every_zone() {
 	for zone in UTC Europe/Vienna America/Los_Angeles; do
-		TZ=$zone telemetry_plots.sh --out "${zone#*/}" "$old_run" 2>err
+		TZ=$zone telemetry_plots.sh --out "${zone#*/}" "$OLD_RUN" 2>err
 		is "$(cat err)" ''
 		diff -r UTC "${zone#*/}"
 	done
 	is "$(plots_in UTC)" "$all_plots"
-	is "$(tail -n +3 "UTC/PARSED_gpu_mem_long_$old_stamp.dat")" "$(grep python3_mv_gpu "$(old_log gpu_mem_long)")"
-	is "$(head -n 3 "UTC/PARSED_sys_util_$old_stamp.dat")" "$(head -n 3 "$GOLDEN/PARSED_sys_util_$old_stamp.dat")"
+	is "$(tail -n +3 "UTC/PARSED_gpu_mem_long_$OLD_STAMP.dat")" "$(grep python3_mv_gpu "$(old_log gpu_mem_long)")"
+	is "$(head -n 3 "UTC/PARSED_sys_util_$OLD_STAMP.dat")" "$(head -n 3 "$GOLDEN/PARSED_sys_util_$OLD_STAMP.dat")"
 }
 
 test_the_zone_of_2020_comes_from_its_two_clocks() {
-	runinfo "$old_run"/* >out
+	runinfo "$OLD_RUN"/* >out
 	has out '<+0100>-1:00'
 	has out "start	$(date -d '2020-02-05 20:29:33.194286 +0100' +%s.%6N)"
 	runinfo "$(old_log sys_mem)" "$(old_log STARTTIME)" >out
@@ -43,13 +43,13 @@ test_the_zone_of_2020_comes_from_its_two_clocks() {
 
 test_each_plot_shows_what_it_should() {
 	spy_on_tplot
-	spy/telemetry_plots.sh --out . "$old_run"
+	spy/telemetry_plots.sh --out . "$OLD_RUN"
 	for expected in 'gpu:GPU utilization (%)' 'gpu_mem:GPU memory utilization (%)' \
 		'gpu_long:GPU memory (GiB)' 'gpu_long:>total<' 'gpu_mem_long:GPU memory of python3_mv_gpu' \
 		'gpu_mem_long:(GiB)' 'sys_mem:Memory (GiB)' 'sys_mem:>total<' 'sys_util:>steal<' \
 		'sys_util:System space (%)' 'sys_util:>cpu 11<' 'overview:CPU utilization (%)' \
 		'overview:GPU memory (GiB)' 'overview:Time since 2020-02-05 20:29:33 (s)'; do
-		has "plots/PLOT_${expected%%:*}_$old_stamp.png" "${expected#*:}"
+		has "plots/PLOT_${expected%%:*}_$OLD_STAMP.png" "${expected#*:}"
 	done
 }
 
@@ -69,30 +69,30 @@ test_a_later_format_is_refused() {
 }
 
 test_files_as_the_old_module_took_them() {
-	cp -R "$old_run" 'a run'
+	cp -R "$OLD_RUN" 'a run'
 	telemetry_plots.sh --files 'a run'/sys_* 'a run'/gpu_* 'a run'/*TIME* --pname python
 	is "$(plots_in 'a run')" "$all_plots"
 	is "$(grep -c 'python, ' 'a run'/PARSED_gpu*)" 6
 	rm -r 'a run'/plots 'a run'/PARSED*
-	diff -r "$old_run" 'a run'
+	diff -r "$OLD_RUN" 'a run'
 }
 
 test_a_bad_log_costs_only_its_plot() {
-	cp -R "$old_run" run
-	echo garbage >"run/sys_util_$old_stamp.dat"
-	rm "run/gpu_mem_$old_stamp.dat"
-	gzip "run/sys_mem_$old_stamp.dat"
+	cp -R "$OLD_RUN" run
+	echo garbage >"run/sys_util_$OLD_STAMP.dat"
+	rm "run/gpu_mem_$OLD_STAMP.dat"
+	gzip "run/sys_mem_$OLD_STAMP.dat"
 	sed -i /python3_mv_gpu/d run/gpu_mem_long*
 	refuses sys_util telemetry_plots.sh run
 	is "$(plots_in run)" 'gpu gpu_long gpu_mem_long overview sys_mem'
-	is "$(cd run && echo PARSED* ./*.part)" "PARSED_gpu_mem_long_$old_stamp.dat ./*.part"
+	is "$(cd run && echo PARSED* ./*.part)" "PARSED_gpu_mem_long_$OLD_STAMP.dat ./*.part"
 	is "$(grep -c ^2020 run/PARSED*)" 6
 }
 
 test_many_runs() {
 	mkdir -p archive/empty
-	cp -R "$old_run" archive/a
-	cp -R "$old_run" archive/b
+	cp -R "$OLD_RUN" archive/a
+	cp -R "$OLD_RUN" archive/b
 	script -qec 'telemetry_plots.sh archive' /dev/null >out
 	has out '[2/2] archive/b'
 	diff -r archive/a archive/b

@@ -130,6 +130,7 @@ test_signals_to_every_process_arrive_once() {
 }
 
 test_ctrl_c_arrives_once() {
+	# shellcheck disable=SC2094 # the keyboard waits for the screen
 	{
 		eventually grep -q ready out
 		printf '\003'

@@ -105,10 +105,10 @@ test_own_keys_and_parsed_files() {
 	rows 'time node a_w' 'print 1, 7, 5; print 1, 8, 6' >series
 	words --key node series
 	has words 'node 8'
-	words --clock "$GOLDEN/PARSED_sys_util_$old_stamp.dat"
+	words --clock "$GOLDEN/PARSED_sys_util_$OLD_STAMP.dat"
 	has words 'cpu 11'
 	has words 20:29:35
-	words "$GOLDEN/PARSED_gpu_mem_long_$old_stamp.dat"
+	words "$GOLDEN/PARSED_gpu_mem_long_$OLD_STAMP.dat"
 	has words python3_mv_gpu
 }
 

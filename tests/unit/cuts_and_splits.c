@@ -27,7 +27,8 @@ static void parse(const char *series, struct table *table)
 	}
 }
 
-static bool row_holds(const struct table *whole, size_t row, const struct table *cut, size_t cut_row)
+static bool row_holds(const struct table *whole, size_t row, const struct table *cut,
+                      size_t cut_row)
 {
 	for (size_t i = 0; i < cut->columns; i++) {
 		struct text name = cut->cells[0][i], value = cut->cells[cut_row][i];

@@ -22,7 +22,8 @@ static void check_reading(void)
 	double expected = strtod(written, NULL);
 	struct decoder decoder = decoder_for(cell);
 
-	CHECK(strlen(written) == length && memcmp(written, line, point) == 0 && !strchr(written, ','), "%s", written);
+	CHECK(strlen(written) == length && memcmp(written, line, point) == 0 && !strchr(written, ','),
+	      "%s", written);
 	CHECK(fabs(cell_value(line, cell) - expected) <= expected * 1e-15, "%s", written);
 	CHECK(fabs(decoder_value(line, &decoder) - expected) <= expected * 1e-15, "%s", written);
 }
@@ -30,7 +31,8 @@ static void check_reading(void)
 static void check_writing(void)
 {
 	char ours[NUMBER_ROOM], expected[NUMBER_ROOM];
-	uint64_t value = (uint64_t)(random_below(1L << 30) * random_below(1L << 30)) >> random_below(60);
+	uint64_t value =
+	    (uint64_t)(random_below(1L << 30) * random_below(1L << 30)) >> random_below(60);
 
 	*number_put_integer(ours, value) = 0;
 	snprintf(expected, sizeof expected, "%llu", (unsigned long long)value);

@@ -35,7 +35,8 @@ static void check(struct shapes *shapes, int serial)
 	size_t count = shapes_match(shapes, (struct text){other, length}, matches, 1);
 
 	CHECK(count == (length <= SHAPE_LONGEST && same_shape(line, other)), "line %d", serial);
-	CHECK(!count || (*(int *)matches[0].kept == serial && matches[1].line == other + length), "line %d", serial);
+	CHECK(!count || (*(int *)matches[0].kept == serial && matches[1].line == other + length),
+	      "line %d", serial);
 }
 
 /* With more shapes than it holds, the table still never gives one line another's bytes. */

@@ -12,10 +12,10 @@ static const struct {
 	time_t instant;
 	bool goes_back;
 } events[] = {
-	{"Europe/Vienna", 1806195600, false},       {"Europe/Vienna", 1824944400, true},
-	{"America/Los_Angeles", 1805018400, false}, {"America/Los_Angeles", 1825578000, true},
-	{"Australia/Sydney", 1822492800, false},    {"Australia/Sydney", 1806768000, true},
-	{"America/Santiago", 1806807600, true},     {"Asia/Kathmandu", 1798740900, false},
+    {"Europe/Vienna", 1806195600, false},       {"Europe/Vienna", 1824944400, true},
+    {"America/Los_Angeles", 1805018400, false}, {"America/Los_Angeles", 1825578000, true},
+    {"Australia/Sydney", 1822492800, false},    {"Australia/Sydney", 1806768000, true},
+    {"America/Santiago", 1806807600, true},     {"Asia/Kathmandu", 1798740900, false},
 };
 
 static void print_time(FILE *log, const char *format, time_t time)
@@ -58,8 +58,9 @@ static void check_spacing(enum family family, const char *log, long first, long 
 		long time = strtol(at + 1, NULL, 10);
 
 		first = first < 0 ? time : first;
-		CHECK(time == first + rows * step, "row %ld is off by %ld s, with TZ=%s and steps of %ld s in\n%.200s",
-		      rows, time - first - rows * step, getenv("TZ"), step, log);
+		CHECK(time == first + rows * step,
+		      "row %ld is off by %ld s, with TZ=%s and steps of %ld s in\n%.200s", rows,
+		      time - first - rows * step, getenv("TZ"), step, log);
 	}
 	CHECK(rows == count, "%ld rows of\n%.200s", rows, log);
 	free(series);
@@ -95,18 +96,21 @@ static void check_calendar(void)
 		struct tm parts;
 
 		gmtime_r(&(time_t){day * DAY}, &parts);
-		struct date date = {DATE_KNOWN, parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday, false};
+		struct date date = {DATE_KNOWN, parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday,
+		                    false};
 
 		CHECK(stamp_day(date, false, &found) && found == day, "day %ld", (long)day);
 	}
-	CHECK(!stamp_day((struct date){DATE_KNOWN, 2027, 2, 29, false}, false, &(int64_t){0}), "no leap day");
+	CHECK(!stamp_day((struct date){DATE_KNOWN, 2027, 2, 29, false}, false, &(int64_t){0}),
+	      "no leap day");
 }
 
 int main(void)
 {
 	static const char *const clocks[] = {"%T", "%I:%M:%S %p", "%H.%M.%S", "%H時%M分%S秒"};
-	static const char *const stamps[] = {"%Y/%m/%d %T.250", "%FT%T", "%d.%m.%Y %T", "%a %b %e %T %Y",
-	                                     "%a %d %b %Y %I:%M:%S %p", "%FT%T%z", "%s"};
+	static const char *const stamps[] = {
+	    "%Y/%m/%d %T.250",         "%FT%T",   "%d.%m.%Y %T", "%a %b %e %T %Y",
+	    "%a %d %b %Y %I:%M:%S %p", "%FT%T%z", "%s"};
 
 	check_calendar();
 	for (size_t event = 0; event < COUNT(events); event++) {

@@ -6,7 +6,8 @@ int main(void)
 {
 	for (int round = 0; round < 200; round++) {
 		size_t capacity = (size_t)4 << random_below(11);
-		long count = 1 + random_below(30000), spike = random_below(count), step = 1 + random_below(MICROS);
+		long count = 1 + random_below(30000), spike = random_below(count),
+		     step = 1 + random_below(MICROS);
 		struct trace trace = {0};
 
 		for (long i = 0; i < count; i++) {
@@ -16,7 +17,8 @@ int main(void)
 			CHECK(trace.room <= capacity, "%zu buckets", trace.room);
 		}
 		trace_finish(&trace);
-		CHECK(trace.whole.count == count && trace.whole.max == 1000 && trace.whole.sum == (double)count + 999,
+		CHECK(trace.whole.count == count && trace.whole.max == 1000 &&
+		          trace.whole.sum == (double)count + 999,
 		      "round %d", round);
 		for (size_t i = 1; i < trace.count; i++) {
 			CHECK(trace.buckets[i].first >= trace.buckets[i - 1].last, "order in round %d", round);
