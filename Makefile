@@ -95,7 +95,8 @@ bench: all $(HELPERS)
 FUZZ_SECONDS = 120
 fuzz:
 	@tests/install-packages clang libclang-rt-dev
-	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' $(BUILD)/fuzz/fuzzer
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' \
+		CPPFLAGS=-DLARGE_BUFFER=8192 $(BUILD)/fuzz/fuzzer
 	@tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(READERS)
 
 $(BUILD)/fuzzer: $(BUILD)/tests/fuzz/readers.o $(PLOT_OBJECTS) $(LIBRARY)

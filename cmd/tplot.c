@@ -7,6 +7,7 @@
 #include "base/zone.h"
 #include "formats/as_series.h"
 #include "plot/chart.h"
+#include "plot/load.h"
 #include "plot/picture.h"
 
 static const char help[] =
@@ -145,7 +146,7 @@ static struct timeline_settings read_times(void)
 
 static void read_series(struct input *series, void *dataset)
 {
-	dataset_read(dataset, series);
+	load_series(dataset, series);
 }
 
 int main(int argc, char **argv)

@@ -2,10 +2,11 @@
  * rest is read. As with any mapping, SIGBUS comes if the file is truncated meanwhile. */
 #pragma once
 
+#include "base/memory.h"
 #include "base/source.h"
 #include "base/text.h"
 
-enum { CHUNK_MOST_KEPT = 2 << 20, CHUNK_LARGEST = 2 << 20 };
+enum { CHUNK_MOST_KEPT = LARGE_BUFFER, CHUNK_LARGEST = LARGE_BUFFER };
 
 struct chunks {
 	struct source source;

@@ -35,13 +35,34 @@ void *memory_extend(void *array, size_t count, size_t size)
 	return array;
 }
 
-char *memory_format(const char *format, ...)
+__attribute__((format(printf, 1, 0))) static char *format_anew(const char *format,
+                                                               va_list arguments)
 {
 	char *text;
+
+	return checked(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
+char *memory_format(const char *format, ...)
+{
 	va_list arguments;
 
 	va_start(arguments, format);
-	int length = vasprintf(&text, format, arguments);
+	char *text = format_anew(format, arguments);
 	va_end(arguments);
-	return checked(length < 0 ? NULL : text);
+	return text;
+}
+
+void memory_append(char **list, const char *separator, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	char *item = format_anew(format, arguments);
+	va_end(arguments);
+	char *longer = memory_format("%s%s%s", *list ? *list : "", *list ? separator : "", item);
+
+	free(item);
+	free(*list);
+	*list = longer;
 }

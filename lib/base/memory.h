@@ -5,6 +5,11 @@
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
+/* The size of the largest buffers. The fuzzers are much faster with less. */
+#ifndef LARGE_BUFFER
+#define LARGE_BUFFER (2 << 20)
+#endif
+
 /* Returns `count` zeroed elements. */
 void *memory_new(size_t count, size_t size);
 
@@ -17,7 +22,11 @@ void *memory_extend(void *array, size_t count, size_t size);
 
 /* Adds a zeroed element to an array that grows by memory_extend, and gives its address. */
 #define APPEND(array, count)                                                                       \
-	((array) = memory_extend((array), (count), sizeof *(array)), &(array)[(count)++])
+	((array) = memory_extend((array), (count), sizeof(__typeof__(*(array)))), &(array)[(count)++])
 
 /* Returns a new string, formatted as by printf. */
 char *memory_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Adds an item, formatted as by printf, to a list in a string that starts as NULL. */
+void memory_append(char **list, const char *separator, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));

@@ -10,7 +10,7 @@
 #endif
 
 enum { BLOCK = 32, FETCH_AHEAD = 2048 };
-enum { SLOT_BITS = 15, MOST_SHAPES = 1 << (SLOT_BITS - 1), ARENA_SIZE = 2 << 20 };
+enum { SLOT_BITS = 15, MOST_SHAPES = 1 << (SLOT_BITS - 1), ARENA_SIZE = LARGE_BUFFER };
 
 /* A shape is coded as (byte XOR '0') - 9, or 0 where that is negative: digits become 0, and other
  * bytes stay distinct. It runs through the newline, and zeros fill its last block. */

@@ -11,7 +11,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-enum { PACKED_SIZE = 64 << 10, LONGEST_MAGIC = 4, PIPE_SIZE = 256 << 10 };
+enum { PACKED_SIZE = LARGE_BUFFER / 32, LONGEST_MAGIC = 4, PIPE_SIZE = 256 << 10 };
 
 /* gzread would do, but that it waits for a full buffer and so holds back a live log. */
 struct unpacker {

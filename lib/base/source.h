@@ -16,7 +16,8 @@ struct source {
 void source_open(struct source *source, int descriptor);
 void source_close(struct source *source);
 
-/* Reads at most `room` bytes, which must be 64 KiB or more. Returns 0 at the end and on a fault. */
+/* Reads at most `room` bytes, which is LARGE_BUFFER / 32 or more. Returns 0 at the end and on a
+ * fault. */
 size_t source_read(struct source *source, char *to, size_t room);
 
 /* Whether source_read has something to do, now or within the given time. */

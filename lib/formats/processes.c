@@ -1,34 +1,24 @@
 #include "formats/processes.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 #include "base/memory.h"
 #include "base/names.h"
-#include "base/report.h"
 #include "formats/gpus.h"
-#include "series/columns.h"
+#include "formats/parsed_processes.h"
+#include "formats/process_names.h"
 
 enum {
-	MOST_NAMES = 100000,
 	MOST_IN_SAMPLE = 1024,
-	NAMES_SHOWN = 20,
-	ROW_SPREAD = 45000, /* microseconds between the stamps of two rows of one sample, at most */
+	/* GPUs are asked one after the other, so the stamps of one sample can differ: by this many
+	 * microseconds from row to row, and in all. */
+	ROW_SPREAD = 9000,
+	SAMPLE_SPREAD = 70000,
 };
-
-static const char parsed_header[] =
-    "# output format:\n# YYYY/MM/DD HH:MM:SS.mmm, P_name, MEM_used\n";
 
 /* A process's memory comes first; pmon has more to tell. */
 static const enum smi_column value_columns[] = {SMI_MEM_USED, SMI_UTIL, SMI_MEM_UTIL};
 static const char *const value_names[] = {"mem_used_mib", "util_pct", "mem_util_pct"};
-
-struct process_name {
-	struct text logged, plain, escaped;
-	bool selected, digitless;
-	unsigned *instances; /* the numbers of the first, second, ... process of this name */
-	size_t instance_count;
-};
 
 /* A row of the sample under way. */
 struct entry {
@@ -41,19 +31,18 @@ struct entry {
 };
 
 struct processes {
-	struct names names, gpu_names;
-	struct process_name **by_number;
+	struct process_names names;
+	struct names gpu_names;
 	unsigned instance_count;
 	bool stamped;
 	bool by_gpu, by_pid; /* the keys of the series */
 	bool matched;
-	long breaks; /* headers and date lines after rows; two show that they part the samples */
+	bool parted; /* headers or date lines stand between the samples */
 	bool in_sample, placed;
 	struct moment sample_time;
 	size_t count;
 	struct entry sample[MOST_IN_SAMPLE];
-	int64_t minute; /* on the log's clock, for which `minute_text` holds */
-	char minute_text[32];
+	struct parsed_processes parsed;
 };
 
 static void write_held(struct filter *filter)
@@ -80,7 +69,7 @@ void processes_end_sample(struct filter *filter, struct text stamp)
 	struct processes *state = filter->processes;
 
 	write_held(filter);
-	state->breaks += state->in_sample && (stamp.length || !state->by_pid);
+	state->parted |= state->in_sample && (stamp.length || !state->by_pid);
 	state->in_sample = false;
 	if (stamp.length && !state->stamped)
 		timeline_mark(&filter->timeline, stamp);
@@ -110,9 +99,8 @@ void processes_declare(struct filter *filter, const struct smi_header *header)
 
 		state->by_gpu = smi_header_has(header, SMI_INDEX) || smi_header_has(header, SMI_IDENTITY);
 		state->by_pid = smi_header_has(header, SMI_PID);
-		state->minute = INT64_MIN / 2;
 		if (settings->parsed)
-			output_text(&filter->output, text_of(parsed_header));
+			parsed_processes_open(&state->parsed, &filter->output);
 	}
 	processes_end_sample(filter, (struct text){0});
 	filter->processes->stamped = smi_header_has(header, SMI_TIME);
@@ -130,70 +118,16 @@ void processes_declare(struct filter *filter, const struct smi_header *header)
 		           "the log has no memory column, so memory is nan; pmon writes it with -s um");
 }
 
-static struct text undouble_quotes(struct text name)
-{
-	char *plain = text_copy(name), *to = plain;
-
-	for (size_t i = 0; i < name.length; i += name.at[i] == '"' ? 2 : 1)
-		*to++ = name.at[i];
-	*to = 0;
-	return text_between(plain, to);
-}
-
-static struct process_name *look_up(struct filter *filter, struct text logged, bool quoted)
-{
-	struct processes *state = filter->processes;
-	const struct filter_settings *settings = &filter->settings;
-	size_t count = state->names.count, number = names_number(&state->names, logged);
-
-	if (number < count)
-		return state->by_number[number];
-	if (count == MOST_NAMES)
-		input_fail(&filter->input, "has more than the limit of %d process names", MOST_NAMES);
-	struct process_name *name = *APPEND(state->by_number, count) = memory_new(1, sizeof *name);
-
-	name->logged = state->names.texts[number];
-	name->plain =
-	    quoted ? undouble_quotes(logged) : (struct text){text_copy(logged), logged.length};
-	name->escaped = text_of(column_escape(logged.length ? name->plain : text_of("nan")));
-	name->digitless = !strpbrk(name->logged.at, "0123456789");
-	name->selected =
-	    !settings->select_name || settings->select_name(name->plain, settings->select_context);
-	return name;
-}
-
 RARE static void look_up_for_shape(struct filter *filter, struct text name, struct smi_row *row)
 {
-	row->known_name = look_up(filter, name, row->name_quoted);
+	row->known_name = process_names_find(&filter->processes->names, filter, name, row->name_quoted);
 	row->unwanted = row->stamp.length && !row->known_name->selected && row->known_name->digitless;
 }
 
-static inline void write_parsed(struct filter *filter, const char *line, const struct smi_row *row)
+static void write_parsed(struct filter *filter, const char *line, const struct smi_row *row)
 {
-	struct processes *state = filter->processes;
-	const struct moment *time = &filter->timeline.now;
-	const struct process_name *name = row->known_name;
-	struct text text = name->plain.length ? name->plain : name->escaped;
-	int64_t wall = time->seconds + time->offset;
-
-	if ((uint64_t)(wall - state->minute) >= MINUTE) {
-		time_t minute = state->minute = wall - (wall % MINUTE + MINUTE) % MINUTE;
-		struct tm parts;
-
-		strftime(state->minute_text, sizeof state->minute_text,
-		         "%Y/%m/%d %H:%M:", gmtime_r(&minute, &parts));
-	}
-	char *to = output_reserve(&filter->output, (size_t)3 * NUMBER_ROOM + text.length);
-	uint64_t kept = word_mask(time->digits < 3 ? time->digits : 3);
-
-	memcpy(to, state->minute_text, sizeof state->minute_text);
-	to = number_put_pair(to + strlen("YYYY/MM/DD HH:MM:"), (unsigned)(wall - state->minute));
-	*to = '.';
-	word_store(to + 1, (word_load(time->fraction) & kept) | (word_load("000,    ") & ~kept));
-	to = padded_put(to + strlen(".mmm, "), text);
-	to = cell_put(mempcpy(to, ", ", 2), line, row->values[SMI_MEM_USED]);
-	*to = '\n';
-	filter->output.at = to + 1;
+	parsed_processes_add(&filter->processes->parsed, &filter->timeline.now, row->known_name->plain,
+	                     line, row->values[SMI_MEM_USED]);
 }
 
 static bool is_same_process(const struct entry *a, const struct entry *b)
@@ -214,11 +148,10 @@ static bool begins_sample(struct processes *state, const struct entry *entry, bo
 	if (!state->in_sample || state->count == MOST_IN_SAMPLE)
 		return true;
 	if (!stamped)
-		return !state->breaks && find_process(state, entry);
+		return !state->parted && find_process(state, entry);
 	int64_t step = llabs(entry->time - state->sample[state->count - 1].time);
 
-	return step > ROW_SPREAD || entry->time - state->sample[0].time > 3 * ROW_SPREAD ||
-	       (step && entry->pid >= 0 && state->by_gpu && find_process(state, entry));
+	return step > ROW_SPREAD || entry->time - state->sample[0].time > SAMPLE_SPREAD;
 }
 
 /* Numbers processes that have no pid by their name and their order within the sample. Returns 0 for
@@ -267,8 +200,7 @@ static void add_to_sample(struct filter *filter, const char *line, const struct 
 	struct entry *twin = entry->pid >= 0 ? find_process(state, entry) : NULL;
 	unsigned instance = entry->pid >= 0 ? 1 : instance_of(state, entry, row->known_name);
 
-	/* Where the log names no GPU, a pid comes once for each GPU that it uses: those are added up.
-	 */
+	/* Where the log names no GPU, a pid comes once for each GPU that it uses: they add up. */
 	entry->held = entry->pid >= 0 && !state->by_gpu && filter->series.count == 1;
 	if (twin && twin->held)
 		twin->memory += entry->memory;
@@ -346,38 +278,16 @@ void processes_add_all(struct filter *filter, struct layouts *layouts)
 			select_row(filter, line.at, row);
 }
 
-static void report_no_match(const struct processes *state)
-{
-	char *list = text_copy(text_of(""));
-
-	for (size_t i = 0; i < state->names.count && i < NAMES_SHOWN; i++) {
-		char *longer = memory_format("%s%s%.150s", list, i ? ", " : "; the log has ",
-		                             state->by_number[i]->escaped.at);
-
-		free(list);
-		list = longer;
-	}
-	report("no process matches%s%s", list, state->names.count > NAMES_SHOWN ? " and more" : "");
-	free(list);
-}
-
 void processes_close(struct filter *filter)
 {
 	struct processes *state = filter->processes;
 
 	write_held(filter);
 	if (filter->samples && !state->matched) {
-		report_no_match(state);
+		process_names_report_no_match(&state->names);
 		filter->failed = true;
 	}
-	for (size_t i = 0; i < state->names.count; i++) {
-		free((char *)state->by_number[i]->plain.at);
-		free((char *)state->by_number[i]->escaped.at);
-		free(state->by_number[i]->instances);
-		free(state->by_number[i]);
-	}
-	free(state->by_number);
-	names_free(&state->names);
+	process_names_free(&state->names);
 	names_free(&state->gpu_names);
 	free(state);
 }

@@ -114,7 +114,7 @@ static void drop(struct smi_header *header, enum smi_column column)
 void smi_header_parse(struct smi_header *header, enum smi_mode mode, const struct text *names,
                       size_t count)
 {
-	int ranks[SMI_COLUMNS], rank;
+	int ranks[SMI_COLUMNS] = {0}, rank;
 
 	memset(header, 0, sizeof *header);
 	for (; header->count < count; header->count++) {
@@ -143,6 +143,12 @@ void smi_header_parse(struct smi_header *header, enum smi_mode mode, const struc
 		drop(header, SMI_NAME);
 	if (smi_header_has(header, SMI_INDEX))
 		drop(header, SMI_IDENTITY);
+}
+
+bool smi_header_equal(const struct smi_header *a, const struct smi_header *b)
+{
+	return a->count == b->count && a->of_processes == b->of_processes &&
+	       memcmp(a->columns, b->columns, a->count) == 0;
 }
 
 const char *smi_value_parse(enum smi_column column, const char *line, struct text field,

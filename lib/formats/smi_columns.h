@@ -76,6 +76,8 @@ enum smi_column smi_column_named(enum smi_mode mode, struct text name);
 void smi_header_parse(struct smi_header *header, enum smi_mode mode, const struct text *names,
                       size_t count);
 
+bool smi_header_equal(const struct smi_header *a, const struct smi_header *b);
+
 /* Reads a value, with or without its unit. Returns NULL, or what is wrong with it. `whole` tells
  * whether its form shows that nothing is cut off. */
 const char *smi_value_parse(enum smi_column column, const char *line, struct text field,

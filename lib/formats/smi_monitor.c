@@ -105,8 +105,8 @@ static void learn(void *state, struct text line, void *layout)
 			learn_row(reader, line, layout);
 	} else if (reader->header.of_processes != before.of_processes) {
 		input_fail(&reader->filter->input, "mixes the logs of dmon and pmon");
-	} else if (memcmp(&before, &reader->header, sizeof before) != 0 ||
-	           had_date != reader->has_date || had_time != reader->has_time) {
+	} else if (!smi_header_equal(&before, &reader->header) || had_date != reader->has_date ||
+	           had_time != reader->has_time) {
 		layouts_forget(&reader->layouts);
 		declare(reader);
 	}

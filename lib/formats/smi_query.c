@@ -82,7 +82,7 @@ static bool learn_line(const struct reader *reader, struct text line, struct smi
 	if (row->kind >= SMI_DATE_LINE || input->cut || !parse_header(line, other))
 		return false;
 	*row = (struct smi_row){.kind = SMI_HEADING};
-	return !reader->filter->settings.fields && memcmp(other, &reader->header, sizeof *other) != 0;
+	return !reader->filter->settings.fields && !smi_header_equal(other, &reader->header);
 }
 
 static void note_row(const struct reader *reader, struct text line, const struct smi_row *row,
@@ -145,6 +145,15 @@ static void count_gpus(struct reader *reader)
 		gpus_take_turns(filter, count, gpu_period(&evidence, count));
 }
 
+/* The GPUs are counted only at the start of a file. */
+static bool loses_gpu_names(const struct reader *reader, const struct smi_header *other)
+{
+	const uint32_t naming = 1 << SMI_INDEX | 1 << SMI_IDENTITY;
+
+	return reader->filter->settings.family == FAMILY_GPU && !reader->foreign &&
+	       !other->of_processes && (reader->header.present & naming) && !(other->present & naming);
+}
+
 static void learn(void *state, struct text line, void *layout)
 {
 	struct reader *reader = state;
@@ -152,6 +161,10 @@ static void learn(void *state, struct text line, void *layout)
 	struct smi_header other;
 
 	if (learn_line(reader, line, row, &other)) {
+		if (loses_gpu_names(reader, &other))
+			input_fail(&reader->filter->input,
+			           "from line %ld on the rows do not name their GPU; read that part on its own",
+			           reader->filter->input.line);
 		reader->header = other;
 		reader->separator = csv_separator(line);
 		reader->foreign = family_of(&other) != reader->filter->settings.family;

@@ -237,8 +237,7 @@ static void begin_run(struct reader *reader, struct text banner)
 	struct date date;
 	int cpus;
 
-	parse_banner(banner, &date, &cpus);
-	if (filter->input.cut)
+	if (!parse_banner(banner, &date, &cpus) || filter->input.cut)
 		return;
 	timeline_restart(&filter->timeline, &filter->input);
 	if (date.order && !timeline_set_date(&filter->timeline, date))

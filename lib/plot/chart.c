@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/report.h"
+#include "base/stamp.h"
 #include "plot/curves.h"
 #include "plot/font.h"
 #include "plot/heat_map.h"
@@ -335,7 +336,7 @@ bool chart_draw(struct scene *scene, struct dataset *dataset)
 	const struct request *request = dataset->request;
 	struct chart chart = {.scene = scene, .dataset = dataset};
 	struct panel *panels = panels_arrange(dataset, &chart.count);
-	bool fits = chart.count <= MOST_PANELS;
+	bool fits = chart.count > 0 && chart.count <= MOST_PANELS;
 	int needed = (int)chart.count * PANEL_HEIGHT;
 
 	scene->width = request->width ? request->width : DEFAULT_WIDTH;

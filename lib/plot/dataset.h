@@ -1,10 +1,10 @@
-/* The lines that a request picks from one or more series, gathered in one pass. */
+/* The lines that a request picks from one or more series. */
 #pragma once
 
+#include "base/names.h"
 #include "plot/request.h"
 #include "plot/trace.h"
 #include "series/columns.h"
-#include "series/reader.h"
 
 /* A column or a sum, of one file. */
 struct quantity {
@@ -46,8 +46,15 @@ struct dataset {
 
 void dataset_open(struct dataset *dataset, const struct request *request);
 
-/* Reads a series to its end. */
-void dataset_read(struct dataset *dataset, struct input *input);
+/* Returns an allocation, which is freed with the dataset. */
+void *dataset_own(struct dataset *dataset, void *allocation);
+
+/* Adds a line with no samples. The capacity of the others may shrink. */
+struct line *dataset_add_line(struct dataset *dataset, const struct quantity *quantity,
+                              const struct thing *thing);
+
+/* Given the time of the first row, sets the origin and the range. */
+void dataset_set_origin(struct dataset *dataset, int64_t first);
 
 /* After the last series: drops lines with no sample, and settles the origin and the range. Returns
  * false, having said why, if the request names what no series has or there is nothing to draw. */

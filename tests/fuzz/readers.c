@@ -4,6 +4,7 @@
 #include "../unit/unit.h"
 #include "formats/dialects.h"
 #include "plot/chart.h"
+#include "plot/load.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -69,7 +70,7 @@ static void fuzz_series(struct text bytes)
 
 	dataset_open(&dataset, &request);
 	input_attach(&input, file_of(bytes), "input");
-	dataset_read(&dataset, &input);
+	load_series(&dataset, &input);
 	input_close(&input);
 	if (dataset_finish(&dataset) && chart_draw(&scene, &dataset))
 		check_on_page(&scene);

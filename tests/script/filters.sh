@@ -206,3 +206,11 @@ test_json_with_sorted_keys_is_refused() {
 	refuses timestamp mpstat2parsed log
 	is "$(cat out)" ''
 }
+
+test_a_fast_loop_is_not_added_up() {
+	{
+		echo 'timestamp, pid, used_memory'
+		printf '2027/01/02 00:00:00.0%s0, 7, 400\n' 0 2 4
+	} | gpumemfilter -s >out
+	is "$(column mem_used_mib)" '400 400 400'
+}
