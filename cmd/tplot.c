@@ -80,7 +80,9 @@ static void take_option(int option)
 		break;
 	case 'y':
 		if (!request_add_panel(&request, optarg))
-			command_misuse("-y takes columns and sums such as a,b or c=a+b, not '%s'", optarg);
+			command_misuse(
+			    "-y takes columns, and sums of one quantity, such as a,b or c=a+b, not '%s'",
+			    optarg);
 		break;
 	case 'w':
 		if (!request_add_filter(&request, optarg))

@@ -26,9 +26,9 @@ static const struct {
 	const char *names;
 	int hours;
 } zone_names[] = {
-    {"Z|UTC|GMT|WET", 0}, {"CET|WEST", 1}, {"CEST|EET", 2}, {"EEST|MSK", 3},
-    {"HKT|AWST", 8},      {"JST|KST", 9},  {"AEST", 10},    {"AEDT", 11},
-    {"EDT", -4},          {"EST", -5},     {"MDT", -6},     {"MST|PDT", -7},
+    {"Z|UTC|GMT|WET", 0}, {"CET|WEST|BST", 1}, {"CEST|EET", 2}, {"EEST|MSK", 3}, {"HKT|AWST", 8},
+    {"JST|KST", 9},       {"AEST", 10},        {"AEDT", 11},    {"EDT", -4},     {"EST", -5},
+    {"MDT", -6},          {"MST|PDT", -7},     {"PST", -8},
 };
 
 static size_t count_digits(struct text text)
@@ -147,7 +147,7 @@ static bool take_year_last(struct text *rest, struct date *date)
 
 	if (!take_number(rest, 1, 2, &first))
 		return false;
-	bool month_may_lead = text_starts(*rest, "/");
+	bool month_may_lead = !text_starts(*rest, ".");
 
 	if (!take_date_separator(rest) || !take_number(rest, 1, 2, &second) ||
 	    !take_date_separator(rest) || !take_year(rest, date))
@@ -186,7 +186,7 @@ static bool take_weekday_first(struct text *rest, struct date *date)
 bool stamp_take_date(struct text *rest, struct date *date)
 {
 	static bool (*const forms[])(struct text *, struct date *) = {
-	    take_year_first, take_year_last, take_month_by_name, take_weekday_first};
+	    take_year_first, take_year_last, take_weekday_first, take_month_by_name};
 
 	for (size_t i = 0; i < COUNT(forms); i++) {
 		struct text after = *rest;
@@ -266,7 +266,7 @@ static bool take_offset(struct text *rest, struct stamp *stamp)
 
 static bool take_zone_name(struct text *rest, struct stamp *stamp)
 {
-	struct text name = take_letters(rest);
+	struct text name = stamp->zone_name = take_letters(rest);
 
 	if (!name.length || name.length > 5 || (name.at[name.length - 1] & 0x20))
 		return false;
@@ -283,7 +283,9 @@ static void take_zone(struct text *rest, struct stamp *stamp)
 {
 	struct text after = *rest;
 
-	text_skip(&after, " ");
+	if (!text_starts(after, ", ") || after.length < 5 || !is_letter(after.at[2]) ||
+	    !text_skip(&after, ", "))
+		text_skip(&after, " ");
 	if (after.length && (is_letter(*after.at) ? take_zone_name : take_offset)(&after, stamp)) {
 		stamp->names_zone = true;
 		*rest = after;
@@ -304,6 +306,14 @@ static bool take_time(struct text *rest, struct stamp *stamp)
 {
 	take_half_of_day(rest, stamp);
 	text_skip(rest, " ");
+	if (stamp->date.order && count_digits(*rest) == 6) {
+		stamp->hour = (int)take_digits(rest, 2);
+		stamp->minute = (int)take_digits(rest, 2);
+		stamp->seconds_at = rest->at;
+		stamp->second = (int)take_digits(rest, 2);
+		take_zone(rest, stamp);
+		return true;
+	}
 	if (!take_number(rest, 1, 2, &stamp->hour))
 		return false;
 	bool has_colon = text_starts(*rest, ":");
@@ -332,6 +342,13 @@ static bool take_date_and_time(struct text *rest, struct stamp *stamp)
 	if (!stamp_take_date(rest, &stamp->date))
 		return false;
 	skip_all_of(rest, " \t,T_-");
+	/* East Asian dates have the weekday last. */
+	if (text_starts(*rest, "星期") ||
+	    (rest->length > 3 &&
+	     (text_starts(text_after(*rest, 3), "曜") || text_starts(text_after(*rest, 3), "요일")))) {
+		take_letters(rest);
+		text_skip(rest, " ");
+	}
 	if (!take_time(rest, stamp))
 		return false;
 	if (stamp->date.year)
@@ -372,18 +389,22 @@ struct text stamp_take(struct text *rest, struct stamp *stamp)
 struct text stamp_alone(struct text line)
 {
 	static const char frame[] = " \t\r-=#*\",;";
-	struct text labelled = line, label;
+	struct text rest = line, taken;
 	struct stamp stamp;
 
-	skip_all_of(&labelled, frame);
-	line = labelled;
-	label = take_letters(&labelled);
-	if (text_among(label, "date|time|timestamp") && take_one_of(&labelled, ":="))
-		line = labelled;
-	struct text taken = stamp_take(&line, &stamp);
+	skip_all_of(&rest, frame);
+	bool framed = text_starts(line, "--") || text_starts(line, "==");
 
-	skip_all_of(&line, frame);
-	return line.length ? (struct text){line.at, 0} : taken;
+	/* A label may come first: any few words within a frame, else one such as "Date:". */
+	for (int words = 0; !(taken = stamp_take(&rest, &stamp)).length && words < 3; words++) {
+		struct text label = take_letters(&rest);
+
+		if (!label.length || !(framed || text_among(label, "date|time|timestamp")))
+			break;
+		skip_all_of(&rest, ":= ");
+	}
+	skip_all_of(&rest, frame);
+	return rest.length ? (struct text){line.at, 0} : taken;
 }
 
 bool stamp_day(struct date date, bool swapped, int64_t *day)

@@ -27,6 +27,7 @@ struct stamp {
 	int64_t epoch;
 	bool twelve_hour, afternoon;
 	bool names_zone; /* it has a zone's name or an offset */
+	struct text zone_name;
 	bool has_offset; /* and that tells the offset */
 	int offset;      /* seconds east of UTC */
 };

@@ -12,6 +12,7 @@ enum note {
 	NOTE_BACKWARDS = 1 << 4,
 	NOTE_NO_SECONDS = 1 << 5,
 	NOTE_OWN_DATE = 1 << 6,
+	NOTE_ZONE_NAME = 1 << 7,
 };
 
 /* Samples lie at most this far apart for a change of the clock to be seen between them. */
@@ -113,26 +114,37 @@ static void mention_guess(struct timeline *timeline)
 		           timeline->day_first ? date.month : date.day);
 }
 
+/* Reading 0 has the month first, 1 the day, and 2 the year. */
+static bool day_by_reading(struct date date, int reading, int64_t *day)
+{
+	if (reading == 2)
+		date = (struct date){.year = 2000 + date.month, .month = date.day, .day = date.year % 100};
+	return stamp_day(date, reading == 1, day);
+}
+
 /* While the order is a guess, a date lies as few days after the one before as any reading allows.
  * So the time between samples is right even where the guess is wrong. */
 static bool follow_guess(struct timeline *timeline, struct date date, int64_t *day)
 {
+	static const char *const leaders[] = {"month", "day", "year"};
 	int64_t shortest = INT64_MAX, before, after;
-	bool day_first = false;
+	int best = 0;
 
-	for (int swapped = 0; swapped < 2; swapped++) {
-		if (stamp_day(timeline->date, swapped, &before) && stamp_day(date, swapped, &after) &&
-		    after >= before && after - before < shortest) {
+	for (int reading = 0; reading < (date.short_year ? 3 : 2); reading++) {
+		if ((reading == timeline->day_first || reading == 2 || !timeline->order_known) &&
+		    day_by_reading(timeline->date, reading, &before) &&
+		    day_by_reading(date, reading, &after) && after >= before && after - before < shortest) {
 			shortest = after - before;
-			day_first = swapped;
+			best = reading;
 		}
 	}
 	if (shortest == INT64_MAX)
 		return false;
-	if (shortest && day_first != timeline->day_first &&
+	if (shortest && best != timeline->day_first &&
 	    worth_saying_of_dates(timeline, NOTE_WRONG_ORDER))
-		input_note(timeline->input, "this date suggests that the %s comes first; give --date",
-		           day_first ? "day" : "month");
+		input_note(timeline->input,
+		           "this date suggests that the %s comes first, so the first date was misread",
+		           leaders[best]);
 	*day = timeline->day_of_date + shortest;
 	return true;
 }
@@ -149,7 +161,8 @@ static bool find_day(struct timeline *timeline, struct date date, int64_t *day)
 		return false;
 	bool follows = timeline->date.order == DATE_EITHER;
 
-	if (follows && !timeline->order_known && follow_guess(timeline, date, day))
+	if (follows && (!timeline->order_known || timeline->continuing) &&
+	    follow_guess(timeline, date, day))
 		return true;
 	if (valid[0] != valid[1])
 		timeline_suggest_order(timeline, valid[1], true);
@@ -246,6 +259,10 @@ static bool place_wall_clock(struct timeline *timeline, const struct stamp *stam
 	if (!timeline->has_day)
 		assume_day(timeline, time_of_day);
 	mention_guess(timeline);
+	if (stamp->names_zone && !stamp->has_offset && !zone_has_name(stamp->zone_name) &&
+	    worth_saying_of_dates(timeline, NOTE_ZONE_NAME))
+		input_note(timeline->input, "%.*s does not tell the zone, so TZ is used; --tz sets it",
+		           TEXT_SHOWN(stamp->zone_name));
 	int64_t wall = timeline->day * DAY + time_of_day;
 	bool runs_on = timeline->continuing || (timeline->started && !timeline->date.order);
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/input.h"
+#include "base/number.h"
 #include "base/stamp.h"
-#include "base/word.h"
 
 struct moment {
 	int64_t seconds;   /* Unix time */
@@ -52,7 +52,10 @@ struct timeline {
 
 static inline int64_t moment_micros(const struct moment *moment)
 {
-	return moment->seconds * MICROS + stamp_micros((struct text){moment->fraction, moment->digits});
+	uint64_t digits =
+	    word_load(moment->fraction) & word_mask(moment->digits < 6 ? moment->digits : 6);
+
+	return moment->seconds * MICROS + number_of_word(digits, 6);
 }
 
 /* Sets a moment, with `digits` decimals of at most 6, and leaves its offset. */

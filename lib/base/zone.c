@@ -61,6 +61,11 @@ bool zone_set(const char *zone)
 	return exists;
 }
 
+bool zone_has_name(struct text name)
+{
+	return text_is(name, tzname[0]) || text_is(name, tzname[1]);
+}
+
 int zone_offset(int64_t seconds)
 {
 	time_t time = (time_t)seconds;

@@ -1,11 +1,13 @@
 /* The time zone of the process, TZ. "Wall" seconds count a zone's clock as if it showed UTC. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "base/text.h"
 
 /* Makes a zone, given as TZ would give it, the process's own. False if there is no such zone. */
 bool zone_set(const char *zone);
+
+/* Whether the zone goes by a name such as CST. */
+bool zone_has_name(struct text name);
 
 /* The seconds by which the zone's clock is ahead of UTC at a Unix time. */
 int zone_offset(int64_t seconds);

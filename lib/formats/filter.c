@@ -54,7 +54,7 @@ void filter_read(struct filter *filter)
 
 	if (dialect) {
 		sign.at = text_copy(sign);
-		filter->timeline.awaits_mark = has_date_lines(input);
+		filter->timeline.awaits_mark = filter->date_lines = has_date_lines(input);
 		dialect->read(filter, sign);
 		free((char *)sign.at);
 		if (filter->samples == samples)
@@ -72,6 +72,7 @@ bool filter_close(struct filter *filter)
 	if (filter->processes)
 		processes_close(filter);
 	gpus_close(filter);
+	names_free(&filter->hosts);
 	return output_finish(&filter->output) && !filter->failed &&
 	       !(filter->settings.strict && filter->damaged);
 }

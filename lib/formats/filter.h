@@ -1,6 +1,7 @@
 /* A filter: reads logs of one family, in whichever dialect, and writes one table. */
 #pragma once
 
+#include "base/names.h"
 #include "series/writer.h"
 
 enum family {
@@ -37,11 +38,13 @@ struct filter {
 	struct series_writer series;
 	long samples; /* how many rows the readers have found, wanted or not */
 	bool failed, damaged;
+	bool date_lines; /* stand between the samples of the current file */
 
 	/* What lasts from one file to the next. Each is made when it is first needed. */
 	struct cpus *cpus;
 	struct gpus *gpus;
 	struct processes *processes;
+	struct names hosts;
 	unsigned said;
 };
 

@@ -7,7 +7,7 @@
 #include "formats/dialects.h"
 #include "formats/memory_rows.h"
 
-enum { MOST_COLUMNS = 8 };
+enum { MOST_COLUMNS = 8, MOST_MIB = 4500000 /* that a machine is thought to have */ };
 
 /* "buff/cache" and "cache" count SReclaimable in, as the formula wants. */
 static const char *const column_names[MEMORY_VALUES] = {
@@ -45,6 +45,18 @@ struct reader {
 	double rounding; /* how far free -h may have moved total - free - cache */
 };
 
+static const enum memory_value translated[] = {MEMORY_TOTAL, MEMORY_USED,   MEMORY_FREE,
+                                               MEMORY_SHMEM, MEMORY_CACHED, MEMORY_AVAILABLE};
+
+/* Whether a line is indented, and has words but no digits or signs. */
+static bool is_wordy(struct text line)
+{
+	for (size_t i = 0; i < line.length; i++)
+		if (!is_letter(line.at[i]) && !(line.at[i] & 0x80) && !strchr(" ./", line.at[i]))
+			return false;
+	return text_starts(line, "       ");
+}
+
 static size_t parse_header(struct text line, enum memory_value *columns)
 {
 	struct text words[MOST_COLUMNS];
@@ -53,6 +65,11 @@ static size_t parse_header(struct text line, enum memory_value *columns)
 	stamp_take(&line, &stamp);
 	size_t count = text_words(line, words, MOST_COLUMNS);
 
+	/* In any language, the fifth of today's six columns is "buff/cache". */
+	if (count == COUNT(translated) && text_find(words[4], "/") && is_wordy(line)) {
+		memcpy(columns, translated, sizeof translated);
+		return count;
+	}
 	if (count < 5 || count > MOST_COLUMNS || !text_is(words[0], "total"))
 		return 0;
 	for (size_t i = 0; i < count; i++) {
@@ -88,11 +105,13 @@ static enum line_kind learn_row(const struct reader *reader, struct text line, s
                                 struct layout *row)
 {
 	struct text label = text_word(&rest);
-	bool is_memory = text_is(label, "Mem:"), cut = reader->filter->input.cut;
+	bool cut = reader->filter->input.cut;
+	bool is_memory = text_is(label, "Mem:") || text_words(rest, NULL, 0) == reader->count;
 
-	if (!is_memory && !text_is(label, "Swap:"))
-		return text_among(label, "|-/+|Total:|Low:|High:|Comm:") || *label.at == '#' ? LINE_IGNORED
-		                                                                             : LINE_DAMAGED;
+	if (text_among(label, "|-/+|Total:|Low:|High:|Comm:") || *label.at == '#')
+		return LINE_IGNORED;
+	if (!text_ends(label, ":") || (cut && !text_among(label, "Mem:|Swap:")))
+		return LINE_DAMAGED;
 	for (struct text word; (word = text_word(&rest)).length && (rest.length || !cut); row->count++)
 		if (row->count == MOST_COLUMNS || !parse_amount(line.at, word, &row->amounts[row->count]))
 			return LINE_DAMAGED;
@@ -145,7 +164,7 @@ static double infer_unit(const struct reader *reader)
 
 	if (total > 1e8 && are_all_multiples(reader, 4096))
 		return 1;
-	if (total > 4.5e6 || (total > 1e5 && are_all_multiples(reader, 4)))
+	if (total > MOST_MIB || (total > 1e5 && are_all_multiples(reader, 4)))
 		return 1 << 10;
 	if (total > 4200 || reader->amounts[MEMORY_SWAP_TOTAL] > 400)
 		return 1 << 20;
@@ -154,6 +173,7 @@ static double infer_unit(const struct reader *reader)
 
 static bool settle_unit(struct reader *reader)
 {
+	static const char *const units[] = {"bytes", "KiB", "MiB", "GiB"};
 	struct input *input = &reader->filter->input;
 
 	if (reader->unit > 0)
@@ -162,13 +182,12 @@ static bool settle_unit(struct reader *reader)
 	if (reader->unit < 1)
 		input_fail(input, "a total of %.0f may be MiB or GiB; say which with --unit",
 		           reader->amounts[MEMORY_TOTAL]);
-	else if ((int)reader->unit != 1 << 10 && filter_first_time(reader->filter, NOTE_UNIT))
+	else if (((int)reader->unit != 1 << 10 || reader->amounts[MEMORY_TOTAL] < MOST_MIB) &&
+	         filter_first_time(reader->filter, NOTE_UNIT))
 		input_note(input,
 		           "free does not name its unit, and these numbers look like %s; --unit "
 		           "sets it",
-		           reader->unit < 2     ? "bytes"
-		           : reader->unit < 2e6 ? "MiB"
-		                                : "GiB");
+		           units[ilogb(reader->unit) / 10]);
 	return reader->unit > 0;
 }
 

@@ -2,10 +2,6 @@
 
 #include <stdlib.h>
 
-/* nvidia-smi stamps each row as it asks that GPU, which takes up to some tens of milliseconds. Rows
- * that always lie further apart than this are samples of one GPU. */
-enum { SLOWEST_ANSWER = 80000 };
-
 void gpu_evidence_break(struct gpu_evidence *evidence)
 {
 	if (evidence->rows_since_break > evidence->most_between_breaks)
@@ -86,7 +82,10 @@ int gpu_count(const struct gpu_evidence *evidence)
 		return 1;
 	if (by_time)
 		return by_time;
-	if (evidence->breaks && evidence->rows_since_break <= evidence->most_between_breaks)
+	/* One break may just be a second run. */
+	if (evidence->breaks >= 2
+	        ? evidence->rows_since_break <= evidence->most_between_breaks
+	        : evidence->breaks && evidence->rows_since_break == evidence->most_between_breaks)
 		return (int)evidence->most_between_breaks;
 	return evidence->stated;
 }

@@ -7,6 +7,10 @@
 
 enum { GPU_COUNT_ROWS = 256 };
 
+/* nvidia-smi stamps each row as it asks that GPU, which takes up to some tens of milliseconds. Rows
+ * that always lie more microseconds apart than this are samples of one GPU. */
+enum { SLOWEST_ANSWER = 80000 };
+
 /* All zeros before the first line. */
 struct gpu_evidence {
 	size_t rows;

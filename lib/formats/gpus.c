@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/names.h"
+#include "formats/gpu_count.h"
 
 struct gpus {
 	bool stamped, indexed;
@@ -12,6 +13,8 @@ struct gpus {
 	/* For rows that do not name their GPU. */
 	unsigned count, turn;
 	int64_t period, sample_start;
+	long rows_before; /* this file */
+	bool checks_turns;
 
 	/* For rows that have no stamp. */
 	bool in_sample, placed;
@@ -38,13 +41,18 @@ void gpus_declare(struct filter *filter, const struct smi_header *header)
 void gpus_take_turns(struct filter *filter, int count, int64_t period)
 {
 	filter->gpus->count = (unsigned)count;
-	filter->gpus->period = count > 1 ? period : 0;
+	filter->gpus->period = period;
+	filter->gpus->checks_turns = period && count > 1;
+	filter->gpus->rows_before = filter->samples;
 }
 
 void gpus_end_sample(struct filter *filter, struct text stamp)
 {
 	filter->gpus->in_sample = false;
 	filter->gpus->turn = 0;
+	/* A header after rows may start the run of a machine with more GPUs. */
+	filter->gpus->checks_turns |=
+	    filter->gpus->period && filter->samples > filter->gpus->rows_before;
 	if (stamp.length && !filter->gpus->stamped)
 		timeline_mark(&filter->timeline, stamp);
 }
@@ -77,6 +85,13 @@ RARE static void check_turn(struct filter *filter)
 		             gpus->turn, gpus->count);
 		gpus->turn = 0;
 	}
+	if (!gpus->turn && !filter->settings.gpus &&
+	    llabs(now - gpus->sample_start) < gpus->period / 5 &&
+	    llabs(now - gpus->sample_start) < SLOWEST_ANSWER)
+		input_damage(
+		    &filter->input,
+		    "this row follows so soon that there may be more than %u GPU(s) here; read this part on its own",
+		    gpus->count);
 	if (!gpus->turn)
 		gpus->sample_start = now;
 }
@@ -89,7 +104,7 @@ static inline size_t number_of(struct filter *filter, struct text gpu)
 		return (size_t)number_of_word(word_load(gpu.at), gpu.length);
 	if (gpu.length && *gpu.at != '[')
 		return names_number(&gpus->identities, gpu);
-	if (gpus->period)
+	if (gpus->checks_turns)
 		check_turn(filter);
 	return next_turn(gpus);
 }

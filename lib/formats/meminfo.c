@@ -142,7 +142,7 @@ static void derive_used(struct reader *reader, bool whole)
 
 	if (lacking && (reader->expected ? reader->expected & lacking : !whole)) {
 		input_damage(
-		    &filter->input, "a sample lacks %s, so used_mib is nan",
+		    &filter->input, "a sample lacks %s, and may be cut short; used_mib is nan",
 		    key_names[__builtin_ctz(reader->expected ? reader->expected & lacking : lacking)]);
 		return;
 	}
@@ -248,6 +248,8 @@ void meminfo_read(struct filter *filter, struct text sign)
 			input_skip(&filter->input, "not \"Key: value kB\"", line);
 		}
 	}
-	end_sample(&reader, false);
+	/* The last sample may be cut short, unless keys before its last one are missing too. */
+	end_sample(&reader, memory_sample_has(&reader.sample, MEMORY_AVAILABLE) &&
+	                        !memory_sample_has(&reader.sample, MEMORY_FREE));
 	layouts_close(&layouts);
 }

@@ -27,6 +27,7 @@ struct entry {
 	size_t gpu;  /* its number among the names of GPUs */
 	double memory;
 	int64_t time;
+	bool idle; /* it is pmon's row of dashes for a GPU on which nothing runs */
 	bool held; /* it is written when the sample ends */
 };
 
@@ -38,7 +39,7 @@ struct processes {
 	bool by_gpu, by_pid; /* the keys of the series */
 	bool matched;
 	bool parted; /* headers or date lines stand between the samples */
-	bool in_sample, placed;
+	bool after_header, in_sample, placed;
 	struct moment sample_time;
 	size_t count;
 	struct entry sample[MOST_IN_SAMPLE];
@@ -64,13 +65,23 @@ static void write_held(struct filter *filter)
 	state->count = 0;
 }
 
+static void end_sample(struct filter *filter)
+{
+	write_held(filter);
+	filter->processes->in_sample = false;
+}
+
 void processes_end_sample(struct filter *filter, struct text stamp)
 {
 	struct processes *state = filter->processes;
 
-	write_held(filter);
-	state->parted |= state->in_sample && (stamp.length || !state->by_pid);
-	state->in_sample = false;
+	/* Between two headers lies a sample, also when nothing ran. */
+	if (!stamp.length && state->after_header && !state->in_sample && !state->stamped &&
+	    !filter->date_lines)
+		timeline_advance(&filter->timeline);
+	state->after_header = !stamp.length;
+	state->parted |= state->in_sample;
+	end_sample(filter);
 	if (stamp.length && !state->stamped)
 		timeline_mark(&filter->timeline, stamp);
 }
@@ -102,7 +113,9 @@ void processes_declare(struct filter *filter, const struct smi_header *header)
 		if (settings->parsed)
 			parsed_processes_open(&state->parsed, &filter->output);
 	}
-	processes_end_sample(filter, (struct text){0});
+	end_sample(filter);
+	filter->processes->after_header = false;
+	filter->processes->parted = filter->date_lines;
 	filter->processes->stamped = smi_header_has(header, SMI_TIME);
 	if (settings->select_name && !smi_header_has(header, SMI_NAME))
 		input_fail(input, "has no process names to select by");
@@ -143,12 +156,21 @@ static struct entry *find_process(struct processes *state, const struct entry *e
 	return NULL;
 }
 
+/* A GPU is not both idle and in use in one sample. */
+static bool contradicts_idle(const struct processes *state, const struct entry *entry)
+{
+	for (size_t i = 0; i < state->count; i++)
+		if (state->sample[i].gpu == entry->gpu && (state->sample[i].idle || entry->idle))
+			return true;
+	return false;
+}
+
 static bool begins_sample(struct processes *state, const struct entry *entry, bool stamped)
 {
 	if (!state->in_sample || state->count == MOST_IN_SAMPLE)
 		return true;
 	if (!stamped)
-		return !state->parted && find_process(state, entry);
+		return !state->parted && (find_process(state, entry) || contradicts_idle(state, entry));
 	int64_t step = llabs(entry->time - state->sample[state->count - 1].time);
 
 	return step > ROW_SPREAD || entry->time - state->sample[0].time > SAMPLE_SPREAD;
@@ -200,15 +222,22 @@ static void add_to_sample(struct filter *filter, const char *line, const struct 
 	struct entry *twin = entry->pid >= 0 ? find_process(state, entry) : NULL;
 	unsigned instance = entry->pid >= 0 ? 1 : instance_of(state, entry, row->known_name);
 
-	/* Where the log names no GPU, a pid comes once for each GPU that it uses: they add up. */
-	entry->held = entry->pid >= 0 && !state->by_gpu && filter->series.count == 1;
+	/* Where the log names no GPU, a pid comes once for each GPU that it uses, and those rows add
+	 * up. But with stamps in whole seconds they may be two samples. */
+	entry->held = entry->pid >= 0 && !state->by_gpu && filter->series.count == 1 &&
+	              (!row->stamp.length || filter->timeline.now.digits);
 	if (twin && twin->held)
 		twin->memory += entry->memory;
-	if (twin || !instance)
+	if ((twin && twin->held) || !instance)
 		return;
 	if (!entry->held)
 		write_series_row(filter, line, row, entry, instance);
 	state->sample[state->count++] = *entry;
+}
+
+static bool is_idle(const char *line, const struct smi_row *row)
+{
+	return !row->pid.form && row->name.length == 1 && line[row->name.at] == '-';
 }
 
 RARE static void add_row(struct filter *filter, const char *line, const struct smi_row *row,
@@ -220,6 +249,7 @@ RARE static void add_row(struct filter *filter, const char *line, const struct s
 	bool stamped = row->stamp.length;
 	struct entry entry = {
 	    .name = row->known_name,
+	    .idle = is_idle(line, row),
 	    .pid = state->by_pid && row->pid.form ? cell_integer(line, row->pid) : -1,
 	    .memory = cell_value(line, row->values[SMI_MEM_USED]),
 	    .time = stamped ? moment_micros(&filter->timeline.now) : 0,
@@ -254,8 +284,7 @@ static void select_row(struct filter *filter, const char *line, struct smi_row *
 
 	if (!row->known_name || !padded_equal(row->known_name->logged, name))
 		look_up_for_shape(filter, name, row);
-	/* pmon has a row of dashes for a GPU on which nothing runs. */
-	bool is_process = row->pid.form || name.length != 1 || *name.at != '-';
+	bool is_process = !is_idle(line, row);
 	bool selected =
 	    row->known_name->selected && is_process && (row->in_job || !settings->job_only) &&
 	    (!settings->pid || (row->pid.form && cell_integer(line, row->pid) == settings->pid));

@@ -27,22 +27,27 @@ static bool fits(double total, const double *values, struct cell percent)
 static void derive_used(struct sar_memory *state, const double *values, struct cell percent,
                         struct memory_sample *sample)
 {
-	double first = values[SAR_USED] + values[SAR_FREE];
-	double second = first + values[SAR_BUFFERS] + values[SAR_CACHED] + values[SAR_SLAB];
-	double third = values[SAR_USED] + values[SAR_AVAILABLE];
+	double used = values[SAR_USED], cache = values[SAR_BUFFERS] + values[SAR_CACHED];
+	double with_cache = used + values[SAR_FREE], by_available = used + values[SAR_AVAILABLE];
+	double least = with_cache + cache, with_slab = least + values[SAR_SLAB];
+	bool slab_fits = fits(with_slab, values, percent);
 
-	if (fits(first, values, percent) || fits(third, values, percent)) {
-		set_if_known(sample, MEMORY_TOTAL, fits(first, values, percent) ? first : third);
+	state->not_with_cache |=
+	    !fits(with_cache, values, percent) || (used < cache && values[SAR_AVAILABLE] >= 0);
+	state->not_by_available |=
+	    !fits(by_available, values, percent) || by_available < values[SAR_FREE] + cache;
+	if (!slab_fits && !(state->not_with_cache && state->not_by_available)) {
+		set_if_known(sample, MEMORY_TOTAL, state->not_with_cache ? by_available : with_cache);
 		memory_sample_compute_used(sample);
 		return;
 	}
 	/* kbslab comes only with -r ALL. Without it the total is as rough as %memused. */
-	if (fits(second, values, percent))
-		state->total = second;
-	else if (!fits(state->total, values, percent))
-		state->total = 100 * values[SAR_USED] / values[SAR_USED_PERCENT];
+	if (slab_fits)
+		state->total = with_slab;
+	else if (!fits(state->total, values, percent) || state->total < least)
+		state->total = fits(least, values, percent) ? least : 100 * used / values[SAR_USED_PERCENT];
 	set_if_known(sample, MEMORY_TOTAL, state->total);
-	set_if_known(sample, MEMORY_USED, values[SAR_USED] + fmax(values[SAR_SHMEM], 0));
+	set_if_known(sample, MEMORY_USED, used + fmax(values[SAR_SHMEM], 0));
 }
 
 void sar_memory_add(struct filter *filter, struct sar_memory *state, const char *line,
@@ -58,7 +63,7 @@ void sar_memory_add(struct filter *filter, struct sar_memory *state, const char 
 	set_if_known(&sample, MEMORY_BUFFERS, values[SAR_BUFFERS]);
 	set_if_known(&sample, MEMORY_CACHED, values[SAR_CACHED]);
 	set_if_known(&sample, MEMORY_SHMEM, values[SAR_SHMEM]);
-	if (!cut)
+	if (!cut && !isnan(values[SAR_USED] + values[SAR_USED_PERCENT]))
 		derive_used(state, values, cells[SAR_USED_PERCENT], &sample);
 	if (filter_first_time(filter, NOTE_FORMULA))
 		input_note(&filter->input, "sar does not log SReclaimable, so used_mib differs from that "

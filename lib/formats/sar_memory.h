@@ -20,7 +20,8 @@ extern const char *const sar_value_names[SAR_VALUES];
 
 /* All zeros before the first row. */
 struct sar_memory {
-	double total; /* KiB */
+	bool not_with_cache, not_by_available; /* meanings of kbmemused that a row has ruled out */
+	double total;                          /* KiB */
 };
 
 /* Takes a row at the timeline's time. If it is `cut`, values may be missing that the table has. */

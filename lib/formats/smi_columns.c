@@ -1,7 +1,6 @@
 #include "formats/smi_columns.h"
 
 #include <ctype.h>
-#include <limits.h>
 
 #include "base/memory.h"
 
@@ -24,22 +23,26 @@ static const struct {
 	const char *units;
 	const char *names[3]; /* by mode */
 } meanings[SMI_COLUMNS] = {
-    [SMI_UTIL] = {"%", {"utilizationgpu|gpuutil|gpuutilization|utilgpu|utilpct", "sm", "gpuutil"}},
+    [SMI_UTIL] = {"%",
+                  {"utilizationgpu|gpuutil|gpuutilization|utilgpu|utilpct|utilization|util", "sm",
+                   "gpuutil"}},
     [SMI_MEM_UTIL] = {"%",
                       {"utilizationmemory|memutil|memoryutil|memoryutilization|utilmem|"
                        "memutilpct",
                        "mem", "memutil"}},
     [SMI_MEM_USED] = {"MiB|MB",
                       {"usedgpumemory|usedmemory|memoryused|memused|memusedmib|"
-                       "memoryusedmib|memusedmb|memoryusedmb",
+                       "memoryusedmib|memusedmb|memoryusedmb|gpumemoryused",
                        "fb"}},
     [SMI_MEM_TOTAL] = {"MiB|MB",
-                       {"memorytotal|memtotal|memtotalmib|memorytotalmib|memtotalmb|"
+                       {"memorytotal|memtotal|memtotalmib|memorytotalmib|memtotalmb|totalmemory|"
                         "memorytotalmb"}},
     [SMI_POWER] = {"W",
-                   {"powerdraw|powerdrawaverage|powerdrawinstant|power|powerw|powerdraww", "pwr",
-                    "pwrdraw"}},
-    [SMI_TEMP] = {"C|°C", {"temperaturegpu|temperature|temp|gputemp|tempc", "gtemp|temp", "temp"}},
+                   {"powerdraw|powerdrawaverage|powerdrawinstant|power|powerw|powerdraww|gpupower",
+                    "pwr", "pwrdraw"}},
+    [SMI_TEMP] = {"C|°C",
+                  {"temperaturegpu|temperature|temp|gputemp|gputemperature|tempc", "gtemp|temp",
+                   "temp"}},
     [SMI_SM_CLOCK] = {"MHz", {"clockscurrentsm|clockssm|smclockmhz", "pclk", "procclk"}},
     [SMI_MEM_CLOCK] = {"MHz", {"clockscurrentmemory|clocksmem|memclockmhz", "mclk", "memclk"}},
     [SMI_GRAPHICS_CLOCK] = {"MHz", {"clockscurrentgraphics|clocksgr"}},
@@ -64,6 +67,7 @@ static const struct {
     [SMI_PID] = {NULL, {"pid", "pid"}},
     [SMI_NAME] = {NULL, {"processname|pname|name", "command"}},
     [SMI_OWNER] = {NULL, {"owner"}},
+    [SMI_HOST] = {NULL, {"hostname|host|node"}},
 };
 
 /* Also gives the name's place in its list, where 0 is the best. */
@@ -111,6 +115,35 @@ static void drop(struct smi_header *header, enum smi_column column)
 	header->present &= ~(1U << column);
 }
 
+static void rename_column(struct smi_header *header, size_t field, enum smi_column column)
+{
+	header->present = (header->present & ~(1U << header->columns[field])) | 1U << column;
+	header->columns[field] = (uint8_t)column;
+}
+
+/* Some names mean one thing or another, by what other columns there are. */
+static void settle_doubts(struct smi_header *header, enum smi_mode mode, const struct text *names,
+                          const int *ranks)
+{
+	/* "name" alone is the GPU's. The first two names of used memory are those for processes. */
+	header->of_processes =
+	    smi_header_has(header, SMI_PID) ||
+	    (mode == SMI_QUERY &&
+	     ((smi_header_has(header, SMI_NAME) && ranks[SMI_NAME] < 2) ||
+	      (smi_header_values(header) == 1 << SMI_MEM_USED && ranks[SMI_MEM_USED] < 2)));
+	for (size_t i = 0; i < header->count && mode == SMI_QUERY; i++) {
+		bool has_util = smi_header_has(header, SMI_UTIL);
+
+		if (header->columns[i] == SMI_DATE && !smi_header_has(header, SMI_TIME))
+			rename_column(header, i, SMI_TIME);
+		else if (text_among(names[i], "gpu") && (has_util || header->of_processes) &&
+		         !smi_header_has(header, SMI_INDEX))
+			rename_column(header, i, SMI_INDEX);
+		else if (text_among(names[i], "gpu (%)|gpu [%]|gpu %|gpu%") && !has_util)
+			rename_column(header, i, SMI_UTIL);
+	}
+}
+
 void smi_header_parse(struct smi_header *header, enum smi_mode mode, const struct text *names,
                       size_t count)
 {
@@ -120,11 +153,6 @@ void smi_header_parse(struct smi_header *header, enum smi_mode mode, const struc
 	for (; header->count < count; header->count++) {
 		enum smi_column column = find_name(mode, names[header->count], &rank);
 
-		/* Someone who types a column "gpu" means its index, unless another column has that. */
-		if (column == SMI_UNKNOWN && text_among(names[header->count], "gpu")) {
-			column = SMI_INDEX;
-			rank = INT_MAX;
-		}
 		header->columns[header->count] = SMI_UNKNOWN;
 		if (column == SMI_OTHER_UNIT)
 			header->other_unit = (uint16_t)(header->count + 1);
@@ -134,11 +162,8 @@ void smi_header_parse(struct smi_header *header, enum smi_mode mode, const struc
 		header->columns[header->count] = (uint8_t)column;
 		header->present |= 1U << column;
 		ranks[column] = rank;
-		/* "name" alone is the GPU's; the first two names of used memory are for processes only. */
-		header->of_processes |=
-		    column == SMI_PID ||
-		    (rank < 2 && mode == SMI_QUERY && (column == SMI_NAME || column == SMI_MEM_USED));
 	}
+	settle_doubts(header, mode, names, ranks);
 	if (!header->of_processes)
 		drop(header, SMI_NAME);
 	if (smi_header_has(header, SMI_INDEX))

@@ -37,10 +37,13 @@ enum smi_column {
 	SMI_PID,
 	SMI_NAME,
 	SMI_OWNER,
+	SMI_HOST,
 	SMI_COLUMNS,
 	SMI_UNKNOWN = SMI_COLUMNS,
 	SMI_OTHER_UNIT,
 };
+
+_Static_assert(SMI_UNKNOWN < 32, "sets of columns are masks of 32 bits");
 
 enum smi_mode { SMI_QUERY, SMI_MONITOR, SMI_STATS };
 

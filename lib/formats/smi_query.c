@@ -1,9 +1,13 @@
 /* Reads the CSV of nvidia-smi --query-gpu and --query-compute-apps. The columns are named by
  * --fields, by a header, or by a comment as the 2020 package wrote it. */
+#include <stdlib.h>
+
 #include "base/csv.h"
 #include "formats/dialects.h"
 #include "formats/gpu_count.h"
 #include "formats/gpus.h"
+
+enum { TYPED_FIELDS = 16 };
 
 struct reader {
 	struct filter *filter;
@@ -76,9 +80,14 @@ static bool learn_line(const struct reader *reader, struct text line, struct smi
 	const struct input *input = &reader->filter->input;
 	struct text fields[SMI_MOST_FIELDS];
 
-	if (!smi_learn_aside(line, row))
+	/* "10:00:01,46" is a row where rows have stamps, and not a date line with a fraction. */
+	if (!smi_learn_aside(line, row) ||
+	    (row->kind == SMI_DATE_LINE && smi_header_has(&reader->header, SMI_TIME) &&
+	     split_row(reader, line, fields) == reader->header.count)) {
+		*row = (struct smi_row){0};
 		smi_learn_row(&reader->header, input, line.at, fields, split_row(reader, line, fields),
 		              row);
+	}
 	if (row->kind >= SMI_DATE_LINE || input->cut || !parse_header(line, other))
 		return false;
 	*row = (struct smi_row){.kind = SMI_HEADING};
@@ -138,7 +147,11 @@ static void count_gpus(struct reader *reader)
 			gpu_evidence_row(&evidence, evidence.times[evidence.rows - 1]);
 	}
 	evidence.ended = input->ended;
-	if (!count && !(count = gpu_count(&evidence)))
+	if (!count && (count = gpu_count(&evidence)) > 1 && !evidence.stamped)
+		input_note(input,
+		           "the rows do not name their GPU, and are taken as %d in turn; --gpus sets that",
+		           count);
+	if (!count)
 		input_fail(input, "the rows do not name their GPU, and the log does not show how many take "
 		                  "turns; give --gpus N");
 	else
@@ -176,6 +189,31 @@ static void learn(void *state, struct text line, void *layout)
 		row->kind = SMI_IGNORED;
 }
 
+/* A header that someone typed may name a column in a way that we do not know. One with many fields
+ * is nvidia-smi's own, and has much that is no measurement. */
+static void mention_unknown(const struct reader *reader, const struct text *names)
+{
+	static const char *const harmless[] = {"name",     "pstate", "version", "pci",
+	                                       "_reasons", "uuid",   "serial",  "mode"};
+	const struct smi_header *header = &reader->header;
+	char *list = NULL;
+
+	for (size_t i = 0; i < header->count && header->count <= TYPED_FIELDS; i++) {
+		bool known = header->columns[i] != SMI_UNKNOWN ||
+		             smi_column_named(SMI_QUERY, names[i]) != SMI_UNKNOWN ||
+		             i + 1 == header->other_unit;
+
+		for (size_t j = 0; j < COUNT(harmless); j++)
+			known |= text_find(names[i], harmless[j]) != NULL;
+		if (!known && names[i].length)
+			memory_append(&list, ", ", "%.*s", TEXT_SHOWN(names[i]));
+	}
+	if (list)
+		input_note(&reader->filter->input,
+		           "columns not known, and left out: %s; --fields can rename them", list);
+	free(list);
+}
+
 static bool name_columns(struct reader *reader, struct text sign)
 {
 	const struct filter_settings *settings = &reader->filter->settings;
@@ -185,11 +223,14 @@ static bool name_columns(struct reader *reader, struct text sign)
 	if (reader->separator ==
 	    ';') /* which goes with the decimal comma, and that with the day first */
 		timeline_suggest_order(&reader->filter->timeline, true, false);
-	if (!settings->fields)
-		return parse_header(sign, &reader->header);
-	size_t count = csv_split(text_of(settings->fields), ',', names, SMI_MOST_FIELDS);
+	if (settings->fields) {
+		size_t count = csv_split(text_of(settings->fields), ',', names, SMI_MOST_FIELDS);
 
-	smi_header_parse(&reader->header, SMI_QUERY, names, count < SMI_MOST_FIELDS ? count : 0);
+		smi_header_parse(&reader->header, SMI_QUERY, names, count < SMI_MOST_FIELDS ? count : 0);
+	} else if (parse_header(sign, &reader->header)) {
+		csv_split(sign, reader->separator, names, SMI_MOST_FIELDS);
+	}
+	mention_unknown(reader, names);
 	if (reader->header.of_processes && settings->family == FAMILY_GPU)
 		input_fail(&reader->filter->input, "these --fields are of processes, and for gpumemfilter");
 	return !reader->filter->input.failed;

@@ -93,6 +93,9 @@ static const char *learn_field(enum smi_column column, const char *line, struct 
 	case SMI_OWNER:
 		row->in_job = text_is(field, "job");
 		return NULL;
+	case SMI_HOST:
+		row->host = text_span(line, field);
+		return in_doubt ? "the host may be cut" : NULL;
 	case SMI_GPU_COUNT:
 	case SMI_UNKNOWN:
 		return NULL;
@@ -134,6 +137,15 @@ bool smi_declare(struct filter *filter, const struct smi_header *header)
 		gpus_declare(filter, header);
 	else
 		processes_declare(filter, header);
+	return !filter->input.failed;
+}
+
+bool smi_check_host(struct filter *filter, struct text host)
+{
+	if (names_number(&filter->hosts, host) > 0)
+		input_fail(&filter->input,
+		           "has rows of several hosts, %s and %.*s; give those of one at a time",
+		           filter->hosts.texts[0].at, TEXT_SHOWN(host));
 	return !filter->input.failed;
 }
 

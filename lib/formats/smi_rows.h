@@ -21,7 +21,7 @@ struct smi_row {
 	bool name_quoted; /* so quotes in it are doubled */
 	bool unwanted;    /* every line of this shape is, whatever its digits */
 	const char *fault;
-	struct span stamp, gpu, name;
+	struct span stamp, gpu, name, host;
 	struct cell pid;
 	struct process_name *known_name; /* the name that the last line of this shape had */
 	struct cell values[SMI_VALUES];
@@ -40,6 +40,9 @@ bool smi_declare(struct filter *filter, const struct smi_header *header);
 /* Deals with a line that is no sound row. */
 void smi_add_aside(struct filter *filter, struct text line, const struct smi_row *row);
 
+/* Fails the input, and returns false, if a row is of another host than the first was. */
+RARE bool smi_check_host(struct filter *filter, struct text host);
+
 /* Returns true for a row, having moved the timeline to its stamp. Other lines are dealt with. */
 static inline bool smi_begin_row(struct filter *filter, struct text line, const struct smi_row *row)
 {
@@ -51,7 +54,7 @@ static inline bool smi_begin_row(struct filter *filter, struct text line, const 
 	if (row->cut)
 		input_damage(&filter->input, "the last line is cut short or has no newline; what is in "
 		                             "doubt is nan");
-	return true;
+	return !row->host.length || smi_check_host(filter, text_at(line.at, row->host));
 }
 
 /* Hands all lines to the filter, and closes the layouts, which are of struct smi_row. */

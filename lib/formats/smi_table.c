@@ -129,6 +129,7 @@ void smi_table_read(struct filter *filter, struct text sign)
 	struct layouts layouts;
 
 	(void)sign;
+	filter->date_lines = true;
 	if (!smi_declare(filter, of_gpus ? &gpu_header : &process_header))
 		return;
 	layouts_open(&layouts, &filter->input, sizeof(struct smi_row), learn, filter);

@@ -25,6 +25,8 @@ enum line_kind {
 	LINE_BANNER,
 	LINE_HEADER,
 	LINE_OTHER_HEADER,
+	LINE_WORDS, /* another header if a blank line comes before it, else a stray message */
+	LINE_BLANK,
 };
 
 struct layout {
@@ -39,6 +41,7 @@ struct reader {
 	struct layouts layouts;
 	struct table table;
 	unsigned families_seen;
+	long last_blank; /* the number of that line */
 	bool in_table;
 	bool first_row; /* of a run is still to come */
 	struct sar_memory memory;
@@ -105,6 +108,20 @@ static struct table parse_header(struct text names)
 	return table;
 }
 
+/* Where ts(1) has put a stamp before each line, sysstat's own is the second. */
+static struct text take_time(struct text *rest, struct stamp *stamp)
+{
+	struct text first = stamp_take(rest, stamp), after = *rest;
+	struct stamp own;
+	struct text second = stamp_take(&after, &own);
+
+	if (!second.length || own.is_epoch || own.date.order)
+		return first;
+	*rest = after;
+	*stamp = own;
+	return second;
+}
+
 unsigned sysstat_recognise(struct text line)
 {
 	struct stamp stamp;
@@ -112,7 +129,7 @@ unsigned sysstat_recognise(struct text line)
 
 	if (parse_banner(line, &stamp.date, &cpus))
 		return FAMILY_CPU | FAMILY_MEMORY;
-	return stamp_take(&line, &stamp).length ? parse_header(line).family : 0;
+	return take_time(&line, &stamp).length ? parse_header(line).family : 0;
 }
 
 static bool learn_row(const struct reader *reader, struct text line, struct text rest,
@@ -129,6 +146,8 @@ static bool learn_row(const struct reader *reader, struct text line, struct text
 		struct text word = text_word(&rest);
 		struct cell *cell = column >= 0 ? &row->values[column] : &unused;
 		bool in_doubt = cut && !rest.length;
+
+		word.length -= word.length > 1 && text_ends(word, "%"); /* of sar --human */
 
 		if (column == COLUMN_CPU) {
 			if (in_doubt || !cpus_is_label(word))
@@ -154,6 +173,14 @@ static bool is_header(struct text rest)
 	       (!second.length || !is_digit(*second.at) || text_ends(second, "/s"));
 }
 
+static bool names_a_rate(struct text names)
+{
+	for (struct text word; (word = text_word(&names)).length;)
+		if (text_starts(word, "%") || text_starts(word, "kb") || text_ends(word, "/s"))
+			return true;
+	return false;
+}
+
 /* The label is translated, but always ends in a colon. */
 static bool is_summary(struct text line)
 {
@@ -164,7 +191,18 @@ static bool is_summary(struct text line)
 	for (const char *at = line.at; colon && at < colon; at++)
 		if (is_digit(*at))
 			return false;
-	return colon && colon - line.at < 40 && text_words(line, NULL, 0) >= 3;
+	if (!colon || colon - line.at > 40)
+		return false;
+	struct text rest = text_trim(text_between(colon, text_end(line)));
+
+	return text_words(rest, NULL, 0) >= 3 &&
+	       (names_a_rate(rest) || is_digit(rest.at[rest.length - 1]) || text_ends(rest, "%"));
+}
+
+static bool is_remark(struct text rest)
+{
+	return is_summary(rest) || text_starts(rest, "#") || text_starts(rest, "^C") ||
+	       text_starts(rest, "COM ") || text_find(rest, "LINUX RESTART");
 }
 
 static void learn_header(struct reader *reader, struct text names, struct layout *layout)
@@ -172,7 +210,7 @@ static void learn_header(struct reader *reader, struct text names, struct layout
 	struct table table = parse_header(names);
 
 	reader->families_seen |= table.family;
-	layout->kind = LINE_OTHER_HEADER;
+	layout->kind = names_a_rate(names) ? LINE_OTHER_HEADER : LINE_WORDS;
 	if (table.family != reader->filter->settings.family)
 		return;
 	layout->kind = LINE_HEADER;
@@ -190,20 +228,16 @@ static void learn(void *state, struct text line, void *learnt)
 	struct stamp stamp;
 	int cpus;
 
-	layout->stamp = text_span(line.at, stamp_take(&rest, &stamp));
+	layout->stamp = text_span(line.at, take_time(&rest, &stamp));
 	if (layout->stamp.length && learn_row(reader, line, rest, layout))
 		layout->kind = LINE_ROW;
 	else if (parse_banner(line, &stamp.date, &cpus))
 		layout->kind = LINE_BANNER;
-	else if (!layout->stamp.length)
-		layout->kind = !text_trim(line).length || *line.at == '#' || is_summary(line) ||
-		                       text_starts(line, "^C")
-		                   ? LINE_IGNORED
-		                   : LINE_DAMAGED;
-	else if (text_starts(text_trim(rest), "COM ") || text_find(rest, "LINUX RESTART") ||
-	         (!text_trim(rest).length && !reader->filter->input.cut))
+	else if (!text_trim(rest).length && !reader->filter->input.cut)
+		layout->kind = LINE_BLANK;
+	else if (is_remark(text_trim(rest)))
 		layout->kind = LINE_IGNORED;
-	else if (is_header(rest) && !reader->filter->input.cut)
+	else if (layout->stamp.length && is_header(rest) && !reader->filter->input.cut)
 		learn_header(reader, rest, layout);
 	else
 		layout->kind = LINE_DAMAGED;
@@ -218,7 +252,7 @@ static void weigh_date_order(struct filter *filter, struct date date)
 
 	for (int i = 0;
 	     i < LINES_TO_FIRST_ROW && input_peek(&filter->input, &offset, &line, INPUT_FOREVER); i++) {
-		if (!stamp_take(&line, &stamp).length || is_header(line))
+		if (!take_time(&line, &stamp).length || is_header(line))
 			continue;
 		/* Decimal commas go with the day first; AM and PM, bare, with the United States. */
 		if (text_find(line, ","))
@@ -268,6 +302,30 @@ static void add_row(struct reader *reader, struct text line, const struct layout
 		sar_memory_add(filter, &reader->memory, line.at, row->values, row->cut);
 }
 
+static void take_other_line(struct reader *reader, struct text line, const struct layout *layout)
+{
+	struct filter *filter = reader->filter;
+	enum line_kind kind = layout->kind;
+
+	if (kind == LINE_WORDS)
+		kind = reader->last_blank == filter->input.line - 1 ? LINE_OTHER_HEADER : LINE_DAMAGED;
+	if (kind == LINE_BLANK) {
+		reader->last_blank = filter->input.line;
+	} else if (kind == LINE_HEADER || kind == LINE_OTHER_HEADER) {
+		reader->in_table = kind == LINE_HEADER;
+		/* The banner's date is that of the first header, and midnight may follow it. */
+		if (reader->in_table && reader->first_row && filter->timeline.has_day)
+			timeline_read(&filter->timeline, text_at(line.at, layout->stamp));
+	} else if (kind == LINE_BANNER) {
+		begin_run(reader, line);
+	} else if (kind == LINE_DAMAGED && reader->in_table) {
+		bool human = reader->table.family == FAMILY_MEMORY && text_find(line, "% ");
+
+		input_skip(&filter->input,
+		           human ? "sizes are rounded, by sar -h" : "not a row of the table", line);
+	}
+}
+
 static void explain_absence(const struct reader *reader)
 {
 	struct filter *filter = reader->filter;
@@ -294,23 +352,14 @@ void sysstat_read(struct filter *filter, struct text sign)
 	layouts_open(&reader.layouts, &filter->input, sizeof(struct layout), learn, &reader);
 	/* In a log that starts in mid-table, the first header names the columns of the rows before it.
 	 */
-	if (stamp_take(&sign, &stamp).length)
+	if (take_time(&sign, &stamp).length)
 		reader.table = parse_header(sign);
 	reader.in_table = reader.table.family != 0;
 	for (const struct layout *layout; (layout = layouts_next(&reader.layouts, &line));) {
-		if (layout->kind == LINE_ROW) {
-			if (reader.in_table)
-				add_row(&reader, line, layout);
-		} else if (layout->kind == LINE_HEADER || layout->kind == LINE_OTHER_HEADER) {
-			reader.in_table = layout->kind == LINE_HEADER;
-			/* The banner's date is that of the first header, and midnight may follow it. */
-			if (reader.in_table && reader.first_row && filter->timeline.has_day)
-				timeline_read(&filter->timeline, text_at(line.at, layout->stamp));
-		} else if (layout->kind == LINE_BANNER) {
-			begin_run(&reader, line);
-		} else if (layout->kind == LINE_DAMAGED && reader.in_table) {
-			input_skip(&filter->input, "not a row of the table", line);
-		}
+		if (layout->kind != LINE_ROW)
+			take_other_line(&reader, line, layout);
+		else if (reader.in_table)
+			add_row(&reader, line, layout);
 	}
 	layouts_close(&reader.layouts);
 	if (!reader.table.family)

@@ -123,7 +123,7 @@ void curves_draw(struct scene *scene, const struct panel *panel, const struct fr
 		for (size_t at = 0, length; at < trace->count; at += length) {
 			struct shape *band = scene_add(scene, SHAPE_BAND, curve_colour(panel, i));
 
-			band->size = measured <= 2 ? 0.3F : measured <= 6 ? 0.22F : 0.14F;
+			band->size = fminf(0.3F, 0.5F / (float)measured); /* so that all together stay pale */
 			draw_band(band, frame, trace->buckets + at, length = stretch_length(trace, at));
 		}
 	}

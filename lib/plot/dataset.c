@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/report.h"
+#include "base/stamp.h"
 
 /* A trace has at least half its capacity across the picture: more than a bucket for each pixel,
  * until there are so many traces that they make a heat map, and then so many that they must share
@@ -52,6 +53,10 @@ void dataset_set_origin(struct dataset *dataset, int64_t first)
 		dataset->from = instant_resolve(request->from, dataset->origin);
 	if (request->to.kind)
 		dataset->to = instant_resolve(request->to, dataset->origin);
+	/* "From 8:00 to 12:00" is this morning, also for a run that starts at 10:00. */
+	if (request->from.kind == INSTANT_TIME_OF_DAY && dataset->from > dataset->to)
+		dataset->from =
+		    instant_resolve(request->from, dataset->origin - (int64_t)(DAY - HOUR) * MICROS);
 }
 
 static bool check_named(const struct names *names, struct text name, const char *what)
@@ -98,6 +103,20 @@ static void settle_range(struct dataset *dataset, struct bucket all)
 	dataset->to = request->to.kind ? dataset->to : all.last;
 }
 
+static void explain_emptiness(const struct dataset *dataset)
+{
+	const struct request *request = dataset->request;
+
+	if (!dataset->has_origin)
+		report("nothing to draw: the series has no rows");
+	else if (request->from.kind || request->to.kind)
+		report("nothing to draw: no chosen value lies from %.0f s to %.0f s after the start",
+		       request->from.kind ? (double)(dataset->from - dataset->origin) / MICROS : 0,
+		       request->to.kind ? (double)(dataset->to - dataset->origin) / MICROS : INFINITY);
+	else
+		report("nothing to draw: no row has the chosen keys and a number in the chosen columns");
+}
+
 bool dataset_finish(struct dataset *dataset)
 {
 	const struct request *request = dataset->request;
@@ -120,9 +139,7 @@ bool dataset_finish(struct dataset *dataset)
 		if (!check_panel(dataset, i ? &request->panels[i - 1] : &request->common))
 			return false;
 	if (!kept) {
-		report("nothing to draw: %s", !dataset->has_origin
-		                                  ? "the series has no rows"
-		                                  : "no number in the chosen rows and columns");
+		explain_emptiness(dataset);
 		return false;
 	}
 	settle_range(dataset, all);

@@ -171,6 +171,21 @@ static void set_range(struct panel *panel, const struct unit *unit, struct bucke
 	}
 }
 
+/* The label says what the legend does not: the one column, or the one thing. */
+static void name_panel(struct panel *panel, const struct unit *unit, bool is_part)
+{
+	const struct line *first = panel->lines[0];
+	char *words = words_of(first->quantity);
+
+	if (panel->count > 1 && !panel->several_things && *first->thing->label)
+		memory_append(&panel->label, "", "%s:", first->thing->label);
+	if (!panel->several_quantities && (!unit || is_part || panel->several_things))
+		memory_append(&panel->label, " ", "%s", words);
+	else
+		memory_append(&panel->label, " ", "%s", unit ? unit->quantity : "");
+	free(words);
+}
+
 static void add_panel(struct arrangement *arrangement, const struct request *request,
                       struct line **lines, size_t count, bool is_part)
 {
@@ -200,17 +215,15 @@ static void add_panel(struct arrangement *arrangement, const struct request *req
 	}
 	set_range(panel, unit, all);
 
-	const char *label = first->asked->label ? first->asked->label : request->common.label;
-	char *words = words_of(first);
+	const char *given = first->asked->label ? first->asked->label : request->common.label;
 
-	panel->labelled = label && !is_part;
-	if (!panel->labelled)
-		label = panel->several_quantities ? (unit ? unit->quantity : "")
-		        : unit && !is_part && !panel->heat_map && !panel->several_things ? unit->quantity
-		                                                                         : words;
-	panel->label = unit && *unit->symbol ? memory_format("%s (%s)", label, unit->symbol)
-	                                     : memory_format("%s", label);
-	free(words);
+	panel->labelled = given && !is_part;
+	if (panel->labelled)
+		memory_append(&panel->label, "", "%s", given);
+	else
+		name_panel(panel, unit, is_part);
+	if (unit && *unit->symbol)
+		memory_append(&panel->label, " ", "(%s)", unit->symbol);
 }
 
 /* Of many columns that nobody asked for by name, those that are 0 throughout only clutter. */

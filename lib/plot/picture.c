@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -37,6 +38,11 @@ static int write_to(int descriptor, const struct scene *scene, picture_writer *w
 static int replace(const char *path, const struct scene *scene, picture_writer *writer)
 {
 	char *draft = memory_format("%s.%d.part", path, getpid());
+	sigset_t all, before;
+
+	/* A signal waits, so that it leaves no draft behind. */
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, &before);
 	int error = write_to(open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), scene, writer);
 
 	if (!error && rename(draft, path) != 0)
@@ -44,6 +50,7 @@ static int replace(const char *path, const struct scene *scene, picture_writer *
 	if (error)
 		unlink(draft);
 	free(draft);
+	sigprocmask(SIG_SETMASK, &before, NULL);
 	return error;
 }
 

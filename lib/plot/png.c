@@ -1,4 +1,5 @@
 /* A scene as pixels. Strokes are libplot's; what lies on the pixel grid anyway is copied in. */
+#include <math.h>
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,7 +38,7 @@ static void draw_band(const struct canvas *canvas, const struct shape *band)
 		fill_box(canvas, (struct box){box->left, box->top, box->right, box->top + 1}, band->colour,
 		         0.3F);
 		fill_box(canvas, (struct box){box->left, box->bottom - 1, box->right, box->bottom},
-		         band->colour, 0.3F);
+		         band->colour, fmaxf(band->size, 0.2F));
 	}
 }
 

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/stamp.h"
 #include "base/zone.h"
+#include "series/columns.h"
 
 static bool parse_line(struct text text, struct line_request *line)
 {
@@ -27,12 +28,26 @@ static bool parse_line(struct text text, struct line_request *line)
 	return false;
 }
 
+static bool adds_like_things(const struct line_request *line)
+{
+	const struct unit *first = column_unit(line->terms[0]);
+
+	for (size_t i = 1; first && i < line->term_count; i++) {
+		const struct unit *unit = column_unit(line->terms[i]);
+
+		if (unit && strcmp(unit->quantity, first->quantity) != 0)
+			return false;
+	}
+	return true;
+}
+
 bool request_add_panel(struct request *request, const char *list)
 {
 	struct panel_request *panel = APPEND(request->panels, request->panel_count);
 
 	for (struct text rest = text_of(list), item; text_split(&rest, ',', &item);)
-		if (!parse_line(text_trim_start(item), APPEND(panel->lines, panel->line_count)))
+		if (!parse_line(text_trim_start(item), APPEND(panel->lines, panel->line_count)) ||
+		    !adds_like_things(&panel->lines[panel->line_count - 1]))
 			return false;
 	return true;
 }
@@ -96,7 +111,10 @@ static bool parse_duration(const char *text, struct instant *instant)
 
 bool instant_parse(const char *text, struct instant *instant)
 {
-	char *full = memory_format(strlen(text) <= strlen("HH:MM") ? "%s:00" : "%s", text);
+	const char *lacking = strlen(text) <= strlen("HH:MM")                          ? ":00"
+	                      : strlen(text) == strlen("YYYY-MM-DD") && text[4] == '-' ? " 00:00"
+	                                                                               : "";
+	char *full = memory_format("%s%s", text, lacking);
 	struct text rest = text_of(full);
 	struct stamp stamp;
 	int64_t day = 0;

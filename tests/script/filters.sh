@@ -107,8 +107,8 @@ test_names_that_differ_only_in_digits() {
 }
 
 test_a_pid_on_two_unnamed_gpus_is_added_up() {
-	printf '%s\n' 'timestamp, pid, used_memory' '1798865350, 7, 400' '1798865350, 8, 5' \
-		'1798865350, 7, 400' '1798865351, 7, 100' | gpumemfilter -s >out
+	printf '%s\n' 'timestamp, pid, used_memory' '1798865350.0, 7, 400' '1798865350.0, 8, 5' \
+		'1798865350.0, 7, 400' '1798865351.0, 7, 100' | gpumemfilter -s >out
 	is "$(column pid): $(column mem_used_mib)" '7 8 7: 800 5 100'
 }
 
@@ -195,7 +195,7 @@ test_a_skipped_hour_is_reported() {
 }
 
 test_a_column_in_another_unit_is_reported() {
-	printf '%s\n' 'time,GPU,Memory Used [GiB],Power [W]' '1798865350,0.0,1.5,70' >log
+	printf '%s\n' 'time,index,Memory Used [GiB],Power [W]' '1798865350,0.0,1.5,70' >log
 	refuses 'column 3 is not in' smi2series --strict log
 	is "$(xargs <out)" 'time gpu power_w 1798865350 0 70'
 }
@@ -213,4 +213,72 @@ test_a_fast_loop_is_not_added_up() {
 		printf '2027/01/02 00:00:00.0%s0, 7, 400\n' 0 2 4
 	} | gpumemfilter -s >out
 	is "$(column mem_used_mib)" '400 400 400'
+}
+
+test_a_stray_message_does_not_end_the_table() {
+	printf '%s\n' "$header" '00:00:01 all 1.00 99.00' '00:00:01 starting phase two' '00:00:02 all 2.00 98.00' >log
+	exits 0 mpstat2parsed -s log
+	is "$(column usr_pct)" '1.00 2.00'
+	has err 'starting phase two'
+}
+
+test_mpstat_piped_through_ts() {
+	sed 's/^/Jan 02 04:49:11 /' "$FIXTURES/sysstat/cpus.plain.txt" | mpstat2parsed -s --strict | cmp - "$GOLDEN/cpus.tsv"
+}
+
+test_sar_memory_of_an_idle_machine() {
+	printf '%s\n' '00:00:00 kbmemfree kbavail kbmemused %memused kbbuffers kbcached' \
+		'00:00:01 24060000 24350000 51200 0.21 11400 484000' | meminfo2used --strict >out
+	is "$(column used_mib)" 50.0
+	between 24029 "$(column total_mib)" 24400
+}
+
+test_free_in_german() {
+	sed 's/total.*/gesamt benutzt frei gemns. Puffer\/Cache verfügbar/; s/^Mem:/Speicher:/' \
+		"$FIXTURES/free/memory-free.kib.txt" | meminfo2used --strict | cmp - "$GOLDEN/memory-free.tsv"
+}
+
+test_a_value_is_no_fraction_of_a_second() {
+	printf '%s\n' timestamp,power.draw '2027-01-02 10:00:00,45.5' '2027-01-02 10:00:01,46' | smi2series >out
+	is "$(column power_w)" '45.5 46'
+}
+
+test_date_lines_of_many_kinds() {
+	for stamp in 'mar. 04 mars 2025 11:00:00 CET' 'mar  4 mar 2025, 11:00:00, CET' 'Tue Mar  4 02:00:00 PST 2025' \
+		'Tue, 04 Mar 2025 15:30:00 +0530' 20250304_100000 '--- Sample at 2025-03-04 10:00:00 ---' \
+		'2025年 03月 04日 星期二 10:00:00 UTC' 'Date: 2025-03-04T10:00:00Z'; do
+		printf '%s\n' "$stamp" 'MemTotal: 2048 kB' 'MemAvailable: 1024 kB' | meminfo2used --strict >out
+		is "$stamp $(column time) $(column used_mib)" "$stamp $(date -d '2025-03-04 10:00' +%s) 1.0"
+	done
+}
+
+test_midnight_with_dates_in_any_order() {
+	for days in '03-01-2025 03-02-2025' '01-03-2025 02-03-2025' '25/03/01 25/03/02'; do
+		printf '%s\n' 'timestamp, index, utilization.gpu' "${days% *} 23:59:59, 0, 1" "${days#* } 00:00:00, 0, 1" |
+			smi2series >out
+		is "$days $(column time | awk '{ print $2 - $1 }')" "$days 1"
+	done
+}
+
+test_samples_of_processes_without_stamps() {
+	printf '%s\n' 1798865350 '11, 1000' '11, 1000' 1798865360 '11, 1000' '11, 500' |
+		gpumemfilter -s --fields pid,used_memory >out
+	is "$(column time): $(column mem_used_mib)" '1798865350 1798865360: 2000 1500'
+	names='pid, used_memory'
+	printf '%s\n' "$names" '11, 1' "$names" "$names" "$names" '11, 2' | gpumemfilter -s >out
+	is "$(column time)" '0 3'
+}
+
+test_typed_columns_that_are_not_known_are_named() {
+	printf '%s\n' timestamp,gpu,mem,temp 1798865350,97,5,60 >log
+	exits 0 smi2series log
+	is "$(xargs <out)" 'time gpu temp_c 1798865350 0 60'
+	has err 'left out: gpu, mem'
+}
+
+test_gpus_are_not_merged() {
+	printf '%s\n' timestamp,hostname,index,utilization.gpu 1798865350,a,0,1 1798865350,b,0,2 >log
+	refuses 'several hosts' smi2series log
+	{ generate gpu-long 600 1 && generate gpu-long 5 2; } >log
+	refuses 'more than 1 GPU' smi2series --strict log
 }

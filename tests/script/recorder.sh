@@ -78,7 +78,7 @@ test_the_environment_is_the_commands_own_and_is_not_kept() {
 }
 
 test_descriptors_and_signal_settings_are_the_commands_own() {
-	show='ls /proc/$$/fd; grep -E "^Sig(Blk|Ign)" /proc/$$/status'
+	show='ls /proc/self/fd; exec grep -E "^Sig(Blk|Ign)" /proc/self/status'
 	env --ignore-signal=HUP sh -c "$show" 7</dev/null >alone
 	env --ignore-signal=HUP start_telemetry_run.sh --no-plots -- sh -c "$show" 7</dev/null >recorded
 	diff alone recorded

@@ -30,7 +30,6 @@ test_a_panel_for_each_unit_and_a_line_for_each_key() {
 }
 
 test_samples_sit_at_their_times_and_values() {
-	rows 'time a_pct' 'print 0, 0; print 25, 50; print 100, 100' | awk 'NR != 4' >two
 	rows 'time a_pct' 'print 25, 50' >one
 	rows 'time a_pct' 'print 0, 0; print 100, 100' | tplot -o whole.png
 	where whole.png $blue 38 900
@@ -92,6 +91,8 @@ test_choosing_columns_keys_and_times() {
 	refuses 'the input has a_w b_w' tplot -y c_w series
 	refuses "no key 'gpu'" tplot -w gpu=0 series
 	refuses 'nothing to draw' tplot --from 3h series
+	exits 0 tplot --from 01:00 --to 05:00 series
+	exits 2 tplot -y c=a_w+b_mib series
 }
 
 test_markers() {
