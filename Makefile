@@ -33,11 +33,12 @@ objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(1:%=lib/%/*.c)))
 LIBRARY = $(BUILD)/libtelemetry.a
 PLOT_OBJECTS = $(call objects,plot)
 COMMANDS = $(patsubst cmd/%.c,$(BIN)/%,$(wildcard cmd/*.c)) $(patsubst cmd/%,$(BIN)/%,$(wildcard cmd/*.sh))
+PRELOAD = $(BUILD)/libexec/telemetry/line_buffer.so
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 HELPERS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/helpers/*.c))
 
-all: $(COMMANDS)
-nodes: $(filter-out %/tplot,$(COMMANDS))
+all: $(COMMANDS) $(PRELOAD)
+nodes: $(filter-out %/tplot,$(COMMANDS)) $(PRELOAD)
 
 require = for need in $(1); do \
 		{ [ -f $${need%:*} ] || $(CC) $(SOURCE_FLAGS) -DPCRE2_CODE_UNIT_WIDTH=8 -E -include $${need%:*} -x c /dev/null; } >/dev/null 2>&1 || \
@@ -65,6 +66,11 @@ $(LIBRARY): $(call objects,base series formats collect)
 $(BIN)/tplot: $(BUILD)/cmd/tplot.o $(PLOT_OBJECTS) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(PLOT_LIBS) $(LIBS)
+
+# It goes into other people's programs, so CFLAGS, which may have sanitizers, stay out of it.
+$(PRELOAD): lib/preload/line_buffer.c | $(BUILD)/has-needs
+	@mkdir -p $(@D)
+	$(CC) $(WARNINGS) -O2 -shared -fPIC $(LDFLAGS) -o $@ $<
 
 $(BIN)/%.sh: cmd/%.sh Makefile
 	@mkdir -p $(@D)
@@ -117,6 +123,7 @@ lint:
 install: all
 	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/share/doc/telemetry"
 	install -m 755 $(COMMANDS) "$(DESTDIR)$(PREFIX)/bin"
+	install -D -m 644 $(PRELOAD) "$(DESTDIR)$(PREFIX)/libexec/telemetry/$(notdir $(PRELOAD))"
 	install -m 644 README.md LICENSE NOTICE "$(DESTDIR)$(PREFIX)/share/doc/telemetry"
 	for page in man/*.[157]; do \
 		install -D -m 644 $$page "$(DESTDIR)$(PREFIX)/share/man/man$${page##*.}/$${page#man/}" || exit; \
@@ -125,7 +132,7 @@ install: all
 uninstall:
 	for command in $(notdir $(COMMANDS)); do rm -f "$(DESTDIR)$(PREFIX)/bin/$$command"; done
 	for page in man/*.[157]; do rm -f "$(DESTDIR)$(PREFIX)/share/man/man$${page##*.}/$${page#man/}"; done
-	rm -rf "$(DESTDIR)$(PREFIX)/share/doc/telemetry"
+	rm -rf "$(DESTDIR)$(PREFIX)/share/doc/telemetry" "$(DESTDIR)$(PREFIX)/libexec/telemetry"
 
 clean:
 	rm -rf $(BUILD)

@@ -28,9 +28,14 @@ pname=
 # shellcheck disable=SC2016 # trun sets the variable
 plots='telemetry_plots.sh --quiet -- "$TRUN_FOLDER"'
 
+arguments=
 if [ -f "${TELEMETRY_COMMAND-}" ]; then
 	set -- "$TELEMETRY_COMMAND" "$@"
 elif [ -n "${TELEMETRY_COMMAND-}" ]; then
+	case $TELEMETRY_COMMAND in
+	*[\;\&\|\<\>]*) misuse 'TELEMETRY_COMMAND is one program and its first arguments; put more in a script' ;;
+	esac
+	arguments=--arguments=$#
 	eval "set -- $TELEMETRY_COMMAND \"\$@\""
 else
 	while [ $# -gt 0 ]; do
@@ -80,6 +85,6 @@ fi
 # A subshell still shows the original in /proc; trun takes it from there, and ends the subshell.
 while kill -0 $$; do :; done >/dev/null 2>&1 &
 
-exec trun --out "$out" --environment-of $! --note "pname=$pname" \
+exec trun --out "$out" --environment-of $! --note "pname=$pname" ${arguments:+"$arguments"} \
 	--collect "sys_util=$cpu" --collect "sys_mem=$memory" ${gpu:+--collect "gpu_detail=$gpu"} \
 	${plots:+--then "$plots"} -- "$@"

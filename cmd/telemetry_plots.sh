@@ -35,27 +35,6 @@ fail() {
 	return 1
 }
 
-# take FILE: notes a log under its kind.
-take() {
-	name=${1##*/}
-	case $name in
-	gpu_mem_long_*) kind=gpu_mem_long had=$gpu_mem_long gpu_mem_long=$1 ;;
-	gpu_mem_*) kind=gpu_mem had=$gpu_mem gpu_mem=$1 ;;
-	gpu_long_*) kind=gpu_long had=$gpu_long gpu_long=$1 ;;
-	gpu_detail_*) kind=gpu_detail had=$gpu_detail gpu_detail=$1 ;;
-	gpu_apps_*) kind=gpu_apps had=$gpu_apps gpu_apps=$1 ;;
-	gpu_*) kind=gpu had=$gpu gpu=$1 ;;
-	sys_mem_*) kind=sys_mem had=$sys_mem sys_mem=$1 ;;
-	sys_util_*) kind=sys_util had=$sys_util sys_util=$1 ;;
-	STARTTIME_* | ENDTIME_* | DURATION_* | RUNINFO_* | SIMLOG_* | CMD_ARGS_* | PARSED_*) return ;;
-	*) [ -z "$files" ] || fail "$1: no log of a run has this prefix"; return 0 ;;
-	esac
-	# A log may lie beside its own gzipped copy.
-	[ -z "$had" ] || [ "$had.gz" = "$1" ] || fail "two $kind logs, $had and $1; give one run at a time" || return
-	stamp=${name#"$kind"_} stamp=${stamp%.gz} stamp=${stamp%.dat}
-	case $1 in */*) beside=${1%/*}/ ;; *) beside=./ ;; esac
-}
-
 # filter COMMAND ARGUMENT...: runs a filter on the run's clock.
 filter() {
 	program=$1 && shift
@@ -163,30 +142,26 @@ plot_overview() {
 	[ $# -eq 0 ] || draw overview Overview "$@"
 }
 
-# plot_run FILE...: runs in a subshell, which keeps its variables to itself.
+# plot_run FOLDER, or FILE...: runs in a subshell, which keeps its variables to itself.
 plot_run() {
 	gpu='' gpu_mem='' gpu_long='' gpu_mem_long='' gpu_detail='' gpu_apps='' sys_mem='' sys_util=''
 	stamp='' start='' end='' host='' wanted=$pname
-	for file; do
-		shift
-		[ ! -e "$file" ] || { set -- "$@" "$file" && take "$file"; } || return
-	done
-	[ -n "$stamp" ] || fail "$run: no logs of a run" || return
-	facts=$(runinfo -- "$@") || fail || return
-	while read -r field value; do
+	runinfo -- "$@" >"$work/facts" || fail
+	while IFS='	' read -r field value; do
 		case $field in
+		name) stamp=$value ;;
+		folder) target=${out:-$value} ;;
 		zone) export TZ="$value" ;;
-		start) start=$value ;;
-		end) end=$value ;;
-		host) host=$value ;;
 		pname) wanted=${pname:-$value} ;;
+		start | end | host | gpu* | sys_*) eval "$field=\$value" ;;
 		esac
-	done <<-EOF
-		$facts
-	EOF
-	target=${out:-${beside%/}}
+	done <"$work/facts"
+	[ -n "$stamp" ] || return
+	# Background jobs do not get Ctrl-C, so they are left to finish this run.
+	trap '' INT
+	trap 'rm -f -- "$target"/PARSED_*."${work##*.}".part; exit' TERM HUP
 	[ -z "$out" ] || [ ! -e "$work/done.$stamp" ] ||
-		fail "$run: another run of this name went to $out; give each its own --out" || return
+		fail "$1: another run of this name went to $out; give each its own --out" || return
 	: >"$work/done.$stamp"
 	mkdir -p -- "$target/plots" && [ -w "$target/plots" ] ||
 		fail "cannot write in $target; name another folder with --out" || return
@@ -254,6 +229,7 @@ while [ "$left" -gt 0 ]; do
 		;;
 	esac
 done
+case $gpus in *[!0-9]* | 0*) misuse "--gpus takes a number, not '$gpus'" ;; esac
 [ $# -gt 0 ] || [ -n "$missing" ] || misuse 'name a run folder, or logs with --files'
 
 bin=$(readlink -f -- "$0")
@@ -264,7 +240,7 @@ trap 'exit 130' INT
 trap 'exit 143' TERM HUP
 
 if [ -n "$files" ]; then
-	run=--files count=1
+	count=1
 	[ $# -eq 0 ] || (plot_run "$@")
 else
 	count=0
@@ -272,7 +248,7 @@ else
 		count=$((count + 1))
 		[ $# -eq 1 ] || [ ! -t 2 ] || printf '[%d/%d] %s\n' "$count" $# "$run" >&2
 		if [ -d "$run" ]; then
-			(plot_run "${run%/}"/*.dat "${run%/}"/*.dat.gz)
+			(plot_run "$run")
 		else
 			fail "$run: not a folder; give single logs after --files"
 		fi

@@ -17,18 +17,20 @@ static const char help[] =
     "  -t, --then COMMAND   run a shell command once the logs are complete\n"
     "  -n, --note FIELD=VALUE\n"
     "                       add a row to RUNINFO\n"
+    "      --arguments N    only the last N words go to CMD_ARGS (default: all but the first)\n"
     "      --environment-of PID\n"
     "                       give COMMAND the environment that this child started with\n" COMMAND_HELP
     "\n"
     "Example: trun -c 'vmstat=vmstat -t 1' -- make -j8\n";
 
-enum { OPTION_ENVIRONMENT = 256 };
+enum { OPTION_ENVIRONMENT = 256, OPTION_ARGUMENTS };
 
 static const struct option options[] = {
     {"out", required_argument, NULL, 'o'},
     {"collect", required_argument, NULL, 'c'},
     {"then", required_argument, NULL, 't'},
     {"note", required_argument, NULL, 'n'},
+    {"arguments", required_argument, NULL, OPTION_ARGUMENTS},
     {"environment-of", required_argument, NULL, OPTION_ENVIRONMENT},
     COMMAND_OPTIONS,
 };
@@ -49,6 +51,7 @@ int main(int argc, char **argv)
 	static struct recording recording = {.parent = "."};
 	struct collectors *collectors = &recording.collectors;
 	struct note pair;
+	long arguments = INT_MAX;
 
 	for (int option; (option = command_option_before_operands(argc, argv, options, help)) != -1;) {
 		switch (option) {
@@ -66,6 +69,9 @@ int main(int argc, char **argv)
 		case 'n':
 			*APPEND(recording.notes, recording.note_count) = split_argument("--note");
 			break;
+		case OPTION_ARGUMENTS:
+			arguments = command_integer("--arguments", 0, INT_MAX);
+			break;
 		default:
 			recording.environment =
 			    job_take_environment((pid_t)command_integer("--environment-of", 1, INT_MAX));
@@ -74,5 +80,6 @@ int main(int argc, char **argv)
 	if (optind == argc || !*recording.parent)
 		command_misuse(optind == argc ? "no command to run" : "--out names no folder");
 	recording.command = argv + optind;
+	recording.arguments = arguments < argc - optind ? argv + argc - arguments : argv + optind + 1;
 	recording_run(&recording);
 }

@@ -1,5 +1,6 @@
 #include "collect/child.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -10,6 +11,30 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+
+static int *inherited;
+static size_t inherited_count;
+
+void child_note_inherited(void)
+{
+	DIR *folder = opendir("/proc/self/fd");
+
+	if (!folder)
+		return;
+	for (const struct dirent *entry; (entry = readdir(folder));) {
+		int descriptor = (int)strtol(entry->d_name, NULL, 10);
+
+		if (descriptor > STDERR_FILENO && descriptor != dirfd(folder))
+			*APPEND(inherited, inherited_count) = descriptor;
+	}
+	closedir(folder);
+}
+
+void child_close_inherited(void)
+{
+	while (inherited_count)
+		close(inherited[--inherited_count]);
+}
 
 /* When the last writer of a pipe closes it, the kernel sends a signal of the reader's choice to a
  * process group of its choice. That reaches grandchildren, which PR_SET_PDEATHSIG does not. */
@@ -48,6 +73,7 @@ pid_t child_start(const char *command, int output, int errors)
 
 	if (pid == 0) {
 		setsid();
+		child_close_inherited();
 		die_with_parent(lifeline[0], parent);
 		shun_signals();
 		dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);

@@ -4,6 +4,11 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
+/* Notes which descriptors past stderr this process was started with. They are for the job alone:
+ * whoever is at their other ends must see it close them. */
+void child_note_inherited(void);
+void child_close_inherited(void);
+
 /* Runs a shell command with no input, and with `output` and `errors` for its stdout and stderr. It
  * gets a session of its own, and ignores the signals that are meant for a job. When the caller
  * ends, however it does, the command and all it has started are killed. Returns its pid, or -1. */

@@ -66,7 +66,7 @@ static void retire(struct collectors *collectors, struct collector *collector, c
 		trouble = said;
 	}
 	if (trouble)
-		report(empty ? "no %s log: %s" : "the %s log is incomplete: %s", collector->kind, trouble);
+		report(empty ? "no %s log: %s" : "the collector of %s: %s", collector->kind, trouble);
 	if (empty) {
 		char *path = run_folder_file(collectors->folder, collector->kind);
 

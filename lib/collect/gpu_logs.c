@@ -23,12 +23,16 @@ enum { PROCESS_UUID = 1, PROCESS_PID, PROCESS_MEMORY, PROCESS_NAME, PROCESS_FIEL
 /* At one sample in 166 ms, every third comes this many microseconds after the last. */
 enum { LONG_PERIOD = 415000 };
 
+/* Milliseconds; a little less than the recorder waits for its collectors. */
+enum { FIRST_ANSWER = 1800 };
+
 /* The arguments for "%.*s". */
 #define ALL_OF(text) (int)(text).length, (text).at
 
 struct query {
 	struct input input;
 	struct timeline timeline;
+	const char *subject;
 	char *complaint; /* the first line that was no row */
 };
 
@@ -66,7 +70,7 @@ static int start_log(struct recorder *recorder, const char *kind, const char *co
 }
 
 /* Into a file or a pipe nvidia-smi writes in blocks, and into a terminal by the line. */
-static void start_query(struct query *query, const char *command)
+static void start_query(struct query *query, const char *command, const char *subject)
 {
 	int ends[2];
 
@@ -76,9 +80,12 @@ static void start_query(struct query *query, const char *command)
 	}
 	close(ends[1]);
 	*query =
-	    (struct query){.timeline.settings = {.has_start = true, .start = clock_real() / NANOS}};
+	    (struct query){.subject = subject,
+	                   .timeline.settings = {.has_start = true, .start = clock_real() / NANOS}};
 	input_attach(&query->input, ends[0], "nvidia-smi");
 	timeline_restart(&query->timeline, &query->input);
+	if (!source_ready(&query->input.chunks.source, FIRST_ANSWER))
+		report("nvidia-smi gave no answer about %s in %d ms", subject, FIRST_ANSWER);
 }
 
 /* Takes the next line that starts with a stamp and has `count` fields or more. */
@@ -94,7 +101,7 @@ static bool next_row(struct query *query, struct text *line, struct text *fields
 		if (keep && !*keep && text_trim(*line).length)
 			*keep = text_copy(*line);
 	}
-	report("nvidia-smi ended%s%s", query->complaint ? ": " : "",
+	report("nvidia-smi's query of %s ended%s%s", query->subject, query->complaint ? ": " : "",
 	       query->complaint ? query->complaint : "");
 	input_close(&query->input);
 	free(query->complaint);
@@ -115,21 +122,29 @@ static void record_processes(struct recorder *recorder)
 {
 	static const char *const owners[] = {"unknown", "other", "user", "job"};
 	const struct gpu_logs *settings = recorder->settings;
-	int classic = start_log(recorder, "gpu_mem_long", "YYYY/MM/DD HH:MM:SS.mmm, P_name, MEM_used");
-	int apps = start_log(recorder, "gpu_apps", NULL);
 	struct text line, fields[PROCESS_FIELDS];
 	struct query query;
 
+	/* Empty logs would say that no process ran, so a query that fails at once leaves none. */
+	start_query(&query, settings->process_command, "processes");
+	bool has_header = input_peek(&query.input, &(size_t){0}, &line, INPUT_FOREVER) &&
+	                  text_starts(line, "timestamp");
+
+	if (!has_header && !next_row(&query, &line, fields, PROCESS_FIELDS, NULL))
+		return;
+	int classic = start_log(recorder, "gpu_mem_long", "YYYY/MM/DD HH:MM:SS.mmm, P_name, MEM_used");
+	int apps = start_log(recorder, "gpu_apps", NULL);
+
 	add(apps, "timestamp, index, pid, owner, process_name, used_gpu_memory [MiB]\n");
-	start_query(&query, settings->process_command);
 	while (next_row(&query, &line, fields, PROCESS_FIELDS, NULL)) {
 		enum owner owner =
 		    owner_of((pid_t)strtol(fields[PROCESS_PID].at, NULL, 10), settings->recorder);
 		struct text name =
 		    text_trim(text_between(text_end(fields[PROCESS_MEMORY]) + 1, text_end(line)));
 
-		if (owner == OWNER_OTHER || (owner == OWNER_UNKNOWN &&
-		                             !(settings->name && text_names_program(name, settings->name))))
+		if (owner == OWNER_UNKNOWN && settings->name && text_names_program(name, settings->name))
+			name = text_of(settings->name);
+		else if (owner <= OWNER_OTHER)
 			name = text_of("other");
 		add(classic, "%.*s, %.*s, %.*s\n", ALL_OF(fields[TIME]), ALL_OF(name),
 		    ALL_OF(fields[PROCESS_MEMORY]));
@@ -172,7 +187,7 @@ void gpu_logs_record(const struct gpu_logs *settings)
 	struct query query;
 	char *header = NULL;
 
-	start_query(&query, settings->gpu_command);
+	start_query(&query, settings->gpu_command, "the GPUs");
 	for (long previous = -1; next_row(&query, &line, fields, GPU_FIELDS, &header);) {
 		long index = strtol(fields[INDEX].at, NULL, 10);
 		long long time = moment_micros(&query.timeline.now);

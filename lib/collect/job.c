@@ -1,10 +1,12 @@
 #include "collect/job.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -34,36 +36,41 @@ char **job_take_environment(pid_t child)
 	return variables;
 }
 
-/* Returns only if there is no stdbuf. */
-static void become_line_buffered(char **command)
+static void preload_line_buffer(void)
 {
-	const char *sanitizer = getenv("ASAN_OPTIONS");
-	char *options = memory_format("verify_asan_link_order=0:%s", sanitizer ? sanitizer : "");
-	size_t count = 0;
+	char *self = realpath("/proc/self/exe", NULL);
+	char *path = memory_format("%s/../libexec/telemetry/line_buffer.so", self ? dirname(self) : "");
+	char *library = realpath(path, NULL), *preloads = NULL;
+	struct stat pipe;
 
-	setenv("PYTHONUNBUFFERED", "1", false);
-	setenv("GFORTRAN_UNBUFFERED_PRECONNECTED", "y", false);
-	/* stdbuf preloads a library, and by default a program built with ASan then refuses to start. */
-	setenv("ASAN_OPTIONS", options, true);
-	while (command[count])
-		count++;
-	char **words = memory_new(count + 4, sizeof *words);
+	/* The loader has no way to quote what separates its list. */
+	if (!library || strpbrk(library, " :") || fstat(STDOUT_FILENO, &pipe) != 0) {
+		report("cannot preload %s, so C programs will hold their output back", path);
+	} else {
+		char *inode = memory_format("%llu", (unsigned long long)pipe.st_ino);
 
-	words[0] = "stdbuf";
-	words[1] = "-oL";
-	words[2] = "--";
-	memcpy(words + 3, command, count * sizeof *words);
-	execvp(words[0], words);
-	free(words);
-	free(options);
+		if (getenv("LD_PRELOAD"))
+			memory_append(&preloads, "", "%s", getenv("LD_PRELOAD"));
+		memory_append(&preloads, ":", "%s", library);
+		setenv("LD_PRELOAD", preloads, true);
+		setenv("TRUN_STDOUT", inode, true);
+		free(inode);
+	}
+	free(preloads);
+	free(library);
+	free(path);
+	free(self);
 }
 
 void job_become(char **command, char **environment, bool piped)
 {
 	if (environment)
 		environ = environment;
-	if (piped)
-		become_line_buffered(command);
+	if (piped) {
+		setenv("PYTHONUNBUFFERED", "1", false);
+		setenv("GFORTRAN_UNBUFFERED_PRECONNECTED", "y", false);
+		preload_line_buffer();
+	}
 	execvp(command[0], command);
 	int error = errno;
 

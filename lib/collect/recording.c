@@ -54,7 +54,7 @@ static void note_and_free(struct run *run, const char *field, char *value)
 static void describe_run(struct run *run)
 {
 	const struct recording *recording = run->recording;
-	char *arguments = job_quote(recording->command + 1);
+	char *arguments = job_quote(recording->arguments);
 	struct utsname machine;
 
 	run_folder_add(&run->folder, "CMD_ARGS", "%s\n", arguments);
@@ -79,15 +79,29 @@ static void write_time(struct run *run, const char *kind, const char *field, int
 	               (long long)(time % NANOS / 1000));
 }
 
+static bool in_foreground(void)
+{
+	int terminal = open("/dev/tty", O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	bool ours = terminal >= 0 && tcgetpgrp(terminal) == getpgrp();
+
+	if (terminal >= 0)
+		close(terminal);
+	return ours;
+}
+
 static void reap(struct run *run)
 {
 	struct rusage usage;
 	int status;
 
-	for (pid_t pid; (pid = wait4(-1, &status, WNOHANG, &usage)) > 0;) {
+	for (pid_t pid; (pid = wait4(-1, &status, WNOHANG | WUNTRACED, &usage)) > 0;) {
+		if (WIFSTOPPED(status)) {
+			/* A shell gives its prompt back only when we stop too. */
+			if (pid == run->job && in_foreground())
+				raise(SIGTSTP);
+			continue;
+		}
 		collectors_reap(&run->recording->collectors, pid, status);
-		if (pid == run->relay.pid)
-			run->relay.pid = 0;
 		if (pid == run->job) {
 			run->job = 0;
 			run->status = status;
@@ -124,6 +138,7 @@ static void let_go_of_pipes(const struct relay *relay)
 	if (relay->terminal < 0)
 		dup2(nothing, STDOUT_FILENO);
 	close(nothing);
+	child_close_inherited();
 }
 
 static void start_job(struct run *run)
@@ -142,7 +157,7 @@ static void start_job(struct run *run)
 		unsetenv("TRUN_FOLDER");
 		dup2(run->relay.entrance, STDOUT_FILENO);
 		job_become(run->recording->command, run->recording->environment,
-		           run->relay.pid && run->relay.terminal < 0);
+		           run->relay.control >= 0 && run->relay.terminal < 0);
 	}
 	let_go_of_pipes(&run->relay);
 	write_time(run, "STARTTIME", "start", now);
@@ -186,6 +201,9 @@ void recording_run(struct recording *recording)
 	static struct run run;
 
 	run.recording = recording;
+	bool has_stdout = fcntl(STDOUT_FILENO, F_GETFD) >= 0;
+
+	child_note_inherited();
 	occupy_closed_descriptors();
 	if (!run_folder_create(&run.folder, recording->parent)) {
 		report("cannot make %s: %s; the command runs unrecorded", run.folder.path, strerror(errno));
@@ -194,9 +212,9 @@ void recording_run(struct recording *recording)
 	setenv("TRUN_FOLDER", run.folder.path, true);
 	/* Orphans of the job stay our descendants, by which their use of the GPU is known as its. */
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
-	signals_open(&run.signals);
+	signals_open(&run.signals, recording->command[0]);
 	describe_run(&run);
-	relay_start(&run.relay, run_folder_open(&run.folder, "SIMLOG"));
+	relay_start(&run.relay, has_stdout ? run_folder_open(&run.folder, "SIMLOG") : -1);
 	collectors_start(&recording->collectors, &run.folder);
 	await_first_samples(&run);
 
@@ -205,7 +223,7 @@ void recording_run(struct recording *recording)
 	describe_end(&run);
 
 	collectors_stop(&recording->collectors, LEAD_OUT);
-	relay_drain(&run.relay);
+	bool delivered = relay_drain(&run.relay);
 	pid_t last = recording->afterwards
 	                 ? child_start(recording->afterwards, STDERR_FILENO, STDERR_FILENO)
 	                 : -1;
@@ -215,5 +233,6 @@ void recording_run(struct recording *recording)
 	report("the run is in %s", run.folder.path);
 	if (WIFSIGNALED(run.status))
 		signals_die_by(WTERMSIG(run.status));
-	exit(WEXITSTATUS(run.status));
+	/* The job could not know that its output was lost, and has not succeeded. */
+	exit(run.status == 0 && !delivered ? EXIT_FAILURE : WEXITSTATUS(run.status));
 }

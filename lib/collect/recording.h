@@ -9,6 +9,7 @@ struct note {
 
 struct recording {
 	char **command;
+	char **arguments;   /* the end of it that goes to CMD_ARGS */
 	char **environment; /* the command's, or NULL for our own */
 	const char *parent; /* of the run's folder */
 	struct collectors collectors;

@@ -1,63 +1,94 @@
 #include "collect/relay.h"
 
 #include <errno.h>
-#include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
-#include <sys/wait.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "base/output.h"
 #include "base/report.h"
 #include "collect/child.h"
-#include "collect/clock.h"
 
-static _Noreturn void copy(int from, int log)
+/* More than a pipe holds: what comes after so much is from a process that the job left behind. */
+enum { MOST_WAITING = 1 << 20 };
+
+struct copier {
+	int from, log;
+	bool lost; /* some of the output */
+};
+
+/* Returns how many bytes it copied; 0 when there will be no more. */
+static size_t copy_some(struct copier *copier)
 {
 	static char buffer[64 << 10];
-	bool warned = false;
+	ssize_t count = read(copier->from, buffer, sizeof buffer);
+	struct text bytes = {buffer, count > 0 ? (size_t)count : 0};
+	int error = output_write(STDOUT_FILENO, bytes);
+	int log_error = copier->log < 0 ? 0 : output_write(copier->log, bytes);
 
-	for (ssize_t count; (count = read(from, buffer, sizeof buffer)) > 0;) {
-		struct text bytes = {buffer, (size_t)count};
-		int error = output_write(STDOUT_FILENO, bytes);
-		int log_error = log < 0 ? 0 : output_write(log, bytes);
-
-		if (log_error) {
-			report("SIMLOG ends here: %s", strerror(log_error));
-			log = -1;
-		}
-		/* With no reader left, the job gets the SIGPIPE that it would have got alone. */
-		if (error == EPIPE)
-			break;
-		if (error && !warned)
-			report("cannot pass the command's output on: %s", strerror(error));
-		warned |= error != 0;
+	if (log_error) {
+		report("SIMLOG ends here: %s", strerror(log_error));
+		copier->log = -1;
 	}
+	/* With no reader left, the job gets the SIGPIPE that it would have got alone. */
+	if (error == EPIPE)
+		return 0;
+	if (error && !copier->lost)
+		report("cannot pass the command's output on: %s", strerror(error));
+	copier->lost |= error != 0;
+	return bytes.length;
+}
+
+/* The recorder asks by shutting its end of `control` down, and the answer says if output was lost.
+ */
+static _Noreturn void be_relay(struct copier copier, int control)
+{
+	struct pollfd events[] = {{copier.from, POLLIN, 0}, {control, POLLIN, 0}};
+	size_t count, since_asked = 0;
+
+	setsid();
+	prctl(PR_SET_NAME, "stdout-relay");
+	child_close_inherited();
+	close(STDIN_FILENO);
+	while (poll(events, 2, -1) > 0) {
+		if (events[1].revents && (poll(events, 1, 0) == 0 || since_asked > MOST_WAITING)) {
+			send(control, &copier.lost, sizeof copier.lost, MSG_NOSIGNAL);
+			events[1].fd = -1;
+		} else if ((count = copy_some(&copier))) {
+			since_asked += events[1].revents ? count : 0;
+		} else {
+			break;
+		}
+	}
+	send(control, &copier.lost, sizeof copier.lost, MSG_NOSIGNAL);
 	_exit(EXIT_SUCCESS);
 }
 
 void relay_start(struct relay *relay, int log)
 {
-	int ends[2];
+	int ends[2], control[2];
+	pid_t pid;
 
-	*relay = (struct relay){.entrance = STDOUT_FILENO, .terminal = -1};
+	*relay = (struct relay){.entrance = STDOUT_FILENO, .terminal = -1, .control = -1};
 	if (log < 0)
 		return;
-	if (!child_channel(ends, isatty(STDOUT_FILENO)) || (relay->pid = fork()) < 0) {
+	if (!child_channel(ends, isatty(STDOUT_FILENO)) ||
+	    socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, control) != 0 || (pid = fork()) < 0) {
 		report("no SIMLOG: %s", strerror(errno));
-		relay->pid = 0;
 		return;
 	}
-	if (relay->pid == 0) {
-		setsid();
-		prctl(PR_SET_NAME, "stdout-relay");
+	if (pid == 0) {
 		close(ends[1]);
-		close(STDIN_FILENO);
-		copy(ends[0], log);
+		close(control[0]);
+		be_relay((struct copier){.from = ends[0], .log = log}, control[1]);
 	}
 	close(log);
+	close(control[1]);
 	relay->entrance = ends[1];
+	relay->control = control[0];
 	if (isatty(ends[0]))
 		relay->terminal = ends[0];
 	else
@@ -73,10 +104,10 @@ void relay_resize(const struct relay *relay)
 		ioctl(relay->terminal, TIOCSWINSZ, &size);
 }
 
-void relay_drain(struct relay *relay)
+bool relay_drain(const struct relay *relay)
 {
-	int64_t deadline = clock_steady() + NANOS;
+	bool lost = false;
 
-	while (relay->pid && waitpid(relay->pid, NULL, WNOHANG) == 0 && clock_steady() < deadline)
-		clock_sleep(MILLISECONDS(2));
+	shutdown(relay->control, SHUT_WR);
+	return read(relay->control, &lost, sizeof lost) <= 0 || !lost;
 }

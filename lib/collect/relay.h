@@ -4,19 +4,19 @@
 #pragma once
 
 #include <stdbool.h>
-#include <sys/types.h>
 
 struct relay {
-	pid_t pid;    /* 0 if there is none, or no more */
 	int entrance; /* what the job gets for its stdout */
 	int terminal; /* the other side of that if it is a terminal, else -1 */
+	int control;  /* a socket to the process, or -1 if there is none */
 };
 
-/* Takes over `log`, which may be -1. The caller must have blocked all signals. */
+/* Takes over `log`. With -1 for it, the job keeps our stdout. All signals must be blocked. */
 void relay_start(struct relay *relay, int log);
 
 /* Gives the job's terminal the size of ours. */
 void relay_resize(const struct relay *relay);
 
-/* Waits until the output has been passed on, but not for processes that the job left behind. */
-void relay_drain(struct relay *relay);
+/* Waits until what has been written so far is passed on. False if our stdout did not take it all.
+ */
+bool relay_drain(const struct relay *relay);

@@ -1,16 +1,21 @@
 #include "collect/signals.h"
 
+#include <errno.h>
 #include <poll.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "collect/child.h"
 #include "collect/clock.h"
 
 /* A batch system signals the processes of a job one by one, all within this time. */
 #define BROADCAST_TIME MILLISECONDS(50)
+
+enum { ANSWER_TIME = 2000 /* milliseconds */ };
 
 struct question {
 	int number;
@@ -25,9 +30,8 @@ static _Noreturn void be_witness(const sigset_t *handled, int socket)
 	struct signalfd_siginfo signal;
 	struct question question;
 
-	/* Under our own name, "pkill trun" would look like a signal to the whole group. */
-	prctl(PR_SET_NAME, "signal-witness");
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	child_close_inherited();
 	for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
 		close(descriptor);
 	for (;;) {
@@ -45,26 +49,45 @@ static _Noreturn void be_witness(const sigset_t *handled, int socket)
 	}
 }
 
-void signals_open(struct signals *signals)
+/* Under our name and options, "pkill trun" would look like a signal to the whole group. With the
+ * job's command line left, what picks the job by that picks the witness too. */
+static void take_own_name(char *command)
+{
+	static const char name[] = "witness";
+	size_t room = (size_t)(command - program_invocation_name) - 1;
+
+	prctl(PR_SET_NAME, "signal-witness");
+	memset(program_invocation_name, ' ', room);
+	memcpy(program_invocation_name, name, room < strlen(name) ? room : strlen(name));
+}
+
+static int start_witness(const sigset_t *handled, char *command, bool outside)
 {
 	int ends[2];
 
+	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+		return -1;
+	if (fork() == 0) {
+		if (outside)
+			setsid();
+		close(ends[0]);
+		take_own_name(command);
+		be_witness(handled, ends[1]);
+	}
+	close(ends[1]);
+	return ends[0];
+}
+
+void signals_open(struct signals *signals, char *command)
+{
 	sigfillset(&signals->handled);
 	sigdelset(&signals->handled, SIGTSTP);
 	sigdelset(&signals->handled, SIGTTIN);
 	sigdelset(&signals->handled, SIGTTOU);
-	sigdelset(&signals->handled, SIGCONT);
 	sigprocmask(SIG_BLOCK, &signals->handled, &signals->original_mask);
 	signals->children_ignored = signal(SIGCHLD, SIG_DFL) == SIG_IGN;
-	signals->witness = -1;
-	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
-		return;
-	if (fork() == 0) {
-		close(ends[0]);
-		be_witness(&signals->handled, ends[1]);
-	}
-	close(ends[1]);
-	signals->witness = ends[0];
+	signals->inside = start_witness(&signals->handled, command, false);
+	signals->outside = start_witness(&signals->handled, command, true);
 }
 
 void signals_restore(const struct signals *signals)
@@ -91,16 +114,20 @@ bool signals_would_end_job(const struct signals *signals, int number)
 	struct sigaction action;
 
 	return number && number != SIGCHLD && number != SIGWINCH && number != SIGURG &&
-	       !sigismember(&signals->original_mask, number) && sigaction(number, NULL, &action) == 0 &&
-	       action.sa_handler != SIG_IGN;
+	       number != SIGCONT && !sigismember(&signals->original_mask, number) &&
+	       sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_IGN;
 }
 
-static bool witness_saw(const struct signals *signals, struct question question)
+/* A witness that has been stopped gives no answer, and must not stop us. */
+static bool witness_saw(int witness, struct question question)
 {
 	bool answer = false;
 
-	return send(signals->witness, &question, sizeof question, MSG_NOSIGNAL) > 0 &&
-	       recv(signals->witness, &answer, sizeof answer, 0) > 0 && answer;
+	while (recv(witness, &answer, sizeof answer, MSG_DONTWAIT) > 0)
+		continue;
+	return send(witness, &question, sizeof question, MSG_NOSIGNAL | MSG_DONTWAIT) > 0 &&
+	       poll(&(struct pollfd){witness, POLLIN, 0}, 1, ANSWER_TIME) > 0 &&
+	       recv(witness, &answer, sizeof answer, 0) > 0 && answer;
 }
 
 void signals_pass_on(const struct signals *signals, int number, pid_t job, int64_t started)
@@ -109,15 +136,15 @@ void signals_pass_on(const struct signals *signals, int number, pid_t job, int64
 	sigset_t same;
 
 	clock_sleep(BROADCAST_TIME);
-	bool broadcast =
-	    witness_saw(signals, (struct question){number, since > started ? since : started});
+	struct question question = {number, since > started ? since : started};
+	bool to_group = witness_saw(signals->inside, question);
 
-	if (!broadcast || getpgid(job) != getpgrp())
+	if (!(getpgid(job) == getpgrp() ? to_group : witness_saw(signals->outside, question)))
 		kill(job, number);
 	/* timeout(1) signals our pid and then the group: that is one signal. */
 	sigemptyset(&same);
 	sigaddset(&same, number);
-	if (broadcast)
+	if (to_group)
 		sigtimedwait(&same, NULL, &(struct timespec){0});
 }
 

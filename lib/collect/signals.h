@@ -3,7 +3,8 @@
  * The job stays in our process group, where the terminal and the shell expect it. A signal sent to
  * the group, or to every process of a batch job, reaches it without us; one sent to our pid alone
  * must be passed on. Nothing in a signal tells which it was. So a witness process sits in the group
- * too: what it has also got is not passed on. */
+ * too: what it has also got is not passed on. A second one, outside the group, stands for a job
+ * that has left it. */
 #pragma once
 
 #include <signal.h>
@@ -13,11 +14,12 @@
 struct signals {
 	sigset_t handled, original_mask;
 	bool children_ignored; /* SIGCHLD was */
-	int witness;           /* a socket to it, or -1 */
+	int inside, outside;   /* sockets to the witnesses, or -1 */
 };
 
-/* Blocks all signals but those of job control, and starts the witness. */
-void signals_open(struct signals *signals);
+/* Blocks all signals but those that stop, and starts the witnesses. `command` is the job's, in the
+ * arguments of this process. */
+void signals_open(struct signals *signals, char *command);
 
 /* In the job's process: puts everything back as it was. */
 void signals_restore(const struct signals *signals);

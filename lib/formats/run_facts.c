@@ -82,23 +82,23 @@ static int64_t first_stamp(struct input *input, bool *is_unix)
 	return 0;
 }
 
-static void read_file(const char *path, struct run_facts *facts, struct clocks *clocks)
+static void read_file(enum run_file kind, const char *path, struct run_facts *facts,
+                      struct clocks *clocks)
 {
-	struct text name = text_of(basename(path));
 	struct input input;
 	bool is_unix = false;
 
 	if (!input_open(&input, path))
 		return;
-	if (text_starts(name, "RUNINFO") || text_starts(name, "DURATION")) {
+	if (kind == RUN_INFO || kind == RUN_DURATION) {
 		read_fields(&input, facts, clocks);
-	} else if (text_starts(name, "STARTTIME") || text_starts(name, "ENDTIME")) {
+	} else if (kind == RUN_START || kind == RUN_END) {
 		int64_t time = first_stamp(&input, &is_unix);
 
-		*(*name.at == 'S' ? &clocks->start : &clocks->end) = time;
+		*(kind == RUN_START ? &clocks->start : &clocks->end) = time;
 		if (!time)
 			input_fail(&input, "holds no time, so its marker is left out");
-	} else if (text_starts(name, "gpu") || text_starts(name, "sys_mem")) {
+	} else {
 		int64_t time = first_stamp(&input, &is_unix);
 		int64_t *first = is_unix ? &clocks->first_unix : &clocks->first_wall;
 
@@ -122,13 +122,14 @@ static int64_t resolve(int64_t wall, int64_t previous)
 	return wall ? zone_resolve(wall / MICROS, previous / MICROS) * MICROS + wall % MICROS : 0;
 }
 
-bool run_facts_read(struct run_facts *facts, char *const *paths)
+bool run_facts_read(struct run_facts *facts, const struct run_files *files)
 {
 	struct clocks clocks = {0};
 
 	*facts = (struct run_facts){0};
-	for (; *paths; paths++)
-		read_file(*paths, facts, &clocks);
+	for (enum run_file kind = 0; kind < RUN_FILES; kind++)
+		if (files->paths[kind] && (kind < RUN_FIRST_LOG || (kind != RUN_SYS_UTIL && !facts->zone)))
+			read_file(kind, files->paths[kind], facts, &clocks);
 	if (facts->format > RUN_FORMAT) {
 		report("the run has format %ld, and this version reads up to %d", facts->format,
 		       RUN_FORMAT);

@@ -1,8 +1,9 @@
 /* What the files of a run say about the run as a whole, whichever version recorded it. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
+
+#include "formats/run_files.h"
 
 struct run_facts {
 	long format;
@@ -11,9 +12,9 @@ struct run_facts {
 	char *host, *pname; /* or NULL */
 };
 
-/* Reads the files, known by their prefixes, of a list that ends in NULL. It makes the run's zone
+/* Makes the run's zone
  * the process's own. False, and reported, if the run is of a later format than this version knows.
  */
-bool run_facts_read(struct run_facts *facts, char *const *paths);
+bool run_facts_read(struct run_facts *facts, const struct run_files *files);
 
 void run_facts_free(struct run_facts *facts);

@@ -34,7 +34,7 @@ test_a_run_of_2020_is_the_same_in_every_zone() {
 }
 
 test_the_zone_of_2020_comes_from_its_two_clocks() {
-	runinfo "$OLD_RUN"/* >out
+	runinfo "$OLD_RUN" >out
 	has out '<+0100>-1:00'
 	has out "start	$(date -d '2020-02-05 20:29:33.194286 +0100' +%s.%6N)"
 	runinfo "$(old_log sys_mem)" "$(old_log STARTTIME)" >out
@@ -81,6 +81,7 @@ test_a_bad_log_costs_only_its_plot() {
 	cp -R "$OLD_RUN" run
 	echo garbage >"run/sys_util_$OLD_STAMP.dat"
 	rm "run/gpu_mem_$OLD_STAMP.dat"
+	echo notes >run/gpu_notes.dat
 	gzip "run/sys_mem_$OLD_STAMP.dat"
 	sed -i /python3_mv_gpu/d run/gpu_mem_long*
 	refuses sys_util telemetry_plots.sh run
@@ -105,5 +106,6 @@ test_an_old_run_across_the_end_of_daylight_saving_time() {
 	echo 2020-10-25_02-50-00.0 >STARTTIME_x.dat
 	echo 2020-10-25_02-10-00.0 >ENDTIME_x.dat
 	echo 'real 1200.00' >DURATION_x.dat
+	: >sys_util_x.dat
 	is "$(runinfo ./*.dat | awk '/^start/ { start = $2 } /^end/ { print $2 - start }')" 1200
 }

@@ -71,9 +71,9 @@ test_the_environment_is_the_commands_own_and_is_not_kept() {
 	set -- 'BASH_FUNC_module%%=() { :; }' out=mine LC_ALL=POSIX SECRET=hunter2
 	env "$@" env | sort >alone
 	env "$@" start_telemetry_run.sh --no-plots -- env | sort >recorded
-	is "$(diff alone recorded | sed -n 's/^> \([^=]*\)=.*/\1/p' | grep -v ASAN | xargs)" \
-		'GFORTRAN_UNBUFFERED_PRECONNECTED LD_PRELOAD PYTHONUNBUFFERED _STDBUF_O'
-	is "$(diff alone recorded | grep -v ASAN | grep -c '^<')" 0
+	is "$(diff alone recorded | sed -n 's/^> \([^=]*\)=.*/\1/p' | xargs)" \
+		'GFORTRAN_UNBUFFERED_PRECONNECTED LD_PRELOAD PYTHONUNBUFFERED TRUN_STDOUT'
+	is "$(diff alone recorded | grep -c '^<')" 0
 	is "$(grep -rl hunter2 runs)" "$(log SIMLOG)"
 }
 
@@ -102,9 +102,9 @@ test_a_closed_pipe_reaches_the_command() {
 	is "$(cat status) $(field signal)" '141 13'
 }
 
-# signals_once 'COMMAND': COMMAND sends the signal $0 to the recorder $1, whose job is $2.
+# signals_once 'COMMAND' [WRAPPER]: COMMAND sends the signal $0 to the recorder $1, whose job is $2.
 signals_once() {
-	setsid start_telemetry_run.sh --no-plots -- count_signals >out &
+	setsid start_telemetry_run.sh --no-plots -- "${2:-env}" count_signals >out &
 	eventually grep -q ready out
 	for signal in HUP INT TERM USR1 USR2; do
 		sh -c "$1" $signal $! "$(cat pid)"
@@ -175,7 +175,7 @@ test_after_sigkill_no_collector_lives_and_the_job_does() {
 
 test_a_dead_collector_is_reported() {
 	exits 0 trun --out runs -c 'once=sh -c "echo a; echo b; exit 5"' -c 'absent=no-such-collector' -- sleep 0.3
-	has err 'the once log is incomplete: exit status 5'
+	has err 'the collector of once: exit status 5'
 	has err 'no absent log: '
 }
 
@@ -203,7 +203,7 @@ test_a_failing_nvidia_smi() {
 
 test_a_hanging_nvidia_smi() {
 	STAND_IN=hangs exits 0 start_telemetry_run.sh -- true
-	has err 'gave no sample'
+	has err 'nvidia-smi gave no answer'
 	without_gpu
 }
 
@@ -232,7 +232,7 @@ test_gpu_memory_is_found_by_the_process_tree() {
 test_pids_of_another_namespace() {
 	printf '%s\n' '99999998, 100, theirs' '99999999, 200, /opt/sim' >processes
 	start_telemetry_run.sh --pname sim -- sleep 1
-	is "$(tail -n +3 "$(log PARSED_gpu_mem_long)" | cut -d , -f 2- | sort -u)" ' /opt/sim, 200'
+	is "$(tail -n +3 "$(log PARSED_gpu_mem_long)" | cut -d , -f 2- | sort -u)" ' sim, 200'
 	sed -i /^pname/d "$(log RUNINFO)"
 	telemetry_plots.sh runs
 	has "$(log PARSED_gpu_mem_long)" ', other, 100'
@@ -248,7 +248,56 @@ test_runs_of_one_second_get_a_folder_each() {
 
 test_telemetry_command_gets_all_arguments() {
 	unset TELEMETRY_DIR
-	HOME=$PWD TELEMETRY_COMMAND="printf '<%s>'" exits 0 start_telemetry_run.sh --out 'a b'
-	is "$(cat out)" '<--out><a b>'
-	has telemetry_stats/*/CMD_ARGS* "--out 'a b'"
+	HOME=$PWD TELEMETRY_COMMAND="printf '[%s]'" exits 0 start_telemetry_run.sh --out 'a b'
+	is "$(cat out)" '[--out][a b]'
+	is "$(cat telemetry_stats/*/CMD_ARGS*)" "--out 'a b'"
+	TELEMETRY_COMMAND='cd /; ls' exits 2 start_telemetry_run.sh
+}
+
+test_signals_arrive_once_at_a_job_that_left_the_group() {
+	signals_once 'kill -s $0 -- -$1' setsid
+	rm stop out
+	signals_once 'kill -s $0 $1 $(cat /proc/$1/task/$1/children)' setsid
+}
+
+test_lost_output_is_no_success() {
+	refuses 'No space left' sh -c 'start_telemetry_run.sh --no-plots -- seq 3 >/dev/full'
+	is "$(xargs <"$(log SIMLOG)")" '1 2 3'
+}
+
+test_a_slow_reader_gets_all_before_the_recorder_ends() {
+	{ trun --out runs -- seq 20000 && wc -l <"$(log SIMLOG)" >logged; } | { sleep 3 && wc -l >passed; }
+	is "$(cat logged passed | xargs)" '20000 20000'
+}
+
+test_a_process_left_behind_keeps_its_output() {
+	trun --out runs -- sh -c '(until [ -e stop ]; do sleep 0.05; done; echo late) & echo early' >out
+	is "$(cat out)" early
+	: >stop
+	eventually grep -q late out
+}
+
+test_the_recorder_holds_no_descriptor_of_the_job() {
+	mkfifo pipe
+	start_telemetry_run.sh --no-plots -- sh -c 'exec 3>&- count_signals' 3>pipe >out &
+	cat pipe
+	eventually grep -q ready out
+	: >stop
+	wait $!
+	between 0 "$(sed -n 's/^real //p' "$(log DURATION)")" 50
+}
+
+test_only_the_recorded_pipe_is_line_buffered() {
+	record sh -c 'count_signals | cat' >out &
+	eventually test -s pid
+	sleep 0.5
+	is "$(cat out)" ''
+	: >stop
+	wait $!
+	is "$(cat out)" ready
+}
+
+test_a_sanitized_program_starts() {
+	echo 'int main(void) { return 7; }' | cc -fsanitize=address -x c -o program - || skip 'no AddressSanitizer'
+	exits 7 trun --out runs -- env ASAN_OPTIONS=detect_leaks=0 ./program
 }
