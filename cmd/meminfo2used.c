@@ -15,19 +15,19 @@ static const struct option options[] = {
 
 static double bytes_in(const char *unit)
 {
-	static const char *const units[] = {"b|bytes", "k|kib", "m|mib", "g|gib"};
+    static const char *const units[] = {"b|bytes", "k|kib", "m|mib", "g|gib"};
 
-	for (size_t i = 0; i < COUNT(units); i++)
-		if (text_among(text_of(unit), units[i]))
-			return 1 << 10 * i;
-	command_misuse("--unit takes B, KiB, MiB or GiB, not '%s'", unit);
+    for (size_t i = 0; i < COUNT(units); i++)
+        if (text_among(text_of(unit), units[i]))
+            return 1 << 10 * i;
+    command_misuse("--unit takes B, KiB, MiB or GiB, not '%s'", unit);
 }
 
 int main(int argc, char **argv)
 {
-	struct filter_settings settings = {.family = FAMILY_MEMORY};
+    struct filter_settings settings = {.family = FAMILY_MEMORY};
 
-	while (filter_option(argc, argv, options, help, &settings) != -1)
-		settings.free_unit = bytes_in(optarg);
-	return filter_run(&settings, command_files(argv));
+    while (filter_option(argc, argv, options, help, &settings) != -1)
+        settings.free_unit = bytes_in(optarg);
+    return filter_run(&settings, command_files(argv));
 }

@@ -21,18 +21,18 @@ static const struct option options[] = {
 
 int main(int argc, char **argv)
 {
-	struct filter_settings settings = {.family = FAMILY_CPU, .parsed = true};
-	const char *parsed_to = NULL, *all_to = NULL;
+    struct filter_settings settings = {.family = FAMILY_CPU, .parsed = true};
+    const char *parsed_to = NULL, *all_to = NULL;
 
-	for (int option; (option = filter_option(argc, argv, options, help, &settings)) != -1;) {
-		if (option == 's')
-			settings.parsed = false;
-		else
-			*(option == OPTION_PARSED_TO ? &parsed_to : &all_to) = optarg;
-	}
-	if (parsed_to && settings.parsed)
-		command_misuse("--parsed-to goes with --series");
-	settings.parsed_copy = parsed_to ? command_create(parsed_to) : 0;
-	settings.totals_copy = all_to ? command_create(all_to) : 0;
-	return filter_run(&settings, command_files(argv));
+    for (int option; (option = filter_option(argc, argv, options, help, &settings)) != -1;) {
+        if (option == 's')
+            settings.parsed = false;
+        else
+            *(option == OPTION_PARSED_TO ? &parsed_to : &all_to) = optarg;
+    }
+    if (parsed_to && settings.parsed)
+        command_misuse("--parsed-to goes with --series");
+    settings.parsed_copy = parsed_to ? command_create(parsed_to) : 0;
+    settings.totals_copy = all_to ? command_create(all_to) : 0;
+    return filter_run(&settings, command_files(argv));
 }

@@ -26,25 +26,25 @@ static const struct option options[] = {
 
 int main(int argc, char **argv)
 {
-	static char keys[4096];
-	struct poller poller = {.interval = NANOS};
+    static char keys[4096];
+    struct poller poller = {.interval = NANOS};
 
-	for (int option; (option = command_option(argc, argv, options, help)) != -1;) {
-		if (option == 'i') {
-			poller.interval =
-			    MILLISECONDS(llround(1000 * command_number("--interval", 0.001, 86400)));
-		} else if (option == 'c') {
-			poller.count = command_integer("--count", 1, INT_MAX);
-		} else {
-			if (!memccpy(keys, optarg, 0, sizeof keys))
-				command_misuse("--keys is too long");
-			for (char *comma = keys; (comma = strchr(comma, ','));)
-				*comma = '|';
-			poller.keys = keys;
-		}
-	}
-	if (optind == argc)
-		command_misuse("name a file to poll, such as /proc/meminfo");
-	poller.paths = argv + optind;
-	return poller_run(&poller) ? EXIT_SUCCESS : EXIT_FAILURE;
+    for (int option; (option = command_option(argc, argv, options, help)) != -1;) {
+        if (option == 'i') {
+            poller.interval =
+                MILLISECONDS(llround(1000 * command_number("--interval", 0.001, 86400)));
+        } else if (option == 'c') {
+            poller.count = command_integer("--count", 1, INT_MAX);
+        } else {
+            if (!memccpy(keys, optarg, 0, sizeof keys))
+                command_misuse("--keys is too long");
+            for (char *comma = keys; (comma = strchr(comma, ','));)
+                *comma = '|';
+            poller.keys = keys;
+        }
+    }
+    if (optind == argc)
+        command_misuse("name a file to poll, such as /proc/meminfo");
+    poller.paths = argv + optind;
+    return poller_run(&poller) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -17,13 +17,13 @@ static const struct option options[] = {
 
 int main(int argc, char **argv)
 {
-	struct filter_settings settings = {.family = FAMILY_GPU};
+    struct filter_settings settings = {.family = FAMILY_GPU};
 
-	for (int option; (option = filter_option(argc, argv, options, help, &settings)) != -1;) {
-		if (option == 'f')
-			settings.fields = optarg;
-		else
-			settings.gpus = (int)command_integer("--gpus", 1, MOST_GPUS);
-	}
-	return filter_run(&settings, command_files(argv));
+    for (int option; (option = filter_option(argc, argv, options, help, &settings)) != -1;) {
+        if (option == 'f')
+            settings.fields = optarg;
+        else
+            settings.gpus = (int)command_integer("--gpus", 1, MOST_GPUS);
+    }
+    return filter_run(&settings, command_files(argv));
 }

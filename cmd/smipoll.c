@@ -20,15 +20,15 @@ static const struct option options[] = {
 
 int main(int argc, char **argv)
 {
-	struct gpu_logs logs = {.recorder = getppid()};
+    struct gpu_logs logs = {.recorder = getppid()};
 
-	while (command_option(argc, argv, options, help) != -1)
-		logs.name = *optarg ? optarg : NULL;
-	if (argc - optind != 3)
-		command_misuse("give a folder and two commands");
-	logs.folder = argv[optind];
-	logs.gpu_command = argv[optind + 1];
-	logs.process_command = argv[optind + 2];
-	gpu_logs_record(&logs);
-	return EXIT_FAILURE;
+    while (command_option(argc, argv, options, help) != -1)
+        logs.name = *optarg ? optarg : NULL;
+    if (argc - optind != 3)
+        command_misuse("give a folder and two commands");
+    logs.folder = argv[optind];
+    logs.gpu_command = argv[optind + 1];
+    logs.process_command = argv[optind + 2];
+    gpu_logs_record(&logs);
+    return EXIT_FAILURE;
 }

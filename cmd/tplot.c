@@ -60,114 +60,114 @@ static bool strict;
 
 static void set_size(const char *size)
 {
-	char *end;
-	long width = strtol(size, &end, 10), height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
+    char *end;
+    long width = strtol(size, &end, 10), height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
 
-	if (*end || width < 200 || height < 150 || width > 8000 || height > 8000)
-		command_misuse("--size takes WIDTHxHEIGHT from 200x150 to 8000x8000, not '%s'", size);
-	request.width = (int)width;
-	request.height = (int)height;
+    if (*end || width < 200 || height < 150 || width > 8000 || height > 8000)
+        command_misuse("--size takes WIDTHxHEIGHT from 200x150 to 8000x8000, not '%s'", size);
+    request.width = (int)width;
+    request.height = (int)height;
 }
 
 static void take_option(int option)
 {
-	switch (option) {
-	case 'o':
-		path = optarg;
-		break;
-	case 'T':
-		type = optarg;
-		break;
-	case 'y':
-		if (!request_add_panel(&request, optarg))
-			command_misuse(
-			    "-y takes columns, and sums of one quantity, such as a,b or c=a+b, not '%s'",
-			    optarg);
-		break;
-	case 'w':
-		if (!request_add_filter(&request, optarg))
-			command_misuse("--where takes KEY=LIST or KEY!=LIST, not '%s'", optarg);
-		break;
-	case 'l':
-		request_current_panel(&request)->label = optarg;
-		break;
-	case 'k':
-		*APPEND(request.keys, request.key_count) = optarg;
-		break;
-	case 'c':
-		request.clock = true;
-		break;
-	case 't':
-		request.title = optarg;
-		break;
-	case 's':
-		set_size(optarg);
-		break;
-	case OPTION_TZ:
-		command_zone();
-		break;
-	case OPTION_STRICT:
-		strict = true;
-		break;
-	default:
-		times[option - OPTION_FROM] = optarg;
-	}
+    switch (option) {
+    case 'o':
+        path = optarg;
+        break;
+    case 'T':
+        type = optarg;
+        break;
+    case 'y':
+        if (!request_add_panel(&request, optarg))
+            command_misuse(
+                "-y takes columns, and sums of one quantity, such as a,b or c=a+b, not '%s'",
+                optarg);
+        break;
+    case 'w':
+        if (!request_add_filter(&request, optarg))
+            command_misuse("--where takes KEY=LIST or KEY!=LIST, not '%s'", optarg);
+        break;
+    case 'l':
+        request_current_panel(&request)->label = optarg;
+        break;
+    case 'k':
+        *APPEND(request.keys, request.key_count) = optarg;
+        break;
+    case 'c':
+        request.clock = true;
+        break;
+    case 't':
+        request.title = optarg;
+        break;
+    case 's':
+        set_size(optarg);
+        break;
+    case OPTION_TZ:
+        command_zone();
+        break;
+    case OPTION_STRICT:
+        strict = true;
+        break;
+    default:
+        times[option - OPTION_FROM] = optarg;
+    }
 }
 
 static picture_writer *choose_writer(void)
 {
-	const char *ending = strrchr(basename(path), '.');
-	picture_writer *writer = picture_writer_for(type ? type : ending ? ending + 1 : "png");
+    const char *ending = strrchr(basename(path), '.');
+    picture_writer *writer = picture_writer_for(type ? type : ending ? ending + 1 : "png");
 
-	if (!writer)
-		command_misuse("cannot write '%s'; give -T png, svg or ps", type ? type : ending + 1);
-	if (strcmp(path, "-") == 0 && isatty(STDOUT_FILENO))
-		command_misuse("stdout is a terminal; name a file with -o");
-	return writer;
+    if (!writer)
+        command_misuse("cannot write '%s'; give -T png, svg or ps", type ? type : ending + 1);
+    if (strcmp(path, "-") == 0 && isatty(STDOUT_FILENO))
+        command_misuse("stdout is a terminal; name a file with -o");
+    return writer;
 }
 
 /* PARSED_sys_util has no date. Its day is that of --start, else one that tplot does not show. */
 static struct timeline_settings read_times(void)
 {
-	struct instant *instants[] = {&request.from, &request.to, &request.start, &request.end};
-	bool dated;
+    struct instant *instants[] = {&request.from, &request.to, &request.start, &request.end};
+    bool dated;
 
-	for (size_t i = 0; i < COUNT(instants); i++)
-		if (times[i] && !instant_parse(times[i], instants[i]))
-			command_misuse("'%s' is no time; give one such as 90s, 5min, 14:30, "
-			               "'2027-01-02 14:30:00' or @SECONDS",
-			               times[i]);
-	dated = request.start.kind == INSTANT_ABSOLUTE;
-	return (struct timeline_settings){
-	    .has_start = true,
-	    .start_is_day = !dated,
-	    .start = dated ? request.start.micros / MICROS : zone_resolve((int64_t)7 * DAY, 0),
-	    .dates_unused = true,
-	};
+    for (size_t i = 0; i < COUNT(instants); i++)
+        if (times[i] && !instant_parse(times[i], instants[i]))
+            command_misuse("'%s' is no time; give one such as 90s, 5min, 14:30, "
+                           "'2027-01-02 14:30:00' or @SECONDS",
+                           times[i]);
+    dated = request.start.kind == INSTANT_ABSOLUTE;
+    return (struct timeline_settings){
+        .has_start = true,
+        .start_is_day = !dated,
+        .start = dated ? request.start.micros / MICROS : zone_resolve((int64_t)7 * DAY, 0),
+        .dates_unused = true,
+    };
 }
 
 static void read_series(struct input *series, void *dataset)
 {
-	load_series(dataset, series);
+    load_series(dataset, series);
 }
 
 int main(int argc, char **argv)
 {
-	struct dataset dataset;
-	struct scene scene = {0};
-	bool sound = true;
+    struct dataset dataset;
+    struct scene scene = {0};
+    bool sound = true;
 
-	for (int option; (option = command_option(argc, argv, options, help)) != -1;)
-		take_option(option);
-	struct timeline_settings time = read_times();
-	picture_writer *writer = choose_writer();
+    for (int option; (option = command_option(argc, argv, options, help)) != -1;)
+        take_option(option);
+    struct timeline_settings time = read_times();
+    picture_writer *writer = choose_writer();
 
-	dataset_open(&dataset, &request);
-	for (char **file = command_files(argv); *file; file++)
-		sound &= as_series(*file, &time, strict, read_series, &dataset);
-	sound = sound && dataset_finish(&dataset) && chart_draw(&scene, &dataset) &&
-	        picture_save(&scene, writer, path);
-	scene_free(&scene);
-	dataset_close(&dataset);
-	return sound ? EXIT_SUCCESS : EXIT_FAILURE;
+    dataset_open(&dataset, &request);
+    for (char **file = command_files(argv); *file; file++)
+        sound &= as_series(*file, &time, strict, read_series, &dataset);
+    sound = sound && dataset_finish(&dataset) && chart_draw(&scene, &dataset) &&
+            picture_save(&scene, writer, path);
+    scene_free(&scene);
+    dataset_close(&dataset);
+    return sound ? EXIT_SUCCESS : EXIT_FAILURE;
 }

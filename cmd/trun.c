@@ -38,48 +38,48 @@ static const struct option options[] = {
 /* Splits the current option's argument, "NAME=VALUE". */
 static struct note split_argument(const char *option)
 {
-	size_t length =
-	    strspn(optarg, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+    size_t length =
+        strspn(optarg, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
 
-	if (!length || optarg[length] != '=')
-		command_misuse("%s takes a word, '=' and its value, not '%s'", option, optarg);
-	return (struct note){memory_format("%.*s", (int)length, optarg), optarg + length + 1};
+    if (!length || optarg[length] != '=')
+        command_misuse("%s takes a word, '=' and its value, not '%s'", option, optarg);
+    return (struct note){memory_format("%.*s", (int)length, optarg), optarg + length + 1};
 }
 
 int main(int argc, char **argv)
 {
-	static struct recording recording = {.parent = "."};
-	struct collectors *collectors = &recording.collectors;
-	struct note pair;
-	long arguments = INT_MAX;
+    static struct recording recording = {.parent = "."};
+    struct collectors *collectors = &recording.collectors;
+    struct note pair;
+    long arguments = INT_MAX;
 
-	for (int option; (option = command_option_before_operands(argc, argv, options, help)) != -1;) {
-		switch (option) {
-		case 'o':
-			recording.parent = optarg;
-			break;
-		case 'c':
-			pair = split_argument("--collect");
-			*APPEND(collectors->all, collectors->count) =
-			    (struct collector){.kind = pair.field, .command = pair.value};
-			break;
-		case 't':
-			recording.afterwards = optarg;
-			break;
-		case 'n':
-			*APPEND(recording.notes, recording.note_count) = split_argument("--note");
-			break;
-		case OPTION_ARGUMENTS:
-			arguments = command_integer("--arguments", 0, INT_MAX);
-			break;
-		default:
-			recording.environment =
-			    job_take_environment((pid_t)command_integer("--environment-of", 1, INT_MAX));
-		}
-	}
-	if (optind == argc || !*recording.parent)
-		command_misuse(optind == argc ? "no command to run" : "--out names no folder");
-	recording.command = argv + optind;
-	recording.arguments = arguments < argc - optind ? argv + argc - arguments : argv + optind + 1;
-	recording_run(&recording);
+    for (int option; (option = command_option_before_operands(argc, argv, options, help)) != -1;) {
+        switch (option) {
+        case 'o':
+            recording.parent = optarg;
+            break;
+        case 'c':
+            pair = split_argument("--collect");
+            *APPEND(collectors->all, collectors->count) =
+                (struct collector){.kind = pair.field, .command = pair.value};
+            break;
+        case 't':
+            recording.afterwards = optarg;
+            break;
+        case 'n':
+            *APPEND(recording.notes, recording.note_count) = split_argument("--note");
+            break;
+        case OPTION_ARGUMENTS:
+            arguments = command_integer("--arguments", 0, INT_MAX);
+            break;
+        default:
+            recording.environment =
+                job_take_environment((pid_t)command_integer("--environment-of", 1, INT_MAX));
+        }
+    }
+    if (optind == argc || !*recording.parent)
+        command_misuse(optind == argc ? "no command to run" : "--out names no folder");
+    recording.command = argv + optind;
+    recording.arguments = arguments < argc - optind ? argv + argc - arguments : argv + optind + 1;
+    recording_run(&recording);
 }

@@ -9,10 +9,10 @@
 enum { CHUNK_MOST_KEPT = LARGE_BUFFER, CHUNK_LARGEST = LARGE_BUFFER };
 
 struct chunks {
-	struct source source;
-	char *buffer;
-	void *mapping; /* of the last chunk, or NULL */
-	size_t mapping_size;
+    struct source source;
+    char *buffer;
+    void *mapping; /* of the last chunk, or NULL */
+    size_t mapping_size;
 };
 
 void chunks_open(struct chunks *chunks, int descriptor);

@@ -8,13 +8,13 @@ enum { EXIT_MISUSE = 2 };
 
 /* The last entries of every table of options, and the last lines of their help. */
 #define COMMAND_OPTIONS                                                                            \
-	{"help", no_argument, NULL, 'h'}, {"version", no_argument, NULL, 'V'},                         \
-	{                                                                                              \
-		0                                                                                          \
-	}
+    {"help", no_argument, NULL, 'h'}, {"version", no_argument, NULL, 'V'},                         \
+    {                                                                                              \
+        0                                                                                          \
+    }
 #define COMMAND_HELP                                                                               \
-	"  -h, --help           show this help\n"                                                      \
-	"  -V, --version        show the version\n"
+    "  -h, --help           show this help\n"                                                      \
+    "  -V, --version        show the version\n"
 
 /* Returns the next option as getopt_long does, having dealt with --help, --version and mistakes.
  * Options whose value is a letter have that short form. */

@@ -15,210 +15,210 @@ enum { DAMAGE_SHOWN = 5 };
 
 void input_attach(struct input *input, int descriptor, const char *name)
 {
-	*input = (struct input){.name = name};
-	chunks_open(&input->chunks, descriptor);
-	input->next = input->whole = input->end = input->chunks.buffer;
+    *input = (struct input){.name = name};
+    chunks_open(&input->chunks, descriptor);
+    input->next = input->whole = input->end = input->chunks.buffer;
 }
 
 bool input_open(struct input *input, const char *path)
 {
-	bool standard = strcmp(path, "-") == 0;
-	int descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    bool standard = strcmp(path, "-") == 0;
+    int descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
 
-	if (descriptor < 0) {
-		report("%s: %s", path, strerror(errno));
-		return false;
-	}
-	input_attach(input, descriptor, standard ? "stdin" : path);
-	return true;
+    if (descriptor < 0) {
+        report("%s: %s", path, strerror(errno));
+        return false;
+    }
+    input_attach(input, descriptor, standard ? "stdin" : path);
+    return true;
 }
 
 void input_close(struct input *input)
 {
-	if (input->damaged > DAMAGE_SHOWN)
-		report("%s: %ld damaged lines in all", input->name, input->damaged);
-	chunks_close(&input->chunks);
-	free(input->clean_copy);
+    if (input->damaged > DAMAGE_SHOWN)
+        report("%s: %ld damaged lines in all", input->name, input->damaged);
+    chunks_close(&input->chunks);
+    free(input->clean_copy);
 }
 
 static bool is_full(const struct input *input)
 {
-	return input->end - input->next >= INPUT_LONGEST_LINE;
+    return input->end - input->next >= INPUT_LONGEST_LINE;
 }
 
 static void read_more(struct input *input)
 {
-	const struct source *source = &input->chunks.source;
+    const struct source *source = &input->chunks.source;
 
-	if (input->tied && !source_ready(source, 0))
-		output_flush(input->tied);
-	if (input->tied && input->tied->error) {
-		input->failed = true;
-		return;
-	}
+    if (input->tied && !source_ready(source, 0))
+        output_flush(input->tied);
+    if (input->tied && input->tied->error) {
+        input->failed = true;
+        return;
+    }
 
-	ptrdiff_t kept = input->end - input->next, whole = input->whole - input->next;
-	struct text chunk = chunks_next(&input->chunks, text_between(input->next, input->end));
-	const char *newline = memrchr(chunk.at, '\n', chunk.length);
+    ptrdiff_t kept = input->end - input->next, whole = input->whole - input->next;
+    struct text chunk = chunks_next(&input->chunks, text_between(input->next, input->end));
+    const char *newline = memrchr(chunk.at, '\n', chunk.length);
 
-	input->next = chunk.at - kept;
-	input->whole = newline ? newline + 1 : input->next + whole;
-	input->end = text_end(chunk);
-	input->ended = chunk.length == 0;
-	if (input->ended && source->fault)
-		input_fail(input, "%s", source->fault);
-	else if (input->ended && source->truncated)
-		input_damage(input, "the gzip data is cut short");
+    input->next = chunk.at - kept;
+    input->whole = newline ? newline + 1 : input->next + whole;
+    input->end = text_end(chunk);
+    input->ended = chunk.length == 0;
+    if (input->ended && source->fault)
+        input_fail(input, "%s", source->fault);
+    else if (input->ended && source->truncated)
+        input_damage(input, "the gzip data is cut short");
 }
 
 static void refuse_long_line(struct input *input)
 {
-	if (memchr(input->next, 0, (size_t)(input->end - input->next)))
-		input_fail(input, "holds binary data, not the text of a log");
-	else
-		input_fail(input, "line %ld is longer than the limit of %d MiB", input->line + 1,
-		           INPUT_LONGEST_LINE >> 20);
+    if (memchr(input->next, 0, (size_t)(input->end - input->next)))
+        input_fail(input, "holds binary data, not the text of a log");
+    else
+        input_fail(input, "line %ld is longer than the limit of %d MiB", input->line + 1,
+                   INPUT_LONGEST_LINE >> 20);
 }
 
 bool input_fill(struct input *input)
 {
-	while (input->next >= input->whole && !input->ended && !input->failed) {
-		if (is_full(input))
-			refuse_long_line(input);
-		else
-			read_more(input);
-	}
-	return input->next < input->whole && !input->failed;
+    while (input->next >= input->whole && !input->ended && !input->failed) {
+        if (is_full(input))
+            refuse_long_line(input);
+        else
+            read_more(input);
+    }
+    return input->next < input->whole && !input->failed;
 }
 
 /* The length of the escape sequence with which the text starts (ECMA-48). */
 static size_t escape_length(struct text text)
 {
-	bool is_control_sequence = text_starts(text, "\033[");
-	size_t length = is_control_sequence ? 2 : 1;
+    bool is_control_sequence = text_starts(text, "\033[");
+    size_t length = is_control_sequence ? 2 : 1;
 
-	while (length < text.length && text.at[length] >= ' ' &&
-	       text.at[length] < (is_control_sequence ? '@' : '0'))
-		length++;
-	return length < text.length ? length + 1 : length;
+    while (length < text.length && text.at[length] >= ' ' &&
+           text.at[length] < (is_control_sequence ? '@' : '0'))
+        length++;
+    return length < text.length ? length + 1 : length;
 }
 
 static struct text clean(struct input *input, struct text line)
 {
-	/* A crash leaves NULs where data was lost: only what follows them starts at a line's start. */
-	const char *hole = memrchr(line.at, 0, line.length);
+    /* A crash leaves NULs where data was lost: only what follows them starts at a line's start. */
+    const char *hole = memrchr(line.at, 0, line.length);
 
-	if (!input->clean_copy)
-		input->clean_copy = memory_new(INPUT_LONGEST_LINE + CHUNK_LARGEST + TEXT_PADDING, 1);
-	char *to = input->clean_copy;
+    if (!input->clean_copy)
+        input->clean_copy = memory_new(INPUT_LONGEST_LINE + CHUNK_LARGEST + TEXT_PADDING, 1);
+    char *to = input->clean_copy;
 
-	if (hole)
-		line = text_between(hole + 1, text_end(line));
-	text_skip(&line, BYTE_ORDER_MARK);
-	while (line.length) {
-		if (*line.at != '\033')
-			*to++ = *line.at;
-		line = text_after(line, *line.at == '\033' ? escape_length(line) : 1);
-	}
-	return text_between(input->clean_copy, to);
+    if (hole)
+        line = text_between(hole + 1, text_end(line));
+    text_skip(&line, BYTE_ORDER_MARK);
+    while (line.length) {
+        if (*line.at != '\033')
+            *to++ = *line.at;
+        line = text_after(line, *line.at == '\033' ? escape_length(line) : 1);
+    }
+    return text_between(input->clean_copy, to);
 }
 
 /* Gives the line that starts at `start`, and returns where the one after it starts. */
 static const char *line_at(struct input *input, const char *start, struct text *line)
 {
-	const char *newline = memchr(start, '\n', (size_t)(input->end - start));
+    const char *newline = memchr(start, '\n', (size_t)(input->end - start));
 
-	*line = text_between(start, newline ? newline : input->end);
-	input->cut = !newline && !text_ends(*line, "\r");
-	while (line->length && line->at[line->length - 1] == '\r')
-		line->length--;
-	input->cleaned = memchr(start, 0, line->length) || memchr(start, '\033', line->length) ||
-	                 text_starts(*line, BYTE_ORDER_MARK);
-	if (!newline && start == input->next && !input->line && !input->cleaned &&
-	    memchr(start, '\r', line->length))
-		input_fail(input, "its lines end in CR alone; convert it with tr '\\r' '\\n'");
-	if (input->cleaned)
-		*line = clean(input, *line);
-	return newline ? newline + 1 : input->end;
+    *line = text_between(start, newline ? newline : input->end);
+    input->cut = !newline && !text_ends(*line, "\r");
+    while (line->length && line->at[line->length - 1] == '\r')
+        line->length--;
+    input->cleaned = memchr(start, 0, line->length) || memchr(start, '\033', line->length) ||
+                     text_starts(*line, BYTE_ORDER_MARK);
+    if (!newline && start == input->next && !input->line && !input->cleaned &&
+        memchr(start, '\r', line->length))
+        input_fail(input, "its lines end in CR alone; convert it with tr '\\r' '\\n'");
+    if (input->cleaned)
+        *line = clean(input, *line);
+    return newline ? newline + 1 : input->end;
 }
 
 bool input_line(struct input *input, struct text *line)
 {
-	if (!input_fill(input) && (input->failed || input->next == input->end))
-		return false;
-	const char *start = input->next;
+    if (!input_fill(input) && (input->failed || input->next == input->end))
+        return false;
+    const char *start = input->next;
 
-	input->next = line_at(input, start, line);
-	input->line++;
-	if (input->cleaned && memchr(start, 0, (size_t)(input->next - start)))
-		input_damage(input, "NUL bytes; skipped with what stands before them on the line");
-	return !input->failed;
+    input->next = line_at(input, start, line);
+    input->line++;
+    if (input->cleaned && memchr(start, 0, (size_t)(input->next - start)))
+        input_damage(input, "NUL bytes; skipped with what stands before them on the line");
+    return !input->failed;
 }
 
 bool input_peek(struct input *input, size_t *offset, struct text *line, int patience)
 {
-	while (input->next + *offset >= input->whole && !input->ended && !input->failed) {
-		if (is_full(input) && *offset == 0)
-			refuse_long_line(input);
-		if (is_full(input) || !source_ready(&input->chunks.source, patience))
-			return false;
-		read_more(input);
-	}
-	if (input->failed || input->next + *offset == input->end)
-		return false;
-	*offset = (size_t)(line_at(input, input->next + *offset, line) - input->next);
-	return !input->failed;
+    while (input->next + *offset >= input->whole && !input->ended && !input->failed) {
+        if (is_full(input) && *offset == 0)
+            refuse_long_line(input);
+        if (is_full(input) || !source_ready(&input->chunks.source, patience))
+            return false;
+        read_more(input);
+    }
+    if (input->failed || input->next + *offset == input->end)
+        return false;
+    *offset = (size_t)(line_at(input, input->next + *offset, line) - input->next);
+    return !input->failed;
 }
 
 void input_note(const struct input *input, const char *format, ...)
 {
-	va_list arguments;
+    va_list arguments;
 
-	va_start(arguments, format);
-	report_at(input->name, input->line, format, arguments);
-	va_end(arguments);
+    va_start(arguments, format);
+    report_at(input->name, input->line, format, arguments);
+    va_end(arguments);
 }
 
 void input_damage(struct input *input, const char *format, ...)
 {
-	va_list arguments;
+    va_list arguments;
 
-	if (input->failed || ++input->damaged > DAMAGE_SHOWN)
-		return;
-	va_start(arguments, format);
-	report_at(input->name, input->line, format, arguments);
-	va_end(arguments);
+    if (input->failed || ++input->damaged > DAMAGE_SHOWN)
+        return;
+    va_start(arguments, format);
+    report_at(input->name, input->line, format, arguments);
+    va_end(arguments);
 }
 
 /* A title has fewer digits than a damaged sample. */
 static bool is_prose(struct text line)
 {
-	size_t digits = 0, letters = 0;
+    size_t digits = 0, letters = 0;
 
-	for (size_t i = 0; i < line.length; i++) {
-		digits += is_digit(line.at[i]);
-		letters += is_letter(line.at[i]);
-	}
-	return digits < 8 || (digits < letters && !is_digit(*line.at));
+    for (size_t i = 0; i < line.length; i++) {
+        digits += is_digit(line.at[i]);
+        letters += is_letter(line.at[i]);
+    }
+    return digits < 8 || (digits < letters && !is_digit(*line.at));
 }
 
 void input_skip(struct input *input, const char *cause, struct text line)
 {
-	line = text_trim(line);
-	if (input->line <= input->preamble && is_prose(line))
-		return;
-	input_damage(input, "%s; skipped: %.*s", input->cut ? "the last line is cut short" : cause,
-	             TEXT_SHOWN(line));
+    line = text_trim(line);
+    if (input->line <= input->preamble && is_prose(line))
+        return;
+    input_damage(input, "%s; skipped: %.*s", input->cut ? "the last line is cut short" : cause,
+                 TEXT_SHOWN(line));
 }
 
 void input_fail(struct input *input, const char *format, ...)
 {
-	va_list arguments;
+    va_list arguments;
 
-	if (input->failed)
-		return;
-	input->failed = true;
-	va_start(arguments, format);
-	report_at(input->name, 0, format, arguments);
-	va_end(arguments);
+    if (input->failed)
+        return;
+    input->failed = true;
+    va_start(arguments, format);
+    report_at(input->name, 0, format, arguments);
+    va_end(arguments);
 }

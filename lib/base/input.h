@@ -8,25 +8,25 @@
 #include "base/output.h"
 
 enum {
-	INPUT_LONGEST_LINE = CHUNK_MOST_KEPT,
-	INPUT_PATIENCE = 200, /* milliseconds without data that make a pause in a live log */
-	INPUT_FOREVER = -1,
+    INPUT_LONGEST_LINE = CHUNK_MOST_KEPT,
+    INPUT_PATIENCE = 200, /* milliseconds without data that make a pause in a live log */
+    INPUT_FOREVER = -1,
 };
 
 struct input {
-	const char *name;
-	long line;           /* the number of the current line */
-	bool cut;            /* that line is the last, and has no newline */
-	bool cleaned;        /* it is a cleaned copy, and not in the buffer */
-	long preamble;       /* up to this line, prose is a title or noise and no damage */
-	long damaged;        /* how many lines were reported as damaged */
-	bool failed;         /* reading cannot go on, and the cause has been reported */
-	struct output *tied; /* is flushed before waiting for input; its failure ends the input */
+    const char *name;
+    long line;           /* the number of the current line */
+    bool cut;            /* that line is the last, and has no newline */
+    bool cleaned;        /* it is a cleaned copy, and not in the buffer */
+    long preamble;       /* up to this line, prose is a title or noise and no damage */
+    long damaged;        /* how many lines were reported as damaged */
+    bool failed;         /* reading cannot go on, and the cause has been reported */
+    struct output *tied; /* is flushed before waiting for input; its failure ends the input */
 
-	struct chunks chunks;
-	bool ended;
-	const char *next, *whole, *end; /* `whole` is just past the last newline */
-	char *clean_copy;
+    struct chunks chunks;
+    bool ended;
+    const char *next, *whole, *end; /* `whole` is just past the last newline */
+    char *clean_copy;
 };
 
 /* Opens a file, or stdin for "-". If it cannot, it says why and returns false. */

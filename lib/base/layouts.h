@@ -15,13 +15,13 @@ typedef void layout_learner(void *reader, struct text line, void *layout);
 enum { LAYOUTS_BATCH = 64 };
 
 struct layouts {
-	struct input *input;
-	struct shape_match *next, *end;
-	layout_learner *learn;
-	void *reader;
-	struct shapes shapes;
-	struct shape_match batch[LAYOUTS_BATCH + 1];
-	void *learnt;
+    struct input *input;
+    struct shape_match *next, *end;
+    layout_learner *learn;
+    void *reader;
+    struct shapes shapes;
+    struct shape_match batch[LAYOUTS_BATCH + 1];
+    void *learnt;
 };
 
 void layouts_open(struct layouts *layouts, struct input *input, size_t layout_size,
@@ -36,11 +36,11 @@ bool layouts_refill(struct layouts *layouts);
 /* Takes the next line, which may end in blanks, and returns its layout; NULL at the end. */
 static inline void *layouts_next(struct layouts *layouts, struct text *line)
 {
-	if (layouts->next == layouts->end && !layouts_refill(layouts))
-		return NULL;
-	const struct shape_match *match = layouts->next++;
+    if (layouts->next == layouts->end && !layouts_refill(layouts))
+        return NULL;
+    const struct shape_match *match = layouts->next++;
 
-	layouts->input->line++;
-	*line = text_between(match[0].line, match[1].line - 1);
-	return match->kept;
+    layouts->input->line++;
+    *line = text_between(match[0].line, match[1].line - 1);
+    return match->kept;
 }

@@ -22,7 +22,7 @@ void *memory_extend(void *array, size_t count, size_t size);
 
 /* Adds a zeroed element to an array that grows by memory_extend, and gives its address. */
 #define APPEND(array, count)                                                                       \
-	((array) = memory_extend((array), (count), sizeof(__typeof__(*(array)))), &(array)[(count)++])
+    ((array) = memory_extend((array), (count), sizeof(__typeof__(*(array)))), &(array)[(count)++])
 
 /* Returns a new string, formatted as by printf. */
 char *memory_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -30,3 +30,6 @@ char *memory_format(const char *format, ...) __attribute__((format(printf, 1, 2)
 /* Adds an item, formatted as by printf, to a list in a string that starts as NULL. */
 void memory_append(char **list, const char *separator, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+/* Returns megabytes that will all be written, in huge pages if the kernel has any to spare. */
+void *memory_new_huge(size_t size);

@@ -7,55 +7,55 @@
 
 static size_t hash_of(struct text text)
 {
-	uint64_t hash = text.length;
+    uint64_t hash = text.length;
 
-	for (size_t at = 0; at < text.length; at += 8) {
-		size_t left = text.length - at;
+    for (size_t at = 0; at < text.length; at += 8) {
+        size_t left = text.length - at;
 
-		hash = (hash ^ (word_load(text.at + at) & word_mask(left < 8 ? left : 8))) *
-		       0x9e3779b97f4a7c15;
-		hash ^= hash >> 32;
-	}
-	return hash * 0x9e3779b97f4a7c15 >> 32;
+        hash = (hash ^ (word_load(text.at + at) & word_mask(left < 8 ? left : 8))) *
+               0x9e3779b97f4a7c15;
+        hash ^= hash >> 32;
+    }
+    return hash * 0x9e3779b97f4a7c15 >> 32;
 }
 
 static uint32_t *slot_of(const struct names *names, struct text text)
 {
-	for (size_t hash = hash_of(text);; hash++) {
-		uint32_t *slot = &names->slots[hash & (names->slot_count - 1)];
+    for (size_t hash = hash_of(text);; hash++) {
+        uint32_t *slot = &names->slots[hash & (names->slot_count - 1)];
 
-		if (!*slot || padded_equal(names->texts[*slot - 1], text))
-			return slot;
-	}
+        if (!*slot || padded_equal(names->texts[*slot - 1], text))
+            return slot;
+    }
 }
 
 static void add_slots(struct names *names)
 {
-	free(names->slots);
-	names->slot_count = names->slot_count ? 4 * names->slot_count : 256;
-	names->slots = memory_new(names->slot_count, sizeof *names->slots);
-	for (uint32_t i = 0; i < names->count; i++)
-		*slot_of(names, names->texts[i]) = i + 1;
+    free(names->slots);
+    names->slot_count = names->slot_count ? 4 * names->slot_count : 256;
+    names->slots = memory_new(names->slot_count, sizeof *names->slots);
+    for (uint32_t i = 0; i < names->count; i++)
+        *slot_of(names, names->texts[i]) = i + 1;
 }
 
 size_t names_number(struct names *names, struct text text)
 {
-	if (2 * names->count >= names->slot_count)
-		add_slots(names);
-	uint32_t *slot = slot_of(names, text);
+    if (2 * names->count >= names->slot_count)
+        add_slots(names);
+    uint32_t *slot = slot_of(names, text);
 
-	if (!*slot) {
-		*APPEND(names->texts, names->count) = (struct text){text_copy(text), text.length};
-		*slot = (uint32_t)names->count;
-	}
-	return *slot - 1;
+    if (!*slot) {
+        *APPEND(names->texts, names->count) = (struct text){text_copy(text), text.length};
+        *slot = (uint32_t)names->count;
+    }
+    return *slot - 1;
 }
 
 void names_free(struct names *names)
 {
-	for (size_t i = 0; i < names->count; i++)
-		free((char *)names->texts[i].at);
-	free(names->texts);
-	free(names->slots);
-	*names = (struct names){0};
+    for (size_t i = 0; i < names->count; i++)
+        free((char *)names->texts[i].at);
+    free(names->texts);
+    free(names->slots);
+    *names = (struct names){0};
 }

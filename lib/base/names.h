@@ -4,10 +4,10 @@
 #include "base/text.h"
 
 struct names {
-	struct text *texts; /* padded and terminated copies, by number */
-	size_t count;
-	uint32_t *slots; /* a hash table of number + 1 */
-	size_t slot_count;
+    struct text *texts; /* padded and terminated copies, by number */
+    size_t count;
+    uint32_t *slots; /* a hash table of number + 1 */
+    size_t slot_count;
 };
 
 /* Returns the number of a padded text. A new one is added, and gets the old `count`. */

@@ -1,24 +1,26 @@
 /* Numbers in logs. They pass through as text, digit for digit, unless a sum needs their value. */
 #pragma once
 
+#include <math.h>
+
 #include "base/word.h"
 
 /* The most bytes that a function here writes, counting what it may write past the number's end. */
 enum { NUMBER_ROOM = 48 };
 
 enum cell_form {
-	CELL_MISSING,
-	CELL_PLAIN, /* at most 16 digits and a decimal point or comma */
-	CELL_OTHER, /* with a sign or an exponent, or longer */
+    CELL_MISSING,
+    CELL_PLAIN, /* at most 16 digits and a decimal point or comma */
+    CELL_OTHER, /* with a sign or an exponent, or longer */
 };
 
 /* Where a number lies in a padded line, and how it is written. All zeros is a missing one. */
 struct cell {
-	uint32_t at;
-	uint8_t length;
-	uint8_t point; /* the place of the decimal mark, or `length` */
-	uint8_t decimals;
-	uint8_t form;
+    uint32_t at;
+    uint8_t length;
+    uint8_t point; /* the place of the decimal mark, or `length` */
+    uint8_t decimals;
+    uint8_t form;
 };
 
 /* Takes the number with which `rest`, a piece of `line`, starts. False if there is none. */
@@ -31,30 +33,30 @@ bool cell_parse(const char *line, struct text field, struct cell *cell);
  * pairs, then fours, then all. */
 static inline int64_t number_of_lanes(uint64_t word)
 {
-	word = word * (10 << 8 | 1) >> 8;
-	word = (word & 0x00ff00ff00ff00ff) * (100 << 16 | 1) >> 16;
-	return (int64_t)((word & 0x0000ffff0000ffff) * (10000ULL << 32 | 1) >> 32);
+    word = word * (10 << 8 | 1) >> 8;
+    word = (word & 0x00ff00ff00ff00ff) * (100 << 16 | 1) >> 16;
+    return (int64_t)((word & 0x0000ffff0000ffff) * (10000ULL << 32 | 1) >> 32);
 }
 
 /* The value of the first `count` bytes of a word, 1 to 8 digits. */
 static inline int64_t number_of_word(uint64_t word, size_t count)
 {
-	return number_of_lanes(word << (64 - 8 * count) & 0x0f0f0f0f0f0f0f0f);
+    return number_of_lanes(word << (64 - 8 * count) & 0x0f0f0f0f0f0f0f0f);
 }
 
 /* The value of 1 to 16 padded digits. */
 static inline int64_t number_of_digits(struct text digits)
 {
-	if (digits.length <= 8)
-		return number_of_word(word_load(digits.at), digits.length);
-	return number_of_word(word_load(digits.at), digits.length - 8) * 100000000 +
-	       number_of_word(word_load(text_end(digits) - 8), 8);
+    if (digits.length <= 8)
+        return number_of_word(word_load(digits.at), digits.length);
+    return number_of_word(word_load(digits.at), digits.length - 8) * 100000000 +
+           number_of_word(word_load(text_end(digits) - 8), 8);
 }
 
 /* The part before the decimal mark of a plain number. */
 static inline int64_t cell_integer(const char *line, struct cell cell)
 {
-	return number_of_digits((struct text){line + cell.at, cell.point});
+    return number_of_digits((struct text){line + cell.at, cell.point});
 }
 
 /* The number's value; NaN for a missing one. */
@@ -62,11 +64,11 @@ double cell_value(const char *line, struct cell cell);
 
 /* A cell with all worked out that its layout tells of its value, for a reader that needs many. */
 struct decoder {
-	struct cell cell;
-	uint64_t before,
-	    after; /* masks of the digits on each side of the mark, with the number at the end
-	            * of a word. With no mark all are after it; with a long number, none. */
-	double scale;
+    struct cell cell;
+    uint64_t before,
+        after; /* masks of the digits on each side of the mark, with the number at the end
+                * of a word. With no mark all are after it; with a long number, none. */
+    double scale;
 };
 
 struct decoder decoder_for(struct cell cell);
@@ -74,12 +76,12 @@ struct decoder decoder_for(struct cell cell);
 /* cell_value, but for an error of one in the last place. */
 static inline double decoder_value(const char *line, const struct decoder *decoder)
 {
-	if (!decoder->after)
-		return cell_value(line, decoder->cell);
-	uint64_t word = word_load(line + decoder->cell.at) << (64 - 8 * decoder->cell.length);
+    if (!decoder->after)
+        return decoder->cell.form == CELL_MISSING ? NAN : cell_value(line, decoder->cell);
+    uint64_t word = word_load(line + decoder->cell.at) << (64 - 8 * decoder->cell.length);
 
-	return (double)number_of_lanes((word & decoder->before) << 8 | (word & decoder->after)) *
-	       decoder->scale;
+    return (double)number_of_lanes((word & decoder->before) << 8 | (word & decoder->after)) *
+           decoder->scale;
 }
 
 /* Writes a value in up to 15 digits, or "nan". Like all that write here, it returns the end. */
@@ -88,14 +90,14 @@ char *number_put(char *to, double value);
 /* Writes the number with a decimal point, or "nan". */
 static inline char *cell_put(char *to, const char *line, struct cell cell)
 {
-	if (cell.form == CELL_PLAIN) {
-		memcpy(to, line + cell.at, 16);
-		to[cell.point] = '.';
-		return to + cell.length;
-	}
-	if (cell.form == CELL_MISSING)
-		return mempcpy(to, "nan", 3);
-	return number_put(to, cell_value(line, cell));
+    if (cell.form == CELL_PLAIN) {
+        memcpy(to, line + cell.at, 16);
+        to[cell.point] = '.';
+        return to + cell.length;
+    }
+    if (cell.form == CELL_MISSING)
+        return mempcpy(to, "nan", 3);
+    return number_put(to, cell_value(line, cell));
 }
 
 /* "0000" to "9999". */
@@ -104,7 +106,7 @@ extern const char number_quads[10000][4];
 /* Writes a value from 0 to 99 in two digits. */
 static inline char *number_put_pair(char *to, unsigned value)
 {
-	return mempcpy(to, number_quads[value] + 2, 2);
+    return mempcpy(to, number_quads[value] + 2, 2);
 }
 
 char *number_put_long(char *to, uint64_t value);
@@ -112,15 +114,15 @@ char *number_put_long(char *to, uint64_t value);
 /* Writes a whole number. */
 static inline char *number_put_integer(char *to, uint64_t value)
 {
-	uint32_t high, low;
+    uint32_t high, low;
 
-	if (value >= 100000000)
-		return number_put_long(to, value);
-	memcpy(&high, number_quads[(uint32_t)value / 10000], 4);
-	memcpy(&low, number_quads[(uint32_t)value % 10000], 4);
-	uint64_t word = le32toh(high) | (uint64_t)le32toh(low) << 32;
-	unsigned zeros = (unsigned)__builtin_ctzll((word ^ 0x3030303030303030) | 1ULL << 56) / 8;
+    if (value >= 100000000)
+        return number_put_long(to, value);
+    memcpy(&high, number_quads[(uint32_t)value / 10000], 4);
+    memcpy(&low, number_quads[(uint32_t)value % 10000], 4);
+    uint64_t word = le32toh(high) | (uint64_t)le32toh(low) << 32;
+    unsigned zeros = (unsigned)__builtin_ctzll((word ^ 0x3030303030303030) | 1ULL << 56) / 8;
 
-	word_store(to, word >> 8 * zeros);
-	return to + 8 - zeros;
+    word_store(to, word >> 8 * zeros);
+    return to + 8 - zeros;
 }

@@ -4,10 +4,10 @@
 #include "base/text.h"
 
 struct output {
-	char *at, *limit;
-	char *buffer;
-	int descriptor;
-	int error; /* an errno value, or 0 */
+    char *at, *limit;
+    char *buffer;
+    int descriptor;
+    int error; /* an errno value, or 0 */
 };
 
 void output_open(struct output *output, int descriptor);
@@ -26,9 +26,9 @@ RARE void output_make_room(struct output *output, size_t size);
 /* Returns where `size` bytes may be written. The caller then moves `at` past those that count. */
 static inline char *output_reserve(struct output *output, size_t size)
 {
-	if ((size_t)(output->limit - output->at) < size)
-		output_make_room(output, size);
-	return output->at;
+    if ((size_t)(output->limit - output->at) < size)
+        output_make_room(output, size);
+    return output->at;
 }
 
 void output_text(struct output *output, struct text text);

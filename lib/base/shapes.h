@@ -7,16 +7,16 @@ enum { SHAPE_LONGEST = 1024 };
 
 /* A line whose shape is in the table, with its newline, and the bytes kept for that shape. */
 struct shape_match {
-	const char *line;
-	void *kept;
+    const char *line;
+    void *kept;
 };
 
 struct shapes {
-	uint32_t *slots; /* a hash table of offsets into the arena */
-	unsigned char *arena;
-	size_t count, used;
-	size_t kept_size;
-	bool wide; /* use AVX2; it may be cleared while the table is empty */
+    uint32_t *slots; /* a hash table of offsets into the arena */
+    unsigned char *arena;
+    size_t count, used;
+    size_t kept_size;
+    bool wide; /* use AVX2; it may be cleared while the table is empty */
 };
 
 /* Makes an empty table that keeps `kept_size` bytes for each shape. */

@@ -15,13 +15,13 @@ enum { PACKED_SIZE = LARGE_BUFFER / 32, LONGEST_MAGIC = 4, PIPE_SIZE = 256 << 10
 
 /* gzread would do, but that it waits for a full buffer and so holds back a live log. */
 struct unpacker {
-	z_stream stream;
-	bool in_member;
-	char packed[PACKED_SIZE];
+    z_stream stream;
+    bool in_member;
+    char packed[PACKED_SIZE];
 };
 
 static const struct {
-	const char *magic, *fault;
+    const char *magic, *fault;
 } unreadable[] = {
     {"\xff\xfe", "is UTF-16 text; convert it with iconv -f UTF-16 -t UTF-8"},
     {"\xfe\xff", "is UTF-16 text; convert it with iconv -f UTF-16 -t UTF-8"},
@@ -34,108 +34,108 @@ static const struct {
 
 void source_open(struct source *source, int descriptor)
 {
-	struct stat status = {0};
+    struct stat status = {0};
 
-	fstat(descriptor, &status);
-	*source = (struct source){.descriptor = descriptor, .can_pause = !S_ISREG(status.st_mode)};
-	/* In a pipe of the usual size, writer and reader take turns more than they work. */
-	if (S_ISFIFO(status.st_mode))
-		fcntl(descriptor, F_SETPIPE_SZ, PIPE_SIZE);
+    fstat(descriptor, &status);
+    *source = (struct source){.descriptor = descriptor, .can_pause = !S_ISREG(status.st_mode)};
+    /* In a pipe of the usual size, writer and reader take turns more than they work. */
+    if (S_ISFIFO(status.st_mode))
+        fcntl(descriptor, F_SETPIPE_SZ, PIPE_SIZE);
 }
 
 void source_close(struct source *source)
 {
-	if (source->unpacker)
-		inflateEnd(&source->unpacker->stream);
-	free(source->unpacker);
-	if (source->descriptor != STDIN_FILENO)
-		close(source->descriptor);
+    if (source->unpacker)
+        inflateEnd(&source->unpacker->stream);
+    free(source->unpacker);
+    if (source->descriptor != STDIN_FILENO)
+        close(source->descriptor);
 }
 
 bool source_ready(const struct source *source, int milliseconds)
 {
-	return !source->can_pause || (source->unpacker && source->unpacker->stream.avail_in) ||
-	       poll(&(struct pollfd){.fd = source->descriptor, .events = POLLIN}, 1, milliseconds) != 0;
+    return !source->can_pause || (source->unpacker && source->unpacker->stream.avail_in) ||
+           poll(&(struct pollfd){.fd = source->descriptor, .events = POLLIN}, 1, milliseconds) != 0;
 }
 
 static size_t read_bytes(struct source *source, char *to, size_t room)
 {
-	for (;;) {
-		ssize_t count = read(source->descriptor, to, room);
+    for (;;) {
+        ssize_t count = read(source->descriptor, to, room);
 
-		if (count >= 0)
-			return (size_t)count;
-		if (errno == EIO && source->can_pause)
-			return 0; /* which is how a terminal ends */
-		if (errno == EAGAIN) {
-			source_ready(source, -1);
-		} else if (errno != EINTR) {
-			source->fault = strerror(errno);
-			return 0;
-		}
-	}
+        if (count >= 0)
+            return (size_t)count;
+        if (errno == EIO && source->can_pause)
+            return 0; /* which is how a terminal ends */
+        if (errno == EAGAIN) {
+            source_ready(source, -1);
+        } else if (errno != EINTR) {
+            source->fault = strerror(errno);
+            return 0;
+        }
+    }
 }
 
 static size_t unpack(struct source *source, char *to, size_t room)
 {
-	struct unpacker *unpacker = source->unpacker;
-	z_stream *stream = &unpacker->stream;
+    struct unpacker *unpacker = source->unpacker;
+    z_stream *stream = &unpacker->stream;
 
-	stream->next_out = (Bytef *)to;
-	stream->avail_out = (uInt)room;
-	while (!source->fault) {
-		unpacker->in_member |= stream->avail_in > 0;
-		int status = inflate(stream, Z_NO_FLUSH);
+    stream->next_out = (Bytef *)to;
+    stream->avail_out = (uInt)room;
+    while (!source->fault) {
+        unpacker->in_member |= stream->avail_in > 0;
+        int status = inflate(stream, Z_NO_FLUSH);
 
-		if (status == Z_STREAM_END) {
-			unpacker->in_member = false;
-			inflateReset(stream);
-		} else if (status != Z_OK && status != Z_BUF_ERROR) {
-			source->fault = "the gzip data is damaged";
-		}
-		if (stream->avail_out < room)
-			break;
-		if (stream->avail_in == 0) {
-			stream->next_in = (Bytef *)unpacker->packed;
-			stream->avail_in = (uInt)read_bytes(source, unpacker->packed, PACKED_SIZE);
-			if (stream->avail_in == 0) {
-				source->truncated = unpacker->in_member;
-				break;
-			}
-		}
-	}
-	return room - stream->avail_out;
+        if (status == Z_STREAM_END) {
+            unpacker->in_member = false;
+            inflateReset(stream);
+        } else if (status != Z_OK && status != Z_BUF_ERROR) {
+            source->fault = "the gzip data is damaged";
+        }
+        if (stream->avail_out < room)
+            break;
+        if (stream->avail_in == 0) {
+            stream->next_in = (Bytef *)unpacker->packed;
+            stream->avail_in = (uInt)read_bytes(source, unpacker->packed, PACKED_SIZE);
+            if (stream->avail_in == 0) {
+                source->truncated = unpacker->in_member;
+                break;
+            }
+        }
+    }
+    return room - stream->avail_out;
 }
 
 static size_t read_first(struct source *source, char *to, size_t room)
 {
-	struct text head = {to, 0};
-	size_t count;
+    struct text head = {to, 0};
+    size_t count;
 
-	do
-		head.length += count = read_bytes(source, to + head.length, PACKED_SIZE - head.length);
-	while (count && head.length < LONGEST_MAGIC);
+    do
+        head.length += count = read_bytes(source, to + head.length, PACKED_SIZE - head.length);
+    while (count && head.length < LONGEST_MAGIC);
 
-	for (size_t i = 0; i < COUNT(unreadable); i++)
-		if (text_starts(head, unreadable[i].magic))
-			source->fault = unreadable[i].fault;
-	if (!text_starts(head, "\x1f\x8b"))
-		return source->fault ? 0 : head.length;
+    for (size_t i = 0; i < COUNT(unreadable); i++)
+        if (text_starts(head, unreadable[i].magic))
+            source->fault = unreadable[i].fault;
+    if (!text_starts(head, "\x1f\x8b"))
+        return source->fault ? 0 : head.length;
 
-	struct unpacker *unpacker = source->unpacker = memory_new(1, sizeof *unpacker);
+    struct unpacker *unpacker = source->unpacker = memory_new(1, sizeof *unpacker);
 
-	unpacker->stream.next_in = memcpy(unpacker->packed, head.at, head.length);
-	unpacker->stream.avail_in = (uInt)head.length;
-	if (inflateInit2(&unpacker->stream, 16 + MAX_WBITS) != Z_OK)
-		source->fault = "out of memory";
-	return unpack(source, to, room);
+    unpacker->stream.next_in = memcpy(unpacker->packed, head.at, head.length);
+    unpacker->stream.avail_in = (uInt)head.length;
+    if (inflateInit2(&unpacker->stream, 16 + MAX_WBITS) != Z_OK)
+        source->fault = "out of memory";
+    return unpack(source, to, room);
 }
 
 size_t source_read(struct source *source, char *to, size_t room)
 {
-	if (!source->started) {
-		source->started = true;
-		return read_first(source, to, room);
-	}
-	return source->unpacker ? unpack(source, to, room) : read_bytes(source, to, room);
+    if (!source->started) {
+        source->started = true;
+        return read_first(source, to, room);
+    }
+    return source->unpacker ? unpack(source, to, room) : read_bytes(source, to, room);
 }

@@ -5,12 +5,12 @@
 #include <sys/types.h>
 
 struct source {
-	int descriptor;
-	bool can_pause; /* it is no regular file */
-	bool started;
-	struct unpacker *unpacker;
-	const char *fault; /* why reading failed */
-	bool truncated;    /* gzip data stopped before its end */
+    int descriptor;
+    bool can_pause; /* it is no regular file */
+    bool started;
+    struct unpacker *unpacker;
+    const char *fault; /* why reading failed */
+    bool truncated;    /* gzip data stopped before its end */
 };
 
 void source_open(struct source *source, int descriptor);

@@ -7,29 +7,29 @@
 enum { MINUTE = 60, HOUR = 3600, DAY = 86400, MICROS = 1000000 };
 
 enum date_order {
-	DATE_NONE,
-	DATE_KNOWN,  /* `day` and `month` are what they are called */
-	DATE_EITHER, /* as in 02/01/27: `month` is the first number, `day` the second */
+    DATE_NONE,
+    DATE_KNOWN,  /* `day` and `month` are what they are called */
+    DATE_EITHER, /* as in 02/01/27: `month` is the first number, `day` the second */
 };
 
 struct date {
-	enum date_order order;
-	int year, month, day;
-	bool short_year;
+    enum date_order order;
+    int year, month, day;
+    bool short_year;
 };
 
 struct stamp {
-	struct date date;
-	int hour, minute, second;
-	struct text fraction;   /* the digits after the seconds' decimal mark */
-	const char *seconds_at; /* the last two digits of the seconds, or NULL if there are none */
-	bool is_epoch;
-	int64_t epoch;
-	bool twelve_hour, afternoon;
-	bool names_zone; /* it has a zone's name or an offset */
-	struct text zone_name;
-	bool has_offset; /* and that tells the offset */
-	int offset;      /* seconds east of UTC */
+    struct date date;
+    int hour, minute, second;
+    struct text fraction;   /* the digits after the seconds' decimal mark */
+    const char *seconds_at; /* the last two digits of the seconds, or NULL if there are none */
+    bool is_epoch;
+    int64_t epoch;
+    bool twelve_hour, afternoon;
+    bool names_zone; /* it has a zone's name or an offset */
+    struct text zone_name;
+    bool has_offset; /* and that tells the offset */
+    int offset;      /* seconds east of UTC */
 };
 
 /* Takes the date with which `rest` starts. */

@@ -13,13 +13,13 @@ enum { TEXT_PADDING = 64 };
 #define RARE __attribute__((noinline))
 
 struct text {
-	const char *at;
-	size_t length;
+    const char *at;
+    size_t length;
 };
 
 /* Where a piece lies in its line. It fits every line of the same shape: see layouts.h. */
 struct span {
-	uint32_t at, length;
+    uint32_t at, length;
 };
 
 /* The arguments for "%.*s" in a message, which shows the start of a long text. */
@@ -27,99 +27,99 @@ struct span {
 
 static inline struct text text_of(const char *string)
 {
-	return (struct text){string, strlen(string)};
+    return (struct text){string, strlen(string)};
 }
 
 static inline struct text text_between(const char *start, const char *end)
 {
-	return (struct text){start, (size_t)(end - start)};
+    return (struct text){start, (size_t)(end - start)};
 }
 
 static inline const char *text_end(struct text text)
 {
-	return text.at + text.length;
+    return text.at + text.length;
 }
 
 static inline struct text text_after(struct text text, size_t count)
 {
-	return (struct text){text.at + count, text.length - count};
+    return (struct text){text.at + count, text.length - count};
 }
 
 static inline struct text text_at(const char *line, struct span span)
 {
-	return (struct text){line + span.at, span.length};
+    return (struct text){line + span.at, span.length};
 }
 
 static inline struct span text_span(const char *line, struct text piece)
 {
-	return (struct span){(uint32_t)(piece.at - line), (uint32_t)piece.length};
+    return (struct span){(uint32_t)(piece.at - line), (uint32_t)piece.length};
 }
 
 static inline bool is_digit(char c)
 {
-	return c >= '0' && c <= '9';
+    return c >= '0' && c <= '9';
 }
 
 static inline bool is_letter(char c)
 {
-	return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
 }
 
 static inline bool is_blank(char c)
 {
-	return c == ' ' || c == '\t' || c == '\r' || c == '\n';
+    return c == ' ' || c == '\t' || c == '\r' || c == '\n';
 }
 
 static inline bool text_equal(struct text a, struct text b)
 {
-	return a.length == b.length && (a.length == 0 || memcmp(a.at, b.at, a.length) == 0);
+    return a.length == b.length && (a.length == 0 || memcmp(a.at, b.at, a.length) == 0);
 }
 
 static inline bool text_is(struct text text, const char *string)
 {
-	return text_equal(text, text_of(string));
+    return text_equal(text, text_of(string));
 }
 
 static inline bool text_starts(struct text text, const char *prefix)
 {
-	size_t length = strlen(prefix);
+    size_t length = strlen(prefix);
 
-	return text.length >= length && memcmp(text.at, prefix, length) == 0;
+    return text.length >= length && memcmp(text.at, prefix, length) == 0;
 }
 
 /* Removes `prefix` from the text if it starts so, and says whether it did. */
 static inline bool text_skip(struct text *text, const char *prefix)
 {
-	if (!text_starts(*text, prefix))
-		return false;
-	*text = text_after(*text, strlen(prefix));
-	return true;
+    if (!text_starts(*text, prefix))
+        return false;
+    *text = text_after(*text, strlen(prefix));
+    return true;
 }
 
 static inline struct text text_trim_start(struct text text)
 {
-	while (text.length && is_blank(*text.at))
-		text = text_after(text, 1);
-	return text;
+    while (text.length && is_blank(*text.at))
+        text = text_after(text, 1);
+    return text;
 }
 
 static inline struct text text_trim(struct text text)
 {
-	text = text_trim_start(text);
-	while (text.length && is_blank(text.at[text.length - 1]))
-		text.length--;
-	return text;
+    text = text_trim_start(text);
+    while (text.length && is_blank(text.at[text.length - 1]))
+        text.length--;
+    return text;
 }
 
 /* Takes the next blank-separated word off `rest`; it is empty when there is none. */
 static inline struct text text_word(struct text *rest)
 {
-	struct text word = *rest = text_trim_start(*rest);
+    struct text word = *rest = text_trim_start(*rest);
 
-	while (rest->length && !is_blank(*rest->at))
-		*rest = text_after(*rest, 1);
-	word.length -= rest->length;
-	return word;
+    while (rest->length && !is_blank(*rest->at))
+        *rest = text_after(*rest, 1);
+    word.length -= rest->length;
+    return word;
 }
 
 /* Stores up to `room` blank-separated words, and returns how many the text has. */

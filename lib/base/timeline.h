@@ -7,55 +7,55 @@
 #include "base/stamp.h"
 
 struct moment {
-	int64_t seconds;   /* Unix time */
-	char fraction[16]; /* the digits after the point, as the log has them */
-	unsigned digits;   /* how many there are */
-	int offset;        /* of the log's clock from UTC */
+    int64_t seconds;   /* Unix time */
+    char fraction[16]; /* the digits after the point, as the log has them */
+    unsigned digits;   /* how many there are */
+    int offset;        /* of the log's clock from UTC */
 };
 
 /* What the user knows of a log's time. */
 struct timeline_settings {
-	bool has_start;
-	bool start_is_day; /* only the day is known, and `start` is its midnight */
-	int64_t start;     /* Unix time */
-	int64_t interval;  /* microseconds between samples that have no stamp, or 0 */
-	bool dates_unused; /* the output has no dates, so doubt about them is not worth a word */
+    bool has_start;
+    bool start_is_day; /* only the day is known, and `start` is its midnight */
+    int64_t start;     /* Unix time */
+    int64_t interval;  /* microseconds between samples that have no stamp, or 0 */
+    bool dates_unused; /* the output has no dates, so doubt about them is not worth a word */
 };
 
 struct timeline {
-	struct moment now;
-	struct input *input;
-	struct timeline_settings settings;
+    struct moment now;
+    struct input *input;
+    struct timeline_settings settings;
 
-	/* The last stamp with zeros for its seconds, and how far each byte of another may stray from
-	 * it, by XOR, for that one to lie in the same minute. */
-	struct {
-		bytes16 text[2], stray[2];
-		size_t length, seconds_at, fraction_at;
-		int64_t start;
-	} minute;
+    /* The last stamp with zeros for its seconds, and how far each byte of another may stray from
+     * it, by XOR, for that one to lie in the same minute. */
+    struct {
+        bytes16 text[2], stray[2];
+        size_t length, seconds_at, fraction_at;
+        int64_t start;
+    } minute;
 
-	int64_t day;         /* of the last stamp, on the log's clock */
-	struct date date;    /* the last date that the log gave */
-	int64_t day_of_date; /* and the day that it was taken for */
-	int64_t checked_day; /* a day on which the zone's offset is known not to change */
-	bool has_day, started;
-	bool continuing;  /* the next stamp comes from the same run as the last */
-	bool day_first;   /* how to read 02/01/27 */
-	bool order_known; /* and whether that is more than a guess */
-	bool guessed;     /* the first date could have been read the other way */
-	bool own_offset;  /* the log's clock does not keep to the zone */
-	bool marked;      /* `now` is a date line's, and no sample has used it yet */
-	bool awaits_mark; /* date lines will come, so samples before them have no time */
-	unsigned said;    /* the notes that have been given */
+    int64_t day;         /* of the last stamp, on the log's clock */
+    struct date date;    /* the last date that the log gave */
+    int64_t day_of_date; /* and the day that it was taken for */
+    int64_t checked_day; /* a day on which the zone's offset is known not to change */
+    bool has_day, started;
+    bool continuing;  /* the next stamp comes from the same run as the last */
+    bool day_first;   /* how to read 02/01/27 */
+    bool order_known; /* and whether that is more than a guess */
+    bool guessed;     /* the first date could have been read the other way */
+    bool own_offset;  /* the log's clock does not keep to the zone */
+    bool marked;      /* `now` is a date line's, and no sample has used it yet */
+    bool awaits_mark; /* date lines will come, so samples before them have no time */
+    unsigned said;    /* the notes that have been given */
 };
 
 static inline int64_t moment_micros(const struct moment *moment)
 {
-	uint64_t digits =
-	    word_load(moment->fraction) & word_mask(moment->digits < 6 ? moment->digits : 6);
+    uint64_t digits =
+        word_load(moment->fraction) & word_mask(moment->digits < 6 ? moment->digits : 6);
 
-	return moment->seconds * MICROS + number_of_word(digits, 6);
+    return moment->seconds * MICROS + number_of_word(digits, 6);
 }
 
 /* Sets a moment, with `digits` decimals of at most 6, and leaves its offset. */
@@ -78,18 +78,18 @@ bool timeline_read_general(struct timeline *timeline, struct text stamp);
 /* Moves `now` to a padded stamp. False if it is none, or names no real time. */
 static inline bool timeline_read(struct timeline *timeline, struct text stamp)
 {
-	bytes16 first = bytes16_load(stamp.at) ^ timeline->minute.text[0];
-	bytes16 second = bytes16_load(stamp.at + 16) ^ timeline->minute.text[1];
+    bytes16 first = bytes16_load(stamp.at) ^ timeline->minute.text[0];
+    bytes16 second = bytes16_load(stamp.at + 16) ^ timeline->minute.text[1];
 
-	if (stamp.length != timeline->minute.length ||
-	    bytes16_any((bytes16)(first > timeline->minute.stray[0]) |
-	                (bytes16)(second > timeline->minute.stray[1])))
-		return timeline_read_general(timeline, stamp);
-	const char *seconds = stamp.at + timeline->minute.seconds_at;
+    if (stamp.length != timeline->minute.length ||
+        bytes16_any((bytes16)(first > timeline->minute.stray[0]) |
+                    (bytes16)(second > timeline->minute.stray[1])))
+        return timeline_read_general(timeline, stamp);
+    const char *seconds = stamp.at + timeline->minute.seconds_at;
 
-	timeline->now.seconds = timeline->minute.start + 10 * (seconds[0] - '0') + (seconds[1] - '0');
-	memcpy(timeline->now.fraction, stamp.at + timeline->minute.fraction_at, 16);
-	return true;
+    timeline->now.seconds = timeline->minute.start + 10 * (seconds[0] - '0') + (seconds[1] - '0');
+    memcpy(timeline->now.fraction, stamp.at + timeline->minute.fraction_at, 16);
+    return true;
 }
 
 /* Reads the stamp of a date line, which gives the time of the sample after it. */

@@ -10,70 +10,70 @@ typedef unsigned char bytes16 __attribute__((vector_size(16)));
 /* The first byte is the lowest. */
 static inline uint64_t word_load(const char *at)
 {
-	uint64_t word;
+    uint64_t word;
 
-	memcpy(&word, at, sizeof word);
-	return le64toh(word);
+    memcpy(&word, at, sizeof word);
+    return le64toh(word);
 }
 
 static inline void word_store(char *to, uint64_t word)
 {
-	word = htole64(word);
-	memcpy(to, &word, sizeof word);
+    word = htole64(word);
+    memcpy(to, &word, sizeof word);
 }
 
 /* Returns 32 bytes or more, of which the first `count`, from 0 to 32, have all bits set. */
 static inline const char *leading_ones(size_t count)
 {
-	static const uint64_t ones_then_zeros[8] = {~0ULL, ~0ULL, ~0ULL, ~0ULL};
+    static const uint64_t ones_then_zeros[8] = {~0ULL, ~0ULL, ~0ULL, ~0ULL};
 
-	return (const char *)ones_then_zeros + 32 - count;
+    return (const char *)ones_then_zeros + 32 - count;
 }
 
 /* A mask of the first `count` bytes. */
 static inline uint64_t word_mask(size_t count)
 {
-	return word_load(leading_ones(count));
+    return word_load(leading_ones(count));
 }
 
 static inline bytes16 bytes16_load(const void *at)
 {
-	bytes16 bytes;
+    bytes16 bytes;
 
-	memcpy(&bytes, at, sizeof bytes);
-	return bytes;
+    memcpy(&bytes, at, sizeof bytes);
+    return bytes;
 }
 
 static inline bool bytes16_any(bytes16 bytes)
 {
-	uint64_t halves[2];
+    uint64_t halves[2];
 
-	memcpy(halves, &bytes, sizeof halves);
-	return (halves[0] | halves[1]) != 0;
+    memcpy(halves, &bytes, sizeof halves);
+    return (halves[0] | halves[1]) != 0;
 }
 
 /* text_equal for padded texts. */
 static inline bool padded_equal(struct text a, struct text b)
 {
-	bytes16 difference = {0};
-	size_t at = 0;
+    bytes16 difference = {0};
+    size_t at = 0;
 
-	if (a.length != b.length)
-		return false;
-	for (; at + 16 < a.length; at += 16)
-		difference |= bytes16_load(a.at + at) ^ bytes16_load(b.at + at);
-	difference |= (bytes16_load(a.at + at) ^ bytes16_load(b.at + at)) &
-	              bytes16_load(leading_ones(a.length - at));
-	return !bytes16_any(difference);
+    if (a.length != b.length)
+        return false;
+    for (; at + 16 < a.length; at += 16)
+        difference |= bytes16_load(a.at + at) ^ bytes16_load(b.at + at);
+    difference |= (bytes16_load(a.at + at) ^ bytes16_load(b.at + at)) &
+                  bytes16_load(leading_ones(a.length - at));
+    return !bytes16_any(difference);
 }
 
 /* Copies padded text, and up to 16 bytes more. Returns the end of the text's copy. */
 static inline char *padded_put(char *to, struct text text)
 {
-	size_t at = 0;
+    size_t at = 0;
 
-	do
-		memcpy(to + at, text.at + at, 16);
-	while ((at += 16) < text.length);
-	return to + text.length;
+    do
+        memcpy(to + at, text.at + at, 16);
+    while ((at += 16) < text.length);
+    return to + text.length;
 }

@@ -12,95 +12,95 @@ enum { OUT_OF_ORDER = 2 * MINUTE };
 
 static FILE *open_zone_file(const char *zone)
 {
-	const char *folder = getenv("TZDIR");
+    const char *folder = getenv("TZDIR");
 
-	zone += *zone == ':';
-	if (*zone == '/')
-		return fopen(zone, "re");
-	char *path = memory_format("%s/%s", folder ? folder : "/usr/share/zoneinfo", zone);
-	FILE *file = fopen(path, "re");
+    zone += *zone == ':';
+    if (*zone == '/')
+        return fopen(zone, "re");
+    char *path = memory_format("%s/%s", folder ? folder : "/usr/share/zoneinfo", zone);
+    FILE *file = fopen(path, "re");
 
-	free(path);
-	return file;
+    free(path);
+    return file;
 }
 
 /* A zone file's last line is the POSIX rule for times after its last entry (RFC 8536). */
 static char *rule_in_file(const char *zone)
 {
-	char tail[256] = "";
-	FILE *file = open_zone_file(zone);
+    char tail[256] = "";
+    FILE *file = open_zone_file(zone);
 
-	if (!file)
-		return NULL;
-	fseek(file, -(long)sizeof tail, SEEK_END);
-	size_t size = fread(tail, 1, sizeof tail, file);
-	const char *start = size > 1 && tail[size - 1] == '\n' ? memrchr(tail, '\n', size - 1) : NULL;
+    if (!file)
+        return NULL;
+    fseek(file, -(long)sizeof tail, SEEK_END);
+    size_t size = fread(tail, 1, sizeof tail, file);
+    const char *start = size > 1 && tail[size - 1] == '\n' ? memrchr(tail, '\n', size - 1) : NULL;
 
-	fclose(file);
-	return start ? text_copy(text_between(start + 1, tail + size - 1)) : NULL;
+    fclose(file);
+    return start ? text_copy(text_between(start + 1, tail + size - 1)) : NULL;
 }
 
 static bool is_rule(const char *zone)
 {
-	size_t name = *zone == '<' ? strcspn(zone, ">") + 1 : strcspn(zone, "+-0123456789/");
+    size_t name = *zone == '<' ? strcspn(zone, ">") + 1 : strcspn(zone, "+-0123456789/");
 
-	return name >= 3 && name < strlen(zone) && zone[name] != '/';
+    return name >= 3 && name < strlen(zone) && zone[name] != '/';
 }
 
 bool zone_set(const char *zone)
 {
-	char *rule = rule_in_file(zone);
-	/* tzset takes a zone that it does not know for UTC, and says nothing. */
-	bool exists = rule || is_rule(zone) || strcmp(zone, "UTC") == 0;
+    char *rule = rule_in_file(zone);
+    /* tzset takes a zone that it does not know for UTC, and says nothing. */
+    bool exists = rule || is_rule(zone) || strcmp(zone, "UTC") == 0;
 
-	free(rule);
-	if (exists) {
-		setenv("TZ", zone, 1);
-		tzset();
-	}
-	return exists;
+    free(rule);
+    if (exists) {
+        setenv("TZ", zone, 1);
+        tzset();
+    }
+    return exists;
 }
 
 bool zone_has_name(struct text name)
 {
-	return text_is(name, tzname[0]) || text_is(name, tzname[1]);
+    return text_is(name, tzname[0]) || text_is(name, tzname[1]);
 }
 
 int zone_offset(int64_t seconds)
 {
-	time_t time = (time_t)seconds;
-	struct tm local;
+    time_t time = (time_t)seconds;
+    struct tm local;
 
-	return localtime_r(&time, &local) ? (int)local.tm_gmtoff : 0;
+    return localtime_r(&time, &local) ? (int)local.tm_gmtoff : 0;
 }
 
 int64_t zone_resolve(int64_t wall, int64_t previous)
 {
-	int before = zone_offset(wall - DAY), after = zone_offset(wall + DAY);
+    int before = zone_offset(wall - DAY), after = zone_offset(wall + DAY);
 
-	if (before == after || zone_offset(wall - after) != after)
-		return wall - before;
-	if (zone_offset(wall - before) == before && wall - before >= previous - OUT_OF_ORDER)
-		return wall - before;
-	return wall - after;
+    if (before == after || zone_offset(wall - after) != after)
+        return wall - before;
+    if (zone_offset(wall - before) == before && wall - before >= previous - OUT_OF_ORDER)
+        return wall - before;
+    return wall - after;
 }
 
 char *zone_fixed(int offset)
 {
-	int hours = abs(offset) / HOUR, minutes = abs(offset) % HOUR / MINUTE;
+    int hours = abs(offset) / HOUR, minutes = abs(offset) % HOUR / MINUTE;
 
-	/* POSIX counts westwards. */
-	return memory_format("<%c%02d%02d>%c%d:%02d", offset < 0 ? '-' : '+', hours, minutes,
-	                     offset < 0 ? '+' : '-', hours, minutes);
+    /* POSIX counts westwards. */
+    return memory_format("<%c%02d%02d>%c%d:%02d", offset < 0 ? '-' : '+', hours, minutes,
+                         offset < 0 ? '+' : '-', hours, minutes);
 }
 
 char *zone_rule(void)
 {
-	const char *zone = getenv("TZ");
-	char *rule = rule_in_file(zone ? zone : "/etc/localtime");
+    const char *zone = getenv("TZ");
+    char *rule = rule_in_file(zone ? zone : "/etc/localtime");
 
-	if (rule && is_rule(rule))
-		return rule;
-	free(rule);
-	return zone && is_rule(zone) ? text_copy(text_of(zone)) : zone_fixed(zone_offset(time(NULL)));
+    if (rule && is_rule(rule))
+        return rule;
+    free(rule);
+    return zone && is_rule(zone) ? text_copy(text_of(zone)) : zone_fixed(zone_offset(time(NULL)));
 }

@@ -17,101 +17,101 @@ static size_t inherited_count;
 
 void child_note_inherited(void)
 {
-	DIR *folder = opendir("/proc/self/fd");
+    DIR *folder = opendir("/proc/self/fd");
 
-	if (!folder)
-		return;
-	for (const struct dirent *entry; (entry = readdir(folder));) {
-		int descriptor = (int)strtol(entry->d_name, NULL, 10);
+    if (!folder)
+        return;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        int descriptor = (int)strtol(entry->d_name, NULL, 10);
 
-		if (descriptor > STDERR_FILENO && descriptor != dirfd(folder))
-			*APPEND(inherited, inherited_count) = descriptor;
-	}
-	closedir(folder);
+        if (descriptor > STDERR_FILENO && descriptor != dirfd(folder))
+            *APPEND(inherited, inherited_count) = descriptor;
+    }
+    closedir(folder);
 }
 
 void child_close_inherited(void)
 {
-	while (inherited_count)
-		close(inherited[--inherited_count]);
+    while (inherited_count)
+        close(inherited[--inherited_count]);
 }
 
 /* When the last writer of a pipe closes it, the kernel sends a signal of the reader's choice to a
  * process group of its choice. That reaches grandchildren, which PR_SET_PDEATHSIG does not. */
 static void die_with_parent(int lifeline, pid_t parent)
 {
-	int kept = fcntl(lifeline, F_DUPFD, 10); /* a shell may reuse the descriptors below */
+    int kept = fcntl(lifeline, F_DUPFD, 10); /* a shell may reuse the descriptors below */
 
-	fcntl(kept, F_SETOWN, -getpid());
-	fcntl(kept, F_SETSIG, SIGKILL);
-	fcntl(kept, F_SETFL, O_ASYNC);
-	prctl(PR_SET_PDEATHSIG, SIGKILL);
-	if (getppid() != parent)
-		_exit(EXIT_FAILURE);
+    fcntl(kept, F_SETOWN, -getpid());
+    fcntl(kept, F_SETSIG, SIGKILL);
+    fcntl(kept, F_SETFL, O_ASYNC);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent)
+        _exit(EXIT_FAILURE);
 }
 
 static void shun_signals(void)
 {
-	/* A batch system sends these to every process of a job. The last makes a failed write of it. */
-	static const int ignored[] = {SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGXFSZ};
-	sigset_t none;
+    /* A batch system sends these to every process of a job. The last makes a failed write of it. */
+    static const int ignored[] = {SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGXFSZ};
+    sigset_t none;
 
-	for (size_t i = 0; i < COUNT(ignored); i++)
-		signal(ignored[i], SIG_IGN);
-	sigemptyset(&none);
-	sigprocmask(SIG_SETMASK, &none, NULL);
+    for (size_t i = 0; i < COUNT(ignored); i++)
+        signal(ignored[i], SIG_IGN);
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
 pid_t child_start(const char *command, int output, int errors)
 {
-	pid_t parent = getpid();
-	int lifeline[2];
+    pid_t parent = getpid();
+    int lifeline[2];
 
-	if (pipe2(lifeline, O_CLOEXEC) != 0)
-		return -1;
-	pid_t pid = fork();
+    if (pipe2(lifeline, O_CLOEXEC) != 0)
+        return -1;
+    pid_t pid = fork();
 
-	if (pid == 0) {
-		setsid();
-		child_close_inherited();
-		die_with_parent(lifeline[0], parent);
-		shun_signals();
-		dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-		dup2(output, STDOUT_FILENO);
-		dup2(errors, STDERR_FILENO);
-		execl("/bin/sh", "sh", "-c", memory_format("exec %s", command), NULL);
-		_exit(127);
-	}
-	close(lifeline[0]);
-	return pid;
+    if (pid == 0) {
+        setsid();
+        child_close_inherited();
+        die_with_parent(lifeline[0], parent);
+        shun_signals();
+        dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+        dup2(output, STDOUT_FILENO);
+        dup2(errors, STDERR_FILENO);
+        execl("/bin/sh", "sh", "-c", memory_format("exec %s", command), NULL);
+        _exit(127);
+    }
+    close(lifeline[0]);
+    return pid;
 }
 
 static bool open_terminal(int ends[2])
 {
-	struct termios settings;
+    struct termios settings;
 
-	if ((ends[0] = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC)) < 0)
-		return false;
-	const char *name = unlockpt(ends[0]) == 0 ? ptsname(ends[0]) : NULL;
+    if ((ends[0] = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC)) < 0)
+        return false;
+    const char *name = unlockpt(ends[0]) == 0 ? ptsname(ends[0]) : NULL;
 
-	if (!name || (ends[1] = open(name, O_RDWR | O_NOCTTY | O_CLOEXEC)) < 0) {
-		close(ends[0]);
-		return false;
-	}
-	tcgetattr(ends[1], &settings);
-	cfmakeraw(&settings);
-	tcsetattr(ends[1], TCSANOW, &settings);
-	return true;
+    if (!name || (ends[1] = open(name, O_RDWR | O_NOCTTY | O_CLOEXEC)) < 0) {
+        close(ends[0]);
+        return false;
+    }
+    tcgetattr(ends[1], &settings);
+    cfmakeraw(&settings);
+    tcsetattr(ends[1], TCSANOW, &settings);
+    return true;
 }
 
 bool child_channel(int ends[2], bool terminal)
 {
-	return (terminal && open_terminal(ends)) || pipe2(ends, O_CLOEXEC) == 0;
+    return (terminal && open_terminal(ends)) || pipe2(ends, O_CLOEXEC) == 0;
 }
 
 char *child_describe_end(int status)
 {
-	if (WIFSIGNALED(status))
-		return memory_format("signal %d (%s)", WTERMSIG(status), strsignal(WTERMSIG(status)));
-	return memory_format("exit status %d", WEXITSTATUS(status));
+    if (WIFSIGNALED(status))
+        return memory_format("signal %d (%s)", WTERMSIG(status), strsignal(WTERMSIG(status)));
+    return memory_format("exit status %d", WEXITSTATUS(status));
 }

@@ -8,18 +8,18 @@
 #include "collect/run_folder.h"
 
 struct collector {
-	const char *kind; /* of the log that takes its stdout */
-	const char *command;
-	pid_t pid; /* 0 when it does not run */
-	int log, errors;
-	off_t size; /* of the log, when it was last looked at */
-	bool grew;
+    const char *kind; /* of the log that takes its stdout */
+    const char *command;
+    pid_t pid; /* 0 when it does not run */
+    int log, errors;
+    off_t size; /* of the log, when it was last looked at */
+    bool grew;
 };
 
 struct collectors {
-	struct collector *all;
-	size_t count;
-	struct run_folder *folder;
+    struct collector *all;
+    size_t count;
+    struct run_folder *folder;
 };
 
 void collectors_start(struct collectors *collectors, struct run_folder *folder);

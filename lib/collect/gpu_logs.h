@@ -4,10 +4,10 @@
 #include <sys/types.h>
 
 struct gpu_logs {
-	char *folder;
-	const char *gpu_command, *process_command; /* their first fields are as smipoll(1) says */
-	pid_t recorder;
-	const char *name; /* of processes that are the job's wherever they run, or NULL */
+    char *folder;
+    const char *gpu_command, *process_command; /* their first fields are as smipoll(1) says */
+    pid_t recorder;
+    const char *name; /* of processes that are the job's wherever they run, or NULL */
 };
 
 /* Runs until the query of the GPUs ends, and then says why. */

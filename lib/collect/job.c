@@ -15,86 +15,86 @@
 
 char **job_take_environment(pid_t child)
 {
-	char **variables = NULL, *variable = NULL;
-	size_t count = 0, room = 0;
+    char **variables = NULL, *variable = NULL;
+    size_t count = 0, room = 0;
 
-	if (waitpid(child, NULL, WNOHANG) != 0)
-		return NULL;
-	char *path = memory_format("/proc/%d/environ", child);
-	FILE *file = fopen(path, "re");
+    if (waitpid(child, NULL, WNOHANG) != 0)
+        return NULL;
+    char *path = memory_format("/proc/%d/environ", child);
+    FILE *file = fopen(path, "re");
 
-	if (file) {
-		while (getdelim(&variable, &room, 0, file) > 0)
-			*APPEND(variables, count) = memory_format("%s", variable);
-		*APPEND(variables, count) = NULL;
-		fclose(file);
-	}
-	free(variable);
-	free(path);
-	kill(child, SIGKILL);
-	waitpid(child, NULL, 0);
-	return variables;
+    if (file) {
+        while (getdelim(&variable, &room, 0, file) > 0)
+            *APPEND(variables, count) = memory_format("%s", variable);
+        *APPEND(variables, count) = NULL;
+        fclose(file);
+    }
+    free(variable);
+    free(path);
+    kill(child, SIGKILL);
+    waitpid(child, NULL, 0);
+    return variables;
 }
 
 static void preload_line_buffer(void)
 {
-	char *self = realpath("/proc/self/exe", NULL);
-	char *path = memory_format("%s/../libexec/telemetry/line_buffer.so", self ? dirname(self) : "");
-	char *library = realpath(path, NULL), *preloads = NULL;
-	struct stat pipe;
+    char *self = realpath("/proc/self/exe", NULL);
+    char *path = memory_format("%s/../libexec/telemetry/line_buffer.so", self ? dirname(self) : "");
+    char *library = realpath(path, NULL), *preloads = NULL;
+    struct stat pipe;
 
-	/* The loader has no way to quote what separates its list. */
-	if (!library || strpbrk(library, " :") || fstat(STDOUT_FILENO, &pipe) != 0) {
-		report("cannot preload %s, so C programs will hold their output back", path);
-	} else {
-		char *inode = memory_format("%llu", (unsigned long long)pipe.st_ino);
+    /* The loader has no way to quote what separates its list. */
+    if (!library || strpbrk(library, " :") || fstat(STDOUT_FILENO, &pipe) != 0) {
+        report("cannot preload %s, so C programs will hold their output back", path);
+    } else {
+        char *inode = memory_format("%llu", (unsigned long long)pipe.st_ino);
 
-		if (getenv("LD_PRELOAD"))
-			memory_append(&preloads, "", "%s", getenv("LD_PRELOAD"));
-		memory_append(&preloads, ":", "%s", library);
-		setenv("LD_PRELOAD", preloads, true);
-		setenv("TRUN_STDOUT", inode, true);
-		free(inode);
-	}
-	free(preloads);
-	free(library);
-	free(path);
-	free(self);
+        if (getenv("LD_PRELOAD"))
+            memory_append(&preloads, "", "%s", getenv("LD_PRELOAD"));
+        memory_append(&preloads, ":", "%s", library);
+        setenv("LD_PRELOAD", preloads, true);
+        setenv("TRUN_STDOUT", inode, true);
+        free(inode);
+    }
+    free(preloads);
+    free(library);
+    free(path);
+    free(self);
 }
 
 void job_become(char **command, char **environment, bool piped)
 {
-	if (environment)
-		environ = environment;
-	if (piped) {
-		setenv("PYTHONUNBUFFERED", "1", false);
-		setenv("GFORTRAN_UNBUFFERED_PRECONNECTED", "y", false);
-		preload_line_buffer();
-	}
-	execvp(command[0], command);
-	int error = errno;
+    if (environment)
+        environ = environment;
+    if (piped) {
+        setenv("PYTHONUNBUFFERED", "1", false);
+        setenv("GFORTRAN_UNBUFFERED_PRECONNECTED", "y", false);
+        preload_line_buffer();
+    }
+    execvp(command[0], command);
+    int error = errno;
 
-	report("%s: %s", command[0], strerror(error));
-	_exit(error == ENOENT ? 127 : 126);
+    report("%s: %s", command[0], strerror(error));
+    _exit(error == ENOENT ? 127 : 126);
 }
 
 char *job_quote(char *const *words)
 {
-	static const char plain[] =
-	    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_";
-	size_t size = 1;
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_";
+    size_t size = 1;
 
-	for (char *const *word = words; *word; word++)
-		size += 4 * strlen(*word) + 3;
-	char *line = memory_new(size, 1), *to = line;
+    for (char *const *word = words; *word; word++)
+        size += 4 * strlen(*word) + 3;
+    char *line = memory_new(size, 1), *to = line;
 
-	for (char *const *word = words; *word; word++) {
-		const char *quote = **word && !(*word)[strspn(*word, plain)] ? "" : "'";
+    for (char *const *word = words; *word; word++) {
+        const char *quote = **word && !(*word)[strspn(*word, plain)] ? "" : "'";
 
-		to = stpcpy(stpcpy(to, word > words ? " " : ""), quote);
-		for (const char *at = *word; *at; at++)
-			to = *at == '\'' ? stpcpy(to, "'\\''") : mempcpy(to, at, 1);
-		to = stpcpy(to, quote);
-	}
-	return line;
+        to = stpcpy(stpcpy(to, word > words ? " " : ""), quote);
+        for (const char *at = *word; *at; at++)
+            to = *at == '\'' ? stpcpy(to, "'\\''") : mempcpy(to, at, 1);
+        to = stpcpy(to, quote);
+    }
+    return line;
 }

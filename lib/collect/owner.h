@@ -4,10 +4,10 @@
 #include <sys/types.h>
 
 enum owner {
-	OWNER_UNKNOWN, /* /proc does not show it, as with a pid from outside a container */
-	OWNER_OTHER,
-	OWNER_USER,
-	OWNER_JOB, /* it descends from the recorder */
+    OWNER_UNKNOWN, /* /proc does not show it, as with a pid from outside a container */
+    OWNER_OTHER,
+    OWNER_USER,
+    OWNER_JOB, /* it descends from the recorder */
 };
 
 /* A process that has just ended keeps the owner that it last had. */

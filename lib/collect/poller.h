@@ -5,10 +5,10 @@
 #include <stdint.h>
 
 struct poller {
-	char *const *paths; /* ends in NULL */
-	int64_t interval;   /* nanoseconds */
-	long count;         /* of samples, or 0 for no end */
-	const char *keys;   /* a "|"-separated list of the "Key:" lines to put on one line, or NULL */
+    char *const *paths; /* ends in NULL */
+    int64_t interval;   /* nanoseconds */
+    long count;         /* of samples, or 0 for no end */
+    const char *keys;   /* a "|"-separated list of the "Key:" lines to put on one line, or NULL */
 };
 
 /* Writes to stdout. False, and reported, if a file cannot be read or the log written. */

@@ -16,98 +16,98 @@
 enum { MOST_WAITING = 1 << 20 };
 
 struct copier {
-	int from, log;
-	bool lost; /* some of the output */
+    int from, log;
+    bool lost; /* some of the output */
 };
 
 /* Returns how many bytes it copied; 0 when there will be no more. */
 static size_t copy_some(struct copier *copier)
 {
-	static char buffer[64 << 10];
-	ssize_t count = read(copier->from, buffer, sizeof buffer);
-	struct text bytes = {buffer, count > 0 ? (size_t)count : 0};
-	int error = output_write(STDOUT_FILENO, bytes);
-	int log_error = copier->log < 0 ? 0 : output_write(copier->log, bytes);
+    static char buffer[64 << 10];
+    ssize_t count = read(copier->from, buffer, sizeof buffer);
+    struct text bytes = {buffer, count > 0 ? (size_t)count : 0};
+    int error = output_write(STDOUT_FILENO, bytes);
+    int log_error = copier->log < 0 ? 0 : output_write(copier->log, bytes);
 
-	if (log_error) {
-		report("SIMLOG ends here: %s", strerror(log_error));
-		copier->log = -1;
-	}
-	/* With no reader left, the job gets the SIGPIPE that it would have got alone. */
-	if (error == EPIPE)
-		return 0;
-	if (error && !copier->lost)
-		report("cannot pass the command's output on: %s", strerror(error));
-	copier->lost |= error != 0;
-	return bytes.length;
+    if (log_error) {
+        report("SIMLOG ends here: %s", strerror(log_error));
+        copier->log = -1;
+    }
+    /* With no reader left, the job gets the SIGPIPE that it would have got alone. */
+    if (error == EPIPE)
+        return 0;
+    if (error && !copier->lost)
+        report("cannot pass the command's output on: %s", strerror(error));
+    copier->lost |= error != 0;
+    return bytes.length;
 }
 
 /* The recorder asks by shutting its end of `control` down, and the answer says if output was lost.
  */
 static _Noreturn void be_relay(struct copier copier, int control)
 {
-	struct pollfd events[] = {{copier.from, POLLIN, 0}, {control, POLLIN, 0}};
-	size_t count, since_asked = 0;
+    struct pollfd events[] = {{copier.from, POLLIN, 0}, {control, POLLIN, 0}};
+    size_t count, since_asked = 0;
 
-	setsid();
-	prctl(PR_SET_NAME, "stdout-relay");
-	child_close_inherited();
-	close(STDIN_FILENO);
-	while (poll(events, 2, -1) > 0) {
-		if (events[1].revents && (poll(events, 1, 0) == 0 || since_asked > MOST_WAITING)) {
-			send(control, &copier.lost, sizeof copier.lost, MSG_NOSIGNAL);
-			events[1].fd = -1;
-		} else if ((count = copy_some(&copier))) {
-			since_asked += events[1].revents ? count : 0;
-		} else {
-			break;
-		}
-	}
-	send(control, &copier.lost, sizeof copier.lost, MSG_NOSIGNAL);
-	_exit(EXIT_SUCCESS);
+    setsid();
+    prctl(PR_SET_NAME, "stdout-relay");
+    child_close_inherited();
+    close(STDIN_FILENO);
+    while (poll(events, 2, -1) > 0) {
+        if (events[1].revents && (poll(events, 1, 0) == 0 || since_asked > MOST_WAITING)) {
+            send(control, &copier.lost, sizeof copier.lost, MSG_NOSIGNAL);
+            events[1].fd = -1;
+        } else if ((count = copy_some(&copier))) {
+            since_asked += events[1].revents ? count : 0;
+        } else {
+            break;
+        }
+    }
+    send(control, &copier.lost, sizeof copier.lost, MSG_NOSIGNAL);
+    _exit(EXIT_SUCCESS);
 }
 
 void relay_start(struct relay *relay, int log)
 {
-	int ends[2], control[2];
-	pid_t pid;
+    int ends[2], control[2];
+    pid_t pid;
 
-	*relay = (struct relay){.entrance = STDOUT_FILENO, .terminal = -1, .control = -1};
-	if (log < 0)
-		return;
-	if (!child_channel(ends, isatty(STDOUT_FILENO)) ||
-	    socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, control) != 0 || (pid = fork()) < 0) {
-		report("no SIMLOG: %s", strerror(errno));
-		return;
-	}
-	if (pid == 0) {
-		close(ends[1]);
-		close(control[0]);
-		be_relay((struct copier){.from = ends[0], .log = log}, control[1]);
-	}
-	close(log);
-	close(control[1]);
-	relay->entrance = ends[1];
-	relay->control = control[0];
-	if (isatty(ends[0]))
-		relay->terminal = ends[0];
-	else
-		close(ends[0]);
-	relay_resize(relay);
+    *relay = (struct relay){.entrance = STDOUT_FILENO, .terminal = -1, .control = -1};
+    if (log < 0)
+        return;
+    if (!child_channel(ends, isatty(STDOUT_FILENO)) ||
+        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, control) != 0 || (pid = fork()) < 0) {
+        report("no SIMLOG: %s", strerror(errno));
+        return;
+    }
+    if (pid == 0) {
+        close(ends[1]);
+        close(control[0]);
+        be_relay((struct copier){.from = ends[0], .log = log}, control[1]);
+    }
+    close(log);
+    close(control[1]);
+    relay->entrance = ends[1];
+    relay->control = control[0];
+    if (isatty(ends[0]))
+        relay->terminal = ends[0];
+    else
+        close(ends[0]);
+    relay_resize(relay);
 }
 
 void relay_resize(const struct relay *relay)
 {
-	struct winsize size;
+    struct winsize size;
 
-	if (relay->terminal >= 0 && ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0)
-		ioctl(relay->terminal, TIOCSWINSZ, &size);
+    if (relay->terminal >= 0 && ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0)
+        ioctl(relay->terminal, TIOCSWINSZ, &size);
 }
 
 bool relay_drain(const struct relay *relay)
 {
-	bool lost = false;
+    bool lost = false;
 
-	shutdown(relay->control, SHUT_WR);
-	return read(relay->control, &lost, sizeof lost) <= 0 || !lost;
+    shutdown(relay->control, SHUT_WR);
+    return read(relay->control, &lost, sizeof lost) <= 0 || !lost;
 }

@@ -6,9 +6,9 @@
 #include <stdbool.h>
 
 struct relay {
-	int entrance; /* what the job gets for its stdout */
-	int terminal; /* the other side of that if it is a terminal, else -1 */
-	int control;  /* a socket to the process, or -1 if there is none */
+    int entrance; /* what the job gets for its stdout */
+    int terminal; /* the other side of that if it is a terminal, else -1 */
+    int control;  /* a socket to the process, or -1 if there is none */
 };
 
 /* Takes over `log`. With -1 for it, the job keeps our stdout. All signals must be blocked. */

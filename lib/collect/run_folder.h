@@ -5,8 +5,8 @@
 #include <stdbool.h>
 
 struct run_folder {
-	char *path;
-	bool warned; /* of a failed write; once is enough */
+    char *path;
+    bool warned; /* of a failed write; once is enough */
 };
 
 /* Makes a new folder under `parent`, named by the time. False, with errno set, if it cannot. */

@@ -12,9 +12,9 @@
 #include <stdint.h>
 
 struct signals {
-	sigset_t handled, original_mask;
-	bool children_ignored; /* SIGCHLD was */
-	int inside, outside;   /* sockets to the witnesses, or -1 */
+    sigset_t handled, original_mask;
+    bool children_ignored; /* SIGCHLD was */
+    int inside, outside;   /* sockets to the witnesses, or -1 */
 };
 
 /* Blocks all signals but those that stop, and starts the witnesses. `command` is the job's, in the

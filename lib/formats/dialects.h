@@ -11,9 +11,9 @@ typedef unsigned dialect_recogniser(struct text line);
 typedef void dialect_reader(struct filter *filter, struct text sign);
 
 struct dialect {
-	const char *name;
-	dialect_recogniser *recognise;
-	dialect_reader *read;
+    const char *name;
+    dialect_recogniser *recognise;
+    dialect_reader *read;
 };
 
 dialect_recogniser sysstat_recognise, mpstat_json_recognise, parsed_sys_util_recognise;

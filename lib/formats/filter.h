@@ -5,56 +5,56 @@
 #include "series/writer.h"
 
 enum family {
-	FAMILY_CPU = 1 << 0,
-	FAMILY_MEMORY = 1 << 1,
-	FAMILY_GPU = 1 << 2,
-	FAMILY_PROCESSES = 1 << 3,
+    FAMILY_CPU = 1 << 0,
+    FAMILY_MEMORY = 1 << 1,
+    FAMILY_GPU = 1 << 2,
+    FAMILY_PROCESSES = 1 << 3,
 };
 
 /* Says whether the processes of a name are wanted. It is asked once for each name. */
 typedef bool name_selector(struct text name, void *context);
 
 struct filter_settings {
-	enum family family;
-	bool parsed; /* write the PARSED layout, not a series */
-	bool strict;
-	struct timeline_settings time;
+    enum family family;
+    bool parsed; /* write the PARSED layout, not a series */
+    bool strict;
+    struct timeline_settings time;
 
-	int parsed_copy, totals_copy; /* descriptors for more tables of CPUs from the same pass, or 0 */
-	double free_unit;             /* bytes in the unit of free(1)'s numbers, or 0 */
-	const char *fields;           /* the names of a CSV log's columns, or NULL */
-	int gpus;                     /* how many GPUs a log without their index has, or 0 */
-	name_selector *select_name;
-	void *select_context;
-	long pid; /* or 0 */
-	bool job_only;
+    int parsed_copy, totals_copy; /* descriptors for more tables of CPUs from the same pass, or 0 */
+    double free_unit;             /* bytes in the unit of free(1)'s numbers, or 0 */
+    const char *fields;           /* the names of a CSV log's columns, or NULL */
+    int gpus;                     /* how many GPUs a log without their index has, or 0 */
+    name_selector *select_name;
+    void *select_context;
+    long pid; /* or 0 */
+    bool job_only;
 };
 
 struct filter {
-	struct filter_settings settings;
-	struct input input;
-	struct output output;
-	struct timeline timeline;
-	struct series_writer series;
-	long samples; /* how many rows the readers have found, wanted or not */
-	bool failed, damaged;
-	bool date_lines; /* stand between the samples of the current file */
+    struct filter_settings settings;
+    struct input input;
+    struct output output;
+    struct timeline timeline;
+    struct series_writer series;
+    long samples; /* how many rows the readers have found, wanted or not */
+    bool failed, damaged;
+    bool date_lines; /* stand between the samples of the current file */
 
-	/* What lasts from one file to the next. Each is made when it is first needed. */
-	struct cpus *cpus;
-	struct gpus *gpus;
-	struct processes *processes;
-	struct names hosts;
-	unsigned said;
+    /* What lasts from one file to the next. Each is made when it is first needed. */
+    struct cpus *cpus;
+    struct gpus *gpus;
+    struct processes *processes;
+    struct names hosts;
+    unsigned said;
 };
 
 /* Things that a filter says only once. */
 enum filter_note {
-	NOTE_SINCE_BOOT = 1 << 0,
-	NOTE_FORMULA = 1 << 1,
-	NOTE_UNIT = 1 << 2,
-	NOTE_NO_MEMORY = 1 << 3,
-	NOTE_MID_SAMPLE = 1 << 4,
+    NOTE_SINCE_BOOT = 1 << 0,
+    NOTE_FORMULA = 1 << 1,
+    NOTE_UNIT = 1 << 2,
+    NOTE_NO_MEMORY = 1 << 3,
+    NOTE_MID_SAMPLE = 1 << 4,
 };
 
 /* True the first time it is asked about a note. */

@@ -13,13 +13,13 @@ enum { SLOWEST_ANSWER = 80000 };
 
 /* All zeros before the first line. */
 struct gpu_evidence {
-	size_t rows;
-	bool stamped;
-	int64_t times[GPU_COUNT_ROWS]; /* microseconds */
-	int stated;                    /* by a column "count" */
-	size_t breaks;                 /* headers and date lines that came after rows */
-	size_t rows_since_break, most_between_breaks;
-	bool ended; /* these are all the rows */
+    size_t rows;
+    bool stamped;
+    int64_t times[GPU_COUNT_ROWS]; /* microseconds */
+    int stated;                    /* by a column "count" */
+    size_t breaks;                 /* headers and date lines that came after rows */
+    size_t rows_since_break, most_between_breaks;
+    bool ended; /* these are all the rows */
 };
 
 /* Notes a header or a date line. */

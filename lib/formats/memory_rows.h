@@ -4,34 +4,34 @@
 #include "formats/filter.h"
 
 enum memory_value {
-	MEMORY_USED,
-	MEMORY_TOTAL,
-	MEMORY_FREE,
-	MEMORY_AVAILABLE,
-	MEMORY_BUFFERS,
-	MEMORY_CACHED,
-	MEMORY_SHMEM,
-	MEMORY_RECLAIMABLE,
-	MEMORY_SWAP_USED,
-	MEMORY_SWAP_TOTAL,
-	MEMORY_VALUES,
+    MEMORY_USED,
+    MEMORY_TOTAL,
+    MEMORY_FREE,
+    MEMORY_AVAILABLE,
+    MEMORY_BUFFERS,
+    MEMORY_CACHED,
+    MEMORY_SHMEM,
+    MEMORY_RECLAIMABLE,
+    MEMORY_SWAP_USED,
+    MEMORY_SWAP_TOTAL,
+    MEMORY_VALUES,
 };
 
 struct memory_sample {
-	uint32_t present; /* a bit for each value */
-	int64_t kib[MEMORY_VALUES];
+    uint32_t present; /* a bit for each value */
+    int64_t kib[MEMORY_VALUES];
 };
 
 static inline void memory_sample_set(struct memory_sample *sample, enum memory_value value,
                                      int64_t kib)
 {
-	sample->present |= 1U << value;
-	sample->kib[value] = kib;
+    sample->present |= 1U << value;
+    sample->kib[value] = kib;
 }
 
 static inline bool memory_sample_has(const struct memory_sample *sample, enum memory_value value)
 {
-	return sample->present >> value & 1;
+    return sample->present >> value & 1;
 }
 
 /* Sets the memory in use by htop's formula of 2020, if the sample has the total, free and cached

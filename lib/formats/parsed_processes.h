@@ -5,9 +5,9 @@
 #include "base/timeline.h"
 
 struct parsed_processes {
-	struct output *output;
-	int64_t minute; /* on the log's clock, for which `minute_text` holds */
-	char minute_text[32];
+    struct output *output;
+    int64_t minute; /* on the log's clock, for which `minute_text` holds */
+    char minute_text[32];
 };
 
 /* Writes the header. */

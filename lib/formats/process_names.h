@@ -5,18 +5,18 @@
 #include "formats/filter.h"
 
 struct process_name {
-	struct text logged;  /* as it stands in the log */
-	struct text plain;   /* without CSV's doubled quotes; "nan" if there is none */
-	struct text escaped; /* for a series */
-	bool selected, digitless;
-	unsigned *instances; /* the numbers of the first, second, ... process of this name */
-	size_t instance_count;
+    struct text logged;  /* as it stands in the log */
+    struct text plain;   /* without CSV's doubled quotes; "nan" if there is none */
+    struct text escaped; /* for a series */
+    bool selected, digitless;
+    unsigned *instances; /* the numbers of the first, second, ... process of this name */
+    size_t instance_count;
 };
 
 /* All zeros is empty. */
 struct process_names {
-	struct names numbers;
-	struct process_name **by_number;
+    struct names numbers;
+    struct process_name **by_number;
 };
 
 /* Returns the entry of a padded name, which lasts until process_names_free. */

@@ -6,10 +6,10 @@
 #include "formats/run_files.h"
 
 struct run_facts {
-	long format;
-	char *zone;         /* a value for TZ */
-	int64_t start, end; /* microseconds of Unix time, or 0 if not known */
-	char *host, *pname; /* or NULL */
+    long format;
+    char *zone;         /* a value for TZ */
+    int64_t start, end; /* microseconds of Unix time, or 0 if not known */
+    char *host, *pname; /* or NULL */
 };
 
 /* Makes the run's zone

@@ -4,29 +4,29 @@
 #include <stdbool.h>
 
 enum run_file {
-	RUN_INFO,
-	RUN_START,
-	RUN_END,
-	RUN_DURATION,
-	/* The logs. A kind comes before any that its own starts with. */
-	RUN_SYS_UTIL,
-	RUN_SYS_MEM,
-	RUN_GPU_MEM_LONG,
-	RUN_GPU_MEM,
-	RUN_GPU_LONG,
-	RUN_GPU_DETAIL,
-	RUN_GPU_APPS,
-	RUN_GPU,
-	RUN_FILES,
-	RUN_FIRST_LOG = RUN_SYS_UTIL,
+    RUN_INFO,
+    RUN_START,
+    RUN_END,
+    RUN_DURATION,
+    /* The logs. A kind comes before any that its own starts with. */
+    RUN_SYS_UTIL,
+    RUN_SYS_MEM,
+    RUN_GPU_MEM_LONG,
+    RUN_GPU_MEM,
+    RUN_GPU_LONG,
+    RUN_GPU_DETAIL,
+    RUN_GPU_APPS,
+    RUN_GPU,
+    RUN_FILES,
+    RUN_FIRST_LOG = RUN_SYS_UTIL,
 };
 
 extern const char *const run_file_kinds[RUN_FILES];
 
 struct run_files {
-	char *paths[RUN_FILES]; /* NULL for those that the run lacks */
-	char *name;             /* that most of them have; NULL if there is no log */
-	char *folder;           /* of a log */
+    char *paths[RUN_FILES]; /* NULL for those that the run lacks */
+    char *name;             /* that most of them have; NULL if there is no log */
+    char *folder;           /* of a log */
 };
 
 /* Finds a run's files in a list, which ends in NULL, of files or of one folder. Where two are of

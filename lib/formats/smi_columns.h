@@ -4,43 +4,43 @@
 #include "series/writer.h"
 
 enum smi_column {
-	/* The values, in the order of the series' columns. */
-	SMI_UTIL,
-	SMI_MEM_UTIL,
-	SMI_MEM_USED,
-	SMI_MEM_TOTAL,
-	SMI_POWER,
-	SMI_TEMP,
-	SMI_SM_CLOCK,
-	SMI_MEM_CLOCK,
-	SMI_GRAPHICS_CLOCK,
-	SMI_VIDEO_CLOCK,
-	SMI_MEM_FREE,
-	SMI_MEM_RESERVED,
-	SMI_BAR1_USED,
-	SMI_MEM_TEMP,
-	SMI_POWER_LIMIT,
-	SMI_FAN,
-	SMI_ENCODER,
-	SMI_DECODER,
-	SMI_JPEG,
-	SMI_OFA,
-	SMI_PCIE_RX,
-	SMI_PCIE_TX,
-	SMI_VALUES,
+    /* The values, in the order of the series' columns. */
+    SMI_UTIL,
+    SMI_MEM_UTIL,
+    SMI_MEM_USED,
+    SMI_MEM_TOTAL,
+    SMI_POWER,
+    SMI_TEMP,
+    SMI_SM_CLOCK,
+    SMI_MEM_CLOCK,
+    SMI_GRAPHICS_CLOCK,
+    SMI_VIDEO_CLOCK,
+    SMI_MEM_FREE,
+    SMI_MEM_RESERVED,
+    SMI_BAR1_USED,
+    SMI_MEM_TEMP,
+    SMI_POWER_LIMIT,
+    SMI_FAN,
+    SMI_ENCODER,
+    SMI_DECODER,
+    SMI_JPEG,
+    SMI_OFA,
+    SMI_PCIE_RX,
+    SMI_PCIE_TX,
+    SMI_VALUES,
 
-	SMI_TIME = SMI_VALUES,
-	SMI_DATE,
-	SMI_INDEX,
-	SMI_IDENTITY, /* a bus id, UUID or serial number */
-	SMI_GPU_COUNT,
-	SMI_PID,
-	SMI_NAME,
-	SMI_OWNER,
-	SMI_HOST,
-	SMI_COLUMNS,
-	SMI_UNKNOWN = SMI_COLUMNS,
-	SMI_OTHER_UNIT,
+    SMI_TIME = SMI_VALUES,
+    SMI_DATE,
+    SMI_INDEX,
+    SMI_IDENTITY, /* a bus id, UUID or serial number */
+    SMI_GPU_COUNT,
+    SMI_PID,
+    SMI_NAME,
+    SMI_OWNER,
+    SMI_HOST,
+    SMI_COLUMNS,
+    SMI_UNKNOWN = SMI_COLUMNS,
+    SMI_OTHER_UNIT,
 };
 
 _Static_assert(SMI_UNKNOWN < 32, "sets of columns are masks of 32 bits");
@@ -51,23 +51,23 @@ enum { SMI_MOST_FIELDS = 512 };
 
 /* The meaning of each field of a log's rows. */
 struct smi_header {
-	size_t count;
-	uint8_t columns[SMI_MOST_FIELDS]; /* no column stands twice */
-	uint32_t present;                 /* a bit for each column */
-	uint16_t other_unit;              /* the number of a field that is unknown for its unit, or 0 */
-	bool of_processes;
+    size_t count;
+    uint8_t columns[SMI_MOST_FIELDS]; /* no column stands twice */
+    uint32_t present;                 /* a bit for each column */
+    uint16_t other_unit;              /* the number of a field that is unknown for its unit, or 0 */
+    bool of_processes;
 };
 
 extern const struct series_values smi_values;
 
 static inline bool smi_header_has(const struct smi_header *header, enum smi_column column)
 {
-	return header->present >> column & 1;
+    return header->present >> column & 1;
 }
 
 static inline uint32_t smi_header_values(const struct smi_header *header)
 {
-	return header->present & ((1U << SMI_VALUES) - 1);
+    return header->present & ((1U << SMI_VALUES) - 1);
 }
 
 /* The column of a name. Case, punctuation and a unit in brackets do not matter, but a value in

@@ -6,25 +6,25 @@
 #include "formats/smi_columns.h"
 
 enum smi_kind {
-	SMI_IGNORED,
-	SMI_DAMAGED,
-	SMI_HEADING, /* a header, which comes between samples */
-	SMI_DATE_LINE,
-	SMI_ROW,
+    SMI_IGNORED,
+    SMI_DAMAGED,
+    SMI_HEADING, /* a header, which comes between samples */
+    SMI_DATE_LINE,
+    SMI_ROW,
 };
 
 /* The layout of a line. */
 struct smi_row {
-	enum smi_kind kind;
-	bool cut;         /* the log's last row, without what was in doubt */
-	bool in_job;      /* the recorder found the process in its command's tree */
-	bool name_quoted; /* so quotes in it are doubled */
-	bool unwanted;    /* every line of this shape is, whatever its digits */
-	const char *fault;
-	struct span stamp, gpu, name, host;
-	struct cell pid;
-	struct process_name *known_name; /* the name that the last line of this shape had */
-	struct cell values[SMI_VALUES];
+    enum smi_kind kind;
+    bool cut;         /* the log's last row, without what was in doubt */
+    bool in_job;      /* the recorder found the process in its command's tree */
+    bool name_quoted; /* so quotes in it are doubled */
+    bool unwanted;    /* every line of this shape is, whatever its digits */
+    const char *fault;
+    struct span stamp, gpu, name, host;
+    struct cell pid;
+    struct process_name *known_name; /* the name that the last line of this shape had */
+    struct cell values[SMI_VALUES];
 };
 
 /* Makes a layout of what is not a row: blank, a comment, a rule or a date line. Says if it was. */
@@ -46,15 +46,15 @@ RARE bool smi_check_host(struct filter *filter, struct text host);
 /* Returns true for a row, having moved the timeline to its stamp. Other lines are dealt with. */
 static inline bool smi_begin_row(struct filter *filter, struct text line, const struct smi_row *row)
 {
-	if (row->kind != SMI_ROW ||
-	    (row->stamp.length && !timeline_read(&filter->timeline, text_at(line.at, row->stamp)))) {
-		smi_add_aside(filter, line, row);
-		return false;
-	}
-	if (row->cut)
-		input_damage(&filter->input, "the last line is cut short or has no newline; what is in "
-		                             "doubt is nan");
-	return !row->host.length || smi_check_host(filter, text_at(line.at, row->host));
+    if (row->kind != SMI_ROW ||
+        (row->stamp.length && !timeline_read(&filter->timeline, text_at(line.at, row->stamp)))) {
+        smi_add_aside(filter, line, row);
+        return false;
+    }
+    if (row->cut)
+        input_damage(&filter->input, "the last line is cut short or has no newline; what is in "
+                                     "doubt is nan");
+    return !row->host.length || smi_check_host(filter, text_at(line.at, row->host));
 }
 
 /* Hands all lines to the filter, and closes the layouts, which are of struct smi_row. */

@@ -4,11 +4,11 @@
 #include <stddef.h>
 
 struct canvas {
-	int width, height;
-	unsigned char *pixels;
+    int width, height;
+    unsigned char *pixels;
 };
 
 static inline unsigned char *canvas_at(const struct canvas *canvas, int x, int y)
 {
-	return canvas->pixels + 3 * ((size_t)y * (size_t)canvas->width + (size_t)x);
+    return canvas->pixels + 3 * ((size_t)y * (size_t)canvas->width + (size_t)x);
 }

@@ -17,104 +17,104 @@ enum { REPLACEMENT = 0xfffd };
 
 static FT_Face face(void)
 {
-	static FT_Library library;
-	static FT_Face loaded;
+    static FT_Library library;
+    static FT_Face loaded;
 
-	if (!loaded && (FT_Init_FreeType(&library) ||
-	                FT_New_Memory_Face(library, font_start, font_end - font_start, 0, &loaded))) {
-		report("cannot load the font " FONT);
-		exit(EXIT_FAILURE);
-	}
-	return loaded;
+    if (!loaded && (FT_Init_FreeType(&library) ||
+                    FT_New_Memory_Face(library, font_start, font_end - font_start, 0, &loaded))) {
+        report("cannot load the font " FONT);
+        exit(EXIT_FAILURE);
+    }
+    return loaded;
 }
 
 /* Takes a character of UTF-8. A byte that starts none is REPLACEMENT. */
 static uint32_t take_character(const char **text)
 {
-	static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
-	const unsigned char *at = (const unsigned char *)(*text)++;
-	int more = *at < 0x80   ? 0
-	           : *at < 0xc0 ? 4
-	           : *at < 0xe0 ? 1
-	           : *at < 0xf0 ? 2
-	           : *at < 0xf8 ? 3
-	                        : 4;
-	uint32_t code = more ? *at & 0x3fU >> more : *at;
+    static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
+    const unsigned char *at = (const unsigned char *)(*text)++;
+    int more = *at < 0x80   ? 0
+               : *at < 0xc0 ? 4
+               : *at < 0xe0 ? 1
+               : *at < 0xf0 ? 2
+               : *at < 0xf8 ? 3
+                            : 4;
+    uint32_t code = more ? *at & 0x3fU >> more : *at;
 
-	for (int i = 1; i <= more; i++) {
-		if (more == 4 || (at[i] & 0xc0) != 0x80)
-			return REPLACEMENT;
-		code = code << 6 | (at[i] & 0x3f);
-	}
-	if (code < least[more] || code > 0x10ffff || code >> 11 == 0x1b || code >> 1 == 0x7fff)
-		return REPLACEMENT;
-	*text += more;
-	return code < ' ' ? ' ' : code;
+    for (int i = 1; i <= more; i++) {
+        if (more == 4 || (at[i] & 0xc0) != 0x80)
+            return REPLACEMENT;
+        code = code << 6 | (at[i] & 0x3f);
+    }
+    if (code < least[more] || code > 0x10ffff || code >> 11 == 0x1b || code >> 1 == 0x7fff)
+        return REPLACEMENT;
+    *text += more;
+    return code < ' ' ? ' ' : code;
 }
 
 /* In ems. A glyph that the font lacks is most often East Asian, and a viewer of SVG draws it
  * square. */
 static float advance_of(FT_UInt glyph)
 {
-	FT_Fixed advance = 0;
+    FT_Fixed advance = 0;
 
-	FT_Get_Advance(face(), glyph, FT_LOAD_NO_SCALE, &advance);
-	return glyph ? (float)advance / (float)face()->units_per_EM : 1;
+    FT_Get_Advance(face(), glyph, FT_LOAD_NO_SCALE, &advance);
+    return glyph ? (float)advance / (float)face()->units_per_EM : 1;
 }
 
 static float take_width(const char **text, float size)
 {
-	return size * advance_of(FT_Get_Char_Index(face(), take_character(text)));
+    return size * advance_of(FT_Get_Char_Index(face(), take_character(text)));
 }
 
 float font_width(const char *text, float size)
 {
-	float width = 0;
+    float width = 0;
 
-	while (*text)
-		width += take_width(&text, size);
-	return width;
+    while (*text)
+        width += take_width(&text, size);
+    return width;
 }
 
 char *font_fit(const char *text, float size, float room)
 {
-	char *fitted = memory_new(3 * strlen(text) + sizeof "…", 1), *to = fitted;
-	float width = font_width(text, size), half = (room - size) / 2, done = 0;
-	bool shortened = false;
+    char *fitted = memory_new(3 * strlen(text) + sizeof "…", 1), *to = fitted;
+    float width = font_width(text, size), half = (room - size) / 2, done = 0;
+    bool shortened = false;
 
-	while (*text) {
-		const char *start = text, *peek = text;
-		uint32_t code = take_character(&peek);
-		float before = done;
+    while (*text) {
+        const char *start = text, *peek = text;
+        uint32_t code = take_character(&peek);
+        float before = done;
 
-		done += take_width(&text, size);
-		if (width > room + 0.5F && done > half && width - before > half) {
-			to = stpcpy(to, shortened ? "" : "…");
-			shortened = true;
-		} else if (code == REPLACEMENT || code == ' ') {
-			to = stpcpy(to, code == ' ' ? " " : "\ufffd");
-		} else {
-			to = mempcpy(to, start, (size_t)(text - start));
-		}
-	}
-	return fitted;
+        done += take_width(&text, size);
+        if (width > room + 0.5F && done > half && width - before > half) {
+            to = stpcpy(to, shortened ? "" : "…");
+            shortened = true;
+        } else if (code == REPLACEMENT || code == ' ') {
+            to = stpcpy(to, code == ' ' ? " " : "\ufffd");
+        } else {
+            to = mempcpy(to, start, (size_t)(text - start));
+        }
+    }
+    return fitted;
 }
 
 void font_draw(const struct shape *text, glyph_drawer *draw, void *context)
 {
-	FT_Matrix turn = {.xy = -0x10000, .yx = 0x10000};
-	float along = -font_width(text->text, text->size) * (float)text->anchor / 2;
+    FT_Matrix turn = {.xy = -0x10000, .yx = 0x10000};
+    float along = -font_width(text->text, text->size) * (float)text->anchor / 2;
 
-	FT_Set_Char_Size(face(), 0, lroundf(text->size * 64), 72, 72);
-	for (const char *rest = text->text; *rest;) {
-		FT_UInt glyph = FT_Get_Char_Index(face(), take_character(&rest));
-		float x = text->upright ? roundf(text->at.x) : text->at.x + along;
-		float y = text->upright ? text->at.y - along : roundf(text->at.y);
-		FT_Vector within = {lroundf((x - floorf(x)) * 64), -lroundf((y - floorf(y)) * 64)};
+    FT_Set_Char_Size(face(), 0, lroundf(text->size * 64), 72, 72);
+    for (const char *rest = text->text; *rest;) {
+        FT_UInt glyph = FT_Get_Char_Index(face(), take_character(&rest));
+        float x = text->upright ? roundf(text->at.x) : text->at.x + along;
+        float y = text->upright ? text->at.y - along : roundf(text->at.y);
+        FT_Vector within = {lroundf((x - floorf(x)) * 64), -lroundf((y - floorf(y)) * 64)};
 
-		FT_Set_Transform(face(), text->upright ? &turn : NULL, &within);
-		if (FT_Load_Glyph(face(), glyph, FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP) == 0)
-			draw(face()->glyph, (int)floorf(x), (int)floorf(y), context);
-		along += text->size * advance_of(glyph);
-	}
+        FT_Set_Transform(face(), text->upright ? &turn : NULL, &within);
+        if (FT_Load_Glyph(face(), glyph, FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP) == 0)
+            draw(face()->glyph, (int)floorf(x), (int)floorf(y), context);
+        along += text->size * advance_of(glyph);
+    }
 }

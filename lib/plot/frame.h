@@ -6,36 +6,36 @@
 #include "plot/scene.h"
 
 struct frame {
-	struct box box;
-	int64_t from, to; /* the times at its left and right edge, in microseconds */
-	double low, high; /* the values near its bottom and top, in the lines' own unit */
-	float inset;      /* how near, so that a line at 0 or 100% is not hidden by the border */
+    struct box box;
+    int64_t from, to; /* the times at its left and right edge, in microseconds */
+    double low, high; /* the values near its bottom and top, in the lines' own unit */
+    float inset;      /* how near, so that a line at 0 or 100% is not hidden by the border */
 };
 
 static inline float frame_x(const struct frame *frame, int64_t time)
 {
-	return (float)(frame->box.left + (double)(time - frame->from) /
-	                                     (double)(frame->to - frame->from) * box_width(frame->box));
+    return (float)(frame->box.left + (double)(time - frame->from) /
+                                         (double)(frame->to - frame->from) * box_width(frame->box));
 }
 
 /* The height of a place between 0, for `low`, and 1. */
 static inline float frame_y_of_place(const struct frame *frame, double place)
 {
-	return (float)frame->box.bottom - frame->inset -
-	       (float)place * ((float)box_height(frame->box) - 2 * frame->inset);
+    return (float)frame->box.bottom - frame->inset -
+           (float)place * ((float)box_height(frame->box) - 2 * frame->inset);
 }
 
 static inline double frame_place(const struct frame *frame, double value)
 {
-	return (value - frame->low) / (frame->high - frame->low);
+    return (value - frame->low) / (frame->high - frame->low);
 }
 
 static inline float frame_y(const struct frame *frame, double value)
 {
-	return frame_y_of_place(frame, fmin(frame_place(frame, value), 1));
+    return frame_y_of_place(frame, fmin(frame_place(frame, value), 1));
 }
 
 static inline double frame_micros_per_pixel(const struct frame *frame)
 {
-	return (double)(frame->to - frame->from) / box_width(frame->box);
+    return (double)(frame->to - frame->from) / box_width(frame->box);
 }

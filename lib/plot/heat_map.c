@@ -9,101 +9,101 @@ enum { SHADES = 256, MISSING = -1 };
 /* Nine points of viridis (van der Walt and Smith, CC0), which also reads right in grey. */
 static void make_colours(unsigned char colours[SHADES][3])
 {
-	static const uint32_t anchors[] = {0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c,
-	                                   0x28ae80, 0x5ec962, 0xaddc30, 0xfde725, 0xfde725};
+    static const uint32_t anchors[] = {0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c,
+                                       0x28ae80, 0x5ec962, 0xaddc30, 0xfde725, 0xfde725};
 
-	for (int i = 0; i < SHADES; i++) {
-		float place = 8 * (float)i / (SHADES - 1);
-		uint32_t colour = colour_mix(anchors[(int)place + 1], anchors[(int)place], fmodf(place, 1));
+    for (int i = 0; i < SHADES; i++) {
+        float place = 8 * (float)i / (SHADES - 1);
+        uint32_t colour = colour_mix(anchors[(int)place + 1], anchors[(int)place], fmodf(place, 1));
 
-		for (int channel = 0; channel < 3; channel++)
-			colours[i][channel] = (unsigned char)(colour >> (16 - 8 * channel));
-	}
+        for (int channel = 0; channel < 3; channel++)
+            colours[i][channel] = (unsigned char)(colour >> (16 - 8 * channel));
+    }
 }
 
 static unsigned char *add_image(struct scene *scene, struct box box)
 {
-	struct shape *image = scene_add(scene, SHAPE_IMAGE, 0);
+    struct shape *image = scene_add(scene, SHAPE_IMAGE, 0);
 
-	image->box = box;
-	return image->pixels = memory_new((size_t)box_width(box) * (size_t)box_height(box), 3);
+    image->box = box;
+    return image->pixels = memory_new((size_t)box_width(box) * (size_t)box_height(box), 3);
 }
 
 /* A cell shows its mean. That would hide a spike, which shows in its place. */
 static int shade_of(const struct trace *trace, size_t index, double least_spike,
                     const struct frame *frame)
 {
-	double value = trace_spike(trace, index, least_spike);
+    double value = trace_spike(trace, index, least_spike);
 
-	value = isnan(value) ? bucket_mean(&trace->buckets[index]) : value;
-	return (int)lround(fmin(fmax(frame_place(frame, value), 0), 1) * (SHADES - 1));
+    value = isnan(value) ? bucket_mean(&trace->buckets[index]) : value;
+    return (int)lround(fmin(fmax(frame_place(frame, value), 0), 1) * (SHADES - 1));
 }
 
 /* Half the time to the next sample on one side, or where there is a gap, on the other. */
 static float reach(const struct trace *trace, size_t index, bool forwards,
                    const struct frame *frame)
 {
-	for (int tries = 0; tries < 2; tries++, forwards = !forwards) {
-		size_t later = index + forwards;
+    for (int tries = 0; tries < 2; tries++, forwards = !forwards) {
+        size_t later = index + forwards;
 
-		if (later < trace->count && !trace->buckets[later].after_gap)
-			return (frame_x(frame, trace->buckets[later].first) -
-			        frame_x(frame, trace->buckets[later - 1].last)) /
-			       2;
-	}
-	return 2;
+        if (later < trace->count && !trace->buckets[later].after_gap)
+            return (frame_x(frame, trace->buckets[later].first) -
+                    frame_x(frame, trace->buckets[later - 1].last)) /
+                   2;
+    }
+    return 2;
 }
 
 /* Where lines share a row of pixels the highest shows, so that one busy core of thousands does. */
 static void shade_row(int *shades, struct trace *trace, const struct frame *frame)
 {
-	int width = box_width(frame->box);
+    int width = box_width(frame->box);
 
-	trace_merge_columns(trace, frame->from, frame_micros_per_pixel(frame));
-	double least_spike = fmax(4 * trace_mean_spread(trace), (frame->high - frame->low) / 4);
+    trace_merge_columns(trace, frame->from, frame_micros_per_pixel(frame));
+    double least_spike = fmax(4 * trace_mean_spread(trace), (frame->high - frame->low) / 4);
 
-	for (size_t i = 0; i < trace->count; i++) {
-		const struct bucket *bucket = &trace->buckets[i];
-		int shade = shade_of(trace, i, least_spike, frame);
-		float left = frame_x(frame, bucket->first) - reach(trace, i, false, frame);
-		float right = frame_x(frame, bucket->last) + reach(trace, i, true, frame);
-		int x = (int)(fmaxf(left - (float)frame->box.left, 0) + 0.5F);
-		int end = (int)(right - (float)frame->box.left + 0.5F);
+    for (size_t i = 0; i < trace->count; i++) {
+        const struct bucket *bucket = &trace->buckets[i];
+        int shade = shade_of(trace, i, least_spike, frame);
+        float left = frame_x(frame, bucket->first) - reach(trace, i, false, frame);
+        float right = frame_x(frame, bucket->last) + reach(trace, i, true, frame);
+        int x = (int)(fmaxf(left - (float)frame->box.left, 0) + 0.5F);
+        int end = (int)(right - (float)frame->box.left + 0.5F);
 
-		for (end = end > x ? end : x + 1; x < end && x < width; x++)
-			shades[x] = shade > shades[x] ? shade : shades[x];
-	}
+        for (end = end > x ? end : x + 1; x < end && x < width; x++)
+            shades[x] = shade > shades[x] ? shade : shades[x];
+    }
 }
 
 void heat_map_draw(struct scene *scene, const struct panel *panel, const struct frame *frame)
 {
-	static const unsigned char blank[3] = {0xff, 0xff, 0xff};
-	size_t width = (size_t)box_width(frame->box), height = (size_t)box_height(frame->box);
-	size_t count = panel->count - panel->capacities, done = 0;
-	unsigned char *pixels = add_image(scene, frame->box), colours[SHADES][3];
-	int *shades = memory_new(width, sizeof *shades);
+    static const unsigned char blank[3] = {0xff, 0xff, 0xff};
+    size_t width = (size_t)box_width(frame->box), height = (size_t)box_height(frame->box);
+    size_t count = panel->count - panel->capacities, done = 0;
+    unsigned char *pixels = add_image(scene, frame->box), colours[SHADES][3];
+    int *shades = memory_new(width, sizeof *shades);
 
-	make_colours(colours);
-	for (size_t row = 0; row < height; row++) {
-		size_t due = ((row + 1) * count + height - 1) / height;
+    make_colours(colours);
+    for (size_t row = 0; row < height; row++) {
+        size_t due = ((row + 1) * count + height - 1) / height;
 
-		for (size_t x = 0; x < width && done < due; x++)
-			shades[x] = MISSING;
-		for (; done < due; done++)
-			shade_row(shades, &panel->lines[done]->trace, frame);
-		for (size_t x = 0; x < width; x++)
-			memcpy(pixels + 3 * ((height - 1 - row) * width + x),
-			       shades[x] == MISSING ? blank : colours[shades[x]], 3);
-	}
-	free(shades);
+        for (size_t x = 0; x < width && done < due; x++)
+            shades[x] = MISSING;
+        for (; done < due; done++)
+            shade_row(shades, &panel->lines[done]->trace, frame);
+        for (size_t x = 0; x < width; x++)
+            memcpy(pixels + 3 * ((height - 1 - row) * width + x),
+                   shades[x] == MISSING ? blank : colours[shades[x]], 3);
+    }
+    free(shades);
 }
 
 void heat_map_draw_scale(struct scene *scene, struct box box)
 {
-	unsigned char *pixel = add_image(scene, box), colours[SHADES][3];
+    unsigned char *pixel = add_image(scene, box), colours[SHADES][3];
 
-	make_colours(colours);
-	for (int y = box_height(box) - 1; y >= 0; y--)
-		for (int x = 0; x < box_width(box); x++)
-			pixel = mempcpy(pixel, colours[y * SHADES / box_height(box)], 3);
+    make_colours(colours);
+    for (int y = box_height(box) - 1; y >= 0; y--)
+        for (int x = 0; x < box_width(box); x++)
+            pixel = mempcpy(pixel, colours[y * SHADES / box_height(box)], 3);
 }

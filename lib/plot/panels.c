@@ -7,8 +7,8 @@
 enum { FEW_LINES = 6 };
 
 struct arrangement {
-	struct panel *panels;
-	size_t count;
+    struct panel *panels;
+    size_t count;
 };
 
 typedef int line_comparer(const struct line *a, const struct line *b);
@@ -16,226 +16,226 @@ typedef int line_comparer(const struct line *a, const struct line *b);
 /* A total or a limit is what the other lines are measured against. */
 static bool is_capacity(const struct line *line)
 {
-	return line->quantity->unit &&
-	       (strstr(line->quantity->name, "total_") || strstr(line->quantity->name, "limit_"));
+    return line->quantity->unit &&
+           (strstr(line->quantity->name, "total_") || strstr(line->quantity->name, "limit_"));
 }
 
 static int compare_sizes(size_t a, size_t b)
 {
-	return (a > b) - (a < b);
+    return (a > b) - (a < b);
 }
 
 static int compare_things(const struct line *a, const struct line *b)
 {
-	if (a->thing->is_all != b->thing->is_all)
-		return b->thing->is_all - a->thing->is_all;
-	return strverscmp(a->thing->label, b->thing->label);
+    if (a->thing->is_all != b->thing->is_all)
+        return b->thing->is_all - a->thing->is_all;
+    return strverscmp(a->thing->label, b->thing->label);
 }
 
 static int compare_quantities(const struct line *a, const struct line *b)
 {
-	return compare_sizes(a->quantity->order, b->quantity->order);
+    return compare_sizes(a->quantity->order, b->quantity->order);
 }
 
 static int compare_files(const struct line *a, const struct line *b)
 {
-	return strverscmp(a->quantity->file, b->quantity->file);
+    return strverscmp(a->quantity->file, b->quantity->file);
 }
 
 static int compare_in_panel(const void *left, const void *right)
 {
-	const struct line *a = *(struct line *const *)left, *b = *(struct line *const *)right;
-	int order = is_capacity(a) - is_capacity(b);
+    const struct line *a = *(struct line *const *)left, *b = *(struct line *const *)right;
+    int order = is_capacity(a) - is_capacity(b);
 
-	order = order ? order : compare_quantities(a, b);
-	order = order ? order : compare_things(a, b);
-	return order ? order : compare_files(a, b);
+    order = order ? order : compare_quantities(a, b);
+    order = order ? order : compare_things(a, b);
+    return order ? order : compare_files(a, b);
 }
 
 static int compare_requests(const void *left, const void *right)
 {
-	const struct line *a = *(struct line *const *)left, *b = *(struct line *const *)right;
+    const struct line *a = *(struct line *const *)left, *b = *(struct line *const *)right;
 
-	if (a->quantity->asked != b->quantity->asked)
-		return a->quantity->asked < b->quantity->asked ? -1 : 1;
-	return compare_quantities(a, b);
+    if (a->quantity->asked != b->quantity->asked)
+        return a->quantity->asked < b->quantity->asked ? -1 : 1;
+    return compare_quantities(a, b);
 }
 
 /* Columns with no unit have nothing in common, unless the user has put them together. */
 static int compare_units(const struct line *a, const struct line *b)
 {
-	return a->quantity->asked != b->quantity->asked || a->quantity->unit != b->quantity->unit ||
-	       (!a->quantity->unit && !a->quantity->asked->line_count && compare_quantities(a, b));
+    return a->quantity->asked != b->quantity->asked || a->quantity->unit != b->quantity->unit ||
+           (!a->quantity->unit && !a->quantity->asked->line_count && compare_quantities(a, b));
 }
 
 static int compare_totals(const struct line *a, const struct line *b)
 {
-	return a->thing->is_all != b->thing->is_all;
+    return a->thing->is_all != b->thing->is_all;
 }
 
 /* Moves the lines that are like the first to the front, and returns how many they are. */
 static size_t gather(struct line **lines, size_t count, line_comparer *differ)
 {
-	struct line **others = memory_new(count, sizeof(struct line *));
-	size_t alike = 1, unlike = 0;
+    struct line **others = memory_new(count, sizeof(struct line *));
+    size_t alike = 1, unlike = 0;
 
-	for (size_t i = 1; i < count; i++) {
-		if (differ(lines[0], lines[i]))
-			others[unlike++] = lines[i];
-		else
-			lines[alike++] = lines[i];
-	}
-	memcpy(lines + alike, others, unlike * sizeof(struct line *));
-	free(others);
-	return alike;
+    for (size_t i = 1; i < count; i++) {
+        if (differ(lines[0], lines[i]))
+            others[unlike++] = lines[i];
+        else
+            lines[alike++] = lines[i];
+    }
+    memcpy(lines + alike, others, unlike * sizeof(struct line *));
+    free(others);
+    return alike;
 }
 
 static bool vary(struct line *const *lines, size_t count, line_comparer *differ)
 {
-	for (size_t i = 1; i < count; i++)
-		if (differ(lines[0], lines[i]))
-			return true;
-	return false;
+    for (size_t i = 1; i < count; i++)
+        if (differ(lines[0], lines[i]))
+            return true;
+    return false;
 }
 
 static bool is_zero(const struct line *line)
 {
-	return line->trace.whole.min == 0 && line->trace.whole.max == 0;
+    return line->trace.whole.min == 0 && line->trace.whole.max == 0;
 }
 
 static bool are_zero(struct line *const *lines, size_t count)
 {
-	for (size_t i = 0; i < count; i++)
-		if (!is_zero(lines[i]))
-			return false;
-	return true;
+    for (size_t i = 0; i < count; i++)
+        if (!is_zero(lines[i]))
+            return false;
+    return true;
 }
 
 static void move_to_end(struct line **lines, size_t *count, size_t index)
 {
-	struct line *line = lines[index];
+    struct line *line = lines[index];
 
-	memmove(lines + index, lines + index + 1, (--*count - index) * sizeof(struct line *));
-	lines[*count] = line;
+    memmove(lines + index, lines + index + 1, (--*count - index) * sizeof(struct line *));
+    lines[*count] = line;
 }
 
 /* Eight GPUs of one size need one line for it. */
 static size_t merge_capacities(struct line **lines, size_t count)
 {
-	for (size_t i = count; i-- > 1 && is_capacity(lines[i - 1]);) {
-		const struct bucket *a = &lines[i - 1]->trace.whole, *b = &lines[i]->trace.whole;
+    for (size_t i = count; i-- > 1 && is_capacity(lines[i - 1]);) {
+        const struct bucket *a = &lines[i - 1]->trace.whole, *b = &lines[i]->trace.whole;
 
-		if (!compare_quantities(lines[i - 1], lines[i]) && a->min == b->max && a->max == b->min)
-			move_to_end(lines, &count, i);
-	}
-	return count;
+        if (!compare_quantities(lines[i - 1], lines[i]) && a->min == b->max && a->max == b->min)
+            move_to_end(lines, &count, i);
+    }
+    return count;
 }
 
 static size_t count_capacities(struct line *const *lines, size_t count)
 {
-	size_t found = 0;
+    size_t found = 0;
 
-	while (found < count && is_capacity(lines[count - 1 - found]))
-		found++;
-	return found < count ? found : 0;
+    while (found < count && is_capacity(lines[count - 1 - found]))
+        found++;
+    return found < count ? found : 0;
 }
 
 /* "sm_clock_mhz" is "sm clock". */
 static char *words_of(const struct quantity *quantity)
 {
-	const struct unit *unit = column_unit(text_of(quantity->name));
-	char *words = column_unescape(text_of(quantity->name));
+    const struct unit *unit = column_unit(text_of(quantity->name));
+    char *words = column_unescape(text_of(quantity->name));
 
-	if (unit && text_ends(text_of(words), unit->suffix))
-		words[strlen(words) - strlen(unit->suffix)] = 0;
-	for (char *at = words; (at = strchr(at, '_'));)
-		*at = ' ';
-	return words;
+    if (unit && text_ends(text_of(words), unit->suffix))
+        words[strlen(words) - strlen(unit->suffix)] = 0;
+    for (char *at = words; (at = strchr(at, '_'));)
+        *at = ' ';
+    return words;
 }
 
 static void set_range(struct panel *panel, const struct unit *unit, struct bucket all)
 {
-	bool from_zero = unit && strcmp(unit->symbol, "°C") != 0;
+    bool from_zero = unit && strcmp(unit->symbol, "°C") != 0;
 
-	panel->low = panel->scale * (from_zero ? fmin(all.min, 0) : all.min);
-	panel->high = panel->scale * (from_zero ? fmax(all.max, 0) : all.max);
-	/* Percentages keep one of two scales, so that an idle machine never looks busy. A sum of
-	 * rounded ones may pass 100 a little. */
-	if (unit && strcmp(unit->symbol, "%") == 0 && all.max <= 101)
-		panel->high = all.max <= 20 ? 20 : 100;
-	if (panel->high - panel->low <= 1e-9 * fabs(panel->high)) {
-		double margin = fmax(fabs(panel->high) / 10, 1);
+    panel->low = panel->scale * (from_zero ? fmin(all.min, 0) : all.min);
+    panel->high = panel->scale * (from_zero ? fmax(all.max, 0) : all.max);
+    /* Percentages keep one of two scales, so that an idle machine never looks busy. A sum of
+     * rounded ones may pass 100 a little. */
+    if (unit && strcmp(unit->symbol, "%") == 0 && all.max <= 101)
+        panel->high = all.max <= 20 ? 20 : 100;
+    if (panel->high - panel->low <= 1e-9 * fabs(panel->high)) {
+        double margin = fmax(fabs(panel->high) / 10, 1);
 
-		panel->low -= from_zero ? 0 : margin;
-		panel->high += margin;
-	}
+        panel->low -= from_zero ? 0 : margin;
+        panel->high += margin;
+    }
 }
 
 /* The label says what the legend does not: the one column, or the one thing. */
 static void name_panel(struct panel *panel, const struct unit *unit, bool is_part)
 {
-	const struct line *first = panel->lines[0];
-	char *words = words_of(first->quantity);
+    const struct line *first = panel->lines[0];
+    char *words = words_of(first->quantity);
 
-	if (panel->count > 1 && !panel->several_things && *first->thing->label)
-		memory_append(&panel->label, "", "%s:", first->thing->label);
-	if (!panel->several_quantities && (!unit || is_part || panel->several_things))
-		memory_append(&panel->label, " ", "%s", words);
-	else
-		memory_append(&panel->label, " ", "%s", unit ? unit->quantity : "");
-	free(words);
+    if (panel->count > 1 && !panel->several_things && *first->thing->label)
+        memory_append(&panel->label, "", "%s:", first->thing->label);
+    if (!panel->several_quantities && (!unit || is_part || panel->several_things))
+        memory_append(&panel->label, " ", "%s", words);
+    else
+        memory_append(&panel->label, " ", "%s", unit ? unit->quantity : "");
+    free(words);
 }
 
 static void add_panel(struct arrangement *arrangement, const struct request *request,
                       struct line **lines, size_t count, bool is_part)
 {
-	struct panel *panel = APPEND(arrangement->panels, arrangement->count);
-	const struct quantity *first = lines[0]->quantity;
-	const struct unit *unit = first->unit;
-	size_t measured = count - count_capacities(lines, count);
-	struct bucket all = {0};
+    struct panel *panel = APPEND(arrangement->panels, arrangement->count);
+    const struct quantity *first = lines[0]->quantity;
+    const struct unit *unit = first->unit;
+    size_t measured = count - count_capacities(lines, count);
+    struct bucket all = {0};
 
-	*panel = (struct panel){
-	    .lines = lines,
-	    .count = count,
-	    .capacities = count - measured,
-	    .scale = 1,
-	    .heat_map = measured > MOST_CURVES,
-	    .several_quantities = vary(lines, measured, compare_quantities),
-	    .several_things = vary(lines, measured, compare_things),
-	};
-	for (size_t i = 0; i < count; i++) {
-		bucket_merge(&all, &lines[i]->trace.whole);
-		panel->several_files |= i && !compare_quantities(lines[i - 1], lines[i]) &&
-		                        compare_files(lines[i - 1], lines[i]);
-	}
-	if (unit && strcmp(unit->symbol, "MiB") == 0 && all.max >= 2048) {
-		unit = column_unit(text_of("_gib"));
-		panel->scale = first->unit->size / unit->size;
-	}
-	set_range(panel, unit, all);
+    *panel = (struct panel){
+        .lines = lines,
+        .count = count,
+        .capacities = count - measured,
+        .scale = 1,
+        .heat_map = measured > MOST_CURVES,
+        .several_quantities = vary(lines, measured, compare_quantities),
+        .several_things = vary(lines, measured, compare_things),
+    };
+    for (size_t i = 0; i < count; i++) {
+        bucket_merge(&all, &lines[i]->trace.whole);
+        panel->several_files |= i && !compare_quantities(lines[i - 1], lines[i]) &&
+                                compare_files(lines[i - 1], lines[i]);
+    }
+    if (unit && strcmp(unit->symbol, "MiB") == 0 && all.max >= 2048) {
+        unit = column_unit(text_of("_gib"));
+        panel->scale = first->unit->size / unit->size;
+    }
+    set_range(panel, unit, all);
 
-	const char *given = first->asked->label ? first->asked->label : request->common.label;
+    const char *given = first->asked->label ? first->asked->label : request->common.label;
 
-	panel->labelled = given && !is_part;
-	if (panel->labelled)
-		memory_append(&panel->label, "", "%s", given);
-	else
-		name_panel(panel, unit, is_part);
-	if (unit && *unit->symbol)
-		memory_append(&panel->label, " ", "(%s)", unit->symbol);
+    panel->labelled = given && !is_part;
+    if (panel->labelled)
+        memory_append(&panel->label, "", "%s", given);
+    else
+        name_panel(panel, unit, is_part);
+    if (unit && *unit->symbol)
+        memory_append(&panel->label, " ", "(%s)", unit->symbol);
 }
 
 /* Of many columns that nobody asked for by name, those that are 0 throughout only clutter. */
 static size_t drop_zeros(struct line **lines, size_t count)
 {
-	if (count <= FEW_LINES || lines[0]->quantity->asked->line_count || are_zero(lines, count) ||
-	    vary(lines, count, compare_things))
-		return count;
-	for (size_t i = count; i-- > 0;)
-		if (is_zero(lines[i]))
-			move_to_end(lines, &count, i);
-	return count;
+    if (count <= FEW_LINES || lines[0]->quantity->asked->line_count || are_zero(lines, count) ||
+        vary(lines, count, compare_things))
+        return count;
+    for (size_t i = count; i-- > 0;)
+        if (is_zero(lines[i]))
+            move_to_end(lines, &count, i);
+    return count;
 }
 
 /* Lines of one unit share a panel. Where they are too many, the sum over all keys gets its own, and
@@ -243,74 +243,74 @@ static size_t drop_zeros(struct line **lines, size_t count)
 static void arrange_unit(struct arrangement *arrangement, const struct request *request,
                          struct line **lines, size_t count)
 {
-	qsort(lines, count, sizeof(struct line *), compare_in_panel);
-	count = merge_capacities(lines, count);
-	size_t measured = count - count_capacities(lines, count), before = arrangement->count;
+    qsort(lines, count, sizeof(struct line *), compare_in_panel);
+    count = merge_capacities(lines, count);
+    size_t measured = count - count_capacities(lines, count), before = arrangement->count;
 
-	if (measured <= MOST_CURVES || !vary(lines, measured, compare_things)) {
-		add_panel(arrangement, request, lines, drop_zeros(lines, count), false);
-		return;
-	}
-	size_t done = lines[0]->thing->is_all ? gather(lines, count, compare_totals) : 0;
+    if (measured <= MOST_CURVES || !vary(lines, measured, compare_things)) {
+        add_panel(arrangement, request, lines, drop_zeros(lines, count), false);
+        return;
+    }
+    size_t done = lines[0]->thing->is_all ? gather(lines, count, compare_totals) : 0;
 
-	if (done)
-		add_panel(arrangement, request, lines, drop_zeros(lines, done), false);
-	measured = count - count_capacities(lines + done, count - done);
-	bool several = vary(lines + done, measured - done, compare_quantities);
+    if (done)
+        add_panel(arrangement, request, lines, drop_zeros(lines, done), false);
+    measured = count - count_capacities(lines + done, count - done);
+    bool several = vary(lines + done, measured - done, compare_quantities);
 
-	while (done < count) {
-		size_t alike =
-		    several ? gather(lines + done, count - done, compare_quantities) : count - done;
+    while (done < count) {
+        size_t alike =
+            several ? gather(lines + done, count - done, compare_quantities) : count - done;
 
-		if (request->panel_count || arrangement->count == before || !are_zero(lines + done, alike))
-			add_panel(arrangement, request, lines + done, alike, several);
-		done += alike;
-	}
+        if (request->panel_count || arrangement->count == before || !are_zero(lines + done, alike))
+            add_panel(arrangement, request, lines + done, alike, several);
+        done += alike;
+    }
 }
 
 struct panel *panels_arrange(struct dataset *dataset, size_t *count)
 {
-	struct arrangement arrangement = {0};
+    struct arrangement arrangement = {0};
 
-	qsort(dataset->lines, dataset->line_count, sizeof(struct line *), compare_requests);
-	for (size_t done = 0; done < dataset->line_count;) {
-		size_t alike = gather(dataset->lines + done, dataset->line_count - done, compare_units);
+    qsort(dataset->lines, dataset->line_count, sizeof(struct line *), compare_requests);
+    for (size_t done = 0; done < dataset->line_count;) {
+        size_t alike = gather(dataset->lines + done, dataset->line_count - done, compare_units);
 
-		arrange_unit(&arrangement, dataset->request, dataset->lines + done, alike);
-		done += alike;
-	}
-	*count = arrangement.count;
-	return arrangement.panels;
+        arrange_unit(&arrangement, dataset->request, dataset->lines + done, alike);
+        done += alike;
+    }
+    *count = arrangement.count;
+    return arrangement.panels;
 }
 
 void panels_free(struct panel *panels, size_t count)
 {
-	for (size_t i = 0; i < count; i++)
-		free(panels[i].label);
-	free(panels);
+    for (size_t i = 0; i < count; i++)
+        free(panels[i].label);
+    free(panels);
 }
 
 char *panel_line_label(const struct panel *panel, size_t index)
 {
-	const struct line *line = panel->lines[index];
-	bool capacity = index >= panel->count - panel->capacities;
-	bool alone = panel->count == 1;
-	bool names_thing =
-	    capacity ? panel->capacities > 1 && panel->several_things : panel->several_things || alone;
-	bool names_quantity = capacity || panel->several_quantities || !names_thing ||
-	                      !*line->thing->label || (alone && !panel->labelled);
-	char *words = words_of(line->quantity);
-	const char *parts[] = {
-	    panel->several_files ? line->quantity->file : "",
-	    !names_thing      ? ""
-	    : panel->heat_map ? line->thing->brief
-	                      : line->thing->label,
-	    names_quantity ? words : "",
-	};
-	char *label =
-	    memory_format("%s%s%s%s%s", parts[0], *parts[0] && (*parts[1] || *parts[2]) ? ": " : "",
-	                  parts[1], *parts[1] && *parts[2] ? ": " : "", parts[2]);
+    const struct line *line = panel->lines[index];
+    bool capacity = index >= panel->count - panel->capacities;
+    bool alone = panel->count == 1;
+    bool names_thing =
+        capacity ? panel->capacities > 1 && panel->several_things : panel->several_things || alone;
+    bool names_quantity = capacity || panel->several_quantities || !names_thing ||
+                          !*line->thing->label || (alone && !panel->labelled);
+    char *words = words_of(line->quantity);
+    const char *parts[] = {
+        panel->several_files ? line->quantity->file : "",
+        !names_thing      ? ""
+        : panel->heat_map ? line->thing->brief
+                          : line->thing->label,
+        names_quantity ? words : "",
+    };
+    char *label =
+        memory_format("%s%s%s%s%s", parts[0], *parts[0] && (*parts[1] || *parts[2]) ? ": " : "",
+                      parts[1], *parts[1] && *parts[2] ? ": " : "", parts[2]);
 
-	free(words);
-	return label;
+    free(words);
+    return label;
 }

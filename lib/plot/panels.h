@@ -6,15 +6,15 @@
 enum { MOST_CURVES = 16, MOST_PANELS = 24 };
 
 struct panel {
-	struct line **lines; /* a stretch of the dataset's */
-	size_t count;
-	size_t capacities; /* how many of them, at the end, are totals and limits */
-	char *label;       /* "Memory (GiB)" */
-	double scale;      /* from the lines' unit to the label's */
-	double low, high;  /* the range of values to show, in the label's unit */
-	bool heat_map;
-	bool labelled; /* by the user */
-	bool several_quantities, several_things, several_files;
+    struct line **lines; /* a stretch of the dataset's */
+    size_t count;
+    size_t capacities; /* how many of them, at the end, are totals and limits */
+    char *label;       /* "Memory (GiB)" */
+    double scale;      /* from the lines' unit to the label's */
+    double low, high;  /* the range of values to show, in the label's unit */
+    bool heat_map;
+    bool labelled; /* by the user */
+    bool several_quantities, several_things, several_files;
 };
 
 /* Reorders the dataset's lines. Returns a new array. */

@@ -14,13 +14,12 @@ plPlotter *pen_open(const char *type, const char *size, const char *paper, FILE 
 /* Finishes the page and deletes the Plotter. */
 void pen_close(plPlotter *plotter);
 
-/* Makes later paths outlines of a width, in user space. */
-void pen_stroke_with(plPlotter *plotter, uint32_t colour, double width);
-
 /* Makes later paths filled, with no outline. */
 void pen_fill_with(plPlotter *plotter, uint32_t colour);
 
-void pen_dot(plPlotter *plotter, const struct shape *dot);
+/* Draws the part of a stroke that goes through the given points. */
+void pen_draw_stroke(plPlotter *plotter, const struct shape *stroke, const struct point *points,
+                     size_t count);
 
 /* Draws a text shape in the way of one format. */
 typedef void text_drawer(plPlotter *plotter, const struct shape *text);

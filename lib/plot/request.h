@@ -7,43 +7,43 @@ enum { MOST_TERMS = 16 };
 
 /* "user_pct=usr_pct+nice_pct", or just "usr_pct". */
 struct line_request {
-	struct text name;
-	size_t term_count;
-	struct text terms[MOST_TERMS];
-	bool subtracted[MOST_TERMS];
+    struct text name;
+    size_t term_count;
+    struct text terms[MOST_TERMS];
+    bool subtracted[MOST_TERMS];
 };
 
 /* "cpu=0,4-7" or "cpu!=all". */
 struct key_filter {
-	struct text key, values;
-	bool negated;
+    struct text key, values;
+    bool negated;
 };
 
 struct panel_request {
-	struct line_request *lines;
-	size_t line_count;
-	struct key_filter *filters;
-	size_t filter_count;
-	const char *label;
+    struct line_request *lines;
+    size_t line_count;
+    struct key_filter *filters;
+    size_t filter_count;
+    const char *label;
 };
 
 struct instant {
-	enum { INSTANT_NONE, INSTANT_ABSOLUTE, INSTANT_ELAPSED, INSTANT_TIME_OF_DAY } kind;
-	int64_t micros;
+    enum { INSTANT_NONE, INSTANT_ABSOLUTE, INSTANT_ELAPSED, INSTANT_TIME_OF_DAY } kind;
+    int64_t micros;
 };
 
 /* All zeros asks for everything. */
 struct request {
-	struct panel_request common; /* what holds for all panels */
-	struct panel_request *panels;
-	size_t panel_count;
-	char **keys; /* the user's own key columns */
-	size_t key_count;
-	struct instant start, end; /* the markers */
-	struct instant from, to;
-	const char *title;
-	int width, height; /* 0 for the default */
-	bool clock;
+    struct panel_request common; /* what holds for all panels */
+    struct panel_request *panels;
+    size_t panel_count;
+    char **keys; /* the user's own key columns */
+    size_t key_count;
+    struct instant start, end; /* the markers */
+    struct instant from, to;
+    const char *title;
+    int width, height; /* 0 for the default */
+    bool clock;
 };
 
 /* Adds a panel for a comma-separated list of columns and sums. False if the list is malformed. */

@@ -7,45 +7,45 @@
 #include <stdint.h>
 
 struct point {
-	float x, y;
+    float x, y;
 };
 
 struct box {
-	int left, top, right, bottom; /* right and bottom lie outside */
+    int left, top, right, bottom; /* right and bottom lie outside */
 };
 
 enum shape_kind {
-	SHAPE_BOX,
-	SHAPE_IMAGE,  /* `pixels` fills the box, 3 bytes for each */
-	SHAPE_BAND,   /* `boxes` side by side, left to right, in a see-through colour */
-	SHAPE_STROKE, /* a line through `points`, left to right; one point alone is a dot */
-	SHAPE_TEXT,
+    SHAPE_BOX,
+    SHAPE_IMAGE,  /* `pixels` fills the box, 3 bytes for each */
+    SHAPE_BAND,   /* `boxes` side by side, left to right, in a see-through colour */
+    SHAPE_STROKE, /* a line through `points`, left to right; one point alone is a dot */
+    SHAPE_TEXT,
 };
 
 enum anchor { ANCHOR_START, ANCHOR_MIDDLE, ANCHOR_END };
 
 struct shape {
-	enum shape_kind kind;
-	uint32_t colour;
-	float size; /* a stroke's width, a text's em, or a band's opacity */
-	struct box box;
-	size_t count;
-	union {
-		void *data;
-		unsigned char *pixels;
-		struct box *boxes;
-		struct point *points;
-		char *text; /* valid UTF-8 with no control characters */
-	};
-	struct point at; /* on a text's baseline */
-	enum anchor anchor;
-	bool upright; /* the text reads upwards */
+    enum shape_kind kind;
+    uint32_t colour;
+    float size; /* a stroke's width, a text's em, or a band's opacity */
+    struct box box;
+    size_t count;
+    union {
+        void *data;
+        unsigned char *pixels;
+        struct box *boxes;
+        struct point *points;
+        char *text; /* valid UTF-8 with no control characters */
+    };
+    struct point at; /* on a text's baseline */
+    enum anchor anchor;
+    bool upright; /* the text reads upwards */
 };
 
 struct scene {
-	int width, height;
-	struct shape *shapes;
-	size_t count;
+    int width, height;
+    struct shape *shapes;
+    size_t count;
 };
 
 enum { INK = 0x1a1a1a, PAPER = 0xffffff };
@@ -66,10 +66,10 @@ uint32_t colour_mix(uint32_t colour, uint32_t under, float opacity);
 
 static inline int box_width(struct box box)
 {
-	return box.right - box.left;
+    return box.right - box.left;
 }
 
 static inline int box_height(struct box box)
 {
-	return box.bottom - box.top;
+    return box.bottom - box.top;
 }

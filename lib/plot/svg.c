@@ -7,76 +7,76 @@
 
 static void write_base64(struct output *output, const unsigned char *bytes, size_t size)
 {
-	static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
-	for (size_t at = 0; at < size; at += 3) {
-		char *to = output_reserve(output, 4);
-		uint32_t group = 0;
+    for (size_t at = 0; at < size; at += 3) {
+        char *to = output_reserve(output, 4);
+        uint32_t group = 0;
 
-		for (size_t i = 0; i < 3; i++)
-			group = group << 8 | (at + i < size ? bytes[at + i] : 0);
-		for (size_t i = 0; i < 4; i++)
-			to[i] = (char)(at + i <= size ? digits[group >> (18 - 6 * i) & 63] : '=');
-		output->at += 4;
-	}
+        for (size_t i = 0; i < 3; i++)
+            group = group << 8 | (at + i < size ? bytes[at + i] : 0);
+        for (size_t i = 0; i < 4; i++)
+            to[i] = (char)(at + i <= size ? digits[group >> (18 - 6 * i) & 63] : '=');
+        output->at += 4;
+    }
 }
 
 static void write_image(struct output *output, const struct shape *image)
 {
-	struct canvas canvas = {box_width(image->box), box_height(image->box), image->pixels};
-	size_t size;
-	char *png = png_encode(&canvas, &size);
+    struct canvas canvas = {box_width(image->box), box_height(image->box), image->pixels};
+    size_t size;
+    char *png = png_encode(&canvas, &size);
 
-	output_format(output,
-	              "<image x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" "
-	              "image-rendering=\"optimizeSpeed\" xlink:href=\"data:image/png;base64,",
-	              image->box.left, image->box.top, canvas.width, canvas.height);
-	write_base64(output, (unsigned char *)png, size);
-	output_format(output, "\"/>\n");
-	free(png);
+    output_format(output,
+                  "<image x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" "
+                  "image-rendering=\"optimizeSpeed\" xlink:href=\"data:image/png;base64,",
+                  image->box.left, image->box.top, canvas.width, canvas.height);
+    write_base64(output, (unsigned char *)png, size);
+    output_format(output, "\"/>\n");
+    free(png);
 }
 
 static void write_text(struct output *output, const struct shape *text)
 {
-	static const char *const anchors[] = {"start", "middle", "end"};
+    static const char *const anchors[] = {"start", "middle", "end"};
 
-	output_format(
-	    output, "<text transform=\"translate(%.1f %.1f)%s\" font-size=\"%.4g\" text-anchor=\"%s\">",
-	    text->at.x, text->at.y, text->upright ? " rotate(-90)" : "", text->size,
-	    anchors[text->anchor]);
-	for (const char *at = text->text; *at; at++)
-		output_text(output, *at == '<'   ? text_of("&lt;")
-		                    : *at == '>' ? text_of("&gt;")
-		                    : *at == '&' ? text_of("&amp;")
-		                                 : (struct text){at, 1});
-	output_format(output, "</text>\n");
+    output_format(
+        output, "<text transform=\"translate(%.1f %.1f)%s\" font-size=\"%.4g\" text-anchor=\"%s\">",
+        text->at.x, text->at.y, text->upright ? " rotate(-90)" : "", text->size,
+        anchors[text->anchor]);
+    for (const char *at = text->text; *at; at++)
+        output_text(output, *at == '<'   ? text_of("&lt;")
+                            : *at == '>' ? text_of("&gt;")
+                            : *at == '&' ? text_of("&amp;")
+                                         : (struct text){at, 1});
+    output_format(output, "</text>\n");
 }
 
 static void write_all(struct output *output, const struct scene *scene, enum shape_kind kind)
 {
-	for (const struct shape *shape = scene->shapes; shape < scene->shapes + scene->count; shape++)
-		if (shape->kind == kind)
-			(kind == SHAPE_IMAGE ? write_image : write_text)(output, shape);
+    for (const struct shape *shape = scene->shapes; shape < scene->shapes + scene->count; shape++)
+        if (shape->kind == kind)
+            (kind == SHAPE_IMAGE ? write_image : write_text)(output, shape);
 }
 
 void svg_write(struct output *output, const struct scene *scene)
 {
-	char *drawing = pen_draw_scene(scene, "svg", 8, NULL);
+    char *drawing = pen_draw_scene(scene, "svg", 8, NULL);
 
-	output_format(
-	    output,
-	    "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-	    "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" "
-	    "width=\"%d\" height=\"%d\" viewBox=\"0 0 %d %d\">\n"
-	    "<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n",
-	    scene->width, scene->height, scene->width, scene->height);
-	write_all(output, scene, SHAPE_IMAGE);
-	/* libplot's page is the unit square, and all that is on it is one group. */
-	output_format(output, "<g transform=\"scale(%d %d)\">\n", scene->width, scene->height);
-	output_text(output, text_between(strstr(drawing, "<g "), strstr(drawing, "</svg>")));
-	output_format(
-	    output, "</g>\n<g font-family=\"DejaVu Sans, Verdana, sans-serif\" fill=\"#%06x\">\n", INK);
-	write_all(output, scene, SHAPE_TEXT);
-	output_format(output, "</g>\n</svg>\n");
-	free(drawing);
+    output_format(
+        output,
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" "
+        "width=\"%d\" height=\"%d\" viewBox=\"0 0 %d %d\">\n"
+        "<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n",
+        scene->width, scene->height, scene->width, scene->height);
+    write_all(output, scene, SHAPE_IMAGE);
+    /* libplot's page is the unit square, and all that is on it is one group. */
+    output_format(output, "<g transform=\"scale(%d %d)\">\n", scene->width, scene->height);
+    output_text(output, text_between(strstr(drawing, "<g "), strstr(drawing, "</svg>")));
+    output_format(
+        output, "</g>\n<g font-family=\"DejaVu Sans, Verdana, sans-serif\" fill=\"#%06x\">\n", INK);
+    write_all(output, scene, SHAPE_TEXT);
+    output_format(output, "</g>\n</svg>\n");
+    free(drawing);
 }

@@ -7,12 +7,12 @@
 enum { MOST_TICKS = 64 };
 
 struct ticks {
-	size_t count;
-	struct tick {
-		double place; /* from 0 at the low end of the axis to 1 at the high end */
-		char label[40];
-	} ticks[MOST_TICKS];
-	char title[96]; /* of a time axis */
+    size_t count;
+    struct tick {
+        double place; /* from 0 at the low end of the axis to 1 at the high end */
+        char label[40];
+    } ticks[MOST_TICKS];
+    char title[96]; /* of a time axis */
 };
 
 /* About `wanted` ticks for values. The range is widened to end on ticks. */

@@ -8,22 +8,22 @@
 #include <stdint.h>
 
 struct bucket {
-	int64_t first, last; /* the times of its samples, in microseconds */
-	double sum, min, max;
-	uint32_t count;
-	bool after_nan; /* a missing value came before its first sample */
-	bool after_gap; /* set by trace_finish: the line does not join it to the bucket before */
+    int64_t first, last; /* the times of its samples, in microseconds */
+    double sum, min, max;
+    uint32_t count;
+    bool after_nan; /* a missing value came before its first sample */
+    bool after_gap; /* set by trace_finish: the line does not join it to the bucket before */
 };
 
 /* All zeros is an empty trace. */
 struct trace {
-	struct bucket open; /* the latest bucket, which is not yet among `buckets` */
-	int64_t index;      /* its time, shifted right by `shift` */
-	unsigned shift;
-	bool missed, disordered;
-	struct bucket *buckets;
-	size_t count, room;
-	struct bucket whole; /* of all samples; set by trace_finish */
+    struct bucket open; /* the latest bucket, which is not yet among `buckets` */
+    int64_t index;      /* its time, shifted right by `shift` */
+    unsigned shift;
+    bool missed, disordered;
+    struct bucket *buckets;
+    size_t count, room;
+    struct bucket whole; /* of all samples; set by trace_finish */
 };
 
 void trace_begin_bucket(struct trace *trace, int64_t time, size_t capacity);
@@ -31,21 +31,21 @@ void trace_begin_bucket(struct trace *trace, int64_t time, size_t capacity);
 /* Adds a sample, which may be NaN. The trace keeps at most `capacity` buckets, a power of two. */
 static inline void trace_add(struct trace *trace, int64_t time, double value, size_t capacity)
 {
-	struct bucket *bucket = &trace->open;
+    struct bucket *bucket = &trace->open;
 
-	if (!(fabs(value) < 1e100)) {
-		trace->missed = true;
-		return;
-	}
-	if (time >> trace->shift != trace->index || !bucket->count)
-		trace_begin_bucket(trace, time, capacity);
-	trace->missed = false;
-	bucket->first = time < bucket->first ? time : bucket->first;
-	bucket->last = time > bucket->last ? time : bucket->last;
-	bucket->min = value < bucket->min ? value : bucket->min;
-	bucket->max = value > bucket->max ? value : bucket->max;
-	bucket->sum += value;
-	bucket->count++;
+    if (!(fabs(value) < 1e100)) {
+        trace->missed = true;
+        return;
+    }
+    if (time >> trace->shift != trace->index || !bucket->count)
+        trace_begin_bucket(trace, time, capacity);
+    trace->missed = false;
+    bucket->first = time < bucket->first ? time : bucket->first;
+    bucket->last = time > bucket->last ? time : bucket->last;
+    bucket->min = value < bucket->min ? value : bucket->min;
+    bucket->max = value > bucket->max ? value : bucket->max;
+    bucket->sum += value;
+    bucket->count++;
 }
 
 /* Widens the buckets until there are fewer than `capacity`. */
@@ -69,12 +69,12 @@ void trace_free(struct trace *trace);
 
 static inline double bucket_mean(const struct bucket *bucket)
 {
-	return bucket->min == bucket->max ? bucket->min : bucket->sum / bucket->count;
+    return bucket->min == bucket->max ? bucket->min : bucket->sum / bucket->count;
 }
 
 static inline int64_t bucket_middle(const struct bucket *bucket)
 {
-	return bucket->first + (bucket->last - bucket->first) / 2;
+    return bucket->first + (bucket->last - bucket->first) / 2;
 }
 
 void bucket_merge(struct bucket *into, const struct bucket *other);

@@ -10,12 +10,12 @@
 
 __attribute__((constructor)) static void buffer_by_line(void)
 {
-	const char *inode = getenv("TRUN_STDOUT");
-	struct stat status;
+    const char *inode = getenv("TRUN_STDOUT");
+    struct stat status;
 
-	if (inode && fstat(STDOUT_FILENO, &status) == 0 && S_ISFIFO(status.st_mode) &&
-	    status.st_ino == strtoull(inode, NULL, 10))
-		setvbuf(stdout, NULL, _IOLBF, 0);
+    if (inode && fstat(STDOUT_FILENO, &status) == 0 && S_ISFIFO(status.st_mode) &&
+        status.st_ino == strtoull(inode, NULL, 10))
+        setvbuf(stdout, NULL, _IOLBF, 0);
 }
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): AddressSanitizer asks for this name. */
@@ -23,6 +23,6 @@ const char *__asan_default_options(void);
 
 const char *__asan_default_options(void)
 {
-	return "verify_asan_link_order=0";
+    return "verify_asan_link_order=0";
 }
 /* NOLINTEND(bugprone-reserved-identifier) */

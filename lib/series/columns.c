@@ -26,15 +26,15 @@ static const struct unit units[] = {
 
 const struct unit *column_unit(struct text name)
 {
-	for (size_t i = 0; i < COUNT(units); i++)
-		if (text_ends(name, units[i].suffix))
-			return &units[i];
-	return NULL;
+    for (size_t i = 0; i < COUNT(units); i++)
+        if (text_ends(name, units[i].suffix))
+            return &units[i];
+    return NULL;
 }
 
 bool column_is_key(struct text name)
 {
-	return text_among(name, "host|rank|cpu|gpu|pid|instance|source|event|pe|entry|phase");
+    return text_among(name, "host|rank|cpu|gpu|pid|instance|source|event|pe|entry|phase");
 }
 
 /* The characters that have a letter of their own after the backslash, and those letters. */
@@ -42,39 +42,39 @@ static const char named[] = "\\\t\n\r", letters[] = "\\tnr";
 
 char *column_escape(struct text text)
 {
-	char *escaped = memory_new(4 * text.length + TEXT_PADDING, 1), *to = escaped;
+    char *escaped = memory_new(4 * text.length + TEXT_PADDING, 1), *to = escaped;
 
-	for (size_t i = 0; i < text.length; i++) {
-		unsigned char c = (unsigned char)text.at[i];
-		const char *name = c ? strchr(named, c) : NULL;
+    for (size_t i = 0; i < text.length; i++) {
+        unsigned char c = (unsigned char)text.at[i];
+        const char *name = c ? strchr(named, c) : NULL;
 
-		if (name)
-			to += sprintf(to, "\\%c", letters[name - named]);
-		else if (c < ' ' || c == 0x7f || (i == 0 && strchr("\"'=+-@ ", c)))
-			to += sprintf(to, "\\x%02x", c);
-		else
-			*to++ = (char)c;
-	}
-	return escaped;
+        if (name)
+            to += sprintf(to, "\\%c", letters[name - named]);
+        else if (c < ' ' || c == 0x7f || (i == 0 && strchr("\"'=+-@ ", c)))
+            to += sprintf(to, "\\x%02x", c);
+        else
+            *to++ = (char)c;
+    }
+    return escaped;
 }
 
 char *column_unescape(struct text text)
 {
-	char *plain = text_copy(text), *to = plain;
+    char *plain = text_copy(text), *to = plain;
 
-	for (const char *at = plain; *at;) {
-		const char *letter = at[0] == '\\' && at[1] ? strchr(letters, at[1]) : NULL;
+    for (const char *at = plain; *at;) {
+        const char *letter = at[0] == '\\' && at[1] ? strchr(letters, at[1]) : NULL;
 
-		if (letter) {
-			*to++ = named[letter - letters];
-			at += 2;
-		} else if (at[0] == '\\' && at[1] == 'x' && strspn(at + 2, "0123456789abcdef") >= 2) {
-			*to++ = (char)strtol((char[]){at[2], at[3], 0}, NULL, 16);
-			at += 4;
-		} else {
-			*to++ = *at++;
-		}
-	}
-	*to = 0;
-	return plain;
+        if (letter) {
+            *to++ = named[letter - letters];
+            at += 2;
+        } else if (at[0] == '\\' && at[1] == 'x' && strspn(at + 2, "0123456789abcdef") >= 2) {
+            *to++ = (char)strtol((char[]){at[2], at[3], 0}, NULL, 16);
+            at += 4;
+        } else {
+            *to++ = *at++;
+        }
+    }
+    *to = 0;
+    return plain;
 }

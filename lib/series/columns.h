@@ -4,10 +4,10 @@
 #include "base/text.h"
 
 struct unit {
-	const char *suffix;   /* "_mib" */
-	const char *quantity; /* "Memory"; units of one quantity convert into each other */
-	const char *symbol;   /* "MiB" */
-	double size;          /* in the quantity's smallest unit */
+    const char *suffix;   /* "_mib" */
+    const char *quantity; /* "Memory"; units of one quantity convert into each other */
+    const char *symbol;   /* "MiB" */
+    double size;          /* in the quantity's smallest unit */
 };
 
 /* The unit in which a name ends, or NULL. */

@@ -11,10 +11,10 @@
 enum row_kind { ROW_IGNORED, ROW_DAMAGED, ROW_SECONDS, ROW_STAMPED };
 
 struct row_layout {
-	enum row_kind kind;
-	const char *fault;
-	struct span time, fraction; /* whole seconds and what follows the point, or all of a stamp */
-	union series_field fields[];
+    enum row_kind kind;
+    const char *fault;
+    struct span time, fraction; /* whole seconds and what follows the point, or all of a stamp */
+    union series_field fields[];
 };
 
 /* Beyond this many seconds a time is no Unix time, and its microseconds could overflow. */
@@ -23,237 +23,237 @@ static const double latest = 1e11;
 /* Returns which of the header's names is "time", or `count`. */
 static size_t find_time(const struct text *names, size_t count)
 {
-	size_t column = 0;
+    size_t column = 0;
 
-	while (column < count && !text_among(names[column], "time"))
-		column++;
-	return column;
+    while (column < count && !text_among(names[column], "time"))
+        column++;
+    return column;
 }
 
 bool series_is_header(struct text line)
 {
-	struct text names[SERIES_MOST_COLUMNS];
-	size_t count = csv_split(line, csv_separator(line), names, COUNT(names));
+    struct text names[SERIES_MOST_COLUMNS];
+    size_t count = csv_split(line, csv_separator(line), names, COUNT(names));
 
-	return count >= 2 && find_time(names, count < COUNT(names) ? count : COUNT(names)) < count;
+    return count >= 2 && find_time(names, count < COUNT(names) ? count : COUNT(names)) < count;
 }
 
 static size_t split(const struct series_reader *reader, struct text line, struct text *fields)
 {
-	size_t count = csv_split(line, reader->separator, fields, SERIES_MOST_COLUMNS);
+    size_t count = csv_split(line, reader->separator, fields, SERIES_MOST_COLUMNS);
 
-	while (count > reader->count && count <= SERIES_MOST_COLUMNS && !fields[count - 1].length)
-		count--;
-	return count;
+    while (count > reader->count && count <= SERIES_MOST_COLUMNS && !fields[count - 1].length)
+        count--;
+    return count;
 }
 
 static bool is_same_header(const struct series_reader *reader, const struct text *names,
                            size_t count)
 {
-	for (size_t i = 0; i < count && count == reader->count; i++)
-		if (!text_among(names[i], reader->columns[i].name))
-			return false;
-	return count == reader->count;
+    for (size_t i = 0; i < count && count == reader->count; i++)
+        if (!text_among(names[i], reader->columns[i].name))
+            return false;
+    return count == reader->count;
 }
 
 static bool learn_time(struct text line, struct text field, struct row_layout *row)
 {
-	struct cell cell;
-	struct stamp stamp;
-	struct text rest = field;
+    struct cell cell;
+    struct stamp stamp;
+    struct text rest = field;
 
-	row->time = text_span(line.at, field);
-	if (!cell_parse(line.at, field, &cell) || (!cell.decimals && cell.point > 12)) {
-		row->kind = ROW_STAMPED;
-		return stamp_take(&rest, &stamp).length && !rest.length;
-	}
-	row->kind = ROW_SECONDS;
-	if (is_digit(*field.at) && cell.point <= 11 &&
-	    cell.length == cell.point + cell.decimals + (cell.decimals > 0)) {
-		row->time.length = cell.point;
-		row->fraction =
-		    (struct span){cell.at + cell.point + 1, cell.decimals < 6 ? cell.decimals : 6};
-	} else {
-		row->time.length = 0;
-	}
-	return cell.form != CELL_MISSING;
+    row->time = text_span(line.at, field);
+    if (!cell_parse(line.at, field, &cell) || (!cell.decimals && cell.point > 12)) {
+        row->kind = ROW_STAMPED;
+        return stamp_take(&rest, &stamp).length && !rest.length;
+    }
+    row->kind = ROW_SECONDS;
+    if (is_digit(*field.at) && cell.point <= 11 &&
+        cell.length == cell.point + cell.decimals + (cell.decimals > 0)) {
+        row->time.length = cell.point;
+        row->fraction =
+            (struct span){cell.at + cell.point + 1, cell.decimals < 6 ? cell.decimals : 6};
+    } else {
+        row->time.length = 0;
+    }
+    return cell.form != CELL_MISSING;
 }
 
 static const char *learn_fields(struct series_reader *reader, struct text line,
                                 const struct text *fields, size_t count, struct row_layout *row)
 {
-	for (size_t i = 0; i < reader->count; i++) {
-		enum column_kind kind = reader->columns[i].kind;
-		union series_field *field = &row->fields[i];
+    for (size_t i = 0; i < reader->count; i++) {
+        enum column_kind kind = reader->columns[i].kind;
+        union series_field *field = &row->fields[i];
 
-		if (i >= count) {
-			if (kind != COLUMN_VALUE)
-				return "too few fields";
-		} else if (kind == COLUMN_TIME) {
-			cell_parse(line.at, fields[i], &field->value.cell);
-			if (!learn_time(line, fields[i], row))
-				return "the time is not a number of seconds";
-		} else if (kind != COLUMN_VALUE) {
-			field->span = text_span(line.at, fields[i]);
-		} else if (!cell_parse(line.at, fields[i], &field->value.cell)) {
-			return "a value is not a number";
-		} else if (reader->separator != ';' && field->value.cell.decimals == 3 &&
-		           fields[i].at[field->value.cell.point] == ',') {
-			return "a comma in a number may be a decimal mark or separate thousands";
-		} else {
-			field->value = decoder_for(field->value.cell);
-		}
-	}
-	return NULL;
+        if (i >= count) {
+            if (kind != COLUMN_VALUE)
+                return "too few fields";
+        } else if (kind == COLUMN_TIME) {
+            cell_parse(line.at, fields[i], &field->value.cell);
+            if (!learn_time(line, fields[i], row))
+                return "the time is not a number of seconds";
+        } else if (kind != COLUMN_VALUE) {
+            field->span = text_span(line.at, fields[i]);
+        } else if (!cell_parse(line.at, fields[i], &field->value.cell)) {
+            return "a value is not a number";
+        } else if (reader->separator != ';' && field->value.cell.decimals == 3 &&
+                   fields[i].at[field->value.cell.point] == ',') {
+            return "a comma in a number may be a decimal mark or separate thousands";
+        } else {
+            field->value = decoder_for(field->value.cell);
+        }
+    }
+    return NULL;
 }
 
 static void learn(void *state, struct text line, void *layout)
 {
-	struct series_reader *reader = state;
-	struct row_layout *row = layout;
-	struct text fields[SERIES_MOST_COLUMNS];
-	size_t count = split(reader, line, fields), filled = 0;
+    struct series_reader *reader = state;
+    struct row_layout *row = layout;
+    struct text fields[SERIES_MOST_COLUMNS];
+    size_t count = split(reader, line, fields), filled = 0;
 
-	for (size_t i = 0; i < count && i < COUNT(fields); i++)
-		filled += fields[i].length > 0;
-	if (!filled || *line.at == '#' || is_same_header(reader, fields, count))
-		return;
-	if (reader->input->cut && count <= reader->count) {
-		row->fault = learn_fields(reader, line, fields, count - 1, row);
-		if (!row->fault)
-			input_damage(reader->input, "the last line has no newline, so its last field is nan");
-	} else if (count == reader->count) {
-		row->fault = learn_fields(reader, line, fields, count, row);
-	} else {
-		row->fault = "not as many fields as the header has";
-	}
-	if (row->fault && series_is_header(line))
-		input_fail(reader->input,
-		           "line %ld starts a series with other columns; give it as a file "
-		           "of its own",
-		           reader->input->line);
-	if (row->fault)
-		row->kind = ROW_DAMAGED;
+    for (size_t i = 0; i < count && i < COUNT(fields); i++)
+        filled += fields[i].length > 0;
+    if (!filled || *line.at == '#' || is_same_header(reader, fields, count))
+        return;
+    if (reader->input->cut && count <= reader->count) {
+        row->fault = learn_fields(reader, line, fields, count - 1, row);
+        if (!row->fault)
+            input_damage(reader->input, "the last line has no newline, so its last field is nan");
+    } else if (count == reader->count) {
+        row->fault = learn_fields(reader, line, fields, count, row);
+    } else {
+        row->fault = "not as many fields as the header has";
+    }
+    if (row->fault && series_is_header(line))
+        input_fail(reader->input,
+                   "line %ld starts a series with other columns; give it as a file "
+                   "of its own",
+                   reader->input->line);
+    if (row->fault)
+        row->kind = ROW_DAMAGED;
 }
 
 static enum column_kind kind_by_name(const char *name, char *const *own_keys, size_t key_count)
 {
-	for (size_t i = 0; i < key_count; i++)
-		if (strcasecmp(name, own_keys[i]) == 0)
-			return COLUMN_KEY;
-	if (column_is_key(text_of(name)))
-		return COLUMN_KEY;
-	return *name && strcmp(name, "name") != 0 ? COLUMN_VALUE : COLUMN_TEXT;
+    for (size_t i = 0; i < key_count; i++)
+        if (strcasecmp(name, own_keys[i]) == 0)
+            return COLUMN_KEY;
+    if (column_is_key(text_of(name)))
+        return COLUMN_KEY;
+    return *name && strcmp(name, "name") != 0 ? COLUMN_VALUE : COLUMN_TEXT;
 }
 
 /* A column with no unit in its name is text if the first row has no number there. */
 static void find_texts(struct series_reader *reader)
 {
-	struct text line, fields[SERIES_MOST_COLUMNS];
-	struct cell cell;
-	size_t offset = 0;
+    struct text line, fields[SERIES_MOST_COLUMNS];
+    struct cell cell;
+    size_t offset = 0;
 
-	if (!input_peek(reader->input, &offset, &line, INPUT_FOREVER) ||
-	    split(reader, line, fields) != reader->count)
-		return;
-	for (size_t i = 0; i < reader->count; i++) {
-		struct series_column *column = &reader->columns[i];
+    if (!input_peek(reader->input, &offset, &line, INPUT_FOREVER) ||
+        split(reader, line, fields) != reader->count)
+        return;
+    for (size_t i = 0; i < reader->count; i++) {
+        struct series_column *column = &reader->columns[i];
 
-		if (column->kind == COLUMN_VALUE && !column_unit(text_of(column->name)) &&
-		    !cell_parse(line.at, fields[i], &cell))
-			column->kind = COLUMN_TEXT;
-	}
+        if (column->kind == COLUMN_VALUE && !column_unit(text_of(column->name)) &&
+            !cell_parse(line.at, fields[i], &cell))
+            column->kind = COLUMN_TEXT;
+    }
 }
 
 /* Names that we know are known in any case, and with blanks for underscores; a user's own keep
  * theirs. */
 static char *copy_name(struct text name)
 {
-	char *lower = text_copy(name);
+    char *lower = text_copy(name);
 
-	for (char *at = lower; *at; at++)
-		*at = (char)(*at == ' ' ? '_' : tolower((unsigned char)*at));
-	if (!column_unit(text_of(lower)) && !column_is_key(name) && !text_among(name, "time|name"))
-		memcpy(lower, name.at, name.length);
-	return lower;
+    for (char *at = lower; *at; at++)
+        *at = (char)(*at == ' ' ? '_' : tolower((unsigned char)*at));
+    if (!column_unit(text_of(lower)) && !column_is_key(name) && !text_among(name, "time|name"))
+        memcpy(lower, name.at, name.length);
+    return lower;
 }
 
 bool series_open(struct series_reader *reader, struct input *input, char *const *own_keys,
                  size_t key_count)
 {
-	struct text line, names[SERIES_MOST_COLUMNS];
+    struct text line, names[SERIES_MOST_COLUMNS];
 
-	*reader = (struct series_reader){.input = input};
-	do {
-		if (!input_line(input, &line)) {
-			input_fail(input, "is no series: it has no header with a column \"time\"");
-			return false;
-		}
-	} while (!series_is_header(line));
+    *reader = (struct series_reader){.input = input};
+    do {
+        if (!input_line(input, &line)) {
+            input_fail(input, "is no series: it has no header with a column \"time\"");
+            return false;
+        }
+    } while (!series_is_header(line));
 
-	reader->separator = csv_separator(line);
-	size_t count = split(reader, line, names);
+    reader->separator = csv_separator(line);
+    size_t count = split(reader, line, names);
 
-	if (count > SERIES_MOST_COLUMNS) {
-		input_fail(input, "has more than the limit of %d columns", SERIES_MOST_COLUMNS);
-		return false;
-	}
-	for (size_t i = 0; i < count; i++) {
-		struct series_column *column = APPEND(reader->columns, reader->count);
+    if (count > SERIES_MOST_COLUMNS) {
+        input_fail(input, "has more than the limit of %d columns", SERIES_MOST_COLUMNS);
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        struct series_column *column = APPEND(reader->columns, reader->count);
 
-		column->name = copy_name(names[i]);
-		column->kind = kind_by_name(column->name, own_keys, key_count);
-	}
-	reader->time_column = find_time(names, count);
-	reader->columns[reader->time_column].kind = COLUMN_TIME;
-	find_texts(reader);
-	timeline_restart(&reader->timeline, input);
-	layouts_open(&reader->layouts, input,
-	             sizeof(struct row_layout) + count * sizeof(union series_field), learn, reader);
-	return true;
+        column->name = copy_name(names[i]);
+        column->kind = kind_by_name(column->name, own_keys, key_count);
+    }
+    reader->time_column = find_time(names, count);
+    reader->columns[reader->time_column].kind = COLUMN_TIME;
+    find_texts(reader);
+    timeline_restart(&reader->timeline, input);
+    layouts_open(&reader->layouts, input,
+                 sizeof(struct row_layout) + count * sizeof(union series_field), learn, reader);
+    return true;
 }
 
 void series_close(struct series_reader *reader)
 {
-	for (size_t i = 0; i < reader->count; i++)
-		free(reader->columns[i].name);
-	free(reader->columns);
-	layouts_close(&reader->layouts);
+    for (size_t i = 0; i < reader->count; i++)
+        free(reader->columns[i].name);
+    free(reader->columns);
+    layouts_close(&reader->layouts);
 }
 
 static bool read_time(struct series_reader *reader, const char *line, const struct row_layout *row)
 {
-	if (row->kind == ROW_STAMPED) {
-		if (!timeline_read(&reader->timeline, text_at(line, row->time)))
-			return false;
-		reader->time = moment_micros(&reader->timeline.now);
-	} else if (row->time.length) {
-		uint64_t fraction = word_load(line + row->fraction.at) & word_mask(row->fraction.length);
+    if (row->kind == ROW_STAMPED) {
+        if (!timeline_read(&reader->timeline, text_at(line, row->time)))
+            return false;
+        reader->time = moment_micros(&reader->timeline.now);
+    } else if (row->time.length) {
+        uint64_t fraction = word_load(line + row->fraction.at) & word_mask(row->fraction.length);
 
-		reader->time =
-		    number_of_digits(text_at(line, row->time)) * MICROS + number_of_word(fraction, 6);
-	} else {
-		double seconds = cell_value(line, row->fields[reader->time_column].value.cell);
+        reader->time =
+            number_of_digits(text_at(line, row->time)) * MICROS + number_of_word(fraction, 6);
+    } else {
+        double seconds = cell_value(line, row->fields[reader->time_column].value.cell);
 
-		if (!(fabs(seconds) < latest))
-			return false;
-		reader->time = llround(seconds * MICROS);
-	}
-	return true;
+        if (!(fabs(seconds) < latest))
+            return false;
+        reader->time = llround(seconds * MICROS);
+    }
+    return true;
 }
 
 bool series_next(struct series_reader *reader)
 {
-	struct text line;
+    struct text line;
 
-	for (const struct row_layout *row; (row = layouts_next(&reader->layouts, &line));) {
-		if (row->kind >= ROW_SECONDS && read_time(reader, line.at, row)) {
-			reader->line = line.at;
-			reader->fields = row->fields;
-			return true;
-		}
-		if (row->kind != ROW_IGNORED)
-			input_skip(reader->input, row->fault ? row->fault : "no such time", line);
-	}
-	return false;
+    for (const struct row_layout *row; (row = layouts_next(&reader->layouts, &line));) {
+        if (row->kind >= ROW_SECONDS && read_time(reader, line.at, row)) {
+            reader->line = line.at;
+            reader->fields = row->fields;
+            return true;
+        }
+        if (row->kind != ROW_IGNORED)
+            input_skip(reader->input, row->fault ? row->fault : "no such time", line);
+    }
+    return false;
 }

@@ -12,30 +12,30 @@ enum { SERIES_MOST_COLUMNS = 256 };
 enum column_kind { COLUMN_TIME, COLUMN_KEY, COLUMN_VALUE, COLUMN_TEXT };
 
 struct series_column {
-	char *name;
-	enum column_kind kind;
+    char *name;
+    enum column_kind kind;
 };
 
 /* A value has a decoder; a key or a text is a span. */
 union series_field {
-	struct decoder value;
-	struct span span;
+    struct decoder value;
+    struct span span;
 };
 
 struct series_reader {
-	struct series_column *columns;
-	size_t count;
+    struct series_column *columns;
+    size_t count;
 
-	/* The current row. */
-	int64_t time; /* Unix time in microseconds */
-	const char *line;
-	const union series_field *fields;
+    /* The current row. */
+    int64_t time; /* Unix time in microseconds */
+    const char *line;
+    const union series_field *fields;
 
-	struct input *input;
-	char separator;
-	size_t time_column;
-	struct layouts layouts;
-	struct timeline timeline;
+    struct input *input;
+    char separator;
+    size_t time_column;
+    struct layouts layouts;
+    struct timeline timeline;
 };
 
 /* Whether a line is the header of a series. */
@@ -52,11 +52,11 @@ bool series_next(struct series_reader *reader);
 
 static inline double series_value(const struct series_reader *reader, size_t column)
 {
-	return decoder_value(reader->line, &reader->fields[column].value);
+    return decoder_value(reader->line, &reader->fields[column].value);
 }
 
 /* A key or a text of the current row, padded and still escaped. */
 static inline struct text series_text(const struct series_reader *reader, size_t column)
 {
-	return text_at(reader->line, reader->fields[column].span);
+    return text_at(reader->line, reader->fields[column].span);
 }

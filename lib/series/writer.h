@@ -8,20 +8,20 @@ enum { SERIES_MOST_VALUES = 32 };
 
 /* The values that a filter can write. Sets of them are bit masks. */
 struct series_values {
-	const char *const *names;
-	unsigned count;
+    const char *const *names;
+    unsigned count;
 };
 
 struct series_writer {
-	struct output *output;
-	bool started;
-	uint32_t written;                   /* the values in the header */
-	uint32_t known;                     /* those, and the ones reported as left out */
-	unsigned count;                     /* how many are written */
-	uint8_t chosen[SERIES_MOST_VALUES]; /* and which */
-	int64_t century;                    /* the time of a recent row, less its last two digits */
-	char century_text[16];
-	size_t century_length;
+    struct output *output;
+    bool started;
+    uint32_t written;                   /* the values in the header */
+    uint32_t known;                     /* those, and the ones reported as left out */
+    unsigned count;                     /* how many are written */
+    uint8_t chosen[SERIES_MOST_VALUES]; /* and which */
+    int64_t century;                    /* the time of a recent row, less its last two digits */
+    char century_text[16];
+    size_t century_length;
 };
 
 /* Declares which values the rows to come have. The first call writes the header: time, `keys`, the
@@ -37,41 +37,41 @@ char *series_put_time_general(struct series_writer *writer, char *to, const stru
 static inline char *series_begin_row(struct series_writer *writer, const struct moment *time,
                                      size_t text_room)
 {
-	char *to =
-	    output_reserve(writer->output, (size_t)(SERIES_MOST_VALUES + 4) * NUMBER_ROOM + text_room);
-	uint64_t rest = (uint64_t)(time->seconds - writer->century);
-	unsigned digits = time->digits;
+    char *to =
+        output_reserve(writer->output, (size_t)(SERIES_MOST_VALUES + 4) * NUMBER_ROOM + text_room);
+    uint64_t rest = (uint64_t)(time->seconds - writer->century);
+    unsigned digits = time->digits;
 
-	if (rest >= 100)
-		return series_put_time_general(writer, to, time);
-	memcpy(to, writer->century_text, sizeof writer->century_text);
-	to = number_put_pair(to + writer->century_length, (unsigned)rest);
-	*to = '.';
-	memcpy(to + 1, time->fraction, sizeof time->fraction);
-	return to + digits + (digits > 0);
+    if (rest >= 100)
+        return series_put_time_general(writer, to, time);
+    memcpy(to, writer->century_text, sizeof writer->century_text);
+    to = number_put_pair(to + writer->century_length, (unsigned)rest);
+    *to = '.';
+    memcpy(to + 1, time->fraction, sizeof time->fraction);
+    return to + digits + (digits > 0);
 }
 
 /* Adds a field of padded text. */
 static inline char *series_put_text(char *to, struct text text)
 {
-	*to = '\t';
-	return padded_put(to + 1, text);
+    *to = '\t';
+    return padded_put(to + 1, text);
 }
 
 /* Adds the header's values, from an array that has a cell for every possible one. */
 static inline char *series_put_cells(const struct series_writer *writer, char *to, const char *line,
                                      const struct cell *cells)
 {
-	for (const uint8_t *value = writer->chosen, *end = value + writer->count; value < end;
-	     value++) {
-		*to = '\t';
-		to = cell_put(to + 1, line, cells[*value]);
-	}
-	return to;
+    for (const uint8_t *value = writer->chosen, *end = value + writer->count; value < end;
+         value++) {
+        *to = '\t';
+        to = cell_put(to + 1, line, cells[*value]);
+    }
+    return to;
 }
 
 static inline void series_end_row(struct series_writer *writer, char *to)
 {
-	*to = '\n';
-	writer->output->at = to + 1;
+    *to = '\n';
+    writer->output->at = to + 1;
 }

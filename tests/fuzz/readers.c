@@ -9,8 +9,8 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static const struct {
-	const char *name;
-	unsigned families;
+    const char *name;
+    unsigned families;
 } readers[] = {
     {"sysstat", FAMILY_CPU | FAMILY_MEMORY},
     {"mpstat_json", FAMILY_CPU},
@@ -25,71 +25,71 @@ static const struct {
 
 static void check_rectangular(const char *series)
 {
-	long in_header = -1, tabs = 0;
+    long in_header = -1, tabs = 0;
 
-	for (const char *at = series; *at; at++) {
-		tabs += *at == '\t';
-		if (*at == '\n') {
-			in_header = in_header < 0 ? tabs : in_header;
-			if (tabs != in_header)
-				abort();
-			tabs = 0;
-		}
-	}
+    for (const char *at = series; *at; at++) {
+        tabs += *at == '\t';
+        if (*at == '\n') {
+            in_header = in_header < 0 ? tabs : in_header;
+            if (tabs != in_header)
+                abort();
+            tabs = 0;
+        }
+    }
 }
 
 static void fuzz_filter(enum family family, struct text bytes)
 {
-	struct filter_settings settings = {
-	    .family = family,
-	    .parsed = (family & (FAMILY_CPU | FAMILY_PROCESSES)) && bytes.length % 2,
-	};
-	char *output = filtered(&settings, file_of(bytes));
+    struct filter_settings settings = {
+        .family = family,
+        .parsed = (family & (FAMILY_CPU | FAMILY_PROCESSES)) && bytes.length % 2,
+    };
+    char *output = filtered(&settings, file_of(bytes));
 
-	if (!settings.parsed)
-		check_rectangular(output);
-	free(output);
+    if (!settings.parsed)
+        check_rectangular(output);
+    free(output);
 }
 
 /* libplot hangs on a coordinate that is not finite. */
 static void check_on_page(const struct scene *scene)
 {
-	for (const struct shape *shape = scene->shapes; shape < scene->shapes + scene->count; shape++)
-		for (size_t i = 0; shape->kind == SHAPE_STROKE && i < shape->count; i++)
-			if (!(shape->points[i].x >= 0 && shape->points[i].x <= (float)scene->width &&
-			      shape->points[i].y >= 0 && shape->points[i].y <= (float)scene->height))
-				abort();
+    for (const struct shape *shape = scene->shapes; shape < scene->shapes + scene->count; shape++)
+        for (size_t i = 0; shape->kind == SHAPE_STROKE && i < shape->count; i++)
+            if (!(shape->points[i].x >= 0 && shape->points[i].x <= (float)scene->width &&
+                  shape->points[i].y >= 0 && shape->points[i].y <= (float)scene->height))
+                abort();
 }
 
 static void fuzz_series(struct text bytes)
 {
-	struct request request = {.width = 500, .height = 700, .clock = bytes.length % 2};
-	struct scene scene = {0};
-	struct dataset dataset;
-	struct input input;
+    struct request request = {.width = 500, .height = 700, .clock = bytes.length % 2};
+    struct scene scene = {0};
+    struct dataset dataset;
+    struct input input;
 
-	dataset_open(&dataset, &request);
-	input_attach(&input, file_of(bytes), "input");
-	load_series(&dataset, &input);
-	input_close(&input);
-	if (dataset_finish(&dataset) && chart_draw(&scene, &dataset))
-		check_on_page(&scene);
-	scene_free(&scene);
-	dataset_close(&dataset);
+    dataset_open(&dataset, &request);
+    input_attach(&input, file_of(bytes), "input");
+    load_series(&dataset, &input);
+    input_close(&input);
+    if (dataset_finish(&dataset) && chart_draw(&scene, &dataset))
+        check_on_page(&scene);
+    scene_free(&scene);
+    dataset_close(&dataset);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	struct text bytes = {(const char *)data, size};
-	const char *reader = getenv("READER");
+    struct text bytes = {(const char *)data, size};
+    const char *reader = getenv("READER");
 
-	for (size_t i = 0; reader && i < COUNT(readers); i++) {
-		if (strcmp(reader, readers[i].name) != 0)
-			continue;
-		for (unsigned rest = readers[i].families; rest; rest &= rest - 1)
-			fuzz_filter(1U << __builtin_ctz(rest), bytes);
-		return 0;
-	}
-	fuzz_series(bytes);
-	return 0;
+    for (size_t i = 0; reader && i < COUNT(readers); i++) {
+        if (strcmp(reader, readers[i].name) != 0)
+            continue;
+        for (unsigned rest = readers[i].families; rest; rest &= rest - 1)
+            fuzz_filter(1U << __builtin_ctz(rest), bytes);
+        return 0;
+    }
+    fuzz_series(bytes);
+    return 0;
 }

@@ -10,58 +10,58 @@
 #include "formats/filter.h"
 
 #define CHECK(condition, ...)                                                                      \
-	do {                                                                                           \
-		if (!(condition)) {                                                                        \
-			printf("%s:%d: not %s: ", __FILE__, __LINE__, #condition);                             \
-			printf(__VA_ARGS__);                                                                   \
-			puts("");                                                                              \
-			exit(EXIT_FAILURE);                                                                    \
-		}                                                                                          \
-	} while (0)
+    do {                                                                                           \
+        if (!(condition)) {                                                                        \
+            printf("%s:%d: not %s: ", __FILE__, __LINE__, #condition);                             \
+            printf(__VA_ARGS__);                                                                   \
+            puts("");                                                                              \
+            exit(EXIT_FAILURE);                                                                    \
+        }                                                                                          \
+    } while (0)
 
 static inline long random_below(long bound)
 {
-	static bool seeded;
+    static bool seeded;
 
-	if (!seeded) {
-		const char *seed = getenv("SEED");
+    if (!seeded) {
+        const char *seed = getenv("SEED");
 
-		srand48(seed ? strtol(seed, NULL, 10) : 1);
-	}
-	seeded = true;
-	return lrand48() % bound;
+        srand48(seed ? strtol(seed, NULL, 10) : 1);
+    }
+    seeded = true;
+    return lrand48() % bound;
 }
 
 /* Returns a descriptor from which the bytes can be read. */
 static inline int file_of(struct text bytes)
 {
-	int descriptor = memfd_create("input", 0);
+    int descriptor = memfd_create("input", 0);
 
-	output_write(descriptor, bytes);
-	lseek(descriptor, 0, SEEK_SET);
-	return descriptor;
+    output_write(descriptor, bytes);
+    lseek(descriptor, 0, SEEK_SET);
+    return descriptor;
 }
 
 /* Returns all of a file as a new string, and closes it. */
 static inline char *content_of(int descriptor)
 {
-	size_t size = (size_t)lseek(descriptor, 0, SEEK_END);
-	char *content = memory_new(size + TEXT_PADDING, 1);
+    size_t size = (size_t)lseek(descriptor, 0, SEEK_END);
+    char *content = memory_new(size + TEXT_PADDING, 1);
 
-	CHECK(pread(descriptor, content, size, 0) == (ssize_t)size, "read");
-	close(descriptor);
-	return content;
+    CHECK(pread(descriptor, content, size, 0) == (ssize_t)size, "read");
+    close(descriptor);
+    return content;
 }
 
 /* Returns what a filter writes for an input, as a new string. */
 static inline char *filtered(const struct filter_settings *settings, int input)
 {
-	struct filter filter;
-	int output = memfd_create("output", 0);
+    struct filter filter;
+    int output = memfd_create("output", 0);
 
-	filter_open(&filter, settings, dup(output));
-	input_attach(&filter.input, input, "input");
-	filter_read(&filter);
-	filter_close(&filter);
-	return content_of(output);
+    filter_open(&filter, settings, dup(output));
+    input_attach(&filter.input, input, "input");
+    filter_read(&filter);
+    filter_close(&filter);
+    return content_of(output);
 }
