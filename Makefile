@@ -113,9 +113,9 @@ test-sanitized:
 
 C_FILES = $(wildcard cmd/*.c lib/*/*.c tests/*/*.c examples/*.c)
 lint:
-	clang-format --dry-run --Werror $(C_FILES) $(wildcard lib/*/*.h tests/*/*.h)
-	$(CC) -fsyntax-only $(SOURCE_FLAGS) $(WARNINGS) -Werror $(C_FILES)
-	printf '%s\n' $(C_FILES) | xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- $(SOURCE_FLAGS) $(WARNINGS)
+	@clang-format --dry-run --Werror $(C_FILES) $(wildcard lib/*/*.h tests/*/*.h)
+	@$(CC) -fsyntax-only $(SOURCE_FLAGS) $(WARNINGS) -Werror $(C_FILES)
+	@printf '%s\n' $(C_FILES) | xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- $(SOURCE_FLAGS) $(WARNINGS)
 	shellcheck cmd/*.sh tests/*.sh tests/script/*.sh tests/run tests/*/run tests/install-packages \
 		tests/stand-in/* .ci/run
 	mandoc -Tlint -Wwarning man/*

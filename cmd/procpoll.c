@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/command.h"
-#include "collect/clock.h"
 #include "collect/poller.h"
 
 static const char help[] =

@@ -6,10 +6,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "base/report.h"
 
-enum { DAMAGE_SHOWN = 5 };
+enum { DAMAGE_SHOWN = 5, MOMENT = 250 /* milliseconds */ };
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -155,12 +156,23 @@ bool input_line(struct input *input, struct text *line)
     return !input->failed;
 }
 
-bool input_peek(struct input *input, size_t *offset, struct text *line, int patience)
+static bool comes_soon(struct input *input)
 {
+    int64_t start = clock_steady(), left = MOMENT - input->waited / MILLISECONDS(1);
+    bool ready = source_ready(&input->chunks.source, left > 0 ? (int)left : 0);
+
+    input->waited += clock_steady() - start;
+    return ready;
+}
+
+bool input_peek(struct input *input, size_t *offset, struct text *line, enum patience patience)
+{
+    if (*offset == 0)
+        input->waited = 0;
     while (input->next + *offset >= input->whole && !input->ended && !input->failed) {
         if (is_full(input) && *offset == 0)
             refuse_long_line(input);
-        if (is_full(input) || !source_ready(&input->chunks.source, patience))
+        if (is_full(input) || (patience == INPUT_BRIEFLY && !comes_soon(input)))
             return false;
         read_more(input);
     }

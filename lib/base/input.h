@@ -7,11 +7,10 @@
 #include "base/chunks.h"
 #include "base/output.h"
 
-enum {
-    INPUT_LONGEST_LINE = CHUNK_MOST_KEPT,
-    INPUT_PATIENCE = 200, /* milliseconds without data that make a pause in a live log */
-    INPUT_FOREVER = -1,
-};
+enum { INPUT_LONGEST_LINE = CHUNK_MOST_KEPT };
+
+/* How long a look ahead waits for a live log: a moment in all, or for as long as it takes. */
+enum patience { INPUT_BRIEFLY, INPUT_FOREVER };
 
 struct input {
     const char *name;
@@ -25,6 +24,7 @@ struct input {
 
     struct chunks chunks;
     bool ended;
+    int64_t waited;                 /* nanoseconds, in the current look ahead */
     const char *next, *whole, *end; /* `whole` is just past the last newline */
     char *clean_copy;
 };
@@ -42,8 +42,8 @@ void input_close(struct input *input);
 bool input_line(struct input *input, struct text *line);
 
 /* Looks at the line `*offset` bytes ahead, and moves the offset past it. False at the end, after
- * INPUT_LONGEST_LINE bytes, and when nothing comes for `patience` milliseconds. */
-bool input_peek(struct input *input, size_t *offset, struct text *line, int patience);
+ * INPUT_LONGEST_LINE bytes, and when its patience, which is renewed at offset 0, runs out. */
+bool input_peek(struct input *input, size_t *offset, struct text *line, enum patience patience);
 
 /* Makes sure that the buffer holds a whole line, if one is left. */
 bool input_fill(struct input *input);

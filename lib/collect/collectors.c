@@ -9,9 +9,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/report.h"
 #include "collect/child.h"
-#include "collect/clock.h"
 
 void collectors_start(struct collectors *collectors, struct run_folder *folder)
 {

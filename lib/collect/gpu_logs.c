@@ -6,13 +6,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/csv.h"
 #include "base/memory.h"
 #include "base/names.h"
 #include "base/report.h"
 #include "base/timeline.h"
 #include "collect/child.h"
-#include "collect/clock.h"
 #include "collect/owner.h"
 #include "collect/run_folder.h"
 

@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "base/output.h"
 #include "base/report.h"
-#include "collect/clock.h"
 
 struct polled_file {
     const char *path;

@@ -11,11 +11,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/report.h"
 #include "base/run_format.h"
 #include "base/zone.h"
 #include "collect/child.h"
-#include "collect/clock.h"
 #include "collect/job.h"
 #include "collect/relay.h"
 #include "collect/signals.h"

@@ -7,9 +7,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "base/report.h"
-#include "collect/clock.h"
 #include "series/columns.h"
 
 /* Whatever goes wrong here goes wrong again, and is noticed, when the folder itself is made. */

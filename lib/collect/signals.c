@@ -9,8 +9,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "collect/child.h"
-#include "collect/clock.h"
 
 /* A batch system signals the processes of a job one by one, all within this time. */
 #define BROADCAST_TIME MILLISECONDS(50)

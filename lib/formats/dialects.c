@@ -86,6 +86,10 @@ static void explain(struct input *input, enum family family, const struct findin
                    dialect_command(findings->foreign_families));
     else if (findings->binary)
         input_fail(input, "holds binary data or UTF-16, not the text of a log");
+    else if (!input->ended && !findings->series && !findings->csv_rows &&
+             !findings->blank_separated_rows)
+        input_fail(input, "is no log of %s, as far as the limit of %d MiB shows", reads,
+                   INPUT_LONGEST_LINE >> 20);
     else if (!findings->text)
         input_fail(input, "is empty");
     else if (findings->series)
@@ -119,9 +123,9 @@ const struct dialect *dialect_find(struct input *input, const struct filter_sett
         bool has_a_guess = findings.foreign || findings.binary || findings.series;
         unsigned families = 0;
 
-        if (!input_peek(input, &offset, sign, has_a_guess ? INPUT_PATIENCE : INPUT_FOREVER))
+        if (!input_peek(input, &offset, sign, has_a_guess ? INPUT_BRIEFLY : INPUT_FOREVER))
             break;
-        const struct dialect *dialect = dialect_of(*sign, &families);
+        const struct dialect *dialect = sign->length ? dialect_of(*sign, &families) : NULL;
 
         if (!dialect && settings->fields && fits_fields(*sign, settings->fields)) {
             dialect = &dialects[0];

@@ -37,7 +37,8 @@ static bool has_date_lines(struct input *input)
     size_t offset = 0;
     int found = 0;
 
-    for (int i = 0; i < DATE_LINE_SEARCH && found < 2 && input_peek(input, &offset, &line, 0); i++)
+    for (int i = 0;
+         i < DATE_LINE_SEARCH && found < 2 && input_peek(input, &offset, &line, INPUT_BRIEFLY); i++)
         found += stamp_alone(line).length > 0;
     return found == 2;
 }

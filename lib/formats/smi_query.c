@@ -132,7 +132,7 @@ static void count_gpus(struct reader *reader)
     while (evidence.rows < GPU_COUNT_ROWS) {
         struct smi_row row = {0};
 
-        if (!input_peek(input, &offset, &line, INPUT_PATIENCE) &&
+        if (!input_peek(input, &offset, &line, INPUT_BRIEFLY) &&
             (count || gpu_count(&evidence) || !input_peek(input, &offset, &line, INPUT_FOREVER)))
             break;
         if (learn_line(reader, line, &row, &other) && evidence.rows)
@@ -217,11 +217,11 @@ static void mention_unknown(const struct reader *reader, const struct text *name
 static bool name_columns(struct reader *reader, struct text sign)
 {
     const struct filter_settings *settings = &reader->filter->settings;
-    struct text names[SMI_MOST_FIELDS];
+    struct text names[SMI_MOST_FIELDS] = {0};
 
     reader->separator = csv_separator(sign);
-    if (reader->separator ==
-        ';') /* which goes with the decimal comma, and that with the day first */
+    /* Semicolons go with the decimal comma, and that with the day first. */
+    if (reader->separator == ';')
         timeline_suggest_order(&reader->filter->timeline, true, false);
     if (settings->fields) {
         size_t count = csv_split(text_of(settings->fields), ',', names, SMI_MOST_FIELDS);

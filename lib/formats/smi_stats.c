@@ -87,7 +87,7 @@ static uint32_t find_metrics(struct input *input)
     uint32_t metrics = 0;
 
     for (int i = 0; i < LOOK_AHEAD; i++) {
-        if (!input_peek(input, &offset, &line, metrics ? INPUT_PATIENCE : INPUT_FOREVER))
+        if (!input_peek(input, &offset, &line, metrics ? INPUT_BRIEFLY : INPUT_FOREVER))
             break;
         parse_line(line, false, &layout);
         if (layout.kind >= SMI_HEADING && layout.metric != SMI_UNKNOWN)

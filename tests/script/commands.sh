@@ -177,3 +177,13 @@ test_what_the_fuzzers_found() {
 		done
 	done
 }
+
+test_a_log_that_never_pauses_is_live() {
+	for kind in stats gpu-long; do
+		: >out
+		generate $kind 2000 1 | while read -r line && [ ! -s out ]; do
+			echo "$line" && echo "$line" >>"$kind" && sleep 0.05
+		done | smi2series >>out
+		between 3 "$(wc -l <"$kind")" 200
+	done
+}

@@ -1,4 +1,4 @@
-#include "collect/clock.h"
+#include "base/clock.h"
 
 #include <time.h>
 
