@@ -42,8 +42,8 @@ struct text stamp_take(struct text *rest, struct stamp *stamp);
 /* Returns the stamp that is all of a line, but for blanks and a frame such as "=== ... ===". */
 struct text stamp_alone(struct text line);
 
-/* Gives the days since 1970-01-01, reading `day` as the month if `swapped`. False if no such day.
- */
+/* Gives the days since 1970-01-01, reading `day` as the month if `swapped`. False if no such
+ * day. */
 bool stamp_day(struct date date, bool swapped, int64_t *day);
 
 /* Gives the seconds since midnight. False if there is no such time. */

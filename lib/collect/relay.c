@@ -42,8 +42,8 @@ static size_t copy_some(struct copier *copier)
     return bytes.length;
 }
 
-/* The recorder asks by shutting its end of `control` down, and the answer says if output was lost.
- */
+/* The recorder asks by shutting its end of `control` down, and the answer says if output was
+ * lost. */
 static _Noreturn void be_relay(struct copier copier, int control)
 {
     struct pollfd events[] = {{copier.from, POLLIN, 0}, {control, POLLIN, 0}};

@@ -17,6 +17,6 @@ void relay_start(struct relay *relay, int log);
 /* Gives the job's terminal the size of ours. */
 void relay_resize(const struct relay *relay);
 
-/* Waits until what has been written so far is passed on. False if our stdout did not take it all.
- */
+/* Waits until what has been written so far is passed on. False if our stdout did not take it
+ * all. */
 bool relay_drain(const struct relay *relay);

@@ -24,11 +24,10 @@ static unsigned parsed_family(struct input *input)
             continue;
         if (dialect->read == parsed_sys_util_read || text_find(line, "P_name"))
             return families;
+        bool parsed_by_default = families & FAMILY_CPU || families == FAMILY_PROCESSES;
+
         input_fail(input, "this %s is no series; pipe it through %s%s", dialect->name,
-                   dialect_command(families),
-                   families & (FAMILY_CPU | FAMILY_PROCESSES) && !(families & FAMILY_GPU)
-                       ? " --series"
-                       : "");
+                   dialect_command(families), parsed_by_default ? " --series" : "");
     }
     if (!offset)
         input_fail(input, "is empty");

@@ -5,8 +5,8 @@
 #include "formats/dialects.h"
 #include "formats/memory_rows.h"
 
-/* SwapFree is gathered in the place of the swap in use, which replaces it when a sample is whole.
- */
+/* SwapFree is gathered in the place of the swap in use, which replaces it when a sample is
+ * whole. */
 static const char *const key_names[MEMORY_VALUES] = {
     [MEMORY_TOTAL] = "MemTotal",
     [MEMORY_FREE] = "MemFree",
@@ -208,8 +208,8 @@ static void add_keys(struct reader *reader, struct text line, const struct layou
 
     if ((layout->present & (sample->present | 1 << MEMORY_TOTAL)) || layout->is_sample)
         end_sample(reader, true);
-    /* What comes before the line by which the log was known is the end of a sample that it lacks.
-     */
+    /* What comes before the line by which the log was known is the end of a sample that it
+     * lacks. */
     if (reader->filter->input.line <= reader->filter->input.preamble) {
         if (layout->count && filter_first_time(reader->filter, NOTE_MID_SAMPLE))
             input_note(&reader->filter->input,

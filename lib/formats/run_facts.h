@@ -13,8 +13,8 @@ struct run_facts {
 };
 
 /* Makes the run's zone
- * the process's own. False, and reported, if the run is of a later format than this version knows.
- */
+ * the process's own. False, and reported, if the run is of a later format than this version
+ * knows. */
 bool run_facts_read(struct run_facts *facts, const struct run_files *files);
 
 void run_facts_free(struct run_facts *facts);

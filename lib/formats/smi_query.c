@@ -14,7 +14,7 @@ struct reader {
     struct layouts layouts;
     struct smi_header header;
     char separator;
-    bool foreign; /* the rows are of the other family: one file can have both queries */
+    size_t foreign; /* fields in the rows of the other family: one file can have both queries */
 };
 
 static unsigned family_of(const struct smi_header *header)
@@ -147,7 +147,8 @@ static void count_gpus(struct reader *reader)
             gpu_evidence_row(&evidence, evidence.times[evidence.rows - 1]);
     }
     evidence.ended = input->ended;
-    if (!count && (count = gpu_count(&evidence)) > 1 && !evidence.stamped)
+    count = count ? count : gpu_count(&evidence);
+    if (count > 1 && !evidence.stamped && !filter->settings.gpus)
         input_note(input,
                    "the rows do not name their GPU, and are taken as %d in turn; --gpus sets that",
                    count);
@@ -163,30 +164,47 @@ static bool loses_gpu_names(const struct reader *reader, const struct smi_header
 {
     const uint32_t naming = 1 << SMI_INDEX | 1 << SMI_IDENTITY;
 
-    return reader->filter->settings.family == FAMILY_GPU && !reader->foreign &&
-           !other->of_processes && (reader->header.present & naming) && !(other->present & naming);
+    return !other->of_processes && (reader->header.present & naming) &&
+           !(other->present & naming) && reader->filter->settings.family == FAMILY_GPU;
 }
 
+static void change_header(struct reader *reader, struct text line, const struct smi_header *other)
+{
+    struct filter *filter = reader->filter;
+
+    if (loses_gpu_names(reader, other))
+        input_fail(&filter->input,
+                   "from line %ld on the rows do not name their GPU; read that part on its own",
+                   filter->input.line);
+    reader->header = *other;
+    reader->separator = csv_separator(line);
+    layouts_forget(&reader->layouts);
+    smi_declare(filter, other);
+}
+
+/* The rows of the other query are known by its header's coming last, and by their fields. */
 static void learn(void *state, struct text line, void *layout)
 {
     struct reader *reader = state;
     struct smi_row *row = layout;
     struct smi_header other;
+    bool differs = learn_line(reader, line, row, &other);
 
-    if (learn_line(reader, line, row, &other)) {
-        if (loses_gpu_names(reader, &other))
-            input_fail(&reader->filter->input,
-                       "from line %ld on the rows do not name their GPU; read that part on its own",
-                       reader->filter->input.line);
-        reader->header = other;
-        reader->separator = csv_separator(line);
-        reader->foreign = family_of(&other) != reader->filter->settings.family;
-        layouts_forget(&reader->layouts);
-        if (!reader->foreign)
-            smi_declare(reader->filter, &other);
+    if (row->kind == SMI_HEADING) {
+        size_t foreign =
+            differs && family_of(&other) != reader->filter->settings.family ? other.count : 0;
+
+        if (foreign != reader->foreign)
+            layouts_forget(&reader->layouts);
+        reader->foreign = foreign;
+        if (foreign)
+            row->kind = SMI_IGNORED;
+        else if (differs)
+            change_header(reader, line, &other);
+    } else if (row->kind != SMI_DATE_LINE &&
+               csv_split(line, reader->separator, NULL, 0) == reader->foreign) {
+        *row = (struct smi_row){.kind = SMI_IGNORED};
     }
-    if (reader->foreign && row->kind != SMI_DATE_LINE)
-        row->kind = SMI_IGNORED;
 }
 
 /* A header that someone typed may name a column in a way that we do not know. One with many fields

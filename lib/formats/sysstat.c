@@ -47,8 +47,8 @@ struct reader {
     struct sar_memory memory;
 };
 
-/* "Linux 6.1.0 (node)  01/02/27  _x86_64_  (2 CPU)", perhaps after the half line of a killed run.
- */
+/* "Linux 6.1.0 (node)  01/02/27  _x86_64_  (2 CPU)", perhaps after the half line of a killed
+ * run. */
 static bool parse_banner(struct text line, struct date *date, int *cpus)
 {
     const char *start = text_find(line, "Linux ");
@@ -350,8 +350,8 @@ void sysstat_read(struct filter *filter, struct text sign)
     if (parse_banner(sign, &stamp.date, &cpus) && stamp.date.order == DATE_EITHER)
         weigh_date_order(filter, stamp.date);
     layouts_open(&reader.layouts, &filter->input, sizeof(struct layout), learn, &reader);
-    /* In a log that starts in mid-table, the first header names the columns of the rows before it.
-     */
+    /* In a log that starts in mid-table, the first header names the columns of the rows before
+     * it. */
     if (take_time(&sign, &stamp).length)
         reader.table = parse_header(sign);
     reader.in_table = reader.table.family != 0;

@@ -307,8 +307,8 @@ static void draw_titles(const struct chart *chart)
                        point_at(middle, MARGIN + TITLE_SIZE - 2), ANCHOR_MIDDLE, room);
 }
 
-/* An end that the user did not choose gets a margin, which keeps dots and markers off the border.
- */
+/* An end that the user did not choose gets a margin, which keeps dots and markers off the
+ * border. */
 static void choose_times(struct chart *chart)
 {
     const struct dataset *dataset = chart->dataset;

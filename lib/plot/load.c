@@ -199,8 +199,8 @@ static const struct route *route_of_row(struct loader *loader)
             identity = text_between(loader->identity, end + 1);
         }
     }
-    /* Things take turns, so a row is most often of the one that came after the last row's before.
-     */
+    /* Things take turns, so a row is most often of the one that came after the last row's
+     * before. */
     size_t number = known ? loader->routes[loader->last].successor : 0;
 
     if (!known || !padded_equal(loader->things.texts[number], identity)) {

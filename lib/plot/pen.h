@@ -7,8 +7,8 @@
 
 #include "plot/scene.h"
 
-/* Opens a Plotter of a libplot type. `size` is its BITMAPSIZE or PAGESIZE, and `paper` its colour.
- */
+/* Opens a Plotter of a libplot type. `size` is its BITMAPSIZE or PAGESIZE, and `paper` its
+ * colour. */
 plPlotter *pen_open(const char *type, const char *size, const char *paper, FILE *stream);
 
 /* Finishes the page and deletes the Plotter. */

@@ -113,8 +113,8 @@ static void title_clock(struct ticks *ticks, int64_t first, int64_t last)
 void ticks_for_clock(struct ticks *ticks, int64_t from, int64_t to, int wanted)
 {
     int64_t step = clock_step((double)(to - from) / MICROS / wanted);
-    /* Walking in Unix time, an hour that comes twice gets two ticks and one that is skipped none.
-     */
+    /* Walking in Unix time, an hour that comes twice gets two ticks and one that is skipped
+     * none. */
     int64_t stride = step > DAY ? step : step < (int64_t)15 * MINUTE ? step : (int64_t)15 * MINUTE;
 
     ticks->count = 0;

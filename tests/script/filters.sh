@@ -282,3 +282,16 @@ test_gpus_are_not_merged() {
 	{ generate gpu-long 600 1 && generate gpu-long 5 2; } >log
 	refuses 'more than 1 GPU' smi2series --strict log
 }
+
+test_both_queries_in_one_file() {
+	gpus='timestamp, index, utilization.gpu' processes='timestamp, pid, process_name, used_memory'
+	for order in "$gpus|$processes" "$processes|$gpus"; do
+		printf '%s\n' "${order%|*}" "${order#*|}" '1798865350, 0, 5' '1798865350, 7, sim, 100' \
+			'1798865351, 0, 6' '1798865351, 7, sim, 200' >log
+		is "$(smi2series log | column util_pct -)" '5 6'
+		is "$(gpumemfilter -s log | column mem_used_mib -)" '100 200'
+	done
+	printf '%s\n' "$gpus" '1798865350, 0, 5' 'timestamp, pid, used_memory' '1798865350, 7, 100' \
+		"$gpus" '1798865351, 0, 6' | smi2series --strict >out
+	is "$(column util_pct)" '5 6'
+}
