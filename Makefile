@@ -140,4 +140,4 @@ clean:
 .PHONY: all nodes setup demo test test-sanitized bench fuzz lint install uninstall clean
 .SECONDARY:
 .DELETE_ON_ERROR:
--include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
+-include $(wildcard $(C_FILES:%.c=$(BUILD)/%.d))

@@ -121,7 +121,8 @@ AVX2 static inline bool code_wide(const char *line, const char *end, struct shap
         if (newlines) {
             __m128i half =
                 _mm_add_epi32(_mm256_castsi256_si128(sums), _mm256_extracti128_si256(sums, 1));
-            uint64_t hash = (uint64_t)_mm_cvtsi128_si64(half + _mm_unpackhi_epi64(half, half));
+            uint64_t hash =
+                (uint64_t)_mm_cvtsi128_si64(_mm_add_epi32(half, _mm_unpackhi_epi64(half, half)));
 
             shape->hash = (uint32_t)(hash + (hash >> 32));
             return true;

@@ -179,6 +179,7 @@ test_what_the_fuzzers_found() {
 }
 
 test_a_log_that_never_pauses_is_live() {
+	# shellcheck disable=SC2094 # the log goes on until the filter has answered
 	for kind in stats gpu-long; do
 		: >out
 		generate $kind 2000 1 | while read -r line && [ ! -s out ]; do
