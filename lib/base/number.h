@@ -53,6 +53,13 @@ static inline int64_t number_of_digits(struct text digits)
            number_of_word(word_load(text_end(digits) - 8), 8);
 }
 
+/* The millionths that the padded digits after a decimal mark stand for. */
+static inline int64_t number_millionths(struct text fraction)
+{
+    return number_of_word(
+        word_load(fraction.at) & word_mask(fraction.length < 6 ? fraction.length : 6), 6);
+}
+
 /* The part before the decimal mark of a plain number. */
 static inline int64_t cell_integer(const char *line, struct cell cell)
 {

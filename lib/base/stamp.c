@@ -433,6 +433,18 @@ bool stamp_time_of_day(const struct stamp *stamp, int *seconds)
     return true;
 }
 
+bool stamp_wall(const struct stamp *stamp, int64_t *wall)
+{
+    int64_t day;
+    int time_of_day;
+
+    if (stamp->date.order != DATE_KNOWN || !stamp_day(stamp->date, false, &day) ||
+        !stamp_time_of_day(stamp, &time_of_day))
+        return false;
+    *wall = day * DAY + time_of_day;
+    return true;
+}
+
 int stamp_micros(struct text fraction)
 {
     int micros = 0;

@@ -49,5 +49,8 @@ bool stamp_day(struct date date, bool swapped, int64_t *day);
 /* Gives the seconds since midnight. False if there is no such time. */
 bool stamp_time_of_day(const struct stamp *stamp, int *seconds);
 
+/* Gives the wall seconds, as zone.h counts them, of a stamp whose date is beyond doubt. */
+bool stamp_wall(const struct stamp *stamp, int64_t *wall);
+
 /* The microseconds that the digits after a decimal mark stand for. */
 int stamp_micros(struct text fraction);

@@ -49,8 +49,7 @@ bool timeline_parse_start(const char *text, struct timeline_settings *settings)
 {
     struct text rest = text_of(text);
     struct stamp stamp;
-    int64_t day;
-    int time_of_day = 0;
+    int64_t wall;
 
     settings->has_start = true;
     text_skip(&rest, "@");
@@ -62,11 +61,8 @@ bool timeline_parse_start(const char *text, struct timeline_settings *settings)
     settings->start = stamp.epoch;
     if (rest.length || stamp.is_epoch)
         return rest.length == 0;
-    if (stamp.date.order != DATE_KNOWN || !stamp_day(stamp.date, false, &day) ||
-        !stamp_time_of_day(&stamp, &time_of_day))
+    if (!stamp_wall(&stamp, &wall))
         return false;
-    int64_t wall = day * DAY + time_of_day;
-
     settings->start = stamp.has_offset ? wall - stamp.offset : zone_resolve(wall, 0);
     return true;
 }

@@ -52,10 +52,8 @@ struct timeline {
 
 static inline int64_t moment_micros(const struct moment *moment)
 {
-    uint64_t digits =
-        word_load(moment->fraction) & word_mask(moment->digits < 6 ? moment->digits : 6);
-
-    return moment->seconds * MICROS + number_of_word(digits, 6);
+    return moment->seconds * MICROS +
+           number_millionths((struct text){moment->fraction, moment->digits});
 }
 
 /* Sets a moment, with `digits` decimals of at most 6, and leaves its offset. */

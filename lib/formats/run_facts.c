@@ -63,8 +63,7 @@ static int64_t first_stamp(struct input *input, bool *is_unix)
 {
     struct text line, fields[4];
     struct stamp stamp;
-    int64_t day;
-    int clock;
+    int64_t wall;
 
     while (input->line < LINES_TO_FIRST_STAMP && input_line(input, &line)) {
         size_t count = csv_split(line, csv_separator(line), fields, COUNT(fields));
@@ -74,9 +73,8 @@ static int64_t first_stamp(struct input *input, bool *is_unix)
                 continue;
             if ((*is_unix = stamp.is_epoch))
                 return stamp.epoch * MICROS;
-            if (stamp.date.order == DATE_KNOWN && stamp_day(stamp.date, false, &day) &&
-                stamp_time_of_day(&stamp, &clock))
-                return (day * DAY + clock) * MICROS + stamp_micros(stamp.fraction);
+            if (stamp_wall(&stamp, &wall))
+                return wall * MICROS + stamp_micros(stamp.fraction);
         }
     }
     return 0;

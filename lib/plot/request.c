@@ -117,7 +117,6 @@ bool instant_parse(const char *text, struct instant *instant)
     char *full = memory_format("%s%s", text, lacking);
     struct text rest = text_of(full);
     struct stamp stamp;
-    int64_t day = 0;
     int clock = 0;
     bool is_stamp = stamp_take(&rest, &stamp).length && !rest.length;
     int micros = is_stamp ? stamp_micros(stamp.fraction) : 0;
@@ -125,11 +124,12 @@ bool instant_parse(const char *text, struct instant *instant)
     free(full);
     if (!is_stamp || (!stamp.is_epoch && !stamp.date.order && !strchr(text, ':')))
         return parse_duration(text, instant);
-    if (!stamp_time_of_day(&stamp, &clock) || stamp.date.order == DATE_EITHER ||
-        (stamp.date.order && !stamp_day(stamp.date, false, &day)))
+    if (!stamp_time_of_day(&stamp, &clock))
         return false;
-    int64_t seconds = stamp.is_epoch ? stamp.epoch : day * DAY + clock;
+    int64_t seconds = stamp.is_epoch ? stamp.epoch : clock;
 
+    if (stamp.date.order && !stamp_wall(&stamp, &seconds))
+        return false;
     if (stamp.date.order)
         seconds = stamp.has_offset ? seconds - stamp.offset : zone_resolve(seconds, 0);
     instant->kind = stamp.is_epoch || stamp.date.order ? INSTANT_ABSOLUTE : INSTANT_TIME_OF_DAY;

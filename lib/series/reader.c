@@ -71,8 +71,7 @@ static bool learn_time(struct text line, struct text field, struct row_layout *r
     if (is_digit(*field.at) && cell.point <= 11 &&
         cell.length == cell.point + cell.decimals + (cell.decimals > 0)) {
         row->time.length = cell.point;
-        row->fraction =
-            (struct span){cell.at + cell.point + 1, cell.decimals < 6 ? cell.decimals : 6};
+        row->fraction = (struct span){cell.at + cell.point + 1, cell.decimals};
     } else {
         row->time.length = 0;
     }
@@ -228,10 +227,8 @@ static bool read_time(struct series_reader *reader, const char *line, const stru
             return false;
         reader->time = moment_micros(&reader->timeline.now);
     } else if (row->time.length) {
-        uint64_t fraction = word_load(line + row->fraction.at) & word_mask(row->fraction.length);
-
-        reader->time =
-            number_of_digits(text_at(line, row->time)) * MICROS + number_of_word(fraction, 6);
+        reader->time = number_of_digits(text_at(line, row->time)) * MICROS +
+                       number_millionths(text_at(line, row->fraction));
     } else {
         double seconds = cell_value(line, row->fields[reader->time_column].value.cell);
 
