@@ -60,7 +60,7 @@ $(BUILD)/%.o: %.c Makefile | $(BUILD)/has-needs
 # Link-time optimization would move the font away from the code that names it.
 $(BUILD)/lib/plot/font.o: COMPILE += -fno-lto
 
-$(LIBRARY): $(call objects,base series formats collect)
+$(LIBRARY): $(call objects,base series formats analysis process collect)
 	rm -f $@ && $(AR) rcs $@ $^
 
 $(BIN)/tplot: $(BUILD)/cmd/tplot.o $(PLOT_OBJECTS) $(LIBRARY)
@@ -116,7 +116,7 @@ lint:
 	@clang-format --dry-run --Werror $(C_FILES) $(wildcard lib/*/*.h tests/*/*.h)
 	@$(CC) -fsyntax-only $(SOURCE_FLAGS) $(WARNINGS) -Werror $(C_FILES)
 	@printf '%s\n' $(C_FILES) | xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- $(SOURCE_FLAGS) $(WARNINGS)
-	shellcheck cmd/*.sh tests/*.sh tests/script/*.sh tests/run tests/*/run tests/install-packages \
+	shellcheck cmd/*.sh tests/*.sh tests/script/*.sh tests/bench/parts/*.sh tests/run tests/*/run tests/install-packages \
 		tests/stand-in/* .ci/run
 	mandoc -Tlint -Wwarning man/*
 

@@ -1,0 +1,13 @@
+# shellcheck shell=sh disable=SC2154 # ../run sets the variables
+# What recording costs, against a shell loop.
+
+# What starting and stopping cost is taken out, by the difference of a long and a short recording.
+# shellcheck disable=SC2016 # for the inner shell
+loop='mpstat -P ALL 1 "$0" & for _ in $(seq "$0"); do
+	echo "$(date "+%Y/%m/%d %T")" $(grep -E "^(Mem|Buffers|Cached|Shmem:|SRecl)" /proc/meminfo); sleep 1; done; wait'
+record='start_telemetry_run.sh --no-plots -o out -- sleep'
+# shellcheck disable=SC2086
+echo "$(cpu_ms $record 62) $(cpu_ms $record 2) $(cpu_ms sh -c "$loop" 62) $(cpu_ms sh -c "$loop" 2)" | mawk '{
+	printf "%-42s %6s %9.2f %9.2f %6.1fx\n", "recording, CPU per second / shell loop", "-",
+		($1 - $2) / 60, ($3 - $4) / 60, ($3 - $4) / ($1 - $2)
+}'
