@@ -37,10 +37,8 @@ enum { OPTION_FROM = 256, OPTION_TO, OPTION_START, OPTION_END, OPTION_TZ, OPTION
 static const struct option options[] = {
     {"output", required_argument, NULL, 'o'},
     {"type", required_argument, NULL, 'T'},
-    {"columns", required_argument, NULL, 'y'},
-    {"where", required_argument, NULL, 'w'},
+    SELECTION_OPTIONS,
     {"label", required_argument, NULL, 'l'},
-    {"key", required_argument, NULL, 'k'},
     {"from", required_argument, NULL, OPTION_FROM},
     {"to", required_argument, NULL, OPTION_TO},
     {"start", required_argument, NULL, OPTION_START},
@@ -79,20 +77,12 @@ static void take_option(int option)
         type = optarg;
         break;
     case 'y':
-        if (!request_add_panel(&request, optarg))
-            command_misuse(
-                "-y takes columns, and sums of one quantity, such as a,b or c=a+b, not '%s'",
-                optarg);
-        break;
     case 'w':
-        if (!request_add_filter(&request, optarg))
-            command_misuse("--where takes KEY=LIST or KEY!=LIST, not '%s'", optarg);
+    case 'k':
+        selection_take_option(&request.selection, option, optarg);
         break;
     case 'l':
-        request_current_panel(&request)->label = optarg;
-        break;
-    case 'k':
-        *APPEND(request.keys, request.key_count) = optarg;
+        selection_current(&request.selection)->label = optarg;
         break;
     case 'c':
         request.clock = true;
@@ -133,10 +123,7 @@ static struct timeline_settings read_times(void)
     bool dated;
 
     for (size_t i = 0; i < COUNT(instants); i++)
-        if (times[i] && !instant_parse(times[i], instants[i]))
-            command_misuse("'%s' is no time; give one such as 90s, 5min, 14:30, "
-                           "'2027-01-02 14:30:00' or @SECONDS",
-                           times[i]);
+        *instants[i] = instant_of_option(times[i]);
     dated = request.start.kind == INSTANT_ABSOLUTE;
     return (struct timeline_settings){
         .has_start = true,

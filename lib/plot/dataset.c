@@ -11,15 +11,13 @@
  * the budget. */
 enum { FULL_CAPACITY = 4096, BUCKET_BUDGET = 640 << 10, MANY_LINES = 100 };
 
-void *dataset_own(struct dataset *dataset, void *allocation)
-{
-    return *APPEND(dataset->owned, dataset->owned_count) = allocation;
-}
-
 void dataset_open(struct dataset *dataset, const struct request *request)
 {
-    *dataset = (struct dataset){
-        .request = request, .capacity = FULL_CAPACITY, .from = INT64_MIN, .to = INT64_MAX};
+    *dataset = (struct dataset){.request = request,
+                                .catalogue.selection = &request->selection,
+                                .capacity = FULL_CAPACITY,
+                                .from = INT64_MIN,
+                                .to = INT64_MAX};
 }
 
 struct line *dataset_add_line(struct dataset *dataset, const struct quantity *quantity,
@@ -59,32 +57,6 @@ void dataset_set_origin(struct dataset *dataset, int64_t first)
             instant_resolve(request->from, dataset->origin - (int64_t)(DAY - HOUR) * MICROS);
 }
 
-static bool check_named(const struct names *names, struct text name, const char *what)
-{
-    char *list = NULL;
-
-    for (size_t i = 0; i < names->count; i++)
-        if (text_equal(names->texts[i], name))
-            return true;
-    for (size_t i = 0; i < names->count; i++)
-        memory_append(&list, " ", "%s", names->texts[i].at);
-    report("no %s '%.*s'; the input has %s", what, TEXT_SHOWN(name), list ? list : "none");
-    free(list);
-    return false;
-}
-
-static bool check_panel(const struct dataset *dataset, const struct panel_request *panel)
-{
-    for (size_t i = 0; i < panel->filter_count; i++)
-        if (!check_named(&dataset->keys, panel->filters[i].key, "key"))
-            return false;
-    for (size_t l = 0; l < panel->line_count; l++)
-        for (size_t t = 0; t < panel->lines[l].term_count; t++)
-            if (!check_named(&dataset->columns, panel->lines[l].terms[t], "column of values"))
-                return false;
-    return true;
-}
-
 static void settle_range(struct dataset *dataset, struct bucket all)
 {
     const struct request *request = dataset->request;
@@ -119,7 +91,6 @@ static void explain_emptiness(const struct dataset *dataset)
 
 bool dataset_finish(struct dataset *dataset)
 {
-    const struct request *request = dataset->request;
     struct bucket all = {0};
     size_t kept = 0;
 
@@ -135,9 +106,8 @@ bool dataset_finish(struct dataset *dataset)
         }
     }
     dataset->line_count = kept;
-    for (size_t i = 0; i <= request->panel_count; i++)
-        if (!check_panel(dataset, i ? &request->panels[i - 1] : &request->common))
-            return false;
+    if (!catalogue_check(&dataset->catalogue))
+        return false;
     if (!kept) {
         explain_emptiness(dataset);
         return false;
@@ -152,10 +122,6 @@ void dataset_close(struct dataset *dataset)
         trace_free(&dataset->lines[i]->trace);
         free(dataset->lines[i]);
     }
-    for (size_t i = 0; i < dataset->owned_count; i++)
-        free(dataset->owned[i]);
     free(dataset->lines);
-    free(dataset->owned);
-    names_free(&dataset->columns);
-    names_free(&dataset->keys);
+    catalogue_free(&dataset->catalogue);
 }

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/report.h"
+#include "base/utf8.h"
 
 __asm__(".pushsection .rodata\n"
         "font_start: .incbin \"" FONT "\"\n"
@@ -12,8 +13,6 @@ __asm__(".pushsection .rodata\n"
         ".popsection");
 extern const unsigned char font_start[] __attribute__((visibility("hidden")));
 extern const unsigned char font_end[] __attribute__((visibility("hidden")));
-
-enum { REPLACEMENT = 0xfffd };
 
 static FT_Face face(void)
 {
@@ -28,30 +27,6 @@ static FT_Face face(void)
     return loaded;
 }
 
-/* Takes a character of UTF-8. A byte that starts none is REPLACEMENT. */
-static uint32_t take_character(const char **text)
-{
-    static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
-    const unsigned char *at = (const unsigned char *)(*text)++;
-    int more = *at < 0x80   ? 0
-               : *at < 0xc0 ? 4
-               : *at < 0xe0 ? 1
-               : *at < 0xf0 ? 2
-               : *at < 0xf8 ? 3
-                            : 4;
-    uint32_t code = more ? *at & 0x3fU >> more : *at;
-
-    for (int i = 1; i <= more; i++) {
-        if (more == 4 || (at[i] & 0xc0) != 0x80)
-            return REPLACEMENT;
-        code = code << 6 | (at[i] & 0x3f);
-    }
-    if (code < least[more] || code > 0x10ffff || code >> 11 == 0x1b || code >> 1 == 0x7fff)
-        return REPLACEMENT;
-    *text += more;
-    return code < ' ' ? ' ' : code;
-}
-
 /* In ems. A glyph that the font lacks is most often East Asian, and a viewer of SVG draws it
  * square. */
 static float advance_of(FT_UInt glyph)
@@ -64,7 +39,7 @@ static float advance_of(FT_UInt glyph)
 
 static float take_width(const char **text, float size)
 {
-    return size * advance_of(FT_Get_Char_Index(face(), take_character(text)));
+    return size * advance_of(FT_Get_Char_Index(face(), utf8_take(text)));
 }
 
 float font_width(const char *text, float size)
@@ -78,25 +53,24 @@ float font_width(const char *text, float size)
 
 char *font_fit(const char *text, float size, float room)
 {
-    char *fitted = memory_new(3 * strlen(text) + sizeof "…", 1), *to = fitted;
-    float width = font_width(text, size), half = (room - size) / 2, done = 0;
+    char *clean = utf8_clean(text), *fitted = memory_new(strlen(clean) + sizeof "…", 1),
+         *to = fitted;
+    float width = font_width(clean, size), half = (room - size) / 2, done = 0;
     bool shortened = false;
 
-    while (*text) {
-        const char *start = text, *peek = text;
-        uint32_t code = take_character(&peek);
+    for (const char *rest = clean; *rest;) {
+        const char *start = rest;
         float before = done;
 
-        done += take_width(&text, size);
+        done += take_width(&rest, size);
         if (width > room + 0.5F && done > half && width - before > half) {
             to = stpcpy(to, shortened ? "" : "…");
             shortened = true;
-        } else if (code == REPLACEMENT || code == ' ') {
-            to = stpcpy(to, code == ' ' ? " " : "\ufffd");
         } else {
-            to = mempcpy(to, start, (size_t)(text - start));
+            to = mempcpy(to, start, (size_t)(rest - start));
         }
     }
+    free(clean);
     return fitted;
 }
 
@@ -107,7 +81,7 @@ void font_draw(const struct shape *text, glyph_drawer *draw, void *context)
 
     FT_Set_Char_Size(face(), 0, lroundf(text->size * 64), 72, 72);
     for (const char *rest = text->text; *rest;) {
-        FT_UInt glyph = FT_Get_Char_Index(face(), take_character(&rest));
+        FT_UInt glyph = FT_Get_Char_Index(face(), utf8_take(&rest));
         float x = text->upright ? roundf(text->at.x) : text->at.x + along;
         float y = text->upright ? text->at.y - along : roundf(text->at.y);
         FT_Vector within = {lroundf((x - floorf(x)) * 64), -lroundf((y - floorf(y)) * 64)};

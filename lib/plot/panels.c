@@ -65,7 +65,7 @@ static int compare_requests(const void *left, const void *right)
 static int compare_units(const struct line *a, const struct line *b)
 {
     return a->quantity->asked != b->quantity->asked || a->quantity->unit != b->quantity->unit ||
-           (!a->quantity->unit && !a->quantity->asked->line_count && compare_quantities(a, b));
+           (!a->quantity->unit && !a->quantity->asked->formula_count && compare_quantities(a, b));
 }
 
 static int compare_totals(const struct line *a, const struct line *b)
@@ -215,7 +215,7 @@ static void add_panel(struct arrangement *arrangement, const struct request *req
     }
     set_range(panel, unit, all);
 
-    const char *given = first->asked->label ? first->asked->label : request->common.label;
+    const char *given = first->asked->label ? first->asked->label : request->selection.common.label;
 
     panel->labelled = given && !is_part;
     if (panel->labelled)
@@ -229,7 +229,7 @@ static void add_panel(struct arrangement *arrangement, const struct request *req
 /* Of many columns that nobody asked for by name, those that are 0 throughout only clutter. */
 static size_t drop_zeros(struct line **lines, size_t count)
 {
-    if (count <= FEW_LINES || lines[0]->quantity->asked->line_count || are_zero(lines, count) ||
+    if (count <= FEW_LINES || lines[0]->quantity->asked->formula_count || are_zero(lines, count) ||
         vary(lines, count, compare_things))
         return count;
     for (size_t i = count; i-- > 0;)
@@ -262,7 +262,8 @@ static void arrange_unit(struct arrangement *arrangement, const struct request *
         size_t alike =
             several ? gather(lines + done, count - done, compare_quantities) : count - done;
 
-        if (request->panel_count || arrangement->count == before || !are_zero(lines + done, alike))
+        if (request->selection.count || arrangement->count == before ||
+            !are_zero(lines + done, alike))
             add_panel(arrangement, request, lines + done, alike, several);
         done += alike;
     }

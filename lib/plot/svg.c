@@ -2,6 +2,7 @@
  * are written here, under and over its drawing. */
 #include <stdlib.h>
 
+#include "base/utf8.h"
 #include "plot/pen.h"
 #include "plot/picture.h"
 
@@ -44,11 +45,7 @@ static void write_text(struct output *output, const struct shape *text)
         output, "<text transform=\"translate(%.1f %.1f)%s\" font-size=\"%.4g\" text-anchor=\"%s\">",
         text->at.x, text->at.y, text->upright ? " rotate(-90)" : "", text->size,
         anchors[text->anchor]);
-    for (const char *at = text->text; *at; at++)
-        output_text(output, *at == '<'   ? text_of("&lt;")
-                            : *at == '>' ? text_of("&gt;")
-                            : *at == '&' ? text_of("&amp;")
-                                         : (struct text){at, 1});
+    utf8_write_markup(output, text->text);
     output_format(output, "</text>\n");
 }
 

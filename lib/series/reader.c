@@ -220,6 +220,15 @@ void series_close(struct series_reader *reader)
     layouts_close(&reader->layouts);
 }
 
+size_t series_find(const struct series_reader *reader, struct text name)
+{
+    size_t column = 0;
+
+    while (column < reader->count && !text_is(name, reader->columns[column].name))
+        column++;
+    return column;
+}
+
 static bool read_time(struct series_reader *reader, const char *line, const struct row_layout *row)
 {
     if (row->kind == ROW_STAMPED) {

@@ -47,6 +47,9 @@ bool series_open(struct series_reader *reader, struct input *input, char *const 
                  size_t key_count);
 void series_close(struct series_reader *reader);
 
+/* The number of the column of that name, or `count`. */
+size_t series_find(const struct series_reader *reader, struct text name);
+
 /* Moves to the next sound row. False at the end. */
 bool series_next(struct series_reader *reader);
 

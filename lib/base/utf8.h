@@ -1,0 +1,18 @@
+/* Users' text, which may be any bytes, made fit to show. */
+#pragma once
+
+#include "base/output.h"
+
+enum { UTF8_REPLACEMENT = 0xfffd };
+
+/* Takes a character. A byte that starts none is UTF8_REPLACEMENT, and a control is a blank. */
+uint32_t utf8_take(const char **text);
+
+/* Returns, as a new string, the characters that utf8_take finds. */
+char *utf8_clean(const char *text);
+
+/* How many they are. */
+size_t utf8_length(const char *text);
+
+/* Writes those characters as the text of an element of HTML or SVG. */
+void utf8_write_markup(struct output *output, const char *text);

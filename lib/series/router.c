@@ -1,0 +1,237 @@
+#include "series/router.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+enum { MOST_LINES = 100000 };
+
+/* Whether a counter in one unit has a rate in the other. */
+static bool is_rate_of(const struct unit *rate, const struct unit *counter)
+{
+    return rate && counter &&
+           ((!strcmp(rate->quantity, "Rate") && !strcmp(counter->quantity, "Count")) ||
+            (!strcmp(rate->quantity, "Throughput") && !strcmp(counter->quantity, "Memory")));
+}
+
+static void add_recipe(struct router *router, const struct choice *choice,
+                       const struct formula *formula, size_t order)
+{
+    const struct series_reader *reader = &router->reader;
+    const struct unit *unit = column_unit(formula->name);
+    struct recipe recipe = {.term_count = formula->term_count};
+
+    unit = unit ? unit : column_unit(formula->terms[0]);
+    recipe.is_rate = is_rate_of(unit, column_unit(formula->terms[0]));
+    recipe.is_plain = !recipe.is_rate && recipe.term_count == 1;
+    for (size_t i = 0; i < formula->term_count; i++) {
+        const struct unit *from = column_unit(formula->terms[i]);
+        struct term *term = &recipe.terms[i];
+
+        term->column = series_find(reader, formula->terms[i]);
+        if (term->column == reader->count || reader->columns[term->column].kind != COLUMN_VALUE)
+            return;
+        term->factor = formula->subtracted[i] ? -1 : 1;
+        if (from && unit && (recipe.is_rate || strcmp(from->quantity, unit->quantity) == 0))
+            term->factor *= from->size / unit->size;
+    }
+    struct quantity *quantity = catalogue_own(router->catalogue, memory_new(1, sizeof *quantity));
+
+    *quantity = (struct quantity){catalogue_own(router->catalogue, text_copy(formula->name)),
+                                  reader->input->name, unit, choice, order};
+    recipe.quantity = quantity;
+    *APPEND(router->recipes, router->recipe_count) = recipe;
+}
+
+static void plan(struct router *router)
+{
+    struct catalogue *catalogue = router->catalogue;
+    const struct selection *selection = catalogue->selection;
+
+    for (size_t i = 0; i < router->reader.count; i++) {
+        const struct series_column *column = &router->reader.columns[i];
+        struct text name = text_of(column->name);
+        struct formula formula = {.name = name, .term_count = 1, .terms = {name}};
+
+        if (column->kind == COLUMN_KEY)
+            memory_append(&router->key_names, ", ", "%s", column->name);
+        if (column->kind == COLUMN_KEY || text_is(name, "name")) {
+            router->identifying[router->identifying_count++] = i;
+            names_number(&catalogue->keys, name);
+        } else if (column->kind == COLUMN_VALUE) {
+            size_t order = names_number(&catalogue->columns, name);
+
+            if (!selection->count)
+                add_recipe(router, &selection->common, &formula, order);
+        }
+    }
+    catalogue_own(catalogue, router->key_names);
+    for (size_t c = 0; c < selection->count; c++)
+        for (size_t f = 0; f < selection->choices[c].formula_count; f++)
+            add_recipe(router, &selection->choices[c], &selection->choices[c].formulas[f], f);
+}
+
+/* A filter on a key that this series lacks lets all pass: it is meant for another file. */
+static bool passes(const struct series_reader *reader, const struct choice *choice)
+{
+    bool passed = true;
+
+    for (size_t i = 0; i < choice->filter_count && passed; i++) {
+        size_t column = series_find(reader, choice->filters[i].key);
+
+        if (column == reader->count || reader->columns[column].kind == COLUMN_VALUE ||
+            column == reader->time_column)
+            continue;
+        char *value = column_unescape(series_text(reader, column));
+
+        passed = key_filter_passes(&choice->filters[i], text_of(value));
+        free(value);
+    }
+    return passed;
+}
+
+static const struct thing *describe_thing(struct router *router)
+{
+    struct catalogue *catalogue = router->catalogue;
+    struct thing *thing = catalogue_own(catalogue, memory_new(1, sizeof *thing));
+    char *keys = NULL, *name = NULL;
+
+    thing->value_count = catalogue->keys.count;
+    thing->values = catalogue_own(catalogue, memory_new(thing->value_count + 1, sizeof(char *)));
+    for (size_t i = 0; i < router->identifying_count; i++) {
+        const struct series_column *column = &router->reader.columns[router->identifying[i]];
+        char *value = column_unescape(series_text(&router->reader, router->identifying[i]));
+        bool has_value = strcmp(value, "nan") != 0 && *value;
+
+        if (has_value) {
+            thing->values[names_number(&catalogue->keys, text_of(column->name))] =
+                catalogue_own(catalogue, value);
+            memory_append(&thing->brief, " ", "%.200s", value);
+            if (column->kind == COLUMN_KEY)
+                memory_append(&keys, ", ", "%s %.200s", column->name, value);
+            else
+                memory_append(&name, " ", "%.200s", value);
+        }
+        thing->is_all |= column->kind == COLUMN_KEY && strcmp(value, "all") == 0;
+        if (!has_value)
+            free(value);
+    }
+    if (keys)
+        memory_append(&name, " ", name ? "(%s)" : "%s", keys);
+    thing->label = name ? catalogue_own(catalogue, name) : "";
+    thing->brief = thing->brief ? catalogue_own(catalogue, thing->brief) : "";
+    thing->keys = router->key_names ? router->key_names : "name";
+    free(keys);
+    return thing;
+}
+
+static void add_route(struct router *router, size_t number)
+{
+    struct catalogue *catalogue = router->catalogue;
+    struct route *route = APPEND(router->routes, number);
+    const struct thing *thing = NULL;
+    size_t count = 0;
+
+    if (catalogue->line_count + router->recipe_count > MOST_LINES ||
+        number > 10 * (size_t)MOST_LINES) {
+        input_fail(router->reader.input,
+                   "has more than the limit of %d lines; choose with -y and "
+                   "--where",
+                   MOST_LINES);
+        return;
+    }
+    for (size_t i = 0; i < router->recipe_count; i++) {
+        struct recipe *recipe = &router->recipes[i];
+
+        if (!passes(&router->reader, &catalogue->selection->common) ||
+            !passes(&router->reader, recipe->quantity->asked))
+            continue;
+        thing = thing ? thing : describe_thing(router);
+        void *line = router->make_line(router->consumer, recipe->quantity, thing);
+
+        if (line) {
+            *APPEND(route->feeds, count) = (struct feed){recipe, line, NAN, 0};
+            route->end = route->feeds + count;
+            catalogue->line_count++;
+        }
+    }
+}
+
+size_t router_find(struct router *router, struct text identity)
+{
+    size_t known = router->things.count, number = names_number(&router->things, identity);
+
+    if (number == known)
+        add_route(router, number);
+    return router->routes[router->last].successor = number;
+}
+
+struct text router_join_keys(struct router *router)
+{
+    char *end = router->identity;
+
+    for (size_t i = 0; i < router->identifying_count; i++) {
+        end = padded_put(end, series_text(&router->reader, router->identifying[i]));
+        *end++ = '\n';
+    }
+    return text_between(router->identity, end);
+}
+
+/* A term that has never had a value is one that the log lacks, as sar -u lacks irq, and is left out
+ * of the sum. Any other missing term leaves the sum missing. */
+static double add_up(const struct series_reader *reader, struct recipe *recipe)
+{
+    double sum = 0;
+    bool any = false;
+
+    for (struct term *term = recipe->terms; term < recipe->terms + recipe->term_count; term++) {
+        double value = series_value(reader, term->column);
+
+        if (isnan(value) && !term->seen)
+            continue;
+        sum += term->factor * value;
+        any = term->seen = true;
+    }
+    return any ? sum : NAN;
+}
+
+double router_evaluate(const struct router *router, struct feed *feed)
+{
+    double sum = add_up(&router->reader, feed->recipe);
+    int64_t time = router->reader.time;
+
+    if (!feed->recipe->is_rate || isnan(sum))
+        return sum;
+    if (time == feed->last_time && !isnan(feed->last_sum))
+        return NAN;
+    double rate = (sum - feed->last_sum) * MICROS / (double)(time - feed->last_time);
+
+    feed->last_sum = sum;
+    feed->last_time = time;
+    /* A counter that goes back has started anew, and what it counted meanwhile is not known. */
+    return rate >= 0 ? rate : NAN;
+}
+
+bool router_open(struct router *router, struct input *input, struct catalogue *catalogue,
+                 line_maker *make_line, void *consumer)
+{
+    const struct selection *selection = catalogue->selection;
+
+    *router = (struct router){.catalogue = catalogue, .make_line = make_line, .consumer = consumer};
+    if (!series_open(&router->reader, input, selection->keys, selection->key_count))
+        return false;
+    plan(router);
+    router->identity = memory_new(2, INPUT_LONGEST_LINE);
+    return true;
+}
+
+void router_close(struct router *router)
+{
+    for (size_t i = 0; i < router->things.count; i++)
+        free(router->routes[i].feeds);
+    free(router->routes);
+    free(router->recipes);
+    free(router->identity);
+    names_free(&router->things);
+    series_close(&router->reader);
+}

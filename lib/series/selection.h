@@ -1,0 +1,58 @@
+/* Which columns and keys of series a user wants. Texts point into the command line. */
+#pragma once
+
+#include "base/text.h"
+
+enum { MOST_TERMS = 16 };
+
+/* "user_pct=usr_pct+nice_pct", or just "usr_pct". */
+struct formula {
+    struct text name;
+    size_t term_count;
+    struct text terms[MOST_TERMS];
+    bool subtracted[MOST_TERMS];
+};
+
+/* "cpu=0,4-7" or "cpu!=all". */
+struct key_filter {
+    struct text key, values;
+    bool negated;
+};
+
+/* One -y, with the options that follow it. */
+struct choice {
+    struct formula *formulas;
+    size_t formula_count;
+    struct key_filter *filters;
+    size_t filter_count;
+    const char *label;
+};
+
+/* All zeros selects everything. */
+struct selection {
+    struct choice common; /* what holds for all choices */
+    struct choice *choices;
+    size_t count;
+    char **keys; /* the user's own key columns */
+    size_t key_count;
+};
+
+#define SELECTION_OPTIONS                                                                          \
+    {"columns", required_argument, NULL, 'y'}, {"where", required_argument, NULL, 'w'},            \
+    {                                                                                              \
+        "key", required_argument, NULL, 'k'                                                        \
+    }
+
+/* Takes one of SELECTION_OPTIONS. A wrong argument ends the program. */
+void selection_take_option(struct selection *selection, int option, char *argument);
+
+/* Adds a choice of a comma-separated list of columns and sums. False if the list is malformed. */
+bool selection_add_choice(struct selection *selection, const char *list);
+
+/* The last choice; before there is one, what is common to all. */
+struct choice *selection_current(struct selection *selection);
+
+/* Adds a filter to the current choice. False if it is malformed. */
+bool selection_add_filter(struct selection *selection, const char *filter);
+
+bool key_filter_passes(const struct key_filter *filter, struct text value);

@@ -1,0 +1,173 @@
+#include "series/table.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <unistd.h>
+#include <yajl/yajl_gen.h>
+
+#include "base/command.h"
+#include "base/memory.h"
+#include "base/stamp.h"
+#include "base/utf8.h"
+#include "series/columns.h"
+
+enum table_form table_form_of_option(const char *name)
+{
+    static const char *const names[] = {"tsv", "json", "text"};
+
+    if (!name)
+        return isatty(STDOUT_FILENO) ? TABLE_TEXT : TABLE_TSV;
+    for (enum table_form form = TABLE_TSV; form <= TABLE_TEXT; form++)
+        if (text_among(text_of(name), names[form]))
+            return form;
+    command_misuse("--format takes tsv, json or text, not '%s'", name);
+}
+
+void table_add_columns(struct table *table, const char *names)
+{
+    for (struct text rest = text_of(names), name; (name = text_word(&rest)).length;)
+        *APPEND(table->names, table->column_count) = text_copy(name);
+}
+
+void table_add_text(struct table *table, const char *text)
+{
+    APPEND(table->cells, table->cell_count)->text = text ? memory_format("%s", text) : NULL;
+}
+
+static void add_digits(struct table *table, char *digits)
+{
+    *APPEND(table->cells, table->cell_count) = (struct table_cell){digits, true};
+}
+
+void table_add_number(struct table *table, double value, int digits)
+{
+    double size = fabs(value);
+
+    if (!isfinite(value))
+        add_digits(table, NULL);
+    else if (size < 1e15 && size >= pow(10, digits - 1))
+        add_digits(table, memory_format("%.0f", value));
+    else
+        add_digits(table, memory_format("%.*g", digits, value + 0.0)); /* which is never -0 */
+}
+
+void table_add_time(struct table *table, int64_t time)
+{
+    add_digits(table, memory_format("%.3f", (double)time / MICROS));
+}
+
+static void write_tsv(const struct table *table, struct output *output)
+{
+    for (size_t i = 0; i < table->column_count; i++)
+        output_format(output, "%s%c", table->names[i], i + 1 < table->column_count ? '\t' : '\n');
+    for (size_t i = 0; i < table->cell_count; i++) {
+        const struct table_cell *cell = &table->cells[i];
+        char *escaped = cell->text && !cell->is_number ? column_escape(text_of(cell->text)) : NULL;
+
+        output_text(output, text_of(escaped ? escaped : cell->text ? cell->text : "nan"));
+        output_text(output, text_of((i + 1) % table->column_count ? "\t" : "\n"));
+        free(escaped);
+    }
+}
+
+static void print_json(void *output, const char *bytes, size_t length)
+{
+    output_text(output, (struct text){bytes, length});
+}
+
+static void add_json_string(yajl_gen json, const char *text)
+{
+    char *clean = utf8_clean(text);
+
+    yajl_gen_string(json, (const unsigned char *)clean, strlen(clean));
+    free(clean);
+}
+
+static void write_json(const struct table *table, struct output *output)
+{
+    yajl_gen json = yajl_gen_alloc(NULL);
+
+    yajl_gen_config(json, yajl_gen_print_callback, print_json, output);
+    yajl_gen_array_open(json);
+    for (size_t row = 0; row < table_row_count(table); row++) {
+        yajl_gen_map_open(json);
+        for (size_t column = 0; column < table->column_count; column++) {
+            const struct table_cell *cell = table_at(table, row, column);
+
+            add_json_string(json, table->names[column]);
+            if (!cell->text)
+                yajl_gen_null(json);
+            else if (cell->is_number)
+                yajl_gen_number(json, cell->text, strlen(cell->text));
+            else
+                add_json_string(json, cell->text);
+        }
+        yajl_gen_map_close(json);
+        output_text(output, text_of("\n"));
+    }
+    yajl_gen_array_close(json);
+    output_text(output, text_of("\n"));
+    yajl_gen_free(json);
+}
+
+struct text_column {
+    size_t width;
+    bool of_numbers;
+};
+
+static void write_padded(struct output *output, const char *text, struct text_column column,
+                         bool is_last)
+{
+    char *clean = utf8_clean(text ? text : "-");
+    int spare = (int)(column.width - utf8_length(clean));
+
+    output_format(output, "%*s%s%*s%s", column.of_numbers ? spare : 0, "", clean,
+                  column.of_numbers || is_last ? 0 : spare, "", is_last ? "\n" : "  ");
+    free(clean);
+}
+
+static void write_text(const struct table *table, struct output *output)
+{
+    size_t count = table->column_count;
+    struct text_column *columns = memory_new(count + 1, sizeof *columns);
+
+    for (size_t i = 0; i < count; i++) {
+        columns[i].width = utf8_length(table->names[i]);
+        for (size_t row = 0; row < table_row_count(table); row++) {
+            const struct table_cell *cell = table_at(table, row, i);
+            size_t width = cell->text ? utf8_length(cell->text) : 1;
+
+            columns[i].width = width > columns[i].width ? width : columns[i].width;
+            columns[i].of_numbers |= cell->is_number;
+        }
+        write_padded(output, table->names[i], columns[i], i + 1 == count);
+    }
+    for (size_t row = 0; row < table_row_count(table); row++)
+        for (size_t i = 0; i < count; i++)
+            write_padded(output, table_at(table, row, i)->text, columns[i], i + 1 == count);
+    free(columns);
+}
+
+void table_write(const struct table *table, struct output *output, enum table_form form)
+{
+    (form == TABLE_TSV ? write_tsv : form == TABLE_JSON ? write_json : write_text)(table, output);
+}
+
+bool table_print(const struct table *table, enum table_form form)
+{
+    struct output output;
+
+    output_open(&output, STDOUT_FILENO);
+    table_write(table, &output, form);
+    return output_finish(&output);
+}
+
+void table_free(struct table *table)
+{
+    for (size_t i = 0; i < table->column_count; i++)
+        free(table->names[i]);
+    for (size_t i = 0; i < table->cell_count; i++)
+        free(table->cells[i].text);
+    free(table->names);
+    free(table->cells);
+}
