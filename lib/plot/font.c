@@ -3,16 +3,12 @@
 #include FT_ADVANCES_H
 #include <math.h>
 
+#include "base/embed.h"
 #include "base/memory.h"
 #include "base/report.h"
 #include "base/utf8.h"
 
-__asm__(".pushsection .rodata\n"
-        "font_start: .incbin \"" FONT "\"\n"
-        "font_end:\n"
-        ".popsection");
-extern const unsigned char font_start[] __attribute__((visibility("hidden")));
-extern const unsigned char font_end[] __attribute__((visibility("hidden")));
+EMBED(font_file, FONT);
 
 static FT_Face face(void)
 {
@@ -20,7 +16,8 @@ static FT_Face face(void)
     static FT_Face loaded;
 
     if (!loaded && (FT_Init_FreeType(&library) ||
-                    FT_New_Memory_Face(library, font_start, font_end - font_start, 0, &loaded))) {
+                    FT_New_Memory_Face(library, (const FT_Byte *)font_file().at,
+                                       (FT_Long)font_file().length, 0, &loaded))) {
         report("cannot load the font " FONT);
         exit(EXIT_FAILURE);
     }
