@@ -14,6 +14,12 @@ static const char help[] =
     "  -o, --out DIR        make the folder under DIR (default: .)\n"
     "  -c, --collect KIND=COMMAND\n"
     "                       run a shell command meanwhile, with its stdout as the log KIND\n"
+    "      --once KIND=COMMAND\n"
+    "                       likewise, for a command that writes something and ends\n"
+    "      --beside KIND=COMMAND\n"
+    "                       likewise, for one that attaches to the pid in $TRUN_JOB\n"
+    "      --tree KIND      keep the series of COMMAND's processes, as procmon writes it\n"
+    "      --stamped KIND   keep a copy of its output, with the time before each line\n"
     "  -t, --then COMMAND   run a shell command once the logs are complete\n"
     "  -n, --note FIELD=VALUE\n"
     "                       add a row to RUNINFO\n"
@@ -23,11 +29,22 @@ static const char help[] =
     "\n"
     "Example: trun -c 'vmstat=vmstat -t 1' -- make -j8\n";
 
-enum { OPTION_ENVIRONMENT = 256, OPTION_ARGUMENTS };
+enum {
+    OPTION_ENVIRONMENT = 256,
+    OPTION_ARGUMENTS,
+    OPTION_ONCE,
+    OPTION_BESIDE,
+    OPTION_TREE,
+    OPTION_STAMPED
+};
 
 static const struct option options[] = {
     {"out", required_argument, NULL, 'o'},
     {"collect", required_argument, NULL, 'c'},
+    {"once", required_argument, NULL, OPTION_ONCE},
+    {"beside", required_argument, NULL, OPTION_BESIDE},
+    {"tree", required_argument, NULL, OPTION_TREE},
+    {"stamped", required_argument, NULL, OPTION_STAMPED},
     {"then", required_argument, NULL, 't'},
     {"note", required_argument, NULL, 'n'},
     {"arguments", required_argument, NULL, OPTION_ARGUMENTS},
@@ -35,22 +52,41 @@ static const struct option options[] = {
     COMMAND_OPTIONS,
 };
 
+static size_t word_length(void)
+{
+    return strspn(optarg, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+}
+
+static const char *word_argument(const char *option)
+{
+    if (!*optarg || optarg[word_length()])
+        command_misuse("%s takes a word, not '%s'", option, optarg);
+    return optarg;
+}
+
 /* Splits the current option's argument, "NAME=VALUE". */
 static struct note split_argument(const char *option)
 {
-    size_t length =
-        strspn(optarg, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+    size_t length = word_length();
 
     if (!length || optarg[length] != '=')
         command_misuse("%s takes a word, '=' and its value, not '%s'", option, optarg);
     return (struct note){memory_format("%.*s", (int)length, optarg), optarg + length + 1};
 }
 
+static void add_collector(struct collectors *collectors, enum collector_role role,
+                          const char *option)
+{
+    struct note pair = split_argument(option);
+
+    *APPEND(collectors->all, collectors->count) =
+        (struct collector){.role = role, .kind = pair.field, .command = pair.value};
+}
+
 int main(int argc, char **argv)
 {
     static struct recording recording = {.parent = "."};
     struct collectors *collectors = &recording.collectors;
-    struct note pair;
     long arguments = INT_MAX;
 
     for (int option; (option = command_option_before_operands(argc, argv, options, help)) != -1;) {
@@ -59,9 +95,19 @@ int main(int argc, char **argv)
             recording.parent = optarg;
             break;
         case 'c':
-            pair = split_argument("--collect");
-            *APPEND(collectors->all, collectors->count) =
-                (struct collector){.kind = pair.field, .command = pair.value};
+            add_collector(collectors, COLLECTOR_STEADY, "--collect");
+            break;
+        case OPTION_ONCE:
+            add_collector(collectors, COLLECTOR_ONCE, "--once");
+            break;
+        case OPTION_BESIDE:
+            add_collector(collectors, COLLECTOR_BESIDE, "--beside");
+            break;
+        case OPTION_TREE:
+            recording.tree = word_argument("--tree");
+            break;
+        case OPTION_STAMPED:
+            recording.stamped = word_argument("--stamped");
             break;
         case 't':
             recording.afterwards = optarg;

@@ -10,23 +10,44 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/memory.h"
 #include "base/report.h"
 #include "collect/child.h"
+#include "process/tree.h"
 
-void collectors_start(struct collectors *collectors, struct run_folder *folder)
+/* How long a collector must sleep for its start to count as over. */
+#define SETTLING_TIME MILLISECONDS(30)
+/* One that runs once has so long, however short the job. */
+#define ONCE_TIME NANOS
+
+static void start(struct collector *collector, struct run_folder *folder)
 {
-    collectors->folder = folder;
-    for (struct collector *each = collectors->all; each < collectors->all + collectors->count;
-         each++) {
-        if ((each->log = run_folder_open(folder, each->kind)) < 0)
-            continue;
-        each->errors = memfd_create("errors", MFD_CLOEXEC);
-        each->pid = each->errors < 0 ? -1 : child_start(each->command, each->log, each->errors);
-        if (each->pid < 0) {
-            report("no %s log: %s", each->kind, strerror(errno));
-            each->pid = 0;
-        }
+    if ((collector->log = run_folder_open(folder, collector->kind)) < 0)
+        return;
+    collector->started = collector->busy = clock_steady();
+    collector->errors = memfd_create("errors", MFD_CLOEXEC);
+    collector->pid = collector->errors < 0
+                         ? -1
+                         : child_start(collector->command, collector->log, collector->errors);
+    if (collector->pid < 0) {
+        report("no %s log: %s", collector->kind, strerror(errno));
+        collector->pid = 0;
     }
+}
+
+void collectors_start(struct collectors *collectors, struct run_folder *folder, pid_t job)
+{
+    char *pid = memory_format("%d", job);
+
+    collectors->folder = folder;
+    if (job)
+        setenv("TRUN_JOB", pid, true);
+    for (size_t i = 0; i < collectors->count; i++)
+        if ((collectors->all[i].role == COLLECTOR_BESIDE) == (job != 0))
+            start(&collectors->all[i], folder);
+    if (job)
+        unsetenv("TRUN_JOB");
+    free(pid);
 }
 
 /* The first line may be only a banner or a header. */
@@ -38,12 +59,49 @@ static bool has_second_line(const struct collector *collector)
     return size > 1 && memchr(head, '\n', (size_t)size - 1);
 }
 
+static bool is_starting(const struct collector *collector, enum collector_role role)
+{
+    return collector->role == role && collector->pid && !has_second_line(collector);
+}
+
 bool collectors_ready(struct collectors *collectors)
 {
     for (size_t i = 0; i < collectors->count; i++)
-        if (collectors->all[i].pid && !has_second_line(&collectors->all[i]))
+        if (is_starting(&collectors->all[i], COLLECTOR_STEADY))
             return false;
     return true;
+}
+
+/* Whether a process or a descendant runs, wants to, or waits for the kernel or a disk. */
+static bool is_busy(pid_t pid)
+{
+    struct tree tree;
+    bool busy = false;
+
+    if (!tree_open(&tree, NULL, false))
+        return false;
+    tree_add(&tree, pid);
+    tree_sample(&tree);
+    for (const struct member *member = tree.members; member; member = member->next)
+        busy |= member->process.state == 'R' || member->process.state == 'D';
+    tree_close(&tree);
+    return busy;
+}
+
+/* perf writes nothing until its first interval is over, but it sleeps once it has attached. */
+bool collectors_attached(struct collectors *collectors)
+{
+    bool attached = true;
+
+    for (struct collector *each = collectors->all; each < collectors->all + collectors->count;
+         each++) {
+        if (!is_starting(each, COLLECTOR_BESIDE))
+            continue;
+        if (is_busy(each->pid))
+            each->busy = clock_steady();
+        attached &= clock_steady() - each->busy >= SETTLING_TIME;
+    }
+    return attached;
 }
 
 static off_t size_of(const struct collector *collector)
@@ -53,7 +111,8 @@ static off_t size_of(const struct collector *collector)
     return fstat(collector->log, &status) == 0 ? status.st_size : 0;
 }
 
-/* Reports the first thing that the collector said on stderr, or failing that `trouble`. */
+/* Reports the first thing that the collector said on stderr, or failing that `trouble`. One that
+ * runs once may say what it likes. */
 static void retire(struct collectors *collectors, struct collector *collector, const char *trouble)
 {
     char said[400] = "";
@@ -61,7 +120,8 @@ static void retire(struct collectors *collectors, struct collector *collector, c
 
     kill(-collector->pid, SIGKILL);
     collector->pid = 0;
-    if (pread(collector->errors, said, sizeof said - 1, 0) > 0) {
+    if (collector->role != COLLECTOR_ONCE &&
+        pread(collector->errors, said, sizeof said - 1, 0) > 0) {
         said[strcspn(said, "\n")] = 0;
         trouble = said;
     }
@@ -79,7 +139,9 @@ void collectors_reap(struct collectors *collectors, pid_t pid, int status)
 {
     for (size_t i = 0; i < collectors->count; i++) {
         if (collectors->all[i].pid == pid) {
-            char *end = child_describe_end(status);
+            enum collector_role role = collectors->all[i].role;
+            bool expected = role == COLLECTOR_ONCE || (role == COLLECTOR_BESIDE && status == 0);
+            char *end = expected ? NULL : child_describe_end(status);
 
             retire(collectors, &collectors->all[i], end);
             free(end);
@@ -95,6 +157,23 @@ static bool is_between_samples(struct collector *collector)
     collector->size = size_of(collector);
     collector->grew |= collector->size > before;
     return collector->grew && collector->size == before;
+}
+
+static void retire_if_done(struct collectors *collectors, struct collector *collector, bool patient,
+                           bool late)
+{
+    if (collector->role == COLLECTOR_ONCE) {
+        if (!patient || clock_steady() - collector->started >= ONCE_TIME)
+            retire(collectors, collector, patient ? "its command has not ended" : NULL);
+        return;
+    }
+    /* One beside a short job has its first sample still to write. */
+    if (is_between_samples(collector) || late ||
+        (!collector->size && collector->role == COLLECTOR_STEADY))
+        retire(collectors, collector,
+               collector->grew || (!patient && collector->size) ? NULL
+               : collector->size ? "its collector hangs, or the disk is full"
+                                 : "its collector gave no sample");
 }
 
 void collectors_stop(struct collectors *collectors, int64_t patience)
@@ -114,11 +193,8 @@ void collectors_stop(struct collectors *collectors, int64_t patience)
 
             if (each->pid && waitpid(each->pid, &status, WNOHANG) > 0)
                 collectors_reap(collectors, each->pid, status);
-            else if (each->pid && (is_between_samples(each) || late || !each->size))
-                retire(collectors, each,
-                       each->grew || (!patience && each->size) ? NULL
-                       : each->size ? "its collector hangs, or the disk is full"
-                                    : "its collector gave no sample");
+            else if (each->pid)
+                retire_if_done(collectors, each, patience > 0, late);
             waiting |= each->pid > 0;
         }
     }

@@ -7,13 +7,21 @@
 
 #include "collect/run_folder.h"
 
+enum collector_role {
+    COLLECTOR_STEADY, /* samples from before the job until after it */
+    COLLECTOR_ONCE,   /* writes something, and ends */
+    COLLECTOR_BESIDE, /* attaches to the job, and may end with it */
+};
+
 struct collector {
+    enum collector_role role;
     const char *kind; /* of the log that takes its stdout */
     const char *command;
     pid_t pid; /* 0 when it does not run */
     int log, errors;
     off_t size; /* of the log, when it was last looked at */
     bool grew;
+    int64_t started, busy; /* steady time; `busy` is when it was last seen at work */
 };
 
 struct collectors {
@@ -22,10 +30,15 @@ struct collectors {
     struct run_folder *folder;
 };
 
-void collectors_start(struct collectors *collectors, struct run_folder *folder);
+/* With 0 for the job, starts those that do not need it. Else starts those beside it, which find its
+ * pid in TRUN_JOB. */
+void collectors_start(struct collectors *collectors, struct run_folder *folder, pid_t job);
 
-/* Whether each has written a sample, or has ended. */
+/* Whether each steady one has written a sample, or has ended. */
 bool collectors_ready(struct collectors *collectors);
+
+/* Whether each one beside the job has done so, or has settled down to wait. */
+bool collectors_attached(struct collectors *collectors);
 
 /* Takes note of a child that has been waited for, if it is a collector. */
 void collectors_reap(struct collectors *collectors, pid_t pid, int status);

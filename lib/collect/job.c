@@ -36,6 +36,12 @@ char **job_take_environment(pid_t child)
     return variables;
 }
 
+void job_use_environment(char **environment)
+{
+    if (environment)
+        environ = environment;
+}
+
 static void preload_line_buffer(void)
 {
     char *self = realpath("/proc/self/exe", NULL);
@@ -62,10 +68,8 @@ static void preload_line_buffer(void)
     free(self);
 }
 
-void job_become(char **command, char **environment, bool piped)
+void job_become(char **command, bool piped)
 {
-    if (environment)
-        environ = environment;
     if (piped) {
         setenv("PYTHONUNBUFFERED", "1", false);
         setenv("GFORTRAN_UNBUFFERED_PRECONNECTED", "y", false);

@@ -8,9 +8,12 @@
  * is no child of ours or cannot be read. */
 char **job_take_environment(pid_t child);
 
-/* Becomes the command, with `environment` unless that is NULL. If its stdout is a pipe of ours, it
- * is asked to flush each line. Exits as a shell would if the command cannot be run. */
-_Noreturn void job_become(char **command, char **environment, bool piped);
+/* Makes an environment that of this process, unless it is NULL. */
+void job_use_environment(char **environment);
+
+/* Becomes the command. If its stdout is a pipe of ours, it is asked to flush each line. Exits as a
+ * shell would if the command cannot be run. */
+_Noreturn void job_become(char **command, bool piped);
 
 /* Returns words as a shell would need them typed, in a new string. */
 char *job_quote(char *const *words);

@@ -13,7 +13,8 @@ struct recording {
     char **environment; /* the command's, or NULL for our own */
     const char *parent; /* of the run's folder */
     struct collectors collectors;
-    struct note *notes; /* for RUNINFO */
+    const char *tree, *stamped; /* the kinds of these logs, or NULL */
+    struct note *notes;         /* for RUNINFO */
     size_t note_count;
     const char *afterwards; /* a shell command, or NULL */
 };

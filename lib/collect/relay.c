@@ -8,27 +8,55 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/output.h"
 #include "base/report.h"
 #include "collect/child.h"
+#include "process/row.h"
 
 /* More than a pipe holds: what comes after so much is from a process that the job left behind. */
 enum { MOST_WAITING = 1 << 20 };
 
 struct copier {
     int from, log;
-    bool lost; /* some of the output */
+    bool lost;             /* some of the output */
+    struct output stamped; /* has no buffer if it is not wanted */
+    bool in_line;
 };
+
+static void write_stamped(struct copier *copier, struct text bytes, int64_t time)
+{
+    struct output *output = &copier->stamped;
+    char stamp[CLOCK_TEXT_ROOM] = "";
+    size_t length = (size_t)(stpcpy(row_put_time(stamp, time, 6), " ") - stamp);
+
+    while (bytes.length) {
+        const char *newline = memchr(bytes.at, '\n', bytes.length);
+        struct text line = newline ? text_between(bytes.at, newline + 1) : bytes;
+        char *to = output_reserve(output, sizeof stamp + line.length);
+
+        memcpy(to, stamp, sizeof stamp);
+        output->at = mempcpy(copier->in_line ? to : to + length, line.at, line.length);
+        copier->in_line = !newline;
+        bytes = text_after(bytes, line.length);
+    }
+    output_flush(output);
+    if (output->error)
+        report("the stamped output ends here: %s", strerror(output->error));
+}
 
 /* Returns how many bytes it copied; 0 when there will be no more. */
 static size_t copy_some(struct copier *copier)
 {
     static char buffer[64 << 10];
     ssize_t count = read(copier->from, buffer, sizeof buffer);
+    int64_t time = clock_real();
     struct text bytes = {buffer, count > 0 ? (size_t)count : 0};
     int error = output_write(STDOUT_FILENO, bytes);
     int log_error = copier->log < 0 ? 0 : output_write(copier->log, bytes);
 
+    if (copier->stamped.buffer && !copier->stamped.error)
+        write_stamped(copier, bytes, time);
     if (log_error) {
         report("SIMLOG ends here: %s", strerror(log_error));
         copier->log = -1;
@@ -67,7 +95,7 @@ static _Noreturn void be_relay(struct copier copier, int control)
     _exit(EXIT_SUCCESS);
 }
 
-void relay_start(struct relay *relay, int log)
+void relay_start(struct relay *relay, int log, int stamped)
 {
     int ends[2], control[2];
     pid_t pid;
@@ -81,11 +109,17 @@ void relay_start(struct relay *relay, int log)
         return;
     }
     if (pid == 0) {
+        struct copier copier = {.from = ends[0], .log = log};
+
         close(ends[1]);
         close(control[0]);
-        be_relay((struct copier){.from = ends[0], .log = log}, control[1]);
+        if (stamped >= 0)
+            output_open(&copier.stamped, stamped);
+        be_relay(copier, control[1]);
     }
     close(log);
+    if (stamped >= 0)
+        close(stamped);
     close(control[1]);
     relay->entrance = ends[1];
     relay->control = control[0];

@@ -11,8 +11,9 @@ struct relay {
     int control;  /* a socket to the process, or -1 if there is none */
 };
 
-/* Takes over `log`. With -1 for it, the job keeps our stdout. All signals must be blocked. */
-void relay_start(struct relay *relay, int log);
+/* Takes over `log`, and unless it is -1, `stamped`: a copy in which each line starts with the time.
+ * With -1 for `log`, the job keeps our stdout. All signals must be blocked. */
+void relay_start(struct relay *relay, int log, int stamped);
 
 /* Gives the job's terminal the size of ours. */
 void relay_resize(const struct relay *relay);

@@ -78,6 +78,8 @@ void run_folder_add(struct run_folder *folder, const char *kind, const char *for
 
 void run_folder_note(struct run_folder *folder, const char *field, const char *value)
 {
+    if (!value || !*value)
+        return;
     char *escaped = column_escape(text_of(value));
 
     run_folder_add(folder, "RUNINFO", "%s\t%s\n", field, escaped);

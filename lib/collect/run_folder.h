@@ -22,5 +22,5 @@ int run_folder_open(struct run_folder *folder, const char *kind);
 void run_folder_add(struct run_folder *folder, const char *kind, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* Adds a row to the run's RUNINFO. */
+/* Adds a row to the run's RUNINFO, unless the value is NULL or empty. */
 void run_folder_note(struct run_folder *folder, const char *field, const char *value);

@@ -72,7 +72,7 @@ test_the_environment_is_the_commands_own_and_is_not_kept() {
 	env "$@" env | sort >alone
 	env "$@" start_telemetry_run.sh --no-plots -- env | sort >recorded
 	is "$(diff alone recorded | sed -n 's/^> \([^=]*\)=.*/\1/p' | xargs)" \
-		'GFORTRAN_UNBUFFERED_PRECONNECTED LD_PRELOAD PYTHONUNBUFFERED TRUN_STDOUT'
+		'GFORTRAN_UNBUFFERED_PRECONNECTED LD_PRELOAD PROCMON_DIR PYTHONUNBUFFERED TRUN_STDOUT'
 	is "$(diff alone recorded | grep -c '^<')" 0
 	is "$(grep -rl hunter2 runs)" "$(log SIMLOG)"
 }

@@ -1,0 +1,90 @@
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/command.h"
+#include "base/report.h"
+#include "collect/job.h"
+#include "collect/supervisor.h"
+
+static const char help[] =
+    "Usage: procmon [OPTION]... [--] COMMAND [ARGUMENT]...\n"
+    "   or: procmon [OPTION]... -p PID\n"
+    "Write a series of the CPU, memory, faults and I/O of a process and all its descendants: a\n"
+    "row for each, and one for their total, whose pid is \"all\".\n"
+    "\n"
+    "  -p, --pid PID        watch a running process\n"
+    "  -i, --interval SECS  time between samples (default: 1)\n"
+    "  -o, --output FILE    write to FILE (default: stdout, with that of COMMAND on stderr)\n"
+    "      --pss            add the proportional set size, which is slow to read\n" COMMAND_HELP
+    "\n"
+    "Example: procmon -- make -j8 | tplot -y cpu_pct -y rss_mib -o make.png\n";
+
+enum { OPTION_PSS = 256 };
+
+static const struct option options[] = {
+    {"pid", required_argument, NULL, 'p'},
+    {"interval", required_argument, NULL, 'i'},
+    {"output", required_argument, NULL, 'o'},
+    {"pss", no_argument, NULL, OPTION_PSS},
+    COMMAND_OPTIONS,
+};
+
+static int open_output(const char *path)
+{
+    int descriptor = path ? open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)
+                          : fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+
+    if (descriptor < 0) {
+        report("%s: %s", path ? path : "stdout", strerror(errno));
+        exit(EXIT_FAILURE);
+    }
+    return descriptor;
+}
+
+static _Noreturn void run_command(char **command, struct watch *watch, const char *path)
+{
+    static struct supervisor supervisor;
+
+    watch->output = open_output(path);
+    supervisor_open(&supervisor, command);
+    if (supervisor_fork(&supervisor)) {
+        if (!path)
+            dup2(STDERR_FILENO, STDOUT_FILENO);
+        job_become(command, false);
+    }
+    supervisor_release(&supervisor, watch, false);
+    supervisor_wait(&supervisor, NULL);
+    supervisor_exit(&supervisor, supervisor_finish_series(&supervisor, true));
+}
+
+int main(int argc, char **argv)
+{
+    struct watch watch = {.interval = NANOS};
+    const char *path = NULL;
+    pid_t pid = 0;
+
+    for (int option; (option = command_option_before_operands(argc, argv, options, help)) != -1;) {
+        if (option == 'p')
+            pid = (pid_t)command_integer("--pid", 1, INT_MAX);
+        else if (option == 'i')
+            watch.interval = llround(NANOS * command_number("--interval", 0.001, 86400));
+        else if (option == 'o')
+            path = strcmp(optarg, "-") == 0 ? NULL : optarg;
+        else
+            watch.pss = true;
+    }
+    if ((pid != 0) == (optind < argc))
+        command_misuse(pid ? "give --pid or a command, not both" : "give a command, or --pid");
+    if (!supervisor_guard_descriptors() && !path) {
+        report("stdout is closed; name a file with --output");
+        return EXIT_FAILURE;
+    }
+    if (!pid)
+        run_command(argv + optind, &watch, path);
+    watch.output = open_output(path);
+    return watch_process(&watch, pid) ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,75 @@
+#include "collect/hardware.h"
+
+#include <sched.h>
+#include <stdlib.h>
+#include <sys/utsname.h>
+
+#include "base/memory.h"
+#include "process/machine.h"
+#include "process/proc.h"
+
+enum { MOST_CPUS = 1 << 14 };
+
+/* Returns a list such as 0-3,8 in a new string, or NULL. */
+static char *allowed_cpus(void)
+{
+    cpu_set_t set[MOST_CPUS / CPU_SETSIZE];
+    char *list = NULL;
+
+    if (sched_getaffinity(0, sizeof set, set) != 0)
+        return NULL;
+    for (size_t cpu = 0; cpu < MOST_CPUS; cpu++) {
+        size_t first = cpu;
+
+        if (!CPU_ISSET_S(cpu, sizeof set, set))
+            continue;
+        while (CPU_ISSET_S(cpu + 1, sizeof set, set))
+            cpu++;
+        memory_append(&list, ",", "%zu", first);
+        if (cpu > first)
+            memory_append(&list, "-", "%zu", cpu);
+    }
+    return list;
+}
+
+/* The keys are those of x86, MIPS, POWER and RISC-V. 64-bit ARM gives only numbers. */
+static bool take_model(struct text line, void *model)
+{
+    struct text key;
+
+    text_split(&line, ':', &key);
+    if (!line.at || !text_among(text_trim(key), "model name|cpu model|cpu|uarch"))
+        return true;
+    *(char **)model = text_copy(text_trim(line));
+    return false;
+}
+
+static const char *visible_gpus(char *const *environment)
+{
+    for (; *environment; environment++) {
+        struct text variable = text_of(*environment);
+
+        if (text_skip(&variable, "CUDA_VISIBLE_DEVICES="))
+            return variable.length ? variable.at : "none";
+    }
+    return NULL;
+}
+
+void hardware_describe(struct run_folder *folder, char *const *environment)
+{
+    char *cpus = allowed_cpus(), *model = NULL;
+    struct machine machine = {0};
+    struct utsname system;
+
+    proc_each((struct proc_file){"/proc", "cpuinfo", NULL}, '\n', take_model, &model);
+    machine_read_memory(&machine);
+    uname(&system);
+    run_folder_note(folder, "cpus", cpus);
+    run_folder_note(folder, "cpu_model", model);
+    run_folder_note(folder, "kernel", system.release);
+    if (machine.total > 0)
+        run_folder_add(folder, "RUNINFO", "memory_mib\t%.0f\n", machine.total / MEBIBYTE);
+    run_folder_note(folder, "visible_gpus", visible_gpus(environment));
+    free(cpus);
+    free(model);
+}

@@ -1,0 +1,227 @@
+#include "collect/supervisor.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/report.h"
+#include "collect/child.h"
+
+#define LEAD_IN (2 * NANOS)
+#define SAMPLER_PATIENCE (3 * NANOS)
+
+enum { EXEC_PATIENCE = 1000 /* milliseconds */ };
+
+/* Else a log could get the number of a closed stdout. The job finds them closed, as they were. */
+bool supervisor_guard_descriptors(void)
+{
+    bool has_stdout = fcntl(STDOUT_FILENO, F_GETFD) >= 0;
+    int descriptor;
+
+    child_note_inherited();
+    while ((descriptor = open("/dev/null", O_RDWR | O_CLOEXEC)) >= 0 && descriptor <= STDERR_FILENO)
+        continue;
+    close(descriptor);
+    return has_stdout;
+}
+
+void supervisor_open(struct supervisor *supervisor, char **command)
+{
+    /* Orphans of the job stay our descendants, by which they are known as its. */
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    signals_open(&supervisor->signals, command[0]);
+}
+
+static void stop_collectors(const struct supervisor *supervisor)
+{
+    if (supervisor->collectors)
+        collectors_stop(supervisor->collectors, 0);
+}
+
+bool supervisor_fork(struct supervisor *supervisor)
+{
+    int ends[2] = {-1, -1};
+
+    supervisor->job = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 ? fork() : -1;
+    if (supervisor->job > 0) {
+        close(ends[1]);
+        supervisor->gate = ends[0];
+        return false;
+    }
+    if (supervisor->job < 0) {
+        /* The job matters more than its recording. */
+        report("cannot record: %s; the command runs unrecorded", strerror(errno));
+        stop_collectors(supervisor);
+    }
+    close(ends[0]);
+    recv(ends[1], &(char){0}, 1, 0);
+    signals_restore(&supervisor->signals);
+    return true;
+}
+
+static bool in_foreground(void)
+{
+    int terminal = open("/dev/tty", O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    bool ours = terminal >= 0 && tcgetpgrp(terminal) == getpgrp();
+
+    if (terminal >= 0)
+        close(terminal);
+    return ours;
+}
+
+static void note_end_of_sampler(struct supervisor *supervisor, int status)
+{
+    supervisor->sampler = 0;
+    supervisor->series_lost = status != 0;
+    if (WIFSIGNALED(status))
+        report("the series of processes ends here: %s", strsignal(WTERMSIG(status)));
+}
+
+static void reap(struct supervisor *supervisor)
+{
+    struct rusage usage;
+    int status;
+
+    for (pid_t pid; (pid = reaper_wait(supervisor->reaper, &status, &usage)) > 0;) {
+        if (WIFSTOPPED(status)) {
+            /* A shell gives its prompt back only when we stop too. */
+            if (pid == supervisor->job && in_foreground())
+                raise(SIGTSTP);
+        } else if (pid == supervisor->job) {
+            supervisor->job = 0;
+            supervisor->status = status;
+            supervisor->usage = usage;
+        } else if (pid == supervisor->sampler) {
+            note_end_of_sampler(supervisor, status);
+        } else if (supervisor->collectors) {
+            collectors_reap(supervisor->collectors, pid, status);
+        }
+    }
+}
+
+void supervisor_await(struct supervisor *supervisor, bool (*ready)(struct collectors *))
+{
+    int64_t deadline = clock_steady() + LEAD_IN;
+
+    while (!ready(supervisor->collectors) && clock_steady() < deadline) {
+        int number = signals_wait(&supervisor->signals, MILLISECONDS(10));
+
+        reap(supervisor);
+        if (signals_would_end_job(&supervisor->signals, number)) {
+            report("%s before the command started", strsignal(number));
+            if (supervisor->job)
+                kill(supervisor->job, SIGKILL);
+            stop_collectors(supervisor);
+            signals_die_by(number);
+        }
+    }
+}
+
+/* Whoever is at the other end of the job's input and output must see it close them. */
+static void let_go_of_pipes(bool keep_stdout)
+{
+    int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+
+    dup2(nothing, STDIN_FILENO);
+    if (!keep_stdout)
+        dup2(nothing, STDOUT_FILENO);
+    close(nothing);
+    child_close_inherited();
+}
+
+static _Noreturn void be_sampler(const struct supervisor *supervisor, const struct watch *watch,
+                                 int end)
+{
+    setsid();
+    prctl(PR_SET_NAME, "tree-sampler");
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    /* Until the job has become its command, it has our name and size. */
+    poll(&(struct pollfd){supervisor->gate, POLLIN, 0}, 1, EXEC_PATIENCE);
+    int error = watch_job(watch, supervisor->reaper, supervisor->started, end);
+
+    /* A reader that has left has all that it wants. */
+    if (!error || error == EPIPE)
+        _exit(EXIT_SUCCESS);
+    report("the series of processes ends here: %s", strerror(error));
+    _exit(EXIT_FAILURE);
+}
+
+static void start_sampler(struct supervisor *supervisor, const struct watch *watch)
+{
+    int ends[2];
+    pid_t pid = supervisor->reaper && pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
+
+    if (pid < 0) {
+        report("no series of processes: %s", strerror(errno));
+        supervisor->series_lost = true;
+        return;
+    }
+    if (pid == 0) {
+        close(ends[1]);
+        be_sampler(supervisor, watch, ends[0]);
+    }
+    reaper_disown(supervisor->reaper, pid);
+    close(ends[0]);
+    close(watch->output);
+    supervisor->sampler = pid;
+    supervisor->sampler_end = ends[1];
+}
+
+void supervisor_release(struct supervisor *supervisor, const struct watch *watch, bool keep_stdout)
+{
+    let_go_of_pipes(keep_stdout);
+    supervisor->reaper = watch ? reaper_new(supervisor->job) : NULL;
+    supervisor->started = clock_steady();
+    shutdown(supervisor->gate, SHUT_WR);
+    if (watch)
+        start_sampler(supervisor, watch);
+    close(supervisor->gate);
+}
+
+void supervisor_wait(struct supervisor *supervisor, const struct relay *relay)
+{
+    while (supervisor->job) {
+        int number = signals_wait(&supervisor->signals, -1);
+
+        if (number == SIGWINCH && relay)
+            relay_resize(relay);
+        if (number == SIGCHLD)
+            reap(supervisor);
+        else if (number)
+            signals_pass_on(&supervisor->signals, number, supervisor->job, supervisor->started);
+    }
+    if (supervisor->sampler)
+        close(supervisor->sampler_end);
+}
+
+bool supervisor_finish_series(struct supervisor *supervisor, bool patient)
+{
+    int64_t deadline = clock_steady() + SAMPLER_PATIENCE;
+
+    for (reap(supervisor); supervisor->sampler; reap(supervisor)) {
+        if (clock_steady() >= deadline) {
+            report("the series of processes is cut short, as it cannot be written");
+            kill(supervisor->sampler, SIGKILL);
+            return false;
+        }
+        int number = signals_wait(&supervisor->signals, MILLISECONDS(100));
+
+        if (patient)
+            deadline = clock_steady() + SAMPLER_PATIENCE;
+        patient &= !signals_would_end_job(&supervisor->signals, number);
+    }
+    return !supervisor->series_lost;
+}
+
+void supervisor_exit(const struct supervisor *supervisor, bool sound)
+{
+    if (WIFSIGNALED(supervisor->status))
+        signals_die_by(WTERMSIG(supervisor->status));
+    exit(supervisor->status == 0 && !sound ? EXIT_FAILURE : WEXITSTATUS(supervisor->status));
+}

@@ -1,0 +1,139 @@
+#include "collect/watch.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/output.h"
+#include "base/report.h"
+#include "process/machine.h"
+
+struct watcher {
+    const struct watch *watch;
+    struct tree tree;
+    struct machine machine;
+    struct output output;
+    int64_t time; /* of the last sample */
+    int64_t due;  /* steady time of the next one */
+};
+
+static void write_row(struct watcher *watcher, const struct row *row)
+{
+    watcher->output.at = row_put(output_reserve(&watcher->output, ROW_ROOM), watcher->time, row,
+                                 watcher->watch->pss);
+}
+
+/* Whose cgroup is the job's. A reaper's stands in for that of a job that is over before it is seen.
+ */
+static pid_t representative(const struct watcher *watcher)
+{
+    for (const struct member *member = watcher->tree.members; member; member = member->next)
+        if (!member->process.ended)
+            return member->process.pid;
+    return watcher->tree.reaper && !watcher->machine.next_search ? getpid() : 0;
+}
+
+static void write_sample(struct watcher *watcher)
+{
+    struct row *total = &watcher->tree.total;
+
+    watcher->time = row_time_after(watcher->time);
+    tree_sample(&watcher->tree);
+    machine_read(&watcher->machine, representative(watcher), total->values);
+    for (struct member *member = watcher->tree.members; member; member = member->next) {
+        member->row.values[VALUE_AVAILABLE] = total->values[VALUE_AVAILABLE];
+        if (!member->process.ended)
+            write_row(watcher, &member->row);
+    }
+    write_row(watcher, total);
+    output_flush(&watcher->output);
+}
+
+static void begin(struct watcher *watcher)
+{
+    output_open(&watcher->output, watcher->watch->output);
+    watcher->output.at =
+        row_put_header(output_reserve(&watcher->output, ROW_ROOM), watcher->watch->pss);
+    watcher->due = clock_steady();
+    write_sample(watcher);
+}
+
+/* Waits for the next sample, and takes it. True if it came early, as `event` could be read. */
+static bool go_on(struct watcher *watcher, int event)
+{
+    int64_t interval = watcher->watch->interval, now = clock_steady();
+
+    if (watcher->due <= now)
+        watcher->due += ((now - watcher->due) / interval + 1) * interval;
+    struct timespec left = {(watcher->due - now) / NANOS, (watcher->due - now) % NANOS};
+    bool early = ppoll(&(struct pollfd){event, POLLIN, 0}, 1, &left, NULL) > 0;
+
+    write_sample(watcher);
+    return early;
+}
+
+/* Returns a descriptor that can be read once the process has ended, or -1. */
+static int open_end_of(pid_t pid)
+{
+#ifdef SYS_pidfd_open
+    return (int)syscall(SYS_pidfd_open, pid, 0);
+#else
+    return -1;
+#endif
+}
+
+/* /proc also answers to the number of a thread. */
+static bool is_process(pid_t pid)
+{
+    char folder[PROC_FOLDER_ROOM];
+    double leader;
+
+    proc_folder(folder, pid, 0);
+    proc_fields((struct proc_file){folder, "status", NULL},
+                (struct proc_field[]){{"Tgid:", &leader}, {0}});
+    if (leader > 0 && leader != pid)
+        report("%d is a thread of process %.0f", pid, leader);
+    return !(leader > 0 && leader != pid);
+}
+
+bool watch_process(const struct watch *watch, pid_t pid)
+{
+    static struct watcher watcher;
+    int end = open_end_of(pid);
+
+    watcher.watch = watch;
+    proc_keep_files();
+    if (!is_process(pid))
+        return false;
+    if (tree_open(&watcher.tree, NULL, watch->pss))
+        tree_add(&watcher.tree, pid);
+    if (!watcher.tree.members) {
+        report("cannot watch process %d: %s", pid, strerror(errno == ENOMEM ? ENOMEM : ESRCH));
+        return false;
+    }
+    watcher.tree.total.born = watcher.tree.members->row.born;
+    /* The reading by which it was found is no sample, and so no base for a rate. */
+    watcher.tree.members->process.row.earlier[0].time = 0;
+    begin(&watcher);
+    while (watcher.tree.living && !watcher.output.error)
+        if (go_on(&watcher, end))
+            end = -1;
+    return output_finish(&watcher.output);
+}
+
+int watch_job(const struct watch *watch, const struct reaper *reaper, int64_t started, int end)
+{
+    static struct watcher watcher;
+
+    watcher.watch = watch;
+    proc_keep_files();
+    if (!tree_open(&watcher.tree, reaper, watch->pss))
+        return ENOMEM;
+    watcher.tree.total.born = started;
+    begin(&watcher);
+    while (!watcher.output.error && !go_on(&watcher, end))
+        continue;
+    return output_close(&watcher.output);
+}

@@ -1,0 +1,218 @@
+#include "process/cgroup.h"
+
+#include <stdio.h>
+
+#include "process/proc.h"
+
+struct cgroup_files {
+    const char *limit, *usage, *events;
+    const char *active_cache, *inactive_cache; /* in memory.stat; shared memory is in neither */
+};
+
+static const struct cgroup_files version_1 = {"memory.limit_in_bytes", "memory.usage_in_bytes",
+                                              "memory.oom_control", "total_active_file",
+                                              "total_inactive_file"};
+static const struct cgroup_files version_2 = {"memory.max", "memory.current", "memory.events",
+                                              "active_file", "inactive_file"};
+
+/* Where a controller has put a process. */
+struct place {
+    const char *controller;
+    int version;           /* 0 until it is known */
+    char group[PATH_MAX];  /* within the hierarchy */
+    char folder[PATH_MAX]; /* where that is mounted, or empty */
+    size_t mount_length;   /* of the part of `folder` above which nothing can be seen */
+};
+
+static bool lists(struct text list, const char *item)
+{
+    for (struct text each; text_split(&list, ',', &each);)
+        if (text_is(each, item))
+            return true;
+    return false;
+}
+
+/* A line is "number:controllers:group". Version 2 has the controllers that no other line names. */
+static bool take_group(struct text line, void *context)
+{
+    struct place *place = context;
+    struct text number, controllers;
+
+    if (!text_split(&line, ':', &number) || !text_split(&line, ':', &controllers) || !line.at ||
+        (controllers.length && !lists(controllers, place->controller)))
+        return true;
+    place->version = controllers.length ? 1 : 2;
+    snprintf(place->group, sizeof place->group, "%.*s", (int)line.length, line.at);
+    return place->version == 2;
+}
+
+/* mountinfo has blanks and backslashes in octal, as \040. Returns the length. */
+static size_t unescape(char to[PATH_MAX], struct text path)
+{
+    size_t length = 0;
+
+    for (const char *at = path.at; at < text_end(path) && length < PATH_MAX - 1; at++) {
+        if (*at == '\\' && text_end(path) - at > 3) {
+            to[length++] = (char)((at[1] & 3) << 6 | (at[2] & 7) << 3 | (at[3] & 7));
+            at += 3;
+        } else {
+            to[length++] = *at;
+        }
+    }
+    to[length] = 0;
+    return length;
+}
+
+/* A line is "id parent device root mount-point ... - type source options". In a container, the root
+ * of the mount is often the group itself. */
+static bool take_mount(struct text line, void *context)
+{
+    struct place *place = context;
+    const char *dash = text_find(line, " - cgroup");
+    struct text before[5], after[4], group = text_of(place->group);
+    char root[PATH_MAX];
+
+    if (!dash || text_words(line, before, 5) < 5 ||
+        text_words(text_between(dash, text_end(line)), after, 4) < 4 ||
+        (place->version == 2 ? !text_is(after[1], "cgroup2") : !lists(after[3], place->controller)))
+        return true;
+    if (unescape(root, before[3]) > 1 &&
+        (!text_skip(&group, root) || (*group.at && *group.at != '/')))
+        return true;
+    size_t length = place->mount_length = unescape(place->folder, before[4]);
+
+    snprintf(place->folder + length, PATH_MAX - length, "%s", text_is(group, "/") ? "" : group.at);
+    return false;
+}
+
+static bool locate(struct place *place, pid_t pid, const char *controller)
+{
+    char folder[PROC_FOLDER_ROOM];
+
+    *place = (struct place){.controller = controller};
+    proc_folder(folder, pid, 0);
+    proc_each((struct proc_file){folder, "cgroup", NULL}, '\n', take_group, place);
+    if (place->version)
+        proc_each((struct proc_file){"/proc/self", "mountinfo", NULL}, '\n', take_mount, place);
+    return *place->folder;
+}
+
+static bool go_up(struct place *place)
+{
+    char *slash = strrchr(place->folder + place->mount_length, '/');
+
+    if (slash)
+        *slash = 0;
+    return slash;
+}
+
+/* "max" and "-1", which stand for no limit, are NaN. */
+static double read_number(const char *folder, const char *name, size_t word)
+{
+    char buffer[PROC_ROOM];
+    struct text words[2] = {0};
+
+    text_words(proc_read((struct proc_file){folder, name, NULL}, buffer), words, 2);
+    return proc_number(words[word]);
+}
+
+static double read_field(const char *folder, const char *name, const char *key)
+{
+    double value;
+
+    proc_fields((struct proc_file){folder, name, NULL}, (struct proc_field[]){{key, &value}, {0}});
+    return value;
+}
+
+static double read_use(const struct cgroup_files *files, const char *folder)
+{
+    double active, inactive, usage = read_number(folder, files->usage, 0);
+
+    proc_fields((struct proc_file){folder, "memory.stat", NULL},
+                (struct proc_field[]){
+                    {files->active_cache, &active}, {files->inactive_cache, &inactive}, {0}});
+    return usage < active + inactive ? 0 : usage - active - inactive;
+}
+
+static double read_limit(const struct cgroup_files *files, const struct place *place)
+{
+    double limit = read_number(place->folder, files->limit, 0);
+
+    /* Version 1 also tells of the levels that a container cannot see. */
+    if (files == &version_1 && !place->folder[place->mount_length])
+        return smaller(limit,
+                       read_field(place->folder, "memory.stat", "hierarchical_memory_limit"));
+    return limit;
+}
+
+static void find_memory_limit(struct cgroup *cgroup, struct place *place, double machine)
+{
+    const struct cgroup_files *files = place->version == 1 ? &version_1 : &version_2;
+    char own[PATH_MAX];
+
+    memcpy(own, place->folder, PATH_MAX);
+    cgroup->files = NULL;
+    cgroup->room = NAN;
+    do {
+        double limit = read_limit(files, place);
+
+        if (!(limit < machine))
+            continue;
+        cgroup->room = smaller(cgroup->room, limit - read_use(files, place->folder));
+        /* Of two equal limits, the outer one is reached first. */
+        if (!cgroup->files || limit <= cgroup->limit) {
+            cgroup->files = files;
+            cgroup->limit = limit;
+            memcpy(cgroup->limiting, place->folder, PATH_MAX);
+        }
+    } while (go_up(place));
+
+    /* Version 1 counts a kill only in the victim's own group. */
+    const char *killing = files == &version_1 ? own : cgroup->limiting;
+
+    if (cgroup->files && strcmp(killing, cgroup->killing) != 0) {
+        memcpy(cgroup->killing, killing, PATH_MAX);
+        cgroup->last_kills = read_field(killing, files->events, "oom_kill");
+    }
+}
+
+static double find_quota(struct place *place)
+{
+    const char *folder = place->folder;
+    double quota = NAN;
+
+    do {
+        quota = smaller(quota,
+                        place->version == 2
+                            ? read_number(folder, "cpu.max", 0) / read_number(folder, "cpu.max", 1)
+                            : read_number(folder, "cpu.cfs_quota_us", 0) /
+                                  read_number(folder, "cpu.cfs_period_us", 0));
+    } while (go_up(place));
+    return quota;
+}
+
+void cgroup_find(struct cgroup *cgroup, pid_t pid, double machine)
+{
+    struct place place;
+
+    if (locate(&place, pid, "memory"))
+        find_memory_limit(cgroup, &place, machine);
+    if (locate(&place, pid, "cpu"))
+        cgroup->quota = find_quota(&place);
+}
+
+void cgroup_read(struct cgroup *cgroup, double values[VALUE_COUNT])
+{
+    values[VALUE_CGROUP_QUOTA] = cgroup->quota > 0 ? cgroup->quota : NAN;
+    values[VALUE_CGROUP_LIMIT] = values[VALUE_CGROUP_USED] = values[VALUE_CGROUP_KILLS] = NAN;
+    if (!cgroup->files)
+        return;
+    double kills = read_field(cgroup->killing, cgroup->files->events, "oom_kill");
+
+    values[VALUE_CGROUP_LIMIT] = cgroup->limit;
+    values[VALUE_CGROUP_USED] = read_use(cgroup->files, cgroup->limiting);
+    if (isnan(kills))
+        return;
+    values[VALUE_CGROUP_KILLS] = cgroup->kills += larger(kills - cgroup->last_kills, 0);
+    cgroup->last_kills = kills;
+}

@@ -1,0 +1,23 @@
+/* What a job shares with others: the machine's memory, and its cgroup. Nothing here allocates. */
+#pragma once
+
+#include "process/cgroup.h"
+
+/* All zeros is one that has not been read. */
+struct machine {
+    double total, available; /* bytes of memory */
+    struct cgroup cgroup;
+    int64_t next_search; /* for the cgroup, in steady time */
+    int meminfo;
+};
+
+/* Reads `total` and `available`. */
+void machine_read_memory(struct machine *machine);
+
+/* Sets the share of available memory, and the values of the cgroup that a process is in. With 0 for
+ * a process, that is the cgroup in which the last one was. */
+void machine_read(struct machine *machine, pid_t pid, double values[VALUE_COUNT]);
+
+/* The bytes that this process can still get: the least that the machine, its cgroups and its limits
+ * on address space and data leave. */
+double machine_room(void);

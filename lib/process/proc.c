@@ -1,0 +1,191 @@
+#include "process/proc.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* Each file that stays open holds a page of the kernel's memory. */
+enum { MOST_KEPT = 4096, SPARE_DESCRIPTORS = 16 };
+
+const char *proc_root = "";
+
+/* Descriptors are handed out lowest first, so those from here on are always free for short use. */
+static int first_unkept;
+
+void proc_keep_files(void)
+{
+    struct rlimit limit;
+
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+        first_unkept =
+            (limit.rlim_cur < MOST_KEPT ? (int)limit.rlim_cur : MOST_KEPT) - SPARE_DESCRIPTORS;
+}
+
+void proc_forget(int *kept)
+{
+    if (*kept)
+        close(*kept);
+    *kept = 0;
+}
+
+void proc_folder(char folder[PROC_FOLDER_ROOM], pid_t pid, pid_t thread)
+{
+    if (thread)
+        snprintf(folder, PROC_FOLDER_ROOM, "/proc/%d/task/%d", pid, thread);
+    else
+        snprintf(folder, PROC_FOLDER_ROOM, "/proc/%d", pid);
+}
+
+static int acquire(struct proc_file file)
+{
+    char path[PATH_MAX];
+
+    if (file.kept && *file.kept)
+        return *file.kept;
+    snprintf(path, sizeof path, "%s%s/%s", proc_root, file.folder, file.name);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+
+    if (file.kept && descriptor > 0 && descriptor < first_unkept)
+        *file.kept = descriptor;
+    return descriptor;
+}
+
+static void release(struct proc_file file, int descriptor)
+{
+    int error = errno;
+
+    if (descriptor >= 0 && !(file.kept && *file.kept))
+        close(descriptor);
+    errno = error;
+}
+
+struct text proc_read(struct proc_file file, char buffer[PROC_ROOM])
+{
+    int descriptor = acquire(file);
+    ssize_t count = descriptor < 0 ? -1 : pread(descriptor, buffer, PROC_ROOM, 0);
+
+    release(file, descriptor);
+    return (struct text){buffer, count > 0 ? (size_t)count : 0};
+}
+
+static bool visit_pieces(int descriptor, char separator, bool (*visit)(struct text, void *),
+                         void *context)
+{
+    char buffer[PROC_ROOM];
+    size_t held = 0;
+    bool overlong = false;
+    ssize_t count;
+
+    for (off_t offset = 0; (count = pread(descriptor, buffer + held, PROC_ROOM - held, offset)) > 0;
+         offset += count) {
+        struct text rest = {buffer, held + (size_t)count}, piece = rest;
+
+        for (; text_split(&rest, separator, &piece) && rest.at; overlong = false)
+            if (!overlong && !visit(piece, context))
+                return true;
+        overlong |= piece.length == PROC_ROOM;
+        held = overlong ? 0 : piece.length;
+        memmove(buffer, piece.at, held);
+    }
+    if (count == 0 && held)
+        visit((struct text){buffer, held}, context);
+    return count == 0;
+}
+
+bool proc_each(struct proc_file file, char separator, bool (*visit)(struct text, void *),
+               void *context)
+{
+    int descriptor = acquire(file);
+    bool sound = descriptor >= 0 && visit_pieces(descriptor, separator, visit, context);
+
+    release(file, descriptor);
+    return sound;
+}
+
+double proc_number(struct text word)
+{
+    double value = 0;
+
+    for (size_t i = 0; i < word.length; i++)
+        value = 10 * value + (word.at[i] - '0');
+    return text_is_digits(word) ? value : NAN;
+}
+
+double proc_amount(struct text line)
+{
+    text_word(&line);
+    double value = proc_number(text_word(&line));
+
+    return text_is(text_word(&line), "kB") ? 1024 * value : value;
+}
+
+struct search {
+    const struct proc_field *fields;
+    size_t missing;
+};
+
+static bool take_field(struct text line, void *context)
+{
+    struct search *search = context;
+    struct text rest = line, key = text_word(&rest);
+
+    for (const struct proc_field *field = search->fields; key.length && field->key; field++) {
+        if (*key.at == *field->key && text_is(key, field->key)) {
+            *field->value = proc_amount(line);
+            return --search->missing > 0;
+        }
+    }
+    return true;
+}
+
+bool proc_fields(struct proc_file file, const struct proc_field *fields)
+{
+    struct search search = {fields, 0};
+
+    while (fields[search.missing].key)
+        *fields[search.missing++].value = NAN;
+    return proc_each(file, '\n', take_field, &search);
+}
+
+struct listing {
+    proc_visitor *visit;
+    void *context;
+};
+
+static bool take_id(struct text word, void *context)
+{
+    const struct listing *listing = context;
+    double id = proc_number(word);
+
+    if (id > 0 && id <= INT_MAX)
+        listing->visit((pid_t)id, listing->context);
+    return true;
+}
+
+bool proc_each_listed(struct proc_file file, proc_visitor *visit, void *context)
+{
+    return proc_each(file, ' ', take_id, &(struct listing){visit, context});
+}
+
+/* opendir would allocate. */
+void proc_each_entry(const char *folder, const char *name, proc_visitor *visit, void *context)
+{
+    struct proc_file file = {folder, name, NULL};
+    struct dirent64 entries[16];
+    int descriptor = acquire(file);
+
+    for (long size; (size = syscall(SYS_getdents64, descriptor, entries, sizeof entries)) > 0;) {
+        for (long at = 0; at < size;) {
+            const struct dirent64 *entry = (const void *)((const char *)entries + at);
+
+            take_id(text_of(entry->d_name), &(struct listing){visit, context});
+            at += entry->d_reclen;
+        }
+    }
+    release(file, descriptor);
+}

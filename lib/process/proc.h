@@ -1,0 +1,76 @@
+/* Reads the small files of /proc and /sys.
+ *
+ * What takes samples in this folder also runs inside other people's programs. So it never prints or
+ * exits, and does not depend on the locale. A number that it cannot get is NaN. */
+#pragma once
+
+#include <math.h>
+#include <sys/types.h>
+
+#include "base/text.h"
+
+enum { PROC_ROOM = 4096, PROC_FOLDER_ROOM = 40 };
+
+/* What stands before every path. Tests set it to a folder of their own. */
+extern const char *proc_root;
+
+struct proc_file {
+    const char *folder, *name;
+    int *kept; /* where its descriptor may stay between readings, and is 0 at first; or NULL */
+};
+
+/* Lets files stay open, which halves their cost, as far as the limit on descriptors allows. */
+void proc_keep_files(void);
+
+/* Closes a file, if it has stayed open. */
+void proc_forget(int *kept);
+
+/* Writes "/proc/PID", or with a thread that is not 0, "/proc/PID/task/THREAD". */
+void proc_folder(char folder[PROC_FOLDER_ROOM], pid_t pid, pid_t thread);
+
+/* Returns the start of a file. It is empty, with errno set, if that cannot be read. */
+struct text proc_read(struct proc_file file, char buffer[PROC_ROOM]);
+
+/* Visits the pieces of a file of any length, until the visitor returns false. Pieces longer than
+ * PROC_ROOM are left out. False if the file cannot be read. */
+bool proc_each(struct proc_file file, char separator, bool (*visit)(struct text, void *),
+               void *context);
+
+/* A line's first word, and where the number after it goes. "kB" becomes bytes. */
+struct proc_field {
+    const char *key;
+    double *value;
+};
+
+/* Reads fields, of which the last has no key. False if the file cannot be read. */
+bool proc_fields(struct proc_file file, const struct proc_field *fields);
+
+/* The value of a line's second word, as proc_fields has it. */
+double proc_amount(struct text line);
+
+/* The value of a word of digits. */
+double proc_number(struct text word);
+
+typedef void proc_visitor(pid_t id, void *context);
+
+/* Visits the entries of a folder that are numbers. */
+void proc_each_entry(const char *folder, const char *name, proc_visitor *visit, void *context);
+
+/* Visits the numbers in a file that lists them. False if it cannot be read. */
+bool proc_each_listed(struct proc_file file, proc_visitor *visit, void *context);
+
+/* These three pass over a NaN, and return one only for two. */
+static inline double larger(double a, double b)
+{
+    return a > b || isnan(b) ? a : b;
+}
+
+static inline double smaller(double a, double b)
+{
+    return a < b || isnan(b) ? a : b;
+}
+
+static inline double sum(double a, double b)
+{
+    return isnan(a) ? b : isnan(b) ? a : a + b;
+}

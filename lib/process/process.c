@@ -1,0 +1,224 @@
+#include "process/process.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+
+/* The fields of "stat", numbered as in proc(5). */
+enum {
+    STAT_NAME = 2,
+    STAT_STATE,
+    STAT_PARENT,
+    STAT_MINOR = 10,
+    STAT_REAPED_MINOR,
+    STAT_MAJOR,
+    STAT_REAPED_MAJOR,
+    STAT_USER,
+    STAT_SYSTEM,
+    STAT_REAPED_USER,
+    STAT_REAPED_SYSTEM,
+    STAT_THREADS = 20,
+    STAT_START = 22,
+    STAT_COUNT
+};
+
+double process_tick(void)
+{
+    return 1 / (double)sysconf(_SC_CLK_TCK);
+}
+
+void process_open(struct process *process, pid_t pid)
+{
+    *process = (struct process){.pid = pid, .row.born = -1};
+    proc_folder(process->folder, pid, 0);
+    row_set_key(&process->row, pid, 1);
+    values_clear(process->row.values);
+    values_clear(process->reaped);
+}
+
+void process_close(struct process *process)
+{
+    proc_forget(&process->stat);
+    proc_forget(&process->status);
+    proc_forget(&process->io);
+}
+
+/* In "pid (name) state parent ...", the name may hold anything, also ")" and blanks. */
+static bool split_stat(struct text text, struct text fields[STAT_COUNT])
+{
+    const char *start = memchr(text.at, '(', text.length),
+               *end = memrchr(text.at, ')', text.length);
+
+    if (!start || !end || end < start)
+        return false;
+    fields[STAT_NAME] = text_between(start + 1, end);
+    text = text_between(end + 1, text_end(text));
+    for (int i = STAT_STATE; i < STAT_COUNT; i++)
+        fields[i] = text_word(&text);
+    return fields[STAT_COUNT - 1].length > 0;
+}
+
+pid_t process_parent(pid_t pid)
+{
+    char folder[PROC_FOLDER_ROOM], buffer[PROC_ROOM];
+    struct text fields[STAT_COUNT];
+
+    proc_folder(folder, pid, 0);
+    if (!split_stat(proc_read((struct proc_file){folder, "stat", NULL}, buffer), fields))
+        return -1;
+    return (pid_t)larger(proc_number(fields[STAT_PARENT]), -1);
+}
+
+/* The clock counts nanoseconds, and all threads that there ever were. */
+static double cpu_time(pid_t pid, double in_ticks)
+{
+    struct timespec time;
+    clockid_t clock;
+
+    if (clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &time) != 0)
+        return in_ticks;
+    return (double)time.tv_sec + (double)time.tv_nsec / NANOS;
+}
+
+static void take_stat(struct process *process, const struct text fields[STAT_COUNT])
+{
+    double *own = process->row.values, *reaped = process->reaped, tick = process_tick();
+    double ticks = proc_number(fields[STAT_USER]) + proc_number(fields[STAT_SYSTEM]);
+    double cpu = larger(own[VALUE_CPU], cpu_time(process->pid, ticks * tick));
+
+    snprintf(process->row.name, ROW_NAME_ROOM, "%.*s", TEXT_SHOWN(fields[STAT_NAME]));
+    process->state = *fields[STAT_STATE].at;
+    process->ran = cpu != own[VALUE_CPU];
+    own[VALUE_CPU] = cpu;
+    own[VALUE_MINOR_FAULTS] = proc_number(fields[STAT_MINOR]);
+    own[VALUE_MAJOR_FAULTS] = proc_number(fields[STAT_MAJOR]);
+    /* A first thread that has ended is counted until the last one has. */
+    own[VALUE_THREADS] = proc_number(fields[STAT_THREADS]) - (process->state == 'Z');
+    process->ended = own[VALUE_THREADS] < 1;
+    reaped[VALUE_CPU] =
+        tick * (proc_number(fields[STAT_REAPED_USER]) + proc_number(fields[STAT_REAPED_SYSTEM]));
+    reaped[VALUE_MINOR_FAULTS] = proc_number(fields[STAT_REAPED_MINOR]);
+    reaped[VALUE_MAJOR_FAULTS] = proc_number(fields[STAT_REAPED_MAJOR]);
+}
+
+bool process_read_io(struct proc_file file, double values[VALUE_COUNT])
+{
+    return proc_fields(file, (struct proc_field[]){{"rchar:", &values[VALUE_RCHAR]},
+                                                   {"wchar:", &values[VALUE_WCHAR]},
+                                                   {"read_bytes:", &values[VALUE_READ]},
+                                                   {"write_bytes:", &values[VALUE_WRITTEN]},
+                                                   {0}});
+}
+
+struct io_of_threads {
+    pid_t pid;
+    double values[VALUE_COUNT];
+};
+
+static void add_io_of_thread(pid_t thread, void *context)
+{
+    struct io_of_threads *total = context;
+    char folder[PROC_FOLDER_ROOM];
+    double values[VALUE_COUNT];
+
+    proc_folder(folder, total->pid, thread);
+    process_read_io((struct proc_file){folder, "io", NULL}, values);
+    for (int i = VALUE_READ; i <= VALUE_WCHAR; i++)
+        total->values[i] = sum(total->values[i], values[i]);
+}
+
+/* The kernel adds what a child has read and written to the parent that waits for it. Only the
+ * parent's threads still show what it did itself. */
+static void divide_io(struct process *process, const double whole[VALUE_COUNT], bool has_reaped)
+{
+    struct io_of_threads threads = {.pid = process->pid};
+
+    if (has_reaped)
+        proc_each_entry(process->folder, "task", add_io_of_thread, &threads);
+    for (int i = VALUE_READ; i <= VALUE_WCHAR; i++) {
+        double *own = &process->row.values[i], most = whole[i] - larger(process->reaped[i], 0);
+
+        *own = larger(*own, has_reaped ? smaller(threads.values[i], most) : most);
+        process->reaped[i] = whole[i] - *own;
+    }
+}
+
+static void read_status(struct row *row, struct proc_file file, bool of_first_thread)
+{
+    double *own = row->values, peak, voluntary, forced;
+
+    proc_fields(file, (struct proc_field[]){{"VmSize:", &own[VALUE_VIRTUAL]},
+                                            {"VmHWM:", &peak},
+                                            {"VmRSS:", &own[VALUE_RSS]},
+                                            {"VmStk:", &own[VALUE_STACK]},
+                                            {"voluntary_ctxt_switches:", &voluntary},
+                                            {"nonvoluntary_ctxt_switches:", &forced},
+                                            {0}});
+    own[VALUE_PEAK] = larger(own[VALUE_PEAK], peak);
+    if (of_first_thread) {
+        own[VALUE_VOLUNTARY] = larger(own[VALUE_VOLUNTARY], voluntary);
+        own[VALUE_FORCED] = larger(own[VALUE_FORCED], forced);
+    }
+}
+
+static void read_memory_of_thread(pid_t thread, void *context)
+{
+    struct process *process = context;
+    char folder[PROC_FOLDER_ROOM];
+
+    proc_folder(folder, process->pid, thread);
+    if (isnan(process->row.values[VALUE_RSS]))
+        read_status(&process->row, (struct proc_file){folder, "status", NULL}, false);
+}
+
+bool process_read(struct process *process)
+{
+    char buffer[PROC_ROOM];
+    struct text fields[STAT_COUNT];
+    double io[VALUE_COUNT], faults_reaped = larger(process->reaped[VALUE_MINOR_FAULTS], 0);
+
+    process->io_read = process_read_io((struct proc_file){process->folder, "io", &process->io}, io);
+    errno = 0;
+    if (!split_stat(proc_read((struct proc_file){process->folder, "stat", &process->stat}, buffer),
+                    fields))
+        return process->row.born >= 0 && (errno == EMFILE || errno == ENFILE || errno == ENOMEM);
+    int64_t born = (int64_t)(larger(proc_number(fields[STAT_START]), 0) * process_tick() * NANOS);
+
+    /* In state X, its parent has its counters already. */
+    if (*fields[STAT_STATE].at == 'X' || (process->row.born >= 0 && born != process->row.born))
+        return false;
+    process->row.born = born;
+    take_stat(process, fields);
+
+    /* A child that was reaped between the two files shows in "io" only the next time. */
+    bool has_reaped = process->reaped[VALUE_MINOR_FAULTS] > faults_reaped;
+
+    if (process->io_read)
+        divide_io(process, io, has_reaped || process->reaped_lately);
+    process->reaped_lately = has_reaped || (process->reaped_lately && !process->io_read);
+    read_status(&process->row, (struct proc_file){process->folder, "status", &process->status},
+                true);
+    if (process->state == 'Z' && !process->ended)
+        proc_each_entry(process->folder, "task", read_memory_of_thread, process);
+    return true;
+}
+
+static bool add_pss(struct text line, void *total)
+{
+    if (text_starts(line, "Pss:"))
+        *(double *)total = sum(*(double *)total, proc_amount(line));
+    return true;
+}
+
+void process_read_pss(struct process *process)
+{
+    double *pss = &process->row.values[VALUE_PSS];
+
+    *pss = NAN;
+    /* Before Linux 4.14 there is only the long form. */
+    if (!proc_each((struct proc_file){process->folder, "smaps_rollup", NULL}, '\n', add_pss, pss))
+        proc_each((struct proc_file){process->folder, "smaps", NULL}, '\n', add_pss, pss);
+}

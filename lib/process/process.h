@@ -1,0 +1,38 @@
+/* Samples one process. Nothing here allocates. */
+#pragma once
+
+#include "process/proc.h"
+#include "process/row.h"
+
+struct process {
+    pid_t pid;
+    struct row row;             /* what it has used itself; the switches are its first thread's */
+    double reaped[VALUE_COUNT]; /* the counters of the children that it has waited for */
+    char state;                 /* as ps(1) has it */
+    bool ended;                 /* and has not been waited for yet */
+    bool ran;                   /* since the reading before */
+    bool io_read;               /* in the last reading */
+
+    char folder[PROC_FOLDER_ROOM];
+    bool reaped_lately;
+    int stat, status, io;
+};
+
+void process_open(struct process *process, pid_t pid);
+void process_close(struct process *process);
+
+/* Brings all up to date but the rates and PSS. Counters never fall. False if the process is gone,
+ * even if another has its pid now. */
+bool process_read(struct process *process);
+
+/* Reads PSS, for which the kernel walks through all of the process's pages. */
+void process_read_pss(struct process *process);
+
+/* Reads the four counters of input and output from a file "io". False if that is not allowed. */
+bool process_read_io(struct proc_file file, double values[VALUE_COUNT]);
+
+/* Returns the parent's pid, or -1. */
+pid_t process_parent(pid_t pid);
+
+/* The length of the ticks in which the time of reaped children is known, in seconds. */
+double process_tick(void);

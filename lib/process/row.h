@@ -1,0 +1,76 @@
+/* The columns of procmon's series, and their text. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "base/text.h"
+
+/* In the order of the columns. Sizes are kept in bytes, and times in seconds. */
+enum value {
+    VALUE_CPU_RATE,
+    VALUE_RSS,
+    VALUE_CPU_LIFE,
+    VALUE_CPU,
+    VALUE_PEAK,
+    VALUE_VIRTUAL,
+    VALUE_STACK,
+    VALUE_MINOR_FAULTS,
+    VALUE_MAJOR_FAULTS,
+    VALUE_READ,
+    VALUE_WRITTEN,
+    VALUE_RCHAR,
+    VALUE_WCHAR,
+    VALUE_THREADS,
+    VALUE_VOLUNTARY,
+    VALUE_FORCED,
+    VALUE_AVAILABLE,
+    VALUE_PSS,
+    VALUE_CGROUP_USED,
+    VALUE_CGROUP_LIMIT,
+    VALUE_CGROUP_QUOTA,
+    VALUE_CGROUP_KILLS,
+    VALUE_COUNT
+};
+
+#define MEBIBYTE 1048576.0
+
+/* ROW_ROOM is enough for the header, and for a row with a name of up to 255 bytes. */
+enum { ROW_ROOM = 2048, ROW_KEY_ROOM = 24, ROW_NAME_ROOM = 64 };
+
+/* CPU seconds at a steady time, which is 0 for no reading. */
+struct cpu_reading {
+    int64_t time;
+    double cpu;
+};
+
+struct row {
+    char key[ROW_KEY_ROOM], name[ROW_NAME_ROOM];
+    double values[VALUE_COUNT];
+    int64_t born;                  /* steady time */
+    struct cpu_reading earlier[2]; /* the later one first */
+};
+
+/* Makes all values NaN. */
+void values_clear(double values[VALUE_COUNT]);
+
+/* Sets the key: the pid, and from the second use of that on, "_" and the number of the use. */
+void row_set_key(struct row *row, pid_t pid, unsigned use);
+
+/* Works out both rates of the CPU, whose time has been read at the steady time `now`. */
+void row_rate(struct row *row, int64_t now);
+
+/* Returns the Unix time for a sample, which in milliseconds is later than `last`. */
+int64_t row_time_after(int64_t last);
+
+/* These return the end of what they have written. */
+char *row_put_header(char *to, bool pss);
+char *row_put(char *to, int64_t time, const struct row *row, bool pss);
+
+/* Unix time, with up to 9 decimals. */
+char *row_put_time(char *to, int64_t time, unsigned decimals);
+
+/* A tab and a number, without zeros at the end of its decimals. */
+char *row_put_number(char *to, double value, unsigned decimals);
+
+/* A tab and a text, as column_escape has it. */
+char *row_put_text(char *to, struct text text);

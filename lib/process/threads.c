@@ -1,0 +1,100 @@
+#include "process/threads.h"
+
+#include <stdlib.h>
+
+struct thread {
+    pid_t id;
+    int status, children;
+    double voluntary, forced;
+};
+
+static void close_thread(struct thread *thread)
+{
+    proc_forget(&thread->status);
+    proc_forget(&thread->children);
+}
+
+static bool count_switches(struct threads *threads, pid_t pid, struct thread *thread)
+{
+    char folder[PROC_FOLDER_ROOM];
+    double voluntary, forced;
+
+    proc_folder(folder, pid, thread->id);
+    if (!proc_fields((struct proc_file){folder, "status", &thread->status},
+                     (struct proc_field[]){{"voluntary_ctxt_switches:", &voluntary},
+                                           {"nonvoluntary_ctxt_switches:", &forced},
+                                           {0}})) {
+        close_thread(thread);
+        return false;
+    }
+    threads->voluntary += larger(voluntary - thread->voluntary, 0);
+    threads->forced += larger(forced - thread->forced, 0);
+    thread->voluntary = voluntary;
+    thread->forced = forced;
+    return true;
+}
+
+struct census {
+    struct threads *threads;
+    pid_t pid;
+};
+
+static void add_if_new(pid_t id, void *context)
+{
+    const struct census *census = context;
+    struct threads *threads = census->threads;
+    struct thread thread = {.id = id};
+
+    if (id == census->pid)
+        return;
+    for (size_t i = 0; i < threads->count; i++)
+        if (threads->others[i].id == id)
+            return;
+    if (threads->count == threads->room) {
+        struct thread *more = reallocarray(threads->others, 2 * threads->room + 4, sizeof thread);
+
+        if (!more)
+            return;
+        threads->others = more;
+        threads->room = 2 * threads->room + 4;
+    }
+    if (count_switches(threads, census->pid, &thread))
+        threads->others[threads->count++] = thread;
+}
+
+void threads_update(struct threads *threads, const struct process *process)
+{
+    size_t left = 0;
+
+    if (!process->ran)
+        return;
+    for (size_t i = 0; i < threads->count; i++)
+        if (count_switches(threads, process->pid, &threads->others[i]))
+            threads->others[left++] = threads->others[i];
+    threads->count = left;
+    if (process->row.values[VALUE_THREADS] > (double)left + (process->state != 'Z'))
+        proc_each_entry(process->folder, "task", add_if_new,
+                        &(struct census){threads, process->pid});
+}
+
+bool threads_each_child(struct threads *threads, pid_t pid, proc_visitor *visit, void *context)
+{
+    char folder[PROC_FOLDER_ROOM];
+
+    for (size_t i = 0; i < threads->count; i++) {
+        proc_folder(folder, pid, threads->others[i].id);
+        proc_each_listed((struct proc_file){folder, "children", &threads->others[i].children},
+                         visit, context);
+    }
+    proc_folder(folder, pid, pid);
+    return proc_each_listed((struct proc_file){folder, "children", &threads->children}, visit,
+                            context);
+}
+
+void threads_close(struct threads *threads)
+{
+    for (size_t i = 0; i < threads->count; i++)
+        close_thread(&threads->others[i]);
+    proc_forget(&threads->children);
+    free(threads->others);
+}

@@ -1,0 +1,20 @@
+/* What /proc tells only thread by thread: context switches, and children. */
+#pragma once
+
+#include "process/process.h"
+
+/* All zeros is a process that has not been looked at. */
+struct threads {
+    struct thread *others; /* all but the first */
+    size_t count, room;
+    double voluntary, forced; /* the switches of the others, also of those that have ended */
+    int children;             /* the first one's list */
+};
+
+/* Follows a process that has just been read. */
+void threads_update(struct threads *threads, const struct process *process);
+
+/* Visits the children of all threads. False if the kernel does not list them. */
+bool threads_each_child(struct threads *threads, pid_t pid, proc_visitor *visit, void *context);
+
+void threads_close(struct threads *threads);

@@ -1,0 +1,225 @@
+#include "process/tree.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+
+enum { MOST_PIDS = 1 << 23 }; /* twice what Linux allows; few pages of a set are ever touched */
+
+static const enum value counters[] = {VALUE_CPU,   VALUE_MINOR_FAULTS, VALUE_MAJOR_FAULTS,
+                                      VALUE_READ,  VALUE_WRITTEN,      VALUE_RCHAR,
+                                      VALUE_WCHAR, VALUE_VOLUNTARY,    VALUE_FORCED};
+static const enum value levels[] = {VALUE_RSS, VALUE_VIRTUAL, VALUE_STACK, VALUE_THREADS,
+                                    VALUE_PSS};
+
+static bool is_in(const uint8_t *set, pid_t pid)
+{
+    return pid > 0 && pid < MOST_PIDS && set[pid / 8] >> pid % 8 & 1;
+}
+
+static void toggle(uint8_t *set, pid_t pid)
+{
+    set[pid / 8] ^= (uint8_t)(1 << pid % 8);
+}
+
+static bool kernel_lists_children(void)
+{
+    char folder[PROC_FOLDER_ROOM];
+
+    proc_folder(folder, getpid(), getpid());
+    return proc_fields((struct proc_file){folder, "children", NULL}, &(struct proc_field){0});
+}
+
+bool tree_open(struct tree *tree, const struct reaper *reaper, bool pss)
+{
+    *tree = (struct tree){
+        .total = {.key = "all", .name = "all", .born = clock_steady()},
+        .end = &tree->members,
+        .reaper = reaper,
+        .pss = pss,
+        .scans = !kernel_lists_children(),
+        .present = calloc(2, MOST_PIDS / 8),
+    };
+    values_clear(tree->total.values);
+    values_clear(tree->reaped);
+    values_clear(tree->departed);
+    tree->used = tree->present ? tree->present + MOST_PIDS / 8 : NULL;
+    return tree->present;
+}
+
+static void free_member(struct member *member)
+{
+    process_close(&member->process);
+    threads_close(&member->threads);
+    free(member);
+}
+
+void tree_close(struct tree *tree)
+{
+    for (struct member *member; (member = tree->members); free_member(member))
+        tree->members = member->next;
+    threads_close(&tree->reapers_threads);
+    free(tree->present);
+}
+
+static bool read_member(const struct tree *tree, struct member *member)
+{
+    struct process *process = &member->process;
+
+    if (!process_read(process))
+        return false;
+    row_rate(&process->row, clock_steady());
+    if (tree->pss)
+        process_read_pss(process);
+    threads_update(&member->threads, process);
+    member->row = process->row;
+    member->row.values[VALUE_VOLUNTARY] += member->threads.voluntary;
+    member->row.values[VALUE_FORCED] += member->threads.forced;
+    return true;
+}
+
+void tree_add(struct tree *tree, pid_t pid)
+{
+    if (pid >= MOST_PIDS || is_in(tree->present, pid) || pid == getpid())
+        return;
+    struct member *member = calloc(1, sizeof *member);
+
+    if (!member)
+        return;
+    process_open(&member->process, pid);
+    if (is_in(tree->used, pid))
+        row_set_key(&member->process.row, pid, 2 + tree->reuses++);
+    if (!read_member(tree, member)) {
+        free_member(member);
+        return;
+    }
+    if (!is_in(tree->used, pid))
+        toggle(tree->used, pid);
+    toggle(tree->present, pid);
+    *tree->end = member;
+    tree->end = &member->next;
+}
+
+/* Returns whether all are still there. */
+static bool read_members(struct tree *tree)
+{
+    bool all = true;
+
+    tree->end = &tree->members;
+    for (struct member *member; (member = *tree->end);) {
+        if (read_member(tree, member)) {
+            tree->end = &member->next;
+            continue;
+        }
+        for (const enum value *i = counters; i < counters + COUNT(counters); i++)
+            tree->departed[*i] = sum(tree->departed[*i], member->row.values[*i]);
+        toggle(tree->present, member->process.pid);
+        *tree->end = member->next;
+        free_member(member);
+        all = false;
+    }
+    return all;
+}
+
+static void add_child(pid_t pid, void *tree)
+{
+    tree_add(tree, pid);
+}
+
+static void add_reapers_child(pid_t pid, void *context)
+{
+    struct tree *tree = context;
+
+    if (!is_in(tree->present, pid) && reaper_owns(tree->reaper, pid))
+        tree_add(tree, pid);
+}
+
+static void add_if_related(pid_t pid, void *context)
+{
+    struct tree *tree = context;
+    pid_t parent = is_in(tree->present, pid) ? -1 : process_parent(pid);
+
+    if (is_in(tree->present, parent))
+        tree_add(tree, pid);
+    else if (tree->reaper && parent == reaper_pid(tree->reaper))
+        add_reapers_child(pid, tree);
+}
+
+static void find_new_members(struct tree *tree)
+{
+    if (tree->scans) {
+        proc_each_entry("/proc", "", add_if_related, tree);
+        return;
+    }
+    if (tree->reaper)
+        threads_each_child(&tree->reapers_threads, reaper_pid(tree->reaper), add_reapers_child,
+                           tree);
+    for (struct member *member = tree->members; member; member = member->next)
+        threads_each_child(&member->threads, member->process.pid, add_child, tree);
+}
+
+/* The total is what the members have used themselves, plus what the departed have. For the latter
+ * there are two figures, and each can only be too low:
+ *
+ * - their last readings, which lack their last moments, and those that were never seen;
+ * - what the kernel has handed to whoever waited for them. Ancestors are read first, so a process
+ *   that is reaped in mid-sample may be missed, but is not there twice.
+ *
+ * The larger one counts. What the second still lacks in a `calm` sample, in which nobody left, has
+ * gone to init or to a parent that does not wait, and is added to it from then on. */
+static void add_up_counter(struct tree *tree, enum value counter, bool calm)
+{
+    bool is_io = counter >= VALUE_READ && counter <= VALUE_WCHAR;
+    double own = NAN, reaped = tree->reaped[counter], rounding = 0;
+
+    for (const struct member *member = tree->members; member; member = member->next) {
+        const struct process *process = &member->process;
+
+        own = sum(own, member->row.values[counter]);
+        reaped = sum(reaped, process->reaped[counter]);
+        if (counter == VALUE_CPU && process->reaped[VALUE_MINOR_FAULTS] > 0)
+            rounding += 2 * process_tick();
+        /* What /proc does not show of reaped children, such as switches, comes out in the end. */
+        calm &= is_io ? process->io_read : !isnan(process->reaped[counter]);
+    }
+    double *departed = &tree->departed[counter], *lost = &tree->lost[counter];
+
+    if (calm)
+        *lost = larger(*lost, *departed - reaped - rounding);
+    *departed = larger(*departed, reaped + *lost);
+    tree->total.values[counter] = larger(tree->total.values[counter], sum(own, *departed));
+}
+
+static void add_up_levels(struct tree *tree)
+{
+    double *total = tree->total.values;
+
+    tree->living = 0;
+    for (size_t i = 0; i < COUNT(levels); i++)
+        total[levels[i]] = NAN;
+    for (const struct member *member = tree->members; member; member = member->next) {
+        if (member->process.ended)
+            continue;
+        tree->living++;
+        for (size_t i = 0; i < COUNT(levels); i++)
+            total[levels[i]] = sum(total[levels[i]], member->row.values[levels[i]]);
+        total[VALUE_PEAK] = larger(total[VALUE_PEAK], member->row.values[VALUE_PEAK]);
+    }
+    total[VALUE_PEAK] =
+        larger(total[VALUE_PEAK], larger(total[VALUE_RSS], tree->reaped[VALUE_PEAK]));
+}
+
+void tree_sample(struct tree *tree)
+{
+    int64_t now = clock_steady();
+    bool calm = !tree->reaper || reaper_read(tree->reaper, tree->reaped);
+
+    calm &= read_members(tree);
+    find_new_members(tree);
+    for (size_t i = 0; i < COUNT(counters); i++)
+        add_up_counter(tree, counters[i], calm);
+    add_up_levels(tree);
+    row_rate(&tree->total, now);
+}
