@@ -1,8 +1,6 @@
-#define PCRE2_CODE_UNIT_WIDTH 8
-
 #include <limits.h>
-#include <pcre2.h>
 
+#include "base/pattern.h"
 #include "formats/options.h"
 
 static const char help[] =
@@ -14,24 +12,21 @@ static const char help[] =
     "  -e, --regex PCRE     keep processes in whose name the pattern matches\n"
     "  -p, --pid N          keep this process\n"
     "  -j, --job            keep the processes of the recorded command\n"
+    "  -o, --others         keep the processes that were seen not to be its\n"
     "  -s, --series         write a series, in which processes of one name stay apart\n"
     "  -f, --fields LIST    name the columns of a CSV log that has no header\n" FILTER_HELP "\n"
     "Example: gpumemfilter --pname python --series apps.csv | tplot -o python.png\n";
 
 static const struct option options[] = {
-    {"pname", required_argument, NULL, 'n'},
-    {"regex", required_argument, NULL, 'e'},
-    {"pid", required_argument, NULL, 'p'},
-    {"job", no_argument, NULL, 'j'},
-    {"series", no_argument, NULL, 's'},
-    {"fields", required_argument, NULL, 'f'},
-    FILTER_OPTIONS,
+    {"pname", required_argument, NULL, 'n'},  {"regex", required_argument, NULL, 'e'},
+    {"pid", required_argument, NULL, 'p'},    {"job", no_argument, NULL, 'j'},
+    {"others", no_argument, NULL, 'o'},       {"series", no_argument, NULL, 's'},
+    {"fields", required_argument, NULL, 'f'}, FILTER_OPTIONS,
 };
 
 struct selection {
     const char *name;
-    pcre2_code *pattern;
-    pcre2_match_data *match;
+    struct pattern *pattern;
 };
 
 static bool is_selected(struct text name, void *context)
@@ -40,24 +35,7 @@ static bool is_selected(struct text name, void *context)
 
     if (selection->name && !text_names_program(name, selection->name))
         return false;
-    return !selection->pattern || pcre2_match(selection->pattern, (PCRE2_SPTR)name.at, name.length,
-                                              0, 0, selection->match, NULL) >= 0;
-}
-
-static pcre2_code *compile(const char *pattern)
-{
-    int error;
-    PCRE2_SIZE offset;
-    PCRE2_UCHAR message[256];
-    pcre2_code *code = pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED,
-                                     PCRE2_UTF | PCRE2_MATCH_INVALID_UTF, &error, &offset, NULL);
-
-    if (!code) {
-        pcre2_get_error_message(error, message, sizeof message);
-        command_misuse("--regex '%s': %s at offset %zu", pattern, message, offset);
-    }
-    pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
-    return code;
+    return !selection->pattern || pattern_match(selection->pattern, name);
 }
 
 int main(int argc, char **argv)
@@ -75,14 +53,16 @@ int main(int argc, char **argv)
             selection.name = optarg;
             break;
         case 'e':
-            selection.pattern = compile(optarg);
-            selection.match = pcre2_match_data_create(1, NULL);
+            selection.pattern = pattern_compile("--regex", optarg);
             break;
         case 'p':
             settings.pid = command_integer("--pid", 1, INT_MAX);
             break;
         case 'j':
-            settings.job_only = true;
+        case 'o':
+            if (settings.belonging == (option == 'j' ? BELONGING_OTHERS : BELONGING_JOB))
+                command_misuse("give --job or --others, not both");
+            settings.belonging = option == 'j' ? BELONGING_JOB : BELONGING_OTHERS;
             break;
         case 's':
             settings.parsed = false;

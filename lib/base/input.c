@@ -9,6 +9,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/report.h"
+#include "base/word.h"
 
 enum { DAMAGE_SHOWN = 5, MOMENT = 250 /* milliseconds */ };
 
@@ -104,17 +105,12 @@ static size_t escape_length(struct text text)
     return length < text.length ? length + 1 : length;
 }
 
-static struct text clean(struct input *input, struct text line)
+static struct text without_escapes(struct input *input, struct text line)
 {
-    /* A crash leaves NULs where data was lost: only what follows them starts at a line's start. */
-    const char *hole = memrchr(line.at, 0, line.length);
-
     if (!input->clean_copy)
         input->clean_copy = memory_new(INPUT_LONGEST_LINE + CHUNK_LARGEST + TEXT_PADDING, 1);
     char *to = input->clean_copy;
 
-    if (hole)
-        line = text_between(hole + 1, text_end(line));
     text_skip(&line, BYTE_ORDER_MARK);
     while (line.length) {
         if (*line.at != '\033')
@@ -122,6 +118,14 @@ static struct text clean(struct input *input, struct text line)
         line = text_after(line, *line.at == '\033' ? escape_length(line) : 1);
     }
     return text_between(input->clean_copy, to);
+}
+
+static struct text clean(struct input *input, struct text line)
+{
+    /* A crash leaves NULs where data was lost: only what follows them starts at a line's start. */
+    const char *hole = memrchr(line.at, 0, line.length);
+
+    return without_escapes(input, hole ? text_between(hole + 1, text_end(line)) : line);
 }
 
 /* Gives the line that starts at `start`, and returns where the one after it starts. */
@@ -154,6 +158,51 @@ bool input_line(struct input *input, struct text *line)
     if (input->cleaned && memchr(start, 0, (size_t)(input->next - start)))
         input_damage(input, "NUL bytes; skipped with what stands before them on the line");
     return !input->failed;
+}
+
+/* Returns the first byte below a blank, or `end`. */
+static const char *find_control(const char *at, const char *end)
+{
+    for (; at < end; at += 16) {
+        size_t first = bytes16_first((bytes16)(bytes16_load(at) < ' '));
+
+        if (first < 16)
+            return at + first < end ? at + first : end;
+    }
+    return end;
+}
+
+RARE static bool take_odd_line(struct input *input, struct text *line)
+{
+    while (input->next >= input->whole && !input->ended && !input->failed && !is_full(input))
+        read_more(input);
+    if (input->failed || input->next == input->end)
+        return false;
+    const char *newline = memchr(input->next, '\n', (size_t)(input->end - input->next));
+
+    *line = text_between(input->next, newline ? newline : input->end);
+    input->next = newline ? newline + 1 : input->end;
+    input->line += !input->cut;
+    input->cut = !newline;
+    if (memchr(line->at, '\033', line->length) || text_starts(*line, BYTE_ORDER_MARK))
+        *line = without_escapes(input, *line);
+    while (text_ends(*line, "\r"))
+        line->length--;
+    input->has_return = memchr(line->at, '\r', line->length);
+    return true;
+}
+
+bool input_any_line(struct input *input, struct text *line)
+{
+    const char *control = find_control(input->next, input->whole);
+
+    if (control >= input->whole || *control != '\n' || input->cut || *input->next & 0x80)
+        return take_odd_line(input, line);
+    *line = text_between(input->next, control);
+    input->next = control + 1;
+    input->line++;
+    input->has_return = false;
+    return true;
 }
 
 static bool comes_soon(struct input *input)

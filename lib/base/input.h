@@ -17,6 +17,7 @@ struct input {
     long line;           /* the number of the current line */
     bool cut;            /* that line is the last, and has no newline */
     bool cleaned;        /* it is a cleaned copy, and not in the buffer */
+    bool has_return;     /* it has a CR before its end; only input_any_line says so */
     long preamble;       /* up to this line, prose is a title or noise and no damage */
     long damaged;        /* how many lines were reported as damaged */
     bool failed;         /* reading cannot go on, and the cause has been reported */
@@ -40,6 +41,10 @@ void input_close(struct input *input);
 
 /* Takes the next line. False at the end, and once the input has failed. */
 bool input_line(struct input *input, struct text *line);
+
+/* input_line for a program's output, in which nothing is damage: NULs stay, and a line that is too
+ * long comes in pieces, each but the last marked as cut. */
+bool input_any_line(struct input *input, struct text *line);
 
 /* Looks at the line `*offset` bytes ahead, and moves the offset past it. False at the end, after
  * INPUT_LONGEST_LINE bytes, and when its patience, which is renewed at offset 0, runs out. */

@@ -124,6 +124,35 @@ char *number_put(char *to, double value)
     return to + snprintf(to, NUMBER_ROOM, "%.15g", value);
 }
 
+/* The four digits of a value, as the low bytes of a word. */
+static uint64_t quad_of(uint32_t value)
+{
+    uint32_t quad;
+
+    memcpy(&quad, number_quads[value], sizeof quad);
+    return le32toh(quad);
+}
+
+char *number_put_rounded(char *to, double value, unsigned decimals)
+{
+    static const double scales[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6};
+
+    if (!(value >= 0 && value < 1e18))
+        return number_put(to, round(value * scales[decimals]) / scales[decimals] + 0.0);
+    int64_t whole = (int64_t)value;
+    uint32_t fraction = (uint32_t)((value - (double)whole) * scales[decimals] + 0.5);
+    uint32_t millionths = fraction * (uint32_t)scales[6 - decimals];
+
+    to = number_put_integer(to, (uint64_t)whole + (millionths == 1000000));
+    if (millionths == 0 || millionths == 1000000)
+        return to;
+    uint64_t digits = quad_of(millionths / 10000) >> 16 | quad_of(millionths % 10000) << 16;
+
+    *to = '.';
+    word_store(to + 1, digits);
+    return to + 9 - __builtin_clzll(digits ^ 0x303030303030) / 8;
+}
+
 char *number_put_long(char *to, uint64_t value)
 {
     char digits[20], *first = digits + sizeof digits;

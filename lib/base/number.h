@@ -94,6 +94,9 @@ static inline double decoder_value(const char *line, const struct decoder *decod
 /* Writes a value in up to 15 digits, or "nan". Like all that write here, it returns the end. */
 char *number_put(char *to, double value);
 
+/* Writes a value rounded to at most 6 decimals, without zeros at the end of them, or "nan". */
+char *number_put_rounded(char *to, double value, unsigned decimals);
+
 /* Writes the number with a decimal point, or "nan". */
 static inline char *cell_put(char *to, const char *line, struct cell cell)
 {

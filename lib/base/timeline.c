@@ -45,6 +45,13 @@ void moment_set(struct moment *moment, int64_t micros, unsigned digits)
         moment->fraction[i] = (char)('0' + micros % 10);
 }
 
+void moment_set_exactly(struct moment *moment, int64_t micros, unsigned digits)
+{
+    moment_set(moment, micros, digits < 6 ? digits : 6);
+    if (moment->digits < 6 && moment_micros(moment) != micros)
+        moment->digits = 6;
+}
+
 bool timeline_parse_start(const char *text, struct timeline_settings *settings)
 {
     struct text rest = text_of(text);
@@ -59,6 +66,7 @@ bool timeline_parse_start(const char *text, struct timeline_settings *settings)
         stamp_take_date(&rest, &stamp.date);
     }
     settings->start = stamp.epoch;
+    settings->start_micros = stamp_micros(stamp.fraction);
     if (rest.length || stamp.is_epoch)
         return rest.length == 0;
     if (!stamp_wall(&stamp, &wall))

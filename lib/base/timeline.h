@@ -18,6 +18,7 @@ struct timeline_settings {
     bool has_start;
     bool start_is_day; /* only the day is known, and `start` is its midnight */
     int64_t start;     /* Unix time */
+    int start_micros;  /* and the fraction of its second */
     int64_t interval;  /* microseconds between samples that have no stamp, or 0 */
     bool dates_unused; /* the output has no dates, so doubt about them is not worth a word */
 };
@@ -58,6 +59,14 @@ static inline int64_t moment_micros(const struct moment *moment)
 
 /* Sets a moment, with `digits` decimals of at most 6, and leaves its offset. */
 void moment_set(struct moment *moment, int64_t micros, unsigned digits);
+
+/* The same with all six decimals if the moment needs more than `digits`. */
+void moment_set_exactly(struct moment *moment, int64_t micros, unsigned digits);
+
+static inline int64_t timeline_start_micros(const struct timeline_settings *settings)
+{
+    return settings->start * MICROS + settings->start_micros;
+}
 
 /* Reads a date, a date and time, or @SECONDS, as --date takes them. */
 bool timeline_parse_start(const char *text, struct timeline_settings *settings);

@@ -3,6 +3,10 @@
 
 #include <endian.h>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include "base/text.h"
 
 typedef unsigned char bytes16 __attribute__((vector_size(16)));
@@ -50,6 +54,20 @@ static inline bool bytes16_any(bytes16 bytes)
 
     memcpy(halves, &bytes, sizeof halves);
     return (halves[0] | halves[1]) != 0;
+}
+
+/* The place of the first byte that is set in the result of a comparison, or 16. */
+static inline size_t bytes16_first(bytes16 flags)
+{
+#ifdef __SSE2__
+    return (size_t)__builtin_ctz((unsigned)_mm_movemask_epi8((__m128i)flags) | 1 << 16);
+#else
+    uint64_t low = word_load((char *)&flags), high = word_load((char *)&flags + 8);
+
+    return low    ? (size_t)__builtin_ctzll(low) / 8
+           : high ? 8 + (size_t)__builtin_ctzll(high) / 8
+                  : 16;
+#endif
 }
 
 /* text_equal for padded texts. */

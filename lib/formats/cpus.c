@@ -3,11 +3,13 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "formats/cpu_summary.h"
 #include "formats/parsed_cpus.h"
 
 /* The tables that are written besides the filter's own series. A long log is worth reading once. */
 struct cpus {
-    struct parsed_cpus *parsed; /* or NULL */
+    struct parsed_cpus *parsed;  /* or NULL */
+    struct cpu_summary *summary; /* or NULL; it takes the place of the series */
     struct output parsed_copy, totals_copy;
     struct series_writer totals;
 };
@@ -31,6 +33,8 @@ void cpus_open(struct filter *filter)
     if (settings->parsed || settings->parsed_copy)
         cpus->parsed = parsed_cpus_open(settings->parsed ? &filter->output : &cpus->parsed_copy,
                                         &filter->input);
+    if (settings->summary)
+        cpus->summary = cpu_summary_open(filter);
     if (settings->totals_copy)
         output_open(cpus->totals.output = &cpus->totals_copy, settings->totals_copy);
 }
@@ -45,13 +49,23 @@ void cpus_close(struct filter *filter)
         filter->failed = true;
     if (filter->settings.totals_copy && !output_finish(&cpus->totals_copy))
         filter->failed = true;
+    free(cpus->summary);
     free(cpus);
 }
 
 void cpus_expect(struct filter *filter, int count)
 {
+    count = count <= MOST_CPUS ? count : 0;
     if (filter->cpus && filter->cpus->parsed)
-        parsed_cpus_expect(filter->cpus->parsed, count <= MOST_CPUS ? count : 0);
+        parsed_cpus_expect(filter->cpus->parsed, count);
+    if (filter->cpus && filter->cpus->summary)
+        cpu_summary_begin_run(filter->cpus->summary, count);
+}
+
+void cpus_end_file(struct filter *filter)
+{
+    if (filter->cpus->summary)
+        cpu_summary_begin_run(filter->cpus->summary, 0);
 }
 
 bool cpus_is_label(struct text word)
@@ -102,7 +116,10 @@ void cpus_add(struct filter *filter, struct text label, const char *line,
     if (filter->cpus->parsed)
         parsed_cpus_add(filter->cpus->parsed, &filter->timeline.now, cpu, line, values[CPU_USR],
                         values[CPU_IDLE]);
-    if (!filter->settings.parsed)
+    if (filter->cpus->summary)
+        cpu_summary_add(filter->cpus->summary, cpu, line,
+                        values == missing && !filter->input.cut ? NULL : values);
+    else if (!filter->settings.parsed)
         write_series_row(filter, &filter->series, label, line, values);
     if (cpu == CPU_ALL && filter->settings.totals_copy)
         write_series_row(filter, &filter->cpus->totals, label, line, values);

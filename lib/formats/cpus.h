@@ -23,6 +23,7 @@ enum { CPU_ALL = -1, MOST_CPUS = 65536 };
 extern const char *const cpu_value_names[CPU_VALUES];
 
 void cpus_open(struct filter *filter);
+void cpus_end_file(struct filter *filter);
 void cpus_close(struct filter *filter);
 
 /* Tells how many CPUs the machine has, where the log says so. */

@@ -58,6 +58,8 @@ void filter_read(struct filter *filter)
         filter->timeline.awaits_mark = filter->date_lines = has_date_lines(input);
         dialect->read(filter, sign);
         free((char *)sign.at);
+        if (filter->cpus)
+            cpus_end_file(filter);
         if (filter->samples == samples)
             input_fail(input, "no sample found in this %s", dialect->name);
     }

@@ -11,6 +11,9 @@ enum family {
     FAMILY_PROCESSES = 1 << 3,
 };
 
+/* Whether the recorder found a process in its command's tree. */
+enum belonging { BELONGING_UNKNOWN, BELONGING_JOB, BELONGING_OTHERS };
+
 /* Says whether the processes of a name are wanted. It is asked once for each name. */
 typedef bool name_selector(struct text name, void *context);
 
@@ -21,13 +24,15 @@ struct filter_settings {
     struct timeline_settings time;
 
     int parsed_copy, totals_copy; /* descriptors for more tables of CPUs from the same pass, or 0 */
+    bool summary;                 /* write a row for each sample of CPUs */
+    const bool *chosen_cpus;      /* a flag for each CPU that it covers, or NULL for all */
     double free_unit;             /* bytes in the unit of free(1)'s numbers, or 0 */
     const char *fields;           /* the names of a CSV log's columns, or NULL */
     int gpus;                     /* how many GPUs a log without their index has, or 0 */
     name_selector *select_name;
     void *select_context;
-    long pid; /* or 0 */
-    bool job_only;
+    long pid;                 /* or 0 */
+    enum belonging belonging; /* of the processes that are wanted; unknown for any */
 };
 
 struct filter {

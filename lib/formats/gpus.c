@@ -123,6 +123,21 @@ static bool place(struct filter *filter, size_t number)
     return gpus->placed;
 }
 
+/* The bits are nvml.h's: 0x04 the power cap, 0x08 a slowdown by the hardware, 0x20 one by the
+ * driver for heat, 0x40 one by the hardware for heat, and 0x80 the power brake. The others are for
+ * an idle GPU and for clocks that someone has set. */
+static char *put_throttles(char *to, struct text reasons)
+{
+    static const unsigned causes[SMI_THROTTLES] = {0x04, 0x20 | 0x40, 0x08 | 0x40 | 0x80};
+    unsigned mask = 0;
+
+    for (size_t i = 0; i < reasons.length; i++)
+        mask = mask << 4 | ((reasons.at[i] & 15U) + (is_digit(reasons.at[i]) ? 0 : 9));
+    for (int i = 0; i < SMI_THROTTLES; i++)
+        to = stpcpy(to, !reasons.length ? "\tnan" : mask & causes[i] ? "\t100" : "\t0");
+    return to;
+}
+
 static inline __attribute__((always_inline)) void
 add_row(struct filter *filter, const char *line, struct text gpu, const struct smi_row *row)
 {
@@ -142,7 +157,13 @@ add_row(struct filter *filter, const char *line, struct text gpu, const struct s
         *to++ = (char)('0' + number);
     else
         to = number_put_integer(to, number);
-    series_end_row(series, series_put_cells(series, to, line, row->values));
+    if (series->written >> SMI_POWER_CAPPED & 1) {
+        to = series_put_first_cells(series, to, line, row->values, series->count - SMI_THROTTLES);
+        to = put_throttles(to, text_at(line, row->reasons));
+    } else {
+        to = series_put_cells(series, to, line, row->values);
+    }
+    series_end_row(series, to);
     filter->samples++;
 }
 

@@ -2,6 +2,13 @@
 
 #include <math.h>
 
+void filter_parse_time(const char *option, const char *text, struct timeline_settings *time)
+{
+    if (!timeline_parse_start(text, time))
+        command_misuse("%s takes YYYY-MM-DD, 'YYYY-MM-DD HH:MM:SS' or @SECONDS, not '%s'", option,
+                       text);
+}
+
 int filter_option(int argc, char **argv, const struct option *options, const char *help,
                   struct filter_settings *settings)
 {
@@ -24,10 +31,8 @@ int filter_option(int argc, char **argv, const struct option *options, const cha
             settings->strict = true;
             break;
         case -1:
-            if (date && !timeline_parse_start(date, &settings->time))
-                command_misuse("--date takes YYYY-MM-DD, 'YYYY-MM-DD HH:MM:SS' or @SECONDS, "
-                               "not '%s'",
-                               date);
+            if (date)
+                filter_parse_time("--date", date, &settings->time);
             return option;
         default:
             return option;

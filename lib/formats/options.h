@@ -20,3 +20,7 @@ enum { OPTION_TZ = 256, OPTION_DATE, OPTION_INTERVAL, OPTION_STRICT, OPTION_OWN 
 /* As command_option, but it takes the shared options into `settings` and returns only the rest. */
 int filter_option(int argc, char **argv, const struct option *options, const char *help,
                   struct filter_settings *settings);
+
+/* Reads an option's argument as --date takes it, into the start of `time`. A wrong one is misuse.
+ */
+void filter_parse_time(const char *option, const char *text, struct timeline_settings *time);

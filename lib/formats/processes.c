@@ -121,7 +121,7 @@ void processes_declare(struct filter *filter, const struct smi_header *header)
         input_fail(input, "has no process names to select by");
     else if (settings->pid && !smi_header_has(header, SMI_PID))
         input_fail(input, "has no pids to select by");
-    else if (settings->job_only && !smi_header_has(header, SMI_OWNER))
+    else if (settings->belonging && !smi_header_has(header, SMI_OWNER))
         input_fail(input, "does not say which processes are the job's; gpu_apps_* of a run does");
     else if (!settings->parsed)
         declare_series(filter, header);
@@ -286,7 +286,8 @@ static void select_row(struct filter *filter, const char *line, struct smi_row *
         look_up_for_shape(filter, name, row);
     bool is_process = !is_idle(line, row);
     bool selected =
-        row->known_name->selected && is_process && (row->in_job || !settings->job_only) &&
+        row->known_name->selected && is_process &&
+        (!settings->belonging || row->belonging == settings->belonging) &&
         (!settings->pid || (row->pid.form && cell_integer(line, row->pid) == settings->pid));
 
     filter->samples += is_process;
@@ -312,7 +313,8 @@ void processes_close(struct filter *filter)
     struct processes *state = filter->processes;
 
     write_held(filter);
-    if (filter->samples && !state->matched) {
+    /* That nobody else used the GPU is an answer. */
+    if (filter->samples && !state->matched && filter->settings.belonging != BELONGING_OTHERS) {
         process_names_report_no_match(&state->names);
         filter->failed = true;
     }

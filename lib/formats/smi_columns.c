@@ -5,14 +5,15 @@
 #include "base/memory.h"
 
 static const char *const value_names[SMI_VALUES] = {
-    "util_pct",         "mem_util_pct",  "mem_used_mib",
-    "mem_total_mib",    "power_w",       "temp_c",
-    "sm_clock_mhz",     "mem_clock_mhz", "graphics_clock_mhz",
-    "video_clock_mhz",  "mem_free_mib",  "mem_reserved_mib",
-    "bar1_used_mib",    "mem_temp_c",    "power_limit_w",
-    "fan_pct",          "encoder_pct",   "decoder_pct",
-    "jpeg_pct",         "ofa_pct",       "pcie_rx_mb_per_s",
-    "pcie_tx_mb_per_s",
+    "util_pct",         "mem_util_pct",     "mem_used_mib",
+    "mem_total_mib",    "power_w",          "temp_c",
+    "sm_clock_mhz",     "mem_clock_mhz",    "graphics_clock_mhz",
+    "video_clock_mhz",  "mem_free_mib",     "mem_reserved_mib",
+    "bar1_used_mib",    "mem_temp_c",       "power_limit_w",
+    "fan_pct",          "encoder_pct",      "decoder_pct",
+    "jpeg_pct",         "ofa_pct",          "pcie_rx_mb_per_s",
+    "pcie_tx_mb_per_s", "power_capped_pct", "thermal_slowdown_pct",
+    "hw_slowdown_pct",
 };
 
 const struct series_values smi_values = {value_names, SMI_VALUES};
@@ -68,6 +69,7 @@ static const struct {
     [SMI_NAME] = {NULL, {"processname|pname|name", "command"}},
     [SMI_OWNER] = {NULL, {"owner"}},
     [SMI_HOST] = {NULL, {"hostname|host|node"}},
+    [SMI_REASONS] = {NULL, {"clockseventreasonsactive|clocksthrottlereasonsactive"}},
 };
 
 /* Also gives the name's place in its list, where 0 is the best. */
@@ -112,12 +114,12 @@ static void drop(struct smi_header *header, enum smi_column column)
     for (size_t i = 0; i < header->count; i++)
         if (header->columns[i] == column)
             header->columns[i] = SMI_UNKNOWN;
-    header->present &= ~(1U << column);
+    header->present &= ~SMI_BIT(column);
 }
 
 static void rename_column(struct smi_header *header, size_t field, enum smi_column column)
 {
-    header->present = (header->present & ~(1U << header->columns[field])) | 1U << column;
+    header->present = (header->present & ~SMI_BIT(header->columns[field])) | SMI_BIT(column);
     header->columns[field] = (uint8_t)column;
 }
 
@@ -160,7 +162,7 @@ void smi_header_parse(struct smi_header *header, enum smi_mode mode, const struc
             continue;
         drop(header, column);
         header->columns[header->count] = (uint8_t)column;
-        header->present |= 1U << column;
+        header->present |= SMI_BIT(column);
         ranks[column] = rank;
     }
     settle_doubts(header, mode, names, ranks);

@@ -27,6 +27,9 @@ enum smi_column {
     SMI_OFA,
     SMI_PCIE_RX,
     SMI_PCIE_TX,
+    SMI_POWER_CAPPED, /* these three come from SMI_REASONS, and have no cells */
+    SMI_THERMAL_SLOWDOWN,
+    SMI_HW_SLOWDOWN,
     SMI_VALUES,
 
     SMI_TIME = SMI_VALUES,
@@ -38,12 +41,17 @@ enum smi_column {
     SMI_NAME,
     SMI_OWNER,
     SMI_HOST,
+    SMI_REASONS, /* the mask of what holds the clocks down */
     SMI_COLUMNS,
     SMI_UNKNOWN = SMI_COLUMNS,
     SMI_OTHER_UNIT,
 };
 
-_Static_assert(SMI_UNKNOWN < 32, "sets of columns are masks of 32 bits");
+_Static_assert(SMI_UNKNOWN < 64 && SMI_VALUES < 32, "sets of columns and of values are masks");
+
+#define SMI_BIT(column) (UINT64_C(1) << (column))
+
+enum { SMI_THROTTLES = SMI_VALUES - SMI_POWER_CAPPED };
 
 enum smi_mode { SMI_QUERY, SMI_MONITOR, SMI_STATS };
 
@@ -53,7 +61,7 @@ enum { SMI_MOST_FIELDS = 512 };
 struct smi_header {
     size_t count;
     uint8_t columns[SMI_MOST_FIELDS]; /* no column stands twice */
-    uint32_t present;                 /* a bit for each column */
+    uint64_t present;                 /* a bit for each column */
     uint16_t other_unit;              /* the number of a field that is unknown for its unit, or 0 */
     bool of_processes;
 };
@@ -67,7 +75,9 @@ static inline bool smi_header_has(const struct smi_header *header, enum smi_colu
 
 static inline uint32_t smi_header_values(const struct smi_header *header)
 {
-    return header->present & ((1U << SMI_VALUES) - 1);
+    uint32_t throttles = smi_header_has(header, SMI_REASONS) ? (1 << SMI_THROTTLES) - 1 : 0;
+
+    return (uint32_t)(header->present & (SMI_BIT(SMI_VALUES) - 1)) | throttles << SMI_POWER_CAPPED;
 }
 
 /* The column of a name. Case, punctuation and a unit in brackets do not matter, but a value in

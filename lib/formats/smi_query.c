@@ -162,7 +162,7 @@ static void count_gpus(struct reader *reader)
 /* The GPUs are counted only at the start of a file. */
 static bool loses_gpu_names(const struct reader *reader, const struct smi_header *other)
 {
-    const uint32_t naming = 1 << SMI_INDEX | 1 << SMI_IDENTITY;
+    const uint64_t naming = SMI_BIT(SMI_INDEX) | SMI_BIT(SMI_IDENTITY);
 
     return !other->of_processes && (reader->header.present & naming) &&
            !(other->present & naming) && reader->filter->settings.family == FAMILY_GPU;

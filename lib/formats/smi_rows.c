@@ -1,5 +1,7 @@
 #include "formats/smi_rows.h"
 
+#include <ctype.h>
+
 #include "formats/gpus.h"
 #include "formats/processes.h"
 
@@ -62,6 +64,19 @@ static bool is_identity(struct text field)
     return field.length && field.length <= GPU_LONGEST_NAME;
 }
 
+/* nvidia-smi writes sixteen digits, so a mask that has them is whole. */
+static void learn_reasons(const char *line, struct text field, bool in_doubt, struct smi_row *row)
+{
+    bool is_mask = field.length > 2 && is_digit(*field.at) && (field.at[1] | 0x20) == 'x';
+
+    for (size_t i = 2; i < field.length; i++)
+        is_mask &= isxdigit((unsigned char)field.at[i]) != 0;
+    if (in_doubt && field.length != 18 && !text_ends(field, "]"))
+        row->cut = true;
+    else if (is_mask)
+        row->reasons = text_span(line, text_after(field, field.length > 3 ? field.length - 2 : 2));
+}
+
 static const char *learn_field(enum smi_column column, const char *line, struct text field,
                                bool in_doubt, struct smi_row *row)
 {
@@ -91,7 +106,12 @@ static const char *learn_field(enum smi_column column, const char *line, struct 
         row->name_quoted = field.at > line && field.at[-1] == '"';
         return in_doubt || holds_a_stamp(field) ? "two rows run together" : NULL;
     case SMI_OWNER:
-        row->in_job = text_is(field, "job");
+        row->belonging = text_is(field, "job")             ? BELONGING_JOB
+                         : text_among(field, "user|other") ? BELONGING_OTHERS
+                                                           : BELONGING_UNKNOWN;
+        return NULL;
+    case SMI_REASONS:
+        learn_reasons(line, field, in_doubt, row);
         return NULL;
     case SMI_HOST:
         row->host = text_span(line, field);

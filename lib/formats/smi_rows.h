@@ -17,11 +17,12 @@ enum smi_kind {
 struct smi_row {
     enum smi_kind kind;
     bool cut;         /* the log's last row, without what was in doubt */
-    bool in_job;      /* the recorder found the process in its command's tree */
     bool name_quoted; /* so quotes in it are doubled */
     bool unwanted;    /* every line of this shape is, whatever its digits */
+    enum belonging belonging;
     const char *fault;
     struct span stamp, gpu, name, host;
+    struct span reasons; /* the last two hexadecimal digits of the mask */
     struct cell pid;
     struct process_name *known_name; /* the name that the last line of this shape had */
     struct cell values[SMI_VALUES];

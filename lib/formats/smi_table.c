@@ -20,7 +20,7 @@ static const struct smi_header gpu_header = {
 static const struct smi_header process_header = {
     .count = 4,
     .columns = {SMI_INDEX, SMI_PID, SMI_NAME, SMI_MEM_USED},
-    .present = 1 << SMI_INDEX | 1 << SMI_PID | 1 << SMI_NAME | 1 << SMI_MEM_USED,
+    .present = SMI_BIT(SMI_INDEX) | SMI_BIT(SMI_PID) | SMI_BIT(SMI_NAME) | SMI_BIT(SMI_MEM_USED),
     .of_processes = true,
 };
 

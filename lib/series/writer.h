@@ -30,6 +30,9 @@ struct series_writer {
 RARE void series_declare(struct series_writer *writer, struct input *input, const char *keys,
                          const struct series_values *values, uint32_t present, const char *texts);
 
+/* Writes the header of a series whose columns never vary; each name comes after a tab. */
+void series_start(struct series_writer *writer, const char *columns);
+
 char *series_put_time_general(struct series_writer *writer, char *to, const struct moment *time);
 
 /* Starts a row with its time, and returns where the rest goes. There is room for all values, and
@@ -58,16 +61,31 @@ static inline char *series_put_text(char *to, struct text text)
     return padded_put(to + 1, text);
 }
 
-/* Adds the header's values, from an array that has a cell for every possible one. */
-static inline char *series_put_cells(const struct series_writer *writer, char *to, const char *line,
-                                     const struct cell *cells)
+/* Adds a value, as number_put_rounded writes it. */
+static inline char *series_put_rounded(char *to, double value, unsigned decimals)
 {
-    for (const uint8_t *value = writer->chosen, *end = value + writer->count; value < end;
-         value++) {
+    *to = '\t';
+    return number_put_rounded(to + 1, value, decimals);
+}
+
+/* Adds the first `count` of the header's values, from an array with a cell for every possible one.
+ */
+static inline char *series_put_first_cells(const struct series_writer *writer, char *to,
+                                           const char *line, const struct cell *cells,
+                                           unsigned count)
+{
+    for (const uint8_t *value = writer->chosen, *end = value + count; value < end; value++) {
         *to = '\t';
         to = cell_put(to + 1, line, cells[*value]);
     }
     return to;
+}
+
+/* The same for all of them. */
+static inline char *series_put_cells(const struct series_writer *writer, char *to, const char *line,
+                                     const struct cell *cells)
+{
+    return series_put_first_cells(writer, to, line, cells, writer->count);
 }
 
 static inline void series_end_row(struct series_writer *writer, char *to)

@@ -295,3 +295,81 @@ test_both_queries_in_one_file() {
 		"$gpus" '1798865351, 0, 6' | smi2series --strict >out
 	is "$(column util_pct)" '5 6'
 }
+
+# summary_rows: those of "out", without the time.
+summary_rows() {
+	tail -n +2 out | cut -f 2- | tr '\t\n' ' ;'
+}
+
+test_cpu_summary() {
+	cat >log <<-'END'
+		Linux 6.1.0 (node) 2027-01-02 _x86_64_ (3 CPU)
+		00:00:00 CPU %usr %nice %sys %iowait %irq %soft %steal %guest %gnice %idle
+		00:00:01 all 36.67 0.33 2.33 3.33 1.00 1.33 1.67 2.00 0.67 50.67
+		00:00:01 0 10.00 1.00 7.00 10.00 3.00 4.00 5.00 6.00 2.00 52.00
+		00:00:01 1 100.00 0.00 0.00 0.00 0.00 0.00 0.00 0.00 0.00 0.00
+		00:00:01 2 0.00 0.00 0.00 0.00 0.00 0.00 0.00 0.00 0.00 100.00
+		00:00:02 all 25.00 0.00 0.00 0.00 0.00 0.00 0.00 0.00 0.00 75.00
+		00:00:02 0 0.00 0.00 0.00 0.00 0.00 0.00 0.00 0.00 0.00 0.00
+		00:00:02 1 50.00 0.00 0.00 0.00 0.00 0.00 0.00 0.00 0.00 50.00
+		00:00:02 2 0.00 0.00 0.00 0.00 0.00 0.00 0.00 0.00 0.00 100.00
+	END
+	mpstat2parsed --summary --strict log >out
+	is "$(head -n 1 out | xargs)" 'time cores_count busy_count busiest_pct user_pct system_pct iowait_pct steal_pct node_cores_count node_busy_count'
+	is "$(summary_rows)" '3 1.33 100 39.67 4.67 3.33 1.67 3 1.33;2 0.5 50 25 0 0 0 2 0.5;'
+	mpstat2parsed --summary --cpus 0,2-9 log >out
+	is "$(summary_rows)" '2 0.33 33 9.5 7 5 2.5 3 1.33;1 0 0 0 0 0 0 2 0.5;'
+	head -n 3 log | mpstat2parsed --summary >out
+	is "$(summary_rows)" '3 1.33 nan 39.67 4.66 3.33 1.67 3 1.33;'
+	head -n 3 log | mpstat2parsed --summary --cpus 0-1 >out
+	is "$(summary_rows)" '2 nan nan nan nan nan nan 3 1.33;'
+	sed -n 2,3p log | mpstat2parsed --summary >out
+	is "$(summary_rows)" 'nan nan nan 39.67 4.66 3.33 1.67 nan nan;'
+	sed -n '1,3p; 5p' log | mpstat2parsed --summary >out
+	is "$(summary_rows)" '1 1 100 100 0 0 0 3 1.33;'
+	for loss in 'head -n -1' 'head -c -9' 'sed 9s/50/x/'; do
+		$loss log | mpstat2parsed --summary >out 2>err
+		is "$(column cores_count)" 3
+		has err 'lacks some of its CPUs'
+	done
+	for list in '' 3-1 1, 1-x 70000; do
+		exits 2 mpstat2parsed --summary --cpus "$list" log
+	done
+}
+
+test_cpu_summary_is_the_same_in_every_dialect() {
+	awk -F '\t' 'NR > 1 && $2 != "all" { busy[$1] += 100 - $12 - $6 - $9 }
+		END { for (time in busy) print time, busy[time] / 100 }' "$GOLDEN/cpus.tsv" | sort >expected
+	for fixture in "$FIXTURES"/sysstat/cpus.* "$FIXTURES"/mpstat_json/*; do
+		mpstat2parsed --summary --strict --date '2027-01-02 04:49:10' "$fixture" | tail -n +2 | paste expected - |
+			awk '$1 != $3 || ($2 - $5) ^ 2 > 0.0051 ^ 2 || $5 != $NF { exit 1 }' || fail "$fixture"
+	done
+}
+
+test_throttling() {
+	for name in event throttle; do
+		{
+			echo "timestamp, index, clocks_${name}_reasons.active, power.draw [W]"
+			printf '1798865350, 0, 0x0000000000000%s, 70.00\n' 000 113 004 020 048 088 0AC
+			echo '1798865350, 0, [N/A], 70.00'
+		} | smi2series --strict >out
+		is "$(head -n 1 out | xargs)" 'time gpu power_w power_capped_pct thermal_slowdown_pct hw_slowdown_pct'
+		is "$(column power_capped_pct)" '0 0 100 0 0 0 100 nan'
+		is "$(column thermal_slowdown_pct)" '0 0 0 100 100 0 100 nan'
+		is "$(column hw_slowdown_pct)" '0 0 0 0 100 100 100 nan'
+	done
+	printf 'timestamp, index, clocks_event_reasons.active\n1798865350, 0, 0x0000000000000004\n1798865351, 0, 0x0000' | smi2series >out
+	is "$(column power_capped_pct)" '100 nan'
+}
+
+test_processes_outside_the_job() {
+	echo 'timestamp, index, pid, owner, process_name, used_gpu_memory [MiB]' >log
+	printf '1798865350, 0, %s, python, 5\n' '1, job' '2, unknown' >>log
+	exits 0 gpumemfilter --others --series log
+	is "$(column pid)$(cat err)" ''
+	printf '1798865350, 0, %s, python, 5\n' '3, user' '4, other' >>log
+	gpumemfilter --others --series log >out
+	is "$(column pid)" '3 4'
+	exits 2 gpumemfilter --others --job log
+	refuses "which processes are the job's" gpumemfilter --others "$(old_log gpu_mem_long)"
+}

@@ -1,0 +1,71 @@
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "formats/mark_finder.h"
+#include "formats/options.h"
+
+static const char help[] =
+    "Usage: log2marks [OPTION]... [FILE]...\n"
+    "Find phases and repeated steps in a program's stamped output, and write them as marks.\n"
+    "Each kind of pattern may be given several times.\n"
+    "\n"
+    "  -p, --phase PCRE     a line that begins a phase, which the captures name\n"
+    "  -s, --step PCRE      a line that ends a step\n"
+    "  -u, --until PCRE     a line that ends a phase\n"
+    "      --start TIME     when the program started, as --date takes it\n"
+    "      --end TIME       when it ended (default: at the last line)\n" FILTER_HELP "\n"
+    "Example: log2marks --phase 'Loading (\\w+)' --step 'epoch \\d+' train.log\n";
+
+enum { OPTION_START = OPTION_OWN, OPTION_END };
+
+static const struct option options[] = {
+    {"phase", required_argument, NULL, 'p'},      {"step", required_argument, NULL, 's'},
+    {"until", required_argument, NULL, 'u'},      {"start", required_argument, NULL, OPTION_START},
+    {"end", required_argument, NULL, OPTION_END}, FILTER_OPTIONS,
+};
+
+/* The time also dates a log that has no date, unless another has done so. */
+static int64_t time_given(const char *option, const char *text, struct timeline_settings *log)
+{
+    struct timeline_settings given = {0};
+
+    if (!text)
+        return MARK_NO_TIME;
+    filter_parse_time(option, text, &given);
+    if (!log->has_start)
+        *log = given;
+    return timeline_start_micros(&given);
+}
+
+int main(int argc, char **argv)
+{
+    static struct mark_settings settings;
+    struct filter_settings shared = {0};
+    const char *start = NULL, *end = NULL;
+
+    for (int option; (option = filter_option(argc, argv, options, help, &shared)) != -1;) {
+        if (option == OPTION_START || option == OPTION_END)
+            *(option == OPTION_START ? &start : &end) = optarg;
+        else
+            *APPEND(settings.rules, settings.rule_count) =
+                (struct mark_rule){option == 'p'   ? RULE_PHASE
+                                   : option == 's' ? RULE_STEP
+                                                   : RULE_UNTIL,
+                                   optarg};
+    }
+    settings.time = shared.time;
+    settings.start = time_given("--start", start, &settings.time);
+    settings.end = time_given("--end", end, &settings.time);
+    if (end && settings.end < settings.start)
+        command_misuse("--end is before --start");
+
+    struct mark_finder *finder = mark_finder_open(&settings, STDOUT_FILENO);
+    struct input input;
+    bool sound = true;
+
+    for (char **path = command_files(argv); *path; path++)
+        sound &= input_open(&input, *path) && mark_finder_read(finder, &input) &&
+                 !(shared.strict && input.damaged);
+    return mark_finder_close(finder) && sound ? EXIT_SUCCESS : EXIT_FAILURE;
+}

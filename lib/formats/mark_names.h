@@ -1,0 +1,23 @@
+/* The names of marks, from what a pattern has matched. */
+#pragma once
+
+#include "base/pattern.h"
+
+enum { MARK_LONGEST_NAME = 200 };
+
+/* Words with one blank between them. A name that would be longer is cut. */
+struct mark_name {
+    size_t length;
+    char text[MARK_LONGEST_NAME + TEXT_PADDING];
+};
+
+static inline struct text mark_name_text(const struct mark_name *name)
+{
+    return (struct text){name->text, name->length};
+}
+
+/* The captures of the last match; if they are empty, all of it; failing that, "phase". */
+void mark_name_phase(struct mark_name *name, const struct pattern *pattern);
+
+/* The same without numbers, so that the repeats of a step share a name. */
+void mark_name_step(struct mark_name *name, const struct pattern *pattern);
