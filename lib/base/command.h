@@ -4,7 +4,8 @@
 #include <getopt.h>
 #include <stddef.h>
 
-enum { EXIT_MISUSE = 2 };
+/* The second is for a check that was asked for, and has found what it looks for. */
+enum { EXIT_MISUSE = 2, EXIT_FOUND = 3 };
 
 /* The last entries of every table of options, and the last lines of their help. */
 #define COMMAND_OPTIONS                                                                            \

@@ -23,6 +23,11 @@ enum table_form table_form_of_option(const char *name)
     command_misuse("--format takes tsv, json or text, not '%s'", name);
 }
 
+void table_add_column(struct table *table, const char *name)
+{
+    *APPEND(table->names, table->column_count) = memory_format("%s", name);
+}
+
 void table_add_columns(struct table *table, const char *names)
 {
     for (struct text rest = text_of(names), name; (name = text_word(&rest)).length;)
@@ -49,6 +54,11 @@ void table_add_number(struct table *table, double value, int digits)
         add_digits(table, memory_format("%.0f", value));
     else
         add_digits(table, memory_format("%.*g", digits, value + 0.0)); /* which is never -0 */
+}
+
+void table_add_figure(struct table *table, const char *words)
+{
+    add_digits(table, memory_format("%s", words));
 }
 
 void table_add_time(struct table *table, int64_t time)

@@ -28,6 +28,8 @@ struct table {
 /* The form that --format names, or for NULL the default. A wrong one ends the program. */
 enum table_form table_form_of_option(const char *name);
 
+void table_add_column(struct table *table, const char *name);
+
 /* Adds columns, from a list with blanks between their names. */
 void table_add_columns(struct table *table, const char *names);
 
@@ -37,6 +39,9 @@ void table_add_text(struct table *table, const char *text);
 /* Adds a number, rounded to about `digits` significant ones but never before the point. One that is
  * not finite is missing. */
 void table_add_number(struct table *table, double value, int digits);
+
+/* Adds a number in words, such as "12 MiB", to a table that is only for people. */
+void table_add_figure(struct table *table, const char *words);
 
 /* Adds a time, given in microseconds, as Unix seconds. */
 void table_add_time(struct table *table, int64_t time);

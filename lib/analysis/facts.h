@@ -1,0 +1,30 @@
+/* What is known of a run as a whole: a table of `field` and `value`, as runinfo(1) writes it. */
+#pragma once
+
+#include "base/input.h"
+#include "base/names.h"
+
+/* All zeros knows nothing. */
+struct facts {
+    struct names fields;
+    char **values;
+};
+
+/* Whether an input, which is left unread, is such a table. */
+bool facts_recognise(struct input *input);
+
+/* Adds its rows. A later value of a field replaces the earlier. */
+void facts_read(struct facts *facts, struct input *input);
+
+/* Sets a field to a copy of a value, or with NULL forgets it. */
+void facts_set(struct facts *facts, const char *field, const char *value);
+
+/* NULL if it is not known. */
+const char *facts_text(const struct facts *facts, const char *field);
+
+/* NaN if it is not known. */
+double facts_number(const struct facts *facts, const char *field);
+
+bool facts_is(const struct facts *facts, const char *field, const char *value);
+
+void facts_free(struct facts *facts);

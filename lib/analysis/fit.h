@@ -1,0 +1,51 @@
+/* A straight line through points, by least squares. */
+#pragma once
+
+#include <math.h>
+
+/* All zeros has no points. The sums count from the first point, which keeps their digits. */
+struct fit {
+    double count, first_x, first_y;
+    double x, y, xx, xy, yy;
+};
+
+static inline void fit_add(struct fit *fit, double x, double y)
+{
+    if (fit->count++ == 0) {
+        fit->first_x = x;
+        fit->first_y = y;
+    }
+    x -= fit->first_x;
+    y -= fit->first_y;
+    fit->x += x;
+    fit->y += y;
+    fit->xx += x * x;
+    fit->xy += x * y;
+    fit->yy += y * y;
+}
+
+static inline double fit_mean(const struct fit *fit)
+{
+    return fit->first_y + fit->y / fit->count;
+}
+
+/* NaN unless two points differ in x. */
+static inline double fit_slope(const struct fit *fit)
+{
+    return (fit->count * fit->xy - fit->x * fit->y) / (fit->count * fit->xx - fit->x * fit->x);
+}
+
+/* The share of y's variance that the line explains: R². */
+static inline double fit_quality(const struct fit *fit)
+{
+    return fit_slope(fit) * (fit->count * fit->xy - fit->x * fit->y) /
+           (fit->count * fit->yy - fit->y * fit->y);
+}
+
+/* The standard deviation of y. */
+static inline double fit_deviation(const struct fit *fit)
+{
+    return fit->count < 2
+               ? NAN
+               : sqrt(fmax(fit->yy - fit->y * fit->y / fit->count, 0) / (fit->count - 1));
+}

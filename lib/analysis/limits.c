@@ -1,0 +1,94 @@
+#include "analysis/limits.h"
+
+#include <stdlib.h>
+
+#include "analysis/words.h"
+#include "base/command.h"
+#include "base/memory.h"
+#include "base/report.h"
+
+struct limit limit_of_option(const char *text)
+{
+    const char *sign = text + strlen(text);
+    char *known = NULL, *end = NULL;
+
+    while (sign > text && *sign != '<' && *sign != '>')
+        sign--;
+    const char *colon = memrchr(text, ':', (size_t)(sign - text));
+    struct text column = text_trim(text_between(colon ? colon + 1 : text, sign));
+    struct limit limit = {
+        .text = text, .phase = text_between(text, colon ? colon : text), .below = *sign == '<'};
+
+    if (sign > text)
+        limit.bound = strtod(sign + 1, &end);
+    limit.relative = end && *end == '%';
+    for (; limit.figure < FIGURES && !text_is(column, figure_kinds[limit.figure].column);
+         limit.figure++)
+        continue;
+    if (end && end > sign + 1 && !end[limit.relative] && limit.figure < FIGURES &&
+        isfinite(limit.bound))
+        return limit;
+    for (int i = 0; i < FIGURES; i++)
+        memory_append(&known, " ", "%s", figure_kinds[i].column);
+    command_misuse(
+        "--fail-if takes [PHASE:]COLUMN, > or <, and a change, as in 'each_s>5%%', not '%s'; the columns are %s",
+        text, known);
+}
+
+/* With no phase named, a figure is the whole run's, or if that has none, that of any step. */
+static bool applies(const struct limit *limit, const struct difference *difference)
+{
+    bool of_repeats = limit->figure == FIGURE_COUNT || limit->figure == FIGURE_EACH ||
+                      limit->figure == FIGURE_ENERGY_EACH;
+
+    return difference->figure == limit->figure && difference->verdict != VERDICT_ALONE &&
+           (limit->phase.length ? text_is(limit->phase, difference->phase->name)
+                                : of_repeats || !strcmp(difference->phase->source, "run"));
+}
+
+static bool passes(const struct limit *limit, const struct difference *difference)
+{
+    double change =
+        limit->relative ? 100 * difference->change : difference->after - difference->before;
+
+    return difference->verdict != VERDICT_SAME &&
+           (limit->below ? change < limit->bound : change > limit->bound);
+}
+
+static int judge(const struct comparison *comparison, const struct limit *limit)
+{
+    const char *column = figure_kinds[limit->figure].column;
+    int status = EXIT_FAILURE;
+
+    for (size_t i = 0; i < comparison->count; i++) {
+        const struct difference *difference = &comparison->differences[i];
+
+        if (!applies(limit, difference))
+            continue;
+        status = status == EXIT_FAILURE ? EXIT_SUCCESS : status;
+        if (passes(limit, difference)) {
+            char *label = phase_label(difference->phase);
+
+            report("%s: %s went from %s to %s", limit->text, label,
+                   words_of_column(column, difference->before).text,
+                   words_of_column(column, difference->after).text);
+            status = EXIT_FOUND;
+            free(label);
+        }
+    }
+    if (status == EXIT_FAILURE)
+        report("%s: the two runs do not both have that figure", limit->text);
+    return status;
+}
+
+int limits_judge(const struct limit *limits, size_t count, const struct comparison *comparison)
+{
+    int worst = EXIT_SUCCESS;
+
+    for (size_t i = 0; i < count; i++) {
+        int status = judge(comparison, &limits[i]);
+
+        worst = status > worst ? status : worst;
+    }
+    return worst;
+}

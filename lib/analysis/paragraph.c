@@ -1,0 +1,31 @@
+#include "analysis/paragraph.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/utf8.h"
+
+enum { WIDTH = 80 };
+
+void paragraph_write(struct output *output, const char *label, const char *format, ...)
+{
+    char text[4096], *rest;
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    char *clean = utf8_clean(text);
+    size_t indent = utf8_length(label), column = indent;
+
+    output_text(output, text_of(label));
+    for (char *word = strtok_r(clean, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {
+        if (column > indent && column + 1 + utf8_length(word) > WIDTH)
+            output_format(output, "\n%*s", (int)(column = indent), "");
+        output_format(output, "%s%s", column > indent ? " " : "", word);
+        column += (column > indent) + utf8_length(word);
+    }
+    output_text(output, text_of("\n"));
+    free(clean);
+}

@@ -1,0 +1,216 @@
+#include "analysis/phases.h"
+
+#include <stdlib.h>
+
+#include "analysis/words.h"
+#include "base/memory.h"
+
+const struct figure_kind figure_kinds[FIGURES] = {
+    [FIGURE_COUNT] = {"count", "count", 0},
+    [FIGURE_TOTAL] = {"total_s", "time", 0.02},
+    [FIGURE_EACH] = {"each_s", "each", 0},
+    [FIGURE_CORES] = {"cores_count", "cores", 0.05},
+    [FIGURE_PEAK] = {"peak_mib", "memory", 2},
+    [FIGURE_GPU_UTIL] = {"gpu_util_pct", "GPU", 1},
+    [FIGURE_GPU_PEAK] = {"gpu_peak_mib", "GPU memory", 2},
+    [FIGURE_ENERGY] = {"gpu_energy_j", "energy", 0},
+    [FIGURE_ENERGY_EACH] = {"gpu_each_j", "energy each", 0},
+};
+
+/* Samples are about a second apart, so less time than this shows only its neighbours'. */
+static const double least_sampled_seconds = 0.5;
+
+struct group {
+    const struct mark **marks;
+    size_t count;
+};
+
+struct sums {
+    double calls, inside, spanned;
+    struct extent cores, memory, gpu_util, gpu_memory, watts;
+};
+
+/* Adds the marks from place `from` to place `to`, where a mark takes one place and can be cut. */
+static struct sums add_up(const struct run *run, const struct group *group, double from, double to)
+{
+    struct sums sums = {0};
+
+    for (size_t i = (size_t)from; (double)i < to && i < group->count; i++) {
+        const struct mark *mark = group->marks[i];
+        double first = fmax(from - (double)i, 0), last = fmin(to - (double)i, 1);
+        struct period period = period_part((struct period){mark->start, mark->end}, first, last);
+
+        sums.calls += mark->calls * (last - first);
+        sums.inside += mark->calls == 1 ? period_seconds(period) : mark->inside * (last - first);
+        sums.spanned += period_seconds(period);
+        track_extend(run_cores(run), &run->grid, period, &sums.cores);
+        track_extend(run_memory(run), &run->grid, period, &sums.memory);
+        track_extend(&run->tracks[TRACK_GPU_UTIL_PCT], &run->grid, period, &sums.gpu_util);
+        track_extend(&run->tracks[TRACK_GPU_MIB], &run->grid, period, &sums.gpu_memory);
+        track_extend(&run->tracks[TRACK_GPU_WATTS], &run->grid, period, &sums.watts);
+    }
+    return sums;
+}
+
+static void work_out(double figures[FIGURES], struct sums sums, bool owns_its_time)
+{
+    if (sums.spanned < least_sampled_seconds)
+        sums = (struct sums){sums.calls, sums.inside, .spanned = 0};
+    figures[FIGURE_COUNT] = round(sums.calls);
+    figures[FIGURE_TOTAL] = sums.inside;
+    figures[FIGURE_EACH] = sums.inside / sums.calls;
+    figures[FIGURE_CORES] = extent_mean(sums.cores);
+    figures[FIGURE_PEAK] = extent_peak(sums.memory);
+    figures[FIGURE_GPU_UTIL] = extent_mean(sums.gpu_util);
+    figures[FIGURE_GPU_PEAK] = extent_peak(sums.gpu_memory);
+    figures[FIGURE_ENERGY] = owns_its_time ? extent_integral(sums.watts) : NAN;
+    figures[FIGURE_ENERGY_EACH] = figures[FIGURE_ENERGY] / sums.calls;
+}
+
+/* Blocks of several processes overlap, and merged ones have other work between their calls. */
+static bool owns_its_time(const struct group *group)
+{
+    for (size_t i = 0; i < group->count; i++)
+        if (group->marks[i]->calls > 1 ||
+            (i && group->marks[i]->start < group->marks[i - 1]->end - 1))
+            return false;
+    return true;
+}
+
+static void measure(struct phase *phase, const struct run *run, const struct group *group)
+{
+    double count = (double)group->count;
+    bool owns = owns_its_time(group), repeated = group->count >= PHASE_PARTS;
+    struct sums whole = add_up(run, group, 0, count);
+
+    work_out(phase->figures, whole, owns);
+    if (whole.calls < 1.5)
+        phase->figures[FIGURE_EACH] = phase->figures[FIGURE_ENERGY_EACH] = NAN;
+    for (int part = 0; part < PHASE_PARTS; part++) {
+        double figures[FIGURES];
+
+        work_out(figures,
+                 add_up(run, group, count * part / PHASE_PARTS, count * (part + 1) / PHASE_PARTS),
+                 owns);
+        for (int i = 0; i < FIGURES; i++)
+            phase->parts[i][part] = NAN;
+        phase->parts[FIGURE_CORES][part] = figures[FIGURE_CORES];
+        phase->parts[FIGURE_GPU_UTIL][part] = figures[FIGURE_GPU_UTIL];
+        if (!repeated)
+            continue;
+        phase->parts[FIGURE_TOTAL][part] = PHASE_PARTS * figures[FIGURE_TOTAL];
+        phase->parts[FIGURE_EACH][part] = figures[FIGURE_EACH];
+        phase->parts[FIGURE_ENERGY][part] = PHASE_PARTS * figures[FIGURE_ENERGY];
+        phase->parts[FIGURE_ENERGY_EACH][part] = figures[FIGURE_ENERGY_EACH];
+    }
+}
+
+static void measure_whole(struct phase *phase, const struct run *run)
+{
+    const struct mark whole = {.start = run->period.start, .end = run->period.end, .calls = 1};
+
+    *phase = (struct phase){.source = "run", .name = "all"};
+    measure(phase, run, &(struct group){(const struct mark *[]){&whole}, 1});
+    /* The kernel's accounts miss nothing between samples. */
+    if (run->tree_count) {
+        phase->figures[FIGURE_CORES] = run_cpu_seconds(run) / run_seconds(run);
+        phase->figures[FIGURE_PEAK] = run_peak_mib(run);
+    }
+}
+
+void phases_measure(struct phases *phases, const struct run *run)
+{
+    const struct marks *marks = &run->marks;
+    struct group *groups = memory_new(marks->names.count * MARK_KINDS + 1, sizeof *groups);
+
+    *phases = (struct phases){0};
+    measure_whole(APPEND(phases->all, phases->count), run);
+    for (size_t i = 0; i < marks->count; i++) {
+        struct group *group = &groups[marks->all[i].name * MARK_KINDS + marks->all[i].kind];
+
+        *APPEND(group->marks, group->count) = &marks->all[i];
+    }
+    for (size_t i = 0; i < marks->count; i++) {
+        struct group *group = &groups[marks->all[i].name * MARK_KINDS + marks->all[i].kind];
+
+        if (!group->count)
+            continue;
+        struct phase *phase = APPEND(phases->all, phases->count);
+
+        phase->source = mark_kind_names[marks->all[i].kind];
+        phase->name = marks_name(marks, &marks->all[i]);
+        measure(phase, run, group);
+        free(group->marks);
+        group->count = 0;
+    }
+    free(groups);
+}
+
+void phases_tabulate(const struct phases *phases, struct table *table)
+{
+    table_add_columns(table, "source");
+    for (int i = 0; i < FIGURES; i++)
+        table_add_columns(table, figure_kinds[i].column);
+    table_add_columns(table, "name");
+    for (size_t row = 0; row < phases->count; row++) {
+        table_add_text(table, phases->all[row].source);
+        for (int i = 0; i < FIGURES; i++)
+            table_add_number(table, phases->all[row].figures[i], 5);
+        table_add_text(table, phases->all[row].name);
+    }
+}
+
+char *phase_label(const struct phase *phase)
+{
+    if (strcmp(phase->source, "run") == 0)
+        return memory_format("whole run");
+    return strcmp(phase->source, "phase") == 0
+               ? memory_format("%s", phase->name)
+               : memory_format("%s: %s", phase->source, phase->name);
+}
+
+static bool is_known(const struct phases *phases, int figure)
+{
+    for (size_t row = 0; row < phases->count; row++)
+        if (!isnan(phases->all[row].figures[figure == FIGURE_COUNT ? FIGURE_EACH : figure]))
+            return true;
+    return false;
+}
+
+static bool is_among_longest(const struct phases *phases, size_t row, size_t most)
+{
+    size_t longer = 0;
+
+    for (size_t i = 1; i < phases->count && longer < most; i++) {
+        double excess =
+            phases->all[i].figures[FIGURE_TOTAL] - phases->all[row].figures[FIGURE_TOTAL];
+
+        longer += excess > 0 || (excess == 0 && i < row);
+    }
+    return longer < most;
+}
+
+void phases_describe(const struct phases *phases, struct table *table, size_t most)
+{
+    bool known[FIGURES];
+
+    table_add_column(table, "phase");
+    for (int i = 0; i < FIGURES; i++)
+        if ((known[i] = is_known(phases, i)))
+            table_add_column(table, figure_kinds[i].title);
+    for (size_t i = 1; i <= phases->count; i++) {
+        const struct phase *phase = &phases->all[i % phases->count];
+
+        if (i < phases->count && !is_among_longest(phases, i, most))
+            continue;
+        char *label = phase_label(phase);
+
+        table_add_text(table, label);
+        free(label);
+        for (int figure = 0; figure < FIGURES; figure++)
+            if (known[figure])
+                table_add_figure(
+                    table,
+                    words_of_column(figure_kinds[figure].column, phase->figures[figure]).text);
+    }
+}

@@ -1,0 +1,46 @@
+/* The rules behind the findings, and what they share. Most ask of each bin of the run how much of
+ * it some condition holds, and speak up if that adds up to enough. tcheck(1) gives their bounds. */
+#pragma once
+
+#include "analysis/findings.h"
+#include "analysis/words.h"
+
+typedef void rule_group(struct findings *findings, const struct run *run);
+
+rule_group rules_for_gpus, rules_for_cpus, rules_for_memory, rules_for_progress;
+
+/* The share of a bin, from 0 to 1, for which a condition holds. NaN counts as 0. */
+typedef double condition(const struct run *run, size_t bin, const void *subject);
+
+/* The time for which a condition holds. */
+struct spell {
+    float *shares; /* of each bin */
+    double seconds;
+    struct period longest;
+    const char *phase; /* in which most of it lies, or NULL */
+    char *words;       /* "for 14.6 s (12%) during 'left' and 'right'" */
+};
+
+/* Stretches of less than `shortest` seconds do not count. */
+struct spell spell_find(const struct run *run, condition *holds, const void *subject,
+                        double shortest);
+
+/* Whether so many seconds of a run are worth a finding. */
+bool rules_matter(const struct run *run, double seconds);
+
+/* The mean of a track, or of another condition, during a spell. */
+double spell_mean(const struct spell *spell, const struct run *run, const struct track *track);
+double spell_share(const struct spell *spell, const struct run *run, condition *holds);
+
+void spell_free(struct spell *spell);
+
+/* Adds a finding, whose text is formatted as by printf. With no spell, it is of the whole run. */
+struct finding *findings_add(struct findings *findings, const struct run *run,
+                             const struct spell *spell, struct finding finding, const char *format,
+                             ...) __attribute__((format(printf, 5, 6)));
+
+/* Whether the job gets no further than one core lets it. */
+condition rules_one_core;
+
+/* Whether it waits for a disk at least half as much as it computes. */
+condition rules_waits_for_disk;

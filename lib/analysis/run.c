@@ -1,0 +1,183 @@
+#include "analysis/run.h"
+
+#include <stdlib.h>
+
+#include "analysis/run_series.h"
+#include "analysis/sources.h"
+#include "base/memory.h"
+#include "base/report.h"
+#include "series/selection.h"
+
+/* A GPU that has done this many seconds of work, or has taken this much memory, is in use. */
+enum { LEAST_WORK_SECONDS = 1, LEAST_USE_MIB = 128 };
+
+enum pass { PASS_FACTS, PASS_PERIOD, PASS_TRACKS };
+
+static void widen_period(struct run *run, struct series_reader *reader)
+{
+    while (series_next(reader)) {
+        run->period.start = reader->time < run->period.start ? reader->time : run->period.start;
+        run->period.end = reader->time > run->period.end ? reader->time : run->period.end;
+    }
+}
+
+static void read_series(struct run *run, const struct source_file *file, struct input *input,
+                        enum pass pass)
+{
+    struct series_reader reader;
+
+    if (!series_open(&reader, input, NULL, 0))
+        return;
+    run_series_reader *read = run_series_reader_for(&reader);
+
+    if (marks_recognise(&reader)) {
+        if (pass == PASS_FACTS)
+            marks_read(&run->marks, &reader);
+    } else if (!read && file->named) {
+        input_fail(input, "is no series of mpstat2parsed --summary, meminfo2used, smi2series, "
+                          "gpumemfilter --series, procmon or log2marks");
+    } else if (read && pass != PASS_FACTS) {
+        (pass == PASS_PERIOD ? widen_period : read)(run, &reader);
+    }
+    series_close(&reader);
+}
+
+static bool read_all(struct run *run, const struct sources *sources, enum pass pass)
+{
+    for (size_t i = 0; i < sources->count; i++) {
+        struct input input;
+
+        if (!sources_open(&sources->files[i], &input))
+            return false;
+        if (!facts_recognise(&input))
+            read_series(run, &sources->files[i], &input, pass);
+        else if (pass == PASS_FACTS)
+            facts_read(&run->facts, &input);
+        input_close(&input);
+        if (input.failed)
+            return false;
+    }
+    return true;
+}
+
+/* Without its start and end, a run lasts as long as its series. */
+static bool find_period(struct run *run, const struct sources *sources)
+{
+    double start = facts_number(&run->facts, "start"), end = facts_number(&run->facts, "end");
+
+    run->period = (struct period){INT64_MAX, INT64_MIN};
+    if (isnan(start + end) && !read_all(run, sources, PASS_PERIOD))
+        return false;
+    run->period.start = isnan(start) ? run->period.start : llround(start * MICROS);
+    run->period.end = isnan(end) ? run->period.end : llround(end * MICROS);
+    if (run->period.start >= run->period.end)
+        report("the run has no two samples after its start");
+    return run->period.start < run->period.end;
+}
+
+static bool has_been_used(const struct run *run, const struct gpu *gpu)
+{
+    const struct track *memory = &gpu->tracks[GPU_MIB];
+    struct extent work = run_extent(run, &gpu->tracks[GPU_UTIL_PCT]);
+
+    if (gpu->tracks[GPU_JOB_MIB].bins || gpu->tracks[GPU_OTHERS_MIB].bins)
+        return gpu->tracks[GPU_JOB_MIB].bins != NULL;
+    return work.integral / 100 >= fmax(LEAST_WORK_SECONDS, 0.02 * work.covered) ||
+           run_extent(run, memory).peak - track_quantile(memory, &run->grid, 1e-9) >= LEAST_USE_MIB;
+}
+
+static void add_up_gpus(struct run *run)
+{
+    const char *list = facts_text(&run->facts, "gpus");
+    struct key_filter given = {.values = text_of(list ? list : ""), .negated = !list};
+
+    for (struct gpu *gpu = run->gpus; gpu != run->gpus + run->gpu_count; gpu++) {
+        gpu->is_jobs = key_filter_passes(&given, text_of(gpu->name));
+        gpu->is_used = gpu->is_jobs && has_been_used(run, gpu);
+        run->job_gpu_count += gpu->is_jobs;
+        run->used_gpu_count += gpu->is_used;
+    }
+    for (const struct gpu *gpu = run->gpus; gpu != run->gpus + run->gpu_count; gpu++) {
+        bool shared = gpu->tracks[GPU_OTHERS_MIB].bins;
+
+        if (!gpu->is_jobs)
+            continue;
+        track_add_track(&run->tracks[TRACK_GPU_UTIL_PCT], &run->grid, &gpu->tracks[GPU_UTIL_PCT],
+                        1 / (double)run->job_gpu_count);
+        track_add_track(&run->tracks[TRACK_GPU_MIB], &run->grid,
+                        &gpu->tracks[shared ? GPU_JOB_MIB : GPU_MIB], 1);
+        track_add_track(&run->tracks[TRACK_GPU_WATTS], &run->grid, &gpu->tracks[GPU_WATTS], 1);
+    }
+}
+
+bool run_load(struct run *run, char *const *paths)
+{
+    struct sources sources;
+
+    *run = (struct run){.listed_cores = NAN,
+                        .machine_cores = NAN,
+                        .quota_cores = NAN,
+                        .machine_mib = NAN,
+                        .limit_mib = NAN,
+                        .oom_kills = NAN};
+    bool sound = sources_find(&sources, paths) && read_all(run, &sources, PASS_FACTS) &&
+                 find_period(run, &sources);
+
+    if (sound) {
+        grid_open(&run->grid, run->period, &run->marks);
+        sound = read_all(run, &sources, PASS_TRACKS);
+        add_up_gpus(run);
+        run->cores = fmin(run->listed_cores, run->quota_cores);
+        run->machine_mib = fmax(run->machine_mib, facts_number(&run->facts, "memory_mib"));
+    }
+    sources_free(&sources);
+    return sound;
+}
+
+bool run_was_granted_cores(const struct run *run)
+{
+    return run->cores < run->machine_cores || facts_text(&run->facts, "slurm_job");
+}
+
+double run_peak_mib(const struct run *run)
+{
+    double peak = extent_peak(run_extent(run, run_memory(run)));
+
+    for (size_t i = 0; i < run->tree_count; i++)
+        peak = fmax(peak, run->trees[i].peak_mib);
+    return peak;
+}
+
+double run_cpu_seconds(const struct run *run)
+{
+    double seconds = run->tree_count ? 0 : facts_number(&run->facts, "cpu_s");
+
+    for (size_t i = 0; i < run->tree_count; i++)
+        seconds += run->trees[i].cpu_seconds;
+    return seconds;
+}
+
+static void free_tracks(struct track *tracks, size_t count)
+{
+    while (count--)
+        free(tracks[count].bins);
+}
+
+void run_free(struct run *run)
+{
+    for (size_t i = 0; i < run->gpu_count; i++) {
+        free_tracks(run->gpus[i].tracks, GPU_TRACKS);
+        free(run->gpus[i].name);
+    }
+    for (size_t i = 0; i < run->tree_count; i++) {
+        free(run->trees[i].rank);
+        free(run->trees[i].grower);
+    }
+    free_tracks(run->tracks, RUN_TRACKS);
+    free_tracks(run->logs, RUN_LOGS);
+    free(run->gpus);
+    free(run->trees);
+    free(run->grid.edges);
+    marks_free(&run->marks);
+    facts_free(&run->facts);
+}

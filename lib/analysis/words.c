@@ -1,0 +1,84 @@
+#include "analysis/words.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/stamp.h"
+
+__attribute__((format(printf, 2, 3))) static struct words say(double value, const char *format, ...)
+{
+    struct words words = {"-"};
+    va_list arguments;
+
+    va_start(arguments, format);
+    if (isfinite(value))
+        vsnprintf(words.text, sizeof words.text, format, arguments);
+    va_end(arguments);
+    return words;
+}
+
+static struct words in_unit(double value, const char *unit)
+{
+    return say(value, fabs(value) >= 99.95 ? "%.0f %s" : "%.3g %s", value, unit);
+}
+
+static struct words in_two_units(double seconds, int large, const char *large_name, int small,
+                                 const char *small_name)
+{
+    double whole = round(seconds / small) * small, rest = fmod(whole, large) / small;
+
+    return rest > 0
+               ? say(seconds, "%.0f %s %.0f %s", floor(whole / large), large_name, rest, small_name)
+               : say(seconds, "%.0f %s", whole / large, large_name);
+}
+
+struct words words_of_seconds(double seconds)
+{
+    if (seconds >= 2 * DAY)
+        return in_two_units(seconds, DAY, "d", HOUR, "h");
+    if (seconds >= HOUR)
+        return in_two_units(seconds, HOUR, "h", MINUTE, "min");
+    if (seconds >= 2 * MINUTE)
+        return in_two_units(seconds, MINUTE, "min", 1, "s");
+    return seconds > 0 && seconds < 0.1 ? in_unit(seconds * 1000, "ms") : in_unit(seconds, "s");
+}
+
+struct words words_of_mib(double mib)
+{
+    if (mib >= 1000 << 10)
+        return in_unit(mib / (1 << 20), "TiB");
+    return mib >= 1000 ? in_unit(mib / 1024, "GiB") : in_unit(round(mib * 10) / 10, "MiB");
+}
+
+struct words words_of_joules(double joules)
+{
+    if (joules >= 1000 * HOUR)
+        return in_unit(joules / HOUR / 1000, "kWh");
+    return joules >= HOUR ? in_unit(joules / HOUR, "Wh") : in_unit(joules, "J");
+}
+
+struct words words_of_number(double number)
+{
+    return say(number, "%.*f",
+               number >= 99.95 || number == round(number) ? 0
+               : number < 0.95                            ? 2
+                                                          : 1,
+               number);
+}
+
+struct words words_of_share(double share)
+{
+    return share > 0 && share < 0.005 ? say(share, "<1%%") : say(share, "%.0f%%", 100 * share);
+}
+
+struct words words_of_column(const char *column, double value)
+{
+    struct text name = text_of(column);
+
+    return text_ends(name, "_s")     ? words_of_seconds(value)
+           : text_ends(name, "_mib") ? words_of_mib(value)
+           : text_ends(name, "_j")   ? words_of_joules(value)
+           : text_ends(name, "_pct") ? words_of_share(value / 100)
+                                     : words_of_number(value);
+}

@@ -1,0 +1,26 @@
+/* Figures as people read them. `.text` of a result lasts to the end of the expression it is in. */
+#pragma once
+
+#include <stdint.h>
+
+struct words {
+    char text[40];
+};
+
+/* "0.35 s", "14.6 s", "12 min 3 s", "5 h 20 min", "6 d 23 h" */
+struct words words_of_seconds(double seconds);
+
+/* "512 MiB", "1.92 GiB" */
+struct words words_of_mib(double mib);
+
+/* "840 J", "4.2 Wh", "13.1 kWh" */
+struct words words_of_joules(double joules);
+
+/* "0.04", "1.4", "12.5", "128" */
+struct words words_of_number(double number);
+
+/* A share from 0 to 1: "12%", "<1%" */
+struct words words_of_share(double share);
+
+/* A figure in the unit in which a column's name ends. All of these are "-" for NaN. */
+struct words words_of_column(const char *column, double value);
