@@ -13,13 +13,17 @@ static const char help[] =
     "\n"
     "  -i, --interval SECS  time between samples (default: 1)\n"
     "  -c, --count N        stop after N samples (default: never)\n"
+    "      --changed        leave out lines that are as in the last sample\n"
     "  -k, --keys LIST      keep only these \"Key:\" lines, on one line with the time\n" COMMAND_HELP
     "\n"
     "Example: procpoll -c 60 /proc/meminfo | meminfo2used\n";
 
+enum { OPTION_CHANGED = 256 };
+
 static const struct option options[] = {
     {"interval", required_argument, NULL, 'i'},
     {"count", required_argument, NULL, 'c'},
+    {"changed", no_argument, NULL, OPTION_CHANGED},
     {"keys", required_argument, NULL, 'k'},
     COMMAND_OPTIONS,
 };
@@ -35,6 +39,8 @@ int main(int argc, char **argv)
                 MILLISECONDS(llround(1000 * command_number("--interval", 0.001, 86400)));
         } else if (option == 'c') {
             poller.count = command_integer("--count", 1, INT_MAX);
+        } else if (option == OPTION_CHANGED) {
+            poller.changed = true;
         } else {
             if (!memccpy(keys, optarg, 0, sizeof keys))
                 command_misuse("--keys is too long");
@@ -43,6 +49,8 @@ int main(int argc, char **argv)
             poller.keys = keys;
         }
     }
+    if (poller.changed && poller.keys)
+        command_misuse("give --changed or --keys, not both");
     if (optind == argc)
         command_misuse("name a file to poll, such as /proc/meminfo");
     poller.paths = argv + optind;

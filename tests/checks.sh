@@ -68,6 +68,9 @@ filter_for() {
 	memory*) echo meminfo2used ;;
 	gpus*) echo smi2series ;;
 	processes*) echo gpumemfilter --series ;;
+	io*) echo io2series ;;
+	interrupts*) echo irq2series ;;
+	events*) echo perf2series ;;
 	esac
 }
 

@@ -51,6 +51,11 @@ size_t names_number(struct names *names, struct text text)
     return *slot - 1;
 }
 
+bool names_has(const struct names *names, struct text text)
+{
+    return names->count && *slot_of(names, text);
+}
+
 void names_free(struct names *names)
 {
     for (size_t i = 0; i < names->count; i++)

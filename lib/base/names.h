@@ -13,4 +13,6 @@ struct names {
 /* Returns the number of a padded text. A new one is added, and gets the old `count`. */
 size_t names_number(struct names *names, struct text text);
 
+bool names_has(const struct names *names, struct text text);
+
 void names_free(struct names *names);

@@ -155,9 +155,12 @@ char *number_put_rounded(char *to, double value, unsigned decimals)
 
 char *number_put_long(char *to, uint64_t value)
 {
-    char digits[20], *first = digits + sizeof digits;
+    char digits[20 + 20] = "", *first = digits + 20;
 
-    for (; value; value /= 10)
-        *--first = (char)('0' + value % 10);
-    return mempcpy(to, first, (size_t)(digits + sizeof digits - first));
+    for (; value; value /= 10000)
+        memcpy(first -= 4, number_quads[value % 10000], 4);
+    while (*first == '0')
+        first++;
+    memcpy(to, first, 20);
+    return to + (digits + 20 - first);
 }

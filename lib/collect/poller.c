@@ -10,27 +10,81 @@
 #include "base/output.h"
 #include "base/report.h"
 
+/* Every so many samples one is whole, so that a log can be read from its middle. */
+enum { WHOLE_EVERY = 3600 };
+
+enum { ON_TIME = 5 /* milliseconds */ };
+
+struct content {
+    char *buffer;
+    size_t room, size;
+};
+
 struct polled_file {
     const char *path;
     int descriptor;
-    char *buffer;
-    size_t room, size;
+    struct content now, before;
 };
 
 /* The kernel writes a file of /proc anew whenever it is read from its start. */
 static bool read_again(struct polled_file *file)
 {
+    struct content next = file->before;
     ssize_t count;
 
-    file->size = 0;
+    next.size = 0;
     do {
-        if (file->size == file->room)
-            file->buffer = memory_resize(file->buffer, file->room = 2 * file->room + 4096, 1);
-        count = pread(file->descriptor, file->buffer + file->size, file->room - file->size,
-                      (off_t)file->size);
-        file->size += count > 0 ? (size_t)count : 0;
+        if (next.size == next.room)
+            next.buffer = memory_resize(next.buffer, next.room = 2 * next.room + 4096, 1);
+        count = pread(file->descriptor, next.buffer + next.size, next.room - next.size,
+                      (off_t)next.size);
+        next.size += count > 0 ? (size_t)count : 0;
     } while (count > 0);
+    file->before = file->now;
+    file->now = next;
     return count == 0;
+}
+
+/* Without the last newline. */
+static struct text lines_of(const struct content *content)
+{
+    struct text text = {content->buffer, content->size};
+
+    text.length -= text_ends(text, "\n");
+    return text;
+}
+
+static size_t count_lines(struct text text)
+{
+    size_t count = 0;
+
+    for (struct text line; text_split(&text, '\n', &line);)
+        count++;
+    return count;
+}
+
+/* Only a whole sample can show that a line has gone. */
+static bool have_same_lines(const struct polled_file *files, size_t count)
+{
+    for (const struct polled_file *file = files; file < files + count; file++)
+        if (count_lines(lines_of(&file->now)) != count_lines(lines_of(&file->before)))
+            return false;
+    return true;
+}
+
+static void write_lines(struct output *output, struct text lines)
+{
+    output_text(output, text_of("\n"));
+    output_text(output, lines);
+}
+
+static void write_changes(struct output *output, const struct polled_file *file)
+{
+    struct text now = lines_of(&file->now), before = lines_of(&file->before), line, old;
+
+    while (text_split(&now, '\n', &line) && text_split(&before, '\n', &old))
+        if (!text_equal(line, old))
+            write_lines(output, line);
 }
 
 static void write_keys(struct output *output, struct text content, const char *keys)
@@ -46,27 +100,30 @@ static void write_keys(struct output *output, struct text content, const char *k
     }
 }
 
-static void write_sample(struct output *output, const struct poller *poller,
-                         const struct polled_file *files, size_t count, int64_t time)
+/* Rates need the true time of a sample that is off the second, as the first one is. */
+static void write_stamp(struct output *output, const struct poller *poller, int64_t time)
 {
     char stamp[CLOCK_TEXT_ROOM];
+    int milliseconds = (int)(time % NANOS / MILLISECONDS(1));
 
     clock_stamp(stamp, time);
     output_text(output, text_of(stamp));
-    if (poller->interval % NANOS)
-        output_format(output, ".%03d", (int)(time % NANOS / MILLISECONDS(1)));
-    for (const struct polled_file *file = files; file < files + count; file++) {
-        struct text content = {file->buffer, file->size};
+    if (poller->interval % NANOS || (!poller->keys && milliseconds >= ON_TIME))
+        output_format(output, ".%03d", milliseconds);
+}
 
-        if (poller->keys) {
-            write_keys(output, content, poller->keys);
-        } else {
-            content.length -= text_ends(content, "\n");
-            output_text(output, text_of("\n"));
-            output_text(output, content);
-        }
+static void write_sample(struct output *output, const struct poller *poller,
+                         const struct polled_file *files, size_t count, bool whole)
+{
+    for (const struct polled_file *file = files; file < files + count; file++) {
+        if (poller->keys)
+            write_keys(output, lines_of(&file->now), poller->keys);
+        else if (whole)
+            write_lines(output, lines_of(&file->now));
+        else
+            write_changes(output, file);
     }
-    output_text(output, text_of("\n"));
+    output_text(output, text_of(whole ? "\n" : "\n...\n"));
     output_flush(output);
 }
 
@@ -93,18 +150,22 @@ bool poller_run(const struct poller *poller)
     for (char *const *path = poller->paths; *path; path++)
         *APPEND(files, count) = (struct polled_file){.path = *path, .descriptor = -1};
     output_open(&output, STDOUT_FILENO);
-    for (long done = 0; sound && !output.error && (!poller->count || done < poller->count);
-         done++) {
+    for (long done = 0; !output.error && (!poller->count || done < poller->count); done++) {
         /* On multiples of the interval, stamps in whole seconds are true and never drift. */
         if (done)
             clock_sleep(poller->interval - clock_real() % poller->interval);
         int64_t time = clock_real();
 
-        if ((sound = read_all(files, count)))
-            write_sample(&output, poller, files, count, time);
+        if (!(sound = read_all(files, count)))
+            break;
+        write_stamp(&output, poller, time);
+        write_sample(&output, poller, files, count,
+                     !poller->changed || done % WHOLE_EVERY == 0 || !have_same_lines(files, count));
     }
-    for (size_t i = 0; i < count; i++)
-        free(files[i].buffer);
+    for (size_t i = 0; i < count; i++) {
+        free(files[i].now.buffer);
+        free(files[i].before.buffer);
+    }
     free(files);
     return output_finish(&output) && sound;
 }

@@ -9,6 +9,7 @@ struct poller {
     int64_t interval;   /* nanoseconds */
     long count;         /* of samples, or 0 for no end */
     const char *keys;   /* a "|"-separated list of the "Key:" lines to put on one line, or NULL */
+    bool changed;       /* leave out lines that the last sample had in the same place */
 };
 
 /* Writes to stdout. False, and reported, if a file cannot be read or the log written. */

@@ -17,6 +17,9 @@ static const struct dialect dialects[] = {
     {"PARSED_sys_util file", parsed_sys_util_recognise, parsed_sys_util_read},
     {"/proc/meminfo log", meminfo_recognise, meminfo_read},
     {"free(1) log", free_recognise, free_read},
+    {"log of /proc/diskstats or /proc/net/dev", proc_io_recognise, proc_io_read},
+    {"log of /proc/interrupts or /proc/softirqs", proc_interrupts_recognise, proc_interrupts_read},
+    {"perf stat log", perf_stat_recognise, perf_stat_read},
 };
 
 static const struct {
@@ -26,6 +29,9 @@ static const struct {
     {"meminfo2used", "/proc/meminfo, free or sar -r"},
     {"smi2series", "nvidia-smi"},
     {"gpumemfilter", "nvidia-smi --query-compute-apps or pmon"},
+    {"io2series", "/proc/diskstats or /proc/net/dev"},
+    {"irq2series", "/proc/interrupts or /proc/softirqs"},
+    {"perf2series", "perf stat -I"},
 };
 
 const char *dialect_command(unsigned families)

@@ -20,10 +20,12 @@ dialect_recogniser sysstat_recognise, mpstat_json_recognise, parsed_sys_util_rec
 dialect_recogniser meminfo_recognise, free_recognise;
 dialect_recogniser smi_query_recognise, smi_stats_recognise, smi_monitor_recognise;
 dialect_recogniser smi_table_recognise;
+dialect_recogniser proc_io_recognise, proc_interrupts_recognise, perf_stat_recognise;
 
 dialect_reader sysstat_read, mpstat_json_read, parsed_sys_util_read;
 dialect_reader meminfo_read, free_read;
 dialect_reader smi_query_read, smi_stats_read, smi_monitor_read, smi_table_read;
+dialect_reader proc_io_read, proc_interrupts_read, perf_stat_read;
 
 /* Looks ahead for a line that shows a dialect of the filter's family, and marks the lines before it
  * as preamble. If there is none, it fails the input with the best reason it has. */

@@ -4,8 +4,11 @@
 #include <unistd.h>
 
 #include "formats/cpus.h"
+#include "formats/devices.h"
 #include "formats/dialects.h"
 #include "formats/gpus.h"
+#include "formats/interrupts.h"
+#include "formats/perf_events.h"
 #include "formats/processes.h"
 
 enum { DATE_LINE_SEARCH = 300 };
@@ -74,6 +77,12 @@ bool filter_close(struct filter *filter)
         cpus_close(filter);
     if (filter->processes)
         processes_close(filter);
+    if (filter->devices)
+        devices_close(filter);
+    if (filter->interrupts)
+        interrupts_close(filter);
+    if (filter->events)
+        perf_events_close(filter);
     gpus_close(filter);
     names_free(&filter->hosts);
     return output_finish(&filter->output) && !filter->failed &&

@@ -9,6 +9,9 @@ enum family {
     FAMILY_MEMORY = 1 << 1,
     FAMILY_GPU = 1 << 2,
     FAMILY_PROCESSES = 1 << 3,
+    FAMILY_IO = 1 << 4,
+    FAMILY_INTERRUPTS = 1 << 5,
+    FAMILY_PERF = 1 << 6,
 };
 
 /* Whether the recorder found a process in its command's tree. */
@@ -26,6 +29,7 @@ struct filter_settings {
     int parsed_copy, totals_copy; /* descriptors for more tables of CPUs from the same pass, or 0 */
     bool summary;                 /* write a row for each sample of CPUs */
     const bool *chosen_cpus;      /* a flag for each CPU that it covers, or NULL for all */
+    bool totals_only;             /* of devices or interrupts */
     double free_unit;             /* bytes in the unit of free(1)'s numbers, or 0 */
     const char *fields;           /* the names of a CSV log's columns, or NULL */
     int gpus;                     /* how many GPUs a log without their index has, or 0 */
@@ -49,6 +53,9 @@ struct filter {
     struct cpus *cpus;
     struct gpus *gpus;
     struct processes *processes;
+    struct devices *devices;
+    struct interrupts *interrupts;
+    struct perf_events *events;
     struct names hosts;
     unsigned said;
 };

@@ -19,5 +19,8 @@ bool column_is_key(struct text name);
 /* Returns text as a series holds it, padded, in a new string. */
 char *column_escape(struct text text);
 
+/* The same with "#2" and so on after it, for all but the first of several with one name. */
+char *column_escape_numbered(struct text text, unsigned order);
+
 /* Undoes column_escape, in a new string. */
 char *column_unescape(struct text text);

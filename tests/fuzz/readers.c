@@ -3,6 +3,7 @@
  * page. */
 #include "../unit/unit.h"
 #include "formats/dialects.h"
+#include "formats/mark_finder.h"
 #include "plot/chart.h"
 #include "plot/load.h"
 
@@ -21,6 +22,9 @@ static const struct {
     {"smi_stats", FAMILY_GPU},
     {"smi_monitor", FAMILY_GPU | FAMILY_PROCESSES},
     {"smi_table", FAMILY_GPU | FAMILY_PROCESSES},
+    {"proc_io", FAMILY_IO},
+    {"proc_interrupts", FAMILY_INTERRUPTS},
+    {"perf_stat", FAMILY_PERF},
 };
 
 static void check_rectangular(const char *series)
@@ -43,12 +47,34 @@ static void fuzz_filter(enum family family, struct text bytes)
     struct filter_settings settings = {
         .family = family,
         .parsed = (family & (FAMILY_CPU | FAMILY_PROCESSES)) && bytes.length % 2,
+        .summary = family == FAMILY_CPU && bytes.length % 4 == 2,
     };
     char *output = filtered(&settings, file_of(bytes));
 
     if (!settings.parsed)
         check_rectangular(output);
     free(output);
+}
+
+static void fuzz_marks(struct text bytes)
+{
+    static struct mark_rule rules[] = {{RULE_PHASE, "Initializing (\\w+)|^=(.*)"},
+                                       {RULE_STEP, "\\S* Complete.*"},
+                                       {RULE_STEP, "^(.)(\\d*)$"},
+                                       {RULE_UNTIL, "Saving"}};
+    struct mark_settings settings = {rules, COUNT(rules), .start = MARK_NO_TIME,
+                                     .end = MARK_NO_TIME};
+    int output = memfd_create("output", 0);
+    struct mark_finder *finder = mark_finder_open(&settings, dup(output));
+    struct input input;
+
+    input_attach(&input, file_of(bytes), "input");
+    mark_finder_read(finder, &input);
+    mark_finder_close(finder);
+    char *marks = content_of(output);
+
+    check_rectangular(marks);
+    free(marks);
 }
 
 /* libplot hangs on a coordinate that is not finite. */
@@ -90,6 +116,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             fuzz_filter(1U << __builtin_ctz(rest), bytes);
         return 0;
     }
-    fuzz_series(bytes);
+    (reader && strcmp(reader, "marks") == 0 ? fuzz_marks : fuzz_series)(bytes);
     return 0;
 }

@@ -299,6 +299,96 @@ static void apps(long sample)
                i ? 300.0 + 200 * i : gpu_memory(sample, 0) - 1500);
 }
 
+/* A counter that grows by up to `step` a sample, with the load. */
+static unsigned long long grown(int counter, long sample, double step)
+{
+    static unsigned long long counters[1 << 16];
+
+    return counters[counter % (1 << 16)] += (unsigned long long)(step * load(sample, counter % 7));
+}
+
+/* WIDTH disks and as many interfaces, of which one in four is at work. */
+static void io(long sample)
+{
+    puts(stamp("%Y/%m/%d %H:%M:%S", 1000 * sample));
+    for (int i = 0; i < width; i++) {
+        double work = i % 4 == 0;
+        unsigned long long in = grown(5 * i, sample, 9e5 * work);
+        unsigned long long out = grown(5 * i + 1, sample, 2e5 * work);
+        unsigned long long busy = grown(5 * i + 2, sample, 900 * work);
+
+        printf(" 259 %7d nvme%dn1 %llu 12 %llu %llu %llu 7 %llu %llu 0 %llu %llu 0 0 0 0 0 0\n", i,
+               i, in / 64, in, busy / 2, out / 32, out, busy / 3, busy, 2 * busy);
+    }
+    puts("Inter-|   Receive |  Transmit\n face |bytes packets|bytes packets");
+    for (int i = 0; i < width; i++) {
+        unsigned long long in = grown(5 * i + 3, sample, 1e8 * (i % 4 == 0));
+        unsigned long long out = grown(5 * i + 4, sample, 2e7 * (i % 4 == 0));
+
+        printf(
+            "  eth%d: %7llu %7llu    0    0    0     0          0         0 %8llu %7llu    0    0    0     0       0          0\n",
+            i, in, in / 1400, out, out / 900);
+    }
+}
+
+/* WIDTH CPUs, a queue of a device for each, half of them unused, and three sources for all. */
+static void interrupts(long sample)
+{
+    static const char *const shared[][2] = {{"LOC", "Local timer interrupts"},
+                                            {"RES", "Rescheduling interrupts"},
+                                            {"TLB", "TLB shootdowns"}};
+
+    printf("%s\n%11s", stamp("%Y/%m/%d %H:%M:%S", 1000 * sample), "");
+    for (int cpu = 0; cpu < width; cpu++)
+        printf("CPU%-8d", cpu);
+    for (int queue = 0; queue < width; queue++) {
+        printf("\n%3d:", 24 + queue);
+        for (int cpu = 0; cpu < width; cpu++)
+            printf(" %10llu", cpu == queue && queue % 2 ? grown(queue, sample, 4000) : 0);
+        printf("  PCI-MSI %d-edge      nvme0q%d", 524288 + queue, queue);
+    }
+    for (int source = 0; source < 3; source++) {
+        printf("\n%s:", shared[source][0]);
+        for (int cpu = 0; cpu < width; cpu++)
+            printf(" %10llu", grown((source + 1) * width + cpu, sample, 1000.0 / (1 + 4 * source)));
+        printf("   %s", shared[source][1]);
+    }
+    puts("");
+}
+
+/* perf stat -I 1000 -x, -A of WIDTH CPUs. */
+static void perf(long sample)
+{
+    static const char *const events[] = {"cycles", "instructions", "branches", "branch-misses"};
+    static const double most[] = {3e9, 5e9, 8e8, 2e7};
+    long nanos = 1000000 + lrand48() % 99999;
+
+    for (int event = 0; event < 4; event++)
+        for (int cpu = 0; cpu < width; cpu++)
+            printf("%6ld.%09ld,CPU%d,%.0f,,%s,%ld,%.2f,%.3f,M/sec\n", sample + 1, nanos, cpu,
+                   1 + most[event] * load(sample, cpu), events[event],
+                   750000000 + lrand48() % 999999, 75 + noise(), 100 * drand48());
+}
+
+/* A program's stamped output: a phase every 1000 steps, and WIDTH other lines a step. */
+static void output(long sample)
+{
+    for (int line = -1; line <= width; line++) {
+        long micros = 100000 * sample + 1000L * (line + 1) + lrand48() % 1000;
+
+        if (line < 0 && sample % 1000)
+            continue;
+        printf("%ld.%06ld ", start + micros / 1000000, micros % 1000000);
+        if (line < 0)
+            printf("Starting epoch %ld\n", sample / 1000);
+        else if (line < width)
+            printf("[rank %d] loaded shard %ld, %.1f MB in the queue\n", line, sample,
+                   99 * drand48());
+        else
+            printf("step %ld done: loss=%.4f lr=3.0e-04\n", sample, drand48());
+    }
+}
+
 static void series(long sample)
 {
     if (sample == 0)
@@ -330,6 +420,10 @@ int main(int argc, char **argv)
         {"dmon", dmon},
         {"table", table},
         {"apps", apps},
+        {"io", io},
+        {"interrupts", interrupts},
+        {"perf", perf},
+        {"output", output},
         {"series", series},
     };
 

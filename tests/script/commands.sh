@@ -1,7 +1,7 @@
 # shellcheck shell=sh
 # What all commands have in common.
 
-filters='mpstat2parsed gpumemfilter meminfo2used smi2series'
+filters='mpstat2parsed gpumemfilter meminfo2used smi2series io2series irq2series perf2series'
 
 log_for() {
 	case $1 in
@@ -9,6 +9,9 @@ log_for() {
 	gpumemfilter) old_log gpu_mem_long ;;
 	meminfo2used) old_log sys_mem ;;
 	smi2series) old_log gpu_long ;;
+	io2series) echo "$FIXTURES/proc_io/io.changed.txt" ;;
+	irq2series) echo "$FIXTURES/proc_interrupts/interrupts.procpoll.txt" ;;
+	perf2series) echo "$FIXTURES/perf_stat/events.decimal-commas.csv" ;;
 	tplot) echo "$GOLDEN/gpus.tsv" ;;
 	esac
 }
@@ -168,7 +171,8 @@ test_a_damaged_first_sample_is_no_title() {
 
 test_what_the_fuzzers_found() {
 	for file in "$FIXTURES"/found/*; do
-		for command in 'mpstat2parsed -s' meminfo2used smi2series 'gpumemfilter -s' tplot; do
+		for command in 'mpstat2parsed -s' meminfo2used smi2series 'gpumemfilter -s' io2series irq2series perf2series \
+			'mpstat2parsed --summary' 'log2marks -p ^\w+ -s \d' tplot; do
 			status=0
 			$command "$file" >out 2>err || status=$?
 			between 0 $status 1

@@ -3,7 +3,7 @@
 
 each_fixture() {
 	for fixture in "$FIXTURES"/sysstat/* "$FIXTURES"/mpstat_json/* "$FIXTURES"/parsed_sys_util/* \
-		"$FIXTURES"/meminfo/* "$FIXTURES"/free/* "$FIXTURES"/smi_*/*; do
+		"$FIXTURES"/meminfo/* "$FIXTURES"/free/* "$FIXTURES"/smi_*/* "$FIXTURES"/proc_*/* "$FIXTURES"/perf_stat/*; do
 		name=${fixture##*/}
 		echo "$name"
 		"$@" <"$fixture" >log

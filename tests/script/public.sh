@@ -83,3 +83,28 @@ test_public_gpu_modes_agree_with_each_other() {
 	gpumemfilter -s "$public/smi/table-h200-590.txt" | cut -f 3- >table
 	gpumemfilter -s "$public/smi/apps-h200-590.csv" | cut -f 3- | cmp - table
 }
+
+test_public_interrupts_agree_with_awk() {
+	need_samples
+	set -- "$public/interrupts/arm-before.txt" "$public/interrupts/arm-after.txt"
+	irq2series --strict --interval 1 "$@" >out
+	is "$(awk '$2 == "all" && $3 == "all" { print $4 }' out)" "$(awk '
+		NF > 9 { for (i = 2; i <= 9; i++) if (NR == FNR) sum[$1] -= $i; else if ($1 in sum) sum[$1] += $i }
+		END { for (label in sum) total += sum[label]; print total }' "$@")"
+	for file in "$public"/interrupts/*.txt; do
+		irq2series --strict "$file" "$file" >out
+	done
+	irq2series --strict "$public"/interrupts/sysstat-root[13]-*.txt >out
+	is "$(awk '$3 == "all" { print $2 }' out | xargs)" '0 1 2 3 4 5 7 all'
+}
+
+test_public_perf_agrees_with_its_own_metrics() {
+	need_samples
+	for file in "$public"/perfstat/*; do
+		perf2series --strict "$file" >out
+		is "$(column event_count)" "$(awk -F '[ ,]+' '{ sub(/^ +/, "") } /^[0-9]/ { print $2 }' "$file" |
+			sed 's/<not/nan/; /\./s/\.\?0*$//' | xargs)"
+		is "$(awk '$2 == "instructions" { printf "%.1f ", $6 }' out)" \
+			"$(awk -F '[ ,]+' '/insn per cycle/ { printf "%.1f ", $(NF - 3) }' "$file")"
+	done
+}

@@ -110,7 +110,8 @@ static void check_splits(const char *path, const struct filter_settings *setting
 
 int main(void)
 {
-    static const char *const families[] = {"cpus", "memory", "gpus", "processes"};
+    static const char *const families[] = {"cpus", "memory",     "gpus",  "processes",
+                                           "io",   "interrupts", "events"};
 
     signal(SIGPIPE, SIG_IGN);
     for (unsigned family = 0; family < COUNT(families); family++) {

@@ -1,0 +1,10 @@
+/* For the reader of other files that may be polled into one log with those of interrupts. */
+#pragma once
+
+#include "base/text.h"
+
+/* Whether a word is like the labels of interrupts: a number, or capitals. */
+bool interrupts_is_label(struct text word);
+
+/* Whether a line is a header or a row of /proc/interrupts or /proc/softirqs. */
+bool interrupts_is_line(struct text line);
