@@ -98,11 +98,14 @@ static bool fits(const struct interrupts *interrupts, const struct interrupt_tab
            !(table == &interrupts->tables[SOFT] && row->description.length);
 }
 
-static bool describes(const struct interrupt_row *row, const struct interrupt_source *source)
+/* What is left of a cut description may fit a twin that this sample has had already. */
+static bool describes(const struct polls *polls, const struct interrupt_row *row,
+                      const struct interrupt_source *source)
 {
     struct text known = source->description;
 
-    if (row->cut && row->description.length < known.length)
+    if (row->cut && row->description.length < known.length &&
+        (polls->parted || source->row.sample != polls->sample))
         known.length = row->description.length;
     return text_equal(known, row->description);
 }
@@ -187,7 +190,7 @@ bool interrupts_add(struct interrupts *interrupts, const struct interrupt_row *r
 
     if (!row->is_unchanged && !fits(interrupts, table, row))
         return false;
-    while (!row->is_unchanged && source && !describes(row, source))
+    while (!row->is_unchanged && source && !describes(polls, row, source))
         source = source->twin;
     polls_begin_row(polls, 1U << (table - interrupts->tables), source ? &source->row : NULL);
     if (interrupts->header_count)

@@ -29,7 +29,7 @@ void polls_end_sample(struct polls *polls, bool is_whole)
 
     if (!polls->open)
         return;
-    polls->open = polls->lost = false;
+    polls->open = false;
     if (is_whole) {
         polls->whole_rows = polls->rows;
         polls->whole_end = polls->last;
@@ -48,6 +48,7 @@ void polls_begin_sample(struct polls *polls)
     polls_end_sample(polls, true);
     polls->sample++;
     polls->open = true;
+    polls->lost = polls->just_lost;
     polls->placed = timeline_advance(&polls->filter->timeline);
     polls->time = polls->filter->timeline.now;
     polls->tables = 0;
@@ -71,7 +72,7 @@ void polls_take_aside(struct polls *polls, struct text line, const char *cause)
     } else if (line.length && *line.at != '#' && !text_starts(line, "--") &&
                !text_starts(line, "==")) {
         input_skip(&filter->input, cause, line);
-        polls->lost = true;
+        polls->lost = polls->just_lost = true;
     }
 }
 

@@ -28,8 +28,9 @@ struct polls {
     long sample; /* the number of the latest, from 1 */
     struct moment time;
     bool open, placed;
-    bool lost;   /* it has had a damaged line */
-    bool parted; /* a date line or a header has come since the last row */
+    bool lost;      /* it has had a damaged line */
+    bool just_lost; /* since the last row, so perhaps the first of the next sample */
+    bool parted;    /* a date line or a header has come since the last row */
     unsigned tables;
     size_t rows;
 
@@ -50,7 +51,7 @@ static inline void polls_begin_row(struct polls *polls, unsigned table, const st
     if (!polls->sample || (row && row->sample == polls->sample) ||
         (polls->parted && (!polls->open || polls->tables & table)))
         polls_begin_sample(polls);
-    polls->parted = false;
+    polls->parted = polls->just_lost = false;
     polls->tables |= table;
 }
 
@@ -71,8 +72,9 @@ static inline bool polls_see(const struct polls *polls, struct polled *row)
 {
     bool follows = polls_has(polls, row);
 
+    /* A new row at the very end comes when its sample, and the interval, have been ended. */
     if (!follows)
-        row->since = polls->interval;
+        row->since = polls->interval - !polls->open;
     row->sample = polls->sample;
     return follows;
 }

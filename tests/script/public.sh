@@ -98,13 +98,15 @@ test_public_interrupts_agree_with_awk() {
 	is "$(awk '$3 == "all" { print $2 }' out | xargs)" '0 1 2 3 4 5 7 all'
 }
 
-test_public_perf_agrees_with_its_own_metrics() {
+# Old versions of perf divide by the mean of all intervals' cycles, so their own figure is no check.
+test_public_perf_agrees_with_awk() {
 	need_samples
 	for file in "$public"/perfstat/*; do
 		perf2series --strict "$file" >out
 		is "$(column event_count)" "$(awk -F '[ ,]+' '{ sub(/^ +/, "") } /^[0-9]/ { print $2 }' "$file" |
 			sed 's/<not/nan/; /\./s/\.\?0*$//' | xargs)"
 		is "$(awk '$2 == "instructions" { printf "%.1f ", $6 }' out)" \
-			"$(awk -F '[ ,]+' '/insn per cycle/ { printf "%.1f ", $(NF - 3) }' "$file")"
+			"$(awk -F '[ ,]+' '{ sub(/^ +/, "") } $3 == "cpu-cycles" { cycles = $2 }
+				$3 == "instructions" { printf "%.1f ", $2 / cycles }' "$file")"
 	done
 }
