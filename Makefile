@@ -10,6 +10,7 @@ BUILD = build
 FONT = /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf
 FREETYPE_FLAGS = -isystem /usr/include/freetype2
 
+FC = gfortran
 CFLAGS = -O2 -g -flto=auto
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 -Wundef -Wvla
@@ -34,11 +35,14 @@ LIBRARY = $(BUILD)/libtelemetry.a
 PLOT_OBJECTS = $(call objects,plot)
 COMMANDS = $(patsubst cmd/%.c,$(BIN)/%,$(wildcard cmd/*.c)) $(patsubst cmd/%,$(BIN)/%,$(wildcard cmd/*.sh))
 PRELOAD = $(BUILD)/libexec/telemetry/line_buffer.so
+PROCMON_LIBRARIES = $(BUILD)/lib/libprocmon.so $(BUILD)/lib/libprocmon.a
+PROCMON_INCLUDES = $(addprefix $(BUILD)/include/procmon.,h f90 $(if $(shell command -v $(FC)),mod))
+FOR_JOBS = $(PRELOAD) $(PROCMON_LIBRARIES) $(PROCMON_INCLUDES)
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 HELPERS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/helpers/*.c))
 
-all: $(COMMANDS) $(PRELOAD)
-nodes: $(filter-out %/tplot,$(COMMANDS)) $(PRELOAD)
+all: $(COMMANDS) $(FOR_JOBS)
+nodes: $(filter-out %/tplot,$(COMMANDS)) $(FOR_JOBS)
 
 require = for need in $(1); do \
 		{ [ -f $${need%:*} ] || $(CC) $(SOURCE_FLAGS) -DPCRE2_CODE_UNIT_WIDTH=8 -E -include $${need%:*} -x c /dev/null; } >/dev/null 2>&1 || \
@@ -67,10 +71,37 @@ $(BIN)/tplot: $(BUILD)/cmd/tplot.o $(PLOT_OBJECTS) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(PLOT_LIBS) $(LIBS)
 
-# It goes into other people's programs, so CFLAGS, which may have sanitizers, stay out of it.
+# These go into other people's programs, so CFLAGS, which may have sanitizers, stay out of them.
+$(BUILD)/pic/%.o: lib/%.c Makefile | $(BUILD)/has-needs
+	@mkdir -p $(@D)
+	$(CC) $(SOURCE_FLAGS) $(WARNINGS) -O2 -fPIC -fvisibility=hidden -ffunction-sections -fdata-sections \
+		-MMD -MP -c -o $@ $<
+
 $(PRELOAD): lib/preload/line_buffer.c | $(BUILD)/has-needs
 	@mkdir -p $(@D)
 	$(CC) $(WARNINGS) -O2 -shared -fPIC $(LDFLAGS) -o $@ $<
+
+# Of base, only the functions that are called go in: none of those prints or exits.
+PROCMON_OBJECTS = $(patsubst %,$(BUILD)/pic/%.o,$(addprefix base/,clock number output text) \
+	$(addprefix process/,cgroup machine proc process row) \
+	$(addprefix preload/,blocks diary interface monitor resident settings))
+
+$(BUILD)/lib/libprocmon.so: $(PROCMON_OBJECTS) $(BUILD)/pic/preload/endings.o $(BUILD)/pic/preload/namespaces.o
+	@mkdir -p $(@D)
+	$(CC) -shared $(LDFLAGS) -Wl,-soname,$(@F),--gc-sections,-z,nodelete,-z,now,-z,defs -o $@ $^ -pthread -ldl
+
+# As one object, whose inner names cannot clash with a program's.
+$(BUILD)/lib/libprocmon.a: $(PROCMON_OBJECTS)
+	@mkdir -p $(@D)
+	$(CC) -r -nostdlib -Wl,--gc-sections,--gc-keep-exported -o $(BUILD)/pic/procmon.o $^
+	objcopy --localize-hidden --strip-unneeded $(BUILD)/pic/procmon.o
+	rm -f $@ && $(AR) rcs $@ $(BUILD)/pic/procmon.o
+
+$(BUILD)/include/%: lib/preload/%
+	install -D -m 644 $< $@
+
+$(BUILD)/include/procmon.mod: $(BUILD)/include/procmon.f90
+	cd $(@D) && $(FC) -fsyntax-only $(<F) && touch $(@F)
 
 $(BIN)/%.sh: cmd/%.sh Makefile
 	@mkdir -p $(@D)
@@ -111,6 +142,8 @@ $(BUILD)/fuzzer: $(BUILD)/tests/fuzz/readers.o $(PLOT_OBJECTS) $(LIBRARY)
 test-sanitized:
 	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' test
 
+# The examples include procmon.h as users do.
+lint: SOURCE_FLAGS += -Ilib/preload
 C_FILES = $(wildcard cmd/*.c lib/*/*.c tests/*/*.c examples/*.c)
 lint:
 	@clang-format --dry-run --Werror $(C_FILES) $(wildcard lib/*/*.h tests/*/*.h)
@@ -124,14 +157,19 @@ install: all
 	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/share/doc/telemetry"
 	install -m 755 $(COMMANDS) "$(DESTDIR)$(PREFIX)/bin"
 	install -D -m 644 $(PRELOAD) "$(DESTDIR)$(PREFIX)/libexec/telemetry/$(notdir $(PRELOAD))"
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/lib" $(PROCMON_LIBRARIES)
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/include" $(PROCMON_INCLUDES)
 	install -m 644 README.md LICENSE NOTICE "$(DESTDIR)$(PREFIX)/share/doc/telemetry"
-	for page in man/*.[157]; do \
+	for page in man/*.[1357]; do \
 		install -D -m 644 $$page "$(DESTDIR)$(PREFIX)/share/man/man$${page##*.}/$${page#man/}" || exit; \
 	done
 
 uninstall:
 	for command in $(notdir $(COMMANDS)); do rm -f "$(DESTDIR)$(PREFIX)/bin/$$command"; done
-	for page in man/*.[157]; do rm -f "$(DESTDIR)$(PREFIX)/share/man/man$${page##*.}/$${page#man/}"; done
+	for page in man/*.[1357]; do rm -f "$(DESTDIR)$(PREFIX)/share/man/man$${page##*.}/$${page#man/}"; done
+	for file in lib/libprocmon.so lib/libprocmon.a include/procmon.h include/procmon.f90 include/procmon.mod; do \
+		rm -f "$(DESTDIR)$(PREFIX)/$$file"; \
+	done
 	rm -rf "$(DESTDIR)$(PREFIX)/share/doc/telemetry" "$(DESTDIR)$(PREFIX)/libexec/telemetry"
 
 clean:
@@ -140,4 +178,4 @@ clean:
 .PHONY: all nodes setup demo test test-sanitized bench fuzz lint install uninstall clean
 .SECONDARY:
 .DELETE_ON_ERROR:
--include $(wildcard $(C_FILES:%.c=$(BUILD)/%.d))
+-include $(wildcard $(C_FILES:%.c=$(BUILD)/%.d) $(BUILD)/pic/*/*.d)

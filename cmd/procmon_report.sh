@@ -1,0 +1,58 @@
+#!/bin/sh
+# Turns the files of procmon(3) into the table of blocks and pages of plots.
+
+help='Usage: procmon_report.sh [OPTION]... FILE...
+Write the table of blocks of procmon_HOST_PID.txt files, and draw them as PostScript: a page each
+for CPU, free memory, size, stack and faults, with a line for each process and blocks as spans.
+
+  -o, --output FILE    where to draw (default: procmon.ps)
+  -h, --help           show this help
+  -V, --version        show the version
+
+Example: procmon_report.sh -o run.ps procmon_*.txt
+
+See procmon_report.sh(1) for more.'
+
+misuse() {
+	printf '%s\n' "procmon_report.sh: $1" "Try 'procmon_report.sh --help'." >&2
+	exit 2
+}
+
+output=procmon.ps
+while [ $# -gt 0 ]; do
+	case $1 in
+	-o | --output)
+		[ -n "${2-}" ] || misuse "$1 needs a value"
+		output=$2
+		shift
+		;;
+	--output=?*) output=${1#*=} ;;
+	-h | --help) exec printf '%s\n' "$help" ;;
+	-V | --version) exec echo 'procmon_report.sh (telemetry) @VERSION@' ;;
+	--) shift && break ;;
+	-*) misuse "unknown option '$1'" ;;
+	*) break ;;
+	esac
+	shift
+done
+[ $# -gt 0 ] || misuse 'name some files, such as procmon_*.txt'
+
+bin=$(readlink -f -- "$0")
+PATH="${bin%/*}:$PATH"
+
+blocks2table -- "$@" || exit
+
+for file; do
+	shift
+	case $file in
+	*.blocks | *.blocks.gz) continue ;;
+	-*) file=./$file ;;
+	esac
+	set -- "$@" "$file"
+	for blocks in "${file%.txt*}.blocks" "${file%.txt*}.blocks.gz"; do
+		[ ! -f "$blocks" ] || set -- "$@" "--marks=$blocks"
+	done
+done
+unset POSIXLY_CORRECT
+exec tplot -T ps --pages -o "$output" -y cpu_pct -y available_pct -y rss_mib -y virtual_mib -y stack_mib \
+	-y minor_faults_per_s=minor_faults_count -y major_faults_per_s=major_faults_count "$@"

@@ -1,0 +1,9 @@
+/* The library shows a program nothing but what is marked so. */
+#pragma once
+
+#include <dlfcn.h>
+
+#define EXPORTED __attribute__((visibility("default")))
+
+/* Sets a pointer to the function of that name which a later library has, or to NULL. */
+#define FIND_NEXT(pointer, name) (*(void **)&(pointer) = dlsym(RTLD_NEXT, name))

@@ -1,0 +1,241 @@
+#include "preload/monitor.h"
+
+#include <errno.h>
+#include <linux/futex.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "preload/blocks.h"
+#include "preload/diary.h"
+#include "preload/resident.h"
+#include "preload/settings.h"
+
+#define PATIENCE (2 * NANOS)
+#define WATCHING_PERIOD MILLISECONDS(100)
+
+enum { UNSHARE_FIRST = 1 << 1 }; /* CLOSE_RANGE_UNSHARE, which older headers lack */
+
+static struct monitor {
+    pid_t pid, id; /* of the process, and of the thread */
+    pthread_t thread;
+    atomic_bool recording, paused;
+    atomic_uint wishes;
+    atomic_uint asked, answered; /* how often */
+    atomic_bool has_heir, heir_is_alone;
+    sigset_t first_threads_mask;
+    struct diary diary;
+} monitor;
+
+static pthread_key_t first_thread;
+
+static void await_change(atomic_uint *word, unsigned from, int64_t deadline)
+{
+    int64_t left = deadline - clock_steady();
+
+    if (left > 0)
+        syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, from,
+                &(struct timespec){left / NANOS, left % NANOS}, NULL, 0);
+}
+
+static void announce_change(atomic_uint *word)
+{
+    syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
+}
+
+bool monitor_is_recording(void)
+{
+    return monitor.recording;
+}
+
+void monitor_ask(unsigned wishes)
+{
+    if (!monitor.recording || monitor.pid != getpid())
+        return;
+    int error = errno;
+    int64_t deadline = clock_steady() + PATIENCE;
+
+    monitor.wishes |= wishes;
+    unsigned ticket = ++monitor.asked;
+
+    announce_change(&monitor.asked);
+    for (unsigned answered; (int)((answered = monitor.answered) - ticket) < 0 &&
+                            monitor.recording && clock_steady() < deadline;)
+        await_change(&monitor.answered, answered, deadline);
+    errno = error;
+}
+
+static void note_highest(pid_t descriptor, void *highest)
+{
+    *(int *)highest = descriptor;
+}
+
+/* No copy of the program's descriptors may stay, or its pipes would never close. */
+static bool take_own_descriptors(void)
+{
+    int highest = 0;
+
+#ifdef SYS_close_range
+    if (syscall(SYS_close_range, 0, ~0U, UNSHARE_FIRST) == 0)
+        return true;
+#endif
+    if (unshare(CLONE_FILES) != 0)
+        return false;
+    /* Listing them takes a descriptor, and there may be none to spare. */
+    close(STDIN_FILENO);
+    proc_each_entry("/proc/thread-self", "fd", note_highest, &highest);
+    while (highest)
+        close(highest--);
+    return true;
+}
+
+static bool serve(unsigned wishes)
+{
+    if (wishes & MONITOR_COUNT_THREADS)
+        monitor.heir_is_alone = diary_has_only(&monitor.diary, 2);
+    return (!(wishes & MONITOR_SAMPLE) ||
+            diary_write_sample(&monitor.diary, 1 + monitor.has_heir)) &&
+           diary_write_blocks(&monitor.diary, wishes & MONITOR_CUT_BLOCKS) &&
+           !(wishes & MONITOR_STOP);
+}
+
+static void *be_monitor(void *unused)
+{
+    int64_t due = clock_steady();
+
+    monitor.id = (pid_t)syscall(SYS_gettid);
+    prctl(PR_SET_NAME, "procmon");
+    diary_open(&monitor.diary, take_own_descriptors());
+    for (bool going = true; going;) {
+        unsigned asked = monitor.asked, wishes = atomic_exchange(&monitor.wishes, 0);
+        int64_t now = clock_steady();
+
+        if (now >= due) {
+            wishes |= MONITOR_SAMPLE;
+            due += ((now - due) / settings.interval + 1) * settings.interval;
+        }
+        monitor.recording = going = serve(wishes);
+        monitor.answered = asked;
+        announce_change(&monitor.answered);
+        if (going)
+            await_change(&monitor.asked, asked, due);
+    }
+    return unused;
+}
+
+static bool start_thread(pthread_t *thread, void *(*run)(void *), sigset_t *callers_mask)
+{
+    sigset_t all;
+
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, callers_mask);
+    bool started = pthread_create(thread, NULL, run, NULL) == 0;
+
+    pthread_sigmask(SIG_SETMASK, callers_mask, NULL);
+    return started;
+}
+
+/* A program whose first thread has called pthread_exit ends with its last thread. The monitor would
+ * be that for ever, and cannot call exit either, as it lacks the program's stdout. An heir of the
+ * first thread does so. */
+static void *be_heir(void *unused)
+{
+    while (monitor.recording) {
+        clock_sleep(WATCHING_PERIOD);
+        monitor_ask(MONITOR_COUNT_THREADS);
+        if (monitor.heir_is_alone) {
+            pthread_sigmask(SIG_SETMASK, &monitor.first_threads_mask, NULL);
+            exit(EXIT_SUCCESS);
+        }
+    }
+    pthread_join(monitor.thread, NULL);
+    return unused;
+}
+
+static void leave_an_heir(void *unused)
+{
+    pthread_t heir;
+
+    (void)unused;
+    if (monitor.pid != getpid())
+        return;
+    monitor.has_heir = true;
+    if (!start_thread(&heir, be_heir, &monitor.first_threads_mask)) {
+        monitor_ask(MONITOR_END);
+        pthread_join(monitor.thread, NULL);
+    }
+}
+
+static void start_monitor(void)
+{
+    sigset_t mask;
+
+    monitor.recording = true;
+    if (!start_thread(&monitor.thread, be_monitor, &mask)) {
+        monitor.recording = false;
+        return;
+    }
+    monitor.pid = getpid();
+    if (syscall(SYS_gettid) == monitor.pid)
+        pthread_setspecific(first_thread, &monitor);
+    /* The program goes on once there is a first sample, and its descriptors are its own again. */
+    monitor_ask(MONITOR_BLOCKS);
+}
+
+bool monitor_pause(void)
+{
+    if (monitor.pid != getpid() || !monitor.recording || monitor.has_heir ||
+        atomic_exchange(&monitor.paused, true))
+        return false;
+    int error = errno;
+
+    monitor_ask(MONITOR_SAMPLE | MONITOR_STOP);
+    if (monitor.recording)
+        return false;
+    pthread_join(monitor.thread, NULL);
+    /* The kernel counts a thread for a moment after it has been joined. */
+    for (int i = 0; i < 1000 && syscall(SYS_tgkill, monitor.pid, monitor.id, 0) == 0; i++)
+        clock_sleep(MILLISECONDS(1));
+    errno = error;
+    return true;
+}
+
+void monitor_resume(void)
+{
+    int error = errno;
+
+    memset(&monitor, 0, sizeof monitor);
+    start_monitor();
+    errno = error;
+}
+
+/* Any lock may be held by a thread that the child does not have, so nothing is carried over. */
+static void start_in_child(void)
+{
+    int error = errno;
+    bool recording = monitor.recording;
+
+    memset(&monitor, 0, sizeof monitor);
+    blocks_forget();
+    resident_forget();
+    if (recording)
+        start_monitor();
+    errno = error;
+}
+
+void monitor_start(void)
+{
+    if (!settings_read() || !blocks_prepare() ||
+        pthread_key_create(&first_thread, leave_an_heir) != 0)
+        return;
+    /* In this order, an allocator has set up its own handler for fork, and that runs before ours.
+     */
+    start_monitor();
+    pthread_atfork(NULL, NULL, start_in_child);
+}

@@ -1,0 +1,33 @@
+/* The thread that samples the program that it is in, and does all writing.
+ *
+ * It has all signals blocked, so it takes none from the program, and those that its writes raise
+ * stay with it. It has a table of descriptors of its own, which the program cannot see or close. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Whatever else is wished for, finished blocks are written. */
+enum monitor_wish {
+    MONITOR_BLOCKS = 0,
+    MONITOR_SAMPLE = 1,
+    MONITOR_CUT_BLOCKS = 2, /* write the open ones as far as they have come */
+    MONITOR_STOP = 4,
+    MONITOR_COUNT_THREADS = 8,
+    MONITOR_END = MONITOR_SAMPLE | MONITOR_CUT_BLOCKS | MONITOR_STOP,
+};
+
+/* Starts recording, in this process and in all that it forks. */
+void monitor_start(void);
+
+/* False from the first error on. */
+bool monitor_is_recording(void);
+
+/* Ends the thread for a while. If that returns true, monitor_resume starts it again. Both keep
+ * errno. */
+bool monitor_pause(void);
+void monitor_resume(void);
+
+/* Waits until the wishes are met, or for two seconds. It is safe in a signal handler, does nothing
+ * after vfork, and keeps errno. */
+void monitor_ask(unsigned wishes);

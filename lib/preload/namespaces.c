@@ -1,0 +1,29 @@
+/* The kernel lets only a process with one thread into some namespaces. For programs that start
+ * containers, the shared library takes its own thread away during these calls. */
+#include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "preload/exported.h"
+#include "preload/monitor.h"
+
+static int call(long number, int first, int second, bool alone)
+{
+    bool paused = alone && monitor_pause();
+    int result = (int)syscall(number, first, second);
+
+    if (paused)
+        monitor_resume();
+    return result;
+}
+
+EXPORTED int unshare(int flags)
+{
+    return call(SYS_unshare, flags, 0,
+                flags & (CLONE_NEWUSER | CLONE_THREAD | CLONE_SIGHAND | CLONE_VM));
+}
+
+EXPORTED int setns(int fd, int nstype)
+{
+    return call(SYS_setns, fd, nstype, nstype != CLONE_NEWNET);
+}

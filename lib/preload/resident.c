@@ -1,0 +1,117 @@
+#include "preload/resident.h"
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "process/proc.h"
+
+/* A few pages at most come or go in this many nanoseconds. Short blocks, and threads that would
+ * queue for the file, share a reading. */
+enum { FRESH_TIME = 10000 };
+
+/* Out of the way of stdin, stdout, stderr and a shell's redirections, and yet in the smallest
+ * table. */
+enum { LOWEST_DESCRIPTOR = 50 };
+
+static struct resident {
+    _Atomic int64_t time;
+    _Atomic double size;
+    _Atomic uint64_t bytes_read;
+    atomic_bool opening;
+    atomic_int descriptor;
+    _Atomic dev_t device;
+    _Atomic ino_t inode;
+} resident;
+
+/* The program may have closed the descriptor, or given its number to a file of its own. */
+static bool is_ours(int descriptor)
+{
+    struct stat status;
+
+    return descriptor > 0 && fstat(descriptor, &status) == 0 && status.st_ino == resident.inode &&
+           status.st_dev == resident.device;
+}
+
+static void open_again(void)
+{
+    struct stat status;
+    int first = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
+
+    if (first < 0)
+        return;
+    int descriptor = fcntl(first, F_DUPFD_CLOEXEC, LOWEST_DESCRIPTOR);
+
+    close(first);
+    if (descriptor >= 0 && fstat(descriptor, &status) == 0) {
+        resident.device = status.st_dev;
+        resident.inode = status.st_ino;
+        resident.descriptor = descriptor;
+    }
+}
+
+/* Once the first thread has left, the file has only zeros. */
+static double size_in(struct text statm)
+{
+    text_word(&statm);
+    double pages = proc_number(text_word(&statm));
+
+    return pages > 0 ? pages * getpagesize() : NAN;
+}
+
+static double read_size(void)
+{
+    char text[128];
+
+    if (!is_ours(resident.descriptor)) {
+        if (atomic_exchange(&resident.opening, true))
+            return resident_size_slowly();
+        if (!is_ours(resident.descriptor)) {
+            resident.descriptor = -1;
+            open_again();
+        }
+        resident.opening = false;
+    }
+    ssize_t count = pread(resident.descriptor, text, sizeof text, 0);
+
+    if (count <= 0)
+        return NAN;
+    resident.bytes_read += (uint64_t)count;
+    return size_in((struct text){text, (size_t)count});
+}
+
+double resident_size(int64_t now)
+{
+    int cancelling;
+
+    if (now - resident.time < FRESH_TIME)
+        return resident.size;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancelling);
+    double size = read_size();
+
+    pthread_setcancelstate(cancelling, NULL);
+    resident.size = size;
+    resident.time = now;
+    return size;
+}
+
+double resident_size_slowly(void)
+{
+    char buffer[PROC_ROOM];
+
+    return size_in(proc_read((struct proc_file){"/proc/self", "statm", NULL}, buffer));
+}
+
+double resident_bytes_read(void)
+{
+    return (double)resident.bytes_read;
+}
+
+void resident_forget(void)
+{
+    if (is_ours(resident.descriptor))
+        close(resident.descriptor);
+    memset(&resident, 0, sizeof resident);
+}

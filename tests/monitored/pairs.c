@@ -1,0 +1,41 @@
+/* Prints what a start and a stop take together, in microseconds: in a tight loop, and with so much
+ * work between the calls that each has to ask the kernel for the resident size. */
+#include <procmon.h>
+#include <stdio.h>
+#include <time.h>
+
+static double microseconds(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
+}
+
+static double after_work(void (*call)(const char *))
+{
+    double start = microseconds() + 15;
+
+    while (microseconds() < start)
+        continue;
+    call("spaced");
+    return microseconds() - start;
+}
+
+int main(void)
+{
+    enum { TIGHT = 10000000, SPACED = 50000 };
+    double start = microseconds(), spaced = 0;
+
+    for (int i = 0; i < TIGHT; i++) {
+        procmon_start("tight");
+        procmon_stop("tight");
+    }
+    double tight = microseconds() - start;
+
+    for (int i = 0; i < SPACED; i++) {
+        spaced += after_work(procmon_start);
+        spaced += after_work(procmon_stop);
+    }
+    printf("%.2f %.2f\n", tight / TIGHT, spaced / SPACED);
+}
