@@ -38,11 +38,12 @@ PRELOAD = $(BUILD)/libexec/telemetry/line_buffer.so
 PROCMON_LIBRARIES = $(BUILD)/lib/libprocmon.so $(BUILD)/lib/libprocmon.a
 PROCMON_INCLUDES = $(addprefix $(BUILD)/include/procmon.,h f90 $(if $(shell command -v $(FC)),mod))
 FOR_JOBS = $(PRELOAD) $(PROCMON_LIBRARIES) $(PROCMON_INCLUDES)
+SHELL_PARTS = $(patsubst lib/shell/%,$(BUILD)/libexec/telemetry/%,$(wildcard lib/shell/*.sh))
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 HELPERS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/helpers/*.c))
 
-all: $(COMMANDS) $(FOR_JOBS)
-nodes: $(filter-out %/tplot,$(COMMANDS)) $(FOR_JOBS)
+all: $(COMMANDS) $(SHELL_PARTS) $(FOR_JOBS)
+nodes: $(filter-out %/tplot,$(COMMANDS)) $(SHELL_PARTS) $(FOR_JOBS)
 
 require = for need in $(1); do \
 		{ [ -f $${need%:*} ] || $(CC) $(SOURCE_FLAGS) -DPCRE2_CODE_UNIT_WIDTH=8 -E -include $${need%:*} -x c /dev/null; } >/dev/null 2>&1 || \
@@ -103,6 +104,11 @@ $(BUILD)/include/%: lib/preload/%
 $(BUILD)/include/procmon.mod: $(BUILD)/include/procmon.f90
 	cd $(@D) && $(FC) -fsyntax-only $(<F) && touch $(@F)
 
+$(BUILD)/libexec/telemetry/%.sh: lib/shell/%.sh
+	install -D -m 644 $< $@
+
+$(BUILD)/lib/analysis/page.o: lib/analysis/page.css
+
 $(BIN)/%.sh: cmd/%.sh Makefile
 	@mkdir -p $(@D)
 	sed 's/@VERSION@/$(VERSION)/' $< >$@ && chmod +x $@
@@ -149,14 +155,14 @@ lint:
 	@clang-format --dry-run --Werror $(C_FILES) $(wildcard lib/*/*.h tests/*/*.h)
 	@$(CC) -fsyntax-only $(SOURCE_FLAGS) $(WARNINGS) -Werror $(C_FILES)
 	@printf '%s\n' $(C_FILES) | xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- $(SOURCE_FLAGS) $(WARNINGS)
-	shellcheck cmd/*.sh tests/*.sh tests/script/*.sh tests/bench/parts/*.sh tests/run tests/*/run tests/install-packages \
+	shellcheck cmd/*.sh lib/shell/*.sh tests/*.sh tests/script/*.sh tests/bench/parts/*.sh tests/run tests/*/run tests/install-packages \
 		tests/stand-in/* .ci/run
 	mandoc -Tlint -Wwarning man/*
 
 install: all
 	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/share/doc/telemetry"
 	install -m 755 $(COMMANDS) "$(DESTDIR)$(PREFIX)/bin"
-	install -D -m 644 $(PRELOAD) "$(DESTDIR)$(PREFIX)/libexec/telemetry/$(notdir $(PRELOAD))"
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/libexec/telemetry" $(PRELOAD) $(SHELL_PARTS)
 	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/lib" $(PROCMON_LIBRARIES)
 	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/include" $(PROCMON_INCLUDES)
 	install -m 644 README.md LICENSE NOTICE "$(DESTDIR)$(PREFIX)/share/doc/telemetry"

@@ -1,65 +1,82 @@
+#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/command.h"
-#include "base/output.h"
-#include "base/stamp.h"
+#include "base/instant.h"
 #include "formats/run_facts.h"
+#include "formats/run_gpus.h"
 
-static const char help[] = "Usage: runinfo RUN\n"
-                           "   or: runinfo FILE...\n"
-                           "Tell a run's name, format, time zone, start, end and logs.\n"
-                           "\n" COMMAND_HELP "\n"
-                           "Example: runinfo ~/telemetry_stats/2020-02-05_20-29-31\n";
+static const char help[] =
+    "Usage: runinfo [OPTION]... RUN\n"
+    "   or: runinfo [OPTION]... FILE...\n"
+    "Tell a run's name, format, time zone, start, end, state, allocation and logs.\n"
+    "\n"
+    "      --last DURATION  add 'from': the time so long before its end, such as 1h\n"
+    "      --redact         leave out the command, the host and all paths\n"
+    "      --shell          write assignments for eval: run_start='1580930973.194286'\n" COMMAND_HELP
+    "\n"
+    "Example: runinfo ~/telemetry_stats/2020-02-05_20-29-31\n";
 
-static const struct option options[] = {COMMAND_OPTIONS};
+enum { OPTION_LAST = 256, OPTION_REDACT, OPTION_SHELL };
 
-static void write_time(struct output *output, const char *field, int64_t time)
+static const struct option options[] = {
+    {"last", required_argument, NULL, OPTION_LAST},
+    {"redact", no_argument, NULL, OPTION_REDACT},
+    {"shell", no_argument, NULL, OPTION_SHELL},
+    COMMAND_OPTIONS,
+};
+
+static double last = NAN;
+static bool redact, shell;
+
+static void write_assignments(const struct facts *facts, struct output *output)
 {
-    if (time > 0)
-        output_format(output, "%s\t%lld.%06d\n", field, (long long)(time / MICROS),
-                      (int)(time % MICROS));
-}
+    for (size_t i = 0; i < facts->fields.count; i++) {
+        const char *field = facts->fields.texts[i].at;
 
-static void write_text(struct output *output, const char *field, const char *text)
-{
-    if (text)
-        output_format(output, "%s\t%.*s\n", field, (int)strcspn(text, "\n"), text);
-}
-
-static bool describe(const struct run_files *files)
-{
-    struct run_facts facts;
-    struct output output;
-    bool known = run_facts_read(&facts, files);
-
-    output_open(&output, STDOUT_FILENO);
-    if (known) {
-        output_format(&output, "field\tvalue\nformat\t%ld\n", facts.format);
-        write_text(&output, "name", files->name);
-        write_text(&output, "folder", files->folder);
-        write_text(&output, "zone", facts.zone);
-        write_time(&output, "start", facts.start);
-        write_time(&output, "end", facts.end);
-        write_text(&output, "host", facts.host);
-        write_text(&output, "pname", facts.pname);
-        for (int kind = RUN_FIRST_LOG; kind < RUN_FILES; kind++)
-            write_text(&output, run_file_kinds[kind], files->paths[kind]);
+        if (!facts->values[i] || field[strspn(field, "abcdefghijklmnopqrstuvwxyz_")])
+            continue;
+        output_format(output, "run_%s='", field);
+        for (const char *at = facts->values[i]; *at; at++)
+            output_text(output, *at == '\'' ? text_of("'\\''") : (struct text){at, 1});
+        output_text(output, text_of("'\n"));
     }
-    run_facts_free(&facts);
-    return output_finish(&output) && known;
+}
+
+static bool describe(struct facts *facts, const struct run_files *files)
+{
+    double from = fmax(facts_number(facts, "end"), facts_number(facts, "last")) - last;
+    struct output output;
+
+    run_gpus_find(facts, files);
+    facts_set_number(facts, "from", from <= facts_number(facts, "start") ? NAN : from, 6);
+    for (int kind = RUN_FIRST_LOG; kind < RUN_FILES; kind++)
+        facts_set(facts, run_file_kinds[kind], redact ? NULL : files->paths[kind]);
+    if (redact)
+        run_facts_redact(facts);
+    output_open(&output, STDOUT_FILENO);
+    (shell ? write_assignments : facts_write)(facts, &output);
+    return output_finish(&output);
 }
 
 int main(int argc, char **argv)
 {
     struct run_files files;
+    struct facts facts = {0};
 
-    command_option(argc, argv, options, help);
+    for (int option; (option = command_option(argc, argv, options, help)) != -1;) {
+        redact |= option == OPTION_REDACT;
+        shell |= option == OPTION_SHELL;
+        if (option == OPTION_LAST)
+            last = instant_seconds_of_option("--last", optarg);
+    }
     if (optind == argc)
         command_misuse("name a run's folder, or its files");
-    bool sound = run_files_find(&files, argv + optind);
+    bool sound = run_files_find(&files, command_files(argv));
 
-    sound &= files.name && describe(&files);
+    sound &= files.name && run_facts_read(&facts, &files) && describe(&facts, &files);
+    facts_free(&facts);
     run_files_free(&files);
     return sound ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -3,11 +3,17 @@
 # takes its place and supervises them and the command.
 
 help='Usage: start_telemetry_run.sh [OPTION]... -- COMMAND [ARGUMENT]...
-Run a command, record CPU, memory and GPUs meanwhile, and plot them in a new folder.
+Run a command, record its processes and the machine meanwhile, and leave plots and a report
+in a new folder.
 
   -o, --out DIR        make the folder under DIR
                        (default: TELEMETRY_DIR, else ~/telemetry_stats)
   -n, --pname NAME     draw the GPU memory of processes of this name, not of the command
+      --phase PCRE     a line of the output that begins a phase
+      --step PCRE      a line that ends a step
+      --until PCRE     a line that ends a phase
+      --interrupts     also record interrupts
+      --events LIST    also count these events with perf stat: cycles,instructions
       --no-plots       only record
   -h, --help           show this help
   -V, --version        show the version
@@ -24,9 +30,14 @@ misuse() {
 }
 
 out=${TELEMETRY_DIR:-${HOME:-.}/telemetry_stats}
-pname=
+pname='' phase='' step='' until='' interrupts='' events=''
+newline='
+'
 # shellcheck disable=SC2016 # trun sets the variable
-plots='telemetry_plots.sh --quiet -- "$TRUN_FOLDER"'
+{
+	plots='telemetry_plots.sh --quiet -- "$TRUN_FOLDER"'
+	report='telemetry_report.sh --quiet -- "$TRUN_FOLDER"'
+}
 
 arguments=
 if [ -f "${TELEMETRY_COMMAND-}" ]; then
@@ -40,14 +51,24 @@ elif [ -n "${TELEMETRY_COMMAND-}" ]; then
 else
 	while [ $# -gt 0 ]; do
 		case $1 in
-		-o | --out | -n | --pname)
+		--*=*)
+			option=${1%%=*} value=${1#*=} && shift
+			set -- "$option" "$value" "$@" && continue
+			;;
+		-o | --out | -n | --pname | --phase | --step | --until | --events)
 			[ -n "${2-}" ] || misuse "$1 needs a value"
-			case $1 in -o | --out) out=$2 ;; *) pname=$2 ;; esac
+			case $1 in
+			-o | --out) out=$2 ;;
+			-n | --pname) pname=$2 ;;
+			--phase) phase=${phase:+$phase$newline}$2 ;;
+			--step) step=${step:+$step$newline}$2 ;;
+			--until) until=${until:+$until$newline}$2 ;;
+			--events) events=${events:+$events,}$2 ;;
+			esac
 			shift
 			;;
-		--out=?*) out=${1#*=} ;;
-		--pname=?*) pname=${1#*=} ;;
-		--no-plots) plots= ;;
+		--interrupts) interrupts='procpoll --changed /proc/interrupts /proc/softirqs' ;;
+		--no-plots) plots='' report='' ;;
 		-h | --help) exec printf '%s\n' "$help" ;;
 		-V | --version) exec echo 'start_telemetry_run.sh (telemetry) @VERSION@' ;;
 		--) shift && break ;;
@@ -68,6 +89,11 @@ fi
 
 cpu='env -u S_TIME_DEF_TIME LC_ALL=C S_TIME_FORMAT=ISO S_COLORS=never mpstat -P ALL 1'
 memory='procpoll --keys MemTotal,MemFree,Buffers,Cached,Shmem,SReclaimable /proc/meminfo'
+io='procpoll --changed /proc/diskstats /proc/net/dev'
+machine='env LC_ALL=C sh -c "lscpu; nvidia-smi -L 2>/dev/null || :"'
+export TRUN_EVENTS="$events"
+# shellcheck disable=SC2016 # trun sets the pid
+counters='env LC_ALL=C perf stat -I 1000 -x, -e "$TRUN_EVENTS" -p "$TRUN_JOB" --log-fd 1'
 gpu_fields=timestamp,index,uuid,utilization.gpu,utilization.memory,memory.used,memory.total
 gpu_fields=$gpu_fields,power.draw,power.limit,temperature.gpu,clocks.sm,clocks.mem
 gpu_fields=$gpu_fields,clocks_throttle_reasons.active
@@ -85,6 +111,10 @@ fi
 # A subshell still shows the original in /proc; trun takes it from there, and ends the subshell.
 while kill -0 $$; do :; done >/dev/null 2>&1 &
 
-exec trun --out "$out" --environment-of $! --note "pname=$pname" ${arguments:+"$arguments"} \
-	--collect "sys_util=$cpu" --collect "sys_mem=$memory" ${gpu:+--collect "gpu_detail=$gpu"} \
-	${plots:+--then "$plots"} -- "$@"
+exec trun --out "$out" --environment-of $! ${arguments:+"$arguments"} \
+	--note "pname=$pname" --note "phase=$phase" --note "step=$step" --note "until=$until" \
+	--tree tree --stamped output --once "machine=$machine" \
+	--collect "sys_util=$cpu" --collect "sys_mem=$memory" --collect "io=$io" \
+	${gpu:+--collect "gpu_detail=$gpu"} ${interrupts:+--collect "interrupts=$interrupts"} \
+	${events:+--beside "counters=$counters"} \
+	${report:+--then "sh -c '${plots:+$plots; }$report'"} -- "$@"

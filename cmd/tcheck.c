@@ -1,21 +1,25 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "analysis/findings.h"
+#include "analysis/job.h"
 #include "base/command.h"
+#include "base/instant.h"
 
 static const char help[] =
     "Usage: tcheck [OPTION]... [RUN | FILE...]\n"
     "Say what held a run back, in plain words, ordered by the time lost.\n"
     "\n"
-    "      --fail-on LIST   exit with 3 on a finding of these rules, or of 'any'\n" TABLE_HELP
-        COMMAND_HELP "\n"
+    "      --fail-on LIST   exit with 3 on a finding of these rules, or of 'any'\n"
+    "      --stall DURATION how long a job must stand still to have stalled (default: 10min)\n" STAGING_HELP
+        TABLE_HELP COMMAND_HELP "\n"
     "Example: smi2series gpu.csv | tcheck\n";
 
-enum { OPTION_FAIL_ON = 256 };
+enum { OPTION_FAIL_ON = STAGING_OWN, OPTION_STALL };
 
 static const struct option options[] = {
     {"fail-on", required_argument, NULL, OPTION_FAIL_ON},
+    {"stall", required_argument, NULL, OPTION_STALL},
+    STAGING_OPTIONS,
     TABLE_OPTIONS,
     COMMAND_OPTIONS,
 };
@@ -30,7 +34,7 @@ static bool print(const struct findings *findings, const struct run *run, enum t
     if (form != TABLE_TEXT)
         table_write(&table, &output, form);
     else if (findings->count)
-        findings_write(findings, &output, run->period.start, SIZE_MAX);
+        findings_write(findings, &output, run->origin, SIZE_MAX);
     else
         output_text(&output, text_of("No findings.\n"));
     table_free(&table);
@@ -39,25 +43,29 @@ static bool print(const struct findings *findings, const struct run *run, enum t
 
 int main(int argc, char **argv)
 {
+    static struct staging_options staging;
     const char *format = NULL, *fatal = "";
-    struct findings findings = {0};
-    struct run run;
+    double stall = USUAL_STALL_SECONDS;
+    struct job job;
     int status = EXIT_FAILURE;
 
     for (int option; (option = command_option(argc, argv, options, help)) != -1;) {
         if (option == 'f')
             format = optarg;
-        else
+        else if (option == OPTION_FAIL_ON)
             fatal = findings_rules_of_option(optarg);
+        else if (option == OPTION_STALL)
+            stall = instant_seconds_of_option("--stall", optarg);
+        else
+            staging_take_option(&staging, option, optarg);
     }
     enum table_form form = table_form_of_option(format);
 
-    if (run_load(&run, command_files(argv))) {
-        findings_check(&findings, &run);
-        if (print(&findings, &run, form))
-            status = findings_include(&findings, fatal) ? EXIT_FOUND : EXIT_SUCCESS;
-    }
-    findings_free(&findings);
-    run_free(&run);
+    if (job_load(&job, command_files(argv), &staging, stall) &&
+        print(&job.findings, &job.whole, form))
+        status = findings_include(&job.findings, fatal) ? EXIT_FOUND
+                 : job.is_partial                       ? EXIT_FAILURE
+                                                        : EXIT_SUCCESS;
+    job_free(&job);
     return status;
 }

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "analysis/job.h"
 #include "analysis/limits.h"
 #include "base/command.h"
 #include "base/memory.h"
@@ -9,14 +10,15 @@ static const char help[] =
     "Usage: tdiff [OPTION]... BEFORE AFTER\n"
     "Compare two runs phase by phase, and tell change from noise.\n"
     "\n"
-    "      --fail-if LIMIT  exit with 3 on a change such as 'total_s>5%' or 'solve:peak_mib>100'\n" TABLE_HELP
-        COMMAND_HELP "\n"
+    "      --fail-if LIMIT  exit with 3 on a change such as 'total_s>5%' or 'solve:peak_mib>100'\n" STAGING_HELP
+        TABLE_HELP COMMAND_HELP "\n"
     "Example: tdiff --fail-if 'each_s>5%' runs/monday runs/tuesday\n";
 
-enum { OPTION_FAIL_IF = 256 };
+enum { OPTION_FAIL_IF = STAGING_OWN };
 
 static const struct option options[] = {
     {"fail-if", required_argument, NULL, OPTION_FAIL_IF},
+    STAGING_OPTIONS,
     TABLE_OPTIONS,
     COMMAND_OPTIONS,
 };
@@ -39,7 +41,8 @@ static bool print(const struct comparison *comparison, enum table_form form)
 int main(int argc, char **argv)
 {
     static struct limit *limits;
-    static struct run before, after;
+    static struct staging_options staging;
+    static struct job before, after;
     struct comparison comparison;
     const char *format = NULL;
     size_t limit_count = 0;
@@ -48,21 +51,24 @@ int main(int argc, char **argv)
     for (int option; (option = command_option(argc, argv, options, help)) != -1;) {
         if (option == 'f')
             format = optarg;
-        else
+        else if (option == OPTION_FAIL_IF)
             *APPEND(limits, limit_count) = limit_of_option(optarg);
+        else
+            staging_take_option(&staging, option, optarg);
     }
     enum table_form form = table_form_of_option(format);
     char **paths = command_files(argv);
 
     if (argc - optind != 2)
         command_misuse("name two runs");
-    if (run_load(&before, (char *[]){paths[0], NULL}) && run_load(&after, paths + 1)) {
-        comparison_make(&comparison, &before, &after);
+    if (job_load(&before, (char *[]){paths[0], NULL}, &staging, USUAL_STALL_SECONDS) &&
+        job_load(&after, paths + 1, &staging, USUAL_STALL_SECONDS)) {
+        comparison_make(&comparison, &before.whole, &after.whole);
         if (print(&comparison, form))
             status = limits_judge(limits, limit_count, &comparison);
         comparison_free(&comparison);
     }
-    run_free(&before);
-    run_free(&after);
-    return status;
+    job_free(&before);
+    job_free(&after);
+    return !status && (before.is_partial || after.is_partial) ? EXIT_FAILURE : status;
 }

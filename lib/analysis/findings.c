@@ -11,7 +11,7 @@
 
 static const char rules[] = "gpu-idle|gpu-unused|gpu-uneven|gpu-throttled|gpu-shared|gpu-growth|"
                             "one-core|cores-unused|cpu-shared|io-wait|swapping|memory-growth|"
-                            "out-of-memory|slowing|stall|hole";
+                            "out-of-memory|slowing|stall|hole|straggler|idle-node";
 
 const char *findings_rules_of_option(const char *list)
 {

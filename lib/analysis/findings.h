@@ -13,8 +13,11 @@ struct finding {
     char *phase;          /* in which most of it lies, or NULL */
 };
 
-/* All zeros is empty. */
+enum { USUAL_STALL_SECONDS = 10 * MINUTE };
+
+/* All zeros but for the first is empty. */
 struct findings {
+    double stall_seconds; /* for which a job must have stood still */
     struct finding *all;
     size_t count;
 };

@@ -102,6 +102,17 @@ void track_add_track(struct track *track, const struct grid *grid, const struct 
     }
 }
 
+void track_add_foreign(struct track *track, const struct grid *grid, const struct track *other,
+                       const struct grid *others_grid, double factor)
+{
+    struct track moved = {0};
+
+    for (size_t at = 0; other->bins && at < others_grid->count; at++)
+        track_add(&moved, grid, grid_bin(others_grid, at), track_mean(other, at));
+    track_add_track(track, grid, &moved, factor);
+    free(moved.bins);
+}
+
 void track_extend(const struct track *track, const struct grid *grid, struct period period,
                   struct extent *extent)
 {

@@ -43,6 +43,10 @@ void track_add(struct track *track, const struct grid *grid, struct period perio
 void track_add_track(struct track *track, const struct grid *grid, const struct track *other,
                      double factor);
 
+/* Likewise for a track on another grid. */
+void track_add_foreign(struct track *track, const struct grid *grid, const struct track *other,
+                       const struct grid *others_grid, double factor);
+
 /* Adds what is known of a period to an extent. */
 void track_extend(const struct track *track, const struct grid *grid, struct period period,
                   struct extent *extent);

@@ -2,12 +2,18 @@
  * it some condition holds, and speak up if that adds up to enough. tcheck(1) gives their bounds. */
 #pragma once
 
-#include "analysis/findings.h"
+#include "analysis/job.h"
 #include "analysis/words.h"
 
 typedef void rule_group(struct findings *findings, const struct run *run);
 
 rule_group rules_for_gpus, rules_for_cpus, rules_for_memory, rules_for_progress;
+
+/* Adds to the findings of a job that has ranks or hosts. */
+void rules_for_parts(struct job *job);
+
+/* Sorts numbers, the least first. */
+void rules_sort(double *numbers, size_t count);
 
 /* The share of a bin, from 0 to 1, for which a condition holds. NaN counts as 0. */
 typedef double condition(const struct run *run, size_t bin, const void *subject);

@@ -74,7 +74,7 @@ static bool check_one_core(struct findings *findings, const struct run *run)
 
 static void check_unused(struct findings *findings, const struct run *run)
 {
-    double needed = fmax(1, ceil(track_quantile(run_cores(run), &run->grid, 0.95) - 0.15));
+    double needed = run_needed_cores(run, run_cores(run));
     double mean = extent_mean(run_extent(run, run_cores(run)));
 
     if (run_was_granted_cores(run) && needed <= run->cores / 2 && mean >= 0 &&

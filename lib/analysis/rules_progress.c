@@ -3,7 +3,7 @@
 #include "analysis/rules.h"
 #include "base/memory.h"
 
-enum { FEWEST_STEPS = 12, SHORTEST_HOLE_SECONDS = 5 };
+enum { FEWEST_STEPS = 12, OVERDUE_STEPS = 10, SHORTEST_HOLE_SECONDS = 5 };
 
 static const double least_slowing = 1.2;
 
@@ -17,20 +17,13 @@ struct quartiles {
     double lower, median, upper;
 };
 
-static int compare_numbers(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-
-    return (a > b) - (a < b);
-}
-
 static struct quartiles quartiles_of(const struct period *periods, size_t count)
 {
     double *seconds = memory_new(count, sizeof *seconds);
 
     for (size_t i = 0; i < count; i++)
         seconds[i] = period_seconds(periods[i]);
-    qsort(seconds, count, sizeof *seconds, compare_numbers);
+    rules_sort(seconds, count);
     struct quartiles quartiles = {seconds[count / 4], seconds[count / 2], seconds[count * 3 / 4]};
 
     free(seconds);
@@ -129,8 +122,78 @@ static void check_holes(struct findings *findings, const struct run *run)
     free(list);
 }
 
+static bool is_at_work(const struct run *run, size_t bin)
+{
+    return !(track_mean(run_cores(run), bin) < 0.02) ||
+           track_mean(&run->tracks[TRACK_JOB_IO_MIB_PER_S], bin) >= 0.001 ||
+           (run->used_gpu_count && track_peak(&run->tracks[TRACK_GPU_UTIL_PCT], bin) > 0);
+}
+
+/* Returns when the job last did anything. A bin with no sample says nothing either way. */
+static int64_t last_work(const struct run *run)
+{
+    size_t bin = run->grid.count;
+
+    while (bin && (isnan(track_mean(run_cores(run), bin - 1)) || !is_at_work(run, bin - 1)))
+        bin--;
+    return run->grid.edges[bin];
+}
+
+/* Ranks in a deadlock spin, and then only the steps show it. Returns the last, if it is overdue. */
+static const struct mark *overdue_step(const struct run *run, double *longest)
+{
+    const struct mark *last = NULL;
+    size_t count = 0;
+
+    for (const struct mark *mark = run->marks.all; mark != run->marks.all + run->marks.count;
+         mark++) {
+        if (mark->kind == MARK_STEP) {
+            *longest = fmax(*longest, period_seconds((struct period){mark->start, mark->end}));
+            last = mark;
+            count++;
+        } else if (last && mark->start >= last->end) {
+            last = NULL; /* the job has moved on */
+        }
+    }
+    return last && count >= 3 &&
+                   period_seconds((struct period){last->end, run->period.end}) >
+                       OVERDUE_STEPS * *longest
+               ? last
+               : NULL;
+}
+
+static void check_stall(struct findings *findings, const struct run *run)
+{
+    struct finding finding = {
+        .rule = "stall",
+        .period = {last_work(run), run->period.end},
+        .advice =
+            "It may wait for a lock, a peer or a file system. Look at its stack with gdb or py-spy, or end it."};
+    double longest = 0;
+    const struct mark *step = overdue_step(run, &longest);
+
+    /* A job that has ended well was only waiting. */
+    if (facts_number(&run->facts, "status") == 0 && facts_is(&run->facts, "state", "finished"))
+        return;
+    finding.lost = track_extent(run_cores(run), &run->grid, finding.period).covered;
+    if (run->tree_count && finding.lost >= findings->stall_seconds) {
+        findings_add(findings, run, NULL, finding,
+                     "The job has used no CPU or GPU, and done no I/O, for the last %s",
+                     words_of_seconds(finding.lost).text);
+    } else if (step && period_seconds((struct period){step->end, run->period.end}) >=
+                           findings->stall_seconds) {
+        finding.period.start = step->end;
+        finding.lost = period_seconds(finding.period);
+        findings_add(findings, run, NULL, finding,
+                     "No step of '%s' has ended for the last %s; the longest before took %s",
+                     marks_name(&run->marks, step), words_of_seconds(finding.lost).text,
+                     words_of_seconds(longest).text);
+    }
+}
+
 void rules_for_progress(struct findings *findings, const struct run *run)
 {
     check_steps(findings, run);
     check_holes(findings, run);
+    check_stall(findings, run);
 }

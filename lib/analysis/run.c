@@ -63,12 +63,14 @@ static bool read_all(struct run *run, const struct sources *sources, enum pass p
 /* Without its start and end, a run lasts as long as its series. */
 static bool find_period(struct run *run, const struct sources *sources)
 {
-    double start = facts_number(&run->facts, "start"), end = facts_number(&run->facts, "end");
+    double start = facts_number(&run->facts, "start"), from = facts_number(&run->facts, "from");
+    double end = fmax(facts_number(&run->facts, "end"), facts_number(&run->facts, "last"));
 
     run->period = (struct period){INT64_MAX, INT64_MIN};
     if (isnan(start + end) && !read_all(run, sources, PASS_PERIOD))
         return false;
-    run->period.start = isnan(start) ? run->period.start : llround(start * MICROS);
+    run->origin = isnan(start) ? run->period.start : llround(start * MICROS);
+    run->period.start = isnan(from) ? run->origin : llround(from * MICROS);
     run->period.end = isnan(end) ? run->period.end : llround(end * MICROS);
     if (run->period.start >= run->period.end)
         report("the run has no two samples after its start");
@@ -84,6 +86,12 @@ static bool has_been_used(const struct run *run, const struct gpu *gpu)
         return gpu->tracks[GPU_JOB_MIB].bins != NULL;
     return work.integral / 100 >= fmax(LEAST_WORK_SECONDS, 0.02 * work.covered) ||
            run_extent(run, memory).peak - track_quantile(memory, &run->grid, 1e-9) >= LEAST_USE_MIB;
+}
+
+/* The sum of those that are known. */
+static double add(double a, double b)
+{
+    return isnan(a) ? b : isnan(b) ? a : a + b;
 }
 
 static void add_up_gpus(struct run *run)
@@ -102,6 +110,7 @@ static void add_up_gpus(struct run *run)
 
         if (!gpu->is_jobs)
             continue;
+        run->gpu_total_mib = add(run->gpu_total_mib, gpu->total_mib);
         track_add_track(&run->tracks[TRACK_GPU_UTIL_PCT], &run->grid, &gpu->tracks[GPU_UTIL_PCT],
                         1 / (double)run->job_gpu_count);
         track_add_track(&run->tracks[TRACK_GPU_MIB], &run->grid,
@@ -119,6 +128,7 @@ bool run_load(struct run *run, char *const *paths)
                         .quota_cores = NAN,
                         .machine_mib = NAN,
                         .limit_mib = NAN,
+                        .gpu_total_mib = NAN,
                         .oom_kills = NAN};
     bool sound = sources_find(&sources, paths) && read_all(run, &sources, PASS_FACTS) &&
                  find_period(run, &sources);
@@ -132,6 +142,38 @@ bool run_load(struct run *run, char *const *paths)
     }
     sources_free(&sources);
     return sound;
+}
+
+void run_absorb(struct run *whole, struct run *part)
+{
+    static const enum run_track sums[] = {TRACK_BUSY_CORES, TRACK_USED_MIB, TRACK_JOB_CORES,
+                                          TRACK_JOB_MIB,    TRACK_GPU_MIB,  TRACK_GPU_WATTS};
+    struct track *util = &whole->tracks[TRACK_GPU_UTIL_PCT];
+
+    for (size_t i = 0; i < COUNT(sums); i++)
+        track_add_foreign(&whole->tracks[sums[i]], &whole->grid, &part->tracks[sums[i]],
+                          &part->grid, 1);
+    whole->job_gpu_count += part->job_gpu_count;
+    whole->used_gpu_count += part->used_gpu_count;
+    if (part->job_gpu_count) {
+        double share = (double)part->job_gpu_count / (double)whole->job_gpu_count;
+
+        track_add_track(util, &whole->grid, util, -share);
+        track_add_foreign(util, &whole->grid, &part->tracks[TRACK_GPU_UTIL_PCT], &part->grid,
+                          share);
+    }
+    whole->cores = add(whole->cores, part->cores);
+    whole->machine_mib = add(whole->machine_mib, fmin(part->machine_mib, part->limit_mib));
+    whole->gpu_total_mib = add(whole->gpu_total_mib, part->gpu_total_mib);
+    for (size_t i = 0; i < part->tree_count; i++)
+        *APPEND(whole->trees, whole->tree_count) = part->trees[i];
+    part->tree_count = 0;
+}
+
+/* Sampling lets a full core read a little over one. */
+double run_needed_cores(const struct run *run, const struct track *cores)
+{
+    return fmax(1, ceil(track_quantile(cores, &run->grid, 0.95) - 0.15));
 }
 
 bool run_was_granted_cores(const struct run *run)
@@ -150,7 +192,9 @@ double run_peak_mib(const struct run *run)
 
 double run_cpu_seconds(const struct run *run)
 {
-    double seconds = run->tree_count ? 0 : facts_number(&run->facts, "cpu_s");
+    double seconds = run->tree_count                   ? 0
+                     : run->period.start > run->origin ? NAN
+                                                       : facts_number(&run->facts, "cpu_s");
 
     for (size_t i = 0; i < run->tree_count; i++)
         seconds += run->trees[i].cpu_seconds;

@@ -2,8 +2,8 @@
  * and any may be missing. */
 #pragma once
 
-#include "analysis/facts.h"
 #include "analysis/growth.h"
+#include "series/facts.h"
 
 enum run_track {
     /* Of the CPUs that the job may use, whoever uses them. */
@@ -57,6 +57,7 @@ struct gpu {
 struct tree {
     char *rank; /* or NULL */
     double cpu_seconds, peak_mib, read_mib, written_mib;
+    double needed_cores; /* were enough for 95% of the time */
     struct period period;
     struct growth growth;
     char *grower; /* "name (pid 12)" of the process that accounts for most of that, or NULL */
@@ -65,7 +66,8 @@ struct tree {
 struct run {
     struct facts facts;
     struct marks marks;
-    struct period period;
+    int64_t origin;       /* when it started */
+    struct period period; /* that is looked at */
     struct grid grid;
     struct track tracks[RUN_TRACKS];
     struct track logs[RUN_LOGS]; /* cover the time that each log does */
@@ -77,12 +79,15 @@ struct run {
     /* NaN if not known. */
     double cores; /* that the job may use: the lesser of the next two */
     double listed_cores, quota_cores, machine_cores;
-    double machine_mib, limit_mib, oom_kills;
+    double machine_mib, limit_mib, gpu_total_mib, oom_kills;
 };
 
-/* Reads files, of which "-" is stdin, and the *.tsv of folders. A run's own folder stands for its
- * report/. False, and reported, if one cannot be read; the run must be freed either way. */
+/* Reads files, of which "-" is stdin, and the *.tsv of folders. False, and reported, if one cannot
+ * be read; the run must be freed either way. */
 bool run_load(struct run *run, char *const *paths);
+
+/* Adds the run of one host to that of its job, which takes over its trees. */
+void run_absorb(struct run *whole, struct run *part);
 
 void run_free(struct run *run);
 
@@ -108,6 +113,9 @@ static inline const struct track *run_memory(const struct run *run)
 {
     return &run->tracks[run->tree_count ? TRACK_JOB_MIB : TRACK_USED_MIB];
 }
+
+/* How many cores were enough for 95% of the time. */
+double run_needed_cores(const struct run *run, const struct track *cores);
 
 /* Whether the job's cores were set aside for it, and are not just all that the machine has. */
 bool run_was_granted_cores(const struct run *run);

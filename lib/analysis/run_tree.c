@@ -136,6 +136,11 @@ void run_tree_read(struct run *run, struct series_reader *reader)
     }
     tree->growth = growth_find(&reading->tracks[TRACK_JOB_MIB], &run->grid,
                                period_within(tree->period, run->period));
+    tree->needed_cores = run_needed_cores(run, &reading->tracks[TRACK_JOB_CORES]);
+    if (run->period.start > run->origin) {
+        tree->cpu_seconds = run_extent(run, &reading->tracks[TRACK_JOB_CORES]).integral;
+        tree->peak_mib = run_extent(run, &reading->tracks[TRACK_JOB_MIB]).peak;
+    }
     if (reading->most_gain < (tree->growth.last_mib - tree->growth.first_mib) / 2) {
         free(tree->grower);
         tree->grower = NULL;

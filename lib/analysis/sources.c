@@ -11,31 +11,38 @@
 #include "base/memory.h"
 #include "base/report.h"
 
+bool sources_folder_has(const char *folder, const char *suffix)
+{
+    DIR *stream = opendir(folder);
+    const struct dirent *entry = NULL;
+
+    while (stream && (entry = readdir(stream)) && !text_ends(text_of(entry->d_name), suffix))
+        continue;
+    bool found = entry;
+
+    if (stream)
+        closedir(stream);
+    return found;
+}
+
 static int is_series(const struct dirent *entry)
 {
     return *entry->d_name != '.' && text_ends(text_of(entry->d_name), ".tsv");
 }
 
-static bool add_folder(struct sources *sources, const char *path)
+static bool add_folder(struct sources *sources, const char *folder)
 {
-    static const char *const places[] = {"/report/series", "/series", ""};
-    int count = 0;
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, is_series, versionsort);
 
-    for (size_t place = 0; place < COUNT(places) && count <= 0; place++) {
-        char *folder = memory_format("%s%s", path, places[place]);
-        struct dirent **entries = NULL;
-
-        count = scandir(folder, &entries, is_series, versionsort);
-        for (int i = 0; i < count; i++) {
-            *APPEND(sources->files, sources->count) =
-                (struct source_file){memory_format("%s/%s", folder, entries[i]->d_name), false, -1};
-            free(entries[i]);
-        }
-        free(entries);
-        free(folder);
+    for (int i = 0; i < count; i++) {
+        *APPEND(sources->files, sources->count) =
+            (struct source_file){memory_format("%s/%s", folder, entries[i]->d_name), false, -1};
+        free(entries[i]);
     }
+    free(entries);
     if (count <= 0)
-        report("%s: holds no series; telemetry_report.sh makes them of a run's logs", path);
+        report("%s: holds neither the logs of a run nor series", folder);
     return count > 0;
 }
 

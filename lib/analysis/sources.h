@@ -17,6 +17,9 @@ struct sources {
 /* Lists files and the series in folders; see run_load. False, and reported, if one is of no use. */
 bool sources_find(struct sources *sources, char *const *paths);
 
+/* Whether a path is a folder with a file whose name ends so. */
+bool sources_folder_has(const char *folder, const char *suffix);
+
 /* As input_open. */
 bool sources_open(const struct source_file *file, struct input *input);
 

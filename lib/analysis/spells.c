@@ -12,6 +12,18 @@ bool rules_matter(const struct run *run, double seconds)
            (seconds >= 10 * MINUTE && seconds >= 0.02 * run_seconds(run));
 }
 
+static int compare_numbers(const void *left, const void *right)
+{
+    double a = *(const double *)left, b = *(const double *)right;
+
+    return (a > b) - (a < b);
+}
+
+void rules_sort(double *numbers, size_t count)
+{
+    qsort(numbers, count, sizeof *numbers, compare_numbers);
+}
+
 static double seconds_in(const struct spell *spell, const struct grid *grid, struct period period)
 {
     double seconds = 0;

@@ -67,6 +67,9 @@ static void read_more(struct input *input)
     input->whole = newline ? newline + 1 : input->next + whole;
     input->end = text_end(chunk);
     input->ended = chunk.length == 0;
+    /* The rest of a half-written line is yet to come. */
+    if (input->ended && getenv("TELEMETRY_GROWING"))
+        input->end = input->whole > input->next ? input->whole : input->next;
     if (input->ended && source->fault)
         input_fail(input, "%s", source->fault);
     else if (input->ended && source->truncated)

@@ -67,6 +67,15 @@ struct instant instant_of_option(const char *text)
     return instant;
 }
 
+double instant_seconds_of_option(const char *option, const char *text)
+{
+    struct instant instant;
+
+    if (!parse_duration(text, &instant) || instant.kind != INSTANT_ELAPSED || instant.micros <= 0)
+        command_misuse("%s takes a duration such as 90s, 5min or 1h, not '%s'", option, text);
+    return (double)instant.micros / MICROS;
+}
+
 int64_t instant_resolve(struct instant instant, int64_t origin)
 {
     if (instant.kind != INSTANT_TIME_OF_DAY)

@@ -15,5 +15,8 @@ bool instant_parse(const char *text, struct instant *instant);
 /* instant_parse for an option's argument, or NULL for none. A wrong one ends the program. */
 struct instant instant_of_option(const char *text);
 
+/* The seconds of an option's argument, which must be a duration above 0. */
+double instant_seconds_of_option(const char *option, const char *text);
+
 /* The instant's Unix time in microseconds, in a run that starts at `origin`. */
 int64_t instant_resolve(struct instant instant, int64_t origin);

@@ -1,155 +1,218 @@
 #include "formats/run_facts.h"
 
+#include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
+#include <sys/utsname.h>
+#include <unistd.h>
 
-#include "base/csv.h"
-#include "base/input.h"
+#include "base/clock.h"
 #include "base/memory.h"
 #include "base/report.h"
 #include "base/run_format.h"
 #include "base/stamp.h"
-#include "base/zone.h"
-#include "series/columns.h"
+#include "formats/run_clock.h"
 
-enum { LINES_TO_FIRST_STAMP = 20, QUARTER = 15 * MINUTE, FURTHEST_ZONE = 14 * HOUR };
+/* A run that cannot be asked is taken for killed when its samples are late by both of these. It
+ * allows for a file system's caches, and for two machines' clocks. */
+enum { SILENT_SECONDS = 2 * MINUTE, SILENT_INTERVALS = 4 };
 
-/* Microseconds on the run's own clocks, or 0. */
-struct clocks {
-    int64_t first_unix, first_wall;
-    int64_t start, end, duration;
-};
+/* A whole is in the last of these that any part is in. */
+static const char *const states[] = {"finished", "killed", "silent", "running"};
 
-static void replace(char **text, char *value)
-{
-    free(*text);
-    *text = value;
-}
-
-static int64_t micros_in(const char *seconds)
-{
-    double value = strtod(seconds, NULL);
-
-    return value > 0 && value < 1e11 ? llround(value * MICROS) : 0;
-}
-
-/* RUNINFO and DURATION are both a word and a value on each line. */
-static void read_fields(struct input *input, struct run_facts *facts, struct clocks *clocks)
-{
-    for (struct text line; input_line(input, &line) && !input->cut;) {
-        struct text field = text_word(&line);
-        char *value = column_unescape(text_trim(line));
-
-        if (text_is(field, "format"))
-            facts->format = strtol(value, NULL, 10);
-        else if (text_is(field, "start"))
-            facts->start = micros_in(value);
-        else if (text_is(field, "end"))
-            facts->end = micros_in(value);
-        else if (text_is(field, "real"))
-            clocks->duration = micros_in(value);
-        else if (text_is(field, "zone"))
-            replace(&facts->zone, text_copy(text_of(value)));
-        else if (text_is(field, "host"))
-            replace(&facts->host, text_copy(text_of(value)));
-        else if (text_is(field, "pname"))
-            replace(&facts->pname, text_copy(text_of(value)));
-        free(value);
-    }
-}
-
-/* Returns the first stamp that has a date, or is Unix time; 0 if the first lines have none. */
-static int64_t first_stamp(struct input *input, bool *is_unix)
-{
-    struct text line, fields[4];
-    struct stamp stamp;
-    int64_t wall;
-
-    while (input->line < LINES_TO_FIRST_STAMP && input_line(input, &line)) {
-        size_t count = csv_split(line, csv_separator(line), fields, COUNT(fields));
-
-        for (size_t i = 0; i < count && i < COUNT(fields); i++) {
-            if (!stamp_take(&fields[i], &stamp).length)
-                continue;
-            if ((*is_unix = stamp.is_epoch))
-                return stamp.epoch * MICROS;
-            if (stamp_wall(&stamp, &wall))
-                return wall * MICROS + stamp_micros(stamp.fraction);
-        }
-    }
-    return 0;
-}
-
-static void read_file(enum run_file kind, const char *path, struct run_facts *facts,
-                      struct clocks *clocks)
+static void read_fields(struct facts *facts, const char *path)
 {
     struct input input;
-    bool is_unix = false;
 
-    if (!input_open(&input, path))
+    if (!path || !input_open(&input, path))
         return;
-    if (kind == RUN_INFO || kind == RUN_DURATION) {
-        read_fields(&input, facts, clocks);
-    } else if (kind == RUN_START || kind == RUN_END) {
-        int64_t time = first_stamp(&input, &is_unix);
-
-        *(kind == RUN_START ? &clocks->start : &clocks->end) = time;
-        if (!time)
-            input_fail(&input, "holds no time, so its marker is left out");
-    } else {
-        int64_t time = first_stamp(&input, &is_unix);
-        int64_t *first = is_unix ? &clocks->first_unix : &clocks->first_wall;
-
-        if (time && (!*first || time < *first))
-            *first = time;
-    }
+    facts_read(facts, &input);
     input_close(&input);
 }
 
-/* Runs of 2020 do not say their zone, but their collectors start together on two clocks. */
-static int offset_between(const struct clocks *clocks)
+static void read_arguments(struct facts *facts, const char *path)
 {
-    int64_t wall = clocks->first_wall ? clocks->first_wall : clocks->start;
-    int64_t offset = QUARTER * llround((double)(wall - clocks->first_unix) / MICROS / QUARTER);
+    struct input input;
+    struct text line;
 
-    return wall && clocks->first_unix && llabs(offset) <= FURTHEST_ZONE ? (int)offset : 0;
+    if (!path || !input_open(&input, path))
+        return;
+    char *arguments = input_line(&input, &line) && line.length ? text_copy(line) : NULL;
+
+    facts_set(facts, "arguments", arguments);
+    free(arguments);
+    input_close(&input);
 }
 
-static int64_t resolve(int64_t wall, int64_t previous)
+/* The recorder holds a lock on RUNINFO. Another machine may not see that, so there its lack says
+ * nothing. */
+static const char *ask_recorder(const struct facts *facts, const char *path)
 {
-    return wall ? zone_resolve(wall / MICROS, previous / MICROS) * MICROS + wall % MICROS : 0;
+    struct flock lock = {.l_type = F_RDLCK};
+    struct utsname machine;
+    int descriptor = facts_is(facts, "locked", "yes") ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+
+    if (descriptor < 0)
+        return "silent";
+    bool answered = fcntl(descriptor, F_OFD_GETLK, &lock) == 0;
+
+    close(descriptor);
+    uname(&machine);
+    if (answered && lock.l_type != F_UNLCK)
+        return "running";
+    return answered && facts_is(facts, "host", machine.nodename) ? "killed" : "silent";
 }
 
-bool run_facts_read(struct run_facts *facts, const struct run_files *files)
+static size_t rank_of_state(const struct facts *facts)
 {
-    struct clocks clocks = {0};
+    size_t rank = COUNT(states) - 1;
 
-    *facts = (struct run_facts){0};
-    for (enum run_file kind = 0; kind < RUN_FILES; kind++)
-        if (files->paths[kind] && (kind < RUN_FIRST_LOG || (kind != RUN_SYS_UTIL && !facts->zone)))
-            read_file(kind, files->paths[kind], facts, &clocks);
-    if (facts->format > RUN_FORMAT) {
-        report("the run has format %ld, and this version reads up to %d", facts->format,
-               RUN_FORMAT);
+    while (rank && !facts_is(facts, "state", states[rank]))
+        rank--;
+    return rank;
+}
+
+static double add(double a, double b)
+{
+    return isnan(a) ? b : isnan(b) ? a : a + b;
+}
+
+/* Adds the items of a comma-separated list that another lacks. */
+static void unite(struct facts *whole, const struct facts *part, const char *field)
+{
+    const char *old = facts_text(whole, field), *more = facts_text(part, field);
+    char *list = old ? memory_format("%s", old) : NULL;
+
+    for (struct text rest = more ? text_of(more) : (struct text){0}, item;
+         text_split(&rest, ',', &item);) {
+        bool known = false;
+
+        for (struct text others = old ? text_of(old) : (struct text){0}, other;
+             text_split(&others, ',', &other);)
+            known |= text_equal(item, other);
+        if (!known)
+            memory_append(&list, ",", "%.*s", (int)item.length, item.at);
+    }
+    facts_set(whole, field, list);
+    free(list);
+}
+
+static void add_part(struct facts *whole, const struct facts *part)
+{
+    static const struct {
+        const char *field;
+        double (*combine)(double, double);
+        int decimals;
+    } numbers[] = {
+        {"start", fmin, 6}, {"end", fmax, 6},     {"last", fmax, 6}, {"last_interval_s", fmax, 3},
+        {"cpu_s", add, 2},  {"peak_mib", add, 1}, {"ranks", add, 0}};
+    static const char *const shared[] = {"command", "arguments", "label",     "pname", "phase",
+                                         "step",    "until",     "cpu_model", "kernel"};
+    bool is_rank = facts_text(part, "rank");
+
+    for (size_t i = 0; i < COUNT(numbers); i++)
+        facts_set_number(whole, numbers[i].field,
+                         numbers[i].combine(facts_number(whole, numbers[i].field),
+                                            facts_number(part, numbers[i].field)),
+                         numbers[i].decimals);
+    for (size_t i = 0; i < COUNT(shared); i++)
+        if (!facts_text(whole, shared[i]))
+            facts_set(whole, shared[i], facts_text(part, shared[i]));
+    if (rank_of_state(part) >= rank_of_state(whole))
+        facts_set(whole, "state", facts_text(part, "state"));
+    /* A launcher kills the other ranks when one fails, so the first to fail is the cause. */
+    if (facts_number(part, "status") > 0 &&
+        !(facts_number(whole, "failed") <= facts_number(part, "failed"))) {
+        facts_set(whole, "failed_rank", facts_text(part, is_rank ? "rank" : "failed_rank"));
+        for (const char *const *field = (const char *[]){"failed", "status", "signal", NULL};
+             *field; field++)
+            facts_set(whole, *field, facts_text(part, *field));
+    } else if (!facts_text(whole, "status")) {
+        facts_set(whole, "status", facts_text(part, "status"));
+    }
+    if (is_rank) {
+        unite(whole, part, "cpus");
+        unite(whole, part, "visible_gpus");
+    } else {
+        facts_set_number(whole, "hosts", add(facts_number(whole, "hosts"), 1), 0);
+    }
+}
+
+static void read_own(struct facts *facts, const struct run_files *files)
+{
+    facts_set(facts, "format", "0");
+    facts_set(facts, "name", files->name);
+    facts_set(facts, "folder", files->folder);
+    read_fields(facts, files->paths[RUN_INFO]);
+    read_fields(facts, files->paths[RUN_DURATION]);
+    read_arguments(facts, files->paths[RUN_ARGUMENTS]);
+    run_clock_settle(facts, files);
+    facts_set_number(facts, "cpu_s", facts_number(facts, "usr") + facts_number(facts, "sys"), 2);
+    if (facts_text(facts, "rank"))
+        facts_set(facts, "ranks", "1");
+    if (facts_text(facts, "rank") && facts_number(facts, "status") > 0)
+        facts_set(facts, "failed", facts_text(facts, "end"));
+    if (!files->part_count)
+        facts_set(facts, "state",
+                  facts_text(facts, "end") ? "finished"
+                                           : ask_recorder(facts, files->paths[RUN_INFO]));
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): a job has hosts, and a host has ranks. */
+static void read_all(struct facts *facts, const struct run_files *files)
+{
+    read_own(facts, files);
+    for (size_t i = 0; i < files->part_count; i++) {
+        struct run_files part_files;
+        struct facts part = {0};
+
+        if (run_files_find(&part_files, (char *[]){files->parts[i], NULL})) {
+            read_all(&part, &part_files);
+            add_part(facts, &part);
+        }
+        facts_free(&part);
+        run_files_free(&part_files);
+    }
+    if (!facts_is(facts, "state", "finished")) {
+        facts_set(facts, "end", NULL);
+        run_clock_find_last(facts, files);
+    }
+}
+
+bool run_facts_read(struct facts *facts, const struct run_files *files)
+{
+    static const char *const passing[] = {"real",   "usr",    "sys",
+                                          "locked", "failed", "last_interval_s"};
+
+    read_all(facts, files);
+    if (facts_number(facts, "format") > RUN_FORMAT) {
+        report("the run has format %s, and this version reads up to %d",
+               facts_text(facts, "format"), RUN_FORMAT);
         return false;
     }
-    if (!facts->zone || !zone_set(facts->zone)) {
-        replace(&facts->zone, zone_fixed(offset_between(&clocks)));
-        zone_set(facts->zone);
-    }
-    facts->start = facts->start ? facts->start : resolve(clocks.start, 0);
-    facts->end = facts->end ? facts->end : resolve(clocks.end, facts->start);
-    /* A fixed offset misses a change of daylight-saving time, which the duration shows. */
-    int64_t excess = (facts->end - facts->start - clocks.duration) / MICROS;
+    double age = (double)clock_real() / NANOS - facts_number(facts, "last");
 
-    if (clocks.duration && llabs(llabs(excess) - HOUR) < MINUTE)
-        facts->end -= (int64_t)(excess > 0 ? HOUR : -HOUR) * MICROS;
+    if (facts_is(facts, "state", "silent"))
+        facts_set(
+            facts, "state",
+            age <= fmax(SILENT_SECONDS, SILENT_INTERVALS * facts_number(facts, "last_interval_s"))
+                ? "running"
+                : "killed");
+    if (!facts_is(facts, "state", "finished"))
+        facts_set_number(facts, "age_s", age < 0 ? 0 : age, 1);
+    for (size_t i = 0; i < COUNT(passing); i++)
+        facts_set(facts, passing[i], NULL);
     return true;
 }
 
-void run_facts_free(struct run_facts *facts)
+void run_facts_redact(struct facts *facts)
 {
-    free(facts->zone);
-    free(facts->host);
-    free(facts->pname);
+    static const char *const private[] = {"command", "arguments", "host", "label", "folder",
+                                          "pname",   "phase",     "step", "until"};
+
+    /* A host's folder has its name. */
+    if (facts_text(facts, "ranks") && !facts_text(facts, "hosts"))
+        facts_set(facts, "name", NULL);
+    for (size_t i = 0; i < COUNT(private); i++)
+        facts_set(facts, private[i], NULL);
 }

@@ -9,8 +9,9 @@
 #include "base/text.h"
 
 const char *const run_file_kinds[RUN_FILES] = {
-    "RUNINFO",      "STARTTIME", "ENDTIME",  "DURATION",   "sys_util", "sys_mem",
-    "gpu_mem_long", "gpu_mem",   "gpu_long", "gpu_detail", "gpu_apps", "gpu",
+    "RUNINFO",      "STARTTIME",  "ENDTIME",  "DURATION",   "CMD_ARGS", "sys_util", "sys_mem",
+    "gpu_mem_long", "gpu_mem",    "gpu_long", "gpu_detail", "gpu_apps", "gpu",      "tree",
+    "io",           "interrupts", "counters", "output",     "machine",  "routines",
 };
 
 struct candidate {
@@ -72,8 +73,14 @@ static bool is_bystander(const char *path)
 {
     struct text name = text_of(basename(path));
 
-    return text_starts(name, "SIMLOG_") || text_starts(name, "CMD_ARGS_") ||
+    return text_starts(name, "SIMLOG_") || text_starts(name, "report.") ||
            text_starts(name, "PARSED_") || is_folder(path);
+}
+
+/* A job's folder has no logs of its own. */
+static bool shows_a_run(const struct candidate *file)
+{
+    return file->kind >= RUN_FIRST_LOG || file->kind == RUN_INFO;
 }
 
 /* The log whose name most files share, or NULL. */
@@ -85,7 +92,7 @@ static const struct candidate *find_typical(const struct search *search)
     for (size_t i = 0; i < search->count; i++) {
         size_t votes = 0;
 
-        for (size_t j = 0; j < search->count && search->candidates[i].kind >= RUN_FIRST_LOG; j++)
+        for (size_t j = 0; j < search->count && shows_a_run(&search->candidates[i]); j++)
             votes += text_equal(search->candidates[i].name, search->candidates[j].name);
         if (votes > most) {
             most = votes;
@@ -120,6 +127,46 @@ static bool choose(struct run_files *files, const struct search *search, bool in
     return all;
 }
 
+static void end_search(struct search *search)
+{
+    for (size_t i = 0; i < search->count; i++)
+        free(search->candidates[i].path);
+    free(search->candidates);
+}
+
+bool run_files_are_in(const char *folder)
+{
+    struct search search = {0};
+
+    consider_folder(&search, text_of(folder));
+    bool found = find_typical(&search);
+
+    end_search(&search);
+    return found;
+}
+
+static int may_be_part(const struct dirent *entry)
+{
+    return *entry->d_name != '.' && (entry->d_type == DT_DIR || entry->d_type == DT_UNKNOWN);
+}
+
+static void find_parts(struct run_files *files)
+{
+    struct dirent **entries = NULL;
+    int count = scandir(files->folder, &entries, may_be_part, versionsort);
+
+    for (int i = 0; i < count; i++) {
+        char *path = memory_format("%s/%s", files->folder, entries[i]->d_name);
+
+        if (run_files_are_in(path))
+            *APPEND(files->parts, files->part_count) = path;
+        else
+            free(path);
+        free(entries[i]);
+    }
+    free(entries);
+}
+
 bool run_files_find(struct run_files *files, char *const *paths)
 {
     struct search search = {0};
@@ -143,19 +190,22 @@ bool run_files_find(struct run_files *files, char *const *paths)
         files->folder = text_copy(
             slash ? text_between(typical->path, slash + (slash == typical->path)) : text_of("."));
         all &= choose(files, &search, in_folder);
+        if (in_folder && files->paths[RUN_INFO])
+            find_parts(files);
     } else {
         report("%s: no logs of a run", paths[0]);
     }
-    for (size_t i = 0; i < search.count; i++)
-        free(search.candidates[i].path);
-    free(search.candidates);
-    return all && typical;
+    end_search(&search);
+    return all && files->name;
 }
 
 void run_files_free(struct run_files *files)
 {
     for (int kind = 0; kind < RUN_FILES; kind++)
         free(files->paths[kind]);
+    for (size_t i = 0; i < files->part_count; i++)
+        free(files->parts[i]);
+    free(files->parts);
     free(files->name);
     free(files->folder);
 }

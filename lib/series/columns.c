@@ -11,6 +11,7 @@ static const struct unit units[] = {
     {"_mb_per_s", "Throughput", "MB/s", 1e6},
     {"_per_s", "Rate", "1/s", 1},
     {"_pct", "Utilization", "%", 1},
+    {"_cores", "Utilization", "cores", 100},
     {"_bytes", "Memory", "bytes", 1},
     {"_kib", "Memory", "KiB", 1 << 10},
     {"_mib", "Memory", "MiB", 1 << 20},

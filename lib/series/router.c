@@ -71,25 +71,6 @@ static void plan(struct router *router)
             add_recipe(router, &selection->choices[c], &selection->choices[c].formulas[f], f);
 }
 
-/* A filter on a key that this series lacks lets all pass: it is meant for another file. */
-static bool passes(const struct series_reader *reader, const struct choice *choice)
-{
-    bool passed = true;
-
-    for (size_t i = 0; i < choice->filter_count && passed; i++) {
-        size_t column = series_find(reader, choice->filters[i].key);
-
-        if (column == reader->count || reader->columns[column].kind == COLUMN_VALUE ||
-            column == reader->time_column)
-            continue;
-        char *value = column_unescape(series_text(reader, column));
-
-        passed = key_filter_passes(&choice->filters[i], text_of(value));
-        free(value);
-    }
-    return passed;
-}
-
 static const struct thing *describe_thing(struct router *router)
 {
     struct catalogue *catalogue = router->catalogue;
@@ -143,8 +124,8 @@ static void add_route(struct router *router, size_t number)
     for (size_t i = 0; i < router->recipe_count; i++) {
         struct recipe *recipe = &router->recipes[i];
 
-        if (!passes(&router->reader, &catalogue->selection->common) ||
-            !passes(&router->reader, recipe->quantity->asked))
+        if (!choice_passes(&router->reader, &catalogue->selection->common) ||
+            !choice_passes(&router->reader, recipe->quantity->asked))
             continue;
         thing = thing ? thing : describe_thing(router);
         void *line = router->make_line(router->consumer, recipe->quantity, thing);

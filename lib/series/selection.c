@@ -88,6 +88,25 @@ bool key_filter_passes(const struct key_filter *filter, struct text value)
     return filter->negated;
 }
 
+bool choice_passes(const struct series_reader *reader, const struct choice *choice)
+{
+    bool passed = true;
+
+    for (size_t i = 0; i < choice->filter_count && passed; i++) {
+        size_t column = series_find(reader, choice->filters[i].key);
+
+        if (column == reader->count || reader->columns[column].kind == COLUMN_VALUE ||
+            column == reader->time_column)
+            continue;
+        struct text value = series_text(reader, column);
+        char *plain = memchr(value.at, '\\', value.length) ? column_unescape(value) : NULL;
+
+        passed = key_filter_passes(&choice->filters[i], plain ? text_of(plain) : value);
+        free(plain);
+    }
+    return passed;
+}
+
 void selection_take_option(struct selection *selection, int option, char *argument)
 {
     if (option == 'k')

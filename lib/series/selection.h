@@ -1,7 +1,7 @@
 /* Which columns and keys of series a user wants. Texts point into the command line. */
 #pragma once
 
-#include "base/text.h"
+#include "series/reader.h"
 
 enum { MOST_TERMS = 16 };
 
@@ -56,3 +56,7 @@ struct choice *selection_current(struct selection *selection);
 bool selection_add_filter(struct selection *selection, const char *filter);
 
 bool key_filter_passes(const struct key_filter *filter, struct text value);
+
+/* Whether the current row passes all filters. One on a key that the series lacks is meant for
+ * another file, and lets all pass. */
+bool choice_passes(const struct series_reader *reader, const struct choice *choice);

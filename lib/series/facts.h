@@ -13,11 +13,18 @@ struct facts {
 /* Whether an input, which is left unread, is such a table. */
 bool facts_recognise(struct input *input);
 
-/* Adds its rows. A later value of a field replaces the earlier. */
+/* Adds its rows, or any lines of a word and its value. A later value of a field replaces the
+ * earlier. */
 void facts_read(struct facts *facts, struct input *input);
 
 /* Sets a field to a copy of a value, or with NULL forgets it. */
 void facts_set(struct facts *facts, const char *field, const char *value);
+
+/* Sets a field to a number, or with NaN forgets it. */
+void facts_set_number(struct facts *facts, const char *field, double number, int decimals);
+
+/* Writes the table. */
+void facts_write(const struct facts *facts, struct output *output);
 
 /* NULL if it is not known. */
 const char *facts_text(const struct facts *facts, const char *field);

@@ -1,4 +1,4 @@
-#include "analysis/facts.h"
+#include "series/facts.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -26,8 +26,9 @@ static void keep(struct facts *facts, struct text field, char *value)
 
 void facts_read(struct facts *facts, struct input *input)
 {
-    for (struct text line, field; input_line(input, &line);)
-        if (text_split(&line, '\t', &field) && line.length)
+    for (struct text line, field; input_line(input, &line) && !input->cut;)
+        if ((field = text_word(&line)).length && (line = text_trim(line)).length &&
+            !text_is(field, "field"))
             keep(facts, field, column_unescape(line));
 }
 
@@ -37,6 +38,26 @@ void facts_set(struct facts *facts, const char *field, const char *value)
 
     keep(facts, text_of(padded), value ? text_copy(text_of(value)) : NULL);
     free(padded);
+}
+
+void facts_set_number(struct facts *facts, const char *field, double number, int decimals)
+{
+    char *text = isfinite(number) ? memory_format("%.*f", decimals, number) : NULL;
+
+    facts_set(facts, field, text);
+    free(text);
+}
+
+void facts_write(const struct facts *facts, struct output *output)
+{
+    output_text(output, text_of("field\tvalue\n"));
+    for (size_t i = 0; i < facts->fields.count; i++) {
+        char *escaped = facts->values[i] ? column_escape(text_of(facts->values[i])) : NULL;
+
+        if (escaped)
+            output_format(output, "%s\t%s\n", facts->fields.texts[i].at, escaped);
+        free(escaped);
+    }
 }
 
 const char *facts_text(const struct facts *facts, const char *field)

@@ -1,0 +1,109 @@
+#include <dirent.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/command.h"
+#include "base/memory.h"
+#include "base/report.h"
+#include "base/stamp.h"
+#include "formats/run_facts.h"
+#include "series/table.h"
+
+static const char help[] =
+    "Usage: runlist [OPTION]... [FOLDER]...\n"
+    "List the runs in folders, a row each (default: TELEMETRY_DIR, else ~/telemetry_stats).\n"
+    "\n" TABLE_HELP COMMAND_HELP "\n"
+    "Example: runlist ~/telemetry_stats\n";
+
+static const struct option options[] = {TABLE_OPTIONS, COMMAND_OPTIONS};
+
+static enum table_form form;
+
+static void add_row(struct table *table, const struct facts *facts)
+{
+    double start = facts_number(facts, "start");
+    double seconds = fmax(facts_number(facts, "end"), facts_number(facts, "last")) - start;
+    const char *command = facts_text(facts, "command");
+
+    if (form != TABLE_TEXT && isnan(start))
+        table_add_number(table, NAN, 1);
+    else if (form != TABLE_TEXT)
+        table_add_time(table, llround(start * MICROS));
+    table_add_text(table, facts_text(facts, "name"));
+    table_add_text(table, facts_text(facts, "state"));
+    table_add_number(table, facts_number(facts, "status"), 3);
+    table_add_number(table, seconds, 4);
+    table_add_number(
+        table, facts_is(facts, "state", "finished") ? facts_number(facts, "cpu_s") / seconds : NAN,
+        2);
+    table_add_number(table, facts_number(facts, "peak_mib"), 3);
+    table_add_number(table, fmax(facts_number(facts, "hosts"), 1), 1);
+    table_add_text(table, facts_text(facts, "host"));
+    table_add_text(table, facts_text(facts, "slurm_job"));
+    table_add_text(table, facts_text(facts, "label"));
+    table_add_text(table, command ? command : facts_text(facts, "arguments"));
+}
+
+static bool add_run(struct table *table, char *path)
+{
+    struct run_files files;
+    struct facts facts = {0};
+    bool sound = run_files_find(&files, (char *[]){path, NULL});
+
+    if (files.name && run_facts_read(&facts, &files))
+        add_row(table, &facts);
+    else
+        sound = false;
+    facts_free(&facts);
+    run_files_free(&files);
+    return sound;
+}
+
+static int may_be_run(const struct dirent *entry)
+{
+    return *entry->d_name != '.' && strcmp(entry->d_name, "latest") != 0;
+}
+
+static bool add_folder(struct table *table, char *folder)
+{
+    struct dirent **entries = NULL;
+    size_t before = table->cell_count;
+    bool sound = true;
+
+    if (run_files_are_in(folder))
+        return add_run(table, folder);
+    for (int i = 0, count = scandir(folder, &entries, may_be_run, versionsort); i < count; i++) {
+        char *path = memory_format("%s/%s", folder, entries[i]->d_name);
+
+        sound &= !run_files_are_in(path) || add_run(table, path);
+        free(path);
+        free(entries[i]);
+    }
+    free(entries);
+    if (sound && table->cell_count == before)
+        report("%s: is no folder of runs", folder);
+    return sound && table->cell_count > before;
+}
+
+int main(int argc, char **argv)
+{
+    const char *format = NULL, *own = getenv("TELEMETRY_DIR"), *home = getenv("HOME");
+    char *usual = own && *own ? memory_format("%s", own)
+                              : memory_format("%s/telemetry_stats", home ? home : ".");
+    struct table table = {0};
+    bool sound = true;
+
+    while (command_option(argc, argv, options, help) != -1)
+        format = optarg;
+    form = table_form_of_option(format);
+    table_add_columns(&table, form == TABLE_TEXT ? "" : "time");
+    table_add_columns(
+        &table,
+        "run state status duration_s cores_count peak_mib hosts_count host slurm_job label name");
+    for (char **folder = optind < argc ? argv + optind : (char *[]){usual, NULL}; *folder; folder++)
+        sound &= add_folder(&table, *folder);
+    sound &= table.cell_count && table_print(&table, form);
+    table_free(&table);
+    free(usual);
+    return sound ? EXIT_SUCCESS : EXIT_FAILURE;
+}

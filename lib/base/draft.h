@@ -1,0 +1,10 @@
+/* Files that appear whole or not at all. */
+#pragma once
+
+#include "base/output.h"
+
+typedef void draft_writer(struct output *output, const void *subject);
+
+/* Writes to stdout for "-", and straight into what is no regular file. False, and reported, if that
+ * fails. */
+bool draft_save(const char *path, draft_writer *writer, const void *subject);

@@ -1,0 +1,129 @@
+# shellcheck shell=sh disable=SC2154 # runinfo sets run_*, and script.sh the rest
+# Which filter makes which series of a run. They go to the folder $series, and a log that is missing
+# or bad leaves none. Each run needs a subshell, which keeps its variables to itself.
+
+# load_facts FOLDER, or FILE...: sets run_FIELD for each fact, and the run's time zone.
+load_facts() {
+	unset run_name run_sys_util run_start run_end run_from run_status run_hosts
+	facts=$(runinfo --shell ${last:+--last "$last"} -- "$@") || fail
+	eval "$facts"
+	[ -n "$run_name" ] || return
+	export TZ="$run_zone"
+	[ "$run_state" = finished ] || export TELEMETRY_GROWING=yes
+}
+
+# filter COMMAND ARGUMENT...: runs a filter on the run's clock.
+filter() {
+	program=$1 && shift
+	"$program" ${run_start:+--date "@$run_start"} "$@" || fail
+}
+
+has_rows() {
+	[ -f "$1" ] && { read -r _ && read -r _; } <"$1"
+}
+
+# keep NAME COMMAND ARGUMENT...: keeps the output as a series, and succeeds, if it has rows.
+keep() {
+	kept=$series/$1.tsv && shift
+	"$@" >"$kept"
+	has_rows "$kept" || ! rm -f -- "$kept"
+}
+
+# refer NAME FILE: for a log that is a series already.
+refer() {
+	case $2 in /*) log=$2 ;; *) log=$PWD/$2 ;; esac
+	[ ! -s "$log" ] || ln -sf -- "$log" "$series/$1.tsv"
+}
+
+cpu_series() {
+	[ -z "$run_sys_util" ] || keep cpu filter mpstat2parsed --summary ${run_cpus:+--cpus "$run_cpus"} -- "$run_sys_util"
+}
+
+memory_series() {
+	[ -z "$run_sys_mem" ] || keep memory filter meminfo2used -- "$run_sys_mem"
+}
+
+# gpu_detail has the same samples as gpu_long, and names the GPU of each.
+gpu_series() {
+	log=${run_gpu_detail:-${run_gpu_long:-$run_gpu}}
+	[ -z "$log" ] || keep gpu filter smi2series ${gpus:+--gpus "$gpus"} -- "$log"
+}
+
+# That no process is selected is no fault here.
+gpu_process_series() {
+	[ -n "$run_gpu_apps" ] || return 0
+	keep gpu_job gpumemfilter --series --job -- "$run_gpu_apps" 2>/dev/null
+	keep others gpumemfilter --series --others -- "$run_gpu_apps" 2>/dev/null
+}
+
+io_series() {
+	[ -z "$run_io" ] || keep io filter io2series --all -- "$run_io"
+}
+
+tree_series() {
+	[ -z "$run_tree" ] || refer tree "$run_tree"
+	for log in "$run_folder"/rank.*/tree_*; do
+		rank=${log%/*}
+		refer "${rank##*/}" "$log"
+	done
+}
+
+# The patterns given now replace those given when recording. Of many ranks, the first one speaks.
+marks_series() {
+	set --
+	IFS=$newline && set -f
+	for pattern in $patterns; do set -- "$@" "$pattern"; done
+	if [ $# -eq 0 ]; then
+		for pattern in $run_phase; do set -- "$@" "--phase=$pattern"; done
+		for pattern in $run_step; do set -- "$@" "--step=$pattern"; done
+		for pattern in $run_until; do set -- "$@" "--until=$pattern"; done
+	fi
+	unset IFS && set +f
+	[ $# -gt 0 ] || return 0
+	for log in "$run_output" "$run_folder"/rank.0/output_* "$run_folder"/*/rank.0/output_* "$run_folder"/rank.*/output_* ''; do
+		[ ! -s "$log" ] || break
+	done
+	[ -n "$log" ] || { say "$run_name: has no output with times, so no phases" && return; }
+	ended=${run_end:-$run_last}
+	keep marks filter log2marks "$@" ${redact:+--numbered} ${run_start:+--start "@$run_start"} ${ended:+--end "@$ended"} -- "$log"
+}
+
+block_series() {
+	number=0
+	for log in "$run_folder"/procmon/*.blocks* "$run_folder"/rank.*/procmon/*.blocks*; do
+		refer "blocks.$((number += 1))" "$log"
+	done
+}
+
+# all_series: all that the analysis takes of one machine.
+all_series() {
+	runinfo ${last:+--last "$last"} ${redact:+--redact} -- "$run_folder" >"$series/facts.tsv" 2>/dev/null &
+	cpu_series &
+	{ memory_series; gpu_series; gpu_process_series; io_series; } &
+	tree_series
+	block_series
+	wait
+}
+
+# host_series: all_series of each host of a job, in hosts/NAME.
+host_series() {
+	runinfo ${last:+--last "$last"} ${redact:+--redact} -- "$run_folder" >"$series/facts.tsv" 2>/dev/null
+	count=0
+	for folder in "$run_folder"/*/; do
+		set -- "$folder"RUNINFO_*
+		[ -f "$1" ] || continue
+		host=${folder%/} && host=${host##*/} && count=$((count + 1))
+		[ -z "$redact" ] || host=host$count
+		mkdir -p -- "$series/hosts/$host"
+		(series=$series/hosts/$host && load_facts "$folder" && all_series) &
+		[ $((count % 4)) -ne 0 ] || wait
+	done
+	wait
+}
+
+# run_series FOLDER: all series of the run or job whose facts are loaded.
+run_series() {
+	series=$1
+	marks_series &
+	if [ -n "$run_hosts" ]; then host_series; else all_series; fi
+}

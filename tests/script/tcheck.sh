@@ -1,0 +1,340 @@
+# shellcheck shell=sh disable=SC2016
+# tcheck and tdiff on made-up series of 100 seconds. Each rule fires once, and is silent just short
+# of that. workloads.sh has real ones.
+
+# series NAME 'COLUMNS' 'AWK': the program prints the rows of second t with row(FIELDS).
+series() {
+	mkdir -p "$(dirname "run/$1")"
+	awk -v columns="time $2" -v last="${SECONDS_LONG:-100}" '
+		function put(line) { gsub(/ /, "\t", line); print line }
+		function row(fields) { put(sprintf("%.3f", 1798865000 + t) " " fields) }
+		BEGIN { srand('"${SEED:-1}"'); put(columns); for (t = 0; t <= last; t++) { '"$3"' } }' >"run/$1.tsv"
+}
+
+# facts FIELD VALUE...
+facts() {
+	printf '%s\t%s\n' field value start 1798865000 end $((1798865000 + ${SECONDS_LONG:-100})) "$@" >run/facts.tsv
+}
+
+# cpus BUSY [IOWAIT_PCT [NODE_CORES]], on 8 cores
+cpus() {
+	series cpu 'cores_count busy_count busiest_pct iowait_pct steal_pct node_cores_count' \
+		'b = '"$1"'; row(8 " " b " " (b > 1 ? 100 : 100 * b) " " ('"${2:-0}"') " 0 '"${3:-8}"'")'
+}
+
+# tree CORES [MIB [DISK_MIB_PER_S [FAULTS_PER_S]]]: one process.
+tree() {
+	series "${TREE:-tree}" 'pid cpu_pct rss_mib cpu_s read_mib written_mib major_faults_count cgroup_used_mib cgroup_limit_mib cgroup_oom_kills_count name' '
+		c = '"$1"'; m = '"${2:-500}"'; s += t ? c : 0; d += '"${3:-0}"'; f += '"${4:-0}"'
+		line = 100 * c " " m " " s " " d " 0 " f " " m " 4000 '"${KILLS:-0}"'"
+		row("7 " line " sim"); row("all " line " all")'
+}
+
+# gpus UTIL [MIB [CLOCK CAPPED THERMAL]], for g from 0 to GPUS - 1
+gpus() {
+	series gpu 'gpu util_pct mem_used_mib mem_total_mib power_w sm_clock_mhz power_capped_pct thermal_slowdown_pct' '
+		for (g = 0; g < '"${GPUS:-1}"'; g++) {
+			u = '"$1"'
+			row(g " " u " " ('"${2:-2000}"') " 8000 " 50 + 2 * u " " ('"${3:-1500}"') " " ('"${4:-0}"') " " ('"${5:-0}"'))
+		}'
+}
+
+# steps COUNT SECONDS: back to back, numbered i.
+steps() {
+	awk 'BEGIN { srand('"${SEED:-1}"'); print "time\tsource\tduration_s\tname"
+		for (i = 0; i < '"$1"'; i++) { d = '"$2"'; printf "%.6f\tstep\t%.6f\tcycle\n", 1798865000 + at, d; at += d } }' >run/marks.tsv
+}
+
+healthy() {
+	rm -rf run
+	cpus '7.6 + rand() / 5'
+	tree '7.5 + rand() / 5' 't < 10 ? 50 * t + 1 : 500 + 5 * rand()'
+	series memory 'used_mib total_mib swap_used_mib' 'row("3000 16000 100")'
+	facts status 0 state finished
+}
+
+# finds 'RULES' [TEXT]...
+finds() {
+	exits 0 tcheck run
+	is "$(cat err)" ''
+	is "$(column rule)" "$1"
+	shift
+	for text; do has out "$text"; done
+}
+
+test_a_healthy_run_has_no_findings() {
+	healthy
+	GPUS=4 gpus 't < 4 ? 0 : 85 + 15 * rand()' 't < 5 ? 400 * t : 6000' '1400 + 100 * rand()' 100
+	steps 200 '(i ? 0.4 : 3) + rand() / 10 + (i % 50 == 49) * 2'
+	finds ''
+	is "$(tcheck -f text --fail-on any run)" 'No findings.'
+}
+
+test_rule_gpu_idle() {
+	healthy
+	cpus 't <= 15 ? 1 : 7.6'
+	tree 't <= 15 ? 1 : 7.5'
+	gpus 't <= 15 ? 0 : 95'
+	printf 'time\tsource\tduration_s\tname\n1798865000\tphase\t15\tInitializing\n1798865015\tphase\t85\tSolving\n' >run/marks.tsv
+	finds gpu-idle "GPU 0 idle for 15 s (15%) during 'Initializing', while one core was saturated."
+	is "$(column time) $(column duration_s) $(column lost_s) $(column phase)" '1798865000.000 15 15 Initializing'
+	exits 3 tcheck --fail-on hole,gpu-idle run
+	exits 0 tcheck --fail-on hole run
+	exits 2 tcheck --fail-on idle run
+	healthy
+	GPUS=2 gpus 't % 5 ? 95 : 0'
+	finds gpu-idle 'GPUs 0 and 1 idle for 20 s (20%).'
+	gpus 't <= 9 ? 0 : 95'
+	finds ''
+}
+
+test_rule_gpu_unused() {
+	healthy
+	GPUS=3 gpus 'g ? 0 : 95' 'g ? 3 : 2000'
+	finds gpu-unused 'GPUs 1 and 2 were not used'
+	facts gpus 0
+	finds ''
+	gpus 0 3
+	facts
+	finds ''
+	facts visible_gpus 0
+	finds gpu-unused 'GPU 0 was not used'
+}
+
+test_rule_gpu_uneven() {
+	healthy
+	GPUS=2 gpus 'g ? 60 : 90'
+	finds gpu-uneven 'GPU 0 was 90% busy on average, and GPU 1 60%'
+	GPUS=2 gpus 'g ? 70 : 90'
+	finds ''
+}
+
+test_rule_gpu_throttled() {
+	healthy
+	gpus 99 2000 't > 60 ? 750 : 1500' 0 't > 60 ? 100 : 0'
+	finds gpu-throttled 'by heat or the hardware for 40 s (40%), at 750 MHz against a best of 1500 MHz'
+	is "$(column lost_s)" 20
+	gpus 99 2000 't > 2 ? 1200 : 1500' 100
+	finds gpu-throttled 'by the power limit for 98 s'
+	gpus 99 2000 't > 2 ? 1300 : 1500' 100
+	finds ''
+}
+
+test_rule_gpu_shared() {
+	healthy
+	GPUS=2 gpus 95
+	series gpu_job 'gpu pid mem_used_mib name' 'row("0 7 900 sim")'
+	series others 'gpu pid mem_used_mib name' 'if (t >= 50) { row("0 8 300 other"); row("0 9 400 other") }'
+	facts gpus 0
+	finds gpu-shared 'held up to 700 MiB on GPU 0 for 50 s (50%)'
+	series others 'gpu pid mem_used_mib name' 'row("1 8 3000 other")'
+	finds ''
+}
+
+test_rule_one_core() {
+	healthy
+	cpus 't > 70 ? 1 : 7.6'
+	tree 't > 70 ? 1 : 7.5'
+	finds one-core 'The job used only one of 8 cores, and saturated it, for 30 s (30%)'
+	gpus 95
+	finds ''
+	rm run/gpu.tsv run/tree.tsv
+	finds one-core 'The machine used only one'
+	tree 't > 70 ? 1.3 : 7.5'
+	finds ''
+}
+
+test_rule_cores_unused() {
+	healthy
+	cpus 3 0 128
+	tree 3
+	finds cores-unused 'granted 8 cores. It used 3 on average'
+	cpus 3
+	finds ''
+	cpus 5 0 128
+	tree 5
+	finds ''
+}
+
+test_rule_cpu_shared() {
+	healthy
+	cpus 8
+	tree 't > 60 ? 4 : 7.9'
+	finds cpu-shared "Processes outside the job took 4 of the job's 8 cores for 40 s"
+	is "$(column lost_s)" 20
+	cpus 6.5
+	tree 4
+	finds ''
+}
+
+test_rule_io_wait() {
+	healthy
+	cpus 't > 80 ? 0.2 : 7.6' 't > 80 ? 10 : 0'
+	tree 't > 80 ? 0.2 : 7.5' 500 't > 80 ? 40 : 0'
+	finds io-wait 'for 20 s (20%): 0.80 cores waiting, 0.20 working'
+	tree 't > 80 ? 0.2 : 7.5'
+	finds ''
+}
+
+test_rule_swapping() {
+	healthy
+	series memory 'used_mib total_mib swap_used_mib' 'row((t > 50 ? 15500 : 9000) " 16000 " (t > 50 ? 1124 : 100))'
+	tree 7.5 500 0 't > 50 ? 900 : 0'
+	finds swapping 'for 50 s (50%): swap in use rose by 1 GiB, and the job had 900 major faults a second'
+	tree 7.5
+	finds ''
+}
+
+test_rule_memory_growth() {
+	healthy
+	tree 7.5 '1000 + 10 * t'
+	finds memory-growth 'in sim (pid 7), grew steadily by 10 MiB a second' 'reaches the limit of 3.91 GiB 3 min 20 s after'
+	for memory in 't < 60 ? 1000 + 10 * t : 1600' '1000 + 20 * (t % 25)' 't < 50 ? 1000 : 2000' '1000 + t / 4'; do
+		tree 7.5 "$memory"
+		finds ''
+	done
+}
+
+test_rule_gpu_growth() {
+	healthy
+	gpus 95 '2000 + 40 * t'
+	finds gpu-growth 'on GPU 0 grew steadily by 40 MiB a second' "the GPU's 7.81 GiB"
+	gpus 95 't < 30 ? 200 * t : 6000'
+	finds ''
+}
+
+test_rule_out_of_memory() {
+	healthy
+	KILLS=1 tree 7.5 3990
+	facts status 137
+	finds out-of-memory 'killed 1 process in' '3.9 GiB of 3.91 GiB'
+	tree 7.5 3990
+	finds ''
+}
+
+test_rule_slowing() {
+	healthy
+	steps 200 '(i < 100 ? 0.3 : 0.6) + rand() / 1000'
+	finds slowing "The 200 steps of 'cycle' slowed down by 100%"
+	between 27 "$(column lost_s)" 33
+	steps 200 'i < 100 ? 0.4 : 0.46'
+	finds ''
+	steps 16 '3 + 4 * (i % 2) + (i > 11)'
+	finds ''
+}
+
+test_rule_hole() {
+	healthy
+	series memory 'used_mib total_mib' 'if (t <= 40 || t > 70) row("3000 16000")'
+	finds hole 'no samples of memory for 30 s'
+	series memory 'used_mib total_mib' 'if (t <= 80) row("3000 16000")'
+	finds hole 'memory for 20 s'
+	series memory 'used_mib total_mib' 'if (t <= 40 || t > 43) row("3000 16000")'
+	finds ''
+}
+
+test_rule_stall() {
+	SECONDS_LONG=1000
+	healthy
+	cpus 't > 300 ? 0 : 7.6'
+	tree 't > 300 ? 0 : 7.5'
+	facts state running
+	finds stall 'for the last 11 min 40 s'
+	exits 0 tcheck --stall 15min --fail-on stall run
+	tree 't > 300 ? 0 : 7.5' 500 1
+	finds ''
+	healthy
+	steps 100 2
+	finds ''
+	facts state running
+	finds stall "No step of 'cycle' has ended for the last 13 min 20 s"
+	steps 3 100
+	finds ''
+}
+
+test_findings_are_ordered_by_time_lost() {
+	healthy
+	cpus 't > 40 ? 1 : 7.6'
+	tree 't > 40 ? 1 : 7.5' '1000 + 10 * t'
+	steps 100 'i < 50 ? 0.8 : 1.1'
+	finds 'one-core slowing memory-growth'
+	is "$(tcheck -f json run | jq -r '.[1].rule')" slowing
+}
+
+# host NAME CORES...: a host of a job, with a rank for each number of cores.
+host() {
+	name=$1 && shift
+	for cores; do
+		TREE=hosts/$name/rank.$((ranks += 1)) tree "$cores" "${MIB:-500}"
+	done
+	cp run/facts.tsv "run/hosts/$name"
+}
+
+job() {
+	rm -rf run && mkdir run
+	ranks=-1
+	facts ranks 4
+}
+
+test_rules_of_a_job() {
+	job && host a 2 2 && host b 2 2.2
+	finds ''
+	job && host a 0.5 0.5 && host b 0.5 2
+	finds straggler 'Rank 3 on b took 3 min 20 s of CPU time and the median rank 50 s'
+	job && SECONDS_LONG=70 host a 2 2 && SECONDS_LONG=70 host b 2 && host b 2
+	sed -i 's/^end.*/end\t1798865070/' run/hosts/a/facts.tsv
+	finds straggler 'Rank 3 on b ran on for 30 s'
+	job && host a 2 2 2 && host b 0.01
+	finds idle-node 'b was idle'
+	job && host a 2 2 && host b 2 && MIB='1000 + 10 * t' host b 2
+	finds memory-growth 'On b: The memory of rank 3'
+}
+
+test_a_bare_series_is_checked() {
+	gpus 't > 50 ? 0 : 90'
+	tcheck <run/gpu.tsv >out
+	has out 'GPU 0 idle for 50 s (50%).'
+	refuses 'mpstat2parsed --summary' tcheck "$GOLDEN/cpus.tsv"
+	refuses 'holds neither' tcheck .
+}
+
+# variant NAME STEP_SECONDS UTIL MIB ARGUMENTS
+variant() {
+	healthy
+	steps 160 "$2"
+	gpus "$3"
+	tree 7.5 "$4"
+	facts command "sim --size 5 $5 --out here"
+	rm -rf "$1" && mv run "$1"
+}
+
+# difference NAME COLUMN: the change and the verdict.
+difference() {
+	awk -F '\t' -v name="$1" -v column="$2" '$8 == name && $2 == column { print $5, $7 }' out
+}
+
+test_noise_is_told_from_change() {
+	variant before '0.3 + rand() / 3' '70 + 20 * rand()' 1000 '--fast 0'
+	for seed in 2 3 4 5 6; do
+		SEED=$seed variant after '0.3 + rand() / 3' '70 + 20 * rand()' 1000 '--fast 0'
+		exits 0 tdiff --fail-if 'each_s>0%' --fail-if 'each_s<0%' before after
+		is "$(column verdict | tr ' ' '\n' | sort -u)" same
+	done
+	variant before '0.5' 75 1000 '--fast 0'
+	variant after '0.55' 50 1050 '--fast 1'
+	exits 0 tdiff before after
+	is "$(difference cycle each_s), $(difference all gpu_util_pct), $(difference all peak_mib)" '10 higher, -33.3 lower, 5 unsure'
+	is "$(difference cycle gpu_each_j)" '-17.5 lower'
+	has out '... --fast 0 ... -> ... --fast 1 ...'
+}
+
+test_a_limit_gives_an_exit_status() {
+	variant before 0.5 75 1000 ''
+	variant after 0.55 50 1050 ''
+	exits 3 tdiff --fail-if 'each_s>5%' before after
+	has err 'step: cycle went from 0.5 s to 0.55 s'
+	exits 0 tdiff --fail-if 'each_s>15%' --fail-if 'total_s>1%' --fail-if 'peak_mib>60' before after
+	exits 3 tdiff --fail-if 'cycle:gpu_util_pct<-20' before after
+	refuses 'do not both have' tdiff --fail-if 'cylce:each_s>5%' before after
+	exits 2 tdiff --fail-if 'speed>5%' before after
+}
