@@ -141,6 +141,8 @@ static _Noreturn void be_sampler(const struct supervisor *supervisor, const stru
     setsid();
     prctl(PR_SET_NAME, "tree-sampler");
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (!watch_is_possible())
+        _exit(EXIT_FAILURE);
     /* Until the job has become its command, it has our name and size. */
     poll(&(struct pollfd){supervisor->gate, POLLIN, 0}, 1, EXEC_PATIENCE);
     int error = watch_job(watch, supervisor->reaper, supervisor->started, end);

@@ -98,6 +98,15 @@ static bool is_process(pid_t pid)
     return !(leader > 0 && leader != pid);
 }
 
+bool watch_is_possible(void)
+{
+    bool possible = proc_is_usable();
+
+    if (!possible)
+        report("no series of processes: /proc is missing, or is that of another pid namespace");
+    return possible;
+}
+
 bool watch_process(const struct watch *watch, pid_t pid)
 {
     static struct watcher watcher;
@@ -105,7 +114,7 @@ bool watch_process(const struct watch *watch, pid_t pid)
 
     watcher.watch = watch;
     proc_keep_files();
-    if (!is_process(pid))
+    if (!watch_is_possible() || !is_process(pid))
         return false;
     if (tree_open(&watcher.tree, NULL, watch->pss))
         tree_add(&watcher.tree, pid);

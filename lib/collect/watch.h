@@ -9,6 +9,9 @@ struct watch {
     bool pss;
 };
 
+/* False, and reported, if /proc is of no use. */
+bool watch_is_possible(void);
+
 /* Watches a process until it and its descendants have ended. False, and reported, if there is no
  * such process or the series cannot be written. */
 bool watch_process(const struct watch *watch, pid_t pid);

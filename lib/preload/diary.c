@@ -118,11 +118,13 @@ static bool choose_files(struct diary *diary)
 static void leave_out_library(struct diary *diary, int own_threads)
 {
     double *values = diary->row.values, before[VALUE_COUNT], own[VALUE_COUNT];
+    char folder[PROC_FOLDER_ROOM];
     struct rusage all, monitor;
 
+    proc_own_folder(folder);
     memcpy(before, values, sizeof before);
     memcpy(values, diary->process.row.values, sizeof before);
-    process_read_io((struct proc_file){"/proc/thread-self", "io", &diary->own_io}, own);
+    process_read_io((struct proc_file){folder, "io", &diary->own_io}, own);
     own[VALUE_RCHAR] += resident_bytes_read();
     for (int i = VALUE_READ; i <= VALUE_WCHAR; i++)
         values[i] = larger(before[i], values[i] < own[i] ? 0 : values[i] - larger(own[i], 0));

@@ -16,11 +16,6 @@ void procmon_stop_(const char *name, size_t length);
  * then records for both. */
 static void (*other_start)(const char *, size_t), (*other_stop)(const char *, size_t);
 
-static void finish(void)
-{
-    monitor_ask(MONITOR_END);
-}
-
 /* The priority puts these outside the program's own, if the library is linked statically. */
 __attribute__((constructor(101))) static void at_start(void)
 {
@@ -28,17 +23,17 @@ __attribute__((constructor(101))) static void at_start(void)
 
     FIND_NEXT(other_start, "procmon_start_");
     FIND_NEXT(other_stop, "procmon_stop_");
-    dlerror();
     if (!other_start) {
         monitor_start();
-        at_quick_exit(finish);
+        at_quick_exit(monitor_finish);
     }
+    dlerror();
     errno = error;
 }
 
 __attribute__((destructor(101))) static void at_end(void)
 {
-    finish();
+    monitor_finish();
 }
 
 static struct text name_of(const char *name, size_t length)

@@ -1,5 +1,6 @@
 #include "preload/monitor.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <linux/futex.h>
 #include <pthread.h>
@@ -25,7 +26,7 @@ enum { UNSHARE_FIRST = 1 << 1 }; /* CLOSE_RANGE_UNSHARE, which older headers lac
 static struct monitor {
     pid_t pid, id; /* of the process, and of the thread */
     pthread_t thread;
-    atomic_bool recording, paused;
+    atomic_bool recording, paused, joined;
     atomic_uint wishes;
     atomic_uint asked, answered; /* how often */
     atomic_bool has_heir, heir_is_alone;
@@ -34,6 +35,9 @@ static struct monitor {
 } monitor;
 
 static pthread_key_t first_thread;
+
+/* That ends a forked child in which a thread is started. */
+static bool has_thread_sanitizer;
 
 static void await_change(atomic_uint *word, unsigned from, int64_t deadline)
 {
@@ -71,6 +75,22 @@ void monitor_ask(unsigned wishes)
     errno = error;
 }
 
+/* False if the thread is still at work, as on a disk that hangs. */
+static bool join(void)
+{
+    if (monitor.recording || monitor.pid != getpid())
+        return false;
+    if (!atomic_exchange(&monitor.joined, true))
+        pthread_join(monitor.thread, NULL);
+    return true;
+}
+
+void monitor_finish(void)
+{
+    monitor_ask(MONITOR_END);
+    join();
+}
+
 static void note_highest(pid_t descriptor, void *highest)
 {
     *(int *)highest = descriptor;
@@ -79,6 +99,7 @@ static void note_highest(pid_t descriptor, void *highest)
 /* No copy of the program's descriptors may stay, or its pipes would never close. */
 static bool take_own_descriptors(void)
 {
+    char folder[PROC_FOLDER_ROOM];
     int highest = 0;
 
 #ifdef SYS_close_range
@@ -89,7 +110,8 @@ static bool take_own_descriptors(void)
         return false;
     /* Listing them takes a descriptor, and there may be none to spare. */
     close(STDIN_FILENO);
-    proc_each_entry("/proc/thread-self", "fd", note_highest, &highest);
+    proc_own_folder(folder);
+    proc_each_entry(folder, "fd", note_highest, &highest);
     while (highest)
         close(highest--);
     return true;
@@ -154,7 +176,7 @@ static void *be_heir(void *unused)
             exit(EXIT_SUCCESS);
         }
     }
-    pthread_join(monitor.thread, NULL);
+    join();
     return unused;
 }
 
@@ -166,10 +188,8 @@ static void leave_an_heir(void *unused)
     if (monitor.pid != getpid())
         return;
     monitor.has_heir = true;
-    if (!start_thread(&heir, be_heir, &monitor.first_threads_mask)) {
-        monitor_ask(MONITOR_END);
-        pthread_join(monitor.thread, NULL);
-    }
+    if (!start_thread(&heir, be_heir, &monitor.first_threads_mask))
+        monitor_finish();
 }
 
 static void start_monitor(void)
@@ -177,7 +197,7 @@ static void start_monitor(void)
     sigset_t mask;
 
     monitor.recording = true;
-    if (!start_thread(&monitor.thread, be_monitor, &mask)) {
+    if (!proc_is_usable() || !start_thread(&monitor.thread, be_monitor, &mask)) {
         monitor.recording = false;
         return;
     }
@@ -196,9 +216,8 @@ bool monitor_pause(void)
     int error = errno;
 
     monitor_ask(MONITOR_SAMPLE | MONITOR_STOP);
-    if (monitor.recording)
+    if (!join())
         return false;
-    pthread_join(monitor.thread, NULL);
     /* The kernel counts a thread for a moment after it has been joined. */
     for (int i = 0; i < 1000 && syscall(SYS_tgkill, monitor.pid, monitor.id, 0) == 0; i++)
         clock_sleep(MILLISECONDS(1));
@@ -224,7 +243,7 @@ static void start_in_child(void)
     memset(&monitor, 0, sizeof monitor);
     blocks_forget();
     resident_forget();
-    if (recording)
+    if (recording && !has_thread_sanitizer)
         start_monitor();
     errno = error;
 }
@@ -234,6 +253,7 @@ void monitor_start(void)
     if (!settings_read() || !blocks_prepare() ||
         pthread_key_create(&first_thread, leave_an_heir) != 0)
         return;
+    has_thread_sanitizer = dlsym(RTLD_DEFAULT, "__tsan_init");
     /* In this order, an allocator has set up its own handler for fork, and that runs before ours.
      */
     start_monitor();

@@ -23,6 +23,9 @@ void monitor_start(void);
 /* False from the first error on. */
 bool monitor_is_recording(void);
 
+/* Writes the last rows, and waits for the thread to end. */
+void monitor_finish(void);
+
 /* Ends the thread for a while. If that returns true, monitor_resume starts it again. Both keep
  * errno. */
 bool monitor_pause(void);

@@ -16,7 +16,7 @@ static void add(struct block_total *total, struct block_total more)
     total->longest = larger(total->longest, more.longest);
     if (isnan(more.change))
         return;
-    total->largest_change = total->measured_calls
+    total->largest_change = total->measured_calls > 0
                                 ? larger(total->largest_change, more.largest_change)
                                 : more.largest_change;
     total->measured_calls += more.calls;
@@ -44,7 +44,7 @@ static bool find_columns(struct series_reader *reader, const char *names, size_t
 static void read_blocks(struct block_table *totals, struct series_reader *reader)
 {
     enum { NAME, CALLS, TOTAL, LONGEST, CHANGE, LARGEST, COLUMNS };
-    size_t at[COLUMNS];
+    size_t at[COLUMNS] = {0};
 
     if (!find_columns(
             reader, "name calls_count total_s longest_s rss_change_mib largest_rss_change_mib", at))
@@ -72,7 +72,7 @@ static void read_blocks(struct block_table *totals, struct series_reader *reader
 static void read_life(struct block_table *totals, struct series_reader *reader)
 {
     enum { PID, RSS, COLUMNS };
-    size_t at[COLUMNS];
+    size_t at[COLUMNS] = {0};
     int64_t start = 0, end = 0;
     double first = NAN, last = NAN;
     bool started = false, is_tree = false;
@@ -162,15 +162,15 @@ static void add_row(struct table *table, const struct block_total *total)
 {
     char *name = column_unescape(text_of(total->name));
     /* Without this, sums of decimal fractions that cancel would come out as 1e-17. */
-    double change = total->measured_calls ? round(1000 * total->change) / 1000 + 0.0 : NAN;
+    double change = total->measured_calls > 0 ? round(1000 * total->change) / 1000 + 0.0 : NAN;
 
     table_add_number(table, total->calls, DIGITS);
-    table_add_number(table, total->calls ? total->seconds : NAN, DIGITS);
+    table_add_number(table, total->calls > 0 ? total->seconds : NAN, DIGITS);
     table_add_number(table, total->seconds / total->calls, DIGITS);
-    table_add_number(table, total->calls ? total->longest : NAN, DIGITS);
+    table_add_number(table, total->calls > 0 ? total->longest : NAN, DIGITS);
     table_add_number(table, change, DIGITS);
     table_add_number(table, change / total->measured_calls, DIGITS);
-    table_add_number(table, total->measured_calls ? total->largest_change : NAN, DIGITS);
+    table_add_number(table, total->measured_calls > 0 ? total->largest_change : NAN, DIGITS);
     table_add_text(table, name);
     free(name);
 }

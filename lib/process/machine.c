@@ -1,7 +1,6 @@
 #include "process/machine.h"
 
 #include <sys/resource.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -31,7 +30,7 @@ void machine_read(struct machine *machine, pid_t pid, double values[VALUE_COUNT]
     cgroup_read(&machine->cgroup, values);
 }
 
-static double room_under(int resource, double used)
+static double room_under(unsigned resource, double used)
 {
     struct rlimit limit;
 
@@ -49,7 +48,7 @@ double machine_room(void)
     machine_read_memory(&machine);
     proc_forget(&machine.meminfo);
     cgroup_find(&machine.cgroup, getpid(), machine.total);
-    proc_folder(folder, getpid(), (pid_t)syscall(SYS_gettid));
+    proc_own_folder(folder);
     proc_fields((struct proc_file){folder, "status", NULL},
                 (struct proc_field[]){{"VmSize:", &size}, {"VmData:", &data}, {0}});
     double room = smaller(smaller(machine.available, machine.cgroup.room),

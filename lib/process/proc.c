@@ -41,6 +41,19 @@ void proc_folder(char folder[PROC_FOLDER_ROOM], pid_t pid, pid_t thread)
         snprintf(folder, PROC_FOLDER_ROOM, "/proc/%d", pid);
 }
 
+void proc_own_folder(char folder[PROC_FOLDER_ROOM])
+{
+    proc_folder(folder, getpid(), (pid_t)syscall(SYS_gettid));
+}
+
+bool proc_is_usable(void)
+{
+    char link[PROC_FOLDER_ROOM];
+    ssize_t length = readlink("/proc/self", link, sizeof link);
+
+    return length > 0 && proc_number((struct text){link, (size_t)length}) == getpid();
+}
+
 static int acquire(struct proc_file file)
 {
     char path[PATH_MAX];

@@ -28,6 +28,12 @@ void proc_forget(int *kept);
 /* Writes "/proc/PID", or with a thread that is not 0, "/proc/PID/task/THREAD". */
 void proc_folder(char folder[PROC_FOLDER_ROOM], pid_t pid, pid_t thread);
 
+/* The folder of the calling thread. /proc/thread-self came only with Linux 3.17. */
+void proc_own_folder(char folder[PROC_FOLDER_ROOM]);
+
+/* Whether /proc is there, and has the pids that this process knows and not another namespace's. */
+bool proc_is_usable(void);
+
 /* Returns the start of a file. It is empty, with errno set, if that cannot be read. */
 struct text proc_read(struct proc_file file, char buffer[PROC_ROOM]);
 

@@ -28,7 +28,7 @@ static bool kernel_lists_children(void)
 {
     char folder[PROC_FOLDER_ROOM];
 
-    proc_folder(folder, getpid(), getpid());
+    proc_own_folder(folder);
     return proc_fields((struct proc_file){folder, "children", NULL}, &(struct proc_field){0});
 }
 

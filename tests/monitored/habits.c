@@ -193,7 +193,7 @@ static void on_alarm(int number)
 
 static void exit_in_handler(void)
 {
-    signal(SIGALRM, on_alarm);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm}, NULL);
     setitimer(ITIMER_REAL, &(struct itimerval){{0, 500}, {0, 500}}, NULL);
     for (;;)
         pair("interrupted");

@@ -2,6 +2,7 @@
  * work between the calls that each has to ask the kernel for the resident size. */
 #include <procmon.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <time.h>
 
 static double microseconds(void)
@@ -22,20 +23,27 @@ static double after_work(void (*call)(const char *))
     return microseconds() - start;
 }
 
+static int rising(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
 int main(void)
 {
     enum { TIGHT = 10000000, SPACED = 50000 };
-    double start = microseconds(), spaced = 0;
+    static double spaced[SPACED];
+    clock_t start = clock();
 
     for (int i = 0; i < TIGHT; i++) {
         procmon_start("tight");
         procmon_stop("tight");
     }
-    double tight = microseconds() - start;
+    double tight = 1e6 * (double)(clock() - start) / CLOCKS_PER_SEC / TIGHT;
 
     for (int i = 0; i < SPACED; i++) {
-        spaced += after_work(procmon_start);
-        spaced += after_work(procmon_stop);
+        spaced[i] = after_work(procmon_start);
+        spaced[i] += after_work(procmon_stop);
     }
-    printf("%.2f %.2f\n", tight / TIGHT, spaced / SPACED);
+    qsort(spaced, SPACED, sizeof *spaced, rising);
+    printf("%.2f %.2f\n", tight, spaced[SPACED / 2]);
 }

@@ -178,6 +178,13 @@ test_library_lets_a_program_into_a_namespace() {
 	is_sound procmon_*.txt
 }
 
+test_library_in_a_program_with_thread_sanitizer() {
+	{ cc -fsanitize=thread -D_GNU_SOURCE -o plain "$TESTS/helpers/burden.c" && ./plain; } || skip 'no ThreadSanitizer here'
+	shared cc -fsanitize=thread "$TESTS/../examples/leak.c"
+	exits 0 ./program 0
+	is "$(cat err) $(latest step source procmon_*.blocks)" ' block'
+}
+
 test_library_tells_the_memory_left() {
 	habit available
 	between 1 "$(cat out)" "$(awk '/^MemTotal/ { print $2 / 1024 }' /proc/meminfo)"

@@ -9,7 +9,7 @@ sleep 1
 
 # per_second COMMAND...: by the difference of a long and a short run, without the cost of starting.
 per_second() {
-	echo "$(cpu_ms timeout 22.5 "$@") $(cpu_ms timeout 2.5 "$@")" | mawk '{ print ($1 - $2) / 20 }'
+	echo "$(cpu_ms timeout 22.5 "$@" || true) $(cpu_ms timeout 2.5 "$@" || true)" | mawk '{ print ($1 - $2) / 20 }'
 }
 
 # against LABEL OURS PEER
