@@ -23,7 +23,8 @@ __attribute__((constructor(101))) static void at_start(void)
 
     FIND_NEXT(other_start, "procmon_start_");
     FIND_NEXT(other_stop, "procmon_stop_");
-    if (!other_start) {
+    /* ThreadSanitizer would fail the program for our descriptors, and for a thread after fork. */
+    if (!other_start && !dlsym(RTLD_DEFAULT, "__tsan_init")) {
         monitor_start();
         at_quick_exit(monitor_finish);
     }

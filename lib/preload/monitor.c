@@ -1,6 +1,5 @@
 #include "preload/monitor.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <linux/futex.h>
 #include <pthread.h>
@@ -35,9 +34,6 @@ static struct monitor {
 } monitor;
 
 static pthread_key_t first_thread;
-
-/* That ends a forked child in which a thread is started. */
-static bool has_thread_sanitizer;
 
 static void await_change(atomic_uint *word, unsigned from, int64_t deadline)
 {
@@ -243,7 +239,7 @@ static void start_in_child(void)
     memset(&monitor, 0, sizeof monitor);
     blocks_forget();
     resident_forget();
-    if (recording && !has_thread_sanitizer)
+    if (recording)
         start_monitor();
     errno = error;
 }
@@ -253,7 +249,6 @@ void monitor_start(void)
     if (!settings_read() || !blocks_prepare() ||
         pthread_key_create(&first_thread, leave_an_heir) != 0)
         return;
-    has_thread_sanitizer = dlsym(RTLD_DEFAULT, "__tsan_init");
     /* In this order, an allocator has set up its own handler for fork, and that runs before ours.
      */
     start_monitor();

@@ -1,9 +1,9 @@
+#define _FILE_OFFSET_BITS 64 /* NOLINT(bugprone-reserved-identifier) */
 #include "preload/resident.h"
 
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "process/proc.h"
@@ -16,28 +16,25 @@ enum { FRESH_TIME = 10000 };
  * table. */
 enum { LOWEST_DESCRIPTOR = 50 };
 
+/* Where the descriptor stands. No file of the program's does, and pread leaves it so. */
+#define OWN_OFFSET ((off_t)0x70726f636d6f6e)
+
 static struct resident {
     _Atomic int64_t time;
     _Atomic double size;
     _Atomic uint64_t bytes_read;
     atomic_bool opening;
     atomic_int descriptor;
-    _Atomic dev_t device;
-    _Atomic ino_t inode;
 } resident;
 
 /* The program may have closed the descriptor, or given its number to a file of its own. */
 static bool is_ours(int descriptor)
 {
-    struct stat status;
-
-    return descriptor > 0 && fstat(descriptor, &status) == 0 && status.st_ino == resident.inode &&
-           status.st_dev == resident.device;
+    return descriptor > 0 && lseek(descriptor, 0, SEEK_CUR) == OWN_OFFSET;
 }
 
 static void open_again(void)
 {
-    struct stat status;
     int first = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
 
     if (first < 0)
@@ -45,11 +42,10 @@ static void open_again(void)
     int descriptor = fcntl(first, F_DUPFD_CLOEXEC, LOWEST_DESCRIPTOR);
 
     close(first);
-    if (descriptor >= 0 && fstat(descriptor, &status) == 0) {
-        resident.device = status.st_dev;
-        resident.inode = status.st_ino;
+    if (lseek(descriptor, OWN_OFFSET, SEEK_SET) == OWN_OFFSET)
         resident.descriptor = descriptor;
-    }
+    else
+        close(descriptor);
 }
 
 /* Once the first thread has left, the file has only zeros. */

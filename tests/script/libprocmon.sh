@@ -182,7 +182,7 @@ test_library_in_a_program_with_thread_sanitizer() {
 	{ cc -fsanitize=thread -D_GNU_SOURCE -o plain "$TESTS/helpers/burden.c" && ./plain; } || skip 'no ThreadSanitizer here'
 	shared cc -fsanitize=thread "$TESTS/../examples/leak.c"
 	exits 0 ./program 0
-	is "$(cat err) $(latest step source procmon_*.blocks)" ' block'
+	is "$(cat err)" ''
 }
 
 test_library_tells_the_memory_left() {

@@ -16,7 +16,7 @@ test_trun_tree_has_the_job_and_no_helpers() {
 	trun -o runs --tree procs -c 'busy=sh -c "(burden name stray write 50 until stop &); seq 2; exec sleep 60"' \
 		--once 'brief=burden until started write 20' --beside 'near=sh -c "burden until started write 30; seq 2"' -- \
 		sh -c ': >started; (burden name orphan write 3 until stop &); burden until stop write 4; exit 3' &
-	eventually sh -c 'grep -q orphan runs/*/procs_*'
+	eventually sh -c 'grep -q orphan runs/*/procs_* && [ $(grep -c burden runs/*/procs_*) -gt 1 ]'
 	: >stop
 	wait $! || is $? 3
 	cp "$(log procs)" out
