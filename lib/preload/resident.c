@@ -1,4 +1,3 @@
-#define _FILE_OFFSET_BITS 64 /* NOLINT(bugprone-reserved-identifier) */
 #include "preload/resident.h"
 
 #include <fcntl.h>
@@ -16,8 +15,9 @@ enum { FRESH_TIME = 10000 };
  * table. */
 enum { LOWEST_DESCRIPTOR = 50 };
 
-/* Where the descriptor stands. No file of the program's does, and pread leaves it so. */
-#define OWN_OFFSET ((off_t)0x70726f636d6f6e)
+/* Our descriptor is known by its signal for input, which is cheaper to ask for than its inode. The
+ * signal is never sent, and no program chooses this one, as the C library keeps it for itself. */
+enum { OWN_MARK = 32 };
 
 static struct resident {
     _Atomic int64_t time;
@@ -30,7 +30,7 @@ static struct resident {
 /* The program may have closed the descriptor, or given its number to a file of its own. */
 static bool is_ours(int descriptor)
 {
-    return descriptor > 0 && lseek(descriptor, 0, SEEK_CUR) == OWN_OFFSET;
+    return descriptor > 0 && fcntl(descriptor, F_GETSIG) == OWN_MARK;
 }
 
 static void open_again(void)
@@ -42,7 +42,7 @@ static void open_again(void)
     int descriptor = fcntl(first, F_DUPFD_CLOEXEC, LOWEST_DESCRIPTOR);
 
     close(first);
-    if (lseek(descriptor, OWN_OFFSET, SEEK_SET) == OWN_OFFSET)
+    if (fcntl(descriptor, F_SETSIG, OWN_MARK) == 0 && is_ours(descriptor))
         resident.descriptor = descriptor;
     else
         close(descriptor);
