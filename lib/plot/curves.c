@@ -4,26 +4,16 @@
 
 #include "base/memory.h"
 
-enum { BAND_COLUMN = 2 /* pixels */, CAPACITY_GREY = 0x808080 };
+enum { BAND_COLUMN = 2 /* pixels */ };
 
 static const float dot_width = 7;
-
-/* For colour-blind readers: six of Okabe and Ito's colours, then Paul Tol's. */
-static const uint32_t palette[MOST_CURVES] = {
-    0x0072b2, 0xd55e00, 0x009e73, 0xe69f00, 0xcc79a7, 0x56b4e9, 0x332288, 0x882255,
-    0x999933, 0x225555, 0xaa4499, 0xddcc77, 0x117733, 0xee8866, 0x44bb99, 0x663333,
-};
-
-uint32_t curve_colour(const struct panel *panel, size_t index)
-{
-    return index < panel->count - panel->capacities ? palette[index] : CAPACITY_GREY;
-}
 
 static bool is_dense(const struct trace *trace, const struct frame *frame)
 {
     float pixels = frame_x(frame, trace->whole.last) - frame_x(frame, trace->whole.first);
 
-    return (float)trace->whole.count > 2 * pixels + 8 || trace->whole.count > 2 * trace->count;
+    return (float)trace->whole.count > 2 * pixels / (float)(frame->grain * frame->grain) + 8 ||
+           trace->whole.count > 2 * trace->count;
 }
 
 /* The number of buckets from `first` up to the next gap. */
@@ -87,6 +77,17 @@ static void add_point(struct shape *stroke, float x, float y)
         stroke->points[stroke->count++] = (struct point){x, y};
 }
 
+/* Whether a stroke is so small that it would be overlooked. */
+static bool is_speck(const struct shape *stroke)
+{
+    for (const struct point *point = stroke->points; point < stroke->points + stroke->count;
+         point++)
+        if (point->x - stroke->points->x >= 2 ||
+            fabsf(point->y - stroke->points->y) >= dot_width / 2)
+            return false;
+    return true;
+}
+
 static void draw_stroke(struct shape *stroke, const struct frame *frame,
                         const struct bucket *buckets, size_t count, bool dense)
 {
@@ -101,9 +102,7 @@ static void draw_stroke(struct shape *stroke, const struct frame *frame,
             add_point(stroke, x, frame_y(frame, bucket->max));
         }
     }
-    const struct point *first = stroke->points, *last = first + stroke->count - 1;
-
-    if (stroke->count <= 2 && hypotf(last->x - first->x, last->y - first->y) < 2) {
+    if (is_speck(stroke)) {
         stroke->count = 1;
         stroke->size = dot_width;
     }
@@ -119,9 +118,9 @@ void curves_draw(struct scene *scene, const struct panel *panel, const struct fr
 
         if (!(dense[i] = is_dense(trace, frame)))
             continue;
-        trace_merge_columns(trace, frame->from, BAND_COLUMN * frame_micros_per_pixel(frame));
+        trace_merge_columns(trace, frame->from, BAND_COLUMN * frame_micros_per_grain(frame));
         for (size_t at = 0, length; at < trace->count; at += length) {
-            struct shape *band = scene_add(scene, SHAPE_BAND, curve_colour(panel, i));
+            struct shape *band = scene_add(scene, SHAPE_BAND, panel->colours[i]);
 
             band->size = fminf(0.3F, 0.5F / (float)measured); /* so that all together stay pale */
             draw_band(band, frame, trace->buckets + at, length = stretch_length(trace, at));
@@ -129,14 +128,14 @@ void curves_draw(struct scene *scene, const struct panel *panel, const struct fr
     }
     for (size_t i = 0; i < panel->count; i++)
         if (dense[i])
-            draw_spikes(scene, &panel->lines[i]->trace, frame, curve_colour(panel, i));
+            draw_spikes(scene, &panel->lines[i]->trace, frame, panel->colours[i]);
     /* The first line matters most, so it is drawn last. */
     for (size_t i = panel->count; i-- > 0;) {
         const struct trace *trace = &panel->lines[i]->trace;
         bool crowded = measured > 6 || (int)trace->count > box_width(frame->box) / 3;
 
         for (size_t at = 0, length; at < trace->count; at += length) {
-            struct shape *stroke = scene_add(scene, SHAPE_STROKE, curve_colour(panel, i));
+            struct shape *stroke = scene_add(scene, SHAPE_STROKE, panel->colours[i]);
 
             stroke->size = crowded ? 4 / 3.0F : 2;
             draw_stroke(stroke, frame, trace->buckets + at, length = stretch_length(trace, at),

@@ -5,7 +5,5 @@
 #include "plot/frame.h"
 #include "plot/panels.h"
 
-uint32_t curve_colour(const struct panel *panel, size_t index);
-
 /* Merges the buckets of dense traces as it goes. */
 void curves_draw(struct scene *scene, const struct panel *panel, const struct frame *frame);

@@ -5,43 +5,43 @@
 #include "base/memory.h"
 #include "base/report.h"
 #include "base/stamp.h"
+#include "plot/budget.h"
 
-/* A trace has at least half its capacity across the picture: more than a bucket for each pixel,
- * until there are so many traces that they make a heat map, and then so many that they must share
- * the budget. */
-enum { FULL_CAPACITY = 4096, BUCKET_BUDGET = 640 << 10, MANY_LINES = 100 };
+/* With --top most lines are a bucket or two, and are not drawn. */
+enum { MOST_LINES_TO_RANK = 10000000 };
 
 void dataset_open(struct dataset *dataset, const struct request *request)
 {
+    size_t run_count = request->run_count ? request->run_count : 1;
+
     *dataset = (struct dataset){.request = request,
                                 .catalogue.selection = &request->selection,
+                                .catalogue.most_lines = request->top ? MOST_LINES_TO_RANK : 0,
                                 .capacity = FULL_CAPACITY,
+                                .runs = memory_new(run_count, sizeof(struct run)),
+                                .run_count = run_count,
                                 .from = INT64_MIN,
                                 .to = INT64_MAX};
+    for (size_t i = 0; i < run_count; i++)
+        dataset->runs[i].label = request->run_count ? request->runs[i].label : "";
 }
 
 struct line *dataset_add_line(struct dataset *dataset, const struct quantity *quantity,
-                              const struct thing *thing)
+                              const struct thing *thing, size_t run)
 {
     struct line *line = memory_new(1, sizeof *line);
 
-    *line = (struct line){.quantity = quantity, .thing = thing, .capacity = dataset->capacity};
+    *line = (struct line){.trace = {.shift = dataset->shift, .window = dataset->request->last},
+                          .quantity = quantity,
+                          .thing = thing,
+                          .capacity = dataset->capacity,
+                          .run = (uint32_t)run};
     *APPEND(dataset->lines, dataset->line_count) = line;
-    if (dataset->line_count == MANY_LINES ||
-        dataset->line_count * dataset->capacity > BUCKET_BUDGET) {
-        dataset->capacity /= 2;
-        for (size_t i = 0; i < dataset->line_count; i++) {
-            struct line *other = dataset->lines[i];
-
-            /* The sum over all keys is drawn as a curve, however many they are. */
-            if (i >= MANY_LINES || !other->thing->is_all)
-                trace_limit(&other->trace, other->capacity = dataset->capacity);
-        }
-    }
+    budget_admit_line(dataset);
     return line;
 }
 
-void dataset_set_origin(struct dataset *dataset, int64_t first)
+static void set_origin(struct dataset *dataset, int64_t first)
 {
     const struct request *request = dataset->request;
 
@@ -57,19 +57,78 @@ void dataset_set_origin(struct dataset *dataset, int64_t first)
             instant_resolve(request->from, dataset->origin - (int64_t)(DAY - HOUR) * MICROS);
 }
 
+void dataset_start_run(struct dataset *dataset, size_t number, int64_t first)
+{
+    const struct request *request = dataset->request;
+    struct run *run = &dataset->runs[number];
+
+    if (run->started)
+        return;
+    run->started = true;
+    if (request->run_count) {
+        struct instant start = request->runs[number].start;
+
+        run->shift = start.kind ? instant_resolve(start, first) : first;
+    }
+    if (!dataset->has_origin)
+        set_origin(dataset, request->run_count ? 0 : first);
+}
+
+void dataset_copy(struct dataset *copy, const struct dataset *dataset)
+{
+    *copy = *dataset;
+    copy->is_copy = true;
+    copy->runs = memory_new(dataset->run_count, sizeof *copy->runs);
+    memcpy(copy->runs, dataset->runs, dataset->run_count * sizeof *copy->runs);
+    copy->lines = memory_new(dataset->line_count, sizeof(struct line *));
+    for (size_t i = 0; i < dataset->line_count; i++) {
+        copy->lines[i] = memory_new(1, sizeof(struct line));
+        *copy->lines[i] = *dataset->lines[i];
+        copy->lines[i]->trace = trace_copy(&dataset->lines[i]->trace);
+    }
+}
+
+static void include(struct bucket *range, int64_t time)
+{
+    bucket_merge(range, &(struct bucket){.first = time, .last = time, .count = 1});
+}
+
+/* A phase may start before the first sample and end after the last. Marks that lie far from the
+ * samples would only squeeze those, and are cut off. */
+static struct bucket include_marks(struct dataset *dataset, struct bucket samples)
+{
+    struct bucket all = samples;
+    int64_t near = (samples.last - samples.first) / 10 + 2 * MICROS;
+
+    for (size_t number = 0; number < dataset->run_count; number++) {
+        const struct run *run = &dataset->runs[number];
+
+        for (size_t i = 0; i < 2 * run->marks.count; i++) {
+            int64_t time = i % 2 ? run->marks.all[i / 2].end : run->marks.all[i / 2].start;
+
+            dataset_start_run(dataset, number, time);
+            time -= run->shift;
+            if (samples.count ? time >= samples.first - near && time <= samples.last + near
+                              : dataset->draws_marks)
+                include(&all, time);
+        }
+    }
+    return all;
+}
+
 static void settle_range(struct dataset *dataset, struct bucket all)
 {
     const struct request *request = dataset->request;
     const struct instant markers[] = {request->start, request->end};
 
-    if (!request->start.kind && !request->from.kind && !request->to.kind &&
-        all.first < dataset->origin)
+    if (!request->start.kind && !request->from.kind && !request->to.kind && !request->last &&
+        !request->run_count && all.first < dataset->origin)
         dataset->origin = all.first;
     for (size_t i = 0; i < COUNT(markers); i++) {
         int64_t time = i ? instant_resolve(markers[i], dataset->origin) : dataset->origin;
 
         if (markers[i].kind)
-            bucket_merge(&all, &(struct bucket){.first = time, .last = time});
+            include(&all, time);
     }
     dataset->from = request->from.kind ? dataset->from : all.first;
     dataset->to = request->to.kind ? dataset->to : all.last;
@@ -89,39 +148,82 @@ static void explain_emptiness(const struct dataset *dataset)
         report("nothing to draw: no row has the chosen keys and a number in the chosen columns");
 }
 
-bool dataset_finish(struct dataset *dataset)
+/* The time of the latest sample, or the end that the user has chosen. */
+static int64_t find_end(const struct dataset *dataset)
 {
-    struct bucket all = {0};
+    int64_t end = INT64_MIN / 2;
+
+    if (dataset->request->to.kind)
+        return dataset->to;
+    for (size_t i = 0; i < dataset->line_count; i++) {
+        const struct trace *trace = &dataset->lines[i]->trace;
+
+        for (size_t at = 0; at <= trace->count; at++) {
+            const struct bucket *bucket = at < trace->count ? &trace->buckets[at] : &trace->open;
+
+            end = bucket->count && bucket->last > end ? bucket->last : end;
+        }
+    }
+    return end;
+}
+
+static void free_line(struct line *line)
+{
+    trace_free(&line->trace);
+    free(line);
+}
+
+bool dataset_settle(struct dataset *dataset)
+{
+    int64_t last = dataset->request->last, end = last ? find_end(dataset) : 0;
+    struct bucket samples = {0};
     size_t kept = 0;
 
     for (size_t i = 0; i < dataset->line_count; i++) {
         struct line *line = dataset->lines[i];
 
-        if (line->trace.open.count) {
+        if (last)
+            trace_drop_before(&line->trace, end - last);
+        if (line->trace.open.count || line->trace.count) {
             trace_finish(&line->trace);
-            bucket_merge(&all, &line->trace.whole);
+            bucket_merge(&samples, &line->trace.whole);
             dataset->lines[kept++] = line;
         } else {
-            free(line);
+            free_line(line);
         }
     }
     dataset->line_count = kept;
+    struct bucket all = include_marks(dataset, samples);
+
+    if (!all.count)
+        return false;
+    settle_range(dataset, all);
+    if (last) {
+        dataset->to = kept ? end : dataset->to;
+        dataset->from = dataset->from > dataset->to - last ? dataset->from : dataset->to - last;
+    }
+    return dataset->from <= dataset->to;
+}
+
+bool dataset_finish(struct dataset *dataset)
+{
     if (!catalogue_check(&dataset->catalogue))
         return false;
-    if (!kept) {
-        explain_emptiness(dataset);
-        return false;
-    }
-    settle_range(dataset, all);
-    return true;
+    if (dataset_settle(dataset))
+        return true;
+    explain_emptiness(dataset);
+    return false;
 }
 
 void dataset_close(struct dataset *dataset)
 {
-    for (size_t i = 0; i < dataset->line_count; i++) {
-        trace_free(&dataset->lines[i]->trace);
-        free(dataset->lines[i]);
-    }
+    for (size_t i = 0; i < dataset->line_count; i++)
+        free_line(dataset->lines[i]);
     free(dataset->lines);
-    catalogue_free(&dataset->catalogue);
+    if (!dataset->is_copy) {
+        for (size_t i = 0; i < dataset->run_count; i++)
+            marks_free(&dataset->runs[i].marks);
+        catalogue_free(&dataset->catalogue);
+    }
+    free(dataset->runs);
 }

@@ -4,12 +4,14 @@
 #include <math.h>
 
 #include "plot/scene.h"
+#include "plot/trace.h"
 
 struct frame {
     struct box box;
     int64_t from, to; /* the times at its left and right edge, in microseconds */
     double low, high; /* the values near its bottom and top, in the lines' own unit */
     float inset;      /* how near, so that a line at 0 or 100% is not hidden by the border */
+    int grain;        /* the pixels in the finest detail along time: 1, or more for a small file */
 };
 
 static inline float frame_x(const struct frame *frame, int64_t time)
@@ -35,7 +37,15 @@ static inline float frame_y(const struct frame *frame, double value)
     return frame_y_of_place(frame, fmin(frame_place(frame, value), 1));
 }
 
-static inline double frame_micros_per_pixel(const struct frame *frame)
+static inline double frame_micros_per_grain(const struct frame *frame)
 {
-    return (double)(frame->to - frame->from) / box_width(frame->box);
+    return (double)(frame->to - frame->from) / box_width(frame->box) * frame->grain;
 }
+
+struct columns {
+    int first, end;
+};
+
+/* The columns of pixels, counted from the frame's left, for which a bucket of a finished trace
+ * stands: those half-way to its neighbours. */
+struct columns frame_cover(const struct frame *frame, const struct trace *trace, size_t index);

@@ -21,56 +21,31 @@ static void make_colours(unsigned char colours[SHADES][3])
     }
 }
 
-static unsigned char *add_image(struct scene *scene, struct box box)
+double heat_map_least_spike(const struct trace *trace, const struct frame *frame)
 {
-    struct shape *image = scene_add(scene, SHAPE_IMAGE, 0);
-
-    image->box = box;
-    return image->pixels = memory_new((size_t)box_width(box) * (size_t)box_height(box), 3);
+    return fmax(4 * trace_mean_spread(trace), (frame->high - frame->low) / 4);
 }
 
 /* A cell shows its mean. That would hide a spike, which shows in its place. */
-static int shade_of(const struct trace *trace, size_t index, double least_spike,
-                    const struct frame *frame)
+double heat_map_value(const struct trace *trace, size_t index, double least_spike)
 {
-    double value = trace_spike(trace, index, least_spike);
+    double spike = trace_spike(trace, index, least_spike);
 
-    value = isnan(value) ? bucket_mean(&trace->buckets[index]) : value;
-    return (int)lround(fmin(fmax(frame_place(frame, value), 0), 1) * (SHADES - 1));
-}
-
-/* Half the time to the next sample on one side, or where there is a gap, on the other. */
-static float reach(const struct trace *trace, size_t index, bool forwards,
-                   const struct frame *frame)
-{
-    for (int tries = 0; tries < 2; tries++, forwards = !forwards) {
-        size_t later = index + forwards;
-
-        if (later < trace->count && !trace->buckets[later].after_gap)
-            return (frame_x(frame, trace->buckets[later].first) -
-                    frame_x(frame, trace->buckets[later - 1].last)) /
-                   2;
-    }
-    return 2;
+    return isnan(spike) ? bucket_mean(&trace->buckets[index]) : spike;
 }
 
 /* Where lines share a row of pixels the highest shows, so that one busy core of thousands does. */
 static void shade_row(int *shades, struct trace *trace, const struct frame *frame)
 {
-    int width = box_width(frame->box);
-
-    trace_merge_columns(trace, frame->from, frame_micros_per_pixel(frame));
-    double least_spike = fmax(4 * trace_mean_spread(trace), (frame->high - frame->low) / 4);
+    trace_merge_columns(trace, frame->from, frame_micros_per_grain(frame));
+    double least_spike = heat_map_least_spike(trace, frame);
 
     for (size_t i = 0; i < trace->count; i++) {
-        const struct bucket *bucket = &trace->buckets[i];
-        int shade = shade_of(trace, i, least_spike, frame);
-        float left = frame_x(frame, bucket->first) - reach(trace, i, false, frame);
-        float right = frame_x(frame, bucket->last) + reach(trace, i, true, frame);
-        int x = (int)(fmaxf(left - (float)frame->box.left, 0) + 0.5F);
-        int end = (int)(right - (float)frame->box.left + 0.5F);
+        double place = frame_place(frame, heat_map_value(trace, i, least_spike));
+        int shade = (int)lround(fmin(fmax(place, 0), 1) * (SHADES - 1));
+        struct columns cover = frame_cover(frame, trace, i);
 
-        for (end = end > x ? end : x + 1; x < end && x < width; x++)
+        for (int x = cover.first; x < cover.end; x++)
             shades[x] = shade > shades[x] ? shade : shades[x];
     }
 }
@@ -80,7 +55,7 @@ void heat_map_draw(struct scene *scene, const struct panel *panel, const struct 
     static const unsigned char blank[3] = {0xff, 0xff, 0xff};
     size_t width = (size_t)box_width(frame->box), height = (size_t)box_height(frame->box);
     size_t count = panel->count - panel->capacities, done = 0;
-    unsigned char *pixels = add_image(scene, frame->box), colours[SHADES][3];
+    unsigned char *pixels = scene_add_image(scene, frame->box), colours[SHADES][3];
     int *shades = memory_new(width, sizeof *shades);
 
     make_colours(colours);
@@ -100,7 +75,7 @@ void heat_map_draw(struct scene *scene, const struct panel *panel, const struct 
 
 void heat_map_draw_scale(struct scene *scene, struct box box)
 {
-    unsigned char *pixel = add_image(scene, box), colours[SHADES][3];
+    unsigned char *pixel = scene_add_image(scene, box), colours[SHADES][3];
 
     make_colours(colours);
     for (int y = box_height(box) - 1; y >= 0; y--)

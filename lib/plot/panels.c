@@ -3,10 +3,14 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/report.h"
+#include "plot/colours.h"
+#include "plot/top.h"
 
 enum { FEW_LINES = 6 };
 
 struct arrangement {
+    const struct dataset *dataset;
     struct panel *panels;
     size_t count;
 };
@@ -42,12 +46,25 @@ static int compare_files(const struct line *a, const struct line *b)
     return strverscmp(a->quantity->file, b->quantity->file);
 }
 
+static int compare_runs(const struct line *a, const struct line *b)
+{
+    return compare_sizes(a->run, b->run);
+}
+
+/* Whether nothing but their files tells two lines apart. */
+static bool are_twins(const struct line *a, const struct line *b)
+{
+    return !compare_quantities(a, b) && !compare_runs(a, b) && !compare_things(a, b) &&
+           compare_files(a, b);
+}
+
 static int compare_in_panel(const void *left, const void *right)
 {
     const struct line *a = *(struct line *const *)left, *b = *(struct line *const *)right;
     int order = is_capacity(a) - is_capacity(b);
 
     order = order ? order : compare_quantities(a, b);
+    order = order ? order : compare_runs(a, b);
     order = order ? order : compare_things(a, b);
     return order ? order : compare_files(a, b);
 }
@@ -186,14 +203,14 @@ static void name_panel(struct panel *panel, const struct unit *unit, bool is_par
     free(words);
 }
 
-static void add_panel(struct arrangement *arrangement, const struct request *request,
-                      struct line **lines, size_t count, bool is_part)
+static void add_panel(struct arrangement *arrangement, struct line **lines, size_t count,
+                      struct bucket all, bool is_part)
 {
+    const struct request *request = arrangement->dataset->request;
     struct panel *panel = APPEND(arrangement->panels, arrangement->count);
     const struct quantity *first = lines[0]->quantity;
     const struct unit *unit = first->unit;
     size_t measured = count - count_capacities(lines, count);
-    struct bucket all = {0};
 
     *panel = (struct panel){
         .lines = lines,
@@ -203,12 +220,11 @@ static void add_panel(struct arrangement *arrangement, const struct request *req
         .heat_map = measured > MOST_CURVES,
         .several_quantities = vary(lines, measured, compare_quantities),
         .several_things = vary(lines, measured, compare_things),
+        .several_runs = vary(lines, measured, compare_runs),
+        .runs = arrangement->dataset->runs,
     };
-    for (size_t i = 0; i < count; i++) {
-        bucket_merge(&all, &lines[i]->trace.whole);
-        panel->several_files |= i && !compare_quantities(lines[i - 1], lines[i]) &&
-                                compare_files(lines[i - 1], lines[i]);
-    }
+    for (size_t i = 1; i < count; i++)
+        panel->several_files |= !lines[i]->thing->is_all && are_twins(lines[i - 1], lines[i]);
     if (unit && strcmp(unit->symbol, "MiB") == 0 && all.max >= 2048) {
         unit = column_unit(text_of("_gib"));
         panel->scale = first->unit->size / unit->size;
@@ -226,6 +242,21 @@ static void add_panel(struct arrangement *arrangement, const struct request *req
         memory_append(&panel->label, " ", "(%s)", unit->symbol);
 }
 
+/* Runs with too many lines to overlay get a panel each, on one scale. */
+static void add_panels(struct arrangement *arrangement, struct line **lines, size_t count,
+                       bool is_part)
+{
+    bool apart = count - count_capacities(lines, count) > MOST_CURVES;
+    struct bucket all = {0};
+
+    for (size_t i = 0; i < count; i++)
+        bucket_merge(&all, &lines[i]->trace.whole);
+    for (size_t done = 0, alike; done < count; done += alike) {
+        alike = apart ? gather(lines + done, count - done, compare_runs) : count;
+        add_panel(arrangement, lines + done, alike, all, is_part);
+    }
+}
+
 /* Of many columns that nobody asked for by name, those that are 0 throughout only clutter. */
 static size_t drop_zeros(struct line **lines, size_t count)
 {
@@ -240,21 +271,22 @@ static size_t drop_zeros(struct line **lines, size_t count)
 
 /* Lines of one unit share a panel. Where they are too many, the sum over all keys gets its own, and
  * then each column. */
-static void arrange_unit(struct arrangement *arrangement, const struct request *request,
-                         struct line **lines, size_t count)
+static void arrange_unit(struct arrangement *arrangement, struct line **lines, size_t count)
 {
+    const struct request *request = arrangement->dataset->request;
+
     qsort(lines, count, sizeof(struct line *), compare_in_panel);
     count = merge_capacities(lines, count);
     size_t measured = count - count_capacities(lines, count), before = arrangement->count;
 
     if (measured <= MOST_CURVES || !vary(lines, measured, compare_things)) {
-        add_panel(arrangement, request, lines, drop_zeros(lines, count), false);
+        add_panels(arrangement, lines, drop_zeros(lines, count), false);
         return;
     }
     size_t done = lines[0]->thing->is_all ? gather(lines, count, compare_totals) : 0;
 
     if (done)
-        add_panel(arrangement, request, lines, drop_zeros(lines, done), false);
+        add_panels(arrangement, lines, drop_zeros(lines, done), false);
     measured = count - count_capacities(lines + done, count - done);
     bool several = vary(lines + done, measured - done, compare_quantities);
 
@@ -264,31 +296,56 @@ static void arrange_unit(struct arrangement *arrangement, const struct request *
 
         if (request->selection.count || arrangement->count == before ||
             !are_zero(lines + done, alike))
-            add_panel(arrangement, request, lines + done, alike, several);
+            add_panels(arrangement, lines + done, alike, several);
         done += alike;
     }
 }
 
 struct panel *panels_arrange(struct dataset *dataset, size_t *count)
 {
-    struct arrangement arrangement = {0};
+    struct arrangement arrangement = {.dataset = dataset};
 
-    qsort(dataset->lines, dataset->line_count, sizeof(struct line *), compare_requests);
+    if (dataset->line_count)
+        qsort(dataset->lines, dataset->line_count, sizeof(struct line *), compare_requests);
     for (size_t done = 0; done < dataset->line_count;) {
         size_t alike = gather(dataset->lines + done, dataset->line_count - done, compare_units);
+        size_t kept = alike, before = arrangement.count;
+        size_t left_out = top_choose(dataset->lines + done, &kept, dataset->request->top);
 
-        arrange_unit(&arrangement, dataset->request, dataset->lines + done, alike);
+        arrange_unit(&arrangement, dataset->lines + done, kept);
+        for (; before < arrangement.count; before++)
+            arrangement.panels[before].left_out = left_out;
         done += alike;
     }
+    colours_assign(arrangement.panels, arrangement.count);
     *count = arrangement.count;
     return arrangement.panels;
 }
 
+bool panels_within_limit(size_t count)
+{
+    if (count > MOST_PANELS)
+        report("%zu panels are more than the limit of %d; choose columns with -y", count,
+               MOST_PANELS);
+    return count <= MOST_PANELS;
+}
+
 void panels_free(struct panel *panels, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         free(panels[i].label);
+        free(panels[i].colours);
+    }
     free(panels);
+}
+
+/* Each file of one process has a sum of its own, which needs the file's name if no other does. */
+static bool names_file(const struct panel *panel, size_t index)
+{
+    struct line *const *line = &panel->lines[index];
+
+    return panel->several_files || (index && are_twins(line[-1], *line)) ||
+           (index + 1 < panel->count && are_twins(*line, line[1]));
 }
 
 char *panel_line_label(const struct panel *panel, size_t index)
@@ -296,22 +353,25 @@ char *panel_line_label(const struct panel *panel, size_t index)
     const struct line *line = panel->lines[index];
     bool capacity = index >= panel->count - panel->capacities;
     bool alone = panel->count == 1;
+    bool names_run = !panel->heat_map && (!capacity || panel->capacities > 1);
     bool names_thing =
         capacity ? panel->capacities > 1 && panel->several_things : panel->several_things || alone;
-    bool names_quantity = capacity || panel->several_quantities || !names_thing ||
-                          !*line->thing->label || (alone && !panel->labelled);
-    char *words = words_of(line->quantity);
+    bool is_named = (names_thing && *line->thing->label) || panel->several_runs;
+    bool names_quantity =
+        capacity || panel->several_quantities || !is_named || (alone && !panel->labelled);
+    char *words = words_of(line->quantity), *label = NULL;
     const char *parts[] = {
-        panel->several_files ? line->quantity->file : "",
+        names_run ? panel->runs[line->run].label : "",
+        names_file(panel, index) ? line->quantity->file : "",
         !names_thing      ? ""
         : panel->heat_map ? line->thing->brief
                           : line->thing->label,
         names_quantity ? words : "",
     };
-    char *label =
-        memory_format("%s%s%s%s%s", parts[0], *parts[0] && (*parts[1] || *parts[2]) ? ": " : "",
-                      parts[1], *parts[1] && *parts[2] ? ": " : "", parts[2]);
 
+    for (size_t i = 0; i < COUNT(parts); i++)
+        if (*parts[i])
+            memory_append(&label, ": ", "%.400s", parts[i]);
     free(words);
-    return label;
+    return label ? label : memory_new(1, 1);
 }

@@ -14,11 +14,17 @@ struct panel {
     double low, high;  /* the range of values to show, in the label's unit */
     bool heat_map;
     bool labelled; /* by the user */
-    bool several_quantities, several_things, several_files;
+    bool several_quantities, several_things, several_files, several_runs;
+    size_t left_out;   /* how many things are not among the top ones */
+    uint32_t *colours; /* of the curves */
+    const struct run *runs;
 };
 
 /* Reorders the dataset's lines. Returns a new array. */
 struct panel *panels_arrange(struct dataset *dataset, size_t *count);
+
+/* Whether one picture can have that many panels. If not, it says so. */
+bool panels_within_limit(size_t count);
 
 void panels_free(struct panel *panels, size_t count);
 

@@ -7,6 +7,16 @@
 #include "base/memory.h"
 #include "base/report.h"
 
+static void open_page(plPlotter *plotter, const char *type)
+{
+    if (!plotter || pl_openpl_r(plotter) < 0) {
+        report("libplot cannot draw %s", type);
+        exit(EXIT_FAILURE);
+    }
+    pl_capmod_r(plotter, "round");
+    pl_joinmod_r(plotter, "round");
+}
+
 plPlotter *pen_open(const char *type, const char *size, const char *paper, FILE *stream)
 {
     const char *const parameters[][2] = {
@@ -24,12 +34,7 @@ plPlotter *pen_open(const char *type, const char *size, const char *paper, FILE 
     plPlotter *plotter = stream ? pl_newpl_r(type, NULL, stream, stderr, list) : NULL;
 
     pl_deleteplparams(list);
-    if (!plotter || pl_openpl_r(plotter) < 0) {
-        report("libplot cannot draw %s", type);
-        exit(EXIT_FAILURE);
-    }
-    pl_capmod_r(plotter, "round");
-    pl_joinmod_r(plotter, "round");
+    open_page(plotter, type);
     return plotter;
 }
 
@@ -108,17 +113,8 @@ static size_t draw_bands(plPlotter *plotter, const struct shape *first, const st
     return (size_t)(end - first);
 }
 
-char *pen_draw_scene(const struct scene *scene, const char *type, double inches,
-                     text_drawer *draw_text)
+static void draw_scene(plPlotter *plotter, const struct scene *scene, text_drawer *draw_text)
 {
-    char *output = NULL;
-    char *page = memory_format("letter,xsize=%fin,ysize=%fin",
-                               inches * scene->width / fmax(scene->width, scene->height),
-                               inches * scene->height / fmax(scene->width, scene->height));
-    size_t size;
-    FILE *stream = open_memstream(&output, &size);
-    plPlotter *plotter = pen_open(type, page, "none", stream);
-
     pl_space_r(plotter, 0, scene->height, scene->width, 0);
     for (const struct shape *shape = scene->shapes, *end = shape + scene->count; shape < end;
          shape++) {
@@ -132,6 +128,26 @@ char *pen_draw_scene(const struct scene *scene, const char *type, double inches,
         } else if (shape->kind == SHAPE_TEXT && draw_text) {
             draw_text(plotter, shape);
         }
+    }
+}
+
+char *pen_draw_scenes(const struct scene *scenes, size_t count, const char *type, double inches,
+                      text_drawer *draw_text)
+{
+    double scale = inches / fmax(scenes->width, scenes->height);
+    char *output = NULL;
+    char *page = memory_format("letter,xsize=%fin,ysize=%fin", scale * scenes->width,
+                               scale * scenes->height);
+    size_t size;
+    FILE *stream = open_memstream(&output, &size);
+    plPlotter *plotter = pen_open(type, page, "none", stream);
+
+    for (size_t i = 0; i < count; i++) {
+        if (i) {
+            pl_closepl_r(plotter);
+            open_page(plotter, type);
+        }
+        draw_scene(plotter, &scenes[i], draw_text);
     }
     pen_close(plotter);
     fclose(stream);

@@ -24,7 +24,8 @@ void pen_draw_stroke(plPlotter *plotter, const struct shape *stroke, const struc
 /* Draws a text shape in the way of one format. */
 typedef void text_drawer(plPlotter *plotter, const struct shape *text);
 
-/* Draws a scene, but for its images, with a vector Plotter, its longer side `inches` long. Texts
- * are left out if `draw_text` is NULL. Returns libplot's output as a new string. */
-char *pen_draw_scene(const struct scene *scene, const char *type, double inches,
-                     text_drawer *draw_text);
+/* Draws scenes of one size, but for their images, as the pages of a vector Plotter, their longer
+ * side `inches` long. Texts are left out if `draw_text` is NULL. Returns libplot's output as a new
+ * string. */
+char *pen_draw_scenes(const struct scene *scenes, size_t count, const char *type, double inches,
+                      text_drawer *draw_text);

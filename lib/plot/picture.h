@@ -3,18 +3,41 @@
 
 #include "base/output.h"
 #include "plot/canvas.h"
+#include "plot/dataset.h"
 #include "plot/scene.h"
 
-typedef void picture_writer(struct output *output, const struct scene *scene);
+/* What a format has drawn and is yet to write: scenes, or the file's text. All zeros is empty. */
+struct picture {
+    struct scene *scenes;
+    size_t count;
+    char *text;
+};
 
-picture_writer png_write, svg_write, postscript_write;
+/* Fills an empty picture from a settled dataset, whose buckets it merges. False, and reported, if
+ * the parts do not fit. */
+typedef bool picture_drawer(struct picture *picture, struct dataset *dataset);
+typedef void picture_writer(struct output *output, const struct picture *picture);
+
+struct picture_format {
+    const char *types;
+    picture_drawer *draw;
+    picture_writer *write;
+};
+
+picture_drawer html_draw;
+picture_writer png_write, svg_write, postscript_write, postscript_write_pages;
 
 /* Returns a new PNG file of a canvas. */
 char *png_encode(const struct canvas *canvas, size_t *size);
 
-/* The writer for "png", "svg", "ps" or "eps", or NULL. */
-picture_writer *picture_writer_for(const char *type);
+/* The format for a type or a file's ending, or NULL. */
+const struct picture_format *picture_format_for(const char *type);
 
-/* Writes to stdout for "-". A regular file appears whole or not at all. False, and reported, if
- * that fails. */
-bool picture_save(const struct scene *scene, picture_writer *writer, const char *path);
+/* PostScript with a page for each panel. */
+extern const struct picture_format picture_pages;
+
+void picture_free(struct picture *picture);
+
+/* Draws a settled dataset and writes it, to stdout for "-". A regular file appears whole or not at
+ * all. False, and reported, if that fails. */
+bool picture_save(struct dataset *dataset, const struct picture_format *format, const char *path);

@@ -10,7 +10,7 @@
 #include "plot/picture.h"
 #include "plot/strokes.h"
 
-struct lettering {
+struct inking {
     const struct canvas *canvas;
     uint32_t colour;
 };
@@ -53,8 +53,8 @@ static void draw_image(const struct canvas *canvas, const struct shape *image)
 
 static void draw_glyph(FT_GlyphSlot glyph, int left, int top, void *context)
 {
-    const struct lettering *lettering = context;
-    const struct canvas *canvas = lettering->canvas;
+    const struct inking *inking = context;
+    const struct canvas *canvas = inking->canvas;
 
     if (FT_Render_Glyph(glyph, FT_RENDER_MODE_NORMAL) != 0)
         return;
@@ -63,7 +63,7 @@ static void draw_glyph(FT_GlyphSlot glyph, int left, int top, void *context)
             int x = left + glyph->bitmap_left + column, y = top - glyph->bitmap_top + row;
 
             if (x >= 0 && x < canvas->width && y >= 0 && y < canvas->height)
-                paint(canvas_at(canvas, x, y), lettering->colour,
+                paint(canvas_at(canvas, x, y), inking->colour,
                       glyph->bitmap.buffer[row * glyph->bitmap.pitch + column]);
         }
     }
@@ -91,7 +91,7 @@ static void draw_scene(const struct canvas *canvas, const struct scene *scene)
             strokes_draw(canvas, first, (size_t)(shape - first) + 1);
             break;
         case SHAPE_TEXT:
-            font_draw(shape, draw_glyph, &(struct lettering){canvas, shape->colour});
+            font_draw(shape, draw_glyph, &(struct inking){canvas, shape->colour});
             break;
         }
     }
@@ -129,8 +129,9 @@ char *png_encode(const struct canvas *canvas, size_t *size)
     return bytes;
 }
 
-void png_write(struct output *output, const struct scene *scene)
+void png_write(struct output *output, const struct picture *picture)
 {
+    const struct scene *scene = picture->scenes;
     size_t size = 3 * (size_t)scene->width * (size_t)scene->height;
     struct canvas canvas = {scene->width, scene->height, memory_new_huge(size)};
 

@@ -1,8 +1,11 @@
-/* A scene as Encapsulated PostScript, in the middle of a letter or A4 page. libplot draws it, text
- * as the outlines of its glyphs; images are put in at the start of its page. */
+/* A scene as Encapsulated PostScript, or several as a document, in the middle of letter or A4
+ * pages. libplot draws them, text as the outlines of its glyphs; images are put in at the start of
+ * its pages. */
 #include <math.h>
 #include <stdlib.h>
+#include <zlib.h>
 
+#include "base/memory.h"
 #include "plot/font.h"
 #include "plot/pen.h"
 #include "plot/picture.h"
@@ -11,7 +14,8 @@
 
 enum { POINTS = 72, PAGE_WIDTH = 612, PAGE_HEIGHT = 792, CURVE_STEPS = 3, BYTES_IN_LINE = 36 };
 
-static const double inches = 7.75;
+/* In inches. */
+static const double figure_size = 7.75, page_length = 10.25, page_breadth = 7.5;
 
 /* All contours of a glyph make one polygon, as libplot leaks compound paths. It goes back to its
  * start after each, along an edge of no width. */
@@ -78,15 +82,18 @@ static void draw_text(plPlotter *plotter, const struct shape *text)
     font_draw(text, draw_glyph, plotter);
 }
 
-static void write_image(struct output *output, const struct scene *scene, const struct shape *image)
+static void write_image(struct output *output, const struct scene *scene, const struct shape *image,
+                        double scale)
 {
-    double scale = inches * POINTS / fmax(scene->width, scene->height);
     int width = box_width(image->box), height = box_height(image->box);
-    size_t size = 3 * (size_t)width * (size_t)height;
+    uLong raw = 3 * (uLong)width * (uLong)height, size = compressBound(raw);
+    unsigned char *packed = memory_new(size, 1);
 
+    compress2(packed, &size, image->pixels, raw, Z_BEST_SPEED);
     output_format(output,
                   "gsave %.4f %.4f translate %.6f dup neg scale /DeviceRGB setcolorspace\n"
-                  "%d %d 8 [1 0 0 1 0 0] currentfile /ASCIIHexDecode filter false 3 colorimage",
+                  "{ /hex currentfile /ASCIIHexDecode filter def %d %d 8 [1 0 0 1 0 0]\n"
+                  "hex /FlateDecode filter false 3 colorimage hex flushfile } exec",
                   PAGE_WIDTH / 2.0 + scale * (image->box.left - scene->width / 2.0),
                   PAGE_HEIGHT / 2.0 - scale * (image->box.top - scene->height / 2.0), scale, width,
                   height);
@@ -95,26 +102,63 @@ static void write_image(struct output *output, const struct scene *scene, const 
 
         if (i % BYTES_IN_LINE == 0)
             *to++ = '\n';
-        *to++ = "0123456789abcdef"[image->pixels[i] >> 4];
-        *to++ = "0123456789abcdef"[image->pixels[i] & 15];
+        *to++ = "0123456789abcdef"[packed[i] >> 4];
+        *to++ = "0123456789abcdef"[packed[i] & 15];
         output->at = to;
     }
     output_format(output, ">\ngrestore\n");
+    free(packed);
 }
 
-void postscript_write(struct output *output, const struct scene *scene)
+/* Writes a line of libplot's, or what must stand in its place. */
+static void write_line(struct output *output, struct text line, bool pages, bool turned)
 {
-    char *drawing = pen_draw_scene(scene, "ps", inches, draw_text);
+    if (text_starts(line, "%%CreationDate")) /* the same data always gives the same file */
+        return;
+    if (text_is(line, "%%LanguageLevel: 1"))
+        line = text_of("%%LanguageLevel: 3"); /* for the images */
+    else if (pages && text_starts(line, "%!PS"))
+        line = text_of("%!PS-Adobe-3.0");
+    else if (pages && text_starts(line, "%%BoundingBox"))
+        line = text_of("%%BoundingBox: 0 0 612 792");
+    else if (pages && text_starts(line, "%%PageBoundingBox"))
+        line = text_of("%%PageBoundingBox: 0 0 612 792");
+    else if (turned && text_starts(line, "%%Orientation"))
+        line = text_of("%%Orientation: Landscape");
+    output_text(output, line);
+    output_text(output, text_of("\n"));
+}
+
+static void write_document(struct output *output, const struct picture *picture, bool pages)
+{
+    const struct scene *scene = picture->scenes;
+    int longer = scene->width > scene->height ? scene->width : scene->height;
+    int shorter = scene->width + scene->height - longer;
+    bool turned = pages && scene->width > scene->height;
+    double inches = pages ? fmin(page_length, page_breadth * longer / shorter) : figure_size;
+    char *drawing = pen_draw_scenes(scene, picture->count, "ps", inches, draw_text);
 
     for (struct text rest = text_trim(text_of(drawing)), line; text_split(&rest, '\n', &line);) {
-        if (text_is(line, "%%LanguageLevel: 1"))
-            line = text_of("%%LanguageLevel: 2"); /* for the images */
-        /* The same data always gives the same file. */
-        if (!text_starts(line, "%%CreationDate"))
-            output_format(output, "%.*s\n", (int)line.length, line.at);
-        for (size_t i = 0; text_is(line, "%%EndPageSetup") && i < scene->count; i++)
+        write_line(output, line, pages, turned);
+        if (turned && text_is(line, "%%BeginPageSetup"))
+            output_format(output, "%d %d translate 90 rotate %d %d translate\n", PAGE_WIDTH / 2,
+                          PAGE_HEIGHT / 2, -PAGE_WIDTH / 2, -PAGE_HEIGHT / 2);
+        if (!text_is(line, "%%EndPageSetup"))
+            continue;
+        for (size_t i = 0; i < scene->count; i++)
             if (scene->shapes[i].kind == SHAPE_IMAGE)
-                write_image(output, scene, &scene->shapes[i]);
+                write_image(output, scene, &scene->shapes[i], inches * POINTS / longer);
+        scene++;
     }
     free(drawing);
+}
+
+void postscript_write(struct output *output, const struct picture *picture)
+{
+    write_document(output, picture, false);
+}
+
+void postscript_write_pages(struct output *output, const struct picture *picture)
+{
+    write_document(output, picture, true);
 }

@@ -4,12 +4,31 @@
 #include "base/instant.h"
 #include "series/selection.h"
 
+/* Files whose time counts from one start, and whose lines go by one label. */
+struct run_request {
+    const char *label;
+    struct instant start; /* none for its first row */
+};
+
+struct operand {
+    const char *path;
+    bool is_marks; /* it was given with --marks */
+    size_t run;
+};
+
 /* All zeros asks for everything. */
 struct request {
     struct selection selection; /* a panel for each choice */
     struct instant start, end;  /* the markers */
     struct instant from, to;
+    int64_t last; /* microseconds at the end of the data, or 0 for all of it */
+    size_t top;   /* how many things a panel keeps, or 0 for all */
     const char *title;
     int width, height; /* 0 for the default */
-    bool clock;
+    bool clock, strict;
+
+    struct operand *operands;
+    size_t operand_count;
+    struct run_request *runs; /* none, unless times are to be aligned */
+    size_t run_count;
 };

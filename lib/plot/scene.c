@@ -20,6 +20,14 @@ void scene_add_box(struct scene *scene, struct box box, uint32_t colour)
     scene_add(scene, SHAPE_BOX, colour)->box = box;
 }
 
+unsigned char *scene_add_image(struct scene *scene, struct box box)
+{
+    struct shape *image = scene_add(scene, SHAPE_IMAGE, 0);
+
+    image->box = box;
+    return image->pixels = memory_new((size_t)box_width(box) * (size_t)box_height(box), 3);
+}
+
 struct shape *scene_add_text(struct scene *scene, const char *text, float size, struct point at,
                              enum anchor anchor, float room)
 {

@@ -16,7 +16,7 @@ struct box {
 
 enum shape_kind {
     SHAPE_BOX,
-    SHAPE_IMAGE,  /* `pixels` fills the box, 3 bytes for each */
+    SHAPE_IMAGE,  /* `pixels` fills the box, 3 bytes for each; nothing may lie under it */
     SHAPE_BAND,   /* `boxes` side by side, left to right, in a see-through colour */
     SHAPE_STROKE, /* a line through `points`, left to right; one point alone is a dot */
     SHAPE_TEXT,
@@ -48,12 +48,15 @@ struct scene {
     size_t count;
 };
 
-enum { INK = 0x1a1a1a, PAPER = 0xffffff };
+enum { INK = 0x1a1a1a, FAINT_INK = 0x606060, PAPER = 0xffffff };
 
 /* Adds a shape, whose data the scene then owns. The pointer is good until the next is added. */
 struct shape *scene_add(struct scene *scene, enum shape_kind kind, uint32_t colour);
 
 void scene_add_box(struct scene *scene, struct box box, uint32_t colour);
+
+/* Adds an image, and returns its pixels to fill in. */
+unsigned char *scene_add_image(struct scene *scene, struct box box);
 
 /* Adds any text, shortened to `room` pixels if need be. */
 struct shape *scene_add_text(struct scene *scene, const char *text, float size, struct point at,
@@ -63,6 +66,11 @@ void scene_free(struct scene *scene);
 
 /* The colour that `opacity` of one colour makes on another. */
 uint32_t colour_mix(uint32_t colour, uint32_t under, float opacity);
+
+static inline struct point point_at(int x, int y)
+{
+    return (struct point){(float)x, (float)y};
+}
 
 static inline int box_width(struct box box)
 {

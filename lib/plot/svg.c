@@ -1,5 +1,7 @@
 /* A scene as SVG. libplot draws the shapes. It has no images, and its text is Latin-1, so those two
  * are written here, under and over its drawing. */
+#include "plot/svg.h"
+
 #include <stdlib.h>
 
 #include "base/utf8.h"
@@ -37,28 +39,40 @@ static void write_image(struct output *output, const struct shape *image)
     free(png);
 }
 
-static void write_text(struct output *output, const struct shape *text)
+static void write_text(struct output *output, const struct shape *text, text_escaper *escape)
 {
     static const char *const anchors[] = {"start", "middle", "end"};
 
     output_format(
-        output, "<text transform=\"translate(%.1f %.1f)%s\" font-size=\"%.4g\" text-anchor=\"%s\">",
+        output, "<text transform=\"translate(%.1f %.1f)%s\" font-size=\"%.4g\" text-anchor=\"%s\"",
         text->at.x, text->at.y, text->upright ? " rotate(-90)" : "", text->size,
         anchors[text->anchor]);
-    utf8_write_markup(output, text->text);
+    output_format(output, text->colour == INK ? ">" : " fill=\"#%06x\">", text->colour);
+    escape(output, text->text);
     output_format(output, "</text>\n");
 }
 
-static void write_all(struct output *output, const struct scene *scene, enum shape_kind kind)
+void svg_write_images(struct output *output, const struct scene *scene)
 {
-    for (const struct shape *shape = scene->shapes; shape < scene->shapes + scene->count; shape++)
-        if (shape->kind == kind)
-            (kind == SHAPE_IMAGE ? write_image : write_text)(output, shape);
+    for (size_t i = 0; i < scene->count; i++)
+        if (scene->shapes[i].kind == SHAPE_IMAGE)
+            write_image(output, &scene->shapes[i]);
 }
 
-void svg_write(struct output *output, const struct scene *scene)
+void svg_write_texts(struct output *output, const struct scene *scene, text_escaper *escape)
 {
-    char *drawing = pen_draw_scene(scene, "svg", 8, NULL);
+    output_format(output, "<g font-family=\"DejaVu Sans, Verdana, sans-serif\" fill=\"#%06x\">\n",
+                  INK);
+    for (size_t i = 0; i < scene->count; i++)
+        if (scene->shapes[i].kind == SHAPE_TEXT)
+            write_text(output, &scene->shapes[i], escape);
+    output_format(output, "</g>\n");
+}
+
+void svg_write(struct output *output, const struct picture *picture)
+{
+    const struct scene *scene = picture->scenes;
+    char *drawing = pen_draw_scenes(scene, 1, "svg", 8, NULL);
 
     output_format(
         output,
@@ -67,13 +81,12 @@ void svg_write(struct output *output, const struct scene *scene)
         "width=\"%d\" height=\"%d\" viewBox=\"0 0 %d %d\">\n"
         "<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n",
         scene->width, scene->height, scene->width, scene->height);
-    write_all(output, scene, SHAPE_IMAGE);
+    svg_write_images(output, scene);
     /* libplot's page is the unit square, and all that is on it is one group. */
     output_format(output, "<g transform=\"scale(%d %d)\">\n", scene->width, scene->height);
     output_text(output, text_between(strstr(drawing, "<g "), strstr(drawing, "</svg>")));
-    output_format(
-        output, "</g>\n<g font-family=\"DejaVu Sans, Verdana, sans-serif\" fill=\"#%06x\">\n", INK);
-    write_all(output, scene, SHAPE_TEXT);
-    output_format(output, "</g>\n</svg>\n");
+    output_format(output, "</g>\n");
+    svg_write_texts(output, scene, utf8_write_markup);
+    output_format(output, "</svg>\n");
     free(drawing);
 }

@@ -65,22 +65,35 @@ static void format_time(char *to, size_t size, const char *format, int64_t secon
 #pragma GCC diagnostic pop
 }
 
+bool ticks_is_dated(int64_t time)
+{
+    return time / MICROS > EARLIEST_DATE;
+}
+
+/* In seconds, as is the span. */
+static int unit_for(double span)
+{
+    return span <= 10 * MINUTE ? 1 : span <= 5 * HOUR ? MINUTE : HOUR;
+}
+
+static const char *unit_symbol(int unit)
+{
+    return unit == 1 ? "s" : unit == MINUTE ? "min" : "h";
+}
+
 void ticks_for_elapsed(struct ticks *ticks, int64_t from, int64_t to, int64_t origin, int wanted)
 {
     double span = (double)(to - from) / MICROS;
-    int unit = span <= 10 * MINUTE ? 1 : span <= 5 * HOUR ? MINUTE : HOUR;
+    int unit = unit_for(span);
     double low = (double)(from - origin) / MICROS / unit, step = round_step(span / unit / wanted);
     char since[40] = "start";
 
     if (unit == HOUR && step > 2)
         step = step <= 5 ? 6 : step <= 10 ? 12 : 24 * round_step(fmax(1, span / DAY / wanted));
     add_numbers(ticks, low, low + span / unit, step);
-    if (origin / MICROS > EARLIEST_DATE)
+    if (ticks_is_dated(origin))
         format_time(since, sizeof since, "%Y-%m-%d %H:%M:%S", origin / MICROS);
-    snprintf(ticks->title, sizeof ticks->title, "Time since %s (%s)", since,
-             unit == 1        ? "s"
-             : unit == MINUTE ? "min"
-                              : "h");
+    snprintf(ticks->title, sizeof ticks->title, "Time since %s (%s)", since, unit_symbol(unit));
 }
 
 static int64_t clock_step(double rough)
@@ -137,4 +150,28 @@ void ticks_for_clock(struct ticks *ticks, int64_t from, int64_t to, int wanted)
                     time);
     }
     title_clock(ticks, from / MICROS, to / MICROS);
+}
+
+void ticks_for_times(struct ticks *ticks, const struct time_axis *axis, int wanted)
+{
+    if (axis->clock)
+        ticks_for_clock(ticks, axis->from, axis->to, wanted);
+    else
+        ticks_for_elapsed(ticks, axis->from, axis->to, axis->origin, wanted);
+}
+
+char *ticks_name_time(const struct time_axis *axis, int64_t time, bool clock)
+{
+    double span = (double)(axis->to - axis->from) / MICROS;
+    int unit = unit_for(span), decimals = (int)fmin(6, fmax(0, ceil(2.7 - log10(span / unit))));
+    double elapsed = (double)(time - axis->origin) / MICROS / unit;
+    char text[40];
+
+    if (!clock)
+        return memory_format("%s%.*f %s", elapsed <= -0.5 * pow(10, -decimals) ? "−" : "", decimals,
+                             fabs(elapsed), unit_symbol(unit));
+    format_time(text, sizeof text,
+                span > DAY / 2.0 && ticks_is_dated(time) ? "%b %-d %H:%M:%S" : "%H:%M:%S",
+                time / MICROS);
+    return memory_format("%s", text);
 }

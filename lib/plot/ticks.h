@@ -1,6 +1,7 @@
 /* Round places for the marks on an axis, and their labels. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -23,3 +24,19 @@ void ticks_for_elapsed(struct ticks *ticks, int64_t from, int64_t to, int64_t or
 
 /* At most `wanted` ticks for the clock and calendar of the process's zone. */
 void ticks_for_clock(struct ticks *ticks, int64_t from, int64_t to, int wanted);
+
+/* The times of an axis, and how it names them. */
+struct time_axis {
+    int64_t from, to, origin;
+    bool clock;
+};
+
+/* ticks_for_clock or ticks_for_elapsed. */
+void ticks_for_times(struct ticks *ticks, const struct time_axis *axis, int wanted);
+
+/* Returns, as a new string, a time to a thousandth of the axis or better: "2.35 min". It is elapsed
+ * time, or the clock's. */
+char *ticks_name_time(const struct time_axis *axis, int64_t time, bool clock);
+
+/* Whether a time is a date's, and does not count from zero. */
+bool ticks_is_dated(int64_t time);

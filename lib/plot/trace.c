@@ -1,6 +1,7 @@
 #include "plot/trace.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 
@@ -43,9 +44,43 @@ static void merge_neighbours(struct trace *trace)
     trace->count = kept;
 }
 
+void trace_drop_before(struct trace *trace, int64_t time)
+{
+    size_t kept = 0;
+
+    for (size_t i = 0; i < trace->count; i++)
+        if (trace->buckets[i].first >= time)
+            trace->buckets[kept++] = trace->buckets[i];
+    trace->count = kept;
+    if (trace->open.first < time)
+        trace->open.count = 0;
+    if (!kept) {
+        free(trace->buckets);
+        trace->buckets = NULL;
+        trace->room = 0;
+        trace->disordered = false;
+    }
+}
+
+void trace_widen(struct trace *trace, unsigned shift)
+{
+    if (shift <= trace->shift)
+        return;
+    trace->shift = shift;
+    trace->index = trace->open.first >> shift;
+    merge_neighbours(trace);
+    if (trace->count && 2 * trace->count < trace->room)
+        trace->buckets =
+            memory_resize(trace->buckets, trace->room = trace->count, sizeof *trace->buckets);
+}
+
 void trace_limit(struct trace *trace, size_t capacity)
 {
     if (trace->count < capacity)
+        return;
+    if (trace->window)
+        trace_drop_before(trace, trace->open.last - trace->window);
+    if (!trace->count)
         return;
     if (trace->disordered)
         merge_neighbours(trace);
@@ -70,7 +105,7 @@ static void close_bucket(struct trace *trace)
     trace->disordered |= trace->count && trace->open.first < trace->buckets[trace->count - 1].last;
     if (trace->count == trace->room)
         trace->buckets =
-            memory_resize(trace->buckets, trace->room = trace->room ? 2 * trace->room : 2,
+            memory_resize(trace->buckets, trace->room = trace->room ? 2 * trace->room : 1,
                           sizeof *trace->buckets);
     trace->buckets[trace->count++] = trace->open;
 }
@@ -82,6 +117,25 @@ void trace_begin_bucket(struct trace *trace, int64_t time, size_t capacity)
         .first = time, .last = time, .min = INFINITY, .max = -INFINITY, .after_nan = trace->missed};
     trace->index = time >> trace->shift;
     trace_limit(trace, capacity);
+}
+
+double trace_sum(const struct trace *trace)
+{
+    double sum = trace->open.count ? trace->open.sum : 0;
+
+    for (size_t i = 0; i < trace->count; i++)
+        sum += trace->buckets[i].sum;
+    return sum;
+}
+
+struct trace trace_copy(const struct trace *trace)
+{
+    struct trace copy = *trace;
+
+    copy.buckets = memory_resize(NULL, copy.room = trace->count + 1, sizeof *copy.buckets);
+    if (trace->count)
+        memcpy(copy.buckets, trace->buckets, trace->count * sizeof *copy.buckets);
+    return copy;
 }
 
 /* The time between samples at a bucket that is not the last. */
@@ -110,10 +164,29 @@ static int64_t usual_step(const struct trace *trace, size_t index)
     return count ? steps[(count - 1) / 2] : 0;
 }
 
+int64_t trace_step_near(const struct trace *trace, int64_t time)
+{
+    const struct bucket *whole = &trace->whole;
+    size_t low = 0, high = trace->count - 1;
+
+    if (trace->count == 1)
+        return whole->count > 1 ? (whole->last - whole->first) / (whole->count - 1) : 0;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+
+        if (trace->buckets[middle].last < time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return usual_step(trace, low);
+}
+
 void trace_finish(struct trace *trace)
 {
     close_bucket(trace);
     merge_neighbours(trace);
+    trace->whole = (struct bucket){0};
     for (size_t i = 0; i < trace->count; i++) {
         struct bucket *bucket = &trace->buckets[i];
 

@@ -17,13 +17,16 @@ struct bucket {
 
 /* All zeros is an empty trace. */
 struct trace {
-    struct bucket open; /* the latest bucket, which is not yet among `buckets` */
-    int64_t index;      /* its time, shifted right by `shift` */
+    union {
+        struct bucket open;  /* the latest bucket, which is not yet among `buckets` */
+        struct bucket whole; /* after trace_finish: of all samples */
+    };
+    int64_t index; /* the open bucket's time, shifted right by `shift` */
     unsigned shift;
     bool missed, disordered;
+    int64_t window; /* if not 0, samples that much older than the latest need not be kept */
     struct bucket *buckets;
     size_t count, room;
-    struct bucket whole; /* of all samples; set by trace_finish */
 };
 
 void trace_begin_bucket(struct trace *trace, int64_t time, size_t capacity);
@@ -51,12 +54,26 @@ static inline void trace_add(struct trace *trace, int64_t time, double value, si
 /* Widens the buckets until there are fewer than `capacity`. */
 void trace_limit(struct trace *trace, size_t capacity);
 
+/* Makes the buckets at least 1 << `shift` microseconds wide. */
+void trace_widen(struct trace *trace, unsigned shift);
+
+/* Drops the buckets that start before a time. The trace must not be finished. */
+void trace_drop_before(struct trace *trace, int64_t time);
+
+/* Of the samples so far. */
+double trace_sum(const struct trace *trace);
+
+struct trace trace_copy(const struct trace *trace);
+
 /* After the last sample: puts the buckets in order, and finds the gaps and the whole. */
 void trace_finish(struct trace *trace);
 
 /* Merges the buckets of a finished trace that fall in one column of `width` microseconds, counted
  * from `origin`. Gaps narrower than a column close. */
 void trace_merge_columns(struct trace *trace, int64_t origin, double width);
+
+/* The usual time between the samples of a finished trace, around a time; 0 if it has but one. */
+int64_t trace_step_near(const struct trace *trace, int64_t time);
 
 /* The mean distance from the least to the greatest value of a bucket. */
 double trace_mean_spread(const struct trace *trace);

@@ -30,6 +30,7 @@ struct catalogue {
     struct names columns; /* of values, that the series have had */
     struct names keys;    /* and "name" */
     size_t line_count;    /* a line is one quantity of one thing */
+    size_t most_lines;    /* that a consumer can bear, or 0 for the usual limit */
     void **owned;
     size_t owned_count;
 };

@@ -111,14 +111,13 @@ static void add_route(struct router *router, size_t number)
     struct catalogue *catalogue = router->catalogue;
     struct route *route = APPEND(router->routes, number);
     const struct thing *thing = NULL;
-    size_t count = 0;
+    size_t count = 0, most = catalogue->most_lines ? catalogue->most_lines : MOST_LINES;
 
-    if (catalogue->line_count + router->recipe_count > MOST_LINES ||
-        number > 10 * (size_t)MOST_LINES) {
+    if (catalogue->line_count + router->recipe_count > most || number > 10 * most) {
         input_fail(router->reader.input,
-                   "has more than the limit of %d lines; choose with -y and "
+                   "has more than the limit of %zu lines; choose with -y and "
                    "--where",
-                   MOST_LINES);
+                   most);
         return;
     }
     for (size_t i = 0; i < router->recipe_count; i++) {

@@ -1,0 +1,7 @@
+/* Draws the parts of a page where its layout has them. */
+#pragma once
+
+#include "plot/layout.h"
+
+/* Fills an empty scene. Merges the buckets of dense traces as it goes. */
+void page_draw(struct scene *scene, const struct layout *layout);

@@ -1,0 +1,120 @@
+#include "plot/spans.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "plot/colours.h"
+
+enum { LANE_GREY = 0xf4f4f4, LEAST_EDGED = 4 };
+
+/* What lies in one column of a lane. */
+struct column {
+    float shares[TINTS]; /* of its time */
+    size_t calls;
+    bool is_edge; /* a wide mark starts here */
+};
+
+static void fill_column(const struct canvas *canvas, int x, int top, int bottom, uint32_t colour)
+{
+    for (int y = top > 0 ? top : 0; y < bottom; y++)
+        canvas_set(canvas, x, y, colour);
+}
+
+void spans_group_steps(struct lane *lane, double least, double wide)
+{
+    int width = box_width(lane->frame.box);
+    size_t narrow = 0;
+    double covered = lane_place(lane, lane->marks[lane->count - 1]->end, width) -
+                     lane_place(lane, lane->marks[0]->start, width);
+
+    for (size_t i = 1; i < lane->count; i++)
+        narrow += lane_place(lane, lane->marks[i]->start, width) -
+                      lane_place(lane, lane->marks[i - 1]->start, width) <
+                  least;
+    lane->group = 1;
+    for (int turn = 0; 4 * narrow > lane->count && lane->group < lane->count &&
+                       (double)lane->group * covered < wide * (double)lane->count;
+         turn++)
+        lane->group = turn % 3 == 1 ? lane->group / 2 * 5 : lane->group * 2;
+}
+
+static void paint_steps(const struct lane *lane, const struct canvas *canvas)
+{
+    long *columns = lane_columns(lane, canvas->width);
+
+    for (int x = 0; x < canvas->width; x++)
+        fill_column(canvas, x, 0, canvas->height,
+                    columns[x] == NO_MARK                                   ? PAPER
+                    : (lane->before + (size_t)columns[x]) / lane->group % 2 ? STEP_PALE
+                                                                            : STEP_DARK);
+    free(columns);
+}
+
+static void add_shares(struct column *columns, int count, const struct lane *lane,
+                       const struct mark *mark)
+{
+    double left = lane_place(lane, mark->start, count), right = lane_place(lane, mark->end, count);
+    double busy =
+        mark->calls > 1 ? fmin(mark->inside * 1e6 / (double)(mark->end - mark->start + 1), 1) : 1;
+    int first = left < count ? (int)left : count - 1;
+
+    if (right - left >= LEAST_EDGED && mark->calls <= 1 && mark->start >= lane->frame.from)
+        columns[first].is_edge = true;
+    for (int x = first; x == first || x < right; x++) {
+        double overlap = (right < x + 1 ? right : x + 1) - (left > x ? left : x);
+
+        columns[x].shares[lane->tints[mark->name]] += (float)(busy * overlap) + 1e-9F;
+        columns[x].calls += mark->calls;
+    }
+}
+
+static void paint_column(const struct canvas *canvas, int x, const struct column *column,
+                         const struct lane *lane)
+{
+    float total = 0, done = 0;
+    size_t most = 0;
+
+    for (size_t tint = 0; tint < TINTS; tint++) {
+        total += column->shares[tint];
+        most = column->shares[tint] > column->shares[most] ? tint : most;
+    }
+    fill_column(canvas, x, 0, canvas->height, lane->kind == MARK_BLOCK ? LANE_GREY : PAPER);
+    if (total == 0)
+        return;
+    if (canvas->height < LEAST_EDGED ||
+        (lane->processes == 1 && column->calls <= 3 && total < 1.5F)) {
+        bool is_line = canvas->height >= LEAST_EDGED && (column->is_edge || total < 0.2F);
+
+        fill_column(canvas, x, 0, canvas->height,
+                    colour_mix(INK, colour_of_tint(most), is_line ? 0.3F : 0));
+        return;
+    }
+    float scale = (float)canvas->height / fmaxf(total, (float)lane->processes);
+
+    /* However little there is of it, something shows. */
+    canvas_set(canvas, x, canvas->height - 1, colour_of_tint(most));
+    for (size_t tint = 0; tint < TINTS; tint++) {
+        int bottom = canvas->height - (int)(done * scale + 0.5F);
+
+        done += column->shares[tint];
+        fill_column(canvas, x, canvas->height - (int)(done * scale + 0.5F), bottom,
+                    colour_of_tint(tint));
+    }
+}
+
+void spans_paint(const struct lane *lane, const struct canvas *canvas, int grain)
+{
+    int count = (canvas->width + grain - 1) / grain;
+
+    if (lane->kind == MARK_STEP) {
+        paint_steps(lane, canvas);
+        return;
+    }
+    struct column *columns = memory_new((size_t)count, sizeof *columns);
+
+    for (size_t i = 0; i < lane->count; i++)
+        add_shares(columns, count, lane, lane->marks[i]);
+    for (int x = 0; x < canvas->width; x++)
+        paint_column(canvas, x, &columns[x * count / canvas->width], lane);
+    free(columns);
+}
