@@ -133,7 +133,7 @@ static void write_curve(struct readout *readout, const struct placed_panel *plac
         struct columns cover = frame_cover(&frame, &trace, i);
         char text[CELL_ROOM];
         char *end =
-            put_number(text, bucket_mean(bucket) * scale, bucket->min < bucket->max ? 3 : 5);
+            put_number(text, bucket_mean(bucket) * scale, bucket->min < bucket->max ? 3 : 4);
 
         if (bucket->min < bucket->max)
             put_number(stpcpy(put_number(stpcpy(end, " "), bucket->min * scale, 3), " "),
