@@ -124,8 +124,9 @@ setup:
 	@tests/install-packages $(PACKAGES)
 
 demo: all $(BUILD)/examples/workload
-	$(BIN)/start_telemetry_run.sh --out $(BUILD)/demo -- $(BUILD)/examples/workload
-	@set -- $(abspath $(BUILD))/demo/*; shift $$(($$# - 1)); echo "The plots:"; ls "$$1"/plots/*.png
+	$(BIN)/start_telemetry_run.sh --out $(BUILD)/demo --phase '^(loading|solving|waiting|saving)' --step iteration \
+		-- $(BUILD)/examples/workload
+	@set -- $(abspath $(BUILD))/demo/*; shift $$(($$# - 1)); ls "$$1"/plots/*.png "$$1"/report.html
 
 test: all $(UNIT_TESTS) $(HELPERS)
 	@tests/run $(BUILD) '$(TESTS)'

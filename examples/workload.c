@@ -1,4 +1,4 @@
-/* The job that `make demo` records: ten seconds in four phases, each with a look of its own. */
+/* The job that `make demo` records: 13 seconds in four phases, each with a look of its own. */
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -73,9 +73,12 @@ int main(void)
         return EXIT_FAILURE;
     }
     printf("loading %zu MiB on one core\n", mib);
-    load(memory, mib, 3);
+    load(memory, mib, 6);
     puts("solving on all cores");
-    solve(4);
+    for (int i = 1; i <= 16; i++) {
+        solve(0.25);
+        printf("iteration %d\n", i);
+    }
     puts("waiting");
     sleep(1);
     puts("saving");

@@ -7,8 +7,9 @@
 #include "analysis/words.h"
 #include "base/memory.h"
 
-/* Student's t for 99%, both sides, at PHASE_PARTS - 1 degrees of freedom. */
-static const double confidence = 3.5;
+/* Student's t for 99.9%, both sides, at PHASE_PARTS - 1 degrees of freedom. So strict, because a
+ * comparison has dozens of rows. */
+static const double confidence = 5.41;
 
 /* Two runs differ in ways that the scatter within them does not show, such as where their memory
  * lies. So less than the first share is no change; and a figure that is measured once must move by

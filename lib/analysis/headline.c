@@ -144,14 +144,15 @@ static void tell_gpus(struct headline *headline, const struct run *run, const st
                       extent_mean(run_extent(run, &run->tracks[TRACK_GPU_WATTS])));
 }
 
-/* A job that failed, or is not over, has not shown what it needs. */
+/* A job that failed, is not over or was held back by others has not shown what it needs. */
 static void advise(struct headline *headline, const struct job *job, const struct usage *usage)
 {
     const struct run *run = &job->whole;
     double mib = job->host_count ? 0 : usage->peak_mib, cores = 1;
 
     if (!run->tree_count || headline->mood != ENDING_GOOD || run->period.start > run->origin ||
-        isnan(usage->peak_mib))
+        isnan(usage->peak_mib) ||
+        findings_include(&job->findings, "cpu-shared,swapping,out-of-memory"))
         return;
     for (size_t i = 0; i < job->host_count; i++)
         mib = fmax(mib, job->hosts[i].peak_mib);
