@@ -3,7 +3,7 @@
 
 help='Usage: procmon_report.sh [OPTION]... FILE...
 Write the table of blocks of procmon_HOST_PID.txt files, and draw them as PostScript: a page each
-for CPU, free memory, size, stack and faults, with a line for each process and blocks as spans.
+for CPU, free memory, size, stack, faults and blocks, with a line for each process.
 
   -o, --output FILE    where to draw (default: procmon.ps)
   -h, --help           show this help
@@ -13,10 +13,10 @@ Example: procmon_report.sh -o run.ps procmon_*.txt
 
 See procmon_report.sh(1) for more.'
 
-misuse() {
-	printf '%s\n' "procmon_report.sh: $1" "Try 'procmon_report.sh --help'." >&2
-	exit 2
-}
+bin=$(readlink -f -- "$0") && bin=${bin%/*} && PATH=$bin:$PATH
+version=@VERSION@
+# shellcheck source=lib/shell/script.sh
+. "$bin/../libexec/telemetry/script.sh"
 
 output=procmon.ps
 while [ $# -gt 0 ]; do
@@ -27,8 +27,7 @@ while [ $# -gt 0 ]; do
 		shift
 		;;
 	--output=?*) output=${1#*=} ;;
-	-h | --help) exec printf '%s\n' "$help" ;;
-	-V | --version) exec echo 'procmon_report.sh (telemetry) @VERSION@' ;;
+	-h | --help | -V | --version) shared_option "$1" ;;
 	--) shift && break ;;
 	-*) misuse "unknown option '$1'" ;;
 	*) break ;;
@@ -36,9 +35,6 @@ while [ $# -gt 0 ]; do
 	shift
 done
 [ $# -gt 0 ] || misuse 'name some files, such as procmon_*.txt'
-
-bin=$(readlink -f -- "$0")
-PATH="${bin%/*}:$PATH"
 
 blocks2table -- "$@" || exit
 
@@ -54,5 +50,6 @@ for file; do
 	done
 done
 unset POSIXLY_CORRECT
-exec tplot -T ps --pages -o "$output" -y cpu_pct -y available_pct -y rss_mib -y virtual_mib -y stack_mib \
-	-y minor_faults_per_s=minor_faults_count -y major_faults_per_s=major_faults_count "$@"
+exec tplot -T ps --pages -o "$output" -y cpu_pct -l CPU -y available_pct -l 'Available memory' \
+	-y rss_mib -l 'Resident size' -y virtual_mib -l 'Virtual size' -y stack_mib -l Stack \
+	-y minor_per_s=minor_faults_count -l 'Minor faults' -y major_per_s=major_faults_count -l 'Major faults' "$@"

@@ -270,3 +270,16 @@ test_blocks2table() {
 	refuses 'no file of procmon' blocks2table "$GOLDEN/gpus.tsv"
 	refuses 'No such file' blocks2table procmon_h_3.txt
 }
+
+test_procmon_report() {
+	shared cc "$TESTS/../examples/leak.c"
+	PROCMON_DIR='a b' PROCMON_INTERVAL=0.05 ./program 0.2
+	exits 0 procmon_report.sh -o report.ps 'a b'/*
+	blocks2table 'a b'/*.txt | cmp - out
+	is "$(grep -c '^%%Page:' report.ps)$(cat err)" 8
+	LD_PRELOAD=$library env true
+	exits 0 procmon_report.sh procmon_*.txt
+	is "$(grep -c '^%%Page:' procmon.ps)" 7
+	refuses 'No such file' procmon_report.sh missing.txt
+	exits 2 procmon_report.sh
+}
