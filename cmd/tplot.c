@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "base/command.h"
+#include "plot/follow.h"
 #include "plot/load.h"
 #include "plot/options.h"
 
@@ -35,18 +36,26 @@ static const char help[] =
     "      --strict         exit with 1 if a line is damaged\n" COMMAND_HELP "\n"
     "Example: smi2series gpu.csv | tplot -y util_pct -y power_w -o gpu.png\n";
 
+static bool draw_once(struct dataset *dataset, const struct picture_format *format,
+                      const char *path)
+{
+    bool sound = true;
+
+    for (size_t i = 0; i < dataset->request->operand_count; i++)
+        sound &= load_operand(dataset, &dataset->request->operands[i], NULL);
+    return sound && dataset_finish(dataset) && picture_save(dataset, format, path);
+}
+
 int main(int argc, char **argv)
 {
     static struct plot_options options;
     struct dataset dataset;
-    bool sound = true;
 
     plot_options_parse(&options, argc, argv, help);
     dataset_open(&dataset, &options.request);
-    for (size_t i = 0; i < options.request.operand_count; i++)
-        sound &= load_operand(&dataset, &options.request.operands[i], NULL);
-    sound =
-        sound && dataset_finish(&dataset) && picture_save(&dataset, options.format, options.path);
+    bool sound =
+        (options.request.follow ? follow : draw_once)(&dataset, options.format, options.path);
+
     dataset_close(&dataset);
     return sound ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -22,11 +22,16 @@ struct captioner {
     } * tallies;
 };
 
-static void add_caption(struct captions *captions, size_t lane, double x, enum anchor anchor,
-                        const char *text)
+/* It stands in the middle of its span, or just before the end. */
+static void add_caption(const struct captioner *captioner, size_t lane, double left, double right,
+                        enum anchor anchor, const char *text)
 {
-    *APPEND(captions->all, captions->count) =
-        (struct caption){lane, (int)lround(x), anchor, memory_format("%.400s", text)};
+    struct captions *captions = captioner->captions;
+    double x =
+        anchor == ANCHOR_END ? right - captioner->lettering->padding / 2.0 : (left + right) / 2;
+
+    *APPEND(captions->all, captions->count) = (struct caption){
+        lane, (int)lround(x), (int)(right - left), anchor, memory_format("%.400s", text)};
 }
 
 static bool fits(const struct lettering *lettering, const char *text, double room)
@@ -76,7 +81,7 @@ static void caption_spans(struct captioner *captioner, size_t number, bool has_r
         char *start = named ? NULL : abridge(captioner->lettering, lane_name(lane, i), room);
 
         if (named || start) {
-            add_caption(captioner->captions, number, (left + right) / 2, ANCHOR_MIDDLE,
+            add_caption(captioner, number, left, right, ANCHOR_MIDDLE,
                         named ? lane_name(lane, i) : start);
             free_from = right;
         }
@@ -132,9 +137,7 @@ static void caption_steps(struct captioner *captioner, size_t number)
         if (end < lane->count)
             right = fmin(right, lane_place(lane, lane->marks[end]->start, width));
         if (fits(captioner->lettering, text, right - left))
-            add_caption(captioner->captions, number,
-                        lane->group > 1 ? right - captioner->lettering->padding / 2.0
-                                        : (left + right) / 2,
+            add_caption(captioner, number, left, right,
                         lane->group > 1 ? ANCHOR_END : ANCHOR_MIDDLE, text);
         free(count);
     }

@@ -8,7 +8,7 @@
 /* Words within a span, in columns from the lane's left. */
 struct caption {
     size_t lane;
-    int x;
+    int x, room;
     enum anchor anchor;
     char *text;
 };

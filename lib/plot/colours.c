@@ -34,7 +34,7 @@ uint32_t colour_of_run(size_t run)
 uint32_t colour_of_tint(size_t tint)
 {
     static const uint32_t tints[TINTS] = {0xa9cbee, 0xfbcf9a, 0xb2dfa8, 0xf4b0bd,
-                                          0xcdbbea, 0xf2e58c, 0x9fdedb, 0xd8bda4,
+                                          0xcdbbea, 0xf5ec94, 0x97dcd8, 0xdabf9a,
                                           0xf0bfe8, 0xcfd98c, 0xb7c3cf, 0xf7a98c};
 
     return tints[tint % TINTS];

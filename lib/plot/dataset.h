@@ -26,8 +26,9 @@ struct dataset {
     const struct request *request;
     struct line **lines;
     size_t line_count;
-    uint32_t capacity; /* of the next trace */
-    unsigned shift;    /* and its least width of buckets */
+    uint32_t capacity;   /* of the next trace */
+    unsigned shift;      /* and its least width of buckets */
+    size_t until_review; /* of those two, in samples */
     struct run *runs;
     size_t run_count;
     bool draws_marks; /* even if there are no lines */

@@ -80,5 +80,5 @@ void heat_map_draw_scale(struct scene *scene, struct box box)
     make_colours(colours);
     for (int y = box_height(box) - 1; y >= 0; y--)
         for (int x = 0; x < box_width(box); x++)
-            pixel = mempcpy(pixel, colours[y * SHADES / box_height(box)], 3);
+            pixel = mempcpy(pixel, colours[y * (SHADES - 1) / (box_height(box) - 1)], 3);
 }

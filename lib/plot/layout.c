@@ -36,7 +36,7 @@ static int least(int a, int b)
 
 /* An end that the user did not choose gets a margin, which keeps dots and markers off the
  * border. */
-struct time_axis layout_time_axis(const struct dataset *dataset)
+static struct time_axis choose_times(const struct dataset *dataset)
 {
     const struct request *request = dataset->request;
     int64_t span = dataset->to - dataset->from, margin = span ? span / 100 + 1 : MICROS;
@@ -44,6 +44,34 @@ struct time_axis layout_time_axis(const struct dataset *dataset)
     return (struct time_axis){dataset->from - (request->from.kind && span ? 0 : margin),
                               dataset->to + (request->to.kind && span ? 0 : margin),
                               dataset->origin, request->clock};
+}
+
+void layout_open(struct layout *layout, const struct sheet *sheet, struct lane_room room)
+{
+    struct time_axis axis = choose_times(sheet->dataset);
+
+    *layout = (struct layout){
+        .sheet = *sheet, .axis = axis, .placed = memory_new(sheet->count, sizeof *layout->placed)};
+    for (size_t i = 0; i < sheet->count; i++) {
+        layout->placed[i].panel = &sheet->panels[i];
+        layout->placed[i].frame =
+            (struct frame){.from = axis.from, .to = axis.to, .grain = sheet->grain};
+    }
+    lanes_arrange(&layout->lanes, sheet->dataset, axis.from, axis.to, room);
+}
+
+size_t layout_markers(const struct layout *layout, int64_t times[2])
+{
+    const struct request *request = layout->sheet.dataset->request;
+    const struct time_axis *axis = &layout->axis;
+    size_t count = 0;
+
+    for (int is_end = 0; is_end < 2; is_end++) {
+        times[count] = is_end ? instant_resolve(request->end, axis->origin) : axis->origin;
+        count += (is_end ? request->end : request->start).kind && times[count] >= axis->from &&
+                 times[count] <= axis->to;
+    }
+    return count;
 }
 
 void layout_values(struct placed_panel *placed, int wanted)
@@ -213,10 +241,7 @@ static bool place_panels(struct layout *layout, int top, int room)
     for (struct placed_panel *placed = layout->placed; placed < layout->placed + count; placed++) {
         top += panel_legend_height(placed);
         placed->frame.box = (struct box){layout->left, top, layout->right, top + room / (int)count};
-        placed->frame.from = layout->axis.from;
-        placed->frame.to = layout->axis.to;
         placed->frame.inset = placed->panel->heat_map ? 0.5F : 5.5F;
-        placed->frame.grain = layout->sheet.grain;
         top += room / (int)count;
     }
     layout->bottom = move_stack(layout, &layout->blocks, top);
@@ -230,14 +255,8 @@ bool layout_place(struct layout *layout, const struct sheet *sheet)
     int room = height - top - AXIS_HEIGHT, legend_rows = (int)fmax(1, least(height / 180, 6));
     int lane_room = sheet->count ? least(height / 4, 300) : room * 3 / 4;
 
-    *layout = (struct layout){.sheet = *sheet,
-                              .axis = layout_time_axis(sheet->dataset),
-                              .placed = memory_new(sheet->count, sizeof *layout->placed)};
-    for (size_t i = 0; i < sheet->count; i++)
-        layout->placed[i].panel = &sheet->panels[i];
-    lanes_arrange(
-        &layout->lanes, sheet->dataset, layout->axis.from, layout->axis.to,
-        (struct lane_room){(size_t)lane_room / THIN_LANE, (size_t)lane_room / BLOCK_LANE});
+    layout_open(layout, sheet,
+                (struct lane_room){(size_t)lane_room / THIN_LANE, (size_t)lane_room / BLOCK_LANE});
     place_sides(layout, room / (sheet->count ? (int)sheet->count : 1) - LEGEND_ROW);
     if (layout->right - layout->left < 4 * LEAST_PANEL)
         return false;

@@ -61,8 +61,11 @@ void layout_free(struct layout *layout);
 /* The room for the label of a row or a lane. */
 float layout_label_room(const struct layout *layout);
 
-/* The times that a picture of a dataset spans. */
-struct time_axis layout_time_axis(const struct dataset *dataset);
+/* Starts a layout for any medium: its times, its lanes, and its panels with no place yet. */
+void layout_open(struct layout *layout, const struct sheet *sheet, struct lane_room room);
+
+/* Gives the times of the markers of start and end that lie on the axis, and returns how many. */
+size_t layout_markers(const struct layout *layout, int64_t times[2]);
 
 /* Chooses about `wanted` ticks for a panel's values, and widens the frame's range to them. */
 void layout_values(struct placed_panel *placed, int wanted);

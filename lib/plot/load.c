@@ -9,7 +9,6 @@ struct loader {
     struct dataset *dataset;
     size_t run;
     struct live *live;
-    size_t until_review; /* samples */
 };
 
 static void *make_line(void *context, const struct quantity *quantity, const struct thing *thing)
@@ -36,8 +35,8 @@ static inline void add_row(struct loader *loader, struct router *router)
         struct line *line = feed->line;
 
         trace_add(&line->trace, time, router_value(router, feed), line->capacity);
-        if (--loader->until_review == 0)
-            loader->until_review = budget_review(dataset);
+        if (dataset->until_review-- == 0)
+            dataset->until_review = budget_review(dataset);
     }
 }
 
@@ -120,7 +119,7 @@ static struct timeline_settings date_for(struct instant start)
 bool load_operand(struct dataset *dataset, const struct operand *operand, struct live *live)
 {
     const struct request *request = dataset->request;
-    struct loader loader = {dataset, operand->run, live, 1};
+    struct loader loader = {dataset, operand->run, live};
     struct timeline_settings time =
         date_for(request->run_count ? request->runs[operand->run].start : request->start);
 
@@ -132,5 +131,5 @@ bool load_operand(struct dataset *dataset, const struct operand *operand, struct
 
 void load_series(struct dataset *dataset, struct input *input)
 {
-    read_series(input, &(struct loader){dataset, 0, NULL, 1});
+    read_series(input, &(struct loader){dataset, 0, NULL});
 }

@@ -91,7 +91,7 @@ static void take_option(struct plot_options *options, struct pending *pending, i
         pending->size = optarg;
         break;
     case 'f':
-        options->follow = true;
+        request->follow = true;
         break;
     case OPTION_TOP:
         request->top = (size_t)command_integer("--top", 1, 100000);
@@ -206,22 +206,32 @@ static void read_size(struct request *request, const char *size, struct box limi
 
 static void choose_format(struct plot_options *options, const struct pending *pending)
 {
+    struct request *request = &options->request;
+    bool to_stdout = strcmp(options->path, "-") == 0;
     const char *ending = strrchr(basename(options->path), '.');
-    const char *type = pending->type    ? pending->type
-                       : ending         ? ending + 1
-                       : pending->pages ? "ps"
-                                        : "png";
+
+    request->on_terminal = to_stdout && isatty(STDOUT_FILENO);
+    const char *type = pending->type          ? pending->type
+                       : ending               ? ending + 1
+                       : pending->pages       ? "ps"
+                       : request->on_terminal ? "term"
+                                              : "png";
 
     if (!(options->format = picture_format_for(type)))
-        command_misuse("cannot write '%s'; give -T png, svg, ps or html", type);
+        command_misuse("cannot write '%s'; give -T png, svg, ps, html or term", type);
+    bool is_text = options->format->draw == terminal_draw;
+
     if (pending->pages && !text_among(text_of(type), picture_pages.types))
         command_misuse("--pages writes ps, not %s", type);
     if (pending->pages)
         options->format = &picture_pages;
-    if (strcmp(options->path, "-") == 0 && isatty(STDOUT_FILENO))
+    if (request->on_terminal && !is_text)
         command_misuse("stdout is a terminal; name a file with -o");
+    if (request->follow && to_stdout && !is_text)
+        command_misuse("--follow needs a terminal, or a file named with -o");
     if (pending->size)
-        read_size(&options->request, pending->size, (struct box){200, 150, 8000, 8000});
+        read_size(request, pending->size,
+                  is_text ? (struct box){20, 6, 1000, 1000} : (struct box){200, 150, 8000, 8000});
 }
 
 void plot_options_parse(struct plot_options *options, int argc, char **argv, const char *help)

@@ -7,7 +7,6 @@ struct plot_options {
     struct request request;
     const char *path; /* "-" for stdout */
     const struct picture_format *format;
-    bool follow;
 };
 
 /* A wrong command line ends the program. */

@@ -134,14 +134,10 @@ static void draw_heat_panel(struct scene *scene, const struct layout *layout,
 }
 
 /* On a heat map the dashes alternate with white, to show on any colour. */
-static void draw_marker(struct scene *scene, const struct layout *layout,
-                        const struct placed_panel *placed, int64_t time)
+static void draw_marker(struct scene *scene, const struct placed_panel *placed, int64_t time)
 {
     enum { DASH = 8, PERIOD = 13 };
     struct box box = placed->frame.box;
-
-    if (time < layout->axis.from || time > layout->axis.to)
-        return;
     int x = (int)lroundf(frame_x(&placed->frame, time)) - 1;
 
     if (placed->panel->heat_map)
@@ -154,14 +150,12 @@ static void draw_marker(struct scene *scene, const struct layout *layout,
 static void draw_panel(struct scene *scene, const struct layout *layout,
                        const struct placed_panel *placed)
 {
-    const struct dataset *dataset = layout->sheet.dataset;
+    int64_t markers[2];
     struct box box = placed->frame.box;
 
     (placed->panel->heat_map ? draw_heat_panel : draw_line_panel)(scene, layout, placed);
-    if (dataset->request->start.kind)
-        draw_marker(scene, layout, placed, dataset->origin);
-    if (dataset->request->end.kind)
-        draw_marker(scene, layout, placed, instant_resolve(dataset->request->end, dataset->origin));
+    for (size_t i = layout_markers(layout, markers); i-- > 0;)
+        draw_marker(scene, placed, markers[i]);
     draw_legend(scene, &placed->legend, box);
     draw_border(scene, box);
     draw_time_ticks(scene, layout, box.bottom);

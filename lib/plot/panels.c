@@ -196,7 +196,8 @@ static void name_panel(struct panel *panel, const struct unit *unit, bool is_par
 
     if (panel->count > 1 && !panel->several_things && *first->thing->label)
         memory_append(&panel->label, "", "%s:", first->thing->label);
-    if (!panel->several_quantities && (!unit || is_part || panel->several_things))
+    if (!panel->several_quantities &&
+        (!unit || is_part || panel->several_things || panel->several_runs))
         memory_append(&panel->label, " ", "%s", words);
     else
         memory_append(&panel->label, " ", "%s", unit ? unit->quantity : "");

@@ -28,10 +28,9 @@ static void write_text(struct output *output, const struct picture *picture)
 }
 
 static const struct picture_format formats[] = {
-    {"png", draw_scene, png_write},
-    {"svg", draw_scene, svg_write},
-    {"ps|eps", draw_scene, postscript_write},
-    {"html|htm", html_draw, write_text},
+    {"png", draw_scene, png_write},           {"svg", draw_scene, svg_write},
+    {"ps|eps", draw_scene, postscript_write}, {"html|htm", html_draw, write_text},
+    {"term", terminal_draw, write_text},
 };
 
 const struct picture_format picture_pages = {"ps", draw_pages, postscript_write_pages};
@@ -89,7 +88,7 @@ static bool save(const struct picture *picture, picture_writer *writer, const ch
     int error;
 
     if (strcmp(path, "-") == 0)
-        error = write_to(STDOUT_FILENO, picture, writer);
+        error = write_to(dup(STDOUT_FILENO), picture, writer);
     else if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
         error =
             write_to(open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), picture, writer);

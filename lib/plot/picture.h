@@ -24,7 +24,7 @@ struct picture_format {
     picture_writer *write;
 };
 
-picture_drawer html_draw;
+picture_drawer html_draw, terminal_draw;
 picture_writer png_write, svg_write, postscript_write, postscript_write_pages;
 
 /* Returns a new PNG file of a canvas. */

@@ -25,7 +25,8 @@ struct request {
     size_t top;   /* how many things a panel keeps, or 0 for all */
     const char *title;
     int width, height; /* 0 for the default */
-    bool clock, strict;
+    bool clock, strict, follow;
+    bool on_terminal; /* the picture goes to one */
 
     struct operand *operands;
     size_t operand_count;

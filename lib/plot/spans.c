@@ -11,7 +11,8 @@ enum { LANE_GREY = 0xf4f4f4, LEAST_EDGED = 4 };
 struct column {
     float shares[TINTS]; /* of its time */
     size_t calls;
-    bool is_edge; /* a wide mark starts here */
+    const uint8_t *brief; /* the tint of a mark that is narrower than the column */
+    bool is_edge;         /* a wide mark starts here */
 };
 
 static void fill_column(const struct canvas *canvas, int x, int top, int bottom, uint32_t colour)
@@ -60,6 +61,8 @@ static void add_shares(struct column *columns, int count, const struct lane *lan
 
     if (right - left >= LEAST_EDGED && mark->calls <= 1 && mark->start >= lane->frame.from)
         columns[first].is_edge = true;
+    if (right - left < 1)
+        columns[first].brief = &lane->tints[mark->name];
     for (int x = first; x == first || x < right; x++) {
         double overlap = (right < x + 1 ? right : x + 1) - (left > x ? left : x);
 
@@ -81,10 +84,12 @@ static void paint_column(const struct canvas *canvas, int x, const struct column
     fill_column(canvas, x, 0, canvas->height, lane->kind == MARK_BLOCK ? LANE_GREY : PAPER);
     if (total == 0)
         return;
-    if (canvas->height < LEAST_EDGED ||
-        (lane->processes == 1 && column->calls <= 3 && total < 1.5F)) {
+    bool is_crowded = lane->processes > 1 || column->calls > 3 || total > 1.5F;
+
+    if (!is_crowded || canvas->height < LEAST_EDGED) {
         bool is_line = canvas->height >= LEAST_EDGED && (column->is_edge || total < 0.2F);
 
+        most = column->brief && !is_crowded ? *column->brief : most;
         fill_column(canvas, x, 0, canvas->height,
                     colour_mix(INK, colour_of_tint(most), is_line ? 0.3F : 0));
         return;

@@ -4,7 +4,7 @@
 #include "plot/canvas.h"
 #include "plot/lanes.h"
 
-enum { STEP_PALE = 0xe2e5e9, STEP_DARK = 0xb4bbc5 };
+enum { STEP_PALE = 0xe3e4e6, STEP_DARK = 0xb8babe };
 
 /* Chooses how many steps make a box: one if steps are mostly `least` columns wide, else a round
  * number that makes boxes `wide` or wider. */

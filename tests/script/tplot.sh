@@ -1,24 +1,8 @@
-# shellcheck shell=sh
-# Pictures: their words are read from SVG, and where things lie from the pixels of PNG.
+# shellcheck shell=sh disable=SC2154 # pictures.sh sets the variables
+# Pictures of series.
 
-blue=0072b2 yellow=fde725
-
-# words ARGUMENT...: leaves the texts of a picture in "words", a line each.
-words() {
-	tplot -T svg "$@" | sed -n 's/^<text[^>]*>\(.*\)<\/text>$/\1/p' >words
-}
-
-# rows HEADER AWK_STATEMENTS: a series, with blanks for tabs.
-rows() {
-	{ echo "$1" && awk "BEGIN { $2 }"; } | tr ' ' '\t'
-}
-
-# where FILE COLOUR [TOP BOTTOM]: sets the extent of a colour, and how many stretches it has.
-where() {
-	read -r left top right bottom stretches <<-EOF
-		$(find_colour "$@")
-	EOF
-}
+# shellcheck source=/dev/null
+. "$TESTS/pictures.sh"
 
 test_a_panel_for_each_unit_and_a_line_for_each_key() {
 	words "$GOLDEN/gpus.tsv"
