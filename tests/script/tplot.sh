@@ -16,10 +16,10 @@ test_a_panel_for_each_unit_and_a_line_for_each_key() {
 test_samples_sit_at_their_times_and_values() {
 	rows 'time a_pct' 'print 25, 50' >one
 	rows 'time a_pct' 'print 0, 0; print 100, 100' | tplot -o whole.png
-	where whole.png $blue 38 900
+	where whole.png "$blue" 38 900
 	x=$((left + (right - left) / 4)) y=$(((top + bottom) / 2))
 	tplot --from @-1 --to @101 -o dot.png one
-	where dot.png $blue 38 900
+	where dot.png "$blue" 38 900
 	between $((x - 2)) $(((left + right) / 2)) $((x + 2))
 	between $((y - 2)) $(((top + bottom) / 2)) $((y + 2))
 	between 4 $((right - left)) 8
@@ -28,16 +28,16 @@ test_samples_sit_at_their_times_and_values() {
 test_gaps_are_gaps() {
 	rows 'time a_w' 'for (t = 0; t < 200; t++) if (t < 50 || t == 75 || t > 100) print t, (t == 150 ? "nan" : 5)' |
 		tplot -o gaps.png
-	where gaps.png $blue 38 900
+	where gaps.png "$blue" 38 900
 	is "$stretches" 4
 	rows 'time a_w' 'for (t = 0; t < 2000; t += t < 100 ? 1 : 60) print t, 5' | tplot -o slower.png
-	where slower.png $blue 38 900
+	where slower.png "$blue" 38 900
 	is "$stretches" 1
 }
 
 test_one_spike_in_ten_million() {
 	rows 'time a_pct' 'for (t = 0; t < 10000000; t++) print t, (t == 7500000 ? 100 : 10)' | tplot -o spike.png
-	where spike.png $blue 38 400
+	where spike.png "$blue" 38 400
 	between 38 "$top" 50
 	between 1170 "$left" 1200
 }
@@ -49,14 +49,14 @@ test_more_than_16_lines_are_a_heat_map() {
 	done
 	is "$(xargs <images)" '0 2'
 	tplot -o heat.png series
-	where heat.png $yellow 100 900
+	where heat.png "$yellow" 100 900
 	between 780 "$top" 800
 }
 
 test_a_spike_shows_in_a_heat_map() {
 	rows 'time cpu a_pct' 'for (t = 0; t < 50000; t++) for (c = 0; c < 20; c++) print t, c, (c == 3 && t == 25000 ? 100 : 1)' |
 		tplot -o heat.png
-	where heat.png $yellow 100 900
+	where heat.png "$yellow" 100 900
 	between 760 "$left" 820
 }
 

@@ -78,7 +78,7 @@ test_html_keeps_text_as_text() {
 	lacks text.html 'http'
 	browse 'point(plots[0], "image", 0.5, 3); read(plots[0]); say(document.images.length)' text.html
 	escaped='&lt;/script&gt;&lt;img/src=x&gt;é&amp;amp;&lt;!--'
-	has said "phase $escaped; $escaped (pid 1): a 5"
+	has said "phase $escaped; $escaped (pid 1) 5"
 	is "$(tail -n 1 said)" 0
 }
 

@@ -28,7 +28,7 @@ test_phases_are_shaded_at_their_times_with_one_tint_for_a_name() {
 	level >series
 	spans 'print 10, "phase", 20, "Read"; print 30, "phase", 30, "Solve"; print 60, "phase", 15, "Read"' >marks
 	tplot --from @0 --to @100 --marks marks -o phases.png series
-	where phases.png $blue 70 1000
+	where phases.png "$blue" 70 1000
 	x0=$left x100=$right
 	where phases.png $first_shade
 	lies_at 10 "$left"
@@ -147,7 +147,7 @@ test_top_stays_sharp_among_120000_processes() {
 	has words 'long (pid 1)'
 	has words '120,000 more left out'
 	tplot --top 1 -o top.png series
-	where top.png $blue 38 400
+	where top.png "$blue" 38 400
 	between 1170 "$left" 1200
 	between 0 $((right - left)) 3
 }
@@ -156,14 +156,14 @@ test_aligned_runs() {
 	level >one
 	rows 'time a_w' 'for (t = 0; t <= 60; t++) print 5000 + t, 2' >two
 	tplot --from 0 --to 100 --align -o runs.png one two
-	where runs.png $blue 38 900
+	where runs.png "$blue" 38 900
 	x0=$left x100=$right
 	where runs.png $orange 38 900
 	lies_at 0 "$left"
 	lies_at 60 "$right"
 	spans 'print 5020, "phase", 30, "Solve"' >marks
 	tplot --from 0 --to 100 --run before one --run after=@5010 --marks marks two -o runs.png
-	where runs.png $blue 70 1000
+	where runs.png "$blue" 70 1000
 	x0=$left x100=$right
 	where runs.png $orange 70 1000
 	lies_at 50 "$right"
@@ -182,7 +182,7 @@ test_aligned_runs() {
 test_last_is_sharp_at_the_end_of_a_long_pipe() {
 	rows 'time a_pct' 'for (t = 0; t <= 1000000; t++) print t, (t == 999975 || t == 999977 || t == 5 ? 100 : 10)' |
 		tplot --last 100s -o last.png
-	where last.png $blue 38 400
+	where last.png "$blue" 38 400
 	is "$stretches" 2
 	between 1160 "$left" 1190
 	exits 2 tplot --last 14:30

@@ -29,13 +29,13 @@ test_term_in_ascii() {
 	diff - picture <<-EOF
 		phase +======= Idle =======~~~~~~~ Busy ~~~~~~~
 		Utilization (%)  -- a
-		  100 +                   .|-------------------
+		  100 +                   .--------------------
 		      |                   |
 		   50 +                   |
 		      |                   |
 		    0 +-------------------|
-		      ++-------------------+------------------+
-		       0                  50                100
+		      ++-------+-------+-------+-------+------+
+		       0       20      40      60      80   100
 		             Time since start (s)
 	EOF
 }
@@ -46,7 +46,7 @@ test_term_sizes() {
 	is "$(extent picture)" '79 23'
 	COLUMNS=120 LINES=40 LC_ALL=C.UTF-8 tplot -T term series >picture
 	is "$(extent picture)" '119 39'
-	has picture '⠤⠤⠤⠤'
+	has picture '⠒⠒⠒⠒'
 	tplot -T term -s 70x12 "$GOLDEN/gpus.tsv" -y util_pct -y util_pct -y util_pct -y util_pct >picture
 	is "$(extent picture)" '69 12'
 	has picture '1 more panel'
@@ -120,7 +120,7 @@ test_follow_in_a_terminal() {
 	terminal capture-pane -p -S -99 >history
 	is "$(grep -c 'Time since' history) $(grep -c earlier history)" '1 1'
 	terminal resize-window -x 100 -y 20
-	eventually on_screen "$(printf '%40sTime since' '')"
+	eventually on_screen "$(printf '%35sTime since' '')"
 	terminal send-keys C-c
 	eventually on_screen 'status 130'
 	has screen 'Time since'
