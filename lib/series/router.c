@@ -97,7 +97,8 @@ static const struct thing *describe_thing(struct router *router)
         if (!has_value)
             free(value);
     }
-    if (keys)
+    /* The total of a process tree is called so twice. */
+    if (keys && !(name && thing->is_all && !strchr(keys, ',') && strcmp(name, "all") == 0))
         memory_append(&name, " ", name ? "(%s)" : "%s", keys);
     thing->label = name ? catalogue_own(catalogue, name) : "";
     thing->brief = thing->brief ? catalogue_own(catalogue, thing->brief) : "";

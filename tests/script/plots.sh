@@ -13,6 +13,7 @@ all_plots='gpu gpu_long gpu_mem gpu_mem_long overview sys_mem sys_util'
 # Puts a tplot on the PATH of a copy of the script that keeps its arguments and its input.
 spy_on_tplot() {
 	mkdir spy
+	ln -s "$BUILD/libexec" libexec
 	cp "$BUILD/bin/telemetry_plots.sh" spy
 	cat >spy/tplot <<-EOF
 		#!/bin/sh
