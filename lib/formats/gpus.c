@@ -132,7 +132,7 @@ static char *put_throttles(char *to, struct text reasons)
     unsigned mask = 0;
 
     for (size_t i = 0; i < reasons.length; i++)
-        mask = mask << 4 | ((reasons.at[i] & 15U) + (is_digit(reasons.at[i]) ? 0 : 9));
+        mask = mask << 4 | (unsigned)((reasons.at[i] & 15) + (is_digit(reasons.at[i]) ? 0 : 9));
     for (int i = 0; i < SMI_THROTTLES; i++)
         to = stpcpy(to, !reasons.length ? "\tnan" : mask & causes[i] ? "\t100" : "\t0");
     return to;

@@ -111,9 +111,13 @@ static bool describes(const struct polls *polls, const struct interrupt_row *row
 }
 
 /* The drivers' names come last, after those of the chip and the trigger and two blanks. */
-static void describe(struct interrupt_source *source, const struct interrupt_row *row)
+static void describe(const struct interrupts *interrupts, struct interrupt_source *source,
+                     const struct interrupt_row *row)
 {
     struct text name = row->description.length ? row->description : row->label;
+
+    if (source->table == &interrupts->tables[SOFT])
+        name = text_of("softirq");
 
     for (const char *gap; is_digit(*row->label.at) && (gap = text_find(name, "  "));)
         name = text_trim(text_between(gap, text_end(name)));
@@ -152,7 +156,7 @@ RARE static struct interrupt_source *source_for_new_description(struct interrupt
         link = &(*link)->twin;
     if (!*link)
         *link = new_source(interrupts, table, row, order);
-    describe(*link, row);
+    describe(interrupts, *link, row);
     return *link;
 }
 

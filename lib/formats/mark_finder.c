@@ -223,19 +223,16 @@ static int64_t time_of_line(struct mark_finder *finder)
     return time;
 }
 
-static void take_line(struct mark_finder *finder, struct text line)
+static void take_text(struct mark_finder *finder, struct text text)
 {
-    int64_t time = time_of_line(finder);
+    if (finder->lines.begins_line) {
+        int64_t time = time_of_line(finder);
 
-    finder->before = finder->now;
-    finder->now = (struct place){finder->now.line + 1, time};
-    if (!finder->lines.timeline.input->has_return) {
-        apply_rules(finder, line);
-        return;
+        finder->before = finder->now;
+        finder->now = (struct place){finder->now.line + 1, time};
+        finder->lines.begins_line = false;
     }
-    for (struct text redraw; text_split(&line, '\r', &redraw);)
-        if (redraw.length)
-            apply_rules(finder, redraw);
+    apply_rules(finder, text);
 }
 
 static long count_stamps(const struct stamped_lines *lines)
@@ -252,7 +249,7 @@ bool mark_finder_read(struct mark_finder *finder, struct input *input)
     timeline_restart(&finder->lines.timeline, input);
     for (struct text line; stamped_lines_next(&finder->lines, &line);)
         if (text_trim_start(line).length)
-            take_line(finder, line);
+            take_text(finder, line);
     if (finder->now.line > lines &&
         (count_stamps(&finder->lines) == stamps || !finder->lines.timeline.started))
         input_fail(input, "no line starts with a time, so there is none to give to marks; "

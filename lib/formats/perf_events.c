@@ -22,6 +22,7 @@ struct counter {
         *cycles;   /* for instructions: the first counter of the cycles that go with them */
     long interval; /* the last that had it */
     double count;  /* and what it had there */
+    bool works;    /* it has had a count */
 };
 
 struct perf_events {
@@ -166,12 +167,20 @@ static double per_cycle(const struct counter *counter, const char *line, const s
     return cycles > 0 ? counter->count / cycles : cell_value(line, row->per_cycle);
 }
 
-static char *put_running(char *to, const char *line, const struct perf_row *row)
+/* Takes a row's count, and returns the share of the time that it ran. A counter that is not counted
+ * for 100% was never switched on: if it has worked before, its process slept, and the count is 0.
+ */
+static double take_count(struct counter *counter, const char *line, const struct perf_row *row)
 {
     double share = row->ran_throughout ? 100 : cell_value(line, row->running);
 
-    /* perf gives 100% for a counter that never ran at all. */
-    return series_put_rounded(to, row->form >= PERF_NOT_COUNTED && share >= 100 ? NAN : share, 2);
+    counter->count = perf_row_count(line, row);
+    counter->works |= row->form < PERF_NOT_COUNTED;
+    if (row->form < PERF_NOT_COUNTED || !(share >= 100))
+        return share;
+    if (row->form == PERF_NOT_COUNTED && counter->works)
+        counter->count = 0;
+    return NAN;
 }
 
 static bool has_scope(struct filter *filter, enum perf_scope scope)
@@ -197,12 +206,12 @@ void perf_events_add(struct filter *filter, const char *line, const struct perf_
         counter = find_counter(filter, row->scope, key, event);
     events->last = counter;
     counter->interval = events->interval;
-    counter->count = perf_row_count(line, row);
+    double share = take_count(counter, line, row);
     char *to = series_begin_row(&filter->series, &events->end,
                                 counter->keys.length + counter->name.length);
 
     to = series_put_rounded(series_put_text(to, counter->keys), counter->count, 6);
-    to = put_running(series_put_rounded(to, counter->count / events->seconds, 3), line, row);
+    to = series_put_rounded(series_put_rounded(to, counter->count / events->seconds, 3), share, 2);
     to = series_put_rounded(to, counter->cycles ? per_cycle(counter, line, row) : NAN, 3);
     series_end_row(&filter->series, counter->name.at ? series_put_text(to, counter->name) : to);
     filter->samples++;

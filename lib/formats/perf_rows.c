@@ -211,6 +211,17 @@ static bool starts_remark(const struct fields *fields)
            (text_starts(fields->rest, " #") || text_starts(fields->rest, " ("));
 }
 
+/* Only old versions end a row with its event. Elsewhere, the share after it is damaged. */
+static bool has_number_field(struct fields fields, struct text event)
+{
+    for (fields.rest = event; fields.rest.length;)
+        if (!take_separator(&fields))
+            fields.rest = text_after(fields.rest, 1);
+        else if (fields.rest.length && (is_digit(*fields.rest.at) || *fields.rest.at == '"'))
+            return true;
+    return false;
+}
+
 /* An event's name may hold the separator, so it runs up to what can only come after it. */
 static bool take_event(struct fields *fields, bool cut, struct perf_row *row)
 {
@@ -221,6 +232,8 @@ static bool take_event(struct fields *fields, bool cut, struct perf_row *row)
         event.length++;
     }
     if (cut && !row->running.form && (fields->separator.length || !fields->rest.length))
+        return false;
+    if (!row->running.form && has_number_field(*fields, event))
         return false;
     event = text_trim(event);
     /* An event without a cgroup leaves that field empty. */

@@ -85,22 +85,33 @@ RARE static struct text read_new_form(struct stamped_lines *lines, struct text l
     return rest;
 }
 
+static inline bool read_last_form(struct stamped_lines *lines, struct text *line)
+{
+    if (!has_last_form(lines, *line) ||
+        !timeline_read(&lines->timeline, text_at(line->at, lines->stamp)))
+        return false;
+    lines->counts[lines->kind]++;
+    *line = text_after(*line, lines->form_length);
+    return true;
+}
+
 bool stamped_lines_next(struct stamped_lines *lines, struct text *text)
 {
     struct input *input = lines->timeline.input;
     bool continues = input->cut;
-    struct text line;
 
-    if (!input_any_line(input, &line))
-        return false;
-    if (continues) {
-        *text = line;
-    } else if (has_last_form(lines, line) &&
-               timeline_read(&lines->timeline, text_at(line.at, lines->stamp))) {
-        lines->counts[lines->kind]++;
-        *text = text_after(line, lines->form_length);
-    } else {
-        *text = read_new_form(lines, line);
+    if (text_split(&lines->redraws, '\r', text)) {
+        lines->begins_line |= read_last_form(lines, text);
+        return true;
     }
+    if (!input_any_line(input, text))
+        return false;
+    if (input->has_return) {
+        lines->redraws = *text;
+        text_split(&lines->redraws, '\r', text);
+    }
+    lines->begins_line |= !continues;
+    if (!continues && !read_last_form(lines, text))
+        *text = read_new_form(lines, *text);
     return true;
 }

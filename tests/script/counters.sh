@@ -125,6 +125,12 @@ test_perf_pairs_instructions_with_their_cycles() {
 	has out 'cpu-cycles#2'
 }
 
+test_perf_of_a_process_that_sleeps() {
+	printf '%s.000000000,%s,,faults,%s,,\n' 1 '<not counted>' 0,100.00 2 7 5,100.00 3 '<not counted>' 0,100.00 \
+		4 '<not counted>' 0,0.00 | perf2series --strict >out 2>err
+	is "$(column rate_per_s); $(column running_pct)" 'nan 7 0 nan; nan 100 nan 0'
+}
+
 test_perf_times() {
 	printf '%s.000000000,10,,faults,5,100.00,,\n' 50 52 54 >rows
 	perf2series rows >out 2>err
@@ -134,6 +140,8 @@ test_perf_times() {
 	is "$(column time)" '1798861752.000000 1798861812.000000'
 	perf2series --date @1798865350.25 log >out
 	is "$(column time)" 1798865352.250000
+	echo '3.000000000,10,,faults,5,all,,' >>log
+	refuses 'log:3: not a row' perf2series --strict log
 	printf "\n Performance counter stats for 'true':\n\n  0.40 msec task-clock\n" >totals
 	refuses 'perf stat -I' perf2series totals
 	echo '{"interval" : 1.000141268, "counter-value" : "1.386951"}' >json
@@ -146,7 +154,7 @@ test_real_perf() {
 		perf stat -I 100 "$form" -e task-clock,page-faults -o log sleep 0.25
 		perf2series --strict log >out
 		is "$(awk '/page-faults/ { print $3 }' out)" \
-			"$(awk -F '[ ,;]+' '/page-faults/ { sub(/^ +/, ""); print $2 == "<not" ? "nan" : $2 }' log)"
+			"$(awk -F '[ ,;]+' '/page-faults/ { sub(/^ +/, ""); print $2 != "<not" ? last = $2 : last == "" ? "nan" : 0 }' log)"
 		between $(($(date +%s) - 200)) "$(column time | cut -d ' ' -f 1)" $(($(date +%s) + 1))
 	done
 }

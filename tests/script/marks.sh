@@ -12,7 +12,7 @@ marks() {
 }
 
 test_marks_of_a_simulation_as_people_save_it() {
-	for save in cat gzip 'sed s/$/\r/' 'sed 1s/^/\xef\xbb\xbf/' 'sed G' 'head -c -1'; do
+	for save in cat gzip 'sed s/$/\r/' 'sed 1s/^/\xef\xbb\xbf/' 'sed G' 'tr \n \r' 'head -c -1'; do
 		$save <"$FIXTURES/marks/simulation.txt" |
 			log2marks --strict --phase 'Initializing (\w+) nucleus' --step 'Complete cycle' >out 2>err
 		diff "$GOLDEN/marks-simulation.tsv" out
