@@ -263,12 +263,18 @@ static void take_remarks(struct fields *fields, bool cut, struct perf_row *row)
     cell_take(fields->line, &fields->rest, &row->per_cycle);
 }
 
+/* "2.500000000 seconds time elapsed" */
+static bool is_duration(struct text line)
+{
+    return text_find(line, " seconds ");
+}
+
 static bool is_summary(struct text line)
 {
     struct text rest = text_trim_start(line);
 
     if (text_starts(rest, "summary") || text_find(line, "Performance counter stats") ||
-        text_find(line, " seconds "))
+        is_duration(line))
         return true;
     /* What --no-csv-summary and the plain summary write is a row without its time. */
     for (const char *separator = " ,;|"; *separator; separator++) {
@@ -300,7 +306,7 @@ enum perf_line perf_row_parse(struct text line, bool cut, struct perf_row *row)
     bool is_metric = text_starts(fields.rest, "#") ||
                      (row->scope && !row->count.length && take_separator(&fields));
 
-    return !cut && (is_metric || is_summary(line)) ? PERF_NO_COUNT : PERF_OTHER_LINE;
+    return !cut && (is_metric || is_duration(line)) ? PERF_NO_COUNT : PERF_OTHER_LINE;
 }
 
 double perf_row_count(const char *line, const struct perf_row *row)

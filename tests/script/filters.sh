@@ -332,7 +332,7 @@ test_cpu_summary() {
 		is "$(column cores_count)" 3
 		has err 'lacks some of its CPUs'
 	done
-	for list in '' 3-1 1, 1-x 70000; do
+	for list in '' 3-1 '1,' 1-x 70000; do
 		exits 2 mpstat2parsed --summary --cpus "$list" log
 	done
 }
