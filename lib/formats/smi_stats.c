@@ -112,7 +112,7 @@ static void learn(void *state, struct text line, void *learnt)
         return;
     if (layout->metric != SMI_UNKNOWN && !(reader->metrics >> layout->metric & 1))
         declare(filter, reader->metrics | 1U << layout->metric);
-    if (!(reader->metrics >> layout->metric & 1))
+    if (layout->metric == SMI_UNKNOWN || !(reader->metrics >> layout->metric & 1))
         layout->kind = SMI_IGNORED;
     else if (filter->input.cut)
         input_damage(&filter->input, "the last line has no newline, so its value is nan");
