@@ -1,0 +1,56 @@
+#include <stdlib.h>
+
+#include "base/command.h"
+#include "formats/proj_profile.h"
+
+static const char help[] =
+    "Usage: proj2profile [OPTION]... TRACE\n"
+    "Sum up a Charm++ Projections trace, which is named by its .sts file or its folder.\n"
+    "\n"
+    "  -b, --by KEYS        entry (default): counts, bytes and time of each entry method;\n"
+    "                       pe,entry: those on each PE; pe: where each PE's time went\n" TABLE_HELP
+    "      --strict         exit with 1 if the trace is damaged or incomplete\n" COMMAND_HELP "\n"
+    "Example: proj2profile --by pe jacobi.sts\n";
+
+enum { OPTION_STRICT = 256 };
+
+static const struct option options[] = {
+    {"by", required_argument, NULL, 'b'},
+    {"strict", no_argument, NULL, OPTION_STRICT},
+    TABLE_OPTIONS,
+    COMMAND_OPTIONS,
+};
+
+static enum proj_grouping grouping_of(const char *keys)
+{
+    static const char *const names[] = {"entry", "pe", "pe,entry|entry,pe"};
+
+    for (enum proj_grouping grouping = 0; grouping <= PROJ_BY_PE_AND_ENTRY; grouping++)
+        if (text_among(text_of(keys), names[grouping]))
+            return grouping;
+    command_misuse("--by takes entry, pe or pe,entry, not '%s'", keys);
+}
+
+int main(int argc, char **argv)
+{
+    enum proj_grouping grouping = PROJ_BY_ENTRY;
+    enum table_form form = table_form_of_option(NULL);
+    bool strict = false;
+
+    for (int option; (option = command_option(argc, argv, options, help)) != -1;) {
+        if (option == 'b')
+            grouping = grouping_of(optarg);
+        else if (option == 'f')
+            form = table_form_of_option(optarg);
+        else
+            strict = true;
+    }
+    struct proj_trace trace;
+    struct table table = {0};
+    bool sound = proj_trace_open(&trace, argv) && proj_profile(&trace, grouping, &table) &&
+                 table_print(&table, form) && !trace.failed && !(strict && trace.damaged);
+
+    table_free(&table);
+    proj_trace_close(&trace);
+    return sound ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,34 @@
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "formats/options.h"
+#include "formats/proj_load.h"
+
+static const char help[] =
+    "Usage: proj2series [OPTION]... TRACE\n"
+    "Write the load of each PE over time, from a Charm++ Projections trace, which is named by its\n"
+    ".sts file or its folder.\n"
+    "\n"
+    "      --interval SECS  time between samples (default: what makes 100 to 1,000 of them)\n"
+    "      --date DATE      when the program started (default: as the .sts file tells)\n"
+    "      --tz ZONE        the zone of that date (default: TZ)\n"
+    "      --strict         exit with 1 if the trace is damaged or incomplete\n" COMMAND_HELP "\n"
+    "Example: proj2series jacobi.sts | tplot -y busy_pct -o load.png\n";
+
+static const struct option options[] = {FILTER_OPTIONS};
+
+int main(int argc, char **argv)
+{
+    struct filter_settings settings = {0};
+    struct proj_trace trace;
+    struct output output;
+
+    filter_option(argc, argv, options, help, &settings);
+    bool sound = proj_trace_open(&trace, argv);
+
+    output_open(&output, STDOUT_FILENO);
+    sound = sound && proj_load_write(&trace, &settings.time, &output);
+    sound = output_finish(&output) && sound && !trace.failed && !(settings.strict && trace.damaged);
+    proj_trace_close(&trace);
+    return sound ? EXIT_SUCCESS : EXIT_FAILURE;
+}
