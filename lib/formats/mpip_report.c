@@ -56,7 +56,7 @@ static bool read_task_statistic(struct reader *reader)
     double run = number(reader, 1), mpi = number(reader, 2);
 
     if (isnan(run + mpi))
-        return false;
+        return text_is(reader->words[0], "Stddev"); /* which a single rank lacks */
     if (text_is(reader->words[0], "Max"))
         reader->report.run = run;
     if (text_is(reader->words[0], "Mean"))

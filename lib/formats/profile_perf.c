@@ -90,7 +90,7 @@ static struct text event_of(struct text line)
 static void start_table(struct perf *perf, struct text line)
 {
     end_table(perf);
-    if (text_find(line, " of events '"))
+    if (text_find(line, "{") || text_find(line, ", "))
         input_fail(perf->input, "shows a group of events as one; add --no-group to perf report");
     perf->profile = (struct profile){.event = text_copy(event_of(line)), .whole = 100};
     perf->unit = NAN;

@@ -184,10 +184,14 @@ void proj_write_dot(const struct proj_graph *graph, struct output *output)
     size_t count;
     struct edge *edges = sum_edges(graph, &count);
 
-    output_format(output, "digraph messages {\n"
-                          "  node [shape=box, style=\"rounded,filled\", color=\"#0072b2\", "
-                          "fillcolor=\"#eaf3f9\", fontname=\"sans-serif\", fontsize=11];\n"
-                          "  edge [color=\"#999999\", fontname=\"sans-serif\", fontsize=9];\n");
+    output_format(output,
+                  "digraph messages {\n"
+                  "  graph [label=\"\\nBoxes: time in the entry.  Arrows: messages × mean size, "
+                  "mean latency; orange on the critical path.\", "
+                  "fontname=\"sans-serif\", fontsize=9, fontcolor=\"#666666\"];\n"
+                  "  node [shape=box, style=\"rounded,filled\", color=\"#0072b2\", "
+                  "fillcolor=\"#eaf3f9\", fontname=\"sans-serif\", fontsize=11];\n"
+                  "  edge [color=\"#999999\", fontname=\"sans-serif\", fontsize=9];\n");
     write_nodes(output, graph, edges, count);
     for (size_t i = 0; i < count; i++)
         write_edge(output, &edges[i], edges[0].messages);
