@@ -13,6 +13,7 @@ static const char help[] =
     "  -d, --dot            sum the messages by entry, as a graph for Graphviz\n"
     "  -s, --summary        the same as a table\n"
     "  -f, --format FORM    of that table: tsv, json or text (default: text on a terminal)\n"
+    "  -z, --from-zero      count time from the program's start, as the logs do\n"
     "      --date DATE      when the program started (default: as the .sts file tells)\n"
     "      --tz ZONE        the zone of that date (default: TZ)\n"
     "      --strict         exit with 1 if the trace is damaged or incomplete\n" COMMAND_HELP "\n"
@@ -22,6 +23,7 @@ static const struct option options[] = {
     {"critical-path", no_argument, NULL, 'c'},
     {"dot", no_argument, NULL, 'd'},
     {"summary", no_argument, NULL, 's'},
+    {"from-zero", no_argument, NULL, 'z'},
     {"date", required_argument, NULL, OPTION_DATE},
     {"tz", required_argument, NULL, OPTION_TZ},
     {"strict", no_argument, NULL, OPTION_STRICT},
@@ -59,6 +61,8 @@ int main(int argc, char **argv)
     for (int option; (option = filter_option(argc, argv, options, help, &settings)) != -1;) {
         if (option == 'f')
             format = optarg;
+        else if (option == 'z')
+            settings.time.has_start = true;
         else if (view && view != option)
             command_misuse("give only one of --critical-path, --dot and --summary");
         else

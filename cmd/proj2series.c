@@ -10,12 +10,13 @@ static const char help[] =
     ".sts file or its folder.\n"
     "\n"
     "      --interval SECS  time between samples (default: what makes 100 to 1,000 of them)\n"
+    "  -z, --from-zero      count time from the program's start, as the logs do\n"
     "      --date DATE      when the program started (default: as the .sts file tells)\n"
     "      --tz ZONE        the zone of that date (default: TZ)\n"
     "      --strict         exit with 1 if the trace is damaged or incomplete\n" COMMAND_HELP "\n"
     "Example: proj2series jacobi.sts | tplot -y busy_pct -o load.png\n";
 
-static const struct option options[] = {FILTER_OPTIONS};
+static const struct option options[] = {{"from-zero", no_argument, NULL, 'z'}, FILTER_OPTIONS};
 
 int main(int argc, char **argv)
 {
@@ -23,7 +24,8 @@ int main(int argc, char **argv)
     struct proj_trace trace;
     struct output output;
 
-    filter_option(argc, argv, options, help, &settings);
+    while (filter_option(argc, argv, options, help, &settings) != -1)
+        settings.time.has_start = true;
     bool sound = proj_trace_open(&trace, argv);
 
     output_open(&output, STDOUT_FILENO);

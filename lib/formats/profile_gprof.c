@@ -31,9 +31,14 @@ static double unit_per_call(struct text line)
     return prefix ? pow(1000, (double)(prefix - strchr(prefixes, ' '))) : 0;
 }
 
+static bool starts_graph(struct text line)
+{
+    return text_starts(line, "index % time") || text_starts(line, "index  %time");
+}
+
 bool profile_gprof_recognise(struct text line)
 {
-    return unit_per_call(line) > 0 || text_starts(line, "index % time");
+    return unit_per_call(line) > 0 || starts_graph(line);
 }
 
 /* Takes up to `room` numbers, and returns how many there were. */
@@ -150,8 +155,10 @@ void profile_gprof_read(struct profiles *profiles, struct input *input)
         double unit = unit_per_call(line);
         bool blank = !text_trim(line).length || *line.at == '\f';
 
-        if (unit > 0) {
+        /* Either part may come first, so the next report starts where one comes again. */
+        if (unit > 0 ? gprof.flat.names.count : starts_graph(line) && gprof.graph.names.count)
             end_report(&gprof, profiles);
+        if (unit > 0) {
             gprof.per_call = unit;
         } else if (gprof.per_call > 0 && !blank && !read_flat_row(&gprof, line)) {
             if (gprof.after_blank || text_starts(line, "Flat profile"))

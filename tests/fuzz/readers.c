@@ -6,6 +6,7 @@
 #include "formats/mark_finder.h"
 #include "plot/chart.h"
 #include "plot/load.h"
+#include "traces.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -109,6 +110,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct text bytes = {(const char *)data, size};
     const char *reader = getenv("READER");
 
+    if (reader && fuzz_trace_or_profile(reader, bytes))
+        return 0;
     for (size_t i = 0; reader && i < COUNT(readers); i++) {
         if (strcmp(reader, readers[i].name) != 0)
             continue;

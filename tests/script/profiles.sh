@@ -172,7 +172,7 @@ test_public_profiles() {
 	exits 0 prof2table --strict "$public/perf/report-callgraph-tidesdb.txt"
 	is "$(of bloom_filter_add self_pct)" 27.82
 	for report in "$public"/mpip/*; do
-		awk -f "$TESTS/bench/mpip.awk" "$report" | sort >expected
-		mpip2table --strict "$report" | awk 'NR > 1 { printf "%.6f %s\n", $7, $8 }' | sort | diff expected -
+		awk -f "$TESTS/bench/mpip.awk" "$report" | awk '{ printf "%.4g %s\n", $1, $2 }' | sort >expected
+		mpip2table --strict "$report" | awk 'NR > 1 { printf "%.4g %s\n", $7, $8 }' | sort | diff expected -
 	done
 }

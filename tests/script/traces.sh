@@ -186,10 +186,10 @@ test_trace_with_nesting_pauses_and_flushes() {
 	has err '1 times, 0.000040 s'
 	exits 0 proj2profile --by pe cells.sts
 	is "$(column untraced_s) $(column overhead_s)" '0.00045 0.00045 0.0002 0.0002'
-	exits 0 proj2series --interval 0.0002 --date @5 cells.sts
+	exits 0 proj2series --interval 0.0002 --date '2027-01-02 09:00:05' cells.sts
 	grep -v all out >pe
 	is "$(column busy_pct pe)" '100 33.33 nan 0'
-	is "$(column time pe)" '5.0002 5.0004 5.0006 5.0008'
+	is "$(column time pe)" '1798880405.0002 1798880405.0004 1798880405.0006 1798880405.0008'
 }
 
 test_trace_leaves_communication_threads_out_of_all() {
@@ -236,7 +236,7 @@ test_long_trace_agrees_with_awk() {
 	proj2profile --strict ring.sts |
 		awk 'NR > 1 { printf "%d %d %d %d %.0f %.0f\n", $1, $2, $5, $6, $7, $10 * 1e6 }' | sort | diff expected -
 	awk -v width=10000 -f "$TESTS/bench/trace-load.awk" ring.*.log | sort >expected
-	proj2series --date @0 ring.sts | awk '$2 ~ /^[0-9]/ { printf "%.0f %d %s\n", $1 * 100, $2, $3 }' | sort | diff expected -
+	proj2series --from-zero ring.sts | awk '$2 ~ /^[0-9]/ { printf "%.0f %d %s\n", $1 * 100, $2, $3 }' | sort | diff expected -
 	awk -f "$TESTS/bench/trace-messages.awk" ring.*.log | sort >expected
 	proj2graph --summary ring.sts | awk 'NR > 1 { print $1, $2, $3, $6 }' | sort | diff expected -
 
@@ -256,20 +256,20 @@ test_trace_series_serve_the_consumers() {
 	is "$(column mean)" 6e-05
 }
 
-# figure NAME: from the reference summary of $expected.
+# figure NAME: from the reference summary of $figures.
 figure() {
-	awk -v name="$1" '$1 == name { print $2 }' "$expected.summary.tsv"
+	awk -v name="$1" '$1 == name { print $2 }' "$figures.summary.tsv"
 }
 
 test_public_traces_give_the_reference_figures() {
 	[ -d "${SAMPLES-}/public/projections" ] || skip 'SAMPLES is not set'
 	for name in hello-v3 hello1d pingpong; do
-		trace=$SAMPLES/public/projections/$name expected=$SAMPLES/public/projections/expected/$name
-		tail -n +2 "$expected.entries.tsv" >reference
+		trace=$SAMPLES/public/projections/$name figures=$SAMPLES/public/projections/expected/$name
+		tail -n +2 "$figures.entries.tsv" >reference
 		proj2profile --strict "$trace" | awk -F '\t' -v OFS='\t' 'NR > 1 {
 			sub(/::/, "\t", $11); print $1, $2, $3, $4, $5, $6, sprintf("%.0f", $10 * 1e6), $7, $11
 		}' | sort -n | diff reference -
-		tail -n +2 "$expected.pes.tsv" | cut -f 1-12 >reference
+		tail -n +2 "$figures.pes.tsv" | cut -f 1-12 >reference
 		proj2profile --by pe "$trace" | awk -v OFS='\t' '$1 ~ /^[0-9]/ {
 			for (i = 2; i <= 12; i++) $i = sprintf("%.0f", $i * 1e6)
 			print $1, $19, $2, $3, $4, $5, $6, $11, $12, $13 + $14 + $15, $16, $17

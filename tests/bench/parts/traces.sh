@@ -17,7 +17,7 @@ agree "$(picked 'proj2profile trace' '%d %d %d %d %.0f %.0f' '$1, $2, $5, $6, $7
 compare 'proj2profile, 10 million records / mawk' trace.all 'proj2profile trace' "$peer"
 
 peer="mawk -v width=10000 -f '$peers/trace-load.awk' $logs"
-agree "$(picked 'proj2series --interval 0.01 --date @0 trace | grep -v all' '%.0f %d %s' '$1 * 100, $2, $3')" "$peer | sort"
+agree "$(picked 'proj2series --interval 0.01 --from-zero trace | grep -v all' '%.0f %d %s' '$1 * 100, $2, $3')" "$peer | sort"
 compare 'proj2series / mawk' trace.all 'proj2series --interval 0.01 trace' "$peer"
 
 peer="mawk -f '$peers/trace-messages.awk' $logs"
