@@ -14,15 +14,20 @@ static const char help[] =
     "  -s, --step PCRE      a line that ends a step\n"
     "  -u, --until PCRE     a line that ends a phase\n"
     "      --start TIME     when the program started, as --date takes it\n"
-    "      --end TIME       when it ended (default: at the last line)\n" FILTER_HELP "\n"
+    "      --end TIME       when it ended (default: at the last line)\n"
+    "      --numbered       give marks numbers, and no words of the output\n" FILTER_HELP "\n"
     "Example: log2marks --phase 'Loading (\\w+)' --step 'epoch \\d+' train.log\n";
 
-enum { OPTION_START = OPTION_OWN, OPTION_END };
+enum { OPTION_START = OPTION_OWN, OPTION_END, OPTION_NUMBERED };
 
 static const struct option options[] = {
-    {"phase", required_argument, NULL, 'p'},      {"step", required_argument, NULL, 's'},
-    {"until", required_argument, NULL, 'u'},      {"start", required_argument, NULL, OPTION_START},
-    {"end", required_argument, NULL, OPTION_END}, FILTER_OPTIONS,
+    {"phase", required_argument, NULL, 'p'},
+    {"step", required_argument, NULL, 's'},
+    {"until", required_argument, NULL, 'u'},
+    {"start", required_argument, NULL, OPTION_START},
+    {"end", required_argument, NULL, OPTION_END},
+    {"numbered", no_argument, NULL, OPTION_NUMBERED},
+    FILTER_OPTIONS,
 };
 
 /* The time also dates a log that has no date, unless another has done so. */
@@ -47,6 +52,8 @@ int main(int argc, char **argv)
     for (int option; (option = filter_option(argc, argv, options, help, &shared)) != -1;) {
         if (option == OPTION_START || option == OPTION_END)
             *(option == OPTION_START ? &start : &end) = optarg;
+        else if (option == OPTION_NUMBERED)
+            settings.numbered = true;
         else
             *APPEND(settings.rules, settings.rule_count) =
                 (struct mark_rule){option == 'p'   ? RULE_PHASE

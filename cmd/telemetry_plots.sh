@@ -60,18 +60,21 @@ is_run() {
 	return 1
 }
 
-# plot_folder FOLDER: a folder of runs stands for them all.
-plot_folder() {
-	[ -d "$1" ] || fail "$1: not a folder; give single logs after --files" || return
-	found=
-	is_run "$1" || for run in "$1"/*; do
-		if [ "${run##*/}" != latest ] && is_run "$run"; then
-			found=yes
-			[ ! -t 2 ] || say "$run"
-			plot_run "$run"
-		fi
+# plot_folders FOLDER...: a folder of runs stands for them all.
+plot_folders() {
+	for folder; do
+		shift && count=$#
+		is_run "$folder" || for run in "$folder"/*; do
+			[ "${run##*/}" = latest ] || ! is_run "$run" || set -- "$@" "$run"
+		done
+		[ $# -gt "$count" ] || set -- "$@" "$folder"
 	done
-	[ -n "$found" ] || plot_run "$1"
+	count=0
+	for run; do
+		count=$((count + 1))
+		[ $# -eq 1 ] || [ ! -t 2 ] || printf '[%d/%d] %s\n' "$count" $# "$run" >&2
+		if [ -d "$run" ]; then plot_run "$run"; else fail "$run: not a folder; give single logs after --files"; fi
+	done
 }
 
 out='' files='' quiet=''
@@ -92,8 +95,7 @@ shift
 begin_work
 for operand; do
 	shift
-	[ -e "$operand" ] || fail "$operand: no such file or folder" || continue
-	if [ -n "$files" ]; then set -- "$@" "$operand"; else plot_folder "$operand"; fi
+	if [ -e "$operand" ]; then set -- "$@" "$operand"; else fail "$operand: no such file or folder"; fi
 done
-[ $# -eq 0 ] || plot_run "$@"
+if [ -z "$files" ]; then plot_folders "$@"; elif [ $# -gt 0 ]; then plot_run "$@"; fi
 [ ! -e "$work/failed" ]

@@ -84,6 +84,7 @@ prepare() {
 	load_facts "$2" && mkdir "$work/$1" || return
 	echo "${run_start:-0}" >"$work/$1.start"
 	run_series "$work/$1"
+	routine_table
 	wait
 }
 
@@ -117,6 +118,7 @@ if make_target "$target/tables"; then
 	wait
 	set -- -o "$target/report.html" --tables "$target/tables"
 fi
+[ ! -f "$series/routines.table" ] || set -- "$@" --routines "$series/routines.table"
 [ ! -f "$work/picture.html" ] || set -- "$@" --picture "$work/picture.html"
 treport "$@" ${run_machine:+--machine "$run_machine"} ${earlier:+"$earlier"} "$series" || fail
 [ -n "$quiet" ] || [ $# -eq 0 ] || say "the report is $target/report.html"

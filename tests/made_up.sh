@@ -30,7 +30,7 @@ made_up_process() {
 made_up_machine() {
 	generate mpstat $(($2 + 2)) "$3" >"$1/sys_util_${1##*/}.dat"
 	generate meminfo $(($2 + 2)) 1 >"$1/sys_mem_${1##*/}.dat"
-	[ "$4" -eq 0 ] || generate query $((2 * $2 + 4)) "$4" >"$1/gpu_detail_${1##*/}.dat"
+	[ "$4" -eq 0 ] || generate query $(($2 + 2)) "$4" >"$1/gpu_detail_${1##*/}.dat"
 }
 
 # made_up_run FOLDER SECONDS CORES GPUS

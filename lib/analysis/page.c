@@ -174,7 +174,7 @@ static void write_details(struct output *output, const struct account *account)
     struct table table = {0};
 
     if (account->phases.count > 1)
-        phases_describe(&account->phases, &table, MOST_ROWS - 1);
+        phases_describe(&account->phases, &table, MOST_ROWS - 1, false);
     write_and_free(output, "Phases", &table);
     write_table(output, "Routines", &account->routines);
     job_tabulate_hosts(account->job, &table, true);

@@ -20,6 +20,9 @@ const struct figure_kind figure_kinds[FIGURES] = {
 /* Samples are about a second apart, so less time than this shows only its neighbours'. */
 static const double least_sampled_seconds = 0.5;
 
+/* What the other columns leave of a terminal's 80. */
+enum { NARROW_LABEL = 22 };
+
 struct group {
     const struct mark **marks;
     size_t count;
@@ -190,13 +193,14 @@ static bool is_among_longest(const struct phases *phases, size_t row, size_t mos
     return longer < most;
 }
 
-void phases_describe(const struct phases *phases, struct table *table, size_t most)
+void phases_describe(const struct phases *phases, struct table *table, size_t most, bool narrow)
 {
     bool known[FIGURES];
 
     table_add_column(table, "phase");
     for (int i = 0; i < FIGURES; i++)
-        if ((known[i] = is_known(phases, i)))
+        if ((known[i] = is_known(phases, i) &&
+                        !(narrow && (i == FIGURE_GPU_PEAK || i == FIGURE_ENERGY_EACH))))
             table_add_column(table, figure_kinds[i].title);
     for (size_t i = 1; i <= phases->count; i++) {
         const struct phase *phase = &phases->all[i % phases->count];
@@ -205,6 +209,8 @@ void phases_describe(const struct phases *phases, struct table *table, size_t mo
             continue;
         char *label = phase_label(phase);
 
+        if (narrow)
+            words_shorten(label, NARROW_LABEL);
         table_add_text(table, label);
         free(label);
         for (int figure = 0; figure < FIGURES; figure++)

@@ -46,8 +46,9 @@ void phases_measure(struct phases *phases, const struct run *run);
 /* Fills an empty table. */
 void phases_tabulate(const struct phases *phases, struct table *table);
 
-/* Fills an empty table for people, with the run and the `most` longest others. */
-void phases_describe(const struct phases *phases, struct table *table, size_t most);
+/* Fills an empty table for people, with the run and the `most` longest others. A `narrow`
+ * one fits a terminal. */
+void phases_describe(const struct phases *phases, struct table *table, size_t most, bool narrow);
 
 /* "left", "step: Complete cycle" or "whole run", as a new string. */
 char *phase_label(const struct phase *phase);

@@ -47,7 +47,7 @@ static double is_serial(const struct run *run, size_t bin, const void *subject)
 {
     double util = gpu_util(run, bin);
 
-    return (isnan(util) || (util >= 5 && util < 60)) && !is_crowded(run, bin, subject)
+    return (isnan(util) || (util >= 5 && util < 60)) && is_crowded(run, bin, subject) == 0
                ? rules_one_core(run, bin, subject)
                : 0;
 }

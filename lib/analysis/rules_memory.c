@@ -93,7 +93,7 @@ static void check_gpu_growth(struct findings *findings, const struct run *run)
     }
 }
 
-static double is_short_of_memory(const struct run *run, size_t bin)
+static bool is_short_of_memory(const struct run *run, size_t bin)
 {
     return track_mean(&run->tracks[TRACK_USED_MIB], bin) >= 0.85 * run->machine_mib ||
            track_mean(&run->tracks[TRACK_SPARE_MIB], bin) <= 0.15 * run->limit_mib;

@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 
-struct sketch_page *sketch_turn_to(struct sketch *sketch, uint32_t number, size_t *page_count)
+struct sketch_page *sketch_turn_to(struct sketch *sketch, uint32_t number, size_t *memory)
 {
     struct sketch_page **chain = &sketch->chains[number % SKETCH_CHAINS], **link = chain;
 
@@ -18,7 +18,7 @@ struct sketch_page *sketch_turn_to(struct sketch *sketch, uint32_t number, size_
     } else {
         page = memory_new(1, sizeof *page);
         page->number = number;
-        ++*page_count;
+        *memory += sizeof *page;
     }
     page->next = *chain;
     return *chain = page;

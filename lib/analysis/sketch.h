@@ -24,10 +24,10 @@ struct sketch {
 };
 
 /* Puts the page of that number, which may be new, first in its chain. */
-RARE struct sketch_page *sketch_turn_to(struct sketch *sketch, uint32_t number, size_t *page_count);
+RARE struct sketch_page *sketch_turn_to(struct sketch *sketch, uint32_t number, size_t *memory);
 
-/* Adds a value that is not NaN. `page_count` is raised if that takes a new page. */
-static inline void sketch_add(struct sketch *sketch, float value, size_t *page_count)
+/* Adds a value that is not NaN. `memory` is raised by the bytes that this takes. */
+static inline void sketch_add(struct sketch *sketch, float value, size_t *memory)
 {
     uint32_t bits;
 
@@ -36,7 +36,7 @@ static inline void sketch_add(struct sketch *sketch, float value, size_t *page_c
     struct sketch_page *page = sketch->chains[number % SKETCH_CHAINS];
 
     if (!page || page->number != number)
-        page = sketch_turn_to(sketch, number, page_count);
+        page = sketch_turn_to(sketch, number, memory);
     page->bins[place % SKETCH_PAGE_BINS].count++;
     page->bins[place % SKETCH_PAGE_BINS].value = value;
 }

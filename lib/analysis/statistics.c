@@ -10,7 +10,7 @@
 #include "base/report.h"
 #include "series/router.h"
 
-enum { MOST_MIB = 512, MOST_PAGES = MOST_MIB * (1 << 20) / (int)sizeof(struct sketch_page) };
+enum { MOST_MIB = 512, MOST_MEMORY = MOST_MIB << 20 };
 
 /* Values, each times the microseconds that it stands for. */
 struct weighted {
@@ -49,7 +49,7 @@ static void *make_line(void *state, const struct quantity *quantity, const struc
         .quantity = quantity,
         .thing = thing,
     };
-    statistics->pages += statistics->scopes.count * sizeof(void *) / sizeof(struct sketch_page);
+    statistics->memory += statistics->scopes.count * sizeof(void *);
     return *APPEND(statistics->lines, statistics->line_count) = line;
 }
 
@@ -57,7 +57,7 @@ RARE static struct tally *new_tally(struct statistics *statistics)
 {
     struct tally *tally = memory_new(1, sizeof *tally);
 
-    statistics->pages += sizeof *tally / sizeof(struct sketch_page) + 1;
+    statistics->memory += sizeof *tally;
     tally->min = INFINITY;
     tally->max = -INFINITY;
     return tally;
@@ -151,7 +151,7 @@ static inline void add_sample(struct statistics *statistics, struct measured_lin
         tally->between.sum += value * weight;
         tally->between.weight += weight;
         fit_add(&tally->fit, (double)time, value);
-        sketch_add(&tally->sketch, (float)value, &statistics->pages);
+        sketch_add(&tally->sketch, (float)value, &statistics->memory);
     }
 }
 
@@ -170,7 +170,7 @@ void statistics_read(struct statistics *statistics, struct input *input)
     if (!router_open(&router, input, &statistics->catalogue, make_line, statistics))
         return;
     statistics->file_count++;
-    while (statistics->pages < MOST_PAGES && series_next(&router.reader)) {
+    while (statistics->memory < MOST_MEMORY && series_next(&router.reader)) {
         if (!statistics->scopes.segments)
             set_scopes(statistics, router.reader.time);
         const struct route *route = router_route(&router);
@@ -178,7 +178,7 @@ void statistics_read(struct statistics *statistics, struct input *input)
         for (struct feed *feed = route->feeds; feed != route->end; feed++)
             add_sample(statistics, feed->line, router.reader.time, router_value(&router, feed));
     }
-    if (statistics->pages >= MOST_PAGES)
+    if (statistics->memory >= MOST_MEMORY)
         input_fail(input,
                    "its lines and phases need more than the limit of %d MiB; choose with -y "
                    "and --where",

@@ -16,7 +16,7 @@ struct statistics {
     struct measured_line **lines;
     size_t line_count;
     size_t file_count;
-    size_t pages; /* of memory, as a sketch counts them */
+    size_t memory; /* bytes in use */
     bool disordered;
 };
 

@@ -3,6 +3,7 @@
 
 #include "analysis/account.h"
 #include "analysis/paragraph.h"
+#include "analysis/words.h"
 #include "base/memory.h"
 
 enum {
@@ -10,13 +11,16 @@ enum {
     MOST_FINDINGS = 3,
     MOST_ROUTINES = 3,
     MOST_DIFFERENCES = 14,
-    LONGEST_TITLE = 156
+    LONGEST_TITLE = 120
 };
 
 static void write_opening(struct output *output, const char *label, const struct headline *headline)
 {
-    paragraph_write(output, label, "%s: %.*s%s", headline->ending, LONGEST_TITLE, headline->title,
-                    strlen(headline->title) > LONGEST_TITLE ? "..." : "");
+    char *title = memory_format("%s", headline->title);
+
+    words_shorten(title, LONGEST_TITLE);
+    paragraph_write(output, label, "%s: %s", headline->ending, title);
+    free(title);
 }
 
 static void write_headline(struct output *output, const struct headline *headline)
@@ -38,7 +42,7 @@ static void write_phases(struct output *output, const struct phases *phases)
 {
     struct table table = {0};
 
-    phases_describe(phases, &table, MOST_PHASES);
+    phases_describe(phases, &table, MOST_PHASES, true);
     output_text(output, text_of("\n"));
     table_write(&table, output, TABLE_TEXT);
     if (table_row_count(&table) < phases->count)

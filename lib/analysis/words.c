@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "base/stamp.h"
+#include "base/utf8.h"
 
 __attribute__((format(printf, 2, 3))) static struct words say(double value, const char *format, ...)
 {
@@ -82,4 +83,15 @@ struct words words_of_column(const char *column, double value)
            : text_ends(name, "_j")   ? words_of_joules(value)
            : text_ends(name, "_pct") ? words_of_share(value / 100)
                                      : words_of_number(value);
+}
+
+void words_shorten(char *text, size_t most)
+{
+    const char *end = text;
+
+    if (utf8_length(text) <= most)
+        return;
+    for (size_t i = strlen("..."); i < most; i++)
+        utf8_take(&end);
+    memcpy(text + (end - text), "...", sizeof "...");
 }

@@ -1,7 +1,7 @@
 /* Figures as people read them. `.text` of a result lasts to the end of the expression it is in. */
 #pragma once
 
-#include <stdint.h>
+#include <stddef.h>
 
 struct words {
     char text[40];
@@ -24,3 +24,6 @@ struct words words_of_share(double share);
 
 /* A figure in the unit in which a column's name ends. All of these are "-" for NaN. */
 struct words words_of_column(const char *column, double value);
+
+/* Cuts text to `most` characters, of which the last three are then dots. */
+void words_shorten(char *text, size_t most);

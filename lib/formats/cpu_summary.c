@@ -176,7 +176,9 @@ RARE static void end_sample(struct cpu_summary *summary, bool ends_run)
         return;
     summary->in_sample = false;
     if (sample->cut || (sample->rows < due && (damaged || ends_run))) {
-        input_damage(input, "a sample lacks some of its CPUs, and is left out");
+        /* mpstat writes a sample line by line, and may be stopped or read between two. */
+        if (sample->cut || damaged)
+            input_damage(input, "a sample lacks some of its CPUs, and is left out");
         return;
     }
     write_sample(summary);

@@ -1,8 +1,10 @@
 #include "formats/mark_finder.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/names.h"
 #include "base/report.h"
 #include "formats/mark_names.h"
 #include "formats/stamped_lines.h"
@@ -52,6 +54,7 @@ struct mark_finder {
     struct stamped_lines lines;
     struct place now, before;
     struct phase phase;
+    struct names numbers;
     bool refused;
     struct output output;
     struct series_writer series;
@@ -101,7 +104,11 @@ static void write_mark(struct mark_finder *finder, const char *source, int64_t s
     *to++ = '\t';
     to =
         series_put_rounded(stpcpy(to, source), end > start ? (double)(end - start) / MICROS : 0, 6);
-    series_end_row(&finder->series, series_put_text(to, label->escaped));
+    if (finder->settings.numbered)
+        to += sprintf(to, "\t%s %zu", source, names_number(&finder->numbers, label->escaped) + 1);
+    else
+        to = series_put_text(to, label->escaped);
+    series_end_row(&finder->series, to);
 }
 
 static void end_phase(struct mark_finder *finder, int64_t time)
@@ -275,6 +282,7 @@ bool mark_finder_close(struct mark_finder *finder)
 
     free((char *)finder->phase.label.escaped.at);
     free(finder->rules);
+    names_free(&finder->numbers);
     free(finder);
     return written;
 }

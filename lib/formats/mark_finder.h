@@ -18,6 +18,7 @@ struct mark_settings {
     struct mark_rule *rules;
     size_t rule_count;
     int64_t start, end; /* of the run, in Unix microseconds, or MARK_NO_TIME */
+    bool numbered;      /* names give way to "phase 1", "step 2" */
     struct timeline_settings time;
 };
 

@@ -70,7 +70,7 @@ static void write_tsv(const struct table *table, struct output *output)
 {
     for (size_t i = 0; i < table->column_count; i++)
         output_format(output, "%s%c", table->names[i], i + 1 < table->column_count ? '\t' : '\n');
-    for (size_t i = 0; i < table->cell_count; i++) {
+    for (size_t i = 0; table->column_count && i < table->cell_count; i++) {
         const struct table_cell *cell = &table->cells[i];
         char *escaped = cell->text && !cell->is_number ? column_escape(text_of(cell->text)) : NULL;
 

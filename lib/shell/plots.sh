@@ -122,18 +122,20 @@ plot_processes() {
 plot_io() {
 	io_series
 	draw_series io io 'Disks and network of the machine' -y read_mib_per_s,written_mib_per_s -l Disks \
-		-y received_mib_per_s,sent_mib_per_s -l Network
+		-y received_mib_per_s,sent_mib_per_s -l Network -y busy_pct -l 'Busiest disk'
 }
 
 plot_interrupts() {
-	keep interrupts filter irq2series -- "$run_interrupts"
-	draw_series interrupts interrupts Interrupts -y rate_per_s -w source=all -w 'cpu!=all' -l 'By CPU' \
-		-y rate_per_s -w cpu=all -w 'source!=all,soft' -l 'By source'
+	keep interrupts filter irq2series --all -- "$run_interrupts"
+	draw_series interrupts interrupts Interrupts -y rate_per_s -w cpu=all -w 'source!=all,soft' -w 'name!=softirq' -l Interrupts \
+		-y rate_per_s -w cpu=all -w name=softirq -l Softirqs -y rate_per_s -w source=all -w 'cpu!=all' -l 'By CPU'
 }
 
 plot_counters() {
 	keep counters filter perf2series -- "$run_counters"
-	draw_series counters counters 'Performance counters' -y rate_per_s
+	clocks=task-clock,task-clock:u,cpu-clock,cpu-clock:u
+	draw_series counters counters 'Performance counters' -y rate_per_s -w "event!=$clocks" -l Events \
+		-y rate_per_s -w "event=$clocks" -l 'CPU milliseconds' -y instructions_per_cycle
 }
 
 plot_machine() {

@@ -4,7 +4,10 @@
 
 # load_facts FOLDER, or FILE...: sets run_FIELD for each fact, and the run's time zone.
 load_facts() {
-	unset run_name run_sys_util run_start run_end run_from run_status run_hosts
+	unset run_age_s run_counters run_cpus run_end run_folder run_format run_from run_gpu run_gpu_apps \
+		run_gpu_detail run_gpu_long run_gpu_mem run_gpu_mem_long run_gpus run_host run_hosts run_interrupts \
+		run_io run_last run_machine run_name run_online_cpus run_output run_phase run_pname run_ranks \
+		run_routines run_start run_state run_step run_sys_mem run_sys_util run_tree run_until run_zone
 	facts=$(runinfo --shell ${last:+--last "$last"} -- "$@") || fail
 	eval "$facts"
 	[ -n "$run_name" ] || return
@@ -93,6 +96,15 @@ block_series() {
 	for log in "$run_folder"/procmon/*.blocks* "$run_folder"/rank.*/procmon/*.blocks*; do
 		refer "blocks.$((number += 1))" "$log"
 	done
+}
+
+# The profiles of all ranks add up. It is no series, so its name has another ending.
+routine_table() {
+	set --
+	for log in "$run_routines" "$run_folder"/rank.*/routines_* "$run_folder"/*/rank.*/routines_*; do
+		[ ! -s "$log" ] || set -- "$@" "$log"
+	done
+	[ $# -eq 0 ] || prof2table -f tsv -- "$@" >"$series/routines.table" || { rm "$series/routines.table" && fail; }
 }
 
 # all_series: all that the analysis takes of one machine.

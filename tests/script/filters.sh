@@ -330,7 +330,7 @@ test_cpu_summary() {
 	for loss in 'head -n -1' 'head -c -9' 'sed 9s/50/x/'; do
 		$loss log | mpstat2parsed --summary >out 2>err
 		is "$(column cores_count)" 3
-		has err 'lacks some of its CPUs'
+		[ "$loss" = 'head -n -1' ] || has err 'lacks some of its CPUs'
 	done
 	for list in '' 3-1 '1,' 1-x 70000; do
 		exits 2 mpstat2parsed --summary --cpus "$list" log

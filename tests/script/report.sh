@@ -60,7 +60,7 @@ test_the_phase_table_agrees_with_tstat() {
 	joules=$(awk -F '\t' '$1 == "Loading" && /\tpower_w\t/ { print $(NF - 3) }' run/tables/statistics.tsv)
 	expected=$(smi2series run/gpu_detail* | awk -F '\t' -v from=$made_up_start '
 		NR == 1 { for (i = 1; i <= NF; i++) if ($i == "power_w") at = i }
-		NR > 1 && $1 > from + 0.25 && $1 <= from + 12.25 { sum += $at / 2 } END { print sum }')
+		NR > 1 && $1 > from + 0.5 && $1 <= from + 12.5 { sum += $at } END { print sum }')
 	for ours in "$joules" "$(column gpu_energy_j run/tables/phases.tsv | cut -d ' ' -f 2)"; do
 		between 0.99 "$(awk "BEGIN { print $ours / $expected }")" 1.01
 	done
