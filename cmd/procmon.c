@@ -58,7 +58,7 @@ static _Noreturn void run_command(char **command, struct watch *watch, const cha
     }
     supervisor_release(&supervisor, watch, false);
     supervisor_wait(&supervisor, NULL);
-    supervisor_exit(&supervisor, supervisor_finish_series(&supervisor, true));
+    supervisor_exit(&supervisor, supervisor_finish_series(&supervisor));
 }
 
 int main(int argc, char **argv)
@@ -86,5 +86,6 @@ int main(int argc, char **argv)
     if (!pid)
         run_command(argv + optind, &watch, path);
     watch.output = open_output(path);
-    return watch_process(&watch, pid) ? EXIT_SUCCESS : EXIT_FAILURE;
+    watch.pid = pid;
+    return watch_process(&watch, -1) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -9,6 +9,7 @@ in a new folder.
   -o, --out DIR        make the folder under DIR
                        (default: TELEMETRY_DIR, else ~/telemetry_stats)
   -n, --pname NAME     draw the GPU memory of processes of this name, not of the command
+      --name LABEL     label the run
       --phase PCRE     a line of the output that begins a phase
       --step PCRE      a line that ends a step
       --until PCRE     a line that ends a phase
@@ -30,7 +31,7 @@ misuse() {
 }
 
 out=${TELEMETRY_DIR:-${HOME:-.}/telemetry_stats}
-pname='' phase='' step='' until='' interrupts='' events=''
+label='' pname='' phase='' step='' until='' interrupts='' events=''
 newline='
 '
 # shellcheck disable=SC2016 # trun sets the variable
@@ -55,11 +56,12 @@ else
 			option=${1%%=*} value=${1#*=} && shift
 			set -- "$option" "$value" "$@" && continue
 			;;
-		-o | --out | -n | --pname | --phase | --step | --until | --events)
+		-o | --out | -n | --pname | --name | --phase | --step | --until | --events)
 			[ -n "${2-}" ] || misuse "$1 needs a value"
 			case $1 in
 			-o | --out) out=$2 ;;
 			-n | --pname) pname=$2 ;;
+			--name) label=$2 ;;
 			--phase) phase=${phase:+$phase$newline}$2 ;;
 			--step) step=${step:+$step$newline}$2 ;;
 			--until) until=${until:+$until$newline}$2 ;;
@@ -79,11 +81,12 @@ else
 	done
 fi
 [ $# -gt 0 ] || misuse 'no command to run'
+set -- -- "$@"
 
 bin=$(readlink -f -- "$0")
 export PATH="${bin%/*}:$PATH"
 if [ -n "$plots" ] && ! command -v tplot >/dev/null; then
-	echo 'start_telemetry_run.sh: no tplot here; draw the run elsewhere with telemetry_plots.sh' >&2
+	set -- --say 'no tplot here; draw the run elsewhere with telemetry_plots.sh' "$@"
 	plots=
 fi
 
@@ -103,7 +106,7 @@ gpu="env LC_ALL=C smipoll --pname \"\$TRUN_PNAME\" -- \"\$TRUN_FOLDER\" \
 	'nvidia-smi --query-gpu=$gpu_fields --format=csv,nounits -lms 166' \
 	'nvidia-smi --query-compute-apps=$process_fields --format=csv,nounits -lms 500'"
 if ! command -v nvidia-smi >/dev/null; then
-	echo 'start_telemetry_run.sh: no nvidia-smi, so no GPU is recorded' >&2
+	set -- --say 'no nvidia-smi, so no GPU is recorded' "$@"
 	gpu=
 fi
 
@@ -111,10 +114,10 @@ fi
 # A subshell still shows the original in /proc; trun takes it from there, and ends the subshell.
 while kill -0 $$; do :; done >/dev/null 2>&1 &
 
-exec trun --out "$out" --environment-of $! ${arguments:+"$arguments"} \
+exec trun --out "$out" --name "$label" --environment-of $! ${arguments:+"$arguments"} \
 	--note "pname=$pname" --note "phase=$phase" --note "step=$step" --note "until=$until" \
 	--tree tree --stamped output --once "machine=$machine" \
 	--collect "sys_util=$cpu" --collect "sys_mem=$memory" --collect "io=$io" \
 	${gpu:+--collect "gpu_detail=$gpu"} ${interrupts:+--collect "interrupts=$interrupts"} \
 	${events:+--beside "counters=$counters"} \
-	${report:+--then "sh -c '${plots:+$plots; }$report'"} -- "$@"
+	${report:+--then "sh -c '${plots:+$plots; }$report'"} --later telemetry_report.sh "$@"

@@ -21,6 +21,9 @@ static const char help[] =
     "      --tree KIND      keep the series of COMMAND's processes, as procmon writes it\n"
     "      --stamped KIND   keep a copy of its output, with the time before each line\n"
     "  -t, --then COMMAND   run a shell command once the logs are complete\n"
+    "      --later COMMAND  under srun or mpirun, name this command in its place\n"
+    "      --say TEXT       write a line to stderr, once for all ranks\n"
+    "      --name LABEL     label the run\n"
     "  -n, --note FIELD=VALUE\n"
     "                       add a row to RUNINFO\n"
     "      --arguments N    only the last N words go to CMD_ARGS (default: all but the first)\n"
@@ -35,7 +38,10 @@ enum {
     OPTION_ONCE,
     OPTION_BESIDE,
     OPTION_TREE,
-    OPTION_STAMPED
+    OPTION_STAMPED,
+    OPTION_NAME,
+    OPTION_SAY,
+    OPTION_LATER
 };
 
 static const struct option options[] = {
@@ -46,6 +52,9 @@ static const struct option options[] = {
     {"tree", required_argument, NULL, OPTION_TREE},
     {"stamped", required_argument, NULL, OPTION_STAMPED},
     {"then", required_argument, NULL, 't'},
+    {"later", required_argument, NULL, OPTION_LATER},
+    {"say", required_argument, NULL, OPTION_SAY},
+    {"name", required_argument, NULL, OPTION_NAME},
     {"note", required_argument, NULL, 'n'},
     {"arguments", required_argument, NULL, OPTION_ARGUMENTS},
     {"environment-of", required_argument, NULL, OPTION_ENVIRONMENT},
@@ -85,14 +94,14 @@ static void add_collector(struct collectors *collectors, enum collector_role rol
 
 int main(int argc, char **argv)
 {
-    static struct recording recording = {.parent = "."};
-    struct collectors *collectors = &recording.collectors;
+    static struct plan plan = {.parent = ".", .interval = 1};
+    struct collectors *collectors = &plan.collectors;
     long arguments = INT_MAX;
 
     for (int option; (option = command_option_before_operands(argc, argv, options, help)) != -1;) {
         switch (option) {
         case 'o':
-            recording.parent = optarg;
+            plan.parent = optarg;
             break;
         case 'c':
             add_collector(collectors, COLLECTOR_STEADY, "--collect");
@@ -104,28 +113,38 @@ int main(int argc, char **argv)
             add_collector(collectors, COLLECTOR_BESIDE, "--beside");
             break;
         case OPTION_TREE:
-            recording.tree = word_argument("--tree");
+            plan.tree = word_argument("--tree");
             break;
         case OPTION_STAMPED:
-            recording.stamped = word_argument("--stamped");
+            plan.stamped = word_argument("--stamped");
             break;
         case 't':
-            recording.afterwards = optarg;
+            plan.afterwards = optarg;
+            break;
+        case OPTION_LATER:
+            plan.later = optarg;
+            break;
+        case OPTION_SAY:
+            memory_append(&plan.remarks, "\n", "%s", optarg);
+            break;
+        case OPTION_NAME:
+            plan.label = optarg;
             break;
         case 'n':
-            *APPEND(recording.notes, recording.note_count) = split_argument("--note");
+            *APPEND(plan.notes, plan.note_count) = split_argument("--note");
             break;
         case OPTION_ARGUMENTS:
             arguments = command_integer("--arguments", 0, INT_MAX);
             break;
         default:
-            recording.environment =
+            plan.environment =
                 job_take_environment((pid_t)command_integer("--environment-of", 1, INT_MAX));
         }
     }
-    if (optind == argc || !*recording.parent)
+    if (optind == argc || !*plan.parent)
         command_misuse(optind == argc ? "no command to run" : "--out names no folder");
-    recording.command = argv + optind;
-    recording.arguments = arguments < argc - optind ? argv + argc - arguments : argv + optind + 1;
-    recording_run(&recording);
+    plan.command = argv + optind;
+    plan.arguments = arguments < argc - optind ? argv + argc - arguments : argv + optind + 1;
+    plan.launch = launch_find();
+    recording_run(&plan);
 }

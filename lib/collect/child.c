@@ -36,6 +36,25 @@ void child_close_inherited(void)
         close(inherited[--inherited_count]);
 }
 
+void child_let_go_of_pipes(bool keep_stdout)
+{
+    int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+
+    dup2(nothing, STDIN_FILENO);
+    if (!keep_stdout)
+        dup2(nothing, STDOUT_FILENO);
+    close(nothing);
+    child_close_inherited();
+}
+
+void child_detach(const char *name, int messages)
+{
+    setsid();
+    prctl(PR_SET_NAME, name);
+    child_let_go_of_pipes(false);
+    dup2(messages, STDERR_FILENO);
+}
+
 /* When the last writer of a pipe closes it, the kernel sends a signal of the reader's choice to a
  * process group of its choice. That reaches grandchildren, which PR_SET_PDEATHSIG does not. */
 static void die_with_parent(int lifeline, pid_t parent)

@@ -9,6 +9,13 @@
 void child_note_inherited(void);
 void child_close_inherited(void);
 
+/* Lets go of stdin, the inherited descriptors and, unless `keep_stdout`, that too. */
+void child_let_go_of_pipes(bool keep_stdout);
+
+/* For a process that has just been forked: gives it a name and a session of its own, and leaves it
+ * nothing of the job's to hold. Its stderr becomes `messages`. */
+void child_detach(const char *name, int messages);
+
 /* Runs a shell command with no input, and with `output` and `errors` for its stdout and stderr. It
  * gets a session of its own, and ignores the signals that are meant for a job. When the caller
  * ends, however it does, the command and all it has started are killed. Returns its pid, or -1. */

@@ -11,6 +11,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/output.h"
 #include "base/report.h"
 #include "collect/child.h"
 #include "process/tree.h"
@@ -20,10 +21,30 @@
 /* One that runs once has so long, however short the job. */
 #define ONCE_TIME NANOS
 
+static off_t size_of(const struct collector *collector)
+{
+    struct stat status;
+
+    return fstat(collector->log, &status) == 0 ? status.st_size : 0;
+}
+
+/* The collector before this one may have been killed in the middle of a line. */
+static void end_last_line(const struct collector *collector)
+{
+    char last;
+
+    if (pread(collector->log, &last, 1, size_of(collector) - 1) == 1 && last != '\n')
+        output_write(collector->log, text_of("\n"));
+}
+
 static void start(struct collector *collector, struct run_folder *folder)
 {
     if ((collector->log = run_folder_open(folder, collector->kind)) < 0)
         return;
+    end_last_line(collector);
+    setenv("TRUN_FOLDER", folder->path, true);
+    collector->folder = folder;
+    collector->origin = size_of(collector);
     collector->started = collector->busy = clock_steady();
     collector->errors = memfd_create("errors", MFD_CLOEXEC);
     collector->pid = collector->errors < 0
@@ -35,18 +56,30 @@ static void start(struct collector *collector, struct run_folder *folder)
     }
 }
 
-void collectors_start(struct collectors *collectors, struct run_folder *folder, pid_t job)
+void collectors_start_node(struct collectors *collectors, struct run_folder *folder, bool first)
+{
+    for (struct collector *each = collectors->all; each < collectors->all + collectors->count;
+         each++) {
+        if (each->role == COLLECTOR_STEADY ? first || run_folder_has(folder, each->kind)
+                                           : first && each->role == COLLECTOR_ONCE)
+            start(each, folder);
+    }
+}
+
+void collectors_start_beside(struct collectors *collectors, struct run_folder *folder, pid_t job,
+                             bool quiet)
 {
     char *pid = memory_format("%d", job);
 
-    collectors->folder = folder;
-    if (job)
-        setenv("TRUN_JOB", pid, true);
-    for (size_t i = 0; i < collectors->count; i++)
-        if ((collectors->all[i].role == COLLECTOR_BESIDE) == (job != 0))
-            start(&collectors->all[i], folder);
-    if (job)
-        unsetenv("TRUN_JOB");
+    setenv("TRUN_JOB", pid, true);
+    for (struct collector *each = collectors->all; each < collectors->all + collectors->count;
+         each++) {
+        if (each->role == COLLECTOR_BESIDE) {
+            each->quiet = quiet;
+            start(each, folder);
+        }
+    }
+    unsetenv("TRUN_JOB");
     free(pid);
 }
 
@@ -54,7 +87,7 @@ void collectors_start(struct collectors *collectors, struct run_folder *folder, 
 static bool has_second_line(const struct collector *collector)
 {
     char head[4096];
-    ssize_t size = pread(collector->log, head, sizeof head, 0);
+    ssize_t size = pread(collector->log, head, sizeof head, collector->origin);
 
     return size > 1 && memchr(head, '\n', (size_t)size - 1);
 }
@@ -104,16 +137,9 @@ bool collectors_attached(struct collectors *collectors)
     return attached;
 }
 
-static off_t size_of(const struct collector *collector)
-{
-    struct stat status;
-
-    return fstat(collector->log, &status) == 0 ? status.st_size : 0;
-}
-
 /* Reports the first thing that the collector said on stderr, or failing that `trouble`. One that
  * runs once may say what it likes. */
-static void retire(struct collectors *collectors, struct collector *collector, const char *trouble)
+static void retire(struct collector *collector, const char *trouble)
 {
     char said[400] = "";
     bool empty = size_of(collector) == 0;
@@ -125,10 +151,12 @@ static void retire(struct collectors *collectors, struct collector *collector, c
         said[strcspn(said, "\n")] = 0;
         trouble = said;
     }
-    if (trouble)
+    if (trouble && !collector->quiet)
         report(empty ? "no %s log: %s" : "the collector of %s: %s", collector->kind, trouble);
+    close(collector->errors);
+    close(collector->log);
     if (empty) {
-        char *path = run_folder_file(collectors->folder, collector->kind);
+        char *path = run_folder_file(collector->folder, collector->kind);
 
         unlink(path);
         free(path);
@@ -143,7 +171,7 @@ void collectors_reap(struct collectors *collectors, pid_t pid, int status)
             bool expected = role == COLLECTOR_ONCE || (role == COLLECTOR_BESIDE && status == 0);
             char *end = expected ? NULL : child_describe_end(status);
 
-            retire(collectors, &collectors->all[i], end);
+            retire(&collectors->all[i], end);
             free(end);
         }
     }
@@ -159,21 +187,19 @@ static bool is_between_samples(struct collector *collector)
     return collector->grew && collector->size == before;
 }
 
-static void retire_if_done(struct collectors *collectors, struct collector *collector, bool patient,
-                           bool late)
+static void retire_if_done(struct collector *collector, bool patient, bool late)
 {
     if (collector->role == COLLECTOR_ONCE) {
         if (!patient || clock_steady() - collector->started >= ONCE_TIME)
-            retire(collectors, collector, patient ? "its command has not ended" : NULL);
+            retire(collector, patient ? "its command has not ended" : NULL);
         return;
     }
     /* One beside a short job has its first sample still to write. */
     if (is_between_samples(collector) || late ||
         (!collector->size && collector->role == COLLECTOR_STEADY))
-        retire(collectors, collector,
-               collector->grew || (!patient && collector->size) ? NULL
-               : collector->size ? "its collector hangs, or the disk is full"
-                                 : "its collector gave no sample");
+        retire(collector, collector->grew || (!patient && collector->size) ? NULL
+                          : collector->size ? "its collector hangs, or the disk is full"
+                                            : "its collector gave no sample");
 }
 
 void collectors_stop(struct collectors *collectors, int64_t patience)
@@ -181,8 +207,10 @@ void collectors_stop(struct collectors *collectors, int64_t patience)
     struct collector *end = collectors->all + collectors->count;
     int64_t deadline = clock_steady() + patience;
 
-    for (struct collector *each = collectors->all; each < end; each++)
-        each->size = size_of(each);
+    for (struct collector *each = collectors->all; each < end; each++) {
+        each->size = each->pid ? size_of(each) : 0;
+        each->grew = false;
+    }
     for (bool waiting = true; waiting;) {
         bool late = clock_steady() >= deadline;
 
@@ -194,7 +222,7 @@ void collectors_stop(struct collectors *collectors, int64_t patience)
             if (each->pid && waitpid(each->pid, &status, WNOHANG) > 0)
                 collectors_reap(collectors, each->pid, status);
             else if (each->pid)
-                retire_if_done(collectors, each, patience > 0, late);
+                retire_if_done(each, patience > 0, late);
             waiting |= each->pid > 0;
         }
     }

@@ -18,8 +18,11 @@ struct collector {
     const char *kind; /* of the log that takes its stdout */
     const char *command;
     pid_t pid; /* 0 when it does not run */
+    struct run_folder *folder;
+    bool quiet; /* another rank says what goes wrong */
     int log, errors;
-    off_t size; /* of the log, when it was last looked at */
+    off_t origin; /* the size of the log before this one wrote to it */
+    off_t size;   /* of the log, when it was last looked at */
     bool grew;
     int64_t started, busy; /* steady time; `busy` is when it was last seen at work */
 };
@@ -27,12 +30,15 @@ struct collector {
 struct collectors {
     struct collector *all;
     size_t count;
-    struct run_folder *folder;
 };
 
-/* With 0 for the job, starts those that do not need it. Else starts those beside it, which find its
- * pid in TRUN_JOB. */
-void collectors_start(struct collectors *collectors, struct run_folder *folder, pid_t job);
+/* Starts those that do not need the job. Unless they are the `first` to run on the node, only
+ * steady ones that have a log go on with it. */
+void collectors_start_node(struct collectors *collectors, struct run_folder *folder, bool first);
+
+/* Starts those beside the job, which find its pid in TRUN_JOB. */
+void collectors_start_beside(struct collectors *collectors, struct run_folder *folder, pid_t job,
+                             bool quiet);
 
 /* Whether each steady one has written a sample, or has ended. */
 bool collectors_ready(struct collectors *collectors);

@@ -64,7 +64,7 @@ static int start_log(struct recorder *recorder, const char *kind, const char *co
 
     if (log < 0)
         exit(EXIT_FAILURE);
-    if (columns)
+    if (columns && lseek(log, 0, SEEK_END) == 0)
         add(log, "# output format:\n# %s\n", columns);
     return log;
 }
@@ -135,10 +135,11 @@ static void record_processes(struct recorder *recorder)
     int classic = start_log(recorder, "gpu_mem_long", "YYYY/MM/DD HH:MM:SS.mmm, P_name, MEM_used");
     int apps = start_log(recorder, "gpu_apps", NULL);
 
-    add(apps, "timestamp, index, pid, owner, process_name, used_gpu_memory [MiB]\n");
+    if (lseek(apps, 0, SEEK_END) == 0)
+        add(apps, "timestamp, index, pid, owner, process_name, used_gpu_memory [MiB]\n");
     while (next_row(&query, &line, fields, PROCESS_FIELDS, NULL)) {
-        enum owner owner =
-            owner_of((pid_t)strtol(fields[PROCESS_PID].at, NULL, 10), settings->recorder);
+        enum owner owner = owner_of((pid_t)strtol(fields[PROCESS_PID].at, NULL, 10),
+                                    settings->recorder, settings->node);
         struct text name =
             text_trim(text_between(text_end(fields[PROCESS_MEMORY]) + 1, text_end(line)));
 
@@ -161,7 +162,7 @@ static void start_gpu_logs(struct recorder *recorder, const char *header)
     recorder->mem_util = start_log(recorder, "gpu_mem", "GPU_id, memUtil, us, util_percent");
     recorder->slow = start_log(recorder, "gpu_long",
                                "YYYY/MM/DD HH:MM:SS.mmm, GPU_util, MEM_util, MEM_used, MEM_total");
-    if (header)
+    if (header && lseek(STDOUT_FILENO, 0, SEEK_END) <= 0)
         add(STDOUT_FILENO, "%s\n", header);
 }
 
@@ -175,7 +176,8 @@ static void begin_sample(struct recorder *recorder, int64_t time)
             _exit(EXIT_FAILURE);
         }
     }
-    recorder->slow_is_due = llabs(time - recorder->last_slow) >= LONG_PERIOD;
+    recorder->slow_is_due =
+        llabs(time - recorder->last_slow) >= LONG_PERIOD * recorder->settings->interval;
     if (recorder->slow_is_due)
         recorder->last_slow = time;
 }

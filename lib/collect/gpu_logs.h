@@ -6,7 +6,9 @@
 struct gpu_logs {
     char *folder;
     const char *gpu_command, *process_command; /* their first fields are as smipoll(1) says */
+    long interval; /* by which the queries are slower than 166 and 500 ms */
     pid_t recorder;
+    const char *node; /* the name under which recorders list their jobs, or NULL */
     const char *name; /* of processes that are the job's wherever they run, or NULL */
 };
 

@@ -12,28 +12,45 @@
 
 #include "base/memory.h"
 #include "base/report.h"
+#include "base/text.h"
 
-char **job_take_environment(pid_t child)
+char **job_read_list(pid_t pid, const char *name)
 {
-    char **variables = NULL, *variable = NULL;
+    char **items = NULL, *item = NULL, *path = memory_format("/proc/%d/%s", pid, name);
     size_t count = 0, room = 0;
-
-    if (waitpid(child, NULL, WNOHANG) != 0)
-        return NULL;
-    char *path = memory_format("/proc/%d/environ", child);
     FILE *file = fopen(path, "re");
 
     if (file) {
-        while (getdelim(&variable, &room, 0, file) > 0)
-            *APPEND(variables, count) = memory_format("%s", variable);
-        *APPEND(variables, count) = NULL;
+        while (getdelim(&item, &room, 0, file) > 0)
+            *APPEND(items, count) = memory_format("%s", item);
+        *APPEND(items, count) = NULL;
         fclose(file);
     }
-    free(variable);
+    free(item);
     free(path);
+    return items;
+}
+
+char **job_take_environment(pid_t child)
+{
+    if (waitpid(child, NULL, WNOHANG) != 0)
+        return NULL;
+    char **variables = job_read_list(child, "environ");
+
     kill(child, SIGKILL);
     waitpid(child, NULL, 0);
     return variables;
+}
+
+const char *job_variable(char *const *environment, const char *name)
+{
+    for (; environment && *environment; environment++) {
+        struct text variable = text_of(*environment);
+
+        if (text_skip(&variable, name) && text_skip(&variable, "="))
+            return variable.at;
+    }
+    return NULL;
 }
 
 void job_use_environment(char **environment)

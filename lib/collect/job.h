@@ -4,9 +4,15 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
+/* Returns a process's "cmdline" or "environ" as a list that ends in NULL; or NULL. */
+char **job_read_list(pid_t pid, const char *name);
+
 /* Returns the environment with which a child of ours was started, and ends that child. NULL if it
  * is no child of ours or cannot be read. */
 char **job_take_environment(pid_t child);
+
+/* Returns the value of a variable, or NULL. So may the environment be. */
+const char *job_variable(char *const *environment, const char *name);
 
 /* Makes an environment that of this process, unless it is NULL. */
 void job_use_environment(char **environment);

@@ -3,35 +3,36 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "collect/node.h"
 #include "process/process.h"
 
 enum { REMEMBERED = 1024, DEEPEST_TREE = 1000 };
 
-static enum owner look_up(pid_t pid, pid_t recorder)
+static enum owner look_up(pid_t pid, pid_t recorder, const char *node)
 {
     char folder[PROC_FOLDER_ROOM];
     struct stat status;
-    pid_t ancestor = process_parent(pid);
+    pid_t ancestor = pid;
 
     proc_folder(folder, pid, 0);
-    if (ancestor < 0 || stat(folder, &status) != 0)
+    if (process_parent(pid) < 0 || stat(folder, &status) != 0)
         return OWNER_UNKNOWN;
     for (int depth = 0; ancestor > 0 && depth < DEEPEST_TREE; depth++) {
-        if (ancestor == recorder)
+        if (node ? node_has_member(node, ancestor) : ancestor == recorder)
             return OWNER_JOB;
         ancestor = process_parent(ancestor);
     }
     return status.st_uid == geteuid() ? OWNER_USER : OWNER_OTHER;
 }
 
-enum owner owner_of(pid_t pid, pid_t recorder)
+enum owner owner_of(pid_t pid, pid_t recorder, const char *node)
 {
     static struct {
         pid_t pid;
         enum owner owner;
     } last[REMEMBERED];
     size_t slot = (size_t)pid % REMEMBERED;
-    enum owner owner = look_up(pid, recorder);
+    enum owner owner = look_up(pid, recorder, node);
 
     if (owner == OWNER_UNKNOWN && last[slot].pid == pid)
         return last[slot].owner;

@@ -3,153 +3,191 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/utsname.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/report.h"
-#include "base/run_format.h"
-#include "base/zone.h"
-#include "collect/child.h"
-#include "collect/hardware.h"
+#include "collect/clerk.h"
 #include "collect/job.h"
 #include "collect/supervisor.h"
 
-/* A little more than the longest period, so that a sample covers the command's last moments. */
-#define LEAD_OUT MILLISECONDS(1500)
+/* The file system is taken to hang after so long without a sign of life. It is counted in pauses,
+ * not by the clock, which goes on while a job is suspended. */
+enum { PATIENCE_SECONDS = 10, PAUSES_A_SECOND = 100 };
 
 struct run {
-    struct recording *recording;
-    struct run_folder folder;
+    struct plan *plan;
+    struct board *board;
     struct supervisor supervisor;
     struct relay relay;
 };
 
-static void note_and_free(struct run *run, const char *field, char *value)
+static bool clerk_is_done(const struct run *run)
 {
-    run_folder_note(&run->folder, field, value);
-    free(value);
+    return run->board->reached == run->board->asked || !run->supervisor.clerk;
 }
 
-static void describe_run(struct run *run)
+static bool logs_are_complete(const struct run *run)
 {
-    const struct recording *recording = run->recording;
-    char *arguments = job_quote(recording->arguments);
-    struct utsname machine;
-
-    run_folder_add(&run->folder, "CMD_ARGS", "%s\n", arguments);
-    free(arguments);
-    uname(&machine);
-    run_folder_add(&run->folder, "RUNINFO", "field\tvalue\nformat\t%d\n", RUN_FORMAT);
-    note_and_free(run, "command", job_quote(recording->command));
-    run_folder_note(&run->folder, "host", machine.nodename);
-    note_and_free(run, "zone", zone_rule());
-    hardware_describe(&run->folder, recording->environment ? recording->environment : environ);
-    for (size_t i = 0; i < recording->note_count; i++)
-        run_folder_note(&run->folder, recording->notes[i].field, recording->notes[i].value);
+    return clerk_is_done(run) && !run->supervisor.sampler &&
+           run->board->output_logged >= run->board->output_queued;
 }
 
-static void write_time(struct run *run, const char *kind, const char *field, int64_t time)
+/* False if the file system hangs. Until the job has started, a signal that would end it ends us. */
+static bool await(struct run *run, bool (*done)(const struct run *))
 {
-    char name[CLOCK_TEXT_ROOM];
+    unsigned beats = run->board->beats;
 
-    clock_name(name, time);
-    run_folder_add(&run->folder, kind, "%s.%09lld\n", name, (long long)(time % NANOS));
-    run_folder_add(&run->folder, "RUNINFO", "%s\t%lld.%06lld\n", field, (long long)(time / NANOS),
-                   (long long)(time % NANOS / 1000));
+    for (int silence = 0; !done(run); silence++) {
+        int number = supervisor_pause(&run->supervisor, NANOS / PAUSES_A_SECOND);
+
+        if (number && run->board->asked < STAGE_START)
+            supervisor_abort(&run->supervisor, number);
+        if (beats != run->board->beats)
+            silence = 0;
+        beats = run->board->beats;
+        if (silence > PATIENCE_SECONDS * PAUSES_A_SECOND)
+            return false;
+    }
+    supervisor_pause(&run->supervisor, 0);
+    return true;
 }
 
-static int open_log(struct run *run, const char *kind)
+static void ask(struct run *run, enum stage stage)
 {
-    return kind ? run_folder_open(&run->folder, kind) : -1;
+    run->board->asked = stage;
+    if (run->supervisor.clerk > 0)
+        kill(run->supervisor.clerk, SIGCHLD);
+}
+
+static bool go_to(struct run *run, enum stage stage)
+{
+    ask(run, stage);
+    return await(run, clerk_is_done);
+}
+
+/* False, and reported, if there is no folder to record in. */
+static bool open_run(struct run *run)
+{
+    struct supervisor *supervisor = &run->supervisor;
+    const char *outcome = run->plan->command ? "; the command runs unrecorded" : "";
+
+    run->board =
+        mmap(NULL, sizeof *run->board, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (run->board == MAP_FAILED || !supervisor_take_messages(supervisor) ||
+        (supervisor->clerk = clerk_start(run->plan, run->board, supervisor->messages[1])) < 0) {
+        report("cannot record: %s%s", strerror(errno), outcome);
+        return false;
+    }
+    run->board->interval = run->plan->interval * NANOS;
+    if (go_to(run, STAGE_OPEN))
+        return run->board->reached == STAGE_OPEN;
+    kill(supervisor->clerk, SIGKILL);
+    if (run->plan->launch.first_on_node)
+        report("the file system of %s does not answer%s", run->plan->parent, outcome);
+    return false;
 }
 
 static _Noreturn void become_job(const struct run *run)
 {
-    char *folder = realpath(run->folder.path, NULL);
-
-    job_use_environment(run->recording->environment);
-    unsetenv("TRUN_FOLDER");
-    if (folder)
-        setenv("PROCMON_DIR", memory_format("%s/procmon", folder), false);
+    job_use_environment(run->plan->environment);
+    setenv("PROCMON_DIR", memory_format("%s/procmon", run->board->folder), false);
     dup2(run->relay.entrance, STDOUT_FILENO);
-    job_become(run->recording->command, run->relay.control >= 0 && run->relay.terminal < 0);
+    job_become(run->plan->command, run->relay.control >= 0 && run->relay.terminal < 0);
 }
 
-static void start_job(struct run *run)
+static _Noreturn void run_unrecorded(struct run *run)
 {
-    struct supervisor *supervisor = &run->supervisor;
-    struct watch watch = {.output = open_log(run, run->recording->tree), .interval = NANOS};
+    if (!run->plan->command)
+        exit(EXIT_FAILURE);
+    supervisor_withdraw(&run->supervisor);
+    job_use_environment(run->plan->environment);
+    job_become(run->plan->command, false);
+}
 
-    if (supervisor_fork(supervisor))
+static void start(struct run *run, bool has_stdout)
+{
+    const struct plan *plan = run->plan;
+    struct supervisor *supervisor = &run->supervisor;
+    struct watch watch = {.kind = plan->tree, .board = run->board, .pid = plan->pid};
+
+    run->relay = (struct relay){.entrance = STDOUT_FILENO, .terminal = -1, .control = -1};
+    if (plan->command && has_stdout)
+        relay_start(&run->relay, plan, run->board, supervisor->messages[1]);
+    bool answers = go_to(run, STAGE_READY);
+
+    if (plan->command && supervisor_fork(supervisor))
         become_job(run);
     if (run->relay.entrance != STDOUT_FILENO)
         close(run->relay.entrance);
-    collectors_start(supervisor->collectors, &run->folder, supervisor->job);
-    supervisor_await(supervisor, collectors_attached);
-    int64_t now = clock_real();
-
-    supervisor_release(supervisor, watch.output >= 0 ? &watch : NULL, run->relay.terminal >= 0);
-    write_time(run, "STARTTIME", "start", now);
+    run->board->job = plan->command ? supervisor->job : plan->pid;
+    if (answers)
+        go_to(run, STAGE_ATTACH);
+    run->board->start = clock_real();
+    supervisor_release(supervisor, plan->tree && run->board->job ? &watch : NULL,
+                       run->relay.terminal >= 0);
+    ask(run, STAGE_START);
 }
 
-static double seconds_of(struct timeval time)
+static void say_where(const struct run *run)
 {
-    return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+    const struct plan *plan = run->plan;
+    char *folder = job_quote((char *[]){run->board->shown, NULL});
+
+    if (!plan->launch.name)
+        report("the run is in %s", run->board->shown);
+    else if (plan->launch.rank == 0 && plan->later)
+        report("when all ranks have ended, this makes the report: %s %s", plan->later, folder);
+    else if (plan->launch.rank == 0)
+        report("the job is in %s", run->board->shown);
+    free(folder);
 }
 
-static void describe_end(struct run *run)
+static _Noreturn void finish(struct run *run)
 {
-    const struct supervisor *job = &run->supervisor;
-    double elapsed = (double)(clock_steady() - job->started) / NANOS;
-    int signal = WIFSIGNALED(job->status) ? WTERMSIG(job->status) : 0;
+    struct supervisor *supervisor = &run->supervisor;
+    struct board *board = run->board;
 
-    write_time(run, "ENDTIME", "end", clock_real());
-    run_folder_add(&run->folder, "DURATION", "real %.2f\nusr %.2f\nsys %.2f\n", elapsed,
-                   seconds_of(job->usage.ru_utime), seconds_of(job->usage.ru_stime));
-    run_folder_add(&run->folder, "RUNINFO", "status\t%d\n",
-                   signal ? 128 + signal : WEXITSTATUS(job->status));
-    if (signal)
-        run_folder_add(&run->folder, "RUNINFO", "signal\t%d\n", signal);
+    board->end = clock_real();
+    board->elapsed = clock_steady() - supervisor->started;
+    board->status = supervisor->status;
+    board->usage = supervisor->usage;
+    ask(run, STAGE_END);
+    bool delivered = relay_drain(&run->relay);
+    bool answers = await(run, logs_are_complete);
+
+    if (answers && board->output_lost)
+        report("%llu bytes of output were passed on, but are not in the logs",
+               (unsigned long long)board->output_lost);
+    if (answers && go_to(run, STAGE_CLOSE))
+        say_where(run);
+    else if (run->plan->launch.first_on_node)
+        report("the file system of %s does not answer, so the run is left unfinished, and the end "
+               "of its logs may be lost",
+               board->shown);
+    /* The job could not know that its output was lost, and has not succeeded. */
+    supervisor_exit(supervisor, delivered && (run->plan->command || board->reached == STAGE_CLOSE));
 }
 
-void recording_run(struct recording *recording)
+void recording_run(struct plan *plan)
 {
     static struct run run;
-    struct supervisor *supervisor = &run.supervisor;
     bool has_stdout = supervisor_guard_descriptors();
 
-    run.recording = recording;
-    if (!run_folder_create(&run.folder, recording->parent)) {
-        report("cannot make %s: %s; the command runs unrecorded", run.folder.path, strerror(errno));
-        job_use_environment(recording->environment);
-        job_become(recording->command, false);
-    }
-    setenv("TRUN_FOLDER", run.folder.path, true);
-    supervisor->collectors = &recording->collectors;
-    supervisor_open(supervisor, recording->command);
-    describe_run(&run);
-    relay_start(&run.relay, open_log(&run, has_stdout ? "SIMLOG" : NULL),
-                open_log(&run, has_stdout ? recording->stamped : NULL));
-    collectors_start(&recording->collectors, &run.folder, 0);
-    supervisor_await(supervisor, collectors_ready);
-
-    start_job(&run);
-    supervisor_wait(supervisor, &run.relay);
-    describe_end(&run);
-
-    collectors_stop(&recording->collectors, LEAD_OUT);
-    supervisor_finish_series(supervisor, false);
-    bool delivered = relay_drain(&run.relay);
-    pid_t last = recording->afterwards
-                     ? child_start(recording->afterwards, STDERR_FILENO, STDERR_FILENO)
-                     : -1;
-
-    if (last > 0)
-        waitpid(last, NULL, 0);
-    report("the run is in %s", run.folder.path);
-    /* The job could not know that its output was lost, and has not succeeded. */
-    supervisor_exit(supervisor, delivered);
+    run.plan = plan;
+    supervisor_open(&run.supervisor, plan->command);
+    if (!open_run(&run))
+        run_unrecorded(&run);
+    for (struct text rest = plan->remarks ? text_of(plan->remarks) : (struct text){0}, line;
+         plan->launch.rank == 0 && text_split(&rest, '\n', &line);)
+        report("%.*s", (int)line.length, line.at);
+    start(&run, has_stdout);
+    if (plan->command)
+        supervisor_wait(&run.supervisor, &run.relay);
+    else
+        supervisor_stand_by(&run.supervisor, plan->pid, plan->duration);
+    finish(&run);
 }

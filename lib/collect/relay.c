@@ -11,115 +11,117 @@
 #include "base/clock.h"
 #include "base/output.h"
 #include "base/report.h"
+#include "collect/backlog.h"
 #include "collect/child.h"
-#include "process/row.h"
+#include "collect/logger.h"
 
 /* More than a pipe holds: what comes after so much is from a process that the job left behind. */
 enum { MOST_WAITING = 1 << 20 };
 
 struct copier {
-    int from, log;
-    bool lost;             /* some of the output */
-    struct output stamped; /* has no buffer if it is not wanted */
-    bool in_line;
+    int from;
+    struct backlog backlog;
+    bool lost; /* some of the output */
 };
-
-static void write_stamped(struct copier *copier, struct text bytes, int64_t time)
-{
-    struct output *output = &copier->stamped;
-    char stamp[CLOCK_TEXT_ROOM] = "";
-    size_t length = (size_t)(stpcpy(row_put_time(stamp, time, 6), " ") - stamp);
-
-    while (bytes.length) {
-        const char *newline = memchr(bytes.at, '\n', bytes.length);
-        struct text line = newline ? text_between(bytes.at, newline + 1) : bytes;
-        char *to = output_reserve(output, sizeof stamp + line.length);
-
-        memcpy(to, stamp, sizeof stamp);
-        output->at = mempcpy(copier->in_line ? to : to + length, line.at, line.length);
-        copier->in_line = !newline;
-        bytes = text_after(bytes, line.length);
-    }
-    output_flush(output);
-    if (output->error)
-        report("the stamped output ends here: %s", strerror(output->error));
-}
 
 /* Returns how many bytes it copied; 0 when there will be no more. */
 static size_t copy_some(struct copier *copier)
 {
-    static char buffer[64 << 10];
-    ssize_t count = read(copier->from, buffer, sizeof buffer);
-    int64_t time = clock_real();
-    struct text bytes = {buffer, count > 0 ? (size_t)count : 0};
-    int error = output_write(STDOUT_FILENO, bytes);
-    int log_error = copier->log < 0 ? 0 : output_write(copier->log, bytes);
+    static struct piece piece;
+    ssize_t count = read(copier->from, piece.bytes, sizeof piece.bytes);
 
-    if (copier->stamped.buffer && !copier->stamped.error)
-        write_stamped(copier, bytes, time);
-    if (log_error) {
-        report("SIMLOG ends here: %s", strerror(log_error));
-        copier->log = -1;
-    }
+    if (count <= 0)
+        return 0;
+    piece.time = clock_real();
+    int error = output_write(STDOUT_FILENO, (struct text){piece.bytes, (size_t)count});
+
+    backlog_add(&copier->backlog, &piece, (size_t)count);
     /* With no reader left, the job gets the SIGPIPE that it would have got alone. */
     if (error == EPIPE)
         return 0;
     if (error && !copier->lost)
         report("cannot pass the command's output on: %s", strerror(error));
     copier->lost |= error != 0;
-    return bytes.length;
+    return (size_t)count;
 }
 
 /* The recorder asks by shutting its end of `control` down, and the answer says if output was
  * lost. */
-static _Noreturn void be_relay(struct copier copier, int control)
+static void copy_all(struct copier *copier, int control)
 {
-    struct pollfd events[] = {{copier.from, POLLIN, 0}, {control, POLLIN, 0}};
+    struct backlog *backlog = &copier->backlog;
+    struct pollfd events[] = {{copier->from, POLLIN, 0}, {control, POLLIN, 0}, {-1, POLLOUT, 0}};
     size_t count, since_asked = 0;
 
+    while (poll(events, 3, -1) > 0) {
+        if (events[2].revents)
+            backlog_send(backlog);
+        if (events[1].revents && (poll(events, 1, 0) == 0 || since_asked > MOST_WAITING)) {
+            send(control, &copier->lost, sizeof copier->lost, MSG_NOSIGNAL);
+            events[1].fd = -1;
+        } else if (events[0].revents) {
+            if (!(count = copy_some(copier)))
+                break;
+            since_asked += events[1].revents ? count : 0;
+        }
+        events[2].fd = backlog->first ? backlog->socket : -1;
+    }
+    backlog->board->output_is_open = false;
+    send(control, &copier->lost, sizeof copier->lost, MSG_NOSIGNAL);
+}
+
+static _Noreturn void be_relay(struct copier copier, int control)
+{
     setsid();
     prctl(PR_SET_NAME, "stdout-relay");
     child_close_inherited();
     close(STDIN_FILENO);
-    while (poll(events, 2, -1) > 0) {
-        if (events[1].revents && (poll(events, 1, 0) == 0 || since_asked > MOST_WAITING)) {
-            send(control, &copier.lost, sizeof copier.lost, MSG_NOSIGNAL);
-            events[1].fd = -1;
-        } else if ((count = copy_some(&copier))) {
-            since_asked += events[1].revents ? count : 0;
-        } else {
-            break;
-        }
-    }
-    send(control, &copier.lost, sizeof copier.lost, MSG_NOSIGNAL);
+    copy_all(&copier, control);
+    /* Nobody is to wait for the logger. */
+    close(copier.from);
+    close(STDOUT_FILENO);
+    close(STDERR_FILENO);
+    while (copier.backlog.first &&
+           poll(&(struct pollfd){copier.backlog.socket, POLLOUT, 0}, 1, -1) > 0)
+        backlog_send(&copier.backlog);
     _exit(EXIT_SUCCESS);
 }
 
-void relay_start(struct relay *relay, int log, int stamped)
+/* Returns a socket to it, or -1. */
+static int start_logger(const struct plan *plan, struct board *board, int messages)
 {
-    int ends[2], control[2];
+    int ends[2];
+    pid_t pid = socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0 ? fork() : -1;
+
+    if (pid < 0)
+        return -1;
+    close(ends[pid == 0]);
+    if (pid == 0) {
+        child_detach("stdout-logger", messages);
+        logger_run(ends[0], plan, board);
+    }
+    board->output_queued++;
+    return ends[1];
+}
+
+void relay_start(struct relay *relay, const struct plan *plan, struct board *board, int messages)
+{
+    int logger = start_logger(plan, board, messages), ends[2], control[2];
     pid_t pid;
 
-    *relay = (struct relay){.entrance = STDOUT_FILENO, .terminal = -1, .control = -1};
-    if (log < 0)
-        return;
-    if (!child_channel(ends, isatty(STDOUT_FILENO)) ||
+    board->output_is_open = true;
+    if (logger < 0 || !child_channel(ends, isatty(STDOUT_FILENO)) ||
         socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, control) != 0 || (pid = fork()) < 0) {
         report("no SIMLOG: %s", strerror(errno));
         return;
     }
     if (pid == 0) {
-        struct copier copier = {.from = ends[0], .log = log};
-
         close(ends[1]);
         close(control[0]);
-        if (stamped >= 0)
-            output_open(&copier.stamped, stamped);
-        be_relay(copier, control[1]);
+        be_relay((struct copier){.from = ends[0], .backlog = {.socket = logger, .board = board}},
+                 control[1]);
     }
-    close(log);
-    if (stamped >= 0)
-        close(stamped);
+    close(logger);
     close(control[1]);
     relay->entrance = ends[1];
     relay->control = control[0];

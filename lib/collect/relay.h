@@ -1,9 +1,10 @@
-/* Copies a job's output to our stdout and to a log. It is a process of its own, which lasts as long
- * as anything can write to it: so the job is not cut off when the recorder is killed, nor is a
+/* Copies a job's output to our stdout and to the logger. It is a process of its own, which lasts as
+ * long as anything can write to it: so the job is not cut off when the recorder is killed, nor is a
  * process that the job leaves behind. */
 #pragma once
 
-#include <stdbool.h>
+#include "collect/board.h"
+#include "collect/plan.h"
 
 struct relay {
     int entrance; /* what the job gets for its stdout */
@@ -11,9 +12,9 @@ struct relay {
     int control;  /* a socket to the process, or -1 if there is none */
 };
 
-/* Takes over `log`, and unless it is -1, `stamped`: a copy in which each line starts with the time.
- * With -1 for `log`, the job keeps our stdout. All signals must be blocked. */
-void relay_start(struct relay *relay, int log, int stamped);
+/* Starts the relay, and the logger with `messages` for its stderr. If that fails, which is
+ * reported, `relay` stays as it is. All signals must be blocked. */
+void relay_start(struct relay *relay, const struct plan *plan, struct board *board, int messages);
 
 /* Gives the job's terminal the size of ours. */
 void relay_resize(const struct relay *relay);

@@ -4,39 +4,11 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "base/memory.h"
 #include "base/report.h"
 #include "series/columns.h"
-
-/* Whatever goes wrong here goes wrong again, and is noticed, when the folder itself is made. */
-static void make_parents(char *path)
-{
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        *slash = 0;
-        mkdir(path, 0777);
-        *slash = '/';
-    }
-}
-
-bool run_folder_create(struct run_folder *folder, const char *parent)
-{
-    char name[CLOCK_TEXT_ROOM];
-
-    clock_name(name, clock_real());
-    *folder = (struct run_folder){.path = memory_format("%s/%s", parent, name)};
-    make_parents(folder->path);
-    for (int number = 2; mkdir(folder->path, 0777) != 0; number++) {
-        if (errno != EEXIST)
-            return false;
-        free(folder->path);
-        folder->path = memory_format("%s/%s_%d", parent, name, number);
-    }
-    return true;
-}
 
 char *run_folder_file(const struct run_folder *folder, const char *kind)
 {
@@ -48,6 +20,28 @@ static void warn(struct run_folder *folder, const char *kind)
     if (!folder->warned)
         report("cannot write %s in %s: %s", kind, folder->path, strerror(errno));
     folder->warned = true;
+}
+
+bool run_folder_claim(const struct run_folder *folder, const char *kind)
+{
+    char *path = run_folder_file(folder, kind);
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    bool taken = descriptor < 0 && errno == EEXIST;
+
+    if (descriptor >= 0)
+        close(descriptor);
+    free(path);
+    return !taken;
+}
+
+bool run_folder_has(const struct run_folder *folder, const char *kind)
+{
+    char *path = run_folder_file(folder, kind), *packed = memory_format("%s.gz", path);
+    bool has = access(path, F_OK) == 0 || access(packed, F_OK) == 0;
+
+    free(packed);
+    free(path);
+    return has;
 }
 
 int run_folder_open(struct run_folder *folder, const char *kind)

@@ -9,11 +9,14 @@ struct run_folder {
     bool warned; /* of a failed write; once is enough */
 };
 
-/* Makes a new folder under `parent`, named by the time. False, with errno set, if it cannot. */
-bool run_folder_create(struct run_folder *folder, const char *parent);
-
 /* Returns the path of a file, as a new string. */
 char *run_folder_file(const struct run_folder *folder, const char *kind);
+
+/* Makes a file. False if it is there, so that of several processes only one gets true. */
+bool run_folder_claim(const struct run_folder *folder, const char *kind);
+
+/* Whether a file is there, perhaps compressed. */
+bool run_folder_has(const struct run_folder *folder, const char *kind);
 
 /* Opens a file for appending. Returns -1, having said why, if it cannot. */
 int run_folder_open(struct run_folder *folder, const char *kind);

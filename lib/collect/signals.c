@@ -7,9 +7,11 @@
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/memory.h"
 #include "collect/child.h"
 
 /* A batch system signals the processes of a job one by one, all within this time. */
@@ -61,13 +63,13 @@ static void take_own_name(char *command)
     memcpy(program_invocation_name, name, room < strlen(name) ? room : strlen(name));
 }
 
-static int start_witness(const sigset_t *handled, char *command, bool outside)
+static int start_witness(const sigset_t *handled, char *command, bool outside, pid_t *pid)
 {
     int ends[2];
 
-    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+    if (!command || socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         return -1;
-    if (fork() == 0) {
+    if ((*pid = fork()) == 0) {
         if (outside)
             setsid();
         close(ends[0]);
@@ -86,8 +88,15 @@ void signals_open(struct signals *signals, char *command)
     sigdelset(&signals->handled, SIGTTOU);
     sigprocmask(SIG_BLOCK, &signals->handled, &signals->original_mask);
     signals->children_ignored = signal(SIGCHLD, SIG_DFL) == SIG_IGN;
-    signals->inside = start_witness(&signals->handled, command, false);
-    signals->outside = start_witness(&signals->handled, command, true);
+    signals->inside = start_witness(&signals->handled, command, false, &signals->witnesses[0]);
+    signals->outside = start_witness(&signals->handled, command, true, &signals->witnesses[1]);
+}
+
+void signals_close(const struct signals *signals)
+{
+    for (size_t i = 0; i < COUNT(signals->witnesses); i++)
+        if (signals->witnesses[i] > 0 && kill(signals->witnesses[i], SIGKILL) == 0)
+            waitpid(signals->witnesses[i], NULL, 0);
 }
 
 void signals_restore(const struct signals *signals)

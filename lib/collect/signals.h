@@ -15,11 +15,15 @@ struct signals {
     sigset_t handled, original_mask;
     bool children_ignored; /* SIGCHLD was */
     int inside, outside;   /* sockets to the witnesses, or -1 */
+    pid_t witnesses[2];
 };
 
 /* Blocks all signals but those that stop, and starts the witnesses. `command` is the job's, in the
- * arguments of this process. */
+ * arguments of this process; with NULL there is no job, and no witness. */
 void signals_open(struct signals *signals, char *command);
+
+/* Ends the witnesses. */
+void signals_close(const struct signals *signals);
 
 /* In the job's process: puts everything back as it was. */
 void signals_restore(const struct signals *signals);

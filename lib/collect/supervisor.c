@@ -10,10 +10,11 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/output.h"
 #include "base/report.h"
 #include "collect/child.h"
 
-#define LEAD_IN (2 * NANOS)
+#define LOOK_PERIOD MILLISECONDS(250)
 #define SAMPLER_PATIENCE (3 * NANOS)
 
 enum { EXEC_PATIENCE = 1000 /* milliseconds */ };
@@ -35,13 +36,36 @@ void supervisor_open(struct supervisor *supervisor, char **command)
 {
     /* Orphans of the job stay our descendants, by which they are known as its. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    signals_open(&supervisor->signals, command[0]);
+    signals_open(&supervisor->signals, command ? command[0] : NULL);
 }
 
-static void stop_collectors(const struct supervisor *supervisor)
+void supervisor_withdraw(struct supervisor *supervisor)
 {
-    if (supervisor->collectors)
-        collectors_stop(supervisor->collectors, 0);
+    prctl(PR_SET_CHILD_SUBREAPER, 0);
+    signals_close(&supervisor->signals);
+    supervisor_pause(supervisor, 0);
+    if (supervisor->messages[0])
+        fcntl(supervisor->messages[0], F_SETFL, 0);
+    signals_restore(&supervisor->signals);
+}
+
+/* A message wakes us as the end of a child does. */
+bool supervisor_take_messages(struct supervisor *supervisor)
+{
+    int *ends = supervisor->messages;
+
+    return pipe2(ends, O_CLOEXEC) == 0 && fcntl(ends[0], F_SETOWN, getpid()) == 0 &&
+           fcntl(ends[0], F_SETSIG, SIGCHLD) == 0 &&
+           fcntl(ends[0], F_SETFL, O_ASYNC | O_NONBLOCK) == 0;
+}
+
+static void pass_messages_on(const struct supervisor *supervisor)
+{
+    char bytes[PIPE_BUF];
+
+    for (ssize_t count; supervisor->messages[0] &&
+                        (count = read(supervisor->messages[0], bytes, sizeof bytes)) > 0;)
+        output_write(STDERR_FILENO, (struct text){bytes, (size_t)count});
 }
 
 bool supervisor_fork(struct supervisor *supervisor)
@@ -57,7 +81,8 @@ bool supervisor_fork(struct supervisor *supervisor)
     if (supervisor->job < 0) {
         /* The job matters more than its recording. */
         report("cannot record: %s; the command runs unrecorded", strerror(errno));
-        stop_collectors(supervisor);
+        if (supervisor->clerk > 0)
+            kill(supervisor->clerk, SIGKILL);
     }
     close(ends[0]);
     recv(ends[1], &(char){0}, 1, 0);
@@ -99,48 +124,38 @@ static void reap(struct supervisor *supervisor)
             supervisor->usage = usage;
         } else if (pid == supervisor->sampler) {
             note_end_of_sampler(supervisor, status);
-        } else if (supervisor->collectors) {
-            collectors_reap(supervisor->collectors, pid, status);
+        } else if (pid == supervisor->clerk) {
+            supervisor->clerk = 0;
+            if (WIFSIGNALED(status))
+                report("the node's logs end here: %s", strsignal(WTERMSIG(status)));
         }
     }
+    pass_messages_on(supervisor);
 }
 
-void supervisor_await(struct supervisor *supervisor, bool (*ready)(struct collectors *))
+int supervisor_pause(struct supervisor *supervisor, int64_t patience)
 {
-    int64_t deadline = clock_steady() + LEAD_IN;
+    int number = signals_wait(&supervisor->signals, patience);
 
-    while (!ready(supervisor->collectors) && clock_steady() < deadline) {
-        int number = signals_wait(&supervisor->signals, MILLISECONDS(10));
-
-        reap(supervisor);
-        if (signals_would_end_job(&supervisor->signals, number)) {
-            report("%s before the command started", strsignal(number));
-            if (supervisor->job)
-                kill(supervisor->job, SIGKILL);
-            stop_collectors(supervisor);
-            signals_die_by(number);
-        }
-    }
+    reap(supervisor);
+    return signals_would_end_job(&supervisor->signals, number) ? number : 0;
 }
 
-/* Whoever is at the other end of the job's input and output must see it close them. */
-static void let_go_of_pipes(bool keep_stdout)
+void supervisor_abort(const struct supervisor *supervisor, int number)
 {
-    int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
-
-    dup2(nothing, STDIN_FILENO);
-    if (!keep_stdout)
-        dup2(nothing, STDOUT_FILENO);
-    close(nothing);
-    child_close_inherited();
+    report("%s before the command started", strsignal(number));
+    if (supervisor->job)
+        kill(supervisor->job, SIGKILL);
+    signals_die_by(number);
 }
 
 static _Noreturn void be_sampler(const struct supervisor *supervisor, const struct watch *watch,
                                  int end)
 {
-    setsid();
-    prctl(PR_SET_NAME, "tree-sampler");
+    child_detach("tree-sampler", supervisor->messages[1] ? supervisor->messages[1] : STDERR_FILENO);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (watch->pid)
+        _exit(watch_process(watch, end) ? EXIT_SUCCESS : EXIT_FAILURE);
     if (!watch_is_possible())
         _exit(EXIT_FAILURE);
     /* Until the job has become its command, it has our name and size. */
@@ -170,20 +185,24 @@ static void start_sampler(struct supervisor *supervisor, const struct watch *wat
     }
     reaper_disown(supervisor->reaper, pid);
     close(ends[0]);
-    close(watch->output);
+    if (!watch->board)
+        close(watch->output);
     supervisor->sampler = pid;
     supervisor->sampler_end = ends[1];
 }
 
 void supervisor_release(struct supervisor *supervisor, const struct watch *watch, bool keep_stdout)
 {
-    let_go_of_pipes(keep_stdout);
+    /* Whoever is at the other end of the job's input and output must see it close them. */
+    child_let_go_of_pipes(keep_stdout);
     supervisor->reaper = watch ? reaper_new(supervisor->job) : NULL;
     supervisor->started = clock_steady();
-    shutdown(supervisor->gate, SHUT_WR);
+    if (supervisor->job)
+        shutdown(supervisor->gate, SHUT_WR);
     if (watch)
         start_sampler(supervisor, watch);
-    close(supervisor->gate);
+    if (supervisor->job)
+        close(supervisor->gate);
 }
 
 void supervisor_wait(struct supervisor *supervisor, const struct relay *relay)
@@ -202,8 +221,24 @@ void supervisor_wait(struct supervisor *supervisor, const struct relay *relay)
         close(supervisor->sampler_end);
 }
 
-bool supervisor_finish_series(struct supervisor *supervisor, bool patient)
+void supervisor_stand_by(struct supervisor *supervisor, pid_t pid, int64_t duration)
 {
+    int64_t end = duration ? supervisor->started + duration : INT64_MAX;
+    struct process process;
+
+    process_open(&process, pid);
+    for (int64_t left; (left = end - clock_steady()) > 0;)
+        if ((pid && (!process_read(&process) || process.ended)) ||
+            supervisor_pause(supervisor, pid && left > LOOK_PERIOD ? LOOK_PERIOD : left))
+            break;
+    process_close(&process);
+    if (supervisor->sampler)
+        close(supervisor->sampler_end);
+}
+
+bool supervisor_finish_series(struct supervisor *supervisor)
+{
+    bool patient = true;
     int64_t deadline = clock_steady() + SAMPLER_PATIENCE;
 
     for (reap(supervisor); supervisor->sampler; reap(supervisor)) {

@@ -4,13 +4,11 @@
  * a pipe that hangs holds up no signal. */
 #pragma once
 
-#include "collect/collectors.h"
 #include "collect/relay.h"
 #include "collect/signals.h"
 #include "collect/watch.h"
 
 struct supervisor {
-    struct collectors *collectors; /* are told of children that end; or NULL */
     struct signals signals;
     pid_t job;       /* 0 before and after */
     int64_t started; /* steady time */
@@ -22,21 +20,35 @@ struct supervisor {
     pid_t sampler; /* 0 when it does not run */
     int sampler_end;
     bool series_lost;
+
+    pid_t clerk;     /* 0 when it does not run */
+    int messages[2]; /* a pipe that helpers have for their stderr, or zeros */
 };
 
 /* To be called before any file is opened. False if stdout was closed. */
 bool supervisor_guard_descriptors(void);
 
-/* From here on, signals wait for supervisor_await or supervisor_wait. `command` is the job's. */
+/* From here on, signals wait for supervisor_pause or supervisor_wait. `command` is the job's, or
+ * NULL if there will be none. */
 void supervisor_open(struct supervisor *supervisor, char **command);
+
+/* Undoes that, so that this process can become the job. */
+void supervisor_withdraw(struct supervisor *supervisor);
+
+/* Opens `messages`, which is copied to stderr from then on. A helper that hangs with stderr itself
+ * would keep whoever reads that waiting. */
+bool supervisor_take_messages(struct supervisor *supervisor);
 
 /* Forks the job, and returns false. In the job it returns true, after supervisor_release and with
  * signals as they were; and so it does, having said why, if there is no process to spare. */
 bool supervisor_fork(struct supervisor *supervisor);
 
-/* Before the job is released: waits until `ready`, or for two seconds at most. A signal that would
- * end the job ends the run. */
-void supervisor_await(struct supervisor *supervisor, bool (*ready)(struct collectors *));
+/* Before or after the job: waits for some nanoseconds at most, and looks after the helpers. Returns
+ * a signal that has come and would end a job, or 0. */
+int supervisor_pause(struct supervisor *supervisor, int64_t patience);
+
+/* Before the job is released: ends it and us, because of a signal. */
+_Noreturn void supervisor_abort(const struct supervisor *supervisor, int number);
 
 /* Lets the job run, and has its series written unless `watch` is NULL. What only the job should
  * hold is closed: stdin, inherited descriptors and, unless `keep_stdout`, that too. */
@@ -45,9 +57,13 @@ void supervisor_release(struct supervisor *supervisor, const struct watch *watch
 /* Returns when the job has ended, and has its last sample taken. `relay` may be NULL. */
 void supervisor_wait(struct supervisor *supervisor, const struct relay *relay);
 
-/* Waits until the series is complete: for some seconds, or if `patient`, until some seconds after a
- * signal to end. False if part of it is lost, which has been reported. */
-bool supervisor_finish_series(struct supervisor *supervisor, bool patient);
+/* In its place where there is no job of ours: returns when a signal says so, or the process has
+ * ended, or the nanoseconds are over. Either may be 0 for none. */
+void supervisor_stand_by(struct supervisor *supervisor, pid_t pid, int64_t duration);
+
+/* Waits until the series is complete, or until some seconds after a signal to end. False if part of
+ * it is lost, which has been reported. */
+bool supervisor_finish_series(struct supervisor *supervisor);
 
 /* Ends as the job ended, but unless all is `sound`, not with success. */
 _Noreturn void supervisor_exit(const struct supervisor *supervisor, bool sound);

@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "base/output.h"
 #include "base/report.h"
+#include "collect/run_folder.h"
 #include "process/machine.h"
 
 struct watcher {
@@ -47,13 +48,20 @@ static void write_sample(struct watcher *watcher)
         if (!member->process.ended)
             write_row(watcher, &member->row);
     }
+    if (watcher->watch->board)
+        watcher->watch->board->peak = total->values[VALUE_PEAK];
     write_row(watcher, total);
     output_flush(&watcher->output);
 }
 
 static void begin(struct watcher *watcher)
 {
-    output_open(&watcher->output, watcher->watch->output);
+    const struct watch *watch = watcher->watch;
+
+    output_open(&watcher->output,
+                watch->board ? run_folder_open(&(struct run_folder){.path = watch->board->folder},
+                                               watch->kind)
+                             : watch->output);
     watcher->output.at =
         row_put_header(output_reserve(&watcher->output, ROW_ROOM), watcher->watch->pss);
     watcher->due = clock_steady();
@@ -63,7 +71,9 @@ static void begin(struct watcher *watcher)
 /* Waits for the next sample, and takes it. True if it came early, as `event` could be read. */
 static bool go_on(struct watcher *watcher, int event)
 {
-    int64_t interval = watcher->watch->interval, now = clock_steady();
+    const struct watch *watch = watcher->watch;
+    int64_t interval = watch->board ? watch->board->interval : watch->interval,
+            now = clock_steady();
 
     if (watcher->due <= now)
         watcher->due += ((now - watcher->due) / interval + 1) * interval;
@@ -107,14 +117,24 @@ bool watch_is_possible(void)
     return possible;
 }
 
-bool watch_process(const struct watch *watch, pid_t pid)
+bool watch_can_find(pid_t pid)
+{
+    if (!watch_is_possible() || !is_process(pid))
+        return false;
+    if (process_parent(pid) < 0)
+        report("cannot watch process %d: %s", pid, strerror(ESRCH));
+    return process_parent(pid) >= 0;
+}
+
+bool watch_process(const struct watch *watch, int stop)
 {
     static struct watcher watcher;
-    int end = open_end_of(pid);
+    pid_t pid = watch->pid;
+    int end = stop >= 0 ? stop : open_end_of(pid);
 
     watcher.watch = watch;
     proc_keep_files();
-    if (!watch_is_possible() || !is_process(pid))
+    if (!watch_can_find(pid))
         return false;
     if (tree_open(&watcher.tree, NULL, watch->pss))
         tree_add(&watcher.tree, pid);
@@ -126,7 +146,7 @@ bool watch_process(const struct watch *watch, pid_t pid)
     /* The reading by which it was found is no sample, and so no base for a rate. */
     watcher.tree.members->process.row.earlier[0].time = 0;
     begin(&watcher);
-    while (watcher.tree.living && !watcher.output.error)
+    while (watcher.tree.living && !watcher.output.error && (stop < 0 || end >= 0))
         if (go_on(&watcher, end))
             end = -1;
     return output_finish(&watcher.output);

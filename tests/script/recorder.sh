@@ -9,7 +9,7 @@ record() {
 }
 
 log() {
-	echo runs/*/"$1"_2*.dat
+	echo runs/2*/"$1"_2*.dat
 }
 
 field() {
@@ -31,19 +31,29 @@ no_helpers() {
 	[ -z "$(helpers)" ]
 }
 
+# The commands' lines on stderr, but for those that every run has.
+complaints() {
+	grep -E '^[a-z0-9_.]+: ' err | grep -v '^trun: \(recording to\|the run is in\) ' || :
+}
+
 test_a_run_has_its_13_files_and_plots() {
 	TZ=America/Los_Angeles exits 3 start_telemetry_run.sh -- \
 		sh -c 'echo "$$, 2048, my sim, v2" >processes; echo hello; sleep 2.5; exit 3' 'a b'
 	is "$(cat out) $(cat "$(log SIMLOG)")" 'hello hello'
-	is "$(wc -l <err)" 1
+	is "$(complaints)" ''
+	has err 'status 3'
 	for kind in CMD_ARGS DURATION ENDTIME gpu gpu_long gpu_mem gpu_mem_long PARSED_gpu_mem_long \
 		SIMLOG STARTTIME sys_mem sys_util PARSED_sys_util; do
 		[ -s "$(log $kind)" ] || fail "no $kind"
 	done
-	is "$(find runs -name 'PLOT_*.png' | wc -l)" 7
+	for plot in overview sys_util sys_mem gpu gpu_mem gpu_long gpu_mem_long; do
+		[ -s "$(echo runs/2*/plots/PLOT_*"$plot"_2*.png)" ] || fail "no plot of $plot"
+	done
+	has "$(log machine)" 'GPU 1: NVIDIA A100-SXM4-40GB (UUID: GPU-bbbbbbbb-'
+	[ -s runs/latest/report.html ]
 	has "$(log CMD_ARGS)" "exit 3' 'a b'"
 	between 2.5 "$(sed -n 's/^real //p' "$(log DURATION)")" 20
-	is "$(field status) $(field format) $(field zone) $(field host)" "3 1 PST8PDT,M3.2.0,M11.1.0 $(uname -n)"
+	is "$(field status) $(field format) $(field zone) $(field host)" "3 2 PST8PDT,M3.2.0,M11.1.0 $(uname -n)"
 	is "$(cut -c 1-19 "$(log STARTTIME)")" "$(TZ=America/Los_Angeles date -d "@$(field start)" +%F_%H-%M-%S)"
 	for kind in gpu gpu_mem gpu_long gpu_mem_long; do
 		is "$(head -n 2 "$(log $kind)")" "$(head -n 2 "$(old_log $kind)")"
@@ -74,7 +84,7 @@ test_the_environment_is_the_commands_own_and_is_not_kept() {
 	is "$(diff alone recorded | sed -n 's/^> \([^=]*\)=.*/\1/p' | xargs)" \
 		'GFORTRAN_UNBUFFERED_PRECONNECTED LD_PRELOAD PROCMON_DIR PYTHONUNBUFFERED TRUN_STDOUT'
 	is "$(diff alone recorded | grep -c '^<')" 0
-	is "$(grep -rl hunter2 runs)" "$(log SIMLOG)"
+	is "$(grep -rl hunter2 runs | sort | xargs)" "$(log SIMLOG) $(log output)"
 }
 
 test_descriptors_and_signal_settings_are_the_commands_own() {
@@ -86,7 +96,7 @@ test_descriptors_and_signal_settings_are_the_commands_own() {
 
 test_output_arrives_as_it_is_written() {
 	record count_signals >/dev/null &
-	eventually sh -c 'grep -q ready runs/*/SIMLOG*'
+	eventually sh -c 'grep -q ready runs/2*/SIMLOG*'
 	: >stop
 	wait $!
 }
@@ -139,7 +149,7 @@ test_ctrl_c_arrives_once() {
 		: >stop
 	} | script -qec 'exec start_telemetry_run.sh -- count_signals' /dev/null >out
 	is "$(xargs <"$(log SIMLOG)")" 'ready INT'
-	[ -s "$(echo runs/*/plots/PLOT_overview*)" ]
+	[ -s "$(echo runs/2*/plots/PLOT_overview*)" ]
 }
 
 test_a_time_limit_leaves_complete_logs_and_plots() {
@@ -151,13 +161,13 @@ test_a_time_limit_leaves_complete_logs_and_plots() {
 	is "$status $(field signal)" '143 15'
 	mpstat2parsed --strict "$(log sys_util)" >/dev/null
 	[ -s "$(log ENDTIME)" ]
-	[ -s "$(echo runs/*/plots/PLOT_overview*)" ]
+	[ -s "$(echo runs/2*/plots/PLOT_overview*)" ]
 	no_helpers
 }
 
 test_a_crash_is_passed_on() {
 	exits 139 start_telemetry_run.sh -- sh -c 'kill -s SEGV $$'
-	[ -s "$(echo runs/*/plots/PLOT_sys_util*)" ]
+	[ -s "$(echo runs/2*/plots/PLOT_sys_util*)" ]
 }
 
 test_after_sigkill_no_collector_lives_and_the_job_does() {
@@ -169,8 +179,8 @@ test_after_sigkill_no_collector_lives_and_the_job_does() {
 	kill -s USR1 "$(cat pid)"
 	eventually grep -q USR1 out
 	: >stop
-	telemetry_plots.sh runs/*
-	[ -s "$(echo runs/*/plots/PLOT_overview*)" ]
+	telemetry_plots.sh runs/2*
+	[ -s "$(echo runs/2*/plots/PLOT_overview*)" ]
 }
 
 test_a_dead_collector_is_reported() {
@@ -189,9 +199,9 @@ test_a_full_disk_does_not_harm_the_command() {
 }
 
 without_gpu() {
-	is "$(grep -vc 'the run is in' err)" 1
+	is "$(complaints | wc -l)" 1
 	is "$(find runs -name '*gpu*')" ''
-	is "$(find runs -name 'PLOT*' | wc -l)" 3
+	[ -s "$(echo runs/2*/plots/PLOT_overview*)" ]
 	eventually no_helpers
 }
 
@@ -250,7 +260,7 @@ test_telemetry_command_gets_all_arguments() {
 	unset TELEMETRY_DIR
 	HOME=$PWD TELEMETRY_COMMAND="printf '[%s]'" exits 0 start_telemetry_run.sh --out 'a b'
 	is "$(cat out)" '[--out][a b]'
-	is "$(cat telemetry_stats/*/CMD_ARGS*)" "--out 'a b'"
+	is "$(cat telemetry_stats/2*/CMD_ARGS*)" "--out 'a b'"
 	TELEMETRY_COMMAND='cd /; ls' exits 2 start_telemetry_run.sh
 }
 

@@ -5,7 +5,7 @@
 . "$TESTS/processes.sh"
 
 log() {
-	echo runs/*/"$1"_2*.dat
+	echo runs/2*/"$1"_2*.dat
 }
 
 field() {
@@ -16,7 +16,7 @@ test_trun_tree_has_the_job_and_no_helpers() {
 	trun -o runs --tree procs -c 'busy=sh -c "(burden name stray write 50 until stop &); seq 2; exec sleep 60"' \
 		--once 'brief=burden until started write 20' --beside 'near=sh -c "burden until started write 30; seq 2"' -- \
 		sh -c ': >started; (burden name orphan write 3 until stop &); burden until stop write 4; exit 3' &
-	eventually sh -c 'grep -q orphan runs/*/procs_* && [ $(grep -c burden runs/*/procs_*) -gt 1 ]'
+	eventually sh -c 'grep -q orphan runs/2*/procs_* && [ $(grep -c burden runs/2*/procs_*) -gt 1 ]'
 	: >stop
 	wait $! || is $? 3
 	cp "$(log procs)" out
@@ -29,7 +29,7 @@ test_trun_tree_has_the_job_and_no_helpers() {
 test_trun_stamps_each_line_when_it_starts() {
 	exits 0 trun -o runs --stamped lines -- sh -c '
 		date +%s.%N >before; printf "one\n\ntw"
-		until grep -qs tw runs/*/SIMLOG*; do sleep 0.02; done
+		until grep -qs tw runs/2*/SIMLOG*; do sleep 0.02; done
 		date +%s.%N >between; printf "o\r\nthree\0"'
 	printf 'one\n\ntwo\r\nthree\0' | cmp - "$(log SIMLOG)"
 	sed -E 's/^[0-9]{10}\.[0-9]{6} //' "$(log lines)" | cmp - out
@@ -46,7 +46,7 @@ test_trun_stamps_a_million_lines() {
 # stamped_in_time COMMAND...: the command prints a line, and reads one that comes after the stamp.
 stamped_in_time() {
 	unset PYTHONUNBUFFERED GFORTRAN_UNBUFFERED_PRECONNECTED
-	{ eventually sh -c 'grep -q step runs/*/lines_*' && date +%s.%N >seen && echo 1; } |
+	{ eventually sh -c 'grep -q step runs/2*/lines_*' && date +%s.%N >seen && echo 1; } |
 		trun -o runs --stamped lines -- "$@" >out
 	between "$(field start)" "$(cut -d ' ' -f 1 "$(log lines)")" "$(cat seen)"
 }
@@ -118,7 +118,7 @@ test_trun_describes_the_machine() {
 
 test_trun_gives_the_library_a_folder() {
 	exits 0 env -u PROCMON_DIR trun -o runs printenv PROCMON_DIR
-	is "$(cat out)" "$(realpath runs/*)/procmon"
+	is "$(cat out)" "$(realpath runs/2*)/procmon"
 	PROCMON_DIR=mine exits 0 trun -o runs printenv PROCMON_DIR
 	is "$(cat out)" mine
 	exits 2 trun --tree ../up true

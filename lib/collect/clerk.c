@@ -1,0 +1,214 @@
+#include "collect/clerk.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/report.h"
+#include "collect/child.h"
+#include "collect/description.h"
+#include "collect/hardware.h"
+#include "collect/node.h"
+
+#define LEAD_IN (2 * NANOS)
+/* A little more than the shortest interval, so that a sample covers the command's last moments. */
+#define LEAD_OUT MILLISECONDS(1500)
+
+struct clerk {
+    struct plan *plan;
+    struct board *board;
+    struct places places;
+    struct node node;
+    pid_t supervisor;
+    pid_t errand; /* a command that it waits for, or 0 */
+    int bell;     /* can be read after SIGCHLD */
+};
+
+static void export_and_free(const char *variable, char *value)
+{
+    setenv(variable, value, true);
+    free(value);
+}
+
+/* Waits for some milliseconds, or if those are negative for ever, but not past any news. Returns
+ * whether `event` is among that. */
+static bool rest(struct clerk *clerk, int milliseconds, int event)
+{
+    struct pollfd events[] = {{clerk->bell, POLLIN, 0}, {event, POLLIN, 0}};
+    struct signalfd_siginfo signal;
+    int status;
+
+    poll(events, COUNT(events), milliseconds);
+    while (read(clerk->bell, &signal, sizeof signal) > 0)
+        continue;
+    for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
+        collectors_reap(&clerk->plan->collectors, pid, status);
+        if (pid == clerk->errand)
+            clerk->errand = 0;
+    }
+    return events[1].revents;
+}
+
+static bool is_orphan(const struct clerk *clerk)
+{
+    return getppid() != clerk->supervisor;
+}
+
+static void await(struct clerk *clerk, bool (*ready)(struct collectors *))
+{
+    int64_t deadline = clock_steady() + LEAD_IN;
+
+    while (!ready(&clerk->plan->collectors) && clock_steady() < deadline && !is_orphan(clerk))
+        rest(clerk, 10, -1);
+}
+
+/* Waits for a shell command, and shows meanwhile that the file system still answers. */
+static void run_errand(struct clerk *clerk, const char *command)
+{
+    clerk->errand = child_start(command, STDERR_FILENO, STDERR_FILENO);
+    while (clerk->errand > 0 && !is_orphan(clerk)) {
+        utimensat(AT_FDCWD, clerk->places.own.path, NULL, 0);
+        clerk->board->beats++;
+        rest(clerk, 1000, -1);
+    }
+}
+
+static void open_run(struct clerk *clerk)
+{
+    struct plan *plan = clerk->plan;
+    struct places *places = &clerk->places;
+    struct board *board = clerk->board;
+
+    if (!places_make(places, plan->parent, &plan->launch) ||
+        !realpath(places->own.path, board->folder) ||
+        !realpath(places->node.path, board->node_folder)) {
+        if (plan->launch.first_on_node)
+            report("cannot make %s: %s%s", places->own.path, strerror(errno),
+                   plan->command ? "; the command runs unrecorded" : "");
+        _exit(EXIT_FAILURE);
+    }
+    board->beats++;
+    snprintf(board->shown, sizeof board->shown, "%s", places->job.path);
+    description_open(places, plan);
+    node_join(&clerk->node, board->node_folder, plan->command ? clerk->supervisor : plan->pid);
+    setenv("TRUN_NODE", clerk->node.name, true);
+    /* Else the node's collectors would all take their time from the core of one rank. */
+    if (plan->launch.name)
+        hardware_unbind();
+}
+
+/* Runs the node's collectors, unless another rank does. */
+static void try_to_lead(struct clerk *clerk)
+{
+    if (!node_try_to_lead(&clerk->node))
+        return;
+    bool first = description_of_node(&clerk->places, clerk->plan);
+
+    export_and_free("TRUN_INTERVAL", memory_format("%ld", clerk->plan->interval));
+    collectors_start_node(&clerk->plan->collectors, &clerk->places.node, first);
+}
+
+/* Looks after the node until the supervisor asks for a stage. False if it never will. */
+static bool serve_until(struct clerk *clerk, enum stage stage)
+{
+    struct node *node = &clerk->node;
+
+    while (clerk->board->asked < stage && !is_orphan(clerk)) {
+        bool waits = stage > STAGE_READY && stage <= STAGE_END && !node->leads;
+        bool blind = waits && node->socket < 0;
+
+        if ((rest(clerk, blind ? 200 : -1, waits ? node->socket : -1) || blind) &&
+            clerk->board->asked < STAGE_END)
+            try_to_lead(clerk);
+    }
+    return clerk->board->asked >= stage;
+}
+
+static void get_ready(struct clerk *clerk)
+{
+    try_to_lead(clerk);
+    await(clerk, collectors_ready);
+}
+
+static void attach(struct clerk *clerk)
+{
+    if (!clerk->board->job)
+        return;
+    export_and_free("TRUN_INTERVAL", memory_format("%ld", clerk->plan->interval));
+    collectors_start_beside(&clerk->plan->collectors, &clerk->places.own, clerk->board->job,
+                            !clerk->plan->launch.first_on_node);
+    await(clerk, collectors_attached);
+}
+
+static void start(struct clerk *clerk)
+{
+    description_start(&clerk->places, clerk->board);
+}
+
+static void end(struct clerk *clerk)
+{
+    description_end(&clerk->places, clerk->plan, clerk->board);
+    clerk->board->beats++;
+    collectors_stop(&clerk->plan->collectors, LEAD_OUT);
+    node_let_go(&clerk->node);
+}
+
+static void close_run(struct clerk *clerk)
+{
+    const struct plan *plan = clerk->plan;
+
+    description_close(&clerk->places, clerk->board);
+    setenv("TRUN_FOLDER", clerk->places.own.path, true);
+    if (plan->afterwards && !plan->launch.name)
+        run_errand(clerk, plan->afterwards);
+}
+
+static _Noreturn void be_clerk(struct clerk *clerk)
+{
+    static void (*const work[])(struct clerk *) = {
+        [STAGE_OPEN] = open_run, [STAGE_READY] = get_ready, [STAGE_ATTACH] = attach,
+        [STAGE_START] = start,   [STAGE_END] = end,         [STAGE_CLOSE] = close_run};
+
+    for (enum stage stage = STAGE_OPEN; stage <= STAGE_CLOSE && serve_until(clerk, stage);
+         stage++) {
+        work[stage](clerk);
+        clerk->board->reached = stage;
+        clerk->board->beats++;
+    }
+    collectors_stop(&clerk->plan->collectors, 0);
+    _exit(EXIT_SUCCESS);
+}
+
+pid_t clerk_start(struct plan *plan, struct board *board, int messages)
+{
+    static struct clerk clerk;
+    sigset_t signals;
+
+    clerk = (struct clerk){.plan = plan, .board = board, .supervisor = getpid()};
+    pid_t pid = fork();
+
+    if (pid != 0)
+        return pid;
+    sigfillset(&signals);
+    sigprocmask(SIG_SETMASK, &signals, NULL);
+    signal(SIGCHLD, SIG_DFL);
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGCHLD);
+    clerk.bell = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
+    child_detach("run-clerk", messages);
+    prctl(PR_SET_PDEATHSIG, SIGCHLD);
+    /* What collectors leave behind must not be taken for orphans of the job. */
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    be_clerk(&clerk);
+}

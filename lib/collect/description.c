@@ -1,0 +1,157 @@
+#include "collect/description.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/utsname.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/run_format.h"
+#include "base/zone.h"
+#include "collect/hardware.h"
+#include "collect/job.h"
+#include "process/row.h"
+
+static void note_and_free(struct run_folder *folder, const char *field, char *value)
+{
+    run_folder_note(folder, field, value);
+    free(value);
+}
+
+/* Starts a RUNINFO. False if there is one. */
+static bool begin(struct run_folder *folder)
+{
+    if (!run_folder_claim(folder, "RUNINFO"))
+        return false;
+    run_folder_add(folder, "RUNINFO", "field\tvalue\nformat\t%d\n", RUN_FORMAT);
+    note_and_free(folder, "zone", zone_rule());
+    return true;
+}
+
+static void describe_job(struct places *places, const struct plan *plan)
+{
+    static const struct note variables[] = {{"slurm_job", "SLURM_JOB_ID"},
+                                            {"slurm_array_job", "SLURM_ARRAY_JOB_ID"},
+                                            {"slurm_array_task", "SLURM_ARRAY_TASK_ID"},
+                                            {"slurm_restarts", "SLURM_RESTART_COUNT"}};
+    char **environment = plan->pid ? plan->environment : environ;
+
+    run_folder_note(&places->job, "label", plan->label);
+    for (size_t i = 0; i < COUNT(variables); i++)
+        run_folder_note(&places->job, variables[i].field,
+                        job_variable(environment, variables[i].value));
+    run_folder_note(&places->job, "slurm_step",
+                    plan->pid ? job_variable(environment, "SLURM_STEP_ID")
+                              : plan->launch.slurm_step);
+    places_link_latest(places);
+}
+
+static void name_host(struct run_folder *folder)
+{
+    struct utsname machine;
+
+    uname(&machine);
+    run_folder_note(folder, "host", machine.nodename);
+}
+
+bool description_of_node(struct places *places, const struct plan *plan)
+{
+    if (plan->launch.name) {
+        if (!begin(&places->node))
+            return false;
+        name_host(&places->node);
+    }
+    hardware_describe_machine(&places->node);
+    run_folder_add(&places->node, "RUNINFO", "interval_s\t%ld\n", plan->interval);
+    return true;
+}
+
+static void describe_command(struct run_folder *folder, const struct plan *plan)
+{
+    char **running = plan->pid ? job_read_list(plan->pid, "cmdline") : NULL;
+    char **command = plan->command ? plan->command : running;
+    char *arguments = job_quote(plan->command         ? plan->arguments
+                                : running && *running ? running + 1
+                                                      : (char *[]){NULL});
+
+    run_folder_add(folder, "CMD_ARGS", "%s\n", arguments);
+    free(arguments);
+    if (!command)
+        return;
+    note_and_free(folder, "command", job_quote(command));
+    hardware_describe_share(folder, plan->pid,
+                            plan->environment || plan->pid ? plan->environment : environ);
+}
+
+/* The descriptor closes on exec, and this process forks for nothing else. */
+static void lock(struct run_folder *folder)
+{
+    if (fcntl(run_folder_open(folder, "RUNINFO"), F_OFD_SETLK,
+              &(struct flock){.l_type = F_WRLCK}) == 0)
+        run_folder_note(folder, "locked", "yes");
+}
+
+void description_open(struct places *places, const struct plan *plan)
+{
+    struct run_folder *own = &places->own;
+
+    begin(own);
+    lock(own);
+    name_host(own);
+    if (plan->launch.name)
+        run_folder_add(own, "RUNINFO", "rank\t%ld\n", plan->launch.rank);
+    describe_command(own, plan);
+    for (size_t i = 0; i < plan->note_count; i++)
+        run_folder_note(own, plan->notes[i].field, plan->notes[i].value);
+    if (!plan->launch.name || begin(&places->job))
+        describe_job(places, plan);
+}
+
+static void write_time(struct run_folder *folder, const char *kind, const char *field, int64_t time)
+{
+    char name[CLOCK_TEXT_ROOM];
+
+    clock_name(name, time);
+    run_folder_add(folder, kind, "%s.%09lld\n", name, (long long)(time % NANOS));
+    run_folder_add(folder, "RUNINFO", "%s\t%lld.%06lld\n", field, (long long)(time / NANOS),
+                   (long long)(time % NANOS / 1000));
+}
+
+void description_start(struct places *places, const struct board *board)
+{
+    write_time(&places->own, "STARTTIME", "start", board->start);
+}
+
+static double seconds_of(struct timeval time)
+{
+    return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
+void description_end(struct places *places, const struct plan *plan, const struct board *board)
+{
+    struct run_folder *own = &places->own;
+    int signal = WIFSIGNALED(board->status) ? WTERMSIG(board->status) : 0;
+
+    write_time(own, "ENDTIME", "end", board->end);
+    run_folder_add(own, "DURATION", "real %.2f\n", (double)board->elapsed / NANOS);
+    /* Only its parent learns how a process has ended. */
+    if (!plan->command)
+        return;
+    run_folder_add(own, "DURATION", "usr %.2f\nsys %.2f\n", seconds_of(board->usage.ru_utime),
+                   seconds_of(board->usage.ru_stime));
+    run_folder_add(own, "RUNINFO", "status\t%d\n",
+                   signal ? 128 + signal : WEXITSTATUS(board->status));
+    if (signal)
+        run_folder_add(own, "RUNINFO", "signal\t%d\n", signal);
+}
+
+void description_close(struct places *places, const struct board *board)
+{
+    if (board->peak > 0)
+        run_folder_add(&places->own, "RUNINFO", "peak_mib\t%.1f\n", board->peak / MEBIBYTE);
+    if (board->output_lost)
+        run_folder_add(&places->own, "RUNINFO", "output_lost_bytes\t%llu\n",
+                       (unsigned long long)board->output_lost);
+}

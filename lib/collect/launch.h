@@ -1,0 +1,15 @@
+/* What a launcher such as srun or mpirun has told this process through its environment. */
+#pragma once
+
+#include <stdbool.h>
+
+struct launch {
+    char *name; /* the same for all ranks, and for no other launch; NULL for an ordinary run */
+    long rank;  /* 0 in an ordinary run */
+    long local_ranks; /* about how many share the node */
+    bool first_on_node;
+    const char *slurm_step; /* or NULL if the ranks are not the tasks of one */
+};
+
+/* A launch of one task is an ordinary run. */
+struct launch launch_find(void);

@@ -1,0 +1,28 @@
+/* What the ranks of a job on one node know of each other: who runs the node's collectors, and which
+ * processes are the job's.
+ *
+ * Both are names of abstract Unix sockets. They need no file system that can lock, and are gone
+ * with their process, however that ends. */
+#pragma once
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+struct node {
+    char *name;
+    int socket; /* the lock if `leads`; else it hangs up when that is free, or is -1 */
+    bool leads;
+};
+
+/* Joins those who write to the absolute path `folder`. For as long as the caller lives, the process
+ * `member` and its descendants are the job's, unless it is 0. */
+void node_join(struct node *node, const char *folder, pid_t member);
+
+/* Takes the lock if it is free, and says whether it was. */
+bool node_try_to_lead(struct node *node);
+
+/* Gives up the lock, or the wait for it. */
+void node_let_go(struct node *node);
+
+/* Whether a process has been made a member under a node's name. */
+bool node_has_member(const char *name, pid_t pid);

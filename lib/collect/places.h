@@ -1,0 +1,17 @@
+/* The folders that one recorder writes to. Those of a rank are JOB, JOB/HOST and JOB/HOST/rank.N;
+ * in an ordinary run, all three are one. */
+#pragma once
+
+#include "collect/launch.h"
+#include "collect/run_folder.h"
+
+struct places {
+    struct run_folder job, node, own;
+};
+
+/* Makes them under `parent`, as far as other ranks have not. False, with errno set, if it cannot.
+ */
+bool places_make(struct places *places, const char *parent, const struct launch *launch);
+
+/* Points the link "latest" beside the job's folder to it, unless that name is something else's. */
+void places_link_latest(const struct places *places);

@@ -1,0 +1,33 @@
+/* What is to be recorded, and how. */
+#pragma once
+
+#include "collect/collectors.h"
+#include "collect/launch.h"
+
+struct note {
+    const char *field, *value;
+};
+
+struct plan {
+    char **command;     /* NULL where a running process, or only the machine, is recorded */
+    char **arguments;   /* the end of it that goes to CMD_ARGS */
+    char **environment; /* the command's, or NULL for our own */
+    pid_t pid;          /* of that running process, or 0 */
+    int64_t duration;   /* or 0 for no limit */
+    struct launch launch;
+
+    const char *parent; /* of the run's folder */
+    const char *label;
+    struct note *notes; /* for RUNINFO */
+    size_t note_count;
+    char *remarks; /* lines for the user, or NULL */
+
+    struct collectors collectors;
+    const char *tree, *stamped; /* the kinds of these logs, or NULL */
+    long interval;              /* seconds */
+    double max_size;            /* bytes of a node's logs, or 0 for no limit */
+
+    bool compress;
+    const char *afterwards; /* a shell command, or NULL */
+    const char *later;      /* the command that does as much for a job of many ranks, or NULL */
+};

@@ -1,0 +1,122 @@
+# shellcheck shell=sh disable=SC2016
+# The recorder as a rank of a job. The launchers' variables are set by hand here.
+
+PATH=$TESTS/stand-in:$PATH
+export STAND_IN_PROCESSES="$PWD/processes" TELEMETRY_DIR="$PWD/runs"
+host=$(uname -n)
+
+# task RANK COMMAND...: as one of three tasks of step 0 of Slurm's job 7.
+task() {
+	number=$1 && shift
+	env SLURM_JOB_ID=7 SLURM_STEP_ID=0 SLURM_STEP_NUM_TASKS=3 SLURM_PROCID="$number" SLURM_LOCALID="$number" "$@"
+}
+
+# fact FOLDER FIELD
+fact() {
+	awk -F '\t' -v name="$2" '$1 == name { print $2 }' "$1/RUNINFO_${1##*/}.dat"
+}
+
+has_lines() {
+	[ "$(wc -l <"$2")" -ge "$1" ]
+}
+
+test_ranks_share_a_folder_and_hand_the_collectors_on() {
+	job=runs/slurm-7.0 && node=$job/$host && memory=$node/sys_mem_$host.dat
+	wait_for='echo "rank $SLURM_PROCID"; until [ -e "stop$SLURM_PROCID" ]; do sleep 0.05; done; exit $0'
+	task 0 start_telemetry_run.sh --name big -- sh -c "$wait_for" 3 >out0 2>err0 &
+	first=$!
+	eventually test -s out0
+	task 1 start_telemetry_run.sh -- sh -c 'echo "$$, 300, sim" >processes; '"$wait_for" 0 >out1 2>err1 &
+	task 2 start_telemetry_run.sh -- sh -c "$wait_for" 0 >out2 2>err2 &
+	eventually grep -q ', job, sim, 300' "$node/gpu_apps_$host.dat"
+	eventually test -s out2
+	is "$(grep -c ^Linux "$node/sys_util_$host.dat")" 1
+	: >stop0
+	wait $first || is $? 3
+	is "$(runinfo $job | awk '$1 == "state" { print $2 }')" running
+	eventually has_lines $(($(wc -l <"$memory") + 3)) "$memory"
+	: >stop1
+	: >stop2
+	wait
+	is "$(cat err1 err2)" ''
+	has err0 "telemetry_report.sh $PWD/$job"
+	is "$(find runs -name 'PLOT*' -o -name 'report*')" ''
+	is "$(fact $job slurm_job) $(fact $job slurm_step) $(fact $job label) $(readlink runs/latest)" '7 0 big slurm-7.0'
+	is "$(fact "$node" host) [$(fact "$node" start)$(fact $job start)]" "$host []"
+	is "$(fact "$node/rank.0" status) $(fact "$node/rank.2" rank) $(cat "$node"/rank.2/SIMLOG*)" '3 2 rank 2'
+	is "$(grep -c ^Architecture "$node/machine_$host.dat")" 1
+	for reader in 'mpstat2parsed --series:sys_util' meminfo2used:sys_mem io2series:io smi2series:gpu \
+		smi2series:gpu_detail smi2series:gpu_long 'gpumemfilter --series:gpu_apps' gpumemfilter:gpu_mem_long; do
+		# shellcheck disable=SC2086
+		exits 0 ${reader%:*} --strict "$node/${reader#*:}_$host.dat"
+		is "$reader $(cat err)" "$reader "
+	done
+	exits 0 telemetry_report.sh $job
+}
+
+# folder_for VARIABLE=VALUE...: the name of the folder that a rank with these gets.
+folder_for() {
+	env "$@" trun -o runs true 2>/dev/null
+	readlink runs/latest
+}
+
+test_ranks_of_each_launch_get_a_folder_of_their_own() {
+	step='SLURM_JOB_ID=7 SLURM_STEP_NUM_TASKS=2 SLURM_PROCID=1'
+	mpi='OMPI_COMM_WORLD_SIZE=2 OMPI_COMM_WORLD_RANK'
+	# shellcheck disable=SC2086
+	{
+		is "$(folder_for $step SLURM_STEP_ID=0) $(folder_for $step SLURM_STEP_ID=1)" 'slurm-7.0 slurm-7.1'
+		is "$(folder_for $step SLURM_STEP_ID=0 SLURM_RESTART_COUNT=1)" slurm-7.0-restart1
+		is "$(folder_for $step SLURM_STEP_ID=0 PMI_RANK=1 PMI_SIZE=2)" slurm-7.0_2
+		rm -r runs
+		# mpirun's own node is in no step, and the others are in that of its daemons.
+		name=$(folder_for SLURM_JOB_ID=7 SLURM_PROCID=0 $mpi=0 PMIX_NAMESPACE=a)
+		is "$(folder_for $step SLURM_STEP_ID=0 $mpi=5 PMIX_NAMESPACE=a)" "$name"
+		is "$(cd "runs/$name/$host" && echo rank.*)" 'rank.0 rank.5'
+		[ "$(folder_for SLURM_JOB_ID=7 $mpi=1 PMIX_NAMESPACE=b)" != "$name" ]
+	}
+	is "$(folder_for PMIX_RANK=0 PMIX_NAMESPACE=c)" "$(folder_for PMIX_RANK=1 PMIX_NAMESPACE=c)"
+	rm -r runs
+	for rank in 0:1000 1:1000 2:2000; do
+		PMI_RANK=${rank%:*} PMI_SIZE=3 sh -c 'trun -o runs true; :' proxy --control-port "login:${rank#*:}"
+	done
+	is "$(for job in runs/mpi-*; do (cd "$job/$host" && echo rank.*); done | sort | xargs -d '\n' printf '[%s]')" \
+		'[rank.0 rank.1][rank.2]'
+}
+
+test_ranks_are_not_seen_where_there_is_one() {
+	batch='SLURM_JOB_ID=7 SLURM_PROCID=0 SLURM_NTASKS=4 SLURM_ARRAY_JOB_ID=5 SLURM_ARRAY_TASK_ID=2 SLURM_RESTART_COUNT=1'
+	for more in A=1 'SLURM_STEP_ID=4294967290 SLURM_STEP_NUM_TASKS=4' 'OMPI_COMM_WORLD_RANK=0 OMPI_COMM_WORLD_SIZE=1' \
+		'SLURM_STEP_ID=0 SLURM_STEP_NUM_TASKS=4 SLURM_PTY_PORT=1' 'SLURM_STEP_ID=3 SLURM_STEP_NUM_TASKS=1 PMIX_RANK=0'; do
+		# shellcheck disable=SC2086
+		run=runs/$(folder_for $batch $more)
+		is "$(for field in status slurm_job slurm_array_job slurm_array_task slurm_restarts; do fact "$run" $field; done | xargs)" '0 7 5 2 1'
+	done
+	is "$(fact "$run" slurm_step)" 3
+}
+
+test_ranks_keep_their_core_and_the_collectors_do_not() {
+	allowed=$(awk '/^Cpus_allowed_list/ { print $2 }' /proc/self/status)
+	[ "$allowed" = "$(cat /sys/devices/system/cpu/online)" ] || skip 'the tests are bound to some CPUs'
+	show='grep Cpus_allowed_list /proc/self/status'
+	# shellcheck disable=SC2086
+	task 1 taskset -c 0 trun -o runs --once "where=$show" -- $show >out
+	node=runs/slurm-7.0/$host
+	is "$(cut -f 2 out) $(fact "$node/rank.1" cpus)" '0 0'
+	is "$(cut -f 2 "$node"/where_*) $(fact "$node" online_cpus)" "$allowed $allowed"
+}
+
+test_ranks_outlive_a_leader_that_is_killed() {
+	task 0 trun -o runs -c 'who=sh -c "echo a; printf \"b\nhalf\"; exec sleep 60"' -- \
+		sh -c 'echo $PPID >leader; until [ -e stop ]; do sleep 0.05; done' 2>/dev/null &
+	eventually test -s leader
+	task 1 trun -o runs -c 'who=sh -c "echo c; while echo d; do sleep 0.1; done"' -- \
+		sh -c ': >started; until [ -e stop ]; do sleep 0.05; done' &
+	eventually test -e started
+	lacks runs/slurm-7.0/*/who_* c
+	kill -s KILL "$(cat leader)"
+	eventually grep -q d runs/slurm-7.0/*/who_*
+	: >stop
+	wait $!
+	is "$(uniq runs/slurm-7.0/*/who_* | xargs)" 'a b half c d'
+}
