@@ -191,7 +191,7 @@ static void retire_if_done(struct collector *collector, bool patient, bool late)
 {
     if (collector->role == COLLECTOR_ONCE) {
         if (!patient || clock_steady() - collector->started >= ONCE_TIME)
-            retire(collector, patient ? "its command has not ended" : NULL);
+            retire(collector, patient && !size_of(collector) ? "its command has not ended" : NULL);
         return;
     }
     /* One beside a short job has its first sample still to write. */

@@ -150,7 +150,7 @@ test_install() {
 	make -s -C "$TESTS/.." BUILD="$BUILD" DESTDIR="$PWD/a root" PREFIX=/opt/t install
 	[ -f 'a root/opt/t/share/man/man5/telemetry.5' ]
 	PATH=/usr/bin:/bin 'a root/opt/t/bin/start_telemetry_run.sh' --out runs -- true
-	[ -s "$(echo runs/*/plots/PLOT_overview*)" ]
+	[ -s "$(echo runs/latest/plots/PLOT_overview*)" ]
 	make -s -C "$TESTS/.." BUILD="$BUILD" DESTDIR="$PWD/a root" PREFIX=/opt/t uninstall
 	is "$(find 'a root' -type f)" ''
 }

@@ -218,7 +218,7 @@ test_library_from_fortran() {
 test_library_files_land_in_the_run() {
 	shared cc "$TESTS/monitored/habits.c"
 	trun -o runs ./program recurse
-	is_sound runs/*/procmon/procmon_*.txt
+	is_sound runs/latest/procmon/procmon_*.txt
 }
 
 test_library_is_installed() {
