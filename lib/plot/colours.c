@@ -101,7 +101,8 @@ void colours_assign(struct panel *panels, size_t count)
 {
     struct precedents precedents = {0};
 
-    for (struct panel *panel = panels; panel < panels + count; panel++) {
+    for (size_t number = 0; number < count; number++) {
+        struct panel *panel = &panels[number];
         size_t measured = panel->count - panel->capacities;
 
         panel->colours = memory_new(panel->count, sizeof *panel->colours);

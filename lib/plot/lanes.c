@@ -42,6 +42,11 @@ static void choose_tints(struct lanes *lanes, const struct dataset *dataset)
     names_free(&tinted);
 }
 
+static const struct mark *end_of(const struct marks *marks)
+{
+    return marks->count ? marks->all + marks->count : marks->all;
+}
+
 static bool shows(const struct sorter *sorter, const struct mark *mark, enum mark_kind kind)
 {
     return mark->kind == kind && mark->start <= sorter->to &&
@@ -82,7 +87,7 @@ static void add_phases(const struct sorter *sorter)
     size_t first = lanes->count;
     int64_t ends[PHASE_LANES] = {0}, slack = (sorter->to - sorter->from) / 2000;
 
-    for (const struct mark *mark = marks->all; mark != marks->all + marks->count; mark++) {
+    for (const struct mark *mark = marks->all; mark != end_of(marks); mark++) {
         unsigned depth = 0;
 
         if (!shows(sorter, mark, MARK_PHASE))
@@ -125,7 +130,7 @@ static void add_steps(const struct sorter *sorter)
         struct lane *lane = NULL;
         size_t before = 0;
 
-        for (const struct mark *mark = marks->all; mark != marks->all + marks->count; mark++) {
+        for (const struct mark *mark = marks->all; mark != end_of(marks); mark++) {
             if (mark->kind != MARK_STEP || (!together && mark->name != names[kind]))
                 continue;
             if (shows(sorter, mark, MARK_STEP)) {
@@ -169,7 +174,7 @@ static size_t find_processes(struct sorter *sorter)
         if (!i || sorter->pids[i] != sorter->pids[sorter->pid_count - 1])
             sorter->pids[sorter->pid_count++] = sorter->pids[i];
     sorter->depths = memory_new(sorter->pid_count, sizeof *sorter->depths);
-    for (const struct mark *mark = marks->all; mark != marks->all + marks->count; mark++) {
+    for (const struct mark *mark = marks->all; mark != end_of(marks); mark++) {
         if (!shows(sorter, mark, MARK_BLOCK))
             continue;
         unsigned *depths = &sorter->depths[process_of(sorter, mark)];
@@ -218,7 +223,7 @@ static void add_blocks(const struct sorter *sorter, size_t sharing, unsigned mos
                           first + sharing < sorter->pid_count ? first + sharing : sorter->pid_count,
                           most);
     }
-    for (const struct mark *mark = marks->all; mark != marks->all + marks->count; mark++)
+    for (const struct mark *mark = marks->all; mark != end_of(marks); mark++)
         if (shows(sorter, mark, MARK_BLOCK) && mark->depth < most)
             add_mark(&sorter->lanes->all[firsts[process_of(sorter, mark) / sharing] + mark->depth],
                      mark);
