@@ -1,5 +1,6 @@
 #include "plot/budget.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -8,6 +9,7 @@ enum {
     BUCKET_BUDGET = 640 << 10,
     MANY_LINES = 100, /* make a heat map, which needs only a bucket for each pixel */
     LEAST_CAPACITY = 8,
+    REVIEW_ROWS = 16384,
 };
 
 struct contender {
@@ -105,10 +107,10 @@ static void limit_the_rest(struct dataset *dataset)
     free(contenders);
 }
 
-size_t budget_review(struct dataset *dataset)
+long budget_review(struct dataset *dataset)
 {
     if (draws_all(dataset->request))
-        return SIZE_MAX;
+        return LONG_MAX;
     if (dataset->line_count >= MANY_LINES) {
         if (drop_the_invisible(dataset) > BUCKET_BUDGET + 2 * dataset->line_count &&
             dataset->capacity > LEAST_CAPACITY)
@@ -116,5 +118,5 @@ size_t budget_review(struct dataset *dataset)
         if (dataset->capacity < FULL_CAPACITY)
             limit_the_rest(dataset);
     }
-    return BUCKET_BUDGET / 8 + 4 * dataset->line_count;
+    return REVIEW_ROWS + (long)dataset->line_count;
 }

@@ -10,5 +10,5 @@ enum { FULL_CAPACITY = 4096 };
 void budget_admit_line(struct dataset *dataset);
 
 /* Where only the top lines or the last samples are to be drawn, takes memory from the others.
- * Returns after how many more samples to call it again. */
-size_t budget_review(struct dataset *dataset);
+ * Returns after how many more rows to call it again. */
+long budget_review(struct dataset *dataset);

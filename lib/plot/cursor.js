@@ -152,11 +152,17 @@
     show();
   }
 
+  // Images are crisper unsmoothed, but scaled down that way they would lose a spike of one pixel.
+  function fit() {
+    svg.classList.toggle("tplot-enlarged", plot.clientWidth * devicePixelRatio >= width);
+    if (!cursor.hidden) show();
+  }
+
   hide();
   plot.addEventListener("pointermove", point);
   plot.addEventListener("pointerdown", point);
   plot.addEventListener("pointerleave", (event) => event.pointerType === "touch" || hide());
   plot.addEventListener("keydown", press);
   plot.addEventListener("blur", hide);
-  window.addEventListener("resize", () => cursor.hidden || show());
+  new ResizeObserver(fit).observe(plot);
 })();

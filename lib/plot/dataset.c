@@ -35,7 +35,8 @@ struct line *dataset_add_line(struct dataset *dataset, const struct quantity *qu
                           .quantity = quantity,
                           .thing = thing,
                           .capacity = dataset->capacity,
-                          .run = (uint32_t)run};
+                          .run = (uint32_t)run,
+                          .arrival = dataset->line_count};
     *APPEND(dataset->lines, dataset->line_count) = line;
     budget_admit_line(dataset);
     return line;

@@ -10,8 +10,8 @@ struct line {
     struct trace trace;
     const struct quantity *quantity;
     const struct thing *thing;
-    uint32_t capacity;
-    uint32_t run;
+    uint32_t capacity, run;
+    size_t arrival; /* how many lines came before it */
 };
 
 /* Unless times are aligned there is one run, with no label and no shift. */
@@ -26,9 +26,9 @@ struct dataset {
     const struct request *request;
     struct line **lines;
     size_t line_count;
-    uint32_t capacity;   /* of the next trace */
-    unsigned shift;      /* and its least width of buckets */
-    size_t until_review; /* of those two, in samples */
+    uint32_t capacity; /* of the next trace */
+    unsigned shift;    /* and its least width of buckets */
+    long until_review; /* of those two, in rows */
     struct run *runs;
     size_t run_count;
     bool draws_marks; /* even if there are no lines */

@@ -18,7 +18,9 @@ static void *make_line(void *context, const struct quantity *quantity, const str
     return dataset_add_line(loader->dataset, quantity, thing, loader->run);
 }
 
-static inline void add_row(struct loader *loader, struct router *router)
+/* Both of its callers run it for every row. */
+__attribute__((always_inline)) static inline void add_row(struct loader *loader,
+                                                          struct router *router)
 {
     struct dataset *dataset = loader->dataset;
     const struct run *run = &dataset->runs[loader->run];
@@ -35,9 +37,9 @@ static inline void add_row(struct loader *loader, struct router *router)
         struct line *line = feed->line;
 
         trace_add(&line->trace, time, router_value(router, feed), line->capacity);
-        if (dataset->until_review-- == 0)
-            dataset->until_review = budget_review(dataset);
     }
+    if (--dataset->until_review < 0)
+        dataset->until_review = budget_review(dataset);
 }
 
 /* Marks are drawn as spans, unless -y asks for their columns. */

@@ -87,11 +87,12 @@ static void paint_column(const struct canvas *canvas, int x, const struct column
     bool is_crowded = lane->processes > 1 || column->calls > 3 || total > 1.5F;
 
     if (!is_crowded || canvas->height < LEAST_EDGED) {
-        bool is_line = canvas->height >= LEAST_EDGED && (column->is_edge || total < 0.2F);
+        bool is_line =
+            canvas->height >= LEAST_EDGED && (column->is_edge || (column->brief && total < 0.9F));
 
         most = column->brief && !is_crowded ? *column->brief : most;
         fill_column(canvas, x, 0, canvas->height,
-                    colour_mix(INK, colour_of_tint(most), is_line ? 0.3F : 0));
+                    colour_mix(INK, colour_of_tint(most), is_line ? 0.2F : 0));
         return;
     }
     float scale = (float)canvas->height / fmaxf(total, (float)lane->processes);
@@ -107,6 +108,16 @@ static void paint_column(const struct canvas *canvas, int x, const struct column
     }
 }
 
+/* A lone mark of one pixel would be lost where the picture is scaled down, so it gets the empty
+ * columns beside it. */
+static const struct column *column_to_show(const struct column *columns, int count, int x)
+{
+    for (int near = x - 1; !columns[x].calls && near <= x + 1; near += 2)
+        if (near >= 0 && near < count && columns[near].brief)
+            return &columns[near];
+    return &columns[x];
+}
+
 void spans_paint(const struct lane *lane, const struct canvas *canvas, int grain)
 {
     int count = (canvas->width + grain - 1) / grain;
@@ -119,7 +130,12 @@ void spans_paint(const struct lane *lane, const struct canvas *canvas, int grain
 
     for (size_t i = 0; i < lane->count; i++)
         add_shares(columns, count, lane, lane->marks[i]);
-    for (int x = 0; x < canvas->width; x++)
-        paint_column(canvas, x, &columns[x * count / canvas->width], lane);
+    for (int x = 0; x < canvas->width; x++) {
+        int own = x * count / canvas->width;
+
+        paint_column(canvas, x,
+                     canvas->height > 1 ? column_to_show(columns, count, own) : &columns[own],
+                     lane);
+    }
     free(columns);
 }

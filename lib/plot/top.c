@@ -4,114 +4,108 @@
 
 #include "base/memory.h"
 
-/* A line, and then all the lines of its thing. */
-struct entry {
-    struct line *line;
+/* A thing, whose lines stand together. */
+struct contender {
+    size_t first, end;
+    uint32_t run;
     double integral;
-    size_t place; /* among the lines as they came, which settles a tie */
 };
 
-static int compare_pointers(const void *a, const void *b)
+/* A file makes all the lines of a thing at once, so this puts them together. */
+static int compare_arrivals(const void *left, const void *right)
 {
-    return ((uintptr_t)a > (uintptr_t)b) - ((uintptr_t)a < (uintptr_t)b);
+    const struct line *a = *(struct line *const *)left, *b = *(struct line *const *)right;
+
+    if (a->quantity->file != b->quantity->file)
+        return (uintptr_t)a->quantity->file < (uintptr_t)b->quantity->file ? -1 : 1;
+    return (a->arrival > b->arrival) - (a->arrival < b->arrival);
 }
 
-static int compare_quantities(const void *a, const void *b)
-{
-    return compare_pointers(((const struct entry *)a)->line->quantity,
-                            ((const struct entry *)b)->line->quantity);
-}
-
-static int compare_things(const void *left, const void *right)
-{
-    const struct entry *a = left, *b = right;
-    int order = compare_pointers(a->line->thing, b->line->thing);
-
-    return order ? order : (a->place > b->place) - (a->place < b->place);
-}
-
+/* A tie goes to the thing that came first. */
 static int compare_ranks(const void *left, const void *right)
 {
-    const struct entry *a = left, *b = right;
+    const struct contender *a = left, *b = right;
 
-    if (a->line->run != b->line->run)
-        return a->line->run < b->line->run ? -1 : 1;
+    if (a->run != b->run)
+        return a->run < b->run ? -1 : 1;
     if (a->integral != b->integral)
         return a->integral > b->integral ? -1 : 1;
-    return (a->place > b->place) - (a->place < b->place);
+    return (a->first > b->first) - (a->first < b->first);
+}
+
+/* Of the lines of the first one's file that follow it. Sets `*end` to how many those are. */
+static const struct trace *find_longest(struct line *const *lines, size_t count, size_t *end)
+{
+    const struct trace *longest = &lines[0]->trace;
+
+    for (*end = 1; *end < count && lines[*end]->quantity->file == lines[0]->quantity->file; ++*end)
+        if (lines[*end]->trace.whole.count > longest->whole.count)
+            longest = &lines[*end]->trace;
+    return longest;
 }
 
 /* A process that was seen once has no interval of its own, so each sample counts for as long as
  * those of its file's longest line do at that time. */
-static void integrate(struct entry *entries, size_t count)
+static double integrate(const struct trace *trace, const struct trace *longest)
 {
-    const struct trace *longest = &entries->line->trace;
+    double integral = 0;
 
-    for (size_t i = 1; i < count; i++)
-        if (entries[i].line->trace.whole.count > longest->whole.count)
-            longest = &entries[i].line->trace;
-    for (struct entry *entry = entries; entry < entries + count; entry++) {
-        const struct trace *trace = &entry->line->trace;
-
-        for (const struct bucket *bucket = trace->buckets; bucket < trace->buckets + trace->count;
-             bucket++)
-            entry->integral +=
-                fabs(bucket->sum) * fmax((double)trace_step_near(longest, bucket->first), 1);
-    }
+    for (size_t i = 0; i < trace->count; i++)
+        integral += fabs(trace->buckets[i].sum) *
+                    fmax((double)trace_step_near(longest, trace->buckets[i].first), 1);
+    return integral;
 }
 
-/* Gives each line the integral and the place of its whole thing. */
-static void add_up_things(struct entry *entries, size_t count)
+/* Returns a new array. */
+static struct contender *find_contenders(struct line *const *lines, size_t line_count,
+                                         size_t *count)
 {
-    struct entry sum = {0};
+    struct contender *contenders = memory_new(line_count, sizeof *contenders);
+    const struct trace *longest = NULL;
 
-    for (size_t first = 0, i = 0; i <= count; i++) {
-        if (i < count && i > first && entries[i].line->thing == sum.line->thing) {
-            sum.integral += entries[i].integral;
+    *count = 0;
+    for (size_t i = 0, left_in_file = 0; i < line_count; i++, left_in_file--) {
+        const struct line *line = lines[i];
+
+        if (!left_in_file)
+            longest = find_longest(lines + i, line_count - i, &left_in_file);
+        if (line->thing->is_all || !*line->thing->label)
             continue;
-        }
-        for (; first < i; first++)
-            entries[first] = (struct entry){entries[first].line, sum.integral, sum.place};
-        sum = i < count ? entries[i] : sum;
+        if (!i || lines[i - 1]->thing != line->thing)
+            contenders[(*count)++] = (struct contender){.first = i, .run = line->run};
+        contenders[*count - 1].end = i + 1;
+        contenders[*count - 1].integral += integrate(&line->trace, longest);
     }
-}
-
-static void rank(struct entry *entries, size_t count)
-{
-    qsort(entries, count, sizeof *entries, compare_quantities);
-    for (size_t first = 0, i = 1; i <= count; i++) {
-        if (i == count || compare_quantities(&entries[first], &entries[i])) {
-            integrate(entries + first, i - first);
-            first = i;
-        }
-    }
-    qsort(entries, count, sizeof *entries, compare_things);
-    add_up_things(entries, count);
-    qsort(entries, count, sizeof *entries, compare_ranks);
+    return contenders;
 }
 
 size_t top_choose(struct line **lines, size_t *count, size_t top)
 {
-    size_t total = *count, kept = 0, dropped = total, ranked = 0, left_out = 0;
+    size_t total = *count, things, left_out = 0;
 
     if (!top || total <= top)
         return 0;
-    struct entry *entries = memory_new(total, sizeof *entries);
+    qsort(lines, total, sizeof(struct line *), compare_arrivals);
+    struct contender *contenders = find_contenders(lines, total, &things);
+    bool *dropped = memory_new(total, sizeof *dropped);
 
-    for (size_t i = 0; i < total; i++)
-        entries[i] = (struct entry){.line = lines[i], .place = i};
-    rank(entries, total);
-    for (size_t i = 0; i < total; i++) {
-        struct line *line = entries[i].line, *before = i ? entries[i - 1].line : NULL;
-        bool competes = !line->thing->is_all && *line->thing->label;
-
-        if (before && before->run != line->run)
-            ranked = 0;
-        if (competes && !(before && before->thing == line->thing))
-            left_out += ++ranked > top;
-        lines[competes && ranked > top ? --dropped : kept++] = line;
+    qsort(contenders, things, sizeof *contenders, compare_ranks);
+    for (size_t i = top; i < things; i++) {
+        if (contenders[i - top].run == contenders[i].run) {
+            memset(dropped + contenders[i].first, true, contenders[i].end - contenders[i].first);
+            left_out++;
+        }
     }
-    free(entries);
-    *count = kept;
+    *count = 0;
+    for (size_t i = 0; i < total; i++) {
+        struct line *line = lines[i];
+
+        if (!dropped[i]) {
+            lines[i] = lines[*count];
+            lines[(*count)++] = line;
+        }
+    }
+    free(dropped);
+    free(contenders);
     return left_out;
 }

@@ -60,9 +60,27 @@ static int compare_marks(const void *left, const void *right)
     return a->end != b->end ? (a->end > b->end ? -1 : 1) : a->kind - b->kind;
 }
 
+/* Only the new marks are sorted, and then merged in from the end: there may be a file for each of
+ * a thousand processes. */
+static void sort_in(struct marks *marks, size_t old)
+{
+    size_t added = marks->count - old;
+
+    if (!added)
+        return;
+    struct mark *news = memory_new(added, sizeof *news), *all = marks->all;
+
+    qsort(memcpy(news, all + old, added * sizeof *news), added, sizeof *news, compare_marks);
+    for (size_t place = marks->count; added;)
+        all[--place] =
+            old && compare_marks(&all[old - 1], &news[added - 1]) > 0 ? all[--old] : news[--added];
+    free(news);
+}
+
 void marks_read(struct marks *marks, struct series_reader *reader)
 {
     int at[COLUMNS];
+    size_t old = marks->count;
 
     for (int column = 0; column < COLUMNS; column++)
         at[column] = place_of(reader, column);
@@ -87,8 +105,7 @@ void marks_read(struct marks *marks, struct series_reader *reader)
             if (text_is(series_text(reader, (size_t)at[SOURCE]), mark_kind_names[kind]))
                 mark->kind = (uint8_t)kind;
     }
-    if (marks->count)
-        qsort(marks->all, marks->count, sizeof *marks->all, compare_marks);
+    sort_in(marks, old);
 }
 
 bool marks_load(struct marks *marks, const char *path)
