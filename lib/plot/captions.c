@@ -141,7 +141,6 @@ static void caption_steps(struct captioner *captioner, size_t number)
                         lane->group > 1 ? ANCHOR_END : ANCHOR_MIDDLE, text);
         free(count);
     }
-    explain_steps(captioner, lane);
 }
 
 /* Tints repeat, and a span may be one column wide, so a name that comes once says when. */
@@ -186,6 +185,9 @@ void captions_find(struct captions *captions, const struct lanes *lanes, size_t 
     for (size_t i = 0; captioner.tallies && i < captioner.names.count; i++)
         if (captioner.tallies[i].unnamed)
             list_name(&captioner, i);
+    for (size_t i = first; i < end; i++)
+        if (lanes->all[i].kind == MARK_STEP)
+            explain_steps(&captioner, &lanes->all[i]);
     names_free(&captioner.names);
     free(captioner.tallies);
 }

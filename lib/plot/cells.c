@@ -33,7 +33,7 @@ static char sign_of_curve(const struct grid *grid, const struct panel *panel, ui
 {
     static const char signs[MOST_CURVES + 1] = "*+ox#@%&abcdefgh";
 
-    if (grid->depth || panel->count == 1)
+    if (grid->depth || panel->count == 1 || panel->heat_map)
         return 0;
     for (size_t i = 0; i < panel->count - panel->capacities; i++)
         if (panel->colours[i] == colour)
@@ -219,7 +219,7 @@ void cells_draw_swatch(const struct grid *grid, int x, int y, const struct panel
         put_mark(grid, x, y, colour);
         return;
     }
-    char sign[] = {panel->heat_map ? 0 : sign_of_curve(grid, panel, colour), 0};
+    char sign[] = {sign_of_curve(grid, panel, colour), 0};
 
     grid_put(grid, x, y, *sign ? sign : "━-",
              (struct look){cells_colour(colour), TERMINAL_COLOUR, WEIGHT_PLAIN});

@@ -81,6 +81,13 @@
     return note;
   }
 
+  // On a phone there is no room for two notes side by side.
+  function moveClear(note, other) {
+    const [a, b] = [note.getBoundingClientRect(), other.getBoundingClientRect()];
+    if (a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom)
+      note.style.top = `${other.offsetTop + other.offsetHeight + 4}px`;
+  }
+
   // Values stand on the side of the rule that has more room. The time stands on the other, or near
   // an edge next to them, and follows the pointer so that it is in sight on a long page.
   function show() {
@@ -107,6 +114,7 @@
     const widest = Math.max(0, ...values.map((note) => (note ? note.offsetWidth + 6 : 0)));
     const timeLeft = fits ? beside(time, !onRight, 10) : beside(time, onRight, 10 + widest);
     place(time, timeLeft, y * scale - time.offsetHeight - 8);
+    values.forEach((note) => note && moveClear(time, note));
   }
 
   function hide() {

@@ -31,7 +31,7 @@ static void choose_tints(struct lanes *lanes, const struct dataset *dataset)
 
         memset(tints, NO_TINT, marks->names.count);
         for (size_t i = 0; i < 2 * marks->count; i++) {
-            const struct mark *mark = &marks->all[i % marks->count];
+            const struct mark *mark = &marks->all[i < marks->count ? i : i - marks->count];
 
             if (mark->kind == (i < marks->count ? MARK_PHASE : MARK_BLOCK) &&
                 tints[mark->name] == NO_TINT)

@@ -128,7 +128,7 @@ static void place_sides(struct layout *layout, int panel_height)
     /* A lane has no upright label, and takes that room too. */
     for (size_t i = 0; i < layout->lanes.count; i++)
         left = fmaxf(left, fminf(font_width(layout->lanes.all[i].label, SMALL_SIZE) + 1,
-                                 layout_label_room(layout)) -
+                                 1.5F * layout_label_room(layout)) -
                                LABEL_SIZE - MARGIN);
     layout->left = MARGIN + LABEL_SIZE + MARGIN + (int)left + 2 * TICK;
     layout->right = layout->sheet.width - (right > 0 ? 3 * MARGIN + SCALE_WIDTH + 2 * TICK +
@@ -252,12 +252,15 @@ bool layout_place(struct layout *layout, const struct sheet *sheet)
 {
     int top = sheet->title ? MARGIN + TITLE_SIZE + TICK : TICK;
     int height = sheet->height ? sheet->height : usual_height(sheet);
-    int room = height - top - AXIS_HEIGHT, legend_rows = (int)fmax(1, least(height / 180, 6));
+    int room = height - top - AXIS_HEIGHT, legend_rows = (int)fmax(1, least(height / 150, 6));
     int lane_room = sheet->count ? least(height / 4, 300) : room * 3 / 4;
 
     layout_open(layout, sheet,
                 (struct lane_room){(size_t)lane_room / THIN_LANE, (size_t)lane_room / BLOCK_LANE});
-    place_sides(layout, room / (sheet->count ? (int)sheet->count : 1) - LEGEND_ROW);
+    /* The lanes' height is known only once the sides are, so here it is a guess. */
+    int for_lanes = sheet->height ? least(2 * BLOCK_LANE * (int)layout->lanes.count, room / 2) : 0;
+
+    place_sides(layout, (room - for_lanes) / (sheet->count ? (int)sheet->count : 1) - LEGEND_ROW);
     if (layout->right - layout->left < 4 * LEAST_PANEL)
         return false;
     place_lanes(layout, lane_room, room, legend_rows);

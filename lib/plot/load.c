@@ -18,18 +18,26 @@ static void *make_line(void *context, const struct quantity *quantity, const str
     return dataset_add_line(loader->dataset, quantity, thing, loader->run);
 }
 
-/* Both of its callers run it for every row. */
-__attribute__((always_inline)) static inline void add_row(struct loader *loader,
-                                                          struct router *router)
+/* Which of a file's times are drawn, and where. */
+struct window {
+    int64_t from, to, shift;
+};
+
+/* The first row may set the run's shift and the dataset's range. */
+static struct window open_window(const struct loader *loader, int64_t first)
 {
     struct dataset *dataset = loader->dataset;
-    const struct run *run = &dataset->runs[loader->run];
 
-    if (!run->started)
-        dataset_start_run(dataset, loader->run, router->reader.time);
-    int64_t time = router->reader.time - run->shift;
+    dataset_start_run(dataset, loader->run, first);
+    return (struct window){dataset->from, dataset->to, dataset->runs[loader->run].shift};
+}
 
-    if (time < dataset->from || time > dataset->to)
+__attribute__((always_inline)) static inline void
+add_row(struct dataset *dataset, struct router *router, struct window window)
+{
+    int64_t time = router->reader.time - window.shift;
+
+    if (time < window.from || time > window.to)
         return;
     const struct route *route = router_route(router);
 
@@ -63,9 +71,21 @@ static void read_series(struct input *input, void *context)
         marks_read(&dataset->runs[loader->run].marks, &router.reader);
         dataset->draws_marks = true;
     }
-    while (series_next(&router.reader))
-        add_row(loader, &router);
+    if (series_next(&router.reader)) {
+        struct window window = open_window(loader, router.reader.time);
+
+        do
+            add_row(dataset, &router, window);
+        while (series_next(&router.reader));
+    }
     router_close(&router);
+}
+
+static void read_marks(struct input *input, void *context)
+{
+    const struct loader *loader = context;
+
+    marks_take(&loader->dataset->runs[loader->run].marks, input);
 }
 
 /* Opening a series looks at its header and its first row, and nobody may wait for those with the
@@ -98,7 +118,7 @@ static void read_live_series(struct input *input, void *context)
         input_fail(input, "holds marks, which cannot be followed; give it with --marks");
     while (series_next(&router.reader)) {
         pthread_mutex_lock(&live->lock);
-        add_row(loader, &router);
+        add_row(loader->dataset, &router, open_window(loader, router.reader.time));
         live->rows++;
         pthread_mutex_unlock(&live->lock);
     }
@@ -125,9 +145,10 @@ bool load_operand(struct dataset *dataset, const struct operand *operand, struct
     struct timeline_settings time =
         date_for(request->run_count ? request->runs[operand->run].start : request->start);
 
-    if (operand->is_marks)
-        return marks_load(&dataset->runs[operand->run].marks, operand->path);
-    return as_series(operand->path, &time, request->strict, live ? read_live_series : read_series,
+    return as_series(operand->path, &time, request->strict,
+                     operand->is_marks ? read_marks
+                     : live            ? read_live_series
+                                       : read_series,
                      &loader);
 }
 

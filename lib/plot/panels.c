@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/report.h"
 #include "plot/colours.h"
+#include "plot/lines.h"
 #include "plot/top.h"
 
 enum { FEW_LINES = 6 };
@@ -14,81 +15,6 @@ struct arrangement {
     struct panel *panels;
     size_t count;
 };
-
-typedef int line_comparer(const struct line *a, const struct line *b);
-
-/* A total or a limit is what the other lines are measured against. */
-static bool is_capacity(const struct line *line)
-{
-    return line->quantity->unit &&
-           (strstr(line->quantity->name, "total_") || strstr(line->quantity->name, "limit_"));
-}
-
-static int compare_sizes(size_t a, size_t b)
-{
-    return (a > b) - (a < b);
-}
-
-static int compare_things(const struct line *a, const struct line *b)
-{
-    if (a->thing->is_all != b->thing->is_all)
-        return b->thing->is_all - a->thing->is_all;
-    return strverscmp(a->thing->label, b->thing->label);
-}
-
-static int compare_quantities(const struct line *a, const struct line *b)
-{
-    return compare_sizes(a->quantity->order, b->quantity->order);
-}
-
-static int compare_files(const struct line *a, const struct line *b)
-{
-    return strverscmp(a->quantity->file, b->quantity->file);
-}
-
-static int compare_runs(const struct line *a, const struct line *b)
-{
-    return compare_sizes(a->run, b->run);
-}
-
-/* Whether nothing but their files tells two lines apart. */
-static bool are_twins(const struct line *a, const struct line *b)
-{
-    return !compare_quantities(a, b) && !compare_runs(a, b) && !compare_things(a, b) &&
-           compare_files(a, b);
-}
-
-static int compare_in_panel(const void *left, const void *right)
-{
-    const struct line *a = *(struct line *const *)left, *b = *(struct line *const *)right;
-    int order = is_capacity(a) - is_capacity(b);
-
-    order = order ? order : compare_quantities(a, b);
-    order = order ? order : compare_runs(a, b);
-    order = order ? order : compare_things(a, b);
-    return order ? order : compare_files(a, b);
-}
-
-static int compare_requests(const void *left, const void *right)
-{
-    const struct line *a = *(struct line *const *)left, *b = *(struct line *const *)right;
-
-    if (a->quantity->asked != b->quantity->asked)
-        return a->quantity->asked < b->quantity->asked ? -1 : 1;
-    return compare_quantities(a, b);
-}
-
-/* Columns with no unit have nothing in common, unless the user has put them together. */
-static int compare_units(const struct line *a, const struct line *b)
-{
-    return a->quantity->asked != b->quantity->asked || a->quantity->unit != b->quantity->unit ||
-           (!a->quantity->unit && !a->quantity->asked->formula_count && compare_quantities(a, b));
-}
-
-static int compare_totals(const struct line *a, const struct line *b)
-{
-    return a->thing->is_all != b->thing->is_all;
-}
 
 /* Moves the lines that are like the first to the front, and returns how many they are. */
 static size_t gather(struct line **lines, size_t count, line_comparer *differ)
@@ -139,10 +65,11 @@ static void move_to_end(struct line **lines, size_t *count, size_t index)
 /* Eight GPUs of one size need one line for it. */
 static size_t merge_capacities(struct line **lines, size_t count)
 {
-    for (size_t i = count; i-- > 1 && is_capacity(lines[i - 1]);) {
+    for (size_t i = count; i-- > 1 && line_is_capacity(lines[i - 1]);) {
         const struct bucket *a = &lines[i - 1]->trace.whole, *b = &lines[i]->trace.whole;
 
-        if (!compare_quantities(lines[i - 1], lines[i]) && a->min == b->max && a->max == b->min)
+        if (!lines_compare_quantities(lines[i - 1], lines[i]) && a->min == b->max &&
+            a->max == b->min)
             move_to_end(lines, &count, i);
     }
     return count;
@@ -152,7 +79,7 @@ static size_t count_capacities(struct line *const *lines, size_t count)
 {
     size_t found = 0;
 
-    while (found < count && is_capacity(lines[count - 1 - found]))
+    while (found < count && line_is_capacity(lines[count - 1 - found]))
         found++;
     return found < count ? found : 0;
 }
@@ -219,13 +146,13 @@ static void add_panel(struct arrangement *arrangement, struct line **lines, size
         .capacities = count - measured,
         .scale = 1,
         .heat_map = measured > MOST_CURVES,
-        .several_quantities = vary(lines, measured, compare_quantities),
-        .several_things = vary(lines, measured, compare_things),
-        .several_runs = vary(lines, measured, compare_runs),
+        .several_quantities = vary(lines, measured, lines_compare_quantities),
+        .several_things = vary(lines, measured, lines_compare_things),
+        .several_runs = vary(lines, measured, lines_compare_runs),
         .runs = arrangement->dataset->runs,
     };
     for (size_t i = 1; i < count; i++)
-        panel->several_files |= !lines[i]->thing->is_all && are_twins(lines[i - 1], lines[i]);
+        panel->several_files |= !lines[i]->thing->is_all && lines_are_twins(lines[i - 1], lines[i]);
     if (unit && strcmp(unit->symbol, "MiB") == 0 && all.max >= 2048) {
         unit = column_unit(text_of("_gib"));
         panel->scale = first->unit->size / unit->size;
@@ -253,7 +180,7 @@ static void add_panels(struct arrangement *arrangement, struct line **lines, siz
     for (size_t i = 0; i < count; i++)
         bucket_merge(&all, &lines[i]->trace.whole);
     for (size_t done = 0, alike; done < count; done += alike) {
-        alike = apart ? gather(lines + done, count - done, compare_runs) : count;
+        alike = apart ? gather(lines + done, count - done, lines_compare_runs) : count;
         add_panel(arrangement, lines + done, alike, all, is_part);
     }
 }
@@ -262,7 +189,7 @@ static void add_panels(struct arrangement *arrangement, struct line **lines, siz
 static size_t drop_zeros(struct line **lines, size_t count)
 {
     if (count <= FEW_LINES || lines[0]->quantity->asked->formula_count || are_zero(lines, count) ||
-        vary(lines, count, compare_things))
+        vary(lines, count, lines_compare_things))
         return count;
     for (size_t i = count; i-- > 0;)
         if (is_zero(lines[i]))
@@ -276,24 +203,24 @@ static void arrange_unit(struct arrangement *arrangement, struct line **lines, s
 {
     const struct request *request = arrangement->dataset->request;
 
-    qsort(lines, count, sizeof(struct line *), compare_in_panel);
+    qsort(lines, count, sizeof(struct line *), lines_compare_in_panel);
     count = merge_capacities(lines, count);
     size_t measured = count - count_capacities(lines, count), before = arrangement->count;
 
-    if (measured <= MOST_CURVES || !vary(lines, measured, compare_things)) {
+    if (measured <= MOST_CURVES || !vary(lines, measured, lines_compare_things)) {
         add_panels(arrangement, lines, drop_zeros(lines, count), false);
         return;
     }
-    size_t done = lines[0]->thing->is_all ? gather(lines, count, compare_totals) : 0;
+    size_t done = lines[0]->thing->is_all ? gather(lines, count, lines_compare_totals) : 0;
 
     if (done)
         add_panels(arrangement, lines, drop_zeros(lines, done), false);
     measured = count - count_capacities(lines + done, count - done);
-    bool several = vary(lines + done, measured - done, compare_quantities);
+    bool several = vary(lines + done, measured - done, lines_compare_quantities);
 
     while (done < count) {
         size_t alike =
-            several ? gather(lines + done, count - done, compare_quantities) : count - done;
+            several ? gather(lines + done, count - done, lines_compare_quantities) : count - done;
 
         if (request->selection.count || arrangement->count == before ||
             !are_zero(lines + done, alike))
@@ -307,9 +234,10 @@ struct panel *panels_arrange(struct dataset *dataset, size_t *count)
     struct arrangement arrangement = {.dataset = dataset};
 
     if (dataset->line_count)
-        qsort(dataset->lines, dataset->line_count, sizeof(struct line *), compare_requests);
+        qsort(dataset->lines, dataset->line_count, sizeof(struct line *), lines_compare_requests);
     for (size_t done = 0; done < dataset->line_count;) {
-        size_t alike = gather(dataset->lines + done, dataset->line_count - done, compare_units);
+        size_t alike =
+            gather(dataset->lines + done, dataset->line_count - done, lines_compare_units);
         size_t kept = alike, before = arrangement.count;
         size_t left_out = top_choose(dataset->lines + done, &kept, dataset->request->top);
 
@@ -345,8 +273,8 @@ static bool names_file(const struct panel *panel, size_t index)
 {
     struct line *const *line = &panel->lines[index];
 
-    return panel->several_files || (index && are_twins(line[-1], *line)) ||
-           (index + 1 < panel->count && are_twins(*line, line[1]));
+    return panel->several_files || (index && lines_are_twins(line[-1], *line)) ||
+           (index + 1 < panel->count && lines_are_twins(*line, line[1]));
 }
 
 char *panel_line_label(const struct panel *panel, size_t index)

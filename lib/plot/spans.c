@@ -43,6 +43,14 @@ static void paint_steps(const struct lane *lane, const struct canvas *canvas)
 {
     long *columns = lane_columns(lane, canvas->width);
 
+    /* A box of several steps is not broken by the short pauses between them. */
+    for (int x = 1, last = 0; lane->group > 1 && x < canvas->width; x++) {
+        if (columns[x] == NO_MARK)
+            continue;
+        for (int gap = last + 1; gap < x && x - last <= LEAST_EDGED; gap++)
+            columns[gap] = columns[last];
+        last = x;
+    }
     for (int x = 0; x < canvas->width; x++)
         fill_column(canvas, x, 0, canvas->height,
                     columns[x] == NO_MARK                                   ? PAPER

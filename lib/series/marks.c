@@ -108,20 +108,26 @@ void marks_read(struct marks *marks, struct series_reader *reader)
     sort_in(marks, old);
 }
 
+void marks_take(struct marks *marks, struct input *input)
+{
+    struct series_reader reader;
+
+    if (!series_open(&reader, input, NULL, 0))
+        return;
+    if (marks_recognise(&reader))
+        marks_read(marks, &reader);
+    else
+        input_fail(input, "holds no marks: it lacks the column duration_s or name");
+    series_close(&reader);
+}
+
 bool marks_load(struct marks *marks, const char *path)
 {
     struct input input;
-    struct series_reader reader;
 
     if (!input_open(&input, path))
         return false;
-    if (series_open(&reader, &input, NULL, 0)) {
-        if (marks_recognise(&reader))
-            marks_read(marks, &reader);
-        else
-            input_fail(&input, "holds no marks: it lacks the column duration_s or name");
-        series_close(&reader);
-    }
+    marks_take(marks, &input);
     input_close(&input);
     return !input.failed;
 }

@@ -30,6 +30,9 @@ bool marks_recognise(const struct series_reader *reader);
 /* Adds the rest of such a series. */
 void marks_read(struct marks *marks, struct series_reader *reader);
 
+/* Adds an open file, which fails if it holds no marks' columns. */
+void marks_take(struct marks *marks, struct input *input);
+
 /* Adds a file. False, and reported, if it cannot be read or holds no marks' columns. */
 bool marks_load(struct marks *marks, const char *path);
 

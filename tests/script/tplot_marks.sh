@@ -99,6 +99,8 @@ test_marks_alone_and_marks_with_no_rows() {
 	has words 'duration (s)'
 	refuses 'holds no marks' tplot --marks series series
 	refuses 'nothing to draw' tplot none
+	printf '9\tphase\tnan\tOdd\n' >>marks
+	refuses 'no duration' tplot --strict --marks marks series
 }
 
 test_pages() {
