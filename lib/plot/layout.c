@@ -258,7 +258,8 @@ bool layout_place(struct layout *layout, const struct sheet *sheet)
     layout_open(layout, sheet,
                 (struct lane_room){(size_t)lane_room / THIN_LANE, (size_t)lane_room / BLOCK_LANE});
     /* The lanes' height is known only once the sides are, so here it is a guess. */
-    int for_lanes = sheet->height ? least(2 * BLOCK_LANE * (int)layout->lanes.count, room / 2) : 0;
+    int for_lanes =
+        sheet->height ? least(2 * BLOCK_LANE * (int)layout->lanes.count, room * 2 / 3) : 0;
 
     place_sides(layout, (room - for_lanes) / (sheet->count ? (int)sheet->count : 1) - LEGEND_ROW);
     if (layout->right - layout->left < 4 * LEAST_PANEL)
