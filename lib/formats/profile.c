@@ -73,6 +73,8 @@ static void refuse(struct input *input, struct text start)
         input_fail(input, "is gprof's raw data; pipe gprof PROGRAM FILE into this command");
     else if (text_starts(start, "@ mpiP"))
         input_fail(input, "this mpiP report is for mpip2table");
+    else if (text_starts(start, "# To display the perf.data header"))
+        input_fail(input, "is a perf report with no samples");
     else if (!start.length)
         input_fail(input, "is empty");
     else

@@ -78,49 +78,77 @@ static bool parse_count(struct text field, double *count)
     return !(*count < 0);
 }
 
-enum { NAME, CALLS, OPERATIONS, FIELDS };
+enum { NAME, CALLS, OPERATIONS, FIELDS, MOST_FIELDS = 64 };
 
-/* Splits a line, and reads its counts. Names have blanks and commas, so it starts from the end, and
- * takes the line for CSV only if that fails. */
-static bool parse_row(struct text line, struct text fields[FIELDS], double counts[FIELDS])
+/* Where the fields of a table are. A header may change that. */
+struct order {
+    size_t places[FIELDS];
+    size_t count;
+};
+
+/* Names have blanks and commas, so a line is taken apart from its end, and for CSV if that fails.
+ */
+static size_t split(struct text line, const struct order *order, struct text *fields)
 {
-    struct text rest = line;
+    struct text rest = line, last = text_last_word(&rest), middle = text_last_word(&rest);
+    double count;
 
-    fields[OPERATIONS] = text_last_word(&rest);
-    fields[CALLS] = text_last_word(&rest);
-    fields[NAME] = rest;
-    if (!rest.length || !parse_count(fields[CALLS], &counts[CALLS])) {
-        struct text separated[FIELDS];
+    if (order->count != FIELDS || !rest.length || !parse_count(middle, &count))
+        return csv_split(line, csv_separator(line), fields, MOST_FIELDS);
+    memcpy(fields, (struct text[]){rest, middle, last}, FIELDS * sizeof *fields);
+    return FIELDS;
+}
 
-        if (csv_split(line, csv_separator(line), separated, FIELDS) != FIELDS)
-            return false;
-        memcpy(fields, separated, sizeof separated);
+static void read_header(struct order *order, struct text line)
+{
+    static const char *const names[FIELDS] = {"name|routine|function|symbol", "calls|calls_count",
+                                              "operations|operations_count|ops|flop|flops"};
+    struct text fields[MOST_FIELDS];
+    struct order found = {.count = csv_split(line, csv_separator(line), fields, MOST_FIELDS)};
+
+    if (found.count == 1)
+        found.count = text_words(line, fields, MOST_FIELDS);
+    for (size_t i = 0; i < FIELDS; i++) {
+        size_t *place = &found.places[i];
+
+        while (*place < found.count && *place < MOST_FIELDS &&
+               !text_among(fields[*place], names[i]))
+            ++*place;
+        if (*place == found.count || *place == MOST_FIELDS)
+            return;
     }
-    return fields[NAME].length && parse_count(fields[CALLS], &counts[CALLS]) &&
-           parse_count(fields[OPERATIONS], &counts[OPERATIONS]);
+    *order = found;
+}
+
+static bool read_row(struct profile *operations, const struct order *order, struct text line)
+{
+    struct text fields[MOST_FIELDS];
+    struct routine routine = {.total = NAN};
+
+    if (split(line, order, fields) != order->count || !fields[order->places[NAME]].length ||
+        !parse_count(fields[order->places[CALLS]], &routine.calls) ||
+        !parse_count(fields[order->places[OPERATIONS]], &routine.self))
+        return false;
+    profile_add(operations, fields[order->places[NAME]], routine);
+    return true;
 }
 
 static void read_table(struct profile *operations, struct input *input)
 {
-    struct text line, fields[FIELDS];
-    bool swapped = false, started = false;
+    struct order order = {{NAME, CALLS, OPERATIONS}, FIELDS};
+    struct text line;
+    bool started = false;
 
     while (input_line(input, &line)) {
-        double counts[FIELDS];
-
         line = text_trim(line);
-        if (!line.length || *line.at == '#')
+        if (!line.length || (*line.at == '#' && started))
             continue;
-        if (parse_row(line, fields, counts)) {
-            profile_add(operations, fields[NAME],
-                        (struct routine){counts[swapped ? OPERATIONS : CALLS],
-                                         counts[swapped ? CALLS : OPERATIONS], NAN});
+        if (*line.at != '#' && read_row(operations, &order, line))
             started = true;
-        } else if (started || is_digit(line.at[line.length - 1])) {
+        else if (started || (*line.at != '#' && is_digit(text_end(line)[-1])))
             input_skip(input, "not a name, calls and operations", line);
-        } else {
-            swapped = text_among(fields[OPERATIONS], "calls|calls_count");
-        }
+        else
+            read_header(&order, text_after(line, *line.at == '#'));
     }
     if (!started)
         input_fail(input, "is no perf report, nor a table of name, calls and operations");

@@ -156,14 +156,15 @@ static void write_node(struct output *output, struct proj_trace *trace, int entr
 static void write_nodes(struct output *output, const struct proj_graph *graph,
                         const struct edge *edges, size_t count)
 {
-    struct node *nodes = memory_new(PROJ_MOST_ENTRIES + 1, sizeof *nodes); /* by id + 1 */
+    size_t entry_count = graph->trace->entry_count;
+    struct node *nodes = memory_new(entry_count + 1, sizeof *nodes); /* by id + 1 */
 
     for (const struct proj_pe *pe = graph->pes; pe < graph->pes + graph->trace->log_count; pe++)
         for (size_t i = 0; i < pe->run_count; i++)
             nodes[pe->runs[i].entry + 1].time += (double)(pe->runs[i].end - pe->runs[i].start);
     for (size_t i = 0; i < count; i++)
         nodes[edges[i].from + 1].shown = nodes[edges[i].to + 1].shown = true;
-    for (int entry = PROJ_NO_ENTRY; entry < PROJ_MOST_ENTRIES; entry++)
+    for (int entry = PROJ_NO_ENTRY; entry < (int)entry_count; entry++)
         if (nodes[entry + 1].shown || nodes[entry + 1].time > 0)
             write_node(output, graph->trace, entry, nodes[entry + 1].time);
     free(nodes);

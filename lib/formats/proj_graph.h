@@ -40,8 +40,8 @@ struct proj_graph {
     struct proj_pe *pes; /* one for each log */
 };
 
-/* Reads the logs and matches runs to sends. False, and reported, if they have no records. Either
- * way, the graph is to be freed. */
+/* Reads the logs and matches runs to sends; every entry that ran is then among the trace's. False,
+ * and reported, if they have no records. Either way, the graph is to be freed. */
 bool proj_graph_read(struct proj_graph *graph, struct proj_trace *trace);
 void proj_graph_free(struct proj_graph *graph);
 

@@ -47,16 +47,20 @@ static void add_bin(struct bin *to, const struct bin *bin)
         to->time[i] += bin->time[i];
 }
 
+static void widen_track(struct track *track)
+{
+    struct track wide = {track->pe, .first = track->first / WIDENING};
+
+    for (size_t i = 0; i < track->count; i++)
+        add_bin(bin_of(&wide, (track->first + (int64_t)i) / WIDENING), &track->bins[i]);
+    free(track->bins);
+    *track = wide;
+}
+
 static void widen(struct load *load)
 {
-    for (struct track *track = load->tracks; track < load->tracks + load->count; track++) {
-        struct track wide = {track->pe, .first = track->first / WIDENING};
-
-        for (size_t i = 0; i < track->count; i++)
-            add_bin(bin_of(&wide, (track->first + (int64_t)i) / WIDENING), &track->bins[i]);
-        free(track->bins);
-        *track = wide;
-    }
+    for (size_t i = 0; i < load->count; i++)
+        widen_track(&load->tracks[i]);
     load->width *= WIDENING;
     load->last_bin = load->last_bin_start = 0;
 }

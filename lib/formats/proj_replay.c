@@ -213,12 +213,12 @@ bool proj_replay(struct proj_trace *trace, const struct proj_listener *listener,
     bool found = false;
 
     proj_records_open(&replay.records);
-    for (struct proj_log *log = trace->logs; log < trace->logs + trace->log_count; log++) {
-        if (!proj_records_start(&replay.records, log->path)) {
+    for (size_t i = 0; i < trace->log_count; i++) {
+        if (!proj_records_start(&replay.records, trace->logs[i].path)) {
             trace->failed = true;
             continue;
         }
-        found |= replay_log(&replay, log);
+        found |= replay_log(&replay, &trace->logs[i]);
         trace->failed |= input->failed;
         trace->damaged |= input->damaged > 0;
         input_close(input);

@@ -18,7 +18,7 @@ static struct rows rows_open(struct proj_trace *trace, int64_t origin, struct ou
 {
     output_format(output, "time\tpe\tentry\t%s\tname\n", columns);
     return (struct rows){trace, origin, output,
-                         memory_new(PROJ_MOST_ENTRIES + 1, sizeof(struct text))};
+                         memory_new(trace->entry_count + 1, sizeof(struct text))};
 }
 
 static void rows_close(struct rows *rows)

@@ -104,18 +104,20 @@ static void add_log(struct proj_trace *trace, const char *path, const char *name
 static void drop_stale_logs(struct proj_trace *trace, const char *sts)
 {
     size_t kept = 0, beyond = 0;
+    struct proj_log last = {.pe = -1};
 
     qsort(trace->logs, trace->log_count, sizeof *trace->logs, by_pe_then_newest);
-    for (struct proj_log *log = trace->logs; log < trace->logs + trace->log_count; log++) {
-        if (trace->processors && log->pe >= trace->processors) {
-            beyond++;
-        } else if (kept && log->pe == trace->logs[kept - 1].pe) {
-            report("%s: left out for %s, which is no older", log->path, trace->logs[kept - 1].path);
-        } else {
-            trace->logs[kept++] = *log;
-            continue;
-        }
-        free(log->path);
+    for (size_t i = 0; i < trace->log_count; i++) {
+        struct proj_log log = trace->logs[i];
+        bool is_beyond = trace->processors && log.pe >= trace->processors;
+
+        beyond += is_beyond;
+        if (log.pe == last.pe)
+            report("%s: left out for %s, which is no older", log.path, last.path);
+        if (is_beyond || log.pe == last.pe)
+            free(log.path);
+        else
+            trace->logs[kept++] = last = log;
     }
     if (beyond)
         report("%s: has %d PEs; the logs of higher ones are from another run, and left out", sts,

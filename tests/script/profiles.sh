@@ -56,6 +56,7 @@ test_profile_with_operations() {
 	printf '%s\n' ' time seconds seconds calls s/call s/call name' '100.00 60.60 60.596709 8 7.57 7.57 sweep' >flat
 	for table in 'sweep 8 20406036288' 'name calls operations\nsweep  8  20,406,036,288' 'sweep, 8, 20406036288' \
 		'\357\273\277name,calls,flops\r\n"sweep",8,"20,406,036,288"\r' 'routine;operations;calls\nsweep;2,0406036288E+10;8' \
+		'calls,note,ops,name,\n8,inner loop,20406036288,sweep,' '# name ops calls\nsweep 20406036288 8' \
 		'# by flop2\nsweep\t8\t20406036000\nsweep\t0\t288'; do
 		# shellcheck disable=SC2059
 		printf "$table\n" >counts
@@ -95,6 +96,8 @@ test_profiles_that_are_refused() {
 		refuses 'No such file' $command missing
 	done
 	refuses 'is for mpip2table' prof2table "$verbose"
+	echo '# To display the perf.data header info, please use --header' >unsampled
+	refuses 'no samples' prof2table unsampled
 	head -n 5 "$gprof" >header
 	refuses 'lists no routine' prof2table header
 	sed "s/event 'cpu-clock:u'/events 'anon group { cpu-clock, cs }'/" "$perf" >group
@@ -134,7 +137,7 @@ test_profile_of_the_real_gprof() {
 
 test_profile_of_the_real_perf() {
 	compile_program
-	perf record -q -N -g -e cpu-clock:u -F 499 -o perf.data ./program || skip 'perf cannot record here'
+	perf record -q -N -g --user-callchains -e cpu-clock:u -F 499 -o perf.data ./program || skip 'perf cannot record here'
 	seconds=$(perf script -G -F period,ip,sym | awk '$3 == "heavy" { sum += $1 } END { print sum / 1e9 }')
 	for options in '' '-n --no-children' '-g folded --sort symbol,dso' '--header -g flat' '--show-total-period -g none'; do
 		# shellcheck disable=SC2086

@@ -12,18 +12,18 @@ picked() {
 	printf '%s\n' "$1 | mawk -F '\t' 'NR > 1 { printf \"$2\\n\", $3 }' | sort"
 }
 
-peer="mawk -f '$peers/trace-profile.awk' $logs"
-agree "$(picked 'proj2profile trace' '%d %d %d %d %.0f %.0f' '$1, $2, $5, $6, $7, $10 * 1e6')" "$peer | sort"
-compare 'proj2profile, 10 million records / mawk' trace.all 'proj2profile trace' "$peer"
+script="mawk -f '$peers/trace-profile.awk' $logs"
+agree "$(picked 'proj2profile trace' '%d %d %d %d %.0f %.0f' '$1, $2, $5, $6, $7, $10 * 1e6')" "$script | sort"
+compare 'proj2profile, 10 million records / mawk' trace.all 'proj2profile trace' "$script"
 
-peer="mawk -v width=10000 -f '$peers/trace-load.awk' $logs"
-agree "$(picked 'proj2series --interval 0.01 --from-zero trace | grep -v all' '%.0f %d %s' '$1 * 100, $2, $3')" "$peer | sort"
-compare 'proj2series / mawk' trace.all 'proj2series --interval 0.01 trace' "$peer"
+script="mawk -v width=10000 -f '$peers/trace-load.awk' $logs"
+agree "$(picked 'proj2series --interval 0.01 --from-zero trace | grep -v all' '%.0f %d %s' '$1 * 100, $2, $3')" "$script | sort"
+compare 'proj2series / mawk' trace.all 'proj2series --interval 0.01 trace' "$script"
 
-peer="mawk -f '$peers/trace-messages.awk' $logs"
-agree "$(picked 'proj2graph --summary trace' '%s %d %d %.0f' '$1, $2, $3, $6')" "$peer | sort"
-compare 'proj2graph --summary / mawk' trace.all 'proj2graph --summary trace' "$peer"
-compare 'proj2graph, each message / the same' trace.all 'proj2graph trace' "$peer" 1
+script="mawk -f '$peers/trace-messages.awk' $logs"
+agree "$(picked 'proj2graph --summary trace' '%s %d %d %.0f' '$1, $2, $3, $6')" "$script | sort"
+compare 'proj2graph --summary / mawk' trace.all 'proj2graph --summary trace' "$script"
+compare 'proj2graph, each message / the same' trace.all 'proj2graph trace' "$script" 1
 
 # The reports of 256 ranks, with 2,000 symbols each.
 [ -s perf-reports ] || mawk 'BEGIN {
@@ -34,9 +34,9 @@ compare 'proj2graph, each message / the same' trace.all 'proj2graph trace' "$pee
 			printf "%9.2f%%  %9d000  solver         [.] Mesh<double>::kernel%d(int, double*)\n", 12 / i, 12e7 / i, i
 	}
 }' >perf-reports
-peer="mawk -f '$peers/perf-report.awk' perf-reports"
-agree "$(picked 'prof2table perf-reports' '%.6f %s' '$2, $6')" "$peer | sort"
-compare 'prof2table, 256 ranks / mawk' perf-reports 'prof2table perf-reports' "$peer"
+script="mawk -f '$peers/perf-report.awk' perf-reports"
+agree "$(picked 'prof2table perf-reports' '%.6f %s' '$2, $6')" "$script | sort"
+compare 'prof2table, 256 ranks / mawk' perf-reports 'prof2table perf-reports' "$script"
 
 # A report of 4,096 ranks, with 200 call sites.
 [ -s mpip-report ] || mawk 'BEGIN {
@@ -49,6 +49,6 @@ compare 'prof2table, 256 ranks / mawk' perf-reports 'prof2table perf-reports' "$
 				rank < 4096 ? rank : "*", rank < 4096 ? 100 : 409600, site / 10, site / 100, 0.001, 0.1, 0.5
 	print "@--- End of Report ---"
 }' >mpip-report
-peer="mawk -f '$peers/mpip.awk' mpip-report"
-agree "$(picked 'mpip2table mpip-report' '%.6f %s' '$7, $8')" "$peer | sort"
-compare 'mpip2table, 4,096 ranks / mawk' mpip-report 'mpip2table mpip-report' "$peer"
+script="mawk -f '$peers/mpip.awk' mpip-report"
+agree "$(picked 'mpip2table mpip-report' '%.6f %s' '$7, $8')" "$script | sort"
+compare 'mpip2table, 4,096 ranks / mawk' mpip-report 'mpip2table mpip-report' "$script"
