@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/command.h"
+#include "base/memory.h"
 #include "collect/poller.h"
 
 static const char help[] =
@@ -12,26 +13,27 @@ static const char help[] =
     "Read files of /proc at an interval, and write each sample after a line with its time.\n"
     "\n"
     "  -i, --interval SECS  time between samples (default: 1)\n"
+    "      --from-start     count intervals from the first sample, not on the clock\n"
     "  -c, --count N        stop after N samples (default: never)\n"
     "      --changed        leave out lines that are as in the last sample\n"
     "  -k, --keys LIST      keep only these \"Key:\" lines, on one line with the time\n" COMMAND_HELP
     "\n"
     "Example: procpoll -c 60 /proc/meminfo | meminfo2used\n";
 
-enum { OPTION_CHANGED = 256 };
+enum { OPTION_CHANGED = 256, OPTION_FROM_START };
 
 static const struct option options[] = {
     {"interval", required_argument, NULL, 'i'},
     {"count", required_argument, NULL, 'c'},
     {"changed", no_argument, NULL, OPTION_CHANGED},
+    {"from-start", no_argument, NULL, OPTION_FROM_START},
     {"keys", required_argument, NULL, 'k'},
     COMMAND_OPTIONS,
 };
 
 int main(int argc, char **argv)
 {
-    static char keys[4096];
-    struct poller poller = {.interval = NANOS};
+    static struct poller poller = {.interval = NANOS};
 
     for (int option; (option = command_option(argc, argv, options, help)) != -1;) {
         if (option == 'i') {
@@ -41,12 +43,13 @@ int main(int argc, char **argv)
             poller.count = command_integer("--count", 1, INT_MAX);
         } else if (option == OPTION_CHANGED) {
             poller.changed = true;
+        } else if (option == OPTION_FROM_START) {
+            poller.from_start = true;
         } else {
-            if (!memccpy(keys, optarg, 0, sizeof keys))
-                command_misuse("--keys is too long");
+            char *keys = *APPEND(poller.keys, poller.key_count) = memory_format("%s", optarg);
+
             for (char *comma = keys; (comma = strchr(comma, ','));)
                 *comma = '|';
-            poller.keys = keys;
         }
     }
     if (poller.changed && poller.keys)

@@ -3,11 +3,17 @@
 # takes its place and supervises them and the command.
 
 help='Usage: start_telemetry_run.sh [OPTION]... -- COMMAND [ARGUMENT]...
+   or: start_telemetry_run.sh [OPTION]... --pid PID | --duration TIME
 Run a command, record its processes and the machine meanwhile, and leave plots and a report
-in a new folder.
+in a new folder. Under srun or mpirun, all ranks record one job.
 
   -o, --out DIR        make the folder under DIR
                        (default: TELEMETRY_DIR, else ~/telemetry_stats)
+  -p, --pid PID        record a process that is running, until it ends
+  -d, --duration TIME  record that, or only the machine, for so long: 90s, 10m, 2h
+  -i, --interval SECS  time between samples (default: 1)
+      --max-size SIZE  sample less often as the logs of a node near this (default: 1G)
+      --compress       gzip the logs at the end
   -n, --pname NAME     draw the GPU memory of processes of this name, not of the command
       --name LABEL     label the run
       --phase PCRE     a line of the output that begins a phase
@@ -15,6 +21,7 @@ in a new folder.
       --until PCRE     a line that ends a phase
       --interrupts     also record interrupts
       --events LIST    also count these events with perf stat: cycles,instructions
+      --profile        also find the top routines with perf record
       --no-plots       only record
   -h, --help           show this help
   -V, --version        show the version
@@ -31,7 +38,8 @@ misuse() {
 }
 
 out=${TELEMETRY_DIR:-${HOME:-.}/telemetry_stats}
-label='' pname='' phase='' step='' until='' interrupts='' events=''
+pid='' duration='' interval=1 size=1G compress=''
+label='' pname='' phase='' step='' until='' interrupts='' events='' profile=''
 newline='
 '
 # shellcheck disable=SC2016 # trun sets the variable
@@ -56,10 +64,14 @@ else
 			option=${1%%=*} value=${1#*=} && shift
 			set -- "$option" "$value" "$@" && continue
 			;;
-		-o | --out | -n | --pname | --name | --phase | --step | --until | --events)
+		-[opdin] | --out | --pid | --duration | --interval | --max-size | --pname | --name | --phase | --step | --until | --events)
 			[ -n "${2-}" ] || misuse "$1 needs a value"
 			case $1 in
 			-o | --out) out=$2 ;;
+			-p | --pid) pid=$2 ;;
+			-d | --duration) duration=$2 ;;
+			-i | --interval) interval=$2 ;;
+			--max-size) size=$2 ;;
 			-n | --pname) pname=$2 ;;
 			--name) label=$2 ;;
 			--phase) phase=${phase:+$phase$newline}$2 ;;
@@ -69,7 +81,9 @@ else
 			esac
 			shift
 			;;
-		--interrupts) interrupts='procpoll --changed /proc/interrupts /proc/softirqs' ;;
+		--compress) compress=yes ;;
+		--interrupts) interrupts=yes ;;
+		--profile) profile=yes ;;
 		--no-plots) plots='' report='' ;;
 		-h | --help) exec printf '%s\n' "$help" ;;
 		-V | --version) exec echo 'start_telemetry_run.sh (telemetry) @VERSION@' ;;
@@ -80,7 +94,8 @@ else
 		shift
 	done
 fi
-[ $# -gt 0 ] || misuse 'no command to run'
+[ $# -gt 0 ] || [ -n "$pid$duration" ] || misuse 'no command to run'
+[ -z "$events$profile" ] || [ $# -gt 0 ] || [ -n "$pid" ] || misuse '--events and --profile need a command or --pid'
 set -- -- "$@"
 
 bin=$(readlink -f -- "$0")
@@ -89,22 +104,36 @@ if [ -n "$plots" ] && ! command -v tplot >/dev/null; then
 	set -- --say 'no tplot here; draw the run elsewhere with telemetry_plots.sh' "$@"
 	plots=
 fi
+if [ -n "$events$profile" ] && ! command -v perf >/dev/null; then
+	set -- --say 'no perf, so no events are counted and no profile is made' "$@"
+	events='' profile=''
+fi
 
-cpu='env -u S_TIME_DEF_TIME LC_ALL=C S_TIME_FORMAT=ISO S_COLORS=never mpstat -P ALL 1'
-memory='procpoll --keys MemTotal,MemFree,Buffers,Cached,Shmem,SReclaimable /proc/meminfo'
-io='procpoll --changed /proc/diskstats /proc/net/dev'
-machine='env LC_ALL=C sh -c "lscpu; nvidia-smi -L 2>/dev/null || :"'
-export TRUN_EVENTS="$events"
-# shellcheck disable=SC2016 # trun sets the pid
-counters='env LC_ALL=C perf stat -I 1000 -x, -e "$TRUN_EVENTS" -p "$TRUN_JOB" --log-fd 1'
+export TRUN_EVENTS="$events" TRUN_PNAME="$pname"
 gpu_fields=timestamp,index,uuid,utilization.gpu,utilization.memory,memory.used,memory.total
 gpu_fields=$gpu_fields,power.draw,power.limit,temperature.gpu,clocks.sm,clocks.mem
 gpu_fields=$gpu_fields,clocks_throttle_reasons.active
 process_fields=timestamp,gpu_uuid,pid,used_gpu_memory,process_name
-export TRUN_PNAME="$pname"
-gpu="env LC_ALL=C smipoll --pname \"\$TRUN_PNAME\" -- \"\$TRUN_FOLDER\" \
-	'nvidia-smi --query-gpu=$gpu_fields --format=csv,nounits -lms 166' \
-	'nvidia-smi --query-compute-apps=$process_fields --format=csv,nounits -lms 500'"
+# shellcheck disable=SC2016 # trun sets the variables
+{
+	poll='procpoll --from-start -i $TRUN_INTERVAL'
+	cpu='env -u S_TIME_DEF_TIME LC_ALL=C S_TIME_FORMAT=ISO S_COLORS=never mpstat -P ALL $TRUN_INTERVAL'
+	memory="$poll -k MemTotal,MemFree,Buffers,Cached,Shmem,SReclaimable -k SwapTotal,SwapFree /proc/meminfo"
+	io="$poll --changed /proc/diskstats /proc/net/dev"
+	irq="$poll --changed /proc/interrupts /proc/softirqs"
+	machine='env LC_ALL=C sh -c "lscpu; nvidia-smi -L 2>/dev/null || :"'
+	gpu='env LC_ALL=C smipoll -i $TRUN_INTERVAL --pname "$TRUN_PNAME" -- "$TRUN_FOLDER" \
+		"nvidia-smi --query-gpu='$gpu_fields' --format=csv,nounits -lms $((166 * TRUN_INTERVAL))" \
+		"nvidia-smi --query-compute-apps='$process_fields' --format=csv,nounits -lms $((500 * TRUN_INTERVAL))"'
+	counters='env LC_ALL=C perf stat -I ${TRUN_INTERVAL}000 -x, -e "$TRUN_EVENTS" -p $TRUN_JOB --log-fd 1'
+	# perf stops when cat does, and must not end that itself.
+	# -N and -B keep it from copying the programs to ~/.debug.
+	routines='data=$TRUN_FOLDER/perf.data
+		perf record -q -N -B --no-bpf-event -e cpu-clock -F 49 -m 16 --max-size ${TRUN_ROOM}B \
+			-o "$data" -p $TRUN_JOB -- sh -c "trap \"\" TERM; exec cat"
+		[ ! -s "$data" ] || perf report -i "$data" --stdio -g none --show-total-period --sort dso,sym 2>/dev/null
+		rm -f -- "$data"'
+}
 if ! command -v nvidia-smi >/dev/null; then
 	set -- --say 'no nvidia-smi, so no GPU is recorded' "$@"
 	gpu=
@@ -115,9 +144,11 @@ fi
 while kill -0 $$; do :; done >/dev/null 2>&1 &
 
 exec trun --out "$out" --name "$label" --environment-of $! ${arguments:+"$arguments"} \
+	${pid:+--pid "$pid"} ${duration:+--duration "$duration"} \
+	--interval "$interval" --max-size "$size" ${compress:+--compress} \
 	--note "pname=$pname" --note "phase=$phase" --note "step=$step" --note "until=$until" \
 	--tree tree --stamped output --once "machine=$machine" \
 	--collect "sys_util=$cpu" --collect "sys_mem=$memory" --collect "io=$io" \
-	${gpu:+--collect "gpu_detail=$gpu"} ${interrupts:+--collect "interrupts=$interrupts"} \
-	${events:+--beside "counters=$counters"} \
+	${gpu:+--collect "gpu_detail=$gpu"} ${interrupts:+--collect "interrupts=$irq"} \
+	${events:+--beside "counters=$counters"} ${profile:+--whole "routines=env LC_ALL=C DEBUGINFOD_URLS= sh -c '$routines'"} \
 	${report:+--then "sh -c '${plots:+$plots; }$report'"} --later telemetry_report.sh "$@"

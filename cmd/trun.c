@@ -1,27 +1,36 @@
 #include <limits.h>
-#include <string.h>
+#include <stdlib.h>
 
 #include "base/command.h"
 #include "base/memory.h"
 #include "collect/job.h"
 #include "collect/recording.h"
+#include "collect/watch.h"
 
 static const char help[] =
     "Usage: trun [OPTION]... [--] COMMAND [ARGUMENT]...\n"
+    "   or: trun [OPTION]... --pid PID | --duration TIME\n"
     "Run a command as it would run alone, with collectors beside it, and keep their logs, its\n"
     "output and its times in a new folder. Shell commands find the folder in $TRUN_FOLDER.\n"
     "\n"
     "  -o, --out DIR        make the folder under DIR (default: .)\n"
+    "  -p, --pid PID        record a process that is running\n"
+    "  -d, --duration TIME  record that, or only the machine, for so long: 90s, 10m\n"
     "  -c, --collect KIND=COMMAND\n"
     "                       run a shell command meanwhile, with its stdout as the log KIND\n"
     "      --once KIND=COMMAND\n"
     "                       likewise, for a command that writes something and ends\n"
     "      --beside KIND=COMMAND\n"
     "                       likewise, for one that attaches to the pid in $TRUN_JOB\n"
+    "      --whole KIND=COMMAND\n"
+    "                       likewise, for one that then writes once its stdin has ended\n"
     "      --tree KIND      keep the series of COMMAND's processes, as procmon writes it\n"
     "      --stamped KIND   keep a copy of its output, with the time before each line\n"
+    "  -i, --interval SECS  time between samples, and $TRUN_INTERVAL (default: 1)\n"
+    "      --max-size SIZE  lengthen it as a node's logs near this size: 500M, 1G, none\n"
     "  -t, --then COMMAND   run a shell command once the logs are complete\n"
     "      --later COMMAND  under srun or mpirun, name this command in its place\n"
+    "      --compress       gzip the logs at the end\n"
     "      --say TEXT       write a line to stderr, once for all ranks\n"
     "      --name LABEL     label the run\n"
     "  -n, --note FIELD=VALUE\n"
@@ -37,22 +46,31 @@ enum {
     OPTION_ARGUMENTS,
     OPTION_ONCE,
     OPTION_BESIDE,
+    OPTION_WHOLE,
     OPTION_TREE,
     OPTION_STAMPED,
-    OPTION_NAME,
+    OPTION_MAX_SIZE,
+    OPTION_LATER,
+    OPTION_COMPRESS,
     OPTION_SAY,
-    OPTION_LATER
+    OPTION_NAME,
 };
 
 static const struct option options[] = {
     {"out", required_argument, NULL, 'o'},
+    {"pid", required_argument, NULL, 'p'},
+    {"duration", required_argument, NULL, 'd'},
     {"collect", required_argument, NULL, 'c'},
     {"once", required_argument, NULL, OPTION_ONCE},
     {"beside", required_argument, NULL, OPTION_BESIDE},
+    {"whole", required_argument, NULL, OPTION_WHOLE},
     {"tree", required_argument, NULL, OPTION_TREE},
     {"stamped", required_argument, NULL, OPTION_STAMPED},
+    {"interval", required_argument, NULL, 'i'},
+    {"max-size", required_argument, NULL, OPTION_MAX_SIZE},
     {"then", required_argument, NULL, 't'},
     {"later", required_argument, NULL, OPTION_LATER},
+    {"compress", no_argument, NULL, OPTION_COMPRESS},
     {"say", required_argument, NULL, OPTION_SAY},
     {"name", required_argument, NULL, OPTION_NAME},
     {"note", required_argument, NULL, 'n'},
@@ -61,90 +79,69 @@ static const struct option options[] = {
     COMMAND_OPTIONS,
 };
 
-static size_t word_length(void)
+static void take_option(struct plan *plan, int option)
 {
-    return strspn(optarg, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
-}
-
-static const char *word_argument(const char *option)
-{
-    if (!*optarg || optarg[word_length()])
-        command_misuse("%s takes a word, not '%s'", option, optarg);
-    return optarg;
-}
-
-/* Splits the current option's argument, "NAME=VALUE". */
-static struct note split_argument(const char *option)
-{
-    size_t length = word_length();
-
-    if (!length || optarg[length] != '=')
-        command_misuse("%s takes a word, '=' and its value, not '%s'", option, optarg);
-    return (struct note){memory_format("%.*s", (int)length, optarg), optarg + length + 1};
-}
-
-static void add_collector(struct collectors *collectors, enum collector_role role,
-                          const char *option)
-{
-    struct note pair = split_argument(option);
-
-    *APPEND(collectors->all, collectors->count) =
-        (struct collector){.role = role, .kind = pair.field, .command = pair.value};
+    if (option == 'o')
+        plan->parent = optarg;
+    else if (option == 'p')
+        plan->pid = (pid_t)command_integer("--pid", 1, INT_MAX);
+    else if (option == 'd')
+        plan->duration = plan_duration_argument("--duration");
+    else if (option == 'c')
+        plan_add_collector(plan, COLLECTOR_STEADY, "--collect");
+    else if (option == OPTION_ONCE)
+        plan_add_collector(plan, COLLECTOR_ONCE, "--once");
+    else if (option == OPTION_BESIDE)
+        plan_add_collector(plan, COLLECTOR_BESIDE, "--beside");
+    else if (option == OPTION_WHOLE)
+        plan_add_collector(plan, COLLECTOR_WHOLE, "--whole");
+    else if (option == OPTION_TREE)
+        plan->tree = plan_word_argument("--tree");
+    else if (option == OPTION_STAMPED)
+        plan->stamped = plan_word_argument("--stamped");
+    else if (option == 'i')
+        plan->interval = plan_interval_argument("--interval");
+    else if (option == OPTION_MAX_SIZE)
+        plan->max_size = plan_size_argument("--max-size");
+    else if (option == 't')
+        plan->afterwards = optarg;
+    else if (option == OPTION_LATER)
+        plan->later = optarg;
+    else if (option == OPTION_COMPRESS)
+        plan->compress = true;
+    else if (option == OPTION_SAY)
+        memory_append(&plan->remarks, "\n", "%s", optarg);
+    else if (option == OPTION_NAME)
+        plan->label = optarg;
+    else if (option == 'n')
+        *APPEND(plan->notes, plan->note_count) = plan_pair_argument("--note");
+    else
+        plan->environment =
+            job_take_environment((pid_t)command_integer("--environment-of", 1, INT_MAX));
 }
 
 int main(int argc, char **argv)
 {
     static struct plan plan = {.parent = ".", .interval = 1};
-    struct collectors *collectors = &plan.collectors;
     long arguments = INT_MAX;
 
     for (int option; (option = command_option_before_operands(argc, argv, options, help)) != -1;) {
-        switch (option) {
-        case 'o':
-            plan.parent = optarg;
-            break;
-        case 'c':
-            add_collector(collectors, COLLECTOR_STEADY, "--collect");
-            break;
-        case OPTION_ONCE:
-            add_collector(collectors, COLLECTOR_ONCE, "--once");
-            break;
-        case OPTION_BESIDE:
-            add_collector(collectors, COLLECTOR_BESIDE, "--beside");
-            break;
-        case OPTION_TREE:
-            plan.tree = word_argument("--tree");
-            break;
-        case OPTION_STAMPED:
-            plan.stamped = word_argument("--stamped");
-            break;
-        case 't':
-            plan.afterwards = optarg;
-            break;
-        case OPTION_LATER:
-            plan.later = optarg;
-            break;
-        case OPTION_SAY:
-            memory_append(&plan.remarks, "\n", "%s", optarg);
-            break;
-        case OPTION_NAME:
-            plan.label = optarg;
-            break;
-        case 'n':
-            *APPEND(plan.notes, plan.note_count) = split_argument("--note");
-            break;
-        case OPTION_ARGUMENTS:
+        if (option == OPTION_ARGUMENTS)
             arguments = command_integer("--arguments", 0, INT_MAX);
-            break;
-        default:
-            plan.environment =
-                job_take_environment((pid_t)command_integer("--environment-of", 1, INT_MAX));
-        }
+        else
+            take_option(&plan, option);
     }
-    if (optind == argc || !*plan.parent)
-        command_misuse(optind == argc ? "no command to run" : "--out names no folder");
-    plan.command = argv + optind;
-    plan.arguments = arguments < argc - optind ? argv + argc - arguments : argv + optind + 1;
+    if (!*plan.parent)
+        command_misuse("--out names no folder");
+    if ((optind < argc) == (plan.pid || plan.duration))
+        command_misuse(optind < argc ? "--pid and --duration take no command"
+                                     : "no command to run");
+    if (optind < argc) {
+        plan.command = argv + optind;
+        plan.arguments = arguments < argc - optind ? argv + argc - arguments : argv + optind + 1;
+    }
+    if (plan.pid && !watch_can_find(plan.pid))
+        return EXIT_FAILURE;
     plan.launch = launch_find();
     recording_run(&plan);
 }

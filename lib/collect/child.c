@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "process/proc.h"
 
 static int *inherited;
 static size_t inherited_count;
@@ -81,7 +82,7 @@ static void shun_signals(void)
     sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
-pid_t child_start(const char *command, int output, int errors)
+pid_t child_start(const char *command, int input, int output, int errors)
 {
     pid_t parent = getpid();
     int lifeline[2];
@@ -95,7 +96,7 @@ pid_t child_start(const char *command, int output, int errors)
         child_close_inherited();
         die_with_parent(lifeline[0], parent);
         shun_signals();
-        dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+        dup2(input >= 0 ? input : open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
         dup2(output, STDOUT_FILENO);
         dup2(errors, STDERR_FILENO);
         execl("/bin/sh", "sh", "-c", memory_format("exec %s", command), NULL);
@@ -103,6 +104,32 @@ pid_t child_start(const char *command, int output, int errors)
     }
     close(lifeline[0]);
     return pid;
+}
+
+void child_export(const char *variable, long long number)
+{
+    char *value = memory_format("%lld", number);
+
+    setenv(variable, value, true);
+    free(value);
+}
+
+static bool take_caught(struct text line, void *mask)
+{
+    if (!text_skip(&line, "SigCgt:"))
+        return true;
+    *(unsigned long long *)mask = strtoull(line.at, NULL, 16);
+    return false;
+}
+
+bool child_catches(pid_t pid, int signal)
+{
+    char folder[PROC_FOLDER_ROOM];
+    unsigned long long mask = 0;
+
+    proc_folder(folder, pid, 0);
+    proc_each((struct proc_file){folder, "status", NULL}, '\n', take_caught, &mask);
+    return mask >> (signal - 1) & 1;
 }
 
 static bool open_terminal(int ends[2])

@@ -16,10 +16,16 @@ void child_let_go_of_pipes(bool keep_stdout);
  * nothing of the job's to hold. Its stderr becomes `messages`. */
 void child_detach(const char *name, int messages);
 
-/* Runs a shell command with no input, and with `output` and `errors` for its stdout and stderr. It
+/* Runs a shell command with these for its stdin, stdout and stderr; an `input` of -1 is none. It
  * gets a session of its own, and ignores the signals that are meant for a job. When the caller
  * ends, however it does, the command and all it has started are killed. Returns its pid, or -1. */
-pid_t child_start(const char *command, int output, int errors);
+pid_t child_start(const char *command, int input, int output, int errors);
+
+/* Gives the commands that start from here on a number in a variable. */
+void child_export(const char *variable, long long number);
+
+/* Whether a process has a handler for a signal. */
+bool child_catches(pid_t pid, int signal);
 
 /* Opens a raw terminal, or if none is wanted or to be had, a pipe. As with a pipe, ends[1] is for
  * writing. Both close on exec. */

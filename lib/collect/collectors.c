@@ -37,23 +37,31 @@ static void end_last_line(const struct collector *collector)
         output_write(collector->log, text_of("\n"));
 }
 
-static void start(struct collector *collector, struct run_folder *folder)
+static void start(struct collector *collector, struct run_folder *folder, long interval)
 {
+    int input[2] = {-1, -1};
+
     if ((collector->log = run_folder_open(folder, collector->kind)) < 0)
         return;
     end_last_line(collector);
     setenv("TRUN_FOLDER", folder->path, true);
+    child_export("TRUN_INTERVAL", interval);
     collector->folder = folder;
+    collector->interval = interval;
     collector->origin = size_of(collector);
     collector->started = collector->busy = clock_steady();
     collector->errors = memfd_create("errors", MFD_CLOEXEC);
-    collector->pid = collector->errors < 0
-                         ? -1
-                         : child_start(collector->command, collector->log, collector->errors);
+    collector->pid =
+        collector->errors < 0 ||
+                (collector->role == COLLECTOR_WHOLE && !child_channel(input, false))
+            ? -1
+            : child_start(collector->command, input[0], collector->log, collector->errors);
     if (collector->pid < 0) {
         report("no %s log: %s", collector->kind, strerror(errno));
         collector->pid = 0;
     }
+    if ((collector->input = input[1]) >= 0)
+        close(input[0]);
 }
 
 void collectors_start_node(struct collectors *collectors, struct run_folder *folder, bool first)
@@ -62,25 +70,22 @@ void collectors_start_node(struct collectors *collectors, struct run_folder *fol
          each++) {
         if (each->role == COLLECTOR_STEADY ? first || run_folder_has(folder, each->kind)
                                            : first && each->role == COLLECTOR_ONCE)
-            start(each, folder);
+            start(each, folder, collectors->interval);
     }
 }
 
 void collectors_start_beside(struct collectors *collectors, struct run_folder *folder, pid_t job,
                              bool quiet)
 {
-    char *pid = memory_format("%d", job);
-
-    setenv("TRUN_JOB", pid, true);
+    child_export("TRUN_JOB", job);
     for (struct collector *each = collectors->all; each < collectors->all + collectors->count;
          each++) {
-        if (each->role == COLLECTOR_BESIDE) {
+        if (each->role >= COLLECTOR_BESIDE) {
             each->quiet = quiet;
-            start(each, folder);
+            start(each, folder, collectors->interval);
         }
     }
     unsetenv("TRUN_JOB");
-    free(pid);
 }
 
 /* The first line may be only a banner or a header. */
@@ -128,7 +133,7 @@ bool collectors_attached(struct collectors *collectors)
 
     for (struct collector *each = collectors->all; each < collectors->all + collectors->count;
          each++) {
-        if (!is_starting(each, COLLECTOR_BESIDE))
+        if (!is_starting(each, COLLECTOR_BESIDE) && !is_starting(each, COLLECTOR_WHOLE))
             continue;
         if (is_busy(each->pid))
             each->busy = clock_steady();
@@ -148,6 +153,11 @@ static void retire(struct collector *collector, const char *trouble)
     collector->pid = 0;
     if (collector->role != COLLECTOR_ONCE &&
         pread(collector->errors, said, sizeof said - 1, 0) > 0) {
+        /* perf puts "Error:" on a line of its own. */
+        char *newline = strchr(said, '\n');
+
+        if (newline && newline > said && newline[-1] == ':' && newline[1])
+            *newline = ' ';
         said[strcspn(said, "\n")] = 0;
         trouble = said;
     }
@@ -168,13 +178,63 @@ void collectors_reap(struct collectors *collectors, pid_t pid, int status)
     for (size_t i = 0; i < collectors->count; i++) {
         if (collectors->all[i].pid == pid) {
             enum collector_role role = collectors->all[i].role;
-            bool expected = role == COLLECTOR_ONCE || (role == COLLECTOR_BESIDE && status == 0);
+            /* perf stat answers SIGALRM with a last sample, and then ends by it. */
+            bool expected =
+                role == COLLECTOR_ONCE ||
+                (role >= COLLECTOR_BESIDE && (status == 0 || WTERMSIG(status) == SIGALRM));
             char *end = expected ? NULL : child_describe_end(status);
 
             retire(&collectors->all[i], end);
             free(end);
         }
     }
+}
+
+bool collectors_bound(struct collectors *collectors, double room)
+{
+    bool any = false;
+
+    for (struct collector *each = collectors->all; each < collectors->all + collectors->count;
+         each++) {
+        if (each->role != COLLECTOR_BESIDE || !each->pid)
+            continue;
+        if ((double)size_of(each) > room) {
+            run_folder_note_cut(each->folder, each->kind);
+            retire(each, "it ends here, as its log has its share of --max-size");
+        }
+        any |= each->pid > 0;
+    }
+    return any;
+}
+
+bool collectors_conclude(struct collectors *collectors)
+{
+    bool any = false;
+
+    for (struct collector *each = collectors->all; each < collectors->all + collectors->count;
+         each++) {
+        if (each->role != COLLECTOR_WHOLE || !each->pid)
+            continue;
+        if (each->input >= 0)
+            close(each->input);
+        each->input = -1;
+        any = true;
+    }
+    return any;
+}
+
+/* One whose next sample is far off is asked for it, if it can be. mpstat takes a sample in its
+ * first second for none. */
+static void ask_for_sample(struct collector *collector)
+{
+    int64_t age = clock_steady() - collector->started;
+
+    if (age < NANOS)
+        clock_sleep(NANOS - age);
+    if (child_catches(collector->pid, SIGALRM))
+        kill(collector->pid, SIGALRM);
+    else
+        collector->grew = true;
 }
 
 /* A collector that has just written and is quiet again is between two samples. */
@@ -194,24 +254,40 @@ static void retire_if_done(struct collector *collector, bool patient, bool late)
             retire(collector, patient && !size_of(collector) ? "its command has not ended" : NULL);
         return;
     }
+    if (collector->role == COLLECTOR_WHOLE) {
+        retire(collector, "its command has not ended");
+        return;
+    }
     /* One beside a short job has its first sample still to write. */
     if (is_between_samples(collector) || late ||
         (!collector->size && collector->role == COLLECTOR_STEADY))
-        retire(collector, collector->grew || (!patient && collector->size) ? NULL
+        retire(collector, collector->grew || (collector->size &&
+                                              (!patient || collector->size == collector->origin))
+                              ? NULL
                           : collector->size ? "its collector hangs, or the disk is full"
                                             : "its collector gave no sample");
 }
 
-void collectors_stop(struct collectors *collectors, int64_t patience)
+static bool is_among(const struct collector *collector, unsigned roles)
+{
+    return collector->pid && roles >> collector->role & 1;
+}
+
+void collectors_stop(struct collectors *collectors, unsigned roles, int64_t patience)
 {
     struct collector *end = collectors->all + collectors->count;
-    int64_t deadline = clock_steady() + patience;
+    bool waiting = false;
 
     for (struct collector *each = collectors->all; each < end; each++) {
-        each->size = each->pid ? size_of(each) : 0;
+        if (!is_among(each, roles))
+            continue;
+        each->size = size_of(each);
         each->grew = false;
+        waiting = true;
+        if (patience && each->interval > 1 && each->role != COLLECTOR_ONCE)
+            ask_for_sample(each);
     }
-    for (bool waiting = true; waiting;) {
+    for (int64_t deadline = clock_steady() + patience; waiting;) {
         bool late = clock_steady() >= deadline;
 
         clock_sleep(MILLISECONDS(25));
@@ -219,9 +295,11 @@ void collectors_stop(struct collectors *collectors, int64_t patience)
         for (struct collector *each = collectors->all; each < end; each++) {
             int status;
 
-            if (each->pid && waitpid(each->pid, &status, WNOHANG) > 0)
+            if (!is_among(each, roles))
+                continue;
+            if (waitpid(each->pid, &status, WNOHANG) > 0)
                 collectors_reap(collectors, each->pid, status);
-            else if (each->pid)
+            else
                 retire_if_done(each, patience > 0, late);
             waiting |= each->pid > 0;
         }

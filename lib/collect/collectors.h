@@ -11,6 +11,7 @@ enum collector_role {
     COLLECTOR_STEADY, /* samples from before the job until after it */
     COLLECTOR_ONCE,   /* writes something, and ends */
     COLLECTOR_BESIDE, /* attaches to the job, and may end with it */
+    COLLECTOR_WHOLE,  /* likewise, but writes only at its end, when its stdin has ended */
 };
 
 struct collector {
@@ -21,8 +22,10 @@ struct collector {
     struct run_folder *folder;
     bool quiet; /* another rank says what goes wrong */
     int log, errors;
-    off_t origin; /* the size of the log before this one wrote to it */
-    off_t size;   /* of the log, when it was last looked at */
+    int input;     /* our end of its stdin, or -1 */
+    long interval; /* with which it was started */
+    off_t origin;  /* the size of the log before this one wrote to it */
+    off_t size;    /* of the log, when it was last looked at */
     bool grew;
     int64_t started, busy; /* steady time; `busy` is when it was last seen at work */
 };
@@ -30,6 +33,7 @@ struct collector {
 struct collectors {
     struct collector *all;
     size_t count;
+    long interval; /* seconds; each one that starts finds it in TRUN_INTERVAL */
 };
 
 /* Starts those that do not need the job. Unless they are the `first` to run on the node, only
@@ -49,6 +53,13 @@ bool collectors_attached(struct collectors *collectors);
 /* Takes note of a child that has been waited for, if it is a collector. */
 void collectors_reap(struct collectors *collectors, pid_t pid, int status);
 
-/* Lets each write one more sample, if that comes within `patience` nanoseconds, and ends it. Logs
- * that stayed empty are removed. */
-void collectors_stop(struct collectors *collectors, int64_t patience);
+/* Ends those beside the job whose logs have more than `room` bytes. Returns whether any still runs.
+ */
+bool collectors_bound(struct collectors *collectors, double room);
+
+/* Lets each of those with one of the `roles`, a sum of 1 << role, write one more sample, if that
+ * comes within `patience` nanoseconds, and ends it. Logs that stayed empty are removed. */
+void collectors_stop(struct collectors *collectors, unsigned roles, int64_t patience);
+
+/* Tells those that write at their end that it has come. Returns whether any still runs. */
+bool collectors_conclude(struct collectors *collectors);

@@ -30,13 +30,12 @@ static bool begin(struct run_folder *folder)
     return true;
 }
 
-static void describe_job(struct places *places, const struct plan *plan)
+static void describe_job(struct places *places, const struct plan *plan, char **environment)
 {
     static const struct note variables[] = {{"slurm_job", "SLURM_JOB_ID"},
                                             {"slurm_array_job", "SLURM_ARRAY_JOB_ID"},
                                             {"slurm_array_task", "SLURM_ARRAY_TASK_ID"},
                                             {"slurm_restarts", "SLURM_RESTART_COUNT"}};
-    char **environment = plan->pid ? plan->environment : environ;
 
     run_folder_note(&places->job, "label", plan->label);
     for (size_t i = 0; i < COUNT(variables); i++)
@@ -68,7 +67,7 @@ bool description_of_node(struct places *places, const struct plan *plan)
     return true;
 }
 
-static void describe_command(struct run_folder *folder, const struct plan *plan)
+static void describe_command(struct run_folder *folder, const struct plan *plan, char **environment)
 {
     char **running = plan->pid ? job_read_list(plan->pid, "cmdline") : NULL;
     char **command = plan->command ? plan->command : running;
@@ -81,8 +80,7 @@ static void describe_command(struct run_folder *folder, const struct plan *plan)
     if (!command)
         return;
     note_and_free(folder, "command", job_quote(command));
-    hardware_describe_share(folder, plan->pid,
-                            plan->environment || plan->pid ? plan->environment : environ);
+    hardware_describe_share(folder, plan->pid, environment);
 }
 
 /* The descriptor closes on exec, and this process forks for nothing else. */
@@ -96,17 +94,20 @@ static void lock(struct run_folder *folder)
 void description_open(struct places *places, const struct plan *plan)
 {
     struct run_folder *own = &places->own;
+    char **environment = plan->pid           ? job_read_list(plan->pid, "environ")
+                         : plan->environment ? plan->environment
+                                             : environ;
 
     begin(own);
     lock(own);
     name_host(own);
     if (plan->launch.name)
         run_folder_add(own, "RUNINFO", "rank\t%ld\n", plan->launch.rank);
-    describe_command(own, plan);
+    describe_command(own, plan, environment);
     for (size_t i = 0; i < plan->note_count; i++)
         run_folder_note(own, plan->notes[i].field, plan->notes[i].value);
     if (!plan->launch.name || begin(&places->job))
-        describe_job(places, plan);
+        describe_job(places, plan, environment);
 }
 
 static void write_time(struct run_folder *folder, const char *kind, const char *field, int64_t time)

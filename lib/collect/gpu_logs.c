@@ -74,7 +74,7 @@ static void start_query(struct query *query, const char *command, const char *su
 {
     int ends[2];
 
-    if (!child_channel(ends, true) || child_start(command, ends[1], ends[1]) < 0) {
+    if (!child_channel(ends, true) || child_start(command, -1, ends[1], ends[1]) < 0) {
         report("cannot start nvidia-smi: %s", strerror(errno));
         exit(EXIT_FAILURE);
     }

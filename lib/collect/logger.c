@@ -1,14 +1,17 @@
 #include "collect/logger.h"
 
+#include <math.h>
 #include <stddef.h>
 #include <stdlib.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/memory.h"
 #include "base/output.h"
 #include "base/report.h"
 #include "collect/backlog.h"
+#include "collect/pace.h"
 #include "process/row.h"
 
 struct logger {
@@ -18,7 +21,40 @@ struct logger {
     int log;               /* or -1 */
     struct output stamped; /* has no buffer if it is not wanted */
     bool in_line;
+    double credit; /* the bytes that may be stamped before the next look at the node's logs */
 };
+
+/* The ranks share the room, as often only one of them has much to say. */
+static bool get_credit(struct logger *logger)
+{
+    const struct plan *plan = logger->plan;
+    double room = plan->max_size * STAMPED_SHARE;
+    char *prefix = memory_format("%s_", plan->stamped);
+
+    output_flush(&logger->stamped);
+    if (plan->max_size <= 0)
+        logger->credit = INFINITY;
+    else if (pace_measure(logger->board->node_folder, prefix) < room)
+        logger->credit = room / 8 / (double)plan->launch.local_ranks;
+    free(prefix);
+    return logger->credit > 0;
+}
+
+/* Not every rank says so, but one that has used most of the room does. */
+static void cut_stamped(struct logger *logger)
+{
+    bool speaks = logger->plan->launch.first_on_node ||
+                  (double)lseek(logger->stamped.descriptor, 0, SEEK_END) >
+                      logger->plan->max_size * STAMPED_SHARE / 2;
+
+    if (logger->in_line)
+        output_text(&logger->stamped, text_of("\n"));
+    output_close(&logger->stamped);
+    logger->stamped.buffer = NULL;
+    run_folder_note_cut(&logger->folder, logger->plan->stamped);
+    if (speaks)
+        report("the stamped output ends here, at its share of --max-size; SIMLOG goes on");
+}
 
 static void write_stamped(struct logger *logger, struct text bytes, int64_t time)
 {
@@ -27,12 +63,17 @@ static void write_stamped(struct logger *logger, struct text bytes, int64_t time
     size_t length = (size_t)(stpcpy(row_put_time(stamp, time, 6), " ") - stamp);
 
     while (bytes.length) {
+        if (logger->credit <= 0 && !get_credit(logger)) {
+            cut_stamped(logger);
+            return;
+        }
         const char *newline = memchr(bytes.at, '\n', bytes.length);
         struct text line = newline ? text_between(bytes.at, newline + 1) : bytes;
         char *to = output_reserve(output, sizeof stamp + line.length);
 
         memcpy(to, stamp, sizeof stamp);
         output->at = mempcpy(logger->in_line ? to : to + length, line.at, line.length);
+        logger->credit -= (double)(output->at - to);
         logger->in_line = !newline;
         bytes = text_after(bytes, line.length);
     }

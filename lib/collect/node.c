@@ -9,6 +9,7 @@
 #include <zlib.h>
 
 #include "base/memory.h"
+#include "process/proc.h"
 
 /* Returns a socket that has the name of a member, or for 0 that of the lock, or is connected to it;
  * or -1. */
@@ -39,8 +40,7 @@ void node_join(struct node *node, const char *folder, pid_t member)
                                                 crc32(0, (const Bytef *)folder, length),
                                                 adler32(1, (const Bytef *)folder, length)),
                           .socket = -1};
-    if (member)
-        open_socket(node->name, member, true);
+    node->membership = open_socket(node->name, member, true);
 }
 
 /* The leader accepts no connection: those that wait in its queue are reset when it lets go. */
@@ -62,6 +62,32 @@ void node_let_go(struct node *node)
         close(node->socket);
     node->socket = -1;
     node->leads = false;
+}
+
+void node_leave(struct node *node)
+{
+    node_let_go(node);
+    close(node->membership);
+}
+
+struct census {
+    const char *name;
+    bool deserted;
+};
+
+static bool look_for_name(struct text line, void *context)
+{
+    struct census *census = context;
+
+    return census->deserted = !text_find(line, census->name);
+}
+
+bool node_is_deserted(const struct node *node)
+{
+    struct census census = {node->name, true};
+
+    proc_each((struct proc_file){"/proc", "net/unix", NULL}, '\n', look_for_name, &census);
+    return census.deserted;
 }
 
 bool node_has_member(const char *name, pid_t pid)

@@ -12,10 +12,11 @@ struct node {
     char *name;
     int socket; /* the lock if `leads`; else it hangs up when that is free, or is -1 */
     bool leads;
+    int membership;
 };
 
-/* Joins those who write to the absolute path `folder`. For as long as the caller lives, the process
- * `member` and its descendants are the job's, unless it is 0. */
+/* Joins those who write to the absolute path `folder`. Until the caller leaves or ends, the process
+ * `member` and its descendants are the job's. */
 void node_join(struct node *node, const char *folder, pid_t member);
 
 /* Takes the lock if it is free, and says whether it was. */
@@ -23,6 +24,12 @@ bool node_try_to_lead(struct node *node);
 
 /* Gives up the lock, or the wait for it. */
 void node_let_go(struct node *node);
+
+/* Lets go, and is a member no more. */
+void node_leave(struct node *node);
+
+/* Whether all have left. */
+bool node_is_deserted(const struct node *node);
 
 /* Whether a process has been made a member under a node's name. */
 bool node_has_member(const char *name, pid_t pid);

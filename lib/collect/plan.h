@@ -31,3 +31,11 @@ struct plan {
     const char *afterwards; /* a shell command, or NULL */
     const char *later;      /* the command that does as much for a job of many ranks, or NULL */
 };
+
+/* These read the current option's argument, and end the program if it is wrong. */
+const char *plan_word_argument(const char *option);
+struct note plan_pair_argument(const char *option); /* "WORD=VALUE" */
+int64_t plan_duration_argument(const char *option);
+long plan_interval_argument(const char *option);
+double plan_size_argument(const char *option);
+void plan_add_collector(struct plan *plan, enum collector_role role, const char *option);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -116,11 +117,11 @@ static void write_sample(struct output *output, const struct poller *poller,
                          const struct polled_file *files, size_t count, bool whole)
 {
     for (const struct polled_file *file = files; file < files + count; file++) {
-        if (poller->keys)
-            write_keys(output, lines_of(&file->now), poller->keys);
-        else if (whole)
+        for (size_t i = 0; i < poller->key_count; i++)
+            write_keys(output, lines_of(&file->now), poller->keys[i]);
+        if (whole && !poller->keys)
             write_lines(output, lines_of(&file->now));
-        else
+        else if (!whole)
             write_changes(output, file);
     }
     output_text(output, text_of(whole ? "\n" : "\n...\n"));
@@ -140,20 +141,27 @@ static bool read_all(struct polled_file *files, size_t count)
     return true;
 }
 
+static void wake(int signal)
+{
+    (void)signal;
+}
+
 bool poller_run(const struct poller *poller)
 {
     struct polled_file *files = NULL;
     struct output output;
     size_t count = 0;
     bool sound = true;
+    int64_t origin = poller->from_start ? clock_real() / NANOS * NANOS : 0;
 
     for (char *const *path = poller->paths; *path; path++)
         *APPEND(files, count) = (struct polled_file){.path = *path, .descriptor = -1};
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = wake, .sa_flags = SA_RESTART}, NULL);
     output_open(&output, STDOUT_FILENO);
     for (long done = 0; !output.error && (!poller->count || done < poller->count); done++) {
         /* On multiples of the interval, stamps in whole seconds are true and never drift. */
         if (done)
-            clock_sleep(poller->interval - clock_real() % poller->interval);
+            clock_sleep(poller->interval - (clock_real() - origin) % poller->interval);
         int64_t time = clock_real();
 
         if (!(sound = read_all(files, count)))

@@ -14,15 +14,16 @@
 #include "collect/job.h"
 #include "collect/supervisor.h"
 
-/* The file system is taken to hang after so long without a sign of life. It is counted in pauses,
- * not by the clock, which goes on while a job is suspended. */
-enum { PATIENCE_SECONDS = 10, PAUSES_A_SECOND = 100 };
+/* The file system is taken to hang after so long without a sign of life. */
+#define PATIENCE (10 * NANOS)
+#define PAUSE MILLISECONDS(10)
 
 struct run {
     struct plan *plan;
     struct board *board;
     struct supervisor supervisor;
     struct relay relay;
+    bool told_to_stop; /* before it had begun, where there is no command */
 };
 
 static bool clerk_is_done(const struct run *run)
@@ -41,18 +42,21 @@ static bool await(struct run *run, bool (*done)(const struct run *))
 {
     unsigned beats = run->board->beats;
 
-    for (int silence = 0; !done(run); silence++) {
-        int number = supervisor_pause(&run->supervisor, NANOS / PAUSES_A_SECOND);
+    for (int64_t silence = 0; !done(run);) {
+        int64_t before = clock_steady();
+        int number = supervisor_pause(&run->supervisor, PAUSE);
+        int64_t waited = clock_steady() - before;
 
-        if (number && run->board->asked < STAGE_START)
+        if (number && run->plan->command && run->board->asked < STAGE_START)
             supervisor_abort(&run->supervisor, number);
-        if (beats != run->board->beats)
-            silence = 0;
+        run->told_to_stop |= number != 0;
+        /* The clock goes on while a batch system has suspended us all. */
+        silence = beats != run->board->beats ? 0 : silence + (waited < NANOS ? waited : NANOS);
         beats = run->board->beats;
-        if (silence > PATIENCE_SECONDS * PAUSES_A_SECOND)
+        if (silence > PATIENCE)
             return false;
     }
-    supervisor_pause(&run->supervisor, 0);
+    supervisor_reap(&run->supervisor);
     return true;
 }
 
@@ -164,7 +168,7 @@ static _Noreturn void finish(struct run *run)
                (unsigned long long)board->output_lost);
     if (answers && go_to(run, STAGE_CLOSE))
         say_where(run);
-    else if (run->plan->launch.first_on_node)
+    else if (run->plan->launch.first_on_node || board->output_logged < board->output_queued)
         report("the file system of %s does not answer, so the run is left unfinished, and the end "
                "of its logs may be lost",
                board->shown);
@@ -188,6 +192,6 @@ void recording_run(struct plan *plan)
     if (plan->command)
         supervisor_wait(&run.supervisor, &run.relay);
     else
-        supervisor_stand_by(&run.supervisor, plan->pid, plan->duration);
+        supervisor_stand_by(&run.supervisor, plan->pid, run.told_to_stop ? 1 : plan->duration);
     finish(&run);
 }

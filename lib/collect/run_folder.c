@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "base/report.h"
 #include "series/columns.h"
@@ -78,4 +79,9 @@ void run_folder_note(struct run_folder *folder, const char *field, const char *v
 
     run_folder_add(folder, "RUNINFO", "%s\t%s\n", field, escaped);
     free(escaped);
+}
+
+void run_folder_note_cut(struct run_folder *folder, const char *kind)
+{
+    run_folder_add(folder, "RUNINFO", "%s_cut_at\t%lld\n", kind, (long long)(clock_real() / NANOS));
 }

@@ -27,3 +27,6 @@ void run_folder_add(struct run_folder *folder, const char *kind, const char *for
 
 /* Adds a row to the run's RUNINFO, unless the value is NULL or empty. */
 void run_folder_note(struct run_folder *folder, const char *field, const char *value);
+
+/* Notes in RUNINFO that a log ends now, before the run does. */
+void run_folder_note_cut(struct run_folder *folder, const char *kind);

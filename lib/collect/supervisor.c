@@ -43,7 +43,7 @@ void supervisor_withdraw(struct supervisor *supervisor)
 {
     prctl(PR_SET_CHILD_SUBREAPER, 0);
     signals_close(&supervisor->signals);
-    supervisor_pause(supervisor, 0);
+    supervisor_reap(supervisor);
     if (supervisor->messages[0])
         fcntl(supervisor->messages[0], F_SETFL, 0);
     signals_restore(&supervisor->signals);
@@ -108,7 +108,7 @@ static void note_end_of_sampler(struct supervisor *supervisor, int status)
         report("the series of processes ends here: %s", strsignal(WTERMSIG(status)));
 }
 
-static void reap(struct supervisor *supervisor)
+void supervisor_reap(struct supervisor *supervisor)
 {
     struct rusage usage;
     int status;
@@ -137,7 +137,7 @@ int supervisor_pause(struct supervisor *supervisor, int64_t patience)
 {
     int number = signals_wait(&supervisor->signals, patience);
 
-    reap(supervisor);
+    supervisor_reap(supervisor);
     return signals_would_end_job(&supervisor->signals, number) ? number : 0;
 }
 
@@ -213,7 +213,7 @@ void supervisor_wait(struct supervisor *supervisor, const struct relay *relay)
         if (number == SIGWINCH && relay)
             relay_resize(relay);
         if (number == SIGCHLD)
-            reap(supervisor);
+            supervisor_reap(supervisor);
         else if (number)
             signals_pass_on(&supervisor->signals, number, supervisor->job, supervisor->started);
     }
@@ -241,7 +241,7 @@ bool supervisor_finish_series(struct supervisor *supervisor)
     bool patient = true;
     int64_t deadline = clock_steady() + SAMPLER_PATIENCE;
 
-    for (reap(supervisor); supervisor->sampler; reap(supervisor)) {
+    for (supervisor_reap(supervisor); supervisor->sampler; supervisor_reap(supervisor)) {
         if (clock_steady() >= deadline) {
             report("the series of processes is cut short, as it cannot be written");
             kill(supervisor->sampler, SIGKILL);

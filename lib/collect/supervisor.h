@@ -43,7 +43,10 @@ bool supervisor_take_messages(struct supervisor *supervisor);
  * signals as they were; and so it does, having said why, if there is no process to spare. */
 bool supervisor_fork(struct supervisor *supervisor);
 
-/* Before or after the job: waits for some nanoseconds at most, and looks after the helpers. Returns
+/* Takes note of the children that have ended, and passes messages on. */
+void supervisor_reap(struct supervisor *supervisor);
+
+/* Before or after the job: waits for some nanoseconds at most, and reaps. Returns
  * a signal that has come and would end a job, or 0. */
 int supervisor_pause(struct supervisor *supervisor, int64_t patience);
 

@@ -1,6 +1,9 @@
 # shellcheck shell=sh disable=SC2016
 # The recorder as a rank of a job. The launchers' variables are set by hand here.
 
+# shellcheck source=tests/recordings.sh
+. "$TESTS/recordings.sh"
+
 PATH=$TESTS/stand-in:$PATH
 export STAND_IN_PROCESSES="$PWD/processes" TELEMETRY_DIR="$PWD/runs"
 host=$(uname -n)
@@ -9,11 +12,6 @@ host=$(uname -n)
 task() {
 	number=$1 && shift
 	env SLURM_JOB_ID=7 SLURM_STEP_ID=0 SLURM_STEP_NUM_TASKS=3 SLURM_PROCID="$number" SLURM_LOCALID="$number" "$@"
-}
-
-# fact FOLDER FIELD
-fact() {
-	awk -F '\t' -v name="$2" '$1 == name { print $2 }' "$1/RUNINFO_${1##*/}.dat"
 }
 
 has_lines() {
@@ -45,12 +43,7 @@ test_ranks_share_a_folder_and_hand_the_collectors_on() {
 	is "$(fact "$node" host) [$(fact "$node" start)$(fact $job start)]" "$host []"
 	is "$(fact "$node/rank.0" status) $(fact "$node/rank.2" rank) $(cat "$node"/rank.2/SIMLOG*)" '3 2 rank 2'
 	is "$(grep -c ^Architecture "$node/machine_$host.dat")" 1
-	for reader in 'mpstat2parsed --series:sys_util' meminfo2used:sys_mem io2series:io smi2series:gpu \
-		smi2series:gpu_detail smi2series:gpu_long 'gpumemfilter --series:gpu_apps' gpumemfilter:gpu_mem_long; do
-		# shellcheck disable=SC2086
-		exits 0 ${reader%:*} --strict "$node/${reader#*:}_$host.dat"
-		is "$reader $(cat err)" "$reader "
-	done
+	all_read_cleanly "$node"
 	exits 0 telemetry_report.sh $job
 }
 
@@ -119,4 +112,35 @@ test_ranks_outlive_a_leader_that_is_killed() {
 	: >stop
 	wait $!
 	is "$(uniq runs/slurm-7.0/*/who_* | xargs)" 'a b half c d'
+}
+
+test_ranks_that_end_one_by_one_leave_sound_and_packed_logs() {
+	echo "$$, 1, sim" >processes
+	for rank in 0 1 2 3 4 5 6 7; do
+		task $rank start_telemetry_run.sh --compress -- sh -c '
+			: >started$0; until [ "$(ls started* | wc -l)" -eq 8 ]; do sleep 0.1; done; sleep 1; sleep $(($0 * 4))e-1' $rank 2>>said &
+	done
+	wait
+	is "$(wc -l <said)" 2
+	node=runs/slurm-7.0/$host
+	is "$(cd "$node" && echo ./*.dat)" "./RUNINFO_$host.dat"
+	all_read_cleanly "$node"
+	before=$(meminfo2used "$node"/sys_mem_* | wc -l)
+	task 8 start_telemetry_run.sh --compress -- sleep 1
+	between $((before + 2)) "$(meminfo2used "$node/sys_mem_$host.dat.gz" | wc -l)" 1000
+	all_read_cleanly "$node"
+}
+
+test_ranks_share_the_size_and_the_pace_of_their_node() {
+	set -- trun -o runs --max-size 10k --tree tree -c 'pace=sh -c "seq 1500; echo every $TRUN_INTERVAL; exec sleep 60"'
+	task 0 "$@" -- sh -c ': >started; until [ -e stop0 ]; do sleep 0.05; done' 2>err &
+	eventually test -e started
+	task 1 "$@" -- sh -c 'until [ -e stop ]; do sleep 0.05; done' 2>>err &
+	node=runs/slurm-7.0/$host
+	eventually grep -q 'every 2' "$node/pace_$host.dat"
+	: >stop0
+	eventually sh -c 'awk "\$2 == \"all\" { found += last && \$1 - last > 1.9; last = \$1 } END { exit !found }" "$0"' "$node/rank.1/tree_rank.1.dat"
+	: >stop
+	wait
+	is "$(grep every "$node/pace_$host.dat" | uniq | head -n 2 | xargs) $(grep -c 'every 1' "$node/pace_$host.dat")" 'every 1 every 2 1'
 }

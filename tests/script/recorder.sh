@@ -1,19 +1,14 @@
 # shellcheck shell=sh disable=SC2016
 # start_telemetry_run.sh and trun, with the real mpstat and the stand-in nvidia-smi.
 
+# shellcheck source=tests/recordings.sh
+. "$TESTS/recordings.sh"
+
 PATH=$TESTS/stand-in:$PATH
 export STAND_IN_PROCESSES="$PWD/processes" TELEMETRY_DIR="$PWD/runs"
 
 record() {
 	start_telemetry_run.sh --no-plots -- "$@"
-}
-
-log() {
-	echo runs/2*/"$1"_2*.dat
-}
-
-field() {
-	awk -F '\t' -v name="$1" '$1 == name { print $2 }' "$(log RUNINFO)"
 }
 
 # The median time between the rows of GPU 0.
@@ -29,11 +24,6 @@ helpers() {
 
 no_helpers() {
 	[ -z "$(helpers)" ]
-}
-
-# The commands' lines on stderr, but for those that every run has.
-complaints() {
-	grep -E '^[a-z0-9_.]+: ' err | grep -v '^trun: \(recording to\|the run is in\) ' || :
 }
 
 test_a_run_has_its_13_files_and_plots() {
@@ -60,7 +50,7 @@ test_a_run_has_its_13_files_and_plots() {
 	done
 	grep -Eq '^1, gpuUtil , [0-9]{16}, 12$' "$(log gpu)"
 	grep -Eq '^[0-9/]{10} [0-9:.]{12}, 97, 41, 30512, 40960$' "$(log gpu_long)"
-	is "$(head -n 1 "$(log sys_mem)" | tr -d 0-9)" "$(head -n 1 "$(old_log sys_mem)" | tr -d 0-9)"
+	is "$(head -n 1 "$(log sys_mem)" | tr -d 0-9)" "$(head -n 1 "$(old_log sys_mem)" | tr -d 0-9) SwapTotal:  kB SwapFree:  kB"
 	has "$(log PARSED_gpu_mem_long)" ', my sim, v2, 2048'
 	has "$(log gpu_detail)" '288.40, 400.00, 61, 1410, 1215, 0x0000000000000004'
 	between "$(field start | awk '{ print $1 - 30 }' OFMT=%f)" "$(smi2series "$(log gpu)" | sed -n '2s/\t.*//p')" "$(field end)"
@@ -72,7 +62,7 @@ test_the_command_runs_as_it_would_alone() {
 	printf 'in\0put' | exits 0 record sh -c 'cat; printf "[%s]" "$@"; echo oops >&2' sh '' 'a  b' '*' --help
 	printf 'in\0put[][a  b][*][--help]' | cmp - out
 	cmp out "$(log SIMLOG)"
-	is "$(head -n 1 err)" oops
+	is "$(sed -n 2p err)" oops
 	exits 127 record no-such-command
 }
 

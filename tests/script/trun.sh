@@ -3,14 +3,8 @@
 
 # shellcheck source=tests/processes.sh
 . "$TESTS/processes.sh"
-
-log() {
-	echo runs/2*/"$1"_2*.dat
-}
-
-field() {
-	awk -F '\t' -v name="$1" '$1 == name { print $2 }' "$(log RUNINFO)"
-}
+# shellcheck source=tests/recordings.sh
+. "$TESTS/recordings.sh"
 
 test_trun_tree_has_the_job_and_no_helpers() {
 	trun -o runs --tree procs -c 'busy=sh -c "(burden name stray write 50 until stop &); seq 2; exec sleep 60"' \
@@ -79,7 +73,7 @@ test_trun_once() {
 	exits 0 trun -o runs --once 'fact=sh -c "echo 42; echo noise >&2"' --once 'absent=no-such-command' \
 		--once 'stuck=sh -c "echo $$ >stuck; exec sleep 1000"' -- true
 	is "$(cat "$(log fact)") $(find runs -name 'absent*' -o -name 'stuck*')" '42 '
-	is "$(grep -v 'the run is in' err)" 'trun: no stuck log: its command has not ended'
+	is "$(complaints)" 'trun: no stuck log: its command has not ended'
 	eventually sh -c '! grep -qs "sleep) S" "/proc/$(cat stuck)/stat"'
 }
 
@@ -87,7 +81,7 @@ test_trun_beside_attaches_before_the_job_runs() {
 	exits 0 trun -o runs --beside 'near=sh -c "burden burn 0.1; echo $TRUN_JOB; cat /proc/$TRUN_JOB/comm"' -- \
 		sh -c 'echo $$ ${TRUN_JOB-trun}'
 	is "$(xargs <"$(log near)")" "$(cat out)"
-	is "$(wc -l <err)" 1
+	is "$(complaints)" ''
 }
 
 test_trun_beside_that_never_settles() {

@@ -11,3 +11,10 @@ echo "$(cpu_ms $record 62) $(cpu_ms $record 2) $(cpu_ms sh -c "$loop" 62) $(cpu_
 	printf "%-42s %6s %9.2f %9.2f %6.1fx\n", "recording, CPU per second / shell loop", "-",
 		($1 - $2) / 60, ($3 - $4) / 60, ($3 - $4) / ($1 - $2)
 }'
+
+# The output goes through two processes and into two logs, where tee has one of each.
+seq 10000000 >lines
+echo "$(cpu_ms trun -o out --stamped output -- cat lines) $(cpu_ms sh -c 'cat lines | tee copy | mawk "{ print 1580930972.0, \$0 }" >stamped')" | mawk '{
+	printf "%-42s %6s %9.0f %9.0f %6.1fx\n", "10 M lines of output, CPU / tee and awk", "-", $1, $2, $2 / $1
+}'
+rm -r lines copy stamped out
