@@ -1,13 +1,14 @@
 #include <stdlib.h>
 
 #include "base/command.h"
+#include "plot/bar_chart.h"
 #include "plot/follow.h"
 #include "plot/load.h"
 #include "plot/options.h"
 
 static const char help[] =
     "Usage: tplot [OPTION]... [FILE]...\n"
-    "Draw series, or PARSED files, on one time axis.\n"
+    "Draw series, or PARSED files, on one time axis, or a table with no time as bars.\n"
     "\n"
     "  -o, --output FILE    where to write (default: stdout)\n"
     "  -T, --type TYPE      png, svg, ps, html or term (default: by FILE's ending;\n"
@@ -43,6 +44,10 @@ static bool draw_once(struct dataset *dataset, const struct picture_format *form
 
     for (size_t i = 0; i < dataset->request->operand_count; i++)
         sound &= load_operand(dataset, &dataset->request->operands[i], NULL);
+    struct picture_format bars = bar_chart_format(format);
+
+    if (dataset->table_count)
+        return sound && catalogue_check(&dataset->catalogue) && picture_save(dataset, &bars, path);
     return sound && dataset_finish(dataset) && picture_save(dataset, format, path);
 }
 

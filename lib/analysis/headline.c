@@ -54,7 +54,7 @@ static void tell_ending(struct headline *headline, const struct run *run)
     if (facts_is(facts, "state", "running")) {
         headline->mood = ENDING_OPEN;
         *ending = memory_format("Running for %s; the last sample is %s old", time.text, age.text);
-    } else if (facts_is(facts, "state", "killed")) {
+    } else if (facts_is(facts, "state", "killed") && !(status > 0)) {
         *ending = memory_format("Killed, or its recorder was, after %s; the last sample is %s old",
                                 time.text, age.text);
     } else if (signal > 0) {
@@ -68,6 +68,19 @@ static void tell_ending(struct headline *headline, const struct run *run)
     }
     if (facts_text(facts, "failed_rank"))
         memory_append(ending, "; ", "rank %s failed first", facts_text(facts, "failed_rank"));
+    if (facts_is(facts, "state", "killed") && status > 0)
+        memory_append(ending, ", ", "and others were killed");
+}
+
+/* Whether the command is one of a "|"-separated list of programs. */
+static bool runs_one_of(const struct run *run, const char *programs)
+{
+    struct text command =
+        text_of(facts_text(&run->facts, "command") ? facts_text(&run->facts, "command") : "");
+    struct text word = text_word(&command);
+    const char *slash = memrchr(word.at, '/', word.length);
+
+    return text_among(slash ? text_between(slash + 1, text_end(word)) : word, programs);
 }
 
 static void tell_place(struct headline *headline, const struct run *run)
@@ -92,6 +105,10 @@ static void tell_place(struct headline *headline, const struct run *run)
     if (localtime_r(&(time_t){run->origin / MICROS}, &local))
         strftime(start, sizeof start, "%Y-%m-%d %H:%M:%S %z", &local);
     memory_append(&headline->place, ", ", "started %s", start);
+    if (runs_one_of(run, "srun"))
+        memory_append(
+            &headline->place, "; ",
+            "the figures are of srun alone: to see its tasks, put the recorder after srun");
     if (run->period.start > run->origin)
         memory_append(&headline->place, "; ", "figures are of the last %s",
                       words_of_seconds(run_seconds(run)).text);
@@ -151,7 +168,7 @@ static void advise(struct headline *headline, const struct job *job, const struc
     double mib = job->host_count ? 0 : usage->peak_mib, cores = 1;
 
     if (!run->tree_count || headline->mood != ENDING_GOOD || run->period.start > run->origin ||
-        isnan(usage->peak_mib) ||
+        isnan(usage->peak_mib) || runs_one_of(run, "srun|mpirun|mpiexec") ||
         findings_include(&job->findings, "cpu-shared,swapping,out-of-memory"))
         return;
     for (size_t i = 0; i < job->host_count; i++)

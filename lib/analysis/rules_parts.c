@@ -64,7 +64,7 @@ static void check_straggler(struct job *job)
                                         run->trees[last].period.end}},
             "%s ran on for %s after half of the other ranks had ended", name = name_rank(job, last),
             words_of_seconds(late).text);
-    else if (most_cpu >= 1.5 * usual_cpu && most_cpu >= 0.7 * run_seconds(run) &&
+    else if (most_cpu >= 1.5 * usual_cpu && most_cpu >= 0.5 * run_seconds(run) &&
              rules_matter(run, waiting))
         findings_add(
             &job->findings, run, NULL,
@@ -84,16 +84,17 @@ static void check_idle_hosts(struct job *job)
     /* Against the busiest, not the median: a job that runs on one node of its many is common. */
     for (size_t i = 0; i < job->host_count; i++)
         working = fmax(working, job->hosts[i].used_cores);
-    for (const struct host *host = job->hosts; host != job->hosts + job->host_count; host++) {
+    for (struct host *host = job->hosts; host != job->hosts + job->host_count; host++) {
         if (working < 0.3 || host->used_cores > fmin(working / 10, 0.25) || host->gpu_util_pct >= 5)
             continue;
         if (idle++ < 4)
             memory_append(&names, ", ", "%s", host->name);
         most = fmax(most, host->used_cores);
+        host->finding_count++;
     }
     if (idle > 4)
         memory_append(&names, " ", "and %zu more", idle - 4);
-    if (idle && rules_matter(&job->whole, run_seconds(&job->whole)))
+    if (idle)
         findings_add(
             &job->findings, &job->whole, NULL,
             (struct finding){
@@ -111,6 +112,6 @@ void rules_for_parts(struct job *job)
 {
     if (job->whole.tree_count >= 2 && facts_text(&job->whole.facts, "ranks"))
         check_straggler(job);
-    if (job->host_count >= 2)
+    if (job->host_count >= 2 && rules_matter(&job->whole, run_seconds(&job->whole)))
         check_idle_hosts(job);
 }

@@ -167,6 +167,7 @@ void statistics_read(struct statistics *statistics, struct input *input)
 {
     struct router router;
 
+    statistics->catalogue.tables = TABLES_BY_OWN_KEYS;
     if (!router_open(&router, input, &statistics->catalogue, make_line, statistics))
         return;
     statistics->file_count++;

@@ -18,7 +18,7 @@ static unsigned parsed_family(struct input *input)
     while (input_peek(input, &offset, &line, INPUT_FOREVER)) {
         const struct dialect *dialect = dialect_of(line, &families);
 
-        if (series_is_header(line))
+        if (series_is_header(line) || (!dialect && series_is_table_header(line)))
             return 0;
         if (!dialect)
             continue;

@@ -17,6 +17,9 @@
  * allows for a file system's caches, and for two machines' clocks. */
 enum { SILENT_SECONDS = 2 * MINUTE, SILENT_INTERVALS = 4 };
 
+/* Slurm gives the other ranks 30 s to end when one has failed. */
+enum { ABORT_SECONDS = 35 };
+
 /* A whole is in the last of these that any part is in. */
 static const char *const states[] = {"finished", "killed", "silent", "running"};
 
@@ -192,12 +195,12 @@ bool run_facts_read(struct facts *facts, const struct run_files *files)
     }
     double age = (double)clock_real() / NANOS - facts_number(facts, "last");
 
+    bool late =
+        !(age <= fmax(SILENT_SECONDS, SILENT_INTERVALS * facts_number(facts, "last_interval_s")));
+    bool aborted = facts_number(facts, "last") <= facts_number(facts, "failed") + ABORT_SECONDS;
+
     if (facts_is(facts, "state", "silent"))
-        facts_set(
-            facts, "state",
-            age <= fmax(SILENT_SECONDS, SILENT_INTERVALS * facts_number(facts, "last_interval_s"))
-                ? "running"
-                : "killed");
+        facts_set(facts, "state", late || aborted ? "killed" : "running");
     if (!facts_is(facts, "state", "finished"))
         facts_set_number(facts, "age_s", age < 0 ? 0 : age, 1);
     for (size_t i = 0; i < COUNT(passing); i++)

@@ -23,6 +23,11 @@ struct precedents {
     size_t uses[MOST_CURVES];
 };
 
+uint32_t colour_of_place(size_t place)
+{
+    return palette[place % MOST_CURVES];
+}
+
 uint32_t colour_of_run(size_t run)
 {
     /* Hues that stay apart when made lighter and darker come first. */
@@ -93,7 +98,7 @@ static void colour_by_thing(struct panel *panel, size_t measured, struct precede
             *APPEND(precedents->all, precedents->count) =
                 (struct precedent){panel->lines[i]->thing->label, places[i]};
         }
-        panel->colours[i] = palette[places[i] % MOST_CURVES];
+        panel->colours[i] = colour_of_place(places[i]);
     }
 }
 

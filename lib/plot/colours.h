@@ -9,6 +9,7 @@ enum { TINTS = 12 };
  * where runs are overlaid each has one hue. */
 void colours_assign(struct panel *panels, size_t count);
 
+uint32_t colour_of_place(size_t place);
 uint32_t colour_of_run(size_t run);
 
 /* A colour that is pale enough to write on. */

@@ -31,7 +31,8 @@ struct dataset {
     long until_review; /* of those two, in rows */
     struct run *runs;
     size_t run_count;
-    bool draws_marks; /* even if there are no lines */
+    bool draws_marks;                 /* even if there are no lines */
+    size_t table_count, series_count; /* of the files: those with no time, and the others */
     bool has_origin;
     int64_t origin;   /* where elapsed time is 0, in microseconds of Unix time */
     int64_t from, to; /* rows outside are left out */

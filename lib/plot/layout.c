@@ -27,7 +27,7 @@ static int measure_label(const char *text)
     return (int)fminf(font_width(text, SMALL_SIZE), 1e6F) + 1;
 }
 
-static const struct lettering lettering = {measure_label, LEGEND_SWATCH + TICK, 22, LEGEND_ROOM, 4};
+const struct lettering layout_lettering = {measure_label, LEGEND_SWATCH + TICK, 22, LEGEND_ROOM, 4};
 
 static int least(int a, int b)
 {
@@ -175,8 +175,8 @@ static void fill_stack(struct layout *layout, struct lane_stack *stack, int bloc
     }
     stack->box = (struct box){layout->left, 0, layout->right, top};
     captions_find(&stack->captions, &layout->lanes, stack->first, stack->end, &layout->axis,
-                  &lettering, CAPTIONED_LANE - 3);
-    legend_arrange(&stack->captions.legend, &lettering, box_width(stack->box), legend_rows);
+                  &layout_lettering, CAPTIONED_LANE - 3);
+    legend_arrange(&stack->captions.legend, &layout_lettering, box_width(stack->box), legend_rows);
 }
 
 /* Returns its bottom. */
@@ -235,7 +235,8 @@ static bool place_panels(struct layout *layout, int top, int room)
 
     for (size_t i = 0; i < count; i++) {
         legend_add_panel(&layout->placed[i].legend, layout->placed[i].panel);
-        legend_arrange(&layout->placed[i].legend, &lettering, layout->right - layout->left, 99);
+        legend_arrange(&layout->placed[i].legend, &layout_lettering, layout->right - layout->left,
+                       99);
         room -= panel_legend_height(&layout->placed[i]);
     }
     for (struct placed_panel *placed = layout->placed; placed < layout->placed + count; placed++) {

@@ -19,6 +19,8 @@ enum {
     SCALE_WIDTH = 16,
 };
 
+extern const struct lettering layout_lettering;
+
 /* What is to be on a page. */
 struct sheet {
     const struct dataset *dataset;

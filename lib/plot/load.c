@@ -65,8 +65,12 @@ static void read_series(struct input *input, void *context)
     struct dataset *dataset = loader->dataset;
     struct router router;
 
+    dataset->catalogue.tables = dataset->request->follow ? TABLES_REFUSED : TABLES_BY_ROW;
     if (!router_open(&router, input, &dataset->catalogue, make_line, loader))
         return;
+    ++*(series_is_table(&router.reader) ? &dataset->table_count : &dataset->series_count);
+    if (dataset->table_count && dataset->series_count)
+        input_fail(input, "a table with no time cannot share a picture with a series");
     if (holds_marks(&router)) {
         marks_read(&dataset->runs[loader->run].marks, &router.reader);
         dataset->draws_marks = true;

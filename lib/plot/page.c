@@ -7,13 +7,10 @@
 #include "plot/heat_map.h"
 #include "plot/strips.h"
 
-enum { GRID_GREY = 0xe4e4e4 };
-
 /* How far below its middle a line of digits has its baseline, in ems. */
 static const float to_baseline = 0.36F;
 
-/* A legend stands above its box. */
-static void draw_legend(struct scene *scene, const struct legend *legend, struct box box)
+void page_draw_legend(struct scene *scene, const struct legend *legend, struct box box)
 {
     float room = fminf(LEGEND_ROOM, (float)(box_width(box) - LEGEND_SWATCH - TICK));
 
@@ -156,7 +153,7 @@ static void draw_panel(struct scene *scene, const struct layout *layout,
     (placed->panel->heat_map ? draw_heat_panel : draw_line_panel)(scene, layout, placed);
     for (size_t i = layout_markers(layout, markers); i-- > 0;)
         draw_marker(scene, placed, markers[i]);
-    draw_legend(scene, &placed->legend, box);
+    page_draw_legend(scene, &placed->legend, box);
     draw_border(scene, box);
     draw_time_ticks(scene, layout, box.bottom);
 }
@@ -181,7 +178,7 @@ static void draw_stack(struct scene *scene, const struct layout *layout,
                        const struct lane_stack *stack)
 {
     strips_draw(scene, layout, stack);
-    draw_legend(scene, &stack->captions.legend, stack->box);
+    page_draw_legend(scene, &stack->captions.legend, stack->box);
 }
 
 void page_draw(struct scene *scene, const struct layout *layout)

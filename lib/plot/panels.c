@@ -84,19 +84,6 @@ static size_t count_capacities(struct line *const *lines, size_t count)
     return found < count ? found : 0;
 }
 
-/* "sm_clock_mhz" is "sm clock". */
-static char *words_of(const struct quantity *quantity)
-{
-    const struct unit *unit = column_unit(text_of(quantity->name));
-    char *words = column_unescape(text_of(quantity->name));
-
-    if (unit && text_ends(text_of(words), unit->suffix))
-        words[strlen(words) - strlen(unit->suffix)] = 0;
-    for (char *at = words; (at = strchr(at, '_'));)
-        *at = ' ';
-    return words;
-}
-
 static void set_range(struct panel *panel, const struct unit *unit, struct bucket all)
 {
     bool from_zero = unit && strcmp(unit->symbol, "°C") != 0;
@@ -119,7 +106,7 @@ static void set_range(struct panel *panel, const struct unit *unit, struct bucke
 static void name_panel(struct panel *panel, const struct unit *unit, bool is_part)
 {
     const struct line *first = panel->lines[0];
-    char *words = words_of(first->quantity);
+    char *words = column_words(first->quantity->name);
 
     if (panel->count > 1 && !panel->several_things && *first->thing->label)
         memory_append(&panel->label, "", "%s:", first->thing->label);
@@ -288,7 +275,7 @@ char *panel_line_label(const struct panel *panel, size_t index)
     bool is_named = (names_thing && *line->thing->label) || panel->several_runs;
     bool names_quantity =
         capacity || panel->several_quantities || !is_named || (alone && !panel->labelled);
-    char *words = words_of(line->quantity), *label = NULL;
+    char *words = column_words(line->quantity->name), *label = NULL;
     const char *parts[] = {
         names_run ? panel->runs[line->run].label : "",
         names_file(panel, index) ? line->quantity->file : "",

@@ -48,7 +48,7 @@ struct scene {
     size_t count;
 };
 
-enum { INK = 0x1a1a1a, FAINT_INK = 0x606060, PAPER = 0xffffff };
+enum { INK = 0x1a1a1a, FAINT_INK = 0x606060, GRID_GREY = 0xe4e4e4, PAPER = 0xffffff };
 
 /* Adds a shape, whose data the scene then owns. The pointer is good until the next is added. */
 struct shape *scene_add(struct scene *scene, enum shape_kind kind, uint32_t colour);

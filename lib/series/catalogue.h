@@ -27,6 +27,9 @@ struct thing {
 /* All zeros but for the selection is an empty one. */
 struct catalogue {
     const struct selection *selection;
+    /* What a thing is in a table with no time: a row, or all rows that share the user's own keys.
+     */
+    enum { TABLES_REFUSED, TABLES_BY_ROW, TABLES_BY_OWN_KEYS } tables;
     struct names columns; /* of values, that the series have had */
     struct names keys;    /* and "name" */
     size_t line_count;    /* a line is one quantity of one thing */

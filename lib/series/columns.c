@@ -35,7 +35,7 @@ const struct unit *column_unit(struct text name)
 
 bool column_is_key(struct text name)
 {
-    return text_among(name, "host|rank|cpu|gpu|pid|instance|source|event|pe|entry|phase");
+    return text_among(name, "host|rank|cpu|gpu|pid|instance|source|event|pe|entry|phase|ranks");
 }
 
 /* The characters that have a letter of their own after the backslash, and those letters. */
@@ -88,4 +88,16 @@ char *column_unescape(struct text text)
     }
     *to = 0;
     return plain;
+}
+
+char *column_words(const char *name)
+{
+    const struct unit *unit = column_unit(text_of(name));
+    char *words = column_unescape(text_of(name));
+
+    if (unit && text_ends(text_of(words), unit->suffix))
+        words[strlen(words) - strlen(unit->suffix)] = 0;
+    for (char *at = words; (at = strchr(at, '_'));)
+        *at = ' ';
+    return words;
 }

@@ -24,3 +24,6 @@ char *column_escape_numbered(struct text text, unsigned order);
 
 /* Undoes column_escape, in a new string. */
 char *column_unescape(struct text text);
+
+/* Returns a name in words, as a new string: "sm_clock_mhz" is "sm clock". */
+char *column_words(const char *name);

@@ -8,7 +8,7 @@
 #include "base/memory.h"
 #include "series/columns.h"
 
-enum row_kind { ROW_IGNORED, ROW_DAMAGED, ROW_SECONDS, ROW_STAMPED };
+enum row_kind { ROW_IGNORED, ROW_DAMAGED, ROW_TIMELESS, ROW_SECONDS, ROW_STAMPED };
 
 struct row_layout {
     enum row_kind kind;
@@ -36,6 +36,20 @@ bool series_is_header(struct text line)
     size_t count = csv_split(line, csv_separator(line), names, COUNT(names));
 
     return count >= 2 && find_time(names, count < COUNT(names) ? count : COUNT(names)) < count;
+}
+
+bool series_is_table_header(struct text line)
+{
+    struct text names[SERIES_MOST_COLUMNS];
+    size_t count = csv_split(line, csv_separator(line), names, COUNT(names));
+    bool has_unit = false;
+
+    for (size_t i = 0; i < count && count <= COUNT(names); i++) {
+        if (!names[i].length || !is_letter(*names[i].at))
+            return false;
+        has_unit |= column_unit(names[i]) != NULL;
+    }
+    return count >= 2 && has_unit && !series_is_header(line);
 }
 
 static size_t split(const struct series_reader *reader, struct text line, struct text *fields)
@@ -131,8 +145,8 @@ static void learn(void *state, struct text line, void *layout)
                    "line %ld starts a series with other columns; give it as a file "
                    "of its own",
                    reader->input->line);
-    if (row->fault)
-        row->kind = ROW_DAMAGED;
+    if (row->fault || series_is_table(reader))
+        row->kind = row->fault ? ROW_DAMAGED : ROW_TIMELESS;
 }
 
 static enum column_kind kind_by_name(const char *name, char *const *own_keys, size_t key_count)
@@ -177,8 +191,8 @@ static char *copy_name(struct text name)
     return lower;
 }
 
-bool series_open(struct series_reader *reader, struct input *input, char *const *own_keys,
-                 size_t key_count)
+static bool open_reader(struct series_reader *reader, struct input *input, char *const *own_keys,
+                        size_t key_count, bool takes_table)
 {
     struct text line, names[SERIES_MOST_COLUMNS];
 
@@ -188,7 +202,8 @@ bool series_open(struct series_reader *reader, struct input *input, char *const 
             input_fail(input, "is no series: it has no header with a column \"time\"");
             return false;
         }
-    } while (!series_is_header(line));
+    } while (!series_is_header(line) &&
+             !(takes_table && input->line == 1 && series_is_table_header(line)));
 
     reader->separator = csv_separator(line);
     size_t count = split(reader, line, names);
@@ -204,12 +219,25 @@ bool series_open(struct series_reader *reader, struct input *input, char *const 
         column->kind = kind_by_name(column->name, own_keys, key_count);
     }
     reader->time_column = find_time(names, count);
-    reader->columns[reader->time_column].kind = COLUMN_TIME;
+    if (!series_is_table(reader))
+        reader->columns[reader->time_column].kind = COLUMN_TIME;
     find_texts(reader);
     timeline_restart(&reader->timeline, input);
     layouts_open(&reader->layouts, input,
                  sizeof(struct row_layout) + count * sizeof(union series_field), learn, reader);
     return true;
+}
+
+bool series_open(struct series_reader *reader, struct input *input, char *const *own_keys,
+                 size_t key_count)
+{
+    return open_reader(reader, input, own_keys, key_count, false);
+}
+
+bool series_open_any(struct series_reader *reader, struct input *input, char *const *own_keys,
+                     size_t key_count)
+{
+    return open_reader(reader, input, own_keys, key_count, true);
 }
 
 void series_close(struct series_reader *reader)
@@ -238,7 +266,7 @@ static bool read_time(struct series_reader *reader, const char *line, const stru
     } else if (row->time.length) {
         reader->time = number_of_digits(text_at(line, row->time)) * MICROS +
                        number_millionths(text_at(line, row->fraction));
-    } else {
+    } else if (row->kind != ROW_TIMELESS) {
         double seconds = cell_value(line, row->fields[reader->time_column].value.cell);
 
         if (!(fabs(seconds) < latest))
@@ -253,7 +281,7 @@ bool series_next(struct series_reader *reader)
     struct text line;
 
     for (const struct row_layout *row; (row = layouts_next(&reader->layouts, &line));) {
-        if (row->kind >= ROW_SECONDS && read_time(reader, line.at, row)) {
+        if (row->kind >= ROW_TIMELESS && read_time(reader, line.at, row)) {
             reader->line = line.at;
             reader->fields = row->fields;
             return true;

@@ -41,11 +41,24 @@ struct series_reader {
 /* Whether a line is the header of a series. */
 bool series_is_header(struct text line);
 
+/* Whether it is that of a table with no time: words, of which one ends in a unit. */
+bool series_is_table_header(struct text line);
+
 /* Reads up to the header, which the input must have. `own_keys` names further key columns.
  * On false the input has failed, and there is nothing to close. */
 bool series_open(struct series_reader *reader, struct input *input, char *const *own_keys,
                  size_t key_count);
+
+/* Likewise, but it also takes a table with no time, whose rows all have the time 0. */
+bool series_open_any(struct series_reader *reader, struct input *input, char *const *own_keys,
+                     size_t key_count);
+
 void series_close(struct series_reader *reader);
+
+static inline bool series_is_table(const struct series_reader *reader)
+{
+    return reader->time_column == reader->count;
+}
 
 /* The number of the column of that name, or `count`. */
 size_t series_find(const struct series_reader *reader, struct text name);

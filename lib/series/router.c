@@ -43,6 +43,18 @@ static void add_recipe(struct router *router, const struct choice *choice,
     *APPEND(router->recipes, router->recipe_count) = recipe;
 }
 
+static bool identifies(const struct router *router, const struct series_column *column)
+{
+    const struct selection *selection = router->catalogue->selection;
+
+    if (!series_is_table(&router->reader))
+        return column->kind == COLUMN_KEY || strcmp(column->name, "name") == 0;
+    for (size_t i = 0; i < selection->key_count; i++)
+        if (strcasecmp(column->name, selection->keys[i]) == 0)
+            return true;
+    return router->catalogue->tables == TABLES_BY_ROW && column->kind != COLUMN_VALUE;
+}
+
 static void plan(struct router *router)
 {
     struct catalogue *catalogue = router->catalogue;
@@ -55,7 +67,7 @@ static void plan(struct router *router)
 
         if (column->kind == COLUMN_KEY)
             memory_append(&router->key_names, ", ", "%s", column->name);
-        if (column->kind == COLUMN_KEY || text_is(name, "name")) {
+        if (identifies(router, column)) {
             router->identifying[router->identifying_count++] = i;
             names_number(&catalogue->keys, name);
         } else if (column->kind == COLUMN_VALUE) {
@@ -71,39 +83,56 @@ static void plan(struct router *router)
             add_recipe(router, &selection->choices[c], &selection->choices[c].formulas[f], f);
 }
 
+/* An "all" says nothing beside a key that says more: "rank 3", not "all (rank 3, pid all)". */
+static void label_thing(struct router *router, struct thing *thing, char *const *values)
+{
+    const struct series_column *columns = router->reader.columns;
+    char *keys = NULL, *name = NULL;
+    bool particular = false;
+
+    for (size_t i = 0; i < router->identifying_count; i++)
+        particular |= values[i] && columns[router->identifying[i]].kind == COLUMN_KEY &&
+                      strcmp(values[i], "all") != 0;
+    for (size_t i = 0; i < router->identifying_count; i++) {
+        const struct series_column *column = &columns[router->identifying[i]];
+
+        if (!values[i] || (strcmp(values[i], "all") == 0 &&
+                           (particular || (thing->is_all && column->kind != COLUMN_KEY))))
+            continue;
+        memory_append(&thing->brief, " ", "%.200s", values[i]);
+        if (column->kind == COLUMN_KEY)
+            memory_append(&keys, ", ", "%s %.200s", column->name, values[i]);
+        else
+            memory_append(&name, " ", "%.200s", values[i]);
+    }
+    if (keys)
+        memory_append(&name, " ", name ? "(%s)" : "%s",
+                      strcmp(keys, "pid all") == 0 ? "all processes" : keys);
+    thing->label = name ? catalogue_own(router->catalogue, name) : "";
+    thing->brief = thing->brief ? catalogue_own(router->catalogue, thing->brief) : "";
+    free(keys);
+}
+
 static const struct thing *describe_thing(struct router *router)
 {
     struct catalogue *catalogue = router->catalogue;
     struct thing *thing = catalogue_own(catalogue, memory_new(1, sizeof *thing));
-    char *keys = NULL, *name = NULL;
+    char *values[SERIES_MOST_COLUMNS] = {0};
 
+    thing->keys = router->key_names ? router->key_names : "name";
     thing->value_count = catalogue->keys.count;
     thing->values = catalogue_own(catalogue, memory_new(thing->value_count + 1, sizeof(char *)));
     for (size_t i = 0; i < router->identifying_count; i++) {
         const struct series_column *column = &router->reader.columns[router->identifying[i]];
-        char *value = column_unescape(series_text(&router->reader, router->identifying[i]));
-        bool has_value = strcmp(value, "nan") != 0 && *value;
+        struct text value = series_text(&router->reader, router->identifying[i]);
 
-        if (has_value) {
-            thing->values[names_number(&catalogue->keys, text_of(column->name))] =
-                catalogue_own(catalogue, value);
-            memory_append(&thing->brief, " ", "%.200s", value);
-            if (column->kind == COLUMN_KEY)
-                memory_append(&keys, ", ", "%s %.200s", column->name, value);
-            else
-                memory_append(&name, " ", "%.200s", value);
-        }
-        thing->is_all |= column->kind == COLUMN_KEY && strcmp(value, "all") == 0;
-        if (!has_value)
-            free(value);
+        if (!value.length || text_is(value, "nan"))
+            continue;
+        values[i] = catalogue_own(catalogue, column_unescape(value));
+        thing->values[names_number(&catalogue->keys, text_of(column->name))] = values[i];
+        thing->is_all |= column->kind == COLUMN_KEY && text_is(value, "all");
     }
-    /* The total of a process tree is called so twice. */
-    if (keys && !(name && thing->is_all && !strchr(keys, ',') && strcmp(name, "all") == 0))
-        memory_append(&name, " ", name ? "(%s)" : "%s", keys);
-    thing->label = name ? catalogue_own(catalogue, name) : "";
-    thing->brief = thing->brief ? catalogue_own(catalogue, thing->brief) : "";
-    thing->keys = router->key_names ? router->key_names : "name";
-    free(keys);
+    label_thing(router, thing, values);
     return thing;
 }
 
@@ -199,7 +228,8 @@ bool router_open(struct router *router, struct input *input, struct catalogue *c
     const struct selection *selection = catalogue->selection;
 
     *router = (struct router){.catalogue = catalogue, .make_line = make_line, .consumer = consumer};
-    if (!series_open(&router->reader, input, selection->keys, selection->key_count))
+    if (!(catalogue->tables ? series_open_any : series_open)(&router->reader, input,
+                                                             selection->keys, selection->key_count))
         return false;
     plan(router);
     router->identity = memory_new(2, INPUT_LONGEST_LINE);

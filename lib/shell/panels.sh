@@ -39,10 +39,10 @@ with_job_panels() {
 	keep ranks merge_ranks &
 	for name in cpu memory gpu; do keep $name merge_hosts $name; done
 	wait
-	[ ! -f "$series/ranks.tsv" ] || set -- "$@" -y cpu_cores=cpu_pct -l 'CPU of each rank' -y rss_mib -l 'Memory of each rank'
+	[ ! -f "$series/ranks.tsv" ] || set -- "$@" -y cpu_cores=cpu_pct -l 'Rank CPU' -y rss_mib -l 'Rank memory'
 	[ ! -f "$series/gpu.tsv" ] || set -- "$@" -y util_pct -l 'GPU utilization' -y mem_used_mib -l 'GPU memory'
-	[ ! -f "$series/cpu.tsv" ] || set -- "$@" -y busy_cores=busy_count -l 'CPU of each host'
-	[ ! -f "$series/memory.tsv" ] || set -- "$@" -y used_mib -l 'Memory of each host'
+	[ ! -f "$series/cpu.tsv" ] || set -- "$@" -y busy_cores=busy_count -l 'Whole host CPU'
+	[ ! -f "$series/memory.tsv" ] || set -- "$@" -y used_mib -l 'Host memory'
 	set -- "$@" "$series"/*.tsv
 	series=${series%/merged}
 	with_run_times "$@"

@@ -1,10 +1,14 @@
 /* The libFuzzer target of the reader that READER names. Besides the sanitizers' checks, a filter's
  * series must have as many fields in each row as in its header, and a picture must stay on its
  * page. */
+#include <fcntl.h>
+
 #include "../unit/unit.h"
+#include "analysis/account.h"
+#include "analysis/statistics.h"
 #include "formats/dialects.h"
 #include "formats/mark_finder.h"
-#include "plot/chart.h"
+#include "plot/bar_chart.h"
 #include "plot/load.h"
 #include "traces.h"
 
@@ -88,21 +92,78 @@ static void check_on_page(const struct scene *scene)
                 abort();
 }
 
+/* A form feed starts another file. */
 static void fuzz_series(struct text bytes)
 {
-    struct request request = {.width = 500, .height = 700, .clock = bytes.length % 2};
-    struct scene scene = {0};
+    static const char *const types[] = {"png", "html", "term", NULL};
+    const char *type = types[bytes.length / 2 % COUNT(types)];
+    const struct picture_format *format = type ? picture_format_for(type) : &picture_pages;
+    bool is_text = format->draw == terminal_draw;
+    struct request request = {.width = is_text ? 60 : 500,
+                              .height = is_text ? 20 : 700,
+                              .clock = bytes.length % 2,
+                              .top = bytes.length % 3,
+                              .last = bytes.length % 5 ? 0 : 5 * MICROS};
+    struct picture picture = {0};
     struct dataset dataset;
     struct input input;
 
     dataset_open(&dataset, &request);
-    input_attach(&input, file_of(bytes), "input");
-    load_series(&dataset, &input);
-    input_close(&input);
-    if (dataset_finish(&dataset) && chart_draw(&scene, &dataset))
-        check_on_page(&scene);
-    scene_free(&scene);
+    for (struct text file; text_split(&bytes, '\f', &file);) {
+        input_attach(&input, file_of(file), "input");
+        load_series(&dataset, &input);
+        input_close(&input);
+    }
+    if (dataset.table_count ? bar_chart_format(format).draw(&picture, &dataset)
+                            : dataset_finish(&dataset) && format->draw(&picture, &dataset))
+        for (size_t i = 0; i < picture.count; i++)
+            check_on_page(&picture.scenes[i]);
+    picture_free(&picture);
     dataset_close(&dataset);
+}
+
+static void fuzz_statistics(const struct marks *marks, const char *path)
+{
+    struct statistics statistics = {.catalogue.selection = &(struct selection){0}, .marks = marks};
+    struct table table = {0};
+    struct input input;
+
+    input_open(&input, path);
+    statistics_read(&statistics, &input);
+    input_close(&input);
+    statistics_tabulate(&statistics, &table, 10);
+    table_free(&table);
+    statistics_free(&statistics);
+}
+
+/* The files are a run's series and facts, which is then compared with itself. */
+static void fuzz_analysis(struct text bytes)
+{
+    char *paths[8] = {0};
+    int descriptors[COUNT(paths)];
+    size_t count = 0;
+    struct job job;
+    struct output output;
+
+    for (struct text file; count + 1 < COUNT(paths) && text_split(&bytes, '\f', &file); count++)
+        paths[count] = memory_format("/proc/self/fd/%d", descriptors[count] = file_of(file));
+    output_open(&output, open("/dev/null", O_WRONLY));
+    if (count && job_load(&job, paths, &(struct staging_options){0}, 5)) {
+        struct account account = {.job = &job, .earlier = count % 2 ? &job : NULL};
+
+        account_open(&account);
+        account_write_summary(&account, &output);
+        account_write_page(&account, &output);
+        account_close(&account);
+    }
+    output_close(&output);
+    for (size_t i = 0; i < count; i++) {
+        fuzz_statistics(&job.whole.marks, paths[i]);
+        close(descriptors[i]);
+        free(paths[i]);
+    }
+    if (count)
+        job_free(&job);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -119,6 +180,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             fuzz_filter(1U << __builtin_ctz(rest), bytes);
         return 0;
     }
-    (reader && strcmp(reader, "marks") == 0 ? fuzz_marks : fuzz_series)(bytes);
+    if (reader && strcmp(reader, "analysis") == 0)
+        fuzz_analysis(bytes);
+    else
+        (reader && strcmp(reader, "marks") == 0 ? fuzz_marks : fuzz_series)(bytes);
     return 0;
 }

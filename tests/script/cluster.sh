@@ -231,3 +231,31 @@ test_input_and_output_pass_through_the_launchers() {
 		is "$(grep -c '^[0-3] complains$' err)" 4
 	done
 }
+
+test_a_job_that_slurm_has_killed_is_not_called_running() {
+	needs_mpi
+	id=$(sbatch --parsable --output slurm.out "$TESTS/../examples/job.sbatch" ./sim 2 fail=2)
+	ends_as FAILED
+	has slurm.out 'rank 2 failed first'
+	lacks slurm.out 'Running for'
+}
+
+test_the_logs_go_on_after_a_sigint_that_the_job_survives() {
+	needs_cluster
+	submit --nodes 1 --nodelist node1 --ntasks 2 <<-'END'
+		srun start_telemetry_run.sh -- sh -c 'trap "" INT; echo up; sleep 8'
+	END
+	patiently sh -c '[ "$(cat runs/latest/*/rank.*/SIMLOG_* | wc -l)" -eq 2 ]'
+	scancel --signal INT "$id.0"
+	ends_as COMPLETED
+	covers $job/node1 $job/node1/rank.0
+}
+
+test_a_recorder_around_srun_gives_no_advice_on_what_to_request() {
+	needs_cluster
+	submit --nodes 2 --ntasks 4 <<-'END'
+		start_telemetry_run.sh -- srun sleep 2
+	END
+	ends_as COMPLETED
+	lacks slurm.out 'Next time'
+}

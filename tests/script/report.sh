@@ -119,7 +119,8 @@ test_a_job_of_many_hosts() {
 	is "$(column rank job/tables/ranks.tsv)" "$(seq 0 79 | xargs)"
 	is "$(column cores_count job/tables/summary.tsv)" 160
 	between 71 "$(column used_cores_count job/tables/summary.tsv)" 74
-	has job/report.html 'CPU of each rank'
+	has job/report.html 'Rank CPU'
+	lacks job/report.html 'pid all'
 	telemetry_plots.sh -q job job/node2
 	[ -s job/plots/PLOT_overview_job.png ] && [ -s job/node2/plots/PLOT_sys_util_node2.png ]
 	printf 'status\t9\nend\t%s\n' $((made_up_start + 99)) >>job/node3/rank.9/RUNINFO_rank.9.dat

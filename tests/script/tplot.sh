@@ -156,3 +156,23 @@ test_extreme_numbers_and_a_failed_plot() {
 	refuses 'too small' tplot -s 200x150 -y a -y a -y a -y b -o kept.png series
 	cmp kept.png copy.png
 }
+
+test_a_table_is_drawn_as_bars() {
+	printf 'ranks\trun_s\ttime_s\tcall\n2\t10\t3\tSend\n2\t10\t1\t<Recv>\n4\t8\t6\tSend\n' >table
+	tplot -T term -s 42x20 table >out
+	is "$(sed -n 2,3p out)" "$(printf '%s\n' '2 #########===.................. 4' '4 ##################...... 6')"
+	words table
+	has words '&lt;Recv&gt;'
+	has words 'Time (s) by ranks'
+	tplot -o bars.png table
+	where bars.png 0072b2 40 400
+	sends=$((right - left))
+	where bars.png d55e00 40 400
+	between $((sends / 6 - 2)) $((right - left)) $((sends / 6 + 2))
+	printf 'self_s\tname\n1\tsmall\n5\tlarge\n2\tmiddle\n' | tplot -T term --top 2 >out
+	is "$(awk '/#.* [0-9]$/ { print $1 }' out | xargs)" 'large middle'
+	has out '1 smaller'
+	refuses 'cannot share a picture' tplot table "$GOLDEN/gpus.tsv"
+	tstat -k call -y time_s table >out
+	is "$(column call) $(column mean)" 'Send <Recv> 4.5 1'
+}
