@@ -1,6 +1,7 @@
 #include "collect/description.h"
 
 #include <fcntl.h>
+#include <math.h>
 #include <stdlib.h>
 #include <sys/utsname.h>
 #include <sys/wait.h>
@@ -134,9 +135,12 @@ void description_end(struct places *places, const struct plan *plan, const struc
 {
     struct run_folder *own = &places->own;
     int signal = WIFSIGNALED(board->status) ? WTERMSIG(board->status) : 0;
+    double peak = fmax(board->peak, 1024 * (double)board->usage.ru_maxrss);
 
     write_time(own, "ENDTIME", "end", board->end);
     run_folder_add(own, "DURATION", "real %.2f\n", (double)board->elapsed / NANOS);
+    if (peak > 0)
+        run_folder_add(own, "RUNINFO", "peak_mib\t%.1f\n", peak / MEBIBYTE);
     /* Only its parent learns how a process has ended. */
     if (!plan->command)
         return;
@@ -150,8 +154,6 @@ void description_end(struct places *places, const struct plan *plan, const struc
 
 void description_close(struct places *places, const struct board *board)
 {
-    if (board->peak > 0)
-        run_folder_add(&places->own, "RUNINFO", "peak_mib\t%.1f\n", board->peak / MEBIBYTE);
     if (board->output_lost)
         run_folder_add(&places->own, "RUNINFO", "output_lost_bytes\t%llu\n",
                        (unsigned long long)board->output_lost);

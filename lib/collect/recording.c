@@ -90,6 +90,7 @@ static bool open_run(struct run *run)
     if (go_to(run, STAGE_OPEN))
         return run->board->reached == STAGE_OPEN;
     kill(supervisor->clerk, SIGKILL);
+    supervisor->clerk = 0;
     if (run->plan->launch.first_on_node)
         report("the file system of %s does not answer%s", run->plan->parent, outcome);
     return false;
@@ -112,6 +113,17 @@ static _Noreturn void run_unrecorded(struct run *run)
     job_become(run->plan->command, false);
 }
 
+/* This comes at the start, as a launcher may kill rank 0 when another fails. */
+static void say_what_is_left(const struct run *run)
+{
+    const struct plan *plan = run->plan;
+    char *folder = job_quote((char *[]){run->board->shown, NULL});
+
+    if (plan->launch.name && plan->launch.rank == 0 && plan->later)
+        report("when all ranks have ended, this makes the report: %s %s", plan->later, folder);
+    free(folder);
+}
+
 static void start(struct run *run, bool has_stdout)
 {
     const struct plan *plan = run->plan;
@@ -123,6 +135,7 @@ static void start(struct run *run, bool has_stdout)
         relay_start(&run->relay, plan, run->board, supervisor->messages[1]);
     bool answers = go_to(run, STAGE_READY);
 
+    say_what_is_left(run);
     if (plan->command && supervisor_fork(supervisor))
         become_job(run);
     if (run->relay.entrance != STDOUT_FILENO)
@@ -134,20 +147,6 @@ static void start(struct run *run, bool has_stdout)
     supervisor_release(supervisor, plan->tree && run->board->job ? &watch : NULL,
                        run->relay.terminal >= 0);
     ask(run, STAGE_START);
-}
-
-static void say_where(const struct run *run)
-{
-    const struct plan *plan = run->plan;
-    char *folder = job_quote((char *[]){run->board->shown, NULL});
-
-    if (!plan->launch.name)
-        report("the run is in %s", run->board->shown);
-    else if (plan->launch.rank == 0 && plan->later)
-        report("when all ranks have ended, this makes the report: %s %s", plan->later, folder);
-    else if (plan->launch.rank == 0)
-        report("the job is in %s", run->board->shown);
-    free(folder);
 }
 
 static _Noreturn void finish(struct run *run)
@@ -166,9 +165,11 @@ static _Noreturn void finish(struct run *run)
     if (answers && board->output_lost)
         report("%llu bytes of output were passed on, but are not in the logs",
                (unsigned long long)board->output_lost);
-    if (answers && go_to(run, STAGE_CLOSE))
-        say_where(run);
-    else if (run->plan->launch.first_on_node || board->output_logged < board->output_queued)
+    answers = answers && go_to(run, STAGE_CLOSE);
+    if (answers && !run->plan->launch.name)
+        report("the run is in %s", board->shown);
+    if (!answers &&
+        (run->plan->launch.first_on_node || board->output_logged < board->output_queued))
         report("the file system of %s does not answer, so the run is left unfinished, and the end "
                "of its logs may be lost",
                board->shown);

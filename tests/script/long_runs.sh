@@ -140,7 +140,8 @@ test_a_hang_from_the_start_leaves_the_job_unrecorded() {
 
 test_a_running_process_is_recorded_and_never_signalled() {
 	cpu=$(awk '/^Cpus_allowed_list/ { sub(/.*[,-]/, "", $2); print $2 }' /proc/self/status)
-	CUDA_VISIBLE_DEVICES=1 SLURM_JOB_ID=9 taskset -c "$cpu" stdbuf -oL count_signals >signals &
+	ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 CUDA_VISIBLE_DEVICES=1 SLURM_JOB_ID=9 \
+		taskset -c "$cpu" stdbuf -oL count_signals >signals &
 	job=$!
 	eventually grep -q ready signals
 	echo "$job, 300, sim" >processes
