@@ -105,6 +105,17 @@ static void tell_place(struct headline *headline, const struct run *run)
     if (localtime_r(&(time_t){run->origin / MICROS}, &local))
         strftime(start, sizeof start, "%Y-%m-%d %H:%M:%S %z", &local);
     memory_append(&headline->place, ", ", "started %s", start);
+    if (facts_number(facts, "slowed_interval_s") > 0)
+        memory_append(&headline->place, "; ", "to save space, samples came to be %s apart",
+                      words_of_seconds(facts_number(facts, "slowed_interval_s")).text);
+    if (facts_number(facts, "output_cut_at") > 0)
+        memory_append(
+            &headline->place, "; ", "the stamped output, and so the phases, end after %s",
+            words_of_seconds(facts_number(facts, "output_cut_at") - (double)run->origin / MICROS)
+                .text);
+    if (facts_number(facts, "output_lost_bytes") > 0)
+        memory_append(&headline->place, "; ", "%s of output are missing from the logs",
+                      words_of_mib(facts_number(facts, "output_lost_bytes") / (1 << 20)).text);
     if (runs_one_of(run, "srun"))
         memory_append(
             &headline->place, "; ",

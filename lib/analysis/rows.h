@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analysis/cadence.h"
-#include "analysis/grid.h"
+#include "analysis/run.h"
 
 /* The times of the samples of one thing. All zeros before the first. */
 struct pace {
@@ -20,6 +20,18 @@ static inline struct period pace_step(struct pace *pace, int64_t time)
     pace->last = time;
     pace->started = true;
     return (struct period){time - length, time};
+}
+
+/* pace_step for the samples by which holes in a log are told. */
+static inline struct period pace_step_log(struct pace *pace, int64_t time, struct run *run,
+                                          enum run_log log)
+{
+    struct period period = pace_step(pace, time);
+
+    track_add(&run->logs[log], &run->grid, period, 1);
+    run->interval_seconds =
+        fmax(run->interval_seconds, fmin(period_seconds(period), (double)pace->usual / MICROS));
+    return period;
 }
 
 /* The values of the current row, in the order of a list of columns. */

@@ -3,7 +3,12 @@
 #include "analysis/rules.h"
 #include "base/memory.h"
 
-enum { FEWEST_STEPS = 12, OVERDUE_STEPS = 10, SHORTEST_HOLE_SECONDS = 5 };
+enum {
+    FEWEST_STEPS = 12,
+    OVERDUE_STEPS = 10,
+    SHORTEST_HOLE_SECONDS = 5,
+    SHORTEST_HOLE_INTERVALS = 3
+};
 
 static const double least_slowing = 1.2;
 
@@ -101,7 +106,9 @@ static void check_holes(struct findings *findings, const struct run *run)
     for (int log = 0; log < RUN_LOGS; log++) {
         if (!run->logs[log].bins)
             continue;
-        struct spell spell = spell_find(run, is_missing, &run->logs[log], SHORTEST_HOLE_SECONDS);
+        struct spell spell = spell_find(
+            run, is_missing, &run->logs[log],
+            fmax(SHORTEST_HOLE_SECONDS, SHORTEST_HOLE_INTERVALS * run->interval_seconds));
 
         if (spell.seconds > 0)
             memory_append(&list, ", ", "%s for %s", names[log],
@@ -170,7 +177,8 @@ static void check_stall(struct findings *findings, const struct run *run)
         .advice =
             "It may wait for a lock, a peer or a file system. Look at its stack with gdb or py-spy, or end it."};
     double longest = 0;
-    const struct mark *step = overdue_step(run, &longest);
+    const struct mark *step =
+        facts_text(&run->facts, "output_cut_at") ? NULL : overdue_step(run, &longest);
 
     /* A job that has ended well was only waiting. */
     if (facts_number(&run->facts, "status") == 0 && facts_is(&run->facts, "state", "finished"))

@@ -71,6 +71,7 @@ struct run {
     struct grid grid;
     struct track tracks[RUN_TRACKS];
     struct track logs[RUN_LOGS]; /* cover the time that each log does */
+    double interval_seconds;     /* the longest that is usual in one of those */
     struct gpu *gpus;
     size_t gpu_count, job_gpu_count, used_gpu_count;
     struct tree *trees;

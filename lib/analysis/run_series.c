@@ -25,10 +25,9 @@ static void read_cpus(struct run *run, struct series_reader *reader)
     row_open(&row, reader,
              "cores_count busy_count busiest_pct iowait_pct steal_pct node_cores_count");
     while (series_next(reader)) {
-        struct period period = pace_step(&pace, reader->time);
+        struct period period = pace_step_log(&pace, reader->time, run, LOG_CPU);
         const double *value = row_values(&row);
 
-        track_add(&run->logs[LOG_CPU], &run->grid, period, 1);
         track_add(&tracks[TRACK_BUSY_CORES], &run->grid, period, value[BUSY]);
         track_add(&tracks[TRACK_BUSIEST_CORE], &run->grid, period, value[BUSIEST] / 100);
         track_add(&tracks[TRACK_WAITING_CORES], &run->grid, period,
@@ -48,10 +47,9 @@ static void read_memory(struct run *run, struct series_reader *reader)
 
     row_open(&row, reader, "used_mib total_mib swap_used_mib");
     while (series_next(reader)) {
-        struct period period = pace_step(&pace, reader->time);
+        struct period period = pace_step_log(&pace, reader->time, run, LOG_MEMORY);
         const double *value = row_values(&row);
 
-        track_add(&run->logs[LOG_MEMORY], &run->grid, period, 1);
         track_add(&run->tracks[TRACK_USED_MIB], &run->grid, period, value[USED]);
         track_add(&run->tracks[TRACK_SWAP_MIB], &run->grid, period, value[SWAP]);
         run->machine_mib = fmax(run->machine_mib, value[TOTAL]);
@@ -99,7 +97,7 @@ static void read_gpus(struct run *run, struct series_reader *reader)
         if (number < 0)
             continue;
         struct gpu *gpu = &run->gpus[number];
-        struct period period = pace_step(&paces[number], reader->time);
+        struct period period = pace_step_log(&paces[number], reader->time, run, LOG_GPU);
         const double *value = row_values(&row);
         const double tracked[] = {
             [GPU_UTIL_PCT] = value[UTIL],
@@ -113,8 +111,6 @@ static void read_gpus(struct run *run, struct series_reader *reader)
 
         for (size_t i = 0; i < COUNT(tracked); i++)
             track_add(&gpu->tracks[i], &run->grid, period, tracked[i]);
-        if (number == 0)
-            track_add(&run->logs[LOG_GPU], &run->grid, period, 1);
         gpu->total_mib = fmax(gpu->total_mib, value[TOTAL]);
         gpu->top_clock_mhz = fmax(gpu->top_clock_mhz, value[CLOCK]);
     }

@@ -80,7 +80,7 @@ static void add_total(struct reading *reading, int64_t time, const double *value
     double calls = value[RCHAR] - last[RCHAR] + value[WCHAR] - last[WCHAR];
 
     tree->period = (struct period){reading->pace.started ? tree->period.start : time, time};
-    struct period period = pace_step(&reading->pace, time);
+    struct period period = pace_step_log(&reading->pace, time, run, LOG_TREE);
     const struct {
         struct track *track;
         double value;
@@ -92,7 +92,6 @@ static void add_total(struct reading *reading, int64_t time, const double *value
         {&reading->tracks[TRACK_JOB_MAJOR_FAULTS_PER_S], (value[MAJOR] - last[MAJOR]) / seconds},
         {&run->tracks[TRACK_BUSIEST_PROCESS], reading->busiest},
         {&run->tracks[TRACK_SPARE_MIB], value[LIMIT] - value[USED]},
-        {&run->logs[LOG_TREE], 1},
     };
 
     for (size_t i = 0; i < COUNT(samples); i++)

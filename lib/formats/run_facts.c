@@ -109,8 +109,12 @@ static void add_part(struct facts *whole, const struct facts *part)
     } numbers[] = {
         {"start", fmin, 6}, {"end", fmax, 6},     {"last", fmax, 6}, {"last_interval_s", fmax, 3},
         {"cpu_s", add, 2},  {"peak_mib", add, 1}, {"ranks", add, 0}};
-    static const char *const shared[] = {"command", "arguments", "label",     "pname", "phase",
-                                         "step",    "until",     "cpu_model", "kernel"};
+    static const char *const shared[] = {"command",       "arguments",
+                                         "label",         "pname",
+                                         "phase",         "step",
+                                         "until",         "cpu_model",
+                                         "kernel",        "slowed_interval_s",
+                                         "output_cut_at", "output_lost_bytes"};
     bool is_rank = facts_text(part, "rank");
 
     for (size_t i = 0; i < COUNT(numbers); i++)

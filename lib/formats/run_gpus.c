@@ -91,8 +91,9 @@ void run_gpus_find(struct facts *facts, const struct run_files *files)
     char *indexes = NULL;
     bool any_has_job = false, all = true;
 
-    /* Earlier formats do not say whether the job was given any. */
-    if (facts_number(facts, "format") < 2)
+    /* Earlier formats do not say whether the job was given any, and a run of the machine has all.
+     */
+    if (facts_number(facts, "format") < 2 || !facts_text(facts, "command"))
         return;
     read_log(gpus, files->paths[RUN_GPU_DETAIL], read_uuids);
     read_log(gpus, files->paths[RUN_GPU_APPS], read_owners);

@@ -6,7 +6,7 @@
 load_facts() {
 	unset run_age_s run_counters run_cpus run_end run_folder run_format run_from run_gpu run_gpu_apps \
 		run_gpu_detail run_gpu_long run_gpu_mem run_gpu_mem_long run_gpus run_host run_hosts run_interrupts \
-		run_io run_last run_machine run_name run_online_cpus run_output run_phase run_pname run_ranks \
+		run_io run_last run_machine run_name run_online_cpus run_output run_output_cut_at run_phase run_pname run_ranks \
 		run_routines run_start run_state run_step run_sys_mem run_sys_util run_tree run_until run_zone
 	facts=$(runinfo --shell ${last:+--last "$last"} -- "$@") || fail
 	eval "$facts"
@@ -87,7 +87,7 @@ marks_series() {
 		[ ! -s "$log" ] || break
 	done
 	[ -n "$log" ] || { say "$run_name: has no output with times, so no phases" && return; }
-	ended=${run_end:-$run_last}
+	ended=${run_output_cut_at:-${run_end:-$run_last}}
 	keep marks filter log2marks "$@" ${redact:+--numbered} ${run_start:+--start "@$run_start"} ${ended:+--end "@$ended"} -- "$log"
 }
 

@@ -171,7 +171,7 @@ test_nothing_is_left_in_the_temporary_folder() {
 
 # gpus_of VISIBLE 'INDEX, PID, OWNER'...: the GPUs that runinfo takes for the job's, of three.
 gpus_of() {
-	made_up_facts run ${1:+visible_gpus} ${1:+"$1"} && shift
+	made_up_facts run command sim ${1:+visible_gpus} ${1:+"$1"} && shift
 	printf '2027/01/02 04:49:10.000, %s, 5, 5\n' '0, GPU-aaa' '1, GPU-bbb' '2, GPU-ccc' >run/gpu_detail_run.dat
 	printf '2027/01/02 04:49:10.000, %s, sim, 5\n' "$@" >run/gpu_apps_run.dat
 	runinfo run | awk '$1 == "gpus" { found = $2 } END { print found == "" ? "all" : found }'

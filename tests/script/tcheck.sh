@@ -234,6 +234,8 @@ test_rule_hole() {
 	finds hole 'memory for 20 s'
 	series memory 'used_mib total_mib' 'if (t <= 40 || t > 43) row("3000 16000")'
 	finds ''
+	series memory 'used_mib total_mib' 'if (t % 30 == 20) row("3000 16000")'
+	finds ''
 }
 
 test_rule_stall() {
