@@ -74,12 +74,14 @@ static void shun_signals(void)
 {
     /* A batch system sends these to every process of a job. The last makes a failed write of it. */
     static const int ignored[] = {SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGXFSZ};
-    sigset_t none;
+    sigset_t blocked;
 
     for (size_t i = 0; i < COUNT(ignored); i++)
         signal(ignored[i], SIG_IGN);
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
+    /* mpstat and perf put a handler of their own on this one, and would end. */
+    sigemptyset(&blocked);
+    sigaddset(&blocked, SIGINT);
+    sigprocmask(SIG_SETMASK, &blocked, NULL);
 }
 
 pid_t child_start(const char *command, int input, int output, int errors)
