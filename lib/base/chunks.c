@@ -38,7 +38,7 @@ static struct text map_next(struct chunks *chunks, size_t kept)
     const struct source *source = &chunks->source;
     struct stat status;
 
-    if (!source->started || source->can_pause || source->unpacker ||
+    if (!source->started || source->can_pause || source->unpacker || source->borrowed ||
         fstat(source->descriptor, &status) != 0)
         return (struct text){0};
     off_t offset = lseek(source->descriptor, 0, SEEK_CUR), page = sysconf(_SC_PAGESIZE);

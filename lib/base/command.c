@@ -16,8 +16,7 @@ static _Noreturn void exit_after_printing(void)
 {
     if (fclose(stdout) == 0)
         exit(EXIT_SUCCESS);
-    report("write error: %s", strerror(errno));
-    exit(EXIT_FAILURE);
+    report_fatal("write error: %s", strerror(errno));
 }
 
 static _Noreturn void exit_with_hint(void)
@@ -105,10 +104,8 @@ int command_create(const char *path)
 {
     int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 
-    if (descriptor < 0) {
-        report("%s: %s", path, strerror(errno));
-        exit(EXIT_FAILURE);
-    }
+    if (descriptor < 0)
+        report_fatal("%s: %s", path, strerror(errno));
     return descriptor;
 }
 

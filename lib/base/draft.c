@@ -6,55 +6,65 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/memory.h"
 #include "base/report.h"
 
-static int write_to(int descriptor, draft_writer *writer, const void *subject)
+static int write_to(int descriptor, struct text bytes)
 {
-    struct output output;
-
     if (descriptor < 0)
         return errno;
-    output_open(&output, descriptor);
-    writer(&output, subject);
-    return output_close(&output);
+    int error = output_write(descriptor, bytes);
+
+    return close(descriptor) != 0 && !error ? errno : error;
 }
 
-static int replace(const char *path, draft_writer *writer, const void *subject)
+static int replace(const char *path, struct text bytes)
 {
-    char *draft = memory_format("%s.%d.part", path, getpid());
+    char *draft = memory_format("%s.%ld.part", path, syscall(SYS_gettid));
     sigset_t all, before;
 
     /* A signal waits, so that it leaves no draft behind. */
     sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before);
-    int error =
-        write_to(open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), writer, subject);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    int descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    int error = write_to(descriptor, bytes);
 
     if (!error && rename(draft, path) != 0)
         error = errno;
-    if (error)
+    if (error && descriptor >= 0)
         unlink(draft);
     free(draft);
-    sigprocmask(SIG_SETMASK, &before, NULL);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
     return error;
 }
 
-bool draft_save(const char *path, draft_writer *writer, const void *subject)
+bool draft_save_bytes(const char *path, struct text bytes)
 {
     struct stat status;
     int error;
 
     if (strcmp(path, "-") == 0)
-        error = write_to(STDOUT_FILENO, writer, subject);
+        error = write_to(dup(STDOUT_FILENO), bytes);
     else if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        error =
-            write_to(open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), writer, subject);
+        error = write_to(open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), bytes);
     else
-        error = replace(path, writer, subject);
+        error = replace(path, bytes);
     if (error)
         report("%s: %s", strcmp(path, "-") == 0 ? "write error" : path, strerror(error));
     return !error;
+}
+
+bool draft_save(const char *path, draft_writer *writer, const void *subject)
+{
+    struct output output;
+
+    output_open(&output, OUTPUT_KEPT);
+    writer(&output, subject);
+    bool saved = draft_save_bytes(path, output_held(&output));
+
+    output_close(&output);
+    return saved;
 }

@@ -22,6 +22,18 @@ void input_attach(struct input *input, int descriptor, const char *name)
     input->next = input->whole = input->end = input->chunks.buffer;
 }
 
+void input_borrow(struct input *input, int descriptor, const char *name)
+{
+    input_attach(input, descriptor, name);
+    input->chunks.source.borrowed = true;
+}
+
+void input_of_bytes(struct input *input, struct text bytes, const char *name)
+{
+    input_borrow(input, -1, name);
+    input->chunks.source.bytes = bytes;
+}
+
 bool input_open(struct input *input, const char *path)
 {
     bool standard = strcmp(path, "-") == 0;

@@ -36,6 +36,12 @@ bool input_open(struct input *input, const char *path);
 /* Reads from a descriptor, which input_close closes. */
 void input_attach(struct input *input, int descriptor, const char *name);
 
+/* Reads from a descriptor that stays open. Nothing is mapped, so no truncation raises SIGBUS. */
+void input_borrow(struct input *input, int descriptor, const char *name);
+
+/* Reads bytes that are in memory, and stay there until input_close. */
+void input_of_bytes(struct input *input, struct text bytes, const char *name);
+
 /* Closes the input, and reports how many damaged lines went unmentioned. */
 void input_close(struct input *input);
 

@@ -10,10 +10,8 @@
 
 static void *checked(void *allocation)
 {
-    if (!allocation) {
-        report("out of memory");
-        exit(EXIT_FAILURE);
-    }
+    if (!allocation)
+        report_fatal("out of memory");
     return allocation;
 }
 
@@ -39,9 +37,16 @@ void *memory_extend(void *array, size_t count, size_t size)
 __attribute__((format(printf, 1, 0))) static char *format_anew(const char *format,
                                                                va_list arguments)
 {
-    char *text;
+    va_list again;
 
-    return checked(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+    va_copy(again, arguments);
+    int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    size_t size = length < 0 ? 1 : (size_t)length + 1;
+    char *text = memory_new(size, 1);
+
+    vsnprintf(text, size, format, arguments);
+    return text;
 }
 
 char *memory_format(const char *format, ...)
@@ -75,4 +80,11 @@ void *memory_new_huge(size_t size)
 
     madvise(allocation, size, MADV_HUGEPAGE);
     return allocation;
+}
+
+void memory_expect(size_t size)
+{
+    void *trial = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+    munmap(checked(trial == MAP_FAILED ? NULL : trial), size);
 }

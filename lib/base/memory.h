@@ -1,4 +1,5 @@
-/* Allocation that never returns NULL: out of memory, the program ends with a message. */
+/* Allocation that never returns NULL: to be out of memory is fatal, as report_fatal has it. Other
+ * libraries are made to allocate here too, where they allow that. */
 #pragma once
 
 #include <stddef.h>
@@ -33,3 +34,6 @@ void memory_append(char **list, const char *separator, const char *format, ...)
 
 /* Returns megabytes that will all be written, in huge pages if the kernel has any to spare. */
 void *memory_new_huge(size_t size);
+
+/* Makes sure that there is room for so many bytes, for a library that would exit without them. */
+void memory_expect(size_t size);

@@ -35,8 +35,10 @@ int output_write(int descriptor, struct text bytes)
 
 void output_flush(struct output *output)
 {
+    if (output->descriptor == OUTPUT_KEPT)
+        return;
     if (!output->error)
-        output->error = output_write(output->descriptor, text_between(output->buffer, output->at));
+        output->error = output_write(output->descriptor, output_held(output));
     output->at = output->buffer;
 }
 
@@ -44,7 +46,7 @@ int output_close(struct output *output)
 {
     output_flush(output);
     free(output->buffer);
-    if (close(output->descriptor) != 0 && !output->error)
+    if (output->descriptor != OUTPUT_KEPT && close(output->descriptor) != 0 && !output->error)
         output->error = errno;
     return output->error;
 }
@@ -61,8 +63,12 @@ bool output_finish(struct output *output)
 void output_make_room(struct output *output, size_t size)
 {
     output_flush(output);
-    if ((size_t)(output->limit - output->buffer) < size) {
-        output->at = output->buffer = memory_resize(output->buffer, size, 1);
+    size_t held = output_held(output).length;
+
+    if ((size_t)(output->limit - output->at) < size) {
+        size += held + held / 2;
+        output->buffer = memory_resize(output->buffer, size, 1);
+        output->at = output->buffer + held;
         output->limit = output->buffer + size;
     }
 }

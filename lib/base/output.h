@@ -10,7 +10,16 @@ struct output {
     int error; /* an errno value, or 0 */
 };
 
+/* With this for a descriptor, all that is written stays in the buffer, which grows. */
+enum { OUTPUT_KEPT = -2 };
+
 void output_open(struct output *output, int descriptor);
+
+/* What is written and not yet flushed. It is valid until the next write. */
+static inline struct text output_held(const struct output *output)
+{
+    return text_between(output->buffer, output->at);
+}
 
 /* Writes out what is buffered. */
 void output_flush(struct output *output);

@@ -1,20 +1,37 @@
 #include "base/report.h"
 
-#include <errno.h>
 #include <stdio.h>
 
-void report(const char *format, ...)
+#include "base/host.h"
+
+__attribute__((format(printf, 1, 0))) static void tell(const char *format, va_list arguments)
 {
     char message[4096];
-    va_list arguments;
 
-    va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
     for (char *at = message; *at; at++)
         if ((unsigned char)*at < ' ')
             *at = *at == '\t' ? ' ' : '?';
-    fprintf(stderr, "%s: %s\n", program_invocation_short_name, message);
+    host_tell(message);
+}
+
+void report(const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    tell(format, arguments);
+    va_end(arguments);
+}
+
+void report_fatal(const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    tell(format, arguments);
+    va_end(arguments);
+    host_give_up();
 }
 
 void report_at(const char *file, long line, const char *format, va_list arguments)

@@ -37,7 +37,8 @@ void source_open(struct source *source, int descriptor)
     struct stat status = {0};
 
     fstat(descriptor, &status);
-    *source = (struct source){.descriptor = descriptor, .can_pause = !S_ISREG(status.st_mode)};
+    *source = (struct source){.descriptor = descriptor,
+                              .can_pause = descriptor >= 0 && !S_ISREG(status.st_mode)};
     /* In a pipe of the usual size, writer and reader take turns more than they work. */
     if (S_ISFIFO(status.st_mode))
         fcntl(descriptor, F_SETPIPE_SZ, PIPE_SIZE);
@@ -48,7 +49,7 @@ void source_close(struct source *source)
     if (source->unpacker)
         inflateEnd(&source->unpacker->stream);
     free(source->unpacker);
-    if (source->descriptor != STDIN_FILENO)
+    if (source->descriptor > STDIN_FILENO && !source->borrowed)
         close(source->descriptor);
 }
 
@@ -58,8 +59,19 @@ bool source_ready(const struct source *source, int milliseconds)
            poll(&(struct pollfd){.fd = source->descriptor, .events = POLLIN}, 1, milliseconds) != 0;
 }
 
+static size_t copy_bytes(struct source *source, char *to, size_t room)
+{
+    size_t count = room < source->bytes.length ? room : source->bytes.length;
+
+    memcpy(to, source->bytes.at, count);
+    source->bytes = text_after(source->bytes, count);
+    return count;
+}
+
 static size_t read_bytes(struct source *source, char *to, size_t room)
 {
+    if (source->bytes.at)
+        return copy_bytes(source, to, room);
     for (;;) {
         ssize_t count = read(source->descriptor, to, room);
 
@@ -107,6 +119,18 @@ static size_t unpack(struct source *source, char *to, size_t room)
     return room - stream->avail_out;
 }
 
+static void *zlib_new(void *context, uInt count, uInt size)
+{
+    (void)context;
+    return memory_new(count, size);
+}
+
+static void zlib_free(void *context, void *block)
+{
+    (void)context;
+    free(block);
+}
+
 static size_t read_first(struct source *source, char *to, size_t room)
 {
     struct text head = {to, 0};
@@ -124,10 +148,11 @@ static size_t read_first(struct source *source, char *to, size_t room)
 
     struct unpacker *unpacker = source->unpacker = memory_new(1, sizeof *unpacker);
 
+    unpacker->stream = (z_stream){.zalloc = zlib_new, .zfree = zlib_free};
     unpacker->stream.next_in = memcpy(unpacker->packed, head.at, head.length);
     unpacker->stream.avail_in = (uInt)head.length;
     if (inflateInit2(&unpacker->stream, 16 + MAX_WBITS) != Z_OK)
-        source->fault = "out of memory";
+        source->fault = "zlib cannot be started";
     return unpack(source, to, room);
 }
 

@@ -1,12 +1,13 @@
 /* The bytes of a file or pipe as they arrive, unpacked if they are gzip. */
 #pragma once
 
-#include <stdbool.h>
-#include <sys/types.h>
+#include "base/text.h"
 
 struct source {
-    int descriptor;
-    bool can_pause; /* it is no regular file */
+    int descriptor;    /* or -1 */
+    struct text bytes; /* what is left to read, if there is no descriptor */
+    bool borrowed;     /* the descriptor is neither closed nor mapped */
+    bool can_pause;    /* it is no regular file */
     bool started;
     struct unpacker *unpacker;
     const char *fault; /* why reading failed */

@@ -71,7 +71,7 @@ void filter_read(struct filter *filter)
     input_close(input);
 }
 
-bool filter_close(struct filter *filter)
+bool filter_end(struct filter *filter)
 {
     if (filter->cpus)
         cpus_close(filter);
@@ -85,8 +85,14 @@ bool filter_close(struct filter *filter)
         perf_events_close(filter);
     gpus_close(filter);
     names_free(&filter->hosts);
-    return output_finish(&filter->output) && !filter->failed &&
-           !(filter->settings.strict && filter->damaged);
+    return !filter->failed && !(filter->settings.strict && filter->damaged);
+}
+
+bool filter_close(struct filter *filter)
+{
+    bool sound = filter_end(filter);
+
+    return output_finish(&filter->output) && sound;
 }
 
 int filter_run(const struct filter_settings *settings, char *const *paths)

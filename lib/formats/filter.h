@@ -78,6 +78,9 @@ void filter_open(struct filter *filter, const struct filter_settings *settings, 
 /* Reads `filter->input`, which is open, to its end and closes it. */
 void filter_read(struct filter *filter);
 
+/* Ends the table. Returns whether all was read well. */
+bool filter_end(struct filter *filter);
+
 /* Ends the table and closes its descriptor. Returns whether all went well. */
 bool filter_close(struct filter *filter);
 

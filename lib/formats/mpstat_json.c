@@ -1,7 +1,9 @@
 /* Reads mpstat -o JSON as a stream, so a report that was never closed gives all its whole rows. */
+#include <stdlib.h>
 #include <yajl/yajl_parse.h>
 
 #include "base/layouts.h"
+#include "base/memory.h"
 #include "formats/cpus.h"
 #include "formats/dialects.h"
 
@@ -177,6 +179,24 @@ static bool feed(struct reader *reader, struct text text)
            yajl_status_ok;
 }
 
+/* Left to itself, yajl takes no notice of an allocation that fails. */
+static void *parser_resize(void *context, void *block, size_t size)
+{
+    (void)context;
+    return memory_resize(block, size, 1);
+}
+
+static void *parser_new(void *context, size_t size)
+{
+    return parser_resize(context, NULL, size);
+}
+
+static void parser_free(void *context, void *block)
+{
+    (void)context;
+    free(block);
+}
+
 static void stop_parser(struct reader *reader)
 {
     if (reader->parser)
@@ -198,7 +218,8 @@ static void start_parser(struct reader *reader, const char *opening)
     };
 
     stop_parser(reader);
-    reader->parser = yajl_alloc(&callbacks, NULL, reader);
+    reader->parser = yajl_alloc(
+        &callbacks, &(yajl_alloc_funcs){parser_new, parser_resize, parser_free, NULL}, reader);
     yajl_config(reader->parser, yajl_dont_validate_strings, 1);
     reader->key = KEY_OTHER;
     reader->in_cpu_load = reader->has_time = false;

@@ -1,6 +1,7 @@
 #include "plot/font.h"
 
 #include FT_ADVANCES_H
+#include FT_MODULE_H
 #include <math.h>
 
 #include "base/embed.h"
@@ -10,18 +11,43 @@
 
 EMBED(font_file, FONT);
 
+static _Thread_local FT_Face loaded;
+
+static void *resize(FT_Memory memory, long old_size, long size, void *block)
+{
+    (void)memory, (void)old_size;
+    return memory_resize(block, (size_t)size, 1);
+}
+
+static void *allocate(FT_Memory memory, long size)
+{
+    return resize(memory, 0, size, NULL);
+}
+
+static void release(FT_Memory memory, void *block)
+{
+    (void)memory;
+    free(block);
+}
+
 static FT_Face face(void)
 {
-    static FT_Library library;
-    static FT_Face loaded;
+    static struct FT_MemoryRec_ memory = {.alloc = allocate, .free = release, .realloc = resize};
+    FT_Library library = NULL;
 
-    if (!loaded && (FT_Init_FreeType(&library) ||
-                    FT_New_Memory_Face(library, (const FT_Byte *)font_file().at,
-                                       (FT_Long)font_file().length, 0, &loaded))) {
-        report("cannot load the font " FONT);
-        exit(EXIT_FAILURE);
-    }
+    if (loaded)
+        return loaded;
+    if (FT_New_Library(&memory, &library) == 0)
+        FT_Add_Default_Modules(library);
+    if (FT_New_Memory_Face(library, (const FT_Byte *)font_file().at, (FT_Long)font_file().length, 0,
+                           &loaded))
+        report_fatal("cannot load the font " FONT);
     return loaded;
+}
+
+void font_forget(void)
+{
+    loaded = NULL;
 }
 
 /* In ems. A glyph that the font lacks is most often East Asian, and a viewer of SVG draws it

@@ -1,10 +1,13 @@
-/* The one typeface, DejaVu Sans, which is built into the program. Not for use from two threads. */
+/* The one typeface, DejaVu Sans, which is built into the program. Each thread loads its own. */
 #pragma once
 
 #include <ft2build.h>
 #include FT_FREETYPE_H
 
 #include "plot/scene.h"
+
+/* Has the thread load the font anew, for one who has freed all memory behind its back. */
+void font_forget(void);
 
 /* The width in pixels of any text at a size. */
 float font_width(const char *text, float size);

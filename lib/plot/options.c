@@ -231,7 +231,7 @@ static void choose_format(struct plot_options *options, const struct pending *pe
         command_misuse("--follow needs a terminal, or a file named with -o");
     if (pending->size)
         read_size(request, pending->size,
-                  is_text ? (struct box){20, 6, 1000, 1000} : (struct box){200, 150, 8000, 8000});
+                  is_text ? (struct box){20, 6, 1000, 1000} : PICTURE_SIZES);
 }
 
 void plot_options_parse(struct plot_options *options, int argc, char **argv, const char *help)

@@ -7,12 +7,18 @@
 #include "base/memory.h"
 #include "base/report.h"
 
+/* Well above what libplot takes for the largest bitmap that it is given, and for a vector point. */
+enum { BYTES_FOR_PLOTTER = 32 << 20, BYTES_FOR_POINT = 512 };
+
+void pen_expect(size_t points)
+{
+    memory_expect(BYTES_FOR_PLOTTER + BYTES_FOR_POINT * points);
+}
+
 static void open_page(plPlotter *plotter, const char *type)
 {
-    if (!plotter || pl_openpl_r(plotter) < 0) {
-        report("libplot cannot draw %s", type);
-        exit(EXIT_FAILURE);
-    }
+    if (!plotter || pl_openpl_r(plotter) < 0)
+        report_fatal("libplot cannot draw %s", type);
     pl_capmod_r(plotter, "round");
     pl_joinmod_r(plotter, "round");
 }
@@ -31,7 +37,7 @@ plPlotter *pen_open(const char *type, const char *size, const char *paper, FILE 
 
     for (size_t i = 0; i < COUNT(parameters); i++)
         pl_setplparam(list, parameters[i][0], (void *)parameters[i][1]);
-    plPlotter *plotter = stream ? pl_newpl_r(type, NULL, stream, stderr, list) : NULL;
+    plPlotter *plotter = stream ? pl_newpl_r(type, NULL, stream, NULL, list) : NULL;
 
     pl_deleteplparams(list);
     open_page(plotter, type);
@@ -131,6 +137,20 @@ static void draw_scene(plPlotter *plotter, const struct scene *scene, text_drawe
     }
 }
 
+/* A letter counts as the points of its outline. */
+static size_t count_points(const struct scene *scenes, size_t count)
+{
+    size_t points = 0;
+
+    for (const struct scene *scene = scenes; scene < scenes + count; scene++)
+        for (const struct shape *shape = scene->shapes; shape < scene->shapes + scene->count;
+             shape++)
+            points += shape->kind == SHAPE_TEXT    ? 32 * strlen(shape->text)
+                      : shape->kind == SHAPE_IMAGE ? 0
+                                                   : 4 + shape->count;
+    return points;
+}
+
 char *pen_draw_scenes(const struct scene *scenes, size_t count, const char *type, double inches,
                       text_drawer *draw_text)
 {
@@ -139,6 +159,8 @@ char *pen_draw_scenes(const struct scene *scenes, size_t count, const char *type
     char *page = memory_format("letter,xsize=%fin,ysize=%fin", scale * scenes->width,
                                scale * scenes->height);
     size_t size;
+
+    pen_expect(count_points(scenes, count));
     FILE *stream = open_memstream(&output, &size);
     plPlotter *plotter = pen_open(type, page, "none", stream);
 
@@ -150,7 +172,9 @@ char *pen_draw_scenes(const struct scene *scenes, size_t count, const char *type
         draw_scene(plotter, &scenes[i], draw_text);
     }
     pen_close(plotter);
-    fclose(stream);
+    if (fclose(stream) != 0 || !output)
+        report_fatal("out of memory");
     free(page);
-    return output;
+    /* Now it is a block of ours, which libtelemetry frees if a call is cut short. */
+    return memory_resize(output, size + 1, 1);
 }

@@ -7,6 +7,10 @@
 
 #include "plot/scene.h"
 
+/* libplot exits if it lacks memory. This makes sure of enough for a Plotter, and for a vector page
+ * of so many points. */
+void pen_expect(size_t points);
+
 /* Opens a Plotter of a libplot type. `size` is its BITMAPSIZE or PAGESIZE, and `paper` its
  * colour. */
 plPlotter *pen_open(const char *type, const char *size, const char *paper, FILE *stream);

@@ -6,6 +6,9 @@
 #include "plot/dataset.h"
 #include "plot/scene.h"
 
+/* The least width and height in pixels, and the greatest. */
+#define PICTURE_SIZES ((struct box){200, 150, 8000, 8000})
+
 /* What a format has drawn and is yet to write: scenes, or the file's text. All zeros is empty. */
 struct picture {
     struct scene *scenes;
@@ -27,8 +30,8 @@ struct picture_format {
 picture_drawer html_draw, terminal_draw;
 picture_writer png_write, svg_write, postscript_write, postscript_write_pages;
 
-/* Returns a new PNG file of a canvas. */
-char *png_encode(const struct canvas *canvas, size_t *size);
+/* Writes a canvas as a PNG file. */
+void png_encode(struct output *output, const struct canvas *canvas);
 
 /* The format for a type or a file's ending, or NULL. */
 const struct picture_format *picture_format_for(const char *type);

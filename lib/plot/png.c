@@ -100,21 +100,39 @@ static void draw_scene(const struct canvas *canvas, const struct scene *scene)
 static void on_png_error(png_structp png, const char *message)
 {
     (void)png;
-    report("libpng: %s", message);
-    exit(EXIT_FAILURE);
+    report_fatal("libpng: %s", message);
+}
+
+static void *allocate(png_structp png, png_alloc_size_t size)
+{
+    (void)png;
+    return memory_resize(NULL, size, 1);
+}
+
+static void release(png_structp png, void *block)
+{
+    (void)png;
+    free(block);
+}
+
+static void take_bytes(png_structp png, png_bytep bytes, size_t size)
+{
+    output_text(png_get_io_ptr(png), (struct text){(char *)bytes, size});
+}
+
+static void flush(png_structp png)
+{
+    output_flush(png_get_io_ptr(png));
 }
 
 /* Row filters and a higher level take several times as long, and gain little on a plot. */
-char *png_encode(const struct canvas *canvas, size_t *size)
+void png_encode(struct output *output, const struct canvas *canvas)
 {
-    char *bytes = NULL;
-    FILE *stream = open_memstream(&bytes, size);
-    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, on_png_error, NULL);
+    png_structp png = png_create_write_struct_2(PNG_LIBPNG_VER_STRING, NULL, on_png_error,
+                                                on_png_error, NULL, allocate, release);
     png_infop info = png_create_info_struct(png);
 
-    if (!stream || !info)
-        on_png_error(png, "out of memory");
-    png_init_io(png, stream);
+    png_set_write_fn(png, output, take_bytes, flush);
     png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_NONE);
     png_set_compression_level(png, 1);
     png_set_IHDR(png, info, (png_uint_32)canvas->width, (png_uint_32)canvas->height, 8,
@@ -125,8 +143,6 @@ char *png_encode(const struct canvas *canvas, size_t *size)
         png_write_row(png, canvas_at(canvas, 0, y));
     png_write_end(png, info);
     png_destroy_write_struct(&png, &info);
-    fclose(stream);
-    return bytes;
 }
 
 void png_write(struct output *output, const struct picture *picture)
@@ -137,9 +153,6 @@ void png_write(struct output *output, const struct picture *picture)
 
     memset(canvas.pixels, 0xff, size);
     draw_scene(&canvas, scene);
-    char *bytes = png_encode(&canvas, &size);
-
-    output_text(output, (struct text){bytes, size});
-    free(bytes);
+    png_encode(output, &canvas);
     free(canvas.pixels);
 }

@@ -6,6 +6,7 @@
 #include <zlib.h>
 
 #include "base/memory.h"
+#include "base/report.h"
 #include "plot/font.h"
 #include "plot/pen.h"
 #include "plot/picture.h"
@@ -89,7 +90,8 @@ static void write_image(struct output *output, const struct scene *scene, const 
     uLong raw = 3 * (uLong)width * (uLong)height, size = compressBound(raw);
     unsigned char *packed = memory_new(size, 1);
 
-    compress2(packed, &size, image->pixels, raw, Z_BEST_SPEED);
+    if (compress2(packed, &size, image->pixels, raw, Z_BEST_SPEED) != Z_OK)
+        report_fatal("out of memory");
     output_format(output,
                   "gsave %.4f %.4f translate %.6f dup neg scale /DeviceRGB setcolorspace\n"
                   "{ /hex currentfile /ASCIIHexDecode filter def %d %d 8 [1 0 0 1 0 0]\n"

@@ -108,6 +108,8 @@ static void draw_tile(const struct canvas *canvas, struct box tile, const struct
     size_t row_size = (size_t)box_height(tile) * sizeof clear;
     size_t size = row_size * (size_t)box_width(tile) * FINE;
     unsigned char *image = memory_resize(NULL, size + HEADER_ROOM, 1);
+
+    pen_expect(0);
     FILE *stream = fmemopen(image, size + HEADER_ROOM, "w");
     char dimensions[32];
     /* libplot centres pixels on whole numbers, and rounds; the nudge keeps ties on one side. */

@@ -27,16 +27,17 @@ static void write_base64(struct output *output, const unsigned char *bytes, size
 static void write_image(struct output *output, const struct shape *image)
 {
     struct canvas canvas = {box_width(image->box), box_height(image->box), image->pixels};
-    size_t size;
-    char *png = png_encode(&canvas, &size);
+    struct output png;
 
+    output_open(&png, OUTPUT_KEPT);
+    png_encode(&png, &canvas);
     output_format(output,
                   "<image x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" "
                   "image-rendering=\"optimizeSpeed\" xlink:href=\"data:image/png;base64,",
                   image->box.left, image->box.top, canvas.width, canvas.height);
-    write_base64(output, (unsigned char *)png, size);
+    write_base64(output, (unsigned char *)png.buffer, output_held(&png).length);
     output_format(output, "\"/>\n");
-    free(png);
+    output_close(&png);
 }
 
 static void write_text(struct output *output, const struct shape *text, text_escaper *escape)
