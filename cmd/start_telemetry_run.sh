@@ -118,6 +118,7 @@ process_fields=timestamp,gpu_uuid,pid,used_gpu_memory,process_name
 {
 	poll='procpoll --from-start -i $TRUN_INTERVAL'
 	cpu='env -u S_TIME_DEF_TIME LC_ALL=C S_TIME_FORMAT=ISO S_COLORS=never mpstat -P ALL $TRUN_INTERVAL'
+	command -v mpstat >/dev/null || cpu='cpupoll -i $TRUN_INTERVAL'
 	memory="$poll -k MemTotal,MemFree,Buffers,Cached,Shmem,SReclaimable -k SwapTotal,SwapFree /proc/meminfo"
 	io="$poll --changed /proc/diskstats /proc/net/dev"
 	irq="$poll --changed /proc/interrupts /proc/softirqs"
