@@ -1,18 +1,17 @@
 #include "collect/job.h"
 
 #include <errno.h>
-#include <libgen.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/memory.h"
 #include "base/report.h"
 #include "base/text.h"
+#include "collect/preload.h"
 
 char **job_read_list(pid_t pid, const char *name)
 {
@@ -57,32 +56,6 @@ void job_use_environment(char **environment)
 {
     if (environment)
         environ = environment;
-}
-
-static void preload_line_buffer(void)
-{
-    char *self = realpath("/proc/self/exe", NULL);
-    char *path = memory_format("%s/../libexec/telemetry/line_buffer.so", self ? dirname(self) : "");
-    char *library = realpath(path, NULL), *preloads = NULL;
-    struct stat pipe;
-
-    /* The loader has no way to quote what separates its list. */
-    if (!library || strpbrk(library, " :") || fstat(STDOUT_FILENO, &pipe) != 0) {
-        report("cannot preload %s, so C programs will hold their output back", path);
-    } else {
-        char *inode = memory_format("%llu", (unsigned long long)pipe.st_ino);
-
-        if (getenv("LD_PRELOAD"))
-            memory_append(&preloads, "", "%s", getenv("LD_PRELOAD"));
-        memory_append(&preloads, ":", "%s", library);
-        setenv("LD_PRELOAD", preloads, true);
-        setenv("TRUN_STDOUT", inode, true);
-        free(inode);
-    }
-    free(preloads);
-    free(library);
-    free(path);
-    free(self);
 }
 
 void job_become(char **command, bool piped)

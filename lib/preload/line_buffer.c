@@ -2,19 +2,22 @@
  * written.
  *
  * stdbuf(1) does nearly the same, but also slows down the pipes and files that the job sets up for
- * itself, and keeps programs built with AddressSanitizer from starting. */
+ * itself, and keeps programs built with AddressSanitizer from starting.
+ *
+ * It calls only what every glibc has, which fstat is not: a job on an older node, or in an older
+ * container, would fail to start. */
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
+#include <string.h>
 #include <unistd.h>
 
 __attribute__((constructor)) static void buffer_by_line(void)
 {
     const char *inode = getenv("TRUN_STDOUT");
-    struct stat status;
+    char ours[64], actual[64] = "";
 
-    if (inode && fstat(STDOUT_FILENO, &status) == 0 && S_ISFIFO(status.st_mode) &&
-        status.st_ino == strtoull(inode, NULL, 10))
+    if (inode && readlink("/proc/self/fd/1", actual, sizeof actual - 1) > 0 &&
+        snprintf(ours, sizeof ours, "pipe:[%s]", inode) > 0 && strcmp(ours, actual) == 0)
         setvbuf(stdout, NULL, _IOLBF, 0);
 }
 
