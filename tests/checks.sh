@@ -61,6 +61,11 @@ eventually() {
 	fail "never true: $*"
 }
 
+# make_here ARGUMENT...: runs make on the build under test. Make takes no path with a space.
+make_here() {
+	make -s -C "$TESTS/.." BUILD="${BUILD#"${TESTS%/*}"/}" ${PIC:+"PIC=$PIC"} "$@"
+}
+
 # filter_for FILE: the command that makes a series of a fixture.
 filter_for() {
 	case ${1##*/} in

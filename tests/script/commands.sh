@@ -147,12 +147,12 @@ test_another_tools_live_log_is_refused_at_once() {
 }
 
 test_install() {
-	make -s -C "$TESTS/.." BUILD="$BUILD" DESTDIR="$PWD/a root" PREFIX=/opt/t install
+	make_here DESTDIR="$PWD/a root" PREFIX=/opt/t install
 	[ -f 'a root/opt/t/share/man/man5/telemetry.5' ]
 	PATH=/usr/bin:/bin 'a root/opt/t/bin/start_telemetry_run.sh' --out runs -- true
 	[ -s "$(echo runs/latest/plots/PLOT_overview*)" ]
-	make -s -C "$TESTS/.." BUILD="$BUILD" DESTDIR="$PWD/a root" PREFIX=/opt/t uninstall
-	is "$(find 'a root' -type f)" ''
+	make_here DESTDIR="$PWD/a root" PREFIX=/opt/t uninstall
+	is "$(find 'a root' ! -type d)" ''
 }
 
 test_make_names_a_missing_package() {

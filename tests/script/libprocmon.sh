@@ -222,7 +222,7 @@ test_library_files_land_in_the_run() {
 }
 
 test_library_is_installed() {
-	make -s -C "$TESTS/.." BUILD="$BUILD" PREFIX="$PWD/root" install
+	make_here PREFIX="$PWD/root" install
 	(BUILD=$PWD/root && shared cc "$TESTS/../examples/leak.c")
 	./program 0
 	[ -f root/share/man/man3/procmon.3 ] && [ -f root/include/procmon.f90 ]

@@ -1,0 +1,115 @@
+#include "api/call.h"
+
+#include <fenv.h>
+#include <locale.h>
+#include <pthread.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+#include "base/host.h"
+#include "base/memory.h"
+
+struct call {
+    struct telemetry_messages *messages;
+    jmp_buf way_out;
+};
+
+/* What the thread was like before the call. */
+struct habits {
+    locale_t locale;
+    fenv_t arithmetic;
+    sigset_t blocked, pending;
+    int cancellation;
+};
+
+static const int write_signals[] = {SIGPIPE, SIGXFSZ};
+
+static _Thread_local struct call *current;
+
+/* The oldest lines make way, as the cause of a failure comes late. */
+void host_tell(const char *message)
+{
+    if (!current->messages)
+        return;
+    char *text = current->messages->text;
+    size_t room = sizeof current->messages->text;
+
+    while (*text && strlen(text) + strlen(message) + sizeof "\n" > room) {
+        const char *second = strchr(text, '\n') + 1;
+
+        memmove(text, second, strlen(second) + 1);
+    }
+    size_t used = strlen(text);
+
+    snprintf(text + used, room - used, "%.*s\n", (int)(room - used - sizeof "\n"), message);
+}
+
+void host_give_up(void)
+{
+    longjmp(current->way_out, 1);
+}
+
+static void enter(struct habits *before)
+{
+    sigset_t signals;
+
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &before->cancellation);
+    before->locale = uselocale(newlocale(LC_ALL_MASK, "C", NULL));
+    fegetenv(&before->arithmetic);
+    fesetenv(FE_DFL_ENV);
+    sigemptyset(&signals);
+    for (size_t i = 0; i < COUNT(write_signals); i++)
+        sigaddset(&signals, write_signals[i]);
+    pthread_sigmask(SIG_BLOCK, &signals, &before->blocked);
+    sigpending(&before->pending);
+    tzset();
+}
+
+static void discard(int number)
+{
+    sigset_t signal;
+
+    sigemptyset(&signal);
+    sigaddset(&signal, number);
+    sigtimedwait(&signal, NULL, &(struct timespec){0});
+}
+
+static void leave(const struct habits *before, bool sound)
+{
+    for (size_t i = 0; i < COUNT(write_signals) && !sound; i++)
+        if (!sigismember(&before->pending, write_signals[i]))
+            discard(write_signals[i]);
+    pthread_sigmask(SIG_SETMASK, &before->blocked, NULL);
+    fesetenv(&before->arithmetic);
+    freelocale(uselocale(before->locale));
+    pthread_setcancelstate(before->cancellation, NULL);
+}
+
+static bool attempt(call_work *work, void *context)
+{
+    if (setjmp(current->way_out))
+        return false;
+    return work(context);
+}
+
+bool call_run(call_work *work, void *context, struct ledger *ledger,
+              struct telemetry_messages *messages)
+{
+    struct call call = {.messages = messages};
+    struct habits before;
+
+    if (messages)
+        *messages->text = 0;
+    enter(&before);
+    ledger_use(ledger);
+    current = &call;
+    bool sound = attempt(work, context);
+
+    current = NULL;
+    ledger_use(NULL);
+    leave(&before, sound);
+    return sound;
+}

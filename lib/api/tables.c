@@ -1,0 +1,94 @@
+#include "api/tables.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "series/columns.h"
+#include "series/reader.h"
+
+/* Rows that have the same text share one copy. */
+static const char *keep_text(struct names *kept, struct text text)
+{
+    char *plain = memchr(text.at, '\\', text.length) ? column_unescape(text) : NULL;
+    size_t number = names_number(kept, plain ? text_of(plain) : text);
+
+    if (plain)
+        free(plain);
+    return kept->texts[number].at;
+}
+
+static void start_column(struct telemetry_column *column, const struct series_column *source)
+{
+    column->name = text_copy(text_of(source->name));
+    column->is_key = source->kind == COLUMN_KEY;
+    if (source->kind == COLUMN_TIME || source->kind == COLUMN_VALUE)
+        column->numbers = memory_new(1, sizeof(double));
+    else
+        column->texts = memory_new(1, sizeof(char *));
+}
+
+static void add_row(struct telemetry_table *table, const struct series_reader *reader,
+                    struct names *kept)
+{
+    for (size_t i = 0; i < table->column_count; i++) {
+        struct telemetry_column *column = &table->columns[i];
+        size_t row = table->row_count;
+
+        if (column->texts)
+            *APPEND(column->texts, row) = keep_text(kept, series_text(reader, i));
+        else
+            *APPEND(column->numbers, row) =
+                i == reader->time_column ? (double)reader->time / MICROS : series_value(reader, i);
+    }
+    table->row_count++;
+}
+
+void tables_read(struct telemetry_table *table, struct input *series, const char *key)
+{
+    struct series_reader reader;
+    struct names kept = {0};
+
+    if (!series_open(&reader, series, (char *const[]){(char *)key}, key != NULL))
+        return;
+    for (size_t i = 0; i < reader.count; i++)
+        start_column(APPEND(table->columns, table->column_count), &reader.columns[i]);
+    while (series_next(&reader))
+        add_row(table, &reader, &kept);
+    series_close(&reader);
+}
+
+static void write_text(struct output *series, const char *text)
+{
+    char *escaped = column_escape(text_of(text ? text : ""));
+
+    output_text(series, text_of(escaped));
+    free(escaped);
+}
+
+void tables_write(struct output *series, const struct telemetry_table *table)
+{
+    const struct telemetry_column *end = table->columns + table->column_count;
+
+    for (const struct telemetry_column *column = table->columns; column < end; column++) {
+        write_text(series, column->name);
+        output_text(series, text_of(column + 1 < end ? "\t" : "\n"));
+    }
+    for (size_t row = 0; row < table->row_count; row++) {
+        for (const struct telemetry_column *column = table->columns; column < end; column++) {
+            if (column->texts)
+                write_text(series, column->texts[row]);
+            else if (isfinite(column->numbers[row]))
+                output_format(series, "%.16g", column->numbers[row]);
+            output_text(series, text_of(column + 1 < end ? "\t" : "\n"));
+        }
+    }
+}
+
+struct telemetry_column *telemetry_find(const struct telemetry_table *table, const char *name)
+{
+    for (size_t i = 0; i < table->column_count; i++)
+        if (strcmp(table->columns[i].name, name) == 0)
+            return &table->columns[i];
+    return NULL;
+}

@@ -1,0 +1,53 @@
+# The demo, the tests, the benchmarks and the linters.
+
+UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
+HELPERS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/helpers/*.c))
+C_FILES = $(wildcard cmd/*.c lib/*/*.c tests/*/*.c examples/*.c)
+SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+
+$(UNIT_TESTS) $(HELPERS) $(BUILD)/examples/workload: %: %.o $(PLOT_OBJECTS) $(CORE)
+	$(LINK) -o $@ $^ $(PLOT_LIBS) $(LIBS)
+
+demo: all $(BUILD)/examples/workload
+	$(BIN)/start_telemetry_run.sh --out $(BUILD)/demo --phase '^(loading|solving|waiting|saving)' --step iteration \
+		-- $(BUILD)/examples/workload
+	@set -- "$(abspath $(BUILD))"/demo/*; shift $$(($$# - 1)); ls "$$1"/plots/*.png "$$1"/report.html
+
+test: all $(UNIT_TESTS) $(HELPERS)
+	@PIC=$(PIC) tests/run $(BUILD) '$(TESTS)'
+
+# The libraries have no sanitizers, so their objects are shared with the ordinary build.
+test-sanitized:
+	$(MAKE) BUILD=$(BUILD)/sanitized PIC=$(PIC) CFLAGS='$(SANITIZE)' test
+
+# Builds and installs the last commit as a user would, and tries what is installed.
+test-install: dist
+	@tests/install-packages clang git pkgconf busybox-static
+	@tests/install/run $(BUILD)/$(NAME).tar.gz
+
+bench: all $(HELPERS)
+	@tests/install-packages hyperfine time linux-perf mawk ripgrep gnuplot-nox python3-pandas python3-matplotlib
+	@tests/bench/run $(BUILD) $(PARTS)
+
+# Each fuzzer runs for FUZZ_SECONDS. READERS names some, as the folders of tests/fixtures do.
+FUZZ_SECONDS = 120
+fuzz:
+	@tests/install-packages clang libclang-rt-dev
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' \
+		CPPFLAGS=-DLARGE_BUFFER=8192 $(BUILD)/fuzz/fuzzer
+	@tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(READERS)
+
+$(BUILD)/fuzzer: $(BUILD)/tests/fuzz/readers.o $(PLOT_OBJECTS) $(CORE)
+	$(LINK) -fsanitize=fuzzer -o $@ $^ $(PLOT_LIBS) $(LIBS)
+
+# The examples include the public headers as users do.
+lint: SOURCE_FLAGS += -Ilib/api -Ilib/preload
+lint:
+	@clang-format --dry-run --Werror $(C_FILES) $(wildcard lib/*/*.h tests/*/*.h)
+	@$(CC) -fsyntax-only $(SOURCE_FLAGS) $(WARNINGS) -Werror $(C_FILES)
+	@printf '%s\n' $(C_FILES) | xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- $(SOURCE_FLAGS) $(WARNINGS)
+	shellcheck cmd/*.sh lib/shell/* tests/*.sh tests/script/*.sh tests/bench/parts/*.sh tests/run tests/*/run \
+		tests/install-packages tests/stand-in/* .ci/run
+	mandoc -Tlint -Wwarning man/*
+
+.PHONY: demo test test-sanitized test-install bench fuzz lint

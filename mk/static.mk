@@ -1,0 +1,39 @@
+# A folder whose commands each run alone, on a machine with no libraries.
+
+STATIC = $(BUILD)/static
+STATIC_LINK = $(LINK) -static -s
+STATIC_LIBS = $(LIBS:-lyajl=-lyajl_s)
+# libplot's two drivers for X would bring in all of X, and tplot never asks for them.
+STATIC_PLOT_LIBS = -Wl,--defsym=_pl_x_default_plotter=0,--defsym=_pl_y_default_plotter=0 \
+	$(PLOT_LIBS) $(shell pkg-config --static --libs freetype2)
+# The Debian packages whose code is then in the commands. Their licences go with them.
+LINKED_PACKAGES = libc6 libpcre2-8-0 libyajl2 zlib1g libplot2c2 libfreetype6 libbrotli1 libpng-dev
+
+static: $(patsubst $(BUILD)/%,$(STATIC)/%,$(COMMANDS) $(PRELOAD)) $(STATIC)/licences
+
+$(STATIC)/bin/%: $(BUILD)/cmd/%.o $(CORE)
+	@mkdir -p $(@D)
+	$(STATIC_LINK) -o $@ $^ $(STATIC_LIBS)
+
+$(STATIC)/bin/tplot: $(BUILD)/cmd/tplot.o $(PLOT_OBJECTS) $(CORE)
+	@mkdir -p $(@D)
+	$(STATIC_LINK) -o $@ $^ $(STATIC_PLOT_LIBS) $(STATIC_LIBS)
+
+# A script gets the text of the parts that it would read from libexec.
+$(STATIC)/bin/%.sh: $(BIN)/%.sh $(SHELL_PARTS)
+	@mkdir -p $(@D)
+	sed $(foreach part,$(SHELL_PARTS),-e '\|^\. ".*/$(notdir $(part))"$$| { r $(part)' -e 'd; }') $< >$@
+	chmod +x $@
+
+$(STATIC)/libexec/%: $(BUILD)/libexec/%
+	install -D -m 644 $< $@
+
+$(STATIC)/licences: LICENSE NOTICE mk/static.mk
+	install -D -m 644 -t $@ LICENSE NOTICE
+	@for package in $(LINKED_PACKAGES); do \
+		cp /usr/share/doc/$$package/copyright $@/$$package 2>/dev/null || \
+			echo "Before you pass these commands on, add the licence of $$package to $@." >&2; \
+	done
+	@cp /usr/share/common-licenses/GPL-2 /usr/share/common-licenses/LGPL-2.1 $@ 2>/dev/null; touch $@
+
+.PHONY: static
