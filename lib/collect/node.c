@@ -32,6 +32,14 @@ static int open_socket(const char *name, pid_t member, bool own)
     return -1;
 }
 
+static void let_go(struct node *node)
+{
+    if (node->socket >= 0)
+        close(node->socket);
+    node->socket = -1;
+    node->leads = false;
+}
+
 void node_join(struct node *node, const char *folder, pid_t member)
 {
     uInt length = (uInt)strlen(folder);
@@ -46,7 +54,7 @@ void node_join(struct node *node, const char *folder, pid_t member)
 /* The leader accepts no connection: those that wait in its queue are reset when it lets go. */
 bool node_try_to_lead(struct node *node)
 {
-    node_let_go(node);
+    let_go(node);
     node->socket = open_socket(node->name, 0, true);
     node->leads = node->socket >= 0 || errno != EADDRINUSE;
     if (node->leads)
@@ -56,17 +64,9 @@ bool node_try_to_lead(struct node *node)
     return node->leads;
 }
 
-void node_let_go(struct node *node)
-{
-    if (node->socket >= 0)
-        close(node->socket);
-    node->socket = -1;
-    node->leads = false;
-}
-
 void node_leave(struct node *node)
 {
-    node_let_go(node);
+    let_go(node);
     close(node->membership);
 }
 

@@ -22,10 +22,7 @@ void node_join(struct node *node, const char *folder, pid_t member);
 /* Takes the lock if it is free, and says whether it was. */
 bool node_try_to_lead(struct node *node);
 
-/* Gives up the lock, or the wait for it. */
-void node_let_go(struct node *node);
-
-/* Lets go, and is a member no more. */
+/* Gives up the lock, or the wait for it, and is a member no more. */
 void node_leave(struct node *node);
 
 /* Whether all have left. */

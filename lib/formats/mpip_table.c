@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "formats/mpip.h"
-#include "series/decimals.h"
+#include "series/table.h"
 
 struct row {
     const struct mpip_scale *scale;

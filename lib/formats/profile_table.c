@@ -1,10 +1,11 @@
 #include "formats/profile_table.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "base/report.h"
-#include "series/decimals.h"
+#include "series/table.h"
 
 struct row {
     const char *name;

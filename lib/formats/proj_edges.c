@@ -5,7 +5,7 @@
 #include "base/names.h"
 #include "base/utf8.h"
 #include "formats/proj_views.h"
-#include "series/decimals.h"
+#include "series/table.h"
 
 struct edge {
     int from, to;

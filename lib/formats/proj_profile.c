@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "formats/proj_replay.h"
-#include "series/decimals.h"
+#include "series/table.h"
 
 /* The sums of an entry, or of a PE. Doubles are exact up to 285 years, and cannot overflow. */
 struct sums {

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/number.h"
+#include "series/columns.h"
 
 /* A birth is known to a hundredth of a second. */
 #define YOUNGEST_WITH_RATE MILLISECONDS(50)
@@ -115,21 +116,8 @@ char *row_put_number(char *to, double value, unsigned decimals)
 
 char *row_put_text(char *to, struct text text)
 {
-    static const char named[] = "\\\t\n\r", letters[] = "\\tnr";
-
-    *to++ = '\t';
-    for (size_t i = 0; i < text.length; i++) {
-        unsigned char c = (unsigned char)text.at[i];
-        const char *name = c ? strchr(named, c) : NULL;
-
-        if (name)
-            to += sprintf(to, "\\%c", letters[name - named]);
-        else if (c < ' ' || c == 0x7f || (i == 0 && strchr("\"'=+-@ ", c)))
-            to += sprintf(to, "\\x%02x", c);
-        else
-            *to++ = (char)c;
-    }
-    return to;
+    *to = '\t';
+    return column_put_escaped(to + 1, text);
 }
 
 char *row_put_header(char *to, bool pss)

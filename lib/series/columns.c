@@ -1,6 +1,5 @@
 #include "series/columns.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -38,34 +37,11 @@ bool column_is_key(struct text name)
     return text_among(name, "host|rank|cpu|gpu|pid|instance|source|event|pe|entry|phase|ranks");
 }
 
-/* The characters that have a letter of their own after the backslash, and those letters. */
-static const char named[] = "\\\t\n\r", letters[] = "\\tnr";
-
 char *column_escape(struct text text)
 {
-    char *escaped = memory_new(4 * text.length + TEXT_PADDING, 1), *to = escaped;
+    char *escaped = memory_new(4 * text.length + TEXT_PADDING, 1);
 
-    for (size_t i = 0; i < text.length; i++) {
-        unsigned char c = (unsigned char)text.at[i];
-        const char *name = c ? strchr(named, c) : NULL;
-
-        if (name)
-            to += sprintf(to, "\\%c", letters[name - named]);
-        else if (c < ' ' || c == 0x7f || (i == 0 && strchr("\"'=+-@ ", c)))
-            to += sprintf(to, "\\x%02x", c);
-        else
-            *to++ = (char)c;
-    }
-    return escaped;
-}
-
-char *column_escape_numbered(struct text text, unsigned order)
-{
-    char *numbered =
-        memory_format(order > 1 ? "%.*s#%u" : "%.*s", (int)text.length, text.at, order);
-    char *escaped = column_escape(text_of(numbered));
-
-    free(numbered);
+    column_put_escaped(escaped, text);
     return escaped;
 }
 
@@ -74,10 +50,10 @@ char *column_unescape(struct text text)
     char *plain = text_copy(text), *to = plain;
 
     for (const char *at = plain; *at;) {
-        const char *letter = at[0] == '\\' && at[1] ? strchr(letters, at[1]) : NULL;
+        const char *letter = at[0] == '\\' && at[1] ? strchr(column_letters, at[1]) : NULL;
 
         if (letter) {
-            *to++ = named[letter - letters];
+            *to++ = column_named[letter - column_letters];
             at += 2;
         } else if (at[0] == '\\' && at[1] == 'x' && strspn(at + 2, "0123456789abcdef") >= 2) {
             *to++ = (char)strtol((char[]){at[2], at[3], 0}, NULL, 16);

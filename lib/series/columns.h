@@ -1,6 +1,8 @@
 /* What the name of a series' column says about it, and how text is kept in a column. */
 #pragma once
 
+#include <stdio.h>
+
 #include "base/text.h"
 
 struct unit {
@@ -15,6 +17,27 @@ const struct unit *column_unit(struct text name);
 
 /* Whether the name is that of one of the documented keys. */
 bool column_is_key(struct text name);
+
+/* The characters that have a letter of their own after the backslash, and those letters. */
+static const char column_named[] = "\\\t\n\r", column_letters[] = "\\tnr";
+
+/* Writes text as a series holds it, in up to four times its length and a byte, and returns the end.
+ */
+static inline char *column_put_escaped(char *to, struct text text)
+{
+    for (size_t i = 0; i < text.length; i++) {
+        unsigned char c = (unsigned char)text.at[i];
+        const char *name = c ? strchr(column_named, c) : NULL;
+
+        if (name)
+            to += sprintf(to, "\\%c", column_letters[name - column_named]);
+        else if (c < ' ' || c == 0x7f || (i == 0 && strchr("\"'=+-@ ", c)))
+            to += sprintf(to, "\\x%02x", c);
+        else
+            *to++ = (char)c;
+    }
+    return to;
+}
 
 /* Returns text as a series holds it, padded, in a new string. */
 char *column_escape(struct text text);

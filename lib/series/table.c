@@ -7,6 +7,7 @@
 
 #include "base/command.h"
 #include "base/memory.h"
+#include "base/number.h"
 #include "base/stamp.h"
 #include "base/utf8.h"
 #include "series/columns.h"
@@ -59,6 +60,18 @@ void table_add_number(struct table *table, double value, int digits)
 void table_add_figure(struct table *table, const char *words)
 {
     add_digits(table, memory_format("%s", words));
+}
+
+void table_add_rounded(struct table *table, double value, unsigned decimals)
+{
+    char digits[NUMBER_ROOM + 1] = "-";
+
+    if (!(fabs(value) < 1e15)) {
+        table_add_number(table, value, 15);
+        return;
+    }
+    *number_put_rounded(digits + (value < 0), fabs(value), decimals) = 0;
+    table_add_figure(table, digits + (strcmp(digits, "-0") == 0));
 }
 
 void table_add_time(struct table *table, int64_t time)

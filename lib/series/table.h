@@ -40,6 +40,9 @@ void table_add_text(struct table *table, const char *text);
  * not finite is missing. */
 void table_add_number(struct table *table, double value, int digits);
 
+/* Adds a number rounded to at most 6 decimals, with no exponent, which sort -n would not take. */
+void table_add_rounded(struct table *table, double value, unsigned decimals);
+
 /* Adds a number in words, such as "12 MiB", to a table that is only for people. */
 void table_add_figure(struct table *table, const char *words);
 

@@ -7,7 +7,6 @@
 #include "base/memory.h"
 #include "process/machine.h"
 #include "process/tree.h"
-#include "series/columns.h"
 #include "unit.h"
 
 #define EXPECT(condition) CHECK(condition, "in %s", proc_root)
@@ -196,13 +195,7 @@ static void test_text_of_rows(void)
 {
     char text[ROW_ROOM];
 
-    for (int c = 0; c < 256; c++) {
-        struct text name = {(char[]){(char)c, (char)c}, 2};
-        char *expected = column_escape(name);
-
-        EXPECT(text_is(text_between(text + 1, row_put_text(text, name)), expected));
-        free(expected);
-    }
+    EXPECT(text_is(text_between(text, row_put_text(text, text_of("=a\tb"))), "\t\\x3da\\tb"));
     char *to = row_put_time(text, 1798865350007999999, 3);
 
     for (const double *value = (double[]){0, 9.999, -0.001, -1.5, 0.05, 1e12, NAN, 7}; *value != 7;
