@@ -6,7 +6,7 @@ PIC = $(BUILD)/pic
 FC = gfortran
 pic_objects = $(patsubst lib/%.c,$(PIC)/%.o,$(call sources,$(1)))
 
-$(PIC)/%.o: lib/%.c Makefile | $(BUILD)/has-needs
+$(PIC)/%.o: lib/%.c Makefile mk/libraries.mk | $(BUILD)/has-needs
 	@mkdir -p $(@D)
 	$(CC) $(SOURCE_FLAGS) $(WARNINGS) $(PIC_CFLAGS) -fPIC -fvisibility=hidden -ffunction-sections \
 		-fdata-sections -MMD -MP -c -o $@ $<

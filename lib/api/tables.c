@@ -66,6 +66,15 @@ static void write_text(struct output *series, const char *text)
     free(escaped);
 }
 
+/* Times, and most values of logs, are whole millionths, for which printf is many times too slow. */
+static void write_number(struct output *series, double value)
+{
+    if (value >= 0 && value < 4e9 && round(value * MICROS) / MICROS == value)
+        series->at = number_put_rounded(output_reserve(series, NUMBER_ROOM), value, 6);
+    else if (isfinite(value))
+        output_format(series, "%.17g", value);
+}
+
 void tables_write(struct output *series, const struct telemetry_table *table)
 {
     const struct telemetry_column *end = table->columns + table->column_count;
@@ -78,8 +87,8 @@ void tables_write(struct output *series, const struct telemetry_table *table)
         for (const struct telemetry_column *column = table->columns; column < end; column++) {
             if (column->texts)
                 write_text(series, column->texts[row]);
-            else if (isfinite(column->numbers[row]))
-                output_format(series, "%.16g", column->numbers[row]);
+            else
+                write_number(series, column->numbers[row]);
             output_text(series, text_of(column + 1 < end ? "\t" : "\n"));
         }
     }
