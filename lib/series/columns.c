@@ -45,6 +45,16 @@ char *column_escape(struct text text)
     return escaped;
 }
 
+char *column_escape_numbered(struct text text, unsigned order)
+{
+    char *numbered =
+        memory_format(order > 1 ? "%.*s#%u" : "%.*s", (int)text.length, text.at, order);
+    char *escaped = column_escape(text_of(numbered));
+
+    free(numbered);
+    return escaped;
+}
+
 char *column_unescape(struct text text)
 {
     char *plain = text_copy(text), *to = plain;
