@@ -15,7 +15,7 @@ static const char help[] =
     "  -u, --until PCRE     a line that ends a phase\n"
     "      --start TIME     when the program started, as --date takes it\n"
     "      --end TIME       when it ended (default: at the last line)\n"
-    "      --numbered       give marks numbers, and no words of the output\n" FILTER_HELP "\n"
+    "      --numbered FILE  give marks numbers, and keep their names in FILE\n" FILTER_HELP "\n"
     "Example: log2marks --phase 'Loading (\\w+)' --step 'epoch \\d+' train.log\n";
 
 enum { OPTION_START = OPTION_OWN, OPTION_END, OPTION_NUMBERED };
@@ -26,7 +26,7 @@ static const struct option options[] = {
     {"until", required_argument, NULL, 'u'},
     {"start", required_argument, NULL, OPTION_START},
     {"end", required_argument, NULL, OPTION_END},
-    {"numbered", no_argument, NULL, OPTION_NUMBERED},
+    {"numbered", required_argument, NULL, OPTION_NUMBERED},
     FILTER_OPTIONS,
 };
 
@@ -53,7 +53,7 @@ int main(int argc, char **argv)
         if (option == OPTION_START || option == OPTION_END)
             *(option == OPTION_START ? &start : &end) = optarg;
         else if (option == OPTION_NUMBERED)
-            settings.numbered = true;
+            settings.numbering = optarg;
         else
             *APPEND(settings.rules, settings.rule_count) =
                 (struct mark_rule){option == 'p'   ? RULE_PHASE

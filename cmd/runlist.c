@@ -30,12 +30,16 @@ static void add_row(struct table *table, const struct facts *facts)
     else if (form != TABLE_TEXT)
         table_add_time(table, llround(start * MICROS));
     table_add_text(table, facts_text(facts, "name"));
-    table_add_text(table, facts_text(facts, "state"));
+    table_add_text(table, facts_number(facts, "status") > 0 && !facts_is(facts, "state", "running")
+                              ? "failed"
+                              : facts_text(facts, "state"));
     table_add_number(table, facts_number(facts, "status"), 3);
     table_add_number(table, seconds, 4);
-    table_add_number(
-        table, facts_is(facts, "state", "finished") ? facts_number(facts, "cpu_s") / seconds : NAN,
-        2);
+    table_add_number(table,
+                     facts_is(facts, "state", "finished") && seconds >= 0.1
+                         ? facts_number(facts, "cpu_s") / seconds
+                         : NAN,
+                     2);
     table_add_number(table, facts_number(facts, "peak_mib"), 3);
     table_add_number(table, fmax(facts_number(facts, "hosts"), 1), 1);
     table_add_text(table, facts_text(facts, "host"));

@@ -147,7 +147,7 @@ while kill -0 $$; do :; done >/dev/null 2>&1 &
 exec trun --out "$out" --name "$label" --environment-of $! ${arguments:+"$arguments"} \
 	${pid:+--pid "$pid"} ${duration:+--duration "$duration"} \
 	--interval "$interval" --max-size "$size" ${compress:+--compress} \
-	--note "pname=$pname" --note "phase=$phase" --note "step=$step" --note "until=$until" \
+	--note "attached=$pid" --note "pname=$pname" --note "phase=$phase" --note "step=$step" --note "until=$until" \
 	--tree tree --stamped output --once "machine=$machine" \
 	--collect "sys_util=$cpu" --collect "sys_mem=$memory" --collect "io=$io" \
 	${gpu:+--collect "gpu_detail=$gpu"} ${interrupts:+--collect "interrupts=$irq"} \

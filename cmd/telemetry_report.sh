@@ -120,6 +120,7 @@ if make_target "$target/tables"; then
 fi
 [ ! -f "$series/routines.table" ] || set -- "$@" --routines "$series/routines.table"
 [ ! -f "$work/picture.html" ] || set -- "$@" --picture "$work/picture.html"
-treport "$@" ${run_machine:+--machine "$run_machine"} ${earlier:+"$earlier"} "$series" || fail
+[ -z "$run_machine" ] || [ -n "$redact" ] || set -- "$@" --machine "$run_machine"
+treport "$@" ${earlier:+"$earlier"} "$series" || fail
 [ -n "$quiet" ] || [ $# -eq 0 ] || say "the report is $target/report.html"
 [ ! -e "$work/failed" ]

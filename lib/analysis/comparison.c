@@ -13,8 +13,8 @@ static const double confidence = 5.41;
 
 /* Two runs differ in ways that the scatter within them does not show, such as where their memory
  * lies. So less than the first share is no change; and a figure that is measured once must move by
- * the second. */
-static const double least_change = 0.02, least_single_change = 0.1;
+ * the second. So much is never called the same, however great the noise. */
+static const double least_change = 0.02, large_change = 0.1;
 
 static const char *const verdicts[] = {"same", "unsure", "higher", "lower", "alone"};
 
@@ -35,10 +35,14 @@ static enum verdict verdict_on(const struct difference *difference, double noise
     if (isnan(size))
         return VERDICT_ALONE;
     if (difference->figure != FIGURE_COUNT) {
-        if (size <= fmax(fmax(figure_kinds[difference->figure].resolution, noise),
-                         least_change * difference->before))
+        bool is_large = size >= large_change * difference->before;
+
+        if (size <=
+            fmax(figure_kinds[difference->figure].resolution, least_change * difference->before))
             return VERDICT_SAME;
-        if (isnan(noise) && size < least_single_change * difference->before)
+        if (size <= noise)
+            return is_large ? VERDICT_UNSURE : VERDICT_SAME;
+        if (isnan(noise) && !is_large)
             return VERDICT_UNSURE;
     }
     return size == 0                                ? VERDICT_SAME
@@ -138,6 +142,7 @@ void comparison_make(struct comparison *comparison, const struct run *before,
                      const struct run *after)
 {
     *comparison = (struct comparison){0};
+    comparison->has_failed = run_has_failed(after) && !run_has_failed(before);
     phases_measure(&comparison->before, before);
     phases_measure(&comparison->after, after);
     if (!before->tree_count != !after->tree_count)
@@ -205,7 +210,12 @@ void comparison_describe(const struct comparison *comparison, struct table *tabl
         table_add_text(table, kind->title);
         table_add_figure(table, words_of_column(kind->column, difference->before).text);
         table_add_figure(table, words_of_column(kind->column, difference->after).text);
-        add_percentage(table, difference->change < 0 ? "-" : "+", difference->change);
+        /* From next to nothing to next to nothing is no +300%. */
+        add_percentage(table, difference->change < 0 ? "-" : "+",
+                       difference->verdict == VERDICT_SAME &&
+                               fabs(difference->change) >= large_change
+                           ? NAN
+                           : difference->change);
         add_percentage(table, "±", difference->noise);
         table_add_text(table, verdicts[difference->verdict]);
         last = difference->phase;

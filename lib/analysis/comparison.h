@@ -5,7 +5,7 @@
 
 enum verdict {
     VERDICT_SAME,
-    VERDICT_UNSURE, /* measured once, and not far apart */
+    VERDICT_UNSURE, /* measured once and not far apart, or far apart within great noise */
     VERDICT_HIGHER,
     VERDICT_LOWER,
     VERDICT_ALONE, /* only one run has it */
@@ -32,6 +32,7 @@ struct comparison {
     size_t count;
     struct changed_fact *facts;
     size_t fact_count;
+    bool has_failed; /* the later run, and not the earlier */
 };
 
 void comparison_make(struct comparison *comparison, const struct run *before,

@@ -11,7 +11,7 @@
 
 static const char rules[] = "gpu-idle|gpu-unused|gpu-uneven|gpu-throttled|gpu-shared|gpu-growth|"
                             "one-core|cores-unused|cpu-shared|io-wait|swapping|memory-growth|"
-                            "out-of-memory|slowing|stall|hole|straggler|idle-node";
+                            "out-of-memory|slowing|stall|hole|failed|straggler|idle-node";
 
 const char *findings_rules_of_option(const char *list)
 {
@@ -43,6 +43,7 @@ struct finding *findings_add(struct findings *findings, const struct run *run,
     finding.text = memory_format("%s.", text);
     if (!finding.period.end)
         finding.period = spell ? spell->longest : run->period;
+    finding.is_scattered = spell && spell->seconds > 1.05 * period_seconds(spell->longest);
     if (spell && spell->phase)
         finding.phase = memory_format("%s", spell->phase);
     *APPEND(findings->all, findings->count) = finding;
@@ -93,7 +94,8 @@ char *finding_when(const struct finding *finding, int64_t start)
     double from = period_seconds((struct period){start, finding->period.start});
 
     return memory_format(
-        "%s to %s", words_of_seconds(round(from * 10) / 10).text,
+        "%s%s to %s", finding->is_scattered ? "longest: " : "",
+        words_of_seconds(round(from * 10) / 10).text,
         words_of_seconds(round((from + period_seconds(finding->period)) * 10) / 10).text);
 }
 

@@ -10,6 +10,7 @@ struct finding {
     const char *advice;
     double lost;          /* seconds of the run, at most; NaN if that cannot be told */
     struct period period; /* the longest stretch of it */
+    bool is_scattered;    /* it has others */
     char *phase;          /* in which most of it lies, or NULL */
 };
 

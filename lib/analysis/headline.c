@@ -10,6 +10,8 @@
 /* What to ask for beyond the most that was used. */
 static const double headroom = 1.25;
 
+enum { SHORTEST_TO_ADVISE = 5 /* seconds */ };
+
 struct usage {
     double cores, peak_cores, peak_mib, limit_mib;
     double gpu_util_pct, gpu_peak_mib, gpu_joules;
@@ -48,9 +50,7 @@ static void tell_ending(struct headline *headline, const struct run *run)
     struct words age = words_of_seconds(round(facts_number(facts, "age_s")));
     char **ending = &headline->ending;
 
-    headline->mood = status > 0 || facts_is(facts, "state", "killed") ? ENDING_BAD
-                     : status == 0                                    ? ENDING_GOOD
-                                                                      : ENDING_OPEN;
+    headline->mood = run_has_failed(run) ? ENDING_BAD : status == 0 ? ENDING_GOOD : ENDING_OPEN;
     if (facts_is(facts, "state", "running")) {
         headline->mood = ENDING_OPEN;
         *ending = memory_format("Running for %s; the last sample is %s old", time.text, age.text);
@@ -162,7 +162,10 @@ static void tell_gpus(struct headline *headline, const struct run *run, const st
         isnan(usage->gpu_util_pct)
             ? memory_format("load not measured")
             : memory_format("%s busy", words_of_share(usage->gpu_util_pct / 100).text),
-        memory_format("on average, with %zu of %zu used", run->used_gpu_count, run->job_gpu_count),
+        run->used_gpu_count == run->job_gpu_count
+            ? memory_format("on average, of %zu", run->job_gpu_count)
+            : memory_format("on average, of %zu with %zu unused", run->job_gpu_count,
+                            run->job_gpu_count - run->used_gpu_count),
         usage->gpu_util_pct / 100};
     add_figure(headline, "GPU memory", usage->gpu_peak_mib, run->gpu_total_mib, words_of_mib,
                "at most");
@@ -170,6 +173,9 @@ static void tell_gpus(struct headline *headline, const struct run *run, const st
     if (!isnan(usage->gpu_joules))
         memory_append(&figure->detail, "", "at %.0f W on average",
                       extent_mean(run_extent(run, &run->tracks[TRACK_GPU_WATTS])));
+    if (!isnan(usage->gpu_joules) && run->metered_gpu_count < run->job_gpu_count)
+        memory_append(&figure->detail, "; ", "only %zu of %zu told their power",
+                      run->metered_gpu_count, run->job_gpu_count);
 }
 
 /* A job that failed, is not over or was held back by others has not shown what it needs. */
@@ -178,7 +184,8 @@ static void advise(struct headline *headline, const struct job *job, const struc
     const struct run *run = &job->whole;
     double mib = job->host_count ? 0 : usage->peak_mib, cores = 1;
 
-    if (!run->tree_count || headline->mood != ENDING_GOOD || run->period.start > run->origin ||
+    if (!run->tree_count || run_seconds(run) < SHORTEST_TO_ADVISE ||
+        headline->mood != ENDING_GOOD || run->period.start > run->origin ||
         isnan(usage->peak_mib) || runs_one_of(run, "srun|mpirun|mpiexec") ||
         findings_include(&job->findings, "cpu-shared,swapping,out-of-memory"))
         return;

@@ -17,9 +17,6 @@ const struct figure_kind figure_kinds[FIGURES] = {
     [FIGURE_ENERGY_EACH] = {"gpu_each_j", "energy each", 0},
 };
 
-/* Samples are about a second apart, so less time than this shows only its neighbours'. */
-static const double least_sampled_seconds = 0.5;
-
 /* What the other columns leave of a terminal's 80. */
 enum { NARROW_LABEL = 22 };
 
@@ -30,8 +27,14 @@ struct group {
 
 struct sums {
     double calls, inside, spanned;
+    double stretches; /* of marks that follow each other with no gap */
     struct extent cores, memory, gpu_util, gpu_memory, watts;
 };
+
+static bool follows_on(const struct group *group, size_t index)
+{
+    return index && llabs(group->marks[index]->start - group->marks[index - 1]->end) <= 1;
+}
 
 /* Adds the marks from place `from` to place `to`, where a mark takes one place and can be cut. */
 static struct sums add_up(const struct run *run, const struct group *group, double from, double to)
@@ -41,11 +44,13 @@ static struct sums add_up(const struct run *run, const struct group *group, doub
     for (size_t i = (size_t)from; (double)i < to && i < group->count; i++) {
         const struct mark *mark = group->marks[i];
         double first = fmax(from - (double)i, 0), last = fmin(to - (double)i, 1);
-        struct period period = period_part((struct period){mark->start, mark->end}, first, last);
+        struct period period = period_part(
+            period_within((struct period){mark->start, mark->end}, run->period), first, last);
 
         sums.calls += mark->calls * (last - first);
         sums.inside += mark->calls == 1 ? period_seconds(period) : mark->inside * (last - first);
         sums.spanned += period_seconds(period);
+        sums.stretches += sums.stretches == 0 || !follows_on(group, i);
         track_extend(run_cores(run), &run->grid, period, &sums.cores);
         track_extend(run_memory(run), &run->grid, period, &sums.memory);
         track_extend(&run->tracks[TRACK_GPU_UTIL_PCT], &run->grid, period, &sums.gpu_util);
@@ -55,9 +60,11 @@ static struct sums add_up(const struct run *run, const struct group *group, doub
     return sums;
 }
 
-static void work_out(double figures[FIGURES], struct sums sums, bool owns_its_time)
+static void work_out(double figures[FIGURES], const struct run *run, struct sums sums,
+                     bool owns_its_time)
 {
-    if (sums.spanned < least_sampled_seconds)
+    /* In less time than lies between two samples, those show what went on around it. */
+    if (sums.spanned < 0.9 * run->interval_seconds * sums.stretches)
         sums = (struct sums){sums.calls, sums.inside, .spanned = 0};
     figures[FIGURE_COUNT] = round(sums.calls);
     figures[FIGURE_TOTAL] = sums.inside;
@@ -80,32 +87,55 @@ static bool owns_its_time(const struct group *group)
     return true;
 }
 
-static void measure(struct phase *phase, const struct run *run, const struct group *group)
+/* Sets the figures, and their parts where those tell of noise. */
+static void measure_marks(struct phase *phase, const struct run *run, const struct group *group)
 {
     double count = (double)group->count;
-    bool owns = owns_its_time(group), repeated = group->count >= PHASE_PARTS;
-    struct sums whole = add_up(run, group, 0, count);
+    bool owns = owns_its_time(group);
 
-    work_out(phase->figures, whole, owns);
-    if (whole.calls < 1.5)
-        phase->figures[FIGURE_EACH] = phase->figures[FIGURE_ENERGY_EACH] = NAN;
+    work_out(phase->figures, run, add_up(run, group, 0, count), owns);
     for (int part = 0; part < PHASE_PARTS; part++) {
         double figures[FIGURES];
 
-        work_out(figures,
+        work_out(figures, run,
                  add_up(run, group, count * part / PHASE_PARTS, count * (part + 1) / PHASE_PARTS),
                  owns);
-        for (int i = 0; i < FIGURES; i++)
-            phase->parts[i][part] = NAN;
-        phase->parts[FIGURE_CORES][part] = figures[FIGURE_CORES];
-        phase->parts[FIGURE_GPU_UTIL][part] = figures[FIGURE_GPU_UTIL];
-        if (!repeated)
-            continue;
-        phase->parts[FIGURE_TOTAL][part] = PHASE_PARTS * figures[FIGURE_TOTAL];
-        phase->parts[FIGURE_EACH][part] = figures[FIGURE_EACH];
-        phase->parts[FIGURE_ENERGY][part] = PHASE_PARTS * figures[FIGURE_ENERGY];
-        phase->parts[FIGURE_ENERGY_EACH][part] = figures[FIGURE_ENERGY_EACH];
+        figures[FIGURE_TOTAL] *= PHASE_PARTS;
+        figures[FIGURE_ENERGY] *= PHASE_PARTS;
+        for (int i = 0; i < FIGURES; i++) {
+            bool is_mean = i == FIGURE_CORES || i == FIGURE_GPU_UTIL;
+            bool is_sum = i != FIGURE_COUNT && i != FIGURE_PEAK && i != FIGURE_GPU_PEAK;
+
+            phase->parts[i][part] =
+                is_mean || (is_sum && group->count >= PHASE_PARTS) ? figures[i] : NAN;
+        }
     }
+}
+
+/* The start of a stretch's first step is a guess, and a program warms up in it. So the figures for
+ * each step come from those that follow another. */
+static void measure(struct phase *phase, const struct run *run, const struct group *group)
+{
+    static const enum figure for_each[] = {FIGURE_EACH, FIGURE_ENERGY_EACH};
+    struct group steady = {0};
+    struct phase of_steady;
+
+    measure_marks(phase, run, group);
+    for (size_t i = 0; i < group->count; i++)
+        if (group->marks[i]->kind == MARK_STEP && follows_on(group, i) &&
+            group->marks[i]->start >= run->period.start)
+            *APPEND(steady.marks, steady.count) = group->marks[i];
+    if (steady.count)
+        measure_marks(&of_steady, run, &steady);
+    for (size_t i = 0; i < COUNT(for_each); i++) {
+        if (steady.count) {
+            phase->figures[for_each[i]] = of_steady.figures[for_each[i]];
+            memcpy(phase->parts[for_each[i]], of_steady.parts[for_each[i]], sizeof phase->parts[0]);
+        } else if (phase->figures[FIGURE_COUNT] < 2) {
+            phase->figures[for_each[i]] = NAN;
+        }
+    }
+    free(steady.marks);
 }
 
 static void measure_whole(struct phase *phase, const struct run *run)
@@ -131,7 +161,8 @@ void phases_measure(struct phases *phases, const struct run *run)
     for (size_t i = 0; i < marks->count; i++) {
         struct group *group = &groups[marks->all[i].name * MARK_KINDS + marks->all[i].kind];
 
-        *APPEND(group->marks, group->count) = &marks->all[i];
+        if (run_shows(run, &marks->all[i]))
+            *APPEND(group->marks, group->count) = &marks->all[i];
     }
     for (size_t i = 0; i < marks->count; i++) {
         struct group *group = &groups[marks->all[i].name * MARK_KINDS + marks->all[i].kind];
@@ -193,6 +224,15 @@ static bool is_among_longest(const struct phases *phases, size_t row, size_t mos
     return longer < most;
 }
 
+/* Steps outside any phase make one of their own name, which adds nothing to their row. */
+static bool is_made_of_steps(const struct phases *phases, size_t row)
+{
+    const struct phase *phase = &phases->all[row], *next = phase + 1;
+
+    return row + 1 < phases->count && !strcmp(next->source, "step") &&
+           !strcmp(phase->name, next->name);
+}
+
 void phases_describe(const struct phases *phases, struct table *table, size_t most, bool narrow)
 {
     bool known[FIGURES];
@@ -205,7 +245,8 @@ void phases_describe(const struct phases *phases, struct table *table, size_t mo
     for (size_t i = 1; i <= phases->count; i++) {
         const struct phase *phase = &phases->all[i % phases->count];
 
-        if (i < phases->count && !is_among_longest(phases, i, most))
+        if (i < phases->count &&
+            (is_made_of_steps(phases, i) || !is_among_longest(phases, i, most)))
             continue;
         char *label = phase_label(phase);
 

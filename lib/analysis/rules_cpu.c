@@ -105,10 +105,10 @@ static bool check_shared(struct findings *findings, const struct run *run)
                 .lost = spell.seconds * (1 - job / (job + others + stolen)),
                 .advice =
                     "The job may have had to wait for them. Use cores of your own for timings."},
-            "%s took %s of the job's %s cores %s, and left none free",
+            "%s took %s of the job's %s core%s %s, and left none free",
             stolen > others ? "Other virtual machines" : "Processes outside the job",
             words_of_number(others + stolen).text, words_of_number(run->listed_cores).text,
-            spell.words);
+            run->listed_cores > 1 ? "s" : "", spell.words);
     spell_free(&spell);
     return found;
 }

@@ -24,10 +24,9 @@ static void add_growth(struct findings *findings, const struct run *run, const c
     double left = spare / growth->mib_per_s -
                   period_seconds((struct period){growth->period.end, run->period.end});
     char *outlook = isnan(left) ? NULL
-                    : left > 0
-                        ? memory_format(". At that rate it reaches %s %s after the last sample",
-                                        limit, words_of_seconds(left).text)
-                        : memory_format(", up to %s", limit);
+                    : left > 0  ? memory_format(". At that rate it reaches %s in another %s", limit,
+                                                words_of_seconds(left).text)
+                                : memory_format(", up to %s", limit);
 
     findings_add(
         findings, run, NULL,

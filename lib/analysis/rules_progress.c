@@ -78,7 +78,7 @@ static void check_steps(struct findings *findings, const struct run *run)
         const struct mark *mark = &marks->all[i];
         struct steps *steps = &by_name[mark->name];
 
-        if (mark->kind == MARK_STEP)
+        if (mark->kind == MARK_STEP && run_shows(run, mark))
             *APPEND(steps->periods, steps->count) = (struct period){mark->start, mark->end};
     }
     for (size_t i = 0; i < marks->names.count; i++) {
@@ -123,7 +123,7 @@ static void check_holes(struct findings *findings, const struct run *run)
                 .rule = "hole",
                 .lost = NAN,
                 .advice =
-                    "The figures leave that time out. The machine may have slept or hung, or a collector died."},
+                    "Figures from those logs leave that time out. The machine may have slept or hung, or a collector died."},
             "The recording has no samples of %s", list);
     spell_free(&worst);
     free(list);
@@ -143,7 +143,15 @@ static int64_t last_work(const struct run *run)
 
     while (bin && (isnan(track_mean(run_cores(run), bin - 1)) || !is_at_work(run, bin - 1)))
         bin--;
-    return run->grid.edges[bin];
+    int64_t last = run->grid.edges[bin];
+
+    for (const struct mark *mark = run->marks.all; mark != run->marks.all + run->marks.count;
+         mark++) {
+        int64_t printed = mark->kind == MARK_PHASE ? mark->start : mark->end;
+
+        last = printed > last ? printed : last;
+    }
+    return last;
 }
 
 /* Ranks in a deadlock spin, and then only the steps show it. Returns the last, if it is overdue. */
@@ -186,7 +194,7 @@ static void check_stall(struct findings *findings, const struct run *run)
     finding.lost = track_extent(run_cores(run), &run->grid, finding.period).covered;
     if (run->tree_count && finding.lost >= findings->stall_seconds) {
         findings_add(findings, run, NULL, finding,
-                     "The job has used no CPU or GPU, and done no I/O, for the last %s",
+                     "The job has used next to no CPU, GPU or I/O for the last %s",
                      words_of_seconds(finding.lost).text);
     } else if (step && period_seconds((struct period){step->end, run->period.end}) >=
                            findings->stall_seconds) {
@@ -199,8 +207,28 @@ static void check_stall(struct findings *findings, const struct run *run)
     }
 }
 
+static void check_ending(struct findings *findings, const struct run *run)
+{
+    struct finding finding = {.rule = "failed",
+                              .lost = run_seconds(run),
+                              .advice =
+                                  "See the end of its output, and of the batch system's log."};
+    double signal = facts_number(&run->facts, "signal"),
+           status = facts_number(&run->facts, "status");
+
+    if (!run_has_failed(run) || run->oom_kills >= 1)
+        return;
+    if (status > 0)
+        findings_add(findings, run, NULL, finding, "The job ended %s %.0f",
+                     signal > 0 ? "by signal" : "with status", signal > 0 ? signal : status);
+    else
+        findings_add(findings, run, NULL, finding,
+                     "The job or its recorder was killed: the run has no end");
+}
+
 void rules_for_progress(struct findings *findings, const struct run *run)
 {
+    check_ending(findings, run);
     check_steps(findings, run);
     check_holes(findings, run);
     check_stall(findings, run);

@@ -8,8 +8,9 @@
 #include "base/report.h"
 #include "series/selection.h"
 
-/* A GPU that has done this many seconds of work, or has taken this much memory, is in use. */
-enum { LEAST_WORK_SECONDS = 1, LEAST_USE_MIB = 128 };
+/* Where its processes are not known, a GPU is in use if it was this busy on average, which a
+ * desktop does not make it, or has taken this much memory. */
+enum { LEAST_USE_PCT = 5, LEAST_USE_MIB = 128 };
 
 enum pass { PASS_FACTS, PASS_PERIOD, PASS_TRACKS };
 
@@ -84,7 +85,7 @@ static bool has_been_used(const struct run *run, const struct gpu *gpu)
 
     if (gpu->tracks[GPU_JOB_MIB].bins || gpu->tracks[GPU_OTHERS_MIB].bins)
         return gpu->tracks[GPU_JOB_MIB].bins != NULL;
-    return work.integral / 100 >= fmax(LEAST_WORK_SECONDS, 0.02 * work.covered) ||
+    return extent_mean(work) >= LEAST_USE_PCT ||
            run_extent(run, memory).peak - track_quantile(memory, &run->grid, 1e-9) >= LEAST_USE_MIB;
 }
 
@@ -104,6 +105,7 @@ static void add_up_gpus(struct run *run)
         gpu->is_used = gpu->is_jobs && has_been_used(run, gpu);
         run->job_gpu_count += gpu->is_jobs;
         run->used_gpu_count += gpu->is_used;
+        run->metered_gpu_count += gpu->is_jobs && gpu->tracks[GPU_WATTS].bins;
     }
     for (const struct gpu *gpu = run->gpus; gpu != run->gpus + run->gpu_count; gpu++) {
         bool shared = gpu->tracks[GPU_OTHERS_MIB].bins;
@@ -154,6 +156,7 @@ void run_absorb(struct run *whole, struct run *part)
         track_add_foreign(&whole->tracks[sums[i]], &whole->grid, &part->tracks[sums[i]],
                           &part->grid, 1);
     whole->job_gpu_count += part->job_gpu_count;
+    whole->metered_gpu_count += part->metered_gpu_count;
     whole->used_gpu_count += part->used_gpu_count;
     if (part->job_gpu_count) {
         double share = (double)part->job_gpu_count / (double)whole->job_gpu_count;
@@ -162,6 +165,7 @@ void run_absorb(struct run *whole, struct run *part)
         track_add_foreign(util, &whole->grid, &part->tracks[TRACK_GPU_UTIL_PCT], &part->grid,
                           share);
     }
+    whole->interval_seconds = fmax(whole->interval_seconds, part->interval_seconds);
     whole->cores = add(whole->cores, part->cores);
     whole->machine_mib = add(whole->machine_mib, fmin(part->machine_mib, part->limit_mib));
     whole->gpu_total_mib = add(whole->gpu_total_mib, part->gpu_total_mib);

@@ -74,6 +74,7 @@ struct run {
     double interval_seconds;     /* the longest that is usual in one of those */
     struct gpu *gpus;
     size_t gpu_count, job_gpu_count, used_gpu_count;
+    size_t metered_gpu_count; /* of the job's, those that tell their power */
     struct tree *trees;
     size_t tree_count;
 
@@ -95,6 +96,18 @@ void run_free(struct run *run);
 static inline double run_seconds(const struct run *run)
 {
     return period_seconds(run->period);
+}
+
+/* Whether some of a mark lies in the time that is looked at. */
+static inline bool run_shows(const struct run *run, const struct mark *mark)
+{
+    return mark->end >= run->period.start && mark->start <= run->period.end;
+}
+
+/* Whether it ended badly, or its recorder did. */
+static inline bool run_has_failed(const struct run *run)
+{
+    return facts_number(&run->facts, "status") > 0 || facts_is(&run->facts, "state", "killed");
 }
 
 /* A track over the whole run. */

@@ -9,8 +9,9 @@
 enum {
     CPU,
     RSS,
-    CPU_SECONDS,
     PEAK,
+    CPU_SECONDS,
+    AVAILABLE,
     MAJOR,
     READ,
     WRITTEN,
@@ -23,9 +24,10 @@ enum {
     VALUES
 };
 
-static const char columns[] = "cpu_pct rss_mib cpu_s peak_rss_mib major_faults_count read_mib "
-                              "written_mib rchar_mib wchar_mib cgroup_used_mib cgroup_limit_mib "
-                              "cgroup_quota_count cgroup_oom_kills_count";
+static const char columns[] =
+    "cpu_pct rss_mib peak_rss_mib cpu_s available_pct major_faults_count read_mib "
+    "written_mib rchar_mib wchar_mib cgroup_used_mib cgroup_limit_mib "
+    "cgroup_quota_count cgroup_oom_kills_count";
 
 /* Enough for the processes that live at one time. One that loses its place starts anew. */
 enum { PROCESS_SLOTS = 4093 };
@@ -40,8 +42,10 @@ struct reading {
     struct tree *tree;
     struct track tracks[RUN_TRACKS];
     struct pace pace;
-    double last[VALUES];
-    double busiest; /* process of the sample under way */
+    double first[VALUES], last[VALUES];
+    double busiest, largest; /* process of the sample under way */
+    double machine_mib;
+    bool shares_pages;
     struct process processes[PROCESS_SLOTS];
     struct process *grower;
     double most_gain;
@@ -53,6 +57,8 @@ static void add_process(struct reading *reading, const struct series_reader *rea
     struct process *process = &reading->processes[(unsigned long)pid % PROCESS_SLOTS];
 
     reading->busiest = fmax(reading->busiest, value[CPU] / 100);
+    reading->largest = fmax(reading->largest, value[RSS]);
+    reading->tree->peak_mib = fmax(reading->tree->peak_mib, value[PEAK]);
     if (process->pid != pid || reader->time < period_part(reading->run->period, 0.2, 1).start)
         *process = (struct process){pid, value[RSS]};
     if (!(value[RSS] - process->first_mib > reading->most_gain))
@@ -70,6 +76,22 @@ static void add_process(struct reading *reading, const struct series_reader *rea
     }
 }
 
+/* The sum over processes counts the pages that they share, as after a fork, several times. It
+ * cannot be more than the cgroup or the whole machine has in use. */
+static double resident_mib(struct reading *reading, const double *value)
+{
+    double sum = value[RSS] > 0 ? value[RSS] : reading->last[RSS];
+    double most = fmax(fmin(value[USED], reading->machine_mib * (1 - value[AVAILABLE] / 100)),
+                       reading->largest);
+
+    if (!(value[RSS] > 0))
+        return reading->shares_pages ? NAN : sum;
+    if (isnan(fmin(value[USED], reading->machine_mib + value[AVAILABLE])) || sum <= 1.1 * most)
+        return sum;
+    reading->shares_pages = true;
+    return most;
+}
+
 static void add_total(struct reading *reading, int64_t time, const double *value)
 {
     struct run *run = reading->run;
@@ -79,6 +101,8 @@ static void add_total(struct reading *reading, int64_t time, const double *value
     double disk = value[READ] - last[READ] + value[WRITTEN] - last[WRITTEN];
     double calls = value[RCHAR] - last[RCHAR] + value[WCHAR] - last[WCHAR];
 
+    if (!reading->pace.started)
+        memcpy(reading->first, value, sizeof reading->first);
     tree->period = (struct period){reading->pace.started ? tree->period.start : time, time};
     struct period period = pace_step_log(&reading->pace, time, run, LOG_TREE);
     const struct {
@@ -86,7 +110,7 @@ static void add_total(struct reading *reading, int64_t time, const double *value
         double value;
     } samples[] = {
         {&reading->tracks[TRACK_JOB_CORES], value[CPU] / 100},
-        {&reading->tracks[TRACK_JOB_MIB], value[RSS] > 0 ? value[RSS] : last[RSS]},
+        {&reading->tracks[TRACK_JOB_MIB], resident_mib(reading, value)},
         {&reading->tracks[TRACK_JOB_IO_MIB_PER_S], fmax(disk, calls) / seconds},
         {&reading->tracks[TRACK_JOB_DISK_MIB_PER_S], disk / seconds},
         {&reading->tracks[TRACK_JOB_MAJOR_FAULTS_PER_S], (value[MAJOR] - last[MAJOR]) / seconds},
@@ -96,15 +120,34 @@ static void add_total(struct reading *reading, int64_t time, const double *value
 
     for (size_t i = 0; i < COUNT(samples); i++)
         track_add(samples[i].track, &run->grid, period, samples[i].value);
-    tree->cpu_seconds = fmax(tree->cpu_seconds, value[CPU_SECONDS]);
-    tree->peak_mib = fmax(tree->peak_mib, fmax(value[RSS], value[PEAK]));
-    tree->read_mib = fmax(tree->read_mib, fmax(value[READ], value[RCHAR]));
-    tree->written_mib = fmax(tree->written_mib, fmax(value[WRITTEN], value[WCHAR]));
     run->limit_mib = fmin(run->limit_mib, value[LIMIT]);
     run->quota_cores = fmin(run->quota_cores, value[QUOTA]);
     run->oom_kills = fmax(run->oom_kills, value[KILLS]);
     memcpy(reading->last, value, sizeof reading->last);
-    reading->busiest = NAN;
+    reading->busiest = reading->largest = NAN;
+}
+
+/* The kernel's totals miss nothing between samples, but count from a process's start. */
+static void set_totals(struct tree *tree, const struct reading *reading)
+{
+    const struct run *run = reading->run;
+    const double *last = reading->last, nothing[VALUES] = {0};
+    bool attached = facts_text(&run->facts, "attached");
+    const double *first = attached ? reading->first : nothing;
+    double sampled_peak = extent_peak(run_extent(run, &reading->tracks[TRACK_JOB_MIB]));
+
+    if (!reading->pace.started)
+        return;
+    tree->read_mib = fmax(last[READ] - first[READ], last[RCHAR] - first[RCHAR]);
+    tree->written_mib = fmax(last[WRITTEN] - first[WRITTEN], last[WCHAR] - first[WCHAR]);
+    if (attached || run->period.start > run->origin) {
+        tree->cpu_seconds = extent_integral(run_extent(run, &reading->tracks[TRACK_JOB_CORES]));
+        tree->peak_mib = sampled_peak;
+    } else {
+        tree->cpu_seconds = last[CPU_SECONDS];
+        tree->peak_mib =
+            fmax(fmax(tree->peak_mib, sampled_peak), reading->shares_pages ? NAN : last[PEAK]);
+    }
 }
 
 static char *rank_of_file(const char *path)
@@ -124,6 +167,7 @@ void run_tree_read(struct run *run, struct series_reader *reader)
     *tree = (struct tree){rank_of_file(reader->input->name), NAN, NAN, NAN, NAN, .grower = NULL};
     reading->run = run;
     reading->tree = tree;
+    reading->machine_mib = facts_number(&run->facts, "memory_mib");
     row_open(&row, reader, columns);
     while (series_next(reader)) {
         struct text pid = series_text(reader, key);
@@ -131,15 +175,12 @@ void run_tree_read(struct run *run, struct series_reader *reader)
         if (text_is(pid, "all"))
             add_total(reading, reader->time, row_values(&row));
         else
-            add_process(reading, reader, strtol(pid.at, NULL, 10), row_values_up_to(&row, RSS));
+            add_process(reading, reader, strtol(pid.at, NULL, 10), row_values_up_to(&row, PEAK));
     }
     tree->growth = growth_find(&reading->tracks[TRACK_JOB_MIB], &run->grid,
                                period_within(tree->period, run->period));
     tree->needed_cores = run_needed_cores(run, &reading->tracks[TRACK_JOB_CORES]);
-    if (run->period.start > run->origin) {
-        tree->cpu_seconds = run_extent(run, &reading->tracks[TRACK_JOB_CORES]).integral;
-        tree->peak_mib = run_extent(run, &reading->tracks[TRACK_JOB_MIB]).peak;
-    }
+    set_totals(tree, reading);
     if (reading->most_gain < (tree->growth.last_mib - tree->growth.first_mib) / 2) {
         free(tree->grower);
         tree->grower = NULL;

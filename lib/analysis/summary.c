@@ -45,8 +45,8 @@ static void write_phases(struct output *output, const struct phases *phases)
     phases_describe(phases, &table, MOST_PHASES, true);
     output_text(output, text_of("\n"));
     table_write(&table, output, TABLE_TEXT);
-    if (table_row_count(&table) < phases->count)
-        output_format(output, "and %zu shorter ones\n", phases->count - table_row_count(&table));
+    if (phases->count > MOST_PHASES + 1)
+        output_format(output, "and %zu shorter\n", phases->count - MOST_PHASES - 1);
     table_free(&table);
 }
 

@@ -56,7 +56,7 @@ struct words words_of_joules(double joules)
 {
     if (joules >= 1000 * HOUR)
         return in_unit(joules / HOUR / 1000, "kWh");
-    return joules >= HOUR ? in_unit(joules / HOUR, "Wh") : in_unit(joules, "J");
+    return joules >= 1000 ? in_unit(joules / 1000, "kJ") : in_unit(joules, "J");
 }
 
 struct words words_of_number(double number)

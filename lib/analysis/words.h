@@ -13,7 +13,7 @@ struct words words_of_seconds(double seconds);
 /* "512 MiB", "1.92 GiB" */
 struct words words_of_mib(double mib);
 
-/* "840 J", "4.2 Wh", "13.1 kWh" */
+/* "840 J", "15.1 kJ", "13.1 kWh" */
 struct words words_of_joules(double joules);
 
 /* "0.04", "1.4", "12.5", "128" */

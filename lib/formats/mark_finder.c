@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "base/names.h"
 #include "base/report.h"
 #include "formats/mark_names.h"
+#include "formats/mark_numbering.h"
 #include "formats/stamped_lines.h"
 #include "series/columns.h"
 #include "series/writer.h"
@@ -54,7 +54,7 @@ struct mark_finder {
     struct stamped_lines lines;
     struct place now, before;
     struct phase phase;
-    struct names numbers;
+    struct numbering numbering;
     bool refused;
     struct output output;
     struct series_writer series;
@@ -73,6 +73,7 @@ struct mark_finder *mark_finder_open(const struct mark_settings *settings, int d
                 *APPEND(finder->rules, finder->rule_count) = (struct rule){
                     .given = settings->rules[i],
                     .pattern = pattern_compile(options[role], settings->rules[i].pattern)};
+    numbering_open(&finder->numbering, settings->numbering);
     output_open(finder->series.output = &finder->output, descriptor);
     series_start(&finder->series, "\tsource\tduration_s\tname");
     return finder;
@@ -104,8 +105,9 @@ static void write_mark(struct mark_finder *finder, const char *source, int64_t s
     *to++ = '\t';
     to =
         series_put_rounded(stpcpy(to, source), end > start ? (double)(end - start) / MICROS : 0, 6);
-    if (finder->settings.numbered)
-        to += sprintf(to, "\t%s %zu", source, names_number(&finder->numbers, label->escaped) + 1);
+    if (finder->settings.numbering)
+        to += sprintf(to, "\t%s %zu", source,
+                      numbering_of(&finder->numbering, *source == 's', label->escaped));
     else
         to = series_put_text(to, label->escaped);
     series_end_row(&finder->series, to);
@@ -282,7 +284,7 @@ bool mark_finder_close(struct mark_finder *finder)
 
     free((char *)finder->phase.label.escaped.at);
     free(finder->rules);
-    names_free(&finder->numbers);
+    bool listed = numbering_close(&finder->numbering);
     free(finder);
-    return written;
+    return written && listed;
 }

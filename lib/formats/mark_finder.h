@@ -17,8 +17,8 @@ struct mark_rule {
 struct mark_settings {
     struct mark_rule *rules;
     size_t rule_count;
-    int64_t start, end; /* of the run, in Unix microseconds, or MARK_NO_TIME */
-    bool numbered;      /* names give way to "phase 1", "step 2" */
+    int64_t start, end;    /* of the run, in Unix microseconds, or MARK_NO_TIME */
+    const char *numbering; /* the file of a list by which names give way to "phase 1", or NULL */
     struct timeline_settings time;
 };
 

@@ -193,7 +193,7 @@ bool run_files_find(struct run_files *files, char *const *paths)
         if (in_folder && files->paths[RUN_INFO])
             find_parts(files);
     } else {
-        report("%s: no logs of a run", paths[0]);
+        report("%s: no logs of a run; runlist names those in a folder of runs", paths[0]);
     }
     end_search(&search);
     return all && files->name;

@@ -156,7 +156,8 @@ void ticks_for_times(struct ticks *ticks, const struct time_axis *axis, int want
 {
     if (axis->clock)
         ticks_for_clock(ticks, axis->from, axis->to, wanted);
-    else
+    /* A clock has nothing finer than seconds. */
+    if (!axis->clock || ticks->count < 2)
         ticks_for_elapsed(ticks, axis->from, axis->to, axis->origin, wanted);
 }
 

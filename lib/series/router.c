@@ -107,7 +107,7 @@ static void label_thing(struct router *router, struct thing *thing, char *const 
     }
     if (keys)
         memory_append(&name, " ", name ? "(%s)" : "%s",
-                      strcmp(keys, "pid all") == 0 ? "all processes" : keys);
+                      strcmp(keys, "pid all") == 0 ? "process tree" : keys);
     thing->label = name ? catalogue_own(router->catalogue, name) : "";
     thing->brief = thing->brief ? catalogue_own(router->catalogue, thing->brief) : "";
     free(keys);

@@ -34,8 +34,11 @@ keep() {
 
 # refer NAME FILE: for a log that is a series already.
 refer() {
-	case $2 in /*) log=$2 ;; *) log=$PWD/$2 ;; esac
-	[ ! -s "$log" ] || ln -sf -- "$log" "$series/$1.tsv"
+	[ -s "$2" ] || return 0
+	case $2 in
+	*.gz) gzip -dc -- "$2" >"$series/$1.tsv" || fail ;;
+	*) ln -sf -- "$(readlink -f -- "$2")" "$series/$1.tsv" ;;
+	esac
 }
 
 cpu_series() {
@@ -86,9 +89,9 @@ marks_series() {
 	for log in "$run_output" "$run_folder"/rank.0/output_* "$run_folder"/*/rank.0/output_* "$run_folder"/rank.*/output_* ''; do
 		[ ! -s "$log" ] || break
 	done
-	[ -n "$log" ] || { say "$run_name: has no output with times, so no phases" && return; }
+	[ -n "$log" ] || { say "$run_name: has no output with times, so no phases; only stdout is recorded" && return; }
 	ended=${run_output_cut_at:-${run_end:-$run_last}}
-	keep marks filter log2marks "$@" ${redact:+--numbered} ${run_start:+--start "@$run_start"} ${ended:+--end "@$ended"} -- "$log"
+	keep marks filter log2marks "$@" ${redact:+--numbered "$work/names"} ${run_start:+--start "@$run_start"} ${ended:+--end "@$ended"} -- "$log"
 }
 
 block_series() {

@@ -105,6 +105,10 @@ test_a_redacted_report() {
 		is "$(grep -rlE 'secret|node[0-9]|mesh' shared summary)" ''
 	done
 	made_up_run run 30 4 0
+	made_up_run longer 30 4 0
+	sed -i "1i $((made_up_start - 1)).0 Fetching" longer/output*
+	telemetry_report.sh -q --redact --phase '(Fetching|Loading|Solving)' -o both run longer >summary
+	is "$(awk -F '\t' '$2 == "total_s" { print $7 }' both/tables/comparison.tsv | xargs)" 'same same same alone'
 	telemetry_report.sh -q --redact -o shared run >summary
 	is "$(grep -rlE "Loading|node1|mesh|$PWD" shared summary)" ''
 }
@@ -139,6 +143,8 @@ test_a_run_that_is_being_written() {
 	exits 0 telemetry_report.sh -q --last 2min run
 	has out 'figures are of the last 2 min'
 	is "$(column duration_s run/tables/summary.tsv)" 120
+	is "$(column name run/tables/phases.tsv)" 'all Solving step'
+	between 20 "$(column count run/tables/phases.tsv | cut -d ' ' -f 3)" 21
 	exits 0 telemetry_plots.sh -q --last 2min run
 	is "$(wc -l <err)" 1
 	has err 'killed; its last sample is'

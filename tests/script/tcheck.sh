@@ -191,7 +191,7 @@ test_rule_swapping() {
 test_rule_memory_growth() {
 	healthy
 	tree 7.5 '1000 + 10 * t'
-	finds memory-growth 'in sim (pid 7), grew steadily by 10 MiB a second' 'reaches the limit of 3.91 GiB 3 min '
+	finds memory-growth 'in sim (pid 7), grew steadily by 10 MiB a second' 'reaches the limit of 3.91 GiB in another 3 min '
 	for memory in 't < 60 ? 1000 + 10 * t : 1600' '1000 + 20 * (t % 25)' 't < 50 ? 1000 : 2000' '1000 + t / 4'; do
 		tree 7.5 "$memory"
 		finds ''
@@ -212,7 +212,7 @@ test_rule_out_of_memory() {
 	facts status 137
 	finds out-of-memory 'killed 1 process in' '3.9 GiB of 3.91 GiB'
 	tree 7.5 3990
-	finds ''
+	finds failed
 }
 
 test_rule_slowing() {
@@ -342,4 +342,46 @@ test_a_limit_gives_an_exit_status() {
 	exits 3 tdiff --fail-if 'cycle:gpu_util_pct<-20' before after
 	refuses 'do not both have' tdiff --fail-if 'cylce:each_s>5%' before after
 	exits 2 tdiff --fail-if 'speed>5%' before after
+}
+
+test_start_up_is_not_counted_into_each_step() {
+	variant before 'i ? 0.3 : 6' 75 1000 ''
+	variant after 'i ? 0.6 : 0.01' 75 1000 ''
+	exits 3 tdiff --fail-if 'each_s>50%' before after
+	is "$(difference cycle each_s)" '100 higher'
+}
+
+test_rule_failed() {
+	healthy
+	cp -R run good
+	facts status 139 signal 11
+	finds failed 'ended by signal 11'
+	exits 3 tdiff --fail-if 'total_s>10%' good run
+	facts state killed
+	finds failed 'was killed'
+	facts state running
+	finds ''
+}
+
+test_shared_pages_count_once() {
+	mkdir run && facts memory_mib 10000 status 0
+	series tree 'pid cpu_pct rss_mib peak_rss_mib cpu_s available_pct name' '
+		for (p = 1; p <= 9; p++) row(p " 0 500 500 0 94 worker"); row("all 0 4500 4500 0 94 all")'
+	treport --tables . run >out
+	is "$(column peak_mib summary.tsv)" 600
+}
+
+test_an_attached_process_counts_from_then_on() {
+	mkdir run && facts attached 7
+	series tree 'pid cpu_pct rss_mib cpu_s rchar_mib name' 'row("all 50 100 " 900 + t / 2 " " 70 + t " all")'
+	treport --tables . run >out
+	is "$(column used_cores_count summary.tsv) $(column read_mib summary.tsv)" '0.5 100'
+}
+
+test_a_phase_between_two_samples_has_only_its_time() {
+	mkdir run && facts
+	series tree 'pid cpu_pct rss_mib cpu_s name' 'if (t % 10 == 0) row("all 50 100 " t / 2 " all")'
+	printf 'time\tsource\tduration_s\tname\n1798865000\tphase\t3\tshort\n1798865003\tphase\t97\tlong\n' >run/marks.tsv
+	treport --tables . run >out
+	is "$(column cores_count phases.tsv)" '0.5 nan 0.5'
 }
