@@ -48,14 +48,14 @@ $(BUILD)/%.o: %.c Makefile | $(BUILD)/has-needs
 
 # What base/embed.h builds in, which the compiler does not list. A missing font is for needs.mk.
 both_objects = $(BUILD)/lib/$(1).o $(PIC)/$(1).o
-$(call both_objects,analysis/page): lib/analysis/page.css
+$(call both_objects,account/page): lib/account/page.css
 $(call both_objects,plot/html): lib/plot/cursor.css lib/plot/cursor.js
 $(call both_objects,plot/font): $(wildcard $(FONT))
 
 # Link-time optimization would move the font away from the code that names it.
 $(BUILD)/lib/plot/font.o: COMPILE += -fno-lto
 
-$(CORE): $(call objects,base series formats analysis process collect)
+$(CORE): $(call objects,base series formats marks profiles traces runs analysis account process collect)
 	rm -f $@ && $(AR) rcs $@ $^
 
 $(BIN)/%: $(BUILD)/cmd/%.o $(CORE)

@@ -2,8 +2,8 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "formats/mark_finder.h"
 #include "formats/options.h"
+#include "marks/mark_finder.h"
 
 static const char help[] =
     "Usage: log2marks [OPTION]... [FILE]...\n"

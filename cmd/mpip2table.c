@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
 #include "base/command.h"
-#include "formats/mpip.h"
+#include "profiles/mpip.h"
 
 static const char help[] =
     "Usage: mpip2table [OPTION]... [FILE]...\n"

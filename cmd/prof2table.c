@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
 #include "base/command.h"
-#include "formats/profile_table.h"
+#include "profiles/profile_table.h"
 
 static const char help[] =
     "Usage: prof2table [OPTION]... [FILE]...\n"

@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "formats/options.h"
-#include "formats/proj_views.h"
+#include "traces/proj_views.h"
 
 static const char help[] =
     "Usage: proj2graph [OPTION]... TRACE\n"

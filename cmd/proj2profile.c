@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
 #include "base/command.h"
-#include "formats/proj_profile.h"
+#include "traces/proj_profile.h"
 
 static const char help[] =
     "Usage: proj2profile [OPTION]... TRACE\n"

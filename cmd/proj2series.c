@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "formats/options.h"
-#include "formats/proj_load.h"
+#include "traces/proj_load.h"
 
 static const char help[] =
     "Usage: proj2series [OPTION]... TRACE\n"

@@ -4,8 +4,8 @@
 
 #include "base/command.h"
 #include "base/instant.h"
-#include "formats/run_facts.h"
-#include "formats/run_gpus.h"
+#include "runs/run_facts.h"
+#include "runs/run_gpus.h"
 
 static const char help[] =
     "Usage: runinfo [OPTION]... RUN\n"

@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "base/report.h"
 #include "base/stamp.h"
-#include "formats/run_facts.h"
+#include "runs/run_facts.h"
 #include "series/table.h"
 
 static const char help[] =

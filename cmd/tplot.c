@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
 #include "base/command.h"
-#include "plot/bar_chart.h"
+#include "formats/as_series.h"
 #include "plot/follow.h"
 #include "plot/load.h"
 #include "plot/options.h"
@@ -44,10 +44,6 @@ static bool draw_once(struct dataset *dataset, const struct picture_format *form
 
     for (size_t i = 0; i < dataset->request->operand_count; i++)
         sound &= load_operand(dataset, &dataset->request->operands[i], NULL);
-    struct picture_format bars = bar_chart_format(format);
-
-    if (dataset->table_count)
-        return sound && catalogue_check(&dataset->catalogue) && picture_save(dataset, &bars, path);
     return sound && dataset_finish(dataset) && picture_save(dataset, format, path);
 }
 
@@ -57,6 +53,7 @@ int main(int argc, char **argv)
     struct dataset dataset;
 
     plot_options_parse(&options, argc, argv, help);
+    options.request.open = as_series;
     dataset_open(&dataset, &options.request);
     bool sound =
         (options.request.follow ? follow : draw_once)(&dataset, options.format, options.path);

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "analysis/account.h"
+#include "account/account.h"
 #include "base/command.h"
 #include "base/draft.h"
 

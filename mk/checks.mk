@@ -11,7 +11,7 @@ $(UNIT_TESTS) $(HELPERS) $(BUILD)/examples/workload: %: %.o $(PLOT_OBJECTS) $(CO
 demo: all $(BUILD)/examples/workload
 	$(BIN)/start_telemetry_run.sh --out $(BUILD)/demo --phase '^(loading|solving|waiting|saving)' --step iteration \
 		-- $(BUILD)/examples/workload
-	@set -- "$(abspath $(BUILD))"/demo/*; shift $$(($$# - 1)); ls "$$1"/plots/*.png "$$1"/report.html
+	@ls "$(abspath $(BUILD))"/demo/latest/plots/*.png "$(abspath $(BUILD))"/demo/latest/report.html
 
 test: all $(UNIT_TESTS) $(HELPERS)
 	@PIC=$(PIC) tests/run $(BUILD) '$(TESTS)'
@@ -47,7 +47,7 @@ lint:
 	@$(CC) -fsyntax-only $(SOURCE_FLAGS) $(WARNINGS) -Werror $(C_FILES)
 	@printf '%s\n' $(C_FILES) | xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- $(SOURCE_FLAGS) $(WARNINGS)
 	shellcheck cmd/*.sh lib/shell/* tests/*.sh tests/script/*.sh tests/bench/parts/*.sh tests/run tests/*/run \
-		tests/install-packages tests/stand-in/* .ci/run
+		tests/install-packages tests/stand-in/* tests/cluster/* tests/helpers/record-workloads examples/job.sbatch .ci/run
 	mandoc -Tlint -Wwarning man/*
 
 .PHONY: demo test test-sanitized test-install bench fuzz lint

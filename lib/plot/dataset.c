@@ -210,7 +210,7 @@ bool dataset_finish(struct dataset *dataset)
 {
     if (!catalogue_check(&dataset->catalogue))
         return false;
-    if (dataset_settle(dataset))
+    if (dataset->table_count || dataset_settle(dataset))
         return true;
     explain_emptiness(dataset);
     return false;

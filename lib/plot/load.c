@@ -1,7 +1,6 @@
 #include "plot/load.h"
 
 #include "base/zone.h"
-#include "formats/as_series.h"
 #include "plot/budget.h"
 #include "series/router.h"
 
@@ -149,11 +148,11 @@ bool load_operand(struct dataset *dataset, const struct operand *operand, struct
     struct timeline_settings time =
         date_for(request->run_count ? request->runs[operand->run].start : request->start);
 
-    return as_series(operand->path, &time, request->strict,
-                     operand->is_marks ? read_marks
-                     : live            ? read_live_series
-                                       : read_series,
-                     &loader);
+    return request->open(operand->path, &time, request->strict,
+                         operand->is_marks ? read_marks
+                         : live            ? read_live_series
+                                           : read_series,
+                         &loader);
 }
 
 void load_series(struct dataset *dataset, struct input *input)

@@ -4,6 +4,7 @@
 
 #include "base/draft.h"
 #include "base/memory.h"
+#include "plot/bar_chart.h"
 #include "plot/chart.h"
 
 static bool draw_scene(struct picture *picture, struct dataset *dataset)
@@ -49,11 +50,12 @@ bool picture_save(struct dataset *dataset, const struct picture_format *format, 
 {
     struct picture picture = {0};
     struct output file;
-    bool saved = format->draw(&picture, dataset);
+    struct picture_format chosen = dataset->table_count ? bar_chart_format(format) : *format;
+    bool saved = chosen.draw(&picture, dataset);
 
     if (saved) {
         output_open(&file, OUTPUT_KEPT);
-        format->write(&file, &picture);
+        chosen.write(&file, &picture);
         saved = draft_save_bytes(path, output_held(&file));
         output_close(&file);
     }

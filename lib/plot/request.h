@@ -28,6 +28,7 @@ struct request {
     bool clock, strict, follow;
     bool on_terminal; /* the picture goes to one */
 
+    series_opener *open; /* of the operands */
     struct operand *operands;
     size_t operand_count;
     struct run_request *runs; /* none, unless times are to be aligned */

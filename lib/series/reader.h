@@ -76,3 +76,10 @@ static inline struct text series_text(const struct series_reader *reader, size_t
 {
     return text_at(reader->line, reader->fields[column].span);
 }
+
+typedef void series_consumer(struct input *series, void *context);
+
+/* Opens a file and gives it to `consume`. `time` says when a file with no dates starts. Returns
+ * whether all went well, which with `strict` means that no line was damaged. */
+typedef bool series_opener(const char *path, const struct timeline_settings *time, bool strict,
+                           series_consumer *consume, void *context);

@@ -4,10 +4,10 @@
 #include <fcntl.h>
 
 #include "../unit/unit.h"
-#include "analysis/account.h"
+#include "account/account.h"
 #include "analysis/statistics.h"
 #include "formats/dialects.h"
-#include "formats/mark_finder.h"
+#include "marks/mark_finder.h"
 #include "plot/bar_chart.h"
 #include "plot/load.h"
 #include "traces.h"

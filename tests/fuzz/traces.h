@@ -2,11 +2,11 @@
 #pragma once
 
 #include "../unit/unit.h"
-#include "formats/mpip.h"
-#include "formats/profile_table.h"
-#include "formats/proj_load.h"
-#include "formats/proj_profile.h"
-#include "formats/proj_views.h"
+#include "profiles/mpip.h"
+#include "profiles/profile_table.h"
+#include "traces/proj_load.h"
+#include "traces/proj_profile.h"
+#include "traces/proj_views.h"
 
 enum { FUZZ_MOST_LOGS = 3 };
 

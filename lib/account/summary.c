@@ -1,0 +1,73 @@
+/* An account as one screen of text. */
+#include <stdlib.h>
+
+#include "account/account.h"
+#include "analysis/paragraph.h"
+#include "analysis/words.h"
+#include "base/memory.h"
+
+enum {
+    MOST_PHASES = 5,
+    MOST_FINDINGS = 3,
+    MOST_ROUTINES = 3,
+    MOST_DIFFERENCES = 14,
+    LONGEST_TITLE = 120
+};
+
+static void write_opening(struct output *output, const char *label, const struct headline *headline)
+{
+    char *title = memory_format("%s", headline->title);
+
+    words_shorten(title, LONGEST_TITLE);
+    paragraph_write(output, label, "%s: %s", headline->ending, title);
+    free(title);
+}
+
+static void write_headline(struct output *output, const struct headline *headline)
+{
+    write_opening(output, "", headline);
+    paragraph_write(output, "", "(%s)", headline->place);
+    for (const struct headline_figure *figure = headline->figures;
+         figure < headline->figures + headline->count; figure++) {
+        char *label = memory_format("  %-12s", figure->label);
+
+        paragraph_write(output, label, "%s %s", figure->figure, figure->detail);
+        free(label);
+    }
+    if (headline->request)
+        paragraph_write(output, "  Next time   ", "%s", headline->request);
+}
+
+static void write_phases(struct output *output, const struct phases *phases)
+{
+    struct table table = {0};
+
+    phases_describe(phases, &table, MOST_PHASES, true);
+    output_text(output, text_of("\n"));
+    table_write(&table, output, TABLE_TEXT);
+    if (phases->count > MOST_PHASES + 1)
+        output_format(output, "and %zu shorter\n", phases->count - MOST_PHASES - 1);
+    table_free(&table);
+}
+
+void account_write_summary(const struct account *account, struct output *output)
+{
+    const struct findings *findings = &account->job->findings;
+    const struct table *routines = &account->routines;
+
+    if (account->earlier) {
+        write_opening(output, "Before  ", &account->earlier_headline);
+        write_opening(output, "After   ", &account->headline);
+        output_text(output, text_of("\n"));
+        comparison_write(&account->comparison, output, MOST_DIFFERENCES);
+        return;
+    }
+    write_headline(output, &account->headline);
+    for (size_t row = 0; row < table_row_count(routines) && row < MOST_ROUTINES; row++)
+        paragraph_write(output, row ? "              " : "  Routines    ", "%s in %.56s",
+                        table_at(routines, row, 1)->text, table_at(routines, row, 2)->text);
+    if (account->phases.count > 1)
+        write_phases(output, &account->phases);
+    output_text(output, text_of(findings->count ? "\nFindings\n" : "\nNo findings.\n"));
+    findings_write(findings, output, account->job->whole.origin, MOST_FINDINGS);
+}

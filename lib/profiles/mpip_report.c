@@ -1,0 +1,185 @@
+/* A report of mpiP, verbose or concise (-c): sections that open with "@--- Title ---", and have a
+ * header and rows. Its numbers have three significant digits. */
+#include "base/memory.h"
+#include "base/number.h"
+#include "profiles/mpip.h"
+
+enum { MOST_WORDS = 10 };
+
+/* What rounding to three digits can take from a sum, against another sum that is rounded too. */
+static const double ROUNDING = 0.01;
+
+struct reader {
+    struct input *input;
+    struct mpip *mpip;
+    bool (*read_row)(struct reader *reader); /* of the current section, or NULL */
+    struct text words[MOST_WORDS];
+    size_t count;
+
+    /* The current report. */
+    bool started, ended, has_totals;
+    struct mpip_scale report;
+    double mpi, mean_run;
+    struct profile top; /* the twenty longest call sites */
+};
+
+static double number(const struct reader *reader, size_t word)
+{
+    struct cell cell;
+
+    if (word >= reader->count || word >= MOST_WORDS ||
+        !cell_parse(reader->words[word].at, reader->words[word], &cell))
+        return NAN;
+    return cell_value(reader->words[word].at, cell);
+}
+
+/* Task AppTime MPITime MPI%. The row "*" has the sums, with fewer digits than the rows give. */
+static bool read_task(struct reader *reader)
+{
+    double run = number(reader, 1), mpi = number(reader, 2);
+
+    if (reader->count != 4 || isnan(run + mpi))
+        return false;
+    if (text_is(reader->words[0], "*"))
+        return reader->has_totals = true;
+    if (!(number(reader, 0) >= 0))
+        return false;
+    reader->report.ranks = fmax(reader->report.ranks, number(reader, 0) + 1);
+    reader->report.run = fmax(reader->report.run, run);
+    reader->mpi += mpi;
+    return true;
+}
+
+/* Max, Mean ... Aggregate, each with AppTime and MPITime. Nothing else tells the count of ranks. */
+static bool read_task_statistic(struct reader *reader)
+{
+    double run = number(reader, 1), mpi = number(reader, 2);
+
+    if (isnan(run + mpi))
+        return text_is(reader->words[0], "Stddev"); /* which a single rank lacks */
+    if (text_is(reader->words[0], "Max"))
+        reader->report.run = run;
+    if (text_is(reader->words[0], "Mean"))
+        reader->mean_run = run;
+    if (text_is(reader->words[0], "Aggregate") && reader->mean_run > 0) {
+        reader->report.ranks = round(run / reader->mean_run);
+        reader->mpi = mpi;
+        reader->has_totals = true;
+    }
+    return true;
+}
+
+static bool add_call(struct profile *profile, struct text call, double calls, double milliseconds)
+{
+    if (!isfinite(milliseconds))
+        return false;
+    profile_add(profile, call, (struct routine){calls, milliseconds / 1000, NAN});
+    profile->whole += milliseconds / 1000;
+    return true;
+}
+
+/* Call Site Time App% MPI%, then from 3.5 on Count, and COV. */
+static bool read_top_site(struct reader *reader)
+{
+    bool has_count = reader->count > 5 && text_is_digits(reader->words[5]);
+
+    return reader->count >= 5 && add_call(&reader->top, reader->words[0],
+                                          has_count ? number(reader, 5) : NAN, number(reader, 2));
+}
+
+/* Name Site Rank Count Max Mean Min App% MPI%. The rank "*" is all of them. */
+static bool read_site(struct reader *reader)
+{
+    return reader->count == 9 &&
+           (!text_is(reader->words[2], "*") ||
+            add_call(&reader->report.calls, reader->words[0], number(reader, 3),
+                     number(reader, 3) * number(reader, 5)));
+}
+
+/* Name Site Tasks Max Mean Min MaxRnk MinRnk, where the times are those of whole tasks. */
+static bool read_concise_site(struct reader *reader)
+{
+    return reader->count == 8 && add_call(&reader->report.calls, reader->words[0], NAN,
+                                          number(reader, 2) * number(reader, 4));
+}
+
+static const struct {
+    const char *title;
+    bool (*read_row)(struct reader *reader);
+} sections[] = {
+    {"MPI Time (seconds)", read_task},
+    {"Task Time Statistics (seconds)", read_task_statistic},
+    {"Aggregate Time (top twenty", read_top_site},
+    {"Callsite Time statistics (all, milliseconds)", read_site},
+    {"Callsite statistics (all, milliseconds)", read_site},
+    {"Callsite Time statistics (all callsites, milliseconds)", read_concise_site},
+};
+
+/* Options such as -d and -t leave call sites out. Their time still is in the table, as "other". */
+static void complete_calls(struct reader *reader)
+{
+    static const char other[8 + TEXT_PADDING] = "other";
+    struct profile *calls = &reader->report.calls;
+
+    if (calls->whole < (1 - ROUNDING) * reader->top.whole) {
+        profile_free(calls);
+        profile_merge(calls, &reader->top, 1);
+    }
+    if (calls->whole < (1 - ROUNDING) * reader->mpi || !calls->names.count)
+        profile_add(calls, text_of(other), (struct routine){NAN, reader->mpi - calls->whole, NAN});
+    calls->whole = reader->mpi;
+}
+
+static void end_report(struct reader *reader)
+{
+    if (reader->has_totals && reader->report.ranks >= 1) {
+        if (!reader->ended)
+            input_damage(reader->input, "the report is cut short");
+        complete_calls(reader);
+        mpip_take(reader->mpip, &reader->report);
+    } else if (reader->started) {
+        input_fail(reader->input, "has a report that lacks the times of its tasks");
+    }
+    profile_free(&reader->report.calls);
+    profile_free(&reader->top);
+    *reader = (struct reader){.input = reader->input, .mpip = reader->mpip};
+}
+
+static void start_section(struct reader *reader, struct text title)
+{
+    bool (*read_row)(struct reader *) = NULL;
+
+    for (size_t i = 0; i < COUNT(sections); i++)
+        if (text_starts(title, sections[i].title))
+            read_row = sections[i].read_row;
+    /* Reports may follow each other, and each starts with the times of its tasks. */
+    if ((read_row == read_task || read_row == read_task_statistic) && reader->has_totals)
+        end_report(reader);
+    reader->read_row = read_row;
+    reader->started = true;
+    reader->ended |= text_starts(title, "End of Report");
+}
+
+static void read_line(struct reader *reader, struct text line)
+{
+    if (text_skip(&line, "@--- ")) {
+        start_section(reader, line);
+    } else if (reader->read_row && line.length && !strchr("-@", *line.at)) {
+        reader->count = text_words(line, reader->words, MOST_WORDS);
+        if ((reader->input->cut || !reader->read_row(reader)) &&
+            !text_among(reader->words[0], "Task|AppTime|Call|Name"))
+            input_skip(reader->input, "not a row of its section", line);
+    }
+}
+
+void mpip_read(struct mpip *mpip, struct input *input)
+{
+    struct reader reader = {.input = input, .mpip = mpip};
+    struct text line;
+
+    while (input_line(input, &line))
+        read_line(&reader, text_trim(line));
+    if (!reader.started)
+        input_fail(input, input->line ? "is no report of mpiP" : "is empty");
+    end_report(&reader);
+}

@@ -1,0 +1,99 @@
+#include "profiles/profile.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+size_t profile_add(struct profile *profile, struct text name, struct routine routine)
+{
+    size_t count = profile->names.count, number = names_number(&profile->names, name);
+
+    if (number == count)
+        (void)APPEND(profile->routines, count);
+    profile->routines[number].calls += routine.calls;
+    profile->routines[number].self += routine.self;
+    profile->routines[number].total += routine.total;
+    return number;
+}
+
+void profile_merge(struct profile *profile, const struct profile *other, double factor)
+{
+    profile->whole += factor * other->whole;
+    for (size_t i = 0; i < other->names.count; i++) {
+        const struct routine *routine = &other->routines[i];
+
+        profile_add(
+            profile, other->names.texts[i],
+            (struct routine){routine->calls, factor * routine->self, factor * routine->total});
+    }
+}
+
+void profile_free(struct profile *profile)
+{
+    names_free(&profile->names);
+    free(profile->routines);
+    free(profile->event);
+    *profile = (struct profile){0};
+}
+
+bool profile_is_like(const struct profile *profile, const struct profile *other)
+{
+    return profile->event && other->event ? strcmp(profile->event, other->event) == 0
+                                          : profile->event == other->event;
+}
+
+void profiles_take(struct profiles *profiles, struct profile *profile)
+{
+    size_t like = 0;
+
+    while (like < profiles->count && !profile_is_like(&profiles->all[like], profile))
+        like++;
+    if (like < profiles->count) {
+        profile_merge(&profiles->all[like], profile, 1);
+    } else if (profile->names.count) {
+        *APPEND(profiles->all, profiles->count) = *profile;
+        *profile = (struct profile){0};
+    }
+    profile_free(profile);
+}
+
+void profiles_free(struct profiles *profiles)
+{
+    for (size_t i = 0; i < profiles->count; i++)
+        profile_free(&profiles->all[i]);
+    free(profiles->all);
+}
+
+/* Says why a file is no profile. `start` has its first bytes. */
+static void refuse(struct input *input, struct text start)
+{
+    if (text_starts(start, "PERFILE"))
+        input_fail(input, "is perf's raw data; pipe perf report --stdio -i FILE into this command");
+    else if (text_starts(start, "gmon"))
+        input_fail(input, "is gprof's raw data; pipe gprof PROGRAM FILE into this command");
+    else if (text_starts(start, "@ mpiP"))
+        input_fail(input, "this mpiP report is for mpip2table");
+    else if (text_starts(start, "# To display the perf.data header"))
+        input_fail(input, "is a perf report with no samples");
+    else if (!start.length)
+        input_fail(input, "is empty");
+    else
+        input_fail(input, "is no output of gprof, nor of perf report --stdio with its header");
+}
+
+void profiles_read(struct profiles *profiles, struct input *input)
+{
+    struct text line;
+
+    for (size_t offset = 0; input_peek(input, &offset, &line, INPUT_FOREVER);) {
+        bool is_gprof = profile_gprof_recognise(line);
+
+        if (is_gprof || profile_perf_recognise(line)) {
+            (is_gprof ? profile_gprof_read : profile_perf_read)(profiles, input);
+            if (!profiles->count)
+                input_fail(input, "lists no routine");
+            return;
+        }
+    }
+    refuse(input, text_between(input->next, input->end));
+}

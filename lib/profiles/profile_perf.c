@@ -1,0 +1,220 @@
+/* perf report --stdio. Its columns vary, and two blanks or more stand between them:
+ *
+ *     # Samples: 332  of event 'cpu-clock'
+ *     # Event count (approx.): 665330656
+ *     # Children      Self  Command  Shared Object  Symbol
+ *         86.14%     0.30%  solver   solver         [.] main
+ */
+#include <stdlib.h>
+
+#include "base/last_word.h"
+#include "base/memory.h"
+#include "base/number.h"
+#include "profiles/profile.h"
+
+enum { MOST_FIELDS = 24 };
+enum column { SELF, CHILDREN, PERIOD, OBJECT, SYMBOL, COLUMNS };
+
+static const char *const column_names[COLUMNS] = {
+    "Overhead|Self", "Children", "Period", "Shared Object", "Symbol",
+};
+
+struct perf {
+    struct input *input;
+    struct profiles *profiles;
+    struct profile profile; /* of the current table */
+    double unit;            /* what one event adds to the measure */
+    bool has_header;
+    size_t places[COLUMNS]; /* MOST_FIELDS for one that it lacks */
+    char *clock;            /* the first event that was time */
+    bool repeats_time;      /* the table is of another such event */
+};
+
+/* Fills all the fields, and one more; those that the line lacks are empty. */
+static void split(struct text line, struct text fields[MOST_FIELDS + 1])
+{
+    for (size_t i = 0; i < MOST_FIELDS; i++) {
+        line = text_trim_start(line);
+        const char *gap = memchr(line.at, ' ', line.length), *end = text_end(line);
+
+        while (gap && gap + 1 < end && gap[1] != ' ')
+            gap = memchr(gap + 1, ' ', (size_t)(end - gap - 1));
+        fields[i] = text_between(line.at, gap ? gap : end);
+        line = text_after(line, fields[i].length);
+    }
+    fields[MOST_FIELDS] = (struct text){line.at, 0};
+}
+
+bool profile_perf_recognise(struct text line)
+{
+    return text_starts(line, "# Samples: ") || text_starts(line, "# Events: ");
+}
+
+/* The number that is all of a field but for a suffix, or NaN. */
+static double number_of(struct text field, const char *suffix)
+{
+    struct text rest = field;
+    struct cell cell;
+
+    return cell_take(field.at, &rest, &cell) && text_is(rest, suffix) ? cell_value(field.at, cell)
+                                                                      : NAN;
+}
+
+static void end_table(struct perf *perf)
+{
+    if (perf->repeats_time)
+        profile_free(&perf->profile);
+    profiles_take(perf->profiles, &perf->profile);
+    perf->has_header = perf->repeats_time = false;
+}
+
+/* An event's name, without the modifiers after its colon. */
+static struct text event_of(struct text line)
+{
+    const char *quote = memchr(line.at, '\'', line.length);
+    struct text rest = quote ? text_between(quote + 1, text_end(line)) : line, event;
+
+    if (quote)
+        text_split(&rest, '\'', &event);
+    else
+        event = text_last_word(&rest);
+    const char *colon = memrchr(event.at, ':', event.length);
+
+    for (const char *at = colon ? colon + 1 : NULL; at && at < text_end(event); at++)
+        if (!strchr("ukhIGHpPSDWe", *at))
+            return event;
+    return colon ? text_between(event.at, colon) : event;
+}
+
+/* Until a count of events follows, the measure is the share itself. */
+static void start_table(struct perf *perf, struct text line)
+{
+    end_table(perf);
+    if (text_find(line, "{") || text_find(line, ", "))
+        input_fail(perf->input, "shows a group of events as one; add --no-group to perf report");
+    perf->profile = (struct profile){.event = text_copy(event_of(line)), .whole = 100};
+    perf->unit = NAN;
+}
+
+static void read_event_count(struct perf *perf, struct text rest)
+{
+    struct profile *profile = &perf->profile;
+    double count = number_of(text_trim(rest), "");
+
+    if (!profile->event || profile->names.count || isnan(count))
+        return;
+    perf->unit = 1;
+    if (text_starts(text_of(profile->event), "cpu-clock") ||
+        text_starts(text_of(profile->event), "task-clock")) {
+        if (!perf->clock)
+            perf->clock = text_copy(text_of(profile->event));
+        perf->repeats_time = *perf->clock != *profile->event;
+        perf->unit = 1e-9;
+        free(profile->event);
+        profile->event = NULL;
+    }
+    profile->whole = count * perf->unit;
+}
+
+static void read_header(struct perf *perf, struct text rest)
+{
+    struct text fields[MOST_FIELDS + 1];
+
+    split(rest, fields);
+    for (size_t column = 0; column < COLUMNS; column++) {
+        size_t *place = &perf->places[column];
+
+        for (*place = 0; *place < MOST_FIELDS && !text_among(fields[*place], column_names[column]);)
+            ++*place;
+    }
+    perf->has_header = true;
+    if (perf->places[SYMBOL] == MOST_FIELDS || perf->places[SELF] == MOST_FIELDS)
+        input_fail(perf->input, "has no columns of overhead and symbol; make the report with "
+                                "--sort dso,symbol, and without -t and --hierarchy");
+}
+
+static void read_comment(struct perf *perf, struct text line)
+{
+    struct text rest = text_trim(text_after(line, 1));
+
+    if (profile_perf_recognise(line))
+        start_table(perf, line);
+    else if (text_skip(&rest, "Event count (approx.):"))
+        read_event_count(perf, rest);
+    else if (text_skip(&rest, "Total Lost Samples: ") && !text_is(rest, "0"))
+        input_note(perf->input, "perf lost %.*s samples, whose time is missing", TEXT_SHOWN(rest));
+    else if (!perf->has_header && perf->profile.whole > 0 &&
+             (text_find(rest, "Overhead") || text_find(rest, "Self") || text_find(rest, "Symbol")))
+        read_header(perf, rest);
+}
+
+/* A symbol follows a mark such as "[.]" or "[k]". Blanks in a command's name can shift its field.
+ */
+static struct text symbol_of(const struct text *fields, size_t place)
+{
+    for (; fields[place].length; place++)
+        for (struct text rest = fields[place]; rest.length > 4; rest = text_after(rest, 1))
+            if (rest.at[0] == '[' && rest.at[2] == ']' && rest.at[3] == ' ')
+                return text_after(rest, 4);
+    return fields[MOST_FIELDS];
+}
+
+/* Addresses without a symbol add up to their file. As they call each other, totals do not. */
+static void add_unnamed(struct perf *perf, struct text object, double self)
+{
+    bool bare = text_starts(object, "[");
+    char *label = object.length
+                      ? memory_format(bare ? "%.*s" : "[%.*s]", (int)object.length, object.at)
+                      : memory_format("[unknown]");
+    char *padded = text_copy(text_of(label));
+
+    if (self > 0)
+        profile_add(&perf->profile, text_of(padded), (struct routine){NAN, self, NAN});
+    free(padded);
+    free(label);
+}
+
+static void read_row(struct perf *perf, struct text line)
+{
+    struct text fields[MOST_FIELDS + 1];
+
+    split(line, fields);
+    struct text symbol = symbol_of(fields, perf->places[SYMBOL]);
+    double percent = perf->profile.whole / 100;
+    double period = number_of(fields[perf->places[PERIOD]], "") * perf->unit;
+    double self = number_of(fields[perf->places[SELF]], "%") * percent;
+    double total = number_of(fields[perf->places[CHILDREN]], "%") * percent;
+
+    /* The lines of call chains have one field, or start with a bar. */
+    if (!fields[1].length ? !perf->input->cut : *fields[0].at == '|')
+        return;
+    if (isnan(self) || !symbol.length || perf->input->cut) {
+        input_skip(perf->input, "not a row of the report", line);
+        return;
+    }
+    /* A period is exact, where a share has two decimals. */
+    if (!isnan(period)) {
+        total += period - self;
+        self = period;
+    }
+    if (text_starts(symbol, "0x") || text_is_digits(symbol))
+        add_unnamed(perf, fields[perf->places[OBJECT]], self);
+    else
+        profile_add(&perf->profile, symbol, (struct routine){NAN, self, total});
+}
+
+void profile_perf_read(struct profiles *profiles, struct input *input)
+{
+    struct perf perf = {.input = input, .profiles = profiles};
+    struct text line;
+
+    while (input_line(input, &line)) {
+        line = text_trim(line);
+        if (text_starts(line, "#"))
+            read_comment(&perf, line);
+        else if (perf.has_header && line.length)
+            read_row(&perf, line);
+    }
+    end_table(&perf);
+    free(perf.clock);
+}

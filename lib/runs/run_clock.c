@@ -1,0 +1,130 @@
+#include "runs/run_clock.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/csv.h"
+#include "base/timeline.h"
+#include "base/zone.h"
+
+enum { LINES_TO_FIRST_STAMP = 20, QUARTER = 15 * MINUTE, FURTHEST_ZONE = 14 * HOUR };
+
+/* Microseconds on the run's own clocks, or 0. */
+struct clocks {
+    int64_t first_unix, first_wall;
+    int64_t start, end;
+};
+
+/* Returns the first stamp that has a date, or is Unix time; 0 if the first lines have none. */
+static int64_t first_stamp(struct input *input, bool *is_unix)
+{
+    struct text line, fields[4];
+    struct stamp stamp;
+    int64_t wall;
+
+    while (input->line < LINES_TO_FIRST_STAMP && input_line(input, &line)) {
+        size_t count = csv_split(line, csv_separator(line), fields, COUNT(fields));
+
+        for (size_t i = 0; i < count && i < COUNT(fields); i++) {
+            if (!stamp_take(&fields[i], &stamp).length)
+                continue;
+            if ((*is_unix = stamp.is_epoch))
+                return stamp.epoch * MICROS;
+            if (stamp_wall(&stamp, &wall))
+                return wall * MICROS + stamp_micros(stamp.fraction);
+        }
+    }
+    return 0;
+}
+
+static void read_file(enum run_file kind, const char *path, struct clocks *clocks)
+{
+    struct input input;
+    bool is_unix = false;
+
+    if (!path || !input_open(&input, path))
+        return;
+    int64_t time = first_stamp(&input, &is_unix);
+    int64_t *first = kind == RUN_START ? &clocks->start
+                     : kind == RUN_END ? &clocks->end
+                     : is_unix         ? &clocks->first_unix
+                                       : &clocks->first_wall;
+
+    if (!time && kind < RUN_FIRST_LOG)
+        input_fail(&input, "holds no time, so its marker is left out");
+    if (time && (!*first || time < *first))
+        *first = time;
+    input_close(&input);
+}
+
+/* Runs of 2020 do not say their zone, but their collectors start together on two clocks. */
+static int offset_between(const struct clocks *clocks)
+{
+    int64_t wall = clocks->first_wall ? clocks->first_wall : clocks->start;
+    int64_t offset = QUARTER * llround((double)(wall - clocks->first_unix) / MICROS / QUARTER);
+
+    return wall && clocks->first_unix && llabs(offset) <= FURTHEST_ZONE ? (int)offset : 0;
+}
+
+static int64_t resolve(int64_t wall, int64_t previous)
+{
+    return wall ? zone_resolve(wall / MICROS, previous / MICROS) * MICROS + wall % MICROS : 0;
+}
+
+static void set_time(struct facts *facts, const char *field, int64_t time)
+{
+    if (time > 0 && !(facts_number(facts, field) > 0))
+        facts_set_number(facts, field, (double)time / MICROS, 6);
+}
+
+void run_clock_settle(struct facts *facts, const struct run_files *files)
+{
+    struct clocks clocks = {0};
+    bool has_zone = facts_text(facts, "zone") && zone_set(facts_text(facts, "zone"));
+
+    if (!facts_text(facts, "end")) {
+        read_file(RUN_START, files->paths[RUN_START], &clocks);
+        read_file(RUN_END, files->paths[RUN_END], &clocks);
+    }
+    for (enum run_file kind = RUN_SYS_MEM; kind <= RUN_GPU && !has_zone; kind++)
+        read_file(kind, files->paths[kind], &clocks);
+    if (!has_zone) {
+        char *zone = zone_fixed(offset_between(&clocks));
+
+        facts_set(facts, "zone", zone);
+        zone_set(zone);
+        free(zone);
+    }
+    int64_t start = resolve(clocks.start, 0), end = resolve(clocks.end, start);
+    /* A fixed offset misses a change of daylight-saving time, which the duration shows. */
+    double excess = (double)(end - start) / MICROS - facts_number(facts, "real");
+
+    if (fabs(fabs(excess) - HOUR) < MINUTE)
+        end -= (int64_t)(excess > 0 ? HOUR : -HOUR) * MICROS;
+    set_time(facts, "start", start);
+    set_time(facts, "end", end);
+}
+
+void run_clock_find_last(struct facts *facts, const struct run_files *files)
+{
+    struct timeline timeline = {
+        .settings = {.has_start = true, .start = llround(fmax(facts_number(facts, "start"), 0))}};
+    int64_t last = 0, before = 0;
+    struct input input;
+    struct stamp stamp;
+
+    if (!files->paths[RUN_SYS_MEM] || !input_open(&input, files->paths[RUN_SYS_MEM]))
+        return;
+    timeline_restart(&timeline, &input);
+    for (struct text line; input_line(&input, &line) && !input.cut;) {
+        struct text time = stamp_take(&line, &stamp);
+
+        if (time.length && timeline_read(&timeline, time)) {
+            before = last;
+            last = moment_micros(&timeline.now);
+        }
+    }
+    input_close(&input);
+    set_time(facts, "last", last);
+    facts_set_number(facts, "last_interval_s", before ? (double)(last - before) / MICROS : NAN, 3);
+}

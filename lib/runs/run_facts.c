@@ -1,0 +1,225 @@
+#include "runs/run_facts.h"
+
+#include <fcntl.h>
+#include <math.h>
+#include <stdlib.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/report.h"
+#include "base/run_format.h"
+#include "base/stamp.h"
+#include "runs/run_clock.h"
+
+/* A run that cannot be asked is taken for killed when its samples are late by both of these. It
+ * allows for a file system's caches, and for two machines' clocks. */
+enum { SILENT_SECONDS = 2 * MINUTE, SILENT_INTERVALS = 4 };
+
+/* Slurm gives the other ranks 30 s to end when one has failed. */
+enum { ABORT_SECONDS = 35 };
+
+/* A whole is in the last of these that any part is in. */
+static const char *const states[] = {"finished", "killed", "silent", "running"};
+
+static void read_fields(struct facts *facts, const char *path)
+{
+    struct input input;
+
+    if (!path || !input_open(&input, path))
+        return;
+    facts_read(facts, &input);
+    input_close(&input);
+}
+
+static void read_arguments(struct facts *facts, const char *path)
+{
+    struct input input;
+    struct text line;
+
+    if (!path || !input_open(&input, path))
+        return;
+    char *arguments = input_line(&input, &line) && line.length ? text_copy(line) : NULL;
+
+    facts_set(facts, "arguments", arguments);
+    free(arguments);
+    input_close(&input);
+}
+
+/* The recorder holds a lock on RUNINFO. Another machine may not see that, so there its lack says
+ * nothing. */
+static const char *ask_recorder(const struct facts *facts, const char *path)
+{
+    struct flock lock = {.l_type = F_RDLCK};
+    struct utsname machine;
+    int descriptor = facts_is(facts, "locked", "yes") ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+
+    if (descriptor < 0)
+        return "silent";
+    bool answered = fcntl(descriptor, F_OFD_GETLK, &lock) == 0;
+
+    close(descriptor);
+    uname(&machine);
+    if (answered && lock.l_type != F_UNLCK)
+        return "running";
+    return answered && facts_is(facts, "host", machine.nodename) ? "killed" : "silent";
+}
+
+static size_t rank_of_state(const struct facts *facts)
+{
+    size_t rank = COUNT(states) - 1;
+
+    while (rank && !facts_is(facts, "state", states[rank]))
+        rank--;
+    return rank;
+}
+
+static double add(double a, double b)
+{
+    return isnan(a) ? b : isnan(b) ? a : a + b;
+}
+
+/* Adds the items of a comma-separated list that another lacks. */
+static void unite(struct facts *whole, const struct facts *part, const char *field)
+{
+    const char *old = facts_text(whole, field), *more = facts_text(part, field);
+    char *list = old ? memory_format("%s", old) : NULL;
+
+    for (struct text rest = more ? text_of(more) : (struct text){0}, item;
+         text_split(&rest, ',', &item);) {
+        bool known = false;
+
+        for (struct text others = old ? text_of(old) : (struct text){0}, other;
+             text_split(&others, ',', &other);)
+            known |= text_equal(item, other);
+        if (!known)
+            memory_append(&list, ",", "%.*s", (int)item.length, item.at);
+    }
+    facts_set(whole, field, list);
+    free(list);
+}
+
+static void add_part(struct facts *whole, const struct facts *part)
+{
+    static const struct {
+        const char *field;
+        double (*combine)(double, double);
+        int decimals;
+    } numbers[] = {
+        {"start", fmin, 6}, {"end", fmax, 6},     {"last", fmax, 6}, {"last_interval_s", fmax, 3},
+        {"cpu_s", add, 2},  {"peak_mib", add, 1}, {"ranks", add, 0}};
+    static const char *const shared[] = {"command",       "arguments",
+                                         "label",         "pname",
+                                         "phase",         "step",
+                                         "until",         "cpu_model",
+                                         "kernel",        "slowed_interval_s",
+                                         "output_cut_at", "output_lost_bytes"};
+    bool is_rank = facts_text(part, "rank");
+
+    for (size_t i = 0; i < COUNT(numbers); i++)
+        facts_set_number(whole, numbers[i].field,
+                         numbers[i].combine(facts_number(whole, numbers[i].field),
+                                            facts_number(part, numbers[i].field)),
+                         numbers[i].decimals);
+    for (size_t i = 0; i < COUNT(shared); i++)
+        if (!facts_text(whole, shared[i]))
+            facts_set(whole, shared[i], facts_text(part, shared[i]));
+    if (rank_of_state(part) >= rank_of_state(whole))
+        facts_set(whole, "state", facts_text(part, "state"));
+    /* A launcher kills the other ranks when one fails, so the first to fail is the cause. */
+    if (facts_number(part, "status") > 0 &&
+        !(facts_number(whole, "failed") <= facts_number(part, "failed"))) {
+        facts_set(whole, "failed_rank", facts_text(part, is_rank ? "rank" : "failed_rank"));
+        for (const char *const *field = (const char *[]){"failed", "status", "signal", NULL};
+             *field; field++)
+            facts_set(whole, *field, facts_text(part, *field));
+    } else if (!facts_text(whole, "status")) {
+        facts_set(whole, "status", facts_text(part, "status"));
+    }
+    if (is_rank) {
+        unite(whole, part, "cpus");
+        unite(whole, part, "visible_gpus");
+    } else {
+        facts_set_number(whole, "hosts", add(facts_number(whole, "hosts"), 1), 0);
+    }
+}
+
+static void read_own(struct facts *facts, const struct run_files *files)
+{
+    facts_set(facts, "format", "0");
+    facts_set(facts, "name", files->name);
+    facts_set(facts, "folder", files->folder);
+    read_fields(facts, files->paths[RUN_INFO]);
+    read_fields(facts, files->paths[RUN_DURATION]);
+    read_arguments(facts, files->paths[RUN_ARGUMENTS]);
+    run_clock_settle(facts, files);
+    facts_set_number(facts, "cpu_s", facts_number(facts, "usr") + facts_number(facts, "sys"), 2);
+    if (facts_text(facts, "rank"))
+        facts_set(facts, "ranks", "1");
+    if (facts_text(facts, "rank") && facts_number(facts, "status") > 0)
+        facts_set(facts, "failed", facts_text(facts, "end"));
+    if (!files->part_count)
+        facts_set(facts, "state",
+                  facts_text(facts, "end") ? "finished"
+                                           : ask_recorder(facts, files->paths[RUN_INFO]));
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): a job has hosts, and a host has ranks. */
+static void read_all(struct facts *facts, const struct run_files *files)
+{
+    read_own(facts, files);
+    for (size_t i = 0; i < files->part_count; i++) {
+        struct run_files part_files;
+        struct facts part = {0};
+
+        if (run_files_find(&part_files, (char *[]){files->parts[i], NULL})) {
+            read_all(&part, &part_files);
+            add_part(facts, &part);
+        }
+        facts_free(&part);
+        run_files_free(&part_files);
+    }
+    if (!facts_is(facts, "state", "finished")) {
+        facts_set(facts, "end", NULL);
+        run_clock_find_last(facts, files);
+    }
+}
+
+bool run_facts_read(struct facts *facts, const struct run_files *files)
+{
+    static const char *const passing[] = {"real",   "usr",    "sys",
+                                          "locked", "failed", "last_interval_s"};
+
+    read_all(facts, files);
+    if (facts_number(facts, "format") > RUN_FORMAT) {
+        report("the run has format %s, and this version reads up to %d",
+               facts_text(facts, "format"), RUN_FORMAT);
+        return false;
+    }
+    double age = (double)clock_real() / NANOS - facts_number(facts, "last");
+
+    bool late =
+        !(age <= fmax(SILENT_SECONDS, SILENT_INTERVALS * facts_number(facts, "last_interval_s")));
+    bool aborted = facts_number(facts, "last") <= facts_number(facts, "failed") + ABORT_SECONDS;
+
+    if (facts_is(facts, "state", "silent"))
+        facts_set(facts, "state", late || aborted ? "killed" : "running");
+    if (!facts_is(facts, "state", "finished"))
+        facts_set_number(facts, "age_s", age < 0 ? 0 : age, 1);
+    for (size_t i = 0; i < COUNT(passing); i++)
+        facts_set(facts, passing[i], NULL);
+    return true;
+}
+
+void run_facts_redact(struct facts *facts)
+{
+    static const char *const private[] = {"command", "arguments", "host", "label", "folder",
+                                          "pname",   "phase",     "step", "until"};
+
+    /* A host's folder has its name. */
+    if (facts_text(facts, "ranks") && !facts_text(facts, "hosts"))
+        facts_set(facts, "name", NULL);
+    for (size_t i = 0; i < COUNT(private); i++)
+        facts_set(facts, private[i], NULL);
+}
