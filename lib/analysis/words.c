@@ -61,12 +61,13 @@ struct words words_of_joules(double joules)
 
 struct words words_of_number(double number)
 {
-    return say(
-        number, "%.*f",
-        number >= 99.95 || (number > 0.5 && fabs(number - round(number)) < 0.005) || number == 0 ? 0
-        : number < 0.95                                                                          ? 2
-                        : 1,
-        number);
+    return say(number, "%.*f",
+               number >= 99.95 || (number > 0.5 && fabs(number - round(number)) < 0.005) ||
+                       number < 0.005
+                   ? 0
+               : number < 0.95 ? 2
+                               : 1,
+               number);
 }
 
 struct words words_of_share(double share)

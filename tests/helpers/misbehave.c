@@ -64,13 +64,15 @@ int main(int argc, char **argv)
     for (int step = 1; clock_steady() < end; step++) {
         if (strcmp(mode, "leak") == 0)
             leak();
+        if (strcmp(mode, "stall") == 0 && step > 5) {
+            clock_sleep(end - clock_steady());
+            return EXIT_FAILURE;
+        }
         if (strcmp(mode, "io-wait") == 0)
             wait_for_disk(MILLISECONDS(200));
-        else if (strcmp(mode, "stall") == 0 && step > 5)
-            clock_sleep(end - clock_steady());
         else
             compute(cores, MILLISECONDS(strcmp(mode, "slowing") == 0 ? 100 + 10 * step : 200));
         printf("step %d\n", step);
     }
-    return strcmp(mode, "stall") == 0;
+    return EXIT_SUCCESS;
 }

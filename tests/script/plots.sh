@@ -63,6 +63,18 @@ test_a_run_of_format_1_opens() {
 	has plots/PLOT_overview_* "Time since $(sed 's/\..*//; s/_\(..\)-\(..\)-/ \1:\2:/' "$FIXTURES"/runs/format-1/*/STARTTIME*)"
 }
 
+test_runs_of_format_2_open() {
+	spy_on_tplot
+	TZ=Asia/Tokyo exits 0 spy/telemetry_plots.sh --out . "$FIXTURES"/runs/format-2/2*
+	is "$(cat err)" ''
+	is "$(plots_in .)" 'counters gpu gpu_long gpu_mem gpu_mem_long interrupts io overview processes sys_mem sys_util'
+	has plots/PLOT_overview_* '>Solving<'
+	has plots/PLOT_processes_* 'misbehave (pid '
+	has plots/PLOT_counters_* page-faults
+	exits 0 spy/telemetry_plots.sh --out job "$FIXTURES"/runs/format-2/mpi-*
+	has job/plots/PLOT_overview_* '>rank 1<'
+}
+
 test_a_later_format_is_refused() {
 	cp -R "$FIXTURES"/runs/format-1/* run
 	sed -i 's/^format.*/format\t99/' run/RUNINFO*

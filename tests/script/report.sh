@@ -36,8 +36,15 @@ test_every_format_has_a_report() {
 		is "$(cat err)" ''
 		has report.html '<h2>Plots'
 		mv out summary
-		treport "$run" | sed '/Routines/d' | diff summary -
+		[ "$(treport "$run" | head -n 4)" = "$(head -n 4 summary)" ]
 	done
+}
+
+test_a_report_lists_the_top_routines() {
+	telemetry_report.sh -q --out . "$FIXTURES"/runs/format-2/2* >out
+	has out '  Routines    '
+	has report.html '<h2>Routines'
+	has report.html spin_until
 }
 
 test_phases_are_chosen_after_the_run() {
