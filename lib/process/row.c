@@ -8,6 +8,8 @@
 
 /* A birth is known to a hundredth of a second. */
 #define YOUNGEST_WITH_RATE MILLISECONDS(50)
+/* Over less, a rate shows mostly how long the readings took. */
+#define SHORTEST_WITH_RATE MILLISECONDS(5)
 
 static const struct {
     const char *name;
@@ -57,8 +59,7 @@ void row_set_key(struct row *row, pid_t pid, unsigned use)
 
 static double rate_since(struct cpu_reading then, struct cpu_reading now)
 {
-    return now.time > then.time ? (now.cpu - then.cpu) * NANOS / (double)(now.time - then.time)
-                                : NAN;
+    return (now.cpu - then.cpu) * NANOS / (double)(now.time - then.time);
 }
 
 void row_rate(struct row *row, int64_t now)
@@ -67,11 +68,15 @@ void row_rate(struct row *row, int64_t now)
     struct cpu_reading last = row->earlier[0], before = row->earlier[1];
     /* The sample at the end can come a moment after another, and one tick would then be a spike. */
     bool too_soon = before.time && now - last.time < (last.time - before.time) / 4;
+    struct cpu_reading base = too_soon ? before : last;
+    bool too_short = base.time && now - base.time < SHORTEST_WITH_RATE;
 
-    row->values[VALUE_CPU_RATE] = last.time ? rate_since(too_soon ? before : last, reading) : NAN;
+    row->values[VALUE_CPU_RATE] = base.time && !too_short ? rate_since(base, reading) : NAN;
     row->values[VALUE_CPU_LIFE] = now - row->born < YOUNGEST_WITH_RATE
                                       ? NAN
                                       : rate_since((struct cpu_reading){row->born, 0}, reading);
+    if (too_short)
+        return;
     row->earlier[0] = reading;
     row->earlier[1] = last;
 }

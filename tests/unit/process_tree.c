@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "process/machine.h"
 #include "process/tree.h"
@@ -205,6 +206,23 @@ static void test_text_of_rows(void)
                    "1798865350.007\t0\t10\t0\t-1.5\t0.05\t1000000000000\tnan"));
 }
 
+static double rate_at(struct row *row, int milliseconds, double cpu)
+{
+    row->values[VALUE_CPU] = cpu;
+    row_rate(row, NANOS + MILLISECONDS(milliseconds));
+    return row->values[VALUE_CPU_RATE];
+}
+
+static void test_no_rate_over_a_moment(void)
+{
+    struct row row = {0};
+
+    EXPECT(isnan(rate_at(&row, 0, 0)));
+    for (int i = 1; i < 5; i++)
+        EXPECT(isnan(rate_at(&row, i, 0.002)));
+    EXPECT(fabs(rate_at(&row, 5, 0.002) - 0.4) < 1e-9);
+}
+
 int main(void)
 {
     test_a_child_is_reaped_in_mid_sample();
@@ -214,5 +232,6 @@ int main(void)
     test_cgroup_version_1_in_a_container();
     test_a_field_after_a_long_line();
     test_text_of_rows();
+    test_no_rate_over_a_moment();
     return EXIT_SUCCESS;
 }
