@@ -2,9 +2,11 @@
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -192,8 +194,29 @@ bool diary_write_blocks(struct diary *diary, bool cut)
     return blocks_take(cut, write_block_rows, diary);
 }
 
-bool diary_has_only(struct diary *diary, int count)
+bool diary_look(struct diary *diary)
 {
-    return process_read(&diary->process) && diary->process.state == 'Z' &&
-           diary->process.row.values[VALUE_THREADS] <= count;
+    return process_read(&diary->process);
+}
+
+bool diary_has_only(const struct diary *diary, int count)
+{
+    return diary->process.state == 'Z' && diary->process.row.values[VALUE_THREADS] <= count;
+}
+
+int diary_status_of_first_thread(void)
+{
+    enum { NAME_FIELD = 2, STATUS_FIELD = 52 };
+    char buffer[PROC_ROOM];
+    struct text rest = proc_read((struct proc_file){"/proc/self", "stat", NULL}, buffer);
+    const char *name_end = rest.length ? memrchr(rest.at, ')', rest.length) : NULL;
+
+    if (!name_end)
+        return EXIT_FAILURE;
+    rest = text_between(name_end, rest.at + rest.length);
+    for (int field = NAME_FIELD; field < STATUS_FIELD; field++)
+        text_word(&rest);
+    int status = (int)larger(proc_number(text_word(&rest)), 0);
+
+    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }

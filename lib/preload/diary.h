@@ -28,5 +28,12 @@ bool diary_write_sample(struct diary *diary, int own_threads);
 /* Writes the blocks that have ended, and if `cut`, the open ones as far as they have come. */
 bool diary_write_blocks(struct diary *diary, bool cut);
 
-/* Whether the first thread has left, and no more than `count` others are there. */
-bool diary_has_only(struct diary *diary, int count);
+/* Reads the process as for a sample, and writes nothing. */
+bool diary_look(struct diary *diary);
+
+/* Whether, at the last sample or look, the first thread had left and no more than `count` others
+ * were there. */
+bool diary_has_only(const struct diary *diary, int count);
+
+/* Once that has left: its exit status, as a shell would give it. */
+int diary_status_of_first_thread(void);

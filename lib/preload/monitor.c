@@ -1,6 +1,8 @@
 #include "preload/monitor.h"
 
 #include <errno.h>
+#include <link.h>
+#include <linux/capability.h>
 #include <linux/futex.h>
 #include <pthread.h>
 #include <sched.h>
@@ -19,6 +21,7 @@
 
 #define PATIENCE (2 * NANOS)
 #define WATCHING_PERIOD MILLISECONDS(100)
+#define LONGEST_REST NANOS
 
 enum { UNSHARE_FIRST = 1 << 1 }; /* CLOSE_RANGE_UNSHARE, which older headers lack */
 
@@ -34,6 +37,9 @@ static struct monitor {
 } monitor;
 
 static pthread_key_t first_thread;
+
+/* The default is as large as the first thread's limit, which may be most of the address space. */
+static size_t stack_size = 128 << 10;
 
 static void await_change(atomic_uint *word, unsigned from, int64_t deadline)
 {
@@ -116,11 +122,20 @@ static bool take_own_descriptors(void)
 static bool serve(unsigned wishes)
 {
     if (wishes & MONITOR_COUNT_THREADS)
-        monitor.heir_is_alone = diary_has_only(&monitor.diary, 2);
+        monitor.heir_is_alone = diary_look(&monitor.diary) && diary_has_only(&monitor.diary, 2);
     return (!(wishes & MONITOR_SAMPLE) ||
             diary_write_sample(&monitor.diary, 1 + monitor.has_heir)) &&
            diary_write_blocks(&monitor.diary, wishes & MONITOR_CUT_BLOCKS) &&
            !(wishes & MONITOR_STOP);
+}
+
+/* A last thread that ends by the bare system call leaves no heir. */
+static void end_if_left_alone(void)
+{
+    if (!diary_has_only(&monitor.diary, 1))
+        return;
+    diary_write_blocks(&monitor.diary, true);
+    syscall(SYS_exit_group, diary_status_of_first_thread());
 }
 
 static void *be_monitor(void *unused)
@@ -137,25 +152,36 @@ static void *be_monitor(void *unused)
         if (now >= due) {
             wishes |= MONITOR_SAMPLE;
             due += ((now - due) / settings.interval + 1) * settings.interval;
+        } else if (asked == monitor.answered) {
+            wishes |= MONITOR_COUNT_THREADS;
         }
         monitor.recording = going = serve(wishes);
+        end_if_left_alone();
         monitor.answered = asked;
         announce_change(&monitor.answered);
         if (going)
-            await_change(&monitor.asked, asked, due);
+            await_change(&monitor.asked, asked,
+                         due - now < LONGEST_REST ? due : now + LONGEST_REST);
     }
     return unused;
 }
 
-static bool start_thread(pthread_t *thread, void *(*run)(void *), sigset_t *callers_mask)
+/* A `stack` of 0 bytes is the default one. */
+static bool start_thread(pthread_t *thread, void *(*run)(void *), size_t stack,
+                         sigset_t *callers_mask)
 {
+    pthread_attr_t attributes;
     sigset_t all;
 
+    pthread_attr_init(&attributes);
+    if (stack)
+        pthread_attr_setstacksize(&attributes, stack);
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, callers_mask);
-    bool started = pthread_create(thread, NULL, run, NULL) == 0;
+    bool started = pthread_create(thread, &attributes, run, NULL) == 0;
 
     pthread_sigmask(SIG_SETMASK, callers_mask, NULL);
+    pthread_attr_destroy(&attributes);
     return started;
 }
 
@@ -184,7 +210,7 @@ static void leave_an_heir(void *unused)
     if (monitor.pid != getpid())
         return;
     monitor.has_heir = true;
-    if (!start_thread(&heir, be_heir, &monitor.first_threads_mask))
+    if (!start_thread(&heir, be_heir, 0, &monitor.first_threads_mask))
         monitor_finish();
 }
 
@@ -193,7 +219,7 @@ static void start_monitor(void)
     sigset_t mask;
 
     monitor.recording = true;
-    if (!proc_is_usable() || !start_thread(&monitor.thread, be_monitor, &mask)) {
+    if (!proc_is_usable() || !start_thread(&monitor.thread, be_monitor, stack_size, &mask)) {
         monitor.recording = false;
         return;
     }
@@ -202,6 +228,22 @@ static void start_monitor(void)
         pthread_setspecific(first_thread, &monitor);
     /* The program goes on once there is a first sample, and its descriptors are its own again. */
     monitor_ask(MONITOR_BLOCKS);
+}
+
+static uint32_t capabilities_of(pid_t thread)
+{
+    struct __user_cap_header_struct header = {_LINUX_CAPABILITY_VERSION_3, thread};
+    struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3] = {0};
+    int error = errno;
+
+    syscall(SYS_capget, &header, sets);
+    errno = error;
+    return sets[0].effective;
+}
+
+bool monitor_has_other_capabilities(void)
+{
+    return monitor.recording && capabilities_of(monitor.id) != capabilities_of(0);
 }
 
 bool monitor_pause(void)
@@ -244,11 +286,22 @@ static void start_in_child(void)
     errno = error;
 }
 
+/* The C library takes the program's thread-local variables out of each thread's stack. */
+static int add_thread_locals(struct dl_phdr_info *object, size_t unused, void *size)
+{
+    (void)unused;
+    for (int i = 0; i < object->dlpi_phnum; i++)
+        if (object->dlpi_phdr[i].p_type == PT_TLS)
+            *(size_t *)size += object->dlpi_phdr[i].p_memsz + object->dlpi_phdr[i].p_align;
+    return 0;
+}
+
 void monitor_start(void)
 {
     if (!settings_read() || !blocks_prepare() ||
         pthread_key_create(&first_thread, leave_an_heir) != 0)
         return;
+    dl_iterate_phdr(add_thread_locals, &stack_size);
     /* In this order, an allocator has set up its own handler for fork, and that runs before ours.
      */
     start_monitor();

@@ -26,6 +26,9 @@ bool monitor_is_recording(void);
 /* Writes the last rows, and waits for the thread to end. */
 void monitor_finish(void);
 
+/* Whether the thread's capabilities differ from the caller's. It keeps errno. */
+bool monitor_has_other_capabilities(void);
+
 /* Ends the thread for a while. If that returns true, monitor_resume starts it again. Both keep
  * errno. */
 bool monitor_pause(void);

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -135,6 +136,18 @@ static void leave_main(void)
     pthread_exit(NULL);
 }
 
+static void leave_bare(void)
+{
+    procmon_start("open");
+    syscall(SYS_exit, 3);
+}
+
+static void drop_root(void)
+{
+    REQUIRE(setgid(54321) == 0 && setuid(54321) == 0);
+    hold("after", 40);
+}
+
 static void *fork_often(void *unused)
 {
     for (int i = 0; i < 10; i++) {
@@ -238,6 +251,8 @@ int main(int argc, char **argv)
         {"names", many_names},
         {"descriptors", take_descriptors},
         {"pthread_exit", leave_main},
+        {"SYS_exit", leave_bare},
+        {"setuid", drop_root},
         {"fork", fork_in_threads},
         {"spawn", spawn},
         {"exec", replace},

@@ -64,7 +64,7 @@ test_library_shows_only_its_interface() {
 	own='procmon_available_mib procmon_start procmon_start_ procmon_stop procmon_stop_'
 	is "$(nm -g --defined-only "$BUILD/lib/libprocmon.a" | awk 'NF == 3 { print $3 }' | xargs)" "$own"
 	is "$(nm -D --defined-only "$library" | awk '{ print $3 }' | xargs)" \
-		"_Exit _exit execl execle execlp execv execve execvp execvpe fexecve $own setns unshare"
+		"_Exit _exit execl execle execlp execv execve execvp execvpe fexecve initgroups $own setegid seteuid setgid setgroups setns setregid setresgid setresuid setreuid setuid unshare"
 	is "$(nm -D -u "$library" | grep -cE ' (malloc|calloc|realloc|stderr|stdout|abort)@')" 0
 }
 
@@ -178,6 +178,37 @@ test_library_lets_a_program_into_a_namespace() {
 	is_sound procmon_*.txt
 }
 
+test_library_lets_a_program_change_its_user() {
+	set -- setpriv --reuid=54321 --regid=54321 --clear-groups id -G
+	"$@" || skip 'only root can'
+	LD_PRELOAD=$library exits 0 "$@"
+	is "$(cat out)" 54321
+	rm procmon_*
+	habit setuid
+	near "$(latest program rss_mib procmon_*.txt)" 40 0 5
+}
+
+test_library_has_a_small_stack() {
+	shared cc "$TESTS/monitored/habits.c"
+	between 1400 "$(prlimit --stack=$((1000 << 20)) --as=$((1500 << 20)) ./program available)" 1500
+	is_sound procmon_*.txt
+	# Thread-local variables come out of it.
+	for size in 120000 9000000; do
+		rm procmon_*
+		echo "_Thread_local char large[$size]; int main(void) { return large[1]; }" | cc -x c -o plain -
+		LD_PRELOAD=$library ./plain
+		is_sound procmon_*.txt
+	done
+}
+
+test_library_lets_a_program_end_by_the_bare_system_call() {
+	shared cc "$TESTS/monitored/habits.c"
+	for interval in 0.05 1000; do
+		PROCMON_INTERVAL=$interval exits 3 timeout -s KILL 20 ./program SYS_exit
+	done
+	is "$(cat procmon_*.blocks | grep -c 'open$')" 2
+}
+
 test_library_in_a_program_with_thread_sanitizer() {
 	{ cc -fsanitize=thread -D_GNU_SOURCE -o plain "$TESTS/helpers/burden.c" && ./plain; } || skip 'no ThreadSanitizer here'
 	shared cc -fsanitize=thread "$TESTS/../examples/leak.c"
@@ -188,7 +219,7 @@ test_library_in_a_program_with_thread_sanitizer() {
 test_library_tells_the_memory_left() {
 	habit available
 	between 1 "$(cat out)" "$(awk '/^MemTotal/ { print $2 / 1024 }' /proc/meminfo)"
-	between 200 "$(prlimit --stack=8000000 --as=$((256 << 20)) ./program available)" 250
+	between 200 "$(prlimit --stack=8000000 --as=$((256 << 20)) ./program available)" 255
 }
 
 test_library_from_cpp() {
@@ -277,7 +308,7 @@ test_procmon_report() {
 	exits 0 procmon_report.sh -o report.ps 'a b'/*
 	blocks2table 'a b'/*.txt | cmp - out
 	is "$(grep -c '^%%Page:' report.ps)$(cat err)" 8
-	LD_PRELOAD=$library env true
+	LD_PRELOAD=$library sleep 0.02
 	exits 0 procmon_report.sh procmon_*.txt
 	is "$(grep -c '^%%Page:' procmon.ps)" 7
 	refuses 'No such file' procmon_report.sh missing.txt
