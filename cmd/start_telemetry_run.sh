@@ -22,6 +22,7 @@ in a new folder. Under srun or mpirun, all ranks record one job.
       --interrupts     also record interrupts
       --events LIST    also count these events with perf stat: cycles,instructions
       --profile        also find the top routines with perf record
+      --no-output      leave stdout alone, and keep no copy of it
       --no-plots       only record
   -h, --help           show this help
   -V, --version        show the version
@@ -37,8 +38,27 @@ misuse() {
 	exit 2
 }
 
+# command -v would need a redirection, for which sh may have no descriptor to spare.
+has() {
+	rest=$PATH:
+	until [ -z "$rest" ] || [ -x "${rest%%:*}/$1" ]; do rest=${rest#*:}; done
+	[ -n "$rest" ]
+}
+
+check_pattern() {
+	said=$(log2marks "$1" "$2" /dev/null 2>&1) || [ $? -ne 2 ] || {
+		said=${said%%"$newline"*} && misuse "${said#log2marks: }"
+	}
+}
+
+# A libprocmon that is preloaded for the command is not to record our helpers. The command gets its
+# own environment back.
+export PROCMON_DIR=/dev/null
+bin=$(readlink -f -- "$0")
+export PATH="${bin%/*}:$PATH"
+
 out=${TELEMETRY_DIR:-${HOME:-.}/telemetry_stats}
-pid='' duration='' interval=1 size=1G compress=''
+pid='' duration='' interval=1 size=1G compress='' no_output=''
 label='' pname='' phase='' step='' until='' interrupts='' events='' profile=''
 newline='
 '
@@ -60,12 +80,14 @@ elif [ -n "${TELEMETRY_COMMAND-}" ]; then
 else
 	while [ $# -gt 0 ]; do
 		case $1 in
+		--compress=* | --interrupts=* | --profile=* | --no-output=* | --no-plots=*) misuse "${1%%=*} takes no value" ;;
 		--*=*)
 			option=${1%%=*} value=${1#*=} && shift
 			set -- "$option" "$value" "$@" && continue
 			;;
 		-[opdin] | --out | --pid | --duration | --interval | --max-size | --pname | --name | --phase | --step | --until | --events)
 			[ -n "${2-}" ] || misuse "$1 needs a value"
+			case $1 in --phase | --step | --until) check_pattern "$1" "$2" ;; esac
 			case $1 in
 			-o | --out) out=$2 ;;
 			-p | --pid) pid=$2 ;;
@@ -84,6 +106,7 @@ else
 		--compress) compress=yes ;;
 		--interrupts) interrupts=yes ;;
 		--profile) profile=yes ;;
+		--no-output) no_output=yes ;;
 		--no-plots) plots='' report='' ;;
 		-h | --help) exec printf '%s\n' "$help" ;;
 		-V | --version) exec echo 'start_telemetry_run.sh (telemetry) @VERSION@' ;;
@@ -96,15 +119,14 @@ else
 fi
 [ $# -gt 0 ] || [ -n "$pid$duration" ] || misuse 'no command to run'
 [ -z "$events$profile" ] || [ $# -gt 0 ] || [ -n "$pid" ] || misuse '--events and --profile need a command or --pid'
+[ -z "$no_output" ] || [ -z "$phase$step$until" ] || misuse 'with --no-output, no line can mark a phase or step'
 set -- -- "$@"
 
-bin=$(readlink -f -- "$0")
-export PATH="${bin%/*}:$PATH"
-if [ -n "$plots" ] && ! command -v tplot >/dev/null; then
+if [ -n "$plots" ] && ! has tplot; then
 	set -- --say 'no tplot here; draw the run elsewhere with telemetry_plots.sh' "$@"
 	plots=
 fi
-if [ -n "$events$profile" ] && ! command -v perf >/dev/null; then
+if [ -n "$events$profile" ] && ! has perf; then
 	set -- --say 'no perf, so no events are counted and no profile is made' "$@"
 	events='' profile=''
 fi
@@ -118,7 +140,7 @@ process_fields=timestamp,gpu_uuid,pid,used_gpu_memory,process_name
 {
 	poll='procpoll --from-start -i $TRUN_INTERVAL'
 	cpu='env -u S_TIME_DEF_TIME LC_ALL=C S_TIME_FORMAT=ISO S_COLORS=never mpstat -P ALL $TRUN_INTERVAL'
-	command -v mpstat >/dev/null || cpu='cpupoll -i $TRUN_INTERVAL'
+	has mpstat || cpu='cpupoll -i $TRUN_INTERVAL'
 	memory="$poll -k MemTotal,MemFree,Buffers,Cached,Shmem,SReclaimable -k SwapTotal,SwapFree /proc/meminfo"
 	io="$poll --changed /proc/diskstats /proc/net/dev"
 	irq="$poll --changed /proc/interrupts /proc/softirqs"
@@ -129,24 +151,25 @@ process_fields=timestamp,gpu_uuid,pid,used_gpu_memory,process_name
 	counters='env LC_ALL=C perf stat -I ${TRUN_INTERVAL}000 -x, -e "$TRUN_EVENTS" -p $TRUN_JOB --log-fd 1'
 	# perf stops when cat does, and must not end that itself.
 	# -N and -B keep it from copying the programs to ~/.debug.
-	routines='data=$TRUN_FOLDER/perf.data
+	# Its file has no name, so that nothing stays however it ends.
+	routines='data=/proc/self/fd/3
+		exec 3<>"$TRUN_FOLDER/perf.data" && rm -- "$TRUN_FOLDER/perf.data"
 		perf record -q -N -B --no-bpf-event -e cpu-clock -F 49 -m 16 --max-size ${TRUN_ROOM}B \
 			-o "$data" -p $TRUN_JOB -- sh -c "trap \"\" TERM; exec cat"
-		[ ! -s "$data" ] || perf report -i "$data" --stdio -g none --show-total-period --sort dso,sym 2>/dev/null
-		rm -f -- "$data"'
+		[ ! -s "$data" ] || perf report -i "$data" --stdio -g none --show-total-period --sort dso,sym 2>/dev/null || :'
 }
-if ! command -v nvidia-smi >/dev/null; then
+if ! has nvidia-smi; then
 	set -- --say 'no nvidia-smi, so no GPU is recorded' "$@"
 	gpu=
 fi
 
 # The shell has changed the environment, and dash drops exported bash functions such as "module".
 # A subshell still shows the original in /proc; trun takes it from there, and ends the subshell.
-while kill -0 $$; do :; done >/dev/null 2>&1 &
+while [ -e /proc/$$/exe ]; do :; done &
 
-exec trun --out "$out" --name "$label" --environment-of $! ${arguments:+"$arguments"} \
+exec trun --called start_telemetry_run.sh --environment-of $! --out "$out" --name "$label" ${arguments:+"$arguments"} \
 	${pid:+--pid "$pid"} ${duration:+--duration "$duration"} \
-	--interval "$interval" --max-size "$size" ${compress:+--compress} \
+	--interval "$interval" --max-size "$size" ${compress:+--compress} ${no_output:+--no-output} \
 	--note "attached=$pid" --note "pname=$pname" --note "phase=$phase" --note "step=$step" --note "until=$until" \
 	--tree tree --stamped output --once "machine=$machine" \
 	--collect "sys_util=$cpu" --collect "sys_mem=$memory" --collect "io=$io" \

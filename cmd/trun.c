@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 
@@ -26,6 +27,7 @@ static const char help[] =
     "                       likewise, for one that then writes once its stdin has ended\n"
     "      --tree KIND      keep the series of COMMAND's processes, as procmon writes it\n"
     "      --stamped KIND   keep a copy of its output, with the time before each line\n"
+    "      --no-output      leave its stdout alone, and keep no copy\n"
     "  -i, --interval SECS  time between samples, and $TRUN_INTERVAL (default: 1)\n"
     "      --max-size SIZE  lengthen it as a node's logs near this size: 500M, 1G, none\n"
     "  -t, --then COMMAND   run a shell command once the logs are complete\n"
@@ -36,6 +38,7 @@ static const char help[] =
     "  -n, --note FIELD=VALUE\n"
     "                       add a row to RUNINFO\n"
     "      --arguments N    only the last N words go to CMD_ARGS (default: all but the first)\n"
+    "      --called NAME    complain of later options under this name\n"
     "      --environment-of PID\n"
     "                       give COMMAND the environment that this child started with\n" COMMAND_HELP
     "\n"
@@ -54,6 +57,8 @@ enum {
     OPTION_COMPRESS,
     OPTION_SAY,
     OPTION_NAME,
+    OPTION_NO_OUTPUT,
+    OPTION_CALLED,
 };
 
 static const struct option options[] = {
@@ -66,6 +71,7 @@ static const struct option options[] = {
     {"whole", required_argument, NULL, OPTION_WHOLE},
     {"tree", required_argument, NULL, OPTION_TREE},
     {"stamped", required_argument, NULL, OPTION_STAMPED},
+    {"no-output", no_argument, NULL, OPTION_NO_OUTPUT},
     {"interval", required_argument, NULL, 'i'},
     {"max-size", required_argument, NULL, OPTION_MAX_SIZE},
     {"then", required_argument, NULL, 't'},
@@ -75,6 +81,7 @@ static const struct option options[] = {
     {"name", required_argument, NULL, OPTION_NAME},
     {"note", required_argument, NULL, 'n'},
     {"arguments", required_argument, NULL, OPTION_ARGUMENTS},
+    {"called", required_argument, NULL, OPTION_CALLED},
     {"environment-of", required_argument, NULL, OPTION_ENVIRONMENT},
     COMMAND_OPTIONS,
 };
@@ -99,6 +106,8 @@ static void take_option(struct plan *plan, int option)
         plan->tree = plan_word_argument("--tree");
     else if (option == OPTION_STAMPED)
         plan->stamped = plan_word_argument("--stamped");
+    else if (option == OPTION_NO_OUTPUT)
+        plan->no_output = true;
     else if (option == 'i')
         plan->interval = plan_interval_argument("--interval");
     else if (option == OPTION_MAX_SIZE)
@@ -124,10 +133,13 @@ int main(int argc, char **argv)
 {
     static struct plan plan = {.parent = ".", .interval = 1};
     long arguments = INT_MAX;
+    char *name = program_invocation_short_name;
 
     for (int option; (option = command_option_before_operands(argc, argv, options, help)) != -1;) {
         if (option == OPTION_ARGUMENTS)
             arguments = command_integer("--arguments", 0, INT_MAX);
+        else if (option == OPTION_CALLED)
+            program_invocation_short_name = optarg;
         else
             take_option(&plan, option);
     }
@@ -136,6 +148,7 @@ int main(int argc, char **argv)
     if ((optind < argc) == (plan.pid || plan.duration))
         command_misuse(optind < argc ? "--pid and --duration take no command"
                                      : "no command to run");
+    program_invocation_short_name = name;
     if (optind < argc) {
         plan.command = argv + optind;
         plan.arguments = arguments < argc - optind ? argv + argc - arguments : argv + optind + 1;

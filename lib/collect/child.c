@@ -1,6 +1,7 @@
 #include "collect/child.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -106,6 +107,33 @@ pid_t child_start(const char *command, int input, int output, int errors)
     }
     close(lifeline[0]);
     return pid;
+}
+
+static pid_t start_and_end(void)
+{
+    /* NOLINTNEXTLINE(clang-analyzer-security.insecureAPI.vfork): the child does nothing. */
+    pid_t pid = vfork();
+
+    if (pid == 0)
+        _exit(EXIT_SUCCESS);
+    return pid;
+}
+
+/* A child that has ended keeps its place until it is waited for. */
+bool child_has_room_for(int count)
+{
+    pid_t *pids = memory_new((size_t)count, sizeof *pids);
+    int started = 0;
+
+    while (started < count && (pids[started] = start_and_end()) > 0)
+        started++;
+    int error = errno;
+
+    for (int i = 0; i < started; i++)
+        waitpid(pids[i], NULL, 0);
+    free(pids);
+    errno = error;
+    return started == count;
 }
 
 void child_export(const char *variable, long long number)

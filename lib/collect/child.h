@@ -21,6 +21,9 @@ void child_detach(const char *name, int messages);
  * ends, however it does, the command and all it has started are killed. Returns its pid, or -1. */
 pid_t child_start(const char *command, int input, int output, int errors);
 
+/* Whether so many more processes may be started, by all limits that apply. If not, errno is set. */
+bool child_has_room_for(int count);
+
 /* Gives the commands that start from here on a number in a variable. */
 void child_export(const char *variable, long long number);
 

@@ -195,11 +195,13 @@ static void end(struct clerk *clerk)
 {
     struct collectors *collectors = &clerk->plan->collectors;
     int64_t deadline = clock_steady() + CONCLUSION_TIME;
+    /* The launcher ends the other ranks only once it has learnt of this. */
+    bool rank_failed = clerk->plan->launch.name && clerk->board->status != 0;
 
     description_end(&clerk->places, clerk->plan, clerk->board);
     clerk->board->beats++;
     collectors_conclude(collectors);
-    collectors_stop(collectors, ~(1U << COLLECTOR_WHOLE), LEAD_OUT);
+    collectors_stop(collectors, ~(1U << COLLECTOR_WHOLE), rank_failed ? 0 : LEAD_OUT);
     node_leave(&clerk->node);
     while (collectors_conclude(collectors) && clock_steady() < deadline && !is_orphan(clerk))
         rest_with_beat(clerk);

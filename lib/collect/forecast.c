@@ -83,11 +83,11 @@ void forecast_say(const struct plan *plan, const struct places *places)
                      (each->role == COLLECTOR_BESIDE ? ranks : 1);
     }
     if (has_tree)
-        memory_append(&more, "", ", plus %g for each child process",
+        memory_append(&more, "", ", plus %g MB for each further process",
                       megabytes_a_day(TREE_ROW, plan));
-    if (plan->command)
-        memory_append(&more, " and", "%s the output%s", more ? "" : ", plus",
-                      plan->stamped ? " twice" : "");
+    if (plan->command && !plan->no_output)
+        memory_append(&more, "", ", %s %s of what the command prints", more ? "and" : "plus",
+                      plan->stamped ? "two copies" : "a copy");
     report("recording to %s: about %g MB a day%s%s", places->job.path, megabytes_a_day(bytes, plan),
            plan->launch.name ? " on each node" : "", more ? more : "");
     free(more);

@@ -11,17 +11,23 @@
 #include "base/clock.h"
 #include "base/memory.h"
 
-/* Whatever goes wrong with the parents goes wrong again, and is noticed, with the folder itself. */
+/* If a parent cannot be made, errno tells why, and not that it is missing. */
 static bool make_with_parents(char *path)
 {
     if (mkdir(path, 0777) == 0)
         return true;
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+    int cause = ENOENT;
+
+    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
         *slash = 0;
-        mkdir(path, 0777);
-        *slash = '/';
+        if (mkdir(path, 0777) != 0 && errno != EEXIST && errno != ENOENT)
+            cause = errno;
     }
-    return mkdir(path, 0777) == 0;
+    bool made = mkdir(path, 0777) == 0;
+
+    if (!made && errno == ENOENT)
+        errno = cause;
+    return made;
 }
 
 static void name_places(struct places *places, char *job, const struct launch *launch)

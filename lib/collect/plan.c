@@ -41,11 +41,13 @@ int64_t plan_duration_argument(const char *option)
 /* mpstat knows no fractions. */
 long plan_interval_argument(const char *option)
 {
-    int64_t interval = plan_duration_argument(option);
+    struct instant instant;
+    bool elapsed = instant_parse(optarg, &instant) && instant.kind == INSTANT_ELAPSED;
+    long seconds = elapsed && instant.micros % MICROS == 0 ? (long)(instant.micros / MICROS) : 0;
 
-    if (interval % NANOS || interval > HOUR * NANOS)
-        command_misuse("%s takes whole seconds, up to an hour, not '%s'", option, optarg);
-    return (long)(interval / NANOS);
+    if (seconds < 1 || seconds > HOUR)
+        command_misuse("%s takes whole seconds, from 1 to an hour, not '%s'", option, optarg);
+    return seconds;
 }
 
 double plan_size_argument(const char *option)

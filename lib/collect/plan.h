@@ -27,6 +27,7 @@ struct plan {
     long interval;              /* seconds */
     double max_size;            /* bytes of a node's logs, or 0 for no limit */
 
+    bool no_output; /* the command keeps our stdout */
     bool compress;
     const char *afterwards; /* a shell command, or NULL */
     const char *later;      /* the command that does as much for a job of many ranks, or NULL */

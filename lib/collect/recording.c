@@ -10,6 +10,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/report.h"
+#include "collect/child.h"
 #include "collect/clerk.h"
 #include "collect/job.h"
 #include "collect/supervisor.h"
@@ -17,6 +18,9 @@
 /* The file system is taken to hang after so long without a sign of life. */
 #define PATIENCE (10 * NANOS)
 #define PAUSE MILLISECONDS(10)
+
+/* The helpers and collectors take up to half of these, and the rest is for the job. */
+enum { PROCESSES_NEEDED = 32 };
 
 struct run {
     struct plan *plan;
@@ -28,7 +32,9 @@ struct run {
 
 static bool clerk_is_done(const struct run *run)
 {
-    return run->board->reached == run->board->asked || !run->supervisor.clerk;
+    /* After the last stage it ends, and is ours to reap. */
+    return (run->board->reached == run->board->asked && run->board->asked != STAGE_CLOSE) ||
+           !run->supervisor.clerk;
 }
 
 static bool logs_are_complete(const struct run *run)
@@ -81,9 +87,11 @@ static bool open_run(struct run *run)
 
     run->board =
         mmap(NULL, sizeof *run->board, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (run->board == MAP_FAILED || !supervisor_take_messages(supervisor) ||
+    if (run->board == MAP_FAILED || (run->plan->command && !child_has_room_for(PROCESSES_NEEDED)) ||
+        !supervisor_take_messages(supervisor) ||
         (supervisor->clerk = clerk_start(run->plan, run->board, supervisor->messages[1])) < 0) {
-        report("cannot record: %s%s", strerror(errno), outcome);
+        report("cannot record: %s%s",
+               errno == EAGAIN ? "too few processes to spare" : strerror(errno), outcome);
         return false;
     }
     run->board->interval = run->plan->interval * NANOS;
@@ -131,7 +139,7 @@ static void start(struct run *run, bool has_stdout)
     struct watch watch = {.kind = plan->tree, .board = run->board, .pid = plan->pid};
 
     run->relay = (struct relay){.entrance = STDOUT_FILENO, .terminal = -1, .control = -1};
-    if (plan->command && has_stdout)
+    if (plan->command && has_stdout && !plan->no_output)
         relay_start(&run->relay, plan, run->board, supervisor->messages[1]);
     bool answers = go_to(run, STAGE_READY);
 

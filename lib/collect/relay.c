@@ -1,6 +1,7 @@
 #include "collect/relay.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
@@ -18,11 +19,35 @@
 /* More than a pipe holds: what comes after so much is from a process that the job left behind. */
 enum { MOST_WAITING = 1 << 20 };
 
+/* Alone, a job might have stopped at the first write that failed. SIMLOG takes only so much. */
+enum { MOST_REFUSED = 10000000 };
+
+#define NAP (MILLISECONDS(1) / 2)
+
 struct copier {
     int from;
     struct backlog backlog;
-    bool lost; /* some of the output */
+    bool from_pipe;
+    bool lost;        /* some of the output */
+    uint64_t refused; /* bytes, since our stdout last took any */
 };
+
+static void note_refusal(struct copier *copier, int error, size_t count)
+{
+    if (!copier->lost)
+        report("cannot pass the command's output on: %s", strerror(error));
+    copier->lost = true;
+    if (copier->refused <= MOST_REFUSED && copier->refused + count > MOST_REFUSED)
+        report("SIMLOG pauses until stdout takes the output again");
+    copier->refused += count;
+}
+
+/* Lines that come faster than they can be read one by one. A job that waits for the answer to each
+ * line makes no flood, nor does one that writes blocks. */
+static bool is_flood(struct text bytes)
+{
+    return bytes.length < PIPE_BUF && memchr(bytes.at, '\n', bytes.length - 1);
+}
 
 /* Returns how many bytes it copied; 0 when there will be no more. */
 static size_t copy_some(struct copier *copier)
@@ -33,16 +58,24 @@ static size_t copy_some(struct copier *copier)
     if (count <= 0)
         return 0;
     piece.time = clock_real();
-    int error = output_write(STDOUT_FILENO, (struct text){piece.bytes, (size_t)count});
+    struct text bytes = {piece.bytes, (size_t)count};
+    int error = output_write(STDOUT_FILENO, bytes);
 
-    backlog_add(&copier->backlog, &piece, (size_t)count);
+    if (!error)
+        copier->refused = 0;
+    if (copier->refused > MOST_REFUSED)
+        copier->backlog.losing = true;
+    else
+        backlog_add(&copier->backlog, &piece, bytes.length);
     /* With no reader left, the job gets the SIGPIPE that it would have got alone. */
     if (error == EPIPE)
         return 0;
-    if (error && !copier->lost)
-        report("cannot pass the command's output on: %s", strerror(error));
-    copier->lost |= error != 0;
-    return (size_t)count;
+    if (error)
+        note_refusal(copier, error, bytes.length);
+    /* A write that has to wake us costs the job several times as much. */
+    if (copier->from_pipe && is_flood(bytes))
+        clock_sleep(NAP);
+    return bytes.length;
 }
 
 /* The recorder asks by shutting its end of `control` down, and the answer says if output was
@@ -70,17 +103,18 @@ static void copy_all(struct copier *copier, int control)
     send(control, &copier->lost, sizeof copier->lost, MSG_NOSIGNAL);
 }
 
-static _Noreturn void be_relay(struct copier copier, int control)
+static _Noreturn void be_relay(struct copier copier, int control, int messages)
 {
     setsid();
     prctl(PR_SET_NAME, "stdout-relay");
     child_close_inherited();
     close(STDIN_FILENO);
+    dup2(messages, STDERR_FILENO);
+    copier.from_pipe = !isatty(copier.from);
     copy_all(&copier, control);
     /* Nobody is to wait for the logger. */
     close(copier.from);
     close(STDOUT_FILENO);
-    close(STDERR_FILENO);
     while (copier.backlog.first &&
            poll(&(struct pollfd){copier.backlog.socket, POLLOUT, 0}, 1, -1) > 0)
         backlog_send(&copier.backlog);
@@ -119,7 +153,7 @@ void relay_start(struct relay *relay, const struct plan *plan, struct board *boa
         close(ends[1]);
         close(control[0]);
         be_relay((struct copier){.from = ends[0], .backlog = {.socket = logger, .board = board}},
-                 control[1]);
+                 control[1], messages);
     }
     close(logger);
     close(control[1]);

@@ -12,7 +12,7 @@ struct relay {
     int control;  /* a socket to the process, or -1 if there is none */
 };
 
-/* Starts the relay, and the logger with `messages` for its stderr. If that fails, which is
+/* Starts the relay and the logger, with `messages` for their stderr. If that fails, which is
  * reported, `relay` stays as it is. All signals must be blocked. */
 void relay_start(struct relay *relay, const struct plan *plan, struct board *board, int messages);
 

@@ -7,19 +7,27 @@
  * that has left it. */
 #pragma once
 
-#include <signal.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include <stddef.h>
+
+#include "collect/witness.h"
+
+enum { SIGNALS_MOST_HELD = 64 };
+
+struct held_signal {
+    int number;
+    int64_t time; /* steady, of its coming */
+};
 
 struct signals {
     sigset_t handled, original_mask;
     bool children_ignored; /* SIGCHLD was */
-    int inside, outside;   /* sockets to the witnesses, or -1 */
-    pid_t witnesses[2];
+    struct witness inside, outside;
+    struct held_signal held[SIGNALS_MOST_HELD]; /* the oldest first */
+    size_t held_count;
 };
 
-/* Blocks all signals but those that stop, and starts the witnesses. `command` is the job's, in the
- * arguments of this process; with NULL there is no job, and no witness. */
+/* Blocks all signals but SIGTTIN and SIGTTOU, and starts the witnesses. `command` is the job's, in
+ * the arguments of this process; with NULL there is no job, and no witness. */
 void signals_open(struct signals *signals, char *command);
 
 /* Ends the witnesses. */
@@ -34,9 +42,17 @@ int signals_wait(const struct signals *signals, int64_t patience);
 /* Whether a signal would have ended a job that had no handlers yet. */
 bool signals_would_end_job(const struct signals *signals, int number);
 
-/* Passes a signal that has just come on to a job, which started at the steady time `started`,
- * unless the job has it already. */
-void signals_pass_on(const struct signals *signals, int number, pid_t job, int64_t started);
+/* Keeps a signal that has just come until the witnesses can have got it too. signals_pass_on must
+ * be called before the next. */
+void signals_hold(struct signals *signals, int number);
+
+/* Passes those whose time is up on to a job, which started at the steady time `started`, unless the
+ * job has them already. After SIGTSTP this process stops too. Returns the nanoseconds until the
+ * next is due, or -1. */
+int64_t signals_pass_on(struct signals *signals, pid_t job, int64_t started);
+
+/* Stops this process as SIGTSTP does, unless it has been told to go on already. */
+void signals_stop(struct signals *signals);
 
 /* Ends this process by a signal, without a core dump. */
 _Noreturn void signals_die_by(int number);

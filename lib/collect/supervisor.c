@@ -44,6 +44,8 @@ void supervisor_withdraw(struct supervisor *supervisor)
     prctl(PR_SET_CHILD_SUBREAPER, 0);
     signals_close(&supervisor->signals);
     supervisor_reap(supervisor);
+    if (supervisor->clerk > 0 && kill(supervisor->clerk, SIGKILL) == 0)
+        supervisor->clerk = 0;
     if (supervisor->messages[0])
         fcntl(supervisor->messages[0], F_SETFL, 0);
     signals_restore(&supervisor->signals);
@@ -81,8 +83,9 @@ bool supervisor_fork(struct supervisor *supervisor)
     if (supervisor->job < 0) {
         /* The job matters more than its recording. */
         report("cannot record: %s; the command runs unrecorded", strerror(errno));
-        if (supervisor->clerk > 0)
-            kill(supervisor->clerk, SIGKILL);
+        close(ends[0]);
+        supervisor_withdraw(supervisor);
+        return true;
     }
     close(ends[0]);
     recv(ends[1], &(char){0}, 1, 0);
@@ -117,7 +120,7 @@ void supervisor_reap(struct supervisor *supervisor)
         if (WIFSTOPPED(status)) {
             /* A shell gives its prompt back only when we stop too. */
             if (pid == supervisor->job && in_foreground())
-                raise(SIGTSTP);
+                signals_stop(&supervisor->signals);
         } else if (pid == supervisor->job) {
             supervisor->job = 0;
             supervisor->status = status;
@@ -137,6 +140,8 @@ int supervisor_pause(struct supervisor *supervisor, int64_t patience)
 {
     int number = signals_wait(&supervisor->signals, patience);
 
+    if (number == SIGTSTP)
+        signals_stop(&supervisor->signals);
     supervisor_reap(supervisor);
     return signals_would_end_job(&supervisor->signals, number) ? number : 0;
 }
@@ -146,6 +151,7 @@ void supervisor_abort(const struct supervisor *supervisor, int number)
     report("%s before the command started", strsignal(number));
     if (supervisor->job)
         kill(supervisor->job, SIGKILL);
+    signals_close(&supervisor->signals);
     signals_die_by(number);
 }
 
@@ -208,14 +214,16 @@ void supervisor_release(struct supervisor *supervisor, const struct watch *watch
 void supervisor_wait(struct supervisor *supervisor, const struct relay *relay)
 {
     while (supervisor->job) {
-        int number = signals_wait(&supervisor->signals, -1);
+        int64_t patience =
+            signals_pass_on(&supervisor->signals, supervisor->job, supervisor->started);
+        int number = signals_wait(&supervisor->signals, patience);
 
         if (number == SIGWINCH && relay)
             relay_resize(relay);
         if (number == SIGCHLD)
             supervisor_reap(supervisor);
         else if (number)
-            signals_pass_on(&supervisor->signals, number, supervisor->job, supervisor->started);
+            signals_hold(&supervisor->signals, number);
     }
     if (supervisor->sampler)
         close(supervisor->sampler_end);
@@ -258,6 +266,7 @@ bool supervisor_finish_series(struct supervisor *supervisor)
 
 void supervisor_exit(const struct supervisor *supervisor, bool sound)
 {
+    signals_close(&supervisor->signals);
     if (WIFSIGNALED(supervisor->status))
         signals_die_by(WTERMSIG(supervisor->status));
     exit(supervisor->status == 0 && !sound ? EXIT_FAILURE : WEXITSTATUS(supervisor->status));

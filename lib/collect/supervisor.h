@@ -32,7 +32,7 @@ bool supervisor_guard_descriptors(void);
  * NULL if there will be none. */
 void supervisor_open(struct supervisor *supervisor, char **command);
 
-/* Undoes that, so that this process can become the job. */
+/* Undoes that, and ends the clerk, so that this process can become the job. */
 void supervisor_withdraw(struct supervisor *supervisor);
 
 /* Opens `messages`, which is copied to stderr from then on. A helper that hangs with stderr itself

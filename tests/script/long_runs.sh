@@ -212,6 +212,15 @@ test_a_profile_names_the_busy_routine() {
 	is "$(find . -name 'perf.data*' -o -name .debug)" ''
 }
 
+test_a_profile_that_is_killed_leaves_no_data() {
+	needs_perf
+	start_telemetry_run.sh --profile -- count_signals >out &
+	eventually grep -q ready out
+	kill -s KILL $!
+	: >stop
+	eventually sh -c '[ -z "$(find runs -name "perf.data*")" ]'
+}
+
 test_a_perf_that_is_not_allowed_costs_one_line() {
 	mkdir bin
 	printf '#!/bin/sh\nprintf "Error:\\nAccess is limited.\\nConsider this.\\n" >&2; exit 255\n' >bin/perf

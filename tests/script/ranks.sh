@@ -144,3 +144,12 @@ test_ranks_share_the_size_and_the_pace_of_their_node() {
 	wait
 	is "$(grep every "$node/pace_$host.dat" | uniq | head -n 2 | xargs) $(grep -c 'every 1' "$node/pace_$host.dat")" 'every 1 every 2 1'
 }
+
+test_ranks_that_fail_wait_for_no_last_sample() {
+	# Only a recorder that waits for a sample asks for one.
+	set -- trun -o runs -i 60 -c 'asked=sh -c "trap \"echo asked\" ALRM; seq 2; while :; do sleep 0.05; done"'
+	exits 3 task 0 "$@" -- sh -c 'exit 3'
+	lacks runs/slurm-7.0/*/asked_* asked
+	task 1 "$@" -- true
+	has runs/slurm-7.0/*/asked_* asked
+}

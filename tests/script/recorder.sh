@@ -301,3 +301,102 @@ test_a_sanitized_program_starts() {
 	echo 'int main(void) { return 7; }' | cc -fsanitize=address -x c -o program - || skip 'no AddressSanitizer'
 	exits 7 trun --out runs -- env ASAN_OPTIONS=detect_leaks=0 ./program
 }
+
+test_a_process_left_behind_keeps_no_stderr_open_through_us() {
+	timeout 20 sh -c 'trun -o runs -- sh -c "count_signals 2>/dev/null & exit" 2>&1 >out | cat' || : >waited
+	: >stop
+	[ ! -e waited ]
+}
+
+test_no_output_leaves_stdout_alone() {
+	unset PYTHONUNBUFFERED
+	exits 0 start_telemetry_run.sh --no-output -- sh -c '[ -f /dev/stdout ] && sync /dev/stdout && env'
+	is "$(grep -E 'line_buffer|^TRUN_|UNBUFFERED' out)$(find runs -name 'SIMLOG*' -o -name 'output*')" ''
+	[ -s runs/latest/report.html ]
+}
+
+test_simlog_is_bounded_when_stdout_takes_nothing() {
+	refuses 'SIMLOG pauses' sh -c 'trun -o runs -- head -c 50000000 /dev/zero >/dev/full'
+	between 10000000 "$(wc -c <"$(log SIMLOG)")" 10100000
+}
+
+test_a_flood_of_lines_arrives_whole() {
+	trun -o runs --stamped lines -- stdbuf -oL seq 200000 >out
+	seq 200000 | cmp - out
+	cut -d ' ' -f 2 "$(log lines)" | cmp - out
+}
+
+test_signals_in_quick_succession_all_arrive() {
+	trun -o runs count_signals >out &
+	eventually grep -q ready out
+	for _ in $(seq 30); do kill -s USR1 $! && sleep 0.02; done
+	kill -s USR2 $!
+	eventually grep -q USR2 out
+	: >stop
+	wait $!
+	# The kernel merges two if the machine is too busy to deliver the first.
+	between 20 "$(grep -c USR1 out)" 30
+}
+
+states_are() {
+	[ "$(cut -d ' ' -f 3 "/proc/$(cat recorder)/stat" "/proc/$(cat pid)/stat" | xargs)" = "$1" ]
+}
+
+test_a_stop_signal_to_the_recorder_stops_the_job() {
+	# timeout makes a process group that is no orphan, and so can be stopped.
+	timeout 60 sh -c 'echo $$ >recorder; exec trun -o runs count_signals' >out &
+	eventually grep -q ready out
+	for _ in 1 2; do
+		kill -s TSTP "$(cat recorder)"
+		eventually states_are 'T T'
+		kill -s CONT "$(cat recorder)"
+		eventually states_are 'S S'
+	done
+	: >stop
+	wait $!
+}
+
+test_the_recorder_reaps_its_helpers() {
+	# The outer one adopts what the inner one leaves, and is stopped so as to reap none.
+	trun -o outer -- sh -c 'children=/proc/$PPID/task/$PPID/children
+		kill -s STOP $PPID; cat $children >before; trun -o runs true; cat $children >after; kill -s CONT $PPID'
+	is "$(cat after)" "$(cat before)"
+}
+
+test_few_descriptors_do_not_harm_the_command() {
+	for limit in 12 13 16; do
+		exits 3 prlimit --nofile=$limit start_telemetry_run.sh --no-plots -- sh -c 'echo hi; exit 3'
+		is "$(cat out)" hi
+	done
+}
+
+test_few_processes_are_left_to_the_command() {
+	# A user of its own, who can still reach the commands.
+	set -- setpriv --reuid=$((100000 + $$)) --inh-caps=+dac_override --ambient-caps=+dac_override
+	"$@" true || skip 'only root can'
+	for limit in 2 4 7 11; do
+		exits 3 "$@" prlimit --nproc=$limit "$BUILD/bin/start_telemetry_run.sh" -- /bin/sh -c '/bin/echo hi; exit 3'
+		is "$(cat out)" hi
+		has err 'too few processes to spare; the command runs unrecorded'
+	done
+}
+
+test_a_preloaded_libprocmon_records_no_helper() {
+	ASAN_OPTIONS=verify_asan_link_order=0:${ASAN_OPTIONS-} LD_PRELOAD=$BUILD/lib/libprocmon.so \
+		start_telemetry_run.sh --no-plots -- true
+	is "$(tail -qn 1 runs/latest/procmon/* | awk '{ print $NF }')" true
+	between 0 "$(find . -maxdepth 1 -name 'procmon_*' | wc -l)" 3
+}
+
+test_mistakes_are_named_before_the_command_runs() {
+	for case in '--compress=no:takes no value' '-i 0:whole seconds' '-i 0.5:whole seconds' '--max-size 1X:a size' \
+		'--phase (:parenthesis' '--step=[:--step' '--no-output --phase a:no line'; do
+		# shellcheck disable=SC2086 # options and their values
+		exits 2 start_telemetry_run.sh ${case%%:*} touch ran
+		has err "${case#*:}"
+		is "$(sed 1d err)" "Try 'start_telemetry_run.sh --help'."
+	done
+	[ ! -e ran ]
+	exits 0 start_telemetry_run.sh --out /sys/new/runs -- true
+	grep -Eq 'Read-only|not permitted|Permission denied' err
+}

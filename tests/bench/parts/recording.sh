@@ -18,3 +18,10 @@ echo "$(cpu_ms trun -o out --stamped output -- cat lines) $(cpu_ms sh -c 'cat li
 	printf "%-42s %6s %9.0f %9.0f %6.1fx\n", "10 M lines of output, CPU / tee and awk", "-", $1, $2, $2 / $1
 }'
 rm -r lines copy stamped out
+
+# A job that does nothing but print, and must flush each line. The peer is that job alone.
+echo 'int printf(const char *, ...); int main(void) { for (int i = 0; i < 3000000; i++) printf("%d\n", i); }' |
+	cc -O2 -x c -o flood -
+compare '3 M flushed lines, recorded / stdbuf -oL' - "sh -c 'trun -o out --stamped output ./flood >lines'" \
+	"sh -c 'stdbuf -oL ./flood >lines'"
+rm -r flood lines out
