@@ -19,9 +19,12 @@ echo "$(cpu_ms trun -o out --stamped output -- cat lines) $(cpu_ms sh -c 'cat li
 }'
 rm -r lines copy stamped out
 
-# A job that does nothing but print, and must flush each line. The peer is that job alone.
-echo 'int printf(const char *, ...); int main(void) { for (int i = 0; i < 3000000; i++) printf("%d\n", i); }' |
-	cc -O2 -x c -o flood -
-compare '3 M flushed lines, recorded / stdbuf -oL' - "sh -c 'trun -o out --stamped output ./flood >lines'" \
-	"sh -c 'stdbuf -oL ./flood >lines'"
+# A job that does nothing but print. Alone it writes blocks, which no stamp could be given to.
+cc -O2 -x c -o flood - <<'END'
+#include <stdio.h>
+int main(void) { for (int i = 0; i < 3000000; i++) printf("%d\n", i); }
+END
+flood="sh -c 'trun -o out --stamped output ./flood >lines'"
+compare '3 M printf, recorded / alone' - "$flood" "sh -c './flood >lines'"
+compare '3 M printf, recorded / stdbuf -oL' - "$flood" "sh -c 'stdbuf -oL ./flood >lines'"
 rm -r flood lines out
