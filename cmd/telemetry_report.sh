@@ -61,11 +61,12 @@ overlay() {
 	for name in before after; do
 		set -- "$@" --run "$name=@$(cat "$work/$name.start")"
 		[ ! -f "$work/$name/marks.tsv" ] || set -- "$@" --marks "$work/$name/marks.tsv"
-		for kind in gpu tree cpu memory; do
+		[ ! -f "$work/$name.gpu.tsv" ] || set -- "$@" "$work/$name.gpu.tsv"
+		for kind in tree cpu memory; do
 			[ ! -f "$work/$name/$kind.tsv" ] || set -- "$@" "$work/$name/$kind.tsv"
 		done
 	done
-	if [ -f "$series/gpu.tsv" ] && [ "$run_gpus" != none ]; then
+	if has_rows "$work/after.gpu.tsv"; then
 		set -- "$@" -y util_pct -l 'GPU utilization'
 		[ -z "$run_gpu_long$run_gpu_detail" ] || set -- "$@" -y mem_used_mib -l 'GPU memory'
 	fi
@@ -86,6 +87,9 @@ prepare() {
 	run_series "$work/$1"
 	routine_table
 	wait
+	# The two runs of a comparison may have had different GPUs.
+	[ -z "$earlier" ] || [ ! -f "$series/gpu.tsv" ] ||
+		tmerge ${run_gpus:+-w "gpu=$run_gpus"} run "$1" "$series/gpu.tsv" >"$work/$1.gpu.tsv"
 }
 
 out='' quiet=''
@@ -104,8 +108,8 @@ shift
 [ $# -eq 1 ] || [ $# -eq 2 ] || misuse 'name one run folder, or two to compare'
 
 begin_work
-earlier=
-[ $# -eq 1 ] || { (prepare before "$1") && earlier=$work/before && shift; } || exit 1
+earlier=${2:+$work/before}
+[ -z "$earlier" ] || { (prepare before "$1") && shift; } || exit 1
 prepare after "$1" || exit 1
 target=${out:-$run_folder}
 

@@ -135,7 +135,7 @@ static struct headline_figure *add_figure(struct headline *headline, const char 
     figure->figure = memory_format("%s", isnan(used) ? "not measured" : words(used).text);
     figure->detail = memory_format("%s", isnan(used) ? "" : detail);
     if (isfinite(figure->share)) {
-        memory_append(&figure->figure, " ", "of %s", words(had).text);
+        figure->had = words(had);
         memory_append(&figure->detail, " ", "(%s)", words_of_share(figure->share).text);
     }
     return figure;
@@ -153,7 +153,7 @@ static void tell_gpus(struct headline *headline, const struct run *run, const st
                               run->gpu_count || run->job_gpu_count ? "none used" : "not measured"),
                 run->job_gpu_count ? memory_format("of %zu", run->job_gpu_count)
                                    : memory_format("%s", ""),
-                NAN};
+                .share = NAN};
         return;
     }
     headline->count++;
@@ -166,7 +166,7 @@ static void tell_gpus(struct headline *headline, const struct run *run, const st
             ? memory_format("on average, of %zu", run->job_gpu_count)
             : memory_format("on average, of %zu with %zu unused", run->job_gpu_count,
                             run->job_gpu_count - run->used_gpu_count),
-        usage->gpu_util_pct / 100};
+        .share = usage->gpu_util_pct / 100};
     add_figure(headline, "GPU memory", usage->gpu_peak_mib, run->gpu_total_mib, words_of_mib,
                "at most");
     figure = add_figure(headline, "GPU energy", usage->gpu_joules, NAN, words_of_joules, "");
@@ -230,7 +230,7 @@ void headline_make(struct headline *headline, const struct job *job)
     if (!isnan(usage.read_mib + usage.written_mib) && run->period.start == run->origin)
         headline->figures[headline->count++] = (struct headline_figure){
             "I/O", memory_format("%s read", words_of_mib(usage.read_mib).text),
-            memory_format("and %s written", words_of_mib(usage.written_mib).text), NAN};
+            memory_format("and %s written", words_of_mib(usage.written_mib).text), .share = NAN};
     advise(headline, job, &usage);
 }
 

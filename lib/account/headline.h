@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/job.h"
+#include "analysis/words.h"
 
 enum { MOST_HEADLINE_FIGURES = 6 };
 
@@ -12,9 +13,10 @@ struct headline {
     enum { ENDING_GOOD, ENDING_OPEN, ENDING_BAD } mood;
     struct headline_figure {
         const char *label; /* "Cores" */
-        char *figure;      /* "1.4 of 8" */
+        char *figure;      /* "1.4" */
         char *detail;      /* "on average (18%), at most 7.9" */
         double share;      /* of what the job had, or NaN */
+        struct words had;  /* "8", or empty */
     } figures[MOST_HEADLINE_FIGURES];
     size_t count;
     char *request; /* what to ask for next time, or NULL */

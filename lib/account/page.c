@@ -6,6 +6,7 @@
 #include "base/embed.h"
 #include "base/memory.h"
 #include "base/utf8.h"
+#include "series/columns.h"
 
 EMBED(page_style, "lib/account/page.css");
 
@@ -39,24 +40,40 @@ static const char *class_of_row(const struct table *table, size_t row)
     return text_among(text_of(last), "higher|lower") ? " class=changed" : " class=quiet";
 }
 
+static bool is_empty(const struct table *table, size_t column)
+{
+    for (size_t row = 0; row < table_row_count(table); row++)
+        if (table_at(table, row, column)->text &&
+            strcmp(table_at(table, row, column)->text, "-") != 0)
+            return false;
+    return true;
+}
+
 static void write_table(struct output *output, const char *heading, const struct table *table)
 {
-    size_t rows = table_row_count(table);
+    size_t rows = table_row_count(table), shown[SERIES_MOST_COLUMNS], count = 0;
 
     if (!rows)
         return;
     write_element(output, "h2", heading);
     write_markup(output, rows >= FOLDED_FROM_ROWS ? "<div class='table long'><table>\n<tr>"
                                                   : "<div class=table><table>\n<tr>");
-    for (size_t i = 0; i < table->column_count; i++)
-        write_element(output, table_at(table, 0, i)->is_number ? "th class=number" : "th",
-                      table->names[i]);
+    for (size_t i = 0; i < table->column_count; i++) {
+        if (is_empty(table, i))
+            continue;
+        char *title = column_words(table->names[shown[count++] = i]);
+
+        write_element(output, table_at(table, 0, i)->is_number ? "th class=number" : "th", title);
+        free(title);
+    }
     for (size_t row = 0; row < rows && row < MOST_ROWS; row++) {
         output_format(output, "\n<tr%s>", class_of_row(table, row));
-        for (const struct table_cell *cell = table_at(table, row, 0);
-             cell < table_at(table, row + 1, 0); cell++)
+        for (size_t i = 0; i < count; i++) {
+            const struct table_cell *cell = table_at(table, row, shown[i]);
+
             write_element(output, cell->is_number ? "td class=number" : "td",
                           cell->text ? cell->text : "-");
+        }
     }
     write_markup(output, "\n</table></div>\n");
     if (rows > MOST_ROWS)
@@ -87,7 +104,10 @@ static void write_headline(struct output *output, const char *role, const struct
          figure < headline->figures + headline->count; figure++) {
         write_markup(output, "<div class=card>");
         write_element(output, "h3", figure->label);
+        write_markup(output, "<div>");
         write_element(output, "b", figure->figure);
+        output_format(output, *figure->had.text ? " <span>of %s</span></div>" : "%s</div>",
+                      figure->had.text);
         write_element(output, "p", figure->detail);
         if (isfinite(figure->share))
             output_format(output, "<div class=bar><i style='width:%.1f%%'></i></div>",

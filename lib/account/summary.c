@@ -31,7 +31,8 @@ static void write_headline(struct output *output, const struct headline *headlin
          figure < headline->figures + headline->count; figure++) {
         char *label = memory_format("  %-12s", figure->label);
 
-        paragraph_write(output, label, "%s %s", figure->figure, figure->detail);
+        paragraph_write(output, label, "%s %s %s %s", figure->figure, *figure->had.text ? "of" : "",
+                        figure->had.text, figure->detail);
         free(label);
     }
     if (headline->request)

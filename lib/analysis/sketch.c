@@ -5,7 +5,19 @@
 
 #include "base/memory.h"
 
-struct sketch_page *sketch_turn_to(struct sketch *sketch, uint32_t number, size_t *memory)
+enum { DROPPED_BITS = 23 - 7, PAGE_BINS = 32 };
+
+struct sketch_page {
+    struct sketch_page *next;
+    uint32_t number;
+    struct sketch_bin {
+        uint32_t count;
+        float value;
+    } bins[PAGE_BINS];
+};
+
+/* Puts the page of that number, which may be new, first in its chain. */
+RARE static struct sketch_page *turn_to(struct sketch *sketch, uint32_t number, size_t *memory)
 {
     struct sketch_page **chain = &sketch->chains[number % SKETCH_CHAINS], **link = chain;
 
@@ -24,6 +36,26 @@ struct sketch_page *sketch_turn_to(struct sketch *sketch, uint32_t number, size_
     return *chain = page;
 }
 
+size_t sketch_settle(struct sketch *sketch)
+{
+    size_t memory = 0;
+
+    for (const float *value = sketch->batch, *end = value + sketch->waiting; value < end; value++) {
+        uint32_t bits;
+
+        memcpy(&bits, value, sizeof bits);
+        uint32_t place = bits >> DROPPED_BITS, number = place / PAGE_BINS;
+        struct sketch_page *page = sketch->chains[number % SKETCH_CHAINS];
+
+        if (!page || page->number != number)
+            page = turn_to(sketch, number, &memory);
+        page->bins[place % PAGE_BINS].count++;
+        page->bins[place % PAGE_BINS].value = *value;
+    }
+    sketch->waiting = 0;
+    return memory;
+}
+
 static int compare_bins(const void *left, const void *right)
 {
     const struct sketch_bin *a = left, *b = right;
@@ -39,15 +71,16 @@ static double value_of_rank(const struct sketch_bin *bin, double rank)
 }
 
 /* Definition 7 of Hyndman and Fan, which R, NumPy and datamash have too. */
-double sketch_quantile(const struct sketch *sketch, double share)
+double sketch_quantile(struct sketch *sketch, double share)
 {
     struct sketch_bin *bins = NULL;
     size_t bin_count = 0;
     double count = 0;
 
+    sketch_settle(sketch);
     for (size_t chain = 0; chain < SKETCH_CHAINS; chain++)
         for (const struct sketch_page *page = sketch->chains[chain]; page; page = page->next)
-            for (size_t i = 0; i < SKETCH_PAGE_BINS; i++)
+            for (size_t i = 0; i < PAGE_BINS; i++)
                 if (page->bins[i].count)
                     count += (*APPEND(bins, bin_count) = page->bins[i]).count;
     if (!bins)

@@ -7,41 +7,29 @@
 
 #include "base/text.h"
 
-enum { SKETCH_DROPPED_BITS = 23 - 7, SKETCH_PAGE_BINS = 32, SKETCH_CHAINS = 61 };
-
-struct sketch_page {
-    struct sketch_page *next;
-    uint32_t number;
-    struct sketch_bin {
-        uint32_t count;
-        float value;
-    } bins[SKETCH_PAGE_BINS];
-};
+enum { SKETCH_BATCH = 63, SKETCH_CHAINS = 61 };
 
 /* All zeros is empty. */
 struct sketch {
+    /* With thousands of sketches no bins stay in the cache. A batch fetches its bins side by side.
+     */
+    uint32_t waiting;
+    float batch[SKETCH_BATCH];
     struct sketch_page *chains[SKETCH_CHAINS];
 };
 
-/* Puts the page of that number, which may be new, first in its chain. */
-RARE struct sketch_page *sketch_turn_to(struct sketch *sketch, uint32_t number, size_t *memory);
+/* Puts the waiting values in their bins, and returns how many more bytes that took. */
+size_t sketch_settle(struct sketch *sketch);
 
 /* Adds a value that is not NaN. `memory` is raised by the bytes that this takes. */
 static inline void sketch_add(struct sketch *sketch, float value, size_t *memory)
 {
-    uint32_t bits;
-
-    memcpy(&bits, &value, sizeof bits);
-    uint32_t place = bits >> SKETCH_DROPPED_BITS, number = place / SKETCH_PAGE_BINS;
-    struct sketch_page *page = sketch->chains[number % SKETCH_CHAINS];
-
-    if (!page || page->number != number)
-        page = sketch_turn_to(sketch, number, memory);
-    page->bins[place % SKETCH_PAGE_BINS].count++;
-    page->bins[place % SKETCH_PAGE_BINS].value = value;
+    sketch->batch[sketch->waiting++] = value;
+    if (sketch->waiting == SKETCH_BATCH)
+        *memory += sketch_settle(sketch);
 }
 
 /* The value below which `share` of them lie, between two neighbours if need be; NaN if empty. */
-double sketch_quantile(const struct sketch *sketch, double share);
+double sketch_quantile(struct sketch *sketch, double share);
 
 void sketch_free(struct sketch *sketch);

@@ -211,7 +211,7 @@ static void add_columns(const struct statistics *statistics, struct table *table
     table_add_columns(table, *has_names ? "name" : "");
 }
 
-static void add_figures(struct table *table, const struct tally *tally, int digits)
+static void add_figures(struct table *table, struct tally *tally, int digits)
 {
     /* What a float holds. */
     int fewer = digits < FLT_DIG ? digits : FLT_DIG;

@@ -65,8 +65,6 @@ static void plan(struct router *router)
         struct text name = text_of(column->name);
         struct formula formula = {.name = name, .term_count = 1, .terms = {name}};
 
-        if (column->kind == COLUMN_KEY)
-            memory_append(&router->key_names, ", ", "%s", column->name);
         if (identifies(router, column)) {
             router->identifying[router->identifying_count++] = i;
             names_number(&catalogue->keys, name);
@@ -77,7 +75,6 @@ static void plan(struct router *router)
                 add_recipe(router, &selection->common, &formula, order);
         }
     }
-    catalogue_own(catalogue, router->key_names);
     for (size_t c = 0; c < selection->count; c++)
         for (size_t f = 0; f < selection->choices[c].formula_count; f++)
             add_recipe(router, &selection->choices[c], &selection->choices[c].formulas[f], f);
@@ -87,7 +84,7 @@ static void plan(struct router *router)
 static void label_thing(struct router *router, struct thing *thing, char *const *values)
 {
     const struct series_column *columns = router->reader.columns;
-    char *keys = NULL, *name = NULL;
+    char *keys = NULL, *key_names = NULL, *name = NULL;
     bool particular = false;
 
     for (size_t i = 0; i < router->identifying_count; i++)
@@ -100,16 +97,19 @@ static void label_thing(struct router *router, struct thing *thing, char *const 
                            (particular || (thing->is_all && column->kind != COLUMN_KEY))))
             continue;
         memory_append(&thing->brief, " ", "%.200s", values[i]);
-        if (column->kind == COLUMN_KEY)
+        if (column->kind == COLUMN_KEY) {
             memory_append(&keys, ", ", "%s %.200s", column->name, values[i]);
-        else
+            memory_append(&key_names, ", ", "%s", column->name);
+        } else {
             memory_append(&name, " ", "%.200s", values[i]);
+        }
     }
     if (keys)
         memory_append(&name, " ", name ? "(%s)" : "%s",
                       strcmp(keys, "pid all") == 0 ? "process tree" : keys);
     thing->label = name ? catalogue_own(router->catalogue, name) : "";
     thing->brief = thing->brief ? catalogue_own(router->catalogue, thing->brief) : "";
+    thing->keys = key_names ? catalogue_own(router->catalogue, key_names) : "name";
     free(keys);
 }
 
@@ -119,7 +119,6 @@ static const struct thing *describe_thing(struct router *router)
     struct thing *thing = catalogue_own(catalogue, memory_new(1, sizeof *thing));
     char *values[SERIES_MOST_COLUMNS] = {0};
 
-    thing->keys = router->key_names ? router->key_names : "name";
     thing->value_count = catalogue->keys.count;
     thing->values = catalogue_own(catalogue, memory_new(thing->value_count + 1, sizeof(char *)));
     for (size_t i = 0; i < router->identifying_count; i++) {

@@ -52,7 +52,6 @@ struct router {
     struct recipe *recipes;
     size_t recipe_count;
     size_t identifying[SERIES_MOST_COLUMNS], identifying_count; /* the keys, and the name */
-    char *key_names;
     char *identity;
     struct names things;
     struct route *routes;

@@ -107,7 +107,10 @@ routine_table() {
 	for log in "$run_routines" "$run_folder"/rank.*/routines_* "$run_folder"/*/rank.*/routines_*; do
 		[ ! -s "$log" ] || set -- "$@" "$log"
 	done
-	[ $# -eq 0 ] || prof2table -f tsv -- "$@" >"$series/routines.table" || { rm "$series/routines.table" && fail; }
+	# A rank that only waited has no samples, and that is no fault.
+	[ $# -eq 0 ] || prof2table -f tsv -- "$@" >"$series/routines.table" 2>"$work/routines.errors"
+	[ $# -eq 0 ] || ! grep -v 'with no samples' "$work/routines.errors" >&2 || fail
+	has_rows "$series/routines.table" || rm -f "$series/routines.table"
 }
 
 # all_series: all that the analysis takes of one machine.

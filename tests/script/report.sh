@@ -44,7 +44,7 @@ test_a_report_lists_the_top_routines() {
 	telemetry_report.sh -q --out . "$FIXTURES"/runs/format-2/2* >out
 	has out '  Routines    '
 	has report.html '<h2>Routines'
-	has report.html spin_until
+	has report.html __vdso_clock_gettime
 }
 
 test_phases_are_chosen_after_the_run() {
