@@ -40,7 +40,8 @@ static bool clerk_is_done(const struct run *run)
 static bool logs_are_complete(const struct run *run)
 {
     return clerk_is_done(run) && !run->supervisor.sampler &&
-           run->board->output_logged >= run->board->output_queued;
+           run->board->output_logged >= run->board->output_queued &&
+           (run->board->output_is_open || relay_is_gone(&run->relay));
 }
 
 /* False if the file system hangs. Until the job has started, a signal that would end it ends us. */

@@ -7,6 +7,7 @@
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -122,7 +123,8 @@ static _Noreturn void be_relay(struct copier copier, int control, int messages)
 }
 
 /* Returns a socket to it, or -1. */
-static int start_logger(const struct plan *plan, struct board *board, int messages)
+static int start_logger(struct relay *relay, const struct plan *plan, struct board *board,
+                        int messages)
 {
     int ends[2];
     pid_t pid = socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0 ? fork() : -1;
@@ -134,13 +136,14 @@ static int start_logger(const struct plan *plan, struct board *board, int messag
         child_detach("stdout-logger", messages);
         logger_run(ends[0], plan, board);
     }
+    relay->logger = pid;
     board->output_queued++;
     return ends[1];
 }
 
 void relay_start(struct relay *relay, const struct plan *plan, struct board *board, int messages)
 {
-    int logger = start_logger(plan, board, messages), ends[2], control[2];
+    int logger = start_logger(relay, plan, board, messages), ends[2], control[2];
     pid_t pid;
 
     board->output_is_open = true;
@@ -157,6 +160,7 @@ void relay_start(struct relay *relay, const struct plan *plan, struct board *boa
     }
     close(logger);
     close(control[1]);
+    relay->pid = pid;
     relay->entrance = ends[1];
     relay->control = control[0];
     if (isatty(ends[0]))
@@ -180,4 +184,14 @@ bool relay_drain(const struct relay *relay)
 
     shutdown(relay->control, SHUT_WR);
     return read(relay->control, &lost, sizeof lost) <= 0 || !lost;
+}
+
+static bool is_our_child(pid_t pid)
+{
+    return pid && waitid(P_PID, (id_t)pid, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) == 0;
+}
+
+bool relay_is_gone(const struct relay *relay)
+{
+    return !is_our_child(relay->pid) && !is_our_child(relay->logger);
 }

@@ -10,10 +10,11 @@ struct relay {
     int entrance; /* what the job gets for its stdout */
     int terminal; /* the other side of that if it is a terminal, else -1 */
     int control;  /* a socket to the process, or -1 if there is none */
+    pid_t pid, logger;
 };
 
 /* Starts the relay and the logger, with `messages` for their stderr. If that fails, which is
- * reported, `relay` stays as it is. All signals must be blocked. */
+ * reported, the descriptors stay as they are. All signals must be blocked. */
 void relay_start(struct relay *relay, const struct plan *plan, struct board *board, int messages);
 
 /* Gives the job's terminal the size of ours. */
@@ -22,3 +23,6 @@ void relay_resize(const struct relay *relay);
 /* Waits until what has been written so far is passed on. False if our stdout did not take it
  * all. */
 bool relay_drain(const struct relay *relay);
+
+/* Whether the relay and the logger have been waited for, or never were. */
+bool relay_is_gone(const struct relay *relay);
