@@ -46,7 +46,7 @@ static void write_assignments(const struct facts *facts, struct output *output)
 
 static bool describe(struct facts *facts, const struct run_files *files)
 {
-    double from = fmax(facts_number(facts, "end"), facts_number(facts, "last")) - last;
+    double from = facts_latest(facts) - last;
     struct output output;
 
     run_gpus_find(facts, files);

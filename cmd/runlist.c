@@ -22,7 +22,7 @@ static enum table_form form;
 static void add_row(struct table *table, const struct facts *facts)
 {
     double start = facts_number(facts, "start");
-    double seconds = fmax(facts_number(facts, "end"), facts_number(facts, "last")) - start;
+    double seconds = facts_latest(facts) - start;
     const char *command = facts_text(facts, "command");
 
     if (form != TABLE_TEXT && isnan(start))

@@ -50,8 +50,10 @@ statistics() (
 	tstat -f "$form" ${from:+--start "@$from"} ${run_end:+--end "@$run_end"} "$@"
 )
 
+# A run can be too short to have a sample. Of the two forms, one says what else went wrong.
 save_statistics() {
-	statistics "$1" >"$work/statistics.$1" 2>"$work/errors.$1"
+	statistics "$1" >"$work/statistics.$1" 2>"$work/errors.$1" || [ "$1" = json ] ||
+		! grep -v 'within the chosen time' "$work/errors.$1" >&2 || say 'there is no table of statistics'
 	[ ! -s "$work/statistics.$1" ] || cp -- "$work/statistics.$1" "$target/tables/"
 }
 
@@ -61,12 +63,11 @@ overlay() {
 	for name in before after; do
 		set -- "$@" --run "$name=@$(cat "$work/$name.start")"
 		[ ! -f "$work/$name/marks.tsv" ] || set -- "$@" --marks "$work/$name/marks.tsv"
-		[ ! -f "$work/$name.gpu.tsv" ] || set -- "$@" "$work/$name.gpu.tsv"
-		for kind in tree cpu memory; do
-			[ ! -f "$work/$name/$kind.tsv" ] || set -- "$@" "$work/$name/$kind.tsv"
+		for file in gpu.own tree.tsv cpu.tsv memory.tsv; do
+			[ ! -f "$work/$name/$file" ] || set -- "$@" "$work/$name/$file"
 		done
 	done
-	if has_rows "$work/after.gpu.tsv"; then
+	if has_rows "$series/gpu.own"; then
 		set -- "$@" -y util_pct -l 'GPU utilization'
 		[ -z "$run_gpu_long$run_gpu_detail" ] || set -- "$@" -y mem_used_mib -l 'GPU memory'
 	fi
@@ -76,20 +77,18 @@ overlay() {
 		[ ! -f "$series/cpu.tsv" ] || set -- "$@" -y busy_cores=busy_count -l 'CPU utilization'
 		[ ! -f "$series/memory.tsv" ] || set -- "$@" -y used_mib -l 'System memory'
 	fi
-	draw "$@"
+	draw "$@" ${last:+--from 0}
 }
 
 # prepare NAME RUN: makes its series.
 prepare() {
 	[ -d "$2" ] || fail "$2: not a folder" || return
 	load_facts "$2" && mkdir "$work/$1" || return
-	echo "${run_start:-0}" >"$work/$1.start"
+	echo "${run_from:-${run_start:-0}}" >"$work/$1.start"
 	run_series "$work/$1"
 	routine_table
 	wait
-	# The two runs of a comparison may have had different GPUs.
-	[ -z "$earlier" ] || [ ! -f "$series/gpu.tsv" ] ||
-		tmerge ${run_gpus:+-w "gpu=$run_gpus"} run "$1" "$series/gpu.tsv" >"$work/$1.gpu.tsv"
+		[ -z "$earlier" ] || own_gpu_series
 }
 
 out='' quiet=''
@@ -116,7 +115,9 @@ target=${out:-$run_folder}
 # The summary needs no place to write in.
 set --
 if make_target "$target/tables"; then
-	rm -f -- "$target"/tables/comparison.tsv "$target"/tables/comparison.json
+	for table in comparison hosts ranks statistics; do
+		rm -f -- "$target/tables/$table.tsv" "$target/tables/$table.json"
+	done
 	{ save_statistics tsv && save_statistics json; } &
 	if [ -n "$earlier" ] && [ -z "$run_ranks" ]; then overlay; else with_overview draw; fi
 	wait

@@ -65,10 +65,10 @@ bool account_add_routines(struct account *account, const char *path)
         return false;
     size_t count = input_line(&input, &line) ? csv_split(line, '\t', fields, COUNT(fields)) : 0;
 
-    for (size_t i = 0; i < count * COUNT(wanted) && count <= COUNT(fields); i++) {
-        if (text_is(fields[i % count], wanted[i / count])) {
-            places[i / count] = i % count;
-            found++;
+    for (size_t column = 0; column < count && count <= COUNT(fields); column++) {
+        for (size_t i = 0; i < COUNT(wanted); i++) {
+            places[i] = text_is(fields[column], wanted[i]) ? column : places[i];
+            found += text_is(fields[column], wanted[i]);
         }
     }
     if (found != COUNT(wanted))

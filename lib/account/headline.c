@@ -162,11 +162,14 @@ static void tell_gpus(struct headline *headline, const struct run *run, const st
         isnan(usage->gpu_util_pct)
             ? memory_format("load not measured")
             : memory_format("%s busy", words_of_share(usage->gpu_util_pct / 100).text),
-        run->used_gpu_count == run->job_gpu_count
-            ? memory_format("on average, of %zu", run->job_gpu_count)
-            : memory_format("on average, of %zu with %zu unused", run->job_gpu_count,
-                            run->job_gpu_count - run->used_gpu_count),
+        memory_format("on average, of %zu", run->gauged_gpu_count),
         .share = usage->gpu_util_pct / 100};
+    if (run->used_gpu_count < run->gauged_gpu_count)
+        memory_append(&figure->detail, "; ", "%zu unused",
+                      run->gauged_gpu_count - run->used_gpu_count);
+    if (run->gauged_gpu_count < run->job_gpu_count)
+        memory_append(&figure->detail, "; ", "%zu not measured",
+                      run->job_gpu_count - run->gauged_gpu_count);
     add_figure(headline, "GPU memory", usage->gpu_peak_mib, run->gpu_total_mib, words_of_mib,
                "at most");
     figure = add_figure(headline, "GPU energy", usage->gpu_joules, NAN, words_of_joules, "");
@@ -227,7 +230,7 @@ void headline_make(struct headline *headline, const struct job *job)
     add_figure(headline, "Memory", usage.peak_mib, usage.limit_mib, words_of_mib,
                run->tree_count ? "at most" : "at most, by all processes");
     tell_gpus(headline, run, &usage);
-    if (!isnan(usage.read_mib + usage.written_mib) && run->period.start == run->origin)
+    if (!isnan(usage.read_mib + usage.written_mib))
         headline->figures[headline->count++] = (struct headline_figure){
             "I/O", memory_format("%s read", words_of_mib(usage.read_mib).text),
             memory_format("and %s written", words_of_mib(usage.written_mib).text), .share = NAN};

@@ -75,17 +75,32 @@ static void compare_phase(struct comparison *comparison, const struct phase *bef
     }
 }
 
-/* Runs of one program have their phases in much the same order, so the search starts at `near`. */
-static const struct phase *counterpart(const struct phases *phases, const struct phase *phase,
-                                       size_t near)
+/* Numbers the phases of both runs by their source and name, those of the earlier as they stand. */
+static size_t number_of(struct names *numbers, const struct phase *phase)
 {
-    for (size_t i = 0; i < phases->count; i++) {
-        const struct phase *other = &phases->all[(near + i) % phases->count];
+    char *key = memory_format("%s %s", phase->source, phase->name),
+         *padded = text_copy(text_of(key));
+    size_t number = names_number(numbers, text_of(padded));
 
-        if (!strcmp(other->source, phase->source) && !strcmp(other->name, phase->name))
-            return other;
-    }
-    return NULL;
+    free(padded);
+    free(key);
+    return number;
+}
+
+static void compare_phases(struct comparison *comparison)
+{
+    const struct phases *before = &comparison->before, *after = &comparison->after;
+    const struct phase **later = memory_new(before->count + after->count, sizeof(struct phase *));
+    struct names numbers = {0};
+
+    for (size_t i = 0; i < before->count; i++)
+        number_of(&numbers, &before->all[i]);
+    for (size_t i = 0; i < after->count; i++)
+        later[number_of(&numbers, &after->all[i])] = &after->all[i];
+    for (size_t i = 0; i < numbers.count; i++)
+        compare_phase(comparison, i < before->count ? &before->all[i] : NULL, later[i]);
+    names_free(&numbers);
+    free(later);
 }
 
 /* Keeps one word of what is the same on each side, which is most often the option's name. */
@@ -147,12 +162,7 @@ void comparison_make(struct comparison *comparison, const struct run *before,
     phases_measure(&comparison->after, after);
     if (!before->tree_count != !after->tree_count)
         forget_usage(before->tree_count ? &comparison->after : &comparison->before);
-    for (size_t i = 0; i < comparison->before.count; i++)
-        compare_phase(comparison, &comparison->before.all[i],
-                      counterpart(&comparison->after, &comparison->before.all[i], i));
-    for (size_t i = 0; i < comparison->after.count; i++)
-        if (!counterpart(&comparison->before, &comparison->after.all[i], i))
-            compare_phase(comparison, NULL, &comparison->after.all[i]);
+    compare_phases(comparison);
     compare_facts(comparison, &before->facts, &after->facts);
 }
 

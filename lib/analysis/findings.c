@@ -55,8 +55,7 @@ void findings_check(struct findings *findings, const struct run *run)
     rules_for_gpus(findings, run);
     rules_for_cpus(findings, run);
     rules_for_memory(findings, run);
-    rules_for_progress(findings, run);
-    findings_sort(findings);
+    rules_for_logs(findings, run);
 }
 
 static int compare_losses(const void *left, const void *right)

@@ -9,6 +9,7 @@ struct finding {
     char *text;
     const char *advice;
     double lost;          /* seconds of the run, at most; NaN if that cannot be told */
+    double rate;          /* of a growth, which ranks it where no time is lost */
     struct period period; /* the longest stretch of it */
     bool is_scattered;    /* it has others */
     char *phase;          /* in which most of it lies, or NULL */
@@ -30,7 +31,7 @@ const char *findings_rules_of_option(const char *list);
 /* Whether a finding is of a rule in such a list. */
 bool findings_include(const struct findings *findings, const char *list);
 
-/* Applies every rule to a run, and sorts. */
+/* Applies the rules for one machine. */
 void findings_check(struct findings *findings, const struct run *run);
 
 /* By time lost, the most first. */

@@ -35,12 +35,12 @@ static void add_cuts(int64_t **edges, size_t *count, const struct marks *marks, 
 
 void grid_open(struct grid *grid, struct period run, const struct marks *marks)
 {
-    int64_t step = (run.end - run.start) / EVEN_BINS;
+    int64_t step = llround(fmax(period_seconds(run) * MICROS / EVEN_BINS, SHORTEST_BIN));
     size_t count = 0;
 
     *grid = (struct grid){0};
     *APPEND(grid->edges, count) = run.end;
-    for (int64_t time = run.start; time<run.end; time += step> SHORTEST_BIN ? step : SHORTEST_BIN)
+    for (int64_t time = run.start; time < run.end; time += step)
         *APPEND(grid->edges, count) = time;
     add_cuts(&grid->edges, &count, marks, run);
     qsort(grid->edges, count, sizeof *grid->edges, compare_times);
@@ -67,7 +67,8 @@ static void make_bins(struct track *track, const struct grid *grid)
         track->bins = memory_new(grid->count, sizeof *track->bins);
 }
 
-void track_add(struct track *track, const struct grid *grid, struct period period, double value)
+static inline void add_with_peak(struct track *track, const struct grid *grid, struct period period,
+                                 double value, double peak)
 {
     size_t at = track->cursor;
 
@@ -85,8 +86,13 @@ void track_add(struct track *track, const struct grid *grid, struct period perio
             continue;
         bin->integral += (float)value * seconds;
         bin->covered += seconds;
-        bin->peak = (float)value > bin->peak ? (float)value : bin->peak;
+        bin->peak = (float)peak > bin->peak ? (float)peak : bin->peak;
     }
+}
+
+void track_add(struct track *track, const struct grid *grid, struct period period, double value)
+{
+    add_with_peak(track, grid, period, value, value);
 }
 
 void track_add_track(struct track *track, const struct grid *grid, const struct track *other,
@@ -108,7 +114,8 @@ void track_add_foreign(struct track *track, const struct grid *grid, const struc
     struct track moved = {0};
 
     for (size_t at = 0; other->bins && at < others_grid->count; at++)
-        track_add(&moved, grid, grid_bin(others_grid, at), track_mean(other, at));
+        add_with_peak(&moved, grid, grid_bin(others_grid, at), track_mean(other, at),
+                      track_peak(other, at));
     track_add_track(track, grid, &moved, factor);
     free(moved.bins);
 }

@@ -13,9 +13,8 @@ enum { HOSTS_NAMED = 3 };
 struct alike {
     struct finding worst;
     const char *host;
-    char *others; /* the first few */
-    size_t other_count;
-    const char *last_host;
+    const char **hosts; /* that one too */
+    size_t host_count;
 };
 
 struct gathering {
@@ -29,41 +28,36 @@ static void gather(struct gathering *gathering, struct finding *finding, const c
 
     while (at < gathering->count && strcmp(gathering->rules[at].worst.rule, finding->rule) != 0)
         at++;
-    if (at == gathering->count) {
-        *APPEND(gathering->rules, gathering->count) =
-            (struct alike){*finding, host, .last_host = host};
-        *finding = (struct finding){0};
-        return;
-    }
+    if (at == gathering->count)
+        (void)APPEND(gathering->rules, gathering->count);
     struct alike *alike = &gathering->rules[at];
-    const char *other = host;
+    bool is_worse =
+        !alike->host || finding->lost > alike->worst.lost || finding->rate > alike->worst.rate;
 
-    if (host == alike->last_host)
-        return;
-    alike->last_host = host;
-    if (finding->lost > alike->worst.lost) {
+    if (!alike->host_count || alike->hosts[alike->host_count - 1] != host)
+        *APPEND(alike->hosts, alike->host_count) = host;
+    if (is_worse) {
         struct finding former = alike->worst;
 
         alike->worst = *finding;
-        *finding = former;
-        other = alike->host;
         alike->host = host;
+        *finding = former;
     }
-    if (alike->other_count++ < HOSTS_NAMED)
-        memory_append(&alike->others, ", ", "%s", other);
 }
 
 static void tell(struct findings *findings, struct alike *alike)
 {
     char *text = memory_format("On %s: %s", alike->host, alike->worst.text);
+    size_t named = 0, others = alike->host_count - 1;
 
-    if (alike->other_count > HOSTS_NAMED)
-        memory_append(&text, " ", "Likewise on %s and %zu more.", alike->others,
-                      alike->other_count - HOSTS_NAMED);
-    else if (alike->other_count)
-        memory_append(&text, " ", "Likewise on %s.", alike->others);
+    for (size_t i = 0; i < alike->host_count && named < HOSTS_NAMED; i++)
+        if (alike->hosts[i] != alike->host)
+            memory_append(&text, named++ ? ", " : " Likewise on ", "%s", alike->hosts[i]);
+    if (others > named)
+        memory_append(&text, " ", "and %zu more", others - named);
+    memory_append(&text, "", "%s", others ? "." : "");
     free(alike->worst.text);
-    free(alike->others);
+    free(alike->hosts);
     alike->worst.text = text;
     *APPEND(findings->all, findings->count) = alike->worst;
 }
@@ -74,7 +68,7 @@ static bool add_host(struct job *job, struct gathering *gathering, const char *f
 {
     char *path = memory_format("%s/hosts/%s", folder, name),
          *marks = memory_format("%s/marks.tsv", folder);
-    struct findings findings = {.stall_seconds = job->findings.stall_seconds};
+    struct findings findings = {0};
     struct run run;
     bool sound = run_load(&run, (char *[]){path, access(marks, F_OK) == 0 ? marks : NULL, NULL});
 
@@ -146,6 +140,7 @@ bool job_load(struct job *job, char *const *paths, const struct staging_options 
     if (sound && !job->host_count)
         findings_check(&job->findings, &job->whole);
     if (sound) {
+        rules_for_progress(&job->findings, &job->whole);
         rules_for_parts(job);
         findings_sort(&job->findings);
     }

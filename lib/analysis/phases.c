@@ -211,17 +211,28 @@ static bool is_known(const struct phases *phases, int figure)
     return false;
 }
 
-static bool is_among_longest(const struct phases *phases, size_t row, size_t most)
+static int compare_totals(const void *left, const void *right)
 {
-    size_t longer = 0;
+    const struct phase *a = *(const struct phase *const *)left,
+                       *b = *(const struct phase *const *)right;
+    double excess = b->figures[FIGURE_TOTAL] - a->figures[FIGURE_TOTAL];
 
-    for (size_t i = 1; i < phases->count && longer < most; i++) {
-        double excess =
-            phases->all[i].figures[FIGURE_TOTAL] - phases->all[row].figures[FIGURE_TOTAL];
+    return excess != 0 ? (excess > 0 ? 1 : -1) : (a > b) - (a < b);
+}
 
-        longer += excess > 0 || (excess == 0 && i < row);
-    }
-    return longer < most;
+/* Returns, as a new array, whether each phase is the whole run or among the longest others. */
+static bool *choose_longest(const struct phases *phases, size_t most)
+{
+    const struct phase **order = memory_new(phases->count, sizeof(struct phase *));
+    bool *chosen = memory_new(phases->count, sizeof *chosen);
+
+    for (size_t i = 0; i < phases->count; i++)
+        order[i] = &phases->all[i];
+    qsort(order + 1, phases->count - 1, sizeof(struct phase *), compare_totals);
+    for (size_t i = 0; i < phases->count && i <= most; i++)
+        chosen[order[i] - phases->all] = true;
+    free(order);
+    return chosen;
 }
 
 /* Steps outside any phase make one of their own name, which adds nothing to their row. */
@@ -235,7 +246,7 @@ static bool is_made_of_steps(const struct phases *phases, size_t row)
 
 void phases_describe(const struct phases *phases, struct table *table, size_t most, bool narrow)
 {
-    bool known[FIGURES];
+    bool known[FIGURES], *chosen = choose_longest(phases, most);
 
     table_add_column(table, "phase");
     for (int i = 0; i < FIGURES; i++)
@@ -245,8 +256,7 @@ void phases_describe(const struct phases *phases, struct table *table, size_t mo
     for (size_t i = 1; i <= phases->count; i++) {
         const struct phase *phase = &phases->all[i % phases->count];
 
-        if (i < phases->count &&
-            (is_made_of_steps(phases, i) || !is_among_longest(phases, i, most)))
+        if (i < phases->count && (is_made_of_steps(phases, i) || !chosen[i]))
             continue;
         char *label = phase_label(phase);
 
@@ -260,4 +270,5 @@ void phases_describe(const struct phases *phases, struct table *table, size_t mo
                     table,
                     words_of_column(figure_kinds[figure].column, phase->figures[figure]).text);
     }
+    free(chosen);
 }

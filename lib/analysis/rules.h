@@ -7,7 +7,11 @@
 
 typedef void rule_group(struct findings *findings, const struct run *run);
 
-rule_group rules_for_gpus, rules_for_cpus, rules_for_memory, rules_for_progress;
+/* For each machine. */
+rule_group rules_for_gpus, rules_for_cpus, rules_for_memory, rules_for_logs;
+
+/* For the whole job. */
+rule_group rules_for_progress;
 
 /* Adds to the findings of a job that has ranks or hosts. */
 void rules_for_parts(struct job *job);

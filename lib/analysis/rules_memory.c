@@ -14,27 +14,30 @@ static struct words rate_words(double mib_per_s, double seconds, const char **un
     return words_of_mib(mib_per_s * (seconds >= HOUR ? HOUR : seconds >= 2 * MINUTE ? MINUTE : 1));
 }
 
-/* `spare` is what was left under the limit at the end of the growth. */
+/* `seconds_left` until the limit count from the end of the growth. */
 static void add_growth(struct findings *findings, const struct run *run, const char *rule,
-                       const char *whose, const struct growth *growth, double spare,
+                       const char *whose, const struct growth *growth, double seconds_left,
                        const char *limit)
 {
     const char *unit;
     struct words rate = rate_words(growth->mib_per_s, run_seconds(run), &unit);
-    double left = spare / growth->mib_per_s -
-                  period_seconds((struct period){growth->period.end, run->period.end});
+    double left =
+        seconds_left - period_seconds((struct period){growth->period.end, run->period.end});
     char *outlook = isnan(left) ? NULL
-                    : left > 0  ? memory_format(". At that rate it reaches %s in another %s", limit,
-                                                words_of_seconds(left).text)
-                                : memory_format(", up to %s", limit);
+                    : left > 0
+                        ? memory_format(". At that pace, memory in use reaches %s in another %s",
+                                        limit, words_of_seconds(left).text)
+                        : memory_format(", up to %s", limit);
 
-    findings_add(
-        findings, run, NULL,
-        (struct finding){
-            .rule = rule, .lost = NAN, .period = growth->period, .advice = look_for_a_leak},
-        "%s grew steadily by %s %s, from %s to %s%s", whose, rate.text, unit,
-        words_of_mib(growth->first_mib).text, words_of_mib(growth->last_mib).text,
-        outlook ? outlook : "");
+    findings_add(findings, run, NULL,
+                 (struct finding){.rule = rule,
+                                  .lost = NAN,
+                                  .rate = growth->mib_per_s,
+                                  .period = growth->period,
+                                  .advice = look_for_a_leak},
+                 "%s grew steadily by %s %s, from %s to %s%s", whose, rate.text, unit,
+                 words_of_mib(growth->first_mib).text, words_of_mib(growth->last_mib).text,
+                 outlook ? outlook : "");
     free(outlook);
 }
 
@@ -48,8 +51,12 @@ static void add_host_growth(struct findings *findings, const struct run *run, co
     char *limit = memory_format(limited ? "the limit of %s" : "the machine's %s",
                                 words_of_mib(limited ? run->limit_mib : run->machine_mib).text);
 
-    add_growth(findings, run, "memory-growth", whose, growth, limited ? in_cgroup : in_machine,
-               limit);
+    double together = 0;
+
+    for (size_t i = 0; i < run->tree_count; i++)
+        together += run->trees[i].growth.mib_per_s;
+    add_growth(findings, run, "memory-growth", whose, growth,
+               (limited ? in_cgroup : in_machine) / fmax(together, growth->mib_per_s), limit);
     free(limit);
 }
 
@@ -85,7 +92,8 @@ static void check_gpu_growth(struct findings *findings, const struct run *run)
         char *limit = memory_format("the GPU's %s", words_of_mib(gpu->total_mib).text);
 
         add_growth(findings, run, "gpu-growth", whose, &growth,
-                   gpu->total_mib - track_mean(all, grid_find(&run->grid, growth.period.end)),
+                   (gpu->total_mib - track_mean(all, grid_find(&run->grid, growth.period.end))) /
+                       growth.mib_per_s,
                    limit);
         free(whose);
         free(limit);

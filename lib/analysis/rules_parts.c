@@ -110,6 +110,9 @@ static void check_idle_hosts(struct job *job)
 
 void rules_for_parts(struct job *job)
 {
+    /* A rank whose log is cut short would seem to have ended early, and done little. */
+    if (findings_include(&job->findings, "hole"))
+        return;
     if (job->whole.tree_count >= 2 && facts_text(&job->whole.facts, "ranks"))
         check_straggler(job);
     if (job->host_count >= 2 && rules_matter(&job->whole, run_seconds(&job->whole)))

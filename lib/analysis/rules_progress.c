@@ -3,12 +3,7 @@
 #include "analysis/rules.h"
 #include "base/memory.h"
 
-enum {
-    FEWEST_STEPS = 12,
-    OVERDUE_STEPS = 10,
-    SHORTEST_HOLE_SECONDS = 5,
-    SHORTEST_HOLE_INTERVALS = 3
-};
+enum { FEWEST_STEPS = 12, OVERDUE_STEPS = 10 };
 
 static const double least_slowing = 1.2;
 
@@ -89,49 +84,9 @@ static void check_steps(struct findings *findings, const struct run *run)
     free(by_name);
 }
 
-static double is_missing(const struct run *run, size_t bin, const void *subject)
-{
-    const struct track *log = subject;
-    double share = 1 - log->bins[bin].covered / period_seconds(grid_bin(&run->grid, bin));
-
-    return share > 0.01 ? share : 0;
-}
-
-static void check_holes(struct findings *findings, const struct run *run)
-{
-    static const char *const names[RUN_LOGS] = {"CPUs", "memory", "the job's processes", "GPUs"};
-    struct spell worst = {0};
-    char *list = NULL;
-
-    for (int log = 0; log < RUN_LOGS; log++) {
-        if (!run->logs[log].bins)
-            continue;
-        struct spell spell = spell_find(
-            run, is_missing, &run->logs[log],
-            fmax(SHORTEST_HOLE_SECONDS, SHORTEST_HOLE_INTERVALS * run->interval_seconds));
-
-        if (spell.seconds > 0)
-            memory_append(&list, ", ", "%s for %s", names[log],
-                          words_of_seconds(spell.seconds).text);
-        spell_free(spell.seconds > worst.seconds ? &worst : &spell);
-        worst = spell.seconds > worst.seconds ? spell : worst;
-    }
-    if (list)
-        findings_add(
-            findings, run, &worst,
-            (struct finding){
-                .rule = "hole",
-                .lost = NAN,
-                .advice =
-                    "Figures from those logs leave that time out. The machine may have slept or hung, or a collector died."},
-            "The recording has no samples of %s", list);
-    spell_free(&worst);
-    free(list);
-}
-
 static bool is_at_work(const struct run *run, size_t bin)
 {
-    return !(track_mean(run_cores(run), bin) < 0.02) ||
+    return !(track_mean(run_cores(run), bin) < 0.02 * (double)run->tree_count) ||
            track_mean(&run->tracks[TRACK_JOB_IO_MIB_PER_S], bin) >= 0.001 ||
            (run->used_gpu_count && track_peak(&run->tracks[TRACK_GPU_UTIL_PCT], bin) > 0);
 }
@@ -216,11 +171,14 @@ static void check_ending(struct findings *findings, const struct run *run)
     double signal = facts_number(&run->facts, "signal"),
            status = facts_number(&run->facts, "status");
 
+    const char *rank = facts_text(&run->facts, "failed_rank");
+
     if (!run_has_failed(run) || run->oom_kills >= 1)
         return;
     if (status > 0)
-        findings_add(findings, run, NULL, finding, "The job ended %s %.0f",
-                     signal > 0 ? "by signal" : "with status", signal > 0 ? signal : status);
+        findings_add(findings, run, NULL, finding, "%s%s ended %s %.0f", rank ? "Rank " : "The job",
+                     rank ? rank : "", signal > 0 ? "by signal" : "with status",
+                     signal > 0 ? signal : status);
     else
         findings_add(findings, run, NULL, finding,
                      "The job or its recorder was killed: the run has no end");
@@ -230,6 +188,5 @@ void rules_for_progress(struct findings *findings, const struct run *run)
 {
     check_ending(findings, run);
     check_steps(findings, run);
-    check_holes(findings, run);
     check_stall(findings, run);
 }

@@ -65,7 +65,7 @@ static bool read_all(struct run *run, const struct sources *sources, enum pass p
 static bool find_period(struct run *run, const struct sources *sources)
 {
     double start = facts_number(&run->facts, "start"), from = facts_number(&run->facts, "from");
-    double end = fmax(facts_number(&run->facts, "end"), facts_number(&run->facts, "last"));
+    double end = facts_latest(&run->facts);
 
     run->period = (struct period){INT64_MAX, INT64_MIN};
     if (isnan(start + end) && !read_all(run, sources, PASS_PERIOD))
@@ -78,21 +78,11 @@ static bool find_period(struct run *run, const struct sources *sources)
     return run->period.start < run->period.end;
 }
 
-static bool has_been_used(const struct run *run, const struct gpu *gpu)
+static bool has_been_used(const struct gpu *gpu)
 {
-    const struct track *memory = &gpu->tracks[GPU_MIB];
-    struct extent work = run_extent(run, &gpu->tracks[GPU_UTIL_PCT]);
-
     if (gpu->tracks[GPU_JOB_MIB].bins || gpu->tracks[GPU_OTHERS_MIB].bins)
         return gpu->tracks[GPU_JOB_MIB].bins != NULL;
-    return extent_mean(work) >= LEAST_USE_PCT ||
-           run_extent(run, memory).peak - track_quantile(memory, &run->grid, 1e-9) >= LEAST_USE_MIB;
-}
-
-/* The sum of those that are known. */
-static double add(double a, double b)
-{
-    return isnan(a) ? b : isnan(b) ? a : a + b;
+    return fit_mean(&gpu->util) >= LEAST_USE_PCT || gpu->most_mib - gpu->least_mib >= LEAST_USE_MIB;
 }
 
 static void add_up_gpus(struct run *run)
@@ -102,9 +92,10 @@ static void add_up_gpus(struct run *run)
 
     for (struct gpu *gpu = run->gpus; gpu != run->gpus + run->gpu_count; gpu++) {
         gpu->is_jobs = key_filter_passes(&given, text_of(gpu->name));
-        gpu->is_used = gpu->is_jobs && has_been_used(run, gpu);
+        gpu->is_used = gpu->is_jobs && has_been_used(gpu);
         run->job_gpu_count += gpu->is_jobs;
         run->used_gpu_count += gpu->is_used;
+        run->gauged_gpu_count += gpu->is_jobs && gpu->tracks[GPU_UTIL_PCT].bins;
         run->metered_gpu_count += gpu->is_jobs && gpu->tracks[GPU_WATTS].bins;
     }
     for (const struct gpu *gpu = run->gpus; gpu != run->gpus + run->gpu_count; gpu++) {
@@ -112,12 +103,26 @@ static void add_up_gpus(struct run *run)
 
         if (!gpu->is_jobs)
             continue;
-        run->gpu_total_mib = add(run->gpu_total_mib, gpu->total_mib);
+        run->gpu_total_mib = number_sum(run->gpu_total_mib, gpu->total_mib);
         track_add_track(&run->tracks[TRACK_GPU_UTIL_PCT], &run->grid, &gpu->tracks[GPU_UTIL_PCT],
-                        1 / (double)run->job_gpu_count);
+                        1 / fmax((double)run->gauged_gpu_count, 1));
         track_add_track(&run->tracks[TRACK_GPU_MIB], &run->grid,
                         &gpu->tracks[shared ? GPU_JOB_MIB : GPU_MIB], 1);
         track_add_track(&run->tracks[TRACK_GPU_WATTS], &run->grid, &gpu->tracks[GPU_WATTS], 1);
+    }
+}
+
+/* Ranks share pages too. Together they cannot hold more than the machine has in use, or may. */
+static void bound_ranks(struct run *run)
+{
+    struct bin *bins = run->tracks[TRACK_JOB_MIB].bins;
+
+    for (size_t at = 0; bins && run->tree_count > 1 && at < run->grid.count; at++) {
+        float most =
+            (float)fmin(1.1 * track_peak(&run->tracks[TRACK_USED_MIB], at), run->limit_mib);
+
+        bins[at].integral = fminf(bins[at].integral, most * bins[at].covered);
+        bins[at].peak = fminf(bins[at].peak, most);
     }
 }
 
@@ -138,6 +143,7 @@ bool run_load(struct run *run, char *const *paths)
     if (sound) {
         grid_open(&run->grid, run->period, &run->marks);
         sound = read_all(run, &sources, PASS_TRACKS);
+        bound_ranks(run);
         add_up_gpus(run);
         run->cores = fmin(run->listed_cores, run->quota_cores);
         run->machine_mib = fmax(run->machine_mib, facts_number(&run->facts, "memory_mib"));
@@ -148,8 +154,9 @@ bool run_load(struct run *run, char *const *paths)
 
 void run_absorb(struct run *whole, struct run *part)
 {
-    static const enum run_track sums[] = {TRACK_BUSY_CORES, TRACK_USED_MIB, TRACK_JOB_CORES,
-                                          TRACK_JOB_MIB,    TRACK_GPU_MIB,  TRACK_GPU_WATTS};
+    static const enum run_track sums[] = {TRACK_BUSY_CORES, TRACK_USED_MIB,         TRACK_JOB_CORES,
+                                          TRACK_JOB_MIB,    TRACK_JOB_IO_MIB_PER_S, TRACK_GPU_MIB,
+                                          TRACK_GPU_WATTS};
     struct track *util = &whole->tracks[TRACK_GPU_UTIL_PCT];
 
     for (size_t i = 0; i < COUNT(sums); i++)
@@ -158,17 +165,19 @@ void run_absorb(struct run *whole, struct run *part)
     whole->job_gpu_count += part->job_gpu_count;
     whole->metered_gpu_count += part->metered_gpu_count;
     whole->used_gpu_count += part->used_gpu_count;
-    if (part->job_gpu_count) {
-        double share = (double)part->job_gpu_count / (double)whole->job_gpu_count;
+    whole->gauged_gpu_count += part->gauged_gpu_count;
+    if (part->gauged_gpu_count) {
+        double share = (double)part->gauged_gpu_count / (double)whole->gauged_gpu_count;
 
         track_add_track(util, &whole->grid, util, -share);
         track_add_foreign(util, &whole->grid, &part->tracks[TRACK_GPU_UTIL_PCT], &part->grid,
                           share);
     }
+    whole->oom_kills = number_sum(whole->oom_kills, part->oom_kills);
     whole->interval_seconds = fmax(whole->interval_seconds, part->interval_seconds);
-    whole->cores = add(whole->cores, part->cores);
-    whole->machine_mib = add(whole->machine_mib, fmin(part->machine_mib, part->limit_mib));
-    whole->gpu_total_mib = add(whole->gpu_total_mib, part->gpu_total_mib);
+    whole->cores = number_sum(whole->cores, part->cores);
+    whole->machine_mib = number_sum(whole->machine_mib, fmin(part->machine_mib, part->limit_mib));
+    whole->gpu_total_mib = number_sum(whole->gpu_total_mib, part->gpu_total_mib);
     for (size_t i = 0; i < part->tree_count; i++)
         *APPEND(whole->trees, whole->tree_count) = part->trees[i];
     part->tree_count = 0;

@@ -2,6 +2,7 @@
  * and any may be missing. */
 #pragma once
 
+#include "analysis/fit.h"
 #include "analysis/growth.h"
 #include "series/facts.h"
 
@@ -49,6 +50,8 @@ struct gpu {
     char *name; /* its key: "0" */
     struct track tracks[GPU_TRACKS];
     double total_mib, top_clock_mhz;
+    struct fit util; /* these three are of all its samples, also outside the period */
+    double least_mib, most_mib;
     bool is_jobs; /* the job was given it, or nothing says otherwise */
     bool is_used; /* and has put it to work */
 };
@@ -74,7 +77,7 @@ struct run {
     double interval_seconds;     /* the longest that is usual in one of those */
     struct gpu *gpus;
     size_t gpu_count, job_gpu_count, used_gpu_count;
-    size_t metered_gpu_count; /* of the job's, those that tell their power */
+    size_t gauged_gpu_count, metered_gpu_count; /* of the job's, those that tell load, and power */
     struct tree *trees;
     size_t tree_count;
 

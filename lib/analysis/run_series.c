@@ -63,7 +63,8 @@ static struct gpu *run_gpu(struct run *run, struct text name)
             return &run->gpus[i];
     struct gpu *gpu = APPEND(run->gpus, run->gpu_count);
 
-    *gpu = (struct gpu){.name = text_copy(name), .total_mib = NAN, .top_clock_mhz = NAN};
+    *gpu = (struct gpu){
+        .name = text_copy(name), .total_mib = NAN, .least_mib = NAN, .top_clock_mhz = NAN};
     return gpu;
 }
 
@@ -111,6 +112,10 @@ static void read_gpus(struct run *run, struct series_reader *reader)
 
         for (size_t i = 0; i < COUNT(tracked); i++)
             track_add(&gpu->tracks[i], &run->grid, period, tracked[i]);
+        if (value[UTIL] >= 0)
+            fit_add(&gpu->util, 0, value[UTIL]);
+        gpu->least_mib = fmin(gpu->least_mib, value[USED]);
+        gpu->most_mib = fmax(gpu->most_mib, value[USED]);
         gpu->total_mib = fmax(gpu->total_mib, value[TOTAL]);
         gpu->top_clock_mhz = fmax(gpu->top_clock_mhz, value[CLOCK]);
     }

@@ -101,7 +101,7 @@ static void add_total(struct reading *reading, int64_t time, const double *value
     double disk = value[READ] - last[READ] + value[WRITTEN] - last[WRITTEN];
     double calls = value[RCHAR] - last[RCHAR] + value[WCHAR] - last[WCHAR];
 
-    if (!reading->pace.started)
+    if (!reading->pace.started || time <= run->period.start)
         memcpy(reading->first, value, sizeof reading->first);
     tree->period = (struct period){reading->pace.started ? tree->period.start : time, time};
     struct period period = pace_step_log(&reading->pace, time, run, LOG_TREE);
@@ -132,15 +132,18 @@ static void set_totals(struct tree *tree, const struct reading *reading)
 {
     const struct run *run = reading->run;
     const double *last = reading->last, nothing[VALUES] = {0};
-    bool attached = facts_text(&run->facts, "attached");
-    const double *first = attached ? reading->first : nothing;
+    bool is_part = facts_text(&run->facts, "attached") || run->period.start > run->origin;
+    const double *first = is_part ? reading->first : nothing;
     double sampled_peak = extent_peak(run_extent(run, &reading->tracks[TRACK_JOB_MIB]));
 
     if (!reading->pace.started)
         return;
     tree->read_mib = fmax(last[READ] - first[READ], last[RCHAR] - first[RCHAR]);
     tree->written_mib = fmax(last[WRITTEN] - first[WRITTEN], last[WCHAR] - first[WCHAR]);
-    if (attached || run->period.start > run->origin) {
+    tree->period.start = tree->period.start > run->period.start ? tree->period.start
+                         : run->period.start < tree->period.end ? run->period.start
+                                                                : tree->period.end;
+    if (is_part) {
         tree->cpu_seconds = extent_integral(run_extent(run, &reading->tracks[TRACK_JOB_CORES]));
         tree->peak_mib = sampled_peak;
     } else {

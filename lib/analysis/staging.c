@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "analysis/sources.h"
+#include "base/command.h"
 #include "base/memory.h"
 #include "base/report.h"
 
@@ -57,6 +58,7 @@ bool staging_begin(struct staging *staging, const char *path, const struct stagi
 {
     const char *temporary = getenv("TMPDIR");
     sigset_t waiting;
+    int status = 0;
 
     if (!sources_folder_has(path, ".dat") && !sources_folder_has(path, ".dat.gz")) {
         if (options->count)
@@ -73,10 +75,12 @@ bool staging_begin(struct staging *staging, const char *path, const struct stagi
     if (!mkdtemp(staging->folder))
         report("%s: %s", staging->folder, strerror(errno));
     else
-        staging->is_partial = run_script(staging, path, options) != 0;
+        staging->is_partial = (status = run_script(staging, path, options)) != 0;
     if (sources_folder_has(staging->folder, ".tsv"))
         return true;
     staging_end(staging);
+    if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_MISUSE)
+        exit(EXIT_MISUSE);
     return false;
 }
 

@@ -39,7 +39,8 @@ struct staging {
 };
 
 /* If `path` is the folder of a recorded run, makes its series in `folder`. Signals that would leave
- * that behind wait until staging_end. False, and reported, if no series came of it. */
+ * that behind wait until staging_end. False, and reported, if no series came of it; a wrong option
+ * ends the program. */
 bool staging_begin(struct staging *staging, const char *path,
                    const struct staging_options *options);
 

@@ -91,6 +91,12 @@ static inline double decoder_value(const char *line, const struct decoder *decod
            decoder->scale;
 }
 
+/* The sum of those that are not missing, as fmax is the greater of those. */
+static inline double number_sum(double a, double b)
+{
+    return isnan(a) ? b : isnan(b) ? a : a + b;
+}
+
 /* Writes a value in up to 15 digits, or "nan". Like all that write here, it returns the end. */
 char *number_put(char *to, double value);
 

@@ -6,9 +6,9 @@
 #include "base/report.h"
 #include "plot/bars.h"
 #include "plot/font.h"
-#include "plot/grid.h"
 #include "plot/page.h"
 #include "plot/screen.h"
+#include "plot/text_grid.h"
 
 /* In pixels. */
 enum { USUAL_WIDTH = 1600, USUAL_BAR = 34, THINNEST_BAR = 16, BELOW_BARS = 64, FIGURE_ROOM = 90 };
@@ -130,23 +130,24 @@ static bool draw_scene(struct picture *picture, struct dataset *dataset)
 }
 
 /* Neighbouring parts differ in their character too, for a terminal with no colours. */
-static void put_part(const struct grid *grid, const struct bars *bars, size_t part, int x, int y)
+static void put_part(const struct text_grid *grid, const struct bars *bars, size_t part, int x,
+                     int y)
 {
     static const char *const fills[] = {"█#", "▓=", "▒%", "▞+"};
 
-    grid_put(grid, x, y,
-             part == bars->part_count ? "·." : fills[grid->depth ? 0 : part % COUNT(fills)],
-             (struct look){bars->legend.entries[part].colour, TERMINAL_COLOUR, WEIGHT_PLAIN});
+    text_grid_put(grid, x, y,
+                  part == bars->part_count ? "·." : fills[grid->depth ? 0 : part % COUNT(fills)],
+                  (struct look){bars->legend.entries[part].colour, TERMINAL_COLOUR, WEIGHT_PLAIN});
 }
 
-static void put_bar(const struct grid *grid, const struct bars *bars, const struct bar *bar,
+static void put_bar(const struct text_grid *grid, const struct bars *bars, const struct bar *bar,
                     struct box row)
 {
     double high = bars->most > 0 ? bars->most : 1, sum = 0;
     char *figure = figure_of(bar);
     int x = row.left;
 
-    grid_write(grid, row.left - 1, row.top, bar->label, ANCHOR_END, row.left - 1, PLAIN_LOOK);
+    text_grid_write(grid, row.left - 1, row.top, bar->label, ANCHOR_END, row.left - 1, PLAIN_LOOK);
     for (size_t i = 0; i < bars->part_count; i++)
         for (sum += bar->parts[i]; x < x_of(row, sum, high); x++)
             put_part(grid, bars, i, x, row.top);
@@ -154,7 +155,7 @@ static void put_bar(const struct grid *grid, const struct bars *bars, const stru
          bar->whole > 0 && bars->legend.count > bars->part_count && x < x_of(row, bar->whole, high);
          x++)
         put_part(grid, bars, bars->part_count, x, row.top);
-    grid_write(grid, x + 1, row.top, figure, ANCHOR_START, grid->width - x - 1, PLAIN_LOOK);
+    text_grid_write(grid, x + 1, row.top, figure, ANCHOR_START, grid->width - x - 1, PLAIN_LOOK);
     free(figure);
 }
 
@@ -163,27 +164,27 @@ static bool draw_text(struct picture *picture, struct dataset *dataset)
     const struct request *request = dataset->request;
     int width, height, left = 0, y = 0;
     struct bars bars;
-    struct grid grid;
+    struct text_grid grid;
 
     screen_size(request, &width, &height);
     if (bars_arrange(&bars, dataset, room_for(request, height > 10 ? height - 5 : 5))) {
         char *title = axis_title(&bars);
 
         for (size_t i = 0; i < bars.count; i++)
-            left = (int)fmax(left, fmin(grid_measure(bars.all[i].label), width / 3.0));
-        grid_open(&grid, width, (int)(bars.count + bars.legend.count) + 1 + !!request->title,
-                  grid_depth(request->on_terminal));
+            left = (int)fmax(left, fmin(text_grid_measure(bars.all[i].label), width / 3.0));
+        text_grid_open(&grid, width, (int)(bars.count + bars.legend.count) + 1 + !!request->title,
+                       text_grid_depth(request->on_terminal));
         if (request->title)
-            grid_write(&grid, 0, y++, request->title, ANCHOR_START, width, PLAIN_LOOK);
-        grid_write(&grid, 0, y++, title, ANCHOR_START, width, FAINT_LOOK);
+            text_grid_write(&grid, 0, y++, request->title, ANCHOR_START, width, PLAIN_LOOK);
+        text_grid_write(&grid, 0, y++, title, ANCHOR_START, width, FAINT_LOOK);
         for (size_t i = 0; i < bars.count; i++)
             put_bar(&grid, &bars, &bars.all[i], (struct box){left + 1, y++, width - 10, 0});
         for (size_t i = 0; i < bars.legend.count; i++, y++) {
             put_part(&grid, &bars, i, left + 1, y);
-            grid_write(&grid, left + 3, y, bars.legend.entries[i].label, ANCHOR_START,
-                       width - left - 3, FAINT_LOOK);
+            text_grid_write(&grid, left + 3, y, bars.legend.entries[i].label, ANCHOR_START,
+                            width - left - 3, FAINT_LOOK);
         }
-        picture->text = grid_close(&grid);
+        picture->text = text_grid_close(&grid);
         free(title);
     }
     bars_free(&bars);

@@ -208,8 +208,6 @@ static void fill(struct bars *bars, const struct cells *cells, size_t room, bool
 /* Returns why cells cannot be stacked, or NULL. */
 static const char *find_fault(const struct cells *cells)
 {
-    if (!cells->count)
-        return "no row has the chosen keys and a number in the chosen columns";
     for (size_t i = 0; i < cells->count; i++) {
         if (cells->all[i]->quantity->asked != cells->all[0]->quantity->asked)
             return "a table with no time takes one -y";
@@ -228,7 +226,8 @@ bool bars_arrange(struct bars *bars, struct dataset *dataset, size_t room)
 
     *bars = (struct bars){0};
     choose_cells(&cells, dataset);
-    const char *fault = find_fault(&cells);
+    const char *fault = cells.all ? find_fault(&cells)
+                                  : "no row has the chosen keys and a number in the chosen columns";
 
     if (fault) {
         report("nothing to draw: %s", fault);

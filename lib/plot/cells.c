@@ -11,7 +11,7 @@
 enum { BRAILLE = 0x2800, MOST_BANDS = 2 };
 
 struct stylus {
-    const struct grid *grid;
+    const struct text_grid *grid;
     struct box box;
     struct look look;
     char sign; /* or 0 for dots */
@@ -29,7 +29,7 @@ uint32_t cells_colour(uint32_t colour)
                       fmaxf(0, (110 - brightness(colour)) / (255 - brightness(colour))));
 }
 
-static char sign_of_curve(const struct grid *grid, const struct panel *panel, uint32_t colour)
+static char sign_of_curve(const struct text_grid *grid, const struct panel *panel, uint32_t colour)
 {
     static const char signs[MOST_CURVES + 1] = "*+ox#@%&abcdefgh";
 
@@ -47,7 +47,7 @@ static uint32_t likeness(uint8_t dots)
     int rows = (dots & 0x09 ? 1 : 0) + (dots & 0x12 ? 2 : 0) + (dots & 0x24 ? 4 : 0) +
                (dots & 0xc0 ? 8 : 0);
 
-    return grid_has_unicode() ? BRAILLE + (uint32_t)dots : (uint32_t) " '-'-:-|_:::.|||"[rows];
+    return text_grid_has_unicode() ? BRAILLE + (uint32_t)dots : (uint32_t) " '-'-:-|_:::.|||"[rows];
 }
 
 static void put_dot(const struct stylus *stylus, int x, int y)
@@ -57,8 +57,8 @@ static void put_dot(const struct stylus *stylus, int x, int y)
 
     x = x < 0 ? 0 : x < DOTS_ACROSS * box_width(box) ? x : DOTS_ACROSS * box_width(box) - 1;
     y = y < 0 ? 0 : y < DOTS_DOWN * box_height(box) ? y : DOTS_DOWN * box_height(box) - 1;
-    struct grid_cell *cell =
-        grid_at(stylus->grid, box.left + x / DOTS_ACROSS, box.top + y / DOTS_DOWN);
+    struct text_grid_cell *cell =
+        text_grid_at(stylus->grid, box.left + x / DOTS_ACROSS, box.top + y / DOTS_DOWN);
 
     if (!cell)
         return;
@@ -105,7 +105,7 @@ struct frame cells_frame(const struct placed_panel *placed)
     return frame;
 }
 
-void cells_draw_curves(const struct grid *grid, const struct placed_panel *placed)
+void cells_draw_curves(const struct text_grid *grid, const struct placed_panel *placed)
 {
     const struct panel *panel = placed->panel;
     struct frame frame = cells_frame(placed);
@@ -129,7 +129,7 @@ void cells_draw_curves(const struct grid *grid, const struct placed_panel *place
 }
 
 /* The colours of a heat map grow brighter with the value, and PAPER is a missing one. */
-static void put_heat(const struct grid *grid, int x, int y, uint32_t upper, uint32_t lower)
+static void put_heat(const struct text_grid *grid, int x, int y, uint32_t upper, uint32_t lower)
 {
     static const char *const shades[] = {"·.", "░-", "▒+", "▓#", "█@"};
     static const float darkest = 30, brightest = 216;
@@ -142,17 +142,17 @@ static void put_heat(const struct grid *grid, int x, int y, uint32_t upper, uint
     float place = fminf(fmaxf((brightness(highest) - darkest) / (brightest - darkest), 0), 1);
 
     if (!grid->depth)
-        grid_put(grid, x, y, shades[lroundf(place * (float)last)], PLAIN_LOOK);
-    else if (upper == lower || !grid_has_unicode())
-        grid_put(grid, x, y, " ", (struct look){TERMINAL_COLOUR, highest, WEIGHT_PLAIN});
+        text_grid_put(grid, x, y, shades[lroundf(place * (float)last)], PLAIN_LOOK);
+    else if (upper == lower || !text_grid_has_unicode())
+        text_grid_put(grid, x, y, " ", (struct look){TERMINAL_COLOUR, highest, WEIGHT_PLAIN});
     else if (upper == PAPER)
-        grid_put(grid, x, y, "▄", (struct look){lower, TERMINAL_COLOUR, WEIGHT_PLAIN});
+        text_grid_put(grid, x, y, "▄", (struct look){lower, TERMINAL_COLOUR, WEIGHT_PLAIN});
     else
-        grid_put(grid, x, y, "▀",
-                 (struct look){upper, lower == PAPER ? TERMINAL_COLOUR : lower, WEIGHT_PLAIN});
+        text_grid_put(grid, x, y, "▀",
+                      (struct look){upper, lower == PAPER ? TERMINAL_COLOUR : lower, WEIGHT_PLAIN});
 }
 
-void cells_draw_heat_map(const struct grid *grid, const struct placed_panel *placed)
+void cells_draw_heat_map(const struct text_grid *grid, const struct placed_panel *placed)
 {
     struct box box = placed->frame.box;
     struct frame frame = placed->frame;
@@ -169,7 +169,7 @@ void cells_draw_heat_map(const struct grid *grid, const struct placed_panel *pla
     scene_free(&scene);
 }
 
-void cells_draw_scale(const struct grid *grid, int x, int y, int width)
+void cells_draw_scale(const struct text_grid *grid, int x, int y, int width)
 {
     struct scene scene = {0};
 
@@ -184,7 +184,7 @@ void cells_draw_scale(const struct grid *grid, int x, int y, int width)
 }
 
 /* Any colour but those of marks is the ground of a lane, and stays blank. */
-static void put_mark(const struct grid *grid, int x, int y, uint32_t colour)
+static void put_mark(const struct text_grid *grid, int x, int y, uint32_t colour)
 {
     static const char signs[TINTS + 1] = "=~+:%*o&x@^$";
     const char *sign = colour == STEP_DARK ? "▒#" : colour == STEP_PALE ? "░-" : NULL;
@@ -197,11 +197,11 @@ static void put_mark(const struct grid *grid, int x, int y, uint32_t colour)
         }
     }
     if (sign)
-        grid_put(grid, x, y, grid->depth ? " " : sign,
-                 grid->depth ? (struct look){INK, colour, WEIGHT_PLAIN} : PLAIN_LOOK);
+        text_grid_put(grid, x, y, grid->depth ? " " : sign,
+                      grid->depth ? (struct look){INK, colour, WEIGHT_PLAIN} : PLAIN_LOOK);
 }
 
-void cells_draw_lane(const struct grid *grid, const struct lane *lane)
+void cells_draw_lane(const struct text_grid *grid, const struct lane *lane)
 {
     struct box box = lane->frame.box;
     struct canvas row = {box_width(box), 1, memory_new((size_t)box_width(box), 3)};
@@ -212,7 +212,7 @@ void cells_draw_lane(const struct grid *grid, const struct lane *lane)
     free(row.pixels);
 }
 
-void cells_draw_swatch(const struct grid *grid, int x, int y, const struct panel *panel,
+void cells_draw_swatch(const struct text_grid *grid, int x, int y, const struct panel *panel,
                        uint32_t colour)
 {
     if (!panel) {
@@ -221,6 +221,6 @@ void cells_draw_swatch(const struct grid *grid, int x, int y, const struct panel
     }
     char sign[] = {sign_of_curve(grid, panel, colour), 0};
 
-    grid_put(grid, x, y, *sign ? sign : "━-",
-             (struct look){cells_colour(colour), TERMINAL_COLOUR, WEIGHT_PLAIN});
+    text_grid_put(grid, x, y, *sign ? sign : "━-",
+                  (struct look){cells_colour(colour), TERMINAL_COLOUR, WEIGHT_PLAIN});
 }

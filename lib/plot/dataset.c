@@ -18,7 +18,7 @@ void dataset_open(struct dataset *dataset, const struct request *request)
                                 .catalogue.selection = &request->selection,
                                 .catalogue.most_lines = request->top ? MOST_LINES_TO_RANK : 0,
                                 .capacity = FULL_CAPACITY,
-                                .runs = memory_new(run_count, sizeof(struct run)),
+                                .runs = memory_new(run_count, sizeof(struct overlay)),
                                 .run_count = run_count,
                                 .from = INT64_MIN,
                                 .to = INT64_MAX};
@@ -61,7 +61,7 @@ static void set_origin(struct dataset *dataset, int64_t first)
 void dataset_start_run(struct dataset *dataset, size_t number, int64_t first)
 {
     const struct request *request = dataset->request;
-    struct run *run = &dataset->runs[number];
+    struct overlay *run = &dataset->runs[number];
 
     if (run->started)
         return;
@@ -102,7 +102,7 @@ static struct bucket include_marks(struct dataset *dataset, struct bucket sample
     int64_t near = (samples.last - samples.first) / 10 + 2 * MICROS;
 
     for (size_t number = 0; number < dataset->run_count; number++) {
-        const struct run *run = &dataset->runs[number];
+        const struct overlay *run = &dataset->runs[number];
 
         for (size_t i = 0; i < 2 * run->marks.count; i++) {
             int64_t time = i % 2 ? run->marks.all[i / 2].end : run->marks.all[i / 2].start;

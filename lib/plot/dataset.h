@@ -15,7 +15,7 @@ struct line {
 };
 
 /* Unless times are aligned there is one run, with no label and no shift. */
-struct run {
+struct overlay {
     const char *label;
     bool started;
     int64_t shift; /* its files' times less the dataset's */
@@ -29,7 +29,7 @@ struct dataset {
     uint32_t capacity; /* of the next trace */
     unsigned shift;    /* and its least width of buckets */
     long until_review; /* of those two, in rows */
-    struct run *runs;
+    struct overlay *runs;
     size_t run_count;
     bool draws_marks;                 /* even if there are no lines */
     size_t table_count, series_count; /* of the files: those with no time, and the others */

@@ -10,7 +10,7 @@ enum { PHASE_LANES = 3, STEP_LANES = 3, MOST_DEPTHS = 8, NO_TINT = 255 };
 /* One run, while its marks are sorted into lanes. */
 struct sorter {
     struct lanes *lanes;
-    const struct run *run;
+    const struct overlay *run;
     size_t number;
     int64_t from, to; /* in the times of its marks */
     int32_t *pids;    /* of its blocks, in order */
@@ -249,7 +249,7 @@ void lanes_arrange(struct lanes *lanes, const struct dataset *dataset, int64_t f
     *lanes = (struct lanes){0};
     choose_tints(lanes, dataset);
     for (size_t i = 0; i < dataset->run_count; i++) {
-        const struct run *run = &dataset->runs[i];
+        const struct overlay *run = &dataset->runs[i];
 
         sorters[i] = (struct sorter){.lanes = lanes,
                                      .run = run,

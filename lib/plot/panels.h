@@ -17,7 +17,7 @@ struct panel {
     bool several_quantities, several_things, several_files, several_runs;
     size_t left_out;   /* how many things are not among the top ones */
     uint32_t *colours; /* of the curves */
-    const struct run *runs;
+    const struct overlay *runs;
 };
 
 /* Reorders the dataset's lines. Returns a new array. */

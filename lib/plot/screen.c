@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "plot/grid.h"
 #include "plot/spans.h"
+#include "plot/text_grid.h"
 
 enum {
     AXIS_ROWS = 3,
@@ -16,8 +16,8 @@ enum {
     LARGEST = 1000,
 };
 
-static const struct lettering lettering = {grid_measure, SCREEN_SWATCH + 1, 2, SCREEN_LONGEST_LABEL,
-                                           1};
+static const struct lettering lettering = {text_grid_measure, SCREEN_SWATCH + 1, 2,
+                                           SCREEN_LONGEST_LABEL, 1};
 
 static int within(long least, long value, long most)
 {
@@ -59,8 +59,8 @@ static int widest_label(const struct placed_panel *placed)
     for (size_t i = 0; i < count; i++) {
         char *label = panel->heat_map ? panel_line_label(panel, i) : NULL;
 
-        widest =
-            within(widest, grid_measure(label ? label : placed->values.ticks[i].label), LARGEST);
+        widest = within(widest, text_grid_measure(label ? label : placed->values.ticks[i].label),
+                        LARGEST);
         free(label);
     }
     return widest;
@@ -76,7 +76,7 @@ static void place_sides(struct layout *layout, int rows)
         widest = within(widest, widest_label(&layout->placed[i]), LARGEST);
     }
     for (size_t i = 0; i < layout->lanes.count; i++)
-        widest = within(widest, grid_measure(layout->lanes.all[i].label), LARGEST);
+        widest = within(widest, text_grid_measure(layout->lanes.all[i].label), LARGEST);
     layout->right = within(LEAST_COLUMNS, layout->sheet.width, LARGEST) - 1;
     layout->left = within(0, widest, layout->right / 4) + 2;
 }

@@ -10,7 +10,7 @@
 #define BOLD_LOOK ((struct look){TERMINAL_COLOUR, TERMINAL_COLOUR, WEIGHT_BOLD})
 
 /* Returns the column after its last entry. */
-static int draw_legend(const struct grid *grid, const struct legend *legend, int bottom,
+static int draw_legend(const struct text_grid *grid, const struct legend *legend, int bottom,
                        const struct panel *panel)
 {
     int x = 0;
@@ -24,44 +24,45 @@ static int draw_legend(const struct grid *grid, const struct legend *legend, int
             cells_draw_swatch(grid, x++, y, panel, entry->colour);
         x += entry->swatch != SWATCH_NONE;
         room = grid->width - 1 - x;
-        x = grid_write(grid, x, y, entry->label, ANCHOR_START,
-                       room < SCREEN_LONGEST_LABEL ? room : SCREEN_LONGEST_LABEL,
-                       panel && !i     ? BOLD_LOOK
-                       : entry->swatch ? PLAIN_LOOK
-                                       : FAINT_LOOK);
+        x = text_grid_write(grid, x, y, entry->label, ANCHOR_START,
+                            room < SCREEN_LONGEST_LABEL ? room : SCREEN_LONGEST_LABEL,
+                            panel && !i     ? BOLD_LOOK
+                            : entry->swatch ? PLAIN_LOOK
+                                            : FAINT_LOOK);
     }
     return x;
 }
 
-static void draw_side_label(const struct grid *grid, struct box box, int y, const char *label,
+static void draw_side_label(const struct text_grid *grid, struct box box, int y, const char *label,
                             struct look look)
 {
-    grid_write(grid, box.left - 2, y, label, ANCHOR_END, box.left - 2, look);
-    grid_put(grid, box.left - 1, y, "┤+", FAINT_LOOK);
+    text_grid_write(grid, box.left - 2, y, label, ANCHOR_END, box.left - 2, look);
+    text_grid_put(grid, box.left - 1, y, "┤+", FAINT_LOOK);
 }
 
-static void draw_column(const struct grid *grid, struct box box, int x, const char *choices,
+static void draw_column(const struct text_grid *grid, struct box box, int x, const char *choices,
                         struct look look)
 {
     for (int y = box.top; y < box.bottom; y++)
-        grid_put(grid, x, y, choices, look);
+        text_grid_put(grid, x, y, choices, look);
 }
 
 /* Among the signs that stand for a tint, a name needs blanks around it. */
-static void draw_caption(const struct grid *grid, const struct lanes *lanes,
+static void draw_caption(const struct text_grid *grid, const struct lanes *lanes,
                          const struct caption *caption)
 {
     const struct lane *lane = &lanes->all[caption->lane];
-    int blank =
-        !grid->depth && lane->kind != MARK_STEP && grid_measure(caption->text) + 4 <= caption->room;
+    int blank = !grid->depth && lane->kind != MARK_STEP &&
+                text_grid_measure(caption->text) + 4 <= caption->room;
     char *text = memory_format("%*s%s%*s", blank, "", caption->text, blank, "");
 
-    grid_write(grid, lane->frame.box.left + caption->x, lane->frame.box.top, text, caption->anchor,
-               grid->width, (struct look){INK, TERMINAL_COLOUR, WEIGHT_PLAIN});
+    text_grid_write(grid, lane->frame.box.left + caption->x, lane->frame.box.top, text,
+                    caption->anchor, grid->width,
+                    (struct look){INK, TERMINAL_COLOUR, WEIGHT_PLAIN});
     free(text);
 }
 
-static void draw_stack(const struct grid *grid, const struct layout *layout,
+static void draw_stack(const struct text_grid *grid, const struct layout *layout,
                        const struct lane_stack *stack)
 {
     draw_legend(grid, &stack->captions.legend, stack->box.top, NULL);
@@ -81,7 +82,8 @@ static void draw_stack(const struct grid *grid, const struct layout *layout,
 }
 
 /* The terminal's ground may be dark or light, so phases have boundaries and no shade. */
-static void draw_boundaries(const struct grid *grid, const struct layout *layout, struct box box)
+static void draw_boundaries(const struct text_grid *grid, const struct layout *layout,
+                            struct box box)
 {
     const struct lane *lane = layout->lanes.all;
 
@@ -94,7 +96,7 @@ static void draw_boundaries(const struct grid *grid, const struct layout *layout
                     FAINT_LOOK);
 }
 
-static void draw_markers(const struct grid *grid, const struct layout *layout,
+static void draw_markers(const struct text_grid *grid, const struct layout *layout,
                          const struct frame *frame)
 {
     int64_t times[2];
@@ -103,7 +105,7 @@ static void draw_markers(const struct grid *grid, const struct layout *layout,
         draw_column(grid, frame->box, (int)frame_x(frame, times[i]), "╎!", PLAIN_LOOK);
 }
 
-static void draw_curves(const struct grid *grid, const struct layout *layout,
+static void draw_curves(const struct text_grid *grid, const struct layout *layout,
                         const struct placed_panel *placed)
 {
     struct box box = placed->frame.box;
@@ -125,18 +127,18 @@ static void draw_curves(const struct grid *grid, const struct layout *layout,
     cells_draw_curves(grid, placed);
 }
 
-static void draw_heat_map(const struct grid *grid, const struct layout *layout,
+static void draw_heat_map(const struct text_grid *grid, const struct layout *layout,
                           const struct placed_panel *placed, int legend_end)
 {
     const struct ticks *values = &placed->values;
     struct box box = placed->frame.box;
     size_t count = placed->panel->count - placed->panel->capacities, rows = (size_t)box_height(box);
-    int x = grid_write(grid, legend_end + 2, box.top - 1, values->ticks->label, ANCHOR_START,
-                       grid->width, PLAIN_LOOK);
+    int x = text_grid_write(grid, legend_end + 2, box.top - 1, values->ticks->label, ANCHOR_START,
+                            grid->width, PLAIN_LOOK);
 
     cells_draw_scale(grid, x + 1, box.top - 1, SCREEN_SCALE);
-    grid_write(grid, x + SCREEN_SCALE + 2, box.top - 1, values->ticks[values->count - 1].label,
-               ANCHOR_START, grid->width, PLAIN_LOOK);
+    text_grid_write(grid, x + SCREEN_SCALE + 2, box.top - 1, values->ticks[values->count - 1].label,
+                    ANCHOR_START, grid->width, PLAIN_LOOK);
     for (size_t row = 0; row < rows; row++) {
         size_t first = (row * count + rows - 1) / rows;
 
@@ -151,41 +153,42 @@ static void draw_heat_map(const struct grid *grid, const struct layout *layout,
     draw_markers(grid, layout, &placed->frame);
 }
 
-static void draw_axis(const struct grid *grid, const struct layout *layout, size_t unseen)
+static void draw_axis(const struct text_grid *grid, const struct layout *layout, size_t unseen)
 {
     int y = layout->bottom, width = layout->right - layout->left, free_from = 0;
     char *title =
         unseen ? memory_format("%zu more panel(s) need more lines; %s", unseen, layout->times.title)
                : NULL;
 
-    grid_put(grid, layout->left - 1, y, "└+", FAINT_LOOK);
+    text_grid_put(grid, layout->left - 1, y, "└+", FAINT_LOOK);
     for (int x = layout->left; x < layout->right; x++)
-        grid_put(grid, x, y, "─-", FAINT_LOOK);
+        text_grid_put(grid, x, y, "─-", FAINT_LOOK);
     for (size_t i = 0; i < layout->times.count; i++) {
         const struct tick *tick = &layout->times.ticks[i];
         int x = layout->left + (int)fmin(tick->place * width, width - 1);
-        int length = grid_measure(tick->label), start = x - (length - 1) / 2;
+        int length = text_grid_measure(tick->label), start = x - (length - 1) / 2;
 
-        grid_put(grid, x, y, "┬+", FAINT_LOOK);
+        text_grid_put(grid, x, y, "┬+", FAINT_LOOK);
         start = start + length <= layout->right ? start : layout->right - length;
         if (start >= free_from)
             free_from =
-                grid_write(grid, start, y + 1, tick->label, ANCHOR_START, length, PLAIN_LOOK) + 1;
+                text_grid_write(grid, start, y + 1, tick->label, ANCHOR_START, length, PLAIN_LOOK) +
+                1;
     }
-    grid_write(grid, layout->right / 2, y + 2, title ? title : layout->times.title, ANCHOR_MIDDLE,
-               layout->right, PLAIN_LOOK);
+    text_grid_write(grid, layout->right / 2, y + 2, title ? title : layout->times.title,
+                    ANCHOR_MIDDLE, layout->right, PLAIN_LOOK);
     free(title);
 }
 
 static char *draw_layout(const struct layout *layout, size_t unseen)
 {
-    struct grid grid;
+    struct text_grid grid;
 
-    grid_open(&grid, layout->sheet.width, layout->sheet.height,
-              grid_depth(layout->sheet.dataset->request->on_terminal));
+    text_grid_open(&grid, layout->sheet.width, layout->sheet.height,
+                   text_grid_depth(layout->sheet.dataset->request->on_terminal));
     if (layout->sheet.title)
-        grid_write(&grid, layout->right / 2, 0, layout->sheet.title, ANCHOR_MIDDLE, layout->right,
-                   BOLD_LOOK);
+        text_grid_write(&grid, layout->right / 2, 0, layout->sheet.title, ANCHOR_MIDDLE,
+                        layout->right, BOLD_LOOK);
     draw_stack(&grid, layout, &layout->strips);
     for (size_t i = 0; i < layout->sheet.count; i++) {
         const struct placed_panel *placed = &layout->placed[i];
@@ -199,7 +202,7 @@ static char *draw_layout(const struct layout *layout, size_t unseen)
     }
     draw_stack(&grid, layout, &layout->blocks);
     draw_axis(&grid, layout, unseen);
-    return grid_close(&grid);
+    return text_grid_close(&grid);
 }
 
 bool terminal_draw(struct picture *picture, struct dataset *dataset)

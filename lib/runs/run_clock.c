@@ -125,6 +125,6 @@ void run_clock_find_last(struct facts *facts, const struct run_files *files)
         }
     }
     input_close(&input);
-    set_time(facts, "last", last);
+    set_time(facts, "heard", last);
     facts_set_number(facts, "last_interval_s", before ? (double)(last - before) / MICROS : NAN, 3);
 }

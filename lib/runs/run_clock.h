@@ -8,5 +8,5 @@
  * own. */
 void run_clock_settle(struct facts *facts, const struct run_files *files);
 
-/* Sets `last`, the time of the last sample, and `last_interval_s`. */
+/* Sets `heard`, the time of the last sample, and `last_interval_s`. */
 void run_clock_find_last(struct facts *facts, const struct run_files *files);

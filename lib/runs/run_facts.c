@@ -8,6 +8,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/number.h"
 #include "base/report.h"
 #include "base/run_format.h"
 #include "base/stamp.h"
@@ -75,11 +76,6 @@ static size_t rank_of_state(const struct facts *facts)
     return rank;
 }
 
-static double add(double a, double b)
-{
-    return isnan(a) ? b : isnan(b) ? a : a + b;
-}
-
 /* Adds the items of a comma-separated list that another lacks. */
 static void unite(struct facts *whole, const struct facts *part, const char *field)
 {
@@ -106,9 +102,14 @@ static void add_part(struct facts *whole, const struct facts *part)
         const char *field;
         double (*combine)(double, double);
         int decimals;
-    } numbers[] = {
-        {"start", fmin, 6}, {"end", fmax, 6},     {"last", fmax, 6}, {"last_interval_s", fmax, 3},
-        {"cpu_s", add, 2},  {"peak_mib", add, 1}, {"ranks", add, 0}};
+    } numbers[] = {{"start", fmin, 6},
+                   {"end", fmax, 6},
+                   {"last", fmax, 6},
+                   {"heard", fmax, 6},
+                   {"last_interval_s", fmax, 3},
+                   {"cpu_s", number_sum, 2},
+                   {"peak_mib", number_sum, 1},
+                   {"ranks", number_sum, 0}};
     static const char *const shared[] = {"command",       "arguments",
                                          "label",         "pname",
                                          "phase",         "step",
@@ -141,7 +142,7 @@ static void add_part(struct facts *whole, const struct facts *part)
         unite(whole, part, "cpus");
         unite(whole, part, "visible_gpus");
     } else {
-        facts_set_number(whole, "hosts", add(facts_number(whole, "hosts"), 1), 0);
+        facts_set_number(whole, "hosts", number_sum(facts_number(whole, "hosts"), 1), 0);
     }
 }
 
@@ -181,15 +182,17 @@ static void read_all(struct facts *facts, const struct run_files *files)
         run_files_free(&part_files);
     }
     if (!facts_is(facts, "state", "finished")) {
-        facts_set(facts, "end", NULL);
+        /* Parts that have finished may have outlived those that have not. */
         run_clock_find_last(facts, files);
+        facts_set_number(facts, "last", fmax(facts_latest(facts), facts_number(facts, "heard")), 6);
+        facts_set(facts, "end", NULL);
     }
 }
 
 bool run_facts_read(struct facts *facts, const struct run_files *files)
 {
-    static const char *const passing[] = {"real",   "usr",    "sys",
-                                          "locked", "failed", "last_interval_s"};
+    static const char *const passing[] = {
+        "real", "usr", "sys", "locked", "failed", "heard", "last_interval_s"};
 
     read_all(facts, files);
     if (facts_number(facts, "format") > RUN_FORMAT) {
@@ -197,11 +200,11 @@ bool run_facts_read(struct facts *facts, const struct run_files *files)
                facts_text(facts, "format"), RUN_FORMAT);
         return false;
     }
-    double age = (double)clock_real() / NANOS - facts_number(facts, "last");
+    double age = (double)clock_real() / NANOS - facts_number(facts, "heard");
 
     bool late =
         !(age <= fmax(SILENT_SECONDS, SILENT_INTERVALS * facts_number(facts, "last_interval_s")));
-    bool aborted = facts_number(facts, "last") <= facts_number(facts, "failed") + ABORT_SECONDS;
+    bool aborted = facts_number(facts, "heard") <= facts_number(facts, "failed") + ABORT_SECONDS;
 
     if (facts_is(facts, "state", "silent"))
         facts_set(facts, "state", late || aborted ? "killed" : "running");

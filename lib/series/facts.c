@@ -77,6 +77,11 @@ double facts_number(const struct facts *facts, const char *field)
     return text && end > text && fabs(number) < 1e11 ? number : NAN;
 }
 
+double facts_latest(const struct facts *facts)
+{
+    return fmax(facts_number(facts, "end"), facts_number(facts, "last"));
+}
+
 bool facts_is(const struct facts *facts, const char *field, const char *value)
 {
     const char *text = facts_text(facts, field);

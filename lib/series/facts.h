@@ -32,6 +32,9 @@ const char *facts_text(const struct facts *facts, const char *field);
 /* NaN if it is not known. */
 double facts_number(const struct facts *facts, const char *field);
 
+/* When a run ended, or was last heard of. */
+double facts_latest(const struct facts *facts);
+
 bool facts_is(const struct facts *facts, const char *field, const char *value);
 
 void facts_free(struct facts *facts);

@@ -24,27 +24,26 @@ merge_ranks() {
 	[ $# -eq 0 ] || tmerge --where pid=all -- rank "$@"
 }
 
-# merge_hosts NAME: writes that series of all hosts as one.
+# merge_hosts FILE: writes that series of all hosts as one.
 merge_hosts() {
-	name=$1 && shift
+	file=$1 && shift
 	for host in "$series"/hosts/*; do
-		[ ! -f "$host/$name.tsv" ] || set -- "$@" "${host##*/}" "$host/$name.tsv"
+		[ ! -f "$host/$file" ] || set -- "$@" "${host##*/}" "$host/$file"
 	done
 	[ $# -eq 0 ] || tmerge -- host "$@"
 }
 
 # with_job_panels COMMAND...: ranks and hosts side by side.
 with_job_panels() {
-	series=$series/merged && mkdir -p -- "$series" && ln -sfn ../hosts "$series/hosts"
-	keep ranks merge_ranks &
-	for name in cpu memory gpu; do keep $name merge_hosts $name; done
-	wait
-	[ ! -f "$series/ranks.tsv" ] || set -- "$@" -y cpu_cores=cpu_pct -l 'Rank CPU' -y rss_mib -l 'Rank memory'
-	[ ! -f "$series/gpu.tsv" ] || set -- "$@" -y util_pct -l 'GPU utilization' -y mem_used_mib -l 'GPU memory'
-	[ ! -f "$series/cpu.tsv" ] || set -- "$@" -y busy_cores=busy_count -l 'Whole host CPU'
-	[ ! -f "$series/memory.tsv" ] || set -- "$@" -y used_mib -l 'Host memory'
-	set -- "$@" "$series"/*.tsv
-	series=${series%/merged}
+	merge_ranks >"$work/ranks.tsv" &
+	for file in gpu.own cpu.tsv memory.tsv; do merge_hosts $file >"$work/hosts.$file"; done
+	wait $!
+	! has_rows "$work/ranks.tsv" ||
+		set -- "$@" "$work/ranks.tsv" -y cpu_cores=cpu_pct -l 'Rank CPU' -y rss_mib -l 'Rank memory'
+	! has_rows "$work/hosts.gpu.own" ||
+		set -- "$@" "$work/hosts.gpu.own" -y util_pct -l 'GPU utilization' -y mem_used_mib -l 'GPU memory'
+	! has_rows "$work/hosts.cpu.tsv" || set -- "$@" "$work/hosts.cpu.tsv" -y busy_cores=busy_count -l 'Whole host CPU'
+	! has_rows "$work/hosts.memory.tsv" || set -- "$@" "$work/hosts.memory.tsv" -y used_mib -l 'Host memory'
 	with_run_times "$@"
 }
 

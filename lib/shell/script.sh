@@ -30,6 +30,11 @@ sort_arguments() {
 	getopt -n "$me" -o "${letters}n:g:hV" -l "$words,pname:,gpus:,phase:,step:,until:,last:,help,version" -- "$@"
 }
 
+# try COMMAND ARGUMENT...: has a command check an option's value, before any work is done.
+try() {
+	complaint=$("$@" 2>&1 </dev/null) || [ $? -ne 2 ] || misuse "$(printf '%s\n' "${complaint#*: }" | head -n 1)"
+}
+
 # shared_option OPTION [VALUE]: takes one of those that sort_arguments adds.
 shared_option() {
 	case $1 in
@@ -41,8 +46,8 @@ shared_option() {
 	-g:*[!0-9]* | -g:0* | --gpus:*[!0-9]* | --gpus:0*) misuse "--gpus takes a number, not '$2'" ;;
 	-g:* | --gpus:*) gpus=$2 ;;
 	-n:* | --pname:*) pname=$2 ;;
-	--last:*) last=$2 ;;
-	*) patterns=$patterns$1=$2$newline ;;
+	--last:*) last=$2 && try runinfo --last "$2" --version ;;
+	*) patterns=$patterns$1=$2$newline && try log2marks "$1=$2" ;;
 	esac
 }
 

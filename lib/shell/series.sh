@@ -41,6 +41,11 @@ refer() {
 	esac
 }
 
+# load_facts has said what is wrong with them.
+fact_table() {
+	runinfo ${last:+--last "$last"} ${redact:+--redact} -- "$run_folder" >"$series/facts.tsv" 2>/dev/null
+}
+
 cpu_series() {
 	[ -z "$run_sys_util" ] || keep cpu filter mpstat2parsed --summary ${run_cpus:+--cpus "$run_cpus"} -- "$run_sys_util"
 }
@@ -53,6 +58,11 @@ memory_series() {
 gpu_series() {
 	log=${run_gpu_detail:-${run_gpu_long:-$run_gpu}}
 	[ -z "$log" ] || keep gpu filter smi2series ${gpus:+--gpus "$gpus"} -- "$log"
+}
+
+# For pictures of several runs or hosts, whose GPUs are not the same. The analysis passes it over.
+own_gpu_series() {
+	[ ! -f "$series/gpu.tsv" ] || tmerge ${run_gpus:+-w "gpu=$run_gpus"} whose job "$series/gpu.tsv" >"$series/gpu.own"
 }
 
 # That no process is selected is no fault here.
@@ -96,7 +106,8 @@ marks_series() {
 
 block_series() {
 	number=0
-	for log in "$run_folder"/procmon/*.blocks* "$run_folder"/rank.*/procmon/*.blocks*; do
+	for log in "$run_folder"/procmon/*.blocks* "$run_folder"/rank.*/procmon/*.blocks* \
+		"$run_folder"/*/rank.*/procmon/*.blocks*; do
 		refer "blocks.$((number += 1))" "$log"
 	done
 }
@@ -115,7 +126,7 @@ routine_table() {
 
 # all_series: all that the analysis takes of one machine.
 all_series() {
-	runinfo ${last:+--last "$last"} ${redact:+--redact} -- "$run_folder" >"$series/facts.tsv" 2>/dev/null &
+	fact_table &
 	cpu_series &
 	{ memory_series; gpu_series; gpu_process_series; io_series; } &
 	tree_series
@@ -125,7 +136,8 @@ all_series() {
 
 # host_series: all_series of each host of a job, in hosts/NAME.
 host_series() {
-	runinfo ${last:+--last "$last"} ${redact:+--redact} -- "$run_folder" >"$series/facts.tsv" 2>/dev/null
+	fact_table
+	block_series
 	count=0
 	for folder in "$run_folder"/*/; do
 		set -- "$folder"RUNINFO_*
@@ -133,7 +145,7 @@ host_series() {
 		host=${folder%/} && host=${host##*/} && count=$((count + 1))
 		[ -z "$redact" ] || host=host$count
 		mkdir -p -- "$series/hosts/$host"
-		(series=$series/hosts/$host && load_facts "$folder" && all_series) &
+		(series=$series/hosts/$host && load_facts "$folder" && all_series && own_gpu_series) &
 		[ $((count % 4)) -ne 0 ] || wait
 	done
 	wait

@@ -124,7 +124,8 @@ static void fuzz_series(struct text bytes)
 
 static void fuzz_statistics(const struct marks *marks, const char *path)
 {
-    struct statistics statistics = {.catalogue.selection = &(struct selection){0}, .marks = marks};
+    static const struct selection everything;
+    struct statistics statistics = {.catalogue.selection = &everything, .marks = marks};
     struct table table = {0};
     struct input input;
 

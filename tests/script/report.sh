@@ -58,7 +58,8 @@ test_phases_are_chosen_after_the_run() {
 	is "$(awk 'length > 80' out)" ''
 	telemetry_report.sh --phase 'the (\w+)' --until Solv run >out
 	is "$(column name run/tables/phases.tsv)" 'all mesh'
-	exits 1 telemetry_report.sh --phase '(' run
+	exits 2 telemetry_report.sh --phase '(' run
+	exits 2 tcheck --last x run
 }
 
 test_the_phase_table_agrees_with_tstat() {
@@ -138,6 +139,14 @@ test_a_job_of_many_hosts() {
 	printf 'status\t143\n' >>job/node1/rank.0/RUNINFO_rank.0.dat
 	treport job >out
 	has out 'Failed with status 9 after 100 s; rank 9 failed first'
+}
+
+test_a_dead_host_does_not_cut_the_job_short() {
+	made_up_job job 100 3 8
+	sed -i '/^end\|^status/d' job/node1/*/RUNINFO*
+	head -n 20 job/node1/sys_mem_node1.dat >short && mv short job/node1/sys_mem_node1.dat
+	runlist job >out
+	is "$(column state) $(column duration_s)" 'killed 100'
 }
 
 test_a_run_that_is_being_written() {

@@ -295,6 +295,30 @@ test_rules_of_a_job() {
 	finds memory-growth 'On b: The memory of rank 3'
 }
 
+test_a_job_is_judged_as_a_whole() {
+	job && MIB='1000 + 2 * t' host a 2 2 && MIB='1000 + 10 * t' host b 2 2
+	finds memory-growth 'On b: The memory of rank 2' 'in another 98 s' 'Likewise on a.'
+	job && facts state running && host a 2 2 && host b 0 0
+	exits 0 tcheck --stall 30s --fail-on stall run
+	job && facts state running && host a 0 0 && host b 0 0
+	exits 3 tcheck --stall 30s --fail-on stall run
+	job && facts status 139 signal 11 failed_rank 3 && host a 2 2 && host b 2 2
+	finds failed 'Rank 3 ended by signal 11.'
+	job && facts ranks 4 && MIB='t == 50 ? 3000 : 100' host a 2 2 && host b 2 2
+	treport --tables . run >out
+	is "$(column peak_mib summary.tsv)" 5000
+}
+
+test_a_gpu_that_tells_no_load_is_not_idle() {
+	healthy
+	GPUS=2 gpus 'g ? "nan" : 100'
+	treport run >out
+	has out '100% busy on average, of 1; 1 not measured'
+	gpus 't <= 50 ? 95 : 0'
+	facts from 1798865060
+	finds gpu-idle
+}
+
 test_a_bare_series_is_checked() {
 	gpus 't > 50 ? 0 : 90'
 	tcheck <run/gpu.tsv >out

@@ -32,7 +32,7 @@ test_statistics_agree_with_datamash() {
 			near "$(column $figure)" "$(column $figure expected)" 1e-8
 		done
 		[ $name = util_pct ] && bound=0 || bound=0.0079
-		near "$(column median) $(column p95)" "$(column median expected) $(column p95 expected)" $bound
+		near "$(column median) $(column p95)" "$(column median expected) $(column p95 expected)" "$bound"
 		near "$(column trend_per_s)" "$(awk 'NR > 1 { print $8 / $9 }' expected | xargs)" 1e-4
 	done
 }

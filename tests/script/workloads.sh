@@ -40,6 +40,7 @@ test_cron_can_watch_a_running_job() {
 	has out 'Running for'
 	kill -s KILL $! "$(cat pid)"
 	wait $! || :
+	eventually sh -c 'runinfo runs/latest | grep -q killed'
 	treport runs/latest >out
 	has out 'Killed, or its recorder was'
 }

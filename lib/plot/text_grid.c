@@ -1,4 +1,4 @@
-#include "plot/grid.h"
+#include "plot/text_grid.h"
 
 #include <locale.h>
 #include <stdio.h>
@@ -18,7 +18,7 @@ static const char *variable(const char *name)
 }
 
 /* By its name, as ssh passes on locales that the other machine does not have. */
-bool grid_has_unicode(void)
+bool text_grid_has_unicode(void)
 {
     static int answer = -1;
 
@@ -32,7 +32,7 @@ bool grid_has_unicode(void)
     return answer;
 }
 
-enum colour_depth grid_depth(bool on_terminal)
+enum colour_depth text_grid_depth(bool on_terminal)
 {
     const char *terminal = variable("TERM"), *colours = variable("COLORTERM");
     const char *forced = variable("CLICOLOR_FORCE");
@@ -74,14 +74,14 @@ static int take(const char **text, uint32_t *code)
 {
     int columns = columns_of(*code = utf8_take(text));
 
-    if (columns && (columns < 0 || !grid_has_unicode())) {
+    if (columns && (columns < 0 || !text_grid_has_unicode())) {
         *code = in_ascii(*code);
         return 1;
     }
     return columns;
 }
 
-int grid_measure(const char *text)
+int text_grid_measure(const char *text)
 {
     int columns = 0;
 
@@ -90,48 +90,49 @@ int grid_measure(const char *text)
     return columns;
 }
 
-void grid_open(struct grid *grid, int width, int height, enum colour_depth depth)
+void text_grid_open(struct text_grid *grid, int width, int height, enum colour_depth depth)
 {
     size_t count = (size_t)width * (size_t)height;
 
-    *grid = (struct grid){width, height, depth, memory_new(count, sizeof *grid->cells)};
+    *grid = (struct text_grid){width, height, depth, memory_new(count, sizeof *grid->cells)};
     for (size_t i = 0; i < count; i++)
-        grid->cells[i] = (struct grid_cell){' ', PLAIN_LOOK, 0};
+        grid->cells[i] = (struct text_grid_cell){' ', PLAIN_LOOK, 0};
 }
 
-struct grid_cell *grid_at(const struct grid *grid, int x, int y)
+struct text_grid_cell *text_grid_at(const struct text_grid *grid, int x, int y)
 {
     bool inside = x >= 0 && x < grid->width && y >= 0 && y < grid->height;
 
     return inside ? &grid->cells[(size_t)y * (size_t)grid->width + (size_t)x] : NULL;
 }
 
-void grid_put(const struct grid *grid, int x, int y, const char *choices, struct look look)
+void text_grid_put(const struct text_grid *grid, int x, int y, const char *choices,
+                   struct look look)
 {
-    struct grid_cell *cell = grid_at(grid, x, y);
+    struct text_grid_cell *cell = text_grid_at(grid, x, y);
     uint32_t code = utf8_take(&choices);
 
     if (cell)
-        *cell = (struct grid_cell){grid_has_unicode() || !*choices ? code : (uint32_t)*choices,
-                                   look, 0};
+        *cell = (struct text_grid_cell){
+            text_grid_has_unicode() || !*choices ? code : (uint32_t)*choices, look, 0};
 }
 
-static int put_code(const struct grid *grid, int x, int y, uint32_t code, int columns,
+static int put_code(const struct text_grid *grid, int x, int y, uint32_t code, int columns,
                     struct look look)
 {
-    for (int i = 0; i < columns && grid_at(grid, x, y) && x + columns <= grid->width; i++) {
-        struct grid_cell *cell = grid_at(grid, x + i, y);
+    for (int i = 0; i < columns && text_grid_at(grid, x, y) && x + columns <= grid->width; i++) {
+        struct text_grid_cell *cell = text_grid_at(grid, x + i, y);
 
         look.ground = cell->look.ground;
-        *cell = (struct grid_cell){i ? 0 : code, look, 0};
+        *cell = (struct text_grid_cell){i ? 0 : code, look, 0};
     }
     return x + columns;
 }
 
-int grid_write(const struct grid *grid, int x, int y, const char *text, enum anchor anchor,
-               int room, struct look look)
+int text_grid_write(const struct text_grid *grid, int x, int y, const char *text,
+                    enum anchor anchor, int room, struct look look)
 {
-    int width = grid_measure(text), done = 0, head = room / 2, tail = room - 1 - head;
+    int width = text_grid_measure(text), done = 0, head = room / 2, tail = room - 1 - head;
     bool shortened = false;
 
     x -= (width < room ? width : room) * (int)anchor / 2;
@@ -142,7 +143,8 @@ int grid_write(const struct grid *grid, int x, int y, const char *text, enum anc
         if (width <= room || done + columns <= head || width - done <= tail) {
             x = put_code(grid, x, y, code, columns, look);
         } else if (!shortened) {
-            x = put_code(grid, x, y, grid_has_unicode() ? ELLIPSIS : in_ascii(ELLIPSIS), 1, look);
+            x = put_code(grid, x, y, text_grid_has_unicode() ? ELLIPSIS : in_ascii(ELLIPSIS), 1,
+                         look);
             shortened = true;
         }
         done += columns;
@@ -202,13 +204,13 @@ static char *put_utf8(char *to, uint32_t code)
     return to;
 }
 
-char *grid_close(struct grid *grid)
+char *text_grid_close(struct text_grid *grid)
 {
     char *text = memory_new((size_t)(grid->width + 1) * (size_t)grid->height + 1, CELL_BYTES);
     char *to = text;
 
     for (int y = 0; y < grid->height; y++) {
-        const struct grid_cell *cell = grid_at(grid, 0, y), *end = cell + grid->width;
+        const struct text_grid_cell *cell = text_grid_at(grid, 0, y), *end = cell + grid->width;
         struct look current = PLAIN_LOOK;
 
         while (end > cell && end[-1].code == ' ' && end[-1].look.ground == TERMINAL_COLOUR)

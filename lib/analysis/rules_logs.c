@@ -1,0 +1,46 @@
+#include <stdlib.h>
+
+#include "analysis/rules.h"
+#include "base/memory.h"
+
+enum { SHORTEST_HOLE_SECONDS = 5, SHORTEST_HOLE_INTERVALS = 3 };
+
+static double is_missing(const struct run *run, size_t bin, const void *subject)
+{
+    const struct track *log = subject;
+    double share = 1 - log->bins[bin].covered / period_seconds(grid_bin(&run->grid, bin));
+
+    return share > 0.01 ? share : 0;
+}
+
+void rules_for_logs(struct findings *findings, const struct run *run)
+{
+    static const char *const names[RUN_LOGS] = {"CPUs", "memory", "the job's processes", "GPUs"};
+    struct spell worst = {0};
+    char *list = NULL;
+
+    for (int log = 0; log < RUN_LOGS; log++) {
+        if (!run->logs[log].bins)
+            continue;
+        struct spell spell = spell_find(
+            run, is_missing, &run->logs[log],
+            fmax(SHORTEST_HOLE_SECONDS, SHORTEST_HOLE_INTERVALS * run->interval_seconds));
+
+        if (spell.seconds > 0)
+            memory_append(&list, ", ", "%s for %s", names[log],
+                          words_of_seconds(spell.seconds).text);
+        spell_free(spell.seconds > worst.seconds ? &worst : &spell);
+        worst = spell.seconds > worst.seconds ? spell : worst;
+    }
+    if (list)
+        findings_add(
+            findings, run, &worst,
+            (struct finding){
+                .rule = "hole",
+                .lost = NAN,
+                .advice =
+                    "Figures from those logs leave that time out. The machine may have slept or hung, or a collector died."},
+            "The recording has no samples of %s", list);
+    spell_free(&worst);
+    free(list);
+}
