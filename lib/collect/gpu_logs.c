@@ -156,8 +156,11 @@ static void record_processes(struct recorder *recorder)
     }
 }
 
-static void start_gpu_logs(struct recorder *recorder, const char *header)
+static void start_gpu_logs(struct recorder *recorder, const char *header, int64_t time)
 {
+    /* Rows right after those of the collector before this one would be read as further GPUs. */
+    if (run_folder_has(&recorder->folder, "gpu_long"))
+        recorder->last_slow = time;
     recorder->util = start_log(recorder, "gpu", "GPU_id, gpuUtil, us, util_percent");
     recorder->mem_util = start_log(recorder, "gpu_mem", "GPU_id, memUtil, us, util_percent");
     recorder->slow = start_log(recorder, "gpu_long",
@@ -169,7 +172,7 @@ static void start_gpu_logs(struct recorder *recorder, const char *header)
 static void begin_sample(struct recorder *recorder, int64_t time)
 {
     /* By the second sample nvidia-smi is known to work, and every GPU has given its index. */
-    if (recorder->last_slow && !recorder->watches_processes) {
+    if (recorder->uuids.count && !recorder->watches_processes) {
         recorder->watches_processes = true;
         if (fork() == 0) {
             record_processes(recorder);
@@ -195,7 +198,7 @@ void gpu_logs_record(const struct gpu_logs *settings)
         long long time = moment_micros(&query.timeline.now);
 
         if (previous < 0)
-            start_gpu_logs(&recorder, header);
+            start_gpu_logs(&recorder, header, time);
         if (previous < 0 || index <= previous)
             begin_sample(&recorder, time);
         previous = index;
