@@ -137,8 +137,8 @@ test_top_goes_by_the_integral() {
 		print t, "all", 1, 1; print t, 1, 2, 1; print t, 2, 1, 3; if (t == 50) print t, 3, 150, 1 }' >fast
 	rows 'time pid a_w b_c' 'for (t = 0; t < 100; t += 10) print t, 4, 1.8, 2' >slow
 	words --top 2 fast slow
-	is "$(grep -e ^pid -e left words | xargs)" \
-		'pid all pid 1 pid 4 2 more left out pid all pid 2 pid 4 2 more left out'
+	is "$(grep -e ^p -e left words | xargs)" \
+		'process tree pid 1 pid 4 2 more left out process tree pid 2 pid 4 2 more left out'
 }
 
 test_top_stays_sharp_among_120000_processes() {

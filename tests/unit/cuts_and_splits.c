@@ -119,9 +119,9 @@ int main(void)
         struct filter_settings settings = {.family = 1U << family};
         glob_t found;
 
-        CHECK(glob(pattern, 0, NULL, &found) == 0, "%s", pattern);
+        CHECK(glob(pattern, GLOB_MARK, NULL, &found) == 0, "%s", pattern);
         for (char **path = found.gl_pathv; *path; path++) {
-            if (strstr(*path, ".tsv"))
+            if (strstr(*path, ".tsv") || text_ends(text_of(*path), "/"))
                 continue;
             char *log = content_of(open(*path, O_RDONLY));
             char *expected = filtered(&settings, file_of(text_of(log)));
