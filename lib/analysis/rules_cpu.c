@@ -43,18 +43,18 @@ static double is_crowded(const struct run *run, size_t bin, const void *subject)
 }
 
 /* A core that drives a busy GPU is no bottleneck, and an idle GPU has a finding of its own. */
-static double is_serial(const struct run *run, size_t bin, const void *subject)
+static double is_serial(const struct run *run, size_t bin, const void *was_crowded)
 {
     double util = gpu_util(run, bin);
+    bool crowded = *(const bool *)was_crowded && is_crowded(run, bin, NULL) > 0;
 
-    return (isnan(util) || (util >= 5 && util < 60)) && is_crowded(run, bin, subject) == 0
-               ? rules_one_core(run, bin, subject)
-               : 0;
+    return (isnan(util) || (util >= 5 && util < 60)) && !crowded ? rules_one_core(run, bin, NULL)
+                                                                 : 0;
 }
 
-static bool check_one_core(struct findings *findings, const struct run *run)
+static bool check_one_core(struct findings *findings, const struct run *run, bool crowded)
 {
-    struct spell spell = spell_find(run, is_serial, NULL, SHORTEST);
+    struct spell spell = spell_find(run, is_serial, &crowded, SHORTEST);
     bool found = run->cores >= 2 && rules_matter(run, spell.seconds);
 
     if (found)
@@ -144,7 +144,7 @@ static void check_io_wait(struct findings *findings, const struct run *run)
 
 void rules_for_cpus(struct findings *findings, const struct run *run)
 {
-    bool serial = check_one_core(findings, run), crowded = check_shared(findings, run);
+    bool crowded = check_shared(findings, run), serial = check_one_core(findings, run, crowded);
 
     /* Either says better why cores went unused. */
     if (!serial && !crowded)
