@@ -166,7 +166,9 @@ void job_tabulate_hosts(const struct job *job, struct table *table, bool in_word
     table_add_columns(
         table,
         "host ranks_count cores_count used_cores_count peak_mib gpu_util_pct gpu_energy_j findings_count");
-    for (const struct host *host = job->hosts; host != job->hosts + job->host_count; host++) {
+    for (size_t at = 0; at < job->host_count; at++) {
+        const struct host *host = &job->hosts[at];
+
         const double figures[] = {
             (double)host->tree_count, host->cores,      host->used_cores,           host->peak_mib,
             host->gpu_util_pct,       host->gpu_joules, (double)host->finding_count};

@@ -51,7 +51,9 @@ static bool gather(const struct run *run, condition *holds, struct group *group,
                    struct spell *spell)
 {
     *group = (struct group){.holds = holds};
-    for (const struct gpu *gpu = run->gpus; gpu != run->gpus + run->gpu_count; gpu++) {
+    for (size_t at = 0; at < run->gpu_count; at++) {
+        const struct gpu *gpu = &run->gpus[at];
+
         if (!gpu->is_used)
             continue;
         struct spell own = spell_find(run, holds, gpu, 0);
@@ -113,10 +115,13 @@ static void check_unused(struct findings *findings, const struct run *run)
 {
     struct group unused = {0};
 
-    for (const struct gpu *gpu = run->gpus; gpu != run->gpus + run->gpu_count; gpu++)
+    for (size_t at = 0; at < run->gpu_count; at++) {
+        const struct gpu *gpu = &run->gpus[at];
+
         if (gpu->is_jobs && !gpu->is_used && !gpu->tracks[GPU_OTHERS_MIB].bins &&
             rules_matter(run, run_extent(run, &gpu->tracks[GPU_IDLE]).integral))
             group_add(&unused, gpu);
+    }
     if (unused.count && (run->used_gpu_count || facts_text(&run->facts, "visible_gpus")))
         findings_add(
             findings, run, NULL,
@@ -139,7 +144,9 @@ static void check_uneven(struct findings *findings, const struct run *run)
     const struct gpu *most = NULL, *least = NULL;
     double sum = 0;
 
-    for (const struct gpu *gpu = run->gpus; gpu != run->gpus + run->gpu_count; gpu++) {
+    for (size_t at = 0; at < run->gpu_count; at++) {
+        const struct gpu *gpu = &run->gpus[at];
+
         if (!gpu->is_used || isnan(mean_util(run, gpu)))
             continue;
         sum += mean_util(run, gpu);

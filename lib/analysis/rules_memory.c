@@ -66,7 +66,9 @@ static void check_host_growth(struct findings *findings, const struct run *run)
 
     if (!run->tree_count && growth.mib_per_s > 0)
         add_host_growth(findings, run, "The machine's memory in use", &growth);
-    for (const struct tree *tree = run->trees; tree != run->trees + run->tree_count; tree++) {
+    for (size_t at = 0; at < run->tree_count; at++) {
+        const struct tree *tree = &run->trees[at];
+
         if (!(tree->growth.mib_per_s > 0))
             continue;
         char *whose = tree->rank ? memory_format("The memory of rank %s", tree->rank)
@@ -81,7 +83,9 @@ static void check_host_growth(struct findings *findings, const struct run *run)
 
 static void check_gpu_growth(struct findings *findings, const struct run *run)
 {
-    for (const struct gpu *gpu = run->gpus; gpu != run->gpus + run->gpu_count; gpu++) {
+    for (size_t at = 0; at < run->gpu_count; at++) {
+        const struct gpu *gpu = &run->gpus[at];
+
         const struct track *all = &gpu->tracks[GPU_MIB], *own = &gpu->tracks[GPU_JOB_MIB];
         struct growth growth = growth_find(own->bins ? own : all, &run->grid, run->period);
 

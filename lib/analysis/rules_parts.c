@@ -84,7 +84,9 @@ static void check_idle_hosts(struct job *job)
     /* Against the busiest, not the median: a job that runs on one node of its many is common. */
     for (size_t i = 0; i < job->host_count; i++)
         working = fmax(working, job->hosts[i].used_cores);
-    for (struct host *host = job->hosts; host != job->hosts + job->host_count; host++) {
+    for (size_t at = 0; at < job->host_count; at++) {
+        struct host *host = &job->hosts[at];
+
         if (working < 0.3 || host->used_cores > fmin(working / 10, 0.25) || host->gpu_util_pct >= 5)
             continue;
         if (idle++ < 4)

@@ -100,8 +100,9 @@ static int64_t last_work(const struct run *run)
         bin--;
     int64_t last = run->grid.edges[bin];
 
-    for (const struct mark *mark = run->marks.all; mark != run->marks.all + run->marks.count;
-         mark++) {
+    for (size_t at = 0; at < run->marks.count; at++) {
+        const struct mark *mark = &run->marks.all[at];
+
         int64_t printed = mark->kind == MARK_PHASE ? mark->start : mark->end;
 
         last = printed > last ? printed : last;
@@ -115,8 +116,9 @@ static const struct mark *overdue_step(const struct run *run, double *longest)
     const struct mark *last = NULL;
     size_t count = 0;
 
-    for (const struct mark *mark = run->marks.all; mark != run->marks.all + run->marks.count;
-         mark++) {
+    for (size_t at = 0; at < run->marks.count; at++) {
+        const struct mark *mark = &run->marks.all[at];
+
         if (mark->kind == MARK_STEP) {
             *longest = fmax(*longest, period_seconds((struct period){mark->start, mark->end}));
             last = mark;

@@ -90,7 +90,9 @@ static void add_up_gpus(struct run *run)
     const char *list = facts_text(&run->facts, "gpus");
     struct key_filter given = {.values = text_of(list ? list : ""), .negated = !list};
 
-    for (struct gpu *gpu = run->gpus; gpu != run->gpus + run->gpu_count; gpu++) {
+    for (size_t at = 0; at < run->gpu_count; at++) {
+        struct gpu *gpu = &run->gpus[at];
+
         gpu->is_jobs = key_filter_passes(&given, text_of(gpu->name));
         gpu->is_used = gpu->is_jobs && has_been_used(gpu);
         run->job_gpu_count += gpu->is_jobs;
@@ -98,7 +100,9 @@ static void add_up_gpus(struct run *run)
         run->gauged_gpu_count += gpu->is_jobs && gpu->tracks[GPU_UTIL_PCT].bins;
         run->metered_gpu_count += gpu->is_jobs && gpu->tracks[GPU_WATTS].bins;
     }
-    for (const struct gpu *gpu = run->gpus; gpu != run->gpus + run->gpu_count; gpu++) {
+    for (size_t at = 0; at < run->gpu_count; at++) {
+        const struct gpu *gpu = &run->gpus[at];
+
         bool shared = gpu->tracks[GPU_OTHERS_MIB].bins;
 
         if (!gpu->is_jobs)
