@@ -52,9 +52,6 @@ $(call both_objects,account/page): lib/account/page.css
 $(call both_objects,plot/html): lib/plot/cursor.css lib/plot/cursor.js
 $(call both_objects,plot/font): $(wildcard $(FONT))
 
-# Link-time optimization would move the font away from the code that names it.
-$(BUILD)/lib/plot/font.o: COMPILE += -fno-lto
-
 $(CORE): $(call objects,base series formats marks profiles traces runs analysis account process collect)
 	rm -f $@ && $(AR) rcs $@ $^
 

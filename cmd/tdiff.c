@@ -29,11 +29,12 @@ static bool print(const struct comparison *comparison, enum table_form form)
     struct output output;
 
     output_open(&output, STDOUT_FILENO);
-    comparison_tabulate(comparison, &table);
-    if (form == TABLE_TEXT)
+    if (form == TABLE_TEXT) {
         comparison_write(comparison, &output, SIZE_MAX);
-    else
+    } else {
+        comparison_tabulate(comparison, &table);
         table_write(&table, &output, form);
+    }
     table_free(&table);
     return output_finish(&output);
 }

@@ -78,11 +78,9 @@ static void compare_phase(struct comparison *comparison, const struct phase *bef
 /* Numbers the phases of both runs by their source and name, those of the earlier as they stand. */
 static size_t number_of(struct names *numbers, const struct phase *phase)
 {
-    char *key = memory_format("%s %s", phase->source, phase->name),
-         *padded = text_copy(text_of(key));
-    size_t number = names_number(numbers, text_of(padded));
+    char *key = memory_format("%s %s", phase->source, phase->name);
+    size_t number = names_number_of_string(numbers, key);
 
-    free(padded);
     free(key);
     return number;
 }

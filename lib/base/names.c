@@ -56,6 +56,15 @@ bool names_has(const struct names *names, struct text text)
     return names->count && *slot_of(names, text);
 }
 
+size_t names_number_of_string(struct names *names, const char *string)
+{
+    char *padded = text_copy(text_of(string));
+    size_t number = names_number(names, text_of(padded));
+
+    free(padded);
+    return number;
+}
+
 void names_free(struct names *names)
 {
     for (size_t i = 0; i < names->count; i++)

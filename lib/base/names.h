@@ -15,4 +15,7 @@ size_t names_number(struct names *names, struct text text);
 
 bool names_has(const struct names *names, struct text text);
 
+/* Likewise for a string, which need not be padded. */
+size_t names_number_of_string(struct names *names, const char *string);
+
 void names_free(struct names *names);

@@ -23,12 +23,10 @@ struct shares {
 
 static size_t share_of(struct shares *shares, const char *label)
 {
-    char *padded = text_copy(text_of(label));
-    size_t count = shares->labels.count, number = names_number(&shares->labels, text_of(padded));
+    size_t count = shares->labels.count, number = names_number_of_string(&shares->labels, label);
 
     if (number == count)
         *APPEND(shares->all, count) = (struct share){label, 0};
-    free(padded);
     return number;
 }
 
