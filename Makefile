@@ -52,7 +52,8 @@ $(call both_objects,account/page): lib/account/page.css
 $(call both_objects,plot/html): lib/plot/cursor.css lib/plot/cursor.js
 $(call both_objects,plot/font): $(wildcard $(FONT))
 
-$(CORE): $(call objects,base series formats marks profiles traces runs analysis account process collect)
+$(CORE): $(call objects,base series formats marks profiles traces runs analysis account process collect \
+		collect/output)
 	rm -f $@ && $(AR) rcs $@ $^
 
 $(BIN)/%: $(BUILD)/cmd/%.o $(CORE)

@@ -1,4 +1,5 @@
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
@@ -9,7 +10,7 @@ static const char help[] =
     "Usage: cpupoll [OPTION]... [FILE]\n"
     "Write how busy each CPU is, as mpstat -P ALL does, from /proc/stat or FILE.\n"
     "\n"
-    "  -i, --interval SECS  whole seconds between samples (default: 1)\n"
+    "  -i, --interval SECS  time between samples (default: 1)\n"
     "  -c, --count N        stop after N samples, with their average (default: never)\n" COMMAND_HELP
     "\n"
     "Example: cpupoll -c 60 | mpstat2parsed --series | tplot -o cpu.png\n";
@@ -22,11 +23,12 @@ static const struct option options[] = {
 
 int main(int argc, char **argv)
 {
-    long interval = 1, count = 0;
+    int64_t interval = NANOS;
+    long count = 0;
 
     for (int option; (option = command_option(argc, argv, options, help)) != -1;) {
         if (option == 'i')
-            interval = command_integer("--interval", 1, 86400);
+            interval = MILLISECONDS(llround(1000 * command_number("--interval", 0.05, 86400)));
         else
             count = command_integer("--count", 1, INT_MAX);
     }
@@ -34,5 +36,5 @@ int main(int argc, char **argv)
         command_misuse("name one file at most; the interval goes after -i");
     const char *path = optind < argc ? argv[optind] : "/proc/stat";
 
-    return cpu_log_run(path, interval * NANOS, count) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return cpu_log_run(path, interval, count) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -15,10 +15,20 @@ static const char help[] =
     "  -u, --until PCRE     a line that ends a phase\n"
     "      --start TIME     when the program started, as --date takes it\n"
     "      --end TIME       when it ended (default: at the last line)\n"
+    "      --stderr FILE    read this log of its stderr beside the others\n"
+    "      --flushed        it was asked to write each line at once\n"
+    "      --facts FILE     say there, and not on stderr, why marks are left out\n"
     "      --numbered FILE  give marks numbers, and keep their names in FILE\n" FILTER_HELP "\n"
     "Example: log2marks --phase 'Loading (\\w+)' --step 'epoch \\d+' train.log\n";
 
-enum { OPTION_START = OPTION_OWN, OPTION_END, OPTION_NUMBERED };
+enum {
+    OPTION_START = OPTION_OWN,
+    OPTION_END,
+    OPTION_STDERR,
+    OPTION_FLUSHED,
+    OPTION_FACTS,
+    OPTION_NUMBERED
+};
 
 static const struct option options[] = {
     {"phase", required_argument, NULL, 'p'},
@@ -26,6 +36,9 @@ static const struct option options[] = {
     {"until", required_argument, NULL, 'u'},
     {"start", required_argument, NULL, OPTION_START},
     {"end", required_argument, NULL, OPTION_END},
+    {"stderr", required_argument, NULL, OPTION_STDERR},
+    {"flushed", no_argument, NULL, OPTION_FLUSHED},
+    {"facts", required_argument, NULL, OPTION_FACTS},
     {"numbered", required_argument, NULL, OPTION_NUMBERED},
     FILTER_OPTIONS,
 };
@@ -47,11 +60,17 @@ int main(int argc, char **argv)
 {
     static struct mark_settings settings;
     struct filter_settings shared = {0};
-    const char *start = NULL, *end = NULL;
+    const char *start = NULL, *end = NULL, *errors_path = NULL;
 
     for (int option; (option = filter_option(argc, argv, options, help, &shared)) != -1;) {
         if (option == OPTION_START || option == OPTION_END)
             *(option == OPTION_START ? &start : &end) = optarg;
+        else if (option == OPTION_STDERR)
+            errors_path = optarg;
+        else if (option == OPTION_FLUSHED)
+            settings.flushed = true;
+        else if (option == OPTION_FACTS)
+            settings.facts = optarg;
         else if (option == OPTION_NUMBERED)
             settings.numbering = optarg;
         else
@@ -67,12 +86,19 @@ int main(int argc, char **argv)
     if (end && settings.end < settings.start)
         command_misuse("--end is before --start");
 
-    struct mark_finder *finder = mark_finder_open(&settings, STDOUT_FILENO);
-    struct input input;
-    bool sound = true;
+    struct input input, errors;
+    bool has_errors = errors_path && input_open(&errors, errors_path);
+    bool sound = has_errors || !errors_path;
+    struct mark_finder *finder =
+        mark_finder_open(&settings, STDOUT_FILENO, has_errors ? &errors : NULL);
 
     for (char **path = command_files(argv); *path; path++)
         sound &= input_open(&input, *path) && mark_finder_read(finder, &input) &&
                  !(shared.strict && input.damaged);
-    return mark_finder_close(finder) && sound ? EXIT_SUCCESS : EXIT_FAILURE;
+    sound &= mark_finder_close(finder);
+    if (has_errors) {
+        input_close(&errors);
+        sound &= !errors.failed;
+    }
+    return sound ? EXIT_SUCCESS : EXIT_FAILURE;
 }

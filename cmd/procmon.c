@@ -54,10 +54,11 @@ static _Noreturn void run_command(char **command, struct watch *watch, const cha
     if (supervisor_fork(&supervisor)) {
         if (!path)
             dup2(STDERR_FILENO, STDOUT_FILENO);
-        job_become(command, false);
+        job_become(command);
     }
-    supervisor_release(&supervisor, watch, false);
-    supervisor_wait(&supervisor, NULL);
+    supervisor_watch(&supervisor, watch);
+    supervisor_release(&supervisor);
+    supervisor_wait(&supervisor);
     supervisor_exit(&supervisor, supervisor_finish_series(&supervisor));
 }
 

@@ -18,7 +18,7 @@ version=@VERSION@
 # shellcheck source=lib/shell/script.sh
 . "$bin/../libexec/telemetry/script.sh"
 
-output=procmon.ps
+output=
 while [ $# -gt 0 ]; do
 	case $1 in
 	-o | --output)
@@ -37,6 +37,10 @@ done
 [ $# -gt 0 ] || misuse 'name some files, such as procmon_*.txt'
 
 blocks2table -- "$@" || exit
+if [ -z "$output" ]; then
+	output=procmon.ps
+	[ ! -L $output ] || rm -f $output || exit
+fi
 
 for file; do
 	shift

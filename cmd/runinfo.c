@@ -44,6 +44,30 @@ static void write_assignments(const struct facts *facts, struct output *output)
     }
 }
 
+static bool has_second_line(const char *path)
+{
+    struct input input;
+    struct text line;
+
+    if (!input_open(&input, path))
+        return false;
+    while (input.line < 2 && input_line(&input, &line))
+        continue;
+    input_close(&input);
+    return input.line == 2 || input.failed;
+}
+
+/* A fine log takes the place of its twin only if it covers the whole run. And the job does not wait
+ * for the first sample of the CPUs, so a run that was cut short may have only their banner. */
+static bool is_of_use(const struct facts *facts, const struct run_files *files, enum run_file kind)
+{
+    if (!files->paths[kind] || (kind == RUN_CPU_FINE && facts_text(facts, "cpu_fine_cut_at")) ||
+        (kind == RUN_MEMORY_FINE && facts_text(facts, "memory_fine_cut_at")))
+        return false;
+    return (kind != RUN_SYS_UTIL && kind != RUN_CPU_FINE) || facts_number(facts, "format") < 3 ||
+           has_second_line(files->paths[kind]);
+}
+
 static bool describe(struct facts *facts, const struct run_files *files)
 {
     double from = facts_latest(facts) - last;
@@ -51,8 +75,9 @@ static bool describe(struct facts *facts, const struct run_files *files)
 
     run_gpus_find(facts, files);
     facts_set_number(facts, "from", from <= facts_number(facts, "start") ? NAN : from, 6);
-    for (int kind = RUN_FIRST_LOG; kind < RUN_FILES; kind++)
-        facts_set(facts, run_file_kinds[kind], redact ? NULL : files->paths[kind]);
+    for (enum run_file kind = RUN_FIRST_LOG; kind < RUN_FILES; kind++)
+        facts_set(facts, run_file_kinds[kind],
+                  !redact && is_of_use(facts, files, kind) ? files->paths[kind] : NULL);
     if (redact)
         run_facts_redact(facts);
     output_open(&output, STDOUT_FILENO);

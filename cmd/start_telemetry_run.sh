@@ -11,18 +11,21 @@ in a new folder. Under srun or mpirun, all ranks record one job.
                        (default: TELEMETRY_DIR, else ~/telemetry_stats)
   -p, --pid PID        record a process that is running, until it ends
   -d, --duration TIME  record that, or only the machine, for so long: 90s, 10m, 2h
-  -i, --interval SECS  time between samples (default: 1)
-      --max-size SIZE  sample less often as the logs of a node near this (default: 1G)
+  -i, --interval SECS  time between samples, from 0.05 (default: 1, but 0.1 at first)
+      --lead SECS      also sample for so long before and after the command
+      --max-size SIZE  keep the logs of a node within this (default: 1G)
+      --shared         let others read the folder, as far as the umask does
       --compress       gzip the logs at the end
   -n, --pname NAME     draw the GPU memory of processes of this name, not of the command
       --name LABEL     label the run
       --phase PCRE     a line of the output that begins a phase
       --step PCRE      a line that ends a step
       --until PCRE     a line that ends a phase
+      --flush          ask programs to write each line at once; a pattern implies it
       --interrupts     also record interrupts
       --events LIST    also count these events with perf stat: cycles,instructions
       --profile        also find the top routines with perf record
-      --no-output      leave stdout alone, and keep no copy of it
+      --no-output      keep no copy of stdout and stderr
       --no-plots       only record
   -h, --help           show this help
   -V, --version        show the version
@@ -33,8 +36,10 @@ Example: start_telemetry_run.sh -- python3 train.py --epochs 3
 
 See start_telemetry_run.sh(1) for more.'
 
+me=${0##*/}
+
 misuse() {
-	printf '%s\n' "start_telemetry_run.sh: $1" "Try 'start_telemetry_run.sh --help'." >&2
+	printf '%s\n' "$me: $1" "Try '$me --help'." >&2
 	exit 2
 }
 
@@ -58,7 +63,7 @@ bin=$(readlink -f -- "$0")
 export PATH="${bin%/*}:$PATH"
 
 out=${TELEMETRY_DIR:-${HOME:-.}/telemetry_stats}
-pid='' duration='' interval=1 size=1G compress='' no_output=''
+pid='' duration='' interval='' lead=0 size=1G compress='' no_output='' flush='' shared=''
 label='' pname='' phase='' step='' until='' interrupts='' events='' profile=''
 newline='
 '
@@ -80,12 +85,12 @@ elif [ -n "${TELEMETRY_COMMAND-}" ]; then
 else
 	while [ $# -gt 0 ]; do
 		case $1 in
-		--compress=* | --interrupts=* | --profile=* | --no-output=* | --no-plots=*) misuse "${1%%=*} takes no value" ;;
+		--compress=* | --flush=* | --shared=* | --interrupts=* | --profile=* | --no-output=* | --no-plots=*) misuse "${1%%=*} takes no value" ;;
 		--*=*)
 			option=${1%%=*} value=${1#*=} && shift
 			set -- "$option" "$value" "$@" && continue
 			;;
-		-[opdin] | --out | --pid | --duration | --interval | --max-size | --pname | --name | --phase | --step | --until | --events)
+		-[opdin] | --out | --pid | --duration | --interval | --lead | --max-size | --pname | --name | --phase | --step | --until | --events)
 			[ -n "${2-}" ] || misuse "$1 needs a value"
 			case $1 in --phase | --step | --until) check_pattern "$1" "$2" ;; esac
 			case $1 in
@@ -93,6 +98,7 @@ else
 			-p | --pid) pid=$2 ;;
 			-d | --duration) duration=$2 ;;
 			-i | --interval) interval=$2 ;;
+			--lead) lead=$2 ;;
 			--max-size) size=$2 ;;
 			-n | --pname) pname=$2 ;;
 			--name) label=$2 ;;
@@ -104,6 +110,8 @@ else
 			shift
 			;;
 		--compress) compress=yes ;;
+		--flush) flush=yes ;;
+		--shared) shared=yes ;;
 		--interrupts) interrupts=yes ;;
 		--profile) profile=yes ;;
 		--no-output) no_output=yes ;;
@@ -120,6 +128,7 @@ fi
 [ $# -gt 0 ] || [ -n "$pid$duration" ] || misuse 'no command to run'
 [ -z "$events$profile" ] || [ $# -gt 0 ] || [ -n "$pid" ] || misuse '--events and --profile need a command or --pid'
 [ -z "$no_output" ] || [ -z "$phase$step$until" ] || misuse 'with --no-output, no line can mark a phase or step'
+[ -z "$phase$step$until" ] || flush=yes
 set -- -- "$@"
 
 if [ -n "$plots" ] && ! has tplot; then
@@ -138,17 +147,20 @@ gpu_fields=$gpu_fields,clocks_throttle_reasons.active
 process_fields=timestamp,gpu_uuid,pid,used_gpu_memory,process_name
 # shellcheck disable=SC2016 # trun sets the variables
 {
+	# The logs of 2020 have stamps in whole seconds; their fine twins have the fractions.
+	cpu='cpupoll -i $TRUN_SECONDS'
+	cpu_fine='cpupoll -i $TRUN_INTERVAL'
+	meminfo='-k MemTotal,MemFree,Buffers,Cached,Shmem,SReclaimable -k SwapTotal,SwapFree /proc/meminfo'
 	poll='procpoll --from-start -i $TRUN_INTERVAL'
-	cpu='env -u S_TIME_DEF_TIME LC_ALL=C S_TIME_FORMAT=ISO S_COLORS=never mpstat -P ALL $TRUN_INTERVAL'
-	has mpstat || cpu='cpupoll -i $TRUN_INTERVAL'
-	memory="$poll -k MemTotal,MemFree,Buffers,Cached,Shmem,SReclaimable -k SwapTotal,SwapFree /proc/meminfo"
+	memory='procpoll --from-start -i $TRUN_SECONDS '$meminfo
+	memory_fine="$poll $meminfo"
 	io="$poll --changed /proc/diskstats /proc/net/dev"
 	irq="$poll --changed /proc/interrupts /proc/softirqs"
 	machine='env LC_ALL=C sh -c "lscpu; nvidia-smi -L 2>/dev/null || :"'
-	gpu='env LC_ALL=C smipoll -i $TRUN_INTERVAL --pname "$TRUN_PNAME" -- "$TRUN_FOLDER" \
-		"nvidia-smi --query-gpu='$gpu_fields' --format=csv,nounits -lms $((166 * TRUN_INTERVAL))" \
-		"nvidia-smi --query-compute-apps='$process_fields' --format=csv,nounits -lms $((500 * TRUN_INTERVAL))"'
-	counters='env LC_ALL=C perf stat -I ${TRUN_INTERVAL}000 -x, -e "$TRUN_EVENTS" -p $TRUN_JOB --log-fd 1'
+	gpu='env LC_ALL=C smipoll -i $TRUN_SECONDS --pname "$TRUN_PNAME" -- "$TRUN_FOLDER" \
+		"nvidia-smi --query-gpu='$gpu_fields' --format=csv,nounits -lms $((166 * TRUN_SECONDS))" \
+		"nvidia-smi --query-compute-apps='$process_fields' --format=csv,nounits -lms $((500 * TRUN_SECONDS))"'
+	counters='env LC_ALL=C perf stat -I $TRUN_MILLISECONDS -x, -e "$TRUN_EVENTS" -p $TRUN_JOB --log-fd 1'
 	# perf stops when cat does, and must not end that itself.
 	# -N and -B keep it from copying the programs to ~/.debug.
 	# Its file has no name, so that nothing stays however it ends.
@@ -159,7 +171,7 @@ process_fields=timestamp,gpu_uuid,pid,used_gpu_memory,process_name
 		[ ! -s "$data" ] || perf report -i "$data" --stdio -g none --show-total-period --sort dso,sym 2>/dev/null || :'
 }
 if ! has nvidia-smi; then
-	set -- --say 'no nvidia-smi, so no GPU is recorded' "$@"
+	[ ! -e /dev/nvidiactl ] || set -- --say 'no nvidia-smi, so no GPU is recorded' "$@"
 	gpu=
 fi
 
@@ -167,12 +179,14 @@ fi
 # A subshell still shows the original in /proc; trun takes it from there, and ends the subshell.
 while [ -e /proc/$$/exe ]; do :; done &
 
-exec trun --called start_telemetry_run.sh --environment-of $! --out "$out" --name "$label" ${arguments:+"$arguments"} \
+exec trun --called "$me" --environment-of $! --out "$out" --name "$label" ${arguments:+"$arguments"} \
 	${pid:+--pid "$pid"} ${duration:+--duration "$duration"} \
-	--interval "$interval" --max-size "$size" ${compress:+--compress} ${no_output:+--no-output} \
+	${interval:+--interval "$interval"} --lead "$lead" --max-size "$size" \
+	${compress:+--compress} ${no_output:+--no-output} ${flush:+--flush} ${shared:+--shared} \
 	--note "attached=$pid" --note "pname=$pname" --note "phase=$phase" --note "step=$step" --note "until=$until" \
 	--tree tree --stamped output --once "machine=$machine" \
 	--collect "sys_util=$cpu" --collect "sys_mem=$memory" --collect "io=$io" \
+	--fine "cpu_fine=$cpu_fine" --fine "memory_fine=$memory_fine" \
 	${gpu:+--collect "gpu_detail=$gpu"} ${interrupts:+--collect "interrupts=$irq"} \
 	${events:+--beside "counters=$counters"} ${profile:+--whole "routines=env LC_ALL=C DEBUGINFOD_URLS= sh -c '$routines'"} \
 	${report:+--then "sh -c '${plots:+$plots; }$report'"} --later telemetry_report.sh "$@"

@@ -44,11 +44,13 @@ plot_run() (
 		fail "$1: another run of this name went to $out; give each its own --out" || exit
 	: >"$work/done.$run_name"
 	make_target "$target/plots" || exit
+	make_way "$target"/PARSED_* "$target"/plots/PLOT_* || exit
 	series=$work/series
 	rm -rf "$series" && mkdir "$series"
 	[ "$run_state" = finished ] || [ "$run_format" -eq 0 ] ||
 		say "$run_name: $run_state${run_age_s:+; its last sample is ${run_age_s%.*} s old}"
 	if [ -n "$run_hosts" ]; then plot_job; else plot_machine; fi
+	[ -n "$quiet" ] || tell_left_out
 	[ -n "$quiet" ] || printf '%s\n' "$target/plots"
 )
 
@@ -65,7 +67,13 @@ plot_folders() {
 	for folder; do
 		shift && count=$#
 		is_run "$folder" || for run in "$folder"/*; do
-			[ "${run##*/}" = latest ] || ! is_run "$run" || set -- "$@" "$run"
+			if [ "${run##*/}" = latest ] || ! is_run "$run"; then
+				continue
+			elif [ -L "$run" ] && [ -z "$out" ]; then
+				say "$run: is a link, and is passed over; name it to draw it"
+			else
+				set -- "$@" "$run"
+			fi
 		done
 		[ $# -gt "$count" ] || set -- "$@" "$folder"
 	done

@@ -88,7 +88,9 @@ prepare() {
 	run_series "$work/$1"
 	routine_table
 	wait
-		[ -z "$earlier" ] || own_gpu_series
+	[ -n "$earlier" ] || return 0
+	tell_left_out
+	own_gpu_series
 }
 
 out='' quiet=''
@@ -114,7 +116,7 @@ target=${out:-$run_folder}
 
 # The summary needs no place to write in.
 set --
-if make_target "$target/tables"; then
+if make_target "$target/tables" && make_way "$target/report.html" "$target"/tables/statistics.*; then
 	for table in comparison hosts ranks statistics; do
 		rm -f -- "$target/tables/$table.tsv" "$target/tables/$table.json"
 	done
@@ -125,7 +127,8 @@ if make_target "$target/tables"; then
 fi
 [ ! -f "$series/routines.table" ] || set -- "$@" --routines "$series/routines.table"
 [ ! -f "$work/picture.html" ] || set -- "$@" --picture "$work/picture.html"
-[ -z "$run_machine" ] || [ -n "$redact" ] || set -- "$@" --machine "$run_machine"
+# The page quotes this file, which as a link could be any of the user's own.
+[ -z "$run_machine" ] || [ -L "$run_machine" ] || [ -n "$redact" ] || set -- "$@" --machine "$run_machine"
 treport "$@" ${earlier:+"$earlier"} "$series" || fail
 [ -n "$quiet" ] || [ $# -eq 0 ] || say "the report is $target/report.html"
 [ ! -e "$work/failed" ]

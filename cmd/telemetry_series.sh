@@ -36,4 +36,5 @@ begin_work
 load_facts "$1" && mkdir -p -- "$2" || exit
 run_series "$2"
 wait
+tell_left_out
 [ ! -e "$work/failed" ]

@@ -19,6 +19,8 @@ static const char help[] =
     "  -d, --duration TIME  record that, or only the machine, for so long: 90s, 10m\n"
     "  -c, --collect KIND=COMMAND\n"
     "                       run a shell command meanwhile, with its stdout as the log KIND\n"
+    "      --fine KIND=COMMAND\n"
+    "                       likewise, while the interval is no whole number of seconds\n"
     "      --once KIND=COMMAND\n"
     "                       likewise, for a command that writes something and ends\n"
     "      --beside KIND=COMMAND\n"
@@ -27,9 +29,12 @@ static const char help[] =
     "                       likewise, for one that then writes once its stdin has ended\n"
     "      --tree KIND      keep the series of COMMAND's processes, as procmon writes it\n"
     "      --stamped KIND   keep a copy of its output, with the time before each line\n"
-    "      --no-output      leave its stdout alone, and keep no copy\n"
-    "  -i, --interval SECS  time between samples, and $TRUN_INTERVAL (default: 1)\n"
-    "      --max-size SIZE  lengthen it as a node's logs near this size: 500M, 1G, none\n"
+    "      --flush          ask C, Fortran and Python programs to write each line at once\n"
+    "      --no-output      keep no copy of its stdout and stderr\n"
+    "  -i, --interval SECS  time between samples (default: 1, but 0.1 for the first 5 s)\n"
+    "      --lead SECS      sample for so long before and after the command\n"
+    "      --max-size SIZE  keep a node's logs within this: 500M, none (default: 1G)\n"
+    "      --shared         let others read the folder, as far as the umask does\n"
     "  -t, --then COMMAND   run a shell command once the logs are complete\n"
     "      --later COMMAND  under srun or mpirun, name this command in its place\n"
     "      --compress       gzip the logs at the end\n"
@@ -38,7 +43,7 @@ static const char help[] =
     "  -n, --note FIELD=VALUE\n"
     "                       add a row to RUNINFO\n"
     "      --arguments N    only the last N words go to CMD_ARGS (default: all but the first)\n"
-    "      --called NAME    complain of later options under this name\n"
+    "      --called NAME    put this name before messages\n"
     "      --environment-of PID\n"
     "                       give COMMAND the environment that this child started with\n" COMMAND_HELP
     "\n"
@@ -47,6 +52,7 @@ static const char help[] =
 enum {
     OPTION_ENVIRONMENT = 256,
     OPTION_ARGUMENTS,
+    OPTION_FINE,
     OPTION_ONCE,
     OPTION_BESIDE,
     OPTION_WHOLE,
@@ -59,6 +65,9 @@ enum {
     OPTION_NAME,
     OPTION_NO_OUTPUT,
     OPTION_CALLED,
+    OPTION_FLUSH,
+    OPTION_LEAD,
+    OPTION_SHARED,
 };
 
 static const struct option options[] = {
@@ -66,13 +75,17 @@ static const struct option options[] = {
     {"pid", required_argument, NULL, 'p'},
     {"duration", required_argument, NULL, 'd'},
     {"collect", required_argument, NULL, 'c'},
+    {"fine", required_argument, NULL, OPTION_FINE},
     {"once", required_argument, NULL, OPTION_ONCE},
     {"beside", required_argument, NULL, OPTION_BESIDE},
     {"whole", required_argument, NULL, OPTION_WHOLE},
     {"tree", required_argument, NULL, OPTION_TREE},
     {"stamped", required_argument, NULL, OPTION_STAMPED},
+    {"flush", no_argument, NULL, OPTION_FLUSH},
     {"no-output", no_argument, NULL, OPTION_NO_OUTPUT},
     {"interval", required_argument, NULL, 'i'},
+    {"lead", required_argument, NULL, OPTION_LEAD},
+    {"shared", no_argument, NULL, OPTION_SHARED},
     {"max-size", required_argument, NULL, OPTION_MAX_SIZE},
     {"then", required_argument, NULL, 't'},
     {"later", required_argument, NULL, OPTION_LATER},
@@ -96,6 +109,8 @@ static void take_option(struct plan *plan, int option)
         plan->duration = plan_duration_argument("--duration");
     else if (option == 'c')
         plan_add_collector(plan, COLLECTOR_STEADY, "--collect");
+    else if (option == OPTION_FINE)
+        plan_add_collector(plan, COLLECTOR_FINE, "--fine");
     else if (option == OPTION_ONCE)
         plan_add_collector(plan, COLLECTOR_ONCE, "--once");
     else if (option == OPTION_BESIDE)
@@ -109,7 +124,13 @@ static void take_option(struct plan *plan, int option)
     else if (option == OPTION_NO_OUTPUT)
         plan->no_output = true;
     else if (option == 'i')
-        plan->interval = plan_interval_argument("--interval");
+        plan->interval = plan_seconds_argument("--interval", 0.05);
+    else if (option == OPTION_LEAD)
+        plan->lead = plan_seconds_argument("--lead", 0);
+    else if (option == OPTION_FLUSH)
+        plan->flush = true;
+    else if (option == OPTION_SHARED)
+        plan->shared = true;
     else if (option == OPTION_MAX_SIZE)
         plan->max_size = plan_size_argument("--max-size");
     else if (option == 't')
@@ -131,9 +152,8 @@ static void take_option(struct plan *plan, int option)
 
 int main(int argc, char **argv)
 {
-    static struct plan plan = {.parent = ".", .interval = 1};
+    static struct plan plan = {.parent = ".", .max_size = 1e9};
     long arguments = INT_MAX;
-    char *name = program_invocation_short_name;
 
     for (int option; (option = command_option_before_operands(argc, argv, options, help)) != -1;) {
         if (option == OPTION_ARGUMENTS)
@@ -148,7 +168,10 @@ int main(int argc, char **argv)
     if ((optind < argc) == (plan.pid || plan.duration))
         command_misuse(optind < argc ? "--pid and --duration take no command"
                                      : "no command to run");
-    program_invocation_short_name = name;
+    if (plan.flush && plan.no_output)
+        command_misuse("with --no-output, there are no lines to --flush");
+    plan.fine_start = !plan.interval;
+    plan.interval = plan.interval ? plan.interval : NANOS;
     if (optind < argc) {
         plan.command = argv + optind;
         plan.arguments = arguments < argc - optind ? argv + argc - arguments : argv + optind + 1;

@@ -2,7 +2,7 @@
 
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 HELPERS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/helpers/*.c))
-C_FILES = $(wildcard cmd/*.c lib/*/*.c tests/*/*.c examples/*.c)
+C_FILES = $(wildcard cmd/*.c lib/*/*.c lib/*/*/*.c tests/*/*.c examples/*.c)
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 $(UNIT_TESTS) $(HELPERS) $(BUILD)/examples/workload: %: %.o $(PLOT_OBJECTS) $(CORE)
@@ -43,7 +43,7 @@ $(BUILD)/fuzzer: $(BUILD)/tests/fuzz/readers.o $(PLOT_OBJECTS) $(CORE)
 # The examples include the public headers as users do.
 lint: SOURCE_FLAGS += -Ilib/api -Ilib/preload
 lint:
-	@clang-format --dry-run --Werror $(C_FILES) $(wildcard lib/*/*.h tests/*/*.h)
+	@clang-format --dry-run --Werror $(C_FILES) $(wildcard lib/*/*.h lib/*/*/*.h tests/*/*.h)
 	@$(CC) -fsyntax-only $(SOURCE_FLAGS) $(WARNINGS) -Werror $(C_FILES)
 	@printf '%s\n' $(C_FILES) | xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- $(SOURCE_FLAGS) $(WARNINGS)
 	shellcheck cmd/*.sh lib/shell/* tests/*.sh tests/script/*.sh tests/bench/parts/*.sh tests/run tests/*/run \

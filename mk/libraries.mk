@@ -65,10 +65,26 @@ $(BUILD)/lib/libprocmon.so: $(PROCMON_OBJECTS) $(patsubst %,$(PIC)/preload/%.o,c
 $(BUILD)/include/procmon.mod: $(BUILD)/include/procmon.f90
 	cd $(@D) && $(FC) -fsyntax-only $(<F) && touch $(@F)
 
-# What trun preloads.
+# What trun --flush gives to the job. On x86-64 the loader chooses a folder by $PLATFORM, and 32-bit
+# programs get an empty library: see collect/output/flush.c.
 
-PRELOAD = $(LIBEXEC)/line_buffer.so
+FLUSH = $(LIBEXEC)/flush
+ifneq ($(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null || uname -m)),)
+PLATFORMS_64 = $(patsubst %,$(FLUSH)/%/line_buffer.so,x86_64 haswell xeon_phi)
+PLATFORMS_32 = $(patsubst %,$(FLUSH)/%/line_buffer.so,i586 i686)
+endif
+PRELOAD = $(FLUSH)/line_buffer.so $(PLATFORMS_64) $(PLATFORMS_32) $(FLUSH)/python/sitecustomize.py
 
-$(PRELOAD): lib/preload/line_buffer.c | $(BUILD)/has-needs
+$(FLUSH)/line_buffer.so: lib/preload/line_buffer.c | $(BUILD)/has-needs
 	@mkdir -p $(@D)
-	$(CC) $(WARNINGS) $(PIC_CFLAGS) -shared -fPIC $(LDFLAGS) -o $@ $<
+	$(CC) -D_GNU_SOURCE $(WARNINGS) $(PIC_CFLAGS) -fno-stack-protector -shared -fPIC $(LDFLAGS) -o $@ $<
+
+$(PLATFORMS_64): $(FLUSH)/line_buffer.so
+	install -D -m 644 $< $@
+
+$(PLATFORMS_32): | $(BUILD)/has-needs
+	@mkdir -p $(@D)
+	$(CC) -m32 -shared -nostdlib -o $@ -x c /dev/null
+
+$(FLUSH)/python/sitecustomize.py: lib/preload/sitecustomize.py
+	install -D -m 644 $< $@

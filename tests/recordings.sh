@@ -6,6 +6,11 @@ log() {
 	echo runs/2*/"$1"_2*.dat
 }
 
+# unstamped KIND: the lines of that log, without their times.
+unstamped() {
+	sed -E 's/^[0-9]{10}\.[0-9]{6} //' "$(log "$1")"
+}
+
 # fact FOLDER FIELD: the last value in its RUNINFO.
 fact() {
 	awk -F '\t' -v name="$2" '$1 == name { value = $2 } END { print value }' "$1"/RUNINFO_*.dat
@@ -17,7 +22,7 @@ field() {
 
 # The commands' lines in "err", but for those that every run has.
 complaints() {
-	grep -E '^[a-z0-9_.]+: ' err | grep -v '^trun: \(recording to\|the run is in\) \|no process used a GPU' || :
+	grep -E '^[a-z0-9_.]+: ' err | grep -v '^[a-z_.]*: \(recording to\|the run is in\) \|no process used a GPU' || :
 }
 
 # all_read_cleanly FOLDER: no filter has a word to say about the logs of a node.

@@ -108,7 +108,7 @@ static bool save(struct table *table, const char *folder, const char *name)
     for (enum table_form form = TABLE_TSV; form <= TABLE_JSON && sound; form++) {
         char *path = memory_format("%s/%s.%s", folder, name, form == TABLE_TSV ? "tsv" : "json");
 
-        sound = draft_save(path, write_table, &(struct table_file){table, form});
+        sound = draft_replace(path, write_table, &(struct table_file){table, form});
         free(path);
     }
     table_free(table);

@@ -22,8 +22,7 @@ static struct usage usage_of(const struct run *run)
 {
     struct extent cores = run_extent(run, run_cores(run));
     struct usage usage = {
-        .cores = isnan(run_cpu_seconds(run)) ? extent_mean(cores)
-                                             : run_cpu_seconds(run) / run_seconds(run),
+        .cores = isnan(run_cpu_seconds(run)) ? extent_mean(cores) : run_mean_cores(run),
         .peak_cores = run->tree_count ? extent_peak(cores) : NAN,
         .peak_mib = run_peak_mib(run),
         .limit_mib = fmin(run->limit_mib, run->machine_mib),
@@ -108,14 +107,20 @@ static void tell_place(struct headline *headline, const struct run *run)
     if (facts_number(facts, "slowed_interval_s") > 0)
         memory_append(&headline->place, "; ", "to save space, samples came to be %s apart",
                       words_of_seconds(facts_number(facts, "slowed_interval_s")).text);
-    if (facts_number(facts, "output_cut_at") > 0)
+    if (facts_number(facts, "output_ended_at") > 0)
         memory_append(
             &headline->place, "; ", "the stamped output, and so the phases, end after %s",
-            words_of_seconds(facts_number(facts, "output_cut_at") - (double)run->origin / MICROS)
+            words_of_seconds(facts_number(facts, "output_ended_at") - (double)run->origin / MICROS)
                 .text);
+    else if (facts_text(facts, "output_cut_at"))
+        memory_append(&headline->place, "; ",
+                      "to save space, the middle of the output is not kept");
     if (facts_number(facts, "output_lost_bytes") > 0)
         memory_append(&headline->place, "; ", "%s of output are missing from the logs",
                       words_of_mib(facts_number(facts, "output_lost_bytes") / (1 << 20)).text);
+    if (facts_text(facts, "marks_left_out"))
+        memory_append(&headline->place, "; ", "phases or steps are left out: %s",
+                      facts_text(facts, "marks_left_out"));
     if (runs_one_of(run, "srun"))
         memory_append(
             &headline->place, "; ",

@@ -146,7 +146,7 @@ static void measure_whole(struct phase *phase, const struct run *run)
     measure(phase, run, &(struct group){(const struct mark *[]){&whole}, 1});
     /* The kernel's accounts miss nothing between samples. */
     if (run->tree_count) {
-        phase->figures[FIGURE_CORES] = run_cpu_seconds(run) / run_seconds(run);
+        phase->figures[FIGURE_CORES] = run_mean_cores(run);
         phase->figures[FIGURE_PEAK] = run_peak_mib(run);
     }
 }

@@ -143,7 +143,9 @@ static void check_stall(struct findings *findings, const struct run *run)
             "It may wait for a lock, a peer or a file system. Look at its stack with gdb or py-spy, or end it."};
     double longest = 0;
     const struct mark *step =
-        facts_text(&run->facts, "output_cut_at") ? NULL : overdue_step(run, &longest);
+        facts_text(&run->facts, "output_ended_at") || facts_text(&run->facts, "marks_left_out")
+            ? NULL
+            : overdue_step(run, &longest);
 
     /* A job that has ended well was only waiting. */
     if (facts_number(&run->facts, "status") == 0 && facts_is(&run->facts, "state", "finished"))

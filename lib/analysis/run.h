@@ -142,3 +142,9 @@ double run_peak_mib(const struct run *run);
 
 /* The CPU time of the job; NaN if only the machine's is known. */
 double run_cpu_seconds(const struct run *run);
+
+/* That over the run's time; NaN for a run so short that starting it took much of the CPU time. */
+static inline double run_mean_cores(const struct run *run)
+{
+    return run_seconds(run) < 0.05 ? NAN : run_cpu_seconds(run) / run_seconds(run);
+}

@@ -20,6 +20,11 @@ int64_t clock_steady(void)
     return read_clock(CLOCK_BOOTTIME);
 }
 
+int64_t clock_used(void)
+{
+    return read_clock(CLOCK_PROCESS_CPUTIME_ID);
+}
+
 void clock_sleep(int64_t duration)
 {
     nanosleep(&(struct timespec){duration / NANOS, duration % NANOS}, NULL);

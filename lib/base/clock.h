@@ -13,6 +13,9 @@ int64_t clock_real(void);
 /* A time that is never set. */
 int64_t clock_steady(void);
 
+/* The CPU time of this process. */
+int64_t clock_used(void);
+
 void clock_sleep(int64_t duration);
 
 enum { CLOCK_TEXT_ROOM = 32 };

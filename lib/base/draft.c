@@ -41,14 +41,14 @@ static int replace(const char *path, struct text bytes)
     return error;
 }
 
-bool draft_save_bytes(const char *path, struct text bytes)
+static bool save(const char *path, struct text bytes, bool always_replace)
 {
     struct stat status;
     int error;
 
     if (strcmp(path, "-") == 0)
         error = write_to(dup(STDOUT_FILENO), bytes);
-    else if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
+    else if (!always_replace && lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
         error = write_to(open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), bytes);
     else
         error = replace(path, bytes);
@@ -57,14 +57,30 @@ bool draft_save_bytes(const char *path, struct text bytes)
     return !error;
 }
 
-bool draft_save(const char *path, draft_writer *writer, const void *subject)
+static bool compose_and_save(const char *path, draft_writer *writer, const void *subject,
+                             bool always_replace)
 {
     struct output output;
 
     output_open(&output, OUTPUT_KEPT);
     writer(&output, subject);
-    bool saved = draft_save_bytes(path, output_held(&output));
+    bool saved = save(path, output_held(&output), always_replace);
 
     output_close(&output);
     return saved;
+}
+
+bool draft_save_bytes(const char *path, struct text bytes)
+{
+    return save(path, bytes, false);
+}
+
+bool draft_save(const char *path, draft_writer *writer, const void *subject)
+{
+    return compose_and_save(path, writer, subject, false);
+}
+
+bool draft_replace(const char *path, draft_writer *writer, const void *subject)
+{
+    return compose_and_save(path, writer, subject, true);
 }

@@ -11,3 +11,6 @@ bool draft_save_bytes(const char *path, struct text bytes);
 
 /* The same for what a function writes, which it does before the file is touched. */
 bool draft_save(const char *path, draft_writer *writer, const void *subject);
+
+/* draft_save for a name that the user has not chosen: a link there is replaced, not followed. */
+bool draft_replace(const char *path, draft_writer *writer, const void *subject);

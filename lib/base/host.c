@@ -6,7 +6,10 @@
 
 void host_tell(const char *message)
 {
-    fprintf(stderr, "%s: %s\n", program_invocation_short_name, message);
+    /* The recorder sets this for the commands that finish a run. */
+    const char *caller = getenv("TELEMETRY_CALLER");
+
+    fprintf(stderr, "%s: %s\n", caller ? caller : program_invocation_short_name, message);
 }
 
 void host_give_up(void)

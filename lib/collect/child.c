@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/signalfd.h>
 #include <sys/wait.h>
-#include <termios.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -38,13 +38,18 @@ void child_close_inherited(void)
         close(inherited[--inherited_count]);
 }
 
-void child_let_go_of_pipes(bool keep_stdout)
+size_t child_inherited(const int **descriptors)
+{
+    *descriptors = inherited;
+    return inherited_count;
+}
+
+void child_let_go_of_pipes(void)
 {
     int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
 
     dup2(nothing, STDIN_FILENO);
-    if (!keep_stdout)
-        dup2(nothing, STDOUT_FILENO);
+    dup2(nothing, STDOUT_FILENO);
     close(nothing);
     child_close_inherited();
 }
@@ -53,8 +58,34 @@ void child_detach(const char *name, int messages)
 {
     setsid();
     prctl(PR_SET_NAME, name);
-    child_let_go_of_pipes(false);
     dup2(messages, STDERR_FILENO);
+    /* With every descriptor in use, /dev/null could not be opened. */
+    close(STDIN_FILENO);
+    close(STDOUT_FILENO);
+    child_close_inherited();
+    open("/dev/null", O_RDONLY);
+    open("/dev/null", O_WRONLY);
+}
+
+int child_open_bell(void)
+{
+    sigset_t signals;
+
+    sigfillset(&signals);
+    sigprocmask(SIG_SETMASK, &signals, NULL);
+    signal(SIGCHLD, SIG_DFL);
+    prctl(PR_SET_PDEATHSIG, SIGCHLD);
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGCHLD);
+    return signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
+}
+
+void child_silence_bell(int bell)
+{
+    struct signalfd_siginfo signal;
+
+    while (read(bell, &signal, sizeof signal) > 0)
+        continue;
 }
 
 /* When the last writer of a pipe closes it, the kernel sends a signal of the reader's choice to a
@@ -71,17 +102,20 @@ static void die_with_parent(int lifeline, pid_t parent)
         _exit(EXIT_FAILURE);
 }
 
+/* A batch system may send any signal to every process of a job. Ignoring is not enough, as
+ * nvidia-smi and perf set handlers of their own; nor is blocking, as a shell may undo that. With
+ * SIGXFSZ ignored, write() fails with EFBIG. */
 static void shun_signals(void)
 {
-    /* A batch system sends these to every process of a job. The last makes a failed write of it. */
-    static const int ignored[] = {SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGXFSZ};
+    static const int ignored[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXFSZ};
+    static const int needed[] = {SIGALRM, SIGCHLD, SIGIO, SIGPIPE};
     sigset_t blocked;
 
     for (size_t i = 0; i < COUNT(ignored); i++)
         signal(ignored[i], SIG_IGN);
-    /* mpstat and perf put a handler of their own on this one, and would end. */
-    sigemptyset(&blocked);
-    sigaddset(&blocked, SIGINT);
+    sigfillset(&blocked);
+    for (size_t i = 0; i < COUNT(needed); i++)
+        sigdelset(&blocked, needed[i]);
     sigprocmask(SIG_SETMASK, &blocked, NULL);
 }
 
@@ -162,10 +196,8 @@ bool child_catches(pid_t pid, int signal)
     return mask >> (signal - 1) & 1;
 }
 
-static bool open_terminal(int ends[2])
+bool child_open_terminal(int ends[2])
 {
-    struct termios settings;
-
     if ((ends[0] = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC)) < 0)
         return false;
     const char *name = unlockpt(ends[0]) == 0 ? ptsname(ends[0]) : NULL;
@@ -174,15 +206,7 @@ static bool open_terminal(int ends[2])
         close(ends[0]);
         return false;
     }
-    tcgetattr(ends[1], &settings);
-    cfmakeraw(&settings);
-    tcsetattr(ends[1], TCSANOW, &settings);
     return true;
-}
-
-bool child_channel(int ends[2], bool terminal)
-{
-    return (terminal && open_terminal(ends)) || pipe2(ends, O_CLOEXEC) == 0;
 }
 
 char *child_describe_end(int status)

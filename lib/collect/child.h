@@ -9,12 +9,20 @@
 void child_note_inherited(void);
 void child_close_inherited(void);
 
-/* Lets go of stdin, the inherited descriptors and, unless `keep_stdout`, that too. */
-void child_let_go_of_pipes(bool keep_stdout);
+/* Points to a list of them, and returns how many there are. */
+size_t child_inherited(const int **descriptors);
+
+/* Lets go of stdin, stdout and the inherited descriptors. */
+void child_let_go_of_pipes(void);
 
 /* For a process that has just been forked: gives it a name and a session of its own, and leaves it
  * nothing of the job's to hold. Its stderr becomes `messages`. */
 void child_detach(const char *name, int messages);
+
+/* Blocks all signals. Returns a descriptor that can be read after SIGCHLD, by which the parent asks
+ * for attention, and which also comes when the parent ends. */
+int child_open_bell(void);
+void child_silence_bell(int bell);
 
 /* Runs a shell command with these for its stdin, stdout and stderr; an `input` of -1 is none. It
  * gets a session of its own, and ignores the signals that are meant for a job. When the caller
@@ -30,9 +38,8 @@ void child_export(const char *variable, long long number);
 /* Whether a process has a handler for a signal. */
 bool child_catches(pid_t pid, int signal);
 
-/* Opens a raw terminal, or if none is wanted or to be had, a pipe. As with a pipe, ends[1] is for
- * writing. Both close on exec. */
-bool child_channel(int ends[2], bool terminal);
+/* Opens a pseudo-terminal. As with a pipe, ends[1] is for the writer. Both close on exec. */
+bool child_open_terminal(int ends[2]);
 
 /* Returns "exit status 1" or "signal 9 (Killed)" for a status of wait, as a new string. */
 char *child_describe_end(int status);

@@ -1,6 +1,7 @@
 #include "collect/collectors.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +21,12 @@
 #define SETTLING_TIME MILLISECONDS(30)
 /* One that runs once has so long, however short the job. */
 #define ONCE_TIME NANOS
+/* At the end, one is waited for while it is at work, up to the first time, or has slept for less
+ * than the second. */
+#define LAST_SAMPLE_TIME MILLISECONDS(1500)
+#define ASLEEP_TIME MILLISECONDS(100)
+/* The kernel counts CPU time in ticks of 10 ms. */
+#define SHORTEST_SAMPLE MILLISECONDS(50)
 
 static off_t size_of(const struct collector *collector)
 {
@@ -37,23 +44,32 @@ static void end_last_line(const struct collector *collector)
         output_write(collector->log, text_of("\n"));
 }
 
-static void start(struct collector *collector, struct run_folder *folder, long interval)
+static void export_interval(int64_t interval)
+{
+    char *seconds = memory_format("%g", (double)interval / NANOS);
+
+    setenv("TRUN_INTERVAL", seconds, true);
+    child_export("TRUN_MILLISECONDS", interval / MILLISECONDS(1));
+    child_export("TRUN_SECONDS", (interval + NANOS - 1) / NANOS);
+    free(seconds);
+}
+
+static void start(struct collector *collector, struct run_folder *folder, int64_t interval)
 {
     int input[2] = {-1, -1};
 
     if ((collector->log = run_folder_open(folder, collector->kind)) < 0)
         return;
     end_last_line(collector);
-    setenv("TRUN_FOLDER", folder->path, true);
-    child_export("TRUN_INTERVAL", interval);
+    setenv("TRUN_FOLDER", run_folder_locate(folder), true);
+    export_interval(interval);
     collector->folder = folder;
-    collector->interval = interval;
     collector->origin = size_of(collector);
     collector->started = collector->busy = clock_steady();
     collector->errors = memfd_create("errors", MFD_CLOEXEC);
     collector->pid =
         collector->errors < 0 ||
-                (collector->role == COLLECTOR_WHOLE && !child_channel(input, false))
+                (collector->role == COLLECTOR_WHOLE && pipe2(input, O_CLOEXEC) != 0)
             ? -1
             : child_start(collector->command, input[0], collector->log, collector->errors);
     if (collector->pid < 0) {
@@ -68,10 +84,22 @@ void collectors_start_node(struct collectors *collectors, struct run_folder *fol
 {
     for (struct collector *each = collectors->all; each < collectors->all + collectors->count;
          each++) {
-        if (each->role == COLLECTOR_STEADY ? first || run_folder_has(folder, each->kind)
-                                           : first && each->role == COLLECTOR_ONCE)
+        bool is_wanted = first || run_folder_has(folder, each->kind);
+
+        if (each->role == COLLECTOR_STEADY ? is_wanted : first && each->role == COLLECTOR_ONCE)
             start(each, folder, collectors->interval);
+        else if (each->role == COLLECTOR_FINE && is_wanted && collectors->fine_interval)
+            start(each, folder, collectors->fine_interval);
     }
+}
+
+void collectors_end_fine(struct collectors *collectors, struct run_folder *folder)
+{
+    collectors_stop(collectors, 1 << COLLECTOR_FINE, false);
+    for (struct collector *each = collectors->all; each < collectors->all + collectors->count;
+         each++)
+        if (each->role == COLLECTOR_FINE && run_folder_has(folder, each->kind))
+            run_folder_note_cut(folder, each->kind);
 }
 
 void collectors_start_beside(struct collectors *collectors, struct run_folder *folder, pid_t job,
@@ -97,19 +125,6 @@ static bool has_second_line(const struct collector *collector)
     return size > 1 && memchr(head, '\n', (size_t)size - 1);
 }
 
-static bool is_starting(const struct collector *collector, enum collector_role role)
-{
-    return collector->role == role && collector->pid && !has_second_line(collector);
-}
-
-bool collectors_ready(struct collectors *collectors)
-{
-    for (size_t i = 0; i < collectors->count; i++)
-        if (is_starting(&collectors->all[i], COLLECTOR_STEADY))
-            return false;
-    return true;
-}
-
 /* Whether a process or a descendant runs, wants to, or waits for the kernel or a disk. */
 static bool is_busy(pid_t pid)
 {
@@ -133,7 +148,7 @@ bool collectors_attached(struct collectors *collectors)
 
     for (struct collector *each = collectors->all; each < collectors->all + collectors->count;
          each++) {
-        if (!is_starting(each, COLLECTOR_BESIDE) && !is_starting(each, COLLECTOR_WHOLE))
+        if (each->role < COLLECTOR_BESIDE || !each->pid || has_second_line(each))
             continue;
         if (is_busy(each->pid))
             each->busy = clock_steady();
@@ -166,10 +181,10 @@ static void retire(struct collector *collector, const char *trouble)
     close(collector->errors);
     close(collector->log);
     if (empty) {
-        char *path = run_folder_file(collector->folder, collector->kind);
+        char *name = run_folder_file(collector->folder, collector->kind);
 
-        unlink(path);
-        free(path);
+        unlinkat(collector->folder->descriptor, name, 0);
+        free(name);
     }
 }
 
@@ -184,6 +199,8 @@ void collectors_reap(struct collectors *collectors, pid_t pid, int status)
                 (role >= COLLECTOR_BESIDE && (status == 0 || WTERMSIG(status) == SIGALRM));
             char *end = expected ? NULL : child_describe_end(status);
 
+            if (role == COLLECTOR_FINE)
+                run_folder_note_cut(collectors->all[i].folder, collectors->all[i].kind);
             retire(&collectors->all[i], end);
             free(end);
         }
@@ -223,28 +240,32 @@ bool collectors_conclude(struct collectors *collectors)
     return any;
 }
 
-/* One whose next sample is far off is asked for it, if it can be. mpstat takes a sample in its
- * first second for none. */
-static void ask_for_sample(struct collector *collector)
+/* Takes one that samples a step nearer to its end. True when it may be ended. */
+static bool has_last_sample(struct collector *collector, bool patient)
 {
-    int64_t age = clock_steady() - collector->started;
-
-    if (age < NANOS)
-        clock_sleep(NANOS - age);
-    if (child_catches(collector->pid, SIGALRM))
-        kill(collector->pid, SIGALRM);
-    else
-        collector->grew = true;
-}
-
-/* A collector that has just written and is quiet again is between two samples. */
-static bool is_between_samples(struct collector *collector)
-{
+    int64_t now = clock_steady();
     off_t before = collector->size;
 
     collector->size = size_of(collector);
-    collector->grew |= collector->size > before;
-    return collector->grew && collector->size == before;
+    if (collector->size > before) {
+        collector->answered = collector->asked;
+        return false;
+    }
+    if (!patient || collector->answered)
+        return true;
+    /* perf has its first sample still to write. */
+    bool has_begun = collector->size > collector->origin || collector->role == COLLECTOR_BESIDE;
+
+    if (has_begun && !collector->asked) {
+        if (!child_catches(collector->pid, SIGALRM))
+            return true;
+        if (now - collector->started >= SHORTEST_SAMPLE)
+            collector->asked = kill(collector->pid, SIGALRM) == 0;
+        collector->busy = now;
+    } else if (is_busy(collector->pid)) {
+        collector->busy = now;
+    }
+    return now - collector->busy >= ASLEEP_TIME;
 }
 
 static void retire_if_done(struct collector *collector, bool patient, bool late)
@@ -252,20 +273,13 @@ static void retire_if_done(struct collector *collector, bool patient, bool late)
     if (collector->role == COLLECTOR_ONCE) {
         if (!patient || clock_steady() - collector->started >= ONCE_TIME)
             retire(collector, patient && !size_of(collector) ? "its command has not ended" : NULL);
-        return;
-    }
-    if (collector->role == COLLECTOR_WHOLE) {
+    } else if (collector->role == COLLECTOR_WHOLE) {
         retire(collector, "its command has not ended");
-        return;
+    } else if (has_last_sample(collector, patient) || late) {
+        retire(collector, patient && !collector->size
+                              ? "its collector gave no answer before the run ended"
+                              : NULL);
     }
-    /* One beside a short job has its first sample still to write. */
-    if (is_between_samples(collector) || late ||
-        (!collector->size && collector->role == COLLECTOR_STEADY))
-        retire(collector, collector->grew || (collector->size &&
-                                              (!patient || collector->size == collector->origin))
-                              ? NULL
-                          : collector->size ? "its collector hangs, or the disk is full"
-                                            : "its collector gave no sample");
 }
 
 static bool is_among(const struct collector *collector, unsigned roles)
@@ -273,7 +287,7 @@ static bool is_among(const struct collector *collector, unsigned roles)
     return collector->pid && roles >> collector->role & 1;
 }
 
-void collectors_stop(struct collectors *collectors, unsigned roles, int64_t patience)
+void collectors_stop(struct collectors *collectors, unsigned roles, bool patient)
 {
     struct collector *end = collectors->all + collectors->count;
     bool waiting = false;
@@ -282,15 +296,14 @@ void collectors_stop(struct collectors *collectors, unsigned roles, int64_t pati
         if (!is_among(each, roles))
             continue;
         each->size = size_of(each);
-        each->grew = false;
+        each->asked = each->answered = false;
+        each->busy = clock_steady();
         waiting = true;
-        if (patience && each->interval > 1 && each->role != COLLECTOR_ONCE)
-            ask_for_sample(each);
     }
-    for (int64_t deadline = clock_steady() + patience; waiting;) {
+    for (int64_t deadline = clock_steady() + LAST_SAMPLE_TIME; waiting;) {
         bool late = clock_steady() >= deadline;
 
-        clock_sleep(MILLISECONDS(25));
+        clock_sleep(MILLISECONDS(2));
         waiting = false;
         for (struct collector *each = collectors->all; each < end; each++) {
             int status;
@@ -300,7 +313,7 @@ void collectors_stop(struct collectors *collectors, unsigned roles, int64_t pati
             if (waitpid(each->pid, &status, WNOHANG) > 0)
                 collectors_reap(collectors, each->pid, status);
             else
-                retire_if_done(each, patience > 0, late);
+                retire_if_done(each, patient, late);
             waiting |= each->pid > 0;
         }
     }

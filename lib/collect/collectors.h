@@ -8,7 +8,8 @@
 #include "collect/run_folder.h"
 
 enum collector_role {
-    COLLECTOR_STEADY, /* samples from before the job until after it */
+    COLLECTOR_STEADY, /* samples all the time */
+    COLLECTOR_FINE,   /* likewise, but only while there is a fine interval */
     COLLECTOR_ONCE,   /* writes something, and ends */
     COLLECTOR_BESIDE, /* attaches to the job, and may end with it */
     COLLECTOR_WHOLE,  /* likewise, but writes only at its end, when its stdin has ended */
@@ -22,18 +23,18 @@ struct collector {
     struct run_folder *folder;
     bool quiet; /* another rank says what goes wrong */
     int log, errors;
-    int input;     /* our end of its stdin, or -1 */
-    long interval; /* with which it was started */
-    off_t origin;  /* the size of the log before this one wrote to it */
-    off_t size;    /* of the log, when it was last looked at */
-    bool grew;
+    int input;             /* our end of its stdin, or -1 */
+    off_t origin;          /* the size of the log before this one wrote to it */
+    off_t size;            /* of the log, when it was last looked at */
+    bool asked, answered;  /* for its last sample */
     int64_t started, busy; /* steady time; `busy` is when it was last seen at work */
 };
 
 struct collectors {
     struct collector *all;
     size_t count;
-    long interval; /* seconds; each one that starts finds it in TRUN_INTERVAL */
+    int64_t interval;      /* nanoseconds; each one that starts finds it in its environment */
+    int64_t fine_interval; /* likewise for the fine ones, or 0 when their time is over */
 };
 
 /* Starts those that do not need the job. Unless they are the `first` to run on the node, only
@@ -44,10 +45,10 @@ void collectors_start_node(struct collectors *collectors, struct run_folder *fol
 void collectors_start_beside(struct collectors *collectors, struct run_folder *folder, pid_t job,
                              bool quiet);
 
-/* Whether each steady one has written a sample, or has ended. */
-bool collectors_ready(struct collectors *collectors);
+/* Ends the fine ones, and notes that their logs do not cover the run. */
+void collectors_end_fine(struct collectors *collectors, struct run_folder *folder);
 
-/* Whether each one beside the job has done so, or has settled down to wait. */
+/* Whether each one beside the job has written a sample, or has settled down to wait. */
 bool collectors_attached(struct collectors *collectors);
 
 /* Takes note of a child that has been waited for, if it is a collector. */
@@ -57,9 +58,9 @@ void collectors_reap(struct collectors *collectors, pid_t pid, int status);
  */
 bool collectors_bound(struct collectors *collectors, double room);
 
-/* Lets each of those with one of the `roles`, a sum of 1 << role, write one more sample, if that
- * comes within `patience` nanoseconds, and ends it. Logs that stayed empty are removed. */
-void collectors_stop(struct collectors *collectors, unsigned roles, int64_t patience);
+/* Ends those with one of the `roles`, a sum of 1 << role, between two samples. If `patient`, those
+ * that catch SIGALRM are first asked for a last one by it. Logs that stayed empty are removed. */
+void collectors_stop(struct collectors *collectors, unsigned roles, bool patient);
 
 /* Tells those that write at their end that it has come. Returns whether any still runs. */
 bool collectors_conclude(struct collectors *collectors);

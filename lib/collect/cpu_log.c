@@ -1,6 +1,6 @@
 #include "collect/cpu_log.h"
 
-#include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/utsname.h>
 #include <time.h>
@@ -8,6 +8,7 @@
 
 #include "base/clock.h"
 #include "base/input.h"
+#include "collect/ticker.h"
 
 /* In the order of /proc/stat; see proc(5). */
 enum { USER, NICE, SYSTEM, IDLE, IOWAIT, IRQ, SOFTIRQ, STEAL, GUEST, GUEST_NICE, STATES };
@@ -23,7 +24,7 @@ static const struct {
     {GUEST_NICE, "%gnice"}, {IDLE, "%idle"},
 };
 
-enum period { LAST_INTERVAL, WHOLE_RUN, PERIODS };
+enum period { LAST_INTERVAL, LAST_TWO, WHOLE_RUN, PERIODS };
 
 /* The ticks of a period. It has none for a CPU that was offline. */
 struct ticks {
@@ -75,6 +76,7 @@ static void advance(struct cpu *cpu, struct ticks now)
         if (now.spent[state] > before.spent[state])
             interval->spent[state] = now.spent[state] - before.spent[state];
     interval->known = before.known;
+    add_ticks(&cpu->in[LAST_TWO], interval);
     add_ticks(&cpu->in[WHOLE_RUN], interval);
     cpu->since_boot = now;
 }
@@ -85,8 +87,10 @@ static bool take_sample(struct cpu_log *log, const char *path)
 
     if (!input_open(&input, path))
         return false;
-    for (size_t i = 0; i < log->count; i++)
+    for (size_t i = 0; i < log->count; i++) {
+        log->cpus[i].in[LAST_TWO] = log->cpus[i].in[LAST_INTERVAL];
         log->cpus[i].in[LAST_INTERVAL] = (struct ticks){0};
+    }
     for (struct text line; input_line(&input, &line) && text_skip(&line, "cpu");) {
         size_t number = is_digit(*line.at) ? strtoul(text_word(&line).at, NULL, 10) : SIZE_MAX;
 
@@ -137,70 +141,67 @@ static void write_table(struct cpu_log *log, enum period period, const char *sta
     output_flush(output);
 }
 
-static struct tm local_time(void)
+static struct tm local_time(int64_t time)
 {
     struct tm local = {0};
 
-    localtime_r(&(time_t){clock_real() / NANOS}, &local);
+    localtime_r(&(time_t){time / NANOS}, &local);
     return local;
 }
 
-static void write_banner(struct cpu_log *log, const struct tm *start)
+static void write_banner(struct cpu_log *log, int64_t start)
 {
+    struct tm local = local_time(start);
     size_t configured = (size_t)sysconf(_SC_NPROCESSORS_CONF);
     struct utsname machine;
     char date[CLOCK_TEXT_ROOM];
 
     uname(&machine);
-    strftime(date, sizeof date, "%Y-%m-%d", start);
+    strftime(date, sizeof date, "%Y-%m-%d", &local);
     output_format(&log->output, "%s %s (%s) \t%s \t_%s_\t(%zu CPU)\n", machine.sysname,
                   machine.release, machine.nodename, date, machine.machine,
                   configured > log->count ? configured : log->count);
     output_flush(&log->output);
 }
 
-static void write_interval(struct cpu_log *log, const struct tm *start, const struct tm *end)
+static void put_stamp(char stamp[CLOCK_TEXT_ROOM], int64_t time, bool with_fraction)
 {
-    char stamps[2][CLOCK_TEXT_ROOM];
+    struct tm local = local_time(time);
+    size_t length = strftime(stamp, CLOCK_TEXT_ROOM, "%H:%M:%S", &local);
 
-    strftime(stamps[0], sizeof *stamps, "%H:%M:%S", start);
-    strftime(stamps[1], sizeof *stamps, "%H:%M:%S", end);
-    write_table(log, LAST_INTERVAL, stamps[0], stamps[1]);
-}
-
-/* On whole seconds, stamps are true and never drift. A short stretch, as the first can be, has too
- * few ticks to stand alone. */
-static void await_sample(int64_t origin, int64_t interval)
-{
-    int64_t wait = interval - (clock_real() - origin) % interval;
-
-    clock_sleep(wait < NANOS / 4 ? wait + interval : wait);
-}
-
-/* It only cuts the sleep short. */
-static void on_alarm(int number)
-{
-    (void)number;
+    if (with_fraction)
+        snprintf(stamp + length, CLOCK_TEXT_ROOM - length, ".%03d",
+                 (int)(time % NANOS / MILLISECONDS(1)));
 }
 
 bool cpu_log_run(const char *path, int64_t interval, long count)
 {
     struct cpu_log log = {0};
-    struct tm last = local_time();
-    int64_t origin = clock_real() / NANOS * NANOS;
+    bool has_fractions = interval % NANOS, last_was_asked = true;
+    /* A shorter stretch has too few ticks to stand alone. */
+    int64_t shortest = (interval < NANOS ? interval : NANOS) / (has_fractions ? 2 : 4);
+    int64_t last = clock_real();
+    char start[CLOCK_TEXT_ROOM], end[CLOCK_TEXT_ROOM];
+    struct ticker ticker;
+
+    ticker_open(&ticker, interval, has_fractions ? last : last / NANOS * NANOS);
     bool sound = take_sample(&log, path);
 
-    signal(SIGALRM, on_alarm);
+    put_stamp(end, last, has_fractions);
     output_open(&log.output, STDOUT_FILENO);
     if (sound)
-        write_banner(&log, &last);
+        write_banner(&log, last);
     for (long done = 0; sound && !log.output.error && (!count || done < count); done++) {
-        await_sample(origin, interval);
-        struct tm now = local_time();
+        bool asked = ticker_wait(&ticker, shortest);
+        int64_t now = clock_real();
 
+        memcpy(start, end, sizeof start);
+        put_stamp(end, asked && !has_fractions ? ticker_next_second(now) : now, has_fractions);
         if ((sound = take_sample(&log, path)))
-            write_interval(&log, &last, &now);
+            write_table(&log, now - last < shortest && !last_was_asked ? LAST_TWO : LAST_INTERVAL,
+                        start, end);
         last = now;
+        last_was_asked = asked;
     }
     if (sound)
         write_table(&log, WHOLE_RUN, "Average:", "Average:");

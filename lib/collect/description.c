@@ -10,6 +10,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/run_format.h"
+#include "base/secrets.h"
 #include "base/zone.h"
 #include "collect/hardware.h"
 #include "collect/job.h"
@@ -31,14 +32,16 @@ static bool begin(struct run_folder *folder)
     return true;
 }
 
-static void describe_job(struct places *places, const struct plan *plan, char **environment)
+static void describe_job(struct places *places, const struct plan *plan, char **environment,
+                         struct secrets *secrets)
 {
     static const struct note variables[] = {{"slurm_job", "SLURM_JOB_ID"},
                                             {"slurm_array_job", "SLURM_ARRAY_JOB_ID"},
                                             {"slurm_array_task", "SLURM_ARRAY_TASK_ID"},
                                             {"slurm_restarts", "SLURM_RESTART_COUNT"}};
 
-    run_folder_note(&places->job, "label", plan->label);
+    if (plan->label)
+        note_and_free(&places->job, "label", secrets_mask_line(secrets, plan->label));
     for (size_t i = 0; i < COUNT(variables); i++)
         run_folder_note(&places->job, variables[i].field,
                         job_variable(environment, variables[i].value));
@@ -63,23 +66,24 @@ bool description_of_node(struct places *places, const struct plan *plan)
             return false;
         name_host(&places->node);
     }
-    hardware_describe_machine(&places->node);
-    run_folder_add(&places->node, "RUNINFO", "interval_s\t%ld\n", plan->interval);
+    run_folder_add(&places->node, "RUNINFO", "interval_s\t%g\n", (double)plan->interval / NANOS);
     return true;
 }
 
-static void describe_command(struct run_folder *folder, const struct plan *plan, char **environment)
+static void describe_command(struct run_folder *folder, const struct plan *plan, char **environment,
+                             struct secrets *secrets)
 {
-    char **running = plan->pid ? job_read_list(plan->pid, "cmdline") : NULL;
-    char **command = plan->command ? plan->command : running;
-    char *arguments = job_quote(plan->command         ? plan->arguments
-                                : running && *running ? running + 1
-                                                      : (char *[]){NULL});
+    char **typed = plan->pid ? job_read_list(plan->pid, "cmdline") : plan->command;
+
+    if (!typed) {
+        run_folder_add(folder, "CMD_ARGS", "\n");
+        return;
+    }
+    char **command = secrets_mask_words(secrets, typed);
+    char *arguments = job_quote(command + (plan->pid ? *typed != NULL : plan->arguments - typed));
 
     run_folder_add(folder, "CMD_ARGS", "%s\n", arguments);
     free(arguments);
-    if (!command)
-        return;
     note_and_free(folder, "command", job_quote(command));
     hardware_describe_share(folder, plan->pid, environment);
 }
@@ -95,6 +99,7 @@ static void lock(struct run_folder *folder)
 void description_open(struct places *places, const struct plan *plan)
 {
     struct run_folder *own = &places->own;
+    struct secrets secrets = {0};
     char **environment = plan->pid           ? job_read_list(plan->pid, "environ")
                          : plan->environment ? plan->environment
                                              : environ;
@@ -104,11 +109,11 @@ void description_open(struct places *places, const struct plan *plan)
     name_host(own);
     if (plan->launch.name)
         run_folder_add(own, "RUNINFO", "rank\t%ld\n", plan->launch.rank);
-    describe_command(own, plan, environment);
+    describe_command(own, plan, environment, &secrets);
     for (size_t i = 0; i < plan->note_count; i++)
         run_folder_note(own, plan->notes[i].field, plan->notes[i].value);
     if (!plan->launch.name || begin(&places->job))
-        describe_job(places, plan, environment);
+        describe_job(places, plan, environment, &secrets);
 }
 
 static void write_time(struct run_folder *folder, const char *kind, const char *field, int64_t time)
@@ -157,4 +162,7 @@ void description_close(struct places *places, const struct board *board)
     if (board->output_lost)
         run_folder_add(&places->own, "RUNINFO", "output_lost_bytes\t%llu\n",
                        (unsigned long long)board->output_lost);
+    if (board->output_ended)
+        run_folder_add(&places->own, "RUNINFO", "output_ended_at\t%.3f\n",
+                       (double)board->output_ended / NANOS);
 }

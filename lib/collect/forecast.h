@@ -1,9 +1,7 @@
 /* How fast a node's logs will grow. */
 #pragma once
 
-#include "collect/places.h"
 #include "collect/plan.h"
 
-/* Says where the run is written, and how many MB a day to expect. The node's collectors should have
- * given their first samples. */
-void forecast_say(const struct plan *plan, const struct places *places);
+/* Returns "about 60 MB a day", and what that leaves out, as a new string. */
+char *forecast_describe(const struct plan *plan);

@@ -1,9 +1,12 @@
 #include "collect/gpu_logs.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -11,6 +14,7 @@
 #include "base/memory.h"
 #include "base/names.h"
 #include "base/report.h"
+#include "base/secrets.h"
 #include "base/timeline.h"
 #include "collect/child.h"
 #include "collect/owner.h"
@@ -23,8 +27,8 @@ enum { PROCESS_UUID = 1, PROCESS_PID, PROCESS_MEMORY, PROCESS_NAME, PROCESS_FIEL
 /* At one sample in 166 ms, every third comes this many microseconds after the last. */
 enum { LONG_PERIOD = 415000 };
 
-/* Milliseconds; a little less than the recorder waits for its collectors. */
-enum { FIRST_ANSWER = 1800 };
+/* Milliseconds. With persistence mode off, the driver can take 4 s to load. */
+enum { FIRST_ANSWER = 5000 };
 
 /* The arguments for "%.*s". */
 #define ALL_OF(text) (int)(text).length, (text).at
@@ -69,12 +73,24 @@ static int start_log(struct recorder *recorder, const char *kind, const char *co
     return log;
 }
 
-/* Into a file or a pipe nvidia-smi writes in blocks, and into a terminal by the line. */
+/* Into a file or a pipe nvidia-smi may write in blocks, and into a terminal by the line. */
+static bool open_channel(int ends[2])
+{
+    struct termios raw;
+
+    if (!child_open_terminal(ends))
+        return pipe2(ends, O_CLOEXEC) == 0;
+    tcgetattr(ends[1], &raw);
+    cfmakeraw(&raw);
+    tcsetattr(ends[1], TCSANOW, &raw);
+    return true;
+}
+
 static void start_query(struct query *query, const char *command, const char *subject)
 {
     int ends[2];
 
-    if (!child_channel(ends, true) || child_start(command, -1, ends[1], ends[1]) < 0) {
+    if (!open_channel(ends) || child_start(command, -1, ends[1], ends[1]) < 0) {
         report("cannot start nvidia-smi: %s", strerror(errno));
         exit(EXIT_FAILURE);
     }
@@ -147,12 +163,18 @@ static void record_processes(struct recorder *recorder)
             name = text_of(settings->name);
         else if (owner <= OWNER_OTHER)
             name = text_of("other");
+        /* A program may have put its arguments into its name. */
+        char *title = text_copy(name), *masked = secrets_mask_line(NULL, title);
+
+        name = text_of(masked);
         add(classic, "%.*s, %.*s, %.*s\n", ALL_OF(fields[TIME]), ALL_OF(name),
             ALL_OF(fields[PROCESS_MEMORY]));
         add(apps, "%.*s, %ld, %.*s, %s, %.*s, %.*s\n", ALL_OF(fields[TIME]),
             index_of(recorder, fields[PROCESS_UUID], (long)recorder->uuids.count),
             ALL_OF(fields[PROCESS_PID]), owners[owner], ALL_OF(name),
             ALL_OF(fields[PROCESS_MEMORY]));
+        free(masked);
+        free(title);
     }
 }
 
@@ -187,11 +209,16 @@ static void begin_sample(struct recorder *recorder, int64_t time)
 
 void gpu_logs_record(const struct gpu_logs *settings)
 {
-    struct recorder recorder = {.settings = settings, .folder.path = settings->folder};
+    static struct recorder recorder;
     struct text line, fields[GPU_FIELDS];
     struct query query;
     char *header = NULL;
 
+    recorder.settings = settings;
+    if (!run_folder_attach(&recorder.folder, settings->folder))
+        report_fatal("%s: %s", settings->folder, strerror(errno));
+    /* The other signals that a batch system may send to all are blocked by child_start. */
+    signal(SIGALRM, SIG_IGN);
     start_query(&query, settings->gpu_command, "the GPUs");
     for (long previous = -1; next_row(&query, &line, fields, GPU_FIELDS, &header);) {
         long index = strtol(fields[INDEX].at, NULL, 10);

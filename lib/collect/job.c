@@ -11,7 +11,6 @@
 #include "base/memory.h"
 #include "base/report.h"
 #include "base/text.h"
-#include "collect/preload.h"
 
 char **job_read_list(pid_t pid, const char *name)
 {
@@ -58,13 +57,8 @@ void job_use_environment(char **environment)
         environ = environment;
 }
 
-void job_become(char **command, bool piped)
+void job_become(char **command)
 {
-    if (piped) {
-        setenv("PYTHONUNBUFFERED", "1", false);
-        setenv("GFORTRAN_UNBUFFERED_PRECONNECTED", "y", false);
-        preload_line_buffer();
-    }
     execvp(command[0], command);
     int error = errno;
 

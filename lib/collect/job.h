@@ -17,9 +17,8 @@ const char *job_variable(char *const *environment, const char *name);
 /* Makes an environment that of this process, unless it is NULL. */
 void job_use_environment(char **environment);
 
-/* Becomes the command. If its stdout is a pipe of ours, it is asked to flush each line. Exits as a
- * shell would if the command cannot be run. */
-_Noreturn void job_become(char **command, bool piped);
+/* Becomes the command. Exits as a shell would if that cannot be run. */
+_Noreturn void job_become(char **command);
 
 /* Returns words as a shell would need them typed, in a new string. */
 char *job_quote(char *const *words);

@@ -2,6 +2,7 @@
 
 #include <limits.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -13,15 +14,20 @@
 
 /* The names of a launcher's variables. */
 struct launcher {
-    const char *rank, *size, *local_rank, *local_size;
+    const char *rank, *size, *local_rank, *local_size, *nodes;
 };
 
 static const struct launcher open_mpi = {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE",
-                                         "OMPI_COMM_WORLD_LOCAL_RANK",
-                                         "OMPI_COMM_WORLD_LOCAL_SIZE"},
-                             srun = {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_LOCALID", ""},
-                             pmi = {"PMI_RANK", "PMI_SIZE", "MPI_LOCALRANKID", "MPI_LOCALNRANKS"},
-                             pmix = {"PMIX_RANK", "", "", ""};
+                                         "OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_LOCAL_SIZE",
+                                         ""},
+                             hydra = {"PMI_RANK", "PMI_SIZE", "MPI_LOCALRANKID", "MPI_LOCALNRANKS",
+                                      ""},
+                             flux = {"PMI_RANK", "PMI_SIZE", "FLUX_TASK_LOCAL_ID", "",
+                                     "FLUX_JOB_NNODES"},
+                             srun = {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_LOCALID", "",
+                                     "SLURM_STEP_NUM_NODES"},
+                             pmix = {"PMIX_RANK", "", "", "", ""},
+                             no_launcher = {"", "", "", "", ""};
 
 static long number_in(const char *variable, long otherwise)
 {
@@ -30,22 +36,53 @@ static long number_in(const char *variable, long otherwise)
     return value && text_is_digits(text_of(value)) ? strtol(value, NULL, 10) : otherwise;
 }
 
-/* Of a step with --pty, only the shell is a task that does anything. */
 static bool is_in_step(void)
 {
     return number_in("SLURM_STEP_ID", LONG_MAX) < FIRST_SPECIAL_STEP &&
-           number_in("SLURM_JOB_ID", -1) >= 0 && !getenv("SLURM_PTY_PORT");
+           number_in("SLURM_JOB_ID", -1) >= 0;
 }
 
-/* Under Slurm, mpirun starts its daemons with srun, and the ranks inherit their variables. srun
- * itself sets those of PMI or PMIx too, but never Hydra's count of local ranks. */
+static bool is_slurmstepd(pid_t pid)
+{
+    char folder[PROC_FOLDER_ROOM], buffer[PROC_ROOM];
+
+    proc_folder(folder, pid, 0);
+    return text_starts(proc_read((struct proc_file){folder, "comm", NULL}, buffer), "slurmstepd");
+}
+
+/* The tasks of an srun that is typed into the shell of "srun --pty" inherit SLURM_PTY_PORT. Unlike
+ * that shell, they get a pipe for stdin from slurmstepd. */
+static bool is_in_pty_shell(void)
+{
+    struct stat input;
+    pid_t task = getpid(), parent;
+
+    if (!getenv("SLURM_PTY_PORT"))
+        return false;
+    while ((parent = process_parent(task)) > 0 && !is_slurmstepd(parent))
+        task = parent;
+    char *path = memory_format("/proc/%d/fd/0", task);
+    bool has_pipe = parent > 0 && stat(path, &input) == 0 && S_ISFIFO(input.st_mode);
+
+    free(path);
+    return !has_pipe;
+}
+
+/* Under Slurm, mpirun and Flux start their daemons with srun, and the ranks inherit its variables.
+ * srun itself sets those of PMI or PMIx too, but never Hydra's count of local ranks. */
 static const struct launcher *find_launcher(void)
 {
     if (getenv(open_mpi.rank))
         return &open_mpi;
-    if (is_in_step() && !getenv(pmi.local_size))
+    if (getenv(hydra.local_size))
+        return &hydra;
+    if (getenv("FLUX_JOB_ID"))
+        return getenv(flux.rank) ? &flux : &pmix;
+    if (is_in_pty_shell())
+        return &no_launcher;
+    if (is_in_step())
         return &srun;
-    return getenv(pmi.rank) ? &pmi : &pmix;
+    return getenv(hydra.rank) ? &hydra : &pmix;
 }
 
 static uLong mix(uLong sum, struct text text)
@@ -90,6 +127,7 @@ static uLong identity(const struct launcher *launcher)
                                             "PMI_JOBID",
                                             "PMI_KVSNAME",
                                             "I_MPI_HYDRA_UUID",
+                                            "FLUX_JOB_ID",
                                             "PALS_APID",
                                             "PBS_JOBID",
                                             "LSB_JOBID"};
@@ -100,7 +138,7 @@ static uLong identity(const struct launcher *launcher)
 
         sum = mix(sum, text_of(value ? value : "-"));
     }
-    return launcher == &pmi ? mix_control_port(sum) : sum;
+    return launcher == &hydra ? mix_control_port(sum) : sum;
 }
 
 /* Each task of an array has a job id of its own, but a job that is requeued keeps its id. */
@@ -124,8 +162,8 @@ struct launch launch_find(void)
 {
     const struct launcher *launcher = find_launcher();
     long rank = number_in(launcher->rank, -1), size = number_in(launcher->size, 2);
-    long nodes = launcher == &srun ? number_in("SLURM_STEP_NUM_NODES", 1) : 1;
-    struct launch launch = {.local_ranks = 1, .first_on_node = true};
+    long nodes = number_in(launcher->nodes, 1);
+    struct launch launch = {.nodes = 1, .local_ranks = 1, .first_on_node = true};
 
     if (launcher == &srun)
         launch.slurm_step = getenv("SLURM_STEP_ID");
@@ -136,5 +174,6 @@ struct launch launch_find(void)
     launch.first_on_node = number_in(launcher->local_rank, rank) == 0;
     launch.local_ranks = number_in(launcher->local_size, nodes ? (size - 1) / nodes + 1 : size);
     launch.local_ranks += !launch.local_ranks;
+    launch.nodes = (size - 1) / launch.local_ranks + 1;
     return launch;
 }

@@ -7,6 +7,7 @@ struct launch {
     char *name; /* the same for all ranks, and for no other launch; NULL for an ordinary run */
     long rank;  /* 0 in an ordinary run */
     long local_ranks; /* about how many share the node */
+    long nodes;       /* about how many there are */
     bool first_on_node;
     const char *slurm_step; /* or NULL if the ranks are not the tasks of one */
 };

@@ -1,6 +1,7 @@
 #include "collect/pace.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -14,31 +15,35 @@
 enum { FEWEST_SAMPLES = 4 };
 
 #define LONGEST_WAIT (300 * NANOS)
+#define INTERVAL_WHEN_FULL (3600 * NANOS)
 
 /* NOLINTNEXTLINE(misc-no-recursion): a host's folder has those of its ranks. */
-double pace_measure(const char *folder, const char *prefix)
+double pace_measure(int parent, const char *name, const char *prefix)
 {
-    DIR *entries = opendir(folder);
+    int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    DIR *entries = folder < 0 ? NULL : fdopendir(folder);
     double size = 0;
 
     for (const struct dirent *entry; entries && (entry = readdir(entries));) {
-        struct text name = text_of(entry->d_name);
-        char *path = memory_format("%s/%s", folder, name.at);
         struct stat status;
 
-        if (text_starts(name, "rank."))
-            size += pace_measure(path, prefix);
-        else if (text_starts(name, prefix) && !text_starts(name, "SIMLOG_") &&
-                 stat(path, &status) == 0 && S_ISREG(status.st_mode))
+        if (text_starts(text_of(entry->d_name), "rank."))
+            size += pace_measure(folder, entry->d_name, prefix);
+        else if (text_starts(text_of(entry->d_name), prefix) &&
+                 fstatat(folder, entry->d_name, &status, 0) == 0 && S_ISREG(status.st_mode))
             size += (double)status.st_size;
-        free(path);
     }
     if (entries)
         closedir(entries);
     return size;
 }
 
-static void set_interval(struct pace *pace, long interval)
+double pace_room(const struct pace *pace)
+{
+    return fmin(pace->plan->max_size, pace->ceiling);
+}
+
+static void set_interval(struct pace *pace, int64_t interval)
 {
     pace->interval = interval;
     pace->since = clock_steady();
@@ -46,21 +51,25 @@ static void set_interval(struct pace *pace, long interval)
 
 void pace_catch_up(struct pace *pace)
 {
-    char *path = run_folder_file(pace->node, "RUNINFO");
+    char *name = run_folder_file(pace->node, "RUNINFO");
+    int file =
+        pace->plan->launch.name ? openat(pace->node->descriptor, name, O_RDONLY | O_CLOEXEC) : -1;
     struct facts facts = {0};
     struct input input;
 
     if (!pace->interval)
         set_interval(pace, pace->plan->interval);
-    if (pace->plan->launch.name && run_folder_has(pace->node, "RUNINFO") &&
-        input_open(&input, path)) {
+    if (file >= 0) {
+        input_attach(&input, file, name);
         facts_read(&facts, &input);
         input_close(&input);
     }
-    if (facts_number(&facts, "slowed_interval_s") > (double)pace->interval)
-        set_interval(pace, lround(facts_number(&facts, "slowed_interval_s")));
+    double slowed = facts_number(&facts, "slowed_interval_s");
+
+    if (slowed * NANOS > (double)pace->interval)
+        set_interval(pace, MILLISECONDS(llround(1000 * slowed)));
     facts_free(&facts);
-    free(path);
+    free(name);
 }
 
 /* The size at which the present interval has to go. */
@@ -68,20 +77,26 @@ static double threshold(const struct pace *pace)
 {
     double doublings = log2((double)pace->interval / (double)pace->plan->interval);
 
-    return pace->plan->max_size * (1 - pow(2.0 / 3, doublings) / 2);
+    return pace_room(pace) * (1 - pow(2.0 / 3, doublings) / 2);
 }
 
 /* A look costs a call for each file of each rank, so there are few while the threshold is far. */
 static void measure(struct pace *pace, int64_t now)
 {
-    double size = pace_measure(pace->node->path, "");
+    double size = pace_measure(pace->node->descriptor, ".", "");
     double waited = pace->measured ? (double)(now - pace->measured) : 0;
     double to_threshold = waited * (threshold(pace) - size) / fmax(size - pace->size, 1);
     double wait = fmin(fmin(to_threshold / 4, 2 * waited), (double)LONGEST_WAIT);
 
-    pace->due = now + llround(fmax(wait, (double)(pace->interval * NANOS)));
+    pace->due = now + llround(fmax(wait, (double)pace->interval));
     pace->measured = now;
     pace->size = size;
+}
+
+/* From a second on, it is whole seconds, which need no fine logs. */
+static int64_t twice(int64_t interval)
+{
+    return 2 * interval < NANOS ? 2 * interval : (2 * interval + NANOS - 1) / NANOS * NANOS;
 }
 
 bool pace_slow_down(struct pace *pace)
@@ -91,14 +106,21 @@ bool pace_slow_down(struct pace *pace)
     if (now < pace->due)
         return false;
     measure(pace, now);
-    if (pace->size < threshold(pace) || now - pace->since < FEWEST_SAMPLES * pace->interval * NANOS)
+    bool is_full = pace->size >= pace->ceiling && pace->interval < INTERVAL_WHEN_FULL;
+
+    if (!is_full &&
+        (pace->size < threshold(pace) || now - pace->since < FEWEST_SAMPLES * pace->interval))
         return false;
     if (pace->interval == pace->plan->interval)
         run_folder_add(pace->node, "RUNINFO", "slowed_at\t%lld\n",
                        (long long)(clock_real() / NANOS));
-    set_interval(pace, 2 * pace->interval);
-    run_folder_add(pace->node, "RUNINFO", "slowed_interval_s\t%ld\n", pace->interval);
-    report("the logs in %s are at %.0f%% of --max-size: now a sample every %ld s", pace->node->path,
-           100 * pace->size / pace->plan->max_size, pace->interval);
+    set_interval(pace, is_full ? INTERVAL_WHEN_FULL : twice(pace->interval));
+    double seconds = (double)pace->interval / NANOS;
+
+    run_folder_add(pace->node, "RUNINFO", "slowed_interval_s\t%.10g\n", seconds);
+    report("the logs in %s are at %.0f%% of %s: now a sample every %g s", pace->node->path,
+           100 * pace->size / pace_room(pace),
+           pace->ceiling < pace->plan->max_size ? "their share of the free space" : "--max-size",
+           seconds);
     return true;
 }

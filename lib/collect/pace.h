@@ -2,24 +2,33 @@
  *
  * The interval doubles when half of the room is used, and again whenever a third of the rest is. So
  * each interval lasts longer than the one before, and the room never runs out. What cannot be
- * slowed has a share of the room, and ends there. */
+ * slowed has a share of the room, and is cut there. */
 #pragma once
 
 #include "collect/plan.h"
 
-/* The parts of the room for all stamped output, and for all logs of one collector beside the job.
- */
+/* The parts of the room for the logs of all ranks together. */
+#define SIMLOG_SHARE (1.0 / 8)
 #define STAMPED_SHARE (1.0 / 4)
-#define BESIDE_SHARE (1.0 / 8)
+#define STDERR_SHARE (1.0 / 8)
+#define BESIDE_SHARE (1.0 / 8) /* of each collector beside the job */
+
+/* The logs of all nodes get this part of the space that was free. With plots, report and the blocks
+ * that files fill in part, that stays under a tenth. */
+#define FREE_SHARE (1.0 / 16)
 
 struct pace {
     const struct plan *plan;
     struct run_folder *node;
-    long interval;         /* seconds */
+    double ceiling;        /* the node's part of the free space, at which sampling all but stops */
+    int64_t interval;      /* nanoseconds */
     int64_t since;         /* steady time from which it has been that */
     int64_t measured, due; /* likewise, of the last and the next look at the logs */
     double size;           /* that they had */
 };
+
+/* The bytes that the node's logs may take. */
+double pace_room(const struct pace *pace);
 
 /* Takes over the interval to which any rank has brought the node. */
 void pace_catch_up(struct pace *pace);
@@ -28,6 +37,6 @@ void pace_catch_up(struct pace *pace);
  * and noted in RUNINFO. */
 bool pace_slow_down(struct pace *pace);
 
-/* The bytes of the files in a folder and its ranks' whose names start with `prefix`. SIMLOG is the
- * job's own data, and never counts. */
-double pace_measure(const char *folder, const char *prefix);
+/* The bytes of the files whose names start with `prefix`, in a folder and in those of its ranks.
+ * The folder is `name` within `parent`, as for openat. */
+double pace_measure(int parent, const char *name, const char *prefix);

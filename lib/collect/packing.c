@@ -29,7 +29,8 @@ static void pack_log(const char *path, struct board *board)
 {
     char *target = memory_format("%s.gz", path);
     int from = open(path, O_RDONLY | O_CLOEXEC);
-    int to = from < 0 ? -1 : open(target, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    int to =
+        from < 0 ? -1 : open(target, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0666);
     off_t before = to < 0 ? -1 : lseek(to, 0, SEEK_END);
 
     if (before >= 0 && add_member(from, to, board)) {
@@ -44,9 +45,10 @@ static void pack_log(const char *path, struct board *board)
     free(target);
 }
 
-void packing_pack(const char *folder, const char *spared, struct board *board)
+void packing_pack(struct run_folder *run, const char *spared, struct board *board)
 {
-    char *suffix = memory_format("_%s.dat", basename(folder));
+    const char *folder = run_folder_locate(run);
+    char *suffix = run_folder_file(run, "");
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, NULL, alphasort);
 

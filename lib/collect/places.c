@@ -1,10 +1,12 @@
 #include "collect/places.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -14,7 +16,7 @@
 /* If a parent cannot be made, errno tells why, and not that it is missing. */
 static bool make_with_parents(char *path)
 {
-    if (mkdir(path, 0777) == 0)
+    if (mkdir(path, 0777) == 0 || errno == EEXIST)
         return true;
     int cause = ENOENT;
 
@@ -23,43 +25,71 @@ static bool make_with_parents(char *path)
         if (mkdir(path, 0777) != 0 && errno != EEXIST && errno != ENOENT)
             cause = errno;
     }
-    bool made = mkdir(path, 0777) == 0;
+    bool made = mkdir(path, 0777) == 0 || errno == EEXIST;
 
     if (!made && errno == ENOENT)
         errno = cause;
     return made;
 }
 
-static void name_places(struct places *places, char *job, const struct launch *launch)
+/* Makes a folder, or takes the one that another rank has made. The name of a job can be guessed, so
+ * a link, or another user's folder, counts as taken. */
+static bool make_or_join(const char *path, mode_t mode)
 {
+    struct stat status;
+
+    if (mkdir(path, mode) == 0)
+        return true;
+    if (errno != EEXIST || lstat(path, &status) != 0)
+        return false;
+    errno = EEXIST;
+    return S_ISDIR(status.st_mode) && status.st_uid == geteuid();
+}
+
+static bool make_folders(struct places *places, const char *job, const struct plan *plan)
+{
+    bool is_rank = plan->launch.name;
+    mode_t mode = plan->shared ? 0777 : 0700;
     struct utsname machine;
 
     uname(&machine);
-    places->job.path = job;
-    places->node.path = memory_format(launch->name ? "%s/%s" : "%s", job, machine.nodename);
-    places->own.path =
-        memory_format(launch->name ? "%s/rank.%ld" : "%s", places->node.path, launch->rank);
+    char *node = memory_format(is_rank ? "%s/%s" : "%s", job, machine.nodename);
+    char *own = memory_format(is_rank ? "%s/rank.%ld" : "%s", node, plan->launch.rank);
+    bool made = (!is_rank || (make_or_join(job, mode) && make_or_join(node, mode))) &&
+                mkdir(own, mode) == 0 && run_folder_attach(&places->job, job) &&
+                run_folder_attach(&places->node, node) && run_folder_attach(&places->own, own);
+
+    free(own);
+    free(node);
+    return made;
 }
 
 /* A rank finds its folder taken when a launch runs the recorder twice. So do all the others. */
-bool places_make(struct places *places, const char *parent, const struct launch *launch)
+bool places_make(struct places *places, const struct plan *plan)
 {
-    char time[CLOCK_TEXT_ROOM];
+    char time[CLOCK_TEXT_ROOM], *parent = memory_format("%s", plan->parent);
+    bool made = false, may_go_on = make_with_parents(parent);
 
     clock_name(time, clock_real());
-    for (int number = 1;; number++) {
-        name_places(places,
-                    memory_format(number > 1 ? "%s/%s_%d" : "%s/%s", parent,
-                                  launch->name ? launch->name : time, number),
-                    launch);
-        if (make_with_parents(places->own.path))
-            return true;
-        if (errno != EEXIST)
-            return false;
-        free(places->job.path);
-        free(places->node.path);
-        free(places->own.path);
+    for (int number = 1; may_go_on; number++) {
+        char *job = memory_format(number > 1 ? "%s/%s_%d" : "%s/%s", parent,
+                                  plan->launch.name ? plan->launch.name : time, number);
+
+        made = make_folders(places, job, plan);
+        may_go_on = !made && errno == EEXIST;
+        free(job);
     }
+    free(parent);
+    return made;
+}
+
+double places_free_space(const struct places *places)
+{
+    struct statvfs system;
+
+    if (fstatvfs(places->own.descriptor, &system) != 0 || !system.f_blocks)
+        return INFINITY;
+    return (double)system.f_bavail * (double)system.f_frsize;
 }
 
 void places_link_latest(const struct places *places)

@@ -38,16 +38,15 @@ int64_t plan_duration_argument(const char *option)
     return llround(fmin(instant_seconds_of_option(option, optarg), 1e9) * (double)NANOS);
 }
 
-/* mpstat knows no fractions. */
-long plan_interval_argument(const char *option)
+int64_t plan_seconds_argument(const char *option, double least)
 {
     struct instant instant;
     bool elapsed = instant_parse(optarg, &instant) && instant.kind == INSTANT_ELAPSED;
-    long seconds = elapsed && instant.micros % MICROS == 0 ? (long)(instant.micros / MICROS) : 0;
+    double seconds = elapsed ? (double)instant.micros / MICROS : NAN;
 
-    if (seconds < 1 || seconds > HOUR)
-        command_misuse("%s takes whole seconds, from 1 to an hour, not '%s'", option, optarg);
-    return seconds;
+    if (!(seconds >= least && seconds <= HOUR))
+        command_misuse("%s takes seconds, from %g to an hour, not '%s'", option, least, optarg);
+    return MILLISECONDS(llround(1000 * seconds));
 }
 
 double plan_size_argument(const char *option)
@@ -61,7 +60,7 @@ double plan_size_argument(const char *option)
     double number = strtod(optarg, &unit);
 
     if (strcmp(optarg, "none") == 0)
-        return 0;
+        return INFINITY;
     for (size_t i = 0; i < COUNT(units); i++) {
         double size = number * units[i].bytes;
 

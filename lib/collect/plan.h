@@ -1,8 +1,12 @@
-/* What is to be recorded, and how. */
+/* What is to be recorded, and how. Times are in nanoseconds. */
 #pragma once
 
+#include "base/clock.h"
 #include "collect/collectors.h"
 #include "collect/launch.h"
+
+#define FINE_TIME (5 * NANOS)
+#define FINE_INTERVAL MILLISECONDS(100)
 
 struct note {
     const char *field, *value;
@@ -24,10 +28,14 @@ struct plan {
 
     struct collectors collectors;
     const char *tree, *stamped; /* the kinds of these logs, or NULL */
-    long interval;              /* seconds */
-    double max_size;            /* bytes of a node's logs, or 0 for no limit */
+    int64_t interval;
+    bool fine_start; /* the job's first FINE_TIME is sampled every FINE_INTERVAL */
+    int64_t lead;    /* of idle samples before and after the job */
+    double max_size; /* bytes of a node's logs; may be infinite */
 
-    bool no_output; /* the command keeps our stdout */
+    bool no_output; /* stdout and stderr are left alone */
+    bool flush;     /* the command is asked for whole lines */
+    bool shared;    /* the folder follows the umask, and is not its owner's alone */
     bool compress;
     const char *afterwards; /* a shell command, or NULL */
     const char *later;      /* the command that does as much for a job of many ranks, or NULL */
@@ -37,6 +45,6 @@ struct plan {
 const char *plan_word_argument(const char *option);
 struct note plan_pair_argument(const char *option); /* "WORD=VALUE" */
 int64_t plan_duration_argument(const char *option);
-long plan_interval_argument(const char *option);
+int64_t plan_seconds_argument(const char *option, double least);
 double plan_size_argument(const char *option);
 void plan_add_collector(struct plan *plan, enum collector_role role, const char *option);

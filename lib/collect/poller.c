@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -10,6 +9,7 @@
 #include "base/memory.h"
 #include "base/output.h"
 #include "base/report.h"
+#include "collect/ticker.h"
 
 /* Every so many samples one is whole, so that a log can be read from its middle. */
 enum { WHOLE_EVERY = 3600 };
@@ -102,14 +102,16 @@ static void write_keys(struct output *output, struct text content, const char *k
 }
 
 /* Rates need the true time of a sample that is off the second, as the first one is. */
-static void write_stamp(struct output *output, const struct poller *poller, int64_t time)
+static void write_stamp(struct output *output, const struct poller *poller, int64_t time,
+                        bool asked)
 {
     char stamp[CLOCK_TEXT_ROOM];
     int milliseconds = (int)(time % NANOS / MILLISECONDS(1));
+    bool with_fraction = poller->interval % NANOS || (!poller->keys && milliseconds >= ON_TIME);
 
-    clock_stamp(stamp, time);
+    clock_stamp(stamp, asked && poller->keys && !with_fraction ? ticker_next_second(time) : time);
     output_text(output, text_of(stamp));
-    if (poller->interval % NANOS || (!poller->keys && milliseconds >= ON_TIME))
+    if (with_fraction)
         output_format(output, ".%03d", milliseconds);
 }
 
@@ -141,32 +143,25 @@ static bool read_all(struct polled_file *files, size_t count)
     return true;
 }
 
-static void wake(int signal)
-{
-    (void)signal;
-}
-
 bool poller_run(const struct poller *poller)
 {
     struct polled_file *files = NULL;
     struct output output;
     size_t count = 0;
     bool sound = true;
-    int64_t origin = poller->from_start ? clock_real() / NANOS * NANOS : 0;
+    struct ticker ticker;
 
     for (char *const *path = poller->paths; *path; path++)
         *APPEND(files, count) = (struct polled_file){.path = *path, .descriptor = -1};
-    sigaction(SIGALRM, &(struct sigaction){.sa_handler = wake, .sa_flags = SA_RESTART}, NULL);
+    ticker_open(&ticker, poller->interval, poller->from_start ? clock_real() / NANOS * NANOS : 0);
     output_open(&output, STDOUT_FILENO);
     for (long done = 0; !output.error && (!poller->count || done < poller->count); done++) {
-        /* On multiples of the interval, stamps in whole seconds are true and never drift. */
-        if (done)
-            clock_sleep(poller->interval - (clock_real() - origin) % poller->interval);
+        bool asked = done && ticker_wait(&ticker, 0);
         int64_t time = clock_real();
 
         if (!(sound = read_all(files, count)))
             break;
-        write_stamp(&output, poller, time);
+        write_stamp(&output, poller, time, asked);
         write_sample(&output, poller, files, count,
                      !poller->changed || done % WHOLE_EVERY == 0 || !have_same_lines(files, count));
     }

@@ -1,6 +1,7 @@
 #include "collect/recording.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -12,12 +13,14 @@
 #include "base/report.h"
 #include "collect/child.h"
 #include "collect/clerk.h"
+#include "collect/forecast.h"
 #include "collect/job.h"
+#include "collect/output/flush.h"
 #include "collect/supervisor.h"
 
 /* The file system is taken to hang after so long without a sign of life. */
 #define PATIENCE (10 * NANOS)
-#define PAUSE MILLISECONDS(10)
+#define PAUSE MILLISECONDS(100)
 
 /* The helpers and collectors take up to half of these, and the rest is for the job. */
 enum { PROCESSES_NEEDED = 32 };
@@ -26,7 +29,8 @@ struct run {
     struct plan *plan;
     struct board *board;
     struct supervisor supervisor;
-    struct relay relay;
+    struct capture capture;
+    unsigned writers;  /* how many of the logger and the sampler have been started */
     bool told_to_stop; /* before it had begun, where there is no command */
 };
 
@@ -37,26 +41,38 @@ static bool clerk_is_done(const struct run *run)
            !run->supervisor.clerk;
 }
 
-static bool logs_are_complete(const struct run *run)
+/* Once they have the folder open, the job may even rename it. */
+static bool writers_have_attached(const struct run *run)
 {
-    return clerk_is_done(run) && !run->supervisor.sampler &&
-           run->board->output_logged >= run->board->output_queued &&
-           (run->board->output_is_open || relay_is_gone(&run->relay));
+    return run->board->attached >= run->writers;
 }
 
-/* False if the file system hangs. Until the job has started, a signal that would end it ends us. */
+static bool logs_are_complete(const struct run *run)
+{
+    return clerk_is_done(run) && !run->supervisor.sampler && capture_is_logged(&run->capture);
+}
+
+/* Until the job has started, a signal that would end it ends us. */
+static void pause_for(struct run *run, int64_t time)
+{
+    int number = supervisor_pause(&run->supervisor, time);
+
+    if (number && run->plan->command && run->board->asked < STAGE_START)
+        supervisor_abort(&run->supervisor, number);
+    run->told_to_stop |= number != 0;
+}
+
+/* False if the file system hangs. */
 static bool await(struct run *run, bool (*done)(const struct run *))
 {
     unsigned beats = run->board->beats;
 
     for (int64_t silence = 0; !done(run);) {
         int64_t before = clock_steady();
-        int number = supervisor_pause(&run->supervisor, PAUSE);
+
+        pause_for(run, PAUSE);
         int64_t waited = clock_steady() - before;
 
-        if (number && run->plan->command && run->board->asked < STAGE_START)
-            supervisor_abort(&run->supervisor, number);
-        run->told_to_stop |= number != 0;
         /* The clock goes on while a batch system has suspended us all. */
         silence = beats != run->board->beats ? 0 : silence + (waited < NANOS ? waited : NANOS);
         beats = run->board->beats;
@@ -88,6 +104,8 @@ static bool open_run(struct run *run)
 
     run->board =
         mmap(NULL, sizeof *run->board, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (run->board != MAP_FAILED)
+        run->board->supervisor = getpid();
     if (run->board == MAP_FAILED || (run->plan->command && !child_has_room_for(PROCESSES_NEEDED)) ||
         !supervisor_take_messages(supervisor) ||
         (supervisor->clerk = clerk_start(run->plan, run->board, supervisor->messages[1])) < 0) {
@@ -95,7 +113,7 @@ static bool open_run(struct run *run)
                errno == EAGAIN ? "too few processes to spare" : strerror(errno), outcome);
         return false;
     }
-    run->board->interval = run->plan->interval * NANOS;
+    run->board->interval = run->plan->interval;
     if (go_to(run, STAGE_OPEN))
         return run->board->reached == STAGE_OPEN;
     kill(supervisor->clerk, SIGKILL);
@@ -109,8 +127,10 @@ static _Noreturn void become_job(const struct run *run)
 {
     job_use_environment(run->plan->environment);
     setenv("PROCMON_DIR", memory_format("%s/procmon", run->board->folder), false);
-    dup2(run->relay.entrance, STDOUT_FILENO);
-    job_become(run->plan->command, run->relay.control >= 0 && run->relay.terminal < 0);
+    capture_redirect(&run->capture);
+    if (run->plan->flush && run->capture.streams[STREAM_OUT].kind != STREAM_TERMINAL)
+        flush_ask_for_lines();
+    job_become(run->plan->command);
 }
 
 static _Noreturn void run_unrecorded(struct run *run)
@@ -119,43 +139,81 @@ static _Noreturn void run_unrecorded(struct run *run)
         exit(EXIT_FAILURE);
     supervisor_withdraw(&run->supervisor);
     job_use_environment(run->plan->environment);
-    job_become(run->plan->command, false);
+    job_become(run->plan->command);
 }
 
-/* This comes at the start, as a launcher may kill rank 0 when another fails. */
-static void say_what_is_left(const struct run *run)
+/* Rank 0 says now what to do at the end, as a launcher may kill it when another rank fails. */
+static void announce(const struct run *run)
 {
     const struct plan *plan = run->plan;
-    char *folder = job_quote((char *[]){run->board->shown, NULL});
+    char *line = forecast_describe(plan), *folder = job_quote((char *[]){run->board->shown, NULL});
 
-    if (plan->launch.name && plan->launch.rank == 0 && plan->later)
-        report("when all ranks have ended, this makes the report: %s %s", plan->later, folder);
+    if (run->board->max_size < plan->max_size && isfinite(plan->max_size))
+        memory_append(&line, ", ", "but for lack of space no more than %.3g MB in all",
+                      run->board->max_size / 1e6);
+    if (plan->launch.name && plan->later)
+        memory_append(&line, "; ", "when all ranks have ended, run %s %s", plan->later, folder);
+    report("recording to %s: %s", run->board->shown, line);
+    for (struct text rest = plan->remarks ? text_of(plan->remarks) : (struct text){0}, remark;
+         text_split(&rest, '\n', &remark);)
+        report("%.*s", (int)remark.length, remark.at);
     free(folder);
+    free(line);
 }
 
-static void start(struct run *run, bool has_stdout)
+static bool has_collector_beside(const struct plan *plan)
+{
+    for (size_t i = 0; i < plan->collectors.count; i++)
+        if (plan->collectors.all[i].role >= COLLECTOR_BESIDE)
+            return true;
+    return false;
+}
+
+static void lead_in(struct run *run)
+{
+    int64_t end = clock_steady() + run->plan->lead;
+
+    for (int64_t left; (left = end - clock_steady()) > 0 && !run->told_to_stop;)
+        pause_for(run, left);
+}
+
+static void start(struct run *run)
 {
     const struct plan *plan = run->plan;
     struct supervisor *supervisor = &run->supervisor;
-    struct watch watch = {.kind = plan->tree, .board = run->board, .pid = plan->pid};
+    struct watch watch = {.interval = plan->interval,
+                          .pid = plan->pid,
+                          .board = run->board,
+                          .kind = plan->tree,
+                          .fine_start = plan->fine_start};
 
-    run->relay = (struct relay){.entrance = STDOUT_FILENO, .terminal = -1, .control = -1};
-    if (plan->command && has_stdout && !plan->no_output)
-        relay_start(&run->relay, plan, run->board, supervisor->messages[1]);
-    bool answers = go_to(run, STAGE_READY);
-
-    say_what_is_left(run);
+    ask(run, STAGE_READY);
+    lead_in(run);
+    supervisor->capture = &run->capture;
+    run->writers += capture_start(&run->capture, run->board, supervisor->messages[1]);
     if (plan->command && supervisor_fork(supervisor))
         become_job(run);
-    if (run->relay.entrance != STDOUT_FILENO)
-        close(run->relay.entrance);
+    capture_close_entrances(&run->capture);
     run->board->job = plan->command ? supervisor->job : plan->pid;
-    if (answers)
+    if (has_collector_beside(plan))
         go_to(run, STAGE_ATTACH);
+    if (plan->tree && run->board->job)
+        supervisor_watch(supervisor, &watch);
+    run->writers += supervisor->sampler > 0;
+    await(run, writers_have_attached);
+    supervisor->holds_messages = capture_would_be_torn(&run->capture);
     run->board->start = clock_real();
-    supervisor_release(supervisor, plan->tree && run->board->job ? &watch : NULL,
-                       run->relay.terminal >= 0);
+    supervisor_release(supervisor);
     ask(run, STAGE_START);
+}
+
+/* Waits for as long as whoever reads the output takes, as the job would have. */
+static void pass_output_on(struct run *run)
+{
+    capture_finish(&run->capture);
+    while (!capture_has_answered(&run->capture) && !supervisor_pause(&run->supervisor, PAUSE))
+        continue;
+    run->supervisor.holds_messages = false;
 }
 
 static _Noreturn void finish(struct run *run)
@@ -168,39 +226,33 @@ static _Noreturn void finish(struct run *run)
     board->status = supervisor->status;
     board->usage = supervisor->usage;
     ask(run, STAGE_END);
-    bool delivered = relay_drain(&run->relay);
-    bool answers = await(run, logs_are_complete);
+    pass_output_on(run);
+    bool answers = await(run, logs_are_complete) && go_to(run, STAGE_CLOSE);
 
-    if (answers && board->output_lost)
-        report("%llu bytes of output were passed on, but are not in the logs",
-               (unsigned long long)board->output_lost);
-    answers = answers && go_to(run, STAGE_CLOSE);
     if (answers && !run->plan->launch.name)
         report("the run is in %s", board->shown);
-    if (!answers &&
-        (run->plan->launch.first_on_node || board->output_logged < board->output_queued))
+    if (!answers && (run->plan->launch.first_on_node || !capture_is_logged(&run->capture)))
         report("the file system of %s does not answer, so the run is left unfinished, and the end "
                "of its logs may be lost",
                board->shown);
-    /* The job could not know that its output was lost, and has not succeeded. */
-    supervisor_exit(supervisor, delivered && (run->plan->command || board->reached == STAGE_CLOSE));
+    supervisor_exit(supervisor, run->plan->command || board->reached == STAGE_CLOSE);
 }
 
 void recording_run(struct plan *plan)
 {
     static struct run run;
-    bool has_stdout = supervisor_guard_descriptors();
 
     run.plan = plan;
+    supervisor_guard_descriptors();
+    capture_examine(&run.capture, plan);
     supervisor_open(&run.supervisor, plan->command);
     if (!open_run(&run))
         run_unrecorded(&run);
-    for (struct text rest = plan->remarks ? text_of(plan->remarks) : (struct text){0}, line;
-         plan->launch.rank == 0 && text_split(&rest, '\n', &line);)
-        report("%.*s", (int)line.length, line.at);
-    start(&run, has_stdout);
+    if (plan->launch.rank == 0)
+        announce(&run);
+    start(&run);
     if (plan->command)
-        supervisor_wait(&run.supervisor, &run.relay);
+        supervisor_wait(&run.supervisor);
     else
         supervisor_stand_by(&run.supervisor, plan->pid, run.told_to_stop ? 1 : plan->duration);
     finish(&run);

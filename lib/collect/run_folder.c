@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -11,9 +12,49 @@
 #include "base/report.h"
 #include "series/columns.h"
 
+bool run_folder_attach(struct run_folder *folder, const char *path)
+{
+    struct stat status = {0};
+
+    *folder = (struct run_folder){.path = memory_format("%s", path),
+                                  .name = memory_format("%s", basename(path)),
+                                  .descriptor = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC)};
+    bool opened = folder->descriptor >= 0 && fstat(folder->descriptor, &status) == 0;
+
+    folder->mode = status.st_mode & 0666;
+    return opened;
+}
+
+const char *run_folder_locate(struct run_folder *folder)
+{
+    char *link = memory_format("/proc/self/fd/%d", folder->descriptor);
+    char *now = realpath(link, NULL), *before = realpath(folder->path, NULL);
+
+    if (now && (!before || strcmp(now, before) != 0)) {
+        free(folder->path);
+        folder->path = memory_format("%s", now);
+    }
+    free(before);
+    free(now);
+    free(link);
+    return folder->path;
+}
+
 char *run_folder_file(const struct run_folder *folder, const char *kind)
 {
-    return memory_format("%s/%s_%s.dat", folder->path, kind, basename(folder->path));
+    return memory_format("%s_%s.dat", kind, folder->name);
+}
+
+static int open_file(const struct run_folder *folder, const char *kind, int flags)
+{
+    char *name = run_folder_file(folder, kind);
+    int descriptor =
+        openat(folder->descriptor, name, flags | O_CREAT | O_NOFOLLOW | O_CLOEXEC, folder->mode);
+    int error = errno;
+
+    free(name);
+    errno = error;
+    return descriptor;
 }
 
 static void warn(struct run_folder *folder, const char *kind)
@@ -25,34 +66,31 @@ static void warn(struct run_folder *folder, const char *kind)
 
 bool run_folder_claim(const struct run_folder *folder, const char *kind)
 {
-    char *path = run_folder_file(folder, kind);
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    bool taken = descriptor < 0 && errno == EEXIST;
+    int descriptor = open_file(folder, kind, O_WRONLY | O_EXCL);
 
-    if (descriptor >= 0)
-        close(descriptor);
-    free(path);
-    return !taken;
+    if (descriptor < 0)
+        return errno != EEXIST;
+    close(descriptor);
+    return true;
 }
 
 bool run_folder_has(const struct run_folder *folder, const char *kind)
 {
-    char *path = run_folder_file(folder, kind), *packed = memory_format("%s.gz", path);
-    bool has = access(path, F_OK) == 0 || access(packed, F_OK) == 0;
+    char *name = run_folder_file(folder, kind), *packed = memory_format("%s.gz", name);
+    bool has = faccessat(folder->descriptor, name, F_OK, 0) == 0 ||
+               faccessat(folder->descriptor, packed, F_OK, 0) == 0;
 
     free(packed);
-    free(path);
+    free(name);
     return has;
 }
 
 int run_folder_open(struct run_folder *folder, const char *kind)
 {
-    char *path = run_folder_file(folder, kind);
-    int descriptor = open(path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    int descriptor = open_file(folder, kind, O_RDWR | O_APPEND);
 
     if (descriptor < 0)
         warn(folder, kind);
-    free(path);
     return descriptor;
 }
 

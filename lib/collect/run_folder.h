@@ -1,15 +1,25 @@
-/* The folder of a run that is being recorded. Its files are KIND_NAME.dat, where NAME is the
- * folder's own, and they are only ever added to. */
+/* The folder of a run that is being recorded. Its files are KIND_NAME.dat, where NAME is the one
+ * that the folder had at first. They are reached through a descriptor, so it may be renamed. */
 #pragma once
 
 #include <stdbool.h>
+#include <sys/types.h>
 
 struct run_folder {
-    char *path;
+    char *path; /* where it was last seen */
+    char *name;
+    int descriptor;
+    mode_t mode; /* of new files, which are no more open than the folder */
     bool warned; /* of a failed write; once is enough */
 };
 
-/* Returns the path of a file, as a new string. */
+/* Opens a folder that is there. False, with errno set, if it cannot. */
+bool run_folder_attach(struct run_folder *folder, const char *path);
+
+/* Brings `path` up to date, and returns it. */
+const char *run_folder_locate(struct run_folder *folder);
+
+/* Returns the name of a file within the folder, as a new string. */
 char *run_folder_file(const struct run_folder *folder, const char *kind);
 
 /* Makes a file. False if it is there, so that of several processes only one gets true. */
@@ -28,5 +38,5 @@ void run_folder_add(struct run_folder *folder, const char *kind, const char *for
 /* Adds a row to the run's RUNINFO, unless the value is NULL or empty. */
 void run_folder_note(struct run_folder *folder, const char *field, const char *value);
 
-/* Notes in RUNINFO that a log ends now, before the run does. */
+/* Notes in RUNINFO that a log is not whole from now on. */
 void run_folder_note_cut(struct run_folder *folder, const char *kind);

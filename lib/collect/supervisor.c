@@ -17,7 +17,7 @@
 #define LOOK_PERIOD MILLISECONDS(250)
 #define SAMPLER_PATIENCE (3 * NANOS)
 
-enum { EXEC_PATIENCE = 1000 /* milliseconds */ };
+enum { STOP_PATIENCE = 200 /* milliseconds */ };
 
 /* Else a log could get the number of a closed stdout. The job finds them closed, as they were. */
 bool supervisor_guard_descriptors(void)
@@ -65,7 +65,7 @@ static void pass_messages_on(const struct supervisor *supervisor)
 {
     char bytes[PIPE_BUF];
 
-    for (ssize_t count; supervisor->messages[0] &&
+    for (ssize_t count; supervisor->messages[0] && !supervisor->holds_messages &&
                         (count = read(supervisor->messages[0], bytes, sizeof bytes)) > 0;)
         output_write(STDERR_FILENO, (struct text){bytes, (size_t)count});
 }
@@ -111,6 +111,18 @@ static void note_end_of_sampler(struct supervisor *supervisor, int status)
         report("the series of processes ends here: %s", strsignal(WTERMSIG(status)));
 }
 
+/* A full-screen program restores the terminal before it stops, and the shell must find that done.
+ */
+static void stop_with_job(struct supervisor *supervisor)
+{
+    if (supervisor->capture) {
+        capture_ask(supervisor->capture);
+        for (int left = STOP_PATIENCE; left && !capture_has_answered(supervisor->capture); left--)
+            clock_sleep(MILLISECONDS(1));
+    }
+    signals_stop(&supervisor->signals);
+}
+
 void supervisor_reap(struct supervisor *supervisor)
 {
     struct rusage usage;
@@ -120,7 +132,7 @@ void supervisor_reap(struct supervisor *supervisor)
         if (WIFSTOPPED(status)) {
             /* A shell gives its prompt back only when we stop too. */
             if (pid == supervisor->job && in_foreground())
-                signals_stop(&supervisor->signals);
+                stop_with_job(supervisor);
         } else if (pid == supervisor->job) {
             supervisor->job = 0;
             supervisor->status = status;
@@ -131,8 +143,12 @@ void supervisor_reap(struct supervisor *supervisor)
             supervisor->clerk = 0;
             if (WIFSIGNALED(status))
                 report("the node's logs end here: %s", strsignal(WTERMSIG(status)));
+        } else if (supervisor->capture) {
+            capture_reap(supervisor->capture, pid);
         }
     }
+    if (supervisor->capture)
+        capture_tend(supervisor->capture, supervisor->reaper);
     pass_messages_on(supervisor);
 }
 
@@ -155,18 +171,21 @@ void supervisor_abort(const struct supervisor *supervisor, int number)
     signals_die_by(number);
 }
 
-static _Noreturn void be_sampler(const struct supervisor *supervisor, const struct watch *watch,
-                                 int end)
+static _Noreturn void be_sampler(const struct supervisor *supervisor, struct watch *watch, int end)
 {
+    if (supervisor->capture)
+        capture_close(supervisor->capture);
     child_detach("tree-sampler", supervisor->messages[1] ? supervisor->messages[1] : STDERR_FILENO);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (watch->board)
+        watch_open_log(watch);
     if (watch->pid)
         _exit(watch_process(watch, end) ? EXIT_SUCCESS : EXIT_FAILURE);
     if (!watch_is_possible())
         _exit(EXIT_FAILURE);
     /* Until the job has become its command, it has our name and size. */
-    poll(&(struct pollfd){supervisor->gate, POLLIN, 0}, 1, EXEC_PATIENCE);
-    int error = watch_job(watch, supervisor->reaper, supervisor->started, end);
+    poll(&(struct pollfd){supervisor->gate, POLLIN, 0}, 1, -1);
+    int error = watch_job(watch, supervisor->reaper, clock_steady(), end);
 
     /* A reader that has left has all that it wants. */
     if (!error || error == EPIPE)
@@ -175,9 +194,11 @@ static _Noreturn void be_sampler(const struct supervisor *supervisor, const stru
     _exit(EXIT_FAILURE);
 }
 
-static void start_sampler(struct supervisor *supervisor, const struct watch *watch)
+void supervisor_watch(struct supervisor *supervisor, struct watch *watch)
 {
     int ends[2];
+
+    supervisor->reaper = reaper_new(supervisor->job);
     pid_t pid = supervisor->reaper && pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
 
     if (pid < 0) {
@@ -197,32 +218,31 @@ static void start_sampler(struct supervisor *supervisor, const struct watch *wat
     supervisor->sampler_end = ends[1];
 }
 
-void supervisor_release(struct supervisor *supervisor, const struct watch *watch, bool keep_stdout)
+void supervisor_release(struct supervisor *supervisor)
 {
     /* Whoever is at the other end of the job's input and output must see it close them. */
-    child_let_go_of_pipes(keep_stdout);
-    supervisor->reaper = watch ? reaper_new(supervisor->job) : NULL;
+    child_let_go_of_pipes();
     supervisor->started = clock_steady();
-    if (supervisor->job)
+    if (supervisor->job) {
         shutdown(supervisor->gate, SHUT_WR);
-    if (watch)
-        start_sampler(supervisor, watch);
-    if (supervisor->job)
         close(supervisor->gate);
+    }
 }
 
-void supervisor_wait(struct supervisor *supervisor, const struct relay *relay)
+void supervisor_wait(struct supervisor *supervisor)
 {
     while (supervisor->job) {
         int64_t patience =
             signals_pass_on(&supervisor->signals, supervisor->job, supervisor->started);
-        int number = signals_wait(&supervisor->signals, patience);
+        bool retries = supervisor->capture && capture_lacks_reader(supervisor->capture);
+        int number =
+            signals_wait(&supervisor->signals, retries && patience < 0 ? LOOK_PERIOD : patience);
 
-        if (number == SIGWINCH && relay)
-            relay_resize(relay);
-        if (number == SIGCHLD)
+        if (number == SIGWINCH && supervisor->capture)
+            capture_resize(supervisor->capture);
+        if (number == SIGCHLD || !number)
             supervisor_reap(supervisor);
-        else if (number)
+        else
             signals_hold(&supervisor->signals, number);
     }
     if (supervisor->sampler)

@@ -4,7 +4,7 @@
  * a pipe that hangs holds up no signal. */
 #pragma once
 
-#include "collect/relay.h"
+#include "collect/output/capture.h"
 #include "collect/signals.h"
 #include "collect/watch.h"
 
@@ -23,6 +23,8 @@ struct supervisor {
 
     pid_t clerk;     /* 0 when it does not run */
     int messages[2]; /* a pipe that helpers have for their stderr, or zeros */
+    bool holds_messages;
+    struct capture *capture; /* of the job's output, or NULL */
 };
 
 /* To be called before any file is opened. False if stdout was closed. */
@@ -53,12 +55,15 @@ int supervisor_pause(struct supervisor *supervisor, int64_t patience);
 /* Before the job is released: ends it and us, because of a signal. */
 _Noreturn void supervisor_abort(const struct supervisor *supervisor, int number);
 
-/* Lets the job run, and has its series written unless `watch` is NULL. What only the job should
- * hold is closed: stdin, inherited descriptors and, unless `keep_stdout`, that too. */
-void supervisor_release(struct supervisor *supervisor, const struct watch *watch, bool keep_stdout);
+/* Has the job's series written from its release on. */
+void supervisor_watch(struct supervisor *supervisor, struct watch *watch);
 
-/* Returns when the job has ended, and has its last sample taken. `relay` may be NULL. */
-void supervisor_wait(struct supervisor *supervisor, const struct relay *relay);
+/* Lets the job run. What only the job should hold is closed: stdin, stdout and the inherited
+ * descriptors. */
+void supervisor_release(struct supervisor *supervisor);
+
+/* Returns when the job has ended, and has its last sample taken. */
+void supervisor_wait(struct supervisor *supervisor);
 
 /* In its place where there is no job of ours: returns when a signal says so, or the process has
  * ended, or the nanoseconds are over. Either may be 0 for none. */

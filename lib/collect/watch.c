@@ -8,8 +8,12 @@
 #include "base/clock.h"
 #include "base/output.h"
 #include "base/report.h"
+#include "collect/plan.h"
 #include "collect/run_folder.h"
 #include "process/machine.h"
+
+/* In the fine start, the sampler sleeps for so many times as long as it works. */
+enum { FINE_THRIFT = 50 };
 
 struct watcher {
     const struct watch *watch;
@@ -18,6 +22,8 @@ struct watcher {
     struct output output;
     int64_t time; /* of the last sample */
     int64_t due;  /* steady time of the next one */
+    int64_t fine_until;
+    int64_t cost; /* the CPU time of the last sample */
 };
 
 static void write_row(struct watcher *watcher, const struct row *row)
@@ -39,6 +45,7 @@ static pid_t representative(const struct watcher *watcher)
 static void write_sample(struct watcher *watcher)
 {
     struct row *total = &watcher->tree.total;
+    int64_t before = clock_used();
 
     watcher->time = row_time_after(watcher->time);
     tree_sample(&watcher->tree);
@@ -52,28 +59,48 @@ static void write_sample(struct watcher *watcher)
         watcher->watch->board->peak = total->values[VALUE_PEAK];
     write_row(watcher, total);
     output_flush(&watcher->output);
+    watcher->cost = clock_used() - before;
+}
+
+void watch_open_log(struct watch *watch)
+{
+    static struct run_folder folder;
+
+    watch->output = run_folder_attach(&folder, watch->board->folder)
+                        ? run_folder_open(&folder, watch->kind)
+                        : -1;
+    watch->board->attached++;
+    board_wake_supervisor(watch->board);
 }
 
 static void begin(struct watcher *watcher)
 {
     const struct watch *watch = watcher->watch;
 
-    output_open(&watcher->output,
-                watch->board ? run_folder_open(&(struct run_folder){.path = watch->board->folder},
-                                               watch->kind)
-                             : watch->output);
+    output_open(&watcher->output, watch->output);
     watcher->output.at =
         row_put_header(output_reserve(&watcher->output, ROW_ROOM), watcher->watch->pss);
     watcher->due = clock_steady();
+    watcher->fine_until = watch->fine_start ? watcher->due + FINE_TIME : 0;
     write_sample(watcher);
+}
+
+/* The fine start is less fine for a job of very many processes, and ends when space is short. */
+static int64_t next_interval(const struct watcher *watcher)
+{
+    const struct watch *watch = watcher->watch;
+    int64_t interval = watch->board ? watch->board->interval : watch->interval;
+    int64_t fine = FINE_INTERVAL * (1 + FINE_THRIFT * watcher->cost / FINE_INTERVAL);
+
+    return watcher->due < watcher->fine_until && interval == watch->interval && fine < interval
+               ? fine
+               : interval;
 }
 
 /* Waits for the next sample, and takes it. True if it came early, as `event` could be read. */
 static bool go_on(struct watcher *watcher, int event)
 {
-    const struct watch *watch = watcher->watch;
-    int64_t interval = watch->board ? watch->board->interval : watch->interval,
-            now = clock_steady();
+    int64_t interval = next_interval(watcher), now = clock_steady();
 
     if (watcher->due <= now)
         watcher->due += ((now - watcher->due) / interval + 1) * interval;

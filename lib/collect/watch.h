@@ -14,7 +14,11 @@ struct watch {
      * interval, and gets the peak. */
     struct board *board;
     const char *kind;
+    bool fine_start;
 };
+
+/* In a recorder: opens that log as `output`. */
+void watch_open_log(struct watch *watch);
 
 /* False, and reported, if /proc is of no use. */
 bool watch_is_possible(void);

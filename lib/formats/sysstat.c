@@ -284,14 +284,14 @@ static void begin_run(struct reader *reader, struct text banner)
 static void add_row(struct reader *reader, struct text line, const struct layout *row)
 {
     struct filter *filter = reader->filter;
-    int64_t before = filter->timeline.now.seconds;
+    int64_t before = reader->first_row ? moment_micros(&filter->timeline.now) : 0;
 
     if (!timeline_read(&filter->timeline, text_at(line.at, row->stamp))) {
         input_skip(&filter->input, "no such time", line);
         return;
     }
-    if (reader->first_row && filter->timeline.now.seconds == before && filter->timeline.has_day &&
-        filter_first_time(filter, NOTE_SINCE_BOOT))
+    if (reader->first_row && moment_micros(&filter->timeline.now) == before &&
+        filter->timeline.has_day && filter_first_time(filter, NOTE_SINCE_BOOT))
         input_note(&filter->input, "no interval was given, so this sample is the mean since boot");
     reader->first_row = false;
     if (row->cut)

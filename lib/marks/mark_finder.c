@@ -3,17 +3,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/draft.h"
 #include "base/memory.h"
 #include "base/report.h"
-#include "marks/mark_names.h"
 #include "marks/mark_numbering.h"
-#include "marks/stamped_lines.h"
+#include "marks/matches.h"
 #include "series/columns.h"
+#include "series/facts.h"
 #include "series/writer.h"
 
 static const char *const options[RULE_ROLES] = {"--step", "--until", "--phase"};
 
-/* A line of output. Their numbers start at 1, and leave out blank ones. */
+/* A line of output. Their numbers start at 1, and tell which follow each other. */
 struct place {
     long line;
     int64_t time;
@@ -26,8 +27,6 @@ struct label {
 };
 
 struct rule {
-    struct mark_rule given;
-    struct pattern *pattern;
     bool matched;
     struct place last; /* of a step: the line that ended the one before, within this stretch */
     struct label label;
@@ -47,12 +46,22 @@ struct phase {
     struct label label;
 };
 
+enum { OF_STDOUT, OF_STDERR, STREAMS };
+
+/* A time before that of the last line is taken for that, up to this many microseconds. */
+enum { MOST_DISORDER = MICROS / 10 };
+
 struct mark_finder {
-    struct mark_settings settings;
+    struct mark_settings settings; /* with the rules in the order of their roles */
     struct rule *rules;
-    size_t rule_count;
-    struct stamped_lines lines;
+    struct pattern **patterns;
+    struct matches streams[STREAMS];
+    long last_lines[STREAMS]; /* that have matched */
+    int last_stream;
     struct place now, before;
+    int64_t latest;  /* the time of the last line that had one */
+    bool announced;  /* the current line has begun a phase */
+    long late, gaps; /* how many lines, and gaps in the output, have cost marks */
     struct phase phase;
     struct numbering numbering;
     bool refused;
@@ -60,23 +69,45 @@ struct mark_finder {
     struct series_writer series;
 };
 
-struct mark_finder *mark_finder_open(const struct mark_settings *settings, int descriptor)
+struct mark_finder *mark_finder_open(const struct mark_settings *settings, int descriptor,
+                                     struct input *errors)
 {
     struct mark_finder *finder = memory_new(1, sizeof *finder);
+    size_t count = 0;
 
     finder->settings = *settings;
-    finder->lines.timeline.settings = settings->time;
-    finder->now.time = settings->start;
-    for (enum rule_role role = 0; role < RULE_ROLES; role++)
-        for (size_t i = 0; i < settings->rule_count; i++)
-            if (settings->rules[i].role == role)
-                *APPEND(finder->rules, finder->rule_count) = (struct rule){
-                    .given = settings->rules[i],
-                    .pattern = pattern_compile(options[role], settings->rules[i].pattern)};
+    finder->settings.rules = memory_new(settings->rule_count + 1, sizeof *settings->rules);
+    finder->rules = memory_new(settings->rule_count + 1, sizeof *finder->rules);
+    finder->patterns = memory_new(settings->rule_count + 1, sizeof(struct pattern *));
+    finder->now.time = finder->latest = settings->start;
+    for (enum rule_role role = 0; role < RULE_ROLES; role++) {
+        for (size_t i = 0; i < settings->rule_count; i++) {
+            if (settings->rules[i].role != role)
+                continue;
+            finder->settings.rules[count] = settings->rules[i];
+            finder->patterns[count++] = pattern_compile(options[role], settings->rules[i].pattern);
+        }
+    }
+    matches_open(&finder->streams[OF_STDOUT], &finder->settings, finder->patterns,
+                 settings->flushed);
+    matches_open(&finder->streams[OF_STDERR], &finder->settings, finder->patterns, true);
+    if (errors)
+        matches_attach(&finder->streams[OF_STDERR], errors);
     numbering_open(&finder->numbering, settings->numbering);
     output_open(finder->series.output = &finder->output, descriptor);
     series_start(&finder->series, "\tsource\tduration_s\tname");
     return finder;
+}
+
+/* The timeline of the stream that has come further. */
+static const struct timeline *leading_timeline(const struct mark_finder *finder)
+{
+    const struct timeline *out = &finder->streams[OF_STDOUT].lines.timeline,
+                          *err = &finder->streams[OF_STDERR].lines.timeline;
+
+    return err->started && (!out->started || moment_micros(&err->now) > moment_micros(&out->now))
+               ? err
+               : out;
 }
 
 static bool has_name(const struct label *label, const struct mark_name *name)
@@ -97,9 +128,9 @@ static void write_mark(struct mark_finder *finder, const char *source, int64_t s
 {
     struct moment time = {0};
 
-    if (start == MARK_NO_TIME)
+    if (start == MARK_NO_TIME || end == MARK_NO_TIME)
         return;
-    moment_set_exactly(&time, start, finder->lines.timeline.now.digits);
+    moment_set_exactly(&time, start, leading_timeline(finder)->now.digits);
     char *to = series_begin_row(&finder->series, &time, label->escaped.length);
 
     *to++ = '\t';
@@ -135,19 +166,18 @@ static void begin_phase(struct mark_finder *finder, enum phase_kind kind, int64_
 /* Steps do not reach across the current line, unless it is one of theirs. */
 static void end_stretches(struct mark_finder *finder)
 {
-    for (struct rule *rule = finder->rules; rule < finder->rules + finder->rule_count; rule++)
+    for (struct rule *rule = finder->rules; rule < finder->rules + finder->settings.rule_count;
+         rule++)
         if (rule->last.line != finder->now.line)
             rule->last.line = 0;
 }
 
-static void take_phase(struct mark_finder *finder, const struct rule *rule)
+static void take_phase(struct mark_finder *finder, const struct mark_name *name)
 {
     struct phase *phase = &finder->phase;
-    struct mark_name name;
 
-    mark_name_phase(&name, rule->pattern);
-    if (!phase->kind || !has_name(&phase->label, &name)) {
-        begin_phase(finder, PHASE_ANNOUNCED, finder->now.time, &name);
+    if (!phase->kind || !has_name(&phase->label, name)) {
+        begin_phase(finder, PHASE_ANNOUNCED, finder->now.time, name);
         end_stretches(finder);
     } else if (phase->kind == PHASE_OF_STEPS) {
         phase->kind = PHASE_WITH_STEPS;
@@ -173,118 +203,152 @@ static void place_step(struct mark_finder *finder, struct place begin, const str
     phase->last = finder->now;
 }
 
-static void take_step(struct mark_finder *finder, struct rule *rule)
+static void take_step(struct mark_finder *finder, struct rule *rule, const struct match *match)
 {
     struct place begin = rule->last.line ? rule->last : finder->before;
-    struct mark_name name;
 
     /* The redraws of a progress bar within one line have but one time. */
-    if (rule->last.line == finder->now.line || !finder->lines.timeline.started)
+    if (rule->last.line == finder->now.line || !match->has_stamp)
         return;
     rule->last = finder->now;
-    if (begin.time == MARK_NO_TIME)
+    /* When steps with no time began is not known, so they end no phase. */
+    if (finder->phase.kind == PHASE_ANNOUNCED && finder->now.time == MARK_NO_TIME)
+        finder->phase.kind = PHASE_WITH_STEPS;
+    if (begin.time == MARK_NO_TIME || finder->now.time == MARK_NO_TIME)
         return;
-    mark_name_step(&name, rule->pattern);
-    set_name(&rule->label, &name);
-    place_step(finder, begin, &name);
+    set_name(&rule->label, &match->name);
+    place_step(finder, begin, &match->name);
     write_mark(finder, "step", begin.time, finder->now.time, &rule->label);
 }
 
-static void apply_rules(struct mark_finder *finder, struct text text)
+/* Moves to the line of a match. One that came late has no time. */
+static void go_to_line(struct mark_finder *finder, int stream, const struct match *match)
 {
-    bool announced = false;
+    bool follows = match->line == finder->last_lines[stream] + 1 ||
+                   (stream != finder->last_stream && match->before <= finder->now.time);
+    int64_t time = match->time > finder->latest ? match->time : finder->latest;
+    bool is_late = match->is_late || time - match->time > MOST_DISORDER + match->own.resolution;
 
-    for (struct rule *rule = finder->rules; rule < finder->rules + finder->rule_count; rule++) {
-        if (!pattern_match(rule->pattern, text))
-            continue;
-        rule->matched = true;
-        if (rule->given.role == RULE_STEP) {
-            take_step(finder, rule);
-        } else if (rule->given.role == RULE_UNTIL) {
-            end_phase(finder, finder->now.time);
-            end_stretches(finder);
-        } else if (!announced) {
-            take_phase(finder, rule);
-            announced = true;
-        }
+    finder->before = follows ? finder->now : (struct place){finder->now.line + 1, match->before};
+    finder->now = (struct place){finder->before.line + 1, is_late ? MARK_NO_TIME : time};
+    finder->latest = is_late ? finder->latest : time;
+    finder->late += is_late;
+    finder->last_lines[stream] = match->line;
+    finder->last_stream = stream;
+    finder->announced = false;
+}
+
+static void take_line(struct mark_finder *finder, int stream, const struct match *match)
+{
+    enum rule_role role = finder->settings.rules[match->rule].role;
+
+    if (stream != finder->last_stream || match->line != finder->last_lines[stream])
+        go_to_line(finder, stream, match);
+    finder->rules[match->rule].matched = true;
+    if (role == RULE_STEP) {
+        take_step(finder, &finder->rules[match->rule], match);
+    } else if (role == RULE_UNTIL) {
+        end_phase(finder, finder->now.time);
+        end_stretches(finder);
+    } else if (!finder->announced) {
+        take_phase(finder, &match->name);
+        finder->announced = true;
     }
 }
 
-/* Processes that share a log are a little out of order; a long step back begins another run. */
-static int64_t time_of_line(struct mark_finder *finder)
+/* A phase may have ended anywhere in a gap, and nothing reaches across one, or into another run. */
+static void take_break(struct mark_finder *finder, int stream, const struct match *match)
 {
-    const struct timeline *timeline = &finder->lines.timeline;
-    int64_t last = finder->now.time;
-
-    if (!timeline->started)
-        return last;
-    int64_t time = moment_micros(&timeline->now);
-
-    if (finder->phase.start == MARK_NO_TIME)
-        finder->phase.start = time;
-    if (time >= last)
-        return time;
-    if (last - time <= (int64_t)MINUTE * MICROS)
-        return last;
-    end_phase(finder, last);
+    end_phase(finder, match->kind == MATCH_GAP ? MARK_NO_TIME : match->time);
+    finder->gaps += match->kind == MATCH_GAP;
     finder->now = (struct place){finder->now.line + 1, MARK_NO_TIME};
+    finder->latest = MARK_NO_TIME;
+    finder->last_lines[stream] = match->line + (match->kind == MATCH_NEW_RUN);
     end_stretches(finder);
-    return time;
 }
 
-static void take_text(struct mark_finder *finder, struct text text)
+/* Takes the matches of both streams in the order of their times, until `stream` has no more. */
+static void read_to_end_of(struct mark_finder *finder, int stream)
 {
-    if (finder->lines.begins_line) {
-        int64_t time = time_of_line(finder);
+    while (matches_peek(&finder->streams[stream])) {
+        const struct match *out = matches_peek(&finder->streams[OF_STDOUT]);
+        const struct match *err = matches_peek(&finder->streams[OF_STDERR]);
+        int next = err && (!out || err->time < out->time) ? OF_STDERR : OF_STDOUT;
+        const struct match *match = next == OF_STDERR ? err : out;
 
-        finder->before = finder->now;
-        finder->now = (struct place){finder->now.line + 1, time};
-        finder->lines.begins_line = false;
+        (match->kind == MATCH_LINE ? take_line : take_break)(finder, next, match);
+        matches_take(&finder->streams[next]);
     }
-    apply_rules(finder, text);
-}
-
-static long count_stamps(const struct stamped_lines *lines)
-{
-    return lines->counts[STAMP_EPOCH] + lines->counts[STAMP_DATED] +
-           lines->counts[STAMP_TIME_OF_DAY];
 }
 
 bool mark_finder_read(struct mark_finder *finder, struct input *input)
 {
-    long lines = finder->now.line, stamps = count_stamps(&finder->lines);
-
     input->tied = &finder->output;
-    timeline_restart(&finder->lines.timeline, input);
-    for (struct text line; stamped_lines_next(&finder->lines, &line);)
-        if (text_trim_start(line).length)
-            take_text(finder, line);
-    if (finder->now.line > lines &&
-        (count_stamps(&finder->lines) == stamps || !finder->lines.timeline.started))
-        input_fail(input, "no line starts with a time, so there is none to give to marks; "
-                          "a recorded run has stamped output, and ts(1) stamps any other");
+    matches_attach(&finder->streams[OF_STDOUT], input);
+    read_to_end_of(finder, OF_STDOUT);
     finder->refused |= input->failed;
     input_close(input);
     return !input->failed;
 }
 
+static void write_facts(struct output *output, const void *facts)
+{
+    facts_write(facts, output);
+}
+
+/* Returns whether that could be done. */
+static bool tell_what_is_left_out(const struct mark_finder *finder)
+{
+    const struct mark_settings *settings = &finder->settings;
+    struct facts facts = {0};
+    char *reason = NULL;
+
+    if (finder->late)
+        memory_append(&reason, "", "%ld of their lines came late, from the program's buffer; %s",
+                      finder->late,
+                      settings->flushed
+                          ? "this one does not heed --flush, and must flush them itself"
+                          : "record with --flush");
+    if (finder->gaps)
+        memory_append(&reason, "; also, ", "the copy of the output has %s",
+                      finder->gaps > 1 ? "gaps" : "a gap");
+    if (reason && !settings->facts)
+        report("phases or steps are left out: %s", reason);
+    facts_set(&facts, "marks_left_out", reason);
+    bool saved = !reason || !settings->facts || draft_save(settings->facts, write_facts, &facts);
+
+    facts_free(&facts);
+    free(reason);
+    return saved;
+}
+
 bool mark_finder_close(struct mark_finder *finder)
 {
-    if (finder->lines.timeline.started)
-        end_phase(finder, finder->settings.end != MARK_NO_TIME
-                              ? finder->settings.end
-                              : moment_micros(&finder->lines.timeline.now));
-    for (struct rule *rule = finder->rules; rule < finder->rules + finder->rule_count; rule++) {
-        if (!rule->matched && !finder->refused)
-            report("%s '%s' matches no line", options[rule->given.role], rule->given.pattern);
-        pattern_free(rule->pattern);
-        free((char *)rule->label.escaped.at);
-    }
-    bool written = output_finish(&finder->output);
+    const struct mark_settings *settings = &finder->settings;
 
+    read_to_end_of(finder, OF_STDERR);
+    const struct timeline *timeline = leading_timeline(finder);
+
+    if (timeline->started)
+        end_phase(finder,
+                  settings->end != MARK_NO_TIME ? settings->end : moment_micros(&timeline->now));
+    for (size_t i = 0; i < settings->rule_count; i++) {
+        if (!finder->rules[i].matched && !finder->refused)
+            report("%s '%s' matches no line", options[settings->rules[i].role],
+                   settings->rules[i].pattern);
+        pattern_free(finder->patterns[i]);
+        free((char *)finder->rules[i].label.escaped.at);
+    }
+    bool sound = output_finish(&finder->output);
+
+    sound &= tell_what_is_left_out(finder);
+    sound &= numbering_close(&finder->numbering);
+    for (int i = 0; i < STREAMS; i++)
+        matches_close(&finder->streams[i]);
     free((char *)finder->phase.label.escaped.at);
+    free(finder->patterns);
     free(finder->rules);
-    bool listed = numbering_close(&finder->numbering);
+    free(settings->rules);
     free(finder);
-    return written && listed;
+    return sound;
 }

@@ -12,6 +12,7 @@ enum {
     STAT_NAME = 2,
     STAT_STATE,
     STAT_PARENT,
+    STAT_FOREGROUND = 8,
     STAT_MINOR = 10,
     STAT_REAPED_MINOR,
     STAT_MAJOR,
@@ -61,7 +62,7 @@ static bool split_stat(struct text text, struct text fields[STAT_COUNT])
     return fields[STAT_COUNT - 1].length > 0;
 }
 
-pid_t process_parent(pid_t pid)
+static pid_t pid_in_stat(pid_t pid, int field)
 {
     char folder[PROC_FOLDER_ROOM], buffer[PROC_ROOM];
     struct text fields[STAT_COUNT];
@@ -69,7 +70,17 @@ pid_t process_parent(pid_t pid)
     proc_folder(folder, pid, 0);
     if (!split_stat(proc_read((struct proc_file){folder, "stat", NULL}, buffer), fields))
         return -1;
-    return (pid_t)larger(proc_number(fields[STAT_PARENT]), -1);
+    return (pid_t)larger(proc_number(fields[field]), -1);
+}
+
+pid_t process_parent(pid_t pid)
+{
+    return pid_in_stat(pid, STAT_PARENT);
+}
+
+pid_t process_foreground_group(pid_t pid)
+{
+    return pid_in_stat(pid, STAT_FOREGROUND);
 }
 
 /* The clock counts nanoseconds, and all threads that there ever were. */

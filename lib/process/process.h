@@ -34,5 +34,8 @@ bool process_read_io(struct proc_file file, double values[VALUE_COUNT]);
 /* Returns the parent's pid, or -1. */
 pid_t process_parent(pid_t pid);
 
+/* Returns the process group that is in the foreground of its terminal, or -1. */
+pid_t process_foreground_group(pid_t pid);
+
 /* The length of the ticks in which the time of reaped children is known, in seconds. */
 double process_tick(void);

@@ -11,6 +11,7 @@
 #include "base/number.h"
 #include "base/report.h"
 #include "base/run_format.h"
+#include "base/secrets.h"
 #include "base/stamp.h"
 #include "runs/run_clock.h"
 
@@ -46,6 +47,26 @@ static void read_arguments(struct facts *facts, const char *path)
     facts_set(facts, "arguments", arguments);
     free(arguments);
     input_close(&input);
+}
+
+/* Earlier recorders kept the command as it was typed, always asked for whole lines, and kept no
+ * output after its share. */
+static void migrate_to_format_3(struct facts *facts)
+{
+    static const char *const fields[] = {"command", "arguments", "label"};
+
+    for (size_t i = 0; i < COUNT(fields); i++) {
+        const char *line = facts_text(facts, fields[i]);
+        char *masked = line ? secrets_mask_line(NULL, line) : NULL;
+
+        if (masked)
+            facts_set(facts, fields[i], masked);
+        free(masked);
+    }
+    if (facts_number(facts, "format") == 2)
+        facts_set(facts, "flush", "yes");
+    if (facts_text(facts, "output_cut_at"))
+        facts_set(facts, "output_ended_at", facts_text(facts, "output_cut_at"));
 }
 
 /* The recorder holds a lock on RUNINFO. Another machine may not see that, so there its lack says
@@ -110,12 +131,21 @@ static void add_part(struct facts *whole, const struct facts *part)
                    {"cpu_s", number_sum, 2},
                    {"peak_mib", number_sum, 1},
                    {"ranks", number_sum, 0}};
-    static const char *const shared[] = {"command",       "arguments",
-                                         "label",         "pname",
-                                         "phase",         "step",
-                                         "until",         "cpu_model",
-                                         "kernel",        "slowed_interval_s",
-                                         "output_cut_at", "output_lost_bytes"};
+    static const char *const shared[] = {"command",
+                                         "arguments",
+                                         "label",
+                                         "pname",
+                                         "phase",
+                                         "step",
+                                         "until",
+                                         "cpu_model",
+                                         "kernel",
+                                         "slowed_interval_s",
+                                         "output_cut_at",
+                                         "output_lost_bytes",
+                                         "output_ended_at",
+                                         "stdout",
+                                         "flush"};
     bool is_rank = facts_text(part, "rank");
 
     for (size_t i = 0; i < COUNT(numbers); i++)
@@ -149,11 +179,14 @@ static void add_part(struct facts *whole, const struct facts *part)
 static void read_own(struct facts *facts, const struct run_files *files)
 {
     facts_set(facts, "format", "0");
-    facts_set(facts, "name", files->name);
-    facts_set(facts, "folder", files->folder);
     read_fields(facts, files->paths[RUN_INFO]);
     read_fields(facts, files->paths[RUN_DURATION]);
     read_arguments(facts, files->paths[RUN_ARGUMENTS]);
+    if (facts_number(facts, "format") < 3)
+        migrate_to_format_3(facts);
+    /* Results are written at paths made of these two, so no row of a file may set them. */
+    facts_set(facts, "name", files->name);
+    facts_set(facts, "folder", files->folder);
     run_clock_settle(facts, files);
     facts_set_number(facts, "cpu_s", facts_number(facts, "usr") + facts_number(facts, "sys"), 2);
     if (facts_text(facts, "rank"))

@@ -9,9 +9,10 @@
 #include "base/text.h"
 
 const char *const run_file_kinds[RUN_FILES] = {
-    "RUNINFO",      "STARTTIME",  "ENDTIME",  "DURATION",   "CMD_ARGS", "sys_util", "sys_mem",
-    "gpu_mem_long", "gpu_mem",    "gpu_long", "gpu_detail", "gpu_apps", "gpu",      "tree",
-    "io",           "interrupts", "counters", "output",     "machine",  "routines",
+    "RUNINFO", "STARTTIME",    "ENDTIME", "DURATION",   "CMD_ARGS",    "sys_util",
+    "sys_mem", "gpu_mem_long", "gpu_mem", "gpu_long",   "gpu_detail",  "gpu_apps",
+    "gpu",     "tree",         "io",      "interrupts", "counters",    "output",
+    "machine", "routines",     "stderr",  "cpu_fine",   "memory_fine",
 };
 
 struct candidate {

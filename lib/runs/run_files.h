@@ -26,6 +26,9 @@ enum run_file {
     RUN_OUTPUT,
     RUN_MACHINE,
     RUN_ROUTINES,
+    RUN_STDERR,
+    RUN_CPU_FINE,
+    RUN_MEMORY_FINE,
     RUN_FILES,
     RUN_FIRST_LOG = RUN_SYS_UTIL,
 };

@@ -34,6 +34,16 @@ end_parsed() {
 
 user=user_pct=usr_pct+nice_pct system=system_pct=sys_pct+irq_pct+soft_pct
 
+# read_cpu_log: writes its series, and makes $draft and $totals. PARSED keeps to whole seconds.
+read_cpu_log() {
+	if [ -n "$run_cpu_fine" ]; then
+		filter mpstat2parsed --series --all-to "$totals" -- "$run_cpu_fine"
+		filter mpstat2parsed -- "$run_sys_util" >"$draft"
+	else
+		filter mpstat2parsed --series --parsed-to "$draft" --all-to "$totals" -- "$run_sys_util"
+	fi
+}
+
 # The largest log is read once for all that is made of it, unless the job had only some of the CPUs.
 # The overview is drawn as soon as it has its share.
 plot_cpu_and_overview() {
@@ -44,7 +54,7 @@ plot_cpu_and_overview() {
 	[ "$run_cpus" = "${run_online_cpus:-$run_cpus}" ] || [ ! -f "$series/cpu.tsv" ] ||
 		set -- -y "$cpu_time" -l "The job's cores" "$series/cpu.tsv" -
 	{
-		filter mpstat2parsed --series --parsed-to "$draft" --all-to "$totals" -- "$run_sys_util"
+		read_cpu_log
 		status=$?
 		exec >/dev/null
 		end_parsed $status &

@@ -1,7 +1,7 @@
 # shellcheck shell=sh disable=SC2154,SC2034 # it shares variables with the script
 # What the scripts that read runs have in common: options, messages and a folder to work in.
 
-me=${0##*/}
+me=${TELEMETRY_CALLER:-${0##*/}}
 
 say() {
 	printf '%s: %s\n' "$me" "$1" >&2
@@ -58,7 +58,18 @@ begin_work() {
 	trap 'exit 143' TERM HUP
 }
 
-# make_target FOLDER: where a run's results go.
+# make_way PATH...: removes whatever is there and is no regular file, so that nothing is written
+# through a link that came with someone else's folder.
+make_way() {
+	for place; do
+		if [ -L "$place" ] || { [ -e "$place" ] && [ ! -f "$place" ]; }; then
+			rm -f -- "$place" || fail || return
+		fi
+	done
+}
+
+# make_target FOLDER: makes the plots/ or tables/ of a run.
 make_target() {
+	[ ! -L "$1" ] || make_way "$1" || return
 	{ mkdir -p -- "$1" && [ -w "$1" ]; } || fail "cannot write in $1; name another folder with --out"
 }

@@ -4,10 +4,11 @@
 
 # load_facts FOLDER, or FILE...: sets run_FIELD for each fact, and the run's time zone.
 load_facts() {
-	unset run_age_s run_counters run_cpus run_end run_folder run_format run_from run_gpu run_gpu_apps \
-		run_gpu_detail run_gpu_long run_gpu_mem run_gpu_mem_long run_gpus run_host run_hosts run_interrupts \
-		run_io run_last run_machine run_name run_online_cpus run_output run_output_cut_at run_phase run_pname run_ranks \
-		run_routines run_start run_state run_step run_sys_mem run_sys_util run_tree run_until run_zone
+	unset run_age_s run_counters run_cpu_fine run_cpus run_end run_flush run_folder run_format run_from run_gpu \
+		run_gpu_apps run_gpu_detail run_gpu_long run_gpu_mem run_gpu_mem_long run_gpus run_host run_hosts \
+		run_interrupts run_io run_last run_machine run_memory_fine run_name run_online_cpus run_output \
+		run_output_ended_at run_phase run_pname run_ranks run_routines run_start run_state run_stderr run_stdout \
+		run_step run_sys_mem run_sys_util run_tree run_until run_zone
 	facts=$(runinfo --shell ${last:+--last "$last"} -- "$@") || fail
 	eval "$facts"
 	[ -n "$run_name" ] || return
@@ -34,10 +35,11 @@ keep() {
 
 # refer NAME FILE: for a log that is a series already.
 refer() {
-	[ -s "$2" ] || return 0
+	[ -f "$2" ] && [ -s "$2" ] || return 0
+	rm -f -- "$series/$1.tsv"
 	case $2 in
 	*.gz) gzip -dc -- "$2" >"$series/$1.tsv" || fail ;;
-	*) ln -sf -- "$(readlink -f -- "$2")" "$series/$1.tsv" ;;
+	*) ln -s -- "$(readlink -f -- "$2")" "$series/$1.tsv" ;;
 	esac
 }
 
@@ -47,11 +49,13 @@ fact_table() {
 }
 
 cpu_series() {
-	[ -z "$run_sys_util" ] || keep cpu filter mpstat2parsed --summary ${run_cpus:+--cpus "$run_cpus"} -- "$run_sys_util"
+	log=${run_cpu_fine:-$run_sys_util}
+	[ -z "$log" ] || keep cpu filter mpstat2parsed --summary ${run_cpus:+--cpus "$run_cpus"} -- "$log"
 }
 
 memory_series() {
-	[ -z "$run_sys_mem" ] || keep memory filter meminfo2used -- "$run_sys_mem"
+	log=${run_memory_fine:-$run_sys_mem}
+	[ -z "$log" ] || keep memory filter meminfo2used -- "$log"
 }
 
 # gpu_detail has the same samples as gpu_long, and names the GPU of each.
@@ -84,7 +88,26 @@ tree_series() {
 	done
 }
 
-# The patterns given now replace those given when recording. Of many ranks, the first one speaks.
+# find_output: sets $output and $errors to the stamped logs. Of many ranks, the first one speaks.
+find_output() {
+	output=${run_output:-/dev/null} errors=$run_stderr
+	for rank in "$run_folder"/rank.0 "$run_folder"/*/rank.0 "$run_folder"/rank.*; do
+		if [ -s "$output" ] || [ -s "$errors" ]; then break; fi
+		set -- "$rank"/stderr_*
+		errors=$1
+		set -- "$rank"/output_*
+		[ ! -f "$1" ] || output=$1
+	done
+	if [ -s "$output" ] || [ -s "$errors" ]; then return; fi
+	if [ "$run_stdout" = other ]; then
+		say "$run_name: has no output, so no phases; to keep what goes to /dev/null, record with --flush"
+	else
+		say "$run_name: has no output with times, so no phases"
+	fi
+	return 1
+}
+
+# The patterns given now replace those given when recording.
 marks_series() {
 	set --
 	IFS=$newline && set -f
@@ -96,12 +119,19 @@ marks_series() {
 	fi
 	unset IFS && set +f
 	[ $# -gt 0 ] || return 0
-	for log in "$run_output" "$run_folder"/rank.0/output_* "$run_folder"/*/rank.0/output_* "$run_folder"/rank.*/output_* ''; do
-		[ ! -s "$log" ] || break
-	done
-	[ -n "$log" ] || { say "$run_name: has no output with times, so no phases; only stdout is recorded" && return; }
-	ended=${run_output_cut_at:-${run_end:-$run_last}}
-	keep marks filter log2marks "$@" ${redact:+--numbered "$work/names"} ${run_start:+--start "@$run_start"} ${ended:+--end "@$ended"} -- "$log"
+	find_output || return 0
+	[ "$run_flush" != yes ] && [ "$run_stdout" != terminal ] || set -- "$@" --flushed
+	[ ! -s "$errors" ] || set -- "$@" --stderr "$errors"
+	[ -z "$redact" ] || set -- "$@" --numbered "$work/names"
+	ended=${run_output_ended_at:-${run_end:-$run_last}}
+	keep marks filter log2marks "$@" --facts "$series/left_out.tsv" \
+		${run_start:+--start "@$run_start"} ${ended:+--end "@$ended"} -- "$output"
+}
+
+# For where no summary will say it.
+tell_left_out() {
+	[ -f "$series/left_out.tsv" ] || return 0
+	say "$run_name: phases or steps are left out: $(tail -n 1 "$series/left_out.tsv" | cut -f 2)"
 }
 
 block_series() {

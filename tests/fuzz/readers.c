@@ -70,12 +70,15 @@ static void fuzz_marks(struct text bytes)
     struct mark_settings settings = {rules, COUNT(rules), .start = MARK_NO_TIME,
                                      .end = MARK_NO_TIME};
     int output = memfd_create("output", 0);
-    struct mark_finder *finder = mark_finder_open(&settings, dup(output));
-    struct input input;
+    struct input input, errors;
 
     input_attach(&input, file_of(bytes), "input");
+    input_attach(&errors, file_of(text_after(bytes, bytes.length / 2)), "errors");
+    struct mark_finder *finder = mark_finder_open(&settings, dup(output), &errors);
+
     mark_finder_read(finder, &input);
     mark_finder_close(finder);
+    input_close(&errors);
     char *marks = content_of(output);
 
     check_rectangular(marks);

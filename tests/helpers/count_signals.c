@@ -1,10 +1,10 @@
 /* Writes "ready", then the name of each signal that it gets, until there is a file "stop". Its pid
- * is in the file "pid". It never flushes stdout itself. */
+ * is in the file "pid". With an argument, it leaves stdout buffered. */
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
-int main(void)
+int main(int argc, char **argv)
 {
     static const char *const names[NSIG] = {[SIGHUP] = "HUP",
                                             [SIGINT] = "INT",
@@ -14,6 +14,9 @@ int main(void)
     FILE *file = fopen("pid", "w");
     sigset_t awaited;
 
+    (void)argv;
+    if (argc < 2)
+        setlinebuf(stdout);
     sigemptyset(&awaited);
     for (int number = 1; number < NSIG; number++)
         if (names[number])

@@ -40,6 +40,18 @@ int open(const char *path, int flags, ...)
     return (int)syscall(SYS_openat, AT_FDCWD, path, flags, mode);
 }
 
+int openat(int folder, const char *path, int flags, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, flags);
+    int mode = flags & O_CREAT ? va_arg(arguments, int) : 0;
+
+    va_end(arguments);
+    hang_on_descriptor(folder);
+    return (int)syscall(SYS_openat, folder, path, flags, mode);
+}
+
 int mkdir(const char *path, mode_t mode)
 {
     hang_on_path(path);

@@ -107,6 +107,18 @@ test_the_recorder_alone_in_sbatch_makes_a_plain_run() {
 	eventually nothing_runs
 }
 
+test_the_shell_of_srun_pty_is_no_rank_but_its_sruns_have_ranks() {
+	needs_cluster
+	cat >typed <<-'END'
+		[ "$SLURM_PROCID" = 0 ] || exit 0
+		start_telemetry_run.sh --no-plots --out shell -- true
+		srun --overlap start_telemetry_run.sh -- true
+	END
+	script -qec 'srun --mpi pmix --pty --ntasks 2 --nodelist node1 sh typed' /dev/null >out
+	is "$(fact rank shell/latest) $(fact status shell/latest)" 'absent 0'
+	is "$(ranks $job)" 'node1/rank.0 node1/rank.1'
+}
+
 test_the_example_job_runs_as_it_stands() {
 	needs_mpi
 	id=$(sbatch --parsable --output slurm.out "$TESTS/../examples/job.sbatch" ./sim 3)

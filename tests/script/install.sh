@@ -35,27 +35,6 @@ test_cpupoll_has_the_form_of_the_real_mpstat() {
 	refuses 'No space left' sh -c 'cpupoll >/dev/full'
 }
 
-test_c_programs_flush_lines_from_any_prefix() {
-	export XDG_CACHE_HOME="$PWD/cache"
-	for prefix in 'a b' a:b; do
-		mkdir -p "$prefix/bin" && cp "$BUILD/bin/trun" "$prefix/bin" && cp -R "$BUILD/libexec" "$prefix"
-		rm -f stop out
-		"./$prefix/bin/trun" --out runs -- sh -c 'echo "$LD_PRELOAD" >preloaded; LD_LIBRARY_PATH= exec count_signals' >out 2>err &
-		eventually grep -q ready out
-		: >stop
-		wait $!
-		lacks err preload
-		# It serves what the job has left running, too.
-		rm -r "$prefix"
-		cmp "$(cat preloaded)" "$BUILD/libexec/telemetry/line_buffer.so"
-	done
-	is "$(find cache -type f | wc -l)" 1
-}
-
-test_the_preloaded_library_loads_on_an_old_node() {
-	is "$(objdump -T "$BUILD/libexec/telemetry/line_buffer.so" | grep -E 'GLIBC_2\.(1[89]|[2-9][0-9])')" ''
-}
-
 # completes WORD...: what bash offers for the last word.
 completes() {
 	bash -c '. "$0"; COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); _telemetry "$1" "${*: -1}" "${*: -2:1}"; echo "${COMPREPLY[*]}"' \

@@ -14,8 +14,8 @@ state() {
 }
 
 test_the_forecast_is_within_a_factor_of_two() {
-	exits 0 start_telemetry_run.sh --no-plots -- sleep 6
-	said=$(sed -n '1s/^trun: recording to .*: about \([0-9.]*\) MB a day.*/\1/p' err)
+	exits 0 start_telemetry_run.sh --no-plots --interval 1 -- sleep 6
+	said=$(sed -n '1s/^start_telemetry_run.sh: recording to .*: about \([0-9.]*\) MB a day.*/\1/p' err)
 	has err "recording to $PWD/runs/$(readlink runs/latest):"
 	# The first sample of io is whole, and under load the stand-in is slower than nvidia-smi.
 	true=$(for kind in sys_util sys_mem tree; do wc -c <"$(log $kind)"; done | xargs |
@@ -31,7 +31,7 @@ test_a_long_interval_still_covers_a_short_job() {
 	is "$(field interval_s) $(grep -c ' all ' "$(log sys_util)") $(wc -l <"$(log sys_mem)")" '60 1 2'
 	is "$(grep -c '^0,' "$(log gpu)") $(grep -c 'all$' "$(log tree)")" '1 2'
 	between $(($(field end | cut -d . -f 1) - 1)) "$(meminfo2used "$(log sys_mem)" | sed -n '3s/\t.*//p')" 1e11
-	for wrong in '--interval 0.5' '--interval 2h' '--max-size 500' '--max-size 1X' '--duration 5' '--pid 1'; do
+	for wrong in '--interval 0.04' '--lead -1' '--interval 2h' '--max-size 500' '--max-size 1X' '--duration 5' '--pid 1'; do
 		# shellcheck disable=SC2086
 		exits 2 start_telemetry_run.sh $wrong -- true
 	done
@@ -53,16 +53,6 @@ test_logs_near_their_size_slow_down() {
 	all_read_cleanly "runs/$(readlink runs/latest)"
 }
 
-test_only_our_copies_of_the_output_are_bounded() {
-	exits 0 trun -o runs --max-size 400k --stamped lines -- seq 300000
-	seq 300000 | cmp - "$(log SIMLOG)"
-	between 100000 "$(wc -c <"$(log lines)")" 120000
-	is "$(tail -n 1 "$(log lines)" | cut -d ' ' -f 2)" "$(wc -l <"$(log lines)")"
-	has err 'the stamped output ends here'
-	[ -n "$(field lines_cut_at)" ]
-	is "$(field slowed_at)" ''
-}
-
 test_a_collector_beside_the_job_ends_at_its_share() {
 	trun -o runs --max-size 80k --beside 'near=sh -c "seq 5000; exec sleep 60"' -- sh -c "$until_stop" 2>err &
 	eventually grep -q 'share of --max-size' err
@@ -76,15 +66,17 @@ test_a_compressed_run_reads_the_same() {
 	exits 0 start_telemetry_run.sh --compress --phase '^(one|two)' -- sh -c 'echo "$$, 1, sim" >processes; echo one; sleep 1; echo two; sleep 1'
 	is "$(cd runs/latest && for file in *.dat; do echo "${file%_2*}"; done | xargs)" 'CMD_ARGS DURATION ENDTIME RUNINFO STARTTIME'
 	gzip -dc runs/latest/SIMLOG*.gz | cmp - out
-	sed -n '/^Finished/,/^trun/{/^trun/!p}' err >plain
+	sed -n '/^Finished/,/^start_/{/^start_/!p}' err >plain
 	has plain two
 	exits 0 telemetry_report.sh --quiet --out again runs/latest
 	diff plain out
 }
 
 test_output_that_still_comes_is_not_compressed() {
-	trun -o runs --compress --tree tree -- sh -c "($until_stop; echo late) & echo early" >out
+	trun -o runs --compress --tree tree -- sh -c "($until_stop; echo late) & echo early" | cat >out &
+	eventually sh -c 'ls runs/2*/tree_*.gz'
 	: >stop
+	wait
 	eventually grep -q late "$(log SIMLOG)"
 	gzip -t runs/latest/tree_*.gz
 }
@@ -107,15 +99,18 @@ test_a_hang_that_passes_loses_nothing() {
 }
 
 test_a_hang_with_much_output_says_what_is_lost() {
-	on_shaky_disk trun -o "$PWD/runs" -- sh -c ": >hang; head -c 50000000 /dev/zero; : >written; $until_stop; echo end" 2>err | wc -c >count &
+	on_shaky_disk trun -o "$PWD/runs" --max-size none -- sh -c ": >hang; seq 7000000; : >written; $until_stop; echo end" 2>err |
+		cksum >sum &
 	eventually test -e written
 	rm hang
-	eventually sh -c '[ "$(cat runs/2*/SIMLOG* | wc -c)" -gt 30000000 ]'
+	eventually grep -qx 7000000 "$(log SIMLOG)"
 	: >stop
 	wait
-	is "$(cat count) $(($(tr -cd '\0' <"$(log SIMLOG)" | wc -c) + $(field output_lost_bytes)))" '50000004 50000000'
-	is "$(tr -d '\0' <"$(log SIMLOG)" | xargs)" '[trun: output is missing here] end'
-	has err "$(field output_lost_bytes) bytes of output"
+	is "$(cat sum)" "$({ seq 7000000 && echo end; } | cksum)"
+	has err 'does not answer: output is passed on'
+	is "$(grep -v '^[0-9]*$' "$(log SIMLOG)" | xargs)" "[trun: gap: $(field output_lost_bytes) bytes came too fast to be copied] end"
+	# The mark has a line of its own, for which a line may have been ended.
+	between 0 $(($(grep -v gap "$(log SIMLOG)" | wc -c) + $(field output_lost_bytes) - $(seq 7000000 | wc -c) - 4)) 1
 }
 
 test_a_hang_for_good_holds_up_neither_signals_nor_the_end() {
@@ -140,8 +135,8 @@ test_a_hang_from_the_start_leaves_the_job_unrecorded() {
 
 test_a_running_process_is_recorded_and_never_signalled() {
 	cpu=$(awk '/^Cpus_allowed_list/ { sub(/.*[,-]/, "", $2); print $2 }' /proc/self/status)
-	ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 CUDA_VISIBLE_DEVICES=1 SLURM_JOB_ID=9 \
-		taskset -c "$cpu" stdbuf -oL count_signals >signals &
+	CUDA_VISIBLE_DEVICES=1 SLURM_JOB_ID=9 \
+		taskset -c "$cpu" count_signals >signals &
 	job=$!
 	eventually grep -q ready signals
 	echo "$job, 300, sim" >processes
@@ -226,7 +221,7 @@ test_a_perf_that_is_not_allowed_costs_one_line() {
 	printf '#!/bin/sh\nprintf "Error:\\nAccess is limited.\\nConsider this.\\n" >&2; exit 255\n' >bin/perf
 	chmod +x bin/perf
 	PATH=$PWD/bin:$PATH exits 0 start_telemetry_run.sh --no-plots --profile -- echo ran
-	is "$(cat out) $(complaints)" 'ran trun: no routines log: Error: Access is limited.'
+	is "$(cat out) $(complaints)" 'ran start_telemetry_run.sh: no routines log: Error: Access is limited.'
 }
 
 test_events_and_interrupts_are_recorded() {

@@ -108,3 +108,85 @@ test_marks_are_live() {
 	exec 3>&-
 	wait $!
 }
+
+# left_out: the reason in "err", in a few words.
+left_out() {
+	sed -n 's/.*left out: \([0-9]* of their lines\|the copy of the output\).*/\1/p' err
+}
+
+test_marks_that_came_from_a_buffer_are_left_out() {
+	set -- log2marks -p '^== (\w+)' -s '^step' --start @1798865300 --end @1798865310
+	filler=$(printf '%04000d' 0)
+	for case in \
+		'9.99 == a,9.99 == b:2 of their lines' \
+		'9.99 == a,9.99 done:1 of their lines' \
+		'3 == a,3 result:1 of their lines' \
+		"3 $filler,3 == a:1 of their lines" \
+		'3 step 1,3 step 2,6 step 3,6 step 4:4 of their lines' \
+		"3 $filler,3 step 1,6 $filler,6 step 2:2 of their lines"; do
+		echo "${case%:*}" | tr , '\n' | while read -r line; do stamped "$line"; done >log
+		exits 0 "$@" log
+		is "[$(marks phase)$(marks step)] $(left_out)" "[] ${case##*:}"
+		has err 'record with --flush'
+	done
+	# A phase whose end came late is left out too, and the others stay.
+	stamped '1 == a' '2 == b' '5 == c' '5 == d' '7 == e' >log
+	exits 0 "$@" log
+	is "$(marks phase), $(left_out)" '1+1:a 7+3:e, 2 of their lines'
+	exits 0 "$@" --facts facts log
+	is "$(left_out)$(cut -f 1 facts | xargs)" 'field marks_left_out'
+}
+
+test_marks_that_came_at_once_are_kept() {
+	set -- log2marks -p '^== (\w+)' -s '^step' --start @1798865300 --end @1798865310
+	# A script with banners, workers in step, and a last line at the exit.
+	stamped '0.0625 ====' '0.0625 == a' '0.0625 ====' '4 ====' '4 == b' '4 ====' '9.99 == c' >log
+	exits 0 "$@" log
+	is "$(marks phase)$(left_out)" '0.0625+3.9375:a 4+5.99:b 9.99+0.01:c'
+	stamped '1 step 1' '1 loss' '2 step 2' '2 loss' '3 step 3' '3 step 3' >log
+	exits 0 "$@" log
+	is "$(marks step)$(left_out)" '0+1:step 1+1:step 2+1:step 3+0:step'
+	stamped '2 == a' '2 == b' '2 more' '5 == c' >log
+	exits 0 "$@" --flushed log
+	is "$(marks phase)$(left_out)" '2+0:a 2+3:b 5+5:c'
+	# A program that pays no heed to --flush.
+	stamped '0.01 == a' '9.99 == b' '9.99 == c' >log
+	exits 0 "$@" --flushed log
+	is "$(marks phase)" ''
+	has err 'must flush them itself'
+}
+
+test_marks_take_the_stamp_of_a_line_that_came_late() {
+	set -- log2marks -p '== (\w+)' --start @1798865300 --end @1798865310
+	for form in '%F %T,250' '[%T.25]' 'INFO %FT%T.250Z' '%s.250'; do
+		stamped "9.99 $(date -d @1798865301 "+$form") == a" "9.99 $(date -d @1798865304 "+$form") == b" >log
+		TZ=Europe/Vienna exits 0 "$@" log
+		is "$(marks phase)$(cat err)" '1.25+3:a 4.25+5.75:b'
+	done
+	# Times that a model simulates are not those of the run, and whole seconds are less than the recorder knows.
+	stamped '9.99 2010-01-01 00:00:00 == a' '9.99 2010-01-01 06:00:00 == b' >log
+	exits 0 "$@" log
+	is "$(marks phase)$(left_out)" '2 of their lines'
+	stamped "1.7 $(date -d @1798865301 '+%F %T') == a" >log
+	exits 0 "$@" log
+	is "$(marks phase)" '1.7+8.3:a'
+}
+
+test_marks_of_stdout_and_stderr_are_merged() {
+	stamped '2 step 1' '3 step 2' '6 step 3' >log
+	stamped '1 == train' '2.5 50%' '4 == test' >errors
+	exits 0 log2marks -p '== (\w+)' -s step --stderr errors --start @1798865300 --end @1798865307 log
+	is "$(marks phase), $(marks step)" '1+3:train 4+3:test, 1+1:step 2+1:step 4+2:step'
+}
+
+test_marks_do_not_reach_across_a_gap() {
+	gap='4 [trun: gap: 9 bytes are left out here]'
+	stamped '1 == a' '2 == b' '3 step' "$gap" '7 step' '8 step' '9 == c' >log
+	exits 0 log2marks -p '== (\w+)' -s step --end @1798865310 log
+	is "$(marks phase), $(marks step), $(left_out)" '1+1:a 7+1:step 9+1:c, 2+1:step 7+1:step, the copy of the output'
+	# Data on stdout costs no phase of stderr.
+	stamped '1 data' "$gap" '7 data' >log
+	stamped '1 == a' '8 == b' >errors
+	exits 0 log2marks -p '== (\w+)' --stderr errors --end @1798865310 log
+	is "$(marks phase)$(cat err)" '1+7:a 8+2:b'
+}

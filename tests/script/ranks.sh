@@ -77,10 +77,25 @@ test_ranks_of_each_launch_get_a_folder_of_their_own() {
 		'[rank.0 rank.1][rank.2]'
 }
 
+test_ranks_of_two_flux_jobs_get_two_folders() {
+	# Flux itself often runs as a step of Slurm.
+	for outer in A=1 'SLURM_JOB_ID=7 SLURM_STEP_ID=0 SLURM_STEP_NUM_TASKS=2 SLURM_PROCID=0'; do
+		for task in f2AbC:0 f3DeF:1 f3DeF:0 f2AbC:1; do
+			# shellcheck disable=SC2086
+			env $outer FLUX_JOB_ID="${task%:*}" PMI_RANK="${task#*:}" FLUX_TASK_LOCAL_ID="${task#*:}" PMI_SIZE=2 \
+				trun -o runs echo "${task%:*}"
+		done >out
+		is "$(for job in runs/*mpi-*; do cat "$job/$host"/rank.[01]/SIMLOG_* | xargs; done | sort | xargs -d '\n' printf '[%s]')" \
+			'[f2AbC f2AbC][f3DeF f3DeF]'
+		rm -r runs
+	done
+}
+
 test_ranks_are_not_seen_where_there_is_one() {
 	batch='SLURM_JOB_ID=7 SLURM_PROCID=0 SLURM_NTASKS=4 SLURM_ARRAY_JOB_ID=5 SLURM_ARRAY_TASK_ID=2 SLURM_RESTART_COUNT=1'
 	for more in A=1 'SLURM_STEP_ID=4294967290 SLURM_STEP_NUM_TASKS=4' 'OMPI_COMM_WORLD_RANK=0 OMPI_COMM_WORLD_SIZE=1' \
-		'SLURM_STEP_ID=0 SLURM_STEP_NUM_TASKS=4 SLURM_PTY_PORT=1' 'SLURM_STEP_ID=3 SLURM_STEP_NUM_TASKS=1 PMIX_RANK=0'; do
+		'SLURM_STEP_ID=0 SLURM_STEP_NUM_TASKS=4 SLURM_PTY_PORT=1' 'SLURM_STEP_ID=0 SLURM_PTY_PORT=1 PMIX_RANK=0' \
+		'SLURM_STEP_ID=0 SLURM_PTY_PORT=1 PMI_RANK=0 PMI_SIZE=4' 'SLURM_STEP_ID=3 SLURM_STEP_NUM_TASKS=1 PMIX_RANK=0'; do
 		# shellcheck disable=SC2086
 		run=runs/$(folder_for $batch $more)
 		is "$(for field in status slurm_job slurm_array_job slurm_array_task slurm_restarts; do fact "$run" $field; done | xargs)" '0 7 5 2 1'
@@ -121,7 +136,7 @@ test_ranks_that_end_one_by_one_leave_sound_and_packed_logs() {
 			: >started$0; until [ "$(ls started* | wc -l)" -eq 8 ]; do sleep 0.1; done; sleep 1; sleep $(($0 * 4))e-1' $rank 2>>said &
 	done
 	wait
-	is "$(wc -l <said)" 2
+	is "$(wc -l <said)" 1
 	node=runs/slurm-7.0/$host
 	is "$(cd "$node" && echo ./*.dat)" "./RUNINFO_$host.dat"
 	all_read_cleanly "$node"

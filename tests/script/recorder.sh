@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2016
-# start_telemetry_run.sh and trun, with the real mpstat and the stand-in nvidia-smi.
+# start_telemetry_run.sh and trun, with the stand-in nvidia-smi.
 
 # shellcheck source=tests/recordings.sh
 . "$TESTS/recordings.sh"
@@ -43,7 +43,7 @@ test_a_run_has_its_13_files_and_plots() {
 	[ -s runs/latest/report.html ]
 	has "$(log CMD_ARGS)" "exit 3' 'a b'"
 	between 2.5 "$(sed -n 's/^real //p' "$(log DURATION)")" 20
-	is "$(field status) $(field format) $(field zone) $(field host)" "3 2 PST8PDT,M3.2.0,M11.1.0 $(uname -n)"
+	is "$(field status) $(field format) $(field zone) $(field host)" "3 3 PST8PDT,M3.2.0,M11.1.0 $(uname -n)"
 	is "$(cut -c 1-19 "$(log STARTTIME)")" "$(TZ=America/Los_Angeles date -d "@$(field start)" +%F_%H-%M-%S)"
 	for kind in gpu gpu_mem gpu_long gpu_mem_long; do
 		is "$(head -n 2 "$(log $kind)")" "$(head -n 2 "$(old_log $kind)")"
@@ -71,8 +71,7 @@ test_the_environment_is_the_commands_own_and_is_not_kept() {
 	set -- 'BASH_FUNC_module%%=() { :; }' out=mine LC_ALL=POSIX SECRET=hunter2
 	env "$@" env | sort >alone
 	env "$@" start_telemetry_run.sh --no-plots -- env | sort >recorded
-	is "$(diff alone recorded | sed -n 's/^> \([^=]*\)=.*/\1/p' | xargs)" \
-		'GFORTRAN_UNBUFFERED_PRECONNECTED LD_PRELOAD PROCMON_DIR PYTHONUNBUFFERED TRUN_STDOUT'
+	is "$(diff alone recorded | sed -n 's/^> \([^=]*\)=.*/\1/p' | xargs)" PROCMON_DIR
 	is "$(diff alone recorded | grep -c '^<')" 0
 	is "$(grep -rl hunter2 runs | sort | xargs)" "$(log SIMLOG) $(log output)"
 }
@@ -85,7 +84,7 @@ test_descriptors_and_signal_settings_are_the_commands_own() {
 }
 
 test_output_arrives_as_it_is_written() {
-	record count_signals >/dev/null &
+	record count_signals >out &
 	eventually sh -c 'grep -q ready runs/2*/SIMLOG*'
 	: >stop
 	wait $!
@@ -203,7 +202,7 @@ test_a_failing_nvidia_smi() {
 
 test_a_hanging_nvidia_smi() {
 	STAND_IN=hangs exits 0 start_telemetry_run.sh -- true
-	has err 'nvidia-smi gave no answer'
+	has err 'no gpu_detail log: its collector gave no answer'
 	without_gpu
 }
 
@@ -211,7 +210,37 @@ test_no_nvidia_smi() {
 	PATH=${PATH#*:}
 	! command -v nvidia-smi || skip 'this machine has one'
 	exits 0 start_telemetry_run.sh -- true
-	without_gpu
+	is "$(complaints)$(find runs -name '*gpu*')" ''
+}
+
+test_a_signal_to_every_process_leaves_nvidia_smi_running() {
+	# The real one sets handlers of its own, and ends in them.
+	mkdir bin
+	cc -x c -o bin/nvidia-smi - <<-'END'
+		#include <signal.h>
+		#include <stdio.h>
+		#include <time.h>
+		#include <unistd.h>
+		int main(int argc, char **argv) {
+			char now[30];
+			for (int i = 0; i < 4; i++) signal((int[]){SIGHUP, SIGINT, SIGQUIT, SIGTERM}[i], _exit);
+			for (setlinebuf(stdout); argc > 2; usleep(100000)) {
+				strftime(now, 30, "%Y/%m/%d %H:%M:%S.000", localtime(&(time_t){time(0)}));
+				if (argv[1][8] == 'g') printf("%s, 0, GPU-a, 97, 41, 30512, 40960\n", now);
+			}
+		}
+	END
+	PATH=$PWD/bin:$PATH start_telemetry_run.sh --no-plots -- env --ignore-signal=QUIT,ALRM count_signals >out 2>err &
+	eventually sh -c '[ "$(cat runs/2*/gpu_2* | wc -l)" -gt 5 ]'
+	for signal in HUP INT QUIT TERM USR1 USR2 ALRM; do
+		# shellcheck disable=SC2046 # several pids
+		kill -s $signal $! "$(cat pid)" $(helpers) || :
+	done
+	rows=$(wc -l <"$(log gpu)")
+	eventually sh -c '[ "$(cat runs/2*/gpu_2* | wc -l)" -gt "$0" ]' $((rows + 5))
+	: >stop
+	wait $!
+	is "$(complaints)" ''
 }
 
 test_gpu_memory_is_found_by_the_process_tree() {
@@ -260,19 +289,15 @@ test_signals_arrive_once_at_a_job_that_left_the_group() {
 	signals_once 'kill -s $0 $1 $(cat /proc/$1/task/$1/children)' setsid
 }
 
-test_lost_output_is_no_success() {
-	refuses 'No space left' sh -c 'start_telemetry_run.sh --no-plots -- seq 3 >/dev/full'
-	is "$(xargs <"$(log SIMLOG)")" '1 2 3'
-}
-
 test_a_slow_reader_gets_all_before_the_recorder_ends() {
 	{ trun --out runs -- seq 20000 && wc -l <"$(log SIMLOG)" >logged; } | { sleep 3 && wc -l >passed; }
 	is "$(cat logged passed | xargs)" '20000 20000'
 }
 
 test_a_process_left_behind_keeps_its_output() {
-	trun --out runs -- sh -c '(until [ -e stop ]; do sleep 0.05; done; echo late) & echo early' >out
-	is "$(cat out)" early
+	trun --out runs -- sh -c '(until [ -e stop ]; do sleep 0.05; done; echo late) & echo early' | cat >out &
+	eventually sh -c 'grep -q ^status runs/2*/RUNINFO*'
+	eventually grep -q early out
 	: >stop
 	eventually grep -q late out
 }
@@ -285,21 +310,6 @@ test_the_recorder_holds_no_descriptor_of_the_job() {
 	: >stop
 	wait $!
 	between 0 "$(sed -n 's/^real //p' "$(log DURATION)")" 50
-}
-
-test_only_the_recorded_pipe_is_line_buffered() {
-	record sh -c 'count_signals | cat' >out &
-	eventually test -s pid
-	sleep 0.5
-	is "$(cat out)" ''
-	: >stop
-	wait $!
-	is "$(cat out)" ready
-}
-
-test_a_sanitized_program_starts() {
-	echo 'int main(void) { return 7; }' | cc -fsanitize=address -x c -o program - || skip 'no AddressSanitizer'
-	exits 7 trun --out runs -- env ASAN_OPTIONS=detect_leaks=0 ./program
 }
 
 test_a_process_left_behind_keeps_no_stderr_open_through_us() {
@@ -315,13 +325,8 @@ test_no_output_leaves_stdout_alone() {
 	[ -s runs/latest/report.html ]
 }
 
-test_simlog_is_bounded_when_stdout_takes_nothing() {
-	refuses 'SIMLOG pauses' sh -c 'trun -o runs -- head -c 50000000 /dev/zero >/dev/full'
-	between 10000000 "$(wc -c <"$(log SIMLOG)")" 10100000
-}
-
 test_a_flood_of_lines_arrives_whole() {
-	trun -o runs --stamped lines -- stdbuf -oL seq 200000 >out
+	trun -o runs --stamped lines -- stdbuf -oL seq 200000 | cat >out
 	seq 200000 | cmp - out
 	cut -d ' ' -f 2 "$(log lines)" | cmp - out
 }
@@ -389,7 +394,7 @@ test_a_preloaded_libprocmon_records_no_helper() {
 }
 
 test_mistakes_are_named_before_the_command_runs() {
-	for case in '--compress=no:takes no value' '-i 0:whole seconds' '-i 0.5:whole seconds' '--max-size 1X:a size' \
+	for case in '--compress=no:takes no value' '-i 0:from 0.05' '--lead x:seconds' '--no-output --flush:no lines' '--max-size 1X:a size' \
 		'--phase (:parenthesis' '--step=[:--step' '--no-output --phase a:no line'; do
 		# shellcheck disable=SC2086 # options and their values
 		exits 2 start_telemetry_run.sh ${case%%:*} touch ran

@@ -37,38 +37,6 @@ test_trun_stamps_a_million_lines() {
 	cut -d ' ' -f 1 "$(log lines)" | sort -c
 }
 
-# stamped_in_time COMMAND...: the command prints a line, and reads one that comes after the stamp.
-stamped_in_time() {
-	unset PYTHONUNBUFFERED GFORTRAN_UNBUFFERED_PRECONNECTED
-	{ eventually sh -c 'grep -q step runs/2*/lines_*' && date +%s.%N >seen && echo 1; } |
-		trun -o runs --stamped lines -- "$@" >out
-	between "$(field start)" "$(cut -d ' ' -f 1 "$(log lines)")" "$(cat seen)"
-}
-
-test_trun_stamps_c_in_time() {
-	printf '#include <stdio.h>\nint main(void) { puts("step"); return !getchar(); }\n' | cc -x c -o program -
-	stamped_in_time ./program
-}
-
-test_trun_stamps_cpp_in_time() {
-	command -v g++ || skip 'no g++'
-	printf '#include <iostream>\n#include <unistd.h>\nint main() { char c; std::cout << "step\\n"; return !read(0, &c, 1); }\n' |
-		g++ -x c++ -o program -
-	stamped_in_time ./program
-}
-
-test_trun_stamps_fortran_in_time() {
-	command -v gfortran || skip 'no gfortran'
-	printf 'print *, "step"\nread *, i\nend\n' >program.f90
-	gfortran -o program program.f90
-	stamped_in_time ./program
-}
-
-test_trun_stamps_python_in_time() {
-	command -v python3 || skip 'no python3'
-	stamped_in_time python3 -c 'import os; print("step"); os.read(0, 1)'
-}
-
 test_trun_once() {
 	exits 0 trun -o runs --once 'fact=sh -c "echo 42; echo noise >&2"' --once 'absent=no-such-command' \
 		--once 'stuck=sh -c "echo $$ >stuck; exec sleep 1000"' -- true

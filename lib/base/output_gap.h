@@ -1,0 +1,8 @@
+/* The lines that the recorder puts into its copies of a job's output. */
+#pragma once
+
+/* Starts a line that stands where text is missing, and so perhaps phases and steps. */
+#define OUTPUT_GAP "[trun: gap: "
+
+/* Stands where binary data was. */
+#define OUTPUT_BINARY "[trun: binary data is not copied]"

@@ -1,0 +1,168 @@
+#include "base/secrets.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/output.h"
+#include "base/pattern.h"
+
+enum { SHORTEST_SOUGHT = 6 };
+
+/* A name that announces a secret. Its last word decides, so --token-file and --max-tokens are none;
+ * nor are the tokens of language models, or keys that are not said to be secret. */
+#define NAME                                                                                       \
+    "(?<![\\w.-])(?!-*(?:no|use|ask|max|min|num)[-_])(?:[\\w.-]{0,80}?(?:"                         \
+    "pass(?:word|wd|phrase)|secret(?:[-_]key[-_]base)?|credentials?|authorization|"                \
+    "(?<![bp][oa][sd][-_]|eos[-_]|unk[-_]|cls[-_]|sep[-_]|per[-_]|mask[-_]|stop[-_])token|"        \
+    "(?:api|access|account|app|auth|client|encryption|hf|licen[cs]e|master|openai|private|"        \
+    "secret|service|signing|wandb)[-_.]?key|"                                                      \
+    "\\w[-_](?:pass|pwd)|--(?:auth|pass)|(?-i:[A-Z]_KEY)))"
+
+/* A word of shell, up to the first blank or operator outside quotes. In a word that is quoted as a
+ * whole, the next quote ends it. */
+#define VALUE "(?:'([^']+)'|\"((?:\\\\.|[^\"\\\\])+)\"|((?:\\\\[^'\"]|[^\\s'\";&|<>()\\\\])+))"
+
+/* What opens a quote, also within a line that has been quoted once more. */
+#define REQUOTED "(?:'\\\\'(?='))?"
+
+enum form { FORM_OPTION, FORM_ASSIGNMENT, FORM_IN_LINE, FORMS };
+
+/* The value is in whichever group has matched. */
+static const char *const forms[FORMS] = {
+    [FORM_OPTION] = "(?i)^(?=-)" NAME "$",
+    [FORM_ASSIGNMENT] = "(?is)^" NAME "=(.+)",
+    [FORM_IN_LINE] = "(?i)(?:" NAME "(?:=|[\"']?:\\s*(?:(?:bearer|basic|token)\\s+)?)|"
+                     "(?=-)" NAME "\\s+(?!--))" REQUOTED VALUE "|://[^/\\s:@]*:([^/\\s]+)@",
+};
+
+static struct pattern *pattern_of(enum form form)
+{
+    static struct pattern *compiled[FORMS];
+
+    if (!compiled[form])
+        compiled[form] = pattern_compile("the pattern of secrets", forms[form]);
+    return compiled[form];
+}
+
+static struct text value_in(const struct pattern *pattern)
+{
+    struct text value = {0};
+
+    for (unsigned group = 1; group <= pattern_captures(pattern) && !value.length; group++)
+        value = pattern_capture(pattern, group);
+    return value;
+}
+
+static void remember(struct secrets *secrets, struct text value)
+{
+    if (!secrets || value.length < SHORTEST_SOUGHT)
+        return;
+    char *padded = text_copy(value);
+
+    names_number(&secrets->values, text_of(padded));
+    free(padded);
+}
+
+static void write_masked(struct output *output, const struct secrets *secrets, struct text text)
+{
+    size_t length;
+
+    for (const char *at; secrets && (at = secrets_find(secrets, text, &length));) {
+        output_text(output, text_between(text.at, at));
+        output_text(output, text_of(SECRET_MASK));
+        text = text_between(at + length, text_end(text));
+    }
+    output_text(output, text);
+}
+
+char *secrets_mask_line(struct secrets *secrets, const char *line)
+{
+    struct pattern *pattern = pattern_of(FORM_IN_LINE);
+    struct text rest = text_of(line);
+    struct output output;
+
+    output_open(&output, OUTPUT_KEPT);
+    while (pattern_match(pattern, rest)) {
+        struct text value = value_in(pattern);
+        /* "$TOKEN" only says where the secret is. */
+        bool is_variable = *value.at == '$' && value.at[-1] != '\'' &&
+                           strchr("{(_ABCDEFGHIJKLMNOPQRSTUVWXYZ", value.at[1]);
+
+        if (!is_variable)
+            remember(secrets, value);
+        write_masked(&output, secrets, text_between(rest.at, value.at));
+        output_text(&output, is_variable ? value : text_of(SECRET_MASK));
+        rest = text_between(text_end(value), text_end(rest));
+    }
+    write_masked(&output, secrets, rest);
+    char *masked = text_copy(output_held(&output));
+
+    output_close(&output);
+    return masked;
+}
+
+/* The word after -c or -lc is a script, in which "X_SECRET=a ./tool" is more than a value. */
+static bool takes_script(const char *word)
+{
+    return word[0] == '-' && word[1] != '-' && text_ends(text_of(word), "c");
+}
+
+static char *mask_word(struct secrets *secrets, const char *before, const char *word)
+{
+    struct text value = text_of(word);
+
+    if (!takes_script(before) && pattern_match(pattern_of(FORM_ASSIGNMENT), value))
+        value = value_in(pattern_of(FORM_ASSIGNMENT));
+    else if (text_starts(value, "--") || !pattern_match(pattern_of(FORM_OPTION), text_of(before)))
+        return secrets_mask_line(secrets, word);
+    remember(secrets, value);
+    return memory_format("%.*s" SECRET_MASK, (int)(value.at - word), word);
+}
+
+char **secrets_mask_words(struct secrets *secrets, char *const *words)
+{
+    char **masked = NULL;
+    size_t count = 0;
+
+    for (char *const *word = words; *word; word++)
+        *APPEND(masked, count) = mask_word(secrets, word > words ? word[-1] : "", *word);
+    /* A value may also stand without its name, before the word that has shown what it is. */
+    for (size_t i = 0; i < count && secrets->values.count; i++) {
+        char *first = masked[i];
+
+        masked[i] = secrets_mask_line(secrets, first);
+        free(first);
+    }
+    *APPEND(masked, count) = NULL;
+    return masked;
+}
+
+const char *secrets_find(const struct secrets *secrets, struct text text, size_t *length)
+{
+    const char *first = NULL;
+
+    for (size_t i = 0; i < secrets->values.count; i++) {
+        struct text value = secrets->values.texts[i];
+        const char *at = memmem(text.at, text.length, value.at, value.length);
+
+        if (at && (!first || at < first || (at == first && value.length > *length))) {
+            first = at;
+            *length = value.length;
+        }
+    }
+    return first;
+}
+
+size_t secrets_begun(const struct secrets *secrets, struct text text)
+{
+    size_t longest = 0;
+
+    for (size_t i = 0; i < secrets->values.count; i++) {
+        struct text value = secrets->values.texts[i];
+
+        for (size_t length = longest + 1; length < value.length && length <= text.length; length++)
+            if (memcmp(text_end(text) - length, value.at, length) == 0)
+                longest = length;
+    }
+    return longest;
+}

@@ -1,0 +1,104 @@
+#include "collect/output/pipe_relay.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/ioctl.h>
+
+#include "base/output.h"
+
+/* Moves that follow each other within FLOOD_GAP are a flood once they are so many, or so large. */
+#define FLOOD_GAP MILLISECONDS(5)
+enum { FLOOD_MOVES = 50, FLOOD_BYTES = 1 << 20, FLOOD_CAPACITY = 512 << 10 };
+
+#define NAP (MILLISECONDS(1) / 10)
+
+void pipe_relay_open(struct pipe_relay *relay, const struct stream *stream, struct backlog *backlog)
+{
+    char stale[PIPE_BUF];
+
+    *relay = (struct pipe_relay){
+        .stream = stream, .backlog = backlog, .capacity = fcntl(stream->source, F_GETPIPE_SZ)};
+    /* A relay before this one may have been killed with a copy in hand. */
+    while (read(stream->copy[0], stale, sizeof stale) > 0)
+        continue;
+}
+
+static bool splice_all(const struct stream *stream, size_t count)
+{
+    while (count) {
+        ssize_t moved = splice(stream->source, NULL, stream->outer, NULL, count, 0);
+
+        if (moved > 0)
+            count -= (size_t)moved;
+        else if (moved < 0 && (errno == EAGAIN || errno == EINTR))
+            poll(&(struct pollfd){stream->outer, POLLOUT, 0}, 1, -1);
+        else
+            return false;
+    }
+    return true;
+}
+
+/* A spliced line takes a page of its own, so sixteen would fill a pipe that is not being read.
+ * write(2) adds it to the last page. */
+static bool write_behind(const struct pipe_relay *relay, size_t count, int64_t time)
+{
+    const struct stream *stream = relay->stream;
+    char bytes[PIPE_BUF];
+
+    return read(stream->copy[0], bytes, count) == (ssize_t)count &&
+           output_write(stream->outer, (struct text){bytes, count}) == 0 &&
+           backlog_read(relay->backlog, stream->source, count, time) == count;
+}
+
+/* Three programs on a pipe of 64 kB spend their time waking each other. Pages of pipes count toward
+ * a limit for each user, so only a flood gets more. */
+static void widen(struct pipe_relay *relay)
+{
+    const int pipes[] = {relay->stream->source, relay->stream->copy[0], relay->stream->outer};
+
+    for (int i = 0; i < 3; i++)
+        if (fcntl(pipes[i], F_GETPIPE_SZ) < FLOOD_CAPACITY)
+            fcntl(pipes[i], F_SETPIPE_SZ, FLOOD_CAPACITY);
+    relay->capacity = fcntl(relay->stream->source, F_GETPIPE_SZ);
+    relay->widened = true;
+}
+
+/* A write that has to wake the relay costs the job several times as much, so in a flood the relay
+ * naps between moves. If no more gathers for that, the job waits for an answer to each line. */
+static void adapt(struct pipe_relay *relay, size_t count, int64_t time)
+{
+    if (time - relay->last > FLOOD_GAP || count < 2 * relay->before_naps)
+        relay->moves = relay->before_naps = 0;
+    relay->moved = count + (time - relay->last > FLOOD_GAP ? 0 : relay->moved);
+    relay->last = time;
+    if (relay->moved > FLOOD_BYTES && !relay->widened)
+        widen(relay);
+    if (++relay->moves > FLOOD_MOVES && count < (size_t)relay->capacity / 4) {
+        relay->before_naps = relay->before_naps ? relay->before_naps : count;
+        clock_sleep(NAP);
+    }
+}
+
+ssize_t pipe_relay_pass(struct pipe_relay *relay)
+{
+    const struct stream *stream = relay->stream;
+    ssize_t copied = tee(stream->source, stream->copy[1], INT_MAX, SPLICE_F_NONBLOCK);
+    size_t count = (size_t)copied;
+    int64_t time = clock_real();
+    int unread = 0;
+
+    if (copied <= 0)
+        return copied < 0 ? 0 : -1;
+    if (count <= PIPE_BUF && ioctl(stream->outer, FIONREAD, &unread) == 0 && unread > 0) {
+        if (!write_behind(relay, count, time))
+            return -1;
+    } else {
+        bool passed = splice_all(stream, count);
+
+        backlog_read(relay->backlog, stream->copy[0], count, time);
+        if (!passed)
+            return -1;
+    }
+    adapt(relay, count, time);
+    return copied;
+}

@@ -1,0 +1,196 @@
+#include "marks/matches.h"
+
+#include <stddef.h>
+#include <stdlib.h>
+#include <zlib.h>
+
+#include "base/memory.h"
+#include "base/output_gap.h"
+
+/* A burst is judged when it has so many, even if it goes on. */
+enum { MOST_WAITING = 4096 };
+
+void matches_open(struct matches *matches, const struct mark_settings *settings,
+                  struct pattern *const *patterns, bool flushed)
+{
+    *matches = (struct matches){.settings = settings,
+                                .patterns = patterns,
+                                .lines.timeline.settings = settings->time,
+                                .time = settings->start};
+    lateness_open(&matches->lateness, settings, flushed);
+}
+
+static long count_stamps(const struct stamped_lines *lines)
+{
+    return lines->counts[STAMP_EPOCH] + lines->counts[STAMP_DATED] +
+           lines->counts[STAMP_TIME_OF_DAY];
+}
+
+void matches_attach(struct matches *matches, struct input *input)
+{
+    matches->input = input;
+    matches->line_at_start = matches->line;
+    matches->stamps_at_start = count_stamps(&matches->lines);
+    timeline_restart(&matches->lines.timeline, input);
+}
+
+static void end_burst(struct matches *matches)
+{
+    if (matches->burst.size)
+        lateness_judge(&matches->lateness, matches->burst,
+                       matches->count > matches->ready ? matches->queue + matches->ready : NULL,
+                       matches->count - matches->ready);
+    matches->burst.size = 0;
+    matches->ready = matches->count;
+}
+
+static struct match *add_match(struct matches *matches, enum match_kind kind)
+{
+    if (matches->count == matches->room)
+        matches->queue = memory_resize(matches->queue, matches->room = 2 * matches->room + 8,
+                                       sizeof *matches->queue);
+    struct match *match = &matches->queue[matches->count++];
+
+    memset(match, 0, offsetof(struct match, name));
+    match->kind = kind;
+    match->line = matches->line;
+    match->time = matches->time;
+    match->before = matches->before;
+    match->has_stamp = matches->lines.timeline.started;
+    return match;
+}
+
+static void add_break(struct matches *matches, enum match_kind kind)
+{
+    end_burst(matches);
+    add_match(matches, kind);
+    matches->ready = matches->count;
+}
+
+/* The recorder's stamps are Unix time with six decimals. */
+static bool has_arrival_stamp(const struct matches *matches)
+{
+    return matches->lines.counts[STAMP_EPOCH] > matches->stamps_seen &&
+           matches->lines.timeline.now.digits == 6;
+}
+
+/* Processes that share a log are a little out of order; a long step back begins another run. */
+static void begin_line(struct matches *matches)
+{
+    const struct timeline *timeline = &matches->lines.timeline;
+    int64_t time = timeline->started ? moment_micros(&timeline->now) : matches->time;
+
+    for (size_t i = 0; matches->time == MARK_NO_TIME && i < matches->count; i++)
+        matches->queue[i].time = time;
+    matches->before = matches->follows_gap ? MARK_NO_TIME : matches->time;
+    matches->follows_gap = false;
+    if (time < matches->time && matches->time - time > (int64_t)MINUTE * MICROS) {
+        add_break(matches, MATCH_NEW_RUN);
+        matches->before = matches->time = MARK_NO_TIME;
+        matches->line++;
+    }
+    matches->is_arrival = has_arrival_stamp(matches);
+    if (time != MARK_NO_TIME && (time != matches->burst.time || !matches->is_arrival))
+        end_burst(matches);
+    matches->time = time > matches->time ? time : matches->time;
+    matches->burst.time = time;
+    matches->burst.last_line = ++matches->line;
+    matches->stamps_seen = matches->lines.counts[STAMP_EPOCH];
+    matches->lines.begins_line = false;
+}
+
+static void add_line(struct matches *matches, size_t rule, struct text text)
+{
+    const struct mark_settings *settings = matches->settings;
+    struct match *match = add_match(matches, MATCH_LINE);
+    bool is_step = settings->rules[rule].role == RULE_STEP;
+    int64_t earliest =
+        settings->start != MARK_NO_TIME ? settings->start : matches->time - (int64_t)HOUR * MICROS;
+
+    match->rule = rule;
+    (is_step ? mark_name_step : mark_name_phase)(&match->name, matches->patterns[rule]);
+    matches->has_matched = true;
+    if (!matches->is_arrival)
+        return;
+    match->checksum = (uint32_t)crc32(0, (const Bytef *)text.at, (uInt)text.length);
+    match->own = own_stamp_find(text, earliest, matches->time);
+    if (match->own.time && is_step)
+        match->own_before = own_stamp_find((struct text){matches->head, matches->head_length},
+                                           earliest, match->own.time);
+}
+
+static void take_text(struct matches *matches, struct text text)
+{
+    if (matches->lines.begins_line)
+        begin_line(matches);
+    if (text_starts(text, OUTPUT_GAP)) {
+        if (matches->has_matched)
+            add_break(matches, MATCH_GAP);
+        matches->follows_gap = true;
+        return;
+    }
+    if (matches->is_arrival)
+        matches->burst.size += text.length + 1;
+    for (size_t rule = 0; rule < matches->settings->rule_count; rule++)
+        if (pattern_match(matches->patterns[rule], text) && !text_is(text, OUTPUT_BINARY))
+            add_line(matches, rule, text);
+    memcpy(matches->head, text.at, TEXT_PADDING);
+    matches->head_length = text.length < TEXT_PADDING ? text.length : TEXT_PADDING;
+}
+
+/* What has come of a live log is not kept waiting for more. */
+static bool must_judge_now(const struct matches *matches)
+{
+    const struct input *input = matches->input;
+
+    return matches->count - matches->ready >= MOST_WAITING ||
+           (matches->time != MARK_NO_TIME && input->next >= input->whole &&
+            !source_ready(&input->chunks.source, 0));
+}
+
+static void end_input(struct matches *matches)
+{
+    end_burst(matches);
+    if (matches->line > matches->line_at_start &&
+        (count_stamps(&matches->lines) == matches->stamps_at_start ||
+         !matches->lines.timeline.started))
+        input_fail(matches->input, "no line starts with a time, so there is none to give to marks; "
+                                   "a recorded run has stamped output, and ts(1) stamps any other");
+    matches->input = NULL;
+}
+
+const struct match *matches_peek(struct matches *matches)
+{
+    struct text line;
+
+    if (matches->taken && matches->taken == matches->ready) {
+        matches->count -= matches->taken;
+        memmove(matches->queue, matches->queue + matches->taken,
+                matches->count * sizeof *matches->queue);
+        matches->taken = matches->ready = 0;
+    }
+    while (matches->taken == matches->ready && matches->input) {
+        if (!stamped_lines_next(&matches->lines, &line)) {
+            end_input(matches);
+            break;
+        }
+        if (text_trim_start(line).length)
+            take_text(matches, line);
+        else if (matches->burst.size)
+            matches->burst.size += line.length + 1;
+        if (matches->count > matches->ready && must_judge_now(matches))
+            end_burst(matches);
+    }
+    return matches->taken < matches->ready ? &matches->queue[matches->taken] : NULL;
+}
+
+void matches_take(struct matches *matches)
+{
+    matches->taken++;
+}
+
+void matches_close(struct matches *matches)
+{
+    lateness_close(&matches->lateness);
+    free(matches->queue);
+}
