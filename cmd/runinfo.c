@@ -4,6 +4,7 @@
 
 #include "base/command.h"
 #include "base/instant.h"
+#include "base/stamp.h"
 #include "runs/run_facts.h"
 #include "runs/run_gpus.h"
 
@@ -44,28 +45,34 @@ static void write_assignments(const struct facts *facts, struct output *output)
     }
 }
 
-static bool has_second_line(const char *path)
+/* A log of the CPUs opens with a banner, and one of counters with the sample that rates start from.
+ */
+static bool has_stamp_after_opening(const char *path)
 {
     struct input input;
-    struct text line;
+    struct stamp stamp;
+    bool found = false;
 
     if (!input_open(&input, path))
         return false;
-    while (input.line < 2 && input_line(&input, &line))
-        continue;
+    for (struct text line; !found && input_line(&input, &line);)
+        found = input.line > 1 && stamp_take(&line, &stamp).length;
     input_close(&input);
-    return input.line == 2 || input.failed;
+    return found || input.failed;
 }
 
-/* A fine log takes the place of its twin only if it covers the whole run. And the job does not wait
- * for the first sample of the CPUs, so a run that was cut short may have only their banner. */
+/* A fine log takes the place of its twin only if it covers the whole run. And as the job waits for
+ * no sample, a run that was cut short may have logs with nothing to tell yet. */
 static bool is_of_use(const struct facts *facts, const struct run_files *files, enum run_file kind)
 {
+    bool has_opening =
+        kind == RUN_SYS_UTIL || kind == RUN_CPU_FINE || kind == RUN_IO || kind == RUN_INTERRUPTS;
+
     if (!files->paths[kind] || (kind == RUN_CPU_FINE && facts_text(facts, "cpu_fine_cut_at")) ||
         (kind == RUN_MEMORY_FINE && facts_text(facts, "memory_fine_cut_at")))
         return false;
-    return (kind != RUN_SYS_UTIL && kind != RUN_CPU_FINE) || facts_number(facts, "format") < 3 ||
-           has_second_line(files->paths[kind]);
+    return !has_opening || facts_number(facts, "format") < 3 ||
+           has_stamp_after_opening(files->paths[kind]);
 }
 
 static bool describe(struct facts *facts, const struct run_files *files)

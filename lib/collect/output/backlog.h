@@ -12,7 +12,7 @@
 #include "collect/board.h"
 #include "collect/plan.h"
 
-enum { PIECE_ROOM = 64 << 10, NEWEST_KEPT = 256 << 10 };
+enum { PIECE_ROOM = 64 << 10, NEWEST_KEPT = 64 << 10 };
 
 /* One message on the logger's socket is this, and up to PIECE_ROOM bytes. */
 struct piece_header {

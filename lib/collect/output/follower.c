@@ -7,18 +7,18 @@
 #include "base/memory.h"
 #include "collect/child.h"
 
-/* Milliseconds. inotify does not see what other hosts write, and a user has only 128 instances of
- * it, so there is also a look now and then. */
-enum { LOOK_WITH_NOTICE = 250, LOOK_WITHOUT = 100, LOOK_IF_REFUSED = 20 };
+/* Milliseconds between looks. inotify does not see what other hosts write. */
+enum { LOOK_WITH_NOTICE = 250, LOOK_WHILE_BUSY = 10, LOOK_AT_LEISURE = 100 };
 
-/* Each write of a calm job gets a look, and so a time, of its own. A busy one gets one in
- * LOOK_COST, once it has used up LOOK_SAVINGS. */
-#define LOOK_COST MILLISECONDS(10)
-#define LOOK_SAVINGS MILLISECONDS(500)
+/* A job is busy when it writes more often than it would then be looked at, beyond what it has saved
+ * up, and is calm again after so many looks in vain. */
+#define SAVINGS MILLISECONDS(500)
+enum { CALM_LOOKS = 3 };
 
 struct follower {
     const struct stream *stream;
     struct backlog *backlog;
+    int bell, notices;
     off_t old_size; /* of a file whose old contents the job writes over, or 0 */
 };
 
@@ -31,21 +31,17 @@ off_t follower_start_of(int descriptor)
     return lseek(descriptor, 0, SEEK_CUR);
 }
 
-static int open_notices(int descriptor)
+static int watch_file(int notices, int descriptor)
 {
-    int notices = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
     char path[40];
 
     snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
-    if (notices >= 0 && inotify_add_watch(notices, path, IN_MODIFY) < 0) {
-        close(notices);
-        return -1;
-    }
-    return notices;
+    return inotify_add_watch(notices, path, IN_MODIFY);
 }
 
-/* The size is not asked of fstat, which makes NFS write out all that the job has pending. */
-static void read_news(struct follower *follower)
+/* Returns whether there were any. The size is not asked of fstat, which makes NFS write out all
+ * that the job has pending. */
+static bool read_news(struct follower *follower)
 {
     const struct stream *stream = follower->stream;
     struct backlog *backlog = follower->backlog;
@@ -56,6 +52,8 @@ static void read_news(struct follower *follower)
         at = follower->old_size = 0; /* it was truncated, as by "echo >/dev/stdout" */
     else if (end <= follower->old_size)
         end = lseek(stream->outer, 0, SEEK_CUR);
+    bool has_news = at < end;
+
     while (at < end) {
         if (backlog_is_flooded(backlog) && end - at > NEWEST_KEPT) {
             backlog_skip(backlog, (uint64_t)(end - NEWEST_KEPT - at));
@@ -69,34 +67,63 @@ static void read_news(struct follower *follower)
         else
             at += (off_t)wanted;
         backlog->state->offset = at;
-        backlog->board->beats += backlog->state->asked && !backlog->admitted.first;
     }
     backlog->state->offset = at;
+    return has_news;
+}
+
+static bool is_wanted(const struct backlog *backlog)
+{
+    return !backlog->state->asked && getppid() == backlog->board->supervisor;
+}
+
+/* Waits for some milliseconds, but not past a notice or the bell, and reads. */
+static bool look(struct follower *follower, int milliseconds)
+{
+    struct pollfd events[] = {{follower->bell, POLLIN, 0}, {follower->notices, POLLIN, 0}, {0}};
+    char ignored[sizeof(struct inotify_event) * 16];
+
+    backlog_send(follower->backlog, &events[2]);
+    poll(events, COUNT(events), milliseconds);
+    child_silence_bell(follower->bell);
+    while (events[1].revents && read(follower->notices, ignored, sizeof ignored) > 0)
+        continue;
+    return read_news(follower);
+}
+
+/* Each write of a calm job gets a look, and so a time, of its own. But a notice adds to the cost of
+ * the write, so this returns once the job has become busy. */
+static void follow_by_notices(struct follower *follower, int watch)
+{
+    int64_t paid_until = 0, now = 0;
+
+    read_news(follower);
+    while (is_wanted(follower->backlog) && paid_until <= now) {
+        bool had_news = look(follower, LOOK_WITH_NOTICE);
+
+        now = clock_steady();
+        paid_until = paid_until > now - SAVINGS ? paid_until : now - SAVINGS;
+        paid_until += had_news ? MILLISECONDS(LOOK_WHILE_BUSY) : 0;
+    }
+    inotify_rm_watch(follower->notices, watch);
 }
 
 void follower_run(const struct stream *stream, struct backlog *backlog, int bell, bool prompt)
 {
-    struct follower follower = {stream, backlog, 0};
-    int notices = prompt ? open_notices(stream->source) : -1;
-    int period = notices >= 0 ? LOOK_WITH_NOTICE : prompt ? LOOK_IF_REFUSED : LOOK_WITHOUT;
-    struct pollfd events[] = {{bell, POLLIN, 0}, {-1, 0, 0}, {notices, POLLIN, 0}};
-    char ignored[sizeof(struct inotify_event) * 16];
-    int64_t paid_until = 0;
+    struct follower follower = {.stream = stream,
+                                .backlog = backlog,
+                                .bell = bell,
+                                .notices = prompt ? inotify_init1(IN_NONBLOCK | IN_CLOEXEC) : -1};
 
     if (stream->place.st_size > backlog->state->offset)
         follower.old_size = stream->place.st_size;
-    while (!backlog->state->asked && getppid() == backlog->board->supervisor) {
-        backlog_send(backlog, &events[1]);
-        int64_t now = clock_steady();
-        bool is_busy = paid_until > now;
+    while (is_wanted(backlog)) {
+        int watch = watch_file(follower.notices, stream->source);
 
-        /* While its notice is not read, a write costs the job no wake-up. */
-        poll(events, COUNT(events) - is_busy, is_busy ? LOOK_COST / MILLISECONDS(1) : period);
-        child_silence_bell(bell);
-        if (read(notices, ignored, sizeof ignored) > 0 && !is_busy)
-            paid_until =
-                LOOK_COST + (paid_until > now - LOOK_SAVINGS ? paid_until : now - LOOK_SAVINGS);
-        read_news(&follower);
+        if (watch >= 0)
+            follow_by_notices(&follower, watch);
+        for (int calm = 0; calm < CALM_LOOKS && is_wanted(backlog);)
+            calm = look(&follower, prompt ? LOOK_WHILE_BUSY : LOOK_AT_LEISURE) ? 0 : calm + 1;
     }
     read_news(&follower);
 }

@@ -9,5 +9,6 @@
 off_t follower_start_of(int descriptor);
 
 /* Goes on from the offset in the stream's state, until it is asked to finish or the supervisor is
- * gone. Unless it is to be `prompt`, it looks only ten times a second. */
+ * gone. A user has only 128 instances of inotify, so unless it is to be `prompt`, it takes none,
+ * and looks ten times a second. */
 void follower_run(const struct stream *stream, struct backlog *backlog, int bell, bool prompt);

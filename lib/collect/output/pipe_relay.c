@@ -8,9 +8,9 @@
 
 /* Moves that follow each other within FLOOD_GAP are a flood once they are so many, or so large. */
 #define FLOOD_GAP MILLISECONDS(5)
-enum { FLOOD_MOVES = 50, FLOOD_BYTES = 1 << 20, FLOOD_CAPACITY = 512 << 10 };
+enum { FLOOD_MOVES = 50, FLOOD_BYTES = 1 << 20, FLOOD_CAPACITY = 1 << 20 };
 
-#define NAP (MILLISECONDS(1) / 10)
+#define NAP (MILLISECONDS(1) / 16)
 
 void pipe_relay_open(struct pipe_relay *relay, const struct stream *stream, struct backlog *backlog)
 {
@@ -36,6 +36,19 @@ static bool splice_all(const struct stream *stream, size_t count)
             return false;
     }
     return true;
+}
+
+/* What the backlog would drop anyway goes to our stdout, which is /dev/null, without being read. */
+static void take_copy(const struct pipe_relay *relay, size_t count, int64_t time)
+{
+    int copy = relay->stream->copy[0];
+    ssize_t skipped = backlog_is_flooded(relay->backlog) && count > NEWEST_KEPT
+                          ? splice(copy, NULL, STDOUT_FILENO, NULL, count - NEWEST_KEPT, 0)
+                          : 0;
+
+    if (skipped > 0)
+        backlog_skip(relay->backlog, (uint64_t)skipped);
+    backlog_read(relay->backlog, copy, skipped > 0 ? count - (size_t)skipped : count, time);
 }
 
 /* A spliced line takes a page of its own, so sixteen would fill a pipe that is not being read.
@@ -64,16 +77,20 @@ static void widen(struct pipe_relay *relay)
 }
 
 /* A write that has to wake the relay costs the job several times as much, so in a flood the relay
- * naps between moves. If no more gathers for that, the job waits for an answer to each line. */
+ * naps between moves. It leaves that off if no more gathers, as the job waits for an answer to each
+ * line, or if a pipe that could not be widened fills up meanwhile. */
 static void adapt(struct pipe_relay *relay, size_t count, int64_t time)
 {
-    if (time - relay->last > FLOOD_GAP || count < 2 * relay->before_naps)
+    bool has_paused = time - relay->last > FLOOD_GAP;
+    bool was_full = relay->capacity < FLOOD_CAPACITY && count > (size_t)relay->capacity * 3 / 4;
+
+    if (has_paused || was_full || count < 2 * relay->before_naps)
         relay->moves = relay->before_naps = 0;
-    relay->moved = count + (time - relay->last > FLOOD_GAP ? 0 : relay->moved);
+    relay->moved = count + (has_paused ? 0 : relay->moved);
     relay->last = time;
     if (relay->moved > FLOOD_BYTES && !relay->widened)
         widen(relay);
-    if (++relay->moves > FLOOD_MOVES && count < (size_t)relay->capacity / 4) {
+    if (++relay->moves > FLOOD_MOVES && count < (size_t)relay->capacity / 2) {
         relay->before_naps = relay->before_naps ? relay->before_naps : count;
         clock_sleep(NAP);
     }
@@ -95,7 +112,7 @@ ssize_t pipe_relay_pass(struct pipe_relay *relay)
     } else {
         bool passed = splice_all(stream, count);
 
-        backlog_read(relay->backlog, stream->copy[0], count, time);
+        take_copy(relay, count, time);
         if (!passed)
             return -1;
     }
