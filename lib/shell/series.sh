@@ -90,7 +90,7 @@ tree_series() {
 
 # find_output: sets $output and $errors to the stamped logs. Of many ranks, the first one speaks.
 find_output() {
-	output=${run_output:-/dev/null} errors=$run_stderr
+	output=${run_output:-/dev/null} errors=$run_stderr hint=''
 	for rank in "$run_folder"/rank.0 "$run_folder"/*/rank.0 "$run_folder"/rank.*; do
 		if [ -s "$output" ] || [ -s "$errors" ]; then break; fi
 		set -- "$rank"/stderr_*
@@ -99,11 +99,8 @@ find_output() {
 		[ ! -f "$1" ] || output=$1
 	done
 	if [ -s "$output" ] || [ -s "$errors" ]; then return; fi
-	if [ "$run_stdout" = other ]; then
-		say "$run_name: has no output, so no phases; to keep what goes to /dev/null, record with --flush"
-	else
-		say "$run_name: has no output with times, so no phases"
-	fi
+	[ "$run_stdout" != other ] || hint='; to keep what goes to /dev/null, record with --flush'
+	say "$run_name: has no output with times, so no phases$hint"
 	return 1
 }
 

@@ -95,7 +95,7 @@ test_terminal_a_job_in_the_background_leaves_the_modes_alone() {
 
 test_terminal_an_interactive_shell_keeps_its_job_control() {
 	start_shell
-	type_recorded 'bash --norc'
+	type_recorded "env A=1 sh -c 'bash --norc'"
 	sees 'recording to'
 	keys 'case $- in *m*) echo "job" control ;; esac; exit' Enter
 	ends_well

@@ -10,6 +10,8 @@
 #define FLOOD_GAP MILLISECONDS(5)
 enum { FLOOD_MOVES = 50, FLOOD_BYTES = 1 << 20, FLOOD_CAPACITY = 1 << 20 };
 
+enum { LONGEST_ANSWER = 16 << 10 };
+
 #define NAP (MILLISECONDS(1) / 16)
 
 void pipe_relay_open(struct pipe_relay *relay, const struct stream *stream, struct backlog *backlog)
@@ -83,8 +85,9 @@ static void adapt(struct pipe_relay *relay, size_t count, int64_t time)
 {
     bool has_paused = time - relay->last > FLOOD_GAP;
     bool was_full = relay->capacity < FLOOD_CAPACITY && count > (size_t)relay->capacity * 3 / 4;
+    bool is_dialogue = count < 2 * relay->before_naps && count < LONGEST_ANSWER;
 
-    if (has_paused || was_full || count < 2 * relay->before_naps)
+    if (has_paused || was_full || is_dialogue)
         relay->moves = relay->before_naps = 0;
     relay->moved = count + (has_paused ? 0 : relay->moved);
     relay->last = time;

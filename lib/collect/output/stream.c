@@ -56,16 +56,24 @@ static bool has_socket_option(int descriptor, int option, int wanted)
            value == wanted;
 }
 
-/* A shell that takes commands from the user needs its stderr to be the controlling terminal, or has
- * no job control. */
-static bool is_interactive_shell(char *const *command)
+/* bash has job control only if its stderr is the controlling terminal. A command is taken to start
+ * a shell for the user if it ends in the name of one, options aside, as "env A=1 bash -l" does. */
+static bool starts_interactive_shell(char *const *command)
 {
-    if (!text_among(text_of(basename(*command)), "sh|ash|bash|dash|ksh|mksh|zsh|csh|tcsh|fish"))
-        return false;
-    while (*++command)
-        if (**command != '-' || ((*command)[1] != '-' && strchr(*command, 'c')))
-            return false;
-    return isatty(STDIN_FILENO);
+    bool ends_in_shell = false;
+
+    for (bool has_operands = false; *command && !has_operands; command++) {
+        for (struct text rest = text_of(*command), word; (word = text_word(&rest)).length;) {
+            const char *slash = memrchr(word.at, '/', word.length);
+
+            if (*word.at != '-')
+                ends_in_shell = text_among(slash ? text_between(slash + 1, text_end(word)) : word,
+                                           "sh|bash|ksh|zsh|csh|tcsh|shell");
+            /* As in "apptainer shell IMAGE". */
+            has_operands |= text_is(word, "shell");
+        }
+    }
+    return ends_in_shell && isatty(STDIN_FILENO);
 }
 
 /* Only what a relay can stand in for is relayed: not a device whose writes can fail, a pipe whose
@@ -88,8 +96,8 @@ static enum stream_kind kind_of(const struct stream *stream, int descriptor,
         return STREAM_SOCKET;
     if (S_ISCHR(mode) && stream->place.st_rdev == makedev(1, 3) && plan->flush)
         return STREAM_NULL;
-    return isatty(descriptor) && !is_interactive_shell(plan->command) ? STREAM_TERMINAL
-                                                                      : STREAM_OTHER;
+    return isatty(descriptor) && !starts_interactive_shell(plan->command) ? STREAM_TERMINAL
+                                                                          : STREAM_OTHER;
 }
 
 void stream_examine(struct stream *stream, int number, const struct plan *plan)
