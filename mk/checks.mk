@@ -47,7 +47,7 @@ lint:
 	@$(CC) -fsyntax-only $(SOURCE_FLAGS) $(WARNINGS) -Werror $(C_FILES)
 	@printf '%s\n' $(C_FILES) | xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- $(SOURCE_FLAGS) $(WARNINGS)
 	shellcheck cmd/*.sh lib/shell/* tests/*.sh tests/script/*.sh tests/bench/parts/*.sh tests/run tests/*/run \
-		tests/install-packages tests/stand-in/* $(filter-out %.conf,$(wildcard tests/cluster/*)) \
+		tests/install-packages tests/fresh-root tests/stand-in/* $(filter-out %.conf,$(wildcard tests/cluster/*)) \
 		tests/helpers/record-workloads examples/job.sbatch .ci/run
 	mandoc -Tlint -Wwarning man/*
 

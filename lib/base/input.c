@@ -127,11 +127,13 @@ static struct text without_escapes(struct input *input, struct text line)
     char *to = input->clean_copy;
 
     text_skip(&line, BYTE_ORDER_MARK);
+    input->escapes += line.length;
     while (line.length) {
         if (*line.at != '\033')
             *to++ = *line.at;
         line = text_after(line, *line.at == '\033' ? escape_length(line) : 1);
     }
+    input->escapes -= (size_t)(to - input->clean_copy);
     return text_between(input->clean_copy, to);
 }
 

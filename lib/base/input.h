@@ -18,6 +18,7 @@ struct input {
     bool cut;            /* that line is the last, and has no newline */
     bool cleaned;        /* it is a cleaned copy, and not in the buffer */
     bool has_return;     /* it has a CR before its end; only input_any_line says so */
+    size_t escapes;      /* how many bytes of escape sequences have been taken out so far */
     long preamble;       /* up to this line, prose is a title or noise and no damage */
     long damaged;        /* how many lines were reported as damaged */
     bool failed;         /* reading cannot go on, and the cause has been reported */

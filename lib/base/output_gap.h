@@ -6,3 +6,6 @@
 
 /* Stands where binary data was. */
 #define OUTPUT_BINARY "[trun: binary data is not copied]"
+
+/* In a stamped log, stands before lines that were written well before their stamp. */
+#define OUTPUT_DELAY "[trun: a slow reader has delayed the lines of this time]"

@@ -3,20 +3,23 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "base/output.h"
 #include "base/pattern.h"
 
 enum { SHORTEST_SOUGHT = 6 };
 
 /* A name that announces a secret. Its last word decides, so --token-file and --max-tokens are none;
  * nor are the tokens of language models, or keys that are not said to be secret. */
-#define NAME                                                                                       \
-    "(?<![\\w.-])(?!-*(?:no|use|ask|max|min|num)[-_])(?:[\\w.-]{0,80}?(?:"                         \
-    "pass(?:word|wd|phrase)|secret(?:[-_]key[-_]base)?|credentials?|authorization|"                \
-    "(?<![bp][oa][sd][-_]|eos[-_]|unk[-_]|cls[-_]|sep[-_]|per[-_]|mask[-_]|stop[-_])token|"        \
-    "(?:api|access|account|app|auth|client|encryption|hf|licen[cs]e|master|openai|private|"        \
-    "secret|service|signing|wandb)[-_.]?key|"                                                      \
-    "\\w[-_](?:pass|pwd)|--(?:auth|pass)|(?-i:[A-Z]_KEY)))"
+/* clang-format off */
+#define NAME \
+    "(?<![\\w.-])(?!-*(?:no|use|ask|max|min|num)[-_])" \
+    "(?![\\w.-]{0,80}?(?<![a-z])(?:bos|eos|pad|unk|cls|sep|per|mask|stop)[-_]token(?![\\w.-]))" \
+    "[\\w.-]{0,80}?(?:" \
+        "pass(?:word|wd|phrase)|secret(?:[-_]key[-_]base)?|credentials?|authorization|token|" \
+        "(?:api|access|account|app|auth|client|encryption|hf|licen[cs]e|master|openai|private|" \
+            "secret|service|signing|wandb)[-_.]?keys?|" \
+        "\\w[-_](?:pass|pwd)|--(?:auth|pass)|(?-i:[A-Z]_KEY)" \
+    ")(?:[-_]value)?"
+/* clang-format on */
 
 /* A word of shell, up to the first blank or operator outside quotes. In a word that is quoted as a
  * whole, the next quote ends it. */
@@ -25,14 +28,17 @@ enum { SHORTEST_SOUGHT = 6 };
 /* What opens a quote, also within a line that has been quoted once more. */
 #define REQUOTED "(?:'\\\\'(?='))?"
 
+/* The password of a URL, or a token that stands in the place of its user. */
+#define URL "://(?:[^/\\s:@]*:([^/\\s]+)|([\\w-]{20,}))@"
+
 enum form { FORM_OPTION, FORM_ASSIGNMENT, FORM_IN_LINE, FORMS };
 
 /* The value is in whichever group has matched. */
 static const char *const forms[FORMS] = {
     [FORM_OPTION] = "(?i)^(?=-)" NAME "$",
-    [FORM_ASSIGNMENT] = "(?is)^" NAME "=(.+)",
+    [FORM_ASSIGNMENT] = "(?is)^(?:-[\\w-]+=)?" NAME "=(.+)",
     [FORM_IN_LINE] = "(?i)(?:" NAME "(?:=|[\"']?:\\s*(?:(?:bearer|basic|token)\\s+)?)|"
-                     "(?=-)" NAME "\\s+(?!--))" REQUOTED VALUE "|://[^/\\s:@]*:([^/\\s]+)@",
+                     "(?=-)" NAME "\\s+(?!--))" REQUOTED VALUE "|" URL,
 };
 
 static struct pattern *pattern_of(enum form form)
@@ -46,9 +52,9 @@ static struct pattern *pattern_of(enum form form)
 
 static struct text value_in(const struct pattern *pattern)
 {
-    struct text value = {0};
+    struct text value = pattern_capture(pattern, 1);
 
-    for (unsigned group = 1; group <= pattern_captures(pattern) && !value.length; group++)
+    for (unsigned group = 2; group <= pattern_captures(pattern) && !value.length; group++)
         value = pattern_capture(pattern, group);
     return value;
 }
@@ -57,13 +63,13 @@ static void remember(struct secrets *secrets, struct text value)
 {
     if (!secrets || value.length < SHORTEST_SOUGHT)
         return;
-    char *padded = text_copy(value);
+    char *padded = text_copy(value); /* as names_number needs it */
 
     names_number(&secrets->values, text_of(padded));
     free(padded);
 }
 
-static void write_masked(struct output *output, const struct secrets *secrets, struct text text)
+void secrets_write_masked(const struct secrets *secrets, struct output *output, struct text text)
 {
     size_t length;
 
@@ -90,11 +96,11 @@ char *secrets_mask_line(struct secrets *secrets, const char *line)
 
         if (!is_variable)
             remember(secrets, value);
-        write_masked(&output, secrets, text_between(rest.at, value.at));
+        secrets_write_masked(secrets, &output, text_between(rest.at, value.at));
         output_text(&output, is_variable ? value : text_of(SECRET_MASK));
         rest = text_between(text_end(value), text_end(rest));
     }
-    write_masked(&output, secrets, rest);
+    secrets_write_masked(secrets, &output, rest);
     char *masked = text_copy(output_held(&output));
 
     output_close(&output);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/names.h"
+#include "base/output.h"
 
 #define SECRET_MASK "***"
 
@@ -21,6 +22,9 @@ char *secrets_mask_line(struct secrets *secrets, const char *line);
 /* Returns where the first of the values stands in a text, and sets its length; or returns NULL.
  * Values so short that they could stand there by chance are not looked for. */
 const char *secrets_find(const struct secrets *secrets, struct text text, size_t *length);
+
+/* Writes a text with those values masked. */
+void secrets_write_masked(const struct secrets *secrets, struct output *output, struct text text);
 
 /* How many bytes at the end of a text could be the start of such a value. */
 size_t secrets_begun(const struct secrets *secrets, struct text text);

@@ -130,7 +130,8 @@ static void try_to_lead(struct clerk *clerk)
     bool leads = node_try_to_lead(&clerk->node);
 
     pace_catch_up(&clerk->pace);
-    collectors->interval = clerk->board->interval = clerk->pace.interval;
+    collectors->interval = clerk->pace.interval;
+    clerk->board->interval = clerk->pace.interval;
     collectors->fine_interval = fine_interval(clerk);
     if (!leads)
         return;

@@ -125,10 +125,12 @@ static bool open_run(struct run *run)
 
 static _Noreturn void become_job(const struct run *run)
 {
+    const struct stream *out = &run->capture.streams[STREAM_OUT];
+
     job_use_environment(run->plan->environment);
     setenv("PROCMON_DIR", memory_format("%s/procmon", run->board->folder), false);
     capture_redirect(&run->capture);
-    if (run->plan->flush && run->capture.streams[STREAM_OUT].kind != STREAM_TERMINAL)
+    if (run->plan->flush && stream_is_copied(out) && out->kind != STREAM_TERMINAL)
         flush_ask_for_lines();
     job_become(run->plan->command);
 }

@@ -61,11 +61,18 @@ bool supervisor_take_messages(struct supervisor *supervisor)
            fcntl(ends[0], F_SETFL, O_ASYNC | O_NONBLOCK) == 0;
 }
 
+/* While the job runs, a stderr that is full must not keep us from passing signals on. */
+static bool may_write_message(const struct supervisor *supervisor)
+{
+    return supervisor->messages[0] && !supervisor->holds_messages &&
+           (!supervisor->job || poll(&(struct pollfd){STDERR_FILENO, POLLOUT, 0}, 1, 0) > 0);
+}
+
 static void pass_messages_on(const struct supervisor *supervisor)
 {
     char bytes[PIPE_BUF];
 
-    for (ssize_t count; supervisor->messages[0] && !supervisor->holds_messages &&
+    for (ssize_t count; may_write_message(supervisor) &&
                         (count = read(supervisor->messages[0], bytes, sizeof bytes)) > 0;)
         output_write(STDERR_FILENO, (struct text){bytes, (size_t)count});
 }
@@ -199,7 +206,9 @@ void supervisor_watch(struct supervisor *supervisor, struct watch *watch)
     int ends[2];
 
     supervisor->reaper = reaper_new(supervisor->job);
-    pid_t pid = supervisor->reaper && pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
+    pid_t pid = supervisor->reaper && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0
+                    ? fork()
+                    : -1;
 
     if (pid < 0) {
         report("no series of processes: %s", strerror(errno));
@@ -246,7 +255,7 @@ void supervisor_wait(struct supervisor *supervisor)
             signals_hold(&supervisor->signals, number);
     }
     if (supervisor->sampler)
-        close(supervisor->sampler_end);
+        shutdown(supervisor->sampler_end, SHUT_WR);
 }
 
 void supervisor_stand_by(struct supervisor *supervisor, pid_t pid, int64_t duration)
@@ -261,7 +270,7 @@ void supervisor_stand_by(struct supervisor *supervisor, pid_t pid, int64_t durat
             break;
     process_close(&process);
     if (supervisor->sampler)
-        close(supervisor->sampler_end);
+        shutdown(supervisor->sampler_end, SHUT_WR);
 }
 
 bool supervisor_finish_series(struct supervisor *supervisor)

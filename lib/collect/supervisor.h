@@ -17,8 +17,8 @@ struct supervisor {
 
     int gate; /* a socket to the job, until that has become its command */
     struct reaper *reaper;
-    pid_t sampler; /* 0 when it does not run */
-    int sampler_end;
+    pid_t sampler;   /* 0 when it does not run */
+    int sampler_end; /* a socket, which is shut down to have the last sample taken */
     bool series_lost;
 
     pid_t clerk;     /* 0 when it does not run */

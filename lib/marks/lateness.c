@@ -51,6 +51,8 @@ static bool shows_lateness(const struct lateness *lateness, struct burst burst,
     int64_t wait = wait_since(rule->last, burst.time);
     bool at_exit = comes_at_exit(lateness, burst.time, wait);
 
+    if (burst.is_delayed)
+        return true;
     if (is_block && !is_trusted)
         return lateness->block_wait > TOLERANCE;
     if (wait <= TOLERANCE || (is_step && is_trusted))
@@ -117,6 +119,7 @@ void lateness_judge(struct lateness *lateness, struct burst burst, struct match 
 
         rule->is_prompt |= settle_time(&matches[i], matches[i].is_late) && !is_block;
         rule->last = burst.time;
+        matches[i].is_delayed = burst.is_delayed;
     }
     lateness->last_burst = burst.time;
     if (burst.size >= LEAST_BLOCK)

@@ -10,6 +10,7 @@ struct burst {
     int64_t time;
     size_t size;
     long last_line;
+    bool is_delayed; /* the recorder says so */
 };
 
 struct rule_history {

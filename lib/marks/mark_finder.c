@@ -59,9 +59,9 @@ struct mark_finder {
     long last_lines[STREAMS]; /* that have matched */
     int last_stream;
     struct place now, before;
-    int64_t latest;  /* the time of the last line that had one */
-    bool announced;  /* the current line has begun a phase */
-    long late, gaps; /* how many lines, and gaps in the output, have cost marks */
+    int64_t latest;           /* the time of the last line that had one */
+    bool announced;           /* the current line has begun a phase */
+    long late, delayed, gaps; /* how many lines, and gaps in the output, have cost marks */
     struct phase phase;
     struct numbering numbering;
     bool refused;
@@ -232,7 +232,7 @@ static void go_to_line(struct mark_finder *finder, int stream, const struct matc
     finder->before = follows ? finder->now : (struct place){finder->now.line + 1, match->before};
     finder->now = (struct place){finder->before.line + 1, is_late ? MARK_NO_TIME : time};
     finder->latest = is_late ? finder->latest : time;
-    finder->late += is_late;
+    *(match->is_delayed ? &finder->delayed : &finder->late) += is_late;
     finder->last_lines[stream] = match->line;
     finder->last_stream = stream;
     finder->announced = false;
@@ -309,6 +309,9 @@ static bool tell_what_is_left_out(const struct mark_finder *finder)
                       settings->flushed
                           ? "this one does not heed --flush, and must flush them itself"
                           : "record with --flush");
+    if (finder->delayed)
+        memory_append(&reason, "; also, ",
+                      "%ld of their lines waited for a slow reader of the output", finder->delayed);
     if (finder->gaps)
         memory_append(&reason, "; also, ", "the copy of the output has %s",
                       finder->gaps > 1 ? "gaps" : "a gap");

@@ -29,6 +29,7 @@ static long count_stamps(const struct stamped_lines *lines)
 void matches_attach(struct matches *matches, struct input *input)
 {
     matches->input = input;
+    matches->escapes_seen = 0;
     matches->line_at_start = matches->line;
     matches->stamps_at_start = count_stamps(&matches->lines);
     timeline_restart(&matches->lines.timeline, input);
@@ -41,6 +42,7 @@ static void end_burst(struct matches *matches)
                        matches->count > matches->ready ? matches->queue + matches->ready : NULL,
                        matches->count - matches->ready);
     matches->burst.size = 0;
+    matches->burst.is_delayed = false;
     matches->ready = matches->count;
 }
 
@@ -130,7 +132,12 @@ static void take_text(struct matches *matches, struct text text)
         return;
     }
     if (matches->is_arrival)
-        matches->burst.size += text.length + 1;
+        matches->burst.size += text.length + 1 + (matches->input->escapes - matches->escapes_seen);
+    matches->escapes_seen = matches->input->escapes;
+    if (text_is(text, OUTPUT_DELAY)) {
+        matches->burst.is_delayed = true;
+        return;
+    }
     for (size_t rule = 0; rule < matches->settings->rule_count; rule++)
         if (pattern_match(matches->patterns[rule], text) && !text_is(text, OUTPUT_BINARY))
             add_line(matches, rule, text);

@@ -22,6 +22,7 @@ struct match {
     int64_t before; /* the time of the line before */
     bool has_stamp; /* it, or a line before it */
     bool is_late;
+    bool is_delayed; /* by whoever read the output, and not by the program */
     struct own_stamp own, own_before;
     uint32_t checksum; /* of the line */
     struct mark_name name;
@@ -39,6 +40,7 @@ struct matches {
     char head[2 * TEXT_PADDING]; /* how the line before starts */
     size_t head_length;
     long stamps_at_start, stamps_seen, line_at_start;
+    size_t escapes_seen;
     bool has_matched, follows_gap;
 
     /* Those of the current burst wait until it is over. */

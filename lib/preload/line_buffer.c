@@ -4,16 +4,27 @@
  * stdbuf(1) does nearly the same, but also slows down the pipes and files that the job sets up for
  * itself, and keeps programs built with AddressSanitizer from starting.
  *
- * It calls only what every glibc and musl has, which fstat and the checks of _FORTIFY_SOURCE are
- * not: a program on an older node, or with another C library, would fail to start. */
+ * It is linked with no C library, and calls only what every glibc and musl has, which fstat and the
+ * checks of _FORTIFY_SOURCE are not: else a program on an older node would fail to start. */
 #undef _FORTIFY_SOURCE
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+typedef int stream_function(FILE *stream);
+
+/* Before glibc 2.34, most programs have no dlsym; but glibc has these other names. */
+#pragma weak dlsym
+/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
+extern stream_function _IO_fclose __attribute__((weak)), _IO_fflush __attribute__((weak));
+
+static FILE *line_buffered;
 
 /* These start programs under another root, where the loader would complain that we are missing. */
 static const char *const launchers[] = {"apptainer", "bwrap",       "ch-run",
@@ -40,12 +51,46 @@ __attribute__((constructor)) static void buffer_by_line(void)
     int error = errno;
 
     if (recorded && readlink("/proc/self/fd/1", actual, sizeof actual - 1) > 0 &&
-        strcmp(recorded, actual) == 0)
-        setvbuf(stdout, NULL, _IOLBF, 0);
+        strcmp(recorded, actual) == 0 && setvbuf(stdout, NULL, _IOLBF, 0) == 0)
+        line_buffered = stdout;
     for (size_t i = 0; i < sizeof launchers / sizeof *launchers; i++)
         if (strcmp(program_invocation_short_name, launchers[i]) == 0)
             leave_the_environment();
     errno = error;
+}
+
+/* A line that cannot be written is dropped. A program that checks only its last fflush or fclose,
+ * which alone would have failed, must still learn of that. */
+static int call_and_check(stream_function **real, const char *name, stream_function *alias,
+                          FILE *stream)
+{
+    bool has_lost = line_buffered && (!stream || stream == line_buffered) && ferror(line_buffered);
+
+    if (!*real)
+        *real = dlsym ? __extension__(stream_function *) dlsym(RTLD_NEXT, name) : alias;
+    int result = (*real)(stream);
+
+    if (result == 0 && has_lost)
+        errno = EIO;
+    return has_lost ? EOF : result;
+}
+
+int fflush(FILE *stream)
+{
+    static stream_function *real;
+
+    return call_and_check(&real, "fflush", _IO_fflush, stream);
+}
+
+int fclose(FILE *stream)
+{
+    static stream_function *real;
+    bool is_ours = stream == line_buffered;
+    int result = call_and_check(&real, "fclose", _IO_fclose, stream);
+
+    if (is_ours)
+        line_buffered = NULL;
+    return result;
 }
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): AddressSanitizer asks for this name. */

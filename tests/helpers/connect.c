@@ -1,6 +1,6 @@
-/* connect socket|terminal|late-pipe COMMAND...: runs a command with that for its stdout, copies
- * what comes to stdout, and ends as a shell would say that the command did. A late pipe is read
- * only once the command has ended. */
+/* connect [late-]socket|terminal|late-pipe COMMAND...: runs a command with that for its stdout,
+ * copies what comes to stdout, and ends as a shell would say that the command did. A late one is
+ * read only once the command has ended. */
 #include <pty.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -11,7 +11,7 @@
 
 static int open_ends(const char *kind, int ends[2])
 {
-    if (strcmp(kind, "socket") == 0)
+    if (strstr(kind, "socket"))
         return socketpair(AF_UNIX, SOCK_STREAM, 0, ends);
     if (strcmp(kind, "terminal") == 0)
         return openpty(&ends[0], &ends[1], NULL, NULL, &(struct winsize){24, 80, 0, 0});
@@ -33,7 +33,7 @@ int main(int argc, char **argv)
         _exit(127);
     }
     close(ends[1]);
-    if (strcmp(argv[1], "late-pipe") == 0)
+    if (strstr(argv[1], "late-"))
         wait(&status);
     for (ssize_t count; (count = read(ends[0], bytes, sizeof bytes)) > 0;)
         output_write(STDOUT_FILENO, (struct text){bytes, (size_t)count});

@@ -20,6 +20,7 @@ one-term    connect terminal sh -c "exec \"\$@\" 2>&1" sh "$@" >out
 full        "$@" >/dev/full 2>err
 full-both   "$@" >/dev/full 2>&1
 null        "$@" >/dev/null 2>err
+null-append "$@" >>/dev/null 2>&1
 closed      "$@" >&- 2>err
 closed-both "$@" >&- 2>&-'
 all=$(echo "$wirings" | awk 'NF { print $1 }')
@@ -84,6 +85,19 @@ test_alike_a_failed_write_keeps_the_source() {
 	for option in --no-plots --flush; do
 		runs_alike full "$job" $option
 		is "$(cat last/status) $(wc -l <last/src)" '1 1000'
+	done
+}
+
+test_alike_with_flush() {
+	runs_alike "$all" 'seq 30000 && echo done >&2 && : >finished' --flush
+}
+
+test_alike_with_flush_a_full_disk_is_seen_at_the_close() {
+	for last in fclose fflush; do
+		printf '#include <stdio.h>\nint main(void) { fwrite("a\\nb\\n", 1, 4, stdout); return %s(stdout) != 0; }' $last |
+			cc -x c -o program -
+		runs_alike 'full files' 'trap "" XFSZ; ulimit -f 0; ../program' --flush
+		is "$(cat last/status)" 1
 	done
 }
 
@@ -155,6 +169,11 @@ test_alike_a_pipe_that_is_read_after_the_end() {
 		timeout 60 connect late-pipe trun -o runs -- sh -c "$job" >recorded
 		cmp alone recorded
 	done
+	# With no room for the recorder's own lines, and in a socket that is no longer called writable.
+	for case in late-pipe:65536 late-pipe:61440 late-socket:100000; do
+		timeout 60 connect "${case%:*}" sh -c 'exec trun -o runs -- head -c "$0" /dev/zero 2>&1' "${case#*:}" >recorded
+		is "$(tr -cd '\0' <recorded | wc -c)" "${case#*:}"
+	done
 }
 
 test_alike_a_reader_that_leaves() {
@@ -205,6 +224,19 @@ test_alike_when_the_relay_is_killed_at_rest() {
 	done
 }
 
+test_alike_when_the_relay_is_killed_and_a_process_stays_behind() {
+	trun -o runs --tree tree -- sh -c 'echo $PPID >recorder; until [ -e go ]; do sleep 0.02; done
+		(until [ -e stop ]; do sleep 0.05; done; echo late) &' 2>err | cat >out &
+	eventually test -s recorder
+	kill_relay
+	: >go
+	eventually grep -q 'the run is\|not answer' err
+	: >stop
+	wait
+	lacks err 'not answer'
+	is "$(cat out)" late
+}
+
 test_alike_under_a_limit_of_cpu_time() {
 	{
 		prlimit --cpu=1 trun -o runs -- sh -c 'for i in $(seq 600); do head -c 10000000 /dev/zero; done'
@@ -215,12 +247,12 @@ test_alike_under_a_limit_of_cpu_time() {
 
 # on_small_disk SIZE COMMAND...: the folder "disk" is a file system of that size meanwhile.
 on_small_disk() {
-	unshare -rm true 2>/dev/null || skip 'no namespaces here'
 	mkdir -p disk
 	unshare -rm sh -c 'mount -t tmpfs -o "size=$0" none disk && exec "$@"' "$@"
 }
 
 test_alike_on_a_small_disk() {
+	unshare -rm true 2>/dev/null || skip 'no namespaces here'
 	seq 6000000 | head -c 40000000 >data
 	on_small_disk 100000000 sh -ec '
 		start_telemetry_run.sh -o disk/runs -- sh -c "cat data; cat data >&2" >disk/res 2>err

@@ -68,10 +68,14 @@ examples_of() {
 		-e '/^procpoll -[^c]/s/.*/timeout 1 & || [ $? -eq 124 ]/' "${1##*/}".*.sh
 }
 
+# can_run EXAMPLE: "make setup" installs neither perf nor dot, which a few examples show.
+can_run() {
+	if grep -Eq 'perf (record|stat)|perf\.csv' "$1" && ! perf stat -e task-clock true 2>/dev/null; then return 1; fi
+	! grep -q '| dot ' "$1" || command -v dot >/dev/null
+}
+
 # run_examples FILE...
 run_examples() {
-	command -v perf >/dev/null || skip 'no perf'
-	perf stat -e task-clock true 2>/dev/null || skip 'perf is not allowed'
 	mkdir -p world && cd world || return
 	make_logs
 	make_programs
@@ -80,6 +84,7 @@ run_examples() {
 		examples_of "$file"
 		for example in "${file##*/}".*.sh; do
 			[ -s "$example" ] || fail "$file has no example"
+			can_run "$example" || continue
 			bash -e -o pipefail "$example" >out 2>err || fail "$(cat "$example" err)"
 		done
 	done

@@ -122,6 +122,7 @@ test_marks_that_came_from_a_buffer_are_left_out() {
 		'9.99 == a,9.99 done:1 of their lines' \
 		'3 == a,3 result:1 of their lines' \
 		"3 $filler,3 == a:1 of their lines" \
+		"3 $(printf '\033[1m%.0s' $(seq 1000))info,3 step 1:1 of their lines" \
 		'3 step 1,3 step 2,6 step 3,6 step 4:4 of their lines' \
 		"3 $filler,3 step 1,6 $filler,6 step 2:2 of their lines"; do
 		echo "${case%:*}" | tr , '\n' | while read -r line; do stamped "$line"; done >log

@@ -244,3 +244,17 @@ test_phases_come_from_stderr_too() {
 	record -- sh -c 'stdbuf -oL ./phases 1 >&2; echo done' >printed 2>logged
 	phases_are_true
 }
+
+test_lines_that_wait_for_a_slow_reader_give_no_false_phases() {
+	job='echo PHASE a; yes | head -c 80000; sleep 0.3; echo PHASE b; : >printed; sleep 1; echo PHASE c; sleep 0.3'
+	record --flush -- sh -c "$job" | { eventually test -e printed && sleep 0.5 && cat >seen; }
+	cmp seen "$(log SIMLOG)"
+	exits 0 telemetry_report.sh --phase 'PHASE (\w)' runs/latest
+	is "$(column name runs/latest/tables/phases.tsv)" 'all c'
+	has runs/latest/report.html 'slow reader'
+}
+
+test_a_flood_that_is_left_behind_does_not_hold_up_the_end() {
+	{ trun -o runs --max-size none -- sh -c '(until [ -e stop ]; do seq 1000000; done) & sleep 0.2' && : >stop; } | wc -l >count
+	between 1000000 "$(cat count)" 1e12
+}

@@ -75,6 +75,21 @@ test_runs_of_format_2_open() {
 	has job/plots/PLOT_overview_* '>rank 1<'
 }
 
+# The job said Loading on stderr, slept for a second, and ran "misbehave healthy 2".
+test_runs_of_format_3_open() {
+	spy_on_tplot
+	TZ=Asia/Tokyo exits 0 spy/telemetry_plots.sh --out . "$FIXTURES"/runs/format-3/2*
+	is "$(cat err)" ''
+	is "$(plots_in .)" 'counters gpu gpu_long gpu_mem gpu_mem_long interrupts io overview processes sys_mem sys_util'
+	has plots/PLOT_overview_* '>Loading<'
+	has plots/PLOT_overview_* '>Solving<'
+	exits 0 telemetry_report.sh -q --out . "$FIXTURES"/runs/format-3/2*
+	has out "'--token=***'"
+	between 1 "$(awk '$NF == "Loading" { print $3 }' tables/phases.tsv)" 1.1
+	exits 0 spy/telemetry_plots.sh --out job "$FIXTURES"/runs/format-3/mpi-*
+	has job/plots/PLOT_overview_* '>rank 1<'
+}
+
 test_a_later_format_is_refused() {
 	cp -R "$FIXTURES"/runs/format-1/* run
 	sed -i 's/^format.*/format\t99/' run/RUNINFO*

@@ -53,14 +53,21 @@ masked() {
 
 test_secrets_are_known_by_their_names() {
 	for word in --hf_token= -Ddb.password= AWS_SECRET_ACCESS_KEY= OPENAI_KEY= PGPASSWORD= wandb.api_key= --apiKey= \
+		--developer-token= RUNPOD_TOKEN= --api-keys= --env=X_SECRET= \
 		--client-secret= 'https://host/?access_token=' 'Authorization: Bearer '; do
 		is "$(masked "${word}x9" next)" "$word*** next "
 	done
+	is "$(masked https://ghp_0123456789abcdefghij@host/x ssh://git@host/x)" 'https://***@host/x ssh://git@host/x '
 	is "$(masked postgres://me:x9@host/db)" 'postgres://me:***@host/db '
 	is "$(masked -c 'A_TOKEN=x9 tool --password "x 9" --token $T; ls')" '-c A_TOKEN=*** tool --password "***" --token $T; ls '
 	plain='--max-tokens=512 --tokenizer gpt2 --token-file f --sort-key name --eos_token=x -pass 1 --bypass=1 --no-token x --token --v '
 	# shellcheck disable=SC2086 # words
 	is "$(masked $plain)" "$plain"
+}
+
+test_what_only_starts_like_a_secret_stays_in_its_line() {
+	exits 0 trun -o runs -- sh -c 'printf "\r1 it/s" >&2; sleep 0.1; printf "\r2 it/s" >&2' sh --token=sk-123456
+	is "$(unstamped stderr | tr -d '\r' | xargs -d '\n' printf '[%s]')" '[1 it/s][2 it/s]'
 }
 
 test_secrets_of_a_running_process_and_of_an_old_run_are_masked() {

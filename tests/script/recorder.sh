@@ -125,7 +125,7 @@ test_signals_to_the_group_arrive_once() {
 
 test_signals_to_every_process_arrive_once() {
 	signals_once 'kill -s $0 $1 $(cat /proc/$1/task/$1/children)'
-	between 2 "$(grep -c ' all ' "$(log sys_util)")" 99
+	between "$(field end | cut -d . -f 1)" "$(mpstat2parsed --series "$(log sys_util)" | tail -n 1 | cut -f 1)" 1e11
 }
 
 test_ctrl_c_arrives_once() {

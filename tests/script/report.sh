@@ -6,7 +6,6 @@
 
 # browse FILE SCRIPT: runs JavaScript after the page, and prints the title that it leaves.
 browse() {
-	command -v chromium >/dev/null || skip 'no chromium'
 	{ cat "$1" && printf '<script>%s</script>' "$2"; } >browsed.html
 	set -- --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
 		--disable-component-update --disable-sync --window-size=1300,2000 "--user-data-dir=$PWD/profile"
@@ -75,6 +74,7 @@ test_the_phase_table_agrees_with_tstat() {
 }
 
 test_the_page_in_a_browser() {
+	command -v chromium >/dev/null || skip 'no chromium'
 	made_up_run run 60 4 1
 	nasty='</title><script>document.title="broken"</script><img src=x>&amp;'
 	printf 'command\t%s\nhost\t%s\nphase\tnow (.*)\n' "$nasty" "$nasty" >>run/RUNINFO_run.dat

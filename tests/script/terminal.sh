@@ -80,6 +80,7 @@ test_terminal_typing_ahead_is_left_for_the_shell() {
 	type_recorded "sh -c 'read -r a; read -r b </dev/tty; read -r c <&2; echo \"got \$a \$b \$c\"; until [ -e stop ]; do sleep 0.1; done'"
 	keys one Enter two Enter three Enter
 	sees 'got one two three'
+	is "$(grep -c three screen)" 2
 	keys 'echo "typed $((6 * 7))"' Enter
 	sleep 0.5
 	: >stop

@@ -91,7 +91,7 @@ static bool has_credit(struct backlog *backlog)
         fmin(backlog->credit + CREDIT_PER_SECOND * (double)(now - backlog->credited) / NANOS,
              MOST_CREDIT);
     backlog->credited = now;
-    return backlog->credit > 0 || backlog->keeps_all;
+    return backlog->credit > 0;
 }
 
 static void admit(struct backlog *backlog, struct piece *piece)
@@ -100,7 +100,7 @@ static void admit(struct backlog *backlog, struct piece *piece)
     piece->header.follows_gap = backlog->has_gap;
     backlog->lost = 0;
     backlog->has_gap = false;
-    backlog->credit -= (double)piece->length;
+    backlog->credit -= backlog->keeps_all ? 0 : (double)piece->length;
     push(&backlog->admitted, piece);
 }
 
@@ -120,6 +120,7 @@ static void add_piece(struct backlog *backlog, struct piece *piece, size_t lengt
     memset(piece, 0, sizeof *piece);
     piece->length = length;
     piece->header.time = time;
+    piece->header.is_delayed = backlog->is_delayed;
     piece->header.stream = backlog->stream;
     if (!backlog_is_flooded(backlog) && has_credit(backlog) && has_room(backlog)) {
         admit(backlog, piece);

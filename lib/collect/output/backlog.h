@@ -19,6 +19,7 @@ struct piece_header {
     int64_t time;
     uint64_t lost;    /* bytes just before this piece */
     bool follows_gap; /* also if their number is not known */
+    bool is_delayed;  /* it was written well before `time` */
     int stream;
 };
 
@@ -40,6 +41,7 @@ struct backlog {
     struct board *board;
     struct stream_state *state;
     bool keeps_all;
+    bool is_delayed; /* so is what is added now */
     struct piece_queue admitted, newest;
     double credit;     /* bytes that may be admitted */
     int64_t credited;  /* steady time up to which they have been added */

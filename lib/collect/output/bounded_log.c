@@ -30,7 +30,7 @@ void bounded_log_open(struct bounded_log *log)
 {
     log->descriptor = run_folder_open(log->folder, log->kind);
     log->credit = eighth(log) / (double)log->ranks;
-    log->head_ends_line = true;
+    log->is_open = log->head_ends_line = true;
 }
 
 /* The ranks draw on one share, as often only one of them has much to say. */

@@ -16,6 +16,7 @@ struct bounded_log {
     long ranks;
     bool is_stamped;
 
+    bool is_open;
     int descriptor; /* -1 once it cannot be written */
     off_t size;
     double credit;   /* the bytes that may be added before the next look at the node's logs */

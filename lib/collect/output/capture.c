@@ -252,22 +252,27 @@ bool capture_has_answered(const struct capture *capture)
     return true;
 }
 
-/* A parent may read the pipe only after we have ended. The job's last output would have fitted into
- * it, but as the relay has packed it in another way, may not. */
-static void make_room_for_the_rest(const struct stream *stream)
+static bool has_unread(int pipe)
 {
-    int left = 0;
+    int count = 0;
 
-    if (stream->kind == STREAM_PIPE && ioctl(stream->source, FIONREAD, &left) == 0 && left > 0)
-        fcntl(stream->outer, F_SETPIPE_SZ,
-              fcntl(stream->outer, F_GETPIPE_SZ) + fcntl(stream->source, F_GETPIPE_SZ));
+    return ioctl(pipe, FIONREAD, &count) == 0 && count > 0;
+}
+
+/* A parent may read a pipe only after we have ended. The job's output would have fitted into it,
+ * but may not as the relay has packed it, or beside our own lines. For what is no pipe, this fails.
+ */
+static void make_room(int pipe)
+{
+    if (has_unread(pipe))
+        fcntl(pipe, F_SETPIPE_SZ, 2 * fcntl(pipe, F_GETPIPE_SZ));
 }
 
 void capture_finish(struct capture *capture)
 {
     capture->finishing = true;
-    for (int i = 0; i < STREAMS; i++)
-        make_room_for_the_rest(&capture->streams[i]);
+    make_room(capture->streams[STREAM_OUT].outer);
+    make_room(STDERR_FILENO);
     capture_ask(capture);
     capture_tend(capture, NULL);
 }
@@ -276,6 +281,8 @@ bool capture_is_logged(const struct capture *capture)
 {
     const struct board *board = capture->board;
 
+    if (!capture_has_answered(capture))
+        return true; /* the wait for a reader of the output has been given up */
     for (int i = 0; i < STREAMS; i++)
         if (is_flowing(capture, i) ? !has_answered(capture, i) || state_of(capture, i)->waiting
                                    : capture->streams[i].reader != 0)

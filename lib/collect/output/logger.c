@@ -26,8 +26,21 @@ struct logger {
     struct run_folder folder;
     struct secrets secrets;
     struct copies streams[STREAMS];
-    struct output scratch;
+    struct output masked, scratch;
 };
+
+static void write_stamped(struct logger *logger, struct copies *copies, struct text text)
+{
+    if (!copies->stamped.kind)
+        return;
+    /* A run with nothing on its stderr has no log of that. */
+    if (!copies->stamped.is_open)
+        bounded_log_open(&copies->stamped);
+    logger->scratch.at = logger->scratch.buffer;
+    stamper_write(&copies->stamper, &logger->scratch, text, copies->time);
+    if (!bounded_log_write(&copies->stamped, output_held(&logger->scratch), copies->time))
+        atomic_compare_exchange_strong(&logger->board->output_ended, &(int64_t){0}, copies->time);
+}
 
 static void write_text(struct logger *logger, struct copies *copies, struct text text)
 {
@@ -36,36 +49,40 @@ static void write_text(struct logger *logger, struct copies *copies, struct text
     copies->in_line = !text_ends(text, "\n");
     if (copies->plain.kind)
         bounded_log_write(&copies->plain, text, copies->time);
-    if (!copies->stamped.kind)
+    write_stamped(logger, copies, text);
+}
+
+/* What was held back keeps the time of its own piece, unless the next one goes on with a secret. */
+static void settle_begun(struct logger *logger, struct copies *copies, struct text next)
+{
+    struct output *begun = &copies->begun;
+    size_t held = output_held(begun).length, length;
+
+    if (!held)
         return;
-    /* A run with nothing on its stderr has no log of that. */
-    if (!copies->stamped.descriptor)
-        bounded_log_open(&copies->stamped);
-    logger->scratch.at = logger->scratch.buffer;
-    stamper_write(&copies->stamper, &logger->scratch, text, copies->time);
-    if (!bounded_log_write(&copies->stamped, output_held(&logger->scratch), copies->time))
-        atomic_compare_exchange_strong(&logger->board->output_ended, &(int64_t){0}, copies->time);
+    output_text(begun, next);
+    const char *secret = secrets_find(&logger->secrets, output_held(begun), &length);
+    bool goes_on = (secret && secret < begun->buffer + held) ||
+                   secrets_begun(&logger->secrets, output_held(begun)) > next.length;
+
+    begun->at = begun->buffer + (goes_on ? held : 0);
+    if (!goes_on)
+        write_text(logger, copies, (struct text){begun->buffer, held});
 }
 
 static void write_masked(struct logger *logger, struct copies *copies, struct text text)
 {
-    struct output *begun = &copies->begun;
-    size_t length;
+    struct output *begun = &copies->begun, *masked = &logger->masked;
 
-    if (output_held(begun).length) {
-        output_text(begun, text);
-        text = output_held(begun);
-    }
-    for (const char *at; (at = secrets_find(&logger->secrets, text, &length));) {
-        write_text(logger, copies, text_between(text.at, at));
-        write_text(logger, copies, text_of(SECRET_MASK));
-        text = text_between(at + length, text_end(text));
-    }
-    length = secrets_begun(&logger->secrets, text);
+    output_text(begun, text);
+    masked->at = masked->buffer;
+    secrets_write_masked(&logger->secrets, masked, output_held(begun));
+    text = output_held(masked);
+    size_t length = secrets_begun(&logger->secrets, text);
+
     write_text(logger, copies, (struct text){text.at, text.length - length});
     begun->at = begun->buffer;
-    begun->at =
-        (char *)memmove(output_reserve(begun, length), text_end(text) - length, length) + length;
+    output_text(begun, text_after(text, text.length - length));
 }
 
 /* Puts a line of our own into the copies. */
@@ -96,9 +113,17 @@ static void take_piece(struct logger *logger, const struct piece_header *header,
 {
     struct copies *copies = &logger->streams[header->stream];
 
+    if (!header->follows_gap)
+        settle_begun(logger, copies, bytes);
+    bool is_new_delay = header->is_delayed && header->time != copies->time && !copies->in_binary;
+
     copies->time = header->time;
     if (header->follows_gap && !copies->in_binary)
         bytes = write_gap(logger, copies, bytes, header->lost);
+    if (is_new_delay)
+        write_stamped(
+            logger, copies,
+            text_of(copies->stamper.in_line ? "\n" OUTPUT_DELAY "\n" : OUTPUT_DELAY "\n"));
     while (bytes.length) {
         if (copies->in_binary)
             binary_skip_data(&bytes);
@@ -148,6 +173,7 @@ void logger_run(int socket, const struct plan *plan, struct board *board)
     board->attached++;
     board_wake_supervisor(board);
     secrets_mask_words(&logger.secrets, plan->command);
+    output_open(&logger.masked, OUTPUT_KEPT);
     output_open(&logger.scratch, OUTPUT_KEPT);
     for (int i = 0; i < STREAMS; i++)
         output_open(&logger.streams[i].begun, OUTPUT_KEPT);

@@ -25,10 +25,13 @@ void pipe_relay_open(struct pipe_relay *relay, const struct stream *stream, stru
         continue;
 }
 
+/* splice(2) refuses a /dev/null that was opened for appending. Our own stdout is another. */
 static bool splice_all(const struct stream *stream, size_t count)
 {
+    int target = stream->kind == STREAM_NULL ? STDOUT_FILENO : stream->outer;
+
     while (count) {
-        ssize_t moved = splice(stream->source, NULL, stream->outer, NULL, count, 0);
+        ssize_t moved = splice(stream->source, NULL, target, NULL, count, 0);
 
         if (moved > 0)
             count -= (size_t)moved;

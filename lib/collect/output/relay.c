@@ -10,6 +10,8 @@
 /* More than a pipe holds: what comes after so much is from a process that the job left behind. */
 enum { MOST_UNREAD = 2 << 20 };
 
+#define LONGEST_DELAY MILLISECONDS(100)
+
 /* The bytes leave the job's socket only once they are passed on, so a kill loses none. */
 static ssize_t pass_socket(const struct stream *stream, struct backlog *backlog)
 {
@@ -19,11 +21,10 @@ static ssize_t pass_socket(const struct stream *stream, struct backlog *backlog)
 
     if (count <= 0)
         return -1;
-    poll(&(struct pollfd){stream->outer, POLLOUT, 0}, 1, -1);
     count = send(stream->outer, bytes, (size_t)count, MSG_DONTWAIT | MSG_NOSIGNAL);
-    if (count < 0)
-        return errno == EAGAIN ? 0 : -1;
-    return (ssize_t)backlog_read(backlog, stream->source, (size_t)count, time);
+    if (count >= 0)
+        return (ssize_t)backlog_read(backlog, stream->source, (size_t)count, time);
+    return errno == EAGAIN && poll(&(struct pollfd){stream->outer, POLLOUT, 0}, 1, -1) > 0 ? 0 : -1;
 }
 
 static int sooner(int a, int b)
@@ -59,6 +60,8 @@ void relay_run(const struct stream *stream, struct backlog *backlog, int bell)
         poll(events, EVENTS, asked != state->answered ? 0 : patience);
         if (events[BELL].revents)
             child_silence_bell(bell);
+        int64_t before = clock_steady();
+
         if (is_terminal)
             count = terminal_relay_pass(&terminal, events[SOURCE].revents);
         else if (events[SOURCE].revents)
@@ -66,8 +69,14 @@ void relay_run(const struct stream *stream, struct backlog *backlog, int bell)
                                                   : pipe_relay_pass(&pipe);
         if (count < 0 || events[OUTER].revents)
             return;
+        /* While a slow reader has held us up, the job may have written on. */
+        if (events[SOURCE].revents)
+            backlog->is_delayed = clock_steady() - before > LONGEST_DELAY &&
+                                  poll(&(struct pollfd){stream->source, POLLIN, 0}, 1, 0) > 0;
         since_asked = asked != state->answered ? since_asked + count : 0;
         if (asked != state->answered && (!events[SOURCE].revents || since_asked > MOST_UNREAD)) {
+            /* Else the end would wait for a flood from what the job has left behind. */
+            backlog->keeps_all &= backlog->board->asked < STAGE_END;
             backlog_release(backlog);
             state->answered = asked;
             board_wake_supervisor(backlog->board);

@@ -171,15 +171,9 @@ bool stream_open(struct stream *stream)
 
     stream->outer = fcntl(STDOUT_FILENO + stream->number, F_DUPFD_CLOEXEC, 0);
     bool opened = stream->outer >= 0 && open_ends(stream, ends);
-    int error = errno;
 
     stream->source = ends[0];
     stream->entrance = ends[1];
-    if (!opened) {
-        stream_close(stream);
-        stream->kind = STREAM_OTHER;
-    }
-    errno = error;
     return opened;
 }
 

@@ -41,7 +41,7 @@ void stream_examine(struct stream *stream, int number, const struct plan *plan);
 /* Whether a descriptor leads to the same place. */
 bool stream_is_reached_by(const struct stream *stream, int descriptor);
 
-/* Opens what its reader needs. If that fails, it sets errno and is left alone. */
+/* Opens what its reader needs. False, with errno set, if that fails; it must still be closed. */
 bool stream_open(struct stream *stream);
 
 void stream_close(struct stream *stream);

@@ -79,7 +79,7 @@ static bool is_being_read(const char *terminal)
     return is_read;
 }
 
-/* vim makes stderr its stdin when that has brought it a file, and polls before it reads. */
+/* A program that has made stderr its stdin, as vim does after a pipe, may poll before it reads. */
 static bool is_stdin_of_job(const struct terminal_relay *relay, const char *terminal)
 {
     struct stat ours, theirs;
@@ -108,16 +108,16 @@ static void pass_keys(struct terminal_relay *relay)
 {
     const struct stream *stream = relay->stream;
     const char *terminal = ptsname(stream->source);
-    char keys[PIPE_BUF];
+    char *keys = relay->keys;
 
     relay->wants_keys = terminal && is_being_read(terminal) && is_in_foreground(relay);
     if (!terminal || !has_input(stream->keyboard))
         return;
-    if (!relay->wants_keys &&
-        !(is_raw_for_job(relay) && is_in_foreground(relay) && is_stdin_of_job(relay, terminal)))
+    if (!relay->wants_keys && !(is_in_foreground(relay) && is_stdin_of_job(relay, terminal)))
         return;
-    ssize_t count = read(stream->keyboard, keys, sizeof keys);
+    ssize_t count = read(stream->keyboard, keys, sizeof relay->keys);
 
+    relay->echo = (struct text){keys, count > 0 && relay->modes.c_lflag & ECHO ? (size_t)count : 0};
     if (count == 0 && relay->modes.c_lflag & ICANON)
         keys[count++] = (char)relay->modes.c_cc[VEOF];
     if (count > 0)
@@ -163,6 +163,20 @@ static struct text without_returns(struct text text, char *to)
     return text_between(start, to);
 }
 
+/* The user's terminal has echoed the keys already. */
+static struct text without_echo(struct terminal_relay *relay, struct text output)
+{
+    struct text echo = relay->echo;
+
+    while (echo.length && output.length &&
+           (*output.at == *echo.at || (*output.at == '\r' && *echo.at == '\n'))) {
+        echo = text_after(echo, *output.at == *echo.at);
+        output = text_after(output, 1);
+    }
+    relay->echo = output.length ? (struct text){0} : echo;
+    return output;
+}
+
 ssize_t terminal_relay_pass(struct terminal_relay *relay, bool has_output)
 {
     static char as_read[PIECE_ROOM], as_written[PIECE_ROOM];
@@ -174,14 +188,15 @@ ssize_t terminal_relay_pass(struct terminal_relay *relay, bool has_output)
     tcgetattr(stream->source, &jobs);
     pass_modes_out(relay, &jobs);
     if (count > 0) {
-        struct text bytes = {as_read, (size_t)count};
+        struct text bytes = without_echo(relay, (struct text){as_read, (size_t)count});
         struct text written = adds_returns(&jobs) ? without_returns(bytes, as_written) : bytes;
 
         /* If the job has made the user's terminal raw since, the lines still need their returns. */
         tcgetattr(stream->outer, &users);
         int error = output_write(stream->outer, adds_returns(&users) ? written : bytes);
 
-        backlog_add(relay->backlog, written, time);
+        if (written.length)
+            backlog_add(relay->backlog, written, time);
         if (error)
             return -1;
     }

@@ -15,6 +15,8 @@ struct terminal_relay {
     struct termios modes; /* that both had when they were last alike */
     bool job_set_modes;   /* through the pseudo-terminal */
     bool wants_keys;
+    char keys[PIPE_BUF]; /* the last that were passed in */
+    struct text echo;    /* what the pseudo-terminal is yet to echo of those */
 };
 
 void terminal_relay_open(struct terminal_relay *relay, const struct stream *stream,

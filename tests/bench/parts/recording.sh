@@ -12,19 +12,20 @@ echo "$(cpu_ms $record 62) $(cpu_ms $record 2) $(cpu_ms sh -c "$loop" 62) $(cpu_
 		($1 - $2) / 60, ($3 - $4) / 60, ($3 - $4) / ($1 - $2)
 }'
 
-# The output goes through two processes and into two logs, where tee has one of each.
-seq 10000000 >lines
-echo "$(cpu_ms trun -o out --stamped output -- cat lines) $(cpu_ms sh -c 'cat lines | tee copy | mawk "{ print 1580930972.0, \$0 }" >stamped')" | mawk '{
-	printf "%-42s %6s %9.0f %9.0f %6.1fx\n", "10 M lines of output, CPU / tee and awk", "-", $1, $2, $2 / $1
-}'
-rm -r lines copy stamped out
+# The job's wait, and the user's.
+compare 'sleep 0.1, recorded / alone' - 'start_telemetry_run.sh --no-plots -o out -- sleep 0.1' 'sleep 0.1'
+compare 'the same, with plots and report / alone' - 'start_telemetry_run.sh -o out -- sleep 0.1' 'sleep 0.1'
 
-# A job that does nothing but print. Alone it writes blocks, which no stamp could be given to.
-cc -O2 -x c -o flood - <<'END'
-#include <stdio.h>
-int main(void) { for (int i = 0; i < 3000000; i++) printf("%d\n", i); }
-END
-flood="sh -c 'trun -o out --stamped output ./flood >lines'"
-compare '3 M printf, recorded / alone' - "$flood" "sh -c './flood >lines'"
-compare '3 M printf, recorded / stdbuf -oL' - "$flood" "sh -c 'stdbuf -oL ./flood >lines'"
-rm -r flood lines out
+# flood LABEL 'JOB' 'WIRING'
+flood() {
+	compare "$1, recorded / alone" - "sh -c 'start_telemetry_run.sh --no-plots -o out -- $2 $3'" "sh -c '$2 $3'" 9
+	rm -r out
+}
+
+seq 30000000 >lines
+flood 'cut into a file' 'cut -c1-5 lines' '>short'
+flood 'cut into a pipe' 'cut -c1-5 lines' '| cat >/dev/null'
+flood 'cat into a pipe' 'cat lines lines lines lines' '| cat >/dev/null'
+flood 'line by line into a pipe' 'stdbuf -oL seq -f%g 1000000' '| cat >/dev/null'
+flood '3 GB of zeros' 'head -c 3G /dev/zero' '| cat >/dev/null'
+rm lines short
