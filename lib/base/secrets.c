@@ -59,14 +59,30 @@ static struct text value_in(const struct pattern *pattern)
     return value;
 }
 
-static void remember(struct secrets *secrets, struct text value)
+static void add_value(struct secrets *secrets, struct text value)
 {
-    if (!secrets || value.length < SHORTEST_SOUGHT)
-        return;
     char *padded = text_copy(value); /* as names_number needs it */
 
-    names_number(&secrets->values, text_of(padded));
+    if (value.length >= SHORTEST_SOUGHT)
+        names_number(&secrets->values, text_of(padded));
     free(padded);
+}
+
+/* A program that repeats a value may escape its quotes, so the parts between those are sought too.
+ */
+static void remember(struct secrets *secrets, struct text value)
+{
+    const char *start = value.at;
+
+    if (!secrets)
+        return;
+    add_value(secrets, value);
+    for (const char *at = value.at; at <= text_end(value); at++) {
+        if (at == text_end(value) || strchr("\\'\"$`", *at)) {
+            add_value(secrets, text_between(start, at));
+            start = at + 1;
+        }
+    }
 }
 
 void secrets_write_masked(const struct secrets *secrets, struct output *output, struct text text)

@@ -42,29 +42,45 @@ static bool comes_at_exit(const struct lateness *lateness, int64_t time, int64_t
     return end != MARK_NO_TIME && end - time < LONGEST_EXIT && end - time < wait / 4;
 }
 
-static bool shows_lateness(const struct lateness *lateness, struct burst burst,
-                           const struct match *match, bool is_block)
+enum verdict { ON_TIME, SUSPECT, LATE };
+
+/* A block begins and ends anywhere, so a phase's line at its edge more likely opens or follows a
+ * long print. The very first block does begin with the first line. */
+static enum verdict weigh_block(const struct lateness *lateness, struct burst burst,
+                                const struct match *match, bool is_step)
+{
+    bool is_at_edge = match->line == burst.last_line ||
+                      (match->line == burst.first_line && (lateness->flushed || match->line > 1));
+
+    if (lateness->block_wait <= TOLERANCE)
+        return ON_TIME;
+    return !is_step && is_at_edge && lateness->rules[match->rule].lines == 1 ? SUSPECT : LATE;
+}
+
+static enum verdict weigh(const struct lateness *lateness, struct burst burst,
+                          const struct match *match, bool is_block)
 {
     const struct rule_history *rule = &lateness->rules[match->rule];
     bool is_step = lateness->settings->rules[match->rule].role == RULE_STEP;
     bool is_trusted = lateness->flushed && rule->is_prompt;
     int64_t wait = wait_since(rule->last, burst.time);
     bool at_exit = comes_at_exit(lateness, burst.time, wait);
+    /* A program that writes at once may still have an empty phase. */
+    bool may_pair = !at_exit && (lateness->flushed || (rule->is_prompt && !is_step));
 
     if (burst.is_delayed)
-        return true;
-    if (is_block && !is_trusted)
-        return lateness->block_wait > TOLERANCE;
+        return LATE;
+    if (is_block && !is_trusted && (!at_exit || rule->is_prompt))
+        return weigh_block(lateness, burst, match, is_step);
     if (wait <= TOLERANCE || (is_step && is_trusted))
-        return false;
-    /* A program that does write at once may still have an empty phase. */
-    if (rule->lines >= (lateness->flushed && !at_exit ? 3 : 2))
-        return true;
-    if (rule->is_prompt)
-        return false;
+        return ON_TIME;
+    if (rule->lines > (may_pair ? 2 : 1) || (at_exit && !rule->is_prompt))
+        return LATE;
     /* The flush may have come after a later line. That shifts steps, but does not change them. */
-    return at_exit || (!lateness->flushed && !is_step && match->line != burst.last_line &&
-                       wait_since(lateness->last_burst, burst.time) > TOLERANCE);
+    bool is_followed = !is_step && match->line != burst.last_line &&
+                       wait_since(lateness->last_burst, burst.time) > TOLERANCE;
+
+    return is_followed && !lateness->flushed && !rule->is_prompt ? SUSPECT : ON_TIME;
 }
 
 /* Workers that all print a line at one time are no sign of a buffer. */
@@ -80,22 +96,25 @@ static void count_lines(struct lateness *lateness, const struct match *matches, 
     }
 }
 
-/* Returns whether the arrival was the time of the printing. */
-static bool settle_time(struct match *match, bool shows_late)
+/* A line may also quote an older time, such as the start of the run. */
+static bool own_stamp_shows_lateness(const struct lateness *lateness, const struct match *match)
 {
-    int64_t lag = match->time - match->own.time - match->own.resolution;
-    bool own_shows_late = match->own.has_date && lag > TOLERANCE && lag < LONGEST_LAG;
+    struct own_stamp own = match->own;
+    int64_t latest = own.time + own.resolution, lag = match->time - latest;
 
-    if (!shows_late && !own_shows_late)
-        return true;
-    match->is_late = !match->own.time;
-    if (match->own.time) {
-        match->time = match->own.time;
-        match->before = match->own_before.time         ? match->own_before.time
-                        : match->before <= match->time ? match->before
-                                                       : MARK_NO_TIME;
-    }
-    return false;
+    return own.has_date && lag > TOLERANCE && lag < LONGEST_LAG && latest > lateness->last_burst &&
+           own.time != lateness->rules[match->rule].last_own;
+}
+
+static void take_own_stamp(struct match *match)
+{
+    match->is_late = false;
+    match->has_own_time = true;
+    match->time = match->own.time;
+    if (match->own_before.time)
+        match->before = match->own_before.time;
+    else if (match->before > match->time)
+        match->before = MARK_NO_TIME;
 }
 
 void lateness_judge(struct lateness *lateness, struct burst burst, struct match *matches,
@@ -112,18 +131,39 @@ void lateness_judge(struct lateness *lateness, struct burst burst, struct match 
         lateness->block_start = burst.time;
     }
     count_lines(lateness, matches, count);
-    for (size_t i = 0; i < count; i++)
-        matches[i].is_late = shows_lateness(lateness, burst, &matches[i], is_block);
     for (size_t i = 0; i < count; i++) {
-        struct rule_history *rule = &lateness->rules[matches[i].rule];
+        enum verdict verdict = weigh(lateness, burst, &matches[i], is_block);
 
-        rule->is_prompt |= settle_time(&matches[i], matches[i].is_late) && !is_block;
-        rule->last = burst.time;
+        matches[i].is_late = verdict == LATE || own_stamp_shows_lateness(lateness, &matches[i]);
+        matches[i].is_suspect = verdict == SUSPECT && !matches[i].is_late;
         matches[i].is_delayed = burst.is_delayed;
+    }
+    for (size_t i = 0; i < count; i++) {
+        struct match *match = &matches[i];
+        struct rule_history *rule = &lateness->rules[match->rule];
+
+        rule->is_prompt |= !match->is_late && !match->is_suspect && !is_block;
+        rule->is_buffered |= match->is_late && !burst.is_delayed;
+        rule->last = burst.time;
+        rule->last_own = match->own.time;
+        if (match->is_late && match->own.time)
+            take_own_stamp(match);
     }
     lateness->last_burst = burst.time;
     if (burst.size >= LEAST_BLOCK)
         lateness->last_block = burst.time;
+}
+
+bool lateness_decide(const struct lateness *lateness, struct match *match, bool must)
+{
+    const struct rule_history *rule = &lateness->rules[match->rule];
+
+    if (!match->is_suspect)
+        return true;
+    match->is_late = rule->is_buffered && !rule->is_prompt;
+    if (match->is_late && match->own.time)
+        take_own_stamp(match);
+    return rule->is_buffered || rule->is_prompt || must;
 }
 
 void lateness_close(struct lateness *lateness)

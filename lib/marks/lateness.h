@@ -9,14 +9,16 @@
 struct burst {
     int64_t time;
     size_t size;
-    long last_line;
+    long first_line, last_line;
     bool is_delayed; /* the recorder says so */
 };
 
 struct rule_history {
-    int64_t last;   /* when it last matched */
-    bool is_prompt; /* one of its lines is known to have been written at once */
-    size_t lines;   /* in the burst that is being judged; repeats of a line count once */
+    int64_t last;     /* when it last matched */
+    bool is_prompt;   /* one of its lines is known to have been written at once */
+    bool is_buffered; /* one is known to have been held */
+    int64_t last_own; /* the time of its last own stamp */
+    size_t lines;     /* in the burst that is being judged; repeats of a line count once */
     uint32_t checksum;
 };
 
@@ -33,8 +35,13 @@ struct match;
 void lateness_open(struct lateness *lateness, const struct mark_settings *settings, bool flushed);
 
 /* To be called for each burst, with its matches. Those get the time of their own stamp, or are
- * marked as late, where that of the burst is not theirs. */
+ * marked as late, where that of the burst is not theirs; or as suspect, where later ones must tell.
+ */
 void lateness_judge(struct lateness *lateness, struct burst burst, struct match *matches,
                     size_t count);
+
+/* Decides on a suspect match, if enough is known of its rule by now, or if it `must`. Returns
+ * whether the match is decided. */
+bool lateness_decide(const struct lateness *lateness, struct match *match, bool must);
 
 void lateness_close(struct lateness *lateness);

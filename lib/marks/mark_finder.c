@@ -18,6 +18,7 @@ static const char *const options[RULE_ROLES] = {"--step", "--until", "--phase"};
 struct place {
     long line;
     int64_t time;
+    int64_t blur; /* the resolution of the program's own stamp, where that is the time */
 };
 
 /* A name, and the same as a series holds it. */
@@ -41,7 +42,7 @@ enum phase_kind {
 
 struct phase {
     enum phase_kind kind;
-    int64_t start;
+    int64_t start, blur;
     struct place last; /* its latest line: one that announces it, or a step that it is made of */
     struct label label;
 };
@@ -147,8 +148,14 @@ static void write_mark(struct mark_finder *finder, const char *source, int64_t s
 static void end_phase(struct mark_finder *finder, int64_t time)
 {
     struct phase *phase = &finder->phase;
+    int64_t blur = phase->blur > finder->now.blur ? phase->blur : finder->now.blur;
+    /* Stamps in whole seconds tell nothing of a phase of one. */
+    bool is_blurred = blur > MOST_DISORDER && phase->kind && phase->kind != PHASE_OF_STEPS &&
+                      phase->start != MARK_NO_TIME && time != MARK_NO_TIME &&
+                      time - phase->start < 3 * blur / 2;
 
-    if (phase->kind)
+    finder->late += is_blurred;
+    if (phase->kind && !is_blurred)
         write_mark(finder, "phase", phase->start,
                    phase->kind == PHASE_OF_STEPS ? phase->last.time : time, &phase->label);
     phase->kind = PHASE_NONE;
@@ -160,6 +167,7 @@ static void begin_phase(struct mark_finder *finder, enum phase_kind kind, int64_
     end_phase(finder, time);
     finder->phase.kind = kind;
     finder->phase.start = time;
+    finder->phase.blur = finder->now.blur;
     set_name(&finder->phase.label, name);
 }
 
@@ -229,8 +237,9 @@ static void go_to_line(struct mark_finder *finder, int stream, const struct matc
     int64_t time = match->time > finder->latest ? match->time : finder->latest;
     bool is_late = match->is_late || time - match->time > MOST_DISORDER + match->own.resolution;
 
-    finder->before = follows ? finder->now : (struct place){finder->now.line + 1, match->before};
-    finder->now = (struct place){finder->before.line + 1, is_late ? MARK_NO_TIME : time};
+    finder->before = follows ? finder->now : (struct place){finder->now.line + 1, match->before, 0};
+    finder->now = (struct place){finder->before.line + 1, is_late ? MARK_NO_TIME : time,
+                                 match->has_own_time ? match->own.resolution : 0};
     finder->latest = is_late ? finder->latest : time;
     *(match->is_delayed ? &finder->delayed : &finder->late) += is_late;
     finder->last_lines[stream] = match->line;
@@ -261,7 +270,7 @@ static void take_break(struct mark_finder *finder, int stream, const struct matc
 {
     end_phase(finder, match->kind == MATCH_GAP ? MARK_NO_TIME : match->time);
     finder->gaps += match->kind == MATCH_GAP;
-    finder->now = (struct place){finder->now.line + 1, MARK_NO_TIME};
+    finder->now = (struct place){finder->now.line + 1, MARK_NO_TIME, 0};
     finder->latest = MARK_NO_TIME;
     finder->last_lines[stream] = match->line + (match->kind == MATCH_NEW_RUN);
     end_stretches(finder);
@@ -304,10 +313,9 @@ static bool tell_what_is_left_out(const struct mark_finder *finder)
     char *reason = NULL;
 
     if (finder->late)
-        memory_append(&reason, "", "%ld of their lines came late, from the program's buffer; %s",
-                      finder->late,
+        memory_append(&reason, "", "%ld of their lines came late, from a buffer; %s", finder->late,
                       settings->flushed
-                          ? "this one does not heed --flush, and must flush them itself"
+                          ? "--flush does not reach that one, so the program must flush them itself"
                           : "record with --flush");
     if (finder->delayed)
         memory_append(&reason, "; also, ",

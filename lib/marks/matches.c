@@ -35,15 +35,17 @@ void matches_attach(struct matches *matches, struct input *input)
     timeline_restart(&matches->lines.timeline, input);
 }
 
-static void end_burst(struct matches *matches)
+static void end_burst(struct matches *matches, bool must_decide)
 {
     if (matches->burst.size)
         lateness_judge(&matches->lateness, matches->burst,
-                       matches->count > matches->ready ? matches->queue + matches->ready : NULL,
-                       matches->count - matches->ready);
-    matches->burst.size = 0;
-    matches->burst.is_delayed = false;
-    matches->ready = matches->count;
+                       matches->count > matches->judged ? matches->queue + matches->judged : NULL,
+                       matches->count - matches->judged);
+    matches->burst = (struct burst){.time = matches->burst.time};
+    matches->judged = matches->count;
+    while (matches->ready < matches->judged &&
+           lateness_decide(&matches->lateness, &matches->queue[matches->ready], must_decide))
+        matches->ready++;
 }
 
 static struct match *add_match(struct matches *matches, enum match_kind kind)
@@ -64,9 +66,9 @@ static struct match *add_match(struct matches *matches, enum match_kind kind)
 
 static void add_break(struct matches *matches, enum match_kind kind)
 {
-    end_burst(matches);
+    end_burst(matches, true);
     add_match(matches, kind);
-    matches->ready = matches->count;
+    end_burst(matches, true);
 }
 
 /* The recorder's stamps are Unix time with six decimals. */
@@ -93,10 +95,12 @@ static void begin_line(struct matches *matches)
     }
     matches->is_arrival = has_arrival_stamp(matches);
     if (time != MARK_NO_TIME && (time != matches->burst.time || !matches->is_arrival))
-        end_burst(matches);
+        end_burst(matches, false);
     matches->time = time > matches->time ? time : matches->time;
     matches->burst.time = time;
     matches->burst.last_line = ++matches->line;
+    if (!matches->burst.first_line)
+        matches->burst.first_line = matches->line;
     matches->stamps_seen = matches->lines.counts[STAMP_EPOCH];
     matches->lines.begins_line = false;
 }
@@ -157,7 +161,7 @@ static bool must_judge_now(const struct matches *matches)
 
 static void end_input(struct matches *matches)
 {
-    end_burst(matches);
+    end_burst(matches, true);
     if (matches->line > matches->line_at_start &&
         (count_stamps(&matches->lines) == matches->stamps_at_start ||
          !matches->lines.timeline.started))
@@ -172,6 +176,7 @@ const struct match *matches_peek(struct matches *matches)
 
     if (matches->taken && matches->taken == matches->ready) {
         matches->count -= matches->taken;
+        matches->judged -= matches->taken;
         memmove(matches->queue, matches->queue + matches->taken,
                 matches->count * sizeof *matches->queue);
         matches->taken = matches->ready = 0;
@@ -186,7 +191,7 @@ const struct match *matches_peek(struct matches *matches)
         else if (matches->burst.size)
             matches->burst.size += line.length + 1;
         if (matches->count > matches->ready && must_judge_now(matches))
-            end_burst(matches);
+            end_burst(matches, true);
     }
     return matches->taken < matches->ready ? &matches->queue[matches->taken] : NULL;
 }

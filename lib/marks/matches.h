@@ -21,8 +21,9 @@ struct match {
     int64_t time;   /* that of its arrival if it `is_late` */
     int64_t before; /* the time of the line before */
     bool has_stamp; /* it, or a line before it */
-    bool is_late;
-    bool is_delayed; /* by whoever read the output, and not by the program */
+    bool is_late, is_suspect;
+    bool has_own_time; /* `time` is from its own stamp */
+    bool is_delayed;   /* by whoever read the output, and not by the program */
     struct own_stamp own, own_before;
     uint32_t checksum; /* of the line */
     struct mark_name name;
@@ -43,9 +44,9 @@ struct matches {
     size_t escapes_seen;
     bool has_matched, follows_gap;
 
-    /* Those of the current burst wait until it is over. */
+    /* They wait until their burst is judged, and are ready once no suspect is before them. */
     struct match *queue;
-    size_t room, count, ready, taken;
+    size_t room, count, judged, ready, taken;
     struct burst burst;
 };
 

@@ -1,5 +1,5 @@
-/* trun --flush preloads this, so that C and C++ programs write each line of the recorded stdout at
- * once.
+/* trun --flush preloads this, so that C, C++ and Fortran programs write each line of the recorded
+ * stdout at once.
  *
  * stdbuf(1) does nearly the same, but also slows down the pipes and files that the job sets up for
  * itself, and keeps programs built with AddressSanitizer from starting.
@@ -44,14 +44,31 @@ static void leave_the_environment(void)
     memmove(start, rest, strlen(rest) + 1);
 }
 
+static bool writes_to_recorder(void)
+{
+    const char *recorded = secure_getenv("TRUN_STDOUT");
+    char actual[PATH_MAX] = "";
+
+    return recorded && readlink("/proc/self/fd/1", actual, sizeof actual - 1) > 0 &&
+           strcmp(recorded, actual) == 0;
+}
+
+/* gfortran's library has its own buffer, and asks for this setting before our constructor runs. In
+ * the environment, it would also reach programs whose stdout is another file. */
+char *getenv(const char *name)
+{
+    char *value = secure_getenv(name);
+
+    if (!value && strcmp(name, "GFORTRAN_UNBUFFERED_PRECONNECTED") == 0 && writes_to_recorder())
+        return "y";
+    return value;
+}
+
 __attribute__((constructor)) static void buffer_by_line(void)
 {
-    const char *recorded = getenv("TRUN_STDOUT");
-    static char actual[PATH_MAX];
     int error = errno;
 
-    if (recorded && readlink("/proc/self/fd/1", actual, sizeof actual - 1) > 0 &&
-        strcmp(recorded, actual) == 0 && setvbuf(stdout, NULL, _IOLBF, 0) == 0)
+    if (writes_to_recorder() && setvbuf(stdout, NULL, _IOLBF, 0) == 0)
         line_buffered = stdout;
     for (size_t i = 0; i < sizeof launchers / sizeof *launchers; i++)
         if (strcmp(program_invocation_short_name, launchers[i]) == 0)

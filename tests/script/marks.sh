@@ -120,8 +120,8 @@ test_marks_that_came_from_a_buffer_are_left_out() {
 	for case in \
 		'9.99 == a,9.99 == b:2 of their lines' \
 		'9.99 == a,9.99 done:1 of their lines' \
-		'3 == a,3 result:1 of their lines' \
-		"3 $filler,3 == a:1 of their lines" \
+		'3 == a,3 result,9.99 == b,9.99 result:2 of their lines' \
+		"3 $filler,3 == a,3 more:1 of their lines" \
 		"3 $(printf '\033[1m%.0s' $(seq 1000))info,3 step 1:1 of their lines" \
 		'3 step 1,3 step 2,6 step 3,6 step 4:4 of their lines' \
 		"3 $filler,3 step 1,6 $filler,6 step 2:2 of their lines"; do
@@ -131,9 +131,9 @@ test_marks_that_came_from_a_buffer_are_left_out() {
 		has err 'record with --flush'
 	done
 	# A phase whose end came late is left out too, and the others stay.
-	stamped '1 == a' '2 == b' '5 == c' '5 == d' '7 == e' >log
+	stamped '1 == a' '2 == b' '5 == c' '5 == d' '5 == e' '7 == f' >log
 	exits 0 "$@" log
-	is "$(marks phase), $(left_out)" '1+1:a 7+3:e, 2 of their lines'
+	is "$(marks phase), $(left_out)" '1+1:a 7+3:f, 3 of their lines'
 	exits 0 "$@" --facts facts log
 	is "$(left_out)$(cut -f 1 facts | xargs)" 'field marks_left_out'
 }
@@ -144,6 +144,13 @@ test_marks_that_came_at_once_are_kept() {
 	stamped '0.0625 ====' '0.0625 == a' '0.0625 ====' '4 ====' '4 == b' '4 ====' '9.99 == c' >log
 	exits 0 "$@" log
 	is "$(marks phase)$(left_out)" '0.0625+3.9375:a 4+5.99:b 9.99+0.01:c'
+	# Lines with details after a pause, an empty phase, and a phase before a long print.
+	stamped '1 == a' '1 details' '4 == b' '4 details' >log
+	exits 0 "$@" log
+	is "$(marks phase)$(left_out)" '1+3:a 4+6:b'
+	stamped '1 == a' '4 == b' '4 == c' '6 == d' "6 $(printf '%04000d' 0)" >log
+	exits 0 "$@" log
+	is "$(marks phase)$(left_out)" '1+3:a 4+0:b 4+2:c 6+4:d'
 	stamped '1 step 1' '1 loss' '2 step 2' '2 loss' '3 step 3' '3 step 3' >log
 	exits 0 "$@" log
 	is "$(marks step)$(left_out)" '0+1:step 1+1:step 2+1:step 3+0:step'
@@ -171,6 +178,14 @@ test_marks_take_the_stamp_of_a_line_that_came_late() {
 	stamped "1.7 $(date -d @1798865301 '+%F %T') == a" >log
 	exits 0 "$@" log
 	is "$(marks phase)" '1.7+8.3:a'
+	# Nor are they enough for a phase of a second, and a line may quote the start of the run.
+	stamped "9.99 $(date -d @1798865301 '+%F %T') == a" "9.99 $(date -d @1798865302 '+%F %T') == b" >log
+	exits 0 "$@" log
+	is "$(marks phase), $(left_out)" '2+8:b, 1 of their lines'
+	began=$(date -d @1798865300 '+%F %T')
+	stamped "0.5 run $began == a" "3 run $began == b" "6 run $began == c" >log
+	exits 0 "$@" log
+	is "$(marks phase)" '0.5+2.5:a 3+3:b 6+4:c'
 }
 
 test_marks_of_stdout_and_stderr_are_merged() {

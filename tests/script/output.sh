@@ -141,6 +141,11 @@ test_flush_in_fortran() {
 	printf 'print *, "step"\nread *, i\nend\n' >program.f90
 	gfortran -o program program.f90
 	flushes_in_time ./program
+	# A file of the job's own stays buffered, so what a program wrote before it is killed is not there.
+	printf 'write(*, "(a)", advance="no") "row"\ncall stop_now\nend\nsubroutine stop_now\ncall kill(getpid(), 9)\nend\n' >program.f90
+	gfortran -o program program.f90
+	exits 137 trun -o runs --flush -- sh -c './program; ./program >own'
+	is "$(cat out), $(wc -c <own)" 'row, 0'
 }
 
 test_flush_in_python() {

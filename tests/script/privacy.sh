@@ -65,6 +65,12 @@ test_secrets_are_known_by_their_names() {
 	is "$(masked $plain)" "$plain"
 }
 
+test_a_secret_is_masked_where_the_job_has_quoted_it() {
+	exits 0 trun -o runs -- bash -xc 'true "$@"' bash --password "Value1'Value2"
+	has err Value2
+	is "$(grep -rl Value runs)" ''
+}
+
 test_what_only_starts_like_a_secret_stays_in_its_line() {
 	exits 0 trun -o runs -- sh -c 'printf "\r1 it/s" >&2; sleep 0.1; printf "\r2 it/s" >&2' sh --token=sk-123456
 	is "$(unstamped stderr | tr -d '\r' | xargs -d '\n' printf '[%s]')" '[1 it/s][2 it/s]'

@@ -92,11 +92,7 @@ static void set_list(const char *variable, const char *first, const char *second
 void flush_ask_for_lines(void)
 {
     char place[PATH_MAX] = "", *folder = find_folder();
-    struct stat output;
 
-    /* gfortran buffers only regular files. */
-    if (fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode))
-        setenv("GFORTRAN_UNBUFFERED_PRECONNECTED", "y", false);
     if (folder && readlink("/proc/self/fd/1", place, sizeof place - 1) > 0) {
         char *library = memory_format("%s/" LIBRARY, folder);
         char *modules = memory_format("%s/python", folder);

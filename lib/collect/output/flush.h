@@ -1,6 +1,5 @@
-/* Asks a job's programs to write each line of stdout at once: C and C++ through
- * preload/line_buffer.c, Python through preload/sitecustomize.py, and Fortran by its own setting.
- */
+/* Asks a job's programs to write each line of stdout at once: C, C++ and Fortran through
+ * preload/line_buffer.c, and Python through preload/sitecustomize.py. */
 #pragma once
 
 /* Sets the environment for that, in the job's process; or reports why not. */

@@ -10,7 +10,7 @@
 #define FLOOD_GAP MILLISECONDS(5)
 enum { FLOOD_MOVES = 50, FLOOD_BYTES = 1 << 20, FLOOD_CAPACITY = 1 << 20 };
 
-enum { LONGEST_ANSWER = 16 << 10 };
+enum { LONGEST_ANSWER = 16 << 10, MOST_LINES_SPLICED = 3 };
 
 #define NAP (MILLISECONDS(1) / 16)
 
@@ -56,8 +56,20 @@ static void take_copy(const struct pipe_relay *relay, size_t count, int64_t time
     backlog_read(relay->backlog, copy, skipped > 0 ? count - (size_t)skipped : count, time);
 }
 
-/* A spliced line takes a page of its own, so sixteen would fill a pipe that is not being read.
- * write(2) adds it to the last page. */
+/* A spliced line takes a page of its own, so sixteen would fill a pipe that is not being read. */
+static bool would_waste_pages(struct pipe_relay *relay, size_t count)
+{
+    int unread = 0;
+
+    if (count >= PIPE_BUF / 2 || ioctl(relay->stream->outer, FIONREAD, &unread) != 0 ||
+        unread < relay->unread)
+        relay->lines_unread = 0;
+    relay->unread = unread + (int)count;
+    return unread > 0 && ++relay->lines_unread > MOST_LINES_SPLICED;
+}
+
+/* write(2) adds to the last page. But a kill just after it has the next relay repeat the line, so
+ * this is only for a reader that has stalled. */
 static bool write_behind(const struct pipe_relay *relay, size_t count, int64_t time)
 {
     const struct stream *stream = relay->stream;
@@ -108,11 +120,10 @@ ssize_t pipe_relay_pass(struct pipe_relay *relay)
     ssize_t copied = tee(stream->source, stream->copy[1], INT_MAX, SPLICE_F_NONBLOCK);
     size_t count = (size_t)copied;
     int64_t time = clock_real();
-    int unread = 0;
 
     if (copied <= 0)
         return copied < 0 ? 0 : -1;
-    if (count <= PIPE_BUF && ioctl(stream->outer, FIONREAD, &unread) == 0 && unread > 0) {
+    if (would_waste_pages(relay, count)) {
         if (!write_behind(relay, count, time))
             return -1;
     } else {

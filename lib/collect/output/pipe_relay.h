@@ -17,6 +17,8 @@ struct pipe_relay {
     size_t moved;       /* the bytes of those */
     size_t before_naps; /* the size of the move after which the naps began, or 0 */
     bool widened;
+    int unread;       /* the bytes in the outer pipe after the last move */
+    int lines_unread; /* small moves since its reader last took any */
 };
 
 void pipe_relay_open(struct pipe_relay *relay, const struct stream *stream,
