@@ -14,19 +14,21 @@ static const char help[] =
     "\n"
     "  -i, --interval SECS  time between samples (default: 1)\n"
     "      --from-start     count intervals from the first sample, not on the clock\n"
+    "      --resume         take none at once if stdout is a file that has some already\n"
     "  -c, --count N        stop after N samples (default: never)\n"
     "      --changed        leave out lines that are as in the last sample\n"
     "  -k, --keys LIST      keep only these \"Key:\" lines, on one line with the time\n" COMMAND_HELP
     "\n"
     "Example: procpoll -c 60 /proc/meminfo | meminfo2used\n";
 
-enum { OPTION_CHANGED = 256, OPTION_FROM_START };
+enum { OPTION_CHANGED = 256, OPTION_FROM_START, OPTION_RESUME };
 
 static const struct option options[] = {
     {"interval", required_argument, NULL, 'i'},
     {"count", required_argument, NULL, 'c'},
     {"changed", no_argument, NULL, OPTION_CHANGED},
     {"from-start", no_argument, NULL, OPTION_FROM_START},
+    {"resume", no_argument, NULL, OPTION_RESUME},
     {"keys", required_argument, NULL, 'k'},
     COMMAND_OPTIONS,
 };
@@ -45,6 +47,8 @@ int main(int argc, char **argv)
             poller.changed = true;
         } else if (option == OPTION_FROM_START) {
             poller.from_start = true;
+        } else if (option == OPTION_RESUME) {
+            poller.resumes = true;
         } else {
             char *keys = *APPEND(poller.keys, poller.key_count) = memory_format("%s", optarg);
 

@@ -67,8 +67,8 @@ static void make_bins(struct track *track, const struct grid *grid)
         track->bins = memory_new(grid->count, sizeof *track->bins);
 }
 
-static inline void add_with_peak(struct track *track, const struct grid *grid, struct period period,
-                                 double value, double peak)
+void track_add_with_peak(struct track *track, const struct grid *grid, struct period period,
+                         double value, double peak)
 {
     size_t at = track->cursor;
 
@@ -92,7 +92,7 @@ static inline void add_with_peak(struct track *track, const struct grid *grid, s
 
 void track_add(struct track *track, const struct grid *grid, struct period period, double value)
 {
-    add_with_peak(track, grid, period, value, value);
+    track_add_with_peak(track, grid, period, value, value);
 }
 
 void track_add_track(struct track *track, const struct grid *grid, const struct track *other,
@@ -114,8 +114,8 @@ void track_add_foreign(struct track *track, const struct grid *grid, const struc
     struct track moved = {0};
 
     for (size_t at = 0; other->bins && at < others_grid->count; at++)
-        add_with_peak(&moved, grid, grid_bin(others_grid, at), track_mean(other, at),
-                      track_peak(other, at));
+        track_add_with_peak(&moved, grid, grid_bin(others_grid, at), track_mean(other, at),
+                            track_peak(other, at));
     track_add_track(track, grid, &moved, factor);
     free(moved.bins);
 }

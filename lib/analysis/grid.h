@@ -39,6 +39,10 @@ size_t grid_find(const struct grid *grid, int64_t time);
 /* Notes that a quantity had a value, which is not negative, during a period. NaN is ignored. */
 void track_add(struct track *track, const struct grid *grid, struct period period, double value);
 
+/* Likewise, with another value for its peak. */
+void track_add_with_peak(struct track *track, const struct grid *grid, struct period period,
+                         double value, double peak);
+
 /* Adds `factor` times another track, bin by bin. */
 void track_add_track(struct track *track, const struct grid *grid, const struct track *other,
                      double factor);

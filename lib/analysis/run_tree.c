@@ -37,13 +37,23 @@ struct process {
     double first_mib; /* once the run has warmed up */
 };
 
+/* Microseconds. The CPU time of children that have ended comes in ticks of 10 ms, so over less than
+ * this, one busy core can read as 1.2. */
+enum { SHORTEST_PEAK = MICROS / 2 };
+
+struct cpu_mark {
+    int64_t time;
+    double seconds;
+};
+
 struct reading {
     struct run *run;
     struct tree *tree;
     struct track tracks[RUN_TRACKS];
     struct pace pace;
     double first[VALUES], last[VALUES];
-    double busiest, largest; /* process of the sample under way */
+    double busiest, largest;      /* process of the sample under way */
+    struct cpu_mark older, newer; /* SHORTEST_PEAK apart or more, once the run is that old */
     double machine_mib;
     bool shares_pages;
     struct process processes[PROCESS_SLOTS];
@@ -92,6 +102,26 @@ static double resident_mib(struct reading *reading, const double *value)
     return most;
 }
 
+/* The cores that a sample shows to have been in use for at least SHORTEST_PEAK; 0 if it cannot. */
+static double sustained_cores(struct reading *reading, struct period period, const double *value)
+{
+    struct cpu_mark now = {period.end, value[CPU_SECONDS]};
+
+    if (!reading->newer.time)
+        reading->older = reading->newer = now;
+    if (now.time - reading->newer.time >= SHORTEST_PEAK) {
+        reading->older = reading->newer;
+        reading->newer = now;
+    }
+    struct period since = {reading->older.time, now.time};
+
+    if (period.end - period.start >= SHORTEST_PEAK || isnan(now.seconds))
+        return value[CPU] / 100;
+    return since.end - since.start < SHORTEST_PEAK
+               ? 0
+               : (now.seconds - reading->older.seconds) / period_seconds(since);
+}
+
 static void add_total(struct reading *reading, int64_t time, const double *value)
 {
     struct run *run = reading->run;
@@ -109,7 +139,6 @@ static void add_total(struct reading *reading, int64_t time, const double *value
         struct track *track;
         double value;
     } samples[] = {
-        {&reading->tracks[TRACK_JOB_CORES], value[CPU] / 100},
         {&reading->tracks[TRACK_JOB_MIB], resident_mib(reading, value)},
         {&reading->tracks[TRACK_JOB_IO_MIB_PER_S], fmax(disk, calls) / seconds},
         {&reading->tracks[TRACK_JOB_DISK_MIB_PER_S], disk / seconds},
@@ -118,6 +147,8 @@ static void add_total(struct reading *reading, int64_t time, const double *value
         {&run->tracks[TRACK_SPARE_MIB], value[LIMIT] - value[USED]},
     };
 
+    track_add_with_peak(&reading->tracks[TRACK_JOB_CORES], &run->grid, period, value[CPU] / 100,
+                        sustained_cores(reading, period, value));
     for (size_t i = 0; i < COUNT(samples); i++)
         track_add(samples[i].track, &run->grid, period, samples[i].value);
     run->limit_mib = fmin(run->limit_mib, value[LIMIT]);

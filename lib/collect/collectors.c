@@ -253,11 +253,11 @@ static bool has_last_sample(struct collector *collector, bool patient)
     }
     if (!patient || collector->answered)
         return true;
-    /* perf has its first sample still to write. */
-    bool has_begun = collector->size > collector->origin || collector->role == COLLECTOR_BESIDE;
+    /* One that catches SIGALRM is ready for it, even if it has written nothing yet. */
+    bool can_be_asked = child_catches(collector->pid, SIGALRM);
 
-    if (has_begun && !collector->asked) {
-        if (!child_catches(collector->pid, SIGALRM))
+    if (!collector->asked && (can_be_asked || collector->size > collector->origin)) {
+        if (!can_be_asked)
             return true;
         if (now - collector->started >= SHORTEST_SAMPLE)
             collector->asked = kill(collector->pid, SIGALRM) == 0;

@@ -149,6 +149,7 @@ bool poller_run(const struct poller *poller)
     struct output output;
     size_t count = 0;
     bool sound = true;
+    bool goes_on = poller->resumes && lseek(STDOUT_FILENO, 0, SEEK_END) > 0;
     struct ticker ticker;
 
     for (char *const *path = poller->paths; *path; path++)
@@ -156,7 +157,7 @@ bool poller_run(const struct poller *poller)
     ticker_open(&ticker, poller->interval, poller->from_start ? clock_real() / NANOS * NANOS : 0);
     output_open(&output, STDOUT_FILENO);
     for (long done = 0; !output.error && (!poller->count || done < poller->count); done++) {
-        bool asked = done && ticker_wait(&ticker, 0);
+        bool asked = (done || goes_on) && ticker_wait(&ticker, 0);
         int64_t time = clock_real();
 
         if (!(sound = read_all(files, count)))

@@ -12,6 +12,7 @@ struct poller {
     char **keys;        /* "|"-separated lists of the "Key:" lines to put on one line, or NULL */
     size_t key_count;
     bool from_start; /* count the intervals from the second of the first sample, not from 1970 */
+    bool resumes;    /* take no sample at once if stdout is a file that has some */
     bool changed;    /* leave out lines that the last sample had in the same place */
 };
 

@@ -173,6 +173,8 @@ test_a_requeued_job_keeps_both_attempts() {
 	first=$(readlink -f $job)
 	scontrol requeue "$id"
 	patiently is_in_state PENDING
+	# slurmd refuses a job whose credential it has revoked in the same second.
+	sleep 2
 	scontrol update job "$id" StartTime=now
 	ends_as COMPLETED
 	sleepers_were_terminated "$first"

@@ -71,6 +71,18 @@ test_the_briefest_job_has_its_files_and_no_made_up_rate() {
 		"$(column used_cores_count runs/latest/tables/summary.tsv | grep -c nan)"
 }
 
+test_ticks_in_fine_samples_make_no_peak() {
+	# One core all the time, whose time is seen 20 ms late in every other sample.
+	awk 'BEGIN {
+		print "time\tpid\tcpu_pct\trss_mib\tcpu_s"
+		for (i = 0; i <= 60; i++) printf "%.1f\tall\t%d\t5\t%.2f\n", 1798865300 + i / 10, i % 2 ? 80 : 120, i / 10 - i % 2 / 50
+	}' >tree.tsv
+	printf 'field\tvalue\nstatus\t0\n' >facts.tsv
+	exits 0 treport .
+	has out 'at most 1.0'
+	has out --cpus-per-task=1
+}
+
 test_a_lead_gives_idle_samples_before_and_after() {
 	exits 0 start_telemetry_run.sh --lead 2 -- true
 	meminfo2used "$(log sys_mem)" >out

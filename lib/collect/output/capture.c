@@ -210,17 +210,26 @@ bool capture_lacks_reader(const struct capture *capture)
            (is_flowing(capture, STREAM_ERR) && !capture->streams[STREAM_ERR].reader);
 }
 
-/* The job has had SIGWINCH together with us, and may have asked for the size too early. */
+static bool take_size(const struct stream *stream)
+{
+    struct winsize ours, jobs;
+
+    return stream->kind == STREAM_TERMINAL && ioctl(stream->outer, TIOCGWINSZ, &ours) == 0 &&
+           ioctl(stream->source, TIOCGWINSZ, &jobs) == 0 &&
+           memcmp(&ours, &jobs, sizeof ours) != 0 && ioctl(stream->source, TIOCSWINSZ, &ours) == 0;
+}
+
+/* The job has had SIGWINCH together with us, and may have asked for the size too early. It gets
+ * another once it is done with that one, as curses misses any that comes meanwhile. */
 void capture_resize(const struct capture *capture)
 {
-    for (int i = 0; i < STREAMS; i++) {
-        const struct stream *stream = &capture->streams[i];
-        struct winsize ours, jobs;
+    bool has_changed = false;
 
-        if (stream->kind == STREAM_TERMINAL && ioctl(stream->outer, TIOCGWINSZ, &ours) == 0 &&
-            ioctl(stream->source, TIOCGWINSZ, &jobs) == 0 &&
-            memcmp(&ours, &jobs, sizeof ours) != 0 && ioctl(stream->source, TIOCSWINSZ, &ours) == 0)
-            kill(0, SIGWINCH);
+    for (int i = 0; i < STREAMS; i++)
+        has_changed |= take_size(&capture->streams[i]);
+    if (has_changed) {
+        clock_sleep(MILLISECONDS(50));
+        kill(0, SIGWINCH);
     }
 }
 
