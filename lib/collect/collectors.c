@@ -251,7 +251,7 @@ static bool has_last_sample(struct collector *collector, bool patient)
         collector->answered = collector->asked;
         return false;
     }
-    if (!patient || collector->answered)
+    if (!patient || (collector->answered && !is_busy(collector->pid)))
         return true;
     /* One that catches SIGALRM is ready for it, even if it has written nothing yet. */
     bool can_be_asked = child_catches(collector->pid, SIGALRM);

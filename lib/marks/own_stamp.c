@@ -40,10 +40,25 @@ static struct own_stamp judge(const struct stamp *stamp, int64_t earliest, int64
     return own.time ? own : (struct own_stamp){0};
 }
 
+/* A quick look for "1:2", or the ten digits of Unix time. */
+static bool may_have_stamp(struct text line)
+{
+    size_t digits = 0;
+
+    for (size_t i = 0; i + 1 < line.length && i < TEXT_PADDING; i++) {
+        if (digits == 10 || (digits && line.at[i] == ':' && is_digit(line.at[i + 1])))
+            return true;
+        digits = is_digit(line.at[i]) ? digits + 1 : 0;
+    }
+    return false;
+}
+
 struct own_stamp own_stamp_find(struct text line, int64_t earliest, int64_t arrival)
 {
     struct stamp stamp;
 
+    if (!may_have_stamp(line))
+        return (struct own_stamp){0};
     for (int word = 0; word <= WORDS_BEFORE && line.length; word++, text_word(&line)) {
         struct text rest = line;
 
