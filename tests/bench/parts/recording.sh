@@ -16,10 +16,10 @@ echo "$(cpu_ms $record 62) $(cpu_ms $record 2) $(cpu_ms sh -c "$loop" 62) $(cpu_
 compare 'sleep 0.1, recorded / alone' - 'start_telemetry_run.sh --no-plots -o out -- sleep 0.1' 'sleep 0.1'
 compare 'the same, with plots and report / alone' - 'start_telemetry_run.sh -o out -- sleep 0.1' 'sleep 0.1'
 
-# flood LABEL 'JOB' 'WIRING'
+# flood LABEL 'JOB' 'WIRING'. What the last round wrote goes first, so that the disk is not what is timed.
 flood() {
-	compare "$1, recorded / alone" - "sh -c 'start_telemetry_run.sh --no-plots -o out -- $2 $3'" "sh -c '$2 $3'" 9
-	rm -r out
+	compare "$1, recorded / alone" - "sh -c 'rm -rf out short; start_telemetry_run.sh --no-plots -o out -- $2 $3'" \
+		"sh -c 'rm -rf out short; $2 $3'" 9
 }
 
 seq 30000000 >lines
@@ -28,4 +28,4 @@ flood 'cut into a pipe' 'cut -c1-5 lines' '| cat >/dev/null'
 flood 'cat into a pipe' 'cat lines lines lines lines' '| cat >/dev/null'
 flood 'line by line into a pipe' 'stdbuf -oL seq -f%g 1000000' '| cat >/dev/null'
 flood '3 GB of zeros' 'head -c 3G /dev/zero' '| cat >/dev/null'
-rm lines short
+rm -rf lines short out
