@@ -5,8 +5,7 @@
 #include "base/memory.h"
 #include "marks/matches.h"
 
-/* stdio's buffer has 4,096 bytes or more, and the line that straddles its start is stamped earlier.
- */
+/* stdio's buffer has 4,096 bytes or more, less a line that began in the block before. */
 enum { LEAST_BLOCK = 3900 };
 
 /* Microseconds. */
@@ -83,15 +82,18 @@ static enum verdict weigh(const struct lateness *lateness, struct burst burst,
     return is_followed && !lateness->flushed && !rule->is_prompt ? SUSPECT : ON_TIME;
 }
 
-/* Workers that all print a line at one time are no sign of a buffer. */
+/* Workers that all announce a phase at one time are no sign of a buffer. Nor is it if they end a
+ * step, but the steps of one program may also all look alike. */
 static void count_lines(struct lateness *lateness, const struct match *matches, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         lateness->rules[matches[i].rule].lines = 0;
     for (size_t i = 0; i < count; i++) {
         struct rule_history *rule = &lateness->rules[matches[i].rule];
+        bool may_repeat =
+            lateness->flushed || lateness->settings->rules[matches[i].rule].role != RULE_STEP;
 
-        rule->lines += !rule->lines || rule->checksum != matches[i].checksum;
+        rule->lines += !rule->lines || !may_repeat || rule->checksum != matches[i].checksum;
         rule->checksum = matches[i].checksum;
     }
 }
@@ -124,8 +126,7 @@ void lateness_judge(struct lateness *lateness, struct burst burst, struct match 
     bool continues = lateness->block_wait && since_block < ONE_WRITE;
     bool is_block = burst.size >= LEAST_BLOCK || continues;
 
-    /* The parts of one block add up to a short time, and blocks that flow without a pause do not.
-     */
+    /* The parts of one block share its wait, unless they flow on without a pause. */
     if (is_block && (!continues || burst.time - lateness->block_start > TOLERANCE)) {
         lateness->block_wait = since_block > 0 ? since_block : 1;
         lateness->block_start = burst.time;

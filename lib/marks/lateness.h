@@ -18,7 +18,7 @@ struct rule_history {
     bool is_prompt;   /* one of its lines is known to have been written at once */
     bool is_buffered; /* one is known to have been held */
     int64_t last_own; /* the time of its last own stamp */
-    size_t lines;     /* in the burst that is being judged; repeats of a line count once */
+    size_t lines;     /* in the burst that is being judged */
     uint32_t checksum;
 };
 

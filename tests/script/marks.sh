@@ -124,6 +124,7 @@ test_marks_that_came_from_a_buffer_are_left_out() {
 		"3 $filler,3 == a,3 more:1 of their lines" \
 		"3 $(printf '\033[1m%.0s' $(seq 1000))info,3 step 1:1 of their lines" \
 		'3 step 1,3 step 2,6 step 3,6 step 4:4 of their lines' \
+		'3 step,3 step:2 of their lines' \
 		"3 $filler,3 step 1,6 $filler,6 step 2:2 of their lines"; do
 		echo "${case%:*}" | tr , '\n' | while read -r line; do stamped "$line"; done >log
 		exits 0 "$@" log
@@ -152,7 +153,7 @@ test_marks_that_came_at_once_are_kept() {
 	exits 0 "$@" log
 	is "$(marks phase)$(left_out)" '1+3:a 4+0:b 4+2:c 6+4:d'
 	stamped '1 step 1' '1 loss' '2 step 2' '2 loss' '3 step 3' '3 step 3' >log
-	exits 0 "$@" log
+	exits 0 "$@" --flushed log
 	is "$(marks step)$(left_out)" '0+1:step 1+1:step 2+1:step 3+0:step'
 	stamped '2 == a' '2 == b' '2 more' '5 == c' >log
 	exits 0 "$@" --flushed log

@@ -77,7 +77,8 @@ test_what_only_starts_like_a_secret_stays_in_its_line() {
 }
 
 test_secrets_of_a_running_process_and_of_an_old_run_are_masked() {
-	sh -c 'until [ -e stop ]; do sleep 0.05; done' sh --token Value1 &
+	sh -c ': >started; until [ -e stop ]; do sleep 0.05; done' sh --token Value1 &
+	eventually test -e started
 	exits 0 start_telemetry_run.sh --pid $! --duration 0.2
 	: >stop
 	is "$(grep -rl Value1 runs)" ''
