@@ -123,7 +123,9 @@ plot_gpu_logs() {
 	wait
 }
 
+# A job may be over before any of its processes is seen, and then has only rows for its total.
 plot_processes() {
+	grep -qsvE '[[:blank:]](name|all)$' "$series/tree.tsv" || return 0
 	draw_series tree processes Processes --top 7 -y cpu_cores=cpu_pct -l CPU -y rss_mib -l 'Resident memory' \
 		-y io_mib_per_s=rchar_mib+wchar_mib -l 'Read and written' \
 		-y faults_per_s=minor_faults_count+major_faults_count -l 'Page faults'

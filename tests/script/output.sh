@@ -65,6 +65,12 @@ test_binary_data_is_not_copied() {
 	is "$(cat "$(log SIMLOG)")" "$(printf '%s\n' before '[trun: binary data is not copied]' after)"
 	is "$(unstamped output)" "$(cat "$(log SIMLOG)")"
 	rm -r runs
+	# Wherever the pieces begin and end.
+	for size in 777 4096 5000; do
+		trun -o runs -- dd if=data bs=$size status=none | cat >out
+		is "$(cat runs/latest/SIMLOG*)" '[trun: binary data is not copied]'
+	done
+	rm -r runs
 	printf 'größe\0\033[1m温度\033[0m\tf\374r\a\n' >text
 	record -- cat text >out
 	cmp text "$(log SIMLOG)"

@@ -49,25 +49,37 @@ struct text binary_take_text(struct text *rest)
     return bytes;
 }
 
-/* Whether a byte cannot stand where it does in UTF-8, as far as the one before it shows. */
-static bool breaks_utf8(unsigned char before, unsigned char byte)
+/* Whether a byte cannot stand where it does in UTF-8. `due` counts the continuation bytes to come.
+ */
+static bool breaks_utf8(int *due, unsigned char byte)
 {
-    return (byte & 0xc0) == 0x80 ? before < 0x80 : before >= 0xc0;
+    bool continues = (byte & 0xc0) == 0x80, breaks = continues != (*due > 0);
+
+    *due = continues ? *due - (*due > 0) : (byte >= 0xc0) + (byte >= 0xe0) + (byte >= 0xf0);
+    return breaks;
 }
 
-/* Compressed data can have long stretches with no odd byte, but hardly any of UTF-8. So binary data
- * ends only where a window of that follows, or a line of it ends the bytes. */
+/* Compressed data can have long stretches with no odd byte, but hardly any of UTF-8 with blanks in
+ * it. So binary data ends only where a window of that follows, or a line of it ends the bytes. */
 void binary_skip_data(struct text *rest)
 {
-    const unsigned char *bytes = (const unsigned char *)rest->at;
     size_t length = 0;
+    bool has_blank = false;
+    int due = 0;
 
-    for (size_t at = 0; at < rest->length && at < length + WINDOW; at++)
-        if (is_odd(bytes[at]) || (at && breaks_utf8(bytes[at - 1], bytes[at])))
+    for (size_t at = 0; at < rest->length && (at < length + WINDOW || !has_blank); at++) {
+        unsigned char byte = (unsigned char)rest->at[at];
+
+        has_blank |= is_blank(rest->at[at]);
+        if (breaks_utf8(&due, byte) || is_odd(byte)) {
             length = at + 1;
+            has_blank = false;
+        }
+    }
     size_t left = rest->length - length;
 
-    if (length && left < WINDOW && (left < SHORTEST_LINE || !text_ends(*rest, "\n")))
+    if (!has_blank ||
+        (length && left < WINDOW && (left < SHORTEST_LINE || !text_ends(*rest, "\n"))))
         length = rest->length;
     *rest = text_after(*rest, length);
 }
