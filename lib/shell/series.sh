@@ -117,7 +117,7 @@ marks_series() {
 	unset IFS && set +f
 	[ $# -gt 0 ] || return 0
 	find_output || return 0
-	[ "$run_flush" != yes ] && [ "$run_stdout" != terminal ] || set -- "$@" --flushed
+	if [ "$run_flush" = yes ] || [ "$run_stdout" = terminal ]; then set -- "$@" --flushed; fi
 	[ ! -s "$errors" ] || set -- "$@" --stderr "$errors"
 	[ -z "$redact" ] || set -- "$@" --numbered "$work/names"
 	ended=${run_output_ended_at:-${run_end:-$run_last}}

@@ -144,7 +144,8 @@ whole_records() {
 # make_records SIZE COUNT: the files a to d, which dd then writes a line at a time.
 make_records() {
 	for letter in a b c d; do
-		yes "$(head -c $(($1 - 1)) /dev/zero | tr '\0' $letter)" | head -n "$2" >$letter
+		record=$(head -c $(($1 - 1)) /dev/zero | tr '\0' $letter)
+		yes "$record" | head -n "$2" >$letter
 	done
 }
 
@@ -186,7 +187,8 @@ test_alike_a_reader_that_leaves() {
 
 # relay_of PID: that child of a recorder.
 relay_of() {
-	for child in $(cat "/proc/$1/task/$1/children"); do
+	children=$(cat "/proc/$1/task/$1/children")
+	for child in $children; do
 		! grep -qsx stdout-relay "/proc/$child/comm" || echo "$child"
 	done | grep .
 }
