@@ -235,7 +235,7 @@ static void go_to_line(struct mark_finder *finder, int stream, const struct matc
     bool follows = match->line == finder->last_lines[stream] + 1 ||
                    (stream != finder->last_stream && match->before <= finder->now.time);
     int64_t time = match->time > finder->latest ? match->time : finder->latest;
-    bool is_late = match->is_late || time - match->time > MOST_DISORDER + match->own.resolution;
+    bool is_late = match->is_late || time > match->time + MOST_DISORDER + match->own.resolution;
 
     finder->before = follows ? finder->now : (struct place){finder->now.line + 1, match->before, 0};
     finder->now = (struct place){finder->before.line + 1, is_late ? MARK_NO_TIME : time,

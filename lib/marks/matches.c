@@ -110,14 +110,15 @@ static void add_line(struct matches *matches, size_t rule, struct text text)
     const struct mark_settings *settings = matches->settings;
     struct match *match = add_match(matches, MATCH_LINE);
     bool is_step = settings->rules[rule].role == RULE_STEP;
-    int64_t earliest =
-        settings->start != MARK_NO_TIME ? settings->start : matches->time - (int64_t)HOUR * MICROS;
 
     match->rule = rule;
     (is_step ? mark_name_step : mark_name_phase)(&match->name, matches->patterns[rule]);
     matches->has_matched = true;
     if (!matches->is_arrival)
         return;
+    int64_t earliest =
+        settings->start != MARK_NO_TIME ? settings->start : matches->time - (int64_t)HOUR * MICROS;
+
     match->checksum = (uint32_t)crc32(0, (const Bytef *)text.at, (uInt)text.length);
     match->own = own_stamp_find(text, earliest, matches->time);
     if (match->own.time && is_step)

@@ -22,6 +22,11 @@ sees() {
 	(eventually is_on_screen "$1") || fail "$(cat screen)"
 }
 
+# answers KEY TEXT
+answers() {
+	is_on_screen "$2" || { keys "$1" && false; }
+}
+
 # type_recorded 'COMMAND'
 type_recorded() {
 	keys "stty -g >before; trun -o runs -- $1; echo \"status \$?\"; stty -g >after" Enter
@@ -54,8 +59,8 @@ test_terminal_curses_gets_its_keys_and_its_size() {
 	sees Stopped
 	keys 'stty -g >between; fg; echo "status $?"; stty -g >after' Enter
 	sees ' 90 columns'
-	keys x
-	sees 'key 120,'
+	# curses drops what is typed while it resumes.
+	eventually answers x 'key 120,'
 	keys q
 	ends_well
 	cmp before between
