@@ -66,9 +66,15 @@ struct board {
     atomic_bool output_is_open;   /* a process that the job left behind may still write */
 };
 
-/* Has the supervisor look at the board. For its children only. */
+/* For a child of the supervisor: whether that is still there. */
+static inline bool board_has_supervisor(const struct board *board)
+{
+    return getppid() == board->supervisor;
+}
+
+/* Likewise: has it look at the board. */
 static inline void board_wake_supervisor(const struct board *board)
 {
-    if (getppid() == board->supervisor)
+    if (board_has_supervisor(board))
         kill(board->supervisor, SIGCHLD);
 }

@@ -62,7 +62,7 @@ static bool rest(struct clerk *clerk, int milliseconds, int event)
 
 static bool is_orphan(const struct clerk *clerk)
 {
-    return getppid() != clerk->board->supervisor;
+    return !board_has_supervisor(clerk->board);
 }
 
 /* Waits a moment for a child, and shows that the file system still answers. */

@@ -54,6 +54,7 @@ static bool is_slurmstepd(pid_t pid)
  * that shell, they get a pipe for stdin from slurmstepd. */
 static bool is_in_pty_shell(void)
 {
+    char path[PROC_FOLDER_ROOM];
     struct stat input;
     pid_t task = getpid(), parent;
 
@@ -61,11 +62,8 @@ static bool is_in_pty_shell(void)
         return false;
     while ((parent = process_parent(task)) > 0 && !is_slurmstepd(parent))
         task = parent;
-    char *path = memory_format("/proc/%d/fd/0", task);
-    bool has_pipe = parent > 0 && stat(path, &input) == 0 && S_ISFIFO(input.st_mode);
-
-    free(path);
-    return !has_pipe;
+    proc_descriptor(path, task, STDIN_FILENO);
+    return !(parent > 0 && stat(path, &input) == 0 && S_ISFIFO(input.st_mode));
 }
 
 /* Under Slurm, mpirun and Flux start their daemons with srun, and the ranks inherit its variables.

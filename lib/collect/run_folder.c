@@ -10,6 +10,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/report.h"
+#include "process/proc.h"
 #include "series/columns.h"
 
 bool run_folder_attach(struct run_folder *folder, const char *path)
@@ -27,7 +28,9 @@ bool run_folder_attach(struct run_folder *folder, const char *path)
 
 const char *run_folder_locate(struct run_folder *folder)
 {
-    char *link = memory_format("/proc/self/fd/%d", folder->descriptor);
+    char link[PROC_FOLDER_ROOM];
+
+    proc_descriptor(link, 0, folder->descriptor);
     char *now = realpath(link, NULL), *before = realpath(folder->path, NULL);
 
     if (now && (!before || strcmp(now, before) != 0)) {
@@ -36,7 +39,6 @@ const char *run_folder_locate(struct run_folder *folder)
     }
     free(before);
     free(now);
-    free(link);
     return folder->path;
 }
 

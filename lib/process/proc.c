@@ -41,6 +41,14 @@ void proc_folder(char folder[PROC_FOLDER_ROOM], pid_t pid, pid_t thread)
         snprintf(folder, PROC_FOLDER_ROOM, "/proc/%d", pid);
 }
 
+void proc_descriptor(char path[PROC_FOLDER_ROOM], pid_t pid, int descriptor)
+{
+    if (pid)
+        snprintf(path, PROC_FOLDER_ROOM, "/proc/%d/fd/%d", pid, descriptor);
+    else
+        snprintf(path, PROC_FOLDER_ROOM, "/proc/self/fd/%d", descriptor);
+}
+
 void proc_own_folder(char folder[PROC_FOLDER_ROOM])
 {
     proc_folder(folder, getpid(), (pid_t)syscall(SYS_gettid));

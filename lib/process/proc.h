@@ -28,6 +28,9 @@ void proc_forget(int *kept);
 /* Writes "/proc/PID", or with a thread that is not 0, "/proc/PID/task/THREAD". */
 void proc_folder(char folder[PROC_FOLDER_ROOM], pid_t pid, pid_t thread);
 
+/* Writes "/proc/PID/fd/N", or with a pid of 0, "/proc/self/fd/N". */
+void proc_descriptor(char path[PROC_FOLDER_ROOM], pid_t pid, int descriptor);
+
 /* The folder of the calling thread. /proc/thread-self came only with Linux 3.17. */
 void proc_own_folder(char folder[PROC_FOLDER_ROOM]);
 

@@ -64,9 +64,7 @@ static _Noreturn void be_reader(struct capture *capture, struct stream *stream)
     struct backlog backlog;
 
     stream_close(&capture->streams[!stream->number]);
-    if (stream->entrance >= 0)
-        close(stream->entrance);
-    stream->entrance = -1;
+    capture_close_entrances(capture);
     child_detach(memory_format("%s-%s", stream_name(stream->number),
                                is_relayed(stream) ? "relay" : "follower"),
                  capture->messages);

@@ -1,11 +1,11 @@
 #include "collect/output/follower.h"
 
 #include <fcntl.h>
-#include <stdio.h>
 #include <sys/inotify.h>
 
 #include "base/memory.h"
 #include "collect/child.h"
+#include "process/proc.h"
 
 /* Milliseconds between looks. inotify does not see what other hosts write. */
 enum { LOOK_WITH_NOTICE = 250, LOOK_WHILE_BUSY = 10, LOOK_AT_LEISURE = 100 };
@@ -33,9 +33,9 @@ off_t follower_start_of(int descriptor)
 
 static int watch_file(int notices, int descriptor)
 {
-    char path[40];
+    char path[PROC_FOLDER_ROOM];
 
-    snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
+    proc_descriptor(path, 0, descriptor);
     return inotify_add_watch(notices, path, IN_MODIFY);
 }
 
@@ -74,7 +74,7 @@ static bool read_news(struct follower *follower)
 
 static bool is_wanted(const struct backlog *backlog)
 {
-    return !backlog->state->asked && getppid() == backlog->board->supervisor;
+    return !backlog->state->asked && board_has_supervisor(backlog->board);
 }
 
 /* Waits for some milliseconds, but not past a notice or the bell, and reads. */

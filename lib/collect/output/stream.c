@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <stdio.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <sys/sysmacros.h>
@@ -12,6 +11,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "collect/child.h"
+#include "process/proc.h"
 
 const char *stream_name(int number)
 {
@@ -118,9 +118,9 @@ void stream_examine(struct stream *stream, int number, const struct plan *plan)
 
 static int reopen_for_reading(int descriptor)
 {
-    char path[40];
+    char path[PROC_FOLDER_ROOM];
 
-    snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
+    proc_descriptor(path, 0, descriptor);
     return open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
 }
 

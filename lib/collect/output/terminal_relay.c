@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 
@@ -31,7 +30,8 @@ static bool is_in_foreground(const struct terminal_relay *relay)
 
     if (!relay->stream->is_controlling)
         return true;
-    pid_t group = getppid() == supervisor ? process_foreground_group(supervisor) : -1;
+    pid_t group =
+        board_has_supervisor(relay->backlog->board) ? process_foreground_group(supervisor) : -1;
 
     if (group > 0 && group == getpgid(supervisor))
         return true;
@@ -84,7 +84,7 @@ static bool is_stdin_of_job(const struct terminal_relay *relay, const char *term
 {
     struct stat ours, theirs;
     struct tree tree;
-    char path[40];
+    char path[PROC_FOLDER_ROOM];
     bool found = false;
 
     if (stat(terminal, &ours) != 0 || !tree_open(&tree, NULL, false))
@@ -92,7 +92,7 @@ static bool is_stdin_of_job(const struct terminal_relay *relay, const char *term
     tree_add(&tree, relay->backlog->board->supervisor);
     tree_sample(&tree);
     for (const struct member *member = tree.members; member && !found; member = member->next) {
-        snprintf(path, sizeof path, "/proc/%d/fd/0", member->process.pid);
+        proc_descriptor(path, member->process.pid, STDIN_FILENO);
         found = stat(path, &theirs) == 0 && theirs.st_rdev == ours.st_rdev;
     }
     tree_close(&tree);
