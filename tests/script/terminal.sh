@@ -107,3 +107,10 @@ test_terminal_an_interactive_shell_keeps_its_job_control() {
 	ends_well
 	sees '^job control'
 }
+
+test_terminal_an_argument_called_shell_starts_none() {
+	script -qec 'trun -o runs -- echo element shell' /dev/null >out
+	is "$(cat runs/latest/SIMLOG_*)" 'element shell'
+	script -qec 'trun -o runs -- echo shell image' /dev/null >out
+	has runs/latest/RUNINFO_* "$(printf 'stdout\tother')"
+}

@@ -57,23 +57,22 @@ static bool has_socket_option(int descriptor, int option, int wanted)
 }
 
 /* bash has job control only if its stderr is the controlling terminal. A command is taken to start
- * a shell for the user if it ends in the name of one, options aside, as "env A=1 bash -l" does. */
+ * a shell for the user if it ends in the name of one, options aside, as "env A=1 bash -l" does, or
+ * if it is like "apptainer shell IMAGE". */
 static bool starts_interactive_shell(char *const *command)
 {
-    bool ends_in_shell = false;
+    bool has_subcommand = command[1] && strcmp(command[1], "shell") == 0, ends_in_shell = false;
 
-    for (bool has_operands = false; *command && !has_operands; command++) {
+    for (; *command; command++) {
         for (struct text rest = text_of(*command), word; (word = text_word(&rest)).length;) {
             const char *slash = memrchr(word.at, '/', word.length);
 
             if (*word.at != '-')
                 ends_in_shell = text_among(slash ? text_between(slash + 1, text_end(word)) : word,
-                                           "sh|bash|ksh|zsh|csh|tcsh|shell");
-            /* As in "apptainer shell IMAGE". */
-            has_operands |= text_is(word, "shell");
+                                           "sh|bash|ksh|zsh|csh|tcsh");
         }
     }
-    return ends_in_shell && isatty(STDIN_FILENO);
+    return (has_subcommand || ends_in_shell) && isatty(STDIN_FILENO);
 }
 
 /* Only what a relay can stand in for is relayed: not a device whose writes can fail, a pipe whose
