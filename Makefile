@@ -27,7 +27,7 @@ PLOT_LIBS = -lplot -lfreetype -lpng
 
 BIN = $(BUILD)/bin
 LIBEXEC = $(BUILD)/libexec/telemetry
-sources = $(wildcard $(1:%=lib/%/*.c))
+sources = $(wildcard $(1:%=lib/%/*.c) $(1:%=lib/%/*/*.c))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(call sources,$(1)))
 CORE = $(BUILD)/core.a
 PLOT_OBJECTS = $(call objects,plot)
@@ -48,12 +48,11 @@ $(BUILD)/%.o: %.c Makefile | $(BUILD)/has-needs
 
 # What base/embed.h builds in, which the compiler does not list. A missing font is for needs.mk.
 both_objects = $(BUILD)/lib/$(1).o $(PIC)/$(1).o
-$(call both_objects,account/page): lib/account/page.css
-$(call both_objects,plot/html): lib/plot/cursor.css lib/plot/cursor.js
-$(call both_objects,plot/font): $(wildcard $(FONT))
+$(call both_objects,report/page): lib/report/page.css
+$(call both_objects,plot/output/html): lib/plot/output/cursor.css lib/plot/output/cursor.js
+$(call both_objects,plot/scene/font): $(wildcard $(FONT))
 
-$(CORE): $(call objects,base series formats marks profiles traces runs analysis account process collect \
-		collect/output)
+$(CORE): $(call objects,base series formats marks profiles traces runs analysis report process record)
 	rm -f $@ && $(AR) rcs $@ $^
 
 $(BIN)/%: $(BUILD)/cmd/%.o $(CORE)
@@ -77,4 +76,4 @@ clean:
 .PHONY: all nodes clean
 .SECONDARY:
 .DELETE_ON_ERROR:
--include $(wildcard $(C_FILES:%.c=$(BUILD)/%.d) $(PIC)/*/*.d)
+-include $(wildcard $(C_FILES:%.c=$(BUILD)/%.d) $(PIC)/*/*.d $(PIC)/*/*/*.d)

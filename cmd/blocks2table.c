@@ -23,7 +23,7 @@ int main(int argc, char **argv)
     enum table_form form = table_form_of_option(NULL);
     struct block_table totals = {0};
     struct table table = {0};
-    bool strict = false, sound = true;
+    bool strict = false, ok = true;
 
     for (int option; (option = command_option(argc, argv, options, help)) != -1;) {
         if (option == OPTION_STRICT)
@@ -32,11 +32,11 @@ int main(int argc, char **argv)
             form = table_form_of_option(optarg);
     }
     for (char **path = command_files(argv); *path; path++)
-        sound &= block_table_read(&totals, *path);
-    bool has_rows = sound || totals.run.calls > 0 || totals.count > 0;
+        ok &= block_table_read(&totals, *path);
+    bool has_rows = ok || totals.run.calls > 0 || totals.count > 0;
 
     block_table_finish(&totals, &table);
-    sound &= has_rows && table_print(&table, form);
+    ok &= has_rows && table_print(&table, form);
     table_free(&table);
-    return sound && !(strict && totals.damaged) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return ok && !(strict && totals.damaged) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

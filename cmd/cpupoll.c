@@ -4,7 +4,7 @@
 
 #include "base/clock.h"
 #include "base/command.h"
-#include "collect/cpu_log.h"
+#include "record/cpu_log.h"
 
 static const char help[] =
     "Usage: cpupoll [OPTION]... [FILE]\n"

@@ -88,17 +88,17 @@ int main(int argc, char **argv)
 
     struct input input, errors;
     bool has_errors = errors_path && input_open(&errors, errors_path);
-    bool sound = has_errors || !errors_path;
+    bool ok = has_errors || !errors_path;
     struct mark_finder *finder =
         mark_finder_open(&settings, STDOUT_FILENO, has_errors ? &errors : NULL);
 
     for (char **path = command_files(argv); *path; path++)
-        sound &= input_open(&input, *path) && mark_finder_read(finder, &input) &&
-                 !(shared.strict && input.damaged);
-    sound &= mark_finder_close(finder);
+        ok &= input_open(&input, *path) && mark_finder_read(finder, &input) &&
+              !(shared.strict && input.damaged);
+    ok &= mark_finder_close(finder);
     if (has_errors) {
         input_close(&errors);
-        sound &= !errors.failed;
+        ok &= !errors.failed;
     }
-    return sound ? EXIT_SUCCESS : EXIT_FAILURE;
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

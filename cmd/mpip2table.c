@@ -34,7 +34,7 @@ int main(int argc, char **argv)
     enum table_form form = table_form_of_option(NULL);
     struct mpip mpip = {0};
     struct table table = {0};
-    bool sound = true, strict = false;
+    bool ok = true, strict = false;
 
     for (int option; (option = command_option(argc, argv, options, help)) != -1;) {
         if (option == 'f')
@@ -43,12 +43,12 @@ int main(int argc, char **argv)
             strict = true;
     }
     for (char **path = command_files(argv); *path; path++)
-        sound &= read_file(&mpip, *path, strict);
+        ok &= read_file(&mpip, *path, strict);
     if (mpip.count) {
         mpip_tabulate(&mpip, &table);
-        sound &= table_print(&table, form);
+        ok &= table_print(&table, form);
     }
     table_free(&table);
     mpip_free(&mpip);
-    return sound ? EXIT_SUCCESS : EXIT_FAILURE;
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

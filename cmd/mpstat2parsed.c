@@ -1,4 +1,4 @@
-#include "formats/cpu_summary.h"
+#include "formats/cpu/cpu_summary.h"
 #include "formats/options.h"
 
 static const char help[] =

@@ -6,9 +6,9 @@
 
 #include "base/clock.h"
 #include "base/command.h"
-#include "base/report.h"
-#include "collect/job.h"
-#include "collect/supervisor.h"
+#include "base/message.h"
+#include "record/job.h"
+#include "record/supervisor.h"
 
 static const char help[] =
     "Usage: procmon [OPTION]... [--] COMMAND [ARGUMENT]...\n"

@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "base/command.h"
 #include "base/memory.h"
-#include "collect/poller.h"
+#include "record/poller.h"
 
 static const char help[] =
     "Usage: procpoll [OPTION]... FILE...\n"

@@ -45,11 +45,11 @@ int main(int argc, char **argv)
 {
     enum table_form form = table_form_of_option(NULL);
     struct table table = {0};
-    bool sound = true, strict = false;
+    bool ok = true, strict = false;
 
     for (int option; (option = command_option(argc, argv, options, help)) != -1;) {
         if (option == 'O')
-            sound &= read_file(optarg, true);
+            ok &= read_file(optarg, true);
         else if (option == 's')
             profiles.seconds = command_number("--seconds", 1e-6, 1e12);
         else if (option == 'f')
@@ -58,12 +58,12 @@ int main(int argc, char **argv)
             strict = true;
     }
     for (char **path = command_files(argv); *path; path++)
-        sound &= read_file(*path, false);
+        ok &= read_file(*path, false);
     if (profiles.sum.names.count) {
         profile_table_fill(&profiles, &table);
-        sound &= table_print(&table, form);
+        ok &= table_print(&table, form);
     }
     table_free(&table);
     profile_table_free(&profiles);
-    return sound && !(strict && damaged) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return ok && !(strict && damaged) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -74,13 +74,13 @@ int main(int argc, char **argv)
 
     struct proj_trace trace;
     struct proj_graph graph;
-    bool sound = proj_trace_open(&trace, argv);
+    bool ok = proj_trace_open(&trace, argv);
 
-    if (sound) {
-        sound = proj_graph_read(&graph, &trace) && write_view(&graph) && !trace.failed &&
-                !(settings.strict && trace.damaged);
+    if (ok) {
+        ok = proj_graph_read(&graph, &trace) && write_view(&graph) && !trace.failed &&
+             !(settings.strict && trace.damaged);
         proj_graph_free(&graph);
     }
     proj_trace_close(&trace);
-    return sound ? EXIT_SUCCESS : EXIT_FAILURE;
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

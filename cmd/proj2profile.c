@@ -47,10 +47,10 @@ int main(int argc, char **argv)
     }
     struct proj_trace trace;
     struct table table = {0};
-    bool sound = proj_trace_open(&trace, argv) && proj_profile(&trace, grouping, &table) &&
-                 table_print(&table, form) && !trace.failed && !(strict && trace.damaged);
+    bool ok = proj_trace_open(&trace, argv) && proj_profile(&trace, grouping, &table) &&
+              table_print(&table, form) && !trace.failed && !(strict && trace.damaged);
 
     table_free(&table);
     proj_trace_close(&trace);
-    return sound ? EXIT_SUCCESS : EXIT_FAILURE;
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -26,11 +26,11 @@ int main(int argc, char **argv)
 
     while (filter_option(argc, argv, options, help, &settings) != -1)
         settings.time.has_start = true;
-    bool sound = proj_trace_open(&trace, argv);
+    bool ok = proj_trace_open(&trace, argv);
 
     output_open(&output, STDOUT_FILENO);
-    sound = sound && proj_load_write(&trace, &settings.time, &output);
-    sound = output_finish(&output) && sound && !trace.failed && !(settings.strict && trace.damaged);
+    ok = ok && proj_load_write(&trace, &settings.time, &output);
+    ok = output_finish(&output) && ok && !trace.failed && !(settings.strict && trace.damaged);
     proj_trace_close(&trace);
-    return sound ? EXIT_SUCCESS : EXIT_FAILURE;
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -105,10 +105,10 @@ int main(int argc, char **argv)
     }
     if (optind == argc)
         command_misuse("name a run's folder, or its files");
-    bool sound = run_files_find(&files, command_files(argv));
+    bool ok = run_files_find(&files, command_files(argv));
 
-    sound &= files.name && run_facts_read(&facts, &files) && describe(&facts, &files);
+    ok &= files.name && run_facts_read(&facts, &files) && describe(&facts, &files);
     facts_free(&facts);
     run_files_free(&files);
-    return sound ? EXIT_SUCCESS : EXIT_FAILURE;
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

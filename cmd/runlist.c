@@ -4,7 +4,7 @@
 
 #include "base/command.h"
 #include "base/memory.h"
-#include "base/report.h"
+#include "base/message.h"
 #include "base/stamp.h"
 #include "runs/run_facts.h"
 #include "series/table.h"
@@ -52,15 +52,15 @@ static bool add_run(struct table *table, char *path)
 {
     struct run_files files;
     struct facts facts = {0};
-    bool sound = run_files_find(&files, (char *[]){path, NULL});
+    bool ok = run_files_find(&files, (char *[]){path, NULL});
 
     if (files.name && run_facts_read(&facts, &files))
         add_row(table, &facts);
     else
-        sound = false;
+        ok = false;
     facts_free(&facts);
     run_files_free(&files);
-    return sound;
+    return ok;
 }
 
 static int may_be_run(const struct dirent *entry)
@@ -72,21 +72,21 @@ static bool add_folder(struct table *table, char *folder)
 {
     struct dirent **entries = NULL;
     size_t before = table->cell_count;
-    bool sound = true;
+    bool ok = true;
 
     if (run_files_are_in(folder))
         return add_run(table, folder);
     for (int i = 0, count = scandir(folder, &entries, may_be_run, versionsort); i < count; i++) {
         char *path = memory_format("%s/%s", folder, entries[i]->d_name);
 
-        sound &= !run_files_are_in(path) || add_run(table, path);
+        ok &= !run_files_are_in(path) || add_run(table, path);
         free(path);
         free(entries[i]);
     }
     free(entries);
-    if (sound && table->cell_count == before)
+    if (ok && table->cell_count == before)
         report("%s: is no folder of runs", folder);
-    return sound && table->cell_count > before;
+    return ok && table->cell_count > before;
 }
 
 int main(int argc, char **argv)
@@ -95,7 +95,7 @@ int main(int argc, char **argv)
     char *usual = own && *own ? memory_format("%s", own)
                               : memory_format("%s/telemetry_stats", home ? home : ".");
     struct table table = {0};
-    bool sound = true;
+    bool ok = true;
 
     while (command_option(argc, argv, options, help) != -1)
         format = optarg;
@@ -105,9 +105,9 @@ int main(int argc, char **argv)
         &table,
         "run state status duration_s cores_count peak_mib hosts_count host slurm_job label name");
     for (char **folder = optind < argc ? argv + optind : (char *[]){usual, NULL}; *folder; folder++)
-        sound &= add_folder(&table, *folder);
-    sound &= table.cell_count && table_print(&table, form);
+        ok &= add_folder(&table, *folder);
+    ok &= table.cell_count && table_print(&table, form);
     table_free(&table);
     free(usual);
-    return sound ? EXIT_SUCCESS : EXIT_FAILURE;
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

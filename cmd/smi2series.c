@@ -1,4 +1,4 @@
-#include "formats/gpus.h"
+#include "formats/gpu/gpus.h"
 #include "formats/options.h"
 
 static const char help[] =

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "base/command.h"
-#include "collect/gpu_logs.h"
+#include "record/gpu_logs.h"
 
 static const char help[] =
     "Usage: smipoll [OPTION]... FOLDER GPU_QUERY PROCESS_QUERY\n"

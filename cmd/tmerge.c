@@ -18,7 +18,7 @@ int main(int argc, char **argv)
     static struct selection selection;
     struct output output;
     struct input input;
-    bool sound = true;
+    bool ok = true;
 
     for (int option; (option = command_option(argc, argv, options, help)) != -1;)
         selection_take_option(&selection, option, optarg);
@@ -31,14 +31,14 @@ int main(int argc, char **argv)
     output_open(&output, STDOUT_FILENO);
     for (char **pair = words + 1; *pair && !output.error; pair += 2) {
         if (!input_open(&input, pair[1])) {
-            sound = false;
+            ok = false;
             continue;
         }
         input.tied = &output;
         merge_add(&merge, &input, pair[0]);
         input_close(&input);
-        sound &= !input.failed;
+        ok &= !input.failed;
     }
     names_free(&merge.columns);
-    return output_finish(&output) && sound ? EXIT_SUCCESS : EXIT_FAILURE;
+    return output_finish(&output) && ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

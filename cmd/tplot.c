@@ -2,8 +2,8 @@
 
 #include "base/command.h"
 #include "formats/as_series.h"
+#include "plot/data/load.h"
 #include "plot/follow.h"
-#include "plot/load.h"
 #include "plot/options.h"
 
 static const char help[] =
@@ -40,11 +40,11 @@ static const char help[] =
 static bool draw_once(struct dataset *dataset, const struct picture_format *format,
                       const char *path)
 {
-    bool sound = true;
+    bool ok = true;
 
     for (size_t i = 0; i < dataset->request->operand_count; i++)
-        sound &= load_operand(dataset, &dataset->request->operands[i], NULL);
-    return sound && dataset_finish(dataset) && picture_save(dataset, format, path);
+        ok &= load_operand(dataset, &dataset->request->operands[i], NULL);
+    return ok && dataset_finish(dataset) && picture_save(dataset, format, path);
 }
 
 int main(int argc, char **argv)
@@ -55,9 +55,8 @@ int main(int argc, char **argv)
     plot_options_parse(&options, argc, argv, help);
     options.request.open = as_series;
     dataset_open(&dataset, &options.request);
-    bool sound =
-        (options.request.follow ? follow : draw_once)(&dataset, options.format, options.path);
+    bool ok = (options.request.follow ? follow : draw_once)(&dataset, options.format, options.path);
 
     dataset_close(&dataset);
-    return sound ? EXIT_SUCCESS : EXIT_FAILURE;
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,9 +1,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "account/account.h"
+#include "base/atomic_write.h"
 #include "base/command.h"
-#include "base/draft.h"
+#include "report/report.h"
 
 static const char help[] =
     "Usage: treport [OPTION]... [EARLIER] RUN\n"
@@ -29,7 +29,7 @@ static const struct option options[] = {
     COMMAND_OPTIONS,
 };
 
-static struct account account;
+static struct report report;
 static struct staging_options staging;
 static const char *page, *tables;
 
@@ -37,11 +37,11 @@ static bool take_option(int option)
 {
     switch (option) {
     case OPTION_PICTURE:
-        return account_add_picture(&account, optarg);
+        return report_add_picture(&report, optarg);
     case OPTION_MACHINE:
-        return account_add_machine(&account, optarg);
+        return report_add_machine(&report, optarg);
     case OPTION_ROUTINES:
-        return account_add_routines(&account, optarg);
+        return report_add_routines(&report, optarg);
     case OPTION_TABLES:
         tables = optarg;
         break;
@@ -56,31 +56,31 @@ static bool take_option(int option)
 
 static void write_page(struct output *output, const void *subject)
 {
-    account_write_page(subject, output);
+    report_write_page(subject, output);
 }
 
 static bool tell(void)
 {
     struct output output;
-    bool sound = true;
+    bool ok = true;
 
-    account_open(&account);
-    sound &= !tables || account_save_tables(&account, tables);
-    sound &= !page || draft_save(page, write_page, &account);
+    report_open(&report);
+    ok &= !tables || report_save_tables(&report, tables);
+    ok &= !page || atomic_write(page, write_page, &report);
     if (page && strcmp(page, "-") == 0)
-        return sound;
+        return ok;
     output_open(&output, STDOUT_FILENO);
-    account_write_summary(&account, &output);
-    return output_finish(&output) && sound;
+    report_write_summary(&report, &output);
+    return output_finish(&output) && ok;
 }
 
 int main(int argc, char **argv)
 {
     static struct job jobs[2];
-    bool sound = true, loaded = true;
+    bool ok = true, loaded = true;
 
     for (int option; (option = command_option(argc, argv, options, help)) != -1;)
-        sound &= take_option(option);
+        ok &= take_option(option);
     int count = argc - optind;
 
     if (count < 1 || count > 2)
@@ -88,11 +88,11 @@ int main(int argc, char **argv)
     for (int i = 0; i < count && loaded; i++)
         loaded = job_load(&jobs[i], (char *[]){command_files(argv)[i], NULL}, &staging,
                           USUAL_STALL_SECONDS);
-    account.job = &jobs[count - 1];
-    account.earlier = count == 2 ? &jobs[0] : NULL;
-    sound &= loaded && tell() && !jobs[0].is_partial && !jobs[1].is_partial;
-    account_close(&account);
+    report.job = &jobs[count - 1];
+    report.earlier = count == 2 ? &jobs[0] : NULL;
+    ok &= loaded && tell() && !jobs[0].is_partial && !jobs[1].is_partial;
+    report_close(&report);
     job_free(&jobs[0]);
     job_free(&jobs[1]);
-    return sound ? EXIT_SUCCESS : EXIT_FAILURE;
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -4,9 +4,9 @@
 
 #include "base/command.h"
 #include "base/memory.h"
-#include "collect/job.h"
-#include "collect/recording.h"
-#include "collect/watch.h"
+#include "record/job.h"
+#include "record/recording.h"
+#include "record/watch.h"
 
 static const char help[] =
     "Usage: trun [OPTION]... [--] COMMAND [ARGUMENT]...\n"

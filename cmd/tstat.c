@@ -49,11 +49,11 @@ int main(int argc, char **argv)
 {
     const char *start = NULL, *end = NULL, *format = NULL;
     struct table table = {0};
-    bool sound = true;
+    bool ok = true;
 
     for (int option; (option = command_option(argc, argv, options, help)) != -1;) {
         if (option == 'm')
-            sound &= marks_load(&marks, optarg);
+            ok &= marks_load(&marks, optarg);
         else if (option == OPTION_START || option == OPTION_END)
             *(option == OPTION_START ? &start : &end) = optarg;
         else if (option == OPTION_TZ)
@@ -71,11 +71,11 @@ int main(int argc, char **argv)
                                     .start = instant_of_option(start),
                                     .end = instant_of_option(end)};
 
-    for (char **path = command_files(argv); *path && sound; path++)
-        sound = read_file(&statistics, *path);
-    sound = sound && statistics_tabulate(&statistics, &table, form == TABLE_TEXT ? 4 : 10) &&
-            table_print(&table, form);
+    for (char **path = command_files(argv); *path && ok; path++)
+        ok = read_file(&statistics, *path);
+    ok = ok && statistics_tabulate(&statistics, &table, form == TABLE_TEXT ? 4 : 10) &&
+         table_print(&table, form);
     table_free(&table);
     statistics_free(&statistics);
-    return sound ? EXIT_SUCCESS : EXIT_FAILURE;
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -27,17 +27,17 @@ static void compute(double seconds)
 static int checkpoint(FILE *file, double seconds)
 {
     long pause = (long)(1e6 * seconds / PIECES);
-    int sound = 1;
+    int ok = 1;
 
     procmon_start("checkpoint");
     rewind(file);
-    for (int i = 0; sound && i < PIECES; i++) {
-        sound = fwrite(field, sizeof field, 1, file) == 1 && fflush(file) == 0;
+    for (int i = 0; ok && i < PIECES; i++) {
+        ok = fwrite(field, sizeof field, 1, file) == 1 && fflush(file) == 0;
         nanosleep(&(struct timespec){pause / 1000000, pause % 1000000 * 1000}, NULL);
     }
-    sound = sound && fsync(fileno(file)) == 0;
+    ok = ok && fsync(fileno(file)) == 0;
     procmon_stop("checkpoint");
-    return sound;
+    return ok;
 }
 
 int main(int argc, char **argv)

@@ -26,7 +26,7 @@ vpath %.f90 lib/preload
 $(BUILD)/include/%: %
 	install -D -m 644 $< $@
 
-# libtelemetry. In place of base/host.c it has api/call.c, and it allocates through api/ledger.c.
+# libtelemetry. In place of base/error.c it has api/call.c, and it allocates through api/allocation_tracker.c.
 
 SONAME = libtelemetry.so.0
 TELEMETRY_LIBS = $(PLOT_LIBS) $(filter-out -lpcre2-8,$(LIBS))
@@ -34,7 +34,7 @@ TELEMETRY_FILES = $(addprefix $(BUILD)/,include/telemetry.h lib/libtelemetry.a l
 	lib/libtelemetry.so lib/pkgconfig/telemetry.pc)
 
 $(PIC)/libtelemetry.o: WRAPPED = calloc aligned_alloc reallocarray free
-$(PIC)/libtelemetry.o: $(filter-out %/base/host.o,$(call pic_objects,base series formats plot api))
+$(PIC)/libtelemetry.o: $(filter-out %/base/error.o,$(call pic_objects,base series formats plot api))
 
 $(BUILD)/lib/$(SONAME): $(PIC)/libtelemetry.o lib/api/telemetry.map
 	@mkdir -p $(@D)
@@ -54,7 +54,7 @@ PROCMON_FILES = $(addprefix $(BUILD)/,include/procmon.h include/procmon.f90 lib/
 	lib/libprocmon.so $(if $(shell command -v $(FC)),include/procmon.mod))
 PROCMON_OBJECTS = $(patsubst %,$(PIC)/%.o,$(addprefix base/,clock number output text) \
 	$(addprefix process/,cgroup machine proc process row) \
-	$(addprefix preload/,blocks diary interface monitor resident settings))
+	$(addprefix preload/,blocks output_files interface monitor resident settings))
 
 $(PIC)/libprocmon.o: $(PROCMON_OBJECTS)
 
@@ -66,7 +66,7 @@ $(BUILD)/include/procmon.mod: $(BUILD)/include/procmon.f90
 	cd $(@D) && $(FC) -fsyntax-only $(<F) && touch $(@F)
 
 # What trun --flush gives to the job. On x86-64 the loader chooses a folder by $PLATFORM, and 32-bit
-# programs get an empty library: see collect/output/flush.c.
+# programs get an empty library: see record/output/flush.c.
 
 FLUSH = $(LIBEXEC)/flush
 ifneq ($(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null || uname -m)),)

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "analysis/fit.h"
+#include "analysis/humanize.h"
 #include "analysis/paragraph.h"
-#include "analysis/words.h"
 #include "base/memory.h"
 
 /* Student's t for 99.9%, both sides, at PHASE_PARTS - 1 degrees of freedom. So strict, because a
@@ -216,8 +216,8 @@ void comparison_describe(const struct comparison *comparison, struct table *tabl
 
         table_add_text(table, difference->phase == last ? "" : label);
         table_add_text(table, kind->title);
-        table_add_figure(table, words_of_column(kind->column, difference->before).text);
-        table_add_figure(table, words_of_column(kind->column, difference->after).text);
+        table_add_figure(table, humanize_column(kind->column, difference->before).text);
+        table_add_figure(table, humanize_column(kind->column, difference->after).text);
         /* From next to nothing to next to nothing is no +300%. */
         add_percentage(table, difference->change < 0 ? "-" : "+",
                        difference->verdict == VERDICT_SAME &&

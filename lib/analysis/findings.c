@@ -31,8 +31,8 @@ bool findings_include(const struct findings *findings, const char *list)
 }
 
 struct finding *findings_add(struct findings *findings, const struct run *run,
-                             const struct spell *spell, struct finding finding, const char *format,
-                             ...)
+                             const struct episode *episode, struct finding finding,
+                             const char *format, ...)
 {
     char text[2048];
     va_list arguments;
@@ -42,10 +42,10 @@ struct finding *findings_add(struct findings *findings, const struct run *run,
     va_end(arguments);
     finding.text = memory_format("%s.", text);
     if (!finding.period.end)
-        finding.period = spell ? spell->longest : run->period;
-    finding.is_scattered = spell && spell->seconds > 1.05 * period_seconds(spell->longest);
-    if (spell && spell->phase)
-        finding.phase = memory_format("%s", spell->phase);
+        finding.period = episode ? episode->longest : run->period;
+    finding.is_scattered = episode && episode->seconds > 1.05 * period_seconds(episode->longest);
+    if (episode && episode->phase)
+        finding.phase = memory_format("%s", episode->phase);
     *APPEND(findings->all, findings->count) = finding;
     return &findings->all[findings->count - 1];
 }
@@ -94,8 +94,8 @@ char *finding_when(const struct finding *finding, int64_t start)
 
     return memory_format(
         "%s%s to %s", finding->is_scattered ? "longest: " : "",
-        words_of_seconds(round(from * 10) / 10).text,
-        words_of_seconds(round((from + period_seconds(finding->period)) * 10) / 10).text);
+        humanize_seconds(round(from * 10) / 10).text,
+        humanize_seconds(round((from + period_seconds(finding->period)) * 10) / 10).text);
 }
 
 void findings_write(const struct findings *findings, struct output *output, int64_t start,

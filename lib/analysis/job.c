@@ -70,9 +70,9 @@ static bool add_host(struct job *job, struct gathering *gathering, const char *f
          *marks = memory_format("%s/marks.tsv", folder);
     struct findings findings = {0};
     struct run run;
-    bool sound = run_load(&run, (char *[]){path, access(marks, F_OK) == 0 ? marks : NULL, NULL});
+    bool ok = run_load(&run, (char *[]){path, access(marks, F_OK) == 0 ? marks : NULL, NULL});
 
-    if (sound) {
+    if (ok) {
         struct host *host = APPEND(job->hosts, job->host_count);
 
         findings_check(&findings, &run);
@@ -95,7 +95,7 @@ static bool add_host(struct job *job, struct gathering *gathering, const char *f
     run_free(&run);
     free(marks);
     free(path);
-    return sound;
+    return ok;
 }
 
 static int is_visible(const struct dirent *entry)
@@ -133,19 +133,19 @@ bool job_load(struct job *job, char *const *paths, const struct staging_options 
 
     paths = staging.folder ? staged : paths;
     job->is_partial = staging.is_partial;
-    bool sound = run_load(&job->whole, paths);
+    bool ok = run_load(&job->whole, paths);
 
-    if (sound && !paths[1])
+    if (ok && !paths[1])
         add_hosts(job, paths[0]);
-    if (sound && !job->host_count)
+    if (ok && !job->host_count)
         findings_check(&job->findings, &job->whole);
-    if (sound) {
+    if (ok) {
         rules_for_progress(&job->findings, &job->whole);
         rules_for_parts(job);
         findings_sort(&job->findings);
     }
     staging_end(&staging);
-    return sound;
+    return ok;
 }
 
 static void add_figures(struct table *table, const double *figures, size_t count, bool in_words)
@@ -154,7 +154,7 @@ static void add_figures(struct table *table, const double *figures, size_t count
         if (in_words)
             table_add_figure(
                 table,
-                words_of_column(table->names[table->cell_count % table->column_count], figures[i])
+                humanize_column(table->names[table->cell_count % table->column_count], figures[i])
                     .text);
         else
             table_add_number(table, figures[i], 5);

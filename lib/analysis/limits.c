@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "analysis/words.h"
+#include "analysis/humanize.h"
 #include "base/command.h"
 #include "base/memory.h"
-#include "base/report.h"
+#include "base/message.h"
 
 struct limit limit_of_option(const char *text)
 {
@@ -70,8 +70,8 @@ static int judge(const struct comparison *comparison, const struct limit *limit)
             char *label = phase_label(difference->phase);
 
             report("%s: %s went from %s to %s", limit->text, label,
-                   words_of_column(column, difference->before).text,
-                   words_of_column(column, difference->after).text);
+                   humanize_column(column, difference->before).text,
+                   humanize_column(column, difference->after).text);
             status = EXIT_FOUND;
             free(label);
         }

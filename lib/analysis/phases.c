@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "analysis/words.h"
+#include "analysis/humanize.h"
 #include "base/memory.h"
 
 const struct figure_kind figure_kinds[FIGURES] = {
@@ -261,14 +261,14 @@ void phases_describe(const struct phases *phases, struct table *table, size_t mo
         char *label = phase_label(phase);
 
         if (narrow)
-            words_shorten(label, NARROW_LABEL);
+            humanize_shorten(label, NARROW_LABEL);
         table_add_text(table, label);
         free(label);
         for (int figure = 0; figure < FIGURES; figure++)
             if (known[figure])
                 table_add_figure(
                     table,
-                    words_of_column(figure_kinds[figure].column, phase->figures[figure]).text);
+                    humanize_column(figure_kinds[figure].column, phase->figures[figure]).text);
     }
     free(chosen);
 }

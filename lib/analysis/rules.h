@@ -2,8 +2,8 @@
  * it some condition holds, and speak up if that adds up to enough. tcheck(1) gives their bounds. */
 #pragma once
 
+#include "analysis/humanize.h"
 #include "analysis/job.h"
-#include "analysis/words.h"
 
 typedef void rule_group(struct findings *findings, const struct run *run);
 
@@ -23,7 +23,7 @@ void rules_sort(double *numbers, size_t count);
 typedef double condition(const struct run *run, size_t bin, const void *subject);
 
 /* The time for which a condition holds. */
-struct spell {
+struct episode {
     float *shares; /* of each bin */
     double seconds;
     struct period longest;
@@ -32,22 +32,23 @@ struct spell {
 };
 
 /* Stretches of less than `shortest` seconds do not count. */
-struct spell spell_find(const struct run *run, condition *holds, const void *subject,
-                        double shortest);
+struct episode episode_find(const struct run *run, condition *holds, const void *subject,
+                            double shortest);
 
 /* Whether so many seconds of a run are worth a finding. */
 bool rules_matter(const struct run *run, double seconds);
 
 /* The mean of a track, or of another condition, during a spell. */
-double spell_mean(const struct spell *spell, const struct run *run, const struct track *track);
-double spell_share(const struct spell *spell, const struct run *run, condition *holds);
+double episode_mean(const struct episode *episode, const struct run *run,
+                    const struct track *track);
+double episode_share(const struct episode *episode, const struct run *run, condition *holds);
 
-void spell_free(struct spell *spell);
+void episode_free(struct episode *episode);
 
 /* Adds a finding, whose text is formatted as by printf. With no spell, it is of the whole run. */
 struct finding *findings_add(struct findings *findings, const struct run *run,
-                             const struct spell *spell, struct finding finding, const char *format,
-                             ...) __attribute__((format(printf, 5, 6)));
+                             const struct episode *episode, struct finding finding,
+                             const char *format, ...) __attribute__((format(printf, 5, 6)));
 
 /* Whether the job gets no further than one core lets it. */
 condition rules_one_core;

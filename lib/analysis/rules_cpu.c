@@ -54,22 +54,22 @@ static double is_serial(const struct run *run, size_t bin, const void *was_crowd
 
 static bool check_one_core(struct findings *findings, const struct run *run, bool crowded)
 {
-    struct spell spell = spell_find(run, is_serial, &crowded, SHORTEST);
-    bool found = run->cores >= 2 && rules_matter(run, spell.seconds);
+    struct episode episode = episode_find(run, is_serial, &crowded, SHORTEST);
+    bool found = run->cores >= 2 && rules_matter(run, episode.seconds);
 
     if (found)
         findings_add(
-            findings, run, &spell,
+            findings, run, &episode,
             (struct finding){
                 .rule = "one-core",
-                .lost = spell.seconds * (1 - 1 / run->cores),
+                .lost = episode.seconds * (1 - 1 / run->cores),
                 .advice =
                     "Make that part parallel, or check the number of threads, such as OMP_NUM_THREADS."},
             "%s one of %s cores, and saturated it, %s",
             run->tree_count ? "The job used only" : "The machine used only",
-            words_of_number(run->cores).text, spell.words);
-    spell_free(&spell);
-    return found && spell.seconds > 0.8 * run_seconds(run);
+            humanize_number(run->cores).text, episode.words);
+    episode_free(&episode);
+    return found && episode.seconds > 0.8 * run_seconds(run);
 }
 
 static void check_unused(struct findings *findings, const struct run *run)
@@ -86,30 +86,30 @@ static void check_unused(struct findings *findings, const struct run *run)
                 .lost = run->used_gpu_count ? NAN : run_seconds(run) * (1 - needed / run->cores),
                 .advice = "Ask for fewer cores, or start more threads or processes."},
             "The job was granted %s cores. It used %s on average, and no more than %.0f for 95%% of the time",
-            words_of_number(run->cores).text, words_of_number(mean).text, needed);
+            humanize_number(run->cores).text, humanize_number(mean).text, needed);
 }
 
 static bool check_shared(struct findings *findings, const struct run *run)
 {
-    struct spell spell = spell_find(run, is_crowded, NULL, SHORTEST);
-    double job = spell_mean(&spell, run, &run->tracks[TRACK_JOB_CORES]);
-    double others = fmax(spell_mean(&spell, run, &run->tracks[TRACK_BUSY_CORES]) - job, 0);
-    double stolen = spell_mean(&spell, run, &run->tracks[TRACK_STOLEN_CORES]);
-    bool found = rules_matter(run, spell.seconds);
+    struct episode episode = episode_find(run, is_crowded, NULL, SHORTEST);
+    double job = episode_mean(&episode, run, &run->tracks[TRACK_JOB_CORES]);
+    double others = fmax(episode_mean(&episode, run, &run->tracks[TRACK_BUSY_CORES]) - job, 0);
+    double stolen = episode_mean(&episode, run, &run->tracks[TRACK_STOLEN_CORES]);
+    bool found = rules_matter(run, episode.seconds);
 
     if (found)
         findings_add(
-            findings, run, &spell,
+            findings, run, &episode,
             (struct finding){
                 .rule = "cpu-shared",
-                .lost = spell.seconds * (1 - job / (job + others + stolen)),
+                .lost = episode.seconds * (1 - job / (job + others + stolen)),
                 .advice =
                     "The job may have had to wait for them. Use cores of your own for timings."},
             "%s took %s of the job's %s core%s %s, and left none free",
             stolen > others ? "Other virtual machines" : "Processes outside the job",
-            words_of_number(others + stolen).text, words_of_number(run->listed_cores).text,
-            run->listed_cores > 1 ? "s" : "", spell.words);
-    spell_free(&spell);
+            humanize_number(others + stolen).text, humanize_number(run->listed_cores).text,
+            run->listed_cores > 1 ? "s" : "", episode.words);
+    episode_free(&episode);
     return found;
 }
 
@@ -125,21 +125,21 @@ double rules_waits_for_disk(const struct run *run, size_t bin, const void *subje
 
 static void check_io_wait(struct findings *findings, const struct run *run)
 {
-    struct spell spell = spell_find(run, rules_waits_for_disk, NULL, 0);
-    double waiting = spell_mean(&spell, run, &run->tracks[TRACK_WAITING_CORES]);
-    double working = spell_mean(&spell, run, run_cores(run));
+    struct episode episode = episode_find(run, rules_waits_for_disk, NULL, 0);
+    double waiting = episode_mean(&episode, run, &run->tracks[TRACK_WAITING_CORES]);
+    double working = episode_mean(&episode, run, run_cores(run));
 
-    if (rules_matter(run, spell.seconds))
+    if (rules_matter(run, episode.seconds))
         findings_add(
-            findings, run, &spell,
+            findings, run, &episode,
             (struct finding){
                 .rule = "io-wait",
-                .lost = spell.seconds * waiting / (waiting + working),
+                .lost = episode.seconds * waiting / (waiting + working),
                 .advice =
                     "Read and write in larger pieces, sync less often, or use a faster disk."},
-            "CPUs waited for a disk %s: %s cores waiting, %s working", spell.words,
-            words_of_number(waiting).text, words_of_number(working).text);
-    spell_free(&spell);
+            "CPUs waited for a disk %s: %s cores waiting, %s working", episode.words,
+            humanize_number(waiting).text, humanize_number(working).text);
+    episode_free(&episode);
 }
 
 void rules_for_cpus(struct findings *findings, const struct run *run)

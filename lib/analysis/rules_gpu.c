@@ -48,7 +48,7 @@ static double holds_on_average(const struct run *run, size_t bin, const void *su
 /* Gathers the GPUs in use for which a condition matters, so that eight make one finding and not
  * eight. On true, `spell` is their average, and both must be freed. */
 static bool gather(const struct run *run, condition *holds, struct group *group,
-                   struct spell *spell)
+                   struct episode *episode)
 {
     *group = (struct group){.holds = holds};
     for (size_t at = 0; at < run->gpu_count; at++) {
@@ -56,14 +56,14 @@ static bool gather(const struct run *run, condition *holds, struct group *group,
 
         if (!gpu->is_used)
             continue;
-        struct spell own = spell_find(run, holds, gpu, 0);
+        struct episode own = episode_find(run, holds, gpu, 0);
 
         if (rules_matter(run, own.seconds))
             group_add(group, gpu);
-        spell_free(&own);
+        episode_free(&own);
     }
     if (group->count)
-        *spell = spell_find(run, holds_on_average, group, 0);
+        *episode = episode_find(run, holds_on_average, group, 0);
     return group->count > 0;
 }
 
@@ -91,22 +91,22 @@ static void check_idle(struct findings *findings, const struct run *run)
         .advice = "See what the program does then, and overlap it with work on the GPU."};
     const char *meanwhile = "";
     struct group group;
-    struct spell spell;
+    struct episode episode;
 
-    if (!gather(run, is_idle, &group, &spell))
+    if (!gather(run, is_idle, &group, &episode))
         return;
-    if (spell_share(&spell, run, rules_waits_for_disk) >= 0.6) {
+    if (episode_share(&episode, run, rules_waits_for_disk) >= 0.6) {
         meanwhile = ", while the CPUs waited for a disk";
         finding.advice = "Read ahead in the background, or copy the data to a faster disk first.";
-    } else if (spell_share(&spell, run, rules_one_core) >= 0.6) {
+    } else if (episode_share(&episode, run, rules_one_core) >= 0.6) {
         meanwhile = ", while one core was saturated";
         finding.advice =
             "Run that part on several cores or on the GPU, or keep its result for the next run.";
     }
-    finding.lost = spell.seconds * share_of_used(run, &group);
-    findings_add(findings, run, &spell, finding, "%s idle %s%s", group.name, spell.words,
+    finding.lost = episode.seconds * share_of_used(run, &group);
+    findings_add(findings, run, &episode, finding, "%s idle %s%s", group.name, episode.words,
                  meanwhile);
-    spell_free(&spell);
+    episode_free(&episode);
     group_free(&group);
 }
 
@@ -190,31 +190,32 @@ static void check_throttled(struct findings *findings, const struct run *run, co
                             const char *cause, const char *advice)
 {
     struct group group;
-    struct spell spell;
+    struct episode episode;
     double clock = 0, top = 0;
 
-    if (!gather(run, holds, &group, &spell))
+    if (!gather(run, holds, &group, &episode))
         return;
     for (size_t i = 0; i < group.count; i++) {
-        struct spell own = spell_find(run, holds, group.gpus[i], 0);
+        struct episode own = episode_find(run, holds, group.gpus[i], 0);
 
-        clock += spell_mean(&own, run, &group.gpus[i]->tracks[GPU_CLOCK_MHZ]) / (double)group.count;
+        clock +=
+            episode_mean(&own, run, &group.gpus[i]->tracks[GPU_CLOCK_MHZ]) / (double)group.count;
         top += group.gpus[i]->top_clock_mhz / (double)group.count;
-        spell_free(&own);
+        episode_free(&own);
     }
     bool dropped = clock < 0.99 * top;
     char *clocks =
         dropped ? memory_format(", at %.0f MHz against a best of %.0f MHz", clock, top) : NULL;
 
-    findings_add(findings, run, &spell,
+    findings_add(findings, run, &episode,
                  (struct finding){.rule = "gpu-throttled",
                                   .advice = advice,
-                                  .lost = dropped ? spell.seconds * (1 - clock / top) *
+                                  .lost = dropped ? episode.seconds * (1 - clock / top) *
                                                         share_of_used(run, &group)
                                                   : NAN},
-                 "%s throttled by %s %s%s", group.name, cause, spell.words, clocks ? clocks : "");
+                 "%s throttled by %s %s%s", group.name, cause, episode.words, clocks ? clocks : "");
     free(clocks);
-    spell_free(&spell);
+    episode_free(&episode);
     group_free(&group);
 }
 
@@ -230,23 +231,23 @@ static double is_shared(const struct run *run, size_t bin, const void *subject)
 static void check_shared(struct findings *findings, const struct run *run)
 {
     struct group group;
-    struct spell spell;
+    struct episode episode;
     double most = 0;
 
-    if (!gather(run, is_shared, &group, &spell))
+    if (!gather(run, is_shared, &group, &episode))
         return;
     for (size_t i = 0; i < group.count; i++)
         most = fmax(most, run_extent(run, &group.gpus[i]->tracks[GPU_OTHERS_MIB]).peak);
     findings_add(
-        findings, run, &spell,
+        findings, run, &episode,
         (struct finding){
             .rule = "gpu-shared",
             .lost = NAN,
             .advice =
                 "Utilization and energy include their work. Use a GPU of your own for timings."},
-        "Processes outside the job held up to %s on %s %s", words_of_mib(most).text, group.name,
-        spell.words);
-    spell_free(&spell);
+        "Processes outside the job held up to %s on %s %s", humanize_mib(most).text, group.name,
+        episode.words);
+    episode_free(&episode);
     group_free(&group);
 }
 

@@ -16,21 +16,21 @@ static double is_missing(const struct run *run, size_t bin, const void *subject)
 void rules_for_logs(struct findings *findings, const struct run *run)
 {
     static const char *const names[RUN_LOGS] = {"CPUs", "memory", "the job's processes", "GPUs"};
-    struct spell worst = {0};
+    struct episode worst = {0};
     char *list = NULL;
 
     for (int log = 0; log < RUN_LOGS; log++) {
         if (!run->logs[log].bins)
             continue;
-        struct spell spell = spell_find(
+        struct episode episode = episode_find(
             run, is_missing, &run->logs[log],
             fmax(SHORTEST_HOLE_SECONDS, SHORTEST_HOLE_INTERVALS * run->interval_seconds));
 
-        if (spell.seconds > 0)
+        if (episode.seconds > 0)
             memory_append(&list, ", ", "%s for %s", names[log],
-                          words_of_seconds(spell.seconds).text);
-        spell_free(spell.seconds > worst.seconds ? &worst : &spell);
-        worst = spell.seconds > worst.seconds ? spell : worst;
+                          humanize_seconds(episode.seconds).text);
+        episode_free(episode.seconds > worst.seconds ? &worst : &episode);
+        worst = episode.seconds > worst.seconds ? episode : worst;
     }
     if (list)
         findings_add(
@@ -41,6 +41,6 @@ void rules_for_logs(struct findings *findings, const struct run *run)
                 .advice =
                     "Figures from those logs leave that time out. The machine may have slept or hung, or a collector died."},
             "The recording has no samples of %s", list);
-    spell_free(&worst);
+    episode_free(&worst);
     free(list);
 }

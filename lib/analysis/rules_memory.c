@@ -8,10 +8,10 @@ enum { LEAST_SWAP_MIB = 64, MANY_FAULTS_PER_S = 100 };
 static const char look_for_a_leak[] =
     "Look for a leak, or for a list or cache that gains something with each step.";
 
-static struct words rate_words(double mib_per_s, double seconds, const char **unit)
+static struct phrase rate_words(double mib_per_s, double seconds, const char **unit)
 {
     *unit = seconds >= HOUR ? "an hour" : seconds >= 2 * MINUTE ? "a minute" : "a second";
-    return words_of_mib(mib_per_s * (seconds >= HOUR ? HOUR : seconds >= 2 * MINUTE ? MINUTE : 1));
+    return humanize_mib(mib_per_s * (seconds >= HOUR ? HOUR : seconds >= 2 * MINUTE ? MINUTE : 1));
 }
 
 /* `seconds_left` until the limit count from the end of the growth. */
@@ -20,13 +20,13 @@ static void add_growth(struct findings *findings, const struct run *run, const c
                        const char *limit)
 {
     const char *unit;
-    struct words rate = rate_words(growth->mib_per_s, run_seconds(run), &unit);
+    struct phrase rate = rate_words(growth->mib_per_s, run_seconds(run), &unit);
     double left =
         seconds_left - period_seconds((struct period){growth->period.end, run->period.end});
     char *outlook = isnan(left) ? NULL
                     : left > 0
                         ? memory_format(". At that pace, memory in use reaches %s in another %s",
-                                        limit, words_of_seconds(left).text)
+                                        limit, humanize_seconds(left).text)
                         : memory_format(", up to %s", limit);
 
     findings_add(findings, run, NULL,
@@ -36,7 +36,7 @@ static void add_growth(struct findings *findings, const struct run *run, const c
                                   .period = growth->period,
                                   .advice = look_for_a_leak},
                  "%s grew steadily by %s %s, from %s to %s%s", whose, rate.text, unit,
-                 words_of_mib(growth->first_mib).text, words_of_mib(growth->last_mib).text,
+                 humanize_mib(growth->first_mib).text, humanize_mib(growth->last_mib).text,
                  outlook ? outlook : "");
     free(outlook);
 }
@@ -49,7 +49,7 @@ static void add_host_growth(struct findings *findings, const struct run *run, co
     double in_machine = run->machine_mib - track_mean(&run->tracks[TRACK_USED_MIB], bin);
     bool limited = in_cgroup < in_machine || (isnan(in_machine) && in_cgroup >= 0);
     char *limit = memory_format(limited ? "the limit of %s" : "the machine's %s",
-                                words_of_mib(limited ? run->limit_mib : run->machine_mib).text);
+                                humanize_mib(limited ? run->limit_mib : run->machine_mib).text);
 
     double together = 0;
 
@@ -93,7 +93,7 @@ static void check_gpu_growth(struct findings *findings, const struct run *run)
             continue;
         char *whose = memory_format(
             "%s on GPU %s", own->bins ? "The job's memory" : "The memory in use", gpu->name);
-        char *limit = memory_format("the GPU's %s", words_of_mib(gpu->total_mib).text);
+        char *limit = memory_format("the GPU's %s", humanize_mib(gpu->total_mib).text);
 
         add_growth(findings, run, "gpu-growth", whose, &growth,
                    (gpu->total_mib - track_mean(all, grid_find(&run->grid, growth.period.end))) /
@@ -124,22 +124,22 @@ static void check_swapping(struct findings *findings, const struct run *run)
 {
     const struct track *swap = &run->tracks[TRACK_SWAP_MIB];
     double least = track_quantile(swap, &run->grid, 1e-9);
-    struct spell spell = spell_find(run, is_swapping, &least, 0);
-    double faults = spell_mean(&spell, run, &run->tracks[TRACK_JOB_MAJOR_FAULTS_PER_S]);
+    struct episode episode = episode_find(run, is_swapping, &least, 0);
+    double faults = episode_mean(&episode, run, &run->tracks[TRACK_JOB_MAJOR_FAULTS_PER_S]);
     char *evidence = isnan(faults)
                          ? NULL
                          : memory_format(", and the job had %.0f major faults a second", faults);
 
-    if (rules_matter(run, spell.seconds))
-        findings_add(findings, run, &spell,
+    if (rules_matter(run, episode.seconds))
+        findings_add(findings, run, &episode,
                      (struct finding){.rule = "swapping",
-                                      .lost = evidence ? spell.seconds : NAN,
+                                      .lost = evidence ? episode.seconds : NAN,
                                       .advice = "Ask for more memory, or hold less at a time."},
-                     "Memory was short %s: swap in use rose by %s%s", spell.words,
-                     words_of_mib(run_extent(run, swap).peak - least).text,
+                     "Memory was short %s: swap in use rose by %s%s", episode.words,
+                     humanize_mib(run_extent(run, swap).peak - least).text,
                      evidence ? evidence : "");
     free(evidence);
-    spell_free(&spell);
+    episode_free(&episode);
 }
 
 static void check_kills(struct findings *findings, const struct run *run)
@@ -152,8 +152,8 @@ static void check_kills(struct findings *findings, const struct run *run)
                                  facts_number(&run->facts, "status") > 0 ? run_seconds(run) : NAN,
                              .advice = "Ask for more memory, or hold less at a time."},
             "The kernel killed %.0f process%s in the job's cgroup for lack of memory; the job had up to %s of %s",
-            run->oom_kills, run->oom_kills > 1 ? "es" : "", words_of_mib(run_peak_mib(run)).text,
-            words_of_mib(fmin(run->limit_mib, run->machine_mib)).text);
+            run->oom_kills, run->oom_kills > 1 ? "es" : "", humanize_mib(run_peak_mib(run)).text,
+            humanize_mib(fmin(run->limit_mib, run->machine_mib)).text);
 }
 
 void rules_for_memory(struct findings *findings, const struct run *run)

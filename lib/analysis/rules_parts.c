@@ -63,15 +63,15 @@ static void check_straggler(struct job *job)
                              .period = {run->trees[last].period.end - llround(late * MICROS),
                                         run->trees[last].period.end}},
             "%s ran on for %s after half of the other ranks had ended", name = name_rank(job, last),
-            words_of_seconds(late).text);
+            humanize_seconds(late).text);
     else if (most_cpu >= 1.5 * usual_cpu && most_cpu >= 0.5 * run_seconds(run) &&
              rules_matter(run, waiting))
         findings_add(
             &job->findings, run, NULL,
             (struct finding){.rule = "straggler", .lost = waiting, .advice = balance},
             "%s took %s of CPU time and the median rank %s, so the others may have waited for it",
-            name = name_rank(job, busiest), words_of_seconds(most_cpu).text,
-            words_of_seconds(usual_cpu).text);
+            name = name_rank(job, busiest), humanize_seconds(most_cpu).text,
+            humanize_seconds(usual_cpu).text);
     free(name);
 }
 
@@ -105,8 +105,8 @@ static void check_idle_hosts(struct job *job)
                 .advice =
                     "Ask for fewer nodes, or check how the launcher places the ranks and what they get to do."},
             "%s %s idle: the job used %s%s cores there on average, and %s on its busiest host",
-            names, idle > 1 ? "were" : "was", idle > 1 ? "up to " : "", words_of_number(most).text,
-            words_of_number(working).text);
+            names, idle > 1 ? "were" : "was", idle > 1 ? "up to " : "", humanize_number(most).text,
+            humanize_number(working).text);
     free(names);
 }
 

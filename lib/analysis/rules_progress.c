@@ -60,8 +60,8 @@ static void check_slowing(struct findings *findings, const struct run *run,
                 .advice =
                     "Look for work or data that grows with each step, and at the plots for what changed."},
             "The %zu steps of '%s' slowed down by %s: from %s each in their first quarter to %s in the last",
-            steps->count, name, words_of_share(late.median / early.median - 1).text,
-            words_of_seconds(early.median).text, words_of_seconds(late.median).text);
+            steps->count, name, humanize_share(late.median / early.median - 1).text,
+            humanize_seconds(early.median).text, humanize_seconds(late.median).text);
 }
 
 static void check_steps(struct findings *findings, const struct run *run)
@@ -154,15 +154,15 @@ static void check_stall(struct findings *findings, const struct run *run)
     if (run->tree_count && finding.lost >= findings->stall_seconds) {
         findings_add(findings, run, NULL, finding,
                      "The job has used next to no CPU, GPU or I/O for the last %s",
-                     words_of_seconds(finding.lost).text);
+                     humanize_seconds(finding.lost).text);
     } else if (step && period_seconds((struct period){step->end, run->period.end}) >=
                            findings->stall_seconds) {
         finding.period.start = step->end;
         finding.lost = period_seconds(finding.period);
         findings_add(findings, run, NULL, finding,
                      "No step of '%s' has ended for the last %s; the longest before took %s",
-                     marks_name(&run->marks, step), words_of_seconds(finding.lost).text,
-                     words_of_seconds(longest).text);
+                     marks_name(&run->marks, step), humanize_seconds(finding.lost).text,
+                     humanize_seconds(longest).text);
     }
 }
 

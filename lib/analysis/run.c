@@ -5,7 +5,7 @@
 #include "analysis/run_series.h"
 #include "analysis/sources.h"
 #include "base/memory.h"
-#include "base/report.h"
+#include "base/message.h"
 #include "series/selection.h"
 
 /* Where its processes are not known, a GPU is in use if it was this busy on average, which a
@@ -141,19 +141,19 @@ bool run_load(struct run *run, char *const *paths)
                         .limit_mib = NAN,
                         .gpu_total_mib = NAN,
                         .oom_kills = NAN};
-    bool sound = sources_find(&sources, paths) && read_all(run, &sources, PASS_FACTS) &&
-                 find_period(run, &sources);
+    bool ok = sources_find(&sources, paths) && read_all(run, &sources, PASS_FACTS) &&
+              find_period(run, &sources);
 
-    if (sound) {
+    if (ok) {
         grid_open(&run->grid, run->period, &run->marks);
-        sound = read_all(run, &sources, PASS_TRACKS);
+        ok = read_all(run, &sources, PASS_TRACKS);
         bound_ranks(run);
         add_up_gpus(run);
         run->cores = fmin(run->listed_cores, run->quota_cores);
         run->machine_mib = fmax(run->machine_mib, facts_number(&run->facts, "memory_mib"));
     }
     sources_free(&sources);
-    return sound;
+    return ok;
 }
 
 void run_absorb(struct run *whole, struct run *part)

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "base/report.h"
+#include "base/message.h"
 
 bool sources_folder_has(const char *folder, const char *suffix)
 {
@@ -64,23 +64,23 @@ static bool copy_pipe(struct source_file *file)
 
 bool sources_find(struct sources *sources, char *const *paths)
 {
-    bool sound = true;
+    bool ok = true;
 
     *sources = (struct sources){0};
-    for (; *paths && sound; paths++) {
+    for (; *paths && ok; paths++) {
         struct stat status;
         bool exists = strcmp(*paths, "-") != 0 && stat(*paths, &status) == 0;
 
         if (exists && S_ISDIR(status.st_mode)) {
-            sound = add_folder(sources, *paths);
+            ok = add_folder(sources, *paths);
             continue;
         }
         struct source_file *file = APPEND(sources->files, sources->count);
 
         *file = (struct source_file){memory_format("%s", *paths), true, -1};
-        sound = (exists && S_ISREG(status.st_mode)) || copy_pipe(file);
+        ok = (exists && S_ISREG(status.st_mode)) || copy_pipe(file);
     }
-    return sound;
+    return ok;
 }
 
 bool sources_open(const struct source_file *file, struct input *input)

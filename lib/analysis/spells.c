@@ -24,19 +24,20 @@ void rules_sort(double *numbers, size_t count)
     qsort(numbers, count, sizeof *numbers, compare_numbers);
 }
 
-static double seconds_in(const struct spell *spell, const struct grid *grid, struct period period)
+static double seconds_in(const struct episode *episode, const struct grid *grid,
+                         struct period period)
 {
     double seconds = 0;
 
     for (size_t bin = grid_find(grid, period.start);
          bin < grid->count && grid->edges[bin] < period.end; bin++)
-        seconds += spell->shares[bin] *
+        seconds += episode->shares[bin] *
                    fmax(period_seconds(period_within(period, grid_bin(grid, bin))), 0);
     return seconds;
 }
 
 /* Phases say it best, and failing those the outermost blocks of one process. */
-static double *seconds_by_name(const struct spell *spell, const struct run *run)
+static double *seconds_by_name(const struct episode *episode, const struct run *run)
 {
     const struct marks *marks = &run->marks;
     double *seconds = memory_new(marks->names.count + 1, sizeof *seconds);
@@ -51,15 +52,15 @@ static double *seconds_by_name(const struct spell *spell, const struct run *run)
         if (mark->kind == model->kind && mark->pid == model->pid && !mark->depth &&
             mark->calls == 1)
             seconds[mark->name] +=
-                seconds_in(spell, &run->grid, (struct period){mark->start, mark->end});
+                seconds_in(episode, &run->grid, (struct period){mark->start, mark->end});
     }
     return seconds;
 }
 
-static void name_phases(struct spell *spell, const struct run *run)
+static void name_phases(struct episode *episode, const struct run *run)
 {
     const struct names *names = &run->marks.names;
-    double *seconds = seconds_by_name(spell, run), named = 0;
+    double *seconds = seconds_by_name(episode, run), named = 0;
     char *list = NULL;
 
     for (int place = 0; place < 2; place++) {
@@ -67,60 +68,60 @@ static void name_phases(struct spell *spell, const struct run *run)
 
         for (size_t i = 0; i < names->count; i++)
             best = seconds[i] > seconds[best] ? i : best;
-        if (seconds[best] <= least_phase_share * spell->seconds)
+        if (seconds[best] <= least_phase_share * episode->seconds)
             break;
         memory_append(&list, " and ", "'%s'", names->texts[best].at);
-        spell->phase = spell->phase ? spell->phase : names->texts[best].at;
+        episode->phase = episode->phase ? episode->phase : names->texts[best].at;
         named += seconds[best];
         seconds[best] = 0;
     }
     if (list)
-        memory_append(&spell->words, "", "%s during %s",
-                      named >= 0.9 * spell->seconds  ? ""
-                      : named > 0.5 * spell->seconds ? ", mostly"
-                                                     : ", partly",
+        memory_append(&episode->words, "", "%s during %s",
+                      named >= 0.9 * episode->seconds  ? ""
+                      : named > 0.5 * episode->seconds ? ", mostly"
+                                                       : ", partly",
                       list);
     free(list);
     free(seconds);
 }
 
-struct spell spell_find(const struct run *run, condition *holds, const void *subject,
-                        double shortest)
+struct episode episode_find(const struct run *run, condition *holds, const void *subject,
+                            double shortest)
 {
     const struct grid *grid = &run->grid;
-    struct spell spell = {.shares = memory_new(grid->count + 1, sizeof *spell.shares)};
+    struct episode episode = {.shares = memory_new(grid->count + 1, sizeof *episode.shares)};
     double most = 0;
 
     for (size_t bin = 0; bin < grid->count; bin++)
-        spell.shares[bin] = (float)fmin(fmax(holds(run, bin, subject), 0), 1);
+        episode.shares[bin] = (float)fmin(fmax(holds(run, bin, subject), 0), 1);
     for (size_t first = 0, end; first < grid->count; first = end + 1) {
-        for (end = first; spell.shares[end] > 0;)
+        for (end = first; episode.shares[end] > 0;)
             end++;
         struct period stretch = {grid->edges[first], grid->edges[end]};
-        double seconds = end > first ? seconds_in(&spell, grid, stretch) : 0;
+        double seconds = end > first ? seconds_in(&episode, grid, stretch) : 0;
 
         if (seconds < shortest) {
-            memset(spell.shares + first, 0, (end - first) * sizeof *spell.shares);
+            memset(episode.shares + first, 0, (end - first) * sizeof *episode.shares);
             continue;
         }
-        spell.seconds += seconds;
-        spell.longest = seconds > most ? stretch : spell.longest;
+        episode.seconds += seconds;
+        episode.longest = seconds > most ? stretch : episode.longest;
         most = fmax(most, seconds);
     }
-    spell.words = memory_format("for %s (%s)", words_of_seconds(spell.seconds).text,
-                                words_of_share(spell.seconds / run_seconds(run)).text);
-    if (spell.seconds > 0)
-        name_phases(&spell, run);
-    return spell;
+    episode.words = memory_format("for %s (%s)", humanize_seconds(episode.seconds).text,
+                                  humanize_share(episode.seconds / run_seconds(run)).text);
+    if (episode.seconds > 0)
+        name_phases(&episode, run);
+    return episode;
 }
 
-static double mean_of(const struct spell *spell, const struct run *run, condition *value_at,
+static double mean_of(const struct episode *episode, const struct run *run, condition *value_at,
                       const void *subject)
 {
     double sum = 0, weight = 0;
 
     for (size_t bin = 0; bin < run->grid.count; bin++) {
-        double seconds = spell->shares[bin] * period_seconds(grid_bin(&run->grid, bin));
+        double seconds = episode->shares[bin] * period_seconds(grid_bin(&run->grid, bin));
         double value = seconds > 0 ? value_at(run, bin, subject) : NAN;
 
         sum += isnan(value) ? 0 : value * seconds;
@@ -135,18 +136,18 @@ static double mean_in_bin(const struct run *run, size_t bin, const void *track)
     return track_mean(track, bin);
 }
 
-double spell_mean(const struct spell *spell, const struct run *run, const struct track *track)
+double episode_mean(const struct episode *episode, const struct run *run, const struct track *track)
 {
-    return mean_of(spell, run, mean_in_bin, track);
+    return mean_of(episode, run, mean_in_bin, track);
 }
 
-double spell_share(const struct spell *spell, const struct run *run, condition *holds)
+double episode_share(const struct episode *episode, const struct run *run, condition *holds)
 {
-    return mean_of(spell, run, holds, NULL);
+    return mean_of(episode, run, holds, NULL);
 }
 
-void spell_free(struct spell *spell)
+void episode_free(struct episode *episode)
 {
-    free(spell->shares);
-    free(spell->words);
+    free(episode->shares);
+    free(episode->words);
 }

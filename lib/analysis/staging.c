@@ -13,7 +13,7 @@
 #include "analysis/sources.h"
 #include "base/command.h"
 #include "base/memory.h"
-#include "base/report.h"
+#include "base/message.h"
 
 void staging_take_option(struct staging_options *options, int option, char *argument)
 {

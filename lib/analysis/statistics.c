@@ -7,7 +7,7 @@
 #include "analysis/fit.h"
 #include "analysis/sketch.h"
 #include "base/memory.h"
-#include "base/report.h"
+#include "base/message.h"
 #include "series/router.h"
 
 enum { MOST_MIB = 512, MOST_MEMORY = MOST_MIB << 20 };
@@ -34,10 +34,10 @@ struct measured_line {
     int shared;      /* and how many they are, if more than one */
     struct tally **tallies;
     const struct quantity *quantity;
-    const struct thing *thing;
+    const struct entity *entity;
 };
 
-static void *make_line(void *state, const struct quantity *quantity, const struct thing *thing)
+static void *make_line(void *state, const struct quantity *quantity, const struct entity *entity)
 {
     struct statistics *statistics = state;
     struct measured_line *line = memory_new(1, sizeof *line);
@@ -47,7 +47,7 @@ static void *make_line(void *state, const struct quantity *quantity, const struc
         .time = INT64_MAX,
         .tallies = memory_new(statistics->scopes.count, sizeof(struct tally *)),
         .quantity = quantity,
-        .thing = thing,
+        .entity = entity,
     };
     statistics->memory += statistics->scopes.count * sizeof(void *);
     return *APPEND(statistics->lines, statistics->line_count) = line;
@@ -250,13 +250,13 @@ bool statistics_tabulate(const struct statistics *statistics, struct table *tabl
         for (size_t key = 0; key < catalogue->keys.count; key++)
             if (!is_name(catalogue->keys.texts[key]))
                 table_add_text(
-                    table, catalogue_key(catalogue, line->thing, catalogue->keys.texts[key].at));
+                    table, catalogue_key(catalogue, line->entity, catalogue->keys.texts[key].at));
         table_add_text(table, line->quantity->name);
         add_figures(table, line->tallies[scope], digits);
         if (statistics->file_count > 1)
             table_add_text(table, line->quantity->file);
         if (has_names)
-            table_add_text(table, catalogue_key(catalogue, line->thing, "name"));
+            table_add_text(table, catalogue_key(catalogue, line->entity, "name"));
     }
     if (!table->cell_count)
         report("no row has the chosen keys and a number, within the chosen time");

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "base/host.h"
+#include "base/error.h"
 #include "base/memory.h"
 
 struct call {
@@ -30,7 +30,7 @@ static const int write_signals[] = {SIGPIPE, SIGXFSZ};
 static _Thread_local struct call *current;
 
 /* The oldest lines make way, as the cause of a failure comes late. */
-void host_tell(const char *message)
+void error_print(const char *message)
 {
     if (!current->messages)
         return;
@@ -47,7 +47,7 @@ void host_tell(const char *message)
     snprintf(text + used, room - used, "%.*s\n", (int)(room - used - sizeof "\n"), message);
 }
 
-void host_give_up(void)
+void error_abort(void)
 {
     longjmp(current->way_out, 1);
 }
@@ -77,9 +77,9 @@ static void discard(int number)
     sigtimedwait(&signal, NULL, &(struct timespec){0});
 }
 
-static void leave(const struct habits *before, bool sound)
+static void leave(const struct habits *before, bool ok)
 {
-    for (size_t i = 0; i < COUNT(write_signals) && !sound; i++)
+    for (size_t i = 0; i < COUNT(write_signals) && !ok; i++)
         if (!sigismember(&before->pending, write_signals[i]))
             discard(write_signals[i]);
     pthread_sigmask(SIG_SETMASK, &before->blocked, NULL);
@@ -95,7 +95,7 @@ static bool attempt(call_work *work, void *context)
     return work(context);
 }
 
-bool call_run(call_work *work, void *context, struct ledger *ledger,
+bool call_run(call_work *work, void *context, struct allocation_tracker *tracker,
               struct telemetry_messages *messages)
 {
     struct call call = {.messages = messages};
@@ -104,12 +104,12 @@ bool call_run(call_work *work, void *context, struct ledger *ledger,
     if (messages)
         *messages->text = 0;
     enter(&before);
-    ledger_use(ledger);
+    allocation_tracker_use(tracker);
     current = &call;
-    bool sound = attempt(work, context);
+    bool ok = attempt(work, context);
 
     current = NULL;
-    ledger_use(NULL);
-    leave(&before, sound);
-    return sound;
+    allocation_tracker_use(NULL);
+    leave(&before, ok);
+    return ok;
 }

@@ -1,10 +1,10 @@
 /* telemetry_plot: each table is written to memory as a series, and drawn as tplot draws those. */
 #include "api/call.h"
 #include "api/tables.h"
-#include "base/report.h"
-#include "plot/font.h"
-#include "plot/load.h"
+#include "base/message.h"
+#include "plot/data/load.h"
 #include "plot/picture.h"
+#include "plot/scene/font.h"
 #include "series/columns.h"
 
 struct plotting {
@@ -102,13 +102,13 @@ int telemetry_plot(const char *path, struct telemetry_table *const *tables, size
                    struct telemetry_messages *messages)
 {
     struct plotting plotting = {.path = path, .tables = tables, .count = count};
-    struct ledger ledger = {0};
+    struct allocation_tracker tracker = {0};
 
     if (options)
         plotting.options = *options;
-    bool sound = call_run(draw, &plotting, &ledger, messages);
+    bool ok = call_run(draw, &plotting, &tracker, messages);
 
-    ledger_free(ledger);
+    allocation_tracker_free(tracker);
     font_forget();
-    return sound ? 0 : -1;
+    return ok ? 0 : -1;
 }

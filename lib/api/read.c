@@ -7,9 +7,9 @@
 #include "api/call.h"
 #include "api/tables.h"
 #include "base/csv.h"
-#include "base/report.h"
+#include "base/message.h"
 #include "formats/dialects.h"
-#include "formats/gpus.h"
+#include "formats/gpu/gpus.h"
 #include "series/columns.h"
 #include "series/reader.h"
 
@@ -19,7 +19,7 @@ _Static_assert(FAMILY_PERF == 1 << (TELEMETRY_PERF - 1), "the kinds are the fami
 
 struct owned_table {
     struct telemetry_table table;
-    struct ledger ledger; /* of all that it points to, and of itself */
+    struct allocation_tracker tracker; /* of all that it points to, and of itself */
 };
 
 struct reading {
@@ -139,24 +139,24 @@ struct telemetry_table *telemetry_read(const char *path,
                                        struct telemetry_messages *messages)
 {
     struct reading reading = {.path = path, .descriptor = -1};
-    struct ledger ledger = {0};
+    struct allocation_tracker tracker = {0};
 
     if (options)
         reading.options = *options;
-    bool sound = call_run(read_file, &reading, &ledger, messages);
+    bool ok = call_run(read_file, &reading, &tracker, messages);
 
     if (reading.descriptor >= 0)
         close(reading.descriptor);
-    if (!sound) {
-        ledger_free(ledger);
+    if (!ok) {
+        allocation_tracker_free(tracker);
         return NULL;
     }
-    reading.result->ledger = ledger;
+    reading.result->tracker = tracker;
     return &reading.result->table;
 }
 
 void telemetry_free(struct telemetry_table *table)
 {
     if (table)
-        ledger_free(((struct owned_table *)table)->ledger);
+        allocation_tracker_free(((struct owned_table *)table)->tracker);
 }

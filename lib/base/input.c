@@ -8,7 +8,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "base/report.h"
+#include "base/message.h"
 #include "base/word.h"
 
 enum { DAMAGE_SHOWN = 5, MOMENT = 250 /* milliseconds */ };

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "base/report.h"
+#include "base/message.h"
 
 static void *checked(void *allocation)
 {

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "base/report.h"
+#include "base/message.h"
 
 enum { BUFFER_SIZE = 64 << 10 };
 

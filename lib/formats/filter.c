@@ -3,13 +3,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "formats/cpus.h"
-#include "formats/devices.h"
+#include "formats/counters/devices.h"
+#include "formats/counters/interrupts.h"
+#include "formats/cpu/cpus.h"
 #include "formats/dialects.h"
-#include "formats/gpus.h"
-#include "formats/interrupts.h"
-#include "formats/perf_events.h"
-#include "formats/processes.h"
+#include "formats/gpu/gpus.h"
+#include "formats/gpu/processes.h"
+#include "formats/perf/perf_events.h"
 
 enum { DATE_LINE_SEARCH = 300 };
 
@@ -90,9 +90,9 @@ bool filter_end(struct filter *filter)
 
 bool filter_close(struct filter *filter)
 {
-    bool sound = filter_end(filter);
+    bool ok = filter_end(filter);
 
-    return output_finish(&filter->output) && sound;
+    return output_finish(&filter->output) && ok;
 }
 
 int filter_run(const struct filter_settings *settings, char *const *paths)

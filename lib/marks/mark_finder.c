@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/draft.h"
+#include "base/atomic_write.h"
 #include "base/memory.h"
-#include "base/report.h"
+#include "base/message.h"
 #include "marks/mark_numbering.h"
 #include "marks/matches.h"
 #include "series/columns.h"
@@ -326,7 +326,7 @@ static bool tell_what_is_left_out(const struct mark_finder *finder)
     if (reason && !settings->facts)
         report("phases or steps are left out: %s", reason);
     facts_set(&facts, "marks_left_out", reason);
-    bool saved = !reason || !settings->facts || draft_save(settings->facts, write_facts, &facts);
+    bool saved = !reason || !settings->facts || atomic_write(settings->facts, write_facts, &facts);
 
     facts_free(&facts);
     free(reason);
@@ -350,10 +350,10 @@ bool mark_finder_close(struct mark_finder *finder)
         pattern_free(finder->patterns[i]);
         free((char *)finder->rules[i].label.escaped.at);
     }
-    bool sound = output_finish(&finder->output);
+    bool ok = output_finish(&finder->output);
 
-    sound &= tell_what_is_left_out(finder);
-    sound &= numbering_close(&finder->numbering);
+    ok &= tell_what_is_left_out(finder);
+    ok &= numbering_close(&finder->numbering);
     for (int i = 0; i < STREAMS; i++)
         matches_close(&finder->streams[i]);
     free((char *)finder->phase.label.escaped.at);
@@ -361,5 +361,5 @@ bool mark_finder_close(struct mark_finder *finder)
     free(finder->rules);
     free(settings->rules);
     free(finder);
-    return sound;
+    return ok;
 }

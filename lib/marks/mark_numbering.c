@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "base/draft.h"
+#include "base/atomic_write.h"
 #include "base/input.h"
 
 static const char *const sources[] = {"phase\t", "step\t"};
@@ -42,10 +42,10 @@ static void write_list(struct output *output, const void *subject)
 
 bool numbering_close(struct numbering *numbering)
 {
-    bool sound = !numbering->path || (!numbering->is_foreign &&
-                                      draft_save(numbering->path, write_list, numbering->names));
+    bool ok = !numbering->path || (!numbering->is_foreign &&
+                                   atomic_write(numbering->path, write_list, numbering->names));
 
     names_free(&numbering->names[false]);
     names_free(&numbering->names[true]);
-    return sound;
+    return ok;
 }

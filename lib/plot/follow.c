@@ -7,9 +7,9 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "base/report.h"
-#include "plot/load.h"
-#include "plot/screen.h"
+#include "base/message.h"
+#include "plot/data/load.h"
+#include "plot/layout/screen.h"
 
 enum { LEAST_PAUSE = 250 /* milliseconds */, READER_ENDED = SIGURG };
 
@@ -37,10 +37,10 @@ static void *read_operand(void *context)
 {
     const struct reader *reader = context;
     struct follower *follower = reader->follower;
-    bool sound = load_operand(follower->dataset, reader->operand, &follower->live);
+    bool ok = load_operand(follower->dataset, reader->operand, &follower->live);
 
     pthread_mutex_lock(&follower->live.lock);
-    follower->failed |= !sound;
+    follower->failed |= !ok;
     follower->ended++;
     pthread_mutex_unlock(&follower->live.lock);
     pthread_kill(follower->drawer, READER_ENDED);
@@ -93,19 +93,18 @@ static bool refresh(struct follower *follower)
 
     pthread_mutex_lock(&live->lock);
     bool is_due = follower->is_stale || live->rows != follower->rows_drawn;
-    bool sound =
-        live->headers < follower->readers || catalogue_check(&follower->dataset->catalogue);
+    bool ok = live->headers < follower->readers || catalogue_check(&follower->dataset->catalogue);
 
-    if (sound && is_due)
+    if (ok && is_due)
         dataset_copy(&copy, follower->dataset);
     follower->rows_drawn = live->rows;
     follower->is_stale = false;
     pthread_mutex_unlock(&live->lock);
-    if (!sound || !is_due)
-        return sound;
-    sound = !dataset_settle(&copy) || show(follower, &copy);
+    if (!ok || !is_due)
+        return ok;
+    ok = !dataset_settle(&copy) || show(follower, &copy);
     dataset_close(&copy);
-    return sound;
+    return ok;
 }
 
 static bool has_ended(struct follower *follower)

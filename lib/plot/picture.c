@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "base/draft.h"
+#include "base/atomic_write.h"
 #include "base/memory.h"
-#include "plot/bar_chart.h"
-#include "plot/chart.h"
+#include "plot/draw/bar_chart.h"
+#include "plot/draw/chart.h"
 
 static bool draw_scene(struct picture *picture, struct dataset *dataset)
 {
@@ -56,7 +56,7 @@ bool picture_save(struct dataset *dataset, const struct picture_format *format, 
     if (saved) {
         output_open(&file, OUTPUT_KEPT);
         chosen.write(&file, &picture);
-        saved = draft_save_bytes(path, output_held(&file));
+        saved = atomic_write_bytes(path, output_held(&file));
         output_close(&file);
     }
     picture_free(&picture);

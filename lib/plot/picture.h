@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/output.h"
-#include "plot/canvas.h"
-#include "plot/dataset.h"
-#include "plot/scene.h"
+#include "plot/data/dataset.h"
+#include "plot/scene/canvas.h"
+#include "plot/scene/scene.h"
 
 /* The least width and height in pixels, and the greatest. */
 #define PICTURE_SIZES ((struct box){200, 150, 8000, 8000})

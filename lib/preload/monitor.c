@@ -15,7 +15,7 @@
 
 #include "base/clock.h"
 #include "preload/blocks.h"
-#include "preload/diary.h"
+#include "preload/output_files.h"
 #include "preload/resident.h"
 #include "preload/settings.h"
 
@@ -33,7 +33,7 @@ static struct monitor {
     atomic_uint asked, answered; /* how often */
     atomic_bool has_heir, heir_is_alone;
     sigset_t first_threads_mask;
-    struct diary diary;
+    struct output_files files;
 } monitor;
 
 static pthread_key_t first_thread;
@@ -122,20 +122,21 @@ static bool take_own_descriptors(void)
 static bool serve(unsigned wishes)
 {
     if (wishes & MONITOR_COUNT_THREADS)
-        monitor.heir_is_alone = diary_look(&monitor.diary) && diary_has_only(&monitor.diary, 2);
+        monitor.heir_is_alone =
+            output_files_look(&monitor.files) && output_files_has_only(&monitor.files, 2);
     return (!(wishes & MONITOR_SAMPLE) ||
-            diary_write_sample(&monitor.diary, 1 + monitor.has_heir)) &&
-           diary_write_blocks(&monitor.diary, wishes & MONITOR_CUT_BLOCKS) &&
+            output_files_write_sample(&monitor.files, 1 + monitor.has_heir)) &&
+           output_files_write_blocks(&monitor.files, wishes & MONITOR_CUT_BLOCKS) &&
            !(wishes & MONITOR_STOP);
 }
 
 /* A last thread that ends by the bare system call leaves no heir. */
 static void end_if_left_alone(void)
 {
-    if (!diary_has_only(&monitor.diary, 1))
+    if (!output_files_has_only(&monitor.files, 1))
         return;
-    diary_write_blocks(&monitor.diary, true);
-    syscall(SYS_exit_group, diary_status_of_first_thread());
+    output_files_write_blocks(&monitor.files, true);
+    syscall(SYS_exit_group, output_files_status_of_first_thread());
 }
 
 static void *be_monitor(void *unused)
@@ -144,7 +145,7 @@ static void *be_monitor(void *unused)
 
     monitor.id = (pid_t)syscall(SYS_gettid);
     prctl(PR_SET_NAME, "procmon");
-    diary_open(&monitor.diary, take_own_descriptors());
+    output_files_open(&monitor.files, take_own_descriptors());
     for (bool going = true; going;) {
         unsigned asked = monitor.asked, wishes = atomic_exchange(&monitor.wishes, 0);
         int64_t now = clock_steady();

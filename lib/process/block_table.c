@@ -148,14 +148,14 @@ bool block_table_read(struct block_table *totals, const char *path)
     char *other = is_blocks || is_series ? find_file(stem, is_blocks ? "txt" : "blocks") : NULL;
     const char *series = is_blocks ? other : path, *blocks = is_blocks ? path : other;
     size_t known = totals->files.count;
-    bool sound = true;
+    bool ok = true;
 
     if (names_number(&totals->files, text_of(stem)) == known)
-        sound = (!series || read_file(totals, series, read_life)) &&
-                (!blocks || read_file(totals, blocks, read_blocks));
+        ok = (!series || read_file(totals, series, read_life)) &&
+             (!blocks || read_file(totals, blocks, read_blocks));
     free(other);
     free(stem);
-    return sound;
+    return ok;
 }
 
 static void add_row(struct table *table, const struct block_total *total)

@@ -122,10 +122,10 @@ bool proc_each(struct proc_file file, char separator, bool (*visit)(struct text,
                void *context)
 {
     int descriptor = acquire(file);
-    bool sound = descriptor >= 0 && visit_pieces(descriptor, separator, visit, context);
+    bool ok = descriptor >= 0 && visit_pieces(descriptor, separator, visit, context);
 
     release(file, descriptor);
-    return sound;
+    return ok;
 }
 
 double proc_number(struct text word)

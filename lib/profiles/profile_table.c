@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "base/report.h"
+#include "base/message.h"
 #include "series/table.h"
 
 struct row {

@@ -8,8 +8,8 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/message.h"
 #include "base/number.h"
-#include "base/report.h"
 #include "base/run_format.h"
 #include "base/secrets.h"
 #include "base/stamp.h"

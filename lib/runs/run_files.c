@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/memory.h"
-#include "base/report.h"
+#include "base/message.h"
 #include "base/text.h"
 
 const char *const run_file_kinds[RUN_FILES] = {

@@ -3,19 +3,19 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "base/report.h"
+#include "base/message.h"
 
 void *catalogue_own(struct catalogue *catalogue, void *allocation)
 {
     return *APPEND(catalogue->owned, catalogue->owned_count) = allocation;
 }
 
-const char *catalogue_key(const struct catalogue *catalogue, const struct thing *thing,
+const char *catalogue_key(const struct catalogue *catalogue, const struct entity *entity,
                           const char *key)
 {
-    for (size_t i = 0; i < thing->value_count; i++)
+    for (size_t i = 0; i < entity->value_count; i++)
         if (text_is(catalogue->keys.texts[i], key))
-            return thing->values[i];
+            return entity->values[i];
     return NULL;
 }
 

@@ -15,7 +15,7 @@ struct quantity {
 };
 
 /* What rows are about: a CPU, a GPU, a process. */
-struct thing {
+struct entity {
     char *label;      /* "cpu 3", "python (pid 12)"; empty in a series without keys */
     char *brief;      /* "3", "12 python" */
     const char *keys; /* "cpu", "pid" */
@@ -42,7 +42,7 @@ struct catalogue {
 void *catalogue_own(struct catalogue *catalogue, void *allocation);
 
 /* A thing's value of a key, or its name; NULL if it has none. */
-const char *catalogue_key(const struct catalogue *catalogue, const struct thing *thing,
+const char *catalogue_key(const struct catalogue *catalogue, const struct entity *entity,
                           const char *key);
 
 /* After the last series: false, and reported, if the selection names what no series has. */

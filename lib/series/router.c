@@ -81,7 +81,7 @@ static void plan(struct router *router)
 }
 
 /* An "all" says nothing beside a key that says more: "rank 3", not "all (rank 3, pid all)". */
-static void label_thing(struct router *router, struct thing *thing, char *const *values)
+static void label_entity(struct router *router, struct entity *entity, char *const *values)
 {
     const struct series_column *columns = router->reader.columns;
     char *keys = NULL, *key_names = NULL, *name = NULL;
@@ -94,9 +94,9 @@ static void label_thing(struct router *router, struct thing *thing, char *const 
         const struct series_column *column = &columns[router->identifying[i]];
 
         if (!values[i] || (strcmp(values[i], "all") == 0 &&
-                           (particular || (thing->is_all && column->kind != COLUMN_KEY))))
+                           (particular || (entity->is_all && column->kind != COLUMN_KEY))))
             continue;
-        memory_append(&thing->brief, " ", "%.200s", values[i]);
+        memory_append(&entity->brief, " ", "%.200s", values[i]);
         if (column->kind == COLUMN_KEY) {
             memory_append(&keys, ", ", "%s %.200s", column->name, values[i]);
             memory_append(&key_names, ", ", "%s", column->name);
@@ -107,20 +107,20 @@ static void label_thing(struct router *router, struct thing *thing, char *const 
     if (keys)
         memory_append(&name, " ", name ? "(%s)" : "%s",
                       strcmp(keys, "pid all") == 0 ? "process tree" : keys);
-    thing->label = name ? catalogue_own(router->catalogue, name) : "";
-    thing->brief = thing->brief ? catalogue_own(router->catalogue, thing->brief) : "";
-    thing->keys = key_names ? catalogue_own(router->catalogue, key_names) : "name";
+    entity->label = name ? catalogue_own(router->catalogue, name) : "";
+    entity->brief = entity->brief ? catalogue_own(router->catalogue, entity->brief) : "";
+    entity->keys = key_names ? catalogue_own(router->catalogue, key_names) : "name";
     free(keys);
 }
 
-static const struct thing *describe_thing(struct router *router)
+static const struct entity *describe_entity(struct router *router)
 {
     struct catalogue *catalogue = router->catalogue;
-    struct thing *thing = catalogue_own(catalogue, memory_new(1, sizeof *thing));
+    struct entity *entity = catalogue_own(catalogue, memory_new(1, sizeof *entity));
     char *values[SERIES_MOST_COLUMNS] = {0};
 
-    thing->value_count = catalogue->keys.count;
-    thing->values = catalogue_own(catalogue, memory_new(thing->value_count + 1, sizeof(char *)));
+    entity->value_count = catalogue->keys.count;
+    entity->values = catalogue_own(catalogue, memory_new(entity->value_count + 1, sizeof(char *)));
     for (size_t i = 0; i < router->identifying_count; i++) {
         const struct series_column *column = &router->reader.columns[router->identifying[i]];
         struct text value = series_text(&router->reader, router->identifying[i]);
@@ -128,18 +128,18 @@ static const struct thing *describe_thing(struct router *router)
         if (!value.length || text_is(value, "nan"))
             continue;
         values[i] = catalogue_own(catalogue, column_unescape(value));
-        thing->values[names_number(&catalogue->keys, text_of(column->name))] = values[i];
-        thing->is_all |= column->kind == COLUMN_KEY && text_is(value, "all");
+        entity->values[names_number(&catalogue->keys, text_of(column->name))] = values[i];
+        entity->is_all |= column->kind == COLUMN_KEY && text_is(value, "all");
     }
-    label_thing(router, thing, values);
-    return thing;
+    label_entity(router, entity, values);
+    return entity;
 }
 
 static void add_route(struct router *router, size_t number)
 {
     struct catalogue *catalogue = router->catalogue;
     struct route *route = APPEND(router->routes, number);
-    const struct thing *thing = NULL;
+    const struct entity *entity = NULL;
     size_t count = 0, most = catalogue->most_lines ? catalogue->most_lines : MOST_LINES;
 
     if (catalogue->line_count + router->recipe_count > most || number > 10 * most) {
@@ -155,8 +155,8 @@ static void add_route(struct router *router, size_t number)
         if (!choice_passes(&router->reader, &catalogue->selection->common) ||
             !choice_passes(&router->reader, recipe->quantity->asked))
             continue;
-        thing = thing ? thing : describe_thing(router);
-        void *line = router->make_line(router->consumer, recipe->quantity, thing);
+        entity = entity ? entity : describe_entity(router);
+        void *line = router->make_line(router->consumer, recipe->quantity, entity);
 
         if (line) {
             *APPEND(route->feeds, count) = (struct feed){recipe, line, NAN, 0};
@@ -168,7 +168,7 @@ static void add_route(struct router *router, size_t number)
 
 size_t router_find(struct router *router, struct text identity)
 {
-    size_t known = router->things.count, number = names_number(&router->things, identity);
+    size_t known = router->entities.count, number = names_number(&router->entities, identity);
 
     if (number == known)
         add_route(router, number);
@@ -237,11 +237,11 @@ bool router_open(struct router *router, struct input *input, struct catalogue *c
 
 void router_close(struct router *router)
 {
-    for (size_t i = 0; i < router->things.count; i++)
+    for (size_t i = 0; i < router->entities.count; i++)
         free(router->routes[i].feeds);
     free(router->routes);
     free(router->recipes);
     free(router->identity);
-    names_free(&router->things);
+    names_free(&router->entities);
     series_close(&router->reader);
 }

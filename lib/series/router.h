@@ -14,7 +14,7 @@
 
 /* Returns the consumer's new line, or NULL if it has no use for this one. */
 typedef void *line_maker(void *consumer, const struct quantity *quantity,
-                         const struct thing *thing);
+                         const struct entity *entity);
 
 struct term {
     size_t column;
@@ -53,7 +53,7 @@ struct router {
     size_t recipe_count;
     size_t identifying[SERIES_MOST_COLUMNS], identifying_count; /* the keys, and the name */
     char *identity;
-    struct names things;
+    struct names entities;
     struct route *routes;
     size_t last; /* the thing of the last row */
 };
@@ -78,7 +78,7 @@ static inline const struct route *router_route(struct router *router)
      * before. */
     size_t number = router->routes ? router->routes[router->last].successor : 0;
 
-    if (!router->routes || !padded_equal(router->things.texts[number], identity))
+    if (!router->routes || !padded_equal(router->entities.texts[number], identity))
         number = router_find(router, identity);
     router->last = number;
     return &router->routes[number];

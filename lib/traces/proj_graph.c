@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/message.h"
 #include "base/names.h"
-#include "base/report.h"
 #include "traces/proj_replay.h"
 
 enum { LOW_BYTES = 0x7fff };

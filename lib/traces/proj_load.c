@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "base/report.h"
+#include "base/message.h"
 #include "series/writer.h"
 #include "traces/proj_replay.h"
 
@@ -190,15 +190,15 @@ bool proj_load_write(struct proj_trace *trace, const struct timeline_settings *t
     struct load load = {time->interval ? time->interval : 1, !time->interval, .start = INT64_MAX};
 
     (void)APPEND(load.tracks, load.count);
-    bool sound = proj_replay(trace, &listener, &load) && !load.too_fine;
+    bool ok = proj_replay(trace, &listener, &load) && !load.too_fine;
 
     if (load.too_fine)
         report("the trace is longer than the limit of %d intervals; give a longer --interval",
                MOST_BINS);
-    if (sound)
+    if (ok)
         write_series(&load, trace, proj_origin(trace, time), output);
     for (size_t i = 0; i < load.count; i++)
         free(load.tracks[i].bins);
     free(load.tracks);
-    return sound;
+    return ok;
 }

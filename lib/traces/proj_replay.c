@@ -1,6 +1,6 @@
 #include "traces/proj_replay.h"
 
-#include "base/report.h"
+#include "base/message.h"
 
 /* Where ends are missing, the outermost entries are forgotten. */
 enum { MOST_NESTED = 256 };

@@ -6,7 +6,7 @@
 
 #include "base/command.h"
 #include "base/memory.h"
-#include "base/report.h"
+#include "base/message.h"
 
 enum { GAPS_SHOWN = 10 };
 

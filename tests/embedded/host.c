@@ -104,10 +104,10 @@ static bool read_and_draw(const char *path, int width, int height)
 {
     struct telemetry_table *table = read_log();
     struct telemetry_plot_options options = {.width = width, .height = height};
-    bool sound = table && (!path || telemetry_plot(path, &table, 1, &options, &said) == 0);
+    bool ok = table && (!path || telemetry_plot(path, &table, 1, &options, &said) == 0);
 
     telemetry_free(table);
-    return sound;
+    return ok;
 }
 
 static int next_descriptor(void)
@@ -149,13 +149,13 @@ static int draw_abroad(void)
     snprintf(number, sizeof number, "%.1f", 1.5);
     feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
     int traps = fegetexcept();
-    bool sound = read_and_draw(picture_path, 0, 0);
+    bool ok = read_and_draw(picture_path, 0, 0);
 
     CHECK(fegetexcept() == traps && uselocale(NULL) == LC_GLOBAL_LOCALE);
     CHECK(sigprocmask(SIG_BLOCK, NULL, &blocked) == 0 && sigisemptyset(&blocked));
     CHECK(next_descriptor() == descriptor);
     printf("%s\n%s", number, said.text);
-    return !sound;
+    return !ok;
 }
 
 static int draw_own_table(void)
@@ -218,12 +218,12 @@ static int fail_allocations(void)
     for (long next = 1; next <= total; next += 1 + total / 400) {
         unlink(picture_path ? picture_path : "");
         allocations = 0, doomed = next, before = live;
-        bool sound = read_and_draw(picture_path, 400, 400);
+        bool ok = read_and_draw(picture_path, 400, 400);
 
-        CHECK(sound || strstr(said.text, "out of memory") || strstr(said.text, "libplot cannot"));
-        CHECK(!picture_path || sound == (access(picture_path, F_OK) == 0));
+        CHECK(ok || strstr(said.text, "out of memory") || strstr(said.text, "libplot cannot"));
+        CHECK(!picture_path || ok == (access(picture_path, F_OK) == 0));
         CHECK(live - before <= lost_by_libplot && next_descriptor() == descriptor);
-        failures += !sound;
+        failures += !ok;
     }
     doomed = 0;
     printf("%ld\n", failures);

@@ -4,12 +4,12 @@
 #include <fcntl.h>
 
 #include "../unit/unit.h"
-#include "account/account.h"
 #include "analysis/statistics.h"
 #include "formats/dialects.h"
 #include "marks/mark_finder.h"
-#include "plot/bar_chart.h"
-#include "plot/load.h"
+#include "plot/data/load.h"
+#include "plot/draw/bar_chart.h"
+#include "report/report.h"
 #include "traces.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -153,12 +153,12 @@ static void fuzz_analysis(struct text bytes)
         paths[count] = memory_format("/proc/self/fd/%d", descriptors[count] = file_of(file));
     output_open(&output, open("/dev/null", O_WRONLY));
     if (count && job_load(&job, paths, &(struct staging_options){0}, 5)) {
-        struct account account = {.job = &job, .earlier = count % 2 ? &job : NULL};
+        struct report report = {.job = &job, .earlier = count % 2 ? &job : NULL};
 
-        account_open(&account);
-        account_write_summary(&account, &output);
-        account_write_page(&account, &output);
-        account_close(&account);
+        report_open(&report);
+        report_write_summary(&report, &output);
+        report_write_page(&report, &output);
+        report_close(&report);
     }
     output_close(&output);
     for (size_t i = 0; i < count; i++) {

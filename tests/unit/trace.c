@@ -1,5 +1,5 @@
 /* A trace keeps within its capacity, and loses no sample and no extreme, in any order of time. */
-#include "plot/trace.h"
+#include "plot/data/trace.h"
 #include "unit.h"
 
 int main(void)

@@ -1,0 +1,99 @@
+#include "analysis/humanize.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/stamp.h"
+#include "base/utf8.h"
+
+__attribute__((format(printf, 2, 3))) static struct phrase say(double value, const char *format,
+                                                               ...)
+{
+    struct phrase words = {"-"};
+    va_list arguments;
+
+    va_start(arguments, format);
+    if (isfinite(value))
+        vsnprintf(words.text, sizeof words.text, format, arguments);
+    va_end(arguments);
+    return words;
+}
+
+static struct phrase in_unit(double value, const char *unit)
+{
+    return say(value, fabs(value) >= 99.95 ? "%.0f %s" : "%.3g %s", value, unit);
+}
+
+static struct phrase in_two_units(double seconds, int large, const char *large_name, int small,
+                                  const char *small_name)
+{
+    double whole = round(seconds / small) * small, rest = fmod(whole, large) / small;
+
+    return rest > 0
+               ? say(seconds, "%.0f %s %.0f %s", floor(whole / large), large_name, rest, small_name)
+               : say(seconds, "%.0f %s", whole / large, large_name);
+}
+
+struct phrase humanize_seconds(double seconds)
+{
+    if (seconds >= 2 * DAY)
+        return in_two_units(seconds, DAY, "d", HOUR, "h");
+    if (seconds >= HOUR)
+        return in_two_units(seconds, HOUR, "h", MINUTE, "min");
+    if (seconds >= 2 * MINUTE)
+        return in_two_units(seconds, MINUTE, "min", 1, "s");
+    return seconds > 0 && seconds < 0.1 ? in_unit(seconds * 1000, "ms") : in_unit(seconds, "s");
+}
+
+struct phrase humanize_mib(double mib)
+{
+    if (mib >= 1000 << 10)
+        return in_unit(mib / (1 << 20), "TiB");
+    return mib >= 1000 ? in_unit(mib / 1024, "GiB") : in_unit(round(mib * 10) / 10, "MiB");
+}
+
+struct phrase humanize_joules(double joules)
+{
+    if (joules >= 1000 * HOUR)
+        return in_unit(joules / HOUR / 1000, "kWh");
+    return joules >= 1000 ? in_unit(joules / 1000, "kJ") : in_unit(joules, "J");
+}
+
+struct phrase humanize_number(double number)
+{
+    return say(number, "%.*f",
+               number >= 99.95 || (number > 0.5 && fabs(number - round(number)) < 0.005) ||
+                       number < 0.005
+                   ? 0
+               : number < 0.95 ? 2
+                               : 1,
+               number);
+}
+
+struct phrase humanize_share(double share)
+{
+    return share > 0 && share < 0.005 ? say(share, "<1%%") : say(share, "%.0f%%", 100 * share);
+}
+
+struct phrase humanize_column(const char *column, double value)
+{
+    struct text name = text_of(column);
+
+    return text_ends(name, "_s")     ? humanize_seconds(value)
+           : text_ends(name, "_mib") ? humanize_mib(value)
+           : text_ends(name, "_j")   ? humanize_joules(value)
+           : text_ends(name, "_pct") ? humanize_share(value / 100)
+                                     : humanize_number(value);
+}
+
+void humanize_shorten(char *text, size_t most)
+{
+    const char *end = text;
+
+    if (utf8_length(text) <= most)
+        return;
+    for (size_t i = strlen("..."); i < most; i++)
+        utf8_take(&end);
+    memcpy(text + (end - text), "...", sizeof "...");
+}

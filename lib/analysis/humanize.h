@@ -1,0 +1,29 @@
+/* Figures as people read them. `.text` of a result lasts to the end of the expression it is in. */
+#pragma once
+
+#include <stddef.h>
+
+struct phrase {
+    char text[40];
+};
+
+/* "0.35 s", "14.6 s", "12 min 3 s", "5 h 20 min", "6 d 23 h" */
+struct phrase humanize_seconds(double seconds);
+
+/* "512 MiB", "1.92 GiB" */
+struct phrase humanize_mib(double mib);
+
+/* "840 J", "15.1 kJ", "13.1 kWh" */
+struct phrase humanize_joules(double joules);
+
+/* "0.04", "1.4", "12.5", "128" */
+struct phrase humanize_number(double number);
+
+/* A share from 0 to 1: "12%", "<1%" */
+struct phrase humanize_share(double share);
+
+/* A figure in the unit in which a column's name ends. All of these are "-" for NaN. */
+struct phrase humanize_column(const char *column, double value);
+
+/* Cuts text to `most` characters, of which the last three are then dots. */
+void humanize_shorten(char *text, size_t most);

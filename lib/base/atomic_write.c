@@ -1,0 +1,86 @@
+#include "base/atomic_write.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "base/message.h"
+
+static int write_to(int descriptor, struct text bytes)
+{
+    if (descriptor < 0)
+        return errno;
+    int error = output_write(descriptor, bytes);
+
+    return close(descriptor) != 0 && !error ? errno : error;
+}
+
+static int replace(const char *path, struct text bytes)
+{
+    char *temporary = memory_format("%s.%ld.part", path, syscall(SYS_gettid));
+    sigset_t all, before;
+
+    /* A signal waits, so that it leaves no draft behind. */
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    int descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    int error = write_to(descriptor, bytes);
+
+    if (!error && rename(temporary, path) != 0)
+        error = errno;
+    if (error && descriptor >= 0)
+        unlink(temporary);
+    free(temporary);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return error;
+}
+
+static bool save(const char *path, struct text bytes, bool always_replace)
+{
+    struct stat status;
+    int error;
+
+    if (strcmp(path, "-") == 0)
+        error = write_to(dup(STDOUT_FILENO), bytes);
+    else if (!always_replace && lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        error = write_to(open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), bytes);
+    else
+        error = replace(path, bytes);
+    if (error)
+        report("%s: %s", strcmp(path, "-") == 0 ? "write error" : path, strerror(error));
+    return !error;
+}
+
+static bool compose_and_save(const char *path, file_writer *writer, const void *subject,
+                             bool always_replace)
+{
+    struct output output;
+
+    output_open(&output, OUTPUT_KEPT);
+    writer(&output, subject);
+    bool saved = save(path, output_held(&output), always_replace);
+
+    output_close(&output);
+    return saved;
+}
+
+bool atomic_write_bytes(const char *path, struct text bytes)
+{
+    return save(path, bytes, false);
+}
+
+bool atomic_write(const char *path, file_writer *writer, const void *subject)
+{
+    return compose_and_save(path, writer, subject, false);
+}
+
+bool atomic_replace(const char *path, file_writer *writer, const void *subject)
+{
+    return compose_and_save(path, writer, subject, true);
+}

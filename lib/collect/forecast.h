@@ -1,7 +1,0 @@
-/* How fast a node's logs will grow. */
-#pragma once
-
-#include "collect/plan.h"
-
-/* Returns "about 60 MB a day", and what that leaves out, as a new string. */
-char *forecast_describe(const struct plan *plan);

@@ -1,0 +1,126 @@
+#include "formats/cpu/cpus.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "formats/cpu/cpu_summary.h"
+#include "formats/cpu/parsed_cpus.h"
+
+/* The tables that are written besides the filter's own series. A long log is worth reading once. */
+struct cpus {
+    struct parsed_cpus *parsed;  /* or NULL */
+    struct cpu_summary *summary; /* or NULL; it takes the place of the series */
+    struct output parsed_copy, totals_copy;
+    struct series_writer totals;
+};
+
+const char *const cpu_value_names[CPU_VALUES] = {
+    "usr|user", "nice", "sys|system", "iowait", "irq", "soft", "steal", "guest", "gnice", "idle",
+};
+
+static const char *const column_names[CPU_VALUES] = {
+    "usr_pct",  "nice_pct",  "sys_pct",   "iowait_pct", "irq_pct",
+    "soft_pct", "steal_pct", "guest_pct", "gnice_pct",  "idle_pct",
+};
+
+void cpus_open(struct filter *filter)
+{
+    const struct filter_settings *settings = &filter->settings;
+    struct cpus *cpus = filter->cpus = memory_new(1, sizeof *cpus);
+
+    if (settings->parsed_copy)
+        output_open(&cpus->parsed_copy, settings->parsed_copy);
+    if (settings->parsed || settings->parsed_copy)
+        cpus->parsed = parsed_cpus_open(settings->parsed ? &filter->output : &cpus->parsed_copy,
+                                        &filter->input);
+    if (settings->summary)
+        cpus->summary = cpu_summary_open(filter);
+    if (settings->totals_copy)
+        output_open(cpus->totals.output = &cpus->totals_copy, settings->totals_copy);
+}
+
+void cpus_close(struct filter *filter)
+{
+    struct cpus *cpus = filter->cpus;
+
+    if (cpus->parsed)
+        parsed_cpus_close(cpus->parsed);
+    if (filter->settings.parsed_copy && !output_finish(&cpus->parsed_copy))
+        filter->failed = true;
+    if (filter->settings.totals_copy && !output_finish(&cpus->totals_copy))
+        filter->failed = true;
+    free(cpus->summary);
+    free(cpus);
+}
+
+void cpus_expect(struct filter *filter, int count)
+{
+    count = count <= MOST_CPUS ? count : 0;
+    if (filter->cpus && filter->cpus->parsed)
+        parsed_cpus_expect(filter->cpus->parsed, count);
+    if (filter->cpus && filter->cpus->summary)
+        cpu_summary_begin_run(filter->cpus->summary, count);
+}
+
+void cpus_end_file(struct filter *filter)
+{
+    if (filter->cpus->summary)
+        cpu_summary_begin_run(filter->cpus->summary, 0);
+}
+
+bool cpus_is_label(struct text word)
+{
+    return text_is(word, "all") || (text_is_digits(word) && word.length <= 8);
+}
+
+static int may_be_zero(const char *line, struct cell cell)
+{
+    return (cell.form == CELL_MISSING) | (line[cell.at] == '0');
+}
+
+/* Before version 11.7.3, sysstat wrote zeros for an offline CPU, for its idle time too. */
+RARE static bool is_offline(const char *line, const struct cell *values)
+{
+    for (int i = 0; i < CPU_VALUES; i++)
+        if (cell_value(line, values[i]) > 0)
+            return false;
+    return true;
+}
+
+static inline void write_series_row(struct filter *filter, struct series_writer *series,
+                                    struct text label, const char *line, const struct cell *values)
+{
+    static const struct series_values columns = {column_names, CPU_VALUES};
+
+    if (!series->started)
+        series_declare(series, &filter->input, "\tcpu", &columns, (1 << CPU_VALUES) - 1, "");
+    char *to = series_begin_row(series, &filter->timeline.now, 0);
+
+    series_end_row(series, series_put_cells(series, series_put_text(to, label), line, values));
+}
+
+void cpus_add(struct filter *filter, struct text label, const char *line,
+              const struct cell values[CPU_VALUES])
+{
+    static const struct cell missing[CPU_VALUES];
+    int cpu = *label.at == 'a' ? CPU_ALL : (int)number_of_word(word_load(label.at), label.length);
+
+    if (cpu >= MOST_CPUS) {
+        input_fail(&filter->input, "CPU %d is beyond the limit of %d CPUs", cpu, MOST_CPUS);
+        return;
+    }
+    filter->samples++;
+    if ((may_be_zero(line, values[CPU_USR]) & may_be_zero(line, values[CPU_IDLE])) &&
+        is_offline(line, values))
+        values = missing;
+    if (filter->cpus->parsed)
+        parsed_cpus_add(filter->cpus->parsed, &filter->timeline.now, cpu, line, values[CPU_USR],
+                        values[CPU_IDLE]);
+    if (filter->cpus->summary)
+        cpu_summary_add(filter->cpus->summary, cpu, line,
+                        values == missing && !filter->input.cut ? NULL : values);
+    else if (!filter->settings.parsed)
+        write_series_row(filter, &filter->series, label, line, values);
+    if (cpu == CPU_ALL && filter->settings.totals_copy)
+        write_series_row(filter, &filter->cpus->totals, label, line, values);
+}

@@ -1,0 +1,91 @@
+#include "formats/gpu/gpu_count.h"
+
+#include <stdlib.h>
+
+void gpu_evidence_break(struct gpu_evidence *evidence)
+{
+    if (evidence->rows_since_break > evidence->most_between_breaks)
+        evidence->most_between_breaks = evidence->rows_since_break;
+    evidence->breaks += evidence->rows_since_break > 0;
+    evidence->rows_since_break = 0;
+}
+
+void gpu_evidence_row(struct gpu_evidence *evidence, int64_t time)
+{
+    if (evidence->rows < GPU_COUNT_ROWS) {
+        evidence->times[evidence->rows++] = time;
+        evidence->rows_since_break++;
+    }
+}
+
+static int64_t step_before(const struct gpu_evidence *evidence, size_t row)
+{
+    return llabs(evidence->times[row] - evidence->times[row - 1]);
+}
+
+static int compare(const void *a, const void *b)
+{
+    return (*(const int64_t *)a > *(const int64_t *)b) -
+           (*(const int64_t *)a < *(const int64_t *)b);
+}
+
+/* The median of the times from `back` rows before each sample's first row to that row. */
+static int64_t median_lead(const struct gpu_evidence *evidence, size_t count, size_t back)
+{
+    int64_t leads[GPU_COUNT_ROWS];
+    size_t found = 0;
+
+    for (size_t row = count; row < evidence->rows; row += count)
+        leads[found++] = evidence->times[row] - evidence->times[row - back];
+    qsort(leads, found, sizeof *leads, compare);
+    return found ? leads[(found - 1) / 2] : 0;
+}
+
+int64_t gpu_period(const struct gpu_evidence *evidence, int count)
+{
+    int64_t period = evidence->stamped ? median_lead(evidence, (size_t)count, (size_t)count) : 0;
+
+    return period > 0 ? period : 0;
+}
+
+/* Whether long steps come before every count-th row, and hardly anywhere else. */
+static bool has_rhythm(const struct gpu_evidence *evidence, size_t count)
+{
+    int64_t long_step = median_lead(evidence, count, 1) / 2;
+    size_t samples = (evidence->rows - 1) / count, strays = 0;
+
+    /* One long step alone may be a gap in the log of one GPU. */
+    if (samples < 3 && long_step > SLOWEST_ANSWER)
+        long_step = SLOWEST_ANSWER;
+    for (size_t row = 1; row < evidence->rows; row++)
+        strays += (step_before(evidence, row) > long_step) != (row % count == 0);
+    return long_step > 0 && strays <= samples / 5;
+}
+
+static int count_by_time(const struct gpu_evidence *evidence)
+{
+    size_t short_steps = 0;
+
+    for (size_t count = 2; count < evidence->rows && count <= 64; count++)
+        if (has_rhythm(evidence, count))
+            return (int)count;
+    for (size_t row = 1; row < evidence->rows; row++)
+        short_steps += step_before(evidence, row) <= SLOWEST_ANSWER;
+    return evidence->rows > 1 && short_steps <= evidence->rows / 20;
+}
+
+int gpu_count(const struct gpu_evidence *evidence)
+{
+    int by_time = evidence->stamped ? count_by_time(evidence) : 0;
+
+    if (evidence->ended && evidence->rows <= 1)
+        return 1;
+    if (by_time)
+        return by_time;
+    /* One break may just be a second run. */
+    if (evidence->breaks >= 2
+            ? evidence->rows_since_break <= evidence->most_between_breaks
+            : evidence->breaks && evidence->rows_since_break == evidence->most_between_breaks)
+        return (int)evidence->most_between_breaks;
+    return evidence->stated;
+}

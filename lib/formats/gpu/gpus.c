@@ -1,0 +1,189 @@
+#include "formats/gpu/gpus.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/names.h"
+#include "formats/gpu/gpu_count.h"
+
+struct gpus {
+    bool stamped, indexed;
+    struct names identities; /* numbered as they first come, which is nvidia-smi's order */
+
+    /* For rows that do not name their GPU. */
+    unsigned count, turn;
+    int64_t period, sample_start;
+    long rows_before; /* this file */
+    bool checks_turns;
+
+    /* For rows that have no stamp. */
+    bool in_sample, placed;
+    uint32_t sample, last_sample_of[MOST_GPUS];
+};
+
+void gpus_declare(struct filter *filter, const struct smi_header *header)
+{
+    if (!filter->gpus) {
+        filter->gpus = memory_new(1, sizeof *filter->gpus);
+        filter->gpus->count = 1;
+    }
+    filter->gpus->stamped = smi_header_has(header, SMI_TIME);
+    filter->gpus->indexed = smi_header_has(header, SMI_INDEX);
+    gpus_end_sample(filter, (struct text){0});
+    if (!smi_header_values(header))
+        input_fail(&filter->input, "has no column of utilization, memory, power, temperature or "
+                                   "clocks");
+    else
+        series_declare(&filter->series, &filter->input, "\tgpu", &smi_values,
+                       smi_header_values(header), "");
+}
+
+void gpus_take_turns(struct filter *filter, int count, int64_t period)
+{
+    filter->gpus->count = (unsigned)count;
+    filter->gpus->period = period;
+    filter->gpus->checks_turns = period && count > 1;
+    filter->gpus->rows_before = filter->samples;
+}
+
+void gpus_end_sample(struct filter *filter, struct text stamp)
+{
+    filter->gpus->in_sample = false;
+    filter->gpus->turn = 0;
+    /* A header after rows may start the run of a machine with more GPUs. */
+    filter->gpus->checks_turns |=
+        filter->gpus->period && filter->samples > filter->gpus->rows_before;
+    if (stamp.length && !filter->gpus->stamped)
+        timeline_mark(&filter->timeline, stamp);
+}
+
+static unsigned next_turn(struct gpus *gpus)
+{
+    unsigned turn = gpus->turn;
+
+    gpus->turn = turn + 1 < gpus->count ? turn + 1 : 0;
+    return turn;
+}
+
+void gpus_lose_row(struct filter *filter, struct text line)
+{
+    line = text_trim(line);
+    if (filter->gpus->turn || (line.length && is_digit(*line.at)))
+        next_turn(filter->gpus);
+}
+
+/* A lost line would give every later row to the wrong GPU, so the clock restarts the turns. */
+RARE static void check_turn(struct filter *filter)
+{
+    struct gpus *gpus = filter->gpus;
+    int64_t now = moment_micros(&filter->timeline.now);
+
+    if (gpus->turn && now - gpus->sample_start > gpus->period - gpus->period / 10) {
+        input_damage(&filter->input,
+                     "the sample before this line has %u rows for %u GPUs, so they "
+                     "may be misnumbered",
+                     gpus->turn, gpus->count);
+        gpus->turn = 0;
+    }
+    if (!gpus->turn && !filter->settings.gpus &&
+        llabs(now - gpus->sample_start) < gpus->period / 5 &&
+        llabs(now - gpus->sample_start) < SLOWEST_ANSWER)
+        input_damage(
+            &filter->input,
+            "this row follows so soon that there may be more than %u GPU(s) here; read this part on its own",
+            gpus->count);
+    if (!gpus->turn)
+        gpus->sample_start = now;
+}
+
+static inline size_t number_of(struct filter *filter, struct text gpu)
+{
+    struct gpus *gpus = filter->gpus;
+
+    if (gpus->indexed)
+        return (size_t)number_of_word(word_load(gpu.at), gpu.length);
+    if (gpu.length && *gpu.at != '[')
+        return names_number(&gpus->identities, gpu);
+    if (gpus->checks_turns)
+        check_turn(filter);
+    return next_turn(gpus);
+}
+
+/* Without stamps, a sample ends where a GPU comes again. */
+static bool place(struct filter *filter, size_t number)
+{
+    struct gpus *gpus = filter->gpus;
+
+    if (!gpus->in_sample || gpus->last_sample_of[number] == gpus->sample) {
+        gpus->in_sample = true;
+        gpus->sample++;
+        gpus->placed = timeline_advance(&filter->timeline);
+    }
+    gpus->last_sample_of[number] = gpus->sample;
+    return gpus->placed;
+}
+
+/* The bits are nvml.h's: 0x04 the power cap, 0x08 a slowdown by the hardware, 0x20 one by the
+ * driver for heat, 0x40 one by the hardware for heat, and 0x80 the power brake. The others are for
+ * an idle GPU and for clocks that someone has set. */
+static char *put_throttles(char *to, struct text reasons)
+{
+    static const unsigned causes[SMI_THROTTLES] = {0x04, 0x20 | 0x40, 0x08 | 0x40 | 0x80};
+    unsigned mask = 0;
+
+    for (size_t i = 0; i < reasons.length; i++)
+        mask = mask << 4 | (unsigned)((reasons.at[i] & 15) + (is_digit(reasons.at[i]) ? 0 : 9));
+    for (int i = 0; i < SMI_THROTTLES; i++)
+        to = stpcpy(to, !reasons.length ? "\tnan" : mask & causes[i] ? "\t100" : "\t0");
+    return to;
+}
+
+static inline __attribute__((always_inline)) void
+add_row(struct filter *filter, const char *line, struct text gpu, const struct smi_row *row)
+{
+    struct series_writer *series = &filter->series;
+    size_t number = number_of(filter, gpu);
+
+    if (number >= MOST_GPUS) {
+        input_fail(&filter->input, "has more than the limit of %d GPUs", MOST_GPUS);
+        return;
+    }
+    if (!row->stamp.length && !place(filter, number))
+        return;
+    char *to = series_begin_row(series, &filter->timeline.now, 0);
+
+    *to++ = '\t';
+    if (number < 10)
+        *to++ = (char)('0' + number);
+    else
+        to = number_put_integer(to, number);
+    if (series->written >> SMI_POWER_CAPPED & 1) {
+        to = series_put_first_cells(series, to, line, row->values, series->count - SMI_THROTTLES);
+        to = put_throttles(to, text_at(line, row->reasons));
+    } else {
+        to = series_put_cells(series, to, line, row->values);
+    }
+    series_end_row(series, to);
+    filter->samples++;
+}
+
+void gpus_add(struct filter *filter, const char *line, struct text gpu, const struct smi_row *row)
+{
+    add_row(filter, line, gpu, row);
+}
+
+void gpus_add_all(struct filter *filter, struct layouts *layouts)
+{
+    struct text line;
+
+    for (const struct smi_row *row; (row = layouts_next(layouts, &line));)
+        if (smi_begin_row(filter, line, row))
+            add_row(filter, line.at, text_at(line.at, row->gpu), row);
+}
+
+void gpus_close(struct filter *filter)
+{
+    if (filter->gpus)
+        names_free(&filter->gpus->identities);
+    free(filter->gpus);
+}

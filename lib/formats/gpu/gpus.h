@@ -1,0 +1,26 @@
+/* Writes the series of GPUs: tells which GPU a row is of, and which sample. */
+#pragma once
+
+#include "formats/gpu/smi_rows.h"
+
+enum { MOST_GPUS = 10000, GPU_LONGEST_NAME = 64 };
+
+void gpus_declare(struct filter *filter, const struct smi_header *header);
+
+/* For rows that do not name their GPU: says how many take turns, and how many microseconds lie
+ * between samples, or 0 if that is not known. */
+void gpus_take_turns(struct filter *filter, int count, int64_t period);
+
+/* Takes a row. If it has a stamp, the timeline is at it. */
+void gpus_add(struct filter *filter, const char *line, struct text gpu, const struct smi_row *row);
+
+/* Takes all lines, whose layouts are of struct smi_row. */
+void gpus_add_all(struct filter *filter, struct layouts *layouts);
+
+/* Notes a header, or a date line with its stamp. */
+void gpus_end_sample(struct filter *filter, struct text stamp);
+
+/* Notes a damaged line, which may have been some GPU's turn. */
+void gpus_lose_row(struct filter *filter, struct text line);
+
+void gpus_close(struct filter *filter);

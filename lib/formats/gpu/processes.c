@@ -1,0 +1,324 @@
+#include "formats/gpu/processes.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/names.h"
+#include "formats/gpu/gpus.h"
+#include "formats/gpu/parsed_processes.h"
+#include "formats/gpu/process_names.h"
+
+enum {
+    MOST_IN_SAMPLE = 1024,
+    /* GPUs are asked one after the other, so the stamps of one sample can differ: by this many
+     * microseconds from row to row, and in all. */
+    ROW_SPREAD = 9000,
+    SAMPLE_SPREAD = 70000,
+};
+
+/* A process's memory comes first; pmon has more to tell. */
+static const enum smi_column value_columns[] = {SMI_MEM_USED, SMI_UTIL, SMI_MEM_UTIL};
+static const char *const value_names[] = {"mem_used_mib", "util_pct", "mem_util_pct"};
+
+/* A row of the sample under way. */
+struct entry {
+    const struct process_name *name;
+    int64_t pid; /* or -1 */
+    size_t gpu;  /* its number among the names of GPUs */
+    double memory;
+    int64_t time;
+    bool idle; /* it is pmon's row of dashes for a GPU on which nothing runs */
+    bool held; /* it is written when the sample ends */
+};
+
+struct processes {
+    struct process_names names;
+    struct names gpu_names;
+    unsigned instance_count;
+    bool stamped;
+    bool by_gpu, by_pid; /* the keys of the series */
+    bool matched;
+    bool parted; /* headers or date lines stand between the samples */
+    bool after_header, in_sample, placed;
+    struct moment sample_time;
+    size_t count;
+    struct entry sample[MOST_IN_SAMPLE];
+    struct parsed_processes parsed;
+};
+
+static void write_held(struct filter *filter)
+{
+    struct processes *state = filter->processes;
+
+    for (const struct entry *entry = state->sample; entry < state->sample + state->count; entry++) {
+        if (!entry->held)
+            continue;
+        char *to =
+            series_begin_row(&filter->series, &state->sample_time, entry->name->escaped.length);
+
+        *to++ = '\t';
+        to = number_put_integer(to, (uint64_t)entry->pid);
+        *to++ = '\t';
+        to = number_put(to, entry->memory);
+        series_end_row(&filter->series, series_put_text(to, entry->name->escaped));
+    }
+    state->count = 0;
+}
+
+static void end_sample(struct filter *filter)
+{
+    write_held(filter);
+    filter->processes->in_sample = false;
+}
+
+void processes_end_sample(struct filter *filter, struct text stamp)
+{
+    struct processes *state = filter->processes;
+
+    /* Between two headers lies a sample, also when nothing ran. */
+    if (!stamp.length && state->after_header && !state->in_sample && !state->stamped &&
+        !filter->date_lines)
+        timeline_advance(&filter->timeline);
+    state->after_header = !stamp.length;
+    state->parted |= state->in_sample;
+    end_sample(filter);
+    if (stamp.length && !state->stamped)
+        timeline_mark(&filter->timeline, stamp);
+}
+
+static void declare_series(struct filter *filter, const struct smi_header *header)
+{
+    static const struct series_values values = {value_names, COUNT(value_names)};
+    static const char *const keys[2][2] = {{"\tinstance", "\tpid"},
+                                           {"\tgpu\tinstance", "\tgpu\tpid"}};
+    struct processes *state = filter->processes;
+    uint32_t present = 1;
+
+    for (size_t i = 0; i < COUNT(value_columns); i++)
+        present |= (uint32_t)smi_header_has(header, value_columns[i]) << i;
+    series_declare(&filter->series, &filter->input, keys[state->by_gpu][state->by_pid], &values,
+                   present, "\tname");
+}
+
+void processes_declare(struct filter *filter, const struct smi_header *header)
+{
+    const struct filter_settings *settings = &filter->settings;
+    struct input *input = &filter->input;
+
+    if (!filter->processes) {
+        struct processes *state = filter->processes = memory_new(1, sizeof *filter->processes);
+
+        state->by_gpu = smi_header_has(header, SMI_INDEX) || smi_header_has(header, SMI_IDENTITY);
+        state->by_pid = smi_header_has(header, SMI_PID);
+        if (settings->parsed)
+            parsed_processes_open(&state->parsed, &filter->output);
+    }
+    end_sample(filter);
+    filter->processes->after_header = false;
+    filter->processes->parted = filter->date_lines;
+    filter->processes->stamped = smi_header_has(header, SMI_TIME);
+    if (settings->select_name && !smi_header_has(header, SMI_NAME))
+        input_fail(input, "has no process names to select by");
+    else if (settings->pid && !smi_header_has(header, SMI_PID))
+        input_fail(input, "has no pids to select by");
+    else if (settings->belonging && !smi_header_has(header, SMI_OWNER))
+        input_fail(input, "does not say which processes are the job's; gpu_apps_* of a run does");
+    else if (!settings->parsed)
+        declare_series(filter, header);
+    if (!smi_header_has(header, SMI_MEM_USED) && !input->failed &&
+        filter_first_time(filter, NOTE_NO_MEMORY))
+        input_note(input,
+                   "the log has no memory column, so memory is nan; pmon writes it with -s um");
+}
+
+RARE static void look_up_for_shape(struct filter *filter, struct text name, struct smi_row *row)
+{
+    row->known_name = process_names_find(&filter->processes->names, filter, name, row->name_quoted);
+    row->unwanted = row->stamp.length && !row->known_name->selected && row->known_name->digitless;
+}
+
+static void write_parsed(struct filter *filter, const char *line, const struct smi_row *row)
+{
+    parsed_processes_add(&filter->processes->parsed, &filter->timeline.now, row->known_name->plain,
+                         line, row->values[SMI_MEM_USED]);
+}
+
+static bool is_same_process(const struct entry *a, const struct entry *b)
+{
+    return a->name == b->name && a->pid == b->pid && a->gpu == b->gpu;
+}
+
+static struct entry *find_process(struct processes *state, const struct entry *entry)
+{
+    for (size_t i = 0; i < state->count; i++)
+        if (is_same_process(&state->sample[i], entry))
+            return &state->sample[i];
+    return NULL;
+}
+
+/* A GPU is not both idle and in use in one sample. */
+static bool contradicts_idle(const struct processes *state, const struct entry *entry)
+{
+    for (size_t i = 0; i < state->count; i++)
+        if (state->sample[i].gpu == entry->gpu && (state->sample[i].idle || entry->idle))
+            return true;
+    return false;
+}
+
+static bool begins_sample(struct processes *state, const struct entry *entry, bool stamped)
+{
+    if (!state->in_sample || state->count == MOST_IN_SAMPLE)
+        return true;
+    if (!stamped)
+        return !state->parted && (find_process(state, entry) || contradicts_idle(state, entry));
+    int64_t step = llabs(entry->time - state->sample[state->count - 1].time);
+
+    return step > ROW_SPREAD || entry->time - state->sample[0].time > SAMPLE_SPREAD;
+}
+
+/* Numbers processes that have no pid by their name and their order within the sample. Returns 0 for
+ * a row that only repeats another. */
+static unsigned instance_of(struct processes *state, const struct entry *entry,
+                            struct process_name *name)
+{
+    size_t order = 0;
+
+    for (const struct entry *other = state->sample; other < state->sample + state->count; other++) {
+        if (!is_same_process(other, entry))
+            continue;
+        if (other->time == entry->time && !(other->memory < entry->memory) &&
+            !(other->memory > entry->memory))
+            return 0;
+        order++;
+    }
+    while (order >= name->instance_count)
+        *APPEND(name->instances, name->instance_count) = ++state->instance_count;
+    return name->instances[order];
+}
+
+static void write_series_row(struct filter *filter, const char *line, const struct smi_row *row,
+                             const struct entry *entry, unsigned instance)
+{
+    struct processes *state = filter->processes;
+    struct series_writer *series = &filter->series;
+    struct cell values[COUNT(value_columns)];
+    char *to = series_begin_row(series, &filter->timeline.now,
+                                entry->name->escaped.length + GPU_LONGEST_NAME);
+
+    if (state->by_gpu)
+        to = series_put_text(to, state->gpu_names.texts[entry->gpu]);
+    *to++ = '\t';
+    to = state->by_pid ? cell_put(to, line, row->pid) : number_put_integer(to, instance);
+    for (size_t i = 0; i < COUNT(value_columns); i++)
+        values[i] = row->values[value_columns[i]];
+    to = series_put_cells(series, to, line, values);
+    series_end_row(series, series_put_text(to, entry->name->escaped));
+}
+
+static void add_to_sample(struct filter *filter, const char *line, const struct smi_row *row,
+                          struct entry *entry)
+{
+    struct processes *state = filter->processes;
+    struct entry *twin = entry->pid >= 0 ? find_process(state, entry) : NULL;
+    unsigned instance = entry->pid >= 0 ? 1 : instance_of(state, entry, row->known_name);
+
+    /* Where the log names no GPU, a pid comes once for each GPU that it uses, and those rows add
+     * up. But with stamps in whole seconds they may be two samples. */
+    entry->held = entry->pid >= 0 && !state->by_gpu && filter->series.count == 1 &&
+                  (!row->stamp.length || filter->timeline.now.digits);
+    if (twin && twin->held)
+        twin->memory += entry->memory;
+    if ((twin && twin->held) || !instance)
+        return;
+    if (!entry->held)
+        write_series_row(filter, line, row, entry, instance);
+    state->sample[state->count++] = *entry;
+}
+
+static bool is_idle(const char *line, const struct smi_row *row)
+{
+    return !row->pid.form && row->name.length == 1 && line[row->name.at] == '-';
+}
+
+RARE static void add_row(struct filter *filter, const char *line, const struct smi_row *row,
+                         bool selected)
+{
+    static const char no_gpu[TEXT_PADDING] = "nan";
+    struct processes *state = filter->processes;
+    struct text gpu = text_at(line, row->gpu);
+    bool stamped = row->stamp.length;
+    struct entry entry = {
+        .name = row->known_name,
+        .idle = is_idle(line, row),
+        .pid = state->by_pid && row->pid.form ? cell_integer(line, row->pid) : -1,
+        .memory = cell_value(line, row->values[SMI_MEM_USED]),
+        .time = stamped ? moment_micros(&filter->timeline.now) : 0,
+    };
+
+    if (state->by_gpu) {
+        entry.gpu = names_number(
+            &state->gpu_names,
+            gpu.length && (is_digit(*gpu.at) || is_letter(*gpu.at)) ? gpu : text_of(no_gpu));
+        if (entry.gpu == MOST_GPUS)
+            input_fail(&filter->input, "has more than the limit of %d GPUs", MOST_GPUS);
+    }
+    if (begins_sample(state, &entry, stamped)) {
+        write_held(filter);
+        state->in_sample = true;
+        state->placed = stamped || timeline_advance(&filter->timeline);
+        state->sample_time = filter->timeline.now;
+    }
+    if (selected && state->placed && !filter->settings.parsed) {
+        add_to_sample(filter, line, row, &entry);
+        return;
+    }
+    if (selected && state->placed)
+        write_parsed(filter, line, row);
+    state->sample[state->count++] = entry;
+}
+
+static void select_row(struct filter *filter, const char *line, struct smi_row *row)
+{
+    const struct filter_settings *settings = &filter->settings;
+    struct text name = text_at(line, row->name);
+
+    if (!row->known_name || !padded_equal(row->known_name->logged, name))
+        look_up_for_shape(filter, name, row);
+    bool is_process = !is_idle(line, row);
+    bool selected =
+        row->known_name->selected && is_process &&
+        (!settings->belonging || row->belonging == settings->belonging) &&
+        (!settings->pid || (row->pid.form && cell_integer(line, row->pid) == settings->pid));
+
+    filter->samples += is_process;
+    filter->processes->matched |= selected;
+    /* Rows that are not wanted matter only where they tell the samples apart. */
+    if (!row->stamp.length || (selected && !settings->parsed))
+        add_row(filter, line, row, selected);
+    else if (selected)
+        write_parsed(filter, line, row);
+}
+
+void processes_add_all(struct filter *filter, struct layouts *layouts)
+{
+    struct text line;
+
+    for (struct smi_row *row; (row = layouts_next(layouts, &line));)
+        if (smi_begin_row(filter, line, row) && !row->unwanted)
+            select_row(filter, line.at, row);
+}
+
+void processes_close(struct filter *filter)
+{
+    struct processes *state = filter->processes;
+
+    write_held(filter);
+    /* That nobody else used the GPU is an answer. */
+    if (filter->samples && !state->matched && filter->settings.belonging != BELONGING_OTHERS) {
+        process_names_report_no_match(&state->names);
+        filter->failed = true;
+    }
+    process_names_free(&state->names);
+    names_free(&state->gpu_names);
+    free(state);
+}

@@ -1,0 +1,267 @@
+/* Reads the CSV of nvidia-smi --query-gpu and --query-compute-apps. The columns are named by
+ * --fields, by a header, or by a comment as the 2020 package wrote it. */
+#include <stdlib.h>
+
+#include "base/csv.h"
+#include "formats/dialects.h"
+#include "formats/gpu/gpu_count.h"
+#include "formats/gpu/gpus.h"
+
+enum { TYPED_FIELDS = 16 };
+
+struct reader {
+    struct filter *filter;
+    struct layouts layouts;
+    struct smi_header header;
+    char separator;
+    size_t foreign; /* fields in the rows of the other family: one file can have both queries */
+};
+
+static unsigned family_of(const struct smi_header *header)
+{
+    return header->of_processes ? FAMILY_PROCESSES : FAMILY_GPU;
+}
+
+static bool parse_header(struct text line, struct smi_header *header)
+{
+    struct text names[SMI_MOST_FIELDS];
+    char separator = csv_separator(line);
+    size_t count = csv_split(line, separator, names, SMI_MOST_FIELDS);
+
+    if (count > SMI_MOST_FIELDS)
+        return false;
+    while (count > 1 && !names[count - 1].length)
+        count--;
+    for (size_t i = 0; i < count; i++)
+        if (names[i].length && is_digit(*names[i].at))
+            return false;
+    /* A series has these names too, and the comment of a stats log has "gpuUtil". */
+    if ((separator == '\t' && text_is(names[0], "time")) || smi_stats_recognise(line))
+        return false;
+    smi_header_parse(header, SMI_QUERY, names, count);
+    if (count == 1)
+        return smi_header_values(header) && (text_find(line, ".") || text_find(line, "_"));
+    return smi_header_values(header) || header->of_processes ||
+           (text_is(names[0], "timestamp") && text_find(line, "."));
+}
+
+unsigned smi_query_recognise(struct text line)
+{
+    struct smi_header header;
+
+    return parse_header(line, &header) ? family_of(&header) : 0;
+}
+
+/* nvidia-smi does not quote, so the fields that a row has too many are part of the process name. */
+static size_t split_row(const struct reader *reader, struct text line, struct text *fields)
+{
+    const struct smi_header *header = &reader->header;
+    const uint8_t *name = memchr(header->columns, SMI_NAME, header->count);
+    size_t count = csv_split(line, reader->separator, fields, SMI_MOST_FIELDS);
+
+    if (count > SMI_MOST_FIELDS)
+        return count;
+    while (count > header->count && !fields[count - 1].length)
+        count--;
+    if (count <= header->count || !name)
+        return count;
+    size_t first = (size_t)(name - header->columns), extra = count - header->count;
+
+    fields[first] = text_between(fields[first].at, text_end(fields[first + extra]));
+    memmove(fields + first + 1, fields + first + extra + 1,
+            (header->count - first - 1) * sizeof *fields);
+    return header->count;
+}
+
+/* Returns true, and leaves the row empty, for a header that differs from the one in force. */
+static bool learn_line(const struct reader *reader, struct text line, struct smi_row *row,
+                       struct smi_header *other)
+{
+    const struct input *input = &reader->filter->input;
+    struct text fields[SMI_MOST_FIELDS];
+
+    /* "10:00:01,46" is a row where rows have stamps, and not a date line with a fraction. */
+    if (!smi_learn_aside(line, row) ||
+        (row->kind == SMI_DATE_LINE && smi_header_has(&reader->header, SMI_TIME) &&
+         split_row(reader, line, fields) == reader->header.count)) {
+        *row = (struct smi_row){0};
+        smi_learn_row(&reader->header, input, line.at, fields, split_row(reader, line, fields),
+                      row);
+    }
+    if (row->kind >= SMI_DATE_LINE || input->cut || !parse_header(line, other))
+        return false;
+    *row = (struct smi_row){.kind = SMI_HEADING};
+    return !reader->filter->settings.fields && !smi_header_equal(other, &reader->header);
+}
+
+static void note_row(const struct reader *reader, struct text line, const struct smi_row *row,
+                     struct gpu_evidence *evidence)
+{
+    const uint8_t *count = memchr(reader->header.columns, SMI_GPU_COUNT, reader->header.count);
+    struct text rest = text_at(line.at, row->stamp), fields[SMI_MOST_FIELDS];
+    struct stamp stamp = {0};
+    int time_of_day = 0;
+
+    if (stamp_take(&rest, &stamp).length)
+        stamp_time_of_day(&stamp, &time_of_day);
+    gpu_evidence_row(evidence, (stamp.epoch + time_of_day) * MICROS + stamp_micros(stamp.fraction));
+    if (count && split_row(reader, line, fields) == reader->header.count) {
+        struct text stated = fields[count - reader->header.columns];
+
+        if (text_is_digits(stated) && stated.length < 4)
+            evidence->stated = (int)number_of_digits(stated);
+    }
+}
+
+static bool names_its_gpu(struct text line, const struct smi_row *row)
+{
+    return row->gpu.length && line.at[row->gpu.at] != '[';
+}
+
+/* Looks ahead for how many GPUs take turns. A live log is waited for only until that is clear. */
+static void count_gpus(struct reader *reader)
+{
+    struct filter *filter = reader->filter;
+    struct input *input = &filter->input;
+    struct gpu_evidence evidence = {.stamped = smi_header_has(&reader->header, SMI_TIME)};
+    struct smi_header other;
+    struct text line;
+    size_t offset = 0;
+    int count = filter->settings.gpus;
+
+    while (evidence.rows < GPU_COUNT_ROWS) {
+        struct smi_row row = {0};
+
+        if (!input_peek(input, &offset, &line, INPUT_BRIEFLY) &&
+            (count || gpu_count(&evidence) || !input_peek(input, &offset, &line, INPUT_FOREVER)))
+            break;
+        if (learn_line(reader, line, &row, &other) && evidence.rows)
+            break;
+        if (row.kind == SMI_ROW && names_its_gpu(line, &row))
+            return;
+        if (row.kind == SMI_ROW)
+            note_row(reader, line, &row, &evidence);
+        else if (row.kind == SMI_HEADING || row.kind == SMI_DATE_LINE)
+            gpu_evidence_break(&evidence);
+        else if (row.kind == SMI_DAMAGED && evidence.rows && is_digit(*line.at))
+            gpu_evidence_row(&evidence, evidence.times[evidence.rows - 1]);
+    }
+    evidence.ended = input->ended;
+    count = count ? count : gpu_count(&evidence);
+    if (count > 1 && !evidence.stamped && !filter->settings.gpus)
+        input_note(input,
+                   "the rows do not name their GPU, and are taken as %d in turn; --gpus sets that",
+                   count);
+    if (!count)
+        input_fail(input, "the rows do not name their GPU, and the log does not show how many take "
+                          "turns; give --gpus N");
+    else
+        gpus_take_turns(filter, count, gpu_period(&evidence, count));
+}
+
+/* The GPUs are counted only at the start of a file. */
+static bool loses_gpu_names(const struct reader *reader, const struct smi_header *other)
+{
+    const uint64_t naming = SMI_BIT(SMI_INDEX) | SMI_BIT(SMI_IDENTITY);
+
+    return !other->of_processes && (reader->header.present & naming) &&
+           !(other->present & naming) && reader->filter->settings.family == FAMILY_GPU;
+}
+
+static void change_header(struct reader *reader, struct text line, const struct smi_header *other)
+{
+    struct filter *filter = reader->filter;
+
+    if (loses_gpu_names(reader, other))
+        input_fail(&filter->input,
+                   "from line %ld on the rows do not name their GPU; read that part on its own",
+                   filter->input.line);
+    reader->header = *other;
+    reader->separator = csv_separator(line);
+    layouts_forget(&reader->layouts);
+    smi_declare(filter, other);
+}
+
+/* The rows of the other query are known by its header's coming last, and by their fields. */
+static void learn(void *state, struct text line, void *layout)
+{
+    struct reader *reader = state;
+    struct smi_row *row = layout;
+    struct smi_header other;
+    bool differs = learn_line(reader, line, row, &other);
+
+    if (row->kind == SMI_HEADING) {
+        size_t foreign =
+            differs && family_of(&other) != reader->filter->settings.family ? other.count : 0;
+
+        if (foreign != reader->foreign)
+            layouts_forget(&reader->layouts);
+        reader->foreign = foreign;
+        if (foreign)
+            row->kind = SMI_IGNORED;
+        else if (differs)
+            change_header(reader, line, &other);
+    } else if (row->kind != SMI_DATE_LINE &&
+               csv_split(line, reader->separator, NULL, 0) == reader->foreign) {
+        *row = (struct smi_row){.kind = SMI_IGNORED};
+    }
+}
+
+/* A header that someone typed may name a column in a way that we do not know. One with many fields
+ * is nvidia-smi's own, and has much that is no measurement. */
+static void mention_unknown(const struct reader *reader, const struct text *names)
+{
+    static const char *const harmless[] = {"name",     "pstate", "version", "pci",
+                                           "_reasons", "uuid",   "serial",  "mode"};
+    const struct smi_header *header = &reader->header;
+    char *list = NULL;
+
+    for (size_t i = 0; i < header->count && header->count <= TYPED_FIELDS; i++) {
+        bool known = header->columns[i] != SMI_UNKNOWN ||
+                     smi_column_named(SMI_QUERY, names[i]) != SMI_UNKNOWN ||
+                     i + 1 == header->other_unit;
+
+        for (size_t j = 0; j < COUNT(harmless); j++)
+            known |= text_find(names[i], harmless[j]) != NULL;
+        if (!known && names[i].length)
+            memory_append(&list, ", ", "%.*s", TEXT_SHOWN(names[i]));
+    }
+    if (list)
+        input_note(&reader->filter->input,
+                   "columns not known, and left out: %s; --fields can rename them", list);
+    free(list);
+}
+
+static bool name_columns(struct reader *reader, struct text sign)
+{
+    const struct filter_settings *settings = &reader->filter->settings;
+    struct text names[SMI_MOST_FIELDS] = {0};
+
+    reader->separator = csv_separator(sign);
+    /* Semicolons go with the decimal comma, and that with the day first. */
+    if (reader->separator == ';')
+        timeline_suggest_order(&reader->filter->timeline, true, false);
+    if (settings->fields) {
+        size_t count = csv_split(text_of(settings->fields), ',', names, SMI_MOST_FIELDS);
+
+        smi_header_parse(&reader->header, SMI_QUERY, names, count < SMI_MOST_FIELDS ? count : 0);
+    } else if (parse_header(sign, &reader->header)) {
+        csv_split(sign, reader->separator, names, SMI_MOST_FIELDS);
+    }
+    mention_unknown(reader, names);
+    if (reader->header.of_processes && settings->family == FAMILY_GPU)
+        input_fail(&reader->filter->input, "these --fields are of processes, and for gpumemfilter");
+    return !reader->filter->input.failed;
+}
+
+void smi_query_read(struct filter *filter, struct text sign)
+{
+    struct reader reader = {.filter = filter};
+
+    if (!name_columns(&reader, sign) || !smi_declare(filter, &reader.header))
+        return;
+    if (filter->settings.family == FAMILY_GPU)
+        count_gpus(&reader);
+    layouts_open(&reader.layouts, &filter->input, sizeof(struct smi_row), learn, &reader);
+    smi_add_all(filter, &reader.layouts);
+}

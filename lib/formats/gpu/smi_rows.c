@@ -1,0 +1,189 @@
+#include "formats/gpu/smi_rows.h"
+
+#include <ctype.h>
+
+#include "formats/gpu/gpus.h"
+#include "formats/gpu/processes.h"
+
+bool smi_learn_aside(struct text line, struct smi_row *row)
+{
+    struct text date = stamp_alone(line);
+
+    if (date.length) {
+        row->kind = SMI_DATE_LINE;
+        row->stamp = text_span(line.at, date);
+        return true;
+    }
+    line = text_trim(line);
+    if (text_starts(line, "#") || text_is(line, "No running processes found"))
+        return true;
+    for (size_t i = 0; i < line.length; i++)
+        if (!strchr("-=+|,;\" \t", line.at[i]))
+            return false;
+    return true;
+}
+
+static const char *learn_stamp(const char *line, struct text field, bool in_doubt,
+                               struct smi_row *row)
+{
+    struct stamp stamp;
+
+    if (row->stamp.length) /* the date, from a field of its own */
+        field = text_between(line + row->stamp.at, text_end(field));
+    row->stamp = text_span(line, stamp_take(&field, &stamp));
+    if (!row->stamp.length || field.length || (in_doubt && stamp.fraction.length != 3))
+        return "the time is not a whole stamp";
+    return NULL;
+}
+
+/* When a log is written on after a kill, a new row can continue half of an old one. */
+static bool holds_a_stamp(struct text name)
+{
+    for (size_t i = 4; i + 10 < name.length; i++)
+        if (name.at[i] == '/' && name.at[i + 3] == '/' && name.at[i + 6] == ' ' &&
+            name.at[i + 9] == ':' && is_digit(name.at[i - 1]))
+            return true;
+    return false;
+}
+
+/* pandas writes 4100.0 for 4100; but 4.100 is a spreadsheet's thousands. */
+static bool parse_whole_number(const char *line, struct text field, struct cell *cell)
+{
+    if (!cell_parse(line, field, cell) || cell->form == CELL_OTHER || cell->decimals > 2)
+        return false;
+    cell->length = cell->point;
+    cell->decimals = 0;
+    return true;
+}
+
+static bool is_identity(struct text field)
+{
+    for (size_t i = 0; i < field.length; i++)
+        if (field.at[i] < ' ')
+            return false;
+    return field.length && field.length <= GPU_LONGEST_NAME;
+}
+
+/* nvidia-smi writes sixteen digits, so a mask that has them is whole. */
+static void learn_reasons(const char *line, struct text field, bool in_doubt, struct smi_row *row)
+{
+    bool is_mask = field.length > 2 && is_digit(*field.at) && (field.at[1] | 0x20) == 'x';
+
+    for (size_t i = 2; i < field.length; i++)
+        is_mask &= isxdigit((unsigned char)field.at[i]) != 0;
+    if (in_doubt && field.length != 18 && !text_ends(field, "]"))
+        row->cut = true;
+    else if (is_mask)
+        row->reasons = text_span(line, text_after(field, field.length > 3 ? field.length - 2 : 2));
+}
+
+static const char *learn_field(enum smi_column column, const char *line, struct text field,
+                               bool in_doubt, struct smi_row *row)
+{
+    struct cell index;
+    bool whole;
+    const char *fault;
+
+    switch (column) {
+    case SMI_DATE:
+        row->stamp = row->stamp.length ? row->stamp : text_span(line, field);
+        return NULL;
+    case SMI_TIME:
+        return learn_stamp(line, field, in_doubt, row);
+    case SMI_INDEX:
+        if (in_doubt || !parse_whole_number(line, field, &index) || !index.form || index.length > 4)
+            return "the row names no GPU";
+        row->gpu = (struct span){index.at, index.length};
+        return NULL;
+    case SMI_IDENTITY:
+        row->gpu = text_span(line, field);
+        return in_doubt || !is_identity(field) ? "the row names no GPU" : NULL;
+    case SMI_PID:
+        return in_doubt || !parse_whole_number(line, field, &row->pid) ? "the pid is not a number"
+                                                                       : NULL;
+    case SMI_NAME:
+        row->name = text_span(line, field);
+        row->name_quoted = field.at > line && field.at[-1] == '"';
+        return in_doubt || holds_a_stamp(field) ? "two rows run together" : NULL;
+    case SMI_OWNER:
+        row->belonging = text_is(field, "job")             ? BELONGING_JOB
+                         : text_among(field, "user|other") ? BELONGING_OTHERS
+                                                           : BELONGING_UNKNOWN;
+        return NULL;
+    case SMI_REASONS:
+        learn_reasons(line, field, in_doubt, row);
+        return NULL;
+    case SMI_HOST:
+        row->host = text_span(line, field);
+        return in_doubt ? "the host may be cut" : NULL;
+    case SMI_GPU_COUNT:
+    case SMI_UNKNOWN:
+        return NULL;
+    default:
+        fault = smi_value_parse(column, line, field, &row->values[column], &whole);
+        if (!in_doubt || (whole && !fault))
+            return fault;
+        row->values[column] = (struct cell){0};
+        row->cut = true;
+        /* What starts as no value does may be a header, or more of a name with a comma in it. */
+        return (field.length ? !strchr("0123456789[-", *field.at) : row->name.length)
+                   ? "not a value"
+                   : NULL;
+    }
+}
+
+void smi_learn_row(const struct smi_header *header, const struct input *input, const char *line,
+                   const struct text *fields, size_t count, struct smi_row *row)
+{
+    if (count > header->count || (count < header->count && (!input->cut || count < 2)))
+        row->fault = "not as many fields as the header has";
+    for (size_t i = 0; i < header->count && !row->fault; i++) {
+        struct text field = i < count ? fields[i] : (struct text){line, 0};
+
+        row->fault =
+            learn_field(header->columns[i], line, field, input->cut && i + 1 >= count, row);
+    }
+    if (!smi_header_has(header, SMI_TIME))
+        row->stamp.length = 0;
+    row->kind = row->fault ? SMI_DAMAGED : SMI_ROW;
+}
+
+bool smi_declare(struct filter *filter, const struct smi_header *header)
+{
+    if (header->other_unit)
+        input_damage(&filter->input, "column %d is not in nvidia-smi's unit, and is left out",
+                     header->other_unit);
+    if (filter->settings.family == FAMILY_GPU)
+        gpus_declare(filter, header);
+    else
+        processes_declare(filter, header);
+    return !filter->input.failed;
+}
+
+bool smi_check_host(struct filter *filter, struct text host)
+{
+    if (names_number(&filter->hosts, host) > 0)
+        input_fail(&filter->input,
+                   "has rows of several hosts, %s and %.*s; give those of one at a time",
+                   filter->hosts.texts[0].at, TEXT_SHOWN(host));
+    return !filter->input.failed;
+}
+
+void smi_add_aside(struct filter *filter, struct text line, const struct smi_row *row)
+{
+    bool of_gpus = filter->settings.family == FAMILY_GPU;
+
+    if (row->kind == SMI_DAMAGED || row->kind == SMI_ROW) {
+        input_skip(&filter->input, row->fault ? row->fault : "no such time", line);
+        if (of_gpus)
+            gpus_lose_row(filter, line);
+    } else if (row->kind != SMI_IGNORED) {
+        (of_gpus ? gpus_end_sample : processes_end_sample)(filter, text_at(line.at, row->stamp));
+    }
+}
+
+void smi_add_all(struct filter *filter, struct layouts *layouts)
+{
+    (filter->settings.family == FAMILY_GPU ? gpus_add_all : processes_add_all)(filter, layouts);
+    layouts_close(layouts);
+}

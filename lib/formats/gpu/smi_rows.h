@@ -1,0 +1,62 @@
+/* The lines of nvidia-smi's logs, in one form for all its modes. */
+#pragma once
+
+#include "base/layouts.h"
+#include "formats/filter.h"
+#include "formats/gpu/smi_columns.h"
+
+enum smi_kind {
+    SMI_IGNORED,
+    SMI_DAMAGED,
+    SMI_HEADING, /* a header, which comes between samples */
+    SMI_DATE_LINE,
+    SMI_ROW,
+};
+
+/* The layout of a line. */
+struct smi_row {
+    enum smi_kind kind;
+    bool cut;         /* the log's last row, without what was in doubt */
+    bool name_quoted; /* so quotes in it are doubled */
+    bool unwanted;    /* every line of this shape is, whatever its digits */
+    enum belonging belonging;
+    const char *fault;
+    struct span stamp, gpu, name, host;
+    struct span reasons; /* the last two hexadecimal digits of the mask */
+    struct cell pid;
+    struct process_name *known_name; /* the name that the last line of this shape had */
+    struct cell values[SMI_VALUES];
+};
+
+/* Makes a layout of what is not a row: blank, a comment, a rule or a date line. Says if it was. */
+bool smi_learn_aside(struct text line, struct smi_row *row);
+
+/* Makes a layout of a row's fields, of which the last line of a log may have too few. */
+void smi_learn_row(const struct smi_header *header, const struct input *input, const char *line,
+                   const struct text *fields, size_t count, struct smi_row *row);
+
+/* Tells the filter which columns the rows to come have. On false the input has failed. */
+bool smi_declare(struct filter *filter, const struct smi_header *header);
+
+/* Deals with a line that is no sound row. */
+void smi_add_aside(struct filter *filter, struct text line, const struct smi_row *row);
+
+/* Fails the input, and returns false, if a row is of another host than the first was. */
+RARE bool smi_check_host(struct filter *filter, struct text host);
+
+/* Returns true for a row, having moved the timeline to its stamp. Other lines are dealt with. */
+static inline bool smi_begin_row(struct filter *filter, struct text line, const struct smi_row *row)
+{
+    if (row->kind != SMI_ROW ||
+        (row->stamp.length && !timeline_read(&filter->timeline, text_at(line.at, row->stamp)))) {
+        smi_add_aside(filter, line, row);
+        return false;
+    }
+    if (row->cut)
+        input_damage(&filter->input, "the last line is cut short or has no newline; what is in "
+                                     "doubt is nan");
+    return !row->host.length || smi_check_host(filter, text_at(line.at, row->host));
+}
+
+/* Hands all lines to the filter, and closes the layouts, which are of struct smi_row. */
+void smi_add_all(struct filter *filter, struct layouts *layouts);

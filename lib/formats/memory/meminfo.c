@@ -1,0 +1,255 @@
+/* Reads polled /proc/meminfo: "Key: value kB", a sample on one line or a line for each key, with a
+ * stamp on each line, on a line before the sample, or nowhere. */
+#include "base/layouts.h"
+#include "base/memory.h"
+#include "formats/dialects.h"
+#include "formats/memory/memory_rows.h"
+
+/* SwapFree is gathered in the place of the swap in use, which replaces it when a sample is
+ * whole. */
+static const char *const key_names[MEMORY_VALUES] = {
+    [MEMORY_TOTAL] = "MemTotal",
+    [MEMORY_FREE] = "MemFree",
+    [MEMORY_AVAILABLE] = "MemAvailable",
+    [MEMORY_BUFFERS] = "Buffers",
+    [MEMORY_CACHED] = "Cached",
+    [MEMORY_SHMEM] = "Shmem",
+    [MEMORY_RECLAIMABLE] = "SReclaimable",
+    [MEMORY_SWAP_USED] = "SwapFree",
+    [MEMORY_SWAP_TOTAL] = "SwapTotal",
+};
+
+enum {
+    FORMULA = 1 << MEMORY_TOTAL | 1 << MEMORY_FREE | 1 << MEMORY_BUFFERS | 1 << MEMORY_CACHED |
+              1 << MEMORY_SHMEM | 1 << MEMORY_RECLAIMABLE,
+    SWAP = 1 << MEMORY_SWAP_USED | 1 << MEMORY_SWAP_TOTAL,
+};
+
+enum line_kind { LINE_IGNORED, LINE_DAMAGED, LINE_DATE, LINE_KEYS };
+
+struct layout {
+    enum line_kind kind;
+    struct span stamp;
+    uint32_t present;
+    bool is_sample;   /* it has several keys */
+    bool ends_sample; /* it has a key that every kernel writes after all that we want */
+    bool cut;
+    unsigned count;
+    struct {
+        enum memory_value value;
+        struct span digits;
+    } keys[MEMORY_VALUES];
+};
+
+struct reader {
+    struct filter *filter;
+    struct memory_sample sample;
+    struct moment time;
+    bool placed;       /* the sample under way has a time */
+    bool written;      /* and has gone out already */
+    uint32_t expected; /* the keys of the first whole sample */
+};
+
+/* Takes "Key: 123 kB". False if something else comes, or if the text stops before the pair does. */
+static bool take_pair(struct text *rest, bool cut, struct text *key, struct text *digits)
+{
+    struct text after = text_trim_start(*rest);
+
+    if (!text_split(&after, ':', key) || !after.at || text_words(*key, NULL, 0) != 1)
+        return false;
+    *digits = text_word(&after);
+    *rest = after;
+    struct text unit = text_word(&after);
+    bool has_unit = text_is(unit, "kB") || (cut && text_is(unit, "k") && !after.length);
+
+    if (has_unit)
+        *rest = after;
+    return text_is_digits(*digits) && digits->length <= 15 && (has_unit || !cut || rest->length);
+}
+
+static enum memory_value value_named(struct text key)
+{
+    for (enum memory_value value = MEMORY_TOTAL; value < MEMORY_VALUES; value++)
+        if (text_is(key, key_names[value]))
+            return value;
+    return MEMORY_VALUES;
+}
+
+static struct text take_stamp(struct text *rest)
+{
+    struct stamp stamp;
+    struct text text = stamp_take(rest, &stamp);
+
+    if (text.length && !text_skip(rest, ":"))
+        text_skip(rest, ",");
+    return text;
+}
+
+unsigned meminfo_recognise(struct text line)
+{
+    struct text key, digits;
+
+    take_stamp(&line);
+    while (take_pair(&line, false, &key, &digits))
+        if (value_named(key) <= MEMORY_AVAILABLE)
+            return FAMILY_MEMORY;
+    return 0;
+}
+
+static void learn(void *state, struct text line, void *learnt)
+{
+    struct reader *reader = state;
+    struct layout *layout = learnt;
+    bool cut = reader->filter->input.cut;
+    struct text rest = line, key, digits,
+                date = cut ? (struct text){line.at, 0} : stamp_alone(line);
+    unsigned pairs = 0;
+
+    layout->stamp = text_span(line.at, date.length ? date : take_stamp(&rest));
+    if (date.length || !text_trim(line).length || *line.at == '#' || text_starts(line, "--")) {
+        layout->kind = date.length ? LINE_DATE : LINE_IGNORED;
+        return;
+    }
+    layout->kind = LINE_KEYS;
+    for (; text_trim(rest).length; pairs++) {
+        if (!take_pair(&rest, cut, &key, &digits)) {
+            layout->cut = cut && pairs;
+            layout->kind = layout->cut ? LINE_KEYS : LINE_DAMAGED;
+            break;
+        }
+        enum memory_value value = value_named(key);
+
+        layout->ends_sample |= text_is(key, "VmallocTotal");
+        if (value == MEMORY_VALUES)
+            continue;
+        if (layout->present >> value & 1) {
+            layout->kind = LINE_DAMAGED;
+            break;
+        }
+        layout->present |= 1U << value;
+        layout->keys[layout->count].value = value;
+        layout->keys[layout->count++].digits = text_span(line.at, digits);
+    }
+    layout->is_sample = pairs > 1 && !cut;
+}
+
+/* `whole` says that a key which is not there is one that the log does not have. */
+static void derive_used(struct reader *reader, bool whole)
+{
+    struct memory_sample *sample = &reader->sample;
+    struct filter *filter = reader->filter;
+    uint32_t lacking = FORMULA & ~sample->present;
+
+    if (lacking && (reader->expected ? reader->expected & lacking : !whole)) {
+        input_damage(
+            &filter->input, "a sample lacks %s, and may be cut short; used_mib is nan",
+            key_names[__builtin_ctz(reader->expected ? reader->expected & lacking : lacking)]);
+        return;
+    }
+    memory_sample_compute_used(sample);
+    if (!lacking)
+        return;
+    const char *consequence = "which counts as 0 in used_mib";
+
+    if (memory_sample_has(sample, MEMORY_TOTAL) && memory_sample_has(sample, MEMORY_AVAILABLE) &&
+        !memory_sample_has(sample, MEMORY_USED)) {
+        memory_sample_set(sample, MEMORY_USED,
+                          sample->kib[MEMORY_TOTAL] - sample->kib[MEMORY_AVAILABLE]);
+        consequence = "so used_mib is MemTotal - MemAvailable";
+    } else if (!memory_sample_has(sample, MEMORY_USED)) {
+        consequence = "so used_mib is nan";
+    }
+    if (filter_first_time(filter, NOTE_FORMULA))
+        input_note(&filter->input, "the log has no %s, %s", key_names[__builtin_ctz(lacking)],
+                   consequence);
+}
+
+static void write_sample(struct reader *reader, bool whole)
+{
+    struct memory_sample *sample = &reader->sample;
+    uint32_t keys = sample->present;
+
+    if (!keys || reader->written || !reader->placed)
+        return;
+    derive_used(reader, whole);
+    if ((keys & SWAP) == SWAP)
+        sample->kib[MEMORY_SWAP_USED] =
+            sample->kib[MEMORY_SWAP_TOTAL] - sample->kib[MEMORY_SWAP_USED];
+    else
+        sample->present &= ~(1U << MEMORY_SWAP_USED);
+    memory_rows_add(reader->filter, &reader->time, sample);
+    sample->present = keys;
+    reader->written = true;
+    if (!reader->expected)
+        reader->expected = keys;
+}
+
+static void end_sample(struct reader *reader, bool whole)
+{
+    write_sample(reader, whole);
+    reader->sample.present = 0;
+}
+
+static void begin_sample(struct reader *reader, struct text line, const struct layout *layout)
+{
+    struct filter *filter = reader->filter;
+
+    reader->written = false;
+    if (!layout->stamp.length)
+        reader->placed = timeline_advance(&filter->timeline);
+    else if (!(reader->placed = timeline_read(&filter->timeline, text_at(line.at, layout->stamp))))
+        input_skip(&filter->input, "no such time", line);
+    reader->time = filter->timeline.now;
+}
+
+static void add_keys(struct reader *reader, struct text line, const struct layout *layout)
+{
+    struct memory_sample *sample = &reader->sample;
+
+    if ((layout->present & (sample->present | 1 << MEMORY_TOTAL)) || layout->is_sample)
+        end_sample(reader, true);
+    /* What comes before the line by which the log was known is the end of a sample that it
+     * lacks. */
+    if (reader->filter->input.line <= reader->filter->input.preamble) {
+        if (layout->count && filter_first_time(reader->filter, NOTE_MID_SAMPLE))
+            input_note(&reader->filter->input,
+                       "the log starts in mid-sample; that sample is left out");
+        return;
+    }
+    if (layout->count && !sample->present)
+        begin_sample(reader, line, layout);
+    for (unsigned i = 0; i < layout->count; i++)
+        sample->kib[layout->keys[i].value] =
+            number_of_digits(text_at(line.at, layout->keys[i].digits));
+    sample->present |= layout->present;
+    if (layout->cut)
+        input_damage(&reader->filter->input, "the last line is cut short; what it lacks is nan");
+    if (layout->is_sample || layout->ends_sample)
+        end_sample(reader, true);
+    else if (sample->present == reader->expected && (sample->present & FORMULA) == FORMULA)
+        write_sample(reader, true);
+}
+
+void meminfo_read(struct filter *filter, struct text sign)
+{
+    struct reader reader = {.filter = filter};
+    struct layouts layouts;
+    struct text line;
+
+    (void)sign;
+    layouts_open(&layouts, &filter->input, sizeof(struct layout), learn, &reader);
+    for (const struct layout *layout; (layout = layouts_next(&layouts, &line));) {
+        if (layout->kind == LINE_KEYS) {
+            add_keys(&reader, line, layout);
+        } else if (layout->kind == LINE_DATE) {
+            end_sample(&reader, true);
+            timeline_mark(&filter->timeline, text_at(line.at, layout->stamp));
+        } else if (layout->kind == LINE_DAMAGED) {
+            input_skip(&filter->input, "not \"Key: value kB\"", line);
+        }
+    }
+    /* The last sample may be cut short, unless keys before its last one are missing too. */
+    end_sample(&reader, memory_sample_has(&reader.sample, MEMORY_AVAILABLE) &&
+                            !memory_sample_has(&reader.sample, MEMORY_FREE));
+    layouts_close(&layouts);
+}

@@ -1,0 +1,72 @@
+#include "formats/memory/memory_rows.h"
+
+static const char *const column_names[MEMORY_VALUES] = {
+    "used_mib",   "total_mib", "free_mib",        "available_mib", "buffers_mib",
+    "cached_mib", "shmem_mib", "reclaimable_mib", "swap_used_mib", "swap_total_mib",
+};
+
+static int64_t term(const struct memory_sample *sample, enum memory_value value)
+{
+    return memory_sample_has(sample, value) ? sample->kib[value] : 0;
+}
+
+void memory_sample_compute_used(struct memory_sample *sample)
+{
+    const uint32_t needed = 1 << MEMORY_TOTAL | 1 << MEMORY_FREE | 1 << MEMORY_CACHED;
+
+    if ((sample->present & needed) == needed)
+        memory_sample_set(sample, MEMORY_USED,
+                          sample->kib[MEMORY_TOTAL] - sample->kib[MEMORY_FREE] -
+                              term(sample, MEMORY_BUFFERS) - sample->kib[MEMORY_CACHED] -
+                              term(sample, MEMORY_RECLAIMABLE) + term(sample, MEMORY_SHMEM));
+}
+
+/* Writes MiB to one decimal. A tie goes to the even digit, as it does in printf. */
+static char *put_mib(char *to, uint64_t kib)
+{
+    uint64_t scaled = kib * 10;
+    uint64_t tenths = (scaled + 511 + (scaled >> 10 & 1)) >> 10;
+
+    to = number_put_integer(to, tenths / 10);
+    to[0] = '.';
+    to[1] = (char)('0' + tenths % 10);
+    return to + 2;
+}
+
+/* In a container, /proc/meminfo can mix the host's values with the container's. */
+static void drop_if_impossible(struct filter *filter, struct memory_sample *sample,
+                               enum memory_value part, enum memory_value whole)
+{
+    if (!memory_sample_has(sample, part) ||
+        (sample->kib[part] >= 0 &&
+         (!memory_sample_has(sample, whole) || sample->kib[part] <= sample->kib[whole])))
+        return;
+    input_damage(&filter->input,
+                 "%s comes to %.1f, which is not between 0 and the total; it is nan",
+                 column_names[part], (double)sample->kib[part] / 1024);
+    sample->present &= ~(1U << part);
+}
+
+void memory_rows_add(struct filter *filter, const struct moment *time, struct memory_sample *sample)
+{
+    static const struct series_values columns = {column_names, MEMORY_VALUES};
+    struct series_writer *series = &filter->series;
+    uint32_t declared = sample->present | 1 << MEMORY_USED | 1 << MEMORY_TOTAL;
+
+    if (declared & ~series->known)
+        series_declare(series, &filter->input, "", &columns, declared, "");
+    drop_if_impossible(filter, sample, MEMORY_USED, MEMORY_TOTAL);
+    drop_if_impossible(filter, sample, MEMORY_SWAP_USED, MEMORY_SWAP_TOTAL);
+    filter->samples++;
+
+    char *to = series_begin_row(series, time, 0);
+
+    for (unsigned i = 0, count = series->count; i < count; i++) {
+        enum memory_value value = series->chosen[i];
+
+        *to++ = '\t';
+        to = memory_sample_has(sample, value) ? put_mib(to, (uint64_t)sample->kib[value])
+                                              : mempcpy(to, "nan", 3);
+    }
+    series_end_row(series, to);
+}

@@ -1,0 +1,111 @@
+#include "plot/data/top.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+/* A thing, whose lines stand together. */
+struct contender {
+    size_t first, end;
+    uint32_t run;
+    double integral;
+};
+
+/* A file makes all the lines of a thing at once, so this puts them together. */
+static int compare_arrivals(const void *left, const void *right)
+{
+    const struct line *a = *(struct line *const *)left, *b = *(struct line *const *)right;
+
+    if (a->quantity->file != b->quantity->file)
+        return (uintptr_t)a->quantity->file < (uintptr_t)b->quantity->file ? -1 : 1;
+    return (a->arrival > b->arrival) - (a->arrival < b->arrival);
+}
+
+/* A tie goes to the thing that came first. */
+static int compare_ranks(const void *left, const void *right)
+{
+    const struct contender *a = left, *b = right;
+
+    if (a->run != b->run)
+        return a->run < b->run ? -1 : 1;
+    if (a->integral != b->integral)
+        return a->integral > b->integral ? -1 : 1;
+    return (a->first > b->first) - (a->first < b->first);
+}
+
+/* Of the lines of the first one's file that follow it. Sets `*end` to how many those are. */
+static const struct trace *find_longest(struct line *const *lines, size_t count, size_t *end)
+{
+    const struct trace *longest = &lines[0]->trace;
+
+    for (*end = 1; *end < count && lines[*end]->quantity->file == lines[0]->quantity->file; ++*end)
+        if (lines[*end]->trace.whole.count > longest->whole.count)
+            longest = &lines[*end]->trace;
+    return longest;
+}
+
+/* A process that was seen once has no interval of its own, so each sample counts for as long as
+ * those of its file's longest line do at that time. */
+static double integrate(const struct trace *trace, const struct trace *longest)
+{
+    double integral = 0;
+
+    for (size_t i = 0; i < trace->count; i++)
+        integral += fabs(trace->buckets[i].sum) *
+                    fmax((double)trace_step_near(longest, trace->buckets[i].first), 1);
+    return integral;
+}
+
+/* Returns a new array. */
+static struct contender *find_contenders(struct line *const *lines, size_t line_count,
+                                         size_t *count)
+{
+    struct contender *contenders = memory_new(line_count, sizeof *contenders);
+    const struct trace *longest = NULL;
+
+    *count = 0;
+    for (size_t i = 0, left_in_file = 0; i < line_count; i++, left_in_file--) {
+        const struct line *line = lines[i];
+
+        if (!left_in_file)
+            longest = find_longest(lines + i, line_count - i, &left_in_file);
+        if (line->entity->is_all || !*line->entity->label)
+            continue;
+        if (!i || lines[i - 1]->entity != line->entity)
+            contenders[(*count)++] = (struct contender){.first = i, .run = line->run};
+        contenders[*count - 1].end = i + 1;
+        contenders[*count - 1].integral += integrate(&line->trace, longest);
+    }
+    return contenders;
+}
+
+size_t top_choose(struct line **lines, size_t *count, size_t top)
+{
+    size_t total = *count, entities, left_out = 0;
+
+    if (!top || total <= top)
+        return 0;
+    qsort(lines, total, sizeof(struct line *), compare_arrivals);
+    struct contender *contenders = find_contenders(lines, total, &entities);
+    bool *dropped = memory_new(total, sizeof *dropped);
+
+    qsort(contenders, entities, sizeof *contenders, compare_ranks);
+    for (size_t i = top; i < entities; i++) {
+        if (contenders[i - top].run == contenders[i].run) {
+            memset(dropped + contenders[i].first, true, contenders[i].end - contenders[i].first);
+            left_out++;
+        }
+    }
+    *count = 0;
+    for (size_t i = 0; i < total; i++) {
+        struct line *line = lines[i];
+
+        if (!dropped[i]) {
+            lines[i] = lines[*count];
+            lines[(*count)++] = line;
+        }
+    }
+    free(dropped);
+    free(contenders);
+    return left_out;
+}

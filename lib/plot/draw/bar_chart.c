@@ -1,0 +1,200 @@
+#include "plot/draw/bar_chart.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/message.h"
+#include "plot/draw/page.h"
+#include "plot/draw/text_grid.h"
+#include "plot/layout/bars.h"
+#include "plot/layout/screen.h"
+#include "plot/scene/font.h"
+
+/* In pixels. */
+enum { USUAL_WIDTH = 1600, USUAL_BAR = 34, THINNEST_BAR = 16, BELOW_BARS = 64, FIGURE_ROOM = 90 };
+
+static size_t room_for(const struct request *request, int bars)
+{
+    size_t room = request->top ? request->top : MOST_BARS;
+
+    return (size_t)bars < room ? (size_t)bars : room;
+}
+
+static char *figure_of(const struct bar *bar)
+{
+    return memory_format(bar->sum >= 1000 ? "%.0f" : "%.3g", bar->sum);
+}
+
+static char *axis_title(const struct bars *bars)
+{
+    char *title = memory_format("%s", bars->quantity);
+
+    if (*bars->keys)
+        memory_append(&title, " ", "by %s", bars->keys);
+    if (bars->omitted)
+        memory_append(&title, "; ", "%zu smaller ones are left out", bars->omitted);
+    return title;
+}
+
+static int x_of(struct box box, double value, double high)
+{
+    return box.left + (int)lround(value / high * box_width(box));
+}
+
+static void draw_bar(struct scene *scene, const struct bars *bars, const struct bar *bar,
+                     struct box row, double high)
+{
+    int middle = (row.top + row.bottom) / 2, top = row.top + box_height(row) / 7,
+        bottom = row.bottom - box_height(row) / 7;
+    char *figure = figure_of(bar);
+    double sum = 0;
+
+    if (bar->whole > 0)
+        scene_add_box(scene, (struct box){row.left, top, x_of(row, bar->whole, high), bottom},
+                      WHOLE_GREY);
+    for (size_t i = 0; i < bars->part_count; sum += bar->parts[i++])
+        if (x_of(row, sum + bar->parts[i], high) > x_of(row, sum, high))
+            scene_add_box(scene,
+                          (struct box){x_of(row, sum, high), top,
+                                       x_of(row, sum + bar->parts[i], high), bottom},
+                          bars->legend.entries[i].colour);
+    scene_add_text(scene, bar->label, SMALL_SIZE, point_at(row.left - 2 * TICK, middle + TICK),
+                   ANCHOR_END, (float)(row.left - 2 * TICK - MARGIN));
+    scene_add_text(scene, figure, SMALL_SIZE, point_at(x_of(row, sum, high) + TICK, middle + TICK),
+                   ANCHOR_START, FIGURE_ROOM);
+    free(figure);
+}
+
+static void draw_bars(struct scene *scene, const struct bars *bars, struct box box)
+{
+    double low = 0, high = bars->most > 0 ? bars->most : 1;
+    char *title = axis_title(bars);
+    struct ticks ticks;
+
+    ticks_for_values(&ticks, &low, &high, box_width(box) > 600 ? 10 : 3);
+    for (size_t i = 0; i < ticks.count; i++) {
+        int x = x_of(box, ticks.ticks[i].place, 1);
+
+        scene_add_box(scene, (struct box){x - 1, box.top, x, box.bottom}, i ? GRID_GREY : INK);
+        scene_add_text(scene, ticks.ticks[i].label, SMALL_SIZE,
+                       point_at(x, box.bottom + TICK + SMALL_SIZE), ANCHOR_MIDDLE, 2 * FIGURE_ROOM);
+    }
+    for (int i = 0, count = (int)bars->count; i < count; i++)
+        draw_bar(scene, bars, &bars->all[i],
+                 (struct box){box.left, box.top + box_height(box) * i / count, box.right,
+                              box.top + box_height(box) * (i + 1) / count},
+                 high);
+    scene_add_text(scene, title, LABEL_SIZE,
+                   point_at((box.left + box.right) / 2, scene->height - MARGIN), ANCHOR_MIDDLE,
+                   (float)box_width(box));
+    page_draw_legend(scene, &bars->legend, box);
+    free(title);
+}
+
+static bool draw_scene(struct picture *picture, struct dataset *dataset)
+{
+    const struct request *request = dataset->request;
+    struct scene *scene = APPEND(picture->scenes, picture->count);
+    struct bars bars;
+    float widest = 2 * MARGIN; /* half of the first tick's label */
+    bool fits = bars_arrange(
+        &bars, dataset,
+        room_for(request,
+                 request->height ? (request->height - 2 * BELOW_BARS) / THINNEST_BAR : INT32_MAX));
+
+    scene->width = request->width ? request->width : USUAL_WIDTH;
+    for (size_t i = 0; i < bars.count; i++)
+        widest = fmaxf(widest, font_width(bars.all[i].label, SMALL_SIZE));
+    struct box box = {MARGIN + 2 * TICK + 1 + (int)fminf(widest, (float)scene->width / 3),
+                      .right = scene->width - FIGURE_ROOM};
+
+    legend_arrange(&bars.legend, &layout_lettering, box_width(box), 4);
+    box.top = MARGIN + (request->title ? TITLE_SIZE + MARGIN : 0) + bars.legend.rows * LEGEND_ROW;
+    scene->height =
+        request->height
+            ? request->height
+            : box.top + (int)bars.count * (bars.count < 8 ? 2 * USUAL_BAR : USUAL_BAR) + BELOW_BARS;
+    box.bottom = scene->height - BELOW_BARS;
+    if (fits && !(fits = box_height(box) >= THINNEST_BAR / 2 * (int)bars.count &&
+                         box_width(box) >= FIGURE_ROOM))
+        report("%dx%d is too small for these bars; give a larger --size", scene->width,
+               scene->height);
+    if (fits)
+        draw_bars(scene, &bars, box);
+    if (fits && request->title)
+        scene_add_text(scene, request->title, TITLE_SIZE,
+                       point_at(scene->width / 2, MARGIN + TITLE_SIZE - 2), ANCHOR_MIDDLE,
+                       (float)(scene->width - 2 * MARGIN));
+    bars_free(&bars);
+    return fits;
+}
+
+/* Neighbouring parts differ in their character too, for a terminal with no colours. */
+static void put_part(const struct text_grid *grid, const struct bars *bars, size_t part, int x,
+                     int y)
+{
+    static const char *const fills[] = {"█#", "▓=", "▒%", "▞+"};
+
+    text_grid_put(grid, x, y,
+                  part == bars->part_count ? "·." : fills[grid->depth ? 0 : part % COUNT(fills)],
+                  (struct look){bars->legend.entries[part].colour, TERMINAL_COLOUR, WEIGHT_PLAIN});
+}
+
+static void put_bar(const struct text_grid *grid, const struct bars *bars, const struct bar *bar,
+                    struct box row)
+{
+    double high = bars->most > 0 ? bars->most : 1, sum = 0;
+    char *figure = figure_of(bar);
+    int x = row.left;
+
+    text_grid_write(grid, row.left - 1, row.top, bar->label, ANCHOR_END, row.left - 1, PLAIN_LOOK);
+    for (size_t i = 0; i < bars->part_count; i++)
+        for (sum += bar->parts[i]; x < x_of(row, sum, high); x++)
+            put_part(grid, bars, i, x, row.top);
+    for (;
+         bar->whole > 0 && bars->legend.count > bars->part_count && x < x_of(row, bar->whole, high);
+         x++)
+        put_part(grid, bars, bars->part_count, x, row.top);
+    text_grid_write(grid, x + 1, row.top, figure, ANCHOR_START, grid->width - x - 1, PLAIN_LOOK);
+    free(figure);
+}
+
+static bool draw_text(struct picture *picture, struct dataset *dataset)
+{
+    const struct request *request = dataset->request;
+    int width, height, left = 0, y = 0;
+    struct bars bars;
+    struct text_grid grid;
+
+    screen_size(request, &width, &height);
+    if (bars_arrange(&bars, dataset, room_for(request, height > 10 ? height - 5 : 5))) {
+        char *title = axis_title(&bars);
+
+        for (size_t i = 0; i < bars.count; i++)
+            left = (int)fmax(left, fmin(text_grid_measure(bars.all[i].label), width / 3.0));
+        text_grid_open(&grid, width, (int)(bars.count + bars.legend.count) + 1 + !!request->title,
+                       text_grid_depth(request->on_terminal));
+        if (request->title)
+            text_grid_write(&grid, 0, y++, request->title, ANCHOR_START, width, PLAIN_LOOK);
+        text_grid_write(&grid, 0, y++, title, ANCHOR_START, width, FAINT_LOOK);
+        for (size_t i = 0; i < bars.count; i++)
+            put_bar(&grid, &bars, &bars.all[i], (struct box){left + 1, y++, width - 10, 0});
+        for (size_t i = 0; i < bars.legend.count; i++, y++) {
+            put_part(&grid, &bars, i, left + 1, y);
+            text_grid_write(&grid, left + 3, y, bars.legend.entries[i].label, ANCHOR_START,
+                            width - left - 3, FAINT_LOOK);
+        }
+        picture->text = text_grid_close(&grid);
+        free(title);
+    }
+    bars_free(&bars);
+    return picture->text;
+}
+
+/* Bars have no cursor, so in HTML they are SVG. */
+struct picture_format bar_chart_format(const struct picture_format *format)
+{
+    return (struct picture_format){format->types,
+                                   format->draw == terminal_draw ? draw_text : draw_scene,
+                                   format->draw == html_draw ? svg_write : format->write};
+}

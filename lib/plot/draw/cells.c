@@ -1,0 +1,226 @@
+#include "plot/draw/cells.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "plot/draw/curves.h"
+#include "plot/draw/heat_map.h"
+#include "plot/layout/colours.h"
+#include "plot/layout/spans.h"
+
+enum { BRAILLE = 0x2800, MOST_BANDS = 2 };
+
+struct stylus {
+    const struct text_grid *grid;
+    struct box box;
+    struct look look;
+    char sign; /* or 0 for dots */
+};
+
+static float brightness(uint32_t colour)
+{
+    return 0.299F * (float)(colour >> 16 & 0xff) + 0.587F * (float)(colour >> 8 & 0xff) +
+           0.114F * (float)(colour & 0xff);
+}
+
+uint32_t cells_colour(uint32_t colour)
+{
+    return colour_mix(PAPER, colour,
+                      fmaxf(0, (110 - brightness(colour)) / (255 - brightness(colour))));
+}
+
+static char sign_of_curve(const struct text_grid *grid, const struct panel *panel, uint32_t colour)
+{
+    static const char signs[MOST_CURVES + 1] = "*+ox#@%&abcdefgh";
+
+    if (grid->depth || panel->count == 1 || panel->heat_map)
+        return 0;
+    for (size_t i = 0; i < panel->count - panel->capacities; i++)
+        if (panel->colours[i] == colour)
+            return signs[i % MOST_CURVES];
+    return '=';
+}
+
+/* The character that is most like some dots. */
+static uint32_t likeness(uint8_t dots)
+{
+    int rows = (dots & 0x09 ? 1 : 0) + (dots & 0x12 ? 2 : 0) + (dots & 0x24 ? 4 : 0) +
+               (dots & 0xc0 ? 8 : 0);
+
+    return text_grid_has_unicode() ? BRAILLE + (uint32_t)dots : (uint32_t) " '-'-:-|_:::.|||"[rows];
+}
+
+static void put_dot(const struct stylus *stylus, int x, int y)
+{
+    static const uint8_t bits[DOTS_DOWN][DOTS_ACROSS] = {{1, 8}, {2, 16}, {4, 32}, {64, 128}};
+    struct box box = stylus->box;
+
+    x = x < 0 ? 0 : x < DOTS_ACROSS * box_width(box) ? x : DOTS_ACROSS * box_width(box) - 1;
+    y = y < 0 ? 0 : y < DOTS_DOWN * box_height(box) ? y : DOTS_DOWN * box_height(box) - 1;
+    struct text_grid_cell *cell =
+        text_grid_at(stylus->grid, box.left + x / DOTS_ACROSS, box.top + y / DOTS_DOWN);
+
+    if (!cell)
+        return;
+    /* A cell has one colour: a line's would make the dots of a band look like the line, and lines
+     * that run together take turns. */
+    if (cell->look.weight != stylus->look.weight)
+        cell->dots = 0;
+    bool yields = cell->dots && cell->look.colour != stylus->look.colour && x / DOTS_ACROSS % 2;
+
+    cell->dots |= bits[y % DOTS_DOWN][x % DOTS_ACROSS];
+    cell->code = !stylus->sign ? likeness(cell->dots)
+                 : yields      ? cell->code
+                               : (uint32_t)stylus->sign;
+    cell->look = yields ? cell->look : stylus->look;
+}
+
+static void put_line(const struct stylus *stylus, struct point from, struct point to)
+{
+    int steps = (int)fmaxf(fabsf(to.x - from.x), fabsf(to.y - from.y)) + 1;
+
+    for (int i = 0; i <= steps; i++)
+        put_dot(stylus, (int)(from.x + (to.x - from.x) * (float)i / (float)steps),
+                (int)(from.y + (to.y - from.y) * (float)i / (float)steps));
+}
+
+/* Filled, a band would hide its mean, so it is two faint rows of dots. */
+static void put_band(struct stylus stylus, const struct shape *band)
+{
+    stylus.look.weight = WEIGHT_FAINT;
+    stylus.sign = stylus.sign ? '.' : 0;
+    for (const struct box *box = band->boxes; box < band->boxes + band->count; box++) {
+        put_dot(&stylus, box->left, box->top);
+        put_dot(&stylus, box->left, box->bottom - 1);
+    }
+}
+
+struct frame cells_frame(const struct placed_panel *placed)
+{
+    struct frame frame = placed->frame;
+
+    frame.box =
+        (struct box){0, 0, DOTS_ACROSS * box_width(frame.box), DOTS_DOWN * box_height(frame.box)};
+    frame.inset = 1.5F;
+    return frame;
+}
+
+void cells_draw_curves(const struct text_grid *grid, const struct placed_panel *placed)
+{
+    const struct panel *panel = placed->panel;
+    struct frame frame = cells_frame(placed);
+    struct scene scene = {0};
+
+    curves_draw(&scene, panel, &frame);
+    for (const struct shape *shape = scene.shapes; shape < scene.shapes + scene.count; shape++) {
+        struct stylus stylus = {grid, placed->frame.box, PLAIN_LOOK,
+                                sign_of_curve(grid, panel, shape->colour)};
+
+        stylus.look.colour = cells_colour(shape->colour);
+        if (shape->kind == SHAPE_BAND && panel->count - panel->capacities <= MOST_BANDS)
+            put_band(stylus, shape);
+        if (shape->kind == SHAPE_BOX)
+            put_line(&stylus, point_at(shape->box.left, shape->box.top),
+                     point_at(shape->box.left, shape->box.bottom - 1));
+        for (size_t i = 0; shape->kind == SHAPE_STROKE && i < shape->count; i++)
+            put_line(&stylus, shape->points[i ? i - 1 : 0], shape->points[i]);
+    }
+    scene_free(&scene);
+}
+
+/* The colours of a heat map grow brighter with the value, and PAPER is a missing one. */
+static void put_heat(const struct text_grid *grid, int x, int y, uint32_t upper, uint32_t lower)
+{
+    static const char *const shades[] = {"·.", "░-", "▒+", "▓#", "█@"};
+    static const float darkest = 30, brightest = 216;
+    size_t last = COUNT(shades) - 1;
+
+    if (upper == PAPER && lower == PAPER)
+        return;
+    uint32_t highest =
+        upper == PAPER || (lower != PAPER && brightness(lower) > brightness(upper)) ? lower : upper;
+    float place = fminf(fmaxf((brightness(highest) - darkest) / (brightest - darkest), 0), 1);
+
+    if (!grid->depth)
+        text_grid_put(grid, x, y, shades[lroundf(place * (float)last)], PLAIN_LOOK);
+    else if (upper == lower || !text_grid_has_unicode())
+        text_grid_put(grid, x, y, " ", (struct look){TERMINAL_COLOUR, highest, WEIGHT_PLAIN});
+    else if (upper == PAPER)
+        text_grid_put(grid, x, y, "▄", (struct look){lower, TERMINAL_COLOUR, WEIGHT_PLAIN});
+    else
+        text_grid_put(grid, x, y, "▀",
+                      (struct look){upper, lower == PAPER ? TERMINAL_COLOUR : lower, WEIGHT_PLAIN});
+}
+
+void cells_draw_heat_map(const struct text_grid *grid, const struct placed_panel *placed)
+{
+    struct box box = placed->frame.box;
+    struct frame frame = placed->frame;
+    struct scene scene = {0};
+
+    frame.box = (struct box){0, 0, box_width(box), 2 * box_height(box)};
+    heat_map_draw(&scene, placed->panel, &frame);
+    struct canvas halves = {frame.box.right, frame.box.bottom, scene.shapes->pixels};
+
+    for (int y = 0; y < box_height(box); y++)
+        for (int x = 0; x < box_width(box); x++)
+            put_heat(grid, box.left + x, box.top + y, canvas_get(&halves, x, 2 * y),
+                     canvas_get(&halves, x, 2 * y + 1));
+    scene_free(&scene);
+}
+
+void cells_draw_scale(const struct text_grid *grid, int x, int y, int width)
+{
+    struct scene scene = {0};
+
+    heat_map_draw_scale(&scene, (struct box){0, 0, 1, width});
+    for (int i = 0; i < width; i++) {
+        uint32_t colour =
+            canvas_get(&(struct canvas){1, width, scene.shapes->pixels}, 0, width - 1 - i);
+
+        put_heat(grid, x + i, y, colour, colour);
+    }
+    scene_free(&scene);
+}
+
+/* Any colour but those of marks is the ground of a lane, and stays blank. */
+static void put_mark(const struct text_grid *grid, int x, int y, uint32_t colour)
+{
+    static const char signs[TINTS + 1] = "=~+:%*o&x@^$";
+    const char *sign = colour == STEP_DARK ? "▒#" : colour == STEP_PALE ? "░-" : NULL;
+    char own[2] = "";
+
+    for (size_t tint = 0; tint < TINTS; tint++) {
+        if (colour == colour_of_tint(tint)) {
+            *own = signs[tint];
+            sign = own;
+        }
+    }
+    if (sign)
+        text_grid_put(grid, x, y, grid->depth ? " " : sign,
+                      grid->depth ? (struct look){INK, colour, WEIGHT_PLAIN} : PLAIN_LOOK);
+}
+
+void cells_draw_lane(const struct text_grid *grid, const struct lane *lane)
+{
+    struct box box = lane->frame.box;
+    struct canvas row = {box_width(box), 1, memory_new((size_t)box_width(box), 3)};
+
+    spans_paint(lane, &row, 1);
+    for (int x = 0; x < row.width; x++)
+        put_mark(grid, box.left + x, box.top, canvas_get(&row, x, 0));
+    free(row.pixels);
+}
+
+void cells_draw_swatch(const struct text_grid *grid, int x, int y, const struct panel *panel,
+                       uint32_t colour)
+{
+    if (!panel) {
+        put_mark(grid, x, y, colour);
+        return;
+    }
+    char sign[] = {sign_of_curve(grid, panel, colour), 0};
+
+    text_grid_put(grid, x, y, *sign ? sign : "━-",
+                  (struct look){cells_colour(colour), TERMINAL_COLOUR, WEIGHT_PLAIN});
+}

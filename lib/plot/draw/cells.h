@@ -1,0 +1,25 @@
+/* Curves, heat maps and lanes in the cells of a grid. Without colour, signs stand for colours. */
+#pragma once
+
+#include "plot/draw/text_grid.h"
+#include "plot/layout/layout.h"
+
+/* The frame of a panel whose box is in cells, with that box in dots and from 0, 0. */
+struct frame cells_frame(const struct placed_panel *placed);
+
+enum { DOTS_ACROSS = 2, DOTS_DOWN = 4 };
+
+void cells_draw_curves(const struct text_grid *grid, const struct placed_panel *placed);
+void cells_draw_heat_map(const struct text_grid *grid, const struct placed_panel *placed);
+
+/* Draws the colours of a heat map from the lowest to the highest, along a row. */
+void cells_draw_scale(const struct text_grid *grid, int x, int y, int width);
+
+void cells_draw_lane(const struct text_grid *grid, const struct lane *lane);
+
+/* Draws one cell of a legend's swatch. `panel` is NULL in the legend of lanes. */
+void cells_draw_swatch(const struct text_grid *grid, int x, int y, const struct panel *panel,
+                       uint32_t colour);
+
+/* A curve's colour, made fit for a ground that may be dark or light. */
+uint32_t cells_colour(uint32_t colour);

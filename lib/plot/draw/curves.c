@@ -1,0 +1,146 @@
+#include "plot/draw/curves.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+enum { BAND_COLUMN = 2 /* pixels */ };
+
+static const float dot_width = 7;
+
+static bool is_dense(const struct trace *trace, const struct frame *frame)
+{
+    float pixels = frame_x(frame, trace->whole.last) - frame_x(frame, trace->whole.first);
+
+    return (float)trace->whole.count > 2 * pixels / (float)(frame->grain * frame->grain) + 8 ||
+           trace->whole.count > 2 * trace->count;
+}
+
+/* The number of buckets from `first` up to the next gap. */
+static size_t stretch_length(const struct trace *trace, size_t first)
+{
+    size_t end = first + 1;
+
+    while (end < trace->count && !trace->buckets[end].after_gap)
+        end++;
+    return end - first;
+}
+
+static int edge_between(const struct frame *frame, const struct bucket *a, const struct bucket *b)
+{
+    return (int)lroundf((frame_x(frame, a->last) + frame_x(frame, b->first)) / 2);
+}
+
+static void draw_band(struct shape *band, const struct frame *frame, const struct bucket *buckets,
+                      size_t count)
+{
+    band->boxes = memory_new(count, sizeof *band->boxes);
+    band->count = count;
+    for (size_t i = 0; i < count; i++) {
+        const struct bucket *bucket = &buckets[i];
+        int left = i ? band->boxes[i - 1].right : (int)frame_x(frame, bucket->first);
+        int right = i + 1 < count ? edge_between(frame, bucket, bucket + 1)
+                                  : (int)ceilf(frame_x(frame, bucket->last));
+
+        band->boxes[i] =
+            (struct box){left, (int)frame_y(frame, bucket->max), right > left ? right : left + 1,
+                         (int)frame_y(frame, bucket->min) + 1};
+    }
+}
+
+/* A band is pale, so where one column of it stands far out, that gets the full colour. */
+static void draw_spikes(struct scene *scene, const struct trace *trace, const struct frame *frame,
+                        uint32_t colour)
+{
+    double least = fmax(4 * trace_mean_spread(trace), (frame->high - frame->low) / 10);
+
+    for (size_t i = 0; i < trace->count; i++) {
+        const struct bucket *bucket = &trace->buckets[i];
+        int x = (int)frame_x(frame, bucket_middle(bucket));
+
+        if (!isnan(trace_spike(trace, i, least)))
+            scene_add_box(scene,
+                          (struct box){x, (int)frame_y(frame, bucket->max), x + 1,
+                                       (int)frame_y(frame, bucket->min) + 1},
+                          colour);
+    }
+}
+
+/* A point in the middle of a level stretch adds nothing. */
+static void add_point(struct shape *stroke, float x, float y)
+{
+    struct point *end = stroke->points + stroke->count;
+
+    if (stroke->count >= 2 && fabsf(end[-1].y - y) < 0.01F && fabsf(end[-2].y - y) < 0.01F)
+        end[-1].x = x;
+    else
+        stroke->points[stroke->count++] = (struct point){x, y};
+}
+
+/* Whether a stroke is so small that it would be overlooked. */
+static bool is_speck(const struct shape *stroke)
+{
+    for (const struct point *point = stroke->points; point < stroke->points + stroke->count;
+         point++)
+        if (point->x - stroke->points->x >= 2 ||
+            fabsf(point->y - stroke->points->y) >= dot_width / 2)
+            return false;
+    return true;
+}
+
+static void draw_stroke(struct shape *stroke, const struct frame *frame,
+                        const struct bucket *buckets, size_t count, bool dense)
+{
+    stroke->points = memory_new(2 * count, sizeof *stroke->points);
+    for (const struct bucket *bucket = buckets; bucket < buckets + count; bucket++) {
+        float x = frame_x(frame, bucket_middle(bucket));
+
+        if (dense || bucket->min == bucket->max) {
+            add_point(stroke, x, frame_y(frame, bucket_mean(bucket)));
+        } else {
+            add_point(stroke, x, frame_y(frame, bucket->min));
+            add_point(stroke, x, frame_y(frame, bucket->max));
+        }
+    }
+    if (is_speck(stroke)) {
+        stroke->count = 1;
+        stroke->size = dot_width;
+    }
+}
+
+void curves_draw(struct scene *scene, const struct panel *panel, const struct frame *frame)
+{
+    size_t measured = panel->count - panel->capacities;
+    bool *dense = memory_new(panel->count, sizeof *dense);
+
+    for (size_t i = 0; i < panel->count; i++) {
+        struct trace *trace = &panel->lines[i]->trace;
+
+        if (!(dense[i] = is_dense(trace, frame)))
+            continue;
+        trace_merge_columns(trace, frame->from, BAND_COLUMN * frame_micros_per_grain(frame));
+        for (size_t at = 0, length; at < trace->count; at += length) {
+            struct shape *band = scene_add(scene, SHAPE_BAND, panel->colours[i]);
+
+            band->size = fminf(0.3F, 0.5F / (float)measured); /* so that all together stay pale */
+            draw_band(band, frame, trace->buckets + at, length = stretch_length(trace, at));
+        }
+    }
+    for (size_t i = 0; i < panel->count; i++)
+        if (dense[i])
+            draw_spikes(scene, &panel->lines[i]->trace, frame, panel->colours[i]);
+    /* The first line matters most, so it is drawn last. */
+    for (size_t i = panel->count; i-- > 0;) {
+        const struct trace *trace = &panel->lines[i]->trace;
+        bool crowded = measured > 6 || (int)trace->count > box_width(frame->box) / 3;
+
+        for (size_t at = 0, length; at < trace->count; at += length) {
+            struct shape *stroke = scene_add(scene, SHAPE_STROKE, panel->colours[i]);
+
+            stroke->size = crowded ? 4 / 3.0F : 2;
+            draw_stroke(stroke, frame, trace->buckets + at, length = stretch_length(trace, at),
+                        dense[i]);
+        }
+    }
+    free(dense);
+}

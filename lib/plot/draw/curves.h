@@ -1,0 +1,9 @@
+/* A panel's lines as curves: through every sample, or where those are denser than the pixels, a
+ * band from least to greatest with the mean in it. */
+#pragma once
+
+#include "plot/layout/frame.h"
+#include "plot/layout/panels.h"
+
+/* Merges the buckets of dense traces as it goes. */
+void curves_draw(struct scene *scene, const struct panel *panel, const struct frame *frame);

@@ -1,0 +1,199 @@
+#include "plot/draw/page.h"
+
+#include <stdlib.h>
+
+#include "plot/draw/curves.h"
+#include "plot/draw/heat_map.h"
+#include "plot/draw/strips.h"
+#include "plot/scene/font.h"
+
+/* How far below its middle a line of digits has its baseline, in ems. */
+static const float to_baseline = 0.36F;
+
+void page_draw_legend(struct scene *scene, const struct legend *legend, struct box box)
+{
+    float room = fminf(LEGEND_ROOM, (float)(box_width(box) - LEGEND_SWATCH - TICK));
+
+    for (size_t i = 0; i < legend->count; i++) {
+        const struct legend_entry *entry = &legend->entries[i];
+        int x = box.left + entry->x, reach = entry->swatch == SWATCH_LINE ? 2 : 7;
+        int middle = box.top - 3 - (legend->rows - entry->row) * LEGEND_ROW + LEGEND_ROW / 2;
+
+        if (entry->swatch) {
+            scene_add_box(scene, (struct box){x, middle - reach, x + LEGEND_SWATCH, middle + reach},
+                          entry->colour);
+            x += LEGEND_SWATCH + TICK + 1;
+        }
+        scene_add_text(scene, entry->label, SMALL_SIZE, point_at(x, middle + TICK), ANCHOR_START,
+                       room)
+            ->colour = entry->swatch ? INK : FAINT_INK;
+    }
+}
+
+static void draw_border(struct scene *scene, struct box box)
+{
+    scene_add_box(scene, (struct box){box.left - 1, box.top - 1, box.right + 1, box.top}, INK);
+    scene_add_box(scene, (struct box){box.left - 1, box.bottom, box.right + 1, box.bottom + 1},
+                  INK);
+    scene_add_box(scene, (struct box){box.left - 1, box.top, box.left, box.bottom}, INK);
+    scene_add_box(scene, (struct box){box.right, box.top, box.right + 1, box.bottom}, INK);
+}
+
+/* A tick on the left of `x` for ANCHOR_END, and on its right for ANCHOR_START. */
+static void draw_side_tick(struct scene *scene, const struct layout *layout, int x, float y,
+                           const char *label, enum anchor anchor)
+{
+    int start = anchor == ANCHOR_END ? x - TICK : x;
+    struct point at = {(float)(anchor == ANCHOR_END ? x - TICK - 4 : x + TICK + 4),
+                       y + to_baseline * SMALL_SIZE};
+
+    scene_add_box(scene, (struct box){start, (int)y, start + TICK, (int)y + 1}, INK);
+    scene_add_text(scene, label, SMALL_SIZE, at, anchor, fmaxf(layout_label_room(layout), 150));
+}
+
+static void draw_side_label(struct scene *scene, int x, struct box box, const char *label)
+{
+    float room = (float)(box_height(box) + LEGEND_ROW);
+    float size = fmaxf(fminf(LABEL_SIZE, LABEL_SIZE * room / font_width(label, LABEL_SIZE)), 11);
+
+    scene_add_text(scene, label, size, point_at(x, (box.top + box.bottom) / 2), ANCHOR_MIDDLE, room)
+        ->upright = true;
+}
+
+static int time_tick_x(const struct layout *layout, size_t index)
+{
+    return layout->left +
+           (int)(layout->times.ticks[index].place * (layout->right - layout->left - 1) + 0.5);
+}
+
+static void draw_time_ticks(struct scene *scene, const struct layout *layout, int y)
+{
+    for (size_t i = 0; i < layout->times.count; i++) {
+        int x = time_tick_x(layout, i);
+
+        scene_add_box(scene, (struct box){x, y, x + 1, y + 1 + TICK}, INK);
+    }
+}
+
+static void draw_line_panel(struct scene *scene, const struct layout *layout,
+                            const struct placed_panel *placed)
+{
+    struct box box = placed->frame.box;
+
+    strips_shade(scene, layout, box);
+    for (size_t i = 0; i < layout->times.count; i++) {
+        int x = time_tick_x(layout, i);
+
+        scene_add_box(scene, (struct box){x, box.top, x + 1, box.bottom}, GRID_GREY);
+    }
+    for (const struct tick *tick = placed->values.ticks;
+         tick < placed->values.ticks + placed->values.count; tick++) {
+        float y = frame_y_of_place(&placed->frame, tick->place);
+
+        scene_add_box(scene, (struct box){box.left, (int)y, box.right, (int)y + 1}, GRID_GREY);
+        draw_side_tick(scene, layout, box.left - 1, y, tick->label, ANCHOR_END);
+    }
+    draw_side_label(scene, MARGIN + LABEL_SIZE, box, placed->panel->label);
+    strips_draw_boundaries(scene, layout, placed);
+    curves_draw(scene, placed->panel, &placed->frame);
+}
+
+static void draw_heat_panel(struct scene *scene, const struct layout *layout,
+                            const struct placed_panel *placed)
+{
+    const struct panel *panel = placed->panel;
+    struct box box = placed->frame.box;
+    struct box scale = {box.right + MARGIN, box.top, box.right + MARGIN + SCALE_WIDTH, box.bottom};
+    size_t rows = panel->count - panel->capacities, step = 1;
+
+    while (step * (size_t)box_height(box) < rows * (SMALL_SIZE + 3))
+        step *= 2;
+    for (size_t i = 0; i < rows; i += step) {
+        char *label = panel_line_label(panel, i);
+
+        draw_side_tick(scene, layout, box.left - 1,
+                       frame_y_of_place(&placed->frame, ((double)i + 0.5) / (double)rows), label,
+                       ANCHOR_END);
+        free(label);
+    }
+    draw_side_label(scene, MARGIN + LABEL_SIZE, box,
+                    panel->several_entities ? panel->lines[0]->entity->keys : "");
+    heat_map_draw(scene, panel, &placed->frame);
+    strips_draw_boundaries(scene, layout, placed);
+
+    heat_map_draw_scale(scene, scale);
+    draw_border(scene, scale);
+    for (const struct tick *tick = placed->values.ticks;
+         tick < placed->values.ticks + placed->values.count; tick++)
+        draw_side_tick(scene, layout, scale.right + 1,
+                       frame_y_of_place(&placed->frame, tick->place), tick->label, ANCHOR_START);
+    draw_side_label(scene, scene->width - MARGIN, box, panel->label);
+}
+
+/* On a heat map the dashes alternate with white, to show on any colour. */
+static void draw_marker(struct scene *scene, const struct placed_panel *placed, int64_t time)
+{
+    enum { DASH = 8, PERIOD = 13 };
+    struct box box = placed->frame.box;
+    int x = (int)lroundf(frame_x(&placed->frame, time)) - 1;
+
+    if (placed->panel->heat_map)
+        scene_add_box(scene, (struct box){x, box.top, x + 2, box.bottom}, PAPER);
+    for (int y = box.top; y < box.bottom; y += PERIOD)
+        scene_add_box(scene,
+                      (struct box){x, y, x + 2, y + DASH < box.bottom ? y + DASH : box.bottom}, 0);
+}
+
+static void draw_panel(struct scene *scene, const struct layout *layout,
+                       const struct placed_panel *placed)
+{
+    int64_t markers[2];
+    struct box box = placed->frame.box;
+
+    (placed->panel->heat_map ? draw_heat_panel : draw_line_panel)(scene, layout, placed);
+    for (size_t i = layout_markers(layout, markers); i-- > 0;)
+        draw_marker(scene, placed, markers[i]);
+    page_draw_legend(scene, &placed->legend, box);
+    draw_border(scene, box);
+    draw_time_ticks(scene, layout, box.bottom);
+}
+
+static void draw_titles(struct scene *scene, const struct layout *layout)
+{
+    int middle = (layout->left + layout->right) / 2;
+    int y = layout->bottom + TICK + 4 + SMALL_SIZE;
+    float room = (float)(2 * (middle < scene->width / 2 ? middle : scene->width - middle) - MARGIN);
+
+    for (size_t i = 0; i < layout->times.count; i++)
+        scene_add_text(scene, layout->times.ticks[i].label, SMALL_SIZE,
+                       point_at(time_tick_x(layout, i), y), ANCHOR_MIDDLE, room);
+    scene_add_text(scene, layout->times.title, LABEL_SIZE,
+                   point_at(middle, y + LABEL_SIZE + 2 * TICK), ANCHOR_MIDDLE, room);
+    if (layout->sheet.title)
+        scene_add_text(scene, layout->sheet.title, TITLE_SIZE,
+                       point_at(middle, MARGIN + TITLE_SIZE - 2), ANCHOR_MIDDLE, room);
+}
+
+static void draw_stack(struct scene *scene, const struct layout *layout,
+                       const struct lane_stack *stack)
+{
+    strips_draw(scene, layout, stack);
+    page_draw_legend(scene, &stack->captions.legend, stack->box);
+}
+
+void page_draw(struct scene *scene, const struct layout *layout)
+{
+    scene->width = layout->sheet.width;
+    scene->height = layout->sheet.height;
+    draw_stack(scene, layout, &layout->strips);
+    for (size_t i = 0; i < layout->sheet.count; i++)
+        draw_panel(scene, layout, &layout->placed[i]);
+    draw_stack(scene, layout, &layout->blocks);
+    if (!layout->sheet.count || layout->blocks.first < layout->blocks.end) {
+        scene_add_box(scene,
+                      (struct box){layout->left, layout->bottom, layout->right, layout->bottom + 1},
+                      INK);
+        draw_time_ticks(scene, layout, layout->bottom);
+    }
+    draw_titles(scene, layout);
+}

@@ -1,0 +1,57 @@
+/* Characters in rows and columns, as a terminal shows them. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "plot/scene/scene.h"
+
+enum { TERMINAL_COLOUR = 1 << 24 }; /* the terminal's own, for letters or their ground */
+
+enum colour_depth { COLOURS_NONE, COLOURS_256, COLOURS_ALL };
+
+struct look {
+    uint32_t colour, ground;
+    enum { WEIGHT_PLAIN, WEIGHT_BOLD, WEIGHT_FAINT } weight;
+};
+
+struct text_grid_cell {
+    uint32_t code; /* 0 in the right half of a wide character */
+    struct look look;
+    uint8_t dots; /* of Braille, as Unicode numbers them */
+};
+
+struct text_grid {
+    int width, height;
+    enum colour_depth depth;
+    struct text_grid_cell *cells;
+};
+
+#define PLAIN_LOOK ((struct look){TERMINAL_COLOUR, TERMINAL_COLOUR, WEIGHT_PLAIN})
+#define FAINT_LOOK ((struct look){TERMINAL_COLOUR, TERMINAL_COLOUR, WEIGHT_FAINT})
+
+/* Whether the locale has more than ASCII. */
+bool text_grid_has_unicode(void);
+
+/* The colours that the environment allows. */
+enum colour_depth text_grid_depth(bool on_terminal);
+
+/* The columns that any text takes. */
+int text_grid_measure(const char *text);
+
+/* Makes a blank grid. */
+void text_grid_open(struct text_grid *grid, int width, int height, enum colour_depth depth);
+
+/* The cell at a place, or NULL outside the grid. */
+struct text_grid_cell *text_grid_at(const struct text_grid *grid, int x, int y);
+
+/* Puts a character of one column: the first of two in a UTF-8 locale, else the second. */
+void text_grid_put(const struct text_grid *grid, int x, int y, const char *choices,
+                   struct look look);
+
+/* Puts any text, which loses its middle if it is wider than `room`, and keeps the ground that is
+ * there. Returns the column after it. */
+int text_grid_write(const struct text_grid *grid, int x, int y, const char *text,
+                    enum anchor anchor, int room, struct look look);
+
+/* Frees the grid, and returns its lines as a new string. No escapes are in it but for colours. */
+char *text_grid_close(struct text_grid *grid);

@@ -1,0 +1,255 @@
+#include "plot/layout/bars.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/message.h"
+#include "plot/layout/colours.h"
+
+/* What is drawn without -y: the first of these lists whose first column the table has. */
+static const char *const usual_columns[] = {"time_s|run_s", "self_s|total_s",
+                                            "busy_s|idle_s|overhead_s|untraced_s"};
+
+struct share {
+    const char *label;
+    double sum;
+};
+
+/* Sums by label, in the order in which labels came. */
+struct shares {
+    struct names labels;
+    struct share *all;
+};
+
+static size_t share_of(struct shares *shares, const char *label)
+{
+    size_t count = shares->labels.count, number = names_number_of_string(&shares->labels, label);
+
+    if (number == count)
+        *APPEND(shares->all, count) = (struct share){label, 0};
+    return number;
+}
+
+static int compare_sums(const void *left, const void *right)
+{
+    const struct share *a = *(struct share *const *)left, *b = *(struct share *const *)right;
+
+    return a->sum != b->sum ? (a->sum < b->sum ? 1 : -1) : (a > b) - (a < b);
+}
+
+/* Returns, as a new array, the place of each share: by size, or else as they came. */
+static size_t *places_of(const struct shares *shares, bool by_size)
+{
+    size_t count = shares->labels.count, *places = memory_new(count + 1, sizeof *places);
+    struct share **order = memory_new(count + 1, sizeof(struct share *));
+
+    for (size_t i = 0; i < count; i++)
+        order[i] = &shares->all[i];
+    if (by_size)
+        qsort(order, count, sizeof(struct share *), compare_sums);
+    for (size_t i = 0; i < count; i++)
+        places[order[i] - shares->all] = i;
+    free(order);
+    return places;
+}
+
+static const char *choose_columns(const struct dataset *dataset)
+{
+    const struct names *columns = &dataset->catalogue.columns;
+
+    for (size_t list = 0; list < COUNT(usual_columns); list++)
+        for (size_t i = 0; i < columns->count; i++)
+            if (text_is((struct text){usual_columns[list], strcspn(usual_columns[list], "|")},
+                        columns->texts[i].at))
+                return usual_columns[list];
+    return columns->count ? columns->texts[0].at : "";
+}
+
+/* Of a table's rows and the chosen columns. */
+struct cells {
+    const struct line **all;
+    size_t count;
+    bool stacked; /* rows make the parts of a bar */
+};
+
+static bool is_whole(const struct line *cell, const struct cells *cells)
+{
+    struct text name = text_of(cell->quantity->name);
+
+    return !text_is(name, cells->all[0]->quantity->name) &&
+           (text_starts(name, "total_") || text_starts(name, "limit_") ||
+            text_starts(name, "run_"));
+}
+
+/* A thing's first or last key or text. */
+static const char *end_of(const struct entity *entity, bool last)
+{
+    const char *found = NULL;
+
+    for (size_t i = 0; i < entity->value_count && (last || !found); i++)
+        found = entity->values[i] ? entity->values[i] : found;
+    return found ? found : "";
+}
+
+static void choose_cells(struct cells *cells, const struct dataset *dataset)
+{
+    const char *list = dataset->request->selection.count ? NULL : choose_columns(dataset);
+    const struct names *keys = &dataset->catalogue.keys;
+
+    for (size_t i = 0; i < dataset->line_count; i++) {
+        const struct line *line = dataset->lines[i];
+
+        /* A total would dwarf the rest. */
+        if (line->entity->is_all && line->entity != dataset->lines[0]->entity)
+            continue;
+        if (line->trace.open.count && (!list || text_among(text_of(line->quantity->name), list)))
+            *APPEND(cells->all, cells->count) = line;
+    }
+    /* The list's first column leads, wherever the table has it. */
+    for (size_t i = 1;
+         list && i < cells->count && !text_starts(text_of(list), cells->all[0]->quantity->name);
+         i++) {
+        const struct line *first = cells->all[0];
+
+        cells->all[0] = cells->all[i];
+        cells->all[i] = first;
+    }
+    cells->stacked = keys->count > 1 && !text_among(keys->texts[0], "entry|pid");
+}
+
+static const char *bar_label(const struct cells *cells, const struct line *cell)
+{
+    return end_of(cell->entity, !cells->stacked);
+}
+
+static const char *part_label(const struct cells *cells, const struct line *cell)
+{
+    return cells->stacked ? end_of(cell->entity, true) : cell->quantity->name;
+}
+
+static void add_legend(struct bars *bars, const struct cells *cells, const struct shares *parts,
+                       const size_t *places)
+{
+    size_t count = parts->labels.count;
+
+    bars->part_count = count < MOST_BAR_PARTS ? count : MOST_BAR_PARTS;
+    for (size_t place = 0; place < bars->part_count; place++) {
+        size_t i = 0;
+
+        while (places[i] != place)
+            i++;
+        bool is_rest = count > MOST_BAR_PARTS && place + 1 == MOST_BAR_PARTS;
+
+        legend_add(&bars->legend,
+                   is_rest          ? memory_format("%zu others", count - place)
+                   : cells->stacked ? memory_format("%s", parts->all[i].label)
+                                    : column_words(parts->all[i].label),
+                   SWATCH_PATCH, colour_of_place(place));
+    }
+    for (size_t i = 0; i < cells->count && bars->legend.count == bars->part_count; i++)
+        if (is_whole(cells->all[i], cells))
+            legend_add(&bars->legend, column_words(cells->all[i]->quantity->name), SWATCH_PATCH,
+                       WHOLE_GREY);
+}
+
+static void fill(struct bars *bars, const struct cells *cells, size_t room, bool by_size)
+{
+    struct shares rows = {0}, parts = {0};
+
+    for (size_t i = 0; i < cells->count; i++) {
+        const struct line *cell = cells->all[i];
+        size_t row = share_of(&rows, bar_label(cells, cell));
+
+        if (is_whole(cell, cells))
+            continue;
+        size_t part = share_of(&parts, part_label(cells, cell));
+
+        rows.all[row].sum += cell->trace.open.sum;
+        parts.all[part].sum += cell->trace.open.sum;
+    }
+    size_t *row_places = places_of(&rows, by_size || rows.labels.count > room),
+           *part_places = places_of(&parts, cells->stacked);
+
+    bars->count = rows.labels.count < room ? rows.labels.count : room;
+    bars->omitted = rows.labels.count - bars->count;
+    bars->all = memory_new(bars->count, sizeof *bars->all);
+    add_legend(bars, cells, &parts, part_places);
+    for (size_t i = 0; i < cells->count; i++) {
+        const struct line *cell = cells->all[i];
+        size_t row = row_places[share_of(&rows, bar_label(cells, cell))];
+
+        if (row >= bars->count)
+            continue;
+        struct bar *bar = &bars->all[row];
+        double value = cell->trace.open.sum;
+
+        bar->whole = bar->label ? bar->whole : NAN;
+        bar->label = bar_label(cells, cell);
+        if (is_whole(cell, cells)) {
+            bar->whole = fmax(bar->whole, cell->trace.open.max);
+        } else {
+            size_t part = part_places[share_of(&parts, part_label(cells, cell))];
+
+            bar->parts[part < MOST_BAR_PARTS ? part : MOST_BAR_PARTS - 1] += value;
+            bar->sum += value;
+        }
+        bars->most = fmax(bars->most, fmax(bar->sum, bar->whole));
+    }
+    free(row_places);
+    free(part_places);
+    free(rows.all);
+    free(parts.all);
+    names_free(&rows.labels);
+    names_free(&parts.labels);
+}
+
+/* Returns why cells cannot be stacked, or NULL. */
+static const char *find_fault(const struct cells *cells)
+{
+    for (size_t i = 0; i < cells->count; i++) {
+        if (cells->all[i]->quantity->asked != cells->all[0]->quantity->asked)
+            return "a table with no time takes one -y";
+        if (cells->all[i]->quantity->unit != cells->all[0]->quantity->unit)
+            return "the columns of a bar must have one unit";
+        if (cells->all[i]->trace.open.min < 0)
+            return "a bar cannot show a negative value";
+    }
+    return NULL;
+}
+
+bool bars_arrange(struct bars *bars, struct dataset *dataset, size_t room)
+{
+    const struct names *keys = &dataset->catalogue.keys;
+    struct cells cells = {0};
+
+    *bars = (struct bars){0};
+    choose_cells(&cells, dataset);
+    const char *fault = cells.all ? find_fault(&cells)
+                                  : "no row has the chosen keys and a number in the chosen columns";
+
+    if (fault) {
+        report("nothing to draw: %s", fault);
+    } else {
+        const struct quantity *first = cells.all[0]->quantity;
+        const char *label =
+            first->asked->label ? first->asked->label : dataset->request->selection.common.label;
+        bool named = !cells.stacked && keys->count && !column_is_key(keys->texts[keys->count - 1]);
+
+        bars->keys = keys->count && !named ? keys->texts[0].at : "";
+        bars->quantity = memory_format("%s", label         ? label
+                                             : first->unit ? first->unit->quantity
+                                                           : first->name);
+        if (first->unit && *first->unit->symbol)
+            memory_append(&bars->quantity, " ", "(%s)", first->unit->symbol);
+        fill(bars, &cells, room, named);
+    }
+    free(cells.all);
+    return !fault;
+}
+
+void bars_free(struct bars *bars)
+{
+    free(bars->all);
+    free(bars->quantity);
+    legend_free(&bars->legend);
+}

@@ -1,0 +1,32 @@
+/* A table with no time as horizontal bars. Where its first key repeats, each value of that has a
+ * bar, made of its rows; otherwise each row has one, made of the chosen columns. */
+#pragma once
+
+#include "plot/layout/legend.h"
+
+enum { MOST_BARS = 64, MOST_BAR_PARTS = 12 };
+
+struct bar {
+    const char *label;
+    double parts[MOST_BAR_PARTS]; /* in the order of the legend */
+    double sum;
+    double whole; /* of which the sum is a part, as a run's time; or NaN */
+};
+
+struct bars {
+    struct bar *all;
+    size_t count, omitted;
+    struct legend legend; /* the parts, and then the whole if there is one */
+    size_t part_count;
+    const char *keys; /* what the labels are: "ranks" */
+    char *quantity;   /* "Time (s)" */
+    double most;      /* of the sums and the wholes */
+};
+
+enum { WHOLE_GREY = 0xd0d0d0 };
+
+/* Makes at most `room` bars of a dataset whose lines are cells of tables. False, and reported, if
+ * it has nothing for them; they must be freed either way. */
+bool bars_arrange(struct bars *bars, struct dataset *dataset, size_t room);
+
+void bars_free(struct bars *bars);

@@ -1,0 +1,28 @@
+#include "plot/layout/frame.h"
+
+/* Half the time to the next sample on one side, or where there is a gap, on the other. */
+static float reach(const struct trace *trace, size_t index, bool forwards,
+                   const struct frame *frame)
+{
+    for (int tries = 0; tries < 2; tries++, forwards = !forwards) {
+        size_t later = index + forwards;
+
+        if (later < trace->count && !trace->buckets[later].after_gap)
+            return (frame_x(frame, trace->buckets[later].first) -
+                    frame_x(frame, trace->buckets[later - 1].last)) /
+                   2;
+    }
+    return 2;
+}
+
+struct columns frame_cover(const struct frame *frame, const struct trace *trace, size_t index)
+{
+    const struct bucket *bucket = &trace->buckets[index];
+    float left = frame_x(frame, bucket->first) - reach(trace, index, false, frame);
+    float right = frame_x(frame, bucket->last) + reach(trace, index, true, frame);
+    int first = (int)(fmaxf(left - (float)frame->box.left, 0) + 0.5F);
+    int end = (int)(right - (float)frame->box.left + 0.5F), width = box_width(frame->box);
+
+    end = end > first ? end : first + 1;
+    return (struct columns){first, end < width ? end : width};
+}

@@ -1,0 +1,51 @@
+/* Where times and values lie in a panel's rectangle. */
+#pragma once
+
+#include <math.h>
+
+#include "plot/data/trace.h"
+#include "plot/scene/scene.h"
+
+struct frame {
+    struct box box;
+    int64_t from, to; /* the times at its left and right edge, in microseconds */
+    double low, high; /* the values near its bottom and top, in the lines' own unit */
+    float inset;      /* how near, so that a line at 0 or 100% is not hidden by the border */
+    int grain;        /* the pixels in the finest detail along time: 1, or more for a small file */
+};
+
+static inline float frame_x(const struct frame *frame, int64_t time)
+{
+    return (float)(frame->box.left + (double)(time - frame->from) /
+                                         (double)(frame->to - frame->from) * box_width(frame->box));
+}
+
+/* The height of a place between 0, for `low`, and 1. */
+static inline float frame_y_of_place(const struct frame *frame, double place)
+{
+    return (float)frame->box.bottom - frame->inset -
+           (float)place * ((float)box_height(frame->box) - 2 * frame->inset);
+}
+
+static inline double frame_place(const struct frame *frame, double value)
+{
+    return (value - frame->low) / (frame->high - frame->low);
+}
+
+static inline float frame_y(const struct frame *frame, double value)
+{
+    return frame_y_of_place(frame, fmin(frame_place(frame, value), 1));
+}
+
+static inline double frame_micros_per_grain(const struct frame *frame)
+{
+    return (double)(frame->to - frame->from) / box_width(frame->box) * frame->grain;
+}
+
+struct columns {
+    int first, end;
+};
+
+/* The columns of pixels, counted from the frame's left, for which a bucket of a finished trace
+ * stands: those half-way to its neighbours. */
+struct columns frame_cover(const struct frame *frame, const struct trace *trace, size_t index);

@@ -1,0 +1,73 @@
+/* Where the parts of one page lie. From the top: the title, strips of phases and steps, panels,
+ * lanes of blocks, and the time axis. */
+#pragma once
+
+#include "plot/layout/captions.h"
+#include "plot/layout/legend.h"
+
+/* In pixels. */
+enum {
+    MARGIN = 14,
+    TITLE_SIZE = 20,
+    LABEL_SIZE = 15,
+    SMALL_SIZE = 14,
+    CAPTION_SIZE = 13,
+    TICK = 5,
+    LEGEND_ROW = 22,
+    LEGEND_SWATCH = 24,
+    LEGEND_ROOM = 420,
+    SCALE_WIDTH = 16,
+};
+
+extern const struct lettering layout_lettering;
+
+/* What is to be on a page. */
+struct sheet {
+    const struct dataset *dataset;
+    const struct panel *panels;
+    size_t count;
+    const char *title; /* or NULL */
+    int width, height; /* a height of 0 is what the parts need */
+    int grain;
+};
+
+struct placed_panel {
+    const struct panel *panel;
+    struct frame frame;
+    struct ticks values;
+    struct legend legend;
+};
+
+/* Some of the lanes, one below the other, under their legend. */
+struct lane_stack {
+    size_t first, end;
+    struct captions captions;
+    struct box box; /* of the lanes */
+};
+
+struct layout {
+    struct sheet sheet; /* with its height settled */
+    struct time_axis axis;
+    struct ticks times;
+    int left, right, bottom; /* of all panels and lanes */
+    struct placed_panel *placed;
+    struct lanes lanes;
+    struct lane_stack strips, blocks;
+};
+
+/* False if the parts do not fit. The layout is to be freed either way. */
+bool layout_place(struct layout *layout, const struct sheet *sheet);
+
+void layout_free(struct layout *layout);
+
+/* The room for the label of a row or a lane. */
+float layout_label_room(const struct layout *layout);
+
+/* Starts a layout for any medium: its times, its lanes, and its panels with no place yet. */
+void layout_open(struct layout *layout, const struct sheet *sheet, struct lane_room room);
+
+/* Gives the times of the markers of start and end that lie on the axis, and returns how many. */
+size_t layout_markers(const struct layout *layout, int64_t times[2]);
+
+/* Chooses about `wanted` ticks for a panel's values, and widens the frame's range to them. */
+void layout_values(struct placed_panel *placed, int wanted);

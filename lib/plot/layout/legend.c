@@ -1,0 +1,97 @@
+#include "plot/layout/legend.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "plot/layout/colours.h"
+
+char *legend_count(size_t count)
+{
+    size_t power = 1;
+
+    while (count / power >= 1000)
+        power *= 1000;
+    char *text = memory_format("%zu", count / power);
+
+    while (power /= 1000)
+        memory_append(&text, ",", "%03zu", count / power % 1000);
+    return text;
+}
+
+void legend_add(struct legend *legend, char *label, enum swatch swatch, uint32_t colour)
+{
+    struct legend_entry *entry = APPEND(legend->entries, legend->count);
+
+    entry->label = label;
+    entry->swatch = swatch;
+    entry->colour = colour;
+    entry->line = legend->count - 1;
+}
+
+static void add_remark(struct legend *legend, size_t count, const char *remark)
+{
+    char *label = legend_count(count);
+
+    memory_append(&label, " ", "%s", remark);
+    legend_add(legend, label, SWATCH_NONE, 0);
+}
+
+void legend_add_panel(struct legend *legend, const struct panel *panel)
+{
+    const char *run = panel->runs[panel->lines[0]->run].label;
+
+    if (panel->heat_map && *run)
+        legend_add(legend, memory_format("%.200s", run), SWATCH_LINE,
+                   colour_of_run(panel->lines[0]->run));
+    for (size_t i = 0; !panel->heat_map && i < panel->count && i < (size_t)2 * MOST_CURVES; i++)
+        legend_add(legend, panel_line_label(panel, i), SWATCH_LINE, panel->colours[i]);
+    if (panel->left_out)
+        add_remark(legend, panel->left_out, "more left out");
+}
+
+/* Returns how many entries lie in the first `most_rows` rows. */
+static size_t place(struct legend *legend, const struct lettering *lettering, int width,
+                    int most_rows)
+{
+    int x = 0, row = 0;
+
+    for (size_t i = 0; i < legend->count; i++) {
+        struct legend_entry *entry = &legend->entries[i];
+        int needed = lettering->measure(entry->label);
+
+        needed = needed < lettering->longest ? needed : lettering->longest;
+        needed += entry->swatch ? lettering->swatch : 0;
+        if (x && x + needed > width) {
+            x = 0;
+            if (++row == most_rows)
+                return i;
+        }
+        entry->x = x;
+        entry->row = row;
+        legend->rows = row + 1;
+        x += needed + lettering->space;
+    }
+    return legend->count;
+}
+
+void legend_arrange(struct legend *legend, const struct lettering *lettering, int width,
+                    int most_rows)
+{
+    size_t total = legend->count + legend->omitted;
+    size_t shown = place(legend, lettering, width, most_rows);
+
+    for (; shown < total; shown--) {
+        while (legend->count > shown)
+            free(legend->entries[--legend->count].label);
+        add_remark(legend, total - shown, "more");
+        if (place(legend, lettering, width, most_rows) == legend->count)
+            return;
+    }
+}
+
+void legend_free(struct legend *legend)
+{
+    for (size_t i = 0; i < legend->count; i++)
+        free(legend->entries[i].label);
+    free(legend->entries);
+}

@@ -1,0 +1,46 @@
+/* What the colours of a panel, or of lanes, stand for, in rows. */
+#pragma once
+
+#include "plot/layout/panels.h"
+
+enum swatch { SWATCH_NONE, SWATCH_LINE, SWATCH_PATCH };
+
+struct legend_entry {
+    char *label;
+    enum swatch swatch;
+    uint32_t colour;
+    size_t line; /* of the panel */
+    int x, row;  /* set by legend_arrange */
+};
+
+/* All zeros is empty. */
+struct legend {
+    struct legend_entry *entries;
+    size_t count;
+    size_t omitted; /* entries that were too many to add */
+    int rows;       /* set by legend_arrange */
+};
+
+/* The sizes of a medium, in its own unit. */
+struct lettering {
+    int (*measure)(const char *text);
+    int swatch;  /* with the space after it */
+    int space;   /* between entries */
+    int longest; /* a label is shortened to this */
+    int padding; /* around the name in a span */
+};
+
+/* Takes over the label. */
+void legend_add(struct legend *legend, char *label, enum swatch swatch, uint32_t colour);
+
+/* Adds a panel's curves, and says what it leaves out. */
+void legend_add_panel(struct legend *legend, const struct panel *panel);
+
+/* Places the entries in at most `most_rows` rows. The last then says how many more there are. */
+void legend_arrange(struct legend *legend, const struct lettering *lettering, int width,
+                    int most_rows);
+
+void legend_free(struct legend *legend);
+
+/* Returns, as a new string, a count with commas between its thousands. */
+char *legend_count(size_t count);

@@ -1,0 +1,294 @@
+#include "plot/layout/panels.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/message.h"
+#include "plot/data/lines.h"
+#include "plot/data/top.h"
+#include "plot/layout/colours.h"
+
+enum { FEW_LINES = 6 };
+
+struct arrangement {
+    const struct dataset *dataset;
+    struct panel *panels;
+    size_t count;
+};
+
+/* Moves the lines that are like the first to the front, and returns how many they are. */
+static size_t gather(struct line **lines, size_t count, line_comparer *differ)
+{
+    struct line **others = memory_new(count, sizeof(struct line *));
+    size_t alike = 1, unlike = 0;
+
+    for (size_t i = 1; i < count; i++) {
+        if (differ(lines[0], lines[i]))
+            others[unlike++] = lines[i];
+        else
+            lines[alike++] = lines[i];
+    }
+    memcpy(lines + alike, others, unlike * sizeof(struct line *));
+    free(others);
+    return alike;
+}
+
+static bool vary(struct line *const *lines, size_t count, line_comparer *differ)
+{
+    for (size_t i = 1; i < count; i++)
+        if (differ(lines[0], lines[i]))
+            return true;
+    return false;
+}
+
+static bool is_zero(const struct line *line)
+{
+    return line->trace.whole.min == 0 && line->trace.whole.max == 0;
+}
+
+static bool are_zero(struct line *const *lines, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!is_zero(lines[i]))
+            return false;
+    return true;
+}
+
+static void move_to_end(struct line **lines, size_t *count, size_t index)
+{
+    struct line *line = lines[index];
+
+    memmove(lines + index, lines + index + 1, (--*count - index) * sizeof(struct line *));
+    lines[*count] = line;
+}
+
+/* Eight GPUs of one size need one line for it. */
+static size_t merge_capacities(struct line **lines, size_t count)
+{
+    for (size_t i = count; i-- > 1 && line_is_capacity(lines[i - 1]);) {
+        const struct bucket *a = &lines[i - 1]->trace.whole, *b = &lines[i]->trace.whole;
+
+        if (!lines_compare_quantities(lines[i - 1], lines[i]) && a->min == b->max &&
+            a->max == b->min)
+            move_to_end(lines, &count, i);
+    }
+    return count;
+}
+
+static size_t count_capacities(struct line *const *lines, size_t count)
+{
+    size_t found = 0;
+
+    while (found < count && line_is_capacity(lines[count - 1 - found]))
+        found++;
+    return found < count ? found : 0;
+}
+
+static void set_range(struct panel *panel, const struct unit *unit, struct bucket all)
+{
+    bool from_zero = unit && strcmp(unit->symbol, "°C") != 0;
+
+    panel->low = panel->scale * (from_zero ? fmin(all.min, 0) : all.min);
+    panel->high = panel->scale * (from_zero ? fmax(all.max, 0) : all.max);
+    /* Percentages keep one of two scales, so that an idle machine never looks busy. A sum of
+     * rounded ones may pass 100 a little. */
+    if (unit && strcmp(unit->symbol, "%") == 0 && all.max <= 101)
+        panel->high = all.max <= 20 ? 20 : 100;
+    if (panel->high - panel->low <= 1e-9 * fabs(panel->high)) {
+        double margin = fmax(fabs(panel->high) / 10, 1);
+
+        panel->low -= from_zero ? 0 : margin;
+        panel->high += margin;
+    }
+}
+
+/* The label says what the legend does not: the one column, or the one thing. */
+static void name_panel(struct panel *panel, const struct unit *unit, bool is_part)
+{
+    const struct line *first = panel->lines[0];
+    char *words = column_words(first->quantity->name);
+
+    if (panel->count > 1 && !panel->several_entities && *first->entity->label)
+        memory_append(&panel->label, "", "%s:", first->entity->label);
+    if (!panel->several_quantities &&
+        (!unit || is_part || panel->several_entities || panel->several_runs))
+        memory_append(&panel->label, " ", "%s", words);
+    else
+        memory_append(&panel->label, " ", "%s", unit ? unit->quantity : "");
+    free(words);
+}
+
+static void add_panel(struct arrangement *arrangement, struct line **lines, size_t count,
+                      struct bucket all, bool is_part)
+{
+    const struct request *request = arrangement->dataset->request;
+    struct panel *panel = APPEND(arrangement->panels, arrangement->count);
+    const struct quantity *first = lines[0]->quantity;
+    const struct unit *unit = first->unit;
+    size_t measured = count - count_capacities(lines, count);
+
+    *panel = (struct panel){
+        .lines = lines,
+        .count = count,
+        .capacities = count - measured,
+        .scale = 1,
+        .heat_map = measured > MOST_CURVES,
+        .several_quantities = vary(lines, measured, lines_compare_quantities),
+        .several_entities = vary(lines, measured, lines_compare_entities),
+        .several_runs = vary(lines, measured, lines_compare_runs),
+        .runs = arrangement->dataset->runs,
+    };
+    for (size_t i = 1; i < count; i++)
+        panel->several_files |=
+            !lines[i]->entity->is_all && lines_are_twins(lines[i - 1], lines[i]);
+    if (unit && strcmp(unit->symbol, "MiB") == 0 && all.max >= 2048) {
+        unit = column_unit(text_of("_gib"));
+        panel->scale = first->unit->size / unit->size;
+    }
+    set_range(panel, unit, all);
+
+    const char *given = first->asked->label ? first->asked->label : request->selection.common.label;
+
+    panel->labelled = given && !is_part;
+    if (panel->labelled)
+        memory_append(&panel->label, "", "%s", given);
+    else
+        name_panel(panel, unit, is_part);
+    if (unit && *unit->symbol)
+        memory_append(&panel->label, " ", "(%s)", unit->symbol);
+}
+
+/* Runs with too many lines to overlay get a panel each, on one scale. */
+static void add_panels(struct arrangement *arrangement, struct line **lines, size_t count,
+                       bool is_part)
+{
+    bool apart = count - count_capacities(lines, count) > MOST_CURVES;
+    struct bucket all = {0};
+
+    for (size_t i = 0; i < count; i++)
+        bucket_merge(&all, &lines[i]->trace.whole);
+    for (size_t done = 0, alike; done < count; done += alike) {
+        alike = apart ? gather(lines + done, count - done, lines_compare_runs) : count;
+        add_panel(arrangement, lines + done, alike, all, is_part);
+    }
+}
+
+/* Of many columns that nobody asked for by name, those that are 0 throughout only clutter. */
+static size_t drop_zeros(struct line **lines, size_t count)
+{
+    if (count <= FEW_LINES || lines[0]->quantity->asked->formula_count || are_zero(lines, count) ||
+        vary(lines, count, lines_compare_entities))
+        return count;
+    for (size_t i = count; i-- > 0;)
+        if (is_zero(lines[i]))
+            move_to_end(lines, &count, i);
+    return count;
+}
+
+/* Lines of one unit share a panel. Where they are too many, the sum over all keys gets its own, and
+ * then each column. */
+static void arrange_unit(struct arrangement *arrangement, struct line **lines, size_t count)
+{
+    const struct request *request = arrangement->dataset->request;
+
+    qsort(lines, count, sizeof(struct line *), lines_compare_in_panel);
+    count = merge_capacities(lines, count);
+    size_t measured = count - count_capacities(lines, count), before = arrangement->count;
+
+    if (measured <= MOST_CURVES || !vary(lines, measured, lines_compare_entities)) {
+        add_panels(arrangement, lines, drop_zeros(lines, count), false);
+        return;
+    }
+    size_t done = lines[0]->entity->is_all ? gather(lines, count, lines_compare_totals) : 0;
+
+    if (done)
+        add_panels(arrangement, lines, drop_zeros(lines, done), false);
+    measured = count - count_capacities(lines + done, count - done);
+    bool several = vary(lines + done, measured - done, lines_compare_quantities);
+
+    while (done < count) {
+        size_t alike =
+            several ? gather(lines + done, count - done, lines_compare_quantities) : count - done;
+
+        if (request->selection.count || arrangement->count == before ||
+            !are_zero(lines + done, alike))
+            add_panels(arrangement, lines + done, alike, several);
+        done += alike;
+    }
+}
+
+struct panel *panels_arrange(struct dataset *dataset, size_t *count)
+{
+    struct arrangement arrangement = {.dataset = dataset};
+
+    if (dataset->line_count)
+        qsort(dataset->lines, dataset->line_count, sizeof(struct line *), lines_compare_requests);
+    for (size_t done = 0; done < dataset->line_count;) {
+        size_t alike =
+            gather(dataset->lines + done, dataset->line_count - done, lines_compare_units);
+        size_t kept = alike, before = arrangement.count;
+        size_t left_out = top_choose(dataset->lines + done, &kept, dataset->request->top);
+
+        arrange_unit(&arrangement, dataset->lines + done, kept);
+        for (; before < arrangement.count; before++)
+            arrangement.panels[before].left_out = left_out;
+        done += alike;
+    }
+    colours_assign(arrangement.panels, arrangement.count);
+    *count = arrangement.count;
+    return arrangement.panels;
+}
+
+bool panels_within_limit(size_t count)
+{
+    if (count > MOST_PANELS)
+        report("%zu panels are more than the limit of %d; choose columns with -y", count,
+               MOST_PANELS);
+    return count <= MOST_PANELS;
+}
+
+void panels_free(struct panel *panels, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        free(panels[i].label);
+        free(panels[i].colours);
+    }
+    free(panels);
+}
+
+/* Each file of one process has a sum of its own, which needs the file's name if no other does. */
+static bool names_file(const struct panel *panel, size_t index)
+{
+    struct line *const *line = &panel->lines[index];
+
+    return panel->several_files || (index && lines_are_twins(line[-1], *line)) ||
+           (index + 1 < panel->count && lines_are_twins(*line, line[1]));
+}
+
+char *panel_line_label(const struct panel *panel, size_t index)
+{
+    const struct line *line = panel->lines[index];
+    bool capacity = index >= panel->count - panel->capacities;
+    bool alone = panel->count == 1;
+    bool names_run = !panel->heat_map && (!capacity || panel->capacities > 1);
+    bool names_entity = capacity ? panel->capacities > 1 && panel->several_entities
+                                 : panel->several_entities || alone;
+    bool is_named = (names_entity && *line->entity->label) || panel->several_runs;
+    bool names_quantity =
+        capacity || panel->several_quantities || !is_named || (alone && !panel->labelled);
+    char *words = column_words(line->quantity->name), *label = NULL;
+    const char *parts[] = {
+        names_run ? panel->runs[line->run].label : "",
+        names_file(panel, index) ? line->quantity->file : "",
+        !names_entity     ? ""
+        : panel->heat_map ? line->entity->brief
+                          : line->entity->label,
+        names_quantity ? words : "",
+    };
+
+    for (size_t i = 0; i < COUNT(parts); i++)
+        if (*parts[i])
+            memory_append(&label, ": ", "%.400s", parts[i]);
+    free(words);
+    return label ? label : memory_new(1, 1);
+}

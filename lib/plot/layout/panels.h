@@ -1,0 +1,32 @@
+/* Sorts the lines of a dataset into panels, and names them. */
+#pragma once
+
+#include "plot/data/dataset.h"
+
+enum { MOST_CURVES = 16, MOST_PANELS = 24 };
+
+struct panel {
+    struct line **lines; /* a stretch of the dataset's */
+    size_t count;
+    size_t capacities; /* how many of them, at the end, are totals and limits */
+    char *label;       /* "Memory (GiB)" */
+    double scale;      /* from the lines' unit to the label's */
+    double low, high;  /* the range of values to show, in the label's unit */
+    bool heat_map;
+    bool labelled; /* by the user */
+    bool several_quantities, several_entities, several_files, several_runs;
+    size_t left_out;   /* how many things are not among the top ones */
+    uint32_t *colours; /* of the curves */
+    const struct overlay *runs;
+};
+
+/* Reorders the dataset's lines. Returns a new array. */
+struct panel *panels_arrange(struct dataset *dataset, size_t *count);
+
+/* Whether one picture can have that many panels. If not, it says so. */
+bool panels_within_limit(size_t count);
+
+void panels_free(struct panel *panels, size_t count);
+
+/* What tells a line from the others of its panel, as a new string. */
+char *panel_line_label(const struct panel *panel, size_t index);

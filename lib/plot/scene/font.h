@@ -1,0 +1,23 @@
+/* The one typeface, DejaVu Sans, which is built into the program. Each thread loads its own. */
+#pragma once
+
+#include <ft2build.h>
+#include FT_FREETYPE_H
+
+#include "plot/scene/scene.h"
+
+/* Has the thread load the font anew, for one who has freed all memory behind its back. */
+void font_forget(void);
+
+/* The width in pixels of any text at a size. */
+float font_width(const char *text, float size);
+
+/* Returns, as a new string, any text as valid UTF-8 without control characters. If it is wider than
+ * `room` it loses its middle, as names differ most at their ends. */
+char *font_fit(const char *text, float size, float room);
+
+/* Gets a glyph's outline, in 64ths of a pixel with y upwards, relative to the pixel `x`, `y`. */
+typedef void glyph_drawer(FT_GlyphSlot glyph, int x, int y, void *context);
+
+/* Calls `draw` for each glyph of a text shape. */
+void font_draw(const struct shape *text, glyph_drawer *draw, void *context);

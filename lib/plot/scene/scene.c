@@ -1,0 +1,59 @@
+#include "plot/scene/scene.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "plot/scene/font.h"
+
+struct shape *scene_add(struct scene *scene, enum shape_kind kind, uint32_t colour)
+{
+    struct shape *shape = APPEND(scene->shapes, scene->count);
+
+    shape->kind = kind;
+    shape->colour = colour;
+    return shape;
+}
+
+void scene_add_box(struct scene *scene, struct box box, uint32_t colour)
+{
+    scene_add(scene, SHAPE_BOX, colour)->box = box;
+}
+
+unsigned char *scene_add_image(struct scene *scene, struct box box)
+{
+    struct shape *image = scene_add(scene, SHAPE_IMAGE, 0);
+
+    image->box = box;
+    return image->pixels = memory_new((size_t)box_width(box) * (size_t)box_height(box), 3);
+}
+
+struct shape *scene_add_text(struct scene *scene, const char *text, float size, struct point at,
+                             enum anchor anchor, float room)
+{
+    struct shape *shape = scene_add(scene, SHAPE_TEXT, INK);
+
+    shape->text = font_fit(text, size, room);
+    shape->size = size;
+    shape->at = at;
+    shape->anchor = anchor;
+    return shape;
+}
+
+void scene_free(struct scene *scene)
+{
+    for (size_t i = 0; i < scene->count; i++)
+        free(scene->shapes[i].data);
+    free(scene->shapes);
+}
+
+uint32_t colour_mix(uint32_t colour, uint32_t under, float opacity)
+{
+    uint32_t mixed = 0;
+
+    for (int shift = 0; shift < 24; shift += 8)
+        mixed |= (uint32_t)lroundf((float)(colour >> shift & 0xff) * opacity +
+                                   (float)(under >> shift & 0xff) * (1 - opacity))
+                 << shift;
+    return mixed;
+}

@@ -1,0 +1,320 @@
+#include "record/collectors.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/message.h"
+#include "base/output.h"
+#include "process/tree.h"
+#include "record/child.h"
+
+/* How long a collector must sleep for its start to count as over. */
+#define SETTLING_TIME MILLISECONDS(30)
+/* One that runs once has so long, however short the job. */
+#define ONCE_TIME NANOS
+/* At the end, one is waited for while it is at work, up to the first time, or has slept for less
+ * than the second. */
+#define LAST_SAMPLE_TIME MILLISECONDS(1500)
+#define ASLEEP_TIME MILLISECONDS(100)
+/* The kernel counts CPU time in ticks of 10 ms. */
+#define SHORTEST_SAMPLE MILLISECONDS(50)
+
+static off_t size_of(const struct collector *collector)
+{
+    struct stat status;
+
+    return fstat(collector->log, &status) == 0 ? status.st_size : 0;
+}
+
+/* The collector before this one may have been killed in the middle of a line. */
+static void end_last_line(const struct collector *collector)
+{
+    char last;
+
+    if (pread(collector->log, &last, 1, size_of(collector) - 1) == 1 && last != '\n')
+        output_write(collector->log, text_of("\n"));
+}
+
+static void export_interval(int64_t interval)
+{
+    char *seconds = memory_format("%g", (double)interval / NANOS);
+
+    setenv("TRUN_INTERVAL", seconds, true);
+    child_export("TRUN_MILLISECONDS", interval / MILLISECONDS(1));
+    child_export("TRUN_SECONDS", (interval + NANOS - 1) / NANOS);
+    free(seconds);
+}
+
+static void start(struct collector *collector, struct run_folder *folder, int64_t interval)
+{
+    int input[2] = {-1, -1};
+
+    if ((collector->log = run_folder_open(folder, collector->kind)) < 0)
+        return;
+    end_last_line(collector);
+    setenv("TRUN_FOLDER", run_folder_locate(folder), true);
+    export_interval(interval);
+    collector->folder = folder;
+    collector->origin = size_of(collector);
+    collector->started = collector->busy = clock_steady();
+    collector->errors = memfd_create("errors", MFD_CLOEXEC);
+    collector->pid =
+        collector->errors < 0 ||
+                (collector->role == COLLECTOR_WHOLE && pipe2(input, O_CLOEXEC) != 0)
+            ? -1
+            : child_start(collector->command, input[0], collector->log, collector->errors);
+    if (collector->pid < 0) {
+        report("no %s log: %s", collector->kind, strerror(errno));
+        collector->pid = 0;
+    }
+    if ((collector->input = input[1]) >= 0)
+        close(input[0]);
+}
+
+void collectors_start_node(struct collectors *collectors, struct run_folder *folder, bool first)
+{
+    for (struct collector *each = collectors->all; each < collectors->all + collectors->count;
+         each++) {
+        bool is_wanted = first || run_folder_has(folder, each->kind);
+
+        if (each->role == COLLECTOR_STEADY ? is_wanted : first && each->role == COLLECTOR_ONCE)
+            start(each, folder, collectors->interval);
+        else if (each->role == COLLECTOR_FINE && is_wanted && collectors->fine_interval)
+            start(each, folder, collectors->fine_interval);
+    }
+}
+
+void collectors_end_fine(struct collectors *collectors, struct run_folder *folder)
+{
+    collectors_stop(collectors, 1 << COLLECTOR_FINE, false);
+    for (struct collector *each = collectors->all; each < collectors->all + collectors->count;
+         each++)
+        if (each->role == COLLECTOR_FINE && run_folder_has(folder, each->kind))
+            run_folder_note_cut(folder, each->kind);
+}
+
+void collectors_start_beside(struct collectors *collectors, struct run_folder *folder, pid_t job,
+                             bool quiet)
+{
+    child_export("TRUN_JOB", job);
+    for (struct collector *each = collectors->all; each < collectors->all + collectors->count;
+         each++) {
+        if (each->role >= COLLECTOR_BESIDE) {
+            each->quiet = quiet;
+            start(each, folder, collectors->interval);
+        }
+    }
+    unsetenv("TRUN_JOB");
+}
+
+/* The first line may be only a banner or a header. */
+static bool has_second_line(const struct collector *collector)
+{
+    char head[4096];
+    ssize_t size = pread(collector->log, head, sizeof head, collector->origin);
+
+    return size > 1 && memchr(head, '\n', (size_t)size - 1);
+}
+
+/* Whether a process or a descendant runs, wants to, or waits for the kernel or a disk. */
+static bool is_busy(pid_t pid)
+{
+    struct tree tree;
+    bool busy = false;
+
+    if (!tree_open(&tree, NULL, false))
+        return false;
+    tree_add(&tree, pid);
+    tree_sample(&tree);
+    for (const struct member *member = tree.members; member; member = member->next)
+        busy |= member->process.state == 'R' || member->process.state == 'D';
+    tree_close(&tree);
+    return busy;
+}
+
+/* perf writes nothing until its first interval is over, but it sleeps once it has attached. */
+bool collectors_attached(struct collectors *collectors)
+{
+    bool attached = true;
+
+    for (struct collector *each = collectors->all; each < collectors->all + collectors->count;
+         each++) {
+        if (each->role < COLLECTOR_BESIDE || !each->pid || has_second_line(each))
+            continue;
+        if (is_busy(each->pid))
+            each->busy = clock_steady();
+        attached &= clock_steady() - each->busy >= SETTLING_TIME;
+    }
+    return attached;
+}
+
+/* Reports the first thing that the collector said on stderr, or failing that `trouble`. One that
+ * runs once may say what it likes. */
+static void retire(struct collector *collector, const char *trouble)
+{
+    char said[400] = "";
+    bool empty = size_of(collector) == 0;
+
+    kill(-collector->pid, SIGKILL);
+    collector->pid = 0;
+    if (collector->role != COLLECTOR_ONCE &&
+        pread(collector->errors, said, sizeof said - 1, 0) > 0) {
+        /* perf puts "Error:" on a line of its own. */
+        char *newline = strchr(said, '\n');
+
+        if (newline && newline > said && newline[-1] == ':' && newline[1])
+            *newline = ' ';
+        said[strcspn(said, "\n")] = 0;
+        trouble = said;
+    }
+    if (trouble && !collector->quiet)
+        report(empty ? "no %s log: %s" : "the collector of %s: %s", collector->kind, trouble);
+    close(collector->errors);
+    close(collector->log);
+    if (empty) {
+        char *name = run_folder_file(collector->folder, collector->kind);
+
+        unlinkat(collector->folder->descriptor, name, 0);
+        free(name);
+    }
+}
+
+void collectors_reap(struct collectors *collectors, pid_t pid, int status)
+{
+    for (size_t i = 0; i < collectors->count; i++) {
+        if (collectors->all[i].pid == pid) {
+            enum collector_role role = collectors->all[i].role;
+            /* perf stat answers SIGALRM with a last sample, and then ends by it. */
+            bool expected =
+                role == COLLECTOR_ONCE ||
+                (role >= COLLECTOR_BESIDE && (status == 0 || WTERMSIG(status) == SIGALRM));
+            char *end = expected ? NULL : child_describe_end(status);
+
+            if (role == COLLECTOR_FINE)
+                run_folder_note_cut(collectors->all[i].folder, collectors->all[i].kind);
+            retire(&collectors->all[i], end);
+            free(end);
+        }
+    }
+}
+
+bool collectors_bound(struct collectors *collectors, double room)
+{
+    bool any = false;
+
+    for (struct collector *each = collectors->all; each < collectors->all + collectors->count;
+         each++) {
+        if (each->role != COLLECTOR_BESIDE || !each->pid)
+            continue;
+        if ((double)size_of(each) > room) {
+            run_folder_note_cut(each->folder, each->kind);
+            retire(each, "it ends here, as its log has its share of --max-size");
+        }
+        any |= each->pid > 0;
+    }
+    return any;
+}
+
+bool collectors_conclude(struct collectors *collectors)
+{
+    bool any = false;
+
+    for (struct collector *each = collectors->all; each < collectors->all + collectors->count;
+         each++) {
+        if (each->role != COLLECTOR_WHOLE || !each->pid)
+            continue;
+        if (each->input >= 0)
+            close(each->input);
+        each->input = -1;
+        any = true;
+    }
+    return any;
+}
+
+/* Takes one that samples a step nearer to its end. True when it may be ended. */
+static bool has_last_sample(struct collector *collector, bool patient)
+{
+    int64_t now = clock_steady();
+    off_t before = collector->size;
+
+    collector->size = size_of(collector);
+    if (collector->size > before) {
+        collector->answered = collector->asked;
+        return false;
+    }
+    if (!patient || (collector->answered && !is_busy(collector->pid)))
+        return true;
+    /* One that catches SIGALRM is ready for it, even if it has written nothing yet. */
+    bool can_be_asked = child_catches(collector->pid, SIGALRM);
+
+    if (!collector->asked && (can_be_asked || collector->size > collector->origin)) {
+        if (!can_be_asked)
+            return true;
+        if (now - collector->started >= SHORTEST_SAMPLE)
+            collector->asked = kill(collector->pid, SIGALRM) == 0;
+        collector->busy = now;
+    } else if (is_busy(collector->pid)) {
+        collector->busy = now;
+    }
+    return now - collector->busy >= ASLEEP_TIME;
+}
+
+static void retire_if_done(struct collector *collector, bool patient, bool late)
+{
+    if (collector->role == COLLECTOR_ONCE) {
+        if (!patient || clock_steady() - collector->started >= ONCE_TIME)
+            retire(collector, patient && !size_of(collector) ? "its command has not ended" : NULL);
+    } else if (collector->role == COLLECTOR_WHOLE) {
+        retire(collector, "its command has not ended");
+    } else if (has_last_sample(collector, patient) || late) {
+        retire(collector, patient && !collector->size
+                              ? "its collector gave no answer before the run ended"
+                              : NULL);
+    }
+}
+
+static bool is_among(const struct collector *collector, unsigned roles)
+{
+    return collector->pid && roles >> collector->role & 1;
+}
+
+void collectors_stop(struct collectors *collectors, unsigned roles, bool patient)
+{
+    struct collector *end = collectors->all + collectors->count;
+    bool waiting = false;
+
+    for (struct collector *each = collectors->all; each < end; each++) {
+        if (!is_among(each, roles))
+            continue;
+        each->size = size_of(each);
+        each->asked = each->answered = false;
+        each->busy = clock_steady();
+        waiting = true;
+    }
+    for (int64_t deadline = clock_steady() + LAST_SAMPLE_TIME; waiting;) {
+        bool late = clock_steady() >= deadline;
+
+        clock_sleep(MILLISECONDS(2));
+        waiting = false;
+        for (struct collector *each = collectors->all; each < end; each++) {
+            int status;
+
+            if (!is_among(each, roles))
+                continue;
+            if (waitpid(each->pid, &status, WNOHANG) > 0)
+                collectors_reap(collectors, each->pid, status);
+            else
+                retire_if_done(each, patient, late);
+            waiting |= each->pid > 0;
+        }
+    }
+}

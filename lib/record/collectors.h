@@ -1,0 +1,66 @@
+/* The programs that write a run's raw logs. Whatever becomes of one, it costs a line on stderr. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#include "record/run_folder.h"
+
+enum collector_role {
+    COLLECTOR_STEADY, /* samples all the time */
+    COLLECTOR_FINE,   /* likewise, but only while there is a fine interval */
+    COLLECTOR_ONCE,   /* writes something, and ends */
+    COLLECTOR_BESIDE, /* attaches to the job, and may end with it */
+    COLLECTOR_WHOLE,  /* likewise, but writes only at its end, when its stdin has ended */
+};
+
+struct collector {
+    enum collector_role role;
+    const char *kind; /* of the log that takes its stdout */
+    const char *command;
+    pid_t pid; /* 0 when it does not run */
+    struct run_folder *folder;
+    bool quiet; /* another rank says what goes wrong */
+    int log, errors;
+    int input;             /* our end of its stdin, or -1 */
+    off_t origin;          /* the size of the log before this one wrote to it */
+    off_t size;            /* of the log, when it was last looked at */
+    bool asked, answered;  /* for its last sample */
+    int64_t started, busy; /* steady time; `busy` is when it was last seen at work */
+};
+
+struct collectors {
+    struct collector *all;
+    size_t count;
+    int64_t interval;      /* nanoseconds; each one that starts finds it in its environment */
+    int64_t fine_interval; /* likewise for the fine ones, or 0 when their time is over */
+};
+
+/* Starts those that do not need the job. Unless they are the `first` to run on the node, only
+ * steady ones that have a log go on with it. */
+void collectors_start_node(struct collectors *collectors, struct run_folder *folder, bool first);
+
+/* Starts those beside the job, which find its pid in TRUN_JOB. */
+void collectors_start_beside(struct collectors *collectors, struct run_folder *folder, pid_t job,
+                             bool quiet);
+
+/* Ends the fine ones, and notes that their logs do not cover the run. */
+void collectors_end_fine(struct collectors *collectors, struct run_folder *folder);
+
+/* Whether each one beside the job has written a sample, or has settled down to wait. */
+bool collectors_attached(struct collectors *collectors);
+
+/* Takes note of a child that has been waited for, if it is a collector. */
+void collectors_reap(struct collectors *collectors, pid_t pid, int status);
+
+/* Ends those beside the job whose logs have more than `room` bytes. Returns whether any still runs.
+ */
+bool collectors_bound(struct collectors *collectors, double room);
+
+/* Ends those with one of the `roles`, a sum of 1 << role, between two samples. If `patient`, those
+ * that catch SIGALRM are first asked for a last one by it. Logs that stayed empty are removed. */
+void collectors_stop(struct collectors *collectors, unsigned roles, bool patient);
+
+/* Tells those that write at their end that it has come. Returns whether any still runs. */
+bool collectors_conclude(struct collectors *collectors);

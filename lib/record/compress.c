@@ -1,0 +1,68 @@
+#include "record/compress.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "base/memory.h"
+#include "base/message.h"
+#include "base/text.h"
+
+/* True only once all is on the disk. The job's allocation waits meanwhile, so the level is low. */
+static bool add_member(int from, int to, struct shared_state *shared)
+{
+    static char buffer[256 << 10];
+    gzFile packed = gzdopen(dup(to), "wb4");
+    ssize_t count = -1;
+
+    while (packed && (count = read(from, buffer, sizeof buffer)) > 0 &&
+           gzwrite(packed, buffer, (unsigned)count) == count)
+        shared->beats++;
+    return gzclose(packed) == Z_OK && count == 0 && (fdatasync(to) == 0 || errno == EINVAL);
+}
+
+/* Readers prefer the plain log while there are both. */
+static void pack_log(const char *path, struct shared_state *shared)
+{
+    char *target = memory_format("%s.gz", path);
+    int from = open(path, O_RDONLY | O_CLOEXEC);
+    int to =
+        from < 0 ? -1 : open(target, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0666);
+    off_t before = to < 0 ? -1 : lseek(to, 0, SEEK_END);
+
+    if (before >= 0 && add_member(from, to, shared)) {
+        unlink(path);
+    } else {
+        report("%s stays as it is: %s", path, strerror(errno));
+        if (before == 0 ? unlink(target) : before > 0 && ftruncate(to, before))
+            report("%s is damaged: %s", target, strerror(errno));
+    }
+    close(from);
+    close(to);
+    free(target);
+}
+
+void compress_logs(struct run_folder *run, const char *spared, struct shared_state *shared)
+{
+    const char *folder = run_folder_locate(run);
+    char *suffix = run_folder_file(run, "");
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, NULL, alphasort);
+
+    for (int i = 0; i < count; i++) {
+        struct text name = text_of(entries[i]->d_name);
+        struct text kind = {name.at, text_ends(name, suffix) ? name.length - strlen(suffix) : 0};
+        char *path = memory_format("%s/%s", folder, name.at);
+
+        if (kind.length && !text_among(kind, "RUNINFO|CMD_ARGS|STARTTIME|ENDTIME|DURATION") &&
+            !text_among(kind, spared))
+            pack_log(path, shared);
+        free(path);
+        free(entries[i]);
+    }
+    free(entries);
+    free(suffix);
+}

@@ -1,0 +1,169 @@
+#include "record/description.h"
+
+#include <fcntl.h>
+#include <math.h>
+#include <stdlib.h>
+#include <sys/utsname.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/run_format.h"
+#include "base/secrets.h"
+#include "base/zone.h"
+#include "process/row.h"
+#include "record/hardware.h"
+#include "record/job.h"
+
+static void note_and_free(struct run_folder *folder, const char *field, char *value)
+{
+    run_folder_note(folder, field, value);
+    free(value);
+}
+
+/* Starts a RUNINFO. False if there is one. */
+static bool begin(struct run_folder *folder)
+{
+    if (!run_folder_claim(folder, "RUNINFO"))
+        return false;
+    run_folder_add(folder, "RUNINFO", "field\tvalue\nformat\t%d\n", RUN_FORMAT);
+    note_and_free(folder, "zone", zone_rule());
+    return true;
+}
+
+static void describe_job(struct run_paths *paths, const struct plan *plan, char **environment,
+                         struct secrets *secrets)
+{
+    static const struct note variables[] = {{"slurm_job", "SLURM_JOB_ID"},
+                                            {"slurm_array_job", "SLURM_ARRAY_JOB_ID"},
+                                            {"slurm_array_task", "SLURM_ARRAY_TASK_ID"},
+                                            {"slurm_restarts", "SLURM_RESTART_COUNT"}};
+
+    if (plan->label)
+        note_and_free(&paths->job, "label", secrets_mask_line(secrets, plan->label));
+    for (size_t i = 0; i < COUNT(variables); i++)
+        run_folder_note(&paths->job, variables[i].field,
+                        job_variable(environment, variables[i].value));
+    run_folder_note(&paths->job, "slurm_step",
+                    plan->pid ? job_variable(environment, "SLURM_STEP_ID")
+                              : plan->launch.slurm_step);
+    run_paths_link_latest(paths);
+}
+
+static void name_host(struct run_folder *folder)
+{
+    struct utsname machine;
+
+    uname(&machine);
+    run_folder_note(folder, "host", machine.nodename);
+}
+
+bool description_of_node(struct run_paths *paths, const struct plan *plan)
+{
+    if (plan->launch.name) {
+        if (!begin(&paths->node))
+            return false;
+        name_host(&paths->node);
+    }
+    run_folder_add(&paths->node, "RUNINFO", "interval_s\t%g\n", (double)plan->interval / NANOS);
+    return true;
+}
+
+static void describe_command(struct run_folder *folder, const struct plan *plan, char **environment,
+                             struct secrets *secrets)
+{
+    char **typed = plan->pid ? job_read_list(plan->pid, "cmdline") : plan->command;
+
+    if (!typed) {
+        run_folder_add(folder, "CMD_ARGS", "\n");
+        return;
+    }
+    char **command = secrets_mask_words(secrets, typed);
+    char *arguments = job_quote(command + (plan->pid ? *typed != NULL : plan->arguments - typed));
+
+    run_folder_add(folder, "CMD_ARGS", "%s\n", arguments);
+    free(arguments);
+    note_and_free(folder, "command", job_quote(command));
+    hardware_describe_share(folder, plan->pid, environment);
+}
+
+/* The descriptor closes on exec, and this process forks for nothing else. */
+static void lock(struct run_folder *folder)
+{
+    if (fcntl(run_folder_open(folder, "RUNINFO"), F_OFD_SETLK,
+              &(struct flock){.l_type = F_WRLCK}) == 0)
+        run_folder_note(folder, "locked", "yes");
+}
+
+void description_open(struct run_paths *paths, const struct plan *plan)
+{
+    struct run_folder *own = &paths->own;
+    struct secrets secrets = {0};
+    char **environment = plan->pid           ? job_read_list(plan->pid, "environ")
+                         : plan->environment ? plan->environment
+                                             : environ;
+
+    begin(own);
+    lock(own);
+    name_host(own);
+    if (plan->launch.name)
+        run_folder_add(own, "RUNINFO", "rank\t%ld\n", plan->launch.rank);
+    describe_command(own, plan, environment, &secrets);
+    for (size_t i = 0; i < plan->note_count; i++)
+        run_folder_note(own, plan->notes[i].field, plan->notes[i].value);
+    if (!plan->launch.name || begin(&paths->job))
+        describe_job(paths, plan, environment, &secrets);
+}
+
+static void write_time(struct run_folder *folder, const char *kind, const char *field, int64_t time)
+{
+    char name[CLOCK_TEXT_ROOM];
+
+    clock_name(name, time);
+    run_folder_add(folder, kind, "%s.%09lld\n", name, (long long)(time % NANOS));
+    run_folder_add(folder, "RUNINFO", "%s\t%lld.%06lld\n", field, (long long)(time / NANOS),
+                   (long long)(time % NANOS / 1000));
+}
+
+void description_start(struct run_paths *paths, const struct shared_state *shared)
+{
+    write_time(&paths->own, "STARTTIME", "start", shared->start);
+}
+
+static double seconds_of(struct timeval time)
+{
+    return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
+void description_end(struct run_paths *paths, const struct plan *plan,
+                     const struct shared_state *shared)
+{
+    struct run_folder *own = &paths->own;
+    int signal = WIFSIGNALED(shared->status) ? WTERMSIG(shared->status) : 0;
+    double peak = fmax(shared->peak, 1024 * (double)shared->usage.ru_maxrss);
+
+    write_time(own, "ENDTIME", "end", shared->end);
+    run_folder_add(own, "DURATION", "real %.2f\n", (double)shared->elapsed / NANOS);
+    if (peak > 0)
+        run_folder_add(own, "RUNINFO", "peak_mib\t%.1f\n", peak / MEBIBYTE);
+    /* Only its parent learns how a process has ended. */
+    if (!plan->command)
+        return;
+    run_folder_add(own, "DURATION", "usr %.2f\nsys %.2f\n", seconds_of(shared->usage.ru_utime),
+                   seconds_of(shared->usage.ru_stime));
+    run_folder_add(own, "RUNINFO", "status\t%d\n",
+                   signal ? 128 + signal : WEXITSTATUS(shared->status));
+    if (signal)
+        run_folder_add(own, "RUNINFO", "signal\t%d\n", signal);
+}
+
+void description_close(struct run_paths *paths, const struct shared_state *shared)
+{
+    if (shared->output_lost)
+        run_folder_add(&paths->own, "RUNINFO", "output_lost_bytes\t%llu\n",
+                       (unsigned long long)shared->output_lost);
+    if (shared->output_ended)
+        run_folder_add(&paths->own, "RUNINFO", "output_ended_at\t%.3f\n",
+                       (double)shared->output_ended / NANOS);
+}

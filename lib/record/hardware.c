@@ -1,0 +1,84 @@
+#include "record/hardware.h"
+
+#include <sched.h>
+#include <stdlib.h>
+#include <sys/utsname.h>
+
+#include "base/memory.h"
+#include "process/machine.h"
+#include "process/proc.h"
+#include "record/job.h"
+
+enum { MOST_CPUS = 1 << 14 };
+
+/* Returns a list such as 0-3,8 in a new string, or NULL. */
+static char *allowed_cpus(pid_t pid)
+{
+    cpu_set_t set[MOST_CPUS / CPU_SETSIZE];
+    char *list = NULL;
+
+    if (sched_getaffinity(pid, sizeof set, set) != 0)
+        return NULL;
+    for (size_t cpu = 0; cpu < MOST_CPUS; cpu++) {
+        size_t first = cpu;
+
+        if (!CPU_ISSET_S(cpu, sizeof set, set))
+            continue;
+        while (CPU_ISSET_S(cpu + 1, sizeof set, set))
+            cpu++;
+        memory_append(&list, ",", "%zu", first);
+        if (cpu > first)
+            memory_append(&list, "-", "%zu", cpu);
+    }
+    return list;
+}
+
+/* The keys are those of x86, MIPS, POWER and RISC-V. 64-bit ARM gives only numbers. */
+static bool take_model(struct text line, void *model)
+{
+    struct text key;
+
+    text_split(&line, ':', &key);
+    if (!line.at || !text_among(text_trim(key), "model name|cpu model|cpu|uarch"))
+        return true;
+    *(char **)model = text_copy(text_trim(line));
+    return false;
+}
+
+void hardware_describe_machine(struct run_folder *folder)
+{
+    char buffer[PROC_ROOM], *model = NULL;
+    char *online = text_copy(text_trim(
+        proc_read((struct proc_file){"/sys/devices/system/cpu", "online", NULL}, buffer)));
+    struct machine machine = {0};
+    struct utsname system;
+
+    proc_each((struct proc_file){"/proc", "cpuinfo", NULL}, '\n', take_model, &model);
+    machine_read_memory(&machine);
+    uname(&system);
+    run_folder_note(folder, "online_cpus", online);
+    run_folder_note(folder, "cpu_model", model);
+    run_folder_note(folder, "kernel", system.release);
+    if (machine.total > 0)
+        run_folder_add(folder, "RUNINFO", "memory_mib\t%.0f\n", machine.total / MEBIBYTE);
+    free(online);
+    free(model);
+}
+
+void hardware_describe_share(struct run_folder *folder, pid_t pid, char *const *environment)
+{
+    const char *gpus = job_variable(environment, "CUDA_VISIBLE_DEVICES");
+    char *cpus = allowed_cpus(pid);
+
+    run_folder_note(folder, "cpus", cpus);
+    run_folder_note(folder, "visible_gpus", gpus && !*gpus ? "none" : gpus);
+    free(cpus);
+}
+
+void hardware_unbind(void)
+{
+    cpu_set_t set[MOST_CPUS / CPU_SETSIZE];
+
+    memset(set, 0xff, sizeof set);
+    sched_setaffinity(0, sizeof set, set);
+}

@@ -1,0 +1,100 @@
+#include "record/node.h"
+
+#include <errno.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "base/memory.h"
+#include "process/proc.h"
+
+/* Returns a socket that has the name of a member, or for 0 that of the lock, or is connected to it;
+ * or -1. */
+static int open_socket(const char *name, pid_t member, bool own)
+{
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    int length =
+        snprintf(address.sun_path + 1, sizeof address.sun_path - 1, "%.80s/%d", name, member);
+    socklen_t size = (socklen_t)(offsetof(struct sockaddr_un, sun_path) + 1 + (size_t)length);
+    int type = member ? SOCK_DGRAM : SOCK_STREAM;
+    int descriptor = socket(AF_UNIX, type | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+
+    if (descriptor < 0 || (own ? bind(descriptor, (struct sockaddr *)&address, size)
+                               : connect(descriptor, (struct sockaddr *)&address, size)) == 0)
+        return descriptor;
+    int error = errno;
+
+    close(descriptor);
+    errno = error;
+    return -1;
+}
+
+static void let_go(struct node *node)
+{
+    if (node->socket >= 0)
+        close(node->socket);
+    node->socket = -1;
+    node->leads = false;
+}
+
+void node_join(struct node *node, const char *folder, pid_t member)
+{
+    uInt length = (uInt)strlen(folder);
+
+    *node = (struct node){.name = memory_format("telemetry/%u/%08lx%08lx", geteuid(),
+                                                crc32(0, (const Bytef *)folder, length),
+                                                adler32(1, (const Bytef *)folder, length)),
+                          .socket = -1};
+    node->membership = open_socket(node->name, member, true);
+}
+
+/* The leader accepts no connection: those that wait in its queue are reset when it lets go. */
+bool node_try_to_lead(struct node *node)
+{
+    let_go(node);
+    node->socket = open_socket(node->name, 0, true);
+    node->leads = node->socket >= 0 || errno != EADDRINUSE;
+    if (node->leads)
+        listen(node->socket, SOMAXCONN);
+    else
+        node->socket = open_socket(node->name, 0, false);
+    return node->leads;
+}
+
+void node_leave(struct node *node)
+{
+    let_go(node);
+    close(node->membership);
+}
+
+struct census {
+    const char *name;
+    bool deserted;
+};
+
+static bool look_for_name(struct text line, void *context)
+{
+    struct census *census = context;
+
+    return census->deserted = !text_find(line, census->name);
+}
+
+bool node_is_deserted(const struct node *node)
+{
+    struct census census = {node->name, true};
+
+    proc_each((struct proc_file){"/proc", "net/unix", NULL}, '\n', look_for_name, &census);
+    return census.deserted;
+}
+
+bool node_has_member(const char *name, pid_t pid)
+{
+    int descriptor = open_socket(name, pid, false);
+
+    if (descriptor >= 0)
+        close(descriptor);
+    return descriptor >= 0;
+}

@@ -1,0 +1,67 @@
+/* The supervisor's side of copying the job's stdout and stderr.
+ *
+ *     job -> file                 job -> pipe, socket or terminal
+ *              |                           |
+ *          follower -> logger <-------- relay -> the one that we were given
+ *
+ * Followers, relays and the logger are processes. A relay lasts as long as anything can write to
+ * it, so the job is not cut off when the supervisor is killed, nor is a process that it leaves
+ * behind. The supervisor keeps both sides of a relay open, so the job only waits while one is
+ * replaced. */
+#pragma once
+
+#include "process/reaper.h"
+#include "record/output/stream.h"
+#include "record/shared_state.h"
+
+struct capture {
+    const struct plan *plan;
+    struct shared_state *shared;
+    struct stream streams[STREAMS];
+    int messages;  /* the helpers' stderr */
+    int to_logger; /* a socket, or -1 */
+    pid_t logger;  /* or 0 */
+    bool finishing;
+};
+
+/* Finds out where stdout and stderr lead, and adds that to the plan's notes. */
+void capture_examine(struct capture *capture, struct plan *plan);
+
+/* Starts the helpers, and returns whether the logger runs. A stream that cannot be copied is
+ * reported, and left alone. All signals must be blocked. */
+bool capture_start(struct capture *capture, struct shared_state *shared, int messages);
+
+/* In the job's process: puts the entrances of the relays in place. */
+void capture_redirect(const struct capture *capture);
+
+/* In the supervisor, once the job has them. */
+void capture_close_entrances(struct capture *capture);
+
+/* In any other helper: closes all. */
+void capture_close(struct capture *capture);
+
+/* Whether a message on our stderr could land in the middle of what the job writes to stdout. */
+bool capture_would_be_torn(const struct capture *capture);
+
+/* Takes note of a child that has been waited for, if it is one of the helpers. */
+void capture_reap(struct capture *capture, pid_t pid);
+
+/* Lets go of streams that have ended, and replaces readers that were killed. `reaper`, which may be
+ * NULL, is told that those are not the job's. */
+void capture_tend(struct capture *capture, struct reaper *reaper);
+
+/* Whether a reader could not be replaced yet. */
+bool capture_lacks_reader(const struct capture *capture);
+
+/* Gives the job's terminal the size of ours. */
+void capture_resize(const struct capture *capture);
+
+/* Asks the relays to pass on all that has been written so far, and tells whether they have. */
+void capture_ask(struct capture *capture);
+bool capture_has_answered(const struct capture *capture);
+
+/* capture_ask for a job that has ended. Followers end too. */
+void capture_finish(struct capture *capture);
+
+/* After that: whether it is all in the logs, and helpers with nothing left to do are gone. */
+bool capture_is_logged(const struct capture *capture);

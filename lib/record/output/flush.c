@@ -1,0 +1,107 @@
+#include "record/output/flush.h"
+
+#include <libgen.h>
+#include <limits.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "base/memory.h"
+#include "base/message.h"
+
+/* glibc's loader complains of a library of the wrong class, so on x86 it chooses among several by
+ * $PLATFORM. musl's takes that name as it is, finds nothing, and is silent. */
+#ifdef __x86_64__
+#define LIBRARY "$PLATFORM/line_buffer.so"
+#else
+#define LIBRARY "line_buffer.so"
+#endif
+
+/* The loader has no way to quote what separates its list, or what starts one of its variables. */
+static bool suits_loader(const char *path)
+{
+    return *path == '/' && !strpbrk(path, " :$");
+}
+
+/* The job passes the path on, and the loader complains wherever it cannot be read. So it must
+ * outlast the run, be there on other nodes, as a home mostly is, and for root, who alone can turn
+ * into another user, be open to all. In /tmp, anybody could put a file of that name on another
+ * node. */
+static char *cache_folder(void)
+{
+    const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+
+    if (cache && suits_loader(cache))
+        return memory_format("%s", cache);
+    if (geteuid() == 0)
+        return memory_format("/var/cache");
+    return memory_format("%s/.cache", home ? home : ".");
+}
+
+/* Returns the path of a link to a folder, which the loader can be given; or NULL. */
+static char *link_to(const char *folder)
+{
+    char *cache = cache_folder(), *ours = memory_format("%s/telemetry", cache), target[PATH_MAX];
+    char *link = memory_format("%s/flush-%08lx", ours,
+                               crc32(0, (const Bytef *)folder, (uInt)strlen(folder)));
+
+    mkdir(cache, geteuid() == 0 ? 0755 : 0700);
+    if (mkdir(ours, 0755) == 0)
+        chmod(ours, 0755);
+    if (!suits_loader(link) ||
+        (symlink(folder, link) != 0 && !(realpath(link, target) && strcmp(target, folder) == 0))) {
+        free(link);
+        link = NULL;
+    }
+    free(ours);
+    free(cache);
+    return link;
+}
+
+/* Returns the folder with the library and the Python module, as a new string; or says why not. */
+static char *find_folder(void)
+{
+    char self[PATH_MAX], folder[PATH_MAX], *usable = NULL;
+    char *path = memory_format("%s/../libexec/telemetry/flush",
+                               realpath("/proc/self/exe", self) ? dirname(self) : "");
+
+    if (!realpath(path, folder))
+        report("%s is missing, so programs may hold their output back", path);
+    else if (!(usable = suits_loader(folder) ? memory_format("%s", folder) : link_to(folder)))
+        report("LD_PRELOAD cannot name %s, so programs may hold their output back; set "
+               "XDG_CACHE_HOME to a folder with no space or colon in its path",
+               folder);
+    free(path);
+    return usable;
+}
+
+/* Either part may be NULL or empty. */
+static void set_list(const char *variable, const char *first, const char *second)
+{
+    bool has_first = first && *first, has_second = second && *second;
+    char *list = memory_format("%s%s%s", has_first ? first : "", has_first && has_second ? ":" : "",
+                               has_second ? second : "");
+
+    setenv(variable, list, true);
+    free(list);
+}
+
+void flush_ask_for_lines(void)
+{
+    char place[PATH_MAX] = "", *folder = find_folder();
+
+    if (folder && readlink("/proc/self/fd/1", place, sizeof place - 1) > 0) {
+        char *library = memory_format("%s/" LIBRARY, folder);
+        char *modules = memory_format("%s/python", folder);
+
+        setenv("TRUN_STDOUT", place, true);
+        set_list("LD_PRELOAD", getenv("LD_PRELOAD"), library);
+        set_list("PYTHONPATH", modules, getenv("PYTHONPATH"));
+        free(modules);
+        free(library);
+    }
+    free(folder);
+}

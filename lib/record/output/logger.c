@@ -1,0 +1,191 @@
+#include "record/output/logger.h"
+
+#include <stdlib.h>
+#include <sys/socket.h>
+
+#include "base/memory.h"
+#include "base/output_gap.h"
+#include "base/secrets.h"
+#include "record/output/backlog.h"
+#include "record/output/binary.h"
+#include "record/output/bounded_log.h"
+#include "record/output/stamper.h"
+#include "record/size_limit.h"
+
+/* What becomes of one stream. A log with no `kind` is not wanted. */
+struct copies {
+    struct bounded_log plain, stamped;
+    struct stamper stamper;
+    struct output begun; /* bytes that may turn out to be the start of a secret */
+    int64_t time;        /* of the last piece */
+    bool in_line, in_binary;
+};
+
+struct logger {
+    struct shared_state *shared;
+    struct run_folder folder;
+    struct secrets secrets;
+    struct copies streams[STREAMS];
+    struct output masked, scratch;
+};
+
+static void write_stamped(struct logger *logger, struct copies *copies, struct text text)
+{
+    if (!copies->stamped.kind)
+        return;
+    /* A run with nothing on its stderr has no log of that. */
+    if (!copies->stamped.is_open)
+        bounded_log_open(&copies->stamped);
+    logger->scratch.at = logger->scratch.buffer;
+    stamper_write(&copies->stamper, &logger->scratch, text, copies->time);
+    if (!bounded_log_write(&copies->stamped, output_held(&logger->scratch), copies->time))
+        atomic_compare_exchange_strong(&logger->shared->output_ended, &(int64_t){0}, copies->time);
+}
+
+static void write_text(struct logger *logger, struct copies *copies, struct text text)
+{
+    if (!text.length)
+        return;
+    copies->in_line = !text_ends(text, "\n");
+    if (copies->plain.kind)
+        bounded_log_write(&copies->plain, text, copies->time);
+    write_stamped(logger, copies, text);
+}
+
+/* What was held back keeps the time of its own piece, unless the next one goes on with a secret. */
+static void settle_begun(struct logger *logger, struct copies *copies, struct text next)
+{
+    struct output *begun = &copies->begun;
+    size_t held = output_held(begun).length, length;
+
+    if (!held)
+        return;
+    output_text(begun, next);
+    const char *secret = secrets_find(&logger->secrets, output_held(begun), &length);
+    bool goes_on = (secret && secret < begun->buffer + held) ||
+                   secrets_begun(&logger->secrets, output_held(begun)) > next.length;
+
+    begun->at = begun->buffer + (goes_on ? held : 0);
+    if (!goes_on)
+        write_text(logger, copies, (struct text){begun->buffer, held});
+}
+
+static void write_masked(struct logger *logger, struct copies *copies, struct text text)
+{
+    struct output *begun = &copies->begun, *masked = &logger->masked;
+
+    output_text(begun, text);
+    masked->at = masked->buffer;
+    secrets_write_masked(&logger->secrets, masked, output_held(begun));
+    text = output_held(masked);
+    size_t length = secrets_begun(&logger->secrets, text);
+
+    write_text(logger, copies, (struct text){text.at, text.length - length});
+    begun->at = begun->buffer;
+    output_text(begun, text_after(text, text.length - length));
+}
+
+/* Puts a line of our own into the copies. */
+static void write_mark(struct logger *logger, struct copies *copies, const char *mark)
+{
+    copies->begun.at = copies->begun.buffer;
+    write_text(logger, copies, text_of(copies->in_line ? "\n" : ""));
+    write_text(logger, copies, text_of(mark));
+}
+
+/* What follows a gap starts with its first whole line. */
+static struct text write_gap(struct logger *logger, struct copies *copies, struct text bytes,
+                             uint64_t lost)
+{
+    const char *newline = lost ? memchr(bytes.at, '\n', bytes.length) : NULL;
+    size_t torn = newline ? (size_t)(newline + 1 - bytes.at) : 0;
+    char *mark = lost ? memory_format(OUTPUT_GAP "%llu bytes came too fast to be copied]\n",
+                                      (unsigned long long)lost + torn)
+                      : memory_format(OUTPUT_GAP "the copying was interrupted]\n");
+
+    write_mark(logger, copies, mark);
+    logger->shared->output_lost += lost + torn;
+    free(mark);
+    return text_after(bytes, torn);
+}
+
+static void take_piece(struct logger *logger, const struct piece_header *header, struct text bytes)
+{
+    struct copies *copies = &logger->streams[header->stream];
+
+    if (!header->follows_gap)
+        settle_begun(logger, copies, bytes);
+    bool is_new_delay = header->is_delayed && header->time != copies->time && !copies->in_binary;
+
+    copies->time = header->time;
+    if (header->follows_gap && !copies->in_binary)
+        bytes = write_gap(logger, copies, bytes, header->lost);
+    if (is_new_delay)
+        write_stamped(
+            logger, copies,
+            text_of(copies->stamper.in_line ? "\n" OUTPUT_DELAY "\n" : OUTPUT_DELAY "\n"));
+    while (bytes.length) {
+        if (copies->in_binary)
+            binary_skip_data(&bytes);
+        if (!bytes.length)
+            break;
+        struct text text = binary_take_text(&bytes);
+
+        write_masked(logger, copies, text);
+        if (bytes.length && (text.length || !copies->in_binary))
+            write_mark(logger, copies, OUTPUT_BINARY "\n");
+        copies->in_binary = bytes.length > 0;
+    }
+}
+
+static void open_logs(struct logger *logger, const struct plan *plan)
+{
+    struct copies *out = &logger->streams[STREAM_OUT], *err = &logger->streams[STREAM_ERR];
+    struct bounded_log log = {.folder = &logger->folder,
+                              .node = plan->launch.name ? ".." : ".",
+                              .room = logger->shared->max_size,
+                              .ranks = plan->launch.local_ranks};
+
+    run_folder_attach(&logger->folder, logger->shared->folder);
+    out->plain = out->stamped = err->stamped = log;
+    out->plain.kind = "SIMLOG";
+    out->plain.share = SIMLOG_SHARE;
+    out->stamped.kind = plan->stamped;
+    out->stamped.share = STAMPED_SHARE;
+    err->stamped.kind = "stderr";
+    err->stamped.share = STDERR_SHARE;
+    out->stamped.is_stamped = err->stamped.is_stamped = true;
+    bounded_log_open(&out->plain);
+    if (plan->stamped)
+        bounded_log_open(&out->stamped);
+}
+
+void logger_run(int socket, const struct plan *plan, struct shared_state *shared)
+{
+    static struct logger logger;
+    static struct {
+        struct piece_header header;
+        char bytes[PIECE_ROOM];
+    } message;
+
+    logger.shared = shared;
+    open_logs(&logger, plan);
+    shared->attached++;
+    shared_state_wake_supervisor(shared);
+    secrets_mask_words(&logger.secrets, plan->command);
+    output_open(&logger.masked, OUTPUT_KEPT);
+    output_open(&logger.scratch, OUTPUT_KEPT);
+    for (int i = 0; i < STREAMS; i++)
+        output_open(&logger.streams[i].begun, OUTPUT_KEPT);
+    for (ssize_t size; (size = recv(socket, &message, sizeof message, 0)) > 0;) {
+        take_piece(&logger, &message.header,
+                   (struct text){message.bytes, (size_t)size - sizeof message.header});
+        shared->pieces_logged++;
+        shared->beats++;
+        if (shared->asked >= STAGE_END && shared->pieces_logged >= shared->pieces_sent)
+            shared_state_wake_supervisor(shared);
+    }
+    for (struct copies *copies = logger.streams; copies < logger.streams + STREAMS; copies++)
+        write_text(&logger, copies, output_held(&copies->begun));
+    _exit(EXIT_SUCCESS);
+}

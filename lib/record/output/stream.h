@@ -1,0 +1,58 @@
+/* The job's stdout or stderr: where it leads, and what is opened to copy it. */
+#pragma once
+
+#include <sys/stat.h>
+#include <termios.h>
+
+#include "record/plan.h"
+
+enum stream_kind {
+    /* These are left alone, and not copied. */
+    STREAM_CLOSED,
+    STREAM_OTHER,
+    STREAM_MERGED, /* a stderr that leads where stdout does, and is copied with that */
+    /* The job keeps this, and a follower reads what it has written. */
+    STREAM_FILE,
+    /* The job gets the like of these, and a relay passes on what comes out of that. */
+    STREAM_PIPE,
+    STREAM_NULL, /* /dev/null, for which it gets a pipe */
+    STREAM_SOCKET,
+    STREAM_TERMINAL,
+};
+
+/* Descriptors that are not open are -1. */
+struct stream {
+    enum stream_kind kind;
+    int number;        /* STREAM_OUT or STREAM_ERR */
+    struct stat place; /* for a terminal, st_rdev is that of the device behind /dev/tty */
+    int outer;         /* a duplicate of the descriptor that we were given */
+    int entrance;      /* what the job gets in its place */
+    int source;        /* where that comes out; or the file, opened anew for reading */
+    int copy[2];       /* a pipe for tee(2) */
+    int keyboard;      /* a terminal's, if a user may sit at it */
+    bool is_controlling;
+    struct termios modes; /* that a terminal had at first */
+    pid_t reader;         /* the relay or follower, or 0 */
+};
+
+/* Finds out what a descriptor is, and whether the plan has it copied. It opens nothing. */
+void stream_examine(struct stream *stream, int number, const struct plan *plan);
+
+/* Whether a descriptor leads to the same place. */
+bool stream_is_reached_by(const struct stream *stream, int descriptor);
+
+/* Opens what its reader needs. False, with errno set, if that fails; it must still be closed. */
+bool stream_open(struct stream *stream);
+
+void stream_close(struct stream *stream);
+
+/* "stdout" or "stderr". */
+const char *stream_name(int number);
+
+/* The word for RUNINFO. */
+const char *stream_kind_name(enum stream_kind kind);
+
+static inline bool stream_is_copied(const struct stream *stream)
+{
+    return stream->kind >= STREAM_FILE;
+}

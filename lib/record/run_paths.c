@@ -1,0 +1,107 @@
+#include "record/run_paths.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+
+/* If a parent cannot be made, errno tells why, and not that it is missing. */
+static bool make_with_parents(char *path)
+{
+    if (mkdir(path, 0777) == 0 || errno == EEXIST)
+        return true;
+    int cause = ENOENT;
+
+    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = 0;
+        if (mkdir(path, 0777) != 0 && errno != EEXIST && errno != ENOENT)
+            cause = errno;
+    }
+    bool made = mkdir(path, 0777) == 0 || errno == EEXIST;
+
+    if (!made && errno == ENOENT)
+        errno = cause;
+    return made;
+}
+
+/* Makes a folder, or takes the one that another rank has made. The name of a job can be guessed, so
+ * a link, or another user's folder, counts as taken. */
+static bool make_or_join(const char *path, mode_t mode)
+{
+    struct stat status;
+
+    if (mkdir(path, mode) == 0)
+        return true;
+    if (errno != EEXIST || lstat(path, &status) != 0)
+        return false;
+    errno = EEXIST;
+    return S_ISDIR(status.st_mode) && status.st_uid == geteuid();
+}
+
+static bool make_folders(struct run_paths *paths, const char *job, const struct plan *plan)
+{
+    bool is_rank = plan->launch.name;
+    mode_t mode = plan->shared ? 0777 : 0700;
+    struct utsname machine;
+
+    uname(&machine);
+    char *node = memory_format(is_rank ? "%s/%s" : "%s", job, machine.nodename);
+    char *own = memory_format(is_rank ? "%s/rank.%ld" : "%s", node, plan->launch.rank);
+    bool made = (!is_rank || (make_or_join(job, mode) && make_or_join(node, mode))) &&
+                mkdir(own, mode) == 0 && run_folder_attach(&paths->job, job) &&
+                run_folder_attach(&paths->node, node) && run_folder_attach(&paths->own, own);
+
+    free(own);
+    free(node);
+    return made;
+}
+
+/* A rank finds its folder taken when a launch runs the recorder twice. So do all the others. */
+bool run_paths_make(struct run_paths *paths, const struct plan *plan)
+{
+    char time[CLOCK_TEXT_ROOM], *parent = memory_format("%s", plan->parent);
+    bool made = false, may_go_on = make_with_parents(parent);
+
+    clock_name(time, clock_real());
+    for (int number = 1; may_go_on; number++) {
+        char *job = memory_format(number > 1 ? "%s/%s_%d" : "%s/%s", parent,
+                                  plan->launch.name ? plan->launch.name : time, number);
+
+        made = make_folders(paths, job, plan);
+        may_go_on = !made && errno == EEXIST;
+        free(job);
+    }
+    free(parent);
+    return made;
+}
+
+double run_paths_free_space(const struct run_paths *paths)
+{
+    struct statvfs system;
+
+    if (fstatvfs(paths->own.descriptor, &system) != 0 || !system.f_blocks)
+        return INFINITY;
+    return (double)system.f_bavail * (double)system.f_frsize;
+}
+
+void run_paths_link_latest(const struct run_paths *paths)
+{
+    const char *path = paths->job.path, *name = basename(path);
+    char *link = memory_format("%.*slatest", (int)(name - path), path);
+    char *temporary = memory_format("%s/.latest", path);
+    struct stat status;
+
+    if (symlink(name, link) != 0 && lstat(link, &status) == 0 && S_ISLNK(status.st_mode) &&
+        symlink(name, temporary) == 0 && rename(temporary, link) != 0)
+        unlink(temporary);
+    free(temporary);
+    free(link);
+}

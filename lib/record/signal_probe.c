@@ -1,0 +1,100 @@
+#include "record/signal_probe.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "record/child.h"
+
+enum { ANSWER_TIME = 2000 /* milliseconds */ };
+
+struct question {
+    int number;
+    int64_t since;
+};
+
+static _Noreturn void run_probe(const sigset_t *handled, int socket)
+{
+    struct pollfd events[] = {{signalfd(-1, handled, SFD_NONBLOCK), POLLIN, 0},
+                              {socket, POLLIN, 0}};
+    int64_t seen[NSIG] = {0};
+    struct signalfd_siginfo signal;
+    struct question question;
+
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    child_close_inherited();
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        close(descriptor);
+    for (;;) {
+        poll(events, 2, -1);
+        while (read(events[0].fd, &signal, sizeof signal) == sizeof signal)
+            seen[signal.ssi_signo] = clock_steady();
+        if (!events[1].revents)
+            continue;
+        if (read(socket, &question, sizeof question) != sizeof question)
+            _exit(EXIT_SUCCESS);
+        bool answer = seen[question.number] >= question.since;
+
+        seen[question.number] = 0;
+        send(socket, &answer, sizeof answer, 0);
+    }
+}
+
+/* Under our name and options, "pkill trun" would look like a signal to the whole group. With the
+ * job's command line left, what picks the job by that picks the witness too. */
+static void take_own_name(char *command)
+{
+    static const char name[] = "witness";
+    size_t room = (size_t)(command - program_invocation_name) - 1;
+
+    prctl(PR_SET_NAME, "signal-witness");
+    memset(program_invocation_name, ' ', room);
+    memcpy(program_invocation_name, name, room < strlen(name) ? room : strlen(name));
+}
+
+struct signal_probe signal_probe_start(const sigset_t *handled, char *command, bool outside)
+{
+    int ends[2];
+
+    if (!command || socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+        return (struct signal_probe){.socket = -1};
+    pid_t pid = fork();
+
+    if (pid == 0) {
+        if (outside)
+            setsid();
+        close(ends[0]);
+        take_own_name(command);
+        run_probe(handled, ends[1]);
+    }
+    close(ends[1]);
+    return (struct signal_probe){pid, ends[0]};
+}
+
+/* One that has been stopped gives no answer, and must not stop us. */
+bool signal_probe_saw(struct signal_probe probe, int number, int64_t since)
+{
+    struct question question = {number, since};
+    bool answer = false;
+
+    while (recv(probe.socket, &answer, sizeof answer, MSG_DONTWAIT) > 0)
+        continue;
+    return send(probe.socket, &question, sizeof question, MSG_NOSIGNAL | MSG_DONTWAIT) > 0 &&
+           poll(&(struct pollfd){probe.socket, POLLIN, 0}, 1, ANSWER_TIME) > 0 &&
+           recv(probe.socket, &answer, sizeof answer, 0) > 0 && answer;
+}
+
+/* One that has hung up may have been reaped, and its pid be another's. */
+void signal_probe_end(struct signal_probe probe)
+{
+    if (probe.pid > 0 && poll(&(struct pollfd){probe.socket, 0, 0}, 1, 0) == 0 &&
+        kill(probe.pid, SIGKILL) == 0)
+        waitpid(probe.pid, NULL, 0);
+}

@@ -1,0 +1,302 @@
+#include "record/supervisor.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/message.h"
+#include "base/output.h"
+#include "record/child.h"
+
+#define LOOK_PERIOD MILLISECONDS(250)
+#define SAMPLER_PATIENCE (3 * NANOS)
+
+enum { STOP_PATIENCE = 200 /* milliseconds */ };
+
+/* Else a log could get the number of a closed stdout. The job finds them closed, as they were. */
+bool supervisor_guard_descriptors(void)
+{
+    bool has_stdout = fcntl(STDOUT_FILENO, F_GETFD) >= 0;
+    int descriptor;
+
+    child_note_inherited();
+    while ((descriptor = open("/dev/null", O_RDWR | O_CLOEXEC)) >= 0 && descriptor <= STDERR_FILENO)
+        continue;
+    close(descriptor);
+    return has_stdout;
+}
+
+void supervisor_open(struct supervisor *supervisor, char **command)
+{
+    /* Orphans of the job stay our descendants, by which they are known as its. */
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    signals_open(&supervisor->signals, command ? command[0] : NULL);
+}
+
+void supervisor_withdraw(struct supervisor *supervisor)
+{
+    prctl(PR_SET_CHILD_SUBREAPER, 0);
+    signals_close(&supervisor->signals);
+    supervisor_reap(supervisor);
+    if (supervisor->manager > 0 && kill(supervisor->manager, SIGKILL) == 0)
+        supervisor->manager = 0;
+    if (supervisor->messages[0])
+        fcntl(supervisor->messages[0], F_SETFL, 0);
+    signals_restore(&supervisor->signals);
+}
+
+/* A message wakes us as the end of a child does. */
+bool supervisor_take_messages(struct supervisor *supervisor)
+{
+    int *ends = supervisor->messages;
+
+    return pipe2(ends, O_CLOEXEC) == 0 && fcntl(ends[0], F_SETOWN, getpid()) == 0 &&
+           fcntl(ends[0], F_SETSIG, SIGCHLD) == 0 &&
+           fcntl(ends[0], F_SETFL, O_ASYNC | O_NONBLOCK) == 0;
+}
+
+/* While the job runs, a stderr that is full must not keep us from passing signals on. */
+static bool may_write_message(const struct supervisor *supervisor)
+{
+    return supervisor->messages[0] && !supervisor->holds_messages &&
+           (!supervisor->job || poll(&(struct pollfd){STDERR_FILENO, POLLOUT, 0}, 1, 0) > 0);
+}
+
+static void pass_messages_on(const struct supervisor *supervisor)
+{
+    char bytes[PIPE_BUF];
+
+    for (ssize_t count; may_write_message(supervisor) &&
+                        (count = read(supervisor->messages[0], bytes, sizeof bytes)) > 0;)
+        output_write(STDERR_FILENO, (struct text){bytes, (size_t)count});
+}
+
+bool supervisor_fork(struct supervisor *supervisor)
+{
+    int ends[2] = {-1, -1};
+
+    supervisor->job = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 ? fork() : -1;
+    if (supervisor->job > 0) {
+        close(ends[1]);
+        supervisor->gate = ends[0];
+        return false;
+    }
+    if (supervisor->job < 0) {
+        /* The job matters more than its recording. */
+        report("cannot record: %s; the command runs unrecorded", strerror(errno));
+        close(ends[0]);
+        supervisor_withdraw(supervisor);
+        return true;
+    }
+    close(ends[0]);
+    recv(ends[1], &(char){0}, 1, 0);
+    signals_restore(&supervisor->signals);
+    return true;
+}
+
+static bool in_foreground(void)
+{
+    int terminal = open("/dev/tty", O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    bool ours = terminal >= 0 && tcgetpgrp(terminal) == getpgrp();
+
+    if (terminal >= 0)
+        close(terminal);
+    return ours;
+}
+
+static void note_end_of_sampler(struct supervisor *supervisor, int status)
+{
+    supervisor->sampler = 0;
+    supervisor->series_lost = status != 0;
+    if (WIFSIGNALED(status))
+        report("the series of processes ends here: %s", strsignal(WTERMSIG(status)));
+}
+
+/* A full-screen program restores the terminal before it stops, and the shell must find that done.
+ */
+static void stop_with_job(struct supervisor *supervisor)
+{
+    if (supervisor->capture) {
+        capture_ask(supervisor->capture);
+        for (int left = STOP_PATIENCE; left && !capture_has_answered(supervisor->capture); left--)
+            clock_sleep(MILLISECONDS(1));
+    }
+    signals_stop(&supervisor->signals);
+}
+
+void supervisor_reap(struct supervisor *supervisor)
+{
+    struct rusage usage;
+    int status;
+
+    for (pid_t pid; (pid = reaper_wait(supervisor->reaper, &status, &usage)) > 0;) {
+        if (WIFSTOPPED(status)) {
+            /* A shell gives its prompt back only when we stop too. */
+            if (pid == supervisor->job && in_foreground())
+                stop_with_job(supervisor);
+        } else if (pid == supervisor->job) {
+            supervisor->job = 0;
+            supervisor->status = status;
+            supervisor->usage = usage;
+        } else if (pid == supervisor->sampler) {
+            note_end_of_sampler(supervisor, status);
+        } else if (pid == supervisor->manager) {
+            supervisor->manager = 0;
+            if (WIFSIGNALED(status))
+                report("the node's logs end here: %s", strsignal(WTERMSIG(status)));
+        } else if (supervisor->capture) {
+            capture_reap(supervisor->capture, pid);
+        }
+    }
+    if (supervisor->capture)
+        capture_tend(supervisor->capture, supervisor->reaper);
+    pass_messages_on(supervisor);
+}
+
+int supervisor_pause(struct supervisor *supervisor, int64_t patience)
+{
+    int number = signals_wait(&supervisor->signals, patience);
+
+    if (number == SIGTSTP)
+        signals_stop(&supervisor->signals);
+    supervisor_reap(supervisor);
+    return signals_would_end_job(&supervisor->signals, number) ? number : 0;
+}
+
+void supervisor_abort(const struct supervisor *supervisor, int number)
+{
+    report("%s before the command started", strsignal(number));
+    if (supervisor->job)
+        kill(supervisor->job, SIGKILL);
+    signals_close(&supervisor->signals);
+    signals_die_by(number);
+}
+
+static _Noreturn void be_sampler(const struct supervisor *supervisor, struct watch *watch, int end)
+{
+    if (supervisor->capture)
+        capture_close(supervisor->capture);
+    child_detach("tree-sampler", supervisor->messages[1] ? supervisor->messages[1] : STDERR_FILENO);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (watch->shared)
+        watch_open_log(watch);
+    if (watch->pid)
+        _exit(watch_process(watch, end) ? EXIT_SUCCESS : EXIT_FAILURE);
+    if (!watch_is_possible())
+        _exit(EXIT_FAILURE);
+    /* Until the job has become its command, it has our name and size. */
+    poll(&(struct pollfd){supervisor->gate, POLLIN, 0}, 1, -1);
+    int error = watch_job(watch, supervisor->reaper, clock_steady(), end);
+
+    /* A reader that has left has all that it wants. */
+    if (!error || error == EPIPE)
+        _exit(EXIT_SUCCESS);
+    report("the series of processes ends here: %s", strerror(error));
+    _exit(EXIT_FAILURE);
+}
+
+void supervisor_watch(struct supervisor *supervisor, struct watch *watch)
+{
+    int ends[2];
+
+    supervisor->reaper = reaper_new(supervisor->job);
+    pid_t pid = supervisor->reaper && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0
+                    ? fork()
+                    : -1;
+
+    if (pid < 0) {
+        report("no series of processes: %s", strerror(errno));
+        supervisor->series_lost = true;
+        return;
+    }
+    if (pid == 0) {
+        close(ends[1]);
+        be_sampler(supervisor, watch, ends[0]);
+    }
+    reaper_disown(supervisor->reaper, pid);
+    close(ends[0]);
+    if (!watch->shared)
+        close(watch->output);
+    supervisor->sampler = pid;
+    supervisor->sampler_end = ends[1];
+}
+
+void supervisor_release(struct supervisor *supervisor)
+{
+    /* Whoever is at the other end of the job's input and output must see it close them. */
+    child_let_go_of_pipes();
+    supervisor->started = clock_steady();
+    if (supervisor->job) {
+        shutdown(supervisor->gate, SHUT_WR);
+        close(supervisor->gate);
+    }
+}
+
+void supervisor_wait(struct supervisor *supervisor)
+{
+    while (supervisor->job) {
+        int64_t patience =
+            signals_pass_on(&supervisor->signals, supervisor->job, supervisor->started);
+        bool retries = supervisor->capture && capture_lacks_reader(supervisor->capture);
+        int number =
+            signals_wait(&supervisor->signals, retries && patience < 0 ? LOOK_PERIOD : patience);
+
+        if (number == SIGWINCH && supervisor->capture)
+            capture_resize(supervisor->capture);
+        if (number == SIGCHLD || !number)
+            supervisor_reap(supervisor);
+        else
+            signals_hold(&supervisor->signals, number);
+    }
+    if (supervisor->sampler)
+        shutdown(supervisor->sampler_end, SHUT_WR);
+}
+
+void supervisor_stand_by(struct supervisor *supervisor, pid_t pid, int64_t duration)
+{
+    int64_t end = duration ? supervisor->started + duration : INT64_MAX;
+    struct process process;
+
+    process_open(&process, pid);
+    for (int64_t left; (left = end - clock_steady()) > 0;)
+        if ((pid && (!process_read(&process) || process.ended)) ||
+            supervisor_pause(supervisor, pid && left > LOOK_PERIOD ? LOOK_PERIOD : left))
+            break;
+    process_close(&process);
+    if (supervisor->sampler)
+        shutdown(supervisor->sampler_end, SHUT_WR);
+}
+
+bool supervisor_finish_series(struct supervisor *supervisor)
+{
+    bool patient = true;
+    int64_t deadline = clock_steady() + SAMPLER_PATIENCE;
+
+    for (supervisor_reap(supervisor); supervisor->sampler; supervisor_reap(supervisor)) {
+        if (clock_steady() >= deadline) {
+            report("the series of processes is cut short, as it cannot be written");
+            kill(supervisor->sampler, SIGKILL);
+            return false;
+        }
+        int number = signals_wait(&supervisor->signals, MILLISECONDS(100));
+
+        if (patient)
+            deadline = clock_steady() + SAMPLER_PATIENCE;
+        patient &= !signals_would_end_job(&supervisor->signals, number);
+    }
+    return !supervisor->series_lost;
+}
+
+void supervisor_exit(const struct supervisor *supervisor, bool ok)
+{
+    signals_close(&supervisor->signals);
+    if (WIFSIGNALED(supervisor->status))
+        signals_die_by(WTERMSIG(supervisor->status));
+    exit(supervisor->status == 0 && !ok ? EXIT_FAILURE : WEXITSTATUS(supervisor->status));
+}

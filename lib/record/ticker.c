@@ -1,0 +1,37 @@
+#include "record/ticker.h"
+
+#include <signal.h>
+#include <time.h>
+
+static sigset_t only_alarm(void)
+{
+    sigset_t signals;
+
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGALRM);
+    return signals;
+}
+
+/* It never runs. trun sends SIGALRM only where /proc shows a handler. */
+static void on_alarm(int number)
+{
+    (void)number;
+}
+
+void ticker_open(struct ticker *ticker, int64_t interval, int64_t origin)
+{
+    sigset_t alarm = only_alarm();
+
+    *ticker = (struct ticker){interval, origin};
+    sigprocmask(SIG_BLOCK, &alarm, NULL);
+    signal(SIGALRM, on_alarm);
+}
+
+bool ticker_wait(const struct ticker *ticker, int64_t shortest)
+{
+    sigset_t alarm = only_alarm();
+    int64_t wait = ticker->interval - (clock_real() - ticker->origin) % ticker->interval;
+
+    wait += wait < shortest ? ticker->interval : 0;
+    return sigtimedwait(&alarm, NULL, &(struct timespec){wait / NANOS, wait % NANOS}) == SIGALRM;
+}

@@ -1,0 +1,36 @@
+/* Writes the series of a process tree, sample after sample. */
+#pragma once
+
+#include "process/tree.h"
+#include "record/shared_state.h"
+
+struct watch {
+    int output; /* a descriptor */
+    int64_t interval;
+    bool pss;
+    pid_t pid; /* for watch_process */
+
+    /* In a recorder, the series is the log `kind` of the board's folder. The board then gives the
+     * interval, and gets the peak. */
+    struct shared_state *shared;
+    const char *kind;
+    bool fine_start;
+};
+
+/* In a recorder: opens that log as `output`. */
+void watch_open_log(struct watch *watch);
+
+/* False, and reported, if /proc is of no use. */
+bool watch_is_possible(void);
+
+/* Watches a process until it and its descendants have ended, or the descriptor `stop` can be read,
+ * which may be -1. False, and reported, if there is no such process or the series cannot be
+ * written. */
+bool watch_process(const struct watch *watch, int stop);
+
+/* False, and reported, if there is no such process. */
+bool watch_can_find(pid_t pid);
+
+/* Watches the job of a reaper, which was started at the steady time `started`. The last sample is
+ * taken when the descriptor `end` can be read. Returns an errno value, or 0. */
+int watch_job(const struct watch *watch, const struct reaper *reaper, int64_t started, int end);

@@ -1,0 +1,289 @@
+#include "report/headline.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+#include "analysis/humanize.h"
+#include "base/memory.h"
+#include "base/zone.h"
+
+/* What to ask for beyond the most that was used. */
+static const double headroom = 1.25;
+
+enum { SHORTEST_TO_ADVISE = 5 /* seconds */ };
+
+struct usage {
+    double cores, peak_cores, peak_mib, limit_mib;
+    double gpu_util_pct, gpu_peak_mib, gpu_joules;
+    double read_mib, written_mib;
+};
+
+static struct usage usage_of(const struct run *run)
+{
+    struct extent cores = run_extent(run, run_cores(run));
+    struct usage usage = {
+        .cores = isnan(run_cpu_seconds(run)) ? extent_mean(cores) : run_mean_cores(run),
+        .peak_cores = run->tree_count ? extent_peak(cores) : NAN,
+        .peak_mib = run_peak_mib(run),
+        .limit_mib = fmin(run->limit_mib, run->machine_mib),
+        .gpu_util_pct = extent_mean(run_extent(run, &run->tracks[TRACK_GPU_UTIL_PCT])),
+        .gpu_peak_mib = extent_peak(run_extent(run, &run->tracks[TRACK_GPU_MIB])),
+        .gpu_joules = extent_integral(run_extent(run, &run->tracks[TRACK_GPU_WATTS])),
+        .read_mib = run->tree_count ? 0 : NAN,
+        .written_mib = run->tree_count ? 0 : NAN,
+    };
+
+    for (size_t i = 0; i < run->tree_count; i++) {
+        usage.read_mib += run->trees[i].read_mib;
+        usage.written_mib += run->trees[i].written_mib;
+    }
+    return usage;
+}
+
+static void tell_ending(struct headline *headline, const struct run *run)
+{
+    const struct facts *facts = &run->facts;
+    double status = facts_number(facts, "status"), signal = facts_number(facts, "signal");
+    struct phrase time =
+        humanize_seconds(period_seconds((struct period){run->origin, run->period.end}));
+    struct phrase age = humanize_seconds(round(facts_number(facts, "age_s")));
+    char **ending = &headline->ending;
+
+    headline->mood = run_has_failed(run) ? ENDING_BAD : status == 0 ? ENDING_GOOD : ENDING_OPEN;
+    if (facts_is(facts, "state", "running")) {
+        headline->mood = ENDING_OPEN;
+        *ending = memory_format("Running for %s; the last sample is %s old", time.text, age.text);
+    } else if (facts_is(facts, "state", "killed") && !(status > 0)) {
+        *ending = memory_format("Killed, or its recorder was, after %s; the last sample is %s old",
+                                time.text, age.text);
+    } else if (signal > 0) {
+        *ending = memory_format("Ended by signal %.0f (%s) after %s", signal,
+                                strsignal((int)fmin(signal, 255)), time.text);
+    } else if (status >= 0) {
+        *ending = memory_format("%s with status %.0f after %s", status > 0 ? "Failed" : "Finished",
+                                status, time.text);
+    } else {
+        *ending = memory_format("Recorded for %s; no exit status is known", time.text);
+    }
+    if (facts_text(facts, "failed_rank"))
+        memory_append(ending, "; ", "rank %s failed first", facts_text(facts, "failed_rank"));
+    if (facts_is(facts, "state", "killed") && status > 0)
+        memory_append(ending, ", ", "and others were killed");
+}
+
+/* Whether the command is one of a "|"-separated list of programs. */
+static bool runs_one_of(const struct run *run, const char *programs)
+{
+    struct text command =
+        text_of(facts_text(&run->facts, "command") ? facts_text(&run->facts, "command") : "");
+    struct text word = text_word(&command);
+    const char *slash = memrchr(word.at, '/', word.length);
+
+    return text_among(slash ? text_between(slash + 1, text_end(word)) : word, programs);
+}
+
+static void tell_place(struct headline *headline, const struct run *run)
+{
+    static const char *const notes[][2] = {
+        {"label", ""}, {"slurm_job", "Slurm job "}, {"host", "on "}};
+    const struct facts *facts = &run->facts;
+    double ranks = facts_number(facts, "ranks"), hosts = facts_number(facts, "hosts");
+    char start[40] = "";
+    struct tm local;
+
+    for (size_t i = 0; i < COUNT(notes); i++)
+        if (facts_text(facts, notes[i][0]))
+            memory_append(&headline->place, ", ", "%s%s", notes[i][1],
+                          facts_text(facts, notes[i][0]));
+    if (ranks >= 1)
+        memory_append(&headline->place, ", ", "%.0f rank%s", ranks, ranks > 1 ? "s" : "");
+    if (hosts >= 1)
+        memory_append(&headline->place, " ", "on %.0f host%s", hosts, hosts > 1 ? "s" : "");
+    if (facts_text(facts, "zone"))
+        zone_set(facts_text(facts, "zone"));
+    if (localtime_r(&(time_t){run->origin / MICROS}, &local))
+        strftime(start, sizeof start, "%Y-%m-%d %H:%M:%S %z", &local);
+    memory_append(&headline->place, ", ", "started %s", start);
+    if (facts_number(facts, "slowed_interval_s") > 0)
+        memory_append(&headline->place, "; ", "to save space, samples came to be %s apart",
+                      humanize_seconds(facts_number(facts, "slowed_interval_s")).text);
+    if (facts_number(facts, "output_ended_at") > 0)
+        memory_append(
+            &headline->place, "; ", "the stamped output, and so the phases, end after %s",
+            humanize_seconds(facts_number(facts, "output_ended_at") - (double)run->origin / MICROS)
+                .text);
+    else if (facts_text(facts, "output_cut_at"))
+        memory_append(&headline->place, "; ",
+                      "to save space, the middle of the output is not kept");
+    if (facts_number(facts, "output_lost_bytes") > 0)
+        memory_append(&headline->place, "; ", "%s of output are missing from the logs",
+                      humanize_mib(facts_number(facts, "output_lost_bytes") / (1 << 20)).text);
+    if (facts_text(facts, "marks_left_out"))
+        memory_append(&headline->place, "; ", "phases or steps are left out: %s",
+                      facts_text(facts, "marks_left_out"));
+    if (runs_one_of(run, "srun"))
+        memory_append(
+            &headline->place, "; ",
+            "the figures are of srun alone: to see its tasks, put the recorder after srun");
+    if (run->period.start > run->origin)
+        memory_append(&headline->place, "; ", "figures are of the last %s",
+                      humanize_seconds(run_seconds(run)).text);
+}
+
+static struct headline_figure *add_figure(struct headline *headline, const char *label, double used,
+                                          double had, struct phrase (*words)(double),
+                                          const char *detail)
+{
+    struct headline_figure *figure = &headline->figures[headline->count++];
+
+    *figure = (struct headline_figure){label, .share = used / had};
+    figure->figure = memory_format("%s", isnan(used) ? "not measured" : words(used).text);
+    figure->detail = memory_format("%s", isnan(used) ? "" : detail);
+    if (isfinite(figure->share)) {
+        figure->had = words(had);
+        memory_append(&figure->detail, " ", "(%s)", humanize_share(figure->share).text);
+    }
+    return figure;
+}
+
+static void tell_gpus(struct headline *headline, const struct run *run, const struct usage *usage)
+{
+    struct headline_figure *figure = &headline->figures[headline->count];
+
+    if (!run->used_gpu_count) {
+        if (run->gpu_count || run->job_gpu_count || facts_text(&run->facts, "visible_gpus"))
+            headline->figures[headline->count++] = (struct headline_figure){
+                "GPUs",
+                memory_format("%s",
+                              run->gpu_count || run->job_gpu_count ? "none used" : "not measured"),
+                run->job_gpu_count ? memory_format("of %zu", run->job_gpu_count)
+                                   : memory_format("%s", ""),
+                .share = NAN};
+        return;
+    }
+    headline->count++;
+    *figure = (struct headline_figure){
+        "GPUs",
+        isnan(usage->gpu_util_pct)
+            ? memory_format("load not measured")
+            : memory_format("%s busy", humanize_share(usage->gpu_util_pct / 100).text),
+        memory_format("on average, of %zu", run->gauged_gpu_count),
+        .share = usage->gpu_util_pct / 100};
+    if (run->used_gpu_count < run->gauged_gpu_count)
+        memory_append(&figure->detail, "; ", "%zu unused",
+                      run->gauged_gpu_count - run->used_gpu_count);
+    if (run->gauged_gpu_count < run->job_gpu_count)
+        memory_append(&figure->detail, "; ", "%zu not measured",
+                      run->job_gpu_count - run->gauged_gpu_count);
+    add_figure(headline, "GPU memory", usage->gpu_peak_mib, run->gpu_total_mib, humanize_mib,
+               "at most");
+    figure = add_figure(headline, "GPU energy", usage->gpu_joules, NAN, humanize_joules, "");
+    if (!isnan(usage->gpu_joules))
+        memory_append(&figure->detail, "", "at %.0f W on average",
+                      extent_mean(run_extent(run, &run->tracks[TRACK_GPU_WATTS])));
+    if (!isnan(usage->gpu_joules) && run->metered_gpu_count < run->job_gpu_count)
+        memory_append(&figure->detail, "; ", "only %zu of %zu told their power",
+                      run->metered_gpu_count, run->job_gpu_count);
+}
+
+/* A job that failed, is not over or was held back by others has not shown what it needs. */
+static void advise(struct headline *headline, const struct job *job, const struct usage *usage)
+{
+    const struct run *run = &job->whole;
+    double mib = job->host_count ? 0 : usage->peak_mib, cores = 1;
+
+    if (!run->tree_count || run_seconds(run) < SHORTEST_TO_ADVISE ||
+        headline->mood != ENDING_GOOD || run->period.start > run->origin ||
+        isnan(usage->peak_mib) || runs_one_of(run, "srun|mpirun|mpiexec") ||
+        findings_include(&job->findings, "cpu-shared,swapping,out-of-memory"))
+        return;
+    for (size_t i = 0; i < job->host_count; i++)
+        mib = fmax(mib, job->hosts[i].peak_mib);
+    for (size_t i = 0; i < run->tree_count; i++)
+        cores = fmax(cores, run->trees[i].needed_cores);
+    double minutes = ceil(run_seconds(run) * headroom / MINUTE), gib = mib * headroom / 1024;
+    char **request = &headline->request;
+
+    *request =
+        memory_format("--cpus-per-task=%.0f --mem=%.0f%s", cores,
+                      gib > 2 ? ceil(gib) : fmax(ceil(gib * 16), 1) * 64, gib > 2 ? "G" : "M");
+    if (run->used_gpu_count)
+        memory_append(request, " ", "--gpus=%zu", run->used_gpu_count);
+    memory_append(request, " ", "--time=%.0f:%02.0f:00", floor(minutes / 60), fmod(minutes, 60));
+}
+
+void headline_make(struct headline *headline, const struct job *job)
+{
+    const struct run *run = &job->whole;
+    const char *title = facts_text(&run->facts, "command");
+    struct usage usage = usage_of(run);
+
+    title = title ? title : facts_text(&run->facts, "name");
+    *headline = (struct headline){.title = memory_format("%s", title ? title : "A run")};
+    if (!facts_text(&run->facts, "command") && facts_text(&run->facts, "arguments"))
+        memory_append(&headline->title, ": ", "%s", facts_text(&run->facts, "arguments"));
+    tell_ending(headline, run);
+    tell_place(headline, run);
+    bool own_cores = run->tree_count || !isnan(run_cpu_seconds(run));
+    struct headline_figure *figure =
+        add_figure(headline, "Cores", usage.cores, run->cores, humanize_number,
+                   own_cores ? "on average" : "on average, by all processes");
+
+    if (usage.peak_cores > usage.cores)
+        memory_append(&figure->detail, ", ", "at most %s",
+                      humanize_number(fmin(usage.peak_cores, run->cores)).text);
+    add_figure(headline, "Memory", usage.peak_mib, usage.limit_mib, humanize_mib,
+               run->tree_count ? "at most" : "at most, by all processes");
+    tell_gpus(headline, run, &usage);
+    if (!isnan(usage.read_mib + usage.written_mib))
+        headline->figures[headline->count++] = (struct headline_figure){
+            "I/O", memory_format("%s read", humanize_mib(usage.read_mib).text),
+            memory_format("and %s written", humanize_mib(usage.written_mib).text), .share = NAN};
+    advise(headline, job, &usage);
+}
+
+void headline_tabulate(const struct job *job, struct table *table)
+{
+    const struct run *run = &job->whole;
+    struct usage usage = usage_of(run);
+    const struct {
+        const char *column;
+        double value;
+    } figures[] = {
+        {"status", facts_number(&run->facts, "status")},
+        {"duration_s", run_seconds(run)},
+        {"cores_count", run->cores},
+        {"used_cores_count", usage.cores},
+        {"limit_mib", usage.limit_mib},
+        {"peak_mib", usage.peak_mib},
+        {"gpus_count", (double)run->job_gpu_count},
+        {"used_gpus_count", (double)run->used_gpu_count},
+        {"gpu_util_pct", usage.gpu_util_pct},
+        {"gpu_peak_mib", usage.gpu_peak_mib},
+        {"gpu_energy_j", usage.gpu_joules},
+        {"read_mib", usage.read_mib},
+        {"written_mib", usage.written_mib},
+    };
+
+    table_add_columns(table, "time state");
+    table_add_time(table, run->period.start);
+    table_add_text(table, facts_text(&run->facts, "state"));
+    for (size_t i = 0; i < COUNT(figures); i++) {
+        table_add_column(table, figures[i].column);
+        table_add_number(table, figures[i].value, 5);
+    }
+    table_add_column(table, "name");
+    table_add_text(table, facts_text(&run->facts, "command"));
+}
+
+void headline_free(struct headline *headline)
+{
+    for (size_t i = 0; i < headline->count; i++) {
+        free(headline->figures[i].figure);
+        free(headline->figures[i].detail);
+    }
+    free(headline->title);
+    free(headline->ending);
+    free(headline->place);
+    free(headline->request);
+}

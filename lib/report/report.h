@@ -1,0 +1,37 @@
+/* All that is told of a job, or of two, in its three forms: a summary, a page and tables. */
+#pragma once
+
+#include "analysis/comparison.h"
+#include "report/headline.h"
+
+struct report {
+    const struct job *job;
+    struct headline headline;
+    struct phases phases;
+    const struct job *earlier; /* or NULL, and then the next two are empty */
+    struct headline earlier_headline;
+    struct comparison comparison;
+    struct table routines; /* the first rows of a profile */
+    char *machine;         /* its description, or NULL */
+    char **pictures;       /* fragments of HTML */
+    size_t picture_count;
+};
+
+/* The caller sets `job`, and may set `earlier`. */
+void report_open(struct report *report);
+
+/* These add files. False, and reported, if one cannot be read. */
+bool report_add_picture(struct report *report, const char *path);
+bool report_add_machine(struct report *report, const char *path);
+bool report_add_routines(struct report *report, const char *path);
+
+/* One screen of text. */
+void report_write_summary(const struct report *report, struct output *output);
+
+/* HTML that needs no other file. */
+void report_write_page(const struct report *report, struct output *output);
+
+/* Writes each table as NAME.tsv and NAME.json. False, and reported, if that fails. */
+bool report_save_tables(const struct report *report, const char *folder);
+
+void report_close(struct report *report);

@@ -1,0 +1,74 @@
+/* An account as one screen of text. */
+#include <stdlib.h>
+
+#include "analysis/humanize.h"
+#include "analysis/paragraph.h"
+#include "base/memory.h"
+#include "report/report.h"
+
+enum {
+    MOST_PHASES = 5,
+    MOST_FINDINGS = 3,
+    MOST_ROUTINES = 3,
+    MOST_DIFFERENCES = 14,
+    LONGEST_TITLE = 120
+};
+
+static void write_opening(struct output *output, const char *label, const struct headline *headline)
+{
+    char *title = memory_format("%s", headline->title);
+
+    humanize_shorten(title, LONGEST_TITLE);
+    paragraph_write(output, label, "%s: %s", headline->ending, title);
+    free(title);
+}
+
+static void write_headline(struct output *output, const struct headline *headline)
+{
+    write_opening(output, "", headline);
+    paragraph_write(output, "", "(%s)", headline->place);
+    for (const struct headline_figure *figure = headline->figures;
+         figure < headline->figures + headline->count; figure++) {
+        char *label = memory_format("  %-12s", figure->label);
+
+        paragraph_write(output, label, "%s %s %s %s", figure->figure, *figure->had.text ? "of" : "",
+                        figure->had.text, figure->detail);
+        free(label);
+    }
+    if (headline->request)
+        paragraph_write(output, "  Next time   ", "%s", headline->request);
+}
+
+static void write_phases(struct output *output, const struct phases *phases)
+{
+    struct table table = {0};
+
+    phases_describe(phases, &table, MOST_PHASES, true);
+    output_text(output, text_of("\n"));
+    table_write(&table, output, TABLE_TEXT);
+    if (phases->count > MOST_PHASES + 1)
+        output_format(output, "and %zu shorter\n", phases->count - MOST_PHASES - 1);
+    table_free(&table);
+}
+
+void report_write_summary(const struct report *report, struct output *output)
+{
+    const struct findings *findings = &report->job->findings;
+    const struct table *routines = &report->routines;
+
+    if (report->earlier) {
+        write_opening(output, "Before  ", &report->earlier_headline);
+        write_opening(output, "After   ", &report->headline);
+        output_text(output, text_of("\n"));
+        comparison_write(&report->comparison, output, MOST_DIFFERENCES);
+        return;
+    }
+    write_headline(output, &report->headline);
+    for (size_t row = 0; row < table_row_count(routines) && row < MOST_ROUTINES; row++)
+        paragraph_write(output, row ? "              " : "  Routines    ", "%s in %.56s",
+                        table_at(routines, row, 1)->text, table_at(routines, row, 2)->text);
+    if (report->phases.count > 1)
+        write_phases(output, &report->phases);
+    output_text(output, text_of(findings->count ? "\nFindings\n" : "\nNo findings.\n"));
+    findings_write(findings, output, report->job->whole.origin, MOST_FINDINGS);
+}
