@@ -52,7 +52,7 @@ $(call both_objects,report/page): lib/report/page.css
 $(call both_objects,plot/output/html): lib/plot/output/cursor.css lib/plot/output/cursor.js
 $(call both_objects,plot/scene/font): $(wildcard $(FONT))
 
-$(CORE): $(call objects,base series formats marks profiles traces runs analysis report process record)
+$(CORE): $(call objects,base series formats marks profiles traces runs analysis rules report process record)
 	rm -f $@ && $(AR) rcs $@ $^
 
 $(BIN)/%: $(BUILD)/cmd/%.o $(CORE)

@@ -73,5 +73,5 @@ int main(int argc, char **argv)
     }
     if (selection.name || selection.pattern)
         settings.select_name = is_selected;
-    return filter_run(&settings, command_files(argv));
+    return convert_files(&settings, command_files(argv));
 }

@@ -20,5 +20,5 @@ int main(int argc, char **argv)
 
     while (filter_option(argc, argv, options, help, &settings) != -1)
         settings.totals_only = true;
-    return filter_run(&settings, command_files(argv));
+    return convert_files(&settings, command_files(argv));
 }

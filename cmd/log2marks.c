@@ -1,9 +1,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/atomic_write.h"
 #include "base/memory.h"
+#include "base/message.h"
 #include "formats/options.h"
 #include "marks/mark_finder.h"
+#include "marks/mark_numbering.h"
 
 static const char help[] =
     "Usage: log2marks [OPTION]... [FILE]...\n"
@@ -56,11 +59,25 @@ static int64_t time_given(const char *option, const char *text, struct timeline_
     return timeline_start_micros(&given);
 }
 
+static bool tell_what_is_left_out(char *reason, const char *facts_path)
+{
+    char *facts = memory_format("field\tvalue\nmarks_left_out\t%s\n", reason ? reason : "");
+    bool ok = !reason || !facts_path || atomic_write_bytes(facts_path, text_of(facts));
+
+    if (reason && !facts_path)
+        report("phases or steps are left out: %s", reason);
+    free(facts);
+    free(reason);
+    return ok;
+}
+
 int main(int argc, char **argv)
 {
     static struct mark_settings settings;
     struct filter_settings shared = {0};
-    const char *start = NULL, *end = NULL, *errors_path = NULL;
+    const char *start = NULL, *end = NULL, *errors_path = NULL, *facts = NULL;
+    static struct numbering numbering;
+    char *left_out;
 
     for (int option; (option = filter_option(argc, argv, options, help, &shared)) != -1;) {
         if (option == OPTION_START || option == OPTION_END)
@@ -70,9 +87,9 @@ int main(int argc, char **argv)
         else if (option == OPTION_FLUSHED)
             settings.flushed = true;
         else if (option == OPTION_FACTS)
-            settings.facts = optarg;
+            facts = optarg;
         else if (option == OPTION_NUMBERED)
-            settings.numbering = optarg;
+            numbering_open(settings.numbering = &numbering, optarg);
         else
             *APPEND(settings.rules, settings.rule_count) =
                 (struct mark_rule){option == 'p'   ? RULE_PHASE
@@ -95,7 +112,9 @@ int main(int argc, char **argv)
     for (char **path = command_files(argv); *path; path++)
         ok &= input_open(&input, *path) && mark_finder_read(finder, &input) &&
               !(shared.strict && input.damaged);
-    ok &= mark_finder_close(finder);
+    ok &= mark_finder_close(finder, &left_out);
+    ok &= tell_what_is_left_out(left_out, facts);
+    ok &= numbering_close(&numbering);
     if (has_errors) {
         input_close(&errors);
         ok &= !errors.failed;

@@ -29,5 +29,5 @@ int main(int argc, char **argv)
 
     while (filter_option(argc, argv, options, help, &settings) != -1)
         settings.free_unit = bytes_in(optarg);
-    return filter_run(&settings, command_files(argv));
+    return convert_files(&settings, command_files(argv));
 }

@@ -47,6 +47,6 @@ int main(int argc, char **argv)
     if (parsed_to && settings.parsed)
         command_misuse("--parsed-to goes with --series or --summary");
     settings.parsed_copy = parsed_to ? command_create(parsed_to) : 0;
-    settings.totals_copy = all_to ? command_create(all_to) : 0;
-    return filter_run(&settings, command_files(argv));
+    settings.side = all_to ? command_create(all_to) : 0;
+    return convert_files(&settings, command_files(argv));
 }

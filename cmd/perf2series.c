@@ -13,5 +13,5 @@ int main(int argc, char **argv)
     struct filter_settings settings = {.family = FAMILY_PERF};
 
     filter_option(argc, argv, options, help, &settings);
-    return filter_run(&settings, command_files(argv));
+    return convert_files(&settings, command_files(argv));
 }

@@ -1,8 +1,8 @@
-#include <dirent.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/command.h"
+#include "base/folder.h"
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/stamp.h"
@@ -63,30 +63,17 @@ static bool add_run(struct table *table, char *path)
     return ok;
 }
 
-static int may_be_run(const struct dirent *entry)
+static bool add_folder(struct table *table, const char *folder)
 {
-    return *entry->d_name != '.' && strcmp(entry->d_name, "latest") != 0;
-}
+    char **runs = runs_in(folder);
+    bool ok = *runs;
 
-static bool add_folder(struct table *table, char *folder)
-{
-    struct dirent **entries = NULL;
-    size_t before = table->cell_count;
-    bool ok = true;
-
-    if (run_files_are_in(folder))
-        return add_run(table, folder);
-    for (int i = 0, count = scandir(folder, &entries, may_be_run, versionsort); i < count; i++) {
-        char *path = memory_format("%s/%s", folder, entries[i]->d_name);
-
-        ok &= !run_files_are_in(path) || add_run(table, path);
-        free(path);
-        free(entries[i]);
-    }
-    free(entries);
-    if (ok && table->cell_count == before)
+    if (!ok)
         report("%s: is no folder of runs", folder);
-    return ok && table->cell_count > before;
+    for (char **run = runs; *run; run++)
+        ok &= add_run(table, *run);
+    folder_list_free(runs);
+    return ok;
 }
 
 int main(int argc, char **argv)

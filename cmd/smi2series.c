@@ -1,4 +1,3 @@
-#include "formats/gpu/gpus.h"
 #include "formats/options.h"
 
 static const char help[] =
@@ -25,5 +24,5 @@ int main(int argc, char **argv)
         else
             settings.gpus = (int)command_integer("--gpus", 1, MOST_GPUS);
     }
-    return filter_run(&settings, command_files(argv));
+    return convert_files(&settings, command_files(argv));
 }

@@ -1,30 +1,30 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "analysis/job.h"
 #include "base/command.h"
 #include "base/instant.h"
+#include "rules/check.h"
 
 static const char help[] =
     "Usage: tcheck [OPTION]... [RUN | FILE...]\n"
     "Say what held a run back, in plain words, ordered by the time lost.\n"
     "\n"
     "      --fail-on LIST   exit with 3 on a finding of these rules, or of 'any'\n"
-    "      --stall DURATION how long a job must stand still to have stalled (default: 10min)\n" STAGING_HELP
+    "      --stall DURATION how long a job must stand still to have stalled (default: 10min)\n" RUN_HELP
         TABLE_HELP COMMAND_HELP "\n"
-    "Example: smi2series gpu.csv | tcheck\n";
+    "Example: tcheck ~/telemetry_stats/latest\n";
 
-enum { OPTION_FAIL_ON = STAGING_OWN, OPTION_STALL };
+enum { OPTION_FAIL_ON = RUN_OPTION_OWN, OPTION_STALL };
 
 static const struct option options[] = {
     {"fail-on", required_argument, NULL, OPTION_FAIL_ON},
     {"stall", required_argument, NULL, OPTION_STALL},
-    STAGING_OPTIONS,
+    RUN_OPTIONS,
     TABLE_OPTIONS,
     COMMAND_OPTIONS,
 };
 
-static bool print(const struct findings *findings, const struct run *run, enum table_form form)
+static bool print(const struct findings *findings, enum table_form form)
 {
     struct table table = {0};
     struct output output;
@@ -34,7 +34,7 @@ static bool print(const struct findings *findings, const struct run *run, enum t
     if (form != TABLE_TEXT)
         table_write(&table, &output, form);
     else if (findings->count)
-        findings_write(findings, &output, run->origin, SIZE_MAX);
+        findings_write(findings, &output, SIZE_MAX);
     else
         output_text(&output, text_of("No findings.\n"));
     table_free(&table);
@@ -43,9 +43,9 @@ static bool print(const struct findings *findings, const struct run *run, enum t
 
 int main(int argc, char **argv)
 {
-    static struct staging_options staging;
+    static struct operand_options opening;
     const char *format = NULL, *fatal = "";
-    double stall = USUAL_STALL_SECONDS;
+    struct findings findings = {.stall_seconds = USUAL_STALL_SECONDS};
     struct job job;
     int status = EXIT_FAILURE;
 
@@ -53,19 +53,20 @@ int main(int argc, char **argv)
         if (option == 'f')
             format = optarg;
         else if (option == OPTION_FAIL_ON)
-            fatal = findings_rules_of_option(optarg);
+            fatal = check_rules_of_option(optarg);
         else if (option == OPTION_STALL)
-            stall = instant_seconds_of_option("--stall", optarg);
+            findings.stall_seconds = instant_seconds_of_option("--stall", optarg);
         else
-            staging_take_option(&staging, option, optarg);
+            operand_take_option(&opening, option);
     }
     enum table_form form = table_form_of_option(format);
 
-    if (job_load(&job, command_files(argv), &staging, stall) &&
-        print(&job.findings, &job.whole, form))
-        status = findings_include(&job.findings, fatal) ? EXIT_FOUND
-                 : job.is_partial                       ? EXIT_FAILURE
+    if (check_job(&findings, &job, command_files(argv), &opening) &&
+        print(&findings, form))
+        status = findings_include(&findings, fatal) ? EXIT_FOUND
+                 : job.operand.is_partial                       ? EXIT_FAILURE
                                                         : EXIT_SUCCESS;
+    findings_free(&findings);
     job_free(&job);
     return status;
 }

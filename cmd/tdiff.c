@@ -10,15 +10,15 @@ static const char help[] =
     "Usage: tdiff [OPTION]... BEFORE AFTER\n"
     "Compare two runs phase by phase, and tell change from noise.\n"
     "\n"
-    "      --fail-if LIMIT  exit with 3 on a change such as 'total_s>5%' or 'solve:peak_mib>100'\n" STAGING_HELP
+    "      --fail-if LIMIT  exit with 3 on a change such as 'total_s>5%' or 'solve:peak_mib>100'\n" RUN_HELP
         TABLE_HELP COMMAND_HELP "\n"
     "Example: tdiff --fail-if 'each_s>5%' runs/monday runs/tuesday\n";
 
-enum { OPTION_FAIL_IF = STAGING_OWN };
+enum { OPTION_FAIL_IF = RUN_OPTION_OWN };
 
 static const struct option options[] = {
     {"fail-if", required_argument, NULL, OPTION_FAIL_IF},
-    STAGING_OPTIONS,
+    RUN_OPTIONS,
     TABLE_OPTIONS,
     COMMAND_OPTIONS,
 };
@@ -42,7 +42,7 @@ static bool print(const struct comparison *comparison, enum table_form form)
 int main(int argc, char **argv)
 {
     static struct limit *limits;
-    static struct staging_options staging;
+    static struct operand_options opening;
     static struct job before, after;
     struct comparison comparison;
     const char *format = NULL;
@@ -55,15 +55,15 @@ int main(int argc, char **argv)
         else if (option == OPTION_FAIL_IF)
             *APPEND(limits, limit_count) = limit_of_option(optarg);
         else
-            staging_take_option(&staging, option, optarg);
+            operand_take_option(&opening, option);
     }
     enum table_form form = table_form_of_option(format);
     char **paths = command_files(argv);
 
     if (argc - optind != 2)
         command_misuse("name two runs");
-    if (job_load(&before, (char *[]){paths[0], NULL}, &staging, USUAL_STALL_SECONDS) &&
-        job_load(&after, paths + 1, &staging, USUAL_STALL_SECONDS)) {
+    if (job_load(&before, (char *[]){paths[0], NULL}, &opening, NULL, NULL) &&
+        job_load(&after, paths + 1, &opening, NULL, NULL)) {
         comparison_make(&comparison, &before.whole, &after.whole);
         if (print(&comparison, form))
             status = limits_judge(limits, limit_count, &comparison);
@@ -71,5 +71,5 @@ int main(int argc, char **argv)
     }
     job_free(&before);
     job_free(&after);
-    return !status && (before.is_partial || after.is_partial) ? EXIT_FAILURE : status;
+    return !status && (before.operand.is_partial || after.operand.is_partial) ? EXIT_FAILURE : status;
 }

@@ -4,6 +4,7 @@
 #include "base/atomic_write.h"
 #include "base/command.h"
 #include "report/report.h"
+#include "rules/check.h"
 
 static const char help[] =
     "Usage: treport [OPTION]... [EARLIER] RUN\n"
@@ -13,11 +14,11 @@ static const char help[] =
     "      --picture FILE   put this output of tplot -T html on the page\n"
     "      --machine FILE   and this description of the machine\n"
     "      --routines FILE  list the first rows of this output of prof2table\n"
-    "      --tables DIR     write each table there, as TSV and as JSON\n" STAGING_HELP COMMAND_HELP
+    "      --tables DIR     write each table there, as TSV and as JSON\n" RUN_HELP COMMAND_HELP
     "\n"
     "Example: treport ~/telemetry_stats/latest\n";
 
-enum { OPTION_PICTURE = STAGING_OWN, OPTION_MACHINE, OPTION_ROUTINES, OPTION_TABLES };
+enum { OPTION_PICTURE = RUN_OPTION_OWN, OPTION_MACHINE, OPTION_ROUTINES, OPTION_TABLES };
 
 static const struct option options[] = {
     {"output", required_argument, NULL, 'o'},
@@ -25,12 +26,12 @@ static const struct option options[] = {
     {"machine", required_argument, NULL, OPTION_MACHINE},
     {"routines", required_argument, NULL, OPTION_ROUTINES},
     {"tables", required_argument, NULL, OPTION_TABLES},
-    STAGING_OPTIONS,
+    RUN_OPTIONS,
     COMMAND_OPTIONS,
 };
 
 static struct report report;
-static struct staging_options staging;
+static struct operand_options opening;
 static const char *page, *tables;
 
 static bool take_option(int option)
@@ -49,7 +50,7 @@ static bool take_option(int option)
         page = optarg;
         break;
     default:
-        staging_take_option(&staging, option, optarg);
+        operand_take_option(&opening, option);
     }
     return true;
 }
@@ -76,23 +77,26 @@ static bool tell(void)
 
 int main(int argc, char **argv)
 {
-    static struct job jobs[2];
-    bool ok = true, loaded = true;
+    static struct job earlier, job;
+    struct findings findings = {.stall_seconds = USUAL_STALL_SECONDS};
+    bool ok = true;
 
     for (int option; (option = command_option(argc, argv, options, help)) != -1;)
         ok &= take_option(option);
+    char **paths = command_files(argv);
     int count = argc - optind;
 
     if (count < 1 || count > 2)
         command_misuse("name one run, or two to compare");
-    for (int i = 0; i < count && loaded; i++)
-        loaded = job_load(&jobs[i], (char *[]){command_files(argv)[i], NULL}, &staging,
-                          USUAL_STALL_SECONDS);
-    report.job = &jobs[count - 1];
-    report.earlier = count == 2 ? &jobs[0] : NULL;
-    ok &= loaded && tell() && !jobs[0].is_partial && !jobs[1].is_partial;
+    report.job = &job;
+    report.findings = &findings;
+    report.earlier = count == 2 ? &earlier : NULL;
+    ok &= (count == 1 || job_load(&earlier, (char *[]){paths[0], NULL}, &opening, NULL, NULL)) &&
+          check_job(&findings, &job, paths + count - 1, &opening) && tell() &&
+          !earlier.operand.is_partial && !job.operand.is_partial;
     report_close(&report);
-    job_free(&jobs[0]);
-    job_free(&jobs[1]);
+    findings_free(&findings);
+    job_free(&earlier);
+    job_free(&job);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -2,10 +2,13 @@
 
 #include "analysis/statistics.h"
 #include "base/command.h"
+#include "base/message.h"
+#include "runs/logs.h"
+#include "runs/run_marks.h"
 
 static const char help[] =
-    "Usage: tstat [OPTION]... [FILE]...\n"
-    "Give count, mean, min, median, p95, max, trend and integral of each column and key of series.\n"
+    "Usage: tstat [OPTION]... [RUN | FILE...]\n"
+    "Give count, mean, min, median, p95, max, trend and integral of each column and key of logs.\n"
     "\n"
     "  -y, --columns LIST   only these columns or sums: power_w,user_pct=usr_pct+nice_pct\n"
     "  -w, --where KEY=LIST only these keys, or with != all others: cpu=0,4-7\n"
@@ -15,7 +18,7 @@ static const char help[] =
     "      --end TIME       and up to this one\n"
     "      --tz ZONE        the zone of those times (default: TZ)\n" TABLE_HELP
     "      --strict         exit with 1 if a line is damaged\n" COMMAND_HELP "\n"
-    "Example: smi2series gpu.csv | tstat -y power_w\n";
+    "Example: tstat -y power_w gpu.csv\n";
 
 enum { OPTION_START = 256, OPTION_END, OPTION_TZ, OPTION_STRICT };
 
@@ -32,23 +35,46 @@ static const struct option options[] = {
 
 static struct selection selection;
 static struct marks marks;
-static bool strict;
+static struct operand_options opening;
 
-static bool read_file(struct statistics *statistics, const char *path)
+/* A folder has its own marks, start and end, and is summed up unless columns are named. */
+static void adopt(struct statistics *statistics, struct operand *folder)
 {
-    struct input input;
+    struct instant from = instant_of_seconds(facts_number(&folder->facts, "from"));
 
-    if (!input_open(&input, path))
-        return false;
-    statistics_read(statistics, &input);
-    input_close(&input);
-    return !input.failed && !(strict && input.damaged);
+    if (!marks.count)
+        run_marks_load(folder, &marks);
+    if (!statistics->start.kind)
+        statistics->start = from.kind ? from : instant_of_seconds(facts_number(&folder->facts, "start"));
+    if (!statistics->end.kind)
+        statistics->end = instant_of_seconds(facts_number(&folder->facts, "end"));
+    if (!selection.count)
+        selection_add_totals(&selection);
+}
+
+/* A run can be too short to have a sample. */
+static bool tabulate(struct statistics *statistics, struct operand *operand, enum table_form form)
+{
+    bool may_be_empty = operand->type != OPERAND_FILES && !selection.count && !selection.common.filter_count;
+    struct table table = {0};
+
+    opening.each_cpu = operand->type == OPERAND_FILES || selection_asks_for(&selection, "cores");
+    if (operand->type != OPERAND_FILES)
+        adopt(statistics, operand);
+    bool ok = logs_read(operand, statistics_read, statistics) && !(opening.strict && operand->is_partial) &&
+              statistics_tabulate(statistics, &table, form == TABLE_TEXT ? 4 : 10);
+
+    if (ok && !(ok = table.cell_count || may_be_empty))
+        report("no row has the chosen keys and a number, within the chosen time");
+    ok = ok && table_print(&table, form) && !operand->is_partial;
+    table_free(&table);
+    return ok;
 }
 
 int main(int argc, char **argv)
 {
     const char *start = NULL, *end = NULL, *format = NULL;
-    struct table table = {0};
+    struct operand operand;
     bool ok = true;
 
     for (int option; (option = command_option(argc, argv, options, help)) != -1;) {
@@ -59,7 +85,7 @@ int main(int argc, char **argv)
         else if (option == OPTION_TZ)
             command_zone();
         else if (option == OPTION_STRICT)
-            strict = true;
+            opening.strict = true;
         else if (option == 'f')
             format = optarg;
         else
@@ -71,11 +97,10 @@ int main(int argc, char **argv)
                                     .start = instant_of_option(start),
                                     .end = instant_of_option(end)};
 
-    for (char **path = command_files(argv); *path && ok; path++)
-        ok = read_file(&statistics, *path);
-    ok = ok && statistics_tabulate(&statistics, &table, form == TABLE_TEXT ? 4 : 10) &&
-         table_print(&table, form);
-    table_free(&table);
+    opening.keys = selection.keys;
+    opening.key_count = selection.key_count;
+    ok = operand_open(&operand, command_files(argv), &opening) && ok && tabulate(&statistics, &operand, form);
     statistics_free(&statistics);
+    operand_close(&operand);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -161,7 +161,7 @@ void comparison_make(struct comparison *comparison, const struct run *before,
     if (!before->tree_count != !after->tree_count)
         forget_usage(before->tree_count ? &comparison->after : &comparison->before);
     compare_phases(comparison);
-    compare_facts(comparison, &before->facts, &after->facts);
+    compare_facts(comparison, before->facts, after->facts);
 }
 
 void comparison_tabulate(const struct comparison *comparison, struct table *table)

@@ -2,7 +2,7 @@
  * goes. */
 #pragma once
 
-#include "analysis/grid.h"
+#include "analysis/track.h"
 
 struct growth {
     double mib_per_s; /* 0 if there is no steady growth */

@@ -1,29 +1,34 @@
-/* A job: a run on one machine, or on several hosts and their sum; and what is found in it. */
+/* A job: a run on one machine, or on several hosts and their sum. */
 #pragma once
 
-#include "analysis/findings.h"
-#include "analysis/staging.h"
+#include "analysis/run.h"
+#include "runs/operand.h"
+#include "series/table.h"
 
 /* What is kept of a host's run. */
 struct host {
-    char *name;
+    const char *name;
     size_t first_tree, tree_count; /* among the whole's */
-    double cores, used_cores, peak_mib, gpu_util_pct, gpu_joules;
+    double cores;
+    double figures[FIGURES]; /* its levels and integrals; the cores are over the time of the job */
     size_t finding_count;
 };
 
 struct job {
+    struct operand operand;
+    struct marks marks;
     struct run whole;
     struct host *hosts; /* none for a run on one machine */
     size_t host_count;
-    struct findings findings;
-    bool is_partial; /* some of it could not be read, which has been reported */
 };
 
-/* Reads what run_load does; a folder of series with hosts/ in it; or the folder of a recorded run
- * or job. False, and reported, if that fails; the job must be freed either way. */
-bool job_load(struct job *job, char *const *paths, const struct staging_options *options,
-              double stall_seconds);
+/* Is shown the run of each host, as only one of those is in memory at a time. */
+typedef void host_visitor(const struct run *run, struct host *host, void *context);
+
+/* Opens and reads an operand. `visit` may be NULL. False, and reported, if that fails; the job must
+ * be freed either way. */
+bool job_load(struct job *job, char *const *paths, const struct operand_options *options,
+              host_visitor *visit, void *context);
 
 /* The name of the host on which a tree of the whole ran, or NULL. */
 const char *job_host_of(const struct job *job, size_t tree);

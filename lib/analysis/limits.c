@@ -38,8 +38,7 @@ struct limit limit_of_option(const char *text)
 /* With no phase named, a figure is the whole run's, or if that has none, that of any step. */
 static bool applies(const struct limit *limit, const struct difference *difference)
 {
-    bool of_repeats = limit->figure == FIGURE_COUNT || limit->figure == FIGURE_EACH ||
-                      limit->figure == FIGURE_ENERGY_EACH;
+    bool of_repeats = limit->figure == FIGURE_COUNT || figure_kinds[limit->figure].is_for_each;
 
     return difference->figure == limit->figure && difference->verdict != VERDICT_ALONE &&
            (limit->phase.length ? text_is(limit->phase, difference->phase->name)

@@ -5,18 +5,6 @@
 #include "analysis/humanize.h"
 #include "base/memory.h"
 
-const struct figure_kind figure_kinds[FIGURES] = {
-    [FIGURE_COUNT] = {"count", "count", 0},
-    [FIGURE_TOTAL] = {"total_s", "time", 0.02},
-    [FIGURE_EACH] = {"each_s", "each", 0},
-    [FIGURE_CORES] = {"cores_count", "cores", 0.05},
-    [FIGURE_PEAK] = {"peak_mib", "memory", 2},
-    [FIGURE_GPU_UTIL] = {"gpu_util_pct", "GPU", 1},
-    [FIGURE_GPU_PEAK] = {"gpu_peak_mib", "GPU memory", 2},
-    [FIGURE_ENERGY] = {"gpu_energy_j", "energy", 0},
-    [FIGURE_ENERGY_EACH] = {"gpu_each_j", "energy each", 0},
-};
-
 /* What the other columns leave of a terminal's 80. */
 enum { NARROW_LABEL = 22 };
 
@@ -28,7 +16,7 @@ struct group {
 struct sums {
     double calls, inside, spanned;
     double stretches; /* of marks that follow each other with no gap */
-    struct extent cores, memory, gpu_util, gpu_memory, watts;
+    struct extent extents[FIGURES];
 };
 
 static bool follows_on(const struct group *group, size_t index)
@@ -51,11 +39,9 @@ static struct sums add_up(const struct run *run, const struct group *group, doub
         sums.inside += mark->calls == 1 ? period_seconds(period) : mark->inside * (last - first);
         sums.spanned += period_seconds(period);
         sums.stretches += sums.stretches == 0 || !follows_on(group, i);
-        track_extend(run_cores(run), &run->grid, period, &sums.cores);
-        track_extend(run_memory(run), &run->grid, period, &sums.memory);
-        track_extend(&run->tracks[TRACK_GPU_UTIL_PCT], &run->grid, period, &sums.gpu_util);
-        track_extend(&run->tracks[TRACK_GPU_MIB], &run->grid, period, &sums.gpu_memory);
-        track_extend(&run->tracks[TRACK_GPU_WATTS], &run->grid, period, &sums.watts);
+        for (enum figure figure = 0; figure < FIGURES; figure++)
+            if (figure_kinds[figure].measure >= OF_LEVEL)
+                track_extend(run_track(run, figure_kinds[figure].metric), &run->grid, period, &sums.extents[figure]);
     }
     return sums;
 }
@@ -66,15 +52,17 @@ static void work_out(double figures[FIGURES], const struct run *run, struct sums
     /* In less time than lies between two samples, those show what went on around it. */
     if (sums.spanned < 0.9 * run->interval_seconds * sums.stretches)
         sums = (struct sums){sums.calls, sums.inside, .spanned = 0};
-    figures[FIGURE_COUNT] = round(sums.calls);
-    figures[FIGURE_TOTAL] = sums.inside;
-    figures[FIGURE_EACH] = sums.inside / sums.calls;
-    figures[FIGURE_CORES] = extent_mean(sums.cores);
-    figures[FIGURE_PEAK] = extent_peak(sums.memory);
-    figures[FIGURE_GPU_UTIL] = extent_mean(sums.gpu_util);
-    figures[FIGURE_GPU_PEAK] = extent_peak(sums.gpu_memory);
-    figures[FIGURE_ENERGY] = owns_its_time ? extent_integral(sums.watts) : NAN;
-    figures[FIGURE_ENERGY_EACH] = figures[FIGURE_ENERGY] / sums.calls;
+    for (enum figure figure = 0; figure < FIGURES; figure++) {
+        const struct figure_kind *kind = &figure_kinds[figure];
+
+        if (kind->measure < OF_LEVEL)
+            figures[figure] = kind->measure == OF_TIME ? sums.inside : round(sums.calls);
+        else if (kind->measure == OF_LEVEL || owns_its_time)
+            figures[figure] = figure_of_extent(figure, sums.extents[figure]);
+        else
+            figures[figure] = NAN;
+        figures[figure] /= kind->is_for_each ? sums.calls : 1;
+    }
 }
 
 /* Blocks of several processes overlap, and merged ones have other work between their calls. */
@@ -100,14 +88,13 @@ static void measure_marks(struct phase *phase, const struct run *run, const stru
         work_out(figures, run,
                  add_up(run, group, count * part / PHASE_PARTS, count * (part + 1) / PHASE_PARTS),
                  owns);
-        figures[FIGURE_TOTAL] *= PHASE_PARTS;
-        figures[FIGURE_ENERGY] *= PHASE_PARTS;
         for (int i = 0; i < FIGURES; i++) {
-            bool is_mean = i == FIGURE_CORES || i == FIGURE_GPU_UTIL;
-            bool is_sum = i != FIGURE_COUNT && i != FIGURE_PEAK && i != FIGURE_GPU_PEAK;
+            const struct figure_kind *kind = &figure_kinds[i];
+            bool is_mean = kind->measure == OF_LEVEL && metric_kinds[kind->metric].sample == SAMPLE_MEAN;
+            bool is_sum = kind->measure == OF_TIME || kind->measure == OF_INTEGRAL;
 
-            phase->parts[i][part] =
-                is_mean || (is_sum && group->count >= PHASE_PARTS) ? figures[i] : NAN;
+            figures[i] *= is_sum && !kind->is_for_each ? PHASE_PARTS : 1;
+            phase->parts[i][part] = is_mean || (is_sum && group->count >= PHASE_PARTS) ? figures[i] : NAN;
         }
     }
 }
@@ -116,7 +103,6 @@ static void measure_marks(struct phase *phase, const struct run *run, const stru
  * each step come from those that follow another. */
 static void measure(struct phase *phase, const struct run *run, const struct group *group)
 {
-    static const enum figure for_each[] = {FIGURE_EACH, FIGURE_ENERGY_EACH};
     struct group steady = {0};
     struct phase of_steady;
 
@@ -127,12 +113,14 @@ static void measure(struct phase *phase, const struct run *run, const struct gro
             *APPEND(steady.marks, steady.count) = group->marks[i];
     if (steady.count)
         measure_marks(&of_steady, run, &steady);
-    for (size_t i = 0; i < COUNT(for_each); i++) {
+    for (size_t i = 0; i < FIGURES; i++) {
+        if (!figure_kinds[i].is_for_each)
+            continue;
         if (steady.count) {
-            phase->figures[for_each[i]] = of_steady.figures[for_each[i]];
-            memcpy(phase->parts[for_each[i]], of_steady.parts[for_each[i]], sizeof phase->parts[0]);
+            phase->figures[i] = of_steady.figures[i];
+            memcpy(phase->parts[i], of_steady.parts[i], sizeof phase->parts[0]);
         } else if (phase->figures[FIGURE_COUNT] < 2) {
-            phase->figures[for_each[i]] = NAN;
+            phase->figures[i] = NAN;
         }
     }
     free(steady.marks);
@@ -144,16 +132,15 @@ static void measure_whole(struct phase *phase, const struct run *run)
 
     *phase = (struct phase){.source = "run", .name = "all"};
     measure(phase, run, &(struct group){(const struct mark *[]){&whole}, 1});
-    /* The kernel's accounts miss nothing between samples. */
     if (run->tree_count) {
-        phase->figures[FIGURE_CORES] = run_mean_cores(run);
-        phase->figures[FIGURE_PEAK] = run_peak_mib(run);
+        phase->figures[FIGURE_CORES] = run_figure(run, FIGURE_CORES);
+        phase->figures[FIGURE_PEAK] = run_figure(run, FIGURE_PEAK);
     }
 }
 
 void phases_measure(struct phases *phases, const struct run *run)
 {
-    const struct marks *marks = &run->marks;
+    const struct marks *marks = run->marks;
     struct group *groups = memory_new(marks->names.count * MARK_KINDS + 1, sizeof *groups);
 
     *phases = (struct phases){0};

@@ -4,27 +4,6 @@
 #include "analysis/run.h"
 #include "series/table.h"
 
-enum figure {
-    FIGURE_COUNT,
-    FIGURE_TOTAL,
-    FIGURE_EACH,
-    FIGURE_CORES,
-    FIGURE_PEAK,
-    FIGURE_GPU_UTIL,
-    FIGURE_GPU_PEAK,
-    FIGURE_ENERGY,
-    FIGURE_ENERGY_EACH,
-    FIGURES,
-};
-
-struct figure_kind {
-    const char *column; /* "total_s" */
-    const char *title;  /* "time" */
-    double resolution;  /* a difference up to this means nothing */
-};
-
-extern const struct figure_kind figure_kinds[FIGURES];
-
 /* A phase is also measured in this many parts, whose scatter shows the noise. */
 enum { PHASE_PARTS = 8 };
 

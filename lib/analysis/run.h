@@ -6,52 +6,14 @@
 #include "analysis/growth.h"
 #include "series/facts.h"
 
-enum run_track {
-    /* Of the CPUs that the job may use, whoever uses them. */
-    TRACK_BUSY_CORES,
-    TRACK_BUSIEST_CORE, /* from 0 to 1 */
-    TRACK_WAITING_CORES,
-    TRACK_STOLEN_CORES,
-    /* Of the machine. */
-    TRACK_USED_MIB,
-    TRACK_SWAP_MIB,
-    /* Of the job's process trees together. */
-    TRACK_JOB_CORES,
-    TRACK_JOB_MIB,
-    TRACK_JOB_IO_MIB_PER_S, /* through read and write, and from and to disks */
-    TRACK_JOB_DISK_MIB_PER_S,
-    TRACK_JOB_MAJOR_FAULTS_PER_S,
-    TRACK_BUSIEST_PROCESS, /* in cores; only its peaks mean anything */
-    TRACK_SPARE_MIB,       /* under the limit of its cgroup */
-    /* Of the job's GPUs together. */
-    TRACK_GPU_UTIL_PCT,
-    TRACK_GPU_MIB,
-    TRACK_GPU_WATTS,
-    RUN_TRACKS,
-};
-
-enum gpu_track {
-    GPU_UTIL_PCT,
-    GPU_IDLE, /* 1 while it is, like the next two */
-    GPU_CAPPED,
-    GPU_SLOWED, /* by heat or the hardware */
-    GPU_CLOCK_MHZ,
-    GPU_MIB,
-    GPU_WATTS,
-    GPU_JOB_MIB,
-    GPU_OTHERS_MIB,
-    GPU_TRACKS,
-};
-
 /* The logs in which a hole can be told. */
 enum run_log { LOG_CPU, LOG_MEMORY, LOG_TREE, LOG_GPU, RUN_LOGS };
 
 struct gpu {
     char *name; /* its key: "0" */
-    struct track tracks[GPU_TRACKS];
-    double total_mib, top_clock_mhz;
-    struct fit util; /* these three are of all its samples, also outside the period */
-    double least_mib, most_mib;
+    struct track tracks[METRICS];
+    struct fit util; /* these two are of all its samples, also outside the period */
+    double least_mib;
     bool is_jobs; /* the job was given it, or nothing says otherwise */
     bool is_used; /* and has put it to work */
 };
@@ -62,34 +24,38 @@ struct tree {
     double cpu_seconds, peak_mib, read_mib, written_mib;
     double needed_cores; /* were enough for 95% of the time */
     struct period period;
+    bool is_cut; /* the log of its machine stops early, so its end and its totals are not known */
     struct growth growth;
     char *grower; /* "name (pid 12)" of the process that accounts for most of that, or NULL */
 };
 
 struct run {
-    struct facts facts;
-    struct marks marks;
+    const struct facts *facts;
+    const struct marks *marks;
     int64_t origin;       /* when it started */
     struct period period; /* that is looked at */
     struct grid grid;
-    struct track tracks[RUN_TRACKS];
+    struct track tracks[METRICS];
     struct track logs[RUN_LOGS]; /* cover the time that each log does */
     double interval_seconds;     /* the longest that is usual in one of those */
     struct gpu *gpus;
     size_t gpu_count, job_gpu_count, used_gpu_count;
-    size_t gauged_gpu_count, metered_gpu_count; /* of the job's, those that tell load, and power */
     struct tree *trees;
     size_t tree_count;
 
     /* NaN if not known. */
-    double cores; /* that the job may use: the lesser of the next two */
-    double listed_cores, quota_cores, machine_cores;
-    double machine_mib, limit_mib, gpu_total_mib, oom_kills;
+    double cores; /* that the job may use: its CPUs, or its quota if that is less */
+    double machine_mib, limit_mib, oom_kills;
 };
 
-/* Reads files, of which "-" is stdin, and the *.tsv of folders. False, and reported, if one cannot
- * be read; the run must be freed either way. */
-bool run_load(struct run *run, char *const *paths);
+/* Moves on to a sample by which holes in a log are told, and returns the period that it stands for. */
+struct period run_step(struct run *run, enum run_log log, struct cadence *cadence, int64_t time);
+
+/* A log that has no sample for so many seconds has a hole. */
+static inline double run_shortest_hole(const struct run *run)
+{
+    return fmax((double)SHORTEST_HOLE / MICROS, 3 * run->interval_seconds);
+}
 
 /* Adds the run of one host to that of its job, which takes over its trees. */
 void run_absorb(struct run *whole, struct run *part);
@@ -110,7 +76,7 @@ static inline bool run_shows(const struct run *run, const struct mark *mark)
 /* Whether it ended badly, or its recorder did. */
 static inline bool run_has_failed(const struct run *run)
 {
-    return facts_number(&run->facts, "status") > 0 || facts_is(&run->facts, "state", "killed");
+    return facts_number(run->facts, "status") > 0 || facts_is(run->facts, "state", "killed");
 }
 
 /* A track over the whole run. */
@@ -119,26 +85,33 @@ static inline struct extent run_extent(const struct run *run, const struct track
     return track_extent(track, &run->grid, run->period);
 }
 
-/* The cores in use: the job's if that was recorded, else all that were busy. */
-static inline const struct track *run_cores(const struct run *run)
+/* The track of a metric. Where the job's processes were not recorded, the machine's cores and memory
+ * stand in for theirs. */
+static inline const struct track *run_track(const struct run *run, enum metric metric)
 {
-    return &run->tracks[run->tree_count ? TRACK_JOB_CORES : TRACK_BUSY_CORES];
+    if (!run->tree_count && (metric == METRIC_JOB_CORES || metric == METRIC_JOB_MIB))
+        metric = metric == METRIC_JOB_CORES ? METRIC_BUSY_CORES : METRIC_USED_MIB;
+    return &run->tracks[metric];
 }
 
-/* Likewise for memory. */
-static inline const struct track *run_memory(const struct run *run)
+/* A metric's mean in one bin. */
+static inline double run_mean(const struct run *run, enum metric metric, size_t bin)
 {
-    return &run->tracks[run->tree_count ? TRACK_JOB_MIB : TRACK_USED_MIB];
+    return track_mean(run_track(run, metric), bin);
 }
+
+/* A figure that is a level or an integral, from what is known of its metric. */
+double figure_of_extent(enum figure figure, struct extent extent);
+
+/* Such a figure for the whole run. The kernel's own accounts of the job's CPU time and memory miss
+ * nothing between samples, and are taken where there are any. */
+double run_figure(const struct run *run, enum figure figure);
 
 /* How many cores were enough for 95% of the time. */
 double run_needed_cores(const struct run *run, const struct track *cores);
 
 /* Whether the job's cores were set aside for it, and are not just all that the machine has. */
 bool run_was_granted_cores(const struct run *run);
-
-/* The most memory that was in use, also between samples where the kernel has told. */
-double run_peak_mib(const struct run *run);
 
 /* The CPU time of the job; NaN if only the machine's is known. */
 double run_cpu_seconds(const struct run *run);

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "analysis/rows.h"
 #include "base/memory.h"
 #include "series/columns.h"
 
@@ -49,9 +48,10 @@ struct cpu_mark {
 struct reading {
     struct run *run;
     struct tree *tree;
-    struct track tracks[RUN_TRACKS];
-    struct pace pace;
-    double first[VALUES], last[VALUES];
+    struct track tracks[METRICS];
+    struct cadence cadence;
+    size_t places[VALUES];
+    double values[VALUES], first[VALUES], last[VALUES];
     double busiest, largest;      /* process of the sample under way */
     struct cpu_mark older, newer; /* SHORTEST_PEAK apart or more, once the run is that old */
     double machine_mib;
@@ -127,32 +127,32 @@ static void add_total(struct reading *reading, int64_t time, const double *value
     struct run *run = reading->run;
     struct tree *tree = reading->tree;
     const double *last = reading->last;
-    double seconds = (double)(time - reading->pace.last) / MICROS;
+    double seconds = (double)(time - reading->cadence.last) / MICROS;
     double disk = value[READ] - last[READ] + value[WRITTEN] - last[WRITTEN];
     double calls = value[RCHAR] - last[RCHAR] + value[WCHAR] - last[WCHAR];
 
-    if (!reading->pace.started || time <= run->period.start)
+    if (!reading->cadence.started || time <= run->period.start)
         memcpy(reading->first, value, sizeof reading->first);
-    tree->period = (struct period){reading->pace.started ? tree->period.start : time, time};
-    struct period period = pace_step_log(&reading->pace, time, run, LOG_TREE);
+    tree->period = (struct period){reading->cadence.started ? tree->period.start : time, time};
+    struct period period = run_step(run, LOG_TREE, &reading->cadence, time);
     const struct {
         struct track *track;
         double value;
     } samples[] = {
-        {&reading->tracks[TRACK_JOB_MIB], resident_mib(reading, value)},
-        {&reading->tracks[TRACK_JOB_IO_MIB_PER_S], fmax(disk, calls) / seconds},
-        {&reading->tracks[TRACK_JOB_DISK_MIB_PER_S], disk / seconds},
-        {&reading->tracks[TRACK_JOB_MAJOR_FAULTS_PER_S], (value[MAJOR] - last[MAJOR]) / seconds},
-        {&run->tracks[TRACK_BUSIEST_PROCESS], reading->busiest},
-        {&run->tracks[TRACK_SPARE_MIB], value[LIMIT] - value[USED]},
+        {&reading->tracks[METRIC_JOB_MIB], resident_mib(reading, value)},
+        {&reading->tracks[METRIC_JOB_IO_MIB_PER_S], fmax(disk, calls) / seconds},
+        {&reading->tracks[METRIC_JOB_DISK_MIB_PER_S], disk / seconds},
+        {&reading->tracks[METRIC_JOB_FAULTS_PER_S], (value[MAJOR] - last[MAJOR]) / seconds},
+        {&run->tracks[METRIC_BUSIEST_PROCESS], reading->busiest},
+        {&run->tracks[METRIC_SPARE_MIB], value[LIMIT] - value[USED]},
     };
 
-    track_add_with_peak(&reading->tracks[TRACK_JOB_CORES], &run->grid, period, value[CPU] / 100,
+    track_add_with_peak(&reading->tracks[METRIC_JOB_CORES], &run->grid, period, value[CPU] / 100,
                         sustained_cores(reading, period, value));
     for (size_t i = 0; i < COUNT(samples); i++)
         track_add(samples[i].track, &run->grid, period, samples[i].value);
     run->limit_mib = fmin(run->limit_mib, value[LIMIT]);
-    run->quota_cores = fmin(run->quota_cores, value[QUOTA]);
+    run->cores = fmin(run->cores, value[QUOTA]);
     run->oom_kills = fmax(run->oom_kills, value[KILLS]);
     memcpy(reading->last, value, sizeof reading->last);
     reading->busiest = reading->largest = NAN;
@@ -163,11 +163,11 @@ static void set_totals(struct tree *tree, const struct reading *reading)
 {
     const struct run *run = reading->run;
     const double *last = reading->last, nothing[VALUES] = {0};
-    bool is_part = facts_text(&run->facts, "attached") || run->period.start > run->origin;
+    bool is_part = facts_text(run->facts, "attached") || run->period.start > run->origin;
     const double *first = is_part ? reading->first : nothing;
-    double sampled_peak = extent_peak(run_extent(run, &reading->tracks[TRACK_JOB_MIB]));
+    double sampled_peak = extent_peak(run_extent(run, &reading->tracks[METRIC_JOB_MIB]));
 
-    if (!reading->pace.started)
+    if (!reading->cadence.started)
         return;
     tree->read_mib = fmax(last[READ] - first[READ], last[RCHAR] - first[RCHAR]);
     tree->written_mib = fmax(last[WRITTEN] - first[WRITTEN], last[WCHAR] - first[WCHAR]);
@@ -175,7 +175,7 @@ static void set_totals(struct tree *tree, const struct reading *reading)
                          : run->period.start < tree->period.end ? run->period.start
                                                                 : tree->period.end;
     if (is_part) {
-        tree->cpu_seconds = extent_integral(run_extent(run, &reading->tracks[TRACK_JOB_CORES]));
+        tree->cpu_seconds = extent_integral(run_extent(run, &reading->tracks[METRIC_JOB_CORES]));
         tree->peak_mib = sampled_peak;
     } else {
         tree->cpu_seconds = last[CPU_SECONDS];
@@ -184,11 +184,12 @@ static void set_totals(struct tree *tree, const struct reading *reading)
     }
 }
 
-static char *rank_of_file(const char *path)
+/* The current row's values, as far as the one numbered `last`. */
+static const double *values_up_to(struct reading *reading, const struct series_reader *reader, size_t last)
 {
-    struct text name = text_of(basename(path)), rank;
-
-    return text_skip(&name, "rank.") && text_split(&name, '.', &rank) ? text_copy(rank) : NULL;
+    for (size_t i = 0; i <= last; i++)
+        reading->values[i] = reading->places[i] < reader->count ? series_value(reader, reading->places[i]) : NAN;
+    return reading->values;
 }
 
 void run_tree_read(struct run *run, struct series_reader *reader)
@@ -196,32 +197,32 @@ void run_tree_read(struct run *run, struct series_reader *reader)
     struct reading *reading = memory_new(1, sizeof *reading);
     struct tree *tree = APPEND(run->trees, run->tree_count);
     size_t key = series_find(reader, text_of("pid"));
-    struct row row;
+    const char *rank = reader->origin.keys[ORIGIN_RANK];
+    struct text names = text_of(columns);
 
-    *tree = (struct tree){rank_of_file(reader->input->name), NAN, NAN, NAN, NAN, .grower = NULL};
+    *tree = (struct tree){rank ? text_copy(text_of(rank)) : NULL, NAN, NAN, NAN, NAN, .grower = NULL};
     reading->run = run;
     reading->tree = tree;
-    reading->machine_mib = facts_number(&run->facts, "memory_mib");
-    row_open(&row, reader, columns);
+    reading->machine_mib = facts_number(run->facts, "memory_mib");
+    for (size_t i = 0; i < VALUES; i++)
+        reading->places[i] = series_find(reader, text_word(&names));
     while (series_next(reader)) {
         struct text pid = series_text(reader, key);
 
         if (text_is(pid, "all"))
-            add_total(reading, reader->time, row_values(&row));
+            add_total(reading, reader->time, values_up_to(reading, reader, VALUES - 1));
         else
-            add_process(reading, reader, strtol(pid.at, NULL, 10), row_values_up_to(&row, PEAK));
+            add_process(reading, reader, strtol(pid.at, NULL, 10), values_up_to(reading, reader, PEAK));
     }
-    tree->growth = growth_find(&reading->tracks[TRACK_JOB_MIB], &run->grid,
+    tree->growth = growth_find(&reading->tracks[METRIC_JOB_MIB], &run->grid,
                                period_within(tree->period, run->period));
-    tree->needed_cores = run_needed_cores(run, &reading->tracks[TRACK_JOB_CORES]);
+    tree->needed_cores = run_needed_cores(run, &reading->tracks[METRIC_JOB_CORES]);
     set_totals(tree, reading);
     if (reading->most_gain < (tree->growth.last_mib - tree->growth.first_mib) / 2) {
         free(tree->grower);
         tree->grower = NULL;
     }
-    for (int i = 0; i < RUN_TRACKS; i++) {
-        track_add_track(&run->tracks[i], &run->grid, &reading->tracks[i], 1);
-        free(reading->tracks[i].bins);
-    }
+    tracks_add_part(run->tracks, &run->grid, reading->tracks, &run->grid);
+    tracks_free(reading->tracks, METRICS);
     free(reading);
 }

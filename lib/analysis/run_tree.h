@@ -3,5 +3,5 @@
 
 #include "analysis/run.h"
 
-/* Adds a tree to the run. If the file is named rank.N.tsv, it is that of rank N. */
+/* Adds a tree to the run. */
 void run_tree_read(struct run *run, struct series_reader *reader);

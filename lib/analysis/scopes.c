@@ -41,10 +41,16 @@ static struct edge *find_edges(const struct marks *marks, int64_t start, int64_t
     return edges;
 }
 
+static void begin_segment(struct scopes *scopes, int64_t start)
+{
+    scopes->grid.edges[scopes->grid.count] = start;
+    scopes->grid.edges[++scopes->grid.count] = INT64_MAX;
+}
+
 /* Adds a segment that differs from the last in one scope. */
 static void add_segment(struct scopes *scopes, const struct edge *edge)
 {
-    struct segment last = scopes->segments[scopes->segment_count - 1];
+    struct segment last = scopes->segments[scopes->grid.count - 1];
     uint32_t *list = memory_new(last.count + 1, sizeof *list);
     size_t count = 0;
 
@@ -53,11 +59,11 @@ static void add_segment(struct scopes *scopes, const struct edge *edge)
             list[count++] = last.scopes[i];
     if (edge->change > 0)
         list[count++] = edge->scope;
-    if (last.start == edge->time)
-        free((void *)last.scopes);
+    if (scopes->grid.edges[scopes->grid.count - 1] == edge->time)
+        free(last.scopes);
     else
-        APPEND(scopes->segments, scopes->segment_count)->start = edge->time;
-    scopes->segments[scopes->segment_count - 1] = (struct segment){edge->time, list, count};
+        begin_segment(scopes, edge->time);
+    scopes->segments[scopes->grid.count - 1] = (struct segment){list, count};
 }
 
 void scopes_open(struct scopes *scopes, const struct marks *marks, int64_t start, int64_t end)
@@ -69,8 +75,10 @@ void scopes_open(struct scopes *scopes, const struct marks *marks, int64_t start
         bool seen;
     } *states = memory_new(marks->names.count + 1, sizeof *states);
 
-    *scopes = (struct scopes){.count = marks->names.count + 1};
-    APPEND(scopes->segments, scopes->segment_count)->start = INT64_MIN;
+    *scopes = (struct scopes){.count = marks->names.count + 1,
+        .grid.edges = memory_new(edge_count + 2, sizeof(int64_t)),
+        .segments = memory_new(edge_count + 1, sizeof(struct segment))};
+    begin_segment(scopes, INT64_MIN);
     for (size_t i = 0; i < edge_count; i++) {
         const struct edge *edge = &edges[i];
         bool was_open = states[edge->scope].open > 0;
@@ -82,27 +90,15 @@ void scopes_open(struct scopes *scopes, const struct marks *marks, int64_t start
         if (was_open != (states[edge->scope].open > 0))
             add_segment(scopes, edge);
     }
-    APPEND(scopes->segments, scopes->segment_count)->start = INT64_MAX;
     free(states);
     free(edges);
 }
 
-const struct segment *scopes_find(const struct scopes *scopes, int64_t time)
-{
-    size_t low = 0, high = scopes->segment_count - 1;
-
-    while (high - low > 1) {
-        size_t middle = low + (high - low) / 2;
-
-        *(scopes->segments[middle].start < time ? &low : &high) = middle;
-    }
-    return &scopes->segments[low];
-}
-
 void scopes_close(struct scopes *scopes)
 {
-    for (size_t i = 0; i < scopes->segment_count; i++)
-        free((void *)scopes->segments[i].scopes);
+    for (size_t i = 0; i < scopes->grid.count; i++)
+        free(scopes->segments[i].scopes);
+    free(scopes->grid.edges);
     free(scopes->segments);
     free(scopes->order);
 }

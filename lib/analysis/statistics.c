@@ -3,7 +3,6 @@
 #include <float.h>
 #include <stdlib.h>
 
-#include "analysis/cadence.h"
 #include "analysis/fit.h"
 #include "analysis/sketch.h"
 #include "base/memory.h"
@@ -12,24 +11,19 @@
 
 enum { MOST_MIB = 512, MOST_MEMORY = MOST_MIB << 20 };
 
-/* Values, each times the microseconds that it stands for. */
-struct weighted {
-    double sum, weight;
-};
-
 /* One line in one scope. */
 struct tally {
     double min, max;
     struct fit fit;
-    struct weighted between; /* from the line's first sample on */
-    struct weighted before;  /* what that one stands for, which is known only by the next */
+    struct extent between; /* from the line's first sample on */
+    struct extent before;  /* what that one stands for, which is known only by the next */
     struct sketch sketch;
 };
 
 struct measured_line {
-    const struct segment *segment; /* of the last sample */
-    int64_t time, usual;
-    int64_t covered; /* by the samples at `time`; 0 while those are the first */
+    struct cadence cadence;
+    size_t bin; /* of the last sample */
+    int64_t covered; /* by the samples at its time; 0 while those are the first */
     double value;    /* their mean */
     int shared;      /* and how many they are, if more than one */
     struct tally **tallies;
@@ -43,8 +37,6 @@ static void *make_line(void *state, const struct quantity *quantity, const struc
     struct measured_line *line = memory_new(1, sizeof *line);
 
     *line = (struct measured_line){
-        .segment = statistics->scopes.segments,
-        .time = INT64_MAX,
         .tallies = memory_new(statistics->scopes.count, sizeof(struct tally *)),
         .quantity = quantity,
         .entity = entity,
@@ -70,21 +62,22 @@ static inline struct tally *tally_of(struct statistics *statistics, struct measu
                                 : (line->tallies[scope] = new_tally(statistics));
 }
 
-/* Adds `value` for the time from `from` to `to`, and counts that time `times` times. */
-static void spread(struct statistics *statistics, struct measured_line *line, int64_t from,
-                   int64_t to, double value, int times)
+/* Adds a value for a period. If that has been counted already, the value is a correction. */
+static inline void spread(struct statistics *statistics, struct measured_line *line, struct period period,
+                   double value, bool is_counted)
 {
-    for (const struct segment *segment = scopes_find(&statistics->scopes, from + 1);
-         segment->start < to && !isnan(value); segment++) {
-        double length = (double)((segment[1].start < to ? segment[1].start : to) -
-                                 (segment->start > from ? segment->start : from));
+    const struct scopes *scopes = &statistics->scopes;
+
+    for (struct slice slice = slice_start(&scopes->grid, period, line->bin);
+         !isnan(value) && slice_next(&slice);) {
+        const struct segment *segment = &scopes->segments[slice.bin];
 
         for (size_t i = 0; i < segment->count; i++) {
             struct tally *tally = tally_of(statistics, line, segment->scopes[i]);
-            struct weighted *total = line->covered ? &tally->between : &tally->before;
+            struct extent *total = line->covered ? &tally->between : &tally->before;
 
-            total->sum += value * length;
-            total->weight += times * length;
+            extent_add(total, value, slice.seconds);
+            total->covered -= is_counted ? slice.seconds : 0;
         }
     }
 }
@@ -92,6 +85,7 @@ static void spread(struct statistics *statistics, struct measured_line *line, in
 /* Samples with one stamp share the time before it. */
 static void share_time(struct statistics *statistics, struct measured_line *line, double value)
 {
+    int64_t time = line->cadence.last;
     bool is_first = isnan(line->value);
 
     if (isnan(value))
@@ -100,30 +94,29 @@ static void share_time(struct statistics *statistics, struct measured_line *line
     double change = is_first ? value : (value - line->value) / line->shared;
 
     line->value = is_first ? value : line->value + change;
-    spread(statistics, line, line->time - line->covered, line->time, change, is_first);
+    spread(statistics, line, (struct period){time - line->covered, time}, change, !is_first);
 }
 
-/* Gives a sample its time, where that is not simply the last interval within one segment. */
+/* Gives a sample its time, where that is not simply the last interval within one bin. The first
+ * sample stands for as long as the second. */
 RARE static void weigh(struct statistics *statistics, struct measured_line *line, int64_t time,
                        double value)
 {
-    if (time == line->time) {
+    struct cadence before = line->cadence;
+
+    if (before.started && time == before.last) {
         share_time(statistics, line, value);
         return;
     }
-    if (time > line->time) {
-        int64_t covered = cadence_cover(&line->usual, time - line->time);
+    struct period period = cadence_step(&line->cadence, time);
+    int64_t covered = period.end - period.start;
 
-        if (!line->covered)
-            spread(statistics, line, line->time - covered, line->time, line->value, 1);
-        line->covered = covered;
-        spread(statistics, line, time - covered, time, value, 1);
-    } else {
-        statistics->disordered |= line->time != INT64_MAX;
-        line->covered = 0;
-    }
-    line->segment = scopes_find(&statistics->scopes, time);
-    line->time = time;
+    if (!line->covered)
+        spread(statistics, line, (struct period){before.last - covered, before.last}, line->value, false);
+    line->covered = covered;
+    spread(statistics, line, period, value, false);
+    statistics->disordered |= before.started && time < before.last;
+    line->bin = grid_find(&statistics->scopes.grid, time - 1);
     line->value = value;
     line->shared = 0;
 }
@@ -131,25 +124,25 @@ RARE static void weigh(struct statistics *statistics, struct measured_line *line
 static inline void add_sample(struct statistics *statistics, struct measured_line *line,
                               int64_t time, double value)
 {
-    double weight = 0;
+    double seconds = 0;
 
     value = fabs(value) <= FLT_MAX ? value : NAN;
-    if (time > line->time && time <= line->segment[1].start && line->covered) {
-        line->covered = cadence_cover(&line->usual, time - line->time);
-        line->time = time;
+    if (line->covered && time > line->cadence.last && time <= statistics->scopes.grid.edges[line->bin + 1]) {
+        line->covered = time - cadence_step(&line->cadence, time).start;
         line->value = value;
         line->shared = 0;
-        weight = (double)line->covered;
+        seconds = (double)line->covered * 1e-6;
     } else {
         weigh(statistics, line, time, value);
     }
-    for (size_t i = 0; i < line->segment->count && !isnan(value); i++) {
-        struct tally *tally = tally_of(statistics, line, line->segment->scopes[i]);
+    const struct segment *segment = &statistics->scopes.segments[line->bin];
+
+    for (size_t i = 0; i < segment->count && !isnan(value); i++) {
+        struct tally *tally = tally_of(statistics, line, segment->scopes[i]);
 
         tally->min = value < tally->min ? value : tally->min;
         tally->max = value > tally->max ? value : tally->max;
-        tally->between.sum += value * weight;
-        tally->between.weight += weight;
+        extent_add(&tally->between, value, seconds);
         fit_add(&tally->fit, (double)time, value);
         sketch_add(&tally->sketch, (float)value, &statistics->memory);
     }
@@ -163,21 +156,21 @@ RARE static void set_scopes(struct statistics *statistics, int64_t first)
                 statistics->end.kind ? instant_resolve(statistics->end, start) : INT64_MAX);
 }
 
-void statistics_read(struct statistics *statistics, struct input *input)
+void statistics_read(struct series_reader *reader, void *context)
 {
+    struct statistics *statistics = context;
+    struct input *input = reader->input;
     struct router router;
 
-    statistics->catalogue.tables = TABLES_BY_OWN_KEYS;
-    if (!router_open(&router, input, &statistics->catalogue, make_line, statistics))
-        return;
-    statistics->file_count++;
-    while (statistics->memory < MOST_MEMORY && series_next(&router.reader)) {
+    router_open(&router, reader, &statistics->catalogue, make_line, statistics);
+    statistics->file_count += router_has_use(&router);
+    while (router_has_use(&router) && statistics->memory < MOST_MEMORY && series_next(reader)) {
         if (!statistics->scopes.segments)
-            set_scopes(statistics, router.reader.time);
+            set_scopes(statistics, reader->time);
         const struct route *route = router_route(&router);
 
         for (struct feed *feed = route->feeds; feed != route->end; feed++)
-            add_sample(statistics, feed->line, router.reader.time, router_value(&router, feed));
+            add_sample(statistics, feed->line, reader->time, router_value(&router, feed));
     }
     if (statistics->memory >= MOST_MEMORY)
         input_fail(input,
@@ -215,20 +208,18 @@ static void add_figures(struct table *table, struct tally *tally, int digits)
 {
     /* What a float holds. */
     int fewer = digits < FLT_DIG ? digits : FLT_DIG;
-    double weight = tally->between.weight + tally->before.weight;
+    struct extent all = {tally->between.integral + tally->before.integral,
+ tally->between.covered + tally->before.covered, 0};
 
     table_add_number(table, tally->fit.count, 1);
-    table_add_number(table,
-                     weight > 0 ? (tally->between.sum + tally->before.sum) / weight
-                                : fit_mean(&tally->fit),
-                     digits);
+    table_add_number(table, all.covered > 0 ? extent_mean(all) : fit_mean(&tally->fit), digits);
     table_add_number(table, tally->min, digits);
     table_add_number(table, sketch_quantile(&tally->sketch, 0.5), fewer);
     table_add_number(table, sketch_quantile(&tally->sketch, 0.95), fewer);
     table_add_number(table, tally->max, digits);
     table_add_number(table, fit_slope(&tally->fit) * MICROS, fewer);
-    table_add_number(table, tally->between.weight > 0 ? tally->between.sum / MICROS : NAN, digits);
-    table_add_number(table, tally->between.weight / MICROS, digits);
+    table_add_number(table, extent_integral(tally->between), digits);
+    table_add_number(table, tally->between.covered, digits);
 }
 
 bool statistics_tabulate(const struct statistics *statistics, struct table *table, int digits)
@@ -258,9 +249,7 @@ bool statistics_tabulate(const struct statistics *statistics, struct table *tabl
         if (has_names)
             table_add_text(table, catalogue_key(catalogue, line->entity, "name"));
     }
-    if (!table->cell_count)
-        report("no row has the chosen keys and a number, within the chosen time");
-    return table->cell_count > 0;
+    return true;
 }
 
 void statistics_free(struct statistics *statistics)

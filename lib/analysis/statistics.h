@@ -20,11 +20,11 @@ struct statistics {
     bool disordered;
 };
 
-/* Reads a series to its end. */
-void statistics_read(struct statistics *statistics, struct input *input);
+/* Reads a series to its end, into the statistics that are its context. */
+series_consumer statistics_read;
 
 /* Fills an empty table, with numbers of that many digits. False, and reported, if the selection
- * names what no series has, or no value was found. */
+ * names what no series has. */
 bool statistics_tabulate(const struct statistics *statistics, struct table *table, int digits);
 
 void statistics_free(struct statistics *statistics);

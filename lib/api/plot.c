@@ -77,7 +77,7 @@ static bool load_table(struct dataset *dataset, const struct telemetry_table *ta
     return !input.failed;
 }
 
-/* All that this allocates is freed with the ledger. */
+/* All that this allocates is freed with the tracker. */
 static bool draw(void *context)
 {
     const struct plotting *plotting = context;

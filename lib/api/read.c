@@ -6,14 +6,9 @@
 
 #include "api/call.h"
 #include "api/tables.h"
-#include "base/csv.h"
 #include "base/message.h"
-#include "formats/dialects.h"
-#include "formats/gpu/gpus.h"
-#include "series/columns.h"
-#include "series/reader.h"
-
-enum { LINES_AFTER_BANNER = 5 };
+#include "formats/convert.h"
+#include "formats/detect.h"
 
 _Static_assert(FAMILY_PERF == 1 << (TELEMETRY_PERF - 1), "the kinds are the families, in order");
 
@@ -47,55 +42,20 @@ static struct filter_settings settings_of(const struct telemetry_read_options *o
     return settings;
 }
 
-/* A log's header can have a column "time" too, but none whose name ends in one of our units. */
-static bool names_a_unit(struct text header)
-{
-    struct text names[SERIES_MOST_COLUMNS];
-    size_t count = csv_split(header, csv_separator(header), names, COUNT(names));
-
-    for (size_t i = 0; i < count && i < COUNT(names); i++)
-        if (column_unit(names[i]))
-            return true;
-    return false;
-}
-
-static unsigned first_of(unsigned families)
-{
-    return families & -families;
-}
-
-/* The banner of sar fits several families, and the header after it says which comes first. */
-static unsigned narrow_down(struct input *input, size_t offset, unsigned families)
-{
-    struct text line;
-    unsigned next;
-
-    for (int i = 0; i < LINES_AFTER_BANNER && input_peek(input, &offset, &line, INPUT_FOREVER); i++)
-        if (line.length && dialect_of(line, &next) && next == first_of(next) && next & families)
-            return next;
-    return first_of(families);
-}
-
 /* Returns 0 for a series, and if the input fails. */
 static unsigned find_family(struct input *input, const struct telemetry_read_options *options)
 {
-    unsigned wanted = options->kind ? 1U << (options->kind - 1) : 0, families;
-    struct text line;
-    size_t offset = 0;
+    struct content content = detect_content(input);
 
-    while (input_peek(input, &offset, &line, INPUT_FOREVER)) {
-        bool is_log = line.length && dialect_of(line, &families);
-
-        if (series_is_header(line) && (!is_log || names_a_unit(line)))
-            return 0;
-        if (is_log)
-            return wanted ? wanted : narrow_down(input, offset, families);
-    }
-    if (wanted)
-        return wanted;
+    if (content.type == CONTENT_SERIES)
+        return 0;
+    if (options->kind)
+        return 1U << (options->kind - 1);
+    if (content.type == CONTENT_LOG)
+        return content.family;
     if (options->fields)
         return strstr(options->fields, "pid") ? FAMILY_PROCESSES : FAMILY_GPU;
-    input_fail(input, offset ? "is neither a series nor a log of a known kind" : "is empty");
+    detect_refuse(input);
     return 0;
 }
 
@@ -114,7 +74,7 @@ static bool read_log(struct reading *reading, struct input *input,
 
     filter_open(&filter, settings, OUTPUT_KEPT);
     filter.input = *input;
-    filter_read(&filter);
+    convert_input(&filter);
     if (!filter_end(&filter))
         return false;
     input_of_bytes(input, output_held(&filter.output), reading->path);

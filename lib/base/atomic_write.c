@@ -21,24 +21,42 @@ static int write_to(int descriptor, struct text bytes)
     return close(descriptor) != 0 && !error ? errno : error;
 }
 
-static int replace(const char *path, struct text bytes)
+static char *temporary_for(const char *path)
 {
-    char *temporary = memory_format("%s.%ld.part", path, syscall(SYS_gettid));
-    sigset_t all, before;
+    return memory_format("%s.%ld.part", path, syscall(SYS_gettid));
+}
 
-    /* A signal waits, so that it leaves no draft behind. */
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
+int atomic_begin(const char *path)
+{
+    char *temporary = temporary_for(path);
     int descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    int error = write_to(descriptor, bytes);
 
-    if (!error && rename(temporary, path) != 0)
-        error = errno;
-    if (error && descriptor >= 0)
+    free(temporary);
+    return descriptor;
+}
+
+int atomic_end(const char *path, bool keep)
+{
+    char *temporary = temporary_for(path);
+    int error = keep && rename(temporary, path) != 0 ? errno : 0;
+
+    if (error || !keep)
         unlink(temporary);
     free(temporary);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
     return error;
+}
+
+/* Signals are blocked meanwhile, so that none leaves the temporary file behind. */
+static int replace(const char *path, struct text bytes)
+{
+    sigset_t all, before;
+
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    int error = write_to(atomic_begin(path), bytes), late_error = atomic_end(path, !error);
+
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return error ? error : late_error;
 }
 
 static bool save(const char *path, struct text bytes, bool always_replace)

@@ -12,5 +12,10 @@ bool atomic_write_bytes(const char *path, struct text bytes);
 /* The same for what a function writes, which it does before the file is touched. */
 bool atomic_write(const char *path, file_writer *writer, const void *subject);
 
-/* draft_save for a name that the user has not chosen: a link there is replaced, not followed. */
+/* atomic_write for a name that the user has not chosen: a link there is replaced, not followed. */
 bool atomic_replace(const char *path, file_writer *writer, const void *subject);
+
+/* For a file that is too large to compose in memory: creates a temporary one beside `path`, and
+ * returns its descriptor, or -1. atomic_end renames or removes it, and returns an errno value. */
+int atomic_begin(const char *path);
+int atomic_end(const char *path, bool keep);

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/message.h"
+#include "base/error.h"
 #include "base/output.h"
 #include "base/text.h"
 #include "base/zone.h"
@@ -21,7 +22,7 @@ static _Noreturn void exit_after_printing(void)
 
 static _Noreturn void exit_with_hint(void)
 {
-    fprintf(stderr, "Try '%s --help'.\n", program_invocation_short_name);
+    fprintf(stderr, "Try '%s --help'.\n", error_program());
     exit(EXIT_MISUSE);
 }
 
@@ -36,7 +37,7 @@ static int next_option(int argc, char **argv, const struct option *options, cons
             to = stpcpy(to, option->has_arg ? ":" : "");
         }
     }
-    argv[0] = program_invocation_short_name; /* for getopt's messages */
+    argv[0] = (char *)error_program(); /* for getopt's messages */
     int option = getopt_long(argc, argv, letters, options, NULL);
 
     if (option == '?')

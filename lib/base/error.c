@@ -4,12 +4,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-void error_print(const char *message)
+const char *error_program(void)
 {
-    /* The recorder sets this for the commands that finish a run. */
     const char *caller = getenv("TELEMETRY_CALLER");
 
-    fprintf(stderr, "%s: %s\n", caller ? caller : program_invocation_short_name, message);
+    return caller ? caller : program_invocation_short_name;
+}
+
+void error_print(const char *message)
+{
+    fprintf(stderr, "%s: %s\n", error_program(), message);
 }
 
 void error_abort(void)

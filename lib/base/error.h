@@ -1,6 +1,9 @@
-/* What the code asks of the program that it is in. A command has the answers of host.c, which
- * prints and exits; libtelemetry is linked with those of api/call.c instead. */
+/* Where messages go, and how work is abandoned. A command has error.c, which prints and exits;
+ * libtelemetry is linked with api/call.c instead. */
 #pragma once
+
+/* In a command: the name that the user typed, which a script passes on in TELEMETRY_CALLER. */
+const char *error_program(void);
 
 /* Passes on a message of one line. */
 void error_print(const char *message);

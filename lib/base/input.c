@@ -17,7 +17,7 @@ enum { DAMAGE_SHOWN = 5, MOMENT = 250 /* milliseconds */ };
 
 void input_attach(struct input *input, int descriptor, const char *name)
 {
-    *input = (struct input){.name = name};
+    *input = (struct input){.name = name, .growing = getenv("TELEMETRY_GROWING")};
     chunks_open(&input->chunks, descriptor);
     input->next = input->whole = input->end = input->chunks.buffer;
 }
@@ -80,7 +80,7 @@ static void read_more(struct input *input)
     input->end = text_end(chunk);
     input->ended = chunk.length == 0;
     /* The rest of a half-written line is yet to come. */
-    if (input->ended && getenv("TELEMETRY_GROWING"))
+    if (input->ended && input->growing)
         input->end = input->whole > input->next ? input->whole : input->next;
     if (input->ended && source->fault)
         input_fail(input, "%s", source->fault);

@@ -21,6 +21,7 @@ struct input {
     size_t escapes;      /* how many bytes of escape sequences have been taken out so far */
     long preamble;       /* up to this line, prose is a title or noise and no damage */
     long damaged;        /* how many lines were reported as damaged */
+    bool growing;        /* the file is still written, so a last line with no newline is left out */
     bool failed;         /* reading cannot go on, and the cause has been reported */
     struct output *tied; /* is flushed before waiting for input; its failure ends the input */
 

@@ -88,3 +88,8 @@ int64_t instant_resolve(struct instant instant, int64_t origin)
         wall += DAY;
     return zone_resolve(wall, 0) * MICROS + instant.micros % MICROS;
 }
+
+struct instant instant_of_seconds(double seconds)
+{
+    return isnan(seconds) ? (struct instant){0} : (struct instant){INSTANT_ABSOLUTE, llround(seconds * MICROS)};
+}

@@ -15,6 +15,9 @@ bool instant_parse(const char *text, struct instant *instant);
 /* instant_parse for an option's argument, or NULL for none. A wrong one ends the program. */
 struct instant instant_of_option(const char *text);
 
+/* An instant of Unix time, or none for NaN. */
+struct instant instant_of_seconds(double seconds);
+
 /* The seconds of an option's argument, which must be a duration above 0. */
 double instant_seconds_of_option(const char *option, const char *text);
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/command.h"
-#include "formats/filter.h"
+#include "formats/convert.h"
 
 /* A command numbers its own long options from OPTION_OWN. */
 enum { OPTION_TZ = 256, OPTION_DATE, OPTION_INTERVAL, OPTION_STRICT, OPTION_OWN };

@@ -3,16 +3,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/atomic_write.h"
 #include "base/memory.h"
 #include "base/message.h"
 #include "marks/mark_numbering.h"
 #include "marks/matches.h"
 #include "series/columns.h"
-#include "series/facts.h"
 #include "series/writer.h"
-
-static const char *const options[RULE_ROLES] = {"--step", "--until", "--phase"};
 
 /* A line of output. Their numbers start at 1, and tell which follow each other. */
 struct place {
@@ -64,7 +60,6 @@ struct mark_finder {
     bool announced;           /* the current line has begun a phase */
     long late, delayed, gaps; /* how many lines, and gaps in the output, have cost marks */
     struct phase phase;
-    struct numbering numbering;
     bool refused;
     struct output output;
     struct series_writer series;
@@ -86,7 +81,7 @@ struct mark_finder *mark_finder_open(const struct mark_settings *settings, int d
             if (settings->rules[i].role != role)
                 continue;
             finder->settings.rules[count] = settings->rules[i];
-            finder->patterns[count++] = pattern_compile(options[role], settings->rules[i].pattern);
+            finder->patterns[count++] = pattern_compile(mark_rule_options[role], settings->rules[i].pattern);
         }
     }
     matches_open(&finder->streams[OF_STDOUT], &finder->settings, finder->patterns,
@@ -94,7 +89,6 @@ struct mark_finder *mark_finder_open(const struct mark_settings *settings, int d
     matches_open(&finder->streams[OF_STDERR], &finder->settings, finder->patterns, true);
     if (errors)
         matches_attach(&finder->streams[OF_STDERR], errors);
-    numbering_open(&finder->numbering, settings->numbering);
     output_open(finder->series.output = &finder->output, descriptor);
     series_start(&finder->series, "\tsource\tduration_s\tname");
     return finder;
@@ -139,7 +133,7 @@ static void write_mark(struct mark_finder *finder, const char *source, int64_t s
         series_put_rounded(stpcpy(to, source), end > start ? (double)(end - start) / MICROS : 0, 6);
     if (finder->settings.numbering)
         to += sprintf(to, "\t%s %zu", source,
-                      numbering_of(&finder->numbering, *source == 's', label->escaped));
+                      numbering_of(finder->settings.numbering, *source == 's', label->escaped));
     else
         to = series_put_text(to, label->escaped);
     series_end_row(&finder->series, to);
@@ -300,16 +294,9 @@ bool mark_finder_read(struct mark_finder *finder, struct input *input)
     return !input->failed;
 }
 
-static void write_facts(struct output *output, const void *facts)
-{
-    facts_write(facts, output);
-}
-
-/* Returns whether that could be done. */
-static bool tell_what_is_left_out(const struct mark_finder *finder)
+static char *explain_losses(const struct mark_finder *finder)
 {
     const struct mark_settings *settings = &finder->settings;
-    struct facts facts = {0};
     char *reason = NULL;
 
     if (finder->late)
@@ -323,17 +310,10 @@ static bool tell_what_is_left_out(const struct mark_finder *finder)
     if (finder->gaps)
         memory_append(&reason, "; also, ", "the copy of the output has %s",
                       finder->gaps > 1 ? "gaps" : "a gap");
-    if (reason && !settings->facts)
-        report("phases or steps are left out: %s", reason);
-    facts_set(&facts, "marks_left_out", reason);
-    bool saved = !reason || !settings->facts || atomic_write(settings->facts, write_facts, &facts);
-
-    facts_free(&facts);
-    free(reason);
-    return saved;
+    return reason;
 }
 
-bool mark_finder_close(struct mark_finder *finder)
+bool mark_finder_close(struct mark_finder *finder, char **left_out)
 {
     const struct mark_settings *settings = &finder->settings;
 
@@ -345,15 +325,14 @@ bool mark_finder_close(struct mark_finder *finder)
                   settings->end != MARK_NO_TIME ? settings->end : moment_micros(&timeline->now));
     for (size_t i = 0; i < settings->rule_count; i++) {
         if (!finder->rules[i].matched && !finder->refused)
-            report("%s '%s' matches no line", options[settings->rules[i].role],
+            report("%s '%s' matches no line", mark_rule_options[settings->rules[i].role],
                    settings->rules[i].pattern);
         pattern_free(finder->patterns[i]);
         free((char *)finder->rules[i].label.escaped.at);
     }
     bool ok = output_finish(&finder->output);
 
-    ok &= tell_what_is_left_out(finder);
-    ok &= numbering_close(&finder->numbering);
+    *left_out = explain_losses(finder);
     for (int i = 0; i < STREAMS; i++)
         matches_close(&finder->streams[i]);
     free((char *)finder->phase.label.escaped.at);

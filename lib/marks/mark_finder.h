@@ -14,5 +14,5 @@ struct mark_finder *mark_finder_open(const struct mark_settings *settings, int d
 bool mark_finder_read(struct mark_finder *finder, struct input *input);
 
 /* Reads the rest of `errors`, ends the last phase and closes the descriptor. Returns whether all
- * was written. */
-bool mark_finder_close(struct mark_finder *finder);
+ * was written. `*left_out` gets a new string that says why some marks are missing, or NULL. */
+bool mark_finder_close(struct mark_finder *finder, char **left_out);

@@ -6,6 +6,8 @@
 /* In the order in which they act on a line that several match. */
 enum rule_role { RULE_STEP, RULE_UNTIL, RULE_PHASE, RULE_ROLES };
 
+static const char *const mark_rule_options[RULE_ROLES] = {"--step", "--until", "--phase"};
+
 #define MARK_NO_TIME INT64_MIN
 
 struct mark_rule {
@@ -18,7 +20,6 @@ struct mark_settings {
     size_t rule_count;
     int64_t start, end;    /* of the run, in Unix microseconds, or MARK_NO_TIME */
     bool flushed;          /* the program was asked to write each line at once */
-    const char *numbering; /* the file of a list by which names give way to "phase 1", or NULL */
-    const char *facts;     /* a file for what had to be left out, or NULL */
+    struct numbering *numbering; /* by which names give way to "phase 1", or NULL */
     struct timeline_settings time;
 };

@@ -13,22 +13,17 @@ static const double headroom = 1.25;
 enum { SHORTEST_TO_ADVISE = 5 /* seconds */ };
 
 struct usage {
-    double cores, peak_cores, peak_mib, limit_mib;
-    double gpu_util_pct, gpu_peak_mib, gpu_joules;
+    double cores, peak_cores, limit_mib;
     double read_mib, written_mib;
 };
 
 static struct usage usage_of(const struct run *run)
 {
-    struct extent cores = run_extent(run, run_cores(run));
     struct usage usage = {
-        .cores = isnan(run_cpu_seconds(run)) ? extent_mean(cores) : run_mean_cores(run),
-        .peak_cores = run->tree_count ? extent_peak(cores) : NAN,
-        .peak_mib = run_peak_mib(run),
+        /* A run of 2020 has the job's CPU time, though it has no samples of that. */
+        .cores = isnan(run_cpu_seconds(run)) ? run_figure(run, FIGURE_CORES) : run_mean_cores(run),
+        .peak_cores = extent_peak(run_extent(run, &run->tracks[METRIC_JOB_CORES])),
         .limit_mib = fmin(run->limit_mib, run->machine_mib),
-        .gpu_util_pct = extent_mean(run_extent(run, &run->tracks[TRACK_GPU_UTIL_PCT])),
-        .gpu_peak_mib = extent_peak(run_extent(run, &run->tracks[TRACK_GPU_MIB])),
-        .gpu_joules = extent_integral(run_extent(run, &run->tracks[TRACK_GPU_WATTS])),
         .read_mib = run->tree_count ? 0 : NAN,
         .written_mib = run->tree_count ? 0 : NAN,
     };
@@ -42,7 +37,7 @@ static struct usage usage_of(const struct run *run)
 
 static void tell_ending(struct headline *headline, const struct run *run)
 {
-    const struct facts *facts = &run->facts;
+    const struct facts *facts = run->facts;
     double status = facts_number(facts, "status"), signal = facts_number(facts, "signal");
     struct phrase time =
         humanize_seconds(period_seconds((struct period){run->origin, run->period.end}));
@@ -75,7 +70,7 @@ static void tell_ending(struct headline *headline, const struct run *run)
 static bool runs_one_of(const struct run *run, const char *programs)
 {
     struct text command =
-        text_of(facts_text(&run->facts, "command") ? facts_text(&run->facts, "command") : "");
+        text_of(facts_text(run->facts, "command") ? facts_text(run->facts, "command") : "");
     struct text word = text_word(&command);
     const char *slash = memrchr(word.at, '/', word.length);
 
@@ -86,7 +81,7 @@ static void tell_place(struct headline *headline, const struct run *run)
 {
     static const char *const notes[][2] = {
         {"label", ""}, {"slurm_job", "Slurm job "}, {"host", "on "}};
-    const struct facts *facts = &run->facts;
+    const struct facts *facts = run->facts;
     double ranks = facts_number(facts, "ranks"), hosts = facts_number(facts, "hosts");
     char start[40] = "";
     struct tm local;
@@ -131,27 +126,29 @@ static void tell_place(struct headline *headline, const struct run *run)
 }
 
 static struct headline_figure *add_figure(struct headline *headline, const char *label, double used,
-                                          double had, struct phrase (*words)(double),
+                                          double had, struct phrase (*humanize)(double),
                                           const char *detail)
 {
     struct headline_figure *figure = &headline->figures[headline->count++];
 
     *figure = (struct headline_figure){label, .share = used / had};
-    figure->figure = memory_format("%s", isnan(used) ? "not measured" : words(used).text);
+    figure->figure = memory_format("%s", isnan(used) ? "not measured" : humanize(used).text);
     figure->detail = memory_format("%s", isnan(used) ? "" : detail);
     if (isfinite(figure->share)) {
-        figure->had = words(had);
+        figure->had = humanize(had);
         memory_append(&figure->detail, " ", "(%s)", humanize_share(figure->share).text);
     }
     return figure;
 }
 
-static void tell_gpus(struct headline *headline, const struct run *run, const struct usage *usage)
+static void tell_gpus(struct headline *headline, const struct run *run)
 {
     struct headline_figure *figure = &headline->figures[headline->count];
+    double util = run_figure(run, FIGURE_GPU_UTIL), joules = run_figure(run, FIGURE_ENERGY);
+    size_t gauged = run->tracks[METRIC_GPU_UTIL_PCT].parts, metered = run->tracks[METRIC_GPU_WATTS].parts;
 
     if (!run->used_gpu_count) {
-        if (run->gpu_count || run->job_gpu_count || facts_text(&run->facts, "visible_gpus"))
+        if (run->gpu_count || run->job_gpu_count || facts_text(run->facts, "visible_gpus"))
             headline->figures[headline->count++] = (struct headline_figure){
                 "GPUs",
                 memory_format("%s",
@@ -164,41 +161,41 @@ static void tell_gpus(struct headline *headline, const struct run *run, const st
     headline->count++;
     *figure = (struct headline_figure){
         "GPUs",
-        isnan(usage->gpu_util_pct)
+        isnan(util)
             ? memory_format("load not measured")
-            : memory_format("%s busy", humanize_share(usage->gpu_util_pct / 100).text),
-        memory_format("on average, of %zu", run->gauged_gpu_count),
-        .share = usage->gpu_util_pct / 100};
-    if (run->used_gpu_count < run->gauged_gpu_count)
+            : memory_format("%s busy", humanize_share(util / 100).text),
+        memory_format("on average, of %zu", gauged),
+        .share = util / 100};
+    if (run->used_gpu_count < gauged)
         memory_append(&figure->detail, "; ", "%zu unused",
-                      run->gauged_gpu_count - run->used_gpu_count);
-    if (run->gauged_gpu_count < run->job_gpu_count)
+                      gauged - run->used_gpu_count);
+    if (gauged < run->job_gpu_count)
         memory_append(&figure->detail, "; ", "%zu not measured",
-                      run->job_gpu_count - run->gauged_gpu_count);
-    add_figure(headline, "GPU memory", usage->gpu_peak_mib, run->gpu_total_mib, humanize_mib,
+                      run->job_gpu_count - gauged);
+    add_figure(headline, "GPU memory", run_figure(run, FIGURE_GPU_PEAK), track_highest(&run->tracks[METRIC_GPU_TOTAL_MIB]), humanize_mib,
                "at most");
-    figure = add_figure(headline, "GPU energy", usage->gpu_joules, NAN, humanize_joules, "");
-    if (!isnan(usage->gpu_joules))
+    figure = add_figure(headline, "GPU energy", joules, NAN, humanize_joules, "");
+    if (!isnan(joules))
         memory_append(&figure->detail, "", "at %.0f W on average",
-                      extent_mean(run_extent(run, &run->tracks[TRACK_GPU_WATTS])));
-    if (!isnan(usage->gpu_joules) && run->metered_gpu_count < run->job_gpu_count)
+                      extent_mean(run_extent(run, &run->tracks[METRIC_GPU_WATTS])));
+    if (!isnan(joules) && metered < run->job_gpu_count)
         memory_append(&figure->detail, "; ", "only %zu of %zu told their power",
-                      run->metered_gpu_count, run->job_gpu_count);
+                      metered, run->job_gpu_count);
 }
 
 /* A job that failed, is not over or was held back by others has not shown what it needs. */
-static void advise(struct headline *headline, const struct job *job, const struct usage *usage)
+static void advise(struct headline *headline, const struct job *job, const struct findings *findings)
 {
     const struct run *run = &job->whole;
-    double mib = job->host_count ? 0 : usage->peak_mib, cores = 1;
+    double mib = job->host_count ? 0 : run_figure(run, FIGURE_PEAK), cores = 1;
 
     if (!run->tree_count || run_seconds(run) < SHORTEST_TO_ADVISE ||
         headline->mood != ENDING_GOOD || run->period.start > run->origin ||
-        isnan(usage->peak_mib) || runs_one_of(run, "srun|mpirun|mpiexec") ||
-        findings_include(&job->findings, "cpu-shared,swapping,out-of-memory"))
+        isnan(run_figure(run, FIGURE_PEAK)) || runs_one_of(run, "srun|mpirun|mpiexec") ||
+        findings_include(findings, "cpu-shared,swapping,out-of-memory"))
         return;
     for (size_t i = 0; i < job->host_count; i++)
-        mib = fmax(mib, job->hosts[i].peak_mib);
+        mib = fmax(mib, job->hosts[i].figures[FIGURE_PEAK]);
     for (size_t i = 0; i < run->tree_count; i++)
         cores = fmax(cores, run->trees[i].needed_cores);
     double minutes = ceil(run_seconds(run) * headroom / MINUTE), gib = mib * headroom / 1024;
@@ -212,16 +209,16 @@ static void advise(struct headline *headline, const struct job *job, const struc
     memory_append(request, " ", "--time=%.0f:%02.0f:00", floor(minutes / 60), fmod(minutes, 60));
 }
 
-void headline_make(struct headline *headline, const struct job *job)
+void headline_make(struct headline *headline, const struct job *job, const struct findings *findings)
 {
     const struct run *run = &job->whole;
-    const char *title = facts_text(&run->facts, "command");
+    const char *title = facts_text(run->facts, "command");
     struct usage usage = usage_of(run);
 
-    title = title ? title : facts_text(&run->facts, "name");
+    title = title ? title : facts_text(run->facts, "name");
     *headline = (struct headline){.title = memory_format("%s", title ? title : "A run")};
-    if (!facts_text(&run->facts, "command") && facts_text(&run->facts, "arguments"))
-        memory_append(&headline->title, ": ", "%s", facts_text(&run->facts, "arguments"));
+    if (!facts_text(run->facts, "command") && facts_text(run->facts, "arguments"))
+        memory_append(&headline->title, ": ", "%s", facts_text(run->facts, "arguments"));
     tell_ending(headline, run);
     tell_place(headline, run);
     bool own_cores = run->tree_count || !isnan(run_cpu_seconds(run));
@@ -232,14 +229,15 @@ void headline_make(struct headline *headline, const struct job *job)
     if (usage.peak_cores > usage.cores)
         memory_append(&figure->detail, ", ", "at most %s",
                       humanize_number(fmin(usage.peak_cores, run->cores)).text);
-    add_figure(headline, "Memory", usage.peak_mib, usage.limit_mib, humanize_mib,
+    add_figure(headline, "Memory", run_figure(run, FIGURE_PEAK), usage.limit_mib, humanize_mib,
                run->tree_count ? "at most" : "at most, by all processes");
-    tell_gpus(headline, run, &usage);
+    tell_gpus(headline, run);
     if (!isnan(usage.read_mib + usage.written_mib))
         headline->figures[headline->count++] = (struct headline_figure){
             "I/O", memory_format("%s read", humanize_mib(usage.read_mib).text),
             memory_format("and %s written", humanize_mib(usage.written_mib).text), .share = NAN};
-    advise(headline, job, &usage);
+    if (findings)
+        advise(headline, job, findings);
 }
 
 void headline_tabulate(const struct job *job, struct table *table)
@@ -250,30 +248,30 @@ void headline_tabulate(const struct job *job, struct table *table)
         const char *column;
         double value;
     } figures[] = {
-        {"status", facts_number(&run->facts, "status")},
+        {"status", facts_number(run->facts, "status")},
         {"duration_s", run_seconds(run)},
         {"cores_count", run->cores},
         {"used_cores_count", usage.cores},
         {"limit_mib", usage.limit_mib},
-        {"peak_mib", usage.peak_mib},
+        {figure_kinds[FIGURE_PEAK].column, run_figure(run, FIGURE_PEAK)},
         {"gpus_count", (double)run->job_gpu_count},
         {"used_gpus_count", (double)run->used_gpu_count},
-        {"gpu_util_pct", usage.gpu_util_pct},
-        {"gpu_peak_mib", usage.gpu_peak_mib},
-        {"gpu_energy_j", usage.gpu_joules},
+        {figure_kinds[FIGURE_GPU_UTIL].column, run_figure(run, FIGURE_GPU_UTIL)},
+        {figure_kinds[FIGURE_GPU_PEAK].column, run_figure(run, FIGURE_GPU_PEAK)},
+        {figure_kinds[FIGURE_ENERGY].column, run_figure(run, FIGURE_ENERGY)},
         {"read_mib", usage.read_mib},
         {"written_mib", usage.written_mib},
     };
 
     table_add_columns(table, "time state");
     table_add_time(table, run->period.start);
-    table_add_text(table, facts_text(&run->facts, "state"));
+    table_add_text(table, facts_text(run->facts, "state"));
     for (size_t i = 0; i < COUNT(figures); i++) {
         table_add_column(table, figures[i].column);
         table_add_number(table, figures[i].value, 5);
     }
     table_add_column(table, "name");
-    table_add_text(table, facts_text(&run->facts, "command"));
+    table_add_text(table, facts_text(run->facts, "command"));
 }
 
 void headline_free(struct headline *headline)

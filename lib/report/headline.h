@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/humanize.h"
-#include "analysis/job.h"
+#include "rules/findings.h"
 
 enum { MOST_HEADLINE_FIGURES = 6 };
 
@@ -22,7 +22,8 @@ struct headline {
     char *request; /* what to ask for next time, or NULL */
 };
 
-void headline_make(struct headline *headline, const struct job *job);
+/* Without findings, which may be NULL, there is no request. */
+void headline_make(struct headline *headline, const struct job *job, const struct findings *findings);
 
 /* Fills an empty table with one row of the same in figures. */
 void headline_tabulate(const struct job *job, struct table *table);

@@ -1,4 +1,4 @@
-/* An account as a page of HTML. */
+/* A report as a page of HTML. */
 #include <stdlib.h>
 
 #include "analysis/humanize.h"
@@ -117,22 +117,27 @@ static void write_headline(struct output *output, const char *role, const struct
     write_markup(output, "</div>\n");
 }
 
-static void write_findings(struct output *output, const struct job *job)
+static void write_findings(struct output *output, const struct findings *findings)
 {
-    write_markup(output, job->findings.count ? "<h2>Findings</h2><ol class=findings>\n"
+    write_markup(output, findings->count ? "<h2>Findings</h2><ol class=findings>\n"
                                              : "<h2>Findings</h2><p class=quiet>None.</p><ol>\n");
-    for (size_t i = 0; i < job->findings.count && i < MOST_ROWS; i++) {
-        const struct finding *finding = &job->findings.all[i];
-        char *when = finding_when(finding, job->whole.origin);
+    for (size_t i = 0; i < findings->count && i < MOST_ROWS; i++) {
+        const struct finding *finding = &findings->all[i];
+
+        if (findings_cause_of(findings, finding))
+            continue;
+        char *when = finding_when(finding, findings->job->whole.origin);
+        char *details = findings_details(findings, finding);
 
         if (finding->lost > 0)
             memory_append(&when, " · ", "up to %s lost", humanize_seconds(finding->lost).text);
-        memory_append(&when, " · ", "%s", finding->rule);
+        memory_append(&when, " · ", "%s", finding->rule->name);
         write_markup(output, "<li>");
         write_element(output, "b", finding->text);
-        write_element(output, "p", finding->advice);
+        write_element(output, "p", details);
         write_element(output, "p class=quiet", when);
         write_markup(output, "</li>\n");
+        free(details);
         free(when);
     }
     write_markup(output, "</ol>\n");
@@ -170,7 +175,7 @@ static void write_machine(struct output *output, const struct report *report)
 
     table_add_columns(&table, "what value");
     for (size_t i = 0; i < COUNT(rows); i++) {
-        const char *value = facts_text(&report->job->whole.facts, rows[i][0]);
+        const char *value = facts_text(report->job->whole.facts, rows[i][0]);
 
         if (value) {
             table_add_text(&table, rows[i][1]);
@@ -221,7 +226,7 @@ void report_write_page(const struct report *report, struct output *output)
         write_element(output, "code", report->headline.request);
         write_markup(output, "</p>\n");
     }
-    write_findings(output, report->job);
+    write_findings(output, report->findings);
     write_markup(output, report->picture_count ? "<h2>Plots</h2>\n" : "");
     for (size_t i = 0; i < report->picture_count; i++)
         write_markup(output, report->pictures[i]);

@@ -14,10 +14,10 @@ enum { ROUTINES_SHOWN = 15 };
 void report_open(struct report *report)
 {
     if (report->earlier) {
-        headline_make(&report->earlier_headline, report->earlier);
+        headline_make(&report->earlier_headline, report->earlier, NULL);
         comparison_make(&report->comparison, &report->earlier->whole, &report->job->whole);
     }
-    headline_make(&report->headline, report->job);
+    headline_make(&report->headline, report->job, report->findings);
     phases_measure(&report->phases, &report->job->whole);
 }
 
@@ -123,7 +123,7 @@ bool report_save_tables(const struct report *report, const char *folder)
     headline_tabulate(report->job, &table);
     if (!save(&table, folder, "summary"))
         return false;
-    findings_tabulate(&report->job->findings, &table);
+    findings_tabulate(report->findings, &table);
     bool ok = save(&table, folder, "findings");
 
     phases_tabulate(&report->phases, &table);
@@ -136,7 +136,7 @@ bool report_save_tables(const struct report *report, const char *folder)
         job_tabulate_hosts(report->job, &table, false);
         ok &= save(&table, folder, "hosts");
     }
-    if (facts_text(&report->job->whole.facts, "ranks")) {
+    if (facts_text(report->job->whole.facts, "ranks")) {
         job_tabulate_ranks(report->job, &table, false);
         ok &= save(&table, folder, "ranks");
     }

@@ -6,6 +6,7 @@
 
 struct report {
     const struct job *job;
+    const struct findings *findings;
     struct headline headline;
     struct phases phases;
     const struct job *earlier; /* or NULL, and then the next two are empty */
@@ -17,7 +18,7 @@ struct report {
     size_t picture_count;
 };
 
-/* The caller sets `job`, and may set `earlier`. */
+/* The caller sets `job` and `findings`, and may set `earlier`. */
 void report_open(struct report *report);
 
 /* These add files. False, and reported, if one cannot be read. */

@@ -1,4 +1,4 @@
-/* An account as one screen of text. */
+/* A report as one screen of text. */
 #include <stdlib.h>
 
 #include "analysis/humanize.h"
@@ -53,7 +53,7 @@ static void write_phases(struct output *output, const struct phases *phases)
 
 void report_write_summary(const struct report *report, struct output *output)
 {
-    const struct findings *findings = &report->job->findings;
+    const struct findings *findings = report->findings;
     const struct table *routines = &report->routines;
 
     if (report->earlier) {
@@ -70,5 +70,5 @@ void report_write_summary(const struct report *report, struct output *output)
     if (report->phases.count > 1)
         write_phases(output, &report->phases);
     output_text(output, text_of(findings->count ? "\nFindings\n" : "\nNo findings.\n"));
-    findings_write(findings, output, report->job->whole.origin, MOST_FINDINGS);
+    findings_write(findings, output, MOST_FINDINGS);
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/csv.h"
+#include "base/message.h"
 #include "base/timeline.h"
 #include "base/zone.h"
 
@@ -37,24 +38,28 @@ static int64_t first_stamp(struct input *input, bool *is_unix)
     return 0;
 }
 
-static void read_file(enum run_file kind, const char *path, struct clocks *clocks)
+/* Lowers `*first` to the first stamp of a file; or `*first_unix`, if that is Unix time. Returns
+ * false if it has none. */
+static bool note_first_stamp(const char *path, int64_t *first, int64_t *first_unix)
 {
     struct input input;
     bool is_unix = false;
 
     if (!path || !input_open(&input, path))
-        return;
+        return true;
     int64_t time = first_stamp(&input, &is_unix);
-    int64_t *first = kind == RUN_START ? &clocks->start
-                     : kind == RUN_END ? &clocks->end
-                     : is_unix         ? &clocks->first_unix
-                                       : &clocks->first_wall;
 
-    if (!time && kind < RUN_FIRST_LOG)
-        input_fail(&input, "holds no time, so its marker is left out");
+    first = is_unix ? first_unix : first;
     if (time && (!*first || time < *first))
         *first = time;
     input_close(&input);
+    return time;
+}
+
+static void read_marker(const char *path, int64_t *time)
+{
+    if (!note_first_stamp(path, time, time))
+        report("%s: holds no time, so its marker is left out", path);
 }
 
 /* Runs of 2020 do not say their zone, but their collectors start together on two clocks. */
@@ -83,11 +88,13 @@ void run_clock_settle(struct facts *facts, const struct run_files *files)
     bool has_zone = facts_text(facts, "zone") && zone_set(facts_text(facts, "zone"));
 
     if (!facts_text(facts, "end")) {
-        read_file(RUN_START, files->paths[RUN_START], &clocks);
-        read_file(RUN_END, files->paths[RUN_END], &clocks);
+        read_marker(run_files_path(files, "STARTTIME"), &clocks.start);
+        read_marker(run_files_path(files, "ENDTIME"), &clocks.end);
     }
-    for (enum run_file kind = RUN_SYS_MEM; kind <= RUN_GPU && !has_zone; kind++)
-        read_file(kind, files->paths[kind], &clocks);
+    /* The only date in sys_util is that of its banner, which has no time. */
+    for (const struct run_file *file = files->all; file < files->all + files->count; file++)
+        if (!has_zone && file->fixed && file->fixed->series && strcmp(file->kind, "sys_util") != 0)
+            note_first_stamp(file->path, &clocks.first_wall, &clocks.first_unix);
     if (!has_zone) {
         char *zone = zone_fixed(offset_between(&clocks));
 
@@ -109,11 +116,12 @@ void run_clock_find_last(struct facts *facts, const struct run_files *files)
 {
     struct timeline timeline = {
         .settings = {.has_start = true, .start = llround(fmax(facts_number(facts, "start"), 0))}};
+    const char *path = run_files_path(files, "sys_mem");
     int64_t last = 0, before = 0;
     struct input input;
     struct stamp stamp;
 
-    if (!files->paths[RUN_SYS_MEM] || !input_open(&input, files->paths[RUN_SYS_MEM]))
+    if (!path || !input_open(&input, path))
         return;
     timeline_restart(&timeline, &input);
     for (struct text line; input_line(&input, &line) && !input.cut;) {

@@ -179,9 +179,9 @@ static void add_part(struct facts *whole, const struct facts *part)
 static void read_own(struct facts *facts, const struct run_files *files)
 {
     facts_set(facts, "format", "0");
-    read_fields(facts, files->paths[RUN_INFO]);
-    read_fields(facts, files->paths[RUN_DURATION]);
-    read_arguments(facts, files->paths[RUN_ARGUMENTS]);
+    read_fields(facts, run_files_path(files, "RUNINFO"));
+    read_fields(facts, run_files_path(files, "DURATION"));
+    read_arguments(facts, run_files_path(files, "CMD_ARGS"));
     if (facts_number(facts, "format") < 3)
         migrate_to_format_3(facts);
     /* Results are written at paths made of these two, so no row of a file may set them. */
@@ -196,7 +196,7 @@ static void read_own(struct facts *facts, const struct run_files *files)
     if (!files->part_count)
         facts_set(facts, "state",
                   facts_text(facts, "end") ? "finished"
-                                           : ask_recorder(facts, files->paths[RUN_INFO]));
+                                           : ask_recorder(facts, run_files_path(files, "RUNINFO")));
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): a job has hosts, and a host has ranks. */

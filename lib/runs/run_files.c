@@ -1,212 +1,213 @@
 #include "runs/run_files.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/folder.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "base/text.h"
+#include "series/metrics.h"
 
-const char *const run_file_kinds[RUN_FILES] = {
-    "RUNINFO", "STARTTIME",    "ENDTIME", "DURATION",   "CMD_ARGS",    "sys_util",
-    "sys_mem", "gpu_mem_long", "gpu_mem", "gpu_long",   "gpu_detail",  "gpu_apps",
-    "gpu",     "tree",         "io",      "interrupts", "counters",    "output",
-    "machine", "routines",     "stderr",  "cpu_fine",   "memory_fine",
+/* A kind stands before any that its own starts with. */
+const struct fixed_kind fixed_kinds[] = {
+    {"cpu_fine", "cpu", "sys_util"},
+    {"sys_util", "cpu", "sys_util"},
+    {"memory_fine", "memory", "sys_mem"},
+    {"sys_mem", "memory", "sys_mem"},
+    {"gpu_apps", "gpu_job", "gpu_mem_long"},
+    {"gpu_mem_long", "gpu_job", "gpu_mem_long"},
+    {"gpu_detail", "gpu", "gpu_long"},
+    {"gpu_long", "gpu", "gpu_long"},
+    {"gpu_mem", "gpu_mem", "gpu_mem"},
+    {"gpu", "gpu", "gpu"},
+    {"tree", "tree", "processes"},
+    {.kind = "RUNINFO"},
+    {.kind = "STARTTIME"},
+    {.kind = "ENDTIME"},
+    {.kind = "DURATION"},
+    {.kind = "CMD_ARGS"},
+    {.kind = "SIMLOG"},
+    {.kind = "output"},
+    {.kind = "stderr"},
+    {.kind = "machine"},
+    {.kind = "routines"},
+    {0},
 };
 
-struct candidate {
-    char *path;
-    enum run_file kind;
-    struct text name;
-};
-
-struct search {
-    struct candidate *candidates;
-    size_t count;
-};
-
-/* Returns whether the file is of a known kind. */
-static bool consider(struct search *search, const char *path)
+/* A file's name without .dat or .dat.gz; nothing if it lacks those, and must have them. */
+static struct text stem_of(const char *path, bool needs_ending)
 {
-    for (enum run_file kind = 0; kind < RUN_FILES && !strchr(path, '\n'); kind++) {
-        struct text name = text_of(basename(path));
+    struct text stem = text_of(basename(path));
 
-        if (!text_skip(&name, run_file_kinds[kind]) || !text_skip(&name, "_"))
-            continue;
-        char *copy = text_copy(text_of(path));
-
-        name.at = copy + (name.at - path);
-        name.length -= text_ends(name, ".gz") ? strlen(".gz") : 0;
-        name.length -= text_ends(name, ".dat") ? strlen(".dat") : 0;
-        *APPEND(search->candidates, search->count) = (struct candidate){copy, kind, name};
-        return true;
-    }
-    return false;
+    stem.length -= text_ends(stem, ".gz") ? strlen(".gz") : 0;
+    if (text_starts(stem, "PARSED_") || text_starts(stem, "report.") ||
+        (needs_ending && !text_ends(stem, ".dat")) || is_folder(path))
+        return (struct text){stem.at, 0};
+    stem.length -= text_ends(stem, ".dat") ? strlen(".dat") : 0;
+    return stem;
 }
 
-static void consider_folder(struct search *search, struct text folder)
+static bool has_prefix(struct text stem, const char *kind)
 {
-    struct dirent **entries = NULL;
-    int count = scandir(folder.at, &entries, NULL, alphasort);
-
-    folder.length -= text_ends(folder, "/");
-    for (int i = 0; i < count; i++) {
-        char *path = memory_format("%.*s/%s", (int)folder.length, folder.at, entries[i]->d_name);
-
-        if (text_ends(text_of(path), ".dat") || text_ends(text_of(path), ".dat.gz"))
-            consider(search, path);
-        free(path);
-        free(entries[i]);
-    }
-    free(entries);
+    return text_skip(&stem, kind) && text_starts(stem, "_");
 }
 
-static bool is_folder(const char *path)
+/* The kind by which a stem starts, for a file whose run is not known by its end. */
+static struct text guess_kind(struct text stem, bool in_folder)
 {
-    struct stat status;
-
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    for (const struct fixed_kind *fixed = fixed_kinds; fixed->kind; fixed++)
+        if (has_prefix(stem, fixed->kind))
+            return text_of(fixed->kind);
+    for (const struct subject *subject = subjects; subject->name && !in_folder; subject++)
+        if (has_prefix(stem, subject->name))
+            return text_of(subject->name);
+    return (struct text){0};
 }
 
-/* Whether a file belongs in a run's folder, but has nothing that is read. */
-static bool is_bystander(const char *path)
+/* What stands before "_NAME" in a stem; nothing if it does not end so. */
+static struct text kind_before(struct text stem, struct text name)
 {
-    struct text name = text_of(basename(path));
+    size_t length = stem.length - name.length - 1;
 
-    return text_starts(name, "SIMLOG_") || text_starts(name, "report.") ||
-           text_starts(name, "PARSED_") || is_folder(path);
+    return stem.length > name.length + 1 && stem.at[length] == '_' &&
+                   text_equal(text_after(stem, length + 1), name)
+               ? (struct text){stem.at, length}
+               : (struct text){0};
 }
 
-/* A job's folder has no logs of its own. */
-static bool shows_a_run(const struct candidate *file)
+/* Returns a file that has the name that most of them have, or NULL if they are no run. */
+static const char *find_name(char *const *paths, bool in_folder, struct text *name)
 {
-    return file->kind >= RUN_FIRST_LOG || file->kind == RUN_INFO;
-}
-
-/* The log whose name most files share, or NULL. */
-static const struct candidate *find_typical(const struct search *search)
-{
-    const struct candidate *best = NULL;
+    const char *best = NULL;
     size_t most = 0;
 
-    for (size_t i = 0; i < search->count; i++) {
+    for (char *const *path = paths; *path; path++) {
+        struct text stem = stem_of(*path, in_folder), kind = guess_kind(stem, in_folder);
         size_t votes = 0;
 
-        for (size_t j = 0; j < search->count && shows_a_run(&search->candidates[i]); j++)
-            votes += text_equal(search->candidates[i].name, search->candidates[j].name);
+        if (!kind.length || (best && text_equal(text_after(stem, kind.length + 1), *name)))
+            continue;
+        for (char *const *other = paths; *other; other++)
+            votes += kind_before(stem_of(*other, in_folder), text_after(stem, kind.length + 1)).length > 0;
         if (votes > most) {
             most = votes;
-            best = &search->candidates[i];
+            best = *path;
+            *name = text_after(stem, kind.length + 1);
         }
     }
     return best;
 }
 
-static bool choose(struct run_files *files, const struct search *search, bool in_folder)
+/* Returns whether the run had none of that kind yet. */
+static bool add_file(struct run_files *files, struct text kind, const char *path)
 {
-    const struct candidate *chosen[RUN_FILES] = {0};
-    bool all = true;
+    const struct fixed_kind *fixed = fixed_kinds;
 
-    for (int named = true; named >= false; named--) {
-        for (const struct candidate *each = search->candidates;
-             each < search->candidates + search->count; each++) {
-            const struct candidate **place = &chosen[each->kind];
+    for (size_t i = 0; i < files->count; i++)
+        if (text_is(kind, files->all[i].kind))
+            return false;
+    while (fixed->kind && !text_is(kind, fixed->kind))
+        fixed++;
+    *APPEND(files->all, files->count) =
+        (struct run_file){text_copy(kind), text_copy(text_of(path)), fixed->kind ? fixed : NULL};
+    return true;
+}
 
-            if (text_is(each->name, files->name) != named)
-                continue;
-            if (!*place && (named || !in_folder)) {
-                *place = each;
-                files->paths[each->kind] = text_copy(text_of(each->path));
-            } else if (!named || !in_folder) { /* and not just a gzipped copy beside its log */
-                report("%s: left out; give the files of one run, here %s, at a time", each->path,
-                       files->name);
-                all = false;
-            }
-        }
+/* Those with the run's name come first. Of a log and its gzipped copy, the log is taken. */
+static bool add_files(struct run_files *files, char *const *paths, bool in_folder)
+{
+    bool ok = true;
+
+    for (char *const *path = paths; *path; path++) {
+        struct text kind = kind_before(stem_of(*path, in_folder), text_of(files->name));
+
+        if (kind.length)
+            add_file(files, kind, *path);
     }
-    return all;
-}
+    for (char *const *path = paths; *path; path++) {
+        struct text stem = stem_of(*path, in_folder), kind = guess_kind(stem, in_folder);
 
-static void end_search(struct search *search)
-{
-    for (size_t i = 0; i < search->count; i++)
-        free(search->candidates[i].path);
-    free(search->candidates);
-}
-
-bool run_files_are_in(const char *folder)
-{
-    struct search search = {0};
-
-    consider_folder(&search, text_of(folder));
-    bool found = find_typical(&search);
-
-    end_search(&search);
-    return found;
-}
-
-static int may_be_part(const struct dirent *entry)
-{
-    return *entry->d_name != '.' && (entry->d_type == DT_DIR || entry->d_type == DT_UNKNOWN);
-}
-
-static void find_parts(struct run_files *files)
-{
-    struct dirent **entries = NULL;
-    int count = scandir(files->folder, &entries, may_be_part, versionsort);
-
-    for (int i = 0; i < count; i++) {
-        char *path = memory_format("%s/%s", files->folder, entries[i]->d_name);
-
-        if (run_files_are_in(path))
-            *APPEND(files->parts, files->part_count) = path;
+        if (!stem.length || kind_before(stem, text_of(files->name)).length ||
+            (in_folder ? !kind.length : kind.length && add_file(files, kind, *path)))
+            continue;
+        if (kind.length)
+            report("%s: left out; give the files of one run, here %s, at a time", *path, files->name);
         else
-            free(path);
-        free(entries[i]);
+            report("%s: no file of a run has this prefix", *path);
+        ok = false;
     }
-    free(entries);
+    return ok;
+}
+
+bool is_run(const char *folder)
+{
+    char **paths = folder_list(folder);
+    bool found = find_name(paths, true, &(struct text){0});
+
+    folder_list_free(paths);
+    return found;
 }
 
 bool run_files_find(struct run_files *files, char *const *paths)
 {
-    struct search search = {0};
-    bool in_folder = !paths[1] && is_folder(paths[0]), all = true;
+    char **listed = !paths[1] && is_folder(paths[0]) ? folder_list(paths[0]) : NULL;
+    struct text name = {0};
+    struct stat status;
+    const char *typical = find_name(listed ? listed : paths, listed, &name);
+    const char *slash = typical ? strrchr(typical, '/') : NULL;
+    bool ok = typical;
 
     *files = (struct run_files){0};
-    if (in_folder)
-        consider_folder(&search, text_of(paths[0]));
-    for (char *const *path = paths; *path && !in_folder; path++) {
-        if (!is_bystander(*path) && !consider(&search, *path)) {
-            report("%s: no file of a run has this prefix", *path);
-            all = false;
-        }
-    }
-    const struct candidate *typical = find_typical(&search);
-
     if (typical) {
-        const char *slash = strrchr(typical->path, '/');
-
-        files->name = text_copy(typical->name);
-        files->folder = text_copy(
-            slash ? text_between(typical->path, slash + (slash == typical->path)) : text_of("."));
-        all &= choose(files, &search, in_folder);
-        if (in_folder && files->paths[RUN_INFO])
-            find_parts(files);
+        files->name = text_copy(name);
+        files->folder =
+            text_copy(slash ? text_between(typical, slash + (slash == typical)) : text_of("."));
+        ok = add_files(files, listed ? listed : paths, listed);
     } else {
         report("%s: no logs of a run; runlist names those in a folder of runs", paths[0]);
     }
-    end_search(&search);
-    return all && files->name;
+    for (char **path = listed; listed && *path && run_files_path(files, "RUNINFO"); path++)
+        if (lstat(*path, &status) == 0 && S_ISDIR(status.st_mode) && is_run(*path))
+            *APPEND(files->parts, files->part_count) = text_copy(text_of(*path));
+    if (listed)
+        folder_list_free(listed);
+    return ok;
+}
+
+const char *run_files_path(const struct run_files *files, const char *kind)
+{
+    for (size_t i = 0; i < files->count; i++)
+        if (strcmp(files->all[i].kind, kind) == 0)
+            return files->all[i].path;
+    return NULL;
 }
 
 void run_files_free(struct run_files *files)
 {
-    for (int kind = 0; kind < RUN_FILES; kind++)
-        free(files->paths[kind]);
+    for (size_t i = 0; i < files->count; i++) {
+        free(files->all[i].kind);
+        free(files->all[i].path);
+    }
     for (size_t i = 0; i < files->part_count; i++)
         free(files->parts[i]);
+    free(files->all);
     free(files->parts);
     free(files->name);
     free(files->folder);
+}
+
+char **runs_in(const char *folder)
+{
+    char **paths = is_run(folder) ? NULL : folder_list(folder), **runs = NULL;
+    size_t count = 0;
+
+    if (!paths)
+        *APPEND(runs, count) = text_copy(text_of(folder));
+    for (char **path = paths; paths && *path; path++)
+        if (strcmp(basename(*path), "latest") != 0 && is_run(*path))
+            *APPEND(runs, count) = text_copy(text_of(*path));
+    if (paths)
+        folder_list_free(paths);
+    (void)APPEND(runs, count);
+    return runs;
 }

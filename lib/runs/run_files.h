@@ -1,54 +1,46 @@
-/* Which file of a run is which: they are KIND_NAME.dat, perhaps with .gz. */
+/* The files of a run, which are KIND_NAME.dat, perhaps with .gz. */
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 
-enum run_file {
-    RUN_INFO,
-    RUN_START,
-    RUN_END,
-    RUN_DURATION,
-    RUN_ARGUMENTS,
-    /* The logs. A kind comes before any that its own starts with. */
-    RUN_SYS_UTIL,
-    RUN_SYS_MEM,
-    RUN_GPU_MEM_LONG,
-    RUN_GPU_MEM,
-    RUN_GPU_LONG,
-    RUN_GPU_DETAIL,
-    RUN_GPU_APPS,
-    RUN_GPU,
-    RUN_TREE,
-    RUN_IO,
-    RUN_INTERRUPTS,
-    RUN_COUNTERS,
-    RUN_OUTPUT,
-    RUN_MACHINE,
-    RUN_ROUTINES,
-    RUN_STDERR,
-    RUN_CPU_FINE,
-    RUN_MEMORY_FINE,
-    RUN_FILES,
-    RUN_FIRST_LOG = RUN_SYS_UTIL,
+/* A kind whose name has a meaning in telemetry(5). Any other file is a log that says what it is, so
+ * a new source needs no row. */
+struct fixed_kind {
+    const char *kind;
+    /* What a log's series and its picture are called; NULL for a file that is no log. Where logs
+     * share a name they hold the same samples, and the first has the most detail. */
+    const char *series, *picture;
 };
 
-extern const char *const run_file_kinds[RUN_FILES];
+extern const struct fixed_kind fixed_kinds[]; /* ends in a row of zeros */
+
+struct run_file {
+    char *kind, *path;
+    const struct fixed_kind *fixed; /* or NULL */
+};
 
 struct run_files {
-    char *paths[RUN_FILES]; /* NULL for those that the run lacks */
-    char *name;             /* that most of them have; NULL if there is no log */
-    char *folder;           /* of a log */
-    char **parts;           /* the folders of a job's hosts, or of a host's ranks */
+    struct run_file *all;
+    size_t count;
+    char *name;   /* that most of them have; NULL if they are no run */
+    char *folder; /* of one of them */
+    char **parts; /* the folders of a job's hosts, or of a host's ranks */
     size_t part_count;
 };
 
 /* Finds a run's files in a list, which ends in NULL, of files or of one folder. Where two are of
- * one kind, that with the run's name is taken. False, and reported, if a file that was named has to
- * be left out, or there is no log. */
+ * one kind, that with the run's name is taken. False, and reported, if a file has to be left out,
+ * or they are no run. */
 bool run_files_find(struct run_files *files, char *const *paths);
 
-/* Whether a folder has the files of a run. */
-bool run_files_are_in(const char *folder);
+/* NULL if the run has none of that kind. */
+const char *run_files_path(const struct run_files *files, const char *kind);
 
 void run_files_free(struct run_files *files);
+
+/* Whether a folder is that of a run, a job, a host or a rank. */
+bool is_run(const char *folder);
+
+/* Lists the runs in a folder of runs, as folder_list does; or the folder, if it is one. */
+char **runs_in(const char *folder);

@@ -4,113 +4,95 @@
 
 #include "base/csv.h"
 #include "base/memory.h"
+#include "formats/gpu/smi_columns.h"
+#include "formats/filter.h"
 
-enum { MOST_GPUS = 256 };
-
-struct known_gpu {
-    char *uuid; /* NULL if there is no such GPU */
+struct gpu {
+    char *uuid;
+    long index;
     bool named, has_job, has_others;
 };
 
-static struct known_gpu *gpu_at(struct known_gpu *gpus, struct text index)
+/* Returns the GPUs of a CSV log that has their index and UUID. */
+static struct gpu *list_gpus(struct input *log, const uint8_t *users, size_t *count)
 {
-    long number = text_is_digits(index) ? strtol(index.at, NULL, 10) : MOST_GPUS;
+    struct text line, fields[SMI_MOST_FIELDS];
+    size_t offset = 0, index_at = 0, uuid_at = 0;
+    struct gpu *gpus = NULL;
 
-    return number < MOST_GPUS ? &gpus[number] : NULL;
-}
+    while (input_peek(log, &offset, &line, INPUT_FOREVER)) {
+        size_t found = csv_split(line, ',', fields, COUNT(fields));
 
-/* The first sample has them all: "timestamp, index, uuid, ...". */
-static void read_uuids(struct known_gpu *gpus, struct input *input)
-{
-    struct text line, fields[3];
-
-    while (input_line(input, &line)) {
-        struct known_gpu *gpu =
-            csv_split(line, ',', fields, 3) > 3 ? gpu_at(gpus, fields[1]) : NULL;
-
-        if (gpu && gpu->uuid)
-            break;
-        if (gpu)
-            gpu->uuid = text_copy(fields[2]);
-    }
-}
-
-/* "timestamp, index, pid, owner, ..." */
-static void read_owners(struct known_gpu *gpus, struct input *input)
-{
-    struct text line, fields[4];
-
-    while (input_line(input, &line)) {
-        struct known_gpu *gpu =
-            csv_split(line, ',', fields, 4) > 4 ? gpu_at(gpus, fields[1]) : NULL;
-
-        if (gpu) {
-            gpu->has_job |= text_is(fields[3], "job");
-            gpu->has_others |= text_is(fields[3], "other") || text_is(fields[3], "user");
+        for (size_t i = 0; i < found && i < COUNT(fields); i++) {
+            index_at = text_is(fields[i], "index") ? i : index_at;
+            uuid_at = text_is(fields[i], "uuid") ? i : uuid_at;
         }
+        if (!uuid_at || found <= uuid_at + 1 || found <= index_at || !text_is_digits(fields[index_at]))
+            continue;
+        long index = strtol(fields[index_at].at, NULL, 10);
+
+        if (index >= MOST_GPUS || (*count && index <= gpus[*count - 1].index))
+            break;
+        *APPEND(gpus, *count) = (struct gpu){text_copy(fields[uuid_at]), index, false,
+                                             users[index] >> BELONGING_JOB & 1,
+                                             users[index] >> BELONGING_OTHERS & 1};
     }
+    return gpus;
 }
 
-static void read_log(struct known_gpu *gpus, const char *path,
-                     void (*read)(struct known_gpu *, struct input *))
+static bool is_named_by(const struct gpu *gpu, struct text item)
 {
-    struct input input;
-
-    if (path && input_open(&input, path)) {
-        read(gpus, &input);
-        input_close(&input);
-    }
+    return text_is_digits(item) ? strtol(item.at, NULL, 10) == gpu->index
+                                : text_starts(item, "GPU-") && !strncmp(gpu->uuid, item.at, item.length);
 }
 
 /* Marks the GPUs of CUDA_VISIBLE_DEVICES, and returns whether that can be trusted. CUDA may number
  * them otherwise than nvidia-smi, which shows when the job runs on one that was not named; and a
  * MIG instance does not tell its GPU. */
-static bool read_list(struct known_gpu *gpus, const char *list)
+static bool read_list(struct gpu *gpus, size_t count, const char *list)
 {
     for (struct text rest = text_of(list), item; text_split(&rest, ',', &item);) {
-        struct known_gpu *gpu = gpu_at(gpus, item = text_trim(item));
+        size_t at = 0;
 
-        for (size_t i = 0; i < MOST_GPUS && text_starts(item, "GPU-"); i++)
-            if (gpus[i].uuid && strncmp(gpus[i].uuid, item.at, item.length) == 0)
-                gpu = &gpus[i];
-        if (gpu && gpu->uuid)
-            gpu->named = true;
-        else if (!text_among(item, "none|-1|NoDevFiles"))
+        while (at < count && !is_named_by(&gpus[at], text_trim(item)))
+            at++;
+        if (at < count)
+            gpus[at].named = true;
+        else if (!text_among(text_trim(item), "none|-1|NoDevFiles"))
             return false;
     }
-    for (size_t i = 0; i < MOST_GPUS; i++)
+    for (size_t i = 0; i < count; i++)
         if (gpus[i].has_job && !gpus[i].named)
             return false;
     return true;
 }
 
-void run_gpus_find(struct facts *facts, const struct run_files *files)
+void run_gpus_find(struct facts *facts, struct input *log, const uint8_t *users)
 {
-    struct known_gpu gpus[MOST_GPUS] = {0};
     const char *list = facts_text(facts, "visible_gpus");
     char *indexes = NULL;
+    size_t count = 0;
     bool any_has_job = false, all = true;
 
-    /* Earlier formats do not say whether the job was given any, and a run of the machine has all.
-     */
+    /* Earlier formats do not say what the job was given, and a run of the machine has all. */
     if (facts_number(facts, "format") < 2 || !facts_text(facts, "command"))
         return;
-    read_log(gpus, files->paths[RUN_GPU_DETAIL], read_uuids);
-    read_log(gpus, files->paths[RUN_GPU_APPS], read_owners);
-    bool trusted = list && read_list(gpus, list);
+    struct gpu *gpus = list_gpus(log, users, &count);
+    bool trusted = list && read_list(gpus, count, list);
 
-    for (size_t i = 0; i < MOST_GPUS; i++)
+    for (size_t i = 0; i < count; i++)
         any_has_job |= gpus[i].has_job;
-    for (size_t i = 0; i < MOST_GPUS; i++) {
+    for (size_t i = 0; i < count; i++) {
         bool is_jobs = trusted ? gpus[i].named
                                : gpus[i].has_job || !(gpus[i].has_others || (list && any_has_job));
 
-        if (gpus[i].uuid && is_jobs)
-            memory_append(&indexes, ",", "%zu", i);
-        all &= !gpus[i].uuid || is_jobs;
+        if (is_jobs)
+            memory_append(&indexes, ",", "%ld", gpus[i].index);
+        all &= is_jobs;
         free(gpus[i].uuid);
     }
     if (!all)
         facts_set(facts, "gpus", indexes ? indexes : "none");
     free(indexes);
+    free(gpus);
 }

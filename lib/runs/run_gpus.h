@@ -1,8 +1,8 @@
 /* Which of a machine's GPUs are a job's. */
 #pragma once
 
-#include "runs/run_files.h"
 #include "series/facts.h"
 
-/* Sets the fact `gpus` to their indexes in the run's logs, or "none", if some are not. */
-void run_gpus_find(struct facts *facts, const struct run_files *files);
+/* Sets the fact `gpus` to their indexes, or "none", if some are not. It looks at the first sample
+ * of the log of GPUs, which stays unread. `users` is as a filter's `gpu_users`. */
+void run_gpus_find(struct facts *facts, struct input *log, const uint8_t *users);

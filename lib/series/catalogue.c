@@ -35,6 +35,8 @@ static bool check_named(const struct names *names, struct text name, const char 
 
 static bool check_choice(const struct catalogue *catalogue, const struct choice *choice)
 {
+    if (choice->subjects)
+        return true;
     for (size_t i = 0; i < choice->filter_count; i++)
         if (!check_named(&catalogue->keys, choice->filters[i].key, "key"))
             return false;

@@ -1,4 +1,4 @@
-/* What a selection has found in one or more series: quantities, and the things that they are of. */
+/* What a selection has found in one or more series: quantities, and the entities that they are of. */
 #pragma once
 
 #include "base/names.h"
@@ -27,12 +27,11 @@ struct entity {
 /* All zeros but for the selection is an empty one. */
 struct catalogue {
     const struct selection *selection;
-    /* What a thing is in a table with no time: a row, or all rows that share the user's own keys.
-     */
-    enum { TABLES_REFUSED, TABLES_BY_ROW, TABLES_BY_OWN_KEYS } tables;
+    /* In a table with no time, an entity is a row; else all rows that share the user's own keys. */
+    bool tables_by_row;
     struct names columns; /* of values, that the series have had */
     struct names keys;    /* and "name" */
-    size_t line_count;    /* a line is one quantity of one thing */
+    size_t line_count;    /* a line is one quantity of one entity */
     size_t most_lines;    /* that a consumer can bear, or 0 for the usual limit */
     void **owned;
     size_t owned_count;
@@ -41,7 +40,7 @@ struct catalogue {
 /* Returns an allocation, which is freed with the catalogue. */
 void *catalogue_own(struct catalogue *catalogue, void *allocation);
 
-/* A thing's value of a key, or its name; NULL if it has none. */
+/* An entity's value of a key, or its name; NULL if it has none. */
 const char *catalogue_key(const struct catalogue *catalogue, const struct entity *entity,
                           const char *key);
 

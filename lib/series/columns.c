@@ -4,31 +4,11 @@
 
 #include "base/memory.h"
 
-/* A suffix stands before any shorter one that it ends in. */
-static const struct unit units[] = {
-    {"_mib_per_s", "Throughput", "MiB/s", 1 << 20},
-    {"_mb_per_s", "Throughput", "MB/s", 1e6},
-    {"_per_s", "Rate", "1/s", 1},
-    {"_pct", "Utilization", "%", 1},
-    {"_cores", "Utilization", "cores", 100},
-    {"_bytes", "Memory", "bytes", 1},
-    {"_kib", "Memory", "KiB", 1 << 10},
-    {"_mib", "Memory", "MiB", 1 << 20},
-    {"_gib", "Memory", "GiB", 1 << 30},
-    {"_w", "Power", "W", 1},
-    {"_j", "Energy", "J", 1},
-    {"_c", "Temperature", "°C", 1},
-    {"_mhz", "Clock", "MHz", 1},
-    {"_ms", "Time", "ms", 1},
-    {"_s", "Time", "s", 1000},
-    {"_count", "Count", "", 1},
-};
-
 const struct unit *column_unit(struct text name)
 {
-    for (size_t i = 0; i < COUNT(units); i++)
-        if (text_ends(name, units[i].suffix))
-            return &units[i];
+    for (const struct unit *unit = units; unit->suffix; unit++)
+        if (text_ends(name, unit->suffix))
+            return unit;
     return NULL;
 }
 
@@ -86,4 +66,13 @@ char *column_words(const char *name)
     for (char *at = words; (at = strchr(at, '_'));)
         *at = ' ';
     return words;
+}
+
+const struct subject *subject_named(const char *name)
+{
+    const struct subject *subject = subjects;
+
+    while (subject->name && strcmp(subject->name, name) != 0)
+        subject++;
+    return subject;
 }

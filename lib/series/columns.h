@@ -3,17 +3,13 @@
 
 #include <stdio.h>
 
-#include "base/text.h"
-
-struct unit {
-    const char *suffix;   /* "_mib" */
-    const char *quantity; /* "Memory"; units of one quantity convert into each other */
-    const char *symbol;   /* "MiB" */
-    double size;          /* in the quantity's smallest unit */
-};
+#include "series/metrics.h"
 
 /* The unit in which a name ends, or NULL. */
 const struct unit *column_unit(struct text name);
+
+/* The row of that subject, or the last row, which has no name. */
+const struct subject *subject_named(const char *name);
 
 /* Whether the name is that of one of the documented keys. */
 bool column_is_key(struct text name);

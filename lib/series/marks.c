@@ -32,6 +32,11 @@ bool marks_recognise(const struct series_reader *reader)
     return place_of(reader, DURATION) >= 0 && place_of(reader, NAME) >= 0;
 }
 
+bool marks_are_spans(const struct series_reader *reader)
+{
+    return marks_recognise(reader) && place_of(reader, SOURCE) >= 0;
+}
+
 static double value_within(const struct series_reader *reader, int place, double most,
                            double otherwise)
 {
@@ -108,26 +113,20 @@ void marks_read(struct marks *marks, struct series_reader *reader)
     sort_in(marks, old);
 }
 
-void marks_take(struct marks *marks, struct input *input)
-{
-    struct series_reader reader;
-
-    if (!series_open(&reader, input, NULL, 0))
-        return;
-    if (marks_recognise(&reader))
-        marks_read(marks, &reader);
-    else
-        input_fail(input, "holds no marks: it lacks the column duration_s or name");
-    series_close(&reader);
-}
-
 bool marks_load(struct marks *marks, const char *path)
 {
+    struct series_reader reader;
     struct input input;
 
     if (!input_open(&input, path))
         return false;
-    marks_take(marks, &input);
+    if (series_open(&reader, &input, NULL, 0)) {
+        if (marks_recognise(&reader))
+            marks_read(marks, &reader);
+        else
+            input_fail(&input, "holds no marks: it lacks the column duration_s or name");
+        series_close(&reader);
+    }
     input_close(&input);
     return !input.failed;
 }

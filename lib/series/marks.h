@@ -27,11 +27,11 @@ struct marks {
 /* Whether a series that has just been opened is one of marks. */
 bool marks_recognise(const struct series_reader *reader);
 
+/* Whether it also has the key `source`, as those of log2marks and procmon do. */
+bool marks_are_spans(const struct series_reader *reader);
+
 /* Adds the rest of such a series. */
 void marks_read(struct marks *marks, struct series_reader *reader);
-
-/* Adds an open file, which fails if it holds no marks' columns. */
-void marks_take(struct marks *marks, struct input *input);
 
 /* Adds a file. False, and reported, if it cannot be read or holds no marks' columns. */
 bool marks_load(struct marks *marks, const char *path);

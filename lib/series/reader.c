@@ -17,6 +17,8 @@ struct row_layout {
     union series_field fields[];
 };
 
+const char *const origin_key_names[ORIGIN_KEYS] = {"host", "rank", "owner"};
+
 /* Beyond this many seconds a time is no Unix time, and its microseconds could overflow. */
 static const double latest = 1e11;
 
@@ -191,12 +193,25 @@ static char *copy_name(struct text name)
     return lower;
 }
 
+static bool is_about(const struct series_reader *reader, const struct subject *subject)
+{
+    for (struct text rest = text_of(subject->known_by), wanted; (wanted = text_word(&rest)).length;) {
+        bool found = false;
+
+        for (struct text name; text_split(&wanted, '|', &name);)
+            found |= series_find(reader, name) < reader->count;
+        if (!found)
+            return false;
+    }
+    return !series_is_table(reader);
+}
+
 static bool open_reader(struct series_reader *reader, struct input *input, char *const *own_keys,
                         size_t key_count, bool takes_table)
 {
     struct text line, names[SERIES_MOST_COLUMNS];
 
-    *reader = (struct series_reader){.input = input};
+    *reader = (struct series_reader){.input = input, .origin = {.name = input->name}};
     do {
         if (!input_line(input, &line)) {
             input_fail(input, "is no series: it has no header with a column \"time\"");
@@ -222,6 +237,8 @@ static bool open_reader(struct series_reader *reader, struct input *input, char 
     if (!series_is_table(reader))
         reader->columns[reader->time_column].kind = COLUMN_TIME;
     find_texts(reader);
+    for (const struct subject *subject = subjects; subject->name && !reader->subject; subject++)
+        reader->subject = is_about(reader, subject) ? subject : NULL;
     timeline_restart(&reader->timeline, input);
     layouts_open(&reader->layouts, input,
                  sizeof(struct row_layout) + count * sizeof(union series_field), learn, reader);

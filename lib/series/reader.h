@@ -6,6 +6,8 @@
 #include "base/names.h"
 #include "base/number.h"
 #include "base/timeline.h"
+#include "series/facts.h"
+#include "series/metrics.h"
 
 enum { SERIES_MOST_COLUMNS = 256 };
 
@@ -22,9 +24,24 @@ union series_field {
     struct span span;
 };
 
+/* Keys that all rows of a series share, and that are not among its columns. */
+enum origin_key { ORIGIN_HOST, ORIGIN_RANK, ORIGIN_OWNER, ORIGIN_KEYS };
+
+extern const char *const origin_key_names[ORIGIN_KEYS];
+
+/* What a folder tells of one of its series. Texts are NULL where it does not. */
+struct origin {
+    const char *name; /* the file's, and in a run that of its series: "memory" */
+    const char *keys[ORIGIN_KEYS];
+    const struct facts *facts; /* of the machine; NULL if the series is in no folder */
+    bool is_known;             /* the panels of its subject have all that matters of it */
+};
+
 struct series_reader {
     struct series_column *columns;
     size_t count;
+    const struct subject *subject; /* or NULL */
+    struct origin origin;
 
     /* The current row. */
     int64_t time; /* Unix time in microseconds */
@@ -63,7 +80,7 @@ static inline bool series_is_table(const struct series_reader *reader)
 /* The number of the column of that name, or `count`. */
 size_t series_find(const struct series_reader *reader, struct text name);
 
-/* Moves to the next sound row. False at the end. */
+/* Moves to the next valid row. False at the end. */
 bool series_next(struct series_reader *reader);
 
 static inline double series_value(const struct series_reader *reader, size_t column)
@@ -77,9 +94,4 @@ static inline struct text series_text(const struct series_reader *reader, size_t
     return text_at(reader->line, reader->fields[column].span);
 }
 
-typedef void series_consumer(struct input *series, void *context);
-
-/* Opens a file and gives it to `consume`. `time` says when a file with no dates starts. Returns
- * whether all went well, which with `strict` means that no line was damaged. */
-typedef bool series_opener(const char *path, const struct timeline_settings *time, bool strict,
-                           series_consumer *consume, void *context);
+typedef void series_consumer(struct series_reader *reader, void *context);

@@ -17,7 +17,7 @@ static bool is_rate_of(const struct unit *rate, const struct unit *counter)
 static void add_recipe(struct router *router, const struct choice *choice,
                        const struct formula *formula, size_t order)
 {
-    const struct series_reader *reader = &router->reader;
+    const struct series_reader *reader = router->reader;
     const struct unit *unit = column_unit(formula->name);
     struct recipe recipe = {.term_count = formula->term_count};
 
@@ -38,7 +38,7 @@ static void add_recipe(struct router *router, const struct choice *choice,
     struct quantity *quantity = catalogue_own(router->catalogue, memory_new(1, sizeof *quantity));
 
     *quantity = (struct quantity){catalogue_own(router->catalogue, text_copy(formula->name)),
-                                  reader->input->name, unit, choice, order};
+                                  reader->origin.name, unit, choice, order};
     recipe.quantity = quantity;
     *APPEND(router->recipes, router->recipe_count) = recipe;
 }
@@ -47,91 +47,119 @@ static bool identifies(const struct router *router, const struct series_column *
 {
     const struct selection *selection = router->catalogue->selection;
 
-    if (!series_is_table(&router->reader))
+    if (!series_is_table(router->reader))
         return column->kind == COLUMN_KEY || strcmp(column->name, "name") == 0;
     for (size_t i = 0; i < selection->key_count; i++)
         if (strcasecmp(column->name, selection->keys[i]) == 0)
             return true;
-    return router->catalogue->tables == TABLES_BY_ROW && column->kind != COLUMN_VALUE;
+    return router->catalogue->tables_by_row && column->kind != COLUMN_VALUE;
+}
+
+static void add_recipes(struct router *router, const struct choice *choice)
+{
+    for (size_t i = 0; i < choice->formula_count; i++)
+        add_recipe(router, choice, &choice->formulas[i], i);
+    for (size_t i = 0; i < router->reader->count && !choice->formula_count; i++) {
+        const struct series_column *column = &router->reader->columns[i];
+        struct text name = text_of(column->name);
+
+        if (column->kind == COLUMN_VALUE)
+            add_recipe(router, choice, &(struct formula){name, 1, .terms = {name}},
+                       names_number(&router->catalogue->columns, name));
+    }
 }
 
 static void plan(struct router *router)
 {
+    const struct series_reader *reader = router->reader;
     struct catalogue *catalogue = router->catalogue;
     const struct selection *selection = catalogue->selection;
 
-    for (size_t i = 0; i < router->reader.count; i++) {
-        const struct series_column *column = &router->reader.columns[i];
-        struct text name = text_of(column->name);
-        struct formula formula = {.name = name, .term_count = 1, .terms = {name}};
+    if (!selection->count)
+        add_recipes(router, &selection->common);
+    for (size_t i = 0; i < selection->count; i++)
+        if (choice_applies(reader, &selection->choices[i]))
+            add_recipes(router, &selection->choices[i]);
+    bool has_use = router_has_use(router);
 
-        if (identifies(router, column)) {
+    for (int i = 0; i < ORIGIN_KEYS && has_use; i++)
+        if (reader->origin.keys[i])
+            names_number_of_string(&catalogue->keys, origin_key_names[i]);
+    for (size_t i = 0; i < reader->count; i++) {
+        const struct series_column *column = &reader->columns[i];
+
+        if (column->kind == COLUMN_VALUE) {
+            names_number(&catalogue->columns, text_of(column->name));
+        } else if (identifies(router, column) && has_use) {
             router->identifying[router->identifying_count++] = i;
-            names_number(&catalogue->keys, name);
-        } else if (column->kind == COLUMN_VALUE) {
-            size_t order = names_number(&catalogue->columns, name);
-
-            if (!selection->count)
-                add_recipe(router, &selection->common, &formula, order);
+            names_number(&catalogue->keys, text_of(column->name));
         }
     }
-    for (size_t c = 0; c < selection->count; c++)
-        for (size_t f = 0; f < selection->choices[c].formula_count; f++)
-            add_recipe(router, &selection->choices[c], &selection->choices[c].formulas[f], f);
 }
 
+/* A key of an entity, or a text such as its name. */
+struct trait {
+    const char *column;
+    char *value;
+    bool is_key;
+};
+
 /* An "all" says nothing beside a key that says more: "rank 3", not "all (rank 3, pid all)". */
-static void label_entity(struct router *router, struct entity *entity, char *const *values)
+static void label_entity(struct catalogue *catalogue, struct entity *entity,
+                         const struct trait *traits, const struct trait *end)
 {
-    const struct series_column *columns = router->reader.columns;
     char *keys = NULL, *key_names = NULL, *name = NULL;
     bool particular = false;
 
-    for (size_t i = 0; i < router->identifying_count; i++)
-        particular |= values[i] && columns[router->identifying[i]].kind == COLUMN_KEY &&
-                      strcmp(values[i], "all") != 0;
-    for (size_t i = 0; i < router->identifying_count; i++) {
-        const struct series_column *column = &columns[router->identifying[i]];
-
-        if (!values[i] || (strcmp(values[i], "all") == 0 &&
-                           (particular || (entity->is_all && column->kind != COLUMN_KEY))))
+    for (const struct trait *trait = traits; trait < end; trait++)
+        particular |= trait->is_key && strcmp(trait->value, "all") != 0;
+    for (const struct trait *trait = traits; trait < end; trait++) {
+        if (strcmp(trait->value, "all") == 0 && (particular || (entity->is_all && !trait->is_key)))
             continue;
-        memory_append(&entity->brief, " ", "%.200s", values[i]);
-        if (column->kind == COLUMN_KEY) {
-            memory_append(&keys, ", ", "%s %.200s", column->name, values[i]);
-            memory_append(&key_names, ", ", "%s", column->name);
+        memory_append(&entity->brief, " ", "%.200s", trait->value);
+        if (trait->is_key) {
+            memory_append(&keys, ", ", "%s %.200s", trait->column, trait->value);
+            memory_append(&key_names, ", ", "%s", trait->column);
         } else {
-            memory_append(&name, " ", "%.200s", values[i]);
+            memory_append(&name, " ", "%.200s", trait->value);
         }
     }
     if (keys)
         memory_append(&name, " ", name ? "(%s)" : "%s",
                       strcmp(keys, "pid all") == 0 ? "process tree" : keys);
-    entity->label = name ? catalogue_own(router->catalogue, name) : "";
-    entity->brief = entity->brief ? catalogue_own(router->catalogue, entity->brief) : "";
-    entity->keys = key_names ? catalogue_own(router->catalogue, key_names) : "name";
+    entity->label = name ? catalogue_own(catalogue, name) : "";
+    entity->brief = entity->brief ? catalogue_own(catalogue, entity->brief) : "";
+    entity->keys = key_names ? catalogue_own(catalogue, key_names) : "name";
     free(keys);
 }
 
 static const struct entity *describe_entity(struct router *router)
 {
+    const struct series_reader *reader = router->reader;
+    const char *const *shared = reader->origin.keys;
     struct catalogue *catalogue = router->catalogue;
     struct entity *entity = catalogue_own(catalogue, memory_new(1, sizeof *entity));
-    char *values[SERIES_MOST_COLUMNS] = {0};
+    struct trait traits[ORIGIN_KEYS + SERIES_MOST_COLUMNS], *end = traits;
 
+    for (int i = 0; i < ORIGIN_KEYS; i++)
+        if (shared[i])
+            *end++ = (struct trait){origin_key_names[i], (char *)shared[i], true};
+    for (size_t i = 0; i < router->identifying_count; i++) {
+        const struct series_column *column = &reader->columns[router->identifying[i]];
+        struct text value = series_text(reader, router->identifying[i]);
+
+        if (value.length && !text_is(value, "nan"))
+            *end++ = (struct trait){column->name, catalogue_own(catalogue, column_unescape(value)),
+                                    column->kind == COLUMN_KEY};
+    }
     entity->value_count = catalogue->keys.count;
     entity->values = catalogue_own(catalogue, memory_new(entity->value_count + 1, sizeof(char *)));
-    for (size_t i = 0; i < router->identifying_count; i++) {
-        const struct series_column *column = &router->reader.columns[router->identifying[i]];
-        struct text value = series_text(&router->reader, router->identifying[i]);
-
-        if (!value.length || text_is(value, "nan"))
-            continue;
-        values[i] = catalogue_own(catalogue, column_unescape(value));
-        entity->values[names_number(&catalogue->keys, text_of(column->name))] = values[i];
-        entity->is_all |= column->kind == COLUMN_KEY && text_is(value, "all");
+    for (const struct trait *trait = traits; trait < end; trait++) {
+        entity->values[names_number_of_string(&catalogue->keys, trait->column)] = trait->value;
+        entity->is_all |= trait->is_key && strcmp(trait->value, "all") == 0;
     }
-    label_entity(router, entity, values);
+    /* A rank needs no host to be told from the others. */
+    label_entity(catalogue, entity, traits + (shared[ORIGIN_HOST] && shared[ORIGIN_RANK]), end);
     return entity;
 }
 
@@ -143,7 +171,7 @@ static void add_route(struct router *router, size_t number)
     size_t count = 0, most = catalogue->most_lines ? catalogue->most_lines : MOST_LINES;
 
     if (catalogue->line_count + router->recipe_count > most || number > 10 * most) {
-        input_fail(router->reader.input,
+        input_fail(router->reader->input,
                    "has more than the limit of %zu lines; choose with -y and "
                    "--where",
                    most);
@@ -152,8 +180,8 @@ static void add_route(struct router *router, size_t number)
     for (size_t i = 0; i < router->recipe_count; i++) {
         struct recipe *recipe = &router->recipes[i];
 
-        if (!choice_passes(&router->reader, &catalogue->selection->common) ||
-            !choice_passes(&router->reader, recipe->quantity->asked))
+        if (!choice_passes(router->reader, &catalogue->selection->common) ||
+            !choice_passes(router->reader, recipe->quantity->asked))
             continue;
         entity = entity ? entity : describe_entity(router);
         void *line = router->make_line(router->consumer, recipe->quantity, entity);
@@ -180,7 +208,7 @@ struct text router_join_keys(struct router *router)
     char *end = router->identity;
 
     for (size_t i = 0; i < router->identifying_count; i++) {
-        end = padded_put(end, series_text(&router->reader, router->identifying[i]));
+        end = padded_put(end, series_text(router->reader, router->identifying[i]));
         *end++ = '\n';
     }
     return text_between(router->identity, end);
@@ -206,8 +234,8 @@ static double add_up(const struct series_reader *reader, struct recipe *recipe)
 
 double router_evaluate(const struct router *router, struct feed *feed)
 {
-    double sum = add_up(&router->reader, feed->recipe);
-    int64_t time = router->reader.time;
+    double sum = add_up(router->reader, feed->recipe);
+    int64_t time = router->reader->time;
 
     if (!feed->recipe->is_rate || isnan(sum))
         return sum;
@@ -221,18 +249,13 @@ double router_evaluate(const struct router *router, struct feed *feed)
     return rate >= 0 ? rate : NAN;
 }
 
-bool router_open(struct router *router, struct input *input, struct catalogue *catalogue,
-                 line_maker *make_line, void *consumer)
+void router_open(struct router *router, const struct series_reader *reader,
+                 struct catalogue *catalogue, line_maker *make_line, void *consumer)
 {
-    const struct selection *selection = catalogue->selection;
-
-    *router = (struct router){.catalogue = catalogue, .make_line = make_line, .consumer = consumer};
-    if (!(catalogue->tables ? series_open_any : series_open)(&router->reader, input,
-                                                             selection->keys, selection->key_count))
-        return false;
+    *router = (struct router){
+        .reader = reader, .catalogue = catalogue, .make_line = make_line, .consumer = consumer};
     plan(router);
     router->identity = memory_new(2, INPUT_LONGEST_LINE);
-    return true;
 }
 
 void router_close(struct router *router)
@@ -243,5 +266,4 @@ void router_close(struct router *router)
     free(router->recipes);
     free(router->identity);
     names_free(&router->entities);
-    series_close(&router->reader);
 }

@@ -1,10 +1,10 @@
-/* Routes the rows of a series to a consumer's lines: one for each selected quantity of each thing.
+/* Routes the rows of a series to a consumer's lines: one for each selected quantity of each entity.
  *
- *     while (series_next(&router.reader)) {
+ *     while (series_next(reader)) {
  *         const struct route *route = router_route(&router);
  *
  *         for (struct feed *feed = route->feeds; feed != route->end; feed++)
- *             add(feed->line, router.reader.time, router_value(&router, feed));
+ *             add(feed->line, reader->time, router_value(&router, feed));
  *     }
  */
 #pragma once
@@ -38,14 +38,14 @@ struct feed {
     int64_t last_time;
 };
 
-/* Where the rows of one thing go. */
+/* Where the rows of one entity go. */
 struct route {
     struct feed *feeds, *end;
     size_t successor;
 };
 
 struct router {
-    struct series_reader reader;
+    const struct series_reader *reader;
     struct catalogue *catalogue;
     line_maker *make_line;
     void *consumer;
@@ -55,15 +55,21 @@ struct router {
     char *identity;
     struct names entities;
     struct route *routes;
-    size_t last; /* the thing of the last row */
+    size_t last; /* the entity of the last row */
 };
 
-/* Reads up to the header. On false the input has failed, and there is nothing to close. */
-bool router_open(struct router *router, struct input *input, struct catalogue *catalogue,
-                 line_maker *make_line, void *consumer);
+/* Several routers can share a reader. */
+void router_open(struct router *router, const struct series_reader *reader,
+                 struct catalogue *catalogue, line_maker *make_line, void *consumer);
 void router_close(struct router *router);
 
-/* Finds the current row's thing among all, or adds it. */
+/* Of a folder, a series that has none of the chosen columns need not be read. */
+static inline bool router_has_use(const struct router *router)
+{
+    return router->recipe_count || !router->reader->origin.facts;
+}
+
+/* Finds the current row's entity among all, or adds it. */
 RARE size_t router_find(struct router *router, struct text identity);
 
 struct text router_join_keys(struct router *router);
@@ -72,9 +78,9 @@ struct text router_join_keys(struct router *router);
 static inline const struct route *router_route(struct router *router)
 {
     struct text identity = router->identifying_count == 1
-                               ? series_text(&router->reader, router->identifying[0])
+                               ? series_text(router->reader, router->identifying[0])
                                : router_join_keys(router);
-    /* Things take turns, so a row is most often of the one that came after the last row's
+    /* Entities take turns, so a row is most often of the one that came after the last row's
      * before. */
     size_t number = router->routes ? router->routes[router->last].successor : 0;
 
@@ -91,6 +97,6 @@ static inline double router_value(const struct router *router, struct feed *feed
 {
     const struct term *term = feed->recipe->terms;
 
-    return feed->recipe->is_plain ? term->factor * series_value(&router->reader, term->column)
+    return feed->recipe->is_plain ? term->factor * series_value(router->reader, term->column)
                                   : router_evaluate(router, feed);
 }

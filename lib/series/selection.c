@@ -56,16 +56,91 @@ struct choice *selection_current(struct selection *selection)
     return selection->count ? &selection->choices[selection->count - 1] : &selection->common;
 }
 
-bool selection_add_filter(struct selection *selection, const char *text)
+static bool parse_filter(struct text text, struct key_filter *filter)
 {
-    struct choice *choice = selection_current(selection);
-    struct key_filter *filter = APPEND(choice->filters, choice->filter_count);
-
-    filter->values = text_of(text);
+    filter->values = text;
     text_split(&filter->values, '=', &filter->key);
     filter->negated = text_ends(filter->key, "!");
     filter->key.length -= filter->negated;
     return filter->key.length && filter->values.length;
+}
+
+bool selection_add_filter(struct selection *selection, const char *text)
+{
+    struct choice *choice = selection_current(selection);
+
+    return parse_filter(text_of(text), APPEND(choice->filters, choice->filter_count));
+}
+
+static bool has_filter_on(const struct choice *choice, struct text key)
+{
+    for (size_t i = 0; i < choice->filter_count; i++)
+        if (text_equal(choice->filters[i].key, key))
+            return true;
+    return false;
+}
+
+/* A filter of the user's takes the place of those on the same key. */
+static void add_preset(struct selection *selection, const struct panel_kind *preset)
+{
+    if (preset->columns)
+        selection_add_choice(selection, preset->columns);
+    else
+        (void)APPEND(selection->choices, selection->count);
+    struct choice *choice = selection_current(selection);
+
+    choice->subjects = preset->subjects;
+    choice->label = preset->label;
+    for (struct text rest = text_of(preset->filters ? preset->filters : ""), word;
+         (word = text_word(&rest)).length;) {
+        struct key_filter filter = {0};
+
+        parse_filter(word, &filter);
+        filter.fact = *filter.values.at == '$' ? filter.values.at + 1 : NULL;
+        if (!has_filter_on(&selection->common, filter.key))
+            *APPEND(choice->filters, choice->filter_count) = filter;
+    }
+}
+
+void selection_add_views(struct selection *selection, unsigned views, bool with_unknown)
+{
+    for (const struct panel_kind *panel = panel_kinds; panel->subjects; panel++)
+        if (panel->views & views)
+            add_preset(selection, panel);
+    if (with_unknown)
+        add_preset(selection, &(struct panel_kind){.subjects = ""});
+}
+
+void selection_add_totals(struct selection *selection)
+{
+    for (const struct subject *subject = subjects; subject->name; subject++)
+        if (!subject->is_detail)
+            add_preset(selection, &(struct panel_kind){subject->name, .filters = subject->totals});
+    selection_add_views(selection, 0, true);
+}
+
+bool selection_asks_for(const struct selection *selection, const char *subject)
+{
+    bool asks = false;
+
+    for (size_t i = 0; i < selection->count; i++) {
+        const struct choice *choice = &selection->choices[i];
+
+        for (size_t f = 0; f < choice->formula_count && !choice->subjects; f++)
+            for (struct text rest = text_of(subject_named(subject)->known_by), name;
+                 (name = text_word(&rest)).length;)
+                asks |= text_equal(choice->formulas[f].terms[0], name);
+    }
+    return asks;
+}
+
+bool choice_applies(const struct series_reader *reader, const struct choice *choice)
+{
+    if (!choice->subjects || !*choice->subjects)
+        return !choice->subjects || !reader->origin.is_known;
+    return reader->origin.facts && reader->subject &&
+           text_among(text_of(reader->subject->name), choice->subjects) &&
+           (choice->formula_count || reader->origin.is_known);
 }
 
 static bool is_in_range(struct text range, struct text value)
@@ -88,20 +163,38 @@ bool key_filter_passes(const struct key_filter *filter, struct text value)
     return filter->negated;
 }
 
+/* The current row's value of a key, still escaped; nothing if the series lacks that key. */
+static struct text value_of(const struct series_reader *reader, struct text key)
+{
+    size_t column = series_find(reader, key);
+
+    if (column < reader->count && reader->columns[column].kind != COLUMN_VALUE &&
+        column != reader->time_column)
+        return series_text(reader, column);
+    for (int i = 0; i < ORIGIN_KEYS; i++)
+        if (reader->origin.keys[i] && text_is(key, origin_key_names[i]))
+            return text_of(reader->origin.keys[i]);
+    return (struct text){0};
+}
+
 bool choice_passes(const struct series_reader *reader, const struct choice *choice)
 {
     bool passed = true;
 
     for (size_t i = 0; i < choice->filter_count && passed; i++) {
-        size_t column = series_find(reader, choice->filters[i].key);
+        struct key_filter filter = choice->filters[i];
+        struct text value = value_of(reader, filter.key);
 
-        if (column == reader->count || reader->columns[column].kind == COLUMN_VALUE ||
-            column == reader->time_column)
+        if (!value.at)
             continue;
-        struct text value = series_text(reader, column);
+        if (filter.fact) {
+            const char *list = facts_text(reader->origin.facts, filter.fact);
+
+            filter.values = list ? text_of(list) : value;
+        }
         char *plain = memchr(value.at, '\\', value.length) ? column_unescape(value) : NULL;
 
-        passed = key_filter_passes(&choice->filters[i], plain ? text_of(plain) : value);
+        passed = key_filter_passes(&filter, plain ? text_of(plain) : value);
         free(plain);
     }
     return passed;
@@ -116,4 +209,13 @@ void selection_take_option(struct selection *selection, int option, char *argume
     else if (option == 'y' && !selection_add_choice(selection, argument))
         command_misuse("-y takes columns, and sums of one quantity, such as a,b or c=a+b, not '%s'",
                        argument);
+}
+
+void selection_free(struct selection *selection)
+{
+    for (size_t i = 0; i < selection->count; i++) {
+        free(selection->choices[i].formulas);
+        free(selection->choices[i].filters);
+    }
+    free(selection->choices);
 }

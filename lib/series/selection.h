@@ -17,6 +17,7 @@ struct formula {
 struct key_filter {
     struct text key, values;
     bool negated;
+    const char *fact; /* that has the values, and lets all match if it is not known; or NULL */
 };
 
 /* One -y, with the options that follow it. */
@@ -26,6 +27,9 @@ struct choice {
     struct key_filter *filters;
     size_t filter_count;
     const char *label;
+    /* A choice that is made for the user is for some series only: those of a folder that have one
+     * of these subjects, or with "" all that are not known. With no formulas it takes all columns. */
+    const char *subjects;
 };
 
 /* All zeros selects everything. */
@@ -55,8 +59,21 @@ struct choice *selection_current(struct selection *selection);
 /* Adds a filter to the current choice. False if it is malformed. */
 bool selection_add_filter(struct selection *selection, const char *filter);
 
+/* Where the user has named no columns of a folder, these choose: the panels of some views, or what
+ * sums it up. The series that are not known are chosen whole, if `with_unknown` and in the latter. */
+void selection_add_views(struct selection *selection, unsigned views, bool with_unknown);
+void selection_add_totals(struct selection *selection);
+
+/* Whether the user has named a column by which a subject is known. */
+bool selection_asks_for(const struct selection *selection, const char *subject);
+
+/* Whether a choice is for a series that has just been opened. */
+bool choice_applies(const struct series_reader *reader, const struct choice *choice);
+
 bool key_filter_passes(const struct key_filter *filter, struct text value);
 
 /* Whether the current row passes all filters. One on a key that the series lacks is meant for
  * another file, and lets all pass. */
 bool choice_passes(const struct series_reader *reader, const struct choice *choice);
+
+void selection_free(struct selection *selection);

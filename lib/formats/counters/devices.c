@@ -125,11 +125,29 @@ static void settle(struct filter *filter, double seconds)
     }
 }
 
+static void end(struct filter *filter)
+{
+    struct devices *devices = filter->devices;
+
+    polls_close(&devices->polls);
+    for (struct device_list *list = devices->kinds; list < devices->kinds + DEVICE_KINDS; list++) {
+        for (size_t i = 0; i < list->names.count; i++) {
+            free((char *)list->by_number[i]->escaped.at);
+            free(list->by_number[i]);
+        }
+        free(list->by_number);
+        names_free(&list->names);
+    }
+    free(devices->active);
+    free(devices);
+}
+
 struct polls *devices_open(struct filter *filter)
 {
     if (!filter->devices) {
         filter->devices = memory_new(1, sizeof *filter->devices);
         filter->devices->polls = (struct polls){.filter = filter, .settle = settle};
+        filter->end = end;
     }
     return &filter->devices->polls;
 }
@@ -200,21 +218,4 @@ void devices_add(struct devices *devices, enum device_kind kind, struct text nam
     if (device->counted)
         polls_see(polls, &devices->kinds[kind].counted);
     polls_end_row(polls, &device->row);
-}
-
-void devices_close(struct filter *filter)
-{
-    struct devices *devices = filter->devices;
-
-    polls_close(&devices->polls);
-    for (struct device_list *list = devices->kinds; list < devices->kinds + DEVICE_KINDS; list++) {
-        for (size_t i = 0; i < list->names.count; i++) {
-            free((char *)list->by_number[i]->escaped.at);
-            free(list->by_number[i]);
-        }
-        free(list->by_number);
-        names_free(&list->names);
-    }
-    free(devices->active);
-    free(devices);
 }

@@ -14,5 +14,3 @@ struct polls *devices_open(struct filter *filter);
 /* Takes a row with the first `count` counters of a device, whose name is padded. */
 void devices_add(struct devices *devices, enum device_kind kind, struct text name,
                  const uint64_t *counters, unsigned count);
-
-void devices_close(struct filter *filter);

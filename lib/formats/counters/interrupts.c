@@ -25,6 +25,19 @@ static void settle(struct filter *filter, double seconds)
         interrupt_table_settle(&filter->interrupts->tables[i], &filter->interrupts->polls, seconds);
 }
 
+static void end(struct filter *filter)
+{
+    struct interrupts *interrupts = filter->interrupts;
+
+    polls_close(&interrupts->polls);
+    for (int i = 0; i < TABLES; i++)
+        interrupt_table_free(&interrupts->tables[i]);
+    names_free(&interrupts->labels);
+    free(interrupts->by_label);
+    free(interrupts->header);
+    free(interrupts);
+}
+
 struct polls *interrupts_open(struct filter *filter)
 {
     static const char labels[TABLES][TEXT_PADDING] = {"all", "soft"};
@@ -35,6 +48,7 @@ struct polls *interrupts_open(struct filter *filter)
 
         interrupts->polls = (struct polls){.filter = filter, .settle = settle};
         interrupts->current = interrupts->tables;
+        filter->end = end;
         for (int i = 0; i < TABLES; i++)
             interrupts->tables[i] =
                 (struct interrupt_table){.total_label = labels[i], .total_name = names[i]};
@@ -210,17 +224,4 @@ bool interrupts_add(struct interrupts *interrupts, const struct interrupt_row *r
     polls_see(polls, &table->any_row);
     polls_end_row(polls, &source->row);
     return true;
-}
-
-void interrupts_close(struct filter *filter)
-{
-    struct interrupts *interrupts = filter->interrupts;
-
-    polls_close(&interrupts->polls);
-    for (int i = 0; i < TABLES; i++)
-        interrupt_table_free(&interrupts->tables[i]);
-    names_free(&interrupts->labels);
-    free(interrupts->by_label);
-    free(interrupts->header);
-    free(interrupts);
 }

@@ -27,5 +27,3 @@ size_t interrupts_look_up(struct interrupts *interrupts, struct interrupt_row *r
 
 /* Takes a row that has been looked up. False if it does not fit its table. */
 bool interrupts_add(struct interrupts *interrupts, const struct interrupt_row *row);
-
-void interrupts_close(struct filter *filter);

@@ -84,7 +84,7 @@ void polls_close(struct polls *polls)
     if (polls->open && is_short(polls))
         report("the last sample lacks rows, and is left out");
     polls_end_sample(polls, true);
-    if (!polls->written && !filter->failed) {
+    if (!polls->written && !filter->failed && !filter->settings.may_be_empty) {
         report("a rate needs two samples at different times; procpoll takes them");
         filter->failed = true;
     }

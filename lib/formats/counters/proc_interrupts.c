@@ -8,7 +8,7 @@
 #include "base/memory.h"
 #include "formats/counters/interrupts.h"
 #include "formats/cpu/cpus.h"
-#include "formats/dialects.h"
+#include "formats/dialect.h"
 
 enum { LONGEST_LABEL = 16, COUNT_WIDTH = 11 };
 
@@ -41,7 +41,7 @@ static size_t parse_header(struct text line, int *cpus)
     return count;
 }
 
-unsigned proc_interrupts_recognise(struct text line)
+static unsigned recognise(struct text line)
 {
     return parse_header(line, NULL) ? FAMILY_INTERRUPTS : 0;
 }
@@ -119,7 +119,7 @@ static bool take_row(struct filter *filter, struct text line, uint64_t *counts)
     return row.count && interrupts_add(filter->interrupts, &row);
 }
 
-void proc_interrupts_read(struct filter *filter, struct text sign)
+static void read_log(struct filter *filter, struct text sign)
 {
     struct polls *polls = interrupts_open(filter);
     uint64_t *counts = memory_new(MOST_CPUS, sizeof *counts);
@@ -133,9 +133,11 @@ void proc_interrupts_read(struct filter *filter, struct text sign)
             continue;
         if ((count = parse_header(line, cpus)) && !filter->input.cut)
             interrupts_take_header(filter->interrupts, cpus, count);
-        else if (!proc_io_recognise(line))
+        else if (!proc_io_dialect.recognise(line))
             polls_take_aside(polls, line, "not a row with a count for each CPU of the header");
     }
     free(counts);
     free(cpus);
 }
+
+const struct dialect proc_interrupts_dialect = {"log of /proc/interrupts or /proc/softirqs", recognise, read_log};

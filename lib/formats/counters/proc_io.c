@@ -3,7 +3,7 @@
 #include "base/layouts.h"
 #include "formats/counters/devices.h"
 #include "formats/counters/proc_interrupts.h"
-#include "formats/dialects.h"
+#include "formats/dialect.h"
 
 enum { DISK_NUMBERS = 11, OLD_PARTITION_NUMBERS = 4, NETWORK_NUMBERS = 16, MOST_NUMBERS = 24 };
 
@@ -80,7 +80,7 @@ static bool is_header(struct text line)
     return text_starts(line, "Inter-|") || text_starts(line, "face |");
 }
 
-unsigned proc_io_recognise(struct text line)
+static unsigned recognise(struct text line)
 {
     struct layout row;
 
@@ -99,7 +99,7 @@ static void learn(void *input, struct text line, void *learnt)
         layout->line = LINE_IGNORED;
 }
 
-void proc_io_read(struct filter *filter, struct text sign)
+static void read_log(struct filter *filter, struct text sign)
 {
     struct polls *polls = devices_open(filter);
     struct layouts layouts;
@@ -120,3 +120,5 @@ void proc_io_read(struct filter *filter, struct text sign)
     }
     layouts_close(&layouts);
 }
+
+const struct dialect proc_io_dialect = {"log of /proc/diskstats or /proc/net/dev", recognise, read_log};

@@ -153,7 +153,8 @@ static char *put_chosen(char *to, const struct cpu_summary *summary)
 
 static void write_sample(struct cpu_summary *summary)
 {
-    struct series_writer *series = &summary->filter->series;
+    struct filter *filter = summary->filter;
+    struct series_writer *series = filter->settings.summary_aside ? &filter->side : &filter->series;
 
     if (!series->started)
         series_start(series, columns);

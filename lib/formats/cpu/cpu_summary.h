@@ -1,7 +1,8 @@
 /* Writes one row for each sample of CPUs: how busy a chosen set of them was, and the machine. */
 #pragma once
 
-#include "formats/cpu/cpus.h"
+#include "formats/cpu/cpu_values.h"
+#include "formats/filter.h"
 
 /* Sets the flags of the CPUs in a list such as "0-3,8". False if it is no such list. */
 bool cpu_list_parse(const char *list, bool chosen[MOST_CPUS]);

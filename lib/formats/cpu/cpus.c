@@ -6,12 +6,10 @@
 #include "formats/cpu/cpu_summary.h"
 #include "formats/cpu/parsed_cpus.h"
 
-/* The tables that are written besides the filter's own series. A long log is worth reading once. */
+/* The writers of the tables that are asked for besides the series; NULL for the others. */
 struct cpus {
-    struct parsed_cpus *parsed;  /* or NULL */
-    struct cpu_summary *summary; /* or NULL; it takes the place of the series */
-    struct output parsed_copy, totals_copy;
-    struct series_writer totals;
+    struct parsed_cpus *parsed;
+    struct cpu_summary *summary;
 };
 
 const char *const cpu_value_names[CPU_VALUES] = {
@@ -23,34 +21,34 @@ static const char *const column_names[CPU_VALUES] = {
     "soft_pct", "steal_pct", "guest_pct", "gnice_pct",  "idle_pct",
 };
 
+static void end_file(struct filter *filter)
+{
+    if (filter->cpus->summary)
+        cpu_summary_begin_run(filter->cpus->summary, 0);
+}
+
+static void end(struct filter *filter)
+{
+    if (filter->cpus->parsed)
+        parsed_cpus_close(filter->cpus->parsed);
+    free(filter->cpus->summary);
+    free(filter->cpus);
+}
+
 void cpus_open(struct filter *filter)
 {
     const struct filter_settings *settings = &filter->settings;
-    struct cpus *cpus = filter->cpus = memory_new(1, sizeof *cpus);
 
-    if (settings->parsed_copy)
-        output_open(&cpus->parsed_copy, settings->parsed_copy);
+    if (filter->cpus || settings->family != FAMILY_CPU)
+        return;
+    filter->cpus = memory_new(1, sizeof *filter->cpus);
+    filter->end_file = end_file;
+    filter->end = end;
     if (settings->parsed || settings->parsed_copy)
-        cpus->parsed = parsed_cpus_open(settings->parsed ? &filter->output : &cpus->parsed_copy,
-                                        &filter->input);
-    if (settings->summary)
-        cpus->summary = cpu_summary_open(filter);
-    if (settings->totals_copy)
-        output_open(cpus->totals.output = &cpus->totals_copy, settings->totals_copy);
-}
-
-void cpus_close(struct filter *filter)
-{
-    struct cpus *cpus = filter->cpus;
-
-    if (cpus->parsed)
-        parsed_cpus_close(cpus->parsed);
-    if (filter->settings.parsed_copy && !output_finish(&cpus->parsed_copy))
-        filter->failed = true;
-    if (filter->settings.totals_copy && !output_finish(&cpus->totals_copy))
-        filter->failed = true;
-    free(cpus->summary);
-    free(cpus);
+        filter->cpus->parsed = parsed_cpus_open(
+            settings->parsed ? &filter->output : &filter->parsed_copy, &filter->input);
+    if (settings->summary || settings->summary_aside)
+        filter->cpus->summary = cpu_summary_open(filter);
 }
 
 void cpus_expect(struct filter *filter, int count)
@@ -60,12 +58,6 @@ void cpus_expect(struct filter *filter, int count)
         parsed_cpus_expect(filter->cpus->parsed, count);
     if (filter->cpus && filter->cpus->summary)
         cpu_summary_begin_run(filter->cpus->summary, count);
-}
-
-void cpus_end_file(struct filter *filter)
-{
-    if (filter->cpus->summary)
-        cpu_summary_begin_run(filter->cpus->summary, 0);
 }
 
 bool cpus_is_label(struct text word)
@@ -119,8 +111,8 @@ void cpus_add(struct filter *filter, struct text label, const char *line,
     if (filter->cpus->summary)
         cpu_summary_add(filter->cpus->summary, cpu, line,
                         values == missing && !filter->input.cut ? NULL : values);
-    else if (!filter->settings.parsed)
+    if (!filter->settings.parsed && !filter->settings.summary)
         write_series_row(filter, &filter->series, label, line, values);
-    if (cpu == CPU_ALL && filter->settings.totals_copy)
-        write_series_row(filter, &filter->cpus->totals, label, line, values);
+    if (cpu == CPU_ALL && filter->settings.side && !filter->settings.summary_aside)
+        write_series_row(filter, &filter->side, label, line, values);
 }

@@ -5,7 +5,7 @@
 #include "base/layouts.h"
 #include "base/memory.h"
 #include "formats/cpu/cpus.h"
-#include "formats/dialects.h"
+#include "formats/dialect.h"
 
 enum { FIELD_ROOM = 64 };
 
@@ -35,7 +35,7 @@ struct reader {
     char line[(CPU_VALUES + 2) * FIELD_ROOM]; /* a field for each value, and one for a text */
 };
 
-unsigned mpstat_json_recognise(struct text line)
+static unsigned recognise(struct text line)
 {
     return text_find(line, "\"sysstat\"") || text_find(line, "\"cpu-load\"") ? FAMILY_CPU : 0;
 }
@@ -251,7 +251,7 @@ static void parse_line(struct reader *reader, struct text line, struct layout *l
     }
 }
 
-void mpstat_json_read(struct filter *filter, struct text sign)
+static void read_log(struct filter *filter, struct text sign)
 {
     struct reader reader = {.filter = filter};
     struct layouts layouts;
@@ -259,6 +259,7 @@ void mpstat_json_read(struct filter *filter, struct text sign)
     long samples = filter->samples;
 
     (void)sign;
+    cpus_open(filter);
     layouts_open(&layouts, &filter->input, sizeof(struct layout), NULL, NULL);
     for (struct layout *layout; (layout = layouts_next(&layouts, &line));) {
         if (layout->is_row && reader.parser && reader.in_cpu_load && reader.has_time &&
@@ -275,3 +276,5 @@ void mpstat_json_read(struct filter *filter, struct text sign)
         input_fail(&filter->input,
                    "has no \"timestamp\" and then \"cpu-load\", as mpstat -o JSON writes");
 }
+
+const struct dialect mpstat_json_dialect = {"mpstat JSON report", recognise, read_log};

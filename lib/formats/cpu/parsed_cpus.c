@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "formats/cpu/cpus.h"
+#include "formats/cpu/cpu_values.h"
 
 static const char header[] = "# output format:\n# HH:MM:SS CPU_all %usr %idle HH:MM:SS CPU_0 %usr "
                              "%idle HH:MM:SS CPU_1 %usr %idle ...\n";

@@ -1,6 +1,6 @@
 /* Reads PARSED_sys_util: "HH:MM:SS CPU %usr %idle", for each CPU, on one line. */
 #include "formats/cpu/cpus.h"
-#include "formats/dialects.h"
+#include "formats/dialect.h"
 
 struct group {
     struct text clock, label;
@@ -18,7 +18,7 @@ static bool take_group(struct text line, struct text *rest, struct group *group)
            cell_parse(line.at, idle, &group->values[CPU_IDLE]);
 }
 
-unsigned parsed_sys_util_recognise(struct text line)
+static unsigned recognise(struct text line)
 {
     struct text rest = line;
     struct group first, second;
@@ -28,13 +28,14 @@ unsigned parsed_sys_util_recognise(struct text line)
     return take_group(line, &rest, &first) && take_group(line, &rest, &second) ? FAMILY_CPU : 0;
 }
 
-void parsed_sys_util_read(struct filter *filter, struct text sign)
+static void read_log(struct filter *filter, struct text sign)
 {
     struct input *input = &filter->input;
     struct text line;
     struct group group;
 
     (void)sign;
+    cpus_open(filter);
     while (input_line(input, &line)) {
         line = text_trim(line);
         for (struct text rest = line; rest.length && *line.at != '#';) {
@@ -53,3 +54,5 @@ void parsed_sys_util_read(struct filter *filter, struct text sign)
         }
     }
 }
+
+const struct dialect parsed_sys_util_dialect = {"PARSED_sys_util file", recognise, read_log};

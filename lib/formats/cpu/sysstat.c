@@ -3,7 +3,7 @@
 #include "base/layouts.h"
 #include "base/memory.h"
 #include "formats/cpu/cpus.h"
-#include "formats/dialects.h"
+#include "formats/dialect.h"
 #include "formats/memory/sar_memory.h"
 
 enum { MOST_COLUMNS = 40, MOST_VALUES = CPU_VALUES, LINES_TO_FIRST_ROW = 100 };
@@ -122,7 +122,7 @@ static struct text take_time(struct text *rest, struct stamp *stamp)
     return second;
 }
 
-unsigned sysstat_recognise(struct text line)
+static unsigned recognise(struct text line)
 {
     struct stamp stamp;
     int cpus;
@@ -335,18 +335,19 @@ static void explain_absence(const struct reader *reader)
 
     if (reader->families_seen)
         input_fail(&filter->input, "has no table of %s; it is for %s", wanted,
-                   dialect_command(reader->families_seen));
-    else
+                   filter->settings.family == FAMILY_CPU ? "meminfo2used" : "mpstat2parsed");
+    else if (!filter->settings.may_be_empty)
         input_fail(&filter->input, "has no table of %s", wanted);
 }
 
-void sysstat_read(struct filter *filter, struct text sign)
+static void read_log(struct filter *filter, struct text sign)
 {
     struct reader reader = {.filter = filter};
     struct text line;
     struct stamp stamp;
     int cpus;
 
+    cpus_open(filter);
     if (parse_banner(sign, &stamp.date, &cpus) && stamp.date.order == DATE_EITHER)
         weigh_date_order(filter, stamp.date);
     layouts_open(&reader.layouts, &filter->input, sizeof(struct layout), learn, &reader);
@@ -365,3 +366,5 @@ void sysstat_read(struct filter *filter, struct text sign)
     if (!reader.table.family)
         explain_absence(&reader);
 }
+
+const struct dialect sysstat_dialect = {"mpstat or sar report", recognise, read_log};

@@ -21,15 +21,33 @@ struct gpus {
     uint32_t sample, last_sample_of[MOST_GPUS];
 };
 
+static void end(struct filter *filter)
+{
+    names_free(&filter->gpus->identities);
+    free(filter->gpus);
+}
+
+static void end_sample(struct filter *filter, struct text stamp)
+{
+    filter->gpus->in_sample = false;
+    filter->gpus->turn = 0;
+    /* A header after rows may start the run of a machine with more GPUs. */
+    filter->gpus->checks_turns |=
+        filter->gpus->period && filter->samples > filter->gpus->rows_before;
+    if (stamp.length && !filter->gpus->stamped)
+        timeline_mark(&filter->timeline, stamp);
+}
+
 void gpus_declare(struct filter *filter, const struct smi_header *header)
 {
     if (!filter->gpus) {
         filter->gpus = memory_new(1, sizeof *filter->gpus);
         filter->gpus->count = 1;
+        filter->end = end;
     }
     filter->gpus->stamped = smi_header_has(header, SMI_TIME);
     filter->gpus->indexed = smi_header_has(header, SMI_INDEX);
-    gpus_end_sample(filter, (struct text){0});
+    end_sample(filter, (struct text){0});
     if (!smi_header_values(header))
         input_fail(&filter->input, "has no column of utilization, memory, power, temperature or "
                                    "clocks");
@@ -46,17 +64,6 @@ void gpus_take_turns(struct filter *filter, int count, int64_t period)
     filter->gpus->rows_before = filter->samples;
 }
 
-void gpus_end_sample(struct filter *filter, struct text stamp)
-{
-    filter->gpus->in_sample = false;
-    filter->gpus->turn = 0;
-    /* A header after rows may start the run of a machine with more GPUs. */
-    filter->gpus->checks_turns |=
-        filter->gpus->period && filter->samples > filter->gpus->rows_before;
-    if (stamp.length && !filter->gpus->stamped)
-        timeline_mark(&filter->timeline, stamp);
-}
-
 static unsigned next_turn(struct gpus *gpus)
 {
     unsigned turn = gpus->turn;
@@ -65,10 +72,15 @@ static unsigned next_turn(struct gpus *gpus)
     return turn;
 }
 
-void gpus_lose_row(struct filter *filter, struct text line)
+/* A damaged line may have been some GPU's turn. */
+void gpus_add_aside(struct filter *filter, struct text line, const struct smi_row *row)
 {
-    line = text_trim(line);
-    if (filter->gpus->turn || (line.length && is_digit(*line.at)))
+    struct text trimmed = text_trim(line);
+
+    if (smi_parts_samples(row))
+        end_sample(filter, text_at(line.at, row->stamp));
+    else if (row->kind != SMI_IGNORED &&
+             (filter->gpus->turn || (trimmed.length && is_digit(*trimmed.at))))
         next_turn(filter->gpus);
 }
 
@@ -179,11 +191,6 @@ void gpus_add_all(struct filter *filter, struct layouts *layouts)
     for (const struct smi_row *row; (row = layouts_next(layouts, &line));)
         if (smi_begin_row(filter, line, row))
             add_row(filter, line.at, text_at(line.at, row->gpu), row);
-}
-
-void gpus_close(struct filter *filter)
-{
-    if (filter->gpus)
-        names_free(&filter->gpus->identities);
-    free(filter->gpus);
+        else
+            gpus_add_aside(filter, line, row);
 }

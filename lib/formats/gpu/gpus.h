@@ -3,8 +3,6 @@
 
 #include "formats/gpu/smi_rows.h"
 
-enum { MOST_GPUS = 10000, GPU_LONGEST_NAME = 64 };
-
 void gpus_declare(struct filter *filter, const struct smi_header *header);
 
 /* For rows that do not name their GPU: says how many take turns, and how many microseconds lie
@@ -17,10 +15,5 @@ void gpus_add(struct filter *filter, const char *line, struct text gpu, const st
 /* Takes all lines, whose layouts are of struct smi_row. */
 void gpus_add_all(struct filter *filter, struct layouts *layouts);
 
-/* Notes a header, or a date line with its stamp. */
-void gpus_end_sample(struct filter *filter, struct text stamp);
-
-/* Notes a damaged line, which may have been some GPU's turn. */
-void gpus_lose_row(struct filter *filter, struct text line);
-
-void gpus_close(struct filter *filter);
+/* Takes a line that is no valid row. */
+void gpus_add_aside(struct filter *filter, struct text line, const struct smi_row *row);

@@ -4,7 +4,6 @@
 
 #include "base/memory.h"
 #include "base/names.h"
-#include "formats/gpu/gpus.h"
 #include "formats/gpu/parsed_processes.h"
 #include "formats/gpu/process_names.h"
 
@@ -71,7 +70,8 @@ static void end_sample(struct filter *filter)
     filter->processes->in_sample = false;
 }
 
-void processes_end_sample(struct filter *filter, struct text stamp)
+/* Notes a header, or a date line with its stamp. */
+static void part_samples(struct filter *filter, struct text stamp)
 {
     struct processes *state = filter->processes;
 
@@ -98,6 +98,25 @@ static void declare_series(struct filter *filter, const struct smi_header *heade
         present |= (uint32_t)smi_header_has(header, value_columns[i]) << i;
     series_declare(&filter->series, &filter->input, keys[state->by_gpu][state->by_pid], &values,
                    present, "\tname");
+    if (filter->settings.side)
+        series_declare(&filter->side, &filter->input, keys[state->by_gpu][state->by_pid], &values,
+                       present, "\tname");
+}
+
+/* Writes what is left, and fails the filter if no row was selected. */
+static void end(struct filter *filter)
+{
+    struct processes *state = filter->processes;
+
+    write_held(filter);
+    /* That nobody else used the GPU is an answer. */
+    if (filter->samples && !state->matched && !filter->settings.may_be_empty && filter->settings.belonging != BELONGING_OTHERS) {
+        process_names_report_no_match(&state->names);
+        filter->failed = true;
+    }
+    process_names_free(&state->names);
+    names_free(&state->gpu_names);
+    free(state);
 }
 
 void processes_declare(struct filter *filter, const struct smi_header *header)
@@ -110,8 +129,10 @@ void processes_declare(struct filter *filter, const struct smi_header *header)
 
         state->by_gpu = smi_header_has(header, SMI_INDEX) || smi_header_has(header, SMI_IDENTITY);
         state->by_pid = smi_header_has(header, SMI_PID);
-        if (settings->parsed)
-            parsed_processes_open(&state->parsed, &filter->output);
+        filter->end = end;
+        if (settings->parsed || settings->parsed_copy)
+            parsed_processes_open(&state->parsed,
+                                  settings->parsed ? &filter->output : &filter->parsed_copy);
     }
     end_sample(filter);
     filter->processes->after_header = false;
@@ -196,11 +217,16 @@ static unsigned instance_of(struct processes *state, const struct entry *entry,
     return name->instances[order];
 }
 
+static bool goes_aside(const struct filter *filter, const struct smi_row *row)
+{
+    return filter->settings.side && row->belonging == BELONGING_OTHERS;
+}
+
 static void write_series_row(struct filter *filter, const char *line, const struct smi_row *row,
                              const struct entry *entry, unsigned instance)
 {
     struct processes *state = filter->processes;
-    struct series_writer *series = &filter->series;
+    struct series_writer *series = goes_aside(filter, row) ? &filter->side : &filter->series;
     struct cell values[COUNT(value_columns)];
     char *to = series_begin_row(series, &filter->timeline.now,
                                 entry->name->escaped.length + GPU_LONGEST_NAME);
@@ -268,13 +294,12 @@ RARE static void add_row(struct filter *filter, const char *line, const struct s
         state->placed = stamped || timeline_advance(&filter->timeline);
         state->sample_time = filter->timeline.now;
     }
-    if (selected && state->placed && !filter->settings.parsed) {
-        add_to_sample(filter, line, row, &entry);
-        return;
-    }
-    if (selected && state->placed)
+    if (selected && state->placed && state->parsed.output)
         write_parsed(filter, line, row);
-    state->sample[state->count++] = entry;
+    if (selected && state->placed && !filter->settings.parsed)
+        add_to_sample(filter, line, row, &entry);
+    else
+        state->sample[state->count++] = entry;
 }
 
 static void select_row(struct filter *filter, const char *line, struct smi_row *row)
@@ -287,7 +312,7 @@ static void select_row(struct filter *filter, const char *line, struct smi_row *
     bool is_process = !is_idle(line, row);
     bool selected =
         row->known_name->selected && is_process &&
-        (!settings->belonging || row->belonging == settings->belonging) &&
+        (!settings->belonging || row->belonging == settings->belonging || goes_aside(filter, row)) &&
         (!settings->pid || (row->pid.form && cell_integer(line, row->pid) == settings->pid));
 
     filter->samples += is_process;
@@ -299,26 +324,26 @@ static void select_row(struct filter *filter, const char *line, struct smi_row *
         write_parsed(filter, line, row);
 }
 
+static void note_user(uint8_t *users, struct text gpu, enum belonging belonging)
+{
+    int64_t index = text_is_digits(gpu) && gpu.length <= 8 ? number_of_digits(gpu) : MOST_GPUS;
+
+    if (index < MOST_GPUS)
+        users[index] |= (uint8_t)(1 << belonging);
+}
+
 void processes_add_all(struct filter *filter, struct layouts *layouts)
 {
     struct text line;
 
-    for (struct smi_row *row; (row = layouts_next(layouts, &line));)
-        if (smi_begin_row(filter, line, row) && !row->unwanted)
-            select_row(filter, line.at, row);
-}
-
-void processes_close(struct filter *filter)
-{
-    struct processes *state = filter->processes;
-
-    write_held(filter);
-    /* That nobody else used the GPU is an answer. */
-    if (filter->samples && !state->matched && filter->settings.belonging != BELONGING_OTHERS) {
-        process_names_report_no_match(&state->names);
-        filter->failed = true;
+    for (struct smi_row *row; (row = layouts_next(layouts, &line));) {
+        if (smi_begin_row(filter, line, row)) {
+            if (filter->settings.gpu_users)
+                note_user(filter->settings.gpu_users, text_at(line.at, row->gpu), row->belonging);
+            if (!row->unwanted)
+                select_row(filter, line.at, row);
+        } else if (smi_parts_samples(row)) {
+            part_samples(filter, text_at(line.at, row->stamp));
+        }
     }
-    process_names_free(&state->names);
-    names_free(&state->gpu_names);
-    free(state);
 }

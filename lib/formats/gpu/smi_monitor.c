@@ -1,6 +1,6 @@
 /* Reads nvidia-smi dmon and pmon: blank-separated columns under a header such as "# gpu pwr sm". */
-#include "formats/dialects.h"
-#include "formats/gpu/smi_rows.h"
+#include "formats/dialect.h"
+#include "formats/gpu/smi_family.h"
 
 enum { MOST_WORDS = 64 };
 
@@ -49,7 +49,7 @@ static bool parse_header(struct text line, struct reader *reader)
     return true;
 }
 
-unsigned smi_monitor_recognise(struct text line)
+static unsigned recognise(struct text line)
 {
     struct reader reader;
 
@@ -112,7 +112,7 @@ static void learn(void *state, struct text line, void *layout)
     }
 }
 
-void smi_monitor_read(struct filter *filter, struct text sign)
+static void read_log(struct filter *filter, struct text sign)
 {
     struct reader reader = {.filter = filter};
 
@@ -121,3 +121,5 @@ void smi_monitor_read(struct filter *filter, struct text sign)
     layouts_open(&reader.layouts, &filter->input, sizeof(struct smi_row), learn, &reader);
     smi_add_all(filter, &reader.layouts);
 }
+
+const struct dialect smi_monitor_dialect = {"nvidia-smi dmon or pmon log", recognise, read_log};

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "base/csv.h"
-#include "formats/dialects.h"
+#include "formats/dialect.h"
 #include "formats/gpu/gpu_count.h"
-#include "formats/gpu/gpus.h"
+#include "formats/gpu/smi_family.h"
 
 enum { TYPED_FIELDS = 16 };
 
@@ -36,7 +36,7 @@ static bool parse_header(struct text line, struct smi_header *header)
         if (names[i].length && is_digit(*names[i].at))
             return false;
     /* A series has these names too, and the comment of a stats log has "gpuUtil". */
-    if ((separator == '\t' && text_is(names[0], "time")) || smi_stats_recognise(line))
+    if ((separator == '\t' && text_is(names[0], "time")) || smi_stats_dialect.recognise(line))
         return false;
     smi_header_parse(header, SMI_QUERY, names, count);
     if (count == 1)
@@ -45,7 +45,7 @@ static bool parse_header(struct text line, struct smi_header *header)
            (text_is(names[0], "timestamp") && text_find(line, "."));
 }
 
-unsigned smi_query_recognise(struct text line)
+static unsigned recognise(struct text line)
 {
     struct smi_header header;
 
@@ -141,7 +141,7 @@ static void count_gpus(struct reader *reader)
             return;
         if (row.kind == SMI_ROW)
             note_row(reader, line, &row, &evidence);
-        else if (row.kind == SMI_HEADING || row.kind == SMI_DATE_LINE)
+        else if (smi_parts_samples(&row))
             gpu_evidence_break(&evidence);
         else if (row.kind == SMI_DAMAGED && evidence.rows && is_digit(*line.at))
             gpu_evidence_row(&evidence, evidence.times[evidence.rows - 1]);
@@ -254,7 +254,7 @@ static bool name_columns(struct reader *reader, struct text sign)
     return !reader->filter->input.failed;
 }
 
-void smi_query_read(struct filter *filter, struct text sign)
+static void read_log(struct filter *filter, struct text sign)
 {
     struct reader reader = {.filter = filter};
 
@@ -265,3 +265,5 @@ void smi_query_read(struct filter *filter, struct text sign)
     layouts_open(&reader.layouts, &filter->input, sizeof(struct smi_row), learn, &reader);
     smi_add_all(filter, &reader.layouts);
 }
+
+const struct dialect smi_query_dialect = {"nvidia-smi CSV log", recognise, read_log};

@@ -2,9 +2,6 @@
 
 #include <ctype.h>
 
-#include "formats/gpu/gpus.h"
-#include "formats/gpu/processes.h"
-
 bool smi_learn_aside(struct text line, struct smi_row *row)
 {
     struct text date = stamp_alone(line);
@@ -148,18 +145,6 @@ void smi_learn_row(const struct smi_header *header, const struct input *input, c
     row->kind = row->fault ? SMI_DAMAGED : SMI_ROW;
 }
 
-bool smi_declare(struct filter *filter, const struct smi_header *header)
-{
-    if (header->other_unit)
-        input_damage(&filter->input, "column %d is not in nvidia-smi's unit, and is left out",
-                     header->other_unit);
-    if (filter->settings.family == FAMILY_GPU)
-        gpus_declare(filter, header);
-    else
-        processes_declare(filter, header);
-    return !filter->input.failed;
-}
-
 bool smi_check_host(struct filter *filter, struct text host)
 {
     if (names_number(&filter->hosts, host) > 0)
@@ -167,23 +152,4 @@ bool smi_check_host(struct filter *filter, struct text host)
                    "has rows of several hosts, %s and %.*s; give those of one at a time",
                    filter->hosts.texts[0].at, TEXT_SHOWN(host));
     return !filter->input.failed;
-}
-
-void smi_add_aside(struct filter *filter, struct text line, const struct smi_row *row)
-{
-    bool of_gpus = filter->settings.family == FAMILY_GPU;
-
-    if (row->kind == SMI_DAMAGED || row->kind == SMI_ROW) {
-        input_skip(&filter->input, row->fault ? row->fault : "no such time", line);
-        if (of_gpus)
-            gpus_lose_row(filter, line);
-    } else if (row->kind != SMI_IGNORED) {
-        (of_gpus ? gpus_end_sample : processes_end_sample)(filter, text_at(line.at, row->stamp));
-    }
-}
-
-void smi_add_all(struct filter *filter, struct layouts *layouts)
-{
-    (filter->settings.family == FAMILY_GPU ? gpus_add_all : processes_add_all)(filter, layouts);
-    layouts_close(layouts);
 }

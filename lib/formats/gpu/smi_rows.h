@@ -5,6 +5,8 @@
 #include "formats/filter.h"
 #include "formats/gpu/smi_columns.h"
 
+enum { GPU_LONGEST_NAME = 64 };
+
 enum smi_kind {
     SMI_IGNORED,
     SMI_DAMAGED,
@@ -35,21 +37,21 @@ bool smi_learn_aside(struct text line, struct smi_row *row);
 void smi_learn_row(const struct smi_header *header, const struct input *input, const char *line,
                    const struct text *fields, size_t count, struct smi_row *row);
 
-/* Tells the filter which columns the rows to come have. On false the input has failed. */
-bool smi_declare(struct filter *filter, const struct smi_header *header);
-
-/* Deals with a line that is no sound row. */
-void smi_add_aside(struct filter *filter, struct text line, const struct smi_row *row);
+static inline bool smi_parts_samples(const struct smi_row *row)
+{
+    return row->kind == SMI_HEADING || row->kind == SMI_DATE_LINE;
+}
 
 /* Fails the input, and returns false, if a row is of another host than the first was. */
 RARE bool smi_check_host(struct filter *filter, struct text host);
 
-/* Returns true for a row, having moved the timeline to its stamp. Other lines are dealt with. */
+/* Returns true for a row, having moved the timeline to its stamp. A damaged line is reported. */
 static inline bool smi_begin_row(struct filter *filter, struct text line, const struct smi_row *row)
 {
     if (row->kind != SMI_ROW ||
         (row->stamp.length && !timeline_read(&filter->timeline, text_at(line.at, row->stamp)))) {
-        smi_add_aside(filter, line, row);
+        if (row->kind == SMI_DAMAGED || row->kind == SMI_ROW)
+            input_skip(&filter->input, row->fault ? row->fault : "no such time", line);
         return false;
     }
     if (row->cut)
@@ -57,6 +59,3 @@ static inline bool smi_begin_row(struct filter *filter, struct text line, const 
                                      "doubt is nan");
     return !row->host.length || smi_check_host(filter, text_at(line.at, row->host));
 }
-
-/* Hands all lines to the filter, and closes the layouts, which are of struct smi_row. */
-void smi_add_all(struct filter *filter, struct layouts *layouts);

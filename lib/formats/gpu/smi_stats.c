@@ -6,8 +6,8 @@
 
 #include "base/csv.h"
 #include "base/memory.h"
-#include "formats/dialects.h"
-#include "formats/gpu/gpus.h"
+#include "formats/dialect.h"
+#include "formats/gpu/smi_family.h"
 
 enum {
     LOOK_AHEAD = 3000,          /* lines in which every metric will have come */
@@ -71,7 +71,7 @@ static void parse_line(struct text line, bool cut, struct layout *layout)
     }
 }
 
-unsigned smi_stats_recognise(struct text line)
+static unsigned recognise(struct text line)
 {
     struct layout layout;
 
@@ -204,7 +204,7 @@ static void write_directly(struct filter *filter, const char *line, const struct
     series_end_row(series, cell_put(to, line, sample->value));
 }
 
-void smi_stats_read(struct filter *filter, struct text sign)
+static void read_log(struct filter *filter, struct text sign)
 {
     struct reader reader = {.filter = filter, .metrics = find_metrics(&filter->input)};
     struct layouts layouts;
@@ -232,3 +232,5 @@ void smi_stats_read(struct filter *filter, struct text sign)
         free(reader.queues[gpu]);
     }
 }
+
+const struct dialect smi_stats_dialect = {"nvidia-smi stats log", recognise, read_log};

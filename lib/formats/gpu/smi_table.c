@@ -6,8 +6,8 @@
  *   |    0   N/A  N/A     10291      C   ./gpu_burn                        2566MiB |
  */
 #include "base/memory.h"
-#include "formats/dialects.h"
-#include "formats/gpu/gpus.h"
+#include "formats/dialect.h"
+#include "formats/gpu/smi_family.h"
 
 static const struct smi_header gpu_header = {
     .count = 7,
@@ -24,7 +24,7 @@ static const struct smi_header process_header = {
     .of_processes = true,
 };
 
-unsigned smi_table_recognise(struct text line)
+static unsigned recognise(struct text line)
 {
     return text_starts(text_trim(line), "| NVIDIA-SMI ") ? FAMILY_GPU | FAMILY_PROCESSES : 0;
 }
@@ -98,7 +98,7 @@ static void learn(void *state, struct text line, void *layout)
     inner.length--;
     for (struct text rest = inner; count < COUNT(boxes) && text_split(&rest, '|', &boxes[count]);)
         count++;
-    if (smi_table_recognise(line))
+    if (recognise(line))
         row->kind = SMI_HEADING;
     else if (filter->settings.family == FAMILY_GPU && count == 3)
         learn_gpu(&filter->input, line, boxes, row);
@@ -117,13 +117,15 @@ static void add_gpus(struct filter *filter, struct layouts *layouts)
             input_skip(&filter->input, "no line names the GPU of these values", line);
         else if (smi_begin_row(filter, line, row))
             gpus_add(filter, line.at, gpu, row);
+        else
+            gpus_add_aside(filter, line, row);
         gpu.length = row->kind == SMI_IGNORED ? row->gpu.length : 0;
         memcpy(index, line.at + row->gpu.at, gpu.length);
     }
     layouts_close(layouts);
 }
 
-void smi_table_read(struct filter *filter, struct text sign)
+static void read_log(struct filter *filter, struct text sign)
 {
     bool of_gpus = filter->settings.family == FAMILY_GPU;
     struct layouts layouts;
@@ -135,3 +137,5 @@ void smi_table_read(struct filter *filter, struct text sign)
     layouts_open(&layouts, &filter->input, sizeof(struct smi_row), learn, filter);
     (of_gpus ? add_gpus : smi_add_all)(filter, &layouts);
 }
+
+const struct dialect smi_table_dialect = {"nvidia-smi table", recognise, read_log};

@@ -4,7 +4,7 @@
 
 #include "base/layouts.h"
 #include "base/memory.h"
-#include "formats/dialects.h"
+#include "formats/dialect.h"
 #include "formats/memory/memory_rows.h"
 
 enum { MOST_COLUMNS = 8, MOST_MIB = 4500000 /* that a machine is thought to have */ };
@@ -82,7 +82,7 @@ static size_t parse_header(struct text line, enum memory_value *columns)
     return count;
 }
 
-unsigned free_recognise(struct text line)
+static unsigned recognise(struct text line)
 {
     enum memory_value columns[MOST_COLUMNS];
 
@@ -141,7 +141,7 @@ static void learn(void *state, struct text line, void *learnt)
         layout->stamp = text_span(line.at, date);
     } else {
         layout->stamp = text_span(line.at, stamp_take(&rest, &stamp));
-        layout->kind = meminfo_recognise(line) || text_ends(text_trim(line), " kB") ||
+        layout->kind = meminfo_dialect.recognise(line) || text_ends(text_trim(line), " kB") ||
                                text_starts(line, "HugePages_")
                            ? LINE_IGNORED /* a dump of /proc/meminfo that repeats the sample */
                            : learn_row(reader, line, rest, layout);
@@ -245,7 +245,7 @@ static void begin_sample(struct reader *reader, struct text line, const struct l
         input_damage(&filter->input, "the last line has no newline, so its last field is nan");
 }
 
-void free_read(struct filter *filter, struct text sign)
+static void read_log(struct filter *filter, struct text sign)
 {
     struct reader reader = {.filter = filter, .unit = filter->settings.free_unit};
     struct text line;
@@ -269,3 +269,5 @@ void free_read(struct filter *filter, struct text sign)
     end_sample(&reader);
     layouts_close(&reader.layouts);
 }
+
+const struct dialect free_dialect = {"free(1) log", recognise, read_log};

@@ -2,7 +2,7 @@
  * stamp on each line, on a line before the sample, or nowhere. */
 #include "base/layouts.h"
 #include "base/memory.h"
-#include "formats/dialects.h"
+#include "formats/dialect.h"
 #include "formats/memory/memory_rows.h"
 
 /* SwapFree is gathered in the place of the swap in use, which replaces it when a sample is
@@ -85,7 +85,7 @@ static struct text take_stamp(struct text *rest)
     return text;
 }
 
-unsigned meminfo_recognise(struct text line)
+static unsigned recognise(struct text line)
 {
     struct text key, digits;
 
@@ -230,7 +230,7 @@ static void add_keys(struct reader *reader, struct text line, const struct layou
         write_sample(reader, true);
 }
 
-void meminfo_read(struct filter *filter, struct text sign)
+static void read_log(struct filter *filter, struct text sign)
 {
     struct reader reader = {.filter = filter};
     struct layouts layouts;
@@ -253,3 +253,5 @@ void meminfo_read(struct filter *filter, struct text sign)
                             !memory_sample_has(&reader.sample, MEMORY_FREE));
     layouts_close(&layouts);
 }
+
+const struct dialect meminfo_dialect = {"/proc/meminfo log", recognise, read_log};

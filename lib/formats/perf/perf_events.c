@@ -34,10 +34,35 @@ struct perf_events {
     double seconds;
 };
 
+static void forget_names(struct counter *counter)
+{
+    free((char *)counter->key.at);
+    free((char *)counter->event.at);
+    free((char *)counter->keys.at);
+    free((char *)counter->name.at);
+}
+
+static void free_events(struct filter *filter)
+{
+    struct perf_events *events = filter->events;
+
+    for (size_t i = 0; i < events->identities.count; i++) {
+        for (struct counter *counter = events->firsts[i], *twin; counter; counter = twin) {
+            twin = counter->twin;
+            forget_names(counter);
+            free(counter);
+        }
+    }
+    names_free(&events->identities);
+    free(events->firsts);
+    free(events);
+}
+
 void perf_events_begin_interval(struct filter *filter, int64_t end, double seconds)
 {
     if (!filter->events)
         filter->events = memory_new(1, sizeof *filter->events);
+    filter->end = free_events;
     filter->events->interval++;
     filter->events->seconds = seconds;
     moment_set(&filter->events->end, end, 6);
@@ -103,14 +128,6 @@ static char *escape_event(struct text event, unsigned order)
 
     free(words);
     return escaped;
-}
-
-static void forget_names(struct counter *counter)
-{
-    free((char *)counter->key.at);
-    free((char *)counter->event.at);
-    free((char *)counter->keys.at);
-    free((char *)counter->name.at);
 }
 
 static void name_counter(struct counter *counter, enum perf_scope scope, struct text key,
@@ -215,20 +232,4 @@ void perf_events_add(struct filter *filter, const char *line, const struct perf_
     to = series_put_rounded(to, counter->cycles ? per_cycle(counter, line, row) : NAN, 3);
     series_end_row(&filter->series, counter->name.at ? series_put_text(to, counter->name) : to);
     filter->samples++;
-}
-
-void perf_events_close(struct filter *filter)
-{
-    struct perf_events *events = filter->events;
-
-    for (size_t i = 0; i < events->identities.count; i++) {
-        for (struct counter *counter = events->firsts[i], *twin; counter; counter = twin) {
-            twin = counter->twin;
-            forget_names(counter);
-            free(counter);
-        }
-    }
-    names_free(&events->identities);
-    free(events->firsts);
-    free(events);
 }

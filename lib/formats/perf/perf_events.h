@@ -13,5 +13,3 @@ int64_t perf_events_end(const struct filter *filter);
 
 /* Takes a row of that interval. */
 void perf_events_add(struct filter *filter, const char *line, const struct perf_row *row);
-
-void perf_events_close(struct filter *filter);

@@ -1,7 +1,7 @@
 /* Reads perf stat -I, whose rows have the seconds since it started. */
 #include "base/clock.h"
 #include "base/layouts.h"
-#include "formats/dialects.h"
+#include "formats/dialect.h"
 #include "formats/perf/perf_events.h"
 
 static const char started_on[] = "# started on ";
@@ -19,7 +19,7 @@ struct reader {
     bool starts_midway;
 };
 
-unsigned perf_stat_recognise(struct text line)
+static unsigned recognise(struct text line)
 {
     struct perf_row row = {0};
 
@@ -108,7 +108,7 @@ static void take_other_line(struct reader *reader, struct text line)
         input_skip(&reader->filter->input, "not a row of perf stat", line);
 }
 
-void perf_stat_read(struct filter *filter, struct text sign)
+static void read_log(struct filter *filter, struct text sign)
 {
     struct reader reader = {.filter = filter, .elapsed = -1};
     struct layouts layouts;
@@ -135,3 +135,5 @@ void perf_stat_read(struct filter *filter, struct text sign)
     }
     layouts_close(&layouts);
 }
+
+const struct dialect perf_stat_dialect = {"perf stat log", recognise, read_log};

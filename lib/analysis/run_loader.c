@@ -1,0 +1,256 @@
+#include "analysis/run_loader.h"
+
+#include <stdlib.h>
+
+#include "analysis/run_tree.h"
+#include "base/memory.h"
+#include "base/message.h"
+#include "runs/logs.h"
+#include "series/selection.h"
+
+enum { IDLE_BELOW_PCT = 5 };
+
+/* Where its processes are not known, a GPU is in use if it was this busy on average, which a
+ * desktop does not make it, or has taken this much memory. */
+enum { LEAST_USE_PCT = 5, LEAST_USE_MIB = 128 };
+
+/* The rows of one sample of GPU processes are stamped within this many microseconds. */
+enum { ONE_SAMPLE = MICROS / 10 };
+
+/* The metrics that a series has columns for. */
+struct row {
+    size_t count, places[METRICS];
+    enum metric metrics[METRICS];
+    double values[METRICS]; /* of the current row, and NaN for the other metrics */
+};
+
+static void row_open(struct row *row, const struct series_reader *reader)
+{
+    row->count = 0;
+    for (enum metric metric = 0; metric < METRICS; metric++) {
+        const struct metric_kind *kind = &metric_kinds[metric];
+
+        row->values[metric] = NAN;
+        if (!kind->column || strcmp(kind->subject, reader->subject->name) != 0)
+            continue;
+        row->metrics[row->count] = metric;
+        row->places[row->count] = series_find(reader, text_of(kind->column));
+        row->count += row->places[row->count] < reader->count;
+    }
+}
+
+static void row_add(struct row *row, const struct series_reader *reader, struct track *tracks,
+                    const struct grid *grid, struct period period)
+{
+    for (size_t i = 0; i < row->count; i++) {
+        row->values[row->metrics[i]] = series_value(reader, row->places[i]);
+        track_add(&tracks[row->metrics[i]], grid, period, row->values[row->metrics[i]]);
+    }
+}
+
+static void read_machine(struct run *run, struct series_reader *reader, enum run_log log)
+{
+    struct cadence cadence = {0};
+    struct row row;
+
+    row_open(&row, reader);
+    while (series_next(reader))
+        row_add(&row, reader, run->tracks, &run->grid, run_step(run, log, &cadence, reader->time));
+}
+
+/* The number of the current row's GPU; -1 if it names none, or the input has failed. */
+static int gpu_of_row(struct run *run, struct series_reader *reader, size_t key)
+{
+    struct text name = series_text(reader, key);
+    size_t number = 0;
+
+    while (number < run->gpu_count && !text_is(name, run->gpus[number].name))
+        number++;
+    if (number == MOST_GPUS)
+        input_fail(reader->input, "has more than the limit of %d GPUs", MOST_GPUS);
+    if (reader->input->failed || text_is(name, "nan"))
+        return -1;
+    if (number == run->gpu_count)
+        *APPEND(run->gpus, run->gpu_count) = (struct gpu){text_copy(name), .least_mib = NAN};
+    return (int)number;
+}
+
+static void read_gpus(struct run *run, struct series_reader *reader, size_t key)
+{
+    struct cadence *cadences = memory_new(MOST_GPUS, sizeof *cadences);
+    struct row row;
+
+    row_open(&row, reader);
+    while (series_next(reader)) {
+        int number = gpu_of_row(run, reader, key);
+
+        if (number < 0)
+            continue;
+        struct gpu *gpu = &run->gpus[number];
+        struct period period = run_step(run, LOG_GPU, &cadences[number], reader->time);
+
+        row_add(&row, reader, gpu->tracks, &run->grid, period);
+        track_add(&gpu->tracks[METRIC_GPU_SLOWED], &run->grid, period,
+                  fmax(row.values[METRIC_GPU_HOT_PCT], row.values[METRIC_GPU_BRAKED_PCT]) / 100);
+        gpu->least_mib = fmin(gpu->least_mib, row.values[METRIC_GPU_MIB]);
+        double util = row.values[METRIC_GPU_UTIL_PCT];
+
+        if (util >= 0) {
+            track_add(&gpu->tracks[METRIC_GPU_IDLE], &run->grid, period, util < IDLE_BELOW_PCT);
+            fit_add(&gpu->util, 0, util);
+        }
+    }
+    free(cadences);
+}
+
+/* The rows of one GPU's processes at one time. */
+struct holding {
+    struct cadence cadence;
+    struct period period;
+    double mib;
+};
+
+static void read_gpu_processes(struct run *run, struct series_reader *reader, size_t key)
+{
+    const char *owner = reader->origin.keys[ORIGIN_OWNER];
+    enum metric metric = owner && strcmp(owner, "job") != 0 ? METRIC_GPU_OTHERS_MIB : METRIC_GPU_JOB_MIB;
+    size_t place = series_find(reader, text_of("mem_used_mib"));
+    struct holding *holdings = memory_new(MOST_GPUS, sizeof *holdings);
+
+    while (series_next(reader)) {
+        int number = gpu_of_row(run, reader, key);
+
+        if (number < 0)
+            continue;
+        struct holding *holding = &holdings[number];
+
+        if (!holding->cadence.started || reader->time - holding->cadence.last > ONE_SAMPLE) {
+            track_add(&run->gpus[number].tracks[metric], &run->grid, holding->period, holding->mib);
+            holding->period = cadence_step(&holding->cadence, reader->time);
+            holding->mib = 0;
+        }
+        holding->mib += fmax(series_value(reader, place), 0);
+    }
+    for (size_t i = 0; i < run->gpu_count; i++)
+        if (holdings[i].cadence.started)
+            track_add(&run->gpus[i].tracks[metric], &run->grid, holdings[i].period, holdings[i].mib);
+    free(holdings);
+}
+
+static bool has_metrics(const struct series_reader *reader)
+{
+    for (enum metric metric = 0; metric < METRICS && reader->subject; metric++)
+        if (strcmp(metric_kinds[metric].subject, reader->subject->name) == 0)
+            return true;
+    if (!reader->origin.facts)
+        input_fail(reader->input, "has nothing to check; that takes a log or a series of GPUs, of "
+                                  "memory or of procmon, or a log of CPUs or its --summary");
+    return false;
+}
+
+static void read_series(struct series_reader *reader, void *run)
+{
+    struct text subject = text_of(has_metrics(reader) ? reader->subject->name : "");
+    size_t gpu = series_find(reader, text_of("gpu"));
+
+    if (text_is(subject, "tree"))
+        run_tree_read(run, reader);
+    else if (text_among(subject, "cpu|memory"))
+        read_machine(run, reader, text_is(subject, "cpu") ? LOG_CPU : LOG_MEMORY);
+    else if (subject.length && gpu < reader->count)
+        (text_is(subject, "gpu") ? read_gpus : read_gpu_processes)(run, reader, gpu);
+}
+
+static void widen_period(struct series_reader *reader, void *context)
+{
+    struct period *period = context;
+
+    for (bool counts = has_metrics(reader); counts && series_next(reader);) {
+        period->start = reader->time < period->start ? reader->time : period->start;
+        period->end = reader->time > period->end ? reader->time : period->end;
+    }
+}
+
+/* Without its start and end, a run lasts as long as its series. */
+static bool find_period(struct run *run, struct operand *machine)
+{
+    double start = facts_number(run->facts, "start"), from = facts_number(run->facts, "from");
+    double end = facts_latest(run->facts);
+
+    run->period = (struct period){INT64_MAX, INT64_MIN};
+    if (isnan(start + end) && !(logs_keep(machine) && logs_read_machine(machine, widen_period, &run->period)))
+        return false;
+    run->origin = isnan(start) ? run->period.start : llround(start * MICROS);
+    run->period.start = isnan(from) ? run->origin : llround(from * MICROS);
+    run->period.end = isnan(end) ? run->period.end : llround(end * MICROS);
+    if (run->period.start >= run->period.end)
+        report("the run has no two samples after its start");
+    return run->period.start < run->period.end;
+}
+
+static bool has_been_used(const struct gpu *gpu)
+{
+    if (gpu->tracks[METRIC_GPU_JOB_MIB].bins || gpu->tracks[METRIC_GPU_OTHERS_MIB].bins)
+        return gpu->tracks[METRIC_GPU_JOB_MIB].bins != NULL;
+    return fit_mean(&gpu->util) >= LEAST_USE_PCT ||
+           track_highest(&gpu->tracks[METRIC_GPU_MIB]) - gpu->least_mib >= LEAST_USE_MIB;
+}
+
+static void add_up_gpus(struct run *run)
+{
+    const char *list = facts_text(run->facts, "gpus");
+    struct key_filter given = {.values = text_of(list ? list : ""), .negated = !list};
+
+    for (size_t at = 0; at < run->gpu_count; at++) {
+        struct gpu *gpu = &run->gpus[at], own = *gpu;
+
+        gpu->is_jobs = key_filter_passes(&given, text_of(gpu->name));
+        gpu->is_used = gpu->is_jobs && has_been_used(gpu);
+        run->job_gpu_count += gpu->is_jobs;
+        run->used_gpu_count += gpu->is_used;
+        if (own.tracks[METRIC_GPU_OTHERS_MIB].bins)
+            own.tracks[METRIC_GPU_MIB] = own.tracks[METRIC_GPU_JOB_MIB];
+        if (gpu->is_jobs)
+            tracks_add_part(run->tracks, &run->grid, own.tracks, &run->grid);
+    }
+}
+
+/* Ranks share pages too. Together they cannot hold more than the machine has in use, or may. */
+static void bound_ranks(struct run *run)
+{
+    struct extent *bins = run->tracks[METRIC_JOB_MIB].bins;
+
+    for (size_t at = 0; bins && run->tree_count > 1 && at < run->grid.count; at++) {
+        double most = fmin(1.1 * track_peak(&run->tracks[METRIC_USED_MIB], at), run->limit_mib);
+
+        bins[at].integral = fmin(bins[at].integral, most * bins[at].covered);
+        bins[at].peak = fmin(bins[at].peak, most);
+    }
+}
+
+/* A machine's run ends with its last rank, so if no tree lasts as long, their logs have stopped. */
+static void find_cut_trees(struct run *run)
+{
+    double missing = INFINITY;
+
+    for (size_t i = 0; i < run->tree_count; i++)
+        missing = fmin(missing, period_seconds((struct period){run->trees[i].period.end, run->period.end}));
+    for (size_t i = 0; i < run->tree_count; i++)
+        run->trees[i].is_cut = missing >= run_shortest_hole(run);
+}
+
+bool run_load(struct run *run, struct operand *machine, const struct marks *marks)
+{
+    *run = (struct run){&machine->facts, marks, .cores = NAN, .limit_mib = NAN, .oom_kills = NAN};
+    if (!find_period(run, machine))
+        return false;
+    grid_open(&run->grid, run->period, marks);
+    bool ok = logs_read_machine(machine, read_series, run);
+
+    bound_ranks(run);
+    find_cut_trees(run);
+    add_up_gpus(run);
+    run->cores = fmin(run->cores, track_highest(&run->tracks[METRIC_CORES]));
+    run->machine_mib = fmax(track_highest(&run->tracks[METRIC_MACHINE_MIB]), facts_number(run->facts, "memory_mib"));
+    return ok;
+}

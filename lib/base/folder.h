@@ -1,0 +1,16 @@
+/* What is in a folder. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Returns the paths of the entries that are not hidden, in the order of strverscmp, as a list that
+ * ends in NULL. It is empty if the folder cannot be read. */
+char **folder_list(const char *folder);
+void folder_list_free(char **paths);
+
+/* As mkdir -p. On false, errno says why. */
+bool folder_make(const char *path);
+
+/* These follow links. */
+bool is_folder(const char *path);
+bool is_filled_file(const char *path);

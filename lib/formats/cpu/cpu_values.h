@@ -1,0 +1,18 @@
+/* What a row of one CPU holds. */
+#pragma once
+
+enum cpu_value {
+    CPU_USR,
+    CPU_NICE,
+    CPU_SYS,
+    CPU_IOWAIT,
+    CPU_IRQ,
+    CPU_SOFT,
+    CPU_STEAL,
+    CPU_GUEST,
+    CPU_GNICE,
+    CPU_IDLE,
+    CPU_VALUES,
+};
+
+enum { CPU_ALL = -1, MOST_CPUS = 65536 };

@@ -1,0 +1,29 @@
+#include <stdlib.h>
+
+#include "rules/leak.h"
+#include "rules/rules.h"
+
+static void check(struct findings *findings, const struct run *run)
+{
+    for (size_t at = 0; at < run->gpu_count; at++) {
+        const struct gpu *gpu = &run->gpus[at];
+        double total = track_highest(&gpu->tracks[METRIC_GPU_TOTAL_MIB]);
+        const struct track *all = &gpu->tracks[METRIC_GPU_MIB], *own = &gpu->tracks[METRIC_GPU_JOB_MIB];
+        struct growth growth = growth_find(own->bins ? own : all, &run->grid, run->period);
+
+        if (!gpu->is_used || !(growth.mib_per_s > 0))
+            continue;
+        char *whose = memory_format(
+            "%s on GPU %s", own->bins ? "The job's memory" : "The memory in use", gpu->name);
+        char *limit = memory_format("the GPU's %s", humanize_mib(total).text);
+
+        leak_add(findings, run, whose, &growth,
+                   (total - track_mean(all, grid_find(&run->grid, growth.period.end))) /
+                       growth.mib_per_s,
+                   limit);
+        free(whose);
+        free(limit);
+    }
+}
+
+const struct rule gpu_growth_rule = {"gpu-growth", OF_MACHINE, check, .advice = LEAK_ADVICE};

@@ -1,0 +1,24 @@
+#include "rules/gpu_group.h"
+#include "rules/rules.h"
+
+static void check(struct findings *findings, const struct run *run)
+{
+    const char *meanwhile = "", *advice = findings->rule->advice;
+    struct gpu_group group;
+
+    if (!gpu_group_find(&group, run, gpu_is_idle))
+        return;
+    if (episode_share(&group.episode, run, waits_for_disk) >= 0.6) {
+        meanwhile = ", while the CPUs waited for a disk";
+        advice = "Read ahead in the background, or copy the data to a faster disk first.";
+    } else if (episode_share(&group.episode, run, uses_one_core) >= 0.6) {
+        meanwhile = ", while one core was saturated";
+        advice = "Run that part on several cores or on the GPU, or keep its result for the next run.";
+    }
+    struct finding *finding = findings_add(findings, run, &group.episode, gpu_group_seconds(&group, run), "%s idle %s%s", group.name, group.episode.phrase, meanwhile);
+
+    finding->advice = advice;
+    gpu_group_free(&group);
+}
+
+const struct rule gpu_idle_rule = {"gpu-idle", OF_MACHINE, check, .advice = "See what the program does then, and overlap it with work on the GPU."};

@@ -1,0 +1,37 @@
+#include "rules/rules.h"
+
+enum { UNEVEN_POINTS = 25 };
+
+static double mean_util(const struct run *run, const struct gpu *gpu)
+{
+    return extent_mean(run_extent(run, &gpu->tracks[METRIC_GPU_UTIL_PCT]));
+}
+
+static void check(struct findings *findings, const struct run *run)
+{
+    const struct gpu *most = NULL, *least = NULL;
+    double sum = 0;
+
+    for (size_t at = 0; at < run->gpu_count; at++) {
+        const struct gpu *gpu = &run->gpus[at];
+
+        if (!gpu->is_used || isnan(mean_util(run, gpu)))
+            continue;
+        sum += mean_util(run, gpu);
+        most = !most || mean_util(run, gpu) > mean_util(run, most) ? gpu : most;
+        least = !least || mean_util(run, gpu) < mean_util(run, least) ? gpu : least;
+    }
+    if (!most || mean_util(run, most) - mean_util(run, least) < UNEVEN_POINTS)
+        return;
+    double lost =
+        run_seconds(run) * (mean_util(run, most) - sum / (double)run->used_gpu_count) / 100;
+
+    if (episode_matters(run, run_seconds(run)))
+        findings_add(
+            findings, run, NULL,
+            lost,
+            "The GPUs were unevenly loaded: GPU %s was %.0f%% busy on average, and GPU %s %.0f%%",
+            most->name, mean_util(run, most), least->name, mean_util(run, least));
+}
+
+const struct rule gpu_uneven_rule = {"gpu-uneven", OF_MACHINE, check, .advice = "Share the work out evenly, or look for what only the busiest GPU does."};

@@ -1,0 +1,81 @@
+#include <stdlib.h>
+
+#include "rules/rules.h"
+
+enum { FEWEST_STEPS = 12 };
+
+static const double least_slowing = 1.2;
+
+/* The steps of one name. */
+struct steps {
+    struct period *periods;
+    size_t count;
+};
+
+struct quartiles {
+    double lower, median, upper;
+};
+
+static struct quartiles quartiles_of(const struct period *periods, size_t count)
+{
+    double *seconds = memory_new(count, sizeof *seconds);
+
+    for (size_t i = 0; i < count; i++)
+        seconds[i] = period_seconds(periods[i]);
+    sort_numbers(seconds, count);
+    struct quartiles quartiles = {seconds[count / 4], seconds[count / 2], seconds[count * 3 / 4]};
+
+    free(seconds);
+    return quartiles;
+}
+
+/* Medians pass over checkpoints, and the quartiles must not overlap, which rules out noise. */
+static void check_slowing(struct findings *findings, const struct run *run,
+                          const struct steps *steps, const char *name)
+{
+    size_t quarter = steps->count / 4;
+    struct quartiles early = quartiles_of(steps->periods + 1, quarter);
+    struct quartiles late = quartiles_of(steps->periods + steps->count - quarter, quarter);
+    size_t onset = 0;
+    double lost = 0;
+
+    if (late.median < least_slowing * early.median || late.lower <= early.upper)
+        return;
+    for (size_t first = quarter, count; first < steps->count; first += count) {
+        count = quarter / 3 + 1 < steps->count - first ? quarter / 3 + 1 : steps->count - first;
+        double median = quartiles_of(steps->periods + first, count).median;
+
+        lost += (median - early.median) * (double)count;
+        onset = onset || median <= early.upper ? onset : first;
+    }
+    if (lost < 1 || lost < 0.02 * run_seconds(run))
+        return;
+    struct episode episode = {.longest = {steps->periods[onset].start, steps->periods[steps->count - 1].end}, .phase = name};
+
+    findings_add(findings, run, &episode, lost,
+            "The %zu steps of '%s' slowed down by %s: from %s each in their first quarter to %s in the last",
+            steps->count, name, humanize_share(late.median / early.median - 1).text,
+            humanize_seconds(early.median).text, humanize_seconds(late.median).text);
+}
+
+static void check(struct findings *findings, const struct run *run)
+{
+    const struct marks *marks = run->marks;
+    struct steps *by_name = memory_new(marks->names.count + 1, sizeof *by_name);
+
+    for (size_t i = 0; i < marks->count; i++) {
+        const struct mark *mark = &marks->all[i];
+        struct steps *steps = &by_name[mark->name];
+
+        if (mark->kind == MARK_STEP && run_shows(run, mark))
+            *APPEND(steps->periods, steps->count) = (struct period){mark->start, mark->end};
+    }
+    for (size_t i = 0; i < marks->names.count; i++) {
+        if (by_name[i].count >= FEWEST_STEPS)
+            check_slowing(findings, run, &by_name[i], marks->names.texts[i].at);
+        free(by_name[i].periods);
+    }
+    free(by_name);
+}
+
+const struct rule slowing_rule = {"slowing", OF_JOB, check, .advice = "Look for work or data that grows with each step, and at the plots for what changed."};

@@ -1,0 +1,74 @@
+#include "rules/rules.h"
+
+enum { OVERDUE_STEPS = 10 };
+
+static bool is_at_work(const struct run *run, size_t bin)
+{
+    return !(run_mean(run, METRIC_JOB_CORES, bin) < 0.02 * (double)run->tree_count) ||
+           run_mean(run, METRIC_JOB_IO_MIB_PER_S, bin) >= 0.001 ||
+           (run->used_gpu_count && track_peak(&run->tracks[METRIC_GPU_UTIL_PCT], bin) > 0);
+}
+
+/* Returns when the job last did anything. A bin with no sample says nothing either way. */
+static int64_t last_work(const struct run *run)
+{
+    size_t bin = run->grid.count;
+
+    while (bin && (isnan(run_mean(run, METRIC_JOB_CORES, bin - 1)) || !is_at_work(run, bin - 1)))
+        bin--;
+    int64_t last = run->grid.edges[bin];
+
+    for (size_t at = 0; at < run->marks->count; at++) {
+        const struct mark *mark = &run->marks->all[at];
+
+        int64_t printed = mark->kind == MARK_PHASE ? mark->start : mark->end;
+
+        last = printed > last ? printed : last;
+    }
+    return last;
+}
+
+/* Ranks in a deadlock spin, and then only the steps show it. Returns the last, if it is overdue. */
+static const struct mark *overdue_step(const struct run *run, double *longest)
+{
+    const struct mark *last = NULL;
+    size_t count = 0;
+
+    for (size_t at = 0; at < run->marks->count; at++) {
+        const struct mark *mark = &run->marks->all[at];
+
+        if (mark->kind == MARK_STEP) {
+            *longest = fmax(*longest, period_seconds((struct period){mark->start, mark->end}));
+            last = mark;
+            count++;
+        } else if (last && mark->start >= last->end) {
+            last = NULL; /* the job has moved on */
+        }
+    }
+    return last && count >= 3 &&
+                   period_seconds((struct period){last->end, run->period.end}) >
+                       OVERDUE_STEPS * *longest
+               ? last
+               : NULL;
+}
+
+static void check(struct findings *findings, const struct run *run)
+{
+    struct episode still = {.longest = {last_work(run), run->period.end}};
+    double seconds = track_extent(run_track(run, METRIC_JOB_CORES), &run->grid, still.longest).covered;
+    double longest = 0;
+    const struct mark *step = facts_text(run->facts, "output_ended_at") || facts_text(run->facts, "marks_left_out")
+            ? NULL : overdue_step(run, &longest);
+    struct episode overdue = {.longest = {step ? step->end : run->period.end, run->period.end}};
+
+    /* A job that has ended well was only waiting. */
+    if (facts_number(run->facts, "status") == 0 && facts_is(run->facts, "state", "finished"))
+        return;
+    if (run->tree_count && seconds >= findings->stall_seconds)
+        findings_add(findings, run, &still, seconds, "The job has used next to no CPU, GPU or I/O for the last %s", humanize_seconds(seconds).text);
+    else if (step && (seconds = period_seconds(overdue.longest)) >= findings->stall_seconds)
+        findings_add(findings, run, &overdue, seconds, "No step of '%s' has ended for the last %s; the longest before took %s",
+                     marks_name(run->marks, step), humanize_seconds(seconds).text, humanize_seconds(longest).text);
+}
+
+const struct rule stall_rule = {"stall", OF_JOB, check, .advice = "It may wait for a lock, a peer or a file system. Look at its stack with gdb or py-spy, or end it."};

@@ -1,0 +1,64 @@
+#include <stdlib.h>
+
+#include "rules/rules.h"
+
+static double end_of(const struct run *run, size_t tree)
+{
+    return period_seconds((struct period){run->period.start, run->trees[tree].period.end});
+}
+
+static double cpu_of(const struct run *run, size_t tree)
+{
+    return fmax(run->trees[tree].cpu_seconds, 0);
+}
+
+/* Returns the rank with the highest figure, and gives the median of the others. A rank whose log is
+ * cut would seem to have ended early and done little, so it counts as the highest does. */
+static size_t find_outlier(const struct run *run, double (*figure)(const struct run *, size_t), double *median)
+{
+    size_t count = run->tree_count, most = 0;
+    double *figures = memory_new(count, sizeof *figures);
+
+    for (size_t i = 0; i < count; i++)
+        most = figure(run, i) > figure(run, most) ? i : most;
+    for (size_t i = 0; i < count; i++)
+        figures[i] = figure(run, run->trees[i].is_cut ? most : i);
+    sort_numbers(figures, count);
+    *median = figures[(count - 1) / 2];
+    free(figures);
+    return most;
+}
+
+static char *name_rank(const struct job *job, size_t tree)
+{
+    const char *host = job_host_of(job, tree);
+
+    return memory_format("Rank %s%s%s", job->whole.trees[tree].rank, host ? " on " : "",
+                         host ? host : "");
+}
+
+/* Ranks that spin while they wait all look busy, and then only a late end shows the straggler. */
+static void check(struct findings *findings, const struct run *run)
+{
+    double usual_end, usual_cpu;
+    char *name = NULL;
+
+    if (run->tree_count < 2 || !facts_text(run->facts, "ranks"))
+        return;
+    size_t last = find_outlier(run, end_of, &usual_end), busiest = find_outlier(run, cpu_of, &usual_cpu);
+    double late = end_of(run, last) - usual_end, most_cpu = cpu_of(run, busiest);
+    double waiting = run_seconds(run) * (1 - usual_cpu / most_cpu);
+    int64_t end = run->trees[last].period.end;
+
+    if (episode_matters(run, late))
+        findings_add(findings, run, &(struct episode){.longest = {end - llround(late * MICROS), end}}, late,
+            "%s ran on for %s after half of the other ranks had ended", name = name_rank(findings->job, last),
+            humanize_seconds(late).text);
+    else if (most_cpu >= 1.5 * usual_cpu && most_cpu >= 0.5 * run_seconds(run) && episode_matters(run, waiting))
+        findings_add(findings, run, NULL, waiting,
+            "%s took %s of CPU time and the median rank %s, so the others may have waited for it",
+            name = name_rank(findings->job, busiest), humanize_seconds(most_cpu).text, humanize_seconds(usual_cpu).text);
+    free(name);
+}
+
+const struct rule straggler_rule = {"straggler", OF_JOB, check, .advice = "Share the work out evenly, or see whether its host is slow or shared."};

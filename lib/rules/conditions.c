@@ -1,0 +1,59 @@
+#include "rules/conditions.h"
+
+#include <stdlib.h>
+
+double uses_one_core(const struct run *run, size_t bin, const void *subject)
+{
+    double cores = run_mean(run, METRIC_JOB_CORES, bin);
+    double busiest = run->tree_count ? track_peak(&run->tracks[METRIC_BUSIEST_PROCESS], bin)
+                                     : run_mean(run, METRIC_BUSIEST_PCT, bin) / 100;
+    /* The machine's own load has its background, which grows with its size. */
+    double most = run->tree_count ? 1.15 : 1.25 + 0.03 * run->cores;
+
+    (void)subject;
+    return busiest >= 0.85 && cores >= 0.85 && cores <= most;
+}
+
+/* The kernel books I/O wait to idle CPUs, whoever waits; so the job must have used a disk then. */
+double waits_for_disk(const struct run *run, size_t bin, const void *subject)
+{
+    double waiting = cores_of_pct(run, run_mean(run, METRIC_IOWAIT_PCT, bin));
+
+    (void)subject;
+    return waiting >= 0.25 && waiting >= run_mean(run, METRIC_JOB_CORES, bin) / 2 &&
+           !(run_mean(run, METRIC_JOB_DISK_MIB_PER_S, bin) < 0.05);
+}
+
+/* Others' load is harmless while there are cores to spare. */
+double is_crowded(const struct run *run, size_t bin, const void *subject)
+{
+    double job = track_mean(&run->tracks[METRIC_JOB_CORES], bin);
+    double outside = run_mean(run, METRIC_BUSY_CORES, bin) - job + cores_of_pct(run, run_mean(run, METRIC_STEAL_PCT, bin));
+
+    (void)subject;
+    return job >= 0.2 && outside >= fmax(0.3, cores_of_pct(run, 15)) && job + outside >= cores_of_pct(run, 90);
+}
+
+double share_of_bin(const struct run *run, size_t bin, const struct track *indicator)
+{
+    return indicator->bins
+               ? indicator->bins[bin].integral / period_seconds(grid_bin(&run->grid, bin))
+               : 0;
+}
+
+double gpu_is_idle(const struct run *run, size_t bin, const void *subject)
+{
+    return share_of_bin(run, bin, &((const struct gpu *)subject)->tracks[METRIC_GPU_IDLE]);
+}
+
+static int compare_numbers(const void *left, const void *right)
+{
+    double a = *(const double *)left, b = *(const double *)right;
+
+    return (a > b) - (a < b);
+}
+
+void sort_numbers(double *numbers, size_t count)
+{
+    qsort(numbers, count, sizeof *numbers, compare_numbers);
+}

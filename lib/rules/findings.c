@@ -1,0 +1,117 @@
+#include "rules/findings.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "analysis/humanize.h"
+#include "analysis/paragraph.h"
+#include "base/memory.h"
+
+struct finding *findings_add(struct findings *findings, const struct run *run, const struct episode *episode,
+                             double lost, const char *format, ...)
+{
+    struct finding *finding = APPEND(findings->all, findings->count);
+    char text[2048];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    *finding = (struct finding){
+        .rule = findings->rule,
+        .text = memory_format("%s.", text),
+        .advice = findings->rule->advice,
+        .lost = lost,
+        .period = episode ? episode->longest : run->period,
+        .is_scattered = episode && episode->seconds > 1.05 * period_seconds(episode->longest),
+        .phase = episode && episode->phase ? memory_format("%s", episode->phase) : NULL,
+    };
+    return finding;
+}
+
+static const struct finding *first_of(const struct findings *findings, const char *list)
+{
+    for (struct text rest = text_of(list), name; text_split(&rest, ',', &name);)
+        for (size_t i = 0; i < findings->count; i++)
+            if (text_among(name, "any") || text_among(name, findings->all[i].rule->name))
+                return &findings->all[i];
+    return NULL;
+}
+
+bool findings_include(const struct findings *findings, const char *list)
+{
+    return first_of(findings, list);
+}
+
+const struct finding *findings_cause_of(const struct findings *findings, const struct finding *finding)
+{
+    return finding->rule->folds_under ? first_of(findings, finding->rule->folds_under) : NULL;
+}
+
+char *findings_details(const struct findings *findings, const struct finding *finding)
+{
+    char *details = memory_format("%s", finding->advice);
+
+    for (size_t i = 0; i < findings->count; i++)
+        if (findings_cause_of(findings, &findings->all[i]) == finding)
+            memory_append(&details, " ", "Also: %s", findings->all[i].text);
+    return details;
+}
+
+void findings_tabulate(const struct findings *findings, struct table *table)
+{
+    table_add_columns(table, "time rule duration_s lost_s phase name advice");
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct finding *finding = &findings->all[i];
+
+        table_add_time(table, finding->period.start);
+        table_add_text(table, finding->rule->name);
+        table_add_number(table, period_seconds(finding->period), 4);
+        table_add_number(table, finding->lost, 4);
+        table_add_text(table, finding->phase);
+        table_add_text(table, finding->text);
+        table_add_text(table, finding->advice);
+    }
+}
+
+char *finding_when(const struct finding *finding, int64_t start)
+{
+    double from = period_seconds((struct period){start, finding->period.start});
+
+    return memory_format(
+        "%s%s to %s", finding->is_scattered ? "longest: " : "",
+        humanize_seconds(round(from * 10) / 10).text,
+        humanize_seconds(round((from + period_seconds(finding->period)) * 10) / 10).text);
+}
+
+void findings_write(const struct findings *findings, struct output *output, size_t most)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct finding *finding = &findings->all[i];
+
+        if (findings_cause_of(findings, finding) || ++count > most)
+            continue;
+        char *when = finding_when(finding, findings->job->whole.origin);
+        char *number = memory_format("%3zu. ", count), *details = findings_details(findings, finding);
+
+        paragraph_write(output, number, "%s [%s]", finding->text, when);
+        paragraph_write(output, "     ", "%s", details);
+        free(details);
+        free(number);
+        free(when);
+    }
+    if (count > most)
+        output_format(output, "     and %zu more\n", count - most);
+}
+
+void findings_free(struct findings *findings)
+{
+    for (size_t i = 0; i < findings->count; i++) {
+        free(findings->all[i].text);
+        free(findings->all[i].phase);
+    }
+    free(findings->all);
+}

@@ -1,0 +1,26 @@
+/* Some of a run's GPUs, so that eight make one finding and not eight. */
+#pragma once
+
+#include "rules/episode.h"
+
+/* All zeros is empty. */
+struct gpu_group {
+    const struct gpu **gpus;
+    size_t count;
+    char *name; /* "GPU 0", "GPUs 0 and 1" */
+    condition *holds;
+    struct episode episode; /* their average */
+};
+
+void gpu_group_add(struct gpu_group *group, const struct gpu *gpu);
+
+/* Gathers the GPUs in use for which a condition matters. Returns whether there are any. */
+bool gpu_group_find(struct gpu_group *group, const struct run *run, condition *holds);
+
+/* The seconds of the episode, as a share of what all GPUs in use had. */
+static inline double gpu_group_seconds(const struct gpu_group *group, const struct run *run)
+{
+    return group->episode.seconds * (double)group->count / (double)run->used_gpu_count;
+}
+
+void gpu_group_free(struct gpu_group *group);

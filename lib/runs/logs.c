@@ -1,0 +1,280 @@
+#include "runs/logs.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/folder.h"
+#include "base/memory.h"
+#include "base/message.h"
+#include "base/zone.h"
+#include "formats/convert.h"
+#include "formats/cpu/cpu_summary.h"
+#include "formats/detect.h"
+#include "runs/run_gpus.h"
+#include "series/columns.h"
+#include "series/marks.h"
+
+/* Where a series is on its way to. */
+struct delivery {
+    struct operand *machine;
+    const struct log *log;
+    series_consumer *consume;
+    void *context;
+    bool is_raw;
+};
+
+struct filter_settings log_settings(struct operand *machine, const struct log *log)
+{
+    static _Thread_local bool chosen[MOST_CPUS];
+    const struct operand_options *options = machine->options;
+    const char *cpus = log->is_fixed ? facts_text(&machine->facts, "cpus") : NULL;
+    bool in_folder = machine->type != OPERAND_FILES;
+    double start = options->start.kind == INSTANT_ABSOLUTE && machine->type != OPERAND_RUN
+                       ? (double)options->start.micros / MICROS
+                       : facts_number(&machine->facts, "start");
+    struct filter_settings settings = {
+        .strict = options->strict,
+        .may_be_empty = in_folder,
+        .summary = !options->each_cpu,
+        .summary_aside = options->each_cpu && in_folder,
+        .totals_only = in_folder,
+        .gpus = options->gpus,
+    };
+
+    if (start >= 0)
+        settings.time = (struct timeline_settings){
+            .has_start = true, .start = (int64_t)start, .start_micros = (int)(fmod(start, 1) * MICROS)};
+    if (cpus && cpu_list_parse(cpus, memset(chosen, 0, sizeof chosen)))
+        settings.chosen_cpus = chosen;
+    if (in_folder && !machine->gpu_users)
+        machine->gpu_users = memory_new(MOST_GPUS, 1);
+    if (log->owner) {
+        settings.belonging = BELONGING_JOB;
+        settings.gpu_users = machine->gpu_users;
+    }
+    return settings;
+}
+
+static bool settle(struct operand *machine, bool ok)
+{
+    machine->is_partial |= !ok;
+    return ok || machine->type != OPERAND_FILES;
+}
+
+int log_open_memory(void)
+{
+    int descriptor = memfd_create("series", MFD_CLOEXEC);
+
+    if (descriptor < 0)
+        report_fatal("memfd_create: %s", strerror(errno));
+    return descriptor;
+}
+
+static void read_again(struct input *input, int descriptor, const char *name)
+{
+    lseek(descriptor, 0, SEEK_SET);
+    input_attach(input, dup(descriptor), strcmp(name, "-") == 0 ? "stdin" : name);
+}
+
+static bool open_log(const struct operand *machine, const struct log *log, struct input *input)
+{
+    const char *state = facts_text(&machine->facts, "state"), *zone = facts_text(&machine->facts, "zone");
+
+    if (log->copy)
+        read_again(input, log->copy, log->path);
+    else if (!input_open(input, log->path))
+        return false;
+    input->growing |= state && strcmp(state, "finished") != 0;
+    if (zone && !text_is(text_of(zone), getenv("TZ") ? getenv("TZ") : ""))
+        zone_set(zone);
+    return true;
+}
+
+/* Says what an open log is, and sets the filter for it. What is neither a log nor a series is
+ * refused or passed over. */
+static struct content identify(struct operand *machine, const struct log *log, struct input *input,
+                               struct filter_settings *settings)
+{
+    struct content content = detect_content(input);
+    bool is_named = machine->type == OPERAND_FILES;
+
+    if (content.type == CONTENT_UNKNOWN && !is_named && !log->is_fixed && !input->failed)
+        report("%s: is no series and no log of a known kind, and is passed over", input->name);
+    else if (content.type == CONTENT_UNKNOWN || (content.type == CONTENT_EMPTY && is_named))
+        detect_refuse(input);
+    settings->family = content.family;
+    settings->summary_aside &= content.family == FAMILY_CPU;
+    if (content.family == FAMILY_GPU && log->is_fixed && !log->is_spare)
+        run_gpus_find(&machine->facts, input, machine->gpu_users);
+    /* PARSED_sys_util has no date. It gets a day that pictures do not show. */
+    if (content.dialect == &parsed_sys_util_dialect && !settings->time.has_start)
+        settings->time = (struct timeline_settings){
+            true, .start_is_day = true, .start = zone_resolve((int64_t)7 * DAY, 0), .dates_unused = true};
+    return content;
+}
+
+/* Only the first series of a subject stands for it, as another would be counted on top of that. */
+static void describe(const struct delivery *delivery, struct series_reader *reader, const char *owner)
+{
+    struct operand *machine = delivery->machine;
+    const struct log *log = delivery->log;
+    uint64_t bit = reader->subject ? UINT64_C(1) << (reader->subject - subjects) : 0;
+    bool is_ours = log->is_fixed || subject_named(log->name) == reader->subject;
+
+    if (!is_ours && machine->subjects_read & bit)
+        reader->subject = NULL;
+    machine->subjects_read |= log->is_spare ? 0 : bit;
+    reader->origin = (struct origin){
+        .name = machine->type == OPERAND_RUN ? log->name : basename(log->path),
+        .keys = {[ORIGIN_HOST] = machine->host, [ORIGIN_RANK] = log->rank, [ORIGIN_OWNER] = owner},
+        .facts = &machine->facts,
+        .is_known = reader->subject && (is_ours || delivery->is_raw),
+    };
+}
+
+static void deliver(const struct delivery *delivery, struct input *series, const char *owner)
+{
+    const struct operand_options *options = delivery->machine->options;
+    bool in_folder = delivery->machine->type != OPERAND_FILES;
+    struct series_reader reader;
+
+    /* A filter that has written nothing has said why, if that is worth a word. */
+    if (!input_peek(series, &(size_t){0}, &(struct text){0}, INPUT_FOREVER) ||
+        !series_open_any(&reader, series, options->keys, options->key_count))
+        return;
+    if (in_folder)
+        describe(delivery, &reader, owner);
+    if (!in_folder || !series_is_table(&reader))
+        delivery->consume(&reader, delivery->context);
+    series_close(&reader);
+}
+
+static bool deliver_converted(const struct delivery *delivery, struct input *log,
+                              struct filter_settings *settings)
+{
+    int side = settings->summary_aside || settings->belonging ? log_open_memory() : 0;
+    const char *owner = settings->belonging ? "job" : NULL;
+    struct conversion conversion;
+    struct input input;
+
+    settings->side = side ? dup(side) : 0;
+    conversion_start(&conversion, log, settings);
+    deliver(delivery, &conversion.series, owner);
+    bool ok = conversion_end(&conversion);
+
+    if (!side)
+        return ok;
+    read_again(&input, side, delivery->log->path);
+    deliver(delivery, &input, owner ? "other" : NULL);
+    input_close(&input);
+    close(side);
+    return ok && !input.failed;
+}
+
+bool log_read(struct operand *machine, const struct log *log, struct filter_settings *settings,
+              series_consumer *consume, void *context)
+{
+    struct delivery delivery = {machine, log, consume, context, false};
+    struct input input;
+
+    if (!open_log(machine, log, &input))
+        return settle(machine, false);
+    struct content content = identify(machine, log, &input, settings);
+
+    if ((delivery.is_raw = content.type == CONTENT_LOG))
+        return settle(machine, deliver_converted(&delivery, &input, settings));
+    if (content.type == CONTENT_SERIES)
+        deliver(&delivery, &input, log->owner);
+    if (settings->parsed_copy)
+        close(settings->parsed_copy);
+    input_close(&input);
+    return settle(machine, !input.failed && !(settings->strict && input.damaged));
+}
+
+static bool write_series(struct operand *machine, const struct log *log, struct input *input,
+                         struct filter_settings *settings, int descriptor)
+{
+    struct content content = identify(machine, log, input, settings);
+    struct output output;
+
+    if (content.type == CONTENT_LOG)
+        return convert_log(input, settings, descriptor);
+    /* A series of the user's could have any text in it, which cannot be redacted. */
+    bool is_copied = content.type == CONTENT_SERIES &&
+                     (log->is_fixed || log->is_marks || !machine->options->numbering);
+
+    output_open(&output, descriptor);
+    for (struct text line; is_copied && input_line(input, &line);) {
+        output_text(&output, line);
+        output_text(&output, text_of(input->cut ? "" : "\n"));
+    }
+    input_close(input);
+    return output_finish(&output) && !input->failed;
+}
+
+bool log_write(struct operand *machine, const struct log *log, struct filter_settings *settings,
+               int descriptor)
+{
+    struct input input;
+
+    return settle(machine, open_log(machine, log, &input) &&
+                               write_series(machine, log, &input, settings, descriptor));
+}
+
+bool logs_read_machine(struct operand *machine, series_consumer *consume, void *context)
+{
+    bool ok = true;
+
+    machine->subjects_read = 0;
+    for (const struct log *log = machine->logs; log < machine->logs + machine->log_count && ok; log++) {
+        struct filter_settings settings = log_settings(machine, log);
+
+        ok = log->is_spare || log->is_marks || log_read(machine, log, &settings, consume, context);
+    }
+    return ok;
+}
+
+bool logs_read(struct operand *operand, series_consumer *consume, void *context)
+{
+    bool ok = logs_read_machine(operand, consume, context);
+
+    for (size_t i = 0; i < operand->host_count; i++) {
+        ok &= logs_read_machine(&operand->hosts[i], consume, context);
+        operand->is_partial |= operand->hosts[i].is_partial;
+    }
+    return ok;
+}
+
+static void note_marks(struct series_reader *reader, void *log)
+{
+    ((struct log *)log)->is_marks |= marks_recognise(reader);
+}
+
+static bool keep(struct operand *machine, struct log *log)
+{
+    struct filter_settings settings = log_settings(machine, log);
+    struct input input;
+    bool ok = true;
+
+    if (!open_log(machine, log, &input))
+        return settle(machine, false);
+    if ((log->is_spare = facts_recognise(&input)))
+        facts_read(&machine->facts, &input);
+    if (log->is_spare || (is_filled_file(log->path) && detect_content(&input).type == CONTENT_SERIES))
+        input_close(&input);
+    else
+        ok = write_series(machine, log, &input, &settings, dup(log->copy = log_open_memory()));
+    return settle(machine, ok) && (log->is_spare || machine->type != OPERAND_FILES ||
+                                   log_read(machine, log, &settings, note_marks, log));
+}
+
+bool logs_keep(struct operand *machine)
+{
+    bool ok = true;
+
+    for (struct log *log = machine->logs; log < machine->logs + machine->log_count && ok; log++)
+        ok = log->is_spare || log->copy || keep(machine, log);
+    return ok;
+}

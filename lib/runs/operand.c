@@ -1,0 +1,287 @@
+#include "runs/operand.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/folder.h"
+#include "base/memory.h"
+#include "base/message.h"
+#include "runs/run_facts.h"
+#include "series/columns.h"
+#include "series/marks.h"
+
+/* What results are called that no log of the user's may overwrite. */
+static const char reserved[] = "cpu|memory|gpu_job|others|facts|marks|left_out|overview|processes";
+
+/* Returns a copy that lasts as long as the operand, or NULL for NULL. */
+static const char *keep(struct operand *operand, const char *text)
+{
+    size_t number = text ? names_number_of_string(&operand->texts, text) : 0;
+
+    return text ? operand->texts.texts[number].at : NULL;
+}
+
+static struct log *add_log(struct operand *operand, const char *path, const char *name,
+                           const char *rank)
+{
+    struct log *log = APPEND(operand->logs, operand->log_count);
+
+    *log = (struct log){keep(operand, path), .name = keep(operand, name), .rank = keep(operand, rank)};
+    return log;
+}
+
+static struct operand *add_host(struct operand *job, const char *folder)
+{
+    struct operand *host = APPEND(job->hosts, job->host_count);
+
+    *host = (struct operand){job->options, job->type, .host = keep(job, basename(folder))};
+    return host;
+}
+
+/* The first series of a subject is taken for the machine's, so the user's own come last. */
+static int compare_logs(const void *left, const void *right)
+{
+    const struct log *a = left, *b = right;
+    const struct subject *first = subject_named(a->name), *second = subject_named(b->name);
+
+    return first != second ? (first < second ? -1 : 1) : strverscmp(a->path, b->path);
+}
+
+static void sort_logs(struct operand *operand)
+{
+    if (operand->logs)
+        qsort(operand->logs, operand->log_count, sizeof *operand->logs, compare_logs);
+}
+
+/* A fine log takes the place of its twin only if it covers the whole run. */
+static bool is_whole(const struct operand *machine, const char *kind)
+{
+    char *field = memory_format("%s_cut_at", kind);
+    bool is_cut = text_ends(text_of(kind), "_fine") && facts_text(&machine->facts, field);
+
+    free(field);
+    return !is_cut;
+}
+
+static void add_fixed_logs(struct operand *machine, const struct run_files *files, const char *rank)
+{
+    size_t first = machine->log_count;
+
+    for (const struct fixed_kind *fixed = fixed_kinds; fixed->series; fixed++) {
+        const char *path = run_files_path(files, fixed->kind);
+
+        if (!is_filled_file(path) || !is_whole(machine, fixed->kind))
+            continue;
+        struct log *log = add_log(machine, path, fixed->series, rank);
+
+        log->kind = fixed->kind;
+        log->picture = rank ? NULL : fixed->picture;
+        log->owner = strcmp(fixed->kind, "gpu_apps") == 0 ? "job" : NULL;
+        log->is_fixed = true;
+        /* gpu_mem has one column of what gpu_long has. */
+        log->is_spare = !subject_named(fixed->series)->name;
+        for (const struct log *better = &machine->logs[first]; better < log; better++) {
+            log->is_spare |= better->name == log->name;
+            if (better->picture && strcmp(better->picture, fixed->picture) == 0)
+                log->picture = NULL;
+        }
+    }
+}
+
+static void add_other_logs(struct operand *machine, const struct run_files *files, const char *rank)
+{
+    for (const struct run_file *file = files->all; file < files->all + files->count; file++) {
+        if (file->fixed || !is_filled_file(file->path))
+            continue;
+        char *name =
+            memory_format(text_among(text_of(file->kind), reserved) ? "%s_log" : "%s", file->kind);
+        struct log *log = add_log(machine, file->path, name, rank);
+
+        log->kind = keep(machine, file->kind);
+        log->picture = rank ? NULL : log->name;
+        free(name);
+    }
+}
+
+/* What the ranks of all hosts give to the whole. Of many ranks, the first one's output counts. */
+static void add_to_whole(struct operand *whole, const struct run_files *files, const char *rank)
+{
+    const char *output = run_files_path(files, "output"), *errors = run_files_path(files, "stderr");
+    const char *profile = run_files_path(files, "routines");
+    char *folder = memory_format("%s/procmon", files->folder), **paths = folder_list(folder);
+    bool is_first = rank && strcmp(rank, "0") == 0;
+
+    if ((is_filled_file(output) || is_filled_file(errors)) &&
+        (is_first || (!whole->host_count && !whole->output && !whole->errors))) {
+        whole->output = is_filled_file(output) ? keep(whole, output) : NULL;
+        whole->errors = is_filled_file(errors) ? keep(whole, errors) : NULL;
+    }
+    if (is_filled_file(profile))
+        *APPEND(whole->profiles, whole->profile_count) = keep(whole, profile);
+    for (char **path = paths; *path; path++)
+        if (strstr(basename(*path), ".blocks") && is_filled_file(*path))
+            add_log(whole, *path, "blocks", NULL)->is_marks = true;
+    folder_list_free(paths);
+    free(folder);
+}
+
+/* Adds the folder of a run, a job, a host or a rank. NOLINTNEXTLINE(misc-no-recursion) */
+static bool add_run(struct operand *whole, struct operand *machine, char *const *paths,
+                    const char *rank)
+{
+    struct run_files files;
+
+    whole->is_partial |= !run_files_find(&files, paths);
+    bool ok = files.name && (rank || run_facts_read(&machine->facts, &files));
+
+    if (ok) {
+        add_fixed_logs(machine, &files, rank);
+        add_other_logs(machine, &files, rank);
+        add_to_whole(whole, &files, rank);
+    }
+    for (size_t i = 0; ok && i < files.part_count; i++) {
+        struct text name = text_of(basename(files.parts[i]));
+        bool is_rank = text_skip(&name, "rank.");
+
+        if (is_rank || machine == whole)
+            whole->is_partial |= !add_run(whole, is_rank ? machine : add_host(whole, files.parts[i]),
+                                          (char *[]){files.parts[i], NULL}, is_rank ? name.at : NULL);
+    }
+    if (ok && !rank) {
+        double from = facts_latest(&machine->facts) - whole->options->last;
+        bool cuts = whole->options->last > 0 && !(from <= facts_number(&machine->facts, "start"));
+
+        facts_set_number(&machine->facts, "from", cuts ? from : NAN, 6);
+        machine->machine = keep(machine, run_files_path(&files, "machine"));
+        sort_logs(machine);
+    }
+    run_files_free(&files);
+    return ok;
+}
+
+bool operand_open_run(struct operand *operand, char *const *paths, const struct operand_options *options)
+{
+    *operand = (struct operand){options, .type = OPERAND_RUN};
+    return add_run(operand, operand, paths, NULL);
+}
+
+/* Adds a file of a folder that is no run. The names of telemetry_series.sh(1) give its keys. */
+static void add_folder_file(struct operand *folder, const char *path)
+{
+    struct text name = text_of(basename(path)), rank = {0};
+    struct series_reader reader;
+    struct input input;
+
+    if (text_skip(&name, "rank."))
+        text_split(&name, '.', &rank);
+    name.length -= text_ends(name, ".tsv") ? strlen(".tsv") : 0;
+    if (!is_filled_file(path) || !input_open(&input, path))
+        return;
+    if (facts_recognise(&input)) {
+        facts_read(&folder->facts, &input);
+    } else {
+        bool of_others = text_is(name, "others");
+        char *rank_text = rank.length ? text_copy(rank) : NULL, *name_text = text_copy(name);
+        struct log *log = add_log(folder, path, of_others ? "gpu_job" : rank.length && (!name.at || text_is(name, "tsv")) ? "tree" : name_text, rank_text);
+        struct text line;
+
+        log->is_fixed = subject_named(log->name)->name && text_ends(text_of(path), ".tsv");
+        log->owner = of_others ? "other" : text_is(name, "gpu_job") ? "job" : NULL;
+        if (input_peek(&input, &(size_t){0}, &line, INPUT_FOREVER) && series_is_header(line) &&
+            series_open(&reader, &input, NULL, 0)) {
+            log->is_marks = marks_are_spans(&reader);
+            series_close(&reader);
+        }
+        free(rank_text);
+        free(name_text);
+    }
+    input_close(&input);
+}
+
+/* A folder that has series is one of series, and its other files are not looked at.
+ * NOLINTNEXTLINE(misc-no-recursion) */
+static bool add_folder(struct operand *operand, const char *folder)
+{
+    char *hosts_folder = memory_format("%s/hosts", folder);
+    char **paths = folder_list(folder), **hosts = folder_list(hosts_folder);
+    size_t before = operand->log_count;
+    bool has_series = false;
+
+    for (char **path = paths; *path; path++)
+        has_series |= text_ends(text_of(*path), ".tsv");
+    for (char **path = paths; *path; path++)
+        if (!has_series || text_ends(text_of(*path), ".tsv"))
+            add_folder_file(operand, *path);
+    for (char **path = hosts; *path && !operand->host; path++)
+        operand->is_partial |= !add_folder(add_host(operand, *path), *path);
+    sort_logs(operand);
+    folder_list_free(hosts);
+    folder_list_free(paths);
+    free(hosts_folder);
+    if (!has_series && operand->log_count == before)
+        report("%s: holds neither logs nor series; runlist names the runs in a folder of them", folder);
+    return has_series || operand->log_count > before;
+}
+
+bool operand_open(struct operand *operand, char *const *paths, const struct operand_options *options)
+{
+    bool ok = true;
+
+    if (!paths[1] && is_run(paths[0]))
+        return operand_open_run(operand, paths, options);
+    *operand = (struct operand){options, .type = !paths[1] && is_folder(paths[0]) ? OPERAND_FOLDER : OPERAND_FILES};
+    if (options->rule_count || options->last > 0) {
+        report("%s: %s is for the folder of a recorded run", paths[0],
+               options->rule_count ? mark_rule_options[options->rules->role] : "--last");
+        return false;
+    }
+    for (; *paths && ok; paths++) {
+        if (!is_folder(*paths))
+            add_log(operand, *paths, *paths, NULL);
+        else if ((ok = !is_run(*paths)))
+            ok = add_folder(operand, *paths);
+        else
+            report("%s: is a run; name it alone", *paths);
+    }
+    return ok;
+}
+
+void operand_describe(struct operand *operand, bool redact)
+{
+    struct facts *facts = &operand->facts;
+
+    if (redact) {
+        run_facts_redact(facts);
+        return;
+    }
+    /* A log of the user's could be called as a fact is. */
+    for (const struct log *log = operand->logs; log < operand->logs + operand->log_count; log++) {
+        bool is_ours = log->is_fixed || subject_named(log->name)->name;
+        char *field = log->kind && !log->rank ? memory_format(is_ours ? "%s" : "log_%s", log->kind) : NULL;
+
+        if (field)
+            facts_set(facts, field, log->path);
+        free(field);
+    }
+    facts_set(facts, "output", operand->output);
+    facts_set(facts, "stderr", operand->errors);
+    facts_set(facts, "machine", operand->machine);
+    facts_set(facts, "routines", operand->profile_count == 1 ? operand->profiles[0] : NULL);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion) */
+void operand_close(struct operand *operand)
+{
+    for (size_t i = 0; i < operand->host_count; i++)
+        operand_close(&operand->hosts[i]);
+    for (size_t i = 0; i < operand->log_count; i++)
+        if (operand->logs[i].copy)
+            close(operand->logs[i].copy);
+    free(operand->hosts);
+    free(operand->logs);
+    free((void *)operand->profiles);
+    free(operand->gpu_users);
+    facts_free(&operand->facts);
+    names_free(&operand->texts);
+}

@@ -1,0 +1,181 @@
+#include "runs/series_folder.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/command.h"
+#include "base/folder.h"
+#include "base/memory.h"
+#include "base/message.h"
+#include "base/workers.h"
+#include "profiles/profile_table.h"
+#include "runs/logs.h"
+#include "runs/run_marks.h"
+
+struct task {
+    struct operand *machine;
+    const char *folder;
+    const struct log *log;
+};
+
+static int create(const char *folder, const char *name)
+{
+    char *path = memory_format("%s/%s", folder, name);
+    int descriptor = command_create(path);
+
+    free(path);
+    return descriptor;
+}
+
+static bool link_to(const char *file, const char *folder, const char *name)
+{
+    char *target = realpath(file, NULL), *path = memory_format("%s/%s", folder, name);
+    bool linked = target && symlink(target, path) == 0;
+
+    free(target);
+    free(path);
+    return linked;
+}
+
+static char *file_name(const struct operand *machine, const struct log *log)
+{
+    if (log->is_marks)
+        return memory_format("blocks.%td.tsv", log - machine->logs + 1);
+    if (!log->rank)
+        return memory_format("%s.tsv", log->name);
+    return log->is_fixed ? memory_format("rank.%s.tsv", log->rank)
+                         : memory_format("rank.%s.%s.tsv", log->rank, log->name);
+}
+
+/* The logs of procmon are series already. */
+static bool write_log(void *subject)
+{
+    const struct task *task = subject;
+    const struct log *log = task->log;
+    struct filter_settings settings = log_settings(task->machine, log);
+    bool is_series = log->is_marks || strcmp(log->name, "tree") == 0;
+    char *name = file_name(task->machine, log);
+
+    settings.side = log->owner ? create(task->folder, "others.tsv") : 0;
+    if (!is_series || text_ends(text_of(log->path), ".gz") || !link_to(log->path, task->folder, name))
+        log_write(task->machine, log, &settings, create(task->folder, name));
+    free(name);
+    return !task->machine->is_partial;
+}
+
+static bool write_facts(struct operand *machine, const char *folder)
+{
+    const char *left_out = facts_text(&machine->facts, "marks_left_out");
+    struct output output;
+    bool ok = true;
+
+    if (left_out) {
+        output_open(&output, create(folder, "left_out.tsv"));
+        output_format(&output, "field\tvalue\nmarks_left_out\t%s\n", left_out);
+        ok = output_finish(&output);
+    }
+    output_open(&output, create(folder, "facts.tsv"));
+    operand_describe(machine, machine->options->numbering);
+    facts_write(&machine->facts, &output);
+    return output_finish(&output) && ok;
+}
+
+static void remove_empty_files(const char *folder)
+{
+    char **paths = folder_list(folder);
+
+    for (char **path = paths; *path; path++)
+        if (!is_filled_file(*path) && !is_folder(*path))
+            unlink(*path);
+    folder_list_free(paths);
+}
+
+/* The logs of GPUs add to the facts, so no worker reads those. */
+static void write_logs(struct operand *machine, const char *folder)
+{
+    for (int of_gpus = false; of_gpus <= true; of_gpus++) {
+        for (const struct log *log = machine->logs; log < machine->logs + machine->log_count; log++) {
+            struct task task = {machine, folder, log};
+
+            if (log->is_spare || text_starts(text_of(log->name), "gpu") != of_gpus)
+                continue;
+            if (of_gpus)
+                write_log(&task);
+            else
+                workers_start(write_log, &task);
+        }
+    }
+}
+
+static bool write_host(void *subject)
+{
+    const struct task *task = subject;
+
+    write_logs(task->machine, task->folder);
+    bool ok = write_facts(task->machine, task->folder);
+
+    ok &= workers_wait();
+    remove_empty_files(task->folder);
+    return ok && !task->machine->is_partial;
+}
+
+/* The profiles of all ranks add up. A rank that only waited has no samples. */
+static bool write_routines(const struct operand *run, const char *folder)
+{
+    struct profile_table profiles = {.may_be_empty = true};
+    struct table table = {0};
+    struct input input;
+    struct output output;
+    bool ok = true;
+
+    for (size_t i = 0; i < run->profile_count && (ok &= input_open(&input, run->profiles[i])); i++) {
+        profile_table_read(&profiles, &input);
+        input_close(&input);
+        ok &= !input.failed;
+    }
+    if (profiles.sum.names.count) {
+        profile_table_fill(&profiles, &table);
+        output_open(&output, create(folder, "routines.table"));
+        table_write(&table, &output, TABLE_TSV);
+        ok &= output_finish(&output);
+    }
+    table_free(&table);
+    profile_table_free(&profiles);
+    return ok;
+}
+
+static bool make_folder(const char *folder)
+{
+    char **paths = folder_list(folder);
+    bool ok = !*paths && folder_make(folder);
+
+    if (!ok)
+        report("%s: %s", folder, *paths ? "is not empty" : strerror(errno));
+    folder_list_free(paths);
+    return ok;
+}
+
+bool series_folder_write(struct operand *run, const char *folder)
+{
+    bool redacts = run->options->numbering, ok = true;
+    struct stat status;
+
+    if (!make_folder(folder))
+        return false;
+    for (size_t i = 0; i < run->host_count && ok; i++) {
+        char *path = redacts ? memory_format("%s/hosts/host%zu", folder, i + 1)
+                             : memory_format("%s/hosts/%s", folder, run->hosts[i].host);
+
+        if ((ok = make_folder(path)))
+            workers_start(write_host, &(struct task){&run->hosts[i], path, NULL});
+        free(path);
+    }
+    /* The page quotes this file, which as a link could be any of the user's own. */
+    if (run->machine && !redacts && lstat(run->machine, &status) == 0 && S_ISREG(status.st_mode))
+        link_to(run->machine, folder, "machine.txt");
+    ok &= write_routines(run, folder);
+    run_marks_write(run, create(folder, "marks.tsv"));
+    return write_host(&(struct task){run, folder, NULL}) && ok;
+}

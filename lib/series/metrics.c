@@ -1,0 +1,144 @@
+#include "series/metrics.h"
+
+/* A suffix stands before any shorter one that it ends in. */
+const struct unit units[] = {
+    {"_mib_per_s", "Throughput", "MiB/s", 1 << 20},
+    {"_mb_per_s", "Throughput", "MB/s", 1e6},
+    {"_per_s", "Rate", "1/s", 1},
+    {"_pct", "Utilization", "%", 1},
+    {"_cores", "Utilization", "cores", 100},
+    {"_bytes", "Memory", "bytes", 1},
+    {"_kib", "Memory", "KiB", 1 << 10},
+    {"_mib", "Memory", "MiB", 1 << 20},
+    {"_gib", "Memory", "GiB", 1 << 30},
+    {"_w", "Power", "W", 1},
+    {"_j", "Energy", "J", 1},
+    {"_c", "Temperature", "°C", 1},
+    {"_mhz", "Clock", "MHz", 1},
+    {"_ms", "Time", "ms", 1},
+    {"_s", "Time", "s", 1000},
+    {"_count", "Count", "", 1},
+    {0},
+};
+
+/* A series is of the first subject whose columns it has. A run's logs are read in this order. */
+const struct subject subjects[] = {
+    {"cpu", "busy_count", .title = "CPU utilization"},
+    {"cores", "cpu usr_pct nice_pct sys_pct irq_pct soft_pct guest_pct gnice_pct idle_pct",
+     "CPU utilization", .is_detail = true, .height = 1100},
+    {"memory", "used_mib total_mib", .title = "System memory"},
+    {"gpu_job", "mem_used_mib name", "GPU memory of processes", .is_detail = true},
+    {"gpu", "gpu util_pct|mem_util_pct|mem_used_mib|power_w", "GPUs", .totals = "gpu=$gpus"},
+    {"io", "source received_mib_per_s", .title = "Disks and network of the machine"},
+    {"tree", "pid cpu_pct", "Processes", .totals = "pid=all", .top = 7},
+    {"interrupts", "cpu source rate_per_s", "Interrupts", .totals = "cpu=all"},
+    {"counters", "event rate_per_s", .title = "Performance counters"},
+    {0},
+};
+
+enum {
+    OWN = VIEW_OWN,
+    OVERVIEW = VIEW_OVERVIEW,
+    JOB = VIEW_JOB,
+    OVERLAY = VIEW_OVERLAY,
+    ADDED = VIEW_OWN | VIEW_MORE | VIEW_JOB_MORE,
+};
+
+#define CPU_SHARES "user_pct,system_pct,iowait_pct,steal_pct"
+#define USER "user_pct=usr_pct+nice_pct"
+#define SYSTEM "system_pct=sys_pct+irq_pct+soft_pct"
+#define CLOCKS "task-clock,task-clock:u,cpu-clock,cpu-clock:u"
+
+/* From the top of a picture down. */
+const struct panel_kind panel_kinds[] = {
+    {"tree", JOB, "Rank CPU", "cpu_cores=cpu_pct", "pid=all"},
+    {"tree", JOB, "Rank memory", "rss_mib", "pid=all"},
+
+    {"gpu", OWN | OVERVIEW | JOB | OVERLAY, "GPU utilization", "util_pct", "gpu=$gpus"},
+    {"gpu", OWN, "GPU memory utilization", "mem_util_pct", "gpu=$gpus"},
+    {"gpu", OWN | OVERVIEW, "GPU memory", "used_gib=mem_used_mib,total_gib=mem_total_mib", "gpu=$gpus"},
+    {"gpu", JOB | OVERLAY, "GPU memory", "mem_used_mib", "gpu=$gpus"},
+    {"gpu", OVERVIEW, "GPU power", "power_w", "gpu=$gpus"},
+    {"gpu", OWN, "Not the job's", "util_pct,mem_util_pct", "gpu!=$gpus"},
+    {"gpu_job", OWN, "GPU memory", "used_gib=mem_used_mib", NULL},
+
+    {"tree|cpu", OVERVIEW | OVERLAY, "CPU of the job", "job_cores=cpu_pct,limit_cores=cores_count", "pid=all"},
+    {"tree", OVERVIEW | OVERLAY, "Memory of the job", "job_mib=rss_mib,limit_mib=cgroup_limit_mib", "pid=all"},
+    {"tree", OVERVIEW, "I/O of the job", "read_mib_per_s=rchar_mib,written_mib_per_s=wchar_mib", "pid=all"},
+    {"tree", OWN, "CPU", "cpu_cores=cpu_pct", NULL},
+    {"tree", OWN, "Resident memory", "rss_mib", NULL},
+    {"tree", OWN, "Read and written", "io_mib_per_s=rchar_mib+wchar_mib", NULL},
+    {"tree", OWN, "Page faults", "faults_per_s=minor_faults_count+major_faults_count", NULL},
+
+    {"cpu", OVERVIEW, "CPU utilization", CPU_SHARES, NULL},
+    {"cpu", JOB | OVERLAY, "Whole host CPU", "busy_cores=busy_count", NULL},
+    {"cpu", VIEW_SHARED, "The job's cores", CPU_SHARES, NULL},
+    {"cores", OWN, "All cores", USER "," SYSTEM ",iowait_pct,steal_pct", "cpu=all"},
+    {"cores", OWN, "System space", SYSTEM, "cpu!=all cpu=$cpus"},
+    {"cores", OWN, "User space", USER, "cpu!=all cpu=$cpus"},
+
+    {"memory", OWN | OVERVIEW, "System memory", "used_gib=used_mib,total_gib=total_mib", NULL},
+    {"memory", JOB | OVERLAY, "Host memory", "used_mib", NULL},
+
+    {"io", ADDED, "Disks", "read_mib_per_s,written_mib_per_s", "source=all"},
+    {"io", ADDED, "Network", "received_mib_per_s,sent_mib_per_s", "source=all"},
+    {"io", OWN, "Busiest disk", "busy_pct", "source=all"},
+
+    {"interrupts", OWN | VIEW_MORE, "Interrupts", "rate_per_s", "cpu=all source!=all,soft name!=softirq"},
+    {"interrupts", OWN, "Softirqs", "rate_per_s", "cpu=all name=softirq"},
+    {"interrupts", OWN, "By CPU", "rate_per_s", "source=all cpu!=all"},
+
+    {"counters", ADDED, "Events", "rate_per_s", "event!=" CLOCKS},
+    {"counters", ADDED, "CPU milliseconds", "rate_per_s", "event=" CLOCKS},
+    {"counters", ADDED, NULL, "instructions_per_cycle", NULL},
+    {0},
+};
+
+const struct metric_kind metric_kinds[METRICS] = {
+    /* Of the CPUs that the job may use, whoever uses them. */
+    [METRIC_CORES] = {"cpu", "cores_count", SAMPLE_READING, SUM_NONE},
+    [METRIC_BUSY_CORES] = {"cpu", "busy_count", SAMPLE_MEAN, SUM_TOTAL},
+    [METRIC_BUSIEST_PCT] = {"cpu", "busiest_pct", SAMPLE_MEAN, SUM_NONE},
+    [METRIC_IOWAIT_PCT] = {"cpu", "iowait_pct", SAMPLE_MEAN, SUM_NONE},
+    [METRIC_STEAL_PCT] = {"cpu", "steal_pct", SAMPLE_MEAN, SUM_NONE},
+    /* Of the whole machine. */
+    [METRIC_MACHINE_CORES] = {"cpu", "node_cores_count", SAMPLE_READING, SUM_NONE},
+    [METRIC_USED_MIB] = {"memory", "used_mib", SAMPLE_READING, SUM_TOTAL},
+    [METRIC_MACHINE_MIB] = {"memory", "total_mib", SAMPLE_READING, SUM_NONE},
+    [METRIC_SWAP_MIB] = {"memory", "swap_used_mib", SAMPLE_READING, SUM_NONE},
+
+    [METRIC_GPU_UTIL_PCT] = {"gpu", "util_pct", SAMPLE_MEAN, SUM_MEAN},
+    [METRIC_GPU_MIB] = {"gpu", "mem_used_mib", SAMPLE_READING, SUM_TOTAL},
+    [METRIC_GPU_TOTAL_MIB] = {"gpu", "mem_total_mib", SAMPLE_READING, SUM_TOTAL},
+    [METRIC_GPU_WATTS] = {"gpu", "power_w", SAMPLE_MEAN, SUM_TOTAL},
+    [METRIC_GPU_CLOCK_MHZ] = {"gpu", "sm_clock_mhz", SAMPLE_READING, SUM_NONE},
+    [METRIC_GPU_CAPPED_PCT] = {"gpu", "power_capped_pct", SAMPLE_READING, SUM_NONE},
+    [METRIC_GPU_HOT_PCT] = {"gpu", "thermal_slowdown_pct", SAMPLE_READING, SUM_NONE},
+    [METRIC_GPU_BRAKED_PCT] = {"gpu", "hw_slowdown_pct", SAMPLE_READING, SUM_NONE},
+    /* These two are 1 while the GPU is so; slowed is hot or braked. */
+    [METRIC_GPU_IDLE] = {"gpu", NULL, SAMPLE_MEAN, SUM_NONE},
+    [METRIC_GPU_SLOWED] = {"gpu", NULL, SAMPLE_MEAN, SUM_NONE},
+    [METRIC_GPU_JOB_MIB] = {"gpu_job", NULL, SAMPLE_READING, SUM_NONE},
+    [METRIC_GPU_OTHERS_MIB] = {"gpu_job", NULL, SAMPLE_READING, SUM_NONE},
+
+    [METRIC_JOB_CORES] = {"tree", NULL, SAMPLE_MEAN, SUM_TOTAL},
+    [METRIC_JOB_MIB] = {"tree", NULL, SAMPLE_READING, SUM_TOTAL},
+    /* Through read and write, or from and to disks if that is more. */
+    [METRIC_JOB_IO_MIB_PER_S] = {"tree", NULL, SAMPLE_MEAN, SUM_TOTAL},
+    [METRIC_JOB_DISK_MIB_PER_S] = {"tree", NULL, SAMPLE_MEAN, SUM_TOTAL},
+    [METRIC_JOB_FAULTS_PER_S] = {"tree", NULL, SAMPLE_MEAN, SUM_TOTAL}, /* major ones */
+    [METRIC_BUSIEST_PROCESS] = {"tree", NULL, SAMPLE_READING, SUM_NONE}, /* in cores */
+    [METRIC_SPARE_MIB] = {"tree", NULL, SAMPLE_READING, SUM_NONE}, /* under the cgroup's limit */
+};
+
+const struct figure_kind figure_kinds[FIGURES] = {
+    [FIGURE_COUNT] = {"count", "count", .measure = OF_REPEATS},
+    [FIGURE_TOTAL] = {"total_s", "time", 0.02, .measure = OF_TIME},
+    [FIGURE_EACH] = {"each_s", "each", 0, OF_TIME, .is_for_each = true},
+    [FIGURE_CORES] = {"cores_count", "cores", 0.05, OF_LEVEL, .metric = METRIC_JOB_CORES},
+    [FIGURE_PEAK] = {"peak_mib", "memory", 2, OF_LEVEL, .metric = METRIC_JOB_MIB},
+    [FIGURE_GPU_UTIL] = {"gpu_util_pct", "GPU", 1, OF_LEVEL, .metric = METRIC_GPU_UTIL_PCT},
+    [FIGURE_GPU_PEAK] = {"gpu_peak_mib", "GPU memory", 2, OF_LEVEL, .metric = METRIC_GPU_MIB},
+    [FIGURE_ENERGY] = {"gpu_energy_j", "energy", 0, OF_INTEGRAL, .metric = METRIC_GPU_WATTS},
+    [FIGURE_ENERGY_EACH] = {"gpu_each_j", "energy each", 0, OF_INTEGRAL, METRIC_GPU_WATTS, true},
+};

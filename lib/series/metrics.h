@@ -1,0 +1,115 @@
+/* What the columns of our series mean. The tables of metrics.c drive the plots, the statistics, the
+ * summary and the comparison. A column that is not in them is still drawn and summed up, by the
+ * unit in which its name ends. */
+#pragma once
+
+#include "base/text.h"
+
+struct unit {
+    const char *suffix;   /* "_mib" */
+    const char *quantity; /* "Memory"; units of one quantity convert into each other */
+    const char *symbol;   /* "MiB" */
+    double size;          /* in the quantity's smallest unit */
+};
+
+/* What a series is about. */
+struct subject {
+    const char *name;     /* which its series has in a folder: "memory" */
+    const char *known_by; /* columns that it has; of those joined by "|", one is enough */
+    const char *title;    /* of its own picture */
+    const char *totals;   /* filters for the rows that sum it up, or NULL for all */
+    bool is_detail;       /* it is left out where a run is summed up */
+    size_t top;           /* how many entities its own picture shows, or 0 for all */
+    int height;           /* of that picture, or 0 for the default */
+};
+
+/* The pictures of a run, as bits. */
+enum view {
+    VIEW_OWN = 1 << 0,      /* of one log */
+    VIEW_SHARED = 1 << 1,   /* is added to that if the job had only some of the CPUs */
+    VIEW_OVERVIEW = 1 << 2, /* of a run on one machine */
+    VIEW_MORE = 1 << 3,     /* is added to that in the report */
+    VIEW_JOB = 1 << 4,      /* the same two for a job of ranks and hosts */
+    VIEW_JOB_MORE = 1 << 5,
+    VIEW_OVERLAY = 1 << 6, /* of several runs */
+};
+
+struct panel_kind {
+    const char *subjects; /* joined by "|" */
+    unsigned views;
+    const char *label;   /* or NULL for that of its unit */
+    const char *columns; /* as for -y */
+    const char *filters; /* as for -w, with blanks between; the last may name a $fact */
+};
+
+/* What the analysis follows over time. */
+enum metric {
+    METRIC_CORES,
+    METRIC_BUSY_CORES,
+    METRIC_BUSIEST_PCT,
+    METRIC_IOWAIT_PCT,
+    METRIC_STEAL_PCT,
+    METRIC_MACHINE_CORES,
+    METRIC_USED_MIB,
+    METRIC_MACHINE_MIB,
+    METRIC_SWAP_MIB,
+    METRIC_GPU_UTIL_PCT,
+    METRIC_GPU_MIB,
+    METRIC_GPU_TOTAL_MIB,
+    METRIC_GPU_WATTS,
+    METRIC_GPU_CLOCK_MHZ,
+    METRIC_GPU_CAPPED_PCT,
+    METRIC_GPU_HOT_PCT,
+    METRIC_GPU_BRAKED_PCT,
+    METRIC_GPU_IDLE,
+    METRIC_GPU_SLOWED,
+    METRIC_GPU_JOB_MIB,
+    METRIC_GPU_OTHERS_MIB,
+    METRIC_JOB_CORES,
+    METRIC_JOB_MIB,
+    METRIC_JOB_IO_MIB_PER_S,
+    METRIC_JOB_DISK_MIB_PER_S,
+    METRIC_JOB_FAULTS_PER_S,
+    METRIC_BUSIEST_PROCESS,
+    METRIC_SPARE_MIB,
+    METRICS,
+};
+
+struct metric_kind {
+    const char *subject;
+    const char *column; /* or NULL if the analysis works it out */
+    /* A sample is a reading at an instant, or a mean over the interval before its stamp. */
+    enum { SAMPLE_READING, SAMPLE_MEAN } sample;
+    enum { SUM_NONE, SUM_TOTAL, SUM_MEAN } sum; /* over a job's GPUs, ranks and hosts */
+};
+
+/* What the summary, the phase table and the comparison tell of a stretch of time. */
+enum figure {
+    FIGURE_COUNT,
+    FIGURE_TOTAL,
+    FIGURE_EACH,
+    FIGURE_CORES,
+    FIGURE_PEAK,
+    FIGURE_GPU_UTIL,
+    FIGURE_GPU_PEAK,
+    FIGURE_ENERGY,
+    FIGURE_ENERGY_EACH,
+    FIGURES,
+};
+
+struct figure_kind {
+    const char *column; /* "total_s" */
+    const char *title;  /* "time" */
+    double resolution;  /* a difference up to this means nothing */
+    /* A level is the peak of readings, or the mean of means. */
+    enum { OF_REPEATS, OF_TIME, OF_LEVEL, OF_INTEGRAL } measure;
+    enum metric metric; /* for the last two */
+    bool is_for_each;   /* it is divided by the number of repeats */
+};
+
+/* The first three end in a row of zeros. */
+extern const struct unit units[];
+extern const struct subject subjects[];
+extern const struct panel_kind panel_kinds[];
+extern const struct metric_kind metric_kinds[METRICS];
+extern const struct figure_kind figure_kinds[FIGURES];
