@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "marks/matches.h"
 
 /* stdio's buffer has 4,096 bytes or more, less a line that began in the block before. */
 enum { LEAST_BLOCK = 3900 };

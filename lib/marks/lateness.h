@@ -4,7 +4,7 @@
 #pragma once
 
 #include "marks/mark_rules.h"
-#include "marks/own_stamp.h"
+#include "marks/match.h"
 
 struct burst {
     int64_t time;
@@ -29,8 +29,6 @@ struct lateness {
     int64_t last_burst, last_block;  /* their times */
     int64_t block_start, block_wait; /* when the last block began to come, and after how long */
 };
-
-struct match;
 
 void lateness_open(struct lateness *lateness, const struct mark_settings *settings, bool flushed);
 

@@ -3,31 +3,7 @@
 #pragma once
 
 #include "marks/lateness.h"
-#include "marks/mark_names.h"
-#include "marks/mark_rules.h"
 #include "marks/stamped_lines.h"
-
-enum match_kind {
-    MATCH_LINE,
-    MATCH_GAP,     /* the recorder has left output out */
-    MATCH_NEW_RUN, /* time goes back, after the last line of a run */
-};
-
-/* Times are Unix microseconds, or MARK_NO_TIME. */
-struct match {
-    enum match_kind kind;
-    size_t rule;
-    long line;      /* counted from 1, without blank ones */
-    int64_t time;   /* that of its arrival if it `is_late` */
-    int64_t before; /* the time of the line before */
-    bool has_stamp; /* it, or a line before it */
-    bool is_late, is_suspect;
-    bool has_own_time; /* `time` is from its own stamp */
-    bool is_delayed;   /* by whoever read the output, and not by the program */
-    struct own_stamp own, own_before;
-    uint32_t checksum; /* of the line */
-    struct mark_name name;
-};
 
 struct matches {
     const struct mark_settings *settings;

@@ -6,7 +6,6 @@
 #include <sys/mman.h>
 
 #include "base/clock.h"
-#include "preload/monitor.h"
 #include "preload/resident.h"
 #include "preload/settings.h"
 #include "process/proc.h"
@@ -38,6 +37,7 @@ struct lane {
 static struct lane *_Atomic lanes;
 static atomic_bool given_up;
 static pthread_key_t lane_key;
+static void (*request_write)(void);
 
 static _Thread_local struct {
     struct lane *lane;
@@ -116,7 +116,7 @@ static void unlock_with_room(struct lane *lane)
     pthread_mutex_unlock(&lane->lock);
     if (!full)
         return;
-    monitor_ask(MONITOR_BLOCKS);
+    request_write();
     pthread_mutex_lock(&lane->lock);
     if (lane->row_count >= MOST_WAITING)
         given_up = true;
@@ -141,8 +141,9 @@ static void leave_lane(void *unused)
     lane->taken = false;
 }
 
-bool blocks_prepare(void)
+bool blocks_prepare(void (*when_full)(void))
 {
+    request_write = when_full;
     return pthread_key_create(&lane_key, leave_lane) == 0;
 }
 

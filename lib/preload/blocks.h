@@ -21,7 +21,8 @@ struct block_row {
     struct block_name name;
 };
 
-bool blocks_prepare(void);
+/* A thread whose buffer is full calls `when_full`, which is to wait for a blocks_take. */
+bool blocks_prepare(void (*when_full)(void));
 
 /* For the program's threads. A name is no longer than BLOCK_LONGEST_NAME. They keep errno. */
 void blocks_start(struct text name);

@@ -77,6 +77,11 @@ void monitor_ask(unsigned wishes)
     errno = error;
 }
 
+static void write_finished_blocks(void)
+{
+    monitor_ask(MONITOR_BLOCKS);
+}
+
 /* False if the thread is still at work, as on a disk that hangs. */
 static bool join(void)
 {
@@ -228,7 +233,7 @@ static void start_monitor(void)
     if (syscall(SYS_gettid) == monitor.pid)
         pthread_setspecific(first_thread, &monitor);
     /* The program goes on once there is a first sample, and its descriptors are its own again. */
-    monitor_ask(MONITOR_BLOCKS);
+    write_finished_blocks();
 }
 
 static uint32_t capabilities_of(pid_t thread)
@@ -299,7 +304,7 @@ static int add_thread_locals(struct dl_phdr_info *object, size_t unused, void *s
 
 void monitor_start(void)
 {
-    if (!settings_read() || !blocks_prepare() ||
+    if (!settings_read() || !blocks_prepare(write_finished_blocks) ||
         pthread_key_create(&first_thread, leave_an_heir) != 0)
         return;
     dl_iterate_phdr(add_thread_locals, &stack_size);
