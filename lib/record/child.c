@@ -13,6 +13,7 @@
 
 #include "base/memory.h"
 #include "process/proc.h"
+#include "record/syscalls.h"
 
 static int *inherited;
 static size_t inherited_count;
@@ -75,17 +76,8 @@ int child_open_bell(void)
     sigprocmask(SIG_SETMASK, &signals, NULL);
     signal(SIGCHLD, SIG_DFL);
     prctl(PR_SET_PDEATHSIG, SIGCHLD);
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGCHLD);
+    signals = signal_set_of(SIGCHLD);
     return signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
-}
-
-void child_silence_bell(int bell)
-{
-    struct signalfd_siginfo signal;
-
-    while (read(bell, &signal, sizeof signal) > 0)
-        continue;
 }
 
 /* When the last writer of a pipe closes it, the kernel sends a signal of the reader's choice to a

@@ -22,7 +22,6 @@ void child_detach(const char *name, int messages);
 /* Blocks all signals. Returns a descriptor that can be read after SIGCHLD, by which the parent asks
  * for attention, and which also comes when the parent ends. */
 int child_open_bell(void);
-void child_silence_bell(int bell);
 
 /* Runs a shell command with these for its stdin, stdout and stderr; an `input` of -1 is none. It
  * gets a session of its own, and ignores the signals that are meant for a job. When the caller

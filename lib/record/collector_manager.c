@@ -22,6 +22,7 @@
 #include "record/hardware.h"
 #include "record/node.h"
 #include "record/size_limit.h"
+#include "record/syscalls.h"
 
 /* The job waits no longer for collectors to attach to it. */
 #define ATTACH_TIME (2 * NANOS)
@@ -51,7 +52,7 @@ static bool rest(struct collector_manager *manager, int milliseconds, int event)
     int status;
 
     poll(events, COUNT(events), milliseconds);
-    child_silence_bell(manager->bell);
+    drain(manager->bell);
     for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
         collectors_reap(&manager->plan->collectors, pid, status);
         if (pid == manager->errand)

@@ -16,6 +16,7 @@
 #include "base/output.h"
 #include "process/tree.h"
 #include "record/child.h"
+#include "record/syscalls.h"
 
 /* How long a collector must sleep for its start to count as over. */
 #define SETTLING_TIME MILLISECONDS(30)
@@ -232,9 +233,7 @@ bool collectors_conclude(struct collectors *collectors)
          each++) {
         if (each->role != COLLECTOR_WHOLE || !each->pid)
             continue;
-        if (each->input >= 0)
-            close(each->input);
-        each->input = -1;
+        close_if_open(&each->input);
         any = true;
     }
     return any;

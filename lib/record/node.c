@@ -10,6 +10,7 @@
 
 #include "base/memory.h"
 #include "process/proc.h"
+#include "record/syscalls.h"
 
 /* Returns a socket that has the name of a member, or for 0 that of the lock, or is connected to it;
  * or -1. */
@@ -34,9 +35,7 @@ static int open_socket(const char *name, pid_t member, bool own)
 
 static void let_go(struct node *node)
 {
-    if (node->socket >= 0)
-        close(node->socket);
-    node->socket = -1;
+    close_if_open(&node->socket);
     node->leads = false;
 }
 

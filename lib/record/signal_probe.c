@@ -12,6 +12,7 @@
 
 #include "base/clock.h"
 #include "record/child.h"
+#include "record/syscalls.h"
 
 enum { ANSWER_TIME = 2000 /* milliseconds */ };
 
@@ -87,14 +88,13 @@ bool signal_probe_saw(struct signal_probe probe, int number, int64_t since)
     while (recv(probe.socket, &answer, sizeof answer, MSG_DONTWAIT) > 0)
         continue;
     return send(probe.socket, &question, sizeof question, MSG_NOSIGNAL | MSG_DONTWAIT) > 0 &&
-           poll(&(struct pollfd){probe.socket, POLLIN, 0}, 1, ANSWER_TIME) > 0 &&
+           poll_one(probe.socket, POLLIN, ANSWER_TIME) > 0 &&
            recv(probe.socket, &answer, sizeof answer, 0) > 0 && answer;
 }
 
 /* One that has hung up may have been reaped, and its pid be another's. */
 void signal_probe_end(struct signal_probe probe)
 {
-    if (probe.pid > 0 && poll(&(struct pollfd){probe.socket, 0, 0}, 1, 0) == 0 &&
-        kill(probe.pid, SIGKILL) == 0)
+    if (probe.pid > 0 && poll_one(probe.socket, 0, 0) == 0 && kill(probe.pid, SIGKILL) == 0)
         waitpid(probe.pid, NULL, 0);
 }

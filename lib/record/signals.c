@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "record/syscalls.h"
 
 /* A batch system signals the processes of a job one by one, all within this time. */
 #define BROADCAST_TIME MILLISECONDS(50)
@@ -55,15 +56,6 @@ bool signals_would_end_job(const struct signals *signals, int number)
            action.sa_handler != SIG_IGN;
 }
 
-static sigset_t set_of(int number)
-{
-    sigset_t only;
-
-    sigemptyset(&only);
-    sigaddset(&only, number);
-    return only;
-}
-
 static void drop_held(struct signals *signals, int number)
 {
     size_t kept = 0;
@@ -89,7 +81,7 @@ static void pass_on_oldest(struct signals *signals, pid_t job, int64_t started)
     bool to_group = signal_probe_saw(signals->inside, number, since);
     bool job_has_it =
         getpgid(job) == getpgrp() ? to_group : signal_probe_saw(signals->outside, number, since);
-    sigset_t same = set_of(number);
+    sigset_t same = signal_set_of(number);
 
     memmove(signals->held, signals->held + 1, --signals->held_count * sizeof *signals->held);
     if (!job_has_it)
@@ -120,7 +112,7 @@ int64_t signals_pass_on(struct signals *signals, pid_t job, int64_t started)
 
 void signals_stop(struct signals *signals)
 {
-    sigset_t pending, only = set_of(SIGTSTP);
+    sigset_t pending, only = signal_set_of(SIGTSTP);
 
     drop_held(signals, SIGTSTP);
     if (sigpending(&pending) == 0 && sigismember(&pending, SIGCONT))
@@ -132,7 +124,7 @@ void signals_stop(struct signals *signals)
 
 void signals_die_by(int number)
 {
-    sigset_t only = set_of(number);
+    sigset_t only = signal_set_of(number);
 
     prctl(PR_SET_DUMPABLE, 0);
     signal(number, SIG_DFL);

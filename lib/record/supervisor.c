@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -13,6 +12,7 @@
 #include "base/message.h"
 #include "base/output.h"
 #include "record/child.h"
+#include "record/syscalls.h"
 
 #define LOOK_PERIOD MILLISECONDS(250)
 #define SAMPLER_PATIENCE (3 * NANOS)
@@ -65,7 +65,7 @@ bool supervisor_take_messages(struct supervisor *supervisor)
 static bool may_write_message(const struct supervisor *supervisor)
 {
     return supervisor->messages[0] && !supervisor->holds_messages &&
-           (!supervisor->job || poll(&(struct pollfd){STDERR_FILENO, POLLOUT, 0}, 1, 0) > 0);
+           (!supervisor->job || poll_one(STDERR_FILENO, POLLOUT, 0) > 0);
 }
 
 static void pass_messages_on(const struct supervisor *supervisor)
@@ -105,8 +105,7 @@ static bool in_foreground(void)
     int terminal = open("/dev/tty", O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     bool ours = terminal >= 0 && tcgetpgrp(terminal) == getpgrp();
 
-    if (terminal >= 0)
-        close(terminal);
+    close_if_open(&terminal);
     return ours;
 }
 
@@ -191,7 +190,7 @@ static _Noreturn void be_sampler(const struct supervisor *supervisor, struct wat
     if (!watch_is_possible())
         _exit(EXIT_FAILURE);
     /* Until the job has become its command, it has our name and size. */
-    poll(&(struct pollfd){supervisor->gate, POLLIN, 0}, 1, -1);
+    poll_one(supervisor->gate, POLLIN, -1);
     int error = watch_job(watch, supervisor->reaper, clock_steady(), end);
 
     /* A reader that has left has all that it wants. */

@@ -1,16 +1,6 @@
 #include "record/ticker.h"
 
-#include <signal.h>
-#include <time.h>
-
-static sigset_t only_alarm(void)
-{
-    sigset_t signals;
-
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGALRM);
-    return signals;
-}
+#include "record/syscalls.h"
 
 /* It never runs. trun sends SIGALRM only where /proc shows a handler. */
 static void on_alarm(int number)
@@ -20,7 +10,7 @@ static void on_alarm(int number)
 
 void ticker_open(struct ticker *ticker, int64_t interval, int64_t origin)
 {
-    sigset_t alarm = only_alarm();
+    sigset_t alarm = signal_set_of(SIGALRM);
 
     *ticker = (struct ticker){interval, origin};
     sigprocmask(SIG_BLOCK, &alarm, NULL);
@@ -29,7 +19,7 @@ void ticker_open(struct ticker *ticker, int64_t interval, int64_t origin)
 
 bool ticker_wait(const struct ticker *ticker, int64_t shortest)
 {
-    sigset_t alarm = only_alarm();
+    sigset_t alarm = signal_set_of(SIGALRM);
     int64_t wait = ticker->interval - (clock_real() - ticker->origin) % ticker->interval;
 
     wait += wait < shortest ? ticker->interval : 0;

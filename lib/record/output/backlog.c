@@ -7,6 +7,7 @@
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "record/syscalls.h"
 
 enum { MOST_CREDIT = 16000000, CREDIT_PER_SECOND = 2000000, MOST_WAITING = 32000000 };
 enum { LOGGER_PATIENCE = 1000 /* milliseconds */ };
@@ -73,7 +74,7 @@ static void send_admitted(struct backlog *backlog)
 static bool has_room(struct backlog *backlog)
 {
     while (backlog->admitted.size > MOST_WAITING && backlog->keeps_all && !backlog->newest.first &&
-           poll(&(struct pollfd){backlog->socket, POLLOUT, 0}, 1, LOGGER_PATIENCE) > 0)
+           poll_one(backlog->socket, POLLOUT, LOGGER_PATIENCE) > 0)
         send_admitted(backlog);
     if (backlog->admitted.size > MOST_WAITING && !backlog->said_hang) {
         report("the file system of %s does not answer: output is passed on, but no longer logged",
@@ -196,7 +197,6 @@ int backlog_send(struct backlog *backlog, struct pollfd *event)
 
 void backlog_close(struct backlog *backlog)
 {
-    while (backlog->admitted.first &&
-           poll(&(struct pollfd){backlog->socket, POLLOUT, 0}, 1, -1) > 0)
+    while (backlog->admitted.first && poll_one(backlog->socket, POLLOUT, -1) > 0)
         send_admitted(backlog);
 }

@@ -13,6 +13,7 @@
 #include "record/output/follower.h"
 #include "record/output/logger.h"
 #include "record/output/relay.h"
+#include "record/syscalls.h"
 
 static struct stream_state *state_of(const struct capture *capture, int number)
 {
@@ -142,25 +143,15 @@ void capture_redirect(const struct capture *capture)
 
 void capture_close_entrances(struct capture *capture)
 {
-    for (struct stream *stream = capture->streams; stream < capture->streams + STREAMS; stream++) {
-        if (stream->entrance >= 0)
-            close(stream->entrance);
-        stream->entrance = -1;
-    }
-}
-
-static void let_go_of_logger(struct capture *capture)
-{
-    if (capture->to_logger >= 0)
-        close(capture->to_logger);
-    capture->to_logger = -1;
+    for (struct stream *stream = capture->streams; stream < capture->streams + STREAMS; stream++)
+        close_if_open(&stream->entrance);
 }
 
 void capture_close(struct capture *capture)
 {
     for (int i = 0; i < STREAMS; i++)
         stream_close(&capture->streams[i]);
-    let_go_of_logger(capture);
+    close_if_open(&capture->to_logger);
 }
 
 bool capture_would_be_torn(const struct capture *capture)
@@ -198,7 +189,7 @@ void capture_tend(struct capture *capture, struct reaper *reaper)
             reaper_disown(reaper, stream->reader);
     }
     if (capture->finishing && !is_flowing(capture, STREAM_OUT) && !is_flowing(capture, STREAM_ERR))
-        let_go_of_logger(capture);
+        close_if_open(&capture->to_logger);
     capture->shared->output_is_open = capture->to_logger >= 0;
 }
 

@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "process/proc.h"
-#include "record/child.h"
+#include "record/syscalls.h"
 
 /* Milliseconds between looks. inotify does not see what other hosts write. */
 enum { LOOK_WITH_NOTICE = 250, LOOK_WHILE_BUSY = 10, LOOK_AT_LEISURE = 100 };
@@ -81,13 +81,12 @@ static bool is_wanted(const struct backlog *backlog)
 static bool look(struct follower *follower, int milliseconds)
 {
     struct pollfd events[] = {{follower->bell, POLLIN, 0}, {follower->notices, POLLIN, 0}, {0}};
-    char ignored[sizeof(struct inotify_event) * 16];
 
     backlog_send(follower->backlog, &events[2]);
     poll(events, COUNT(events), milliseconds);
-    child_silence_bell(follower->bell);
-    while (events[1].revents && read(follower->notices, ignored, sizeof ignored) > 0)
-        continue;
+    drain(follower->bell);
+    if (events[1].revents)
+        drain(follower->notices);
     return read_news(follower);
 }
 

@@ -5,6 +5,7 @@
 #include <sys/ioctl.h>
 
 #include "base/output.h"
+#include "record/syscalls.h"
 
 /* Moves that follow each other within FLOOD_GAP are a flood once they are so many, or so large. */
 #define FLOOD_GAP MILLISECONDS(5)
@@ -16,13 +17,10 @@ enum { LONGEST_ANSWER = 16 << 10, MOST_LINES_SPLICED = 3 };
 
 void pipe_relay_open(struct pipe_relay *relay, const struct stream *stream, struct backlog *backlog)
 {
-    char stale[PIPE_BUF];
-
     *relay = (struct pipe_relay){
         .stream = stream, .backlog = backlog, .capacity = fcntl(stream->source, F_GETPIPE_SZ)};
     /* A relay before this one may have been killed with a copy in hand. */
-    while (read(stream->copy[0], stale, sizeof stale) > 0)
-        continue;
+    drain(stream->copy[0]);
 }
 
 /* splice(2) refuses a /dev/null that was opened for appending. Our own stdout is another. */
@@ -36,7 +34,7 @@ static bool splice_all(const struct stream *stream, size_t count)
         if (moved > 0)
             count -= (size_t)moved;
         else if (moved < 0 && (errno == EAGAIN || errno == EINTR))
-            poll(&(struct pollfd){stream->outer, POLLOUT, 0}, 1, -1);
+            poll_one(stream->outer, POLLOUT, -1);
         else
             return false;
     }

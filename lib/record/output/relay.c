@@ -3,9 +3,9 @@
 #include <errno.h>
 #include <sys/socket.h>
 
-#include "record/child.h"
 #include "record/output/pipe_relay.h"
 #include "record/output/terminal_relay.h"
+#include "record/syscalls.h"
 
 /* More than a pipe holds: what comes after so much is from a process that the job left behind. */
 enum { MOST_UNREAD = 2 << 20 };
@@ -24,7 +24,7 @@ static ssize_t pass_socket(const struct stream *stream, struct backlog *backlog)
     count = send(stream->outer, bytes, (size_t)count, MSG_DONTWAIT | MSG_NOSIGNAL);
     if (count >= 0)
         return (ssize_t)backlog_read(backlog, stream->source, (size_t)count, time);
-    return errno == EAGAIN && poll(&(struct pollfd){stream->outer, POLLOUT, 0}, 1, -1) > 0 ? 0 : -1;
+    return errno == EAGAIN && poll_one(stream->outer, POLLOUT, -1) > 0 ? 0 : -1;
 }
 
 static int sooner(int a, int b)
@@ -59,7 +59,7 @@ void relay_run(const struct stream *stream, struct backlog *backlog, int bell)
 
         poll(events, EVENTS, asked != state->answered ? 0 : patience);
         if (events[BELL].revents)
-            child_silence_bell(bell);
+            drain(bell);
         int64_t before = clock_steady();
 
         if (is_terminal)
@@ -71,8 +71,8 @@ void relay_run(const struct stream *stream, struct backlog *backlog, int bell)
             return;
         /* While a slow reader has held us up, the job may have written on. */
         if (events[SOURCE].revents)
-            backlog->is_delayed = clock_steady() - before > LONGEST_DELAY &&
-                                  poll(&(struct pollfd){stream->source, POLLIN, 0}, 1, 0) > 0;
+            backlog->is_delayed =
+                clock_steady() - before > LONGEST_DELAY && poll_one(stream->source, POLLIN, 0) > 0;
         since_asked = asked != state->answered ? since_asked + count : 0;
         if (asked != state->answered && (!events[SOURCE].revents || since_asked > MOST_UNREAD)) {
             /* Else the end would wait for a flood from what the job has left behind. */

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <sys/sysmacros.h>
@@ -12,6 +11,7 @@
 #include "base/text.h"
 #include "process/proc.h"
 #include "record/child.h"
+#include "record/syscalls.h"
 
 const char *stream_name(int number)
 {
@@ -83,7 +83,7 @@ static enum stream_kind kind_of(const struct stream *stream, int descriptor,
     int flags = fcntl(descriptor, F_GETFL);
     mode_t mode = stream->place.st_mode;
 
-    if ((flags & O_ACCMODE) == O_RDONLY || poll(&(struct pollfd){descriptor, 0, 0}, 1, 0) != 0)
+    if ((flags & O_ACCMODE) == O_RDONLY || poll_one(descriptor, 0, 0) != 0)
         return STREAM_OTHER;
     if (S_ISREG(mode))
         return STREAM_FILE;
@@ -181,9 +181,6 @@ void stream_close(struct stream *stream)
     int *const all[] = {&stream->outer,   &stream->entrance, &stream->source,
                         &stream->copy[0], &stream->copy[1],  &stream->keyboard};
 
-    for (size_t i = 0; i < COUNT(all); i++) {
-        if (*all[i] >= 0)
-            close(*all[i]);
-        *all[i] = -1;
-    }
+    for (size_t i = 0; i < COUNT(all); i++)
+        close_if_open(all[i]);
 }

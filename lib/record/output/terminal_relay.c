@@ -7,6 +7,7 @@
 
 #include "base/output.h"
 #include "process/tree.h"
+#include "record/syscalls.h"
 
 /* Nothing tells when modes are set, or a read begins. Milliseconds between looks. */
 enum { LOOK_WHILE_RAW = 10, LOOK_OTHERWISE = 100 };
@@ -75,8 +76,7 @@ static bool is_being_read(const char *terminal)
     int descriptor = open(terminal, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     bool is_read = descriptor >= 0 && read(descriptor, &(char){0}, 0) < 0 && errno == EAGAIN;
 
-    if (descriptor >= 0)
-        close(descriptor);
+    close_if_open(&descriptor);
     return is_read;
 }
 
@@ -100,11 +100,6 @@ static bool is_stdin_of_job(const struct terminal_relay *relay, const char *term
     return found;
 }
 
-static bool has_input(int descriptor)
-{
-    return poll(&(struct pollfd){descriptor, POLLIN, 0}, 1, 0) > 0;
-}
-
 static void pass_keys(struct terminal_relay *relay)
 {
     const struct stream *stream = relay->stream;
@@ -112,7 +107,7 @@ static void pass_keys(struct terminal_relay *relay)
     char *keys = relay->keys;
 
     relay->wants_keys = terminal && is_being_read(terminal) && is_in_foreground(relay);
-    if (!terminal || !has_input(stream->keyboard))
+    if (!terminal || poll_one(stream->keyboard, POLLIN, 0) <= 0)
         return;
     if (!relay->wants_keys && !(is_in_foreground(relay) && is_stdin_of_job(relay, terminal)))
         return;
@@ -201,7 +196,7 @@ ssize_t terminal_relay_pass(struct terminal_relay *relay, bool has_output)
         if (error)
             return -1;
     }
-    if (count < 0 || has_input(stream->source))
+    if (count < 0 || poll_one(stream->source, POLLIN, 0) > 0)
         return count;
     pass_modes_in(relay);
     if (stream->keyboard >= 0)
