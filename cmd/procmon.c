@@ -38,10 +38,8 @@ static int open_output(const char *path)
     int descriptor = path ? open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)
                           : fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
 
-    if (descriptor < 0) {
-        report("%s: %s", path ? path : "stdout", strerror(errno));
-        exit(EXIT_FAILURE);
-    }
+    if (descriptor < 0)
+        report_fatal("%s: %s", path ? path : "stdout", strerror(errno));
     return descriptor;
 }
 
@@ -66,11 +64,10 @@ int main(int argc, char **argv)
 {
     struct watch watch = {.interval = NANOS};
     const char *path = NULL;
-    pid_t pid = 0;
 
     for (int option; (option = command_option_before_operands(argc, argv, options, help)) != -1;) {
         if (option == 'p')
-            pid = (pid_t)command_integer("--pid", 1, INT_MAX);
+            watch.pid = (pid_t)command_integer("--pid", 1, INT_MAX);
         else if (option == 'i')
             watch.interval = llround(NANOS * command_number("--interval", 0.001, 86400));
         else if (option == 'o')
@@ -78,15 +75,13 @@ int main(int argc, char **argv)
         else
             watch.pss = true;
     }
-    if ((pid != 0) == (optind < argc))
-        command_misuse(pid ? "give --pid or a command, not both" : "give a command, or --pid");
-    if (!supervisor_guard_descriptors() && !path) {
-        report("stdout is closed; name a file with --output");
-        return EXIT_FAILURE;
-    }
-    if (!pid)
+    if ((watch.pid != 0) == (optind < argc))
+        command_misuse(watch.pid ? "give --pid or a command, not both"
+                                 : "give a command, or --pid");
+    if (!supervisor_guard_descriptors() && !path)
+        report_fatal("stdout is closed; name a file with --output");
+    if (!watch.pid)
         run_command(argv + optind, &watch, path);
     watch.output = open_output(path);
-    watch.pid = pid;
     return watch_process(&watch, -1) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

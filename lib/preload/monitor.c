@@ -128,7 +128,7 @@ static bool serve(unsigned wishes)
 {
     if (wishes & MONITOR_COUNT_THREADS)
         monitor.heir_is_alone =
-            output_files_look(&monitor.files) && output_files_has_only(&monitor.files, 2);
+            process_read(&monitor.files.process) && output_files_has_only(&monitor.files, 2);
     return (!(wishes & MONITOR_SAMPLE) ||
             output_files_write_sample(&monitor.files, 1 + monitor.has_heir)) &&
            output_files_write_blocks(&monitor.files, wishes & MONITOR_CUT_BLOCKS) &&

@@ -195,11 +195,6 @@ bool output_files_write_blocks(struct output_files *files, bool cut)
     return blocks_take(cut, write_block_rows, files);
 }
 
-bool output_files_look(struct output_files *files)
-{
-    return process_read(&files->process);
-}
-
 bool output_files_has_only(const struct output_files *files, int count)
 {
     return files->process.state == 'Z' && files->process.row.values[VALUE_THREADS] <= count;
@@ -214,7 +209,7 @@ int output_files_status_of_first_thread(void)
 
     if (!name_end)
         return EXIT_FAILURE;
-    rest = text_between(name_end, rest.at + rest.length);
+    rest = text_between(name_end, text_end(rest));
     for (int field = NAME_FIELD; field < STATUS_FIELD; field++)
         text_word(&rest);
     int status = (int)larger(proc_number(text_word(&rest)), 0);

@@ -28,9 +28,6 @@ bool output_files_write_sample(struct output_files *files, int own_threads);
 /* Writes the blocks that have ended, and if `cut`, the open ones as far as they have come. */
 bool output_files_write_blocks(struct output_files *files, bool cut);
 
-/* Reads the process as for a sample, and writes nothing. */
-bool output_files_look(struct output_files *files);
-
 /* Whether, at the last sample or look, the first thread had left and no more than `count` others
  * were there. */
 bool output_files_has_only(const struct output_files *files, int count);

@@ -68,7 +68,7 @@ void proc_each_entry(const char *folder, const char *name, proc_visitor *visit, 
 /* Visits the numbers in a file that lists them. False if it cannot be read. */
 bool proc_each_listed(struct proc_file file, proc_visitor *visit, void *context);
 
-/* These three pass over a NaN, and return one only for two. */
+/* fmax and fmin, which would need libm: the result is NaN only if both arguments are. */
 static inline double larger(double a, double b)
 {
     return a > b || isnan(b) ? a : b;
@@ -77,9 +77,4 @@ static inline double larger(double a, double b)
 static inline double smaller(double a, double b)
 {
     return a < b || isnan(b) ? a : b;
-}
-
-static inline double sum(double a, double b)
-{
-    return isnan(a) ? b : isnan(b) ? a : a + b;
 }

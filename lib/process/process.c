@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/number.h"
 
 /* The fields of "stat", numbered as in proc(5). */
 enum {
@@ -138,7 +139,7 @@ static void add_io_of_thread(pid_t thread, void *context)
     proc_folder(folder, total->pid, thread);
     process_read_io((struct proc_file){folder, "io", NULL}, values);
     for (int i = VALUE_READ; i <= VALUE_WCHAR; i++)
-        total->values[i] = sum(total->values[i], values[i]);
+        total->values[i] = number_sum(total->values[i], values[i]);
 }
 
 /* The kernel adds what a child has read and written to the parent that waits for it. Only the
@@ -220,7 +221,7 @@ bool process_read(struct process *process)
 static bool add_pss(struct text line, void *total)
 {
     if (text_starts(line, "Pss:"))
-        *(double *)total = sum(*(double *)total, proc_amount(line));
+        *(double *)total = number_sum(*(double *)total, proc_amount(line));
     return true;
 }
 

@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/number.h"
 #include "process/threads.h"
 
 enum { MOST_STRANGERS = 4096 };
@@ -83,7 +84,7 @@ static void forget_departed_strangers(struct reaper *reaper)
 
 static void enter(struct reaper *reaper, enum value counter, double amount)
 {
-    reaper->values[counter] = sum(reaper->values[counter], amount);
+    reaper->values[counter] = number_sum(reaper->values[counter], amount);
 }
 
 static void enter_usage(struct reaper *reaper, const struct rusage *usage)

@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/number.h"
 
 enum { MOST_PIDS = 1 << 23 }; /* twice what Linux allows; few pages of a set are ever touched */
 
@@ -114,7 +115,7 @@ static bool read_members(struct tree *tree)
             continue;
         }
         for (const enum value *i = counters; i < counters + COUNT(counters); i++)
-            tree->departed[*i] = sum(tree->departed[*i], member->row.values[*i]);
+            tree->departed[*i] = number_sum(tree->departed[*i], member->row.values[*i]);
         toggle(tree->present, member->process.pid);
         *tree->end = member->next;
         free_member(member);
@@ -177,8 +178,8 @@ static void add_up_counter(struct tree *tree, enum value counter, bool calm)
     for (const struct member *member = tree->members; member; member = member->next) {
         const struct process *process = &member->process;
 
-        own = sum(own, member->row.values[counter]);
-        reaped = sum(reaped, process->reaped[counter]);
+        own = number_sum(own, member->row.values[counter]);
+        reaped = number_sum(reaped, process->reaped[counter]);
         if (counter == VALUE_CPU && process->reaped[VALUE_MINOR_FAULTS] > 0)
             rounding += 2 * process_tick();
         /* What /proc does not show of reaped children, such as switches, comes out in the end. */
@@ -189,7 +190,7 @@ static void add_up_counter(struct tree *tree, enum value counter, bool calm)
     if (calm)
         *lost = larger(*lost, *departed - reaped - rounding);
     *departed = larger(*departed, reaped + *lost);
-    tree->total.values[counter] = larger(tree->total.values[counter], sum(own, *departed));
+    tree->total.values[counter] = larger(tree->total.values[counter], number_sum(own, *departed));
 }
 
 static void add_up_levels(struct tree *tree)
@@ -204,7 +205,7 @@ static void add_up_levels(struct tree *tree)
             continue;
         tree->living++;
         for (size_t i = 0; i < COUNT(levels); i++)
-            total[levels[i]] = sum(total[levels[i]], member->row.values[levels[i]]);
+            total[levels[i]] = number_sum(total[levels[i]], member->row.values[levels[i]]);
         total[VALUE_PEAK] = larger(total[VALUE_PEAK], member->row.values[VALUE_PEAK]);
     }
     total[VALUE_PEAK] =

@@ -29,6 +29,11 @@
 /* The kernel counts CPU time in ticks of 10 ms. */
 #define SHORTEST_SAMPLE MILLISECONDS(50)
 
+static struct collector *end_of(const struct collectors *collectors)
+{
+    return collectors->all + collectors->count;
+}
+
 static off_t size_of(const struct collector *collector)
 {
     struct stat status;
@@ -83,8 +88,7 @@ static void start(struct collector *collector, struct run_folder *folder, int64_
 
 void collectors_start_node(struct collectors *collectors, struct run_folder *folder, bool first)
 {
-    for (struct collector *each = collectors->all; each < collectors->all + collectors->count;
-         each++) {
+    for (struct collector *each = collectors->all; each < end_of(collectors); each++) {
         bool is_wanted = first || run_folder_has(folder, each->kind);
 
         if (each->role == COLLECTOR_STEADY ? is_wanted : first && each->role == COLLECTOR_ONCE)
@@ -97,8 +101,7 @@ void collectors_start_node(struct collectors *collectors, struct run_folder *fol
 void collectors_end_fine(struct collectors *collectors, struct run_folder *folder)
 {
     collectors_stop(collectors, 1 << COLLECTOR_FINE, false);
-    for (struct collector *each = collectors->all; each < collectors->all + collectors->count;
-         each++)
+    for (struct collector *each = collectors->all; each < end_of(collectors); each++)
         if (each->role == COLLECTOR_FINE && run_folder_has(folder, each->kind))
             run_folder_note_cut(folder, each->kind);
 }
@@ -107,8 +110,7 @@ void collectors_start_beside(struct collectors *collectors, struct run_folder *f
                              bool quiet)
 {
     child_export("TRUN_JOB", job);
-    for (struct collector *each = collectors->all; each < collectors->all + collectors->count;
-         each++) {
+    for (struct collector *each = collectors->all; each < end_of(collectors); each++) {
         if (each->role >= COLLECTOR_BESIDE) {
             each->quiet = quiet;
             start(each, folder, collectors->interval);
@@ -147,8 +149,7 @@ bool collectors_attached(struct collectors *collectors)
 {
     bool attached = true;
 
-    for (struct collector *each = collectors->all; each < collectors->all + collectors->count;
-         each++) {
+    for (struct collector *each = collectors->all; each < end_of(collectors); each++) {
         if (each->role < COLLECTOR_BESIDE || !each->pid || has_second_line(each))
             continue;
         if (is_busy(each->pid))
@@ -191,20 +192,19 @@ static void retire(struct collector *collector, const char *trouble)
 
 void collectors_reap(struct collectors *collectors, pid_t pid, int status)
 {
-    for (size_t i = 0; i < collectors->count; i++) {
-        if (collectors->all[i].pid == pid) {
-            enum collector_role role = collectors->all[i].role;
-            /* perf stat answers SIGALRM with a last sample, and then ends by it. */
-            bool expected =
-                role == COLLECTOR_ONCE ||
-                (role >= COLLECTOR_BESIDE && (status == 0 || WTERMSIG(status) == SIGALRM));
-            char *end = expected ? NULL : child_describe_end(status);
+    for (struct collector *each = collectors->all; each < end_of(collectors); each++) {
+        if (each->pid != pid)
+            continue;
+        /* perf stat answers SIGALRM with a last sample, and then dies of that signal. */
+        bool expected =
+            each->role == COLLECTOR_ONCE ||
+            (each->role >= COLLECTOR_BESIDE && (status == 0 || WTERMSIG(status) == SIGALRM));
+        char *end = expected ? NULL : child_describe_end(status);
 
-            if (role == COLLECTOR_FINE)
-                run_folder_note_cut(collectors->all[i].folder, collectors->all[i].kind);
-            retire(&collectors->all[i], end);
-            free(end);
-        }
+        if (each->role == COLLECTOR_FINE)
+            run_folder_note_cut(each->folder, each->kind);
+        retire(each, end);
+        free(end);
     }
 }
 
@@ -212,8 +212,7 @@ bool collectors_bound(struct collectors *collectors, double room)
 {
     bool any = false;
 
-    for (struct collector *each = collectors->all; each < collectors->all + collectors->count;
-         each++) {
+    for (struct collector *each = collectors->all; each < end_of(collectors); each++) {
         if (each->role != COLLECTOR_BESIDE || !each->pid)
             continue;
         if ((double)size_of(each) > room) {
@@ -229,8 +228,7 @@ bool collectors_conclude(struct collectors *collectors)
 {
     bool any = false;
 
-    for (struct collector *each = collectors->all; each < collectors->all + collectors->count;
-         each++) {
+    for (struct collector *each = collectors->all; each < end_of(collectors); each++) {
         if (each->role != COLLECTOR_WHOLE || !each->pid)
             continue;
         close_if_open(&each->input);
@@ -288,10 +286,9 @@ static bool is_among(const struct collector *collector, unsigned roles)
 
 void collectors_stop(struct collectors *collectors, unsigned roles, bool patient)
 {
-    struct collector *end = collectors->all + collectors->count;
     bool waiting = false;
 
-    for (struct collector *each = collectors->all; each < end; each++) {
+    for (struct collector *each = collectors->all; each < end_of(collectors); each++) {
         if (!is_among(each, roles))
             continue;
         each->size = size_of(each);
@@ -304,7 +301,7 @@ void collectors_stop(struct collectors *collectors, unsigned roles, bool patient
 
         clock_sleep(MILLISECONDS(2));
         waiting = false;
-        for (struct collector *each = collectors->all; each < end; each++) {
+        for (struct collector *each = collectors->all; each < end_of(collectors); each++) {
             int status;
 
             if (!is_among(each, roles))

@@ -55,10 +55,8 @@ __attribute__((format(printf, 2, 3))) static void add(int log, const char *forma
     va_list arguments;
 
     va_start(arguments, format);
-    if (vdprintf(log, format, arguments) < 0) {
-        report("write error: %s", strerror(errno));
-        exit(EXIT_FAILURE);
-    }
+    if (vdprintf(log, format, arguments) < 0)
+        report_fatal("write error: %s", strerror(errno));
     va_end(arguments);
 }
 
@@ -90,10 +88,8 @@ static void start_query(struct query *query, const char *command, const char *su
 {
     int ends[2];
 
-    if (!open_channel(ends) || child_start(command, -1, ends[1], ends[1]) < 0) {
-        report("cannot start nvidia-smi: %s", strerror(errno));
-        exit(EXIT_FAILURE);
-    }
+    if (!open_channel(ends) || child_start(command, -1, ends[1], ends[1]) < 0)
+        report_fatal("cannot start nvidia-smi: %s", strerror(errno));
     close(ends[1]);
     *query =
         (struct query){.subject = subject,

@@ -78,8 +78,7 @@ static void begin(struct watcher *watcher)
     const struct watch *watch = watcher->watch;
 
     output_open(&watcher->output, watch->output);
-    watcher->output.at =
-        row_put_header(output_reserve(&watcher->output, ROW_ROOM), watcher->watch->pss);
+    watcher->output.at = row_put_header(output_reserve(&watcher->output, ROW_ROOM), watch->pss);
     watcher->due = clock_steady();
     watcher->fine_until = watch->fine_start ? watcher->due + FINE_TIME : 0;
     write_sample(watcher);
