@@ -52,7 +52,7 @@ static _Noreturn void run_command(char **command, struct watch *watch, const cha
     if (supervisor_fork(&supervisor)) {
         if (!path)
             dup2(STDERR_FILENO, STDOUT_FILENO);
-        job_become(command);
+        job_exec(command);
     }
     supervisor_watch(&supervisor, watch);
     supervisor_release(&supervisor);
@@ -78,7 +78,7 @@ int main(int argc, char **argv)
     if ((watch.pid != 0) == (optind < argc))
         command_misuse(watch.pid ? "give --pid or a command, not both"
                                  : "give a command, or --pid");
-    if (!supervisor_guard_descriptors() && !path)
+    if (!supervisor_reserve_stdio() && !path)
         report_fatal("stdout is closed; name a file with --output");
     if (!watch.pid)
         run_command(argv + optind, &watch, path);

@@ -58,7 +58,7 @@ PROCMON_OBJECTS = $(patsubst %,$(PIC)/%.o,$(addprefix base/,clock number output 
 
 $(PIC)/libprocmon.o: $(PROCMON_OBJECTS)
 
-$(BUILD)/lib/libprocmon.so: $(PROCMON_OBJECTS) $(patsubst %,$(PIC)/preload/%.o,credentials endings namespaces)
+$(BUILD)/lib/libprocmon.so: $(PROCMON_OBJECTS) $(patsubst %,$(PIC)/preload/%.o,credentials exec_and_exit namespaces)
 	@mkdir -p $(@D)
 	$(CC) -shared $(LDFLAGS) -Wl,-soname,$(@F),--gc-sections,-z,nodelete,-z,now,-z,defs -o $@ $^ -pthread -ldl
 

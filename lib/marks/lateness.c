@@ -44,8 +44,8 @@ enum verdict { ON_TIME, SUSPECT, LATE };
 
 /* A block begins and ends anywhere, so a phase's line at its edge more likely opens or follows a
  * long print. The very first block does begin with the first line. */
-static enum verdict weigh_block(const struct lateness *lateness, struct burst burst,
-                                const struct match *match, bool is_step)
+static enum verdict classify_block(const struct lateness *lateness, struct burst burst,
+                                   const struct match *match, bool is_step)
 {
     bool is_at_edge = match->line == burst.last_line ||
                       (match->line == burst.first_line && (lateness->flushed || match->line > 1));
@@ -55,8 +55,8 @@ static enum verdict weigh_block(const struct lateness *lateness, struct burst bu
     return !is_step && is_at_edge && lateness->rules[match->rule].lines == 1 ? SUSPECT : LATE;
 }
 
-static enum verdict weigh(const struct lateness *lateness, struct burst burst,
-                          const struct match *match, bool is_block)
+static enum verdict classify(const struct lateness *lateness, struct burst burst,
+                             const struct match *match, bool is_block)
 {
     const struct rule_history *rule = &lateness->rules[match->rule];
     bool is_step = lateness->settings->rules[match->rule].role == RULE_STEP;
@@ -69,7 +69,7 @@ static enum verdict weigh(const struct lateness *lateness, struct burst burst,
     if (burst.is_delayed)
         return LATE;
     if (is_block && !is_trusted && (!at_exit || rule->is_prompt))
-        return weigh_block(lateness, burst, match, is_step);
+        return classify_block(lateness, burst, match, is_step);
     if (wait <= TOLERANCE || (is_step && is_trusted))
         return ON_TIME;
     if (rule->lines > (may_pair ? 2 : 1) || (at_exit && !rule->is_prompt))
@@ -132,7 +132,7 @@ void lateness_judge(struct lateness *lateness, struct burst burst, struct match 
     }
     count_lines(lateness, matches, count);
     for (size_t i = 0; i < count; i++) {
-        enum verdict verdict = weigh(lateness, burst, &matches[i], is_block);
+        enum verdict verdict = classify(lateness, burst, &matches[i], is_block);
 
         matches[i].is_late = verdict == LATE || own_stamp_shows_lateness(lateness, &matches[i]);
         matches[i].is_suspect = verdict == SUSPECT && !matches[i].is_late;

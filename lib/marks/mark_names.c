@@ -61,7 +61,7 @@ static void add_words(struct mark_name *name, struct text text, word_adder *add)
 }
 
 static void compose(struct mark_name *name, const struct pattern *pattern, word_adder *add,
-                    const char *last_resort)
+                    const char *fallback)
 {
     name->length = 0;
     for (unsigned group = 1; group <= pattern_captures(pattern); group++)
@@ -69,7 +69,7 @@ static void compose(struct mark_name *name, const struct pattern *pattern, word_
     if (!name->length)
         add_words(name, pattern_capture(pattern, 0), add);
     if (!name->length)
-        add_word(name, text_of(last_resort));
+        add_word(name, text_of(fallback));
 }
 
 void mark_name_phase(struct mark_name *name, const struct pattern *pattern)

@@ -22,7 +22,7 @@ static int64_t time_of(const struct stamp *stamp, int offset, int64_t latest)
     return (seconds - offset) * MICROS + stamp_micros(stamp->fraction);
 }
 
-static struct own_stamp judge(const struct stamp *stamp, int64_t earliest, int64_t arrival)
+static struct own_stamp choose_zone(const struct stamp *stamp, int64_t earliest, int64_t arrival)
 {
     const int offsets[] = {stamp->has_offset ? stamp->offset : zone_offset(arrival / MICROS),
                            stamp->has_offset ? stamp->offset : 0};
@@ -63,7 +63,7 @@ struct own_stamp own_stamp_find(struct text line, int64_t earliest, int64_t arri
         struct text rest = line;
 
         if (stamp_take(&rest, &stamp).length && stamp.seconds_at)
-            return judge(&stamp, earliest, arrival);
+            return choose_zone(&stamp, earliest, arrival);
     }
     return (struct own_stamp){0};
 }

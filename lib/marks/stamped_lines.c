@@ -53,7 +53,7 @@ static struct text take_stamp(struct text *rest, struct stamp *stamp)
 }
 
 /* A line that lacks the log's stamp may start with a large number or a time of its own. */
-static bool is_believed(struct stamped_lines *lines, const struct stamp *stamp, size_t length)
+static bool accept_stamp(struct stamped_lines *lines, const struct stamp *stamp, size_t length)
 {
     enum stamp_kind kind = stamp->is_epoch     ? STAMP_EPOCH
                            : stamp->date.month ? STAMP_DATED
@@ -76,7 +76,7 @@ RARE static struct text read_new_form(struct stamped_lines *lines, struct text l
     struct stamp stamp;
     struct text text = take_stamp(&rest, &stamp);
 
-    if (!text.length || !is_believed(lines, &stamp, text.length) ||
+    if (!text.length || !accept_stamp(lines, &stamp, text.length) ||
         !timeline_read(&lines->timeline, text))
         return line;
     if (!text_skip(&rest, " "))

@@ -13,20 +13,20 @@
 enum { MOST_OPEN = 1024, MOST_WAITING = 4096, MOST_ROWS = MOST_WAITING + MOST_OPEN, SLOTS = 8192 };
 
 /* A moment, and the resident bytes then. */
-struct mark {
+struct reading {
     int64_t time;
     double size;
 };
 
 struct open_block {
-    struct mark start;
+    struct reading start;
     struct block_name name;
 };
 
 /* What a thread keeps, so that threads do not wait for each other. Few of its pages are touched. */
-struct lane {
+struct thread_buffer {
     pthread_mutex_t lock; /* against the monitor */
-    struct lane *next;
+    struct thread_buffer *next;
     atomic_bool taken;
     unsigned depth, too_deep, row_count;
     uint16_t latest[SLOTS]; /* a hash table: for each name and depth, its latest row + 1 */
@@ -34,13 +34,13 @@ struct lane {
     struct block_row rows[MOST_ROWS];
 };
 
-static struct lane *_Atomic lanes;
-static atomic_bool given_up;
-static pthread_key_t lane_key;
+static struct thread_buffer *_Atomic buffers;
+static atomic_bool disabled;
+static pthread_key_t buffer_key;
 static void (*request_write)(void);
 
 static _Thread_local struct {
-    struct lane *lane;
+    struct thread_buffer *buffer;
     volatile bool busy; /* a signal handler's call must not disturb the one that it interrupts */
 } this_thread;
 
@@ -55,35 +55,35 @@ static void set_name(struct block_name *name, struct text text)
     memcpy(name->bytes, text.at, text.length);
 }
 
-static uint16_t *slot_of(struct lane *lane, struct text name, unsigned depth)
+static uint16_t *slot_of(struct thread_buffer *buffer, struct text name, unsigned depth)
 {
     uint64_t hash = depth;
 
     for (size_t i = 0; i < name.length; i++)
         hash = (hash + (uint8_t)name.at[i]) * 0x9e3779b97f4a7c15;
     for (hash >>= 40;; hash++) {
-        uint16_t *slot = &lane->latest[hash % SLOTS];
+        uint16_t *slot = &buffer->latest[hash % SLOTS];
 
-        if (!*slot || (lane->rows[*slot - 1].depth == depth &&
-                       text_equal(text_of_name(&lane->rows[*slot - 1].name), name)))
+        if (!*slot || (buffer->rows[*slot - 1].depth == depth &&
+                       text_equal(text_of_name(&buffer->rows[*slot - 1].name), name)))
             return slot;
     }
 }
 
-static void add_call(struct lane *lane, unsigned depth, struct mark end)
+static void add_call(struct thread_buffer *buffer, unsigned depth, struct reading end)
 {
-    const struct open_block *block = &lane->open[depth];
+    const struct open_block *block = &buffer->open[depth];
     int64_t start = block->start.time, duration = end.time > start ? end.time - start : 0;
-    uint16_t *slot = slot_of(lane, text_of_name(&block->name), depth);
+    uint16_t *slot = slot_of(buffer, text_of_name(&block->name), depth);
 
-    if (!*slot || end.time - lane->rows[*slot - 1].start > settings.interval / 10) {
-        if (lane->row_count == MOST_ROWS)
+    if (!*slot || end.time - buffer->rows[*slot - 1].start > settings.interval / 10) {
+        if (buffer->row_count == MOST_ROWS)
             return;
-        lane->rows[lane->row_count] = (struct block_row){
+        buffer->rows[buffer->row_count] = (struct block_row){
             .start = start, .largest_change = NAN, .depth = depth, .name = block->name};
-        *slot = (uint16_t)++lane->row_count;
+        *slot = (uint16_t)++buffer->row_count;
     }
-    struct block_row *row = &lane->rows[*slot - 1];
+    struct block_row *row = &buffer->rows[*slot - 1];
 
     row->end = start + duration;
     row->calls++;
@@ -93,177 +93,177 @@ static void add_call(struct lane *lane, unsigned depth, struct mark end)
     row->largest_change = larger(row->largest_change, end.size - block->start.size);
 }
 
-static void cut_open_blocks(struct lane *lane, struct mark now)
+static void split_open_blocks(struct thread_buffer *buffer, struct reading now)
 {
-    for (unsigned depth = lane->depth; depth--;) {
-        add_call(lane, depth, now);
-        lane->open[depth].start = now;
+    for (unsigned depth = buffer->depth; depth--;) {
+        add_call(buffer, depth, now);
+        buffer->open[depth].start = now;
     }
 }
 
-static struct mark mark_now(void)
+static struct reading read_now(void)
 {
     int64_t now = clock_steady();
 
-    return (struct mark){now, resident_size(now)};
+    return (struct reading){now, resident_size(now)};
 }
 
 /* If the monitor cannot take the rows, as on a disk that hangs, the program waits only once. */
-static void unlock_with_room(struct lane *lane)
+static void unlock_and_flush(struct thread_buffer *buffer)
 {
-    bool full = lane->row_count >= MOST_WAITING;
+    bool full = buffer->row_count >= MOST_WAITING;
 
-    pthread_mutex_unlock(&lane->lock);
+    pthread_mutex_unlock(&buffer->lock);
     if (!full)
         return;
     request_write();
-    pthread_mutex_lock(&lane->lock);
-    if (lane->row_count >= MOST_WAITING)
-        given_up = true;
-    pthread_mutex_unlock(&lane->lock);
+    pthread_mutex_lock(&buffer->lock);
+    if (buffer->row_count >= MOST_WAITING)
+        disabled = true;
+    pthread_mutex_unlock(&buffer->lock);
 }
 
 /* A thread's blocks end with it, and its lane is free for another. */
-static void leave_lane(void *unused)
+static void release_buffer(void *unused)
 {
-    struct lane *lane = this_thread.lane;
+    struct thread_buffer *buffer = this_thread.buffer;
 
     (void)unused;
-    if (!lane || this_thread.busy)
+    if (!buffer || this_thread.busy)
         return;
-    this_thread.lane = NULL;
-    struct mark end = mark_now();
+    this_thread.buffer = NULL;
+    struct reading end = read_now();
 
-    pthread_mutex_lock(&lane->lock);
-    cut_open_blocks(lane, end);
-    lane->depth = lane->too_deep = 0;
-    unlock_with_room(lane);
-    lane->taken = false;
+    pthread_mutex_lock(&buffer->lock);
+    split_open_blocks(buffer, end);
+    buffer->depth = buffer->too_deep = 0;
+    unlock_and_flush(buffer);
+    buffer->taken = false;
 }
 
 bool blocks_prepare(void (*when_full)(void))
 {
     request_write = when_full;
-    return pthread_key_create(&lane_key, leave_lane) == 0;
+    return pthread_key_create(&buffer_key, release_buffer) == 0;
 }
 
-static struct lane *find_lane(void)
+static struct thread_buffer *claim_buffer(void)
 {
-    struct lane *lane;
+    struct thread_buffer *buffer;
 
-    for (lane = lanes; lane; lane = lane->next)
-        if (!atomic_exchange(&lane->taken, true))
-            return lane;
-    lane = mmap(NULL, sizeof *lane, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (lane == MAP_FAILED) {
-        given_up = true;
+    for (buffer = buffers; buffer; buffer = buffer->next)
+        if (!atomic_exchange(&buffer->taken, true))
+            return buffer;
+    buffer = mmap(NULL, sizeof *buffer, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (buffer == MAP_FAILED) {
+        disabled = true;
         return NULL;
     }
-    madvise(lane, sizeof *lane, MADV_NOHUGEPAGE);
-    pthread_mutex_init(&lane->lock, NULL);
-    lane->taken = true;
-    for (lane->next = lanes; !atomic_compare_exchange_weak(&lanes, &lane->next, lane);)
+    madvise(buffer, sizeof *buffer, MADV_NOHUGEPAGE);
+    pthread_mutex_init(&buffer->lock, NULL);
+    buffer->taken = true;
+    for (buffer->next = buffers; !atomic_compare_exchange_weak(&buffers, &buffer->next, buffer);)
         continue;
-    return lane;
+    return buffer;
 }
 
-static void start_in(struct lane *lane, struct text name)
+static void start_block(struct thread_buffer *buffer, struct text name)
 {
-    if (lane->depth == MOST_OPEN) {
-        lane->too_deep++;
+    if (buffer->depth == MOST_OPEN) {
+        buffer->too_deep++;
         return;
     }
-    double size = mark_now().size;
+    double size = read_now().size;
 
-    pthread_mutex_lock(&lane->lock);
-    struct open_block *block = &lane->open[lane->depth++];
+    pthread_mutex_lock(&buffer->lock);
+    struct open_block *block = &buffer->open[buffer->depth++];
 
     set_name(&block->name, name);
-    block->start = (struct mark){clock_steady(), size};
-    pthread_mutex_unlock(&lane->lock);
+    block->start = (struct reading){clock_steady(), size};
+    pthread_mutex_unlock(&buffer->lock);
 }
 
-static void stop_in(struct lane *lane, struct text name)
+static void stop_block(struct thread_buffer *buffer, struct text name)
 {
-    unsigned above = lane->depth;
+    unsigned above = buffer->depth;
 
-    if (lane->too_deep) {
-        lane->too_deep--;
+    if (buffer->too_deep) {
+        buffer->too_deep--;
         return;
     }
-    while (above && !text_equal(text_of_name(&lane->open[above - 1].name), name))
+    while (above && !text_equal(text_of_name(&buffer->open[above - 1].name), name))
         above--;
     if (!above)
         return;
-    struct mark end = mark_now();
+    struct reading end = read_now();
 
-    pthread_mutex_lock(&lane->lock);
-    add_call(lane, above - 1, end);
-    memmove(&lane->open[above - 1], &lane->open[above],
-            (lane->depth-- - above) * sizeof *lane->open);
-    unlock_with_room(lane);
+    pthread_mutex_lock(&buffer->lock);
+    add_call(buffer, above - 1, end);
+    memmove(&buffer->open[above - 1], &buffer->open[above],
+            (buffer->depth-- - above) * sizeof *buffer->open);
+    unlock_and_flush(buffer);
 }
 
-static void in_own_lane(void (*act)(struct lane *, struct text), struct text name)
+static void with_own_buffer(void (*act)(struct thread_buffer *, struct text), struct text name)
 {
-    if (given_up || this_thread.busy)
+    if (disabled || this_thread.busy)
         return;
     int error = errno;
 
     this_thread.busy = true;
-    if (!this_thread.lane) {
-        this_thread.lane = find_lane();
-        pthread_setspecific(lane_key, this_thread.lane);
+    if (!this_thread.buffer) {
+        this_thread.buffer = claim_buffer();
+        pthread_setspecific(buffer_key, this_thread.buffer);
     }
-    if (this_thread.lane)
-        act(this_thread.lane, name);
+    if (this_thread.buffer)
+        act(this_thread.buffer, name);
     this_thread.busy = false;
     errno = error;
 }
 
 void blocks_start(struct text name)
 {
-    in_own_lane(start_in, name);
+    with_own_buffer(start_block, name);
 }
 
 void blocks_stop(struct text name)
 {
-    in_own_lane(stop_in, name);
+    with_own_buffer(stop_block, name);
 }
 
 /* A lock stays held if a signal handler has interrupted its holder, and has not come back. */
-static bool lock_soon(struct lane *lane)
+static bool lock_with_timeout(struct thread_buffer *buffer)
 {
     int64_t deadline = clock_real() + MILLISECONDS(500);
 
-    return pthread_mutex_timedlock(&lane->lock,
+    return pthread_mutex_timedlock(&buffer->lock,
                                    &(struct timespec){deadline / NANOS, deadline % NANOS}) == 0;
 }
 
-bool blocks_take(bool cut, block_writer *write, void *context)
+bool blocks_take(bool with_open, block_writer *write, void *context)
 {
     static struct block_row taken[MOST_ROWS];
-    double size = cut && lanes ? resident_size_slowly() : NAN;
+    double size = with_open && buffers ? resident_size_uncached() : NAN;
 
-    for (struct lane *lane = lanes; lane; lane = lane->next) {
-        if (!lock_soon(lane))
+    for (struct thread_buffer *buffer = buffers; buffer; buffer = buffer->next) {
+        if (!lock_with_timeout(buffer))
             continue;
-        if (cut)
-            cut_open_blocks(lane, (struct mark){clock_steady(), size});
-        size_t count = lane->row_count;
+        if (with_open)
+            split_open_blocks(buffer, (struct reading){clock_steady(), size});
+        size_t count = buffer->row_count;
 
-        memcpy(taken, lane->rows, count * sizeof *taken);
+        memcpy(taken, buffer->rows, count * sizeof *taken);
         if (count)
-            memset(lane->latest, 0, sizeof lane->latest);
-        lane->row_count = 0;
-        pthread_mutex_unlock(&lane->lock);
+            memset(buffer->latest, 0, sizeof buffer->latest);
+        buffer->row_count = 0;
+        pthread_mutex_unlock(&buffer->lock);
         if (!write(taken, count, context))
             return false;
     }
     return true;
 }
 
-void blocks_forget(void)
+void blocks_reset(void)
 {
-    lanes = this_thread.lane = NULL;
+    buffers = this_thread.buffer = NULL;
 }

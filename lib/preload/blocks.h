@@ -30,9 +30,9 @@ void blocks_stop(struct text name);
 
 typedef bool block_writer(const struct block_row *rows, size_t count, void *context);
 
-/* Hands all rows to `write`, with no lock held, until that fails. If `cut`, each open block gives a
- * row too, and starts anew. */
-bool blocks_take(bool cut, block_writer *write, void *context);
+/* Hands all rows to `write`, with no lock held, until that fails. If `with_open`, each open block
+ * gives a row too, and starts anew. */
+bool blocks_take(bool with_open, block_writer *write, void *context);
 
 /* Starts afresh after a fork: what is open or waiting is the parent's. */
-void blocks_forget(void);
+void blocks_reset(void);

@@ -10,7 +10,7 @@
 /* The original is found beforehand, as some of these may be called after vfork. Another library's
  * constructor can come before that. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): they are lists of parameters. */
-#define STAND_IN(name, parameters, arguments)                                                      \
+#define INTERPOSE(name, parameters, arguments)                                                     \
     static int(*next_##name) parameters;                                                           \
                                                                                                    \
     __attribute__((constructor(101))) static void find_##name(void)                                \
@@ -31,13 +31,13 @@
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-STAND_IN(setuid, (uid_t uid), (uid))
-STAND_IN(setgid, (gid_t gid), (gid))
-STAND_IN(seteuid, (uid_t uid), (uid))
-STAND_IN(setegid, (gid_t gid), (gid))
-STAND_IN(setreuid, (uid_t ruid, uid_t euid), (ruid, euid))
-STAND_IN(setregid, (gid_t rgid, gid_t egid), (rgid, egid))
-STAND_IN(setresuid, (uid_t ruid, uid_t euid, uid_t suid), (ruid, euid, suid))
-STAND_IN(setresgid, (gid_t rgid, gid_t egid, gid_t sgid), (rgid, egid, sgid))
-STAND_IN(setgroups, (size_t n, const gid_t *groups), (n, groups))
-STAND_IN(initgroups, (const char *user, gid_t group), (user, group))
+INTERPOSE(setuid, (uid_t uid), (uid))
+INTERPOSE(setgid, (gid_t gid), (gid))
+INTERPOSE(seteuid, (uid_t uid), (uid))
+INTERPOSE(setegid, (gid_t gid), (gid))
+INTERPOSE(setreuid, (uid_t ruid, uid_t euid), (ruid, euid))
+INTERPOSE(setregid, (gid_t rgid, gid_t egid), (rgid, egid))
+INTERPOSE(setresuid, (uid_t ruid, uid_t euid, uid_t suid), (ruid, euid, suid))
+INTERPOSE(setresgid, (gid_t rgid, gid_t egid, gid_t sgid), (rgid, egid, sgid))
+INTERPOSE(setgroups, (size_t n, const gid_t *groups), (n, groups))
+INTERPOSE(initgroups, (const char *user, gid_t group), (user, group))

@@ -31,7 +31,7 @@ static const char *const launchers[] = {"apptainer", "bwrap",       "ch-run",
                                         "chroot",    "proot",       "shifter",
                                         "unshare",   "singularity", "enroot-nsenter"};
 
-static void leave_the_environment(void)
+static void remove_from_preload(void)
 {
     char *list = getenv("LD_PRELOAD"), *name = list ? strstr(list, "/line_buffer.so") : NULL;
 
@@ -72,7 +72,7 @@ __attribute__((constructor)) static void buffer_by_line(void)
         line_buffered = stdout;
     for (size_t i = 0; i < sizeof launchers / sizeof *launchers; i++)
         if (strcmp(program_invocation_short_name, launchers[i]) == 0)
-            leave_the_environment();
+            remove_from_preload();
     errno = error;
 }
 

@@ -19,29 +19,29 @@
 #include "preload/resident.h"
 #include "preload/settings.h"
 
-#define PATIENCE (2 * NANOS)
-#define WATCHING_PERIOD MILLISECONDS(100)
-#define LONGEST_REST NANOS
+#define REQUEST_TIMEOUT (2 * NANOS)
+#define EXIT_CHECK_PERIOD MILLISECONDS(100)
+#define LONGEST_SLEEP NANOS
 
 enum { UNSHARE_FIRST = 1 << 1 }; /* CLOSE_RANGE_UNSHARE, which older headers lack */
 
 static struct monitor {
-    pid_t pid, id; /* of the process, and of the thread */
+    pid_t pid, tid; /* of the process, and of the thread */
     pthread_t thread;
     atomic_bool recording, paused, joined;
-    atomic_uint wishes;
+    atomic_uint requests;
     atomic_uint asked, answered; /* how often */
-    atomic_bool has_heir, heir_is_alone;
-    sigset_t first_threads_mask;
+    atomic_bool has_exit_thread, must_exit;
+    sigset_t main_thread_mask;
     struct output_files files;
 } monitor;
 
-static pthread_key_t first_thread;
+static pthread_key_t main_thread_key;
 
 /* The default is as large as the first thread's limit, which may be most of the address space. */
 static size_t stack_size = 128 << 10;
 
-static void await_change(atomic_uint *word, unsigned from, int64_t deadline)
+static void futex_wait(atomic_uint *word, unsigned from, int64_t deadline)
 {
     int64_t left = deadline - clock_steady();
 
@@ -50,7 +50,7 @@ static void await_change(atomic_uint *word, unsigned from, int64_t deadline)
                 &(struct timespec){left / NANOS, left % NANOS}, NULL, 0);
 }
 
-static void announce_change(atomic_uint *word)
+static void futex_wake(atomic_uint *word)
 {
     syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
 }
@@ -60,20 +60,20 @@ bool monitor_is_recording(void)
     return monitor.recording;
 }
 
-void monitor_ask(unsigned wishes)
+void monitor_ask(unsigned requests)
 {
     if (!monitor.recording || monitor.pid != getpid())
         return;
     int error = errno;
-    int64_t deadline = clock_steady() + PATIENCE;
+    int64_t deadline = clock_steady() + REQUEST_TIMEOUT;
 
-    monitor.wishes |= wishes;
+    monitor.requests |= requests;
     unsigned ticket = ++monitor.asked;
 
-    announce_change(&monitor.asked);
+    futex_wake(&monitor.asked);
     for (unsigned answered; (int)((answered = monitor.answered) - ticket) < 0 &&
                             monitor.recording && clock_steady() < deadline;)
-        await_change(&monitor.answered, answered, deadline);
+        futex_wait(&monitor.answered, answered, deadline);
     errno = error;
 }
 
@@ -104,7 +104,7 @@ static void note_highest(pid_t descriptor, void *highest)
 }
 
 /* No copy of the program's descriptors may stay, or its pipes would never close. */
-static bool take_own_descriptors(void)
+static bool unshare_descriptors(void)
 {
     char folder[PROC_FOLDER_ROOM];
     int highest = 0;
@@ -124,50 +124,50 @@ static bool take_own_descriptors(void)
     return true;
 }
 
-static bool serve(unsigned wishes)
+static bool serve(unsigned requests)
 {
-    if (wishes & MONITOR_COUNT_THREADS)
-        monitor.heir_is_alone =
-            process_read(&monitor.files.process) && output_files_has_only(&monitor.files, 2);
-    return (!(wishes & MONITOR_SAMPLE) ||
-            output_files_write_sample(&monitor.files, 1 + monitor.has_heir)) &&
-           output_files_write_blocks(&monitor.files, wishes & MONITOR_CUT_BLOCKS) &&
-           !(wishes & MONITOR_STOP);
+    if (requests & MONITOR_COUNT_THREADS)
+        monitor.must_exit = process_read(&monitor.files.process) &&
+                            output_files_main_thread_is_gone(&monitor.files, 2);
+    return (!(requests & MONITOR_SAMPLE) ||
+            output_files_write_sample(&monitor.files, 1 + monitor.has_exit_thread)) &&
+           output_files_write_blocks(&monitor.files, requests & MONITOR_OPEN_BLOCKS) &&
+           !(requests & MONITOR_STOP);
 }
 
 /* A last thread that ends by the bare system call leaves no heir. */
-static void end_if_left_alone(void)
+static void exit_if_last_thread(void)
 {
-    if (!output_files_has_only(&monitor.files, 1))
+    if (!output_files_main_thread_is_gone(&monitor.files, 1))
         return;
     output_files_write_blocks(&monitor.files, true);
-    syscall(SYS_exit_group, output_files_status_of_first_thread());
+    syscall(SYS_exit_group, output_files_main_thread_status());
 }
 
-static void *be_monitor(void *unused)
+static void *run_monitor(void *unused)
 {
     int64_t due = clock_steady();
 
-    monitor.id = (pid_t)syscall(SYS_gettid);
+    monitor.tid = (pid_t)syscall(SYS_gettid);
     prctl(PR_SET_NAME, "procmon");
-    output_files_open(&monitor.files, take_own_descriptors());
-    for (bool going = true; going;) {
-        unsigned asked = monitor.asked, wishes = atomic_exchange(&monitor.wishes, 0);
+    output_files_open(&monitor.files, unshare_descriptors());
+    for (bool running = true; running;) {
+        unsigned asked = monitor.asked, requests = atomic_exchange(&monitor.requests, 0);
         int64_t now = clock_steady();
 
         if (now >= due) {
-            wishes |= MONITOR_SAMPLE;
+            requests |= MONITOR_SAMPLE;
             due += ((now - due) / settings.interval + 1) * settings.interval;
         } else if (asked == monitor.answered) {
-            wishes |= MONITOR_COUNT_THREADS;
+            requests |= MONITOR_COUNT_THREADS;
         }
-        monitor.recording = going = serve(wishes);
-        end_if_left_alone();
+        monitor.recording = running = serve(requests);
+        exit_if_last_thread();
         monitor.answered = asked;
-        announce_change(&monitor.answered);
-        if (going)
-            await_change(&monitor.asked, asked,
-                         due - now < LONGEST_REST ? due : now + LONGEST_REST);
+        futex_wake(&monitor.answered);
+        if (running)
+            futex_wait(&monitor.asked, asked,
+                       due - now < LONGEST_SLEEP ? due : now + LONGEST_SLEEP);
     }
     return unused;
 }
@@ -194,13 +194,13 @@ static bool start_thread(pthread_t *thread, void *(*run)(void *), size_t stack,
 /* A program whose first thread has called pthread_exit ends with its last thread. The monitor would
  * be that for ever, and cannot call exit either, as it lacks the program's stdout. An heir of the
  * first thread does so. */
-static void *be_heir(void *unused)
+static void *run_exit_thread(void *unused)
 {
     while (monitor.recording) {
-        clock_sleep(WATCHING_PERIOD);
+        clock_sleep(EXIT_CHECK_PERIOD);
         monitor_ask(MONITOR_COUNT_THREADS);
-        if (monitor.heir_is_alone) {
-            pthread_sigmask(SIG_SETMASK, &monitor.first_threads_mask, NULL);
+        if (monitor.must_exit) {
+            pthread_sigmask(SIG_SETMASK, &monitor.main_thread_mask, NULL);
             exit(EXIT_SUCCESS);
         }
     }
@@ -208,15 +208,15 @@ static void *be_heir(void *unused)
     return unused;
 }
 
-static void leave_an_heir(void *unused)
+static void start_exit_thread(void *unused)
 {
-    pthread_t heir;
+    pthread_t thread;
 
     (void)unused;
     if (monitor.pid != getpid())
         return;
-    monitor.has_heir = true;
-    if (!start_thread(&heir, be_heir, 0, &monitor.first_threads_mask))
+    monitor.has_exit_thread = true;
+    if (!start_thread(&thread, run_exit_thread, 0, &monitor.main_thread_mask))
         monitor_finish();
 }
 
@@ -225,13 +225,13 @@ static void start_monitor(void)
     sigset_t mask;
 
     monitor.recording = true;
-    if (!proc_is_usable() || !start_thread(&monitor.thread, be_monitor, stack_size, &mask)) {
+    if (!proc_is_usable() || !start_thread(&monitor.thread, run_monitor, stack_size, &mask)) {
         monitor.recording = false;
         return;
     }
     monitor.pid = getpid();
     if (syscall(SYS_gettid) == monitor.pid)
-        pthread_setspecific(first_thread, &monitor);
+        pthread_setspecific(main_thread_key, &monitor);
     /* The program goes on once there is a first sample, and its descriptors are its own again. */
     write_finished_blocks();
 }
@@ -249,12 +249,12 @@ static uint32_t capabilities_of(pid_t thread)
 
 bool monitor_has_other_capabilities(void)
 {
-    return monitor.recording && capabilities_of(monitor.id) != capabilities_of(0);
+    return monitor.recording && capabilities_of(monitor.tid) != capabilities_of(0);
 }
 
 bool monitor_pause(void)
 {
-    if (monitor.pid != getpid() || !monitor.recording || monitor.has_heir ||
+    if (monitor.pid != getpid() || !monitor.recording || monitor.has_exit_thread ||
         atomic_exchange(&monitor.paused, true))
         return false;
     int error = errno;
@@ -263,7 +263,7 @@ bool monitor_pause(void)
     if (!join())
         return false;
     /* The kernel counts a thread for a moment after it has been joined. */
-    for (int i = 0; i < 1000 && syscall(SYS_tgkill, monitor.pid, monitor.id, 0) == 0; i++)
+    for (int i = 0; i < 1000 && syscall(SYS_tgkill, monitor.pid, monitor.tid, 0) == 0; i++)
         clock_sleep(MILLISECONDS(1));
     errno = error;
     return true;
@@ -285,8 +285,8 @@ static void start_in_child(void)
     bool recording = monitor.recording;
 
     memset(&monitor, 0, sizeof monitor);
-    blocks_forget();
-    resident_forget();
+    blocks_reset();
+    resident_reset();
     if (recording)
         start_monitor();
     errno = error;
@@ -305,7 +305,7 @@ static int add_thread_locals(struct dl_phdr_info *object, size_t unused, void *s
 void monitor_start(void)
 {
     if (!settings_read() || !blocks_prepare(write_finished_blocks) ||
-        pthread_key_create(&first_thread, leave_an_heir) != 0)
+        pthread_key_create(&main_thread_key, start_exit_thread) != 0)
         return;
     dl_iterate_phdr(add_thread_locals, &stack_size);
     /* In this order, an allocator has set up its own handler for fork, and that runs before ours.

@@ -8,13 +8,13 @@
 #include <stdint.h>
 
 /* Whatever else is wished for, finished blocks are written. */
-enum monitor_wish {
+enum monitor_request {
     MONITOR_BLOCKS = 0,
     MONITOR_SAMPLE = 1,
-    MONITOR_CUT_BLOCKS = 2, /* write the open ones as far as they have come */
+    MONITOR_OPEN_BLOCKS = 2, /* write the open ones as far as they have come */
     MONITOR_STOP = 4,
     MONITOR_COUNT_THREADS = 8,
-    MONITOR_END = MONITOR_SAMPLE | MONITOR_CUT_BLOCKS | MONITOR_STOP,
+    MONITOR_END = MONITOR_SAMPLE | MONITOR_OPEN_BLOCKS | MONITOR_STOP,
 };
 
 /* Starts recording, in this process and in all that it forks. */
@@ -36,4 +36,4 @@ void monitor_resume(void);
 
 /* Waits until the wishes are met, or for two seconds. It is safe in a signal handler, does nothing
  * after vfork, and keeps errno. */
-void monitor_ask(unsigned wishes);
+void monitor_ask(unsigned requests);

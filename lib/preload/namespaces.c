@@ -7,9 +7,9 @@
 #include "preload/exported.h"
 #include "preload/monitor.h"
 
-static int call(long number, int first, int second, bool alone)
+static int call(long number, int first, int second, bool needs_one_thread)
 {
-    bool paused = alone && monitor_pause();
+    bool paused = needs_one_thread && monitor_pause();
     int result = (int)syscall(number, first, second);
 
     if (paused)

@@ -19,13 +19,13 @@ static const char blocks_header[] =
     "time\tpid\tsource\tduration_s\tdepth_count\tcalls_count\ttotal_s\t"
     "longest_s\trss_change_mib\tlargest_rss_change_mib\tname\n";
 
-void output_files_open(struct output_files *files, bool keeps_files)
+void output_files_open(struct output_files *files, bool keeps_open)
 {
-    files->keeps_files = keeps_files;
+    files->keeps_open = keeps_open;
     files->series.descriptor = files->blocks.descriptor = -1;
     process_open(&files->process, getpid());
     files->row = files->process.row;
-    if (keeps_files)
+    if (keeps_open)
         proc_keep_files();
 }
 
@@ -38,13 +38,13 @@ static void make_folders(char *path)
 }
 
 /* Leaves neither half a row nor an empty file. */
-static bool take_back(const struct output_files_file *file, off_t size)
+static bool roll_back(const struct output_file *file, off_t size)
 {
     return (size ? ftruncate(file->descriptor, size) : unlink(file->path)) == 0;
 }
 
-static bool append(const struct output_files *files, struct output_files_file *file,
-                   const char *header, struct text rows)
+static bool append(const struct output_files *files, struct output_file *file, const char *header,
+                   struct text rows)
 {
     /* The folder may be one that others can write to, and the name is easy to guess. */
     const int flags = O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
@@ -59,8 +59,8 @@ static bool append(const struct output_files *files, struct output_files_file *f
               !output_write(file->descriptor, rows);
 
     if (!ok && size >= 0)
-        take_back(file, size);
-    if (!ok || !files->keeps_files) {
+        roll_back(file, size);
+    if (!ok || !files->keeps_open) {
         close(file->descriptor);
         file->descriptor = -1;
     }
@@ -90,8 +90,7 @@ static int64_t time_of_last_row(const char *path)
     return milliseconds < 9e12 ? MILLISECONDS((int64_t)milliseconds) : -1;
 }
 
-static bool name_file(struct output_files_file *file, const char *host, const char *key,
-                      const char *type)
+static bool name_file(struct output_file *file, const char *host, const char *key, const char *type)
 {
     return snprintf(file->path, PATH_MAX, "%s/procmon_%s_%s.%s", settings.folder, host, key, type) <
            PATH_MAX;
@@ -118,7 +117,7 @@ static bool choose_files(struct output_files *files)
     return true;
 }
 
-static void leave_out_library(struct output_files *files, int own_threads)
+static void subtract_own_usage(struct output_files *files, int own_threads)
 {
     double *values = files->row.values, before[VALUE_COUNT], own[VALUE_COUNT];
     char folder[PROC_FOLDER_ROOM];
@@ -151,7 +150,7 @@ bool output_files_write_sample(struct output_files *files, int own_threads)
     files->time = row_time_after(files->time);
     row->born = files->process.row.born;
     memcpy(row->name, files->process.row.name, sizeof row->name);
-    leave_out_library(files, own_threads);
+    subtract_own_usage(files, own_threads);
     row_rate(row, clock_steady());
     machine_read(&files->machine, files->process.pid, row->values);
     row_put_header(header, false);
@@ -190,17 +189,17 @@ static bool write_block_rows(const struct block_row *rows, size_t count, void *c
     return true;
 }
 
-bool output_files_write_blocks(struct output_files *files, bool cut)
+bool output_files_write_blocks(struct output_files *files, bool with_open)
 {
-    return blocks_take(cut, write_block_rows, files);
+    return blocks_take(with_open, write_block_rows, files);
 }
 
-bool output_files_has_only(const struct output_files *files, int count)
+bool output_files_main_thread_is_gone(const struct output_files *files, int count)
 {
     return files->process.state == 'Z' && files->process.row.values[VALUE_THREADS] <= count;
 }
 
-int output_files_status_of_first_thread(void)
+int output_files_main_thread_status(void)
 {
     enum { NAME_FIELD = 2, STATUS_FIELD = 52 };
     char buffer[PROC_ROOM];

@@ -9,7 +9,7 @@
 
 /* A few pages at most come or go in this many nanoseconds. Short blocks, and threads that would
  * queue for the file, share a reading. */
-enum { FRESH_TIME = 10000 };
+enum { CACHE_TIME = 10000 };
 
 /* Out of the way of stdin, stdout, stderr and a shell's redirections, and yet in the smallest
  * table. */
@@ -63,7 +63,7 @@ static double read_size(void)
 
     if (!is_ours(resident.descriptor)) {
         if (atomic_exchange(&resident.opening, true))
-            return resident_size_slowly();
+            return resident_size_uncached();
         if (!is_ours(resident.descriptor)) {
             resident.descriptor = -1;
             open_again();
@@ -82,7 +82,7 @@ double resident_size(int64_t now)
 {
     int cancelling;
 
-    if (now - resident.time < FRESH_TIME)
+    if (now - resident.time < CACHE_TIME)
         return resident.size;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancelling);
     double size = read_size();
@@ -93,7 +93,7 @@ double resident_size(int64_t now)
     return size;
 }
 
-double resident_size_slowly(void)
+double resident_size_uncached(void)
 {
     char buffer[PROC_ROOM];
 
@@ -105,7 +105,7 @@ double resident_bytes_read(void)
     return (double)resident.bytes_read;
 }
 
-void resident_forget(void)
+void resident_reset(void)
 {
     if (is_ours(resident.descriptor))
         close(resident.descriptor);

@@ -8,10 +8,10 @@
 double resident_size(int64_t now);
 
 /* The same, for the monitor's thread. */
-double resident_size_slowly(void);
+double resident_size_uncached(void);
 
 /* How much resident_size has added to rchar. */
 double resident_bytes_read(void);
 
 /* Starts afresh after a fork. */
-void resident_forget(void);
+void resident_reset(void);

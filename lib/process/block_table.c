@@ -69,7 +69,7 @@ static void read_blocks(struct block_table *totals, struct series_reader *reader
 }
 
 /* A series of the command has many processes, and their total stands for them. */
-static void read_life(struct block_table *totals, struct series_reader *reader)
+static void read_lifetime(struct block_table *totals, struct series_reader *reader)
 {
     enum { PID, RSS, COLUMNS };
     size_t at[COLUMNS] = {0};
@@ -151,7 +151,7 @@ bool block_table_read(struct block_table *totals, const char *path)
     bool ok = true;
 
     if (names_number(&totals->files, text_of(stem)) == known)
-        ok = (!series || read_file(totals, series, read_life)) &&
+        ok = (!series || read_file(totals, series, read_lifetime)) &&
              (!blocks || read_file(totals, blocks, read_blocks));
     free(other);
     free(stem);
@@ -175,7 +175,7 @@ static void add_row(struct table *table, const struct block_total *total)
     free(name);
 }
 
-static int by_time_falling(const void *first, const void *second)
+static int by_time_descending(const void *first, const void *second)
 {
     const struct block_total *a = first, *b = second;
 
@@ -187,7 +187,7 @@ void block_table_finish(struct block_table *totals, struct table *table)
     table_add_columns(table, "calls_count total_s mean_s longest_s rss_change_mib "
                              "mean_rss_change_mib largest_rss_change_mib name");
     if (totals->count)
-        qsort(totals->blocks, totals->count, sizeof *totals->blocks, by_time_falling);
+        qsort(totals->blocks, totals->count, sizeof *totals->blocks, by_time_descending);
     for (size_t i = 0; i < totals->count; i++)
         add_row(table, &totals->blocks[i]);
     totals->run.name = "(whole run)";

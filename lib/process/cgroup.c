@@ -16,7 +16,7 @@ static const struct cgroup_files version_2 = {"memory.max", "memory.current", "m
                                               "active_file", "inactive_file"};
 
 /* Where a controller has put a process. */
-struct place {
+struct location {
     const char *controller;
     int version;           /* 0 until it is known */
     char group[PATH_MAX];  /* within the hierarchy */
@@ -24,7 +24,7 @@ struct place {
     size_t mount_length;   /* of the part of `folder` above which nothing can be seen */
 };
 
-static bool lists(struct text list, const char *item)
+static bool has_item(struct text list, const char *item)
 {
     for (struct text each; text_split(&list, ',', &each);)
         if (text_is(each, item))
@@ -35,15 +35,15 @@ static bool lists(struct text list, const char *item)
 /* A line is "number:controllers:group". Version 2 has the controllers that no other line names. */
 static bool take_group(struct text line, void *context)
 {
-    struct place *place = context;
+    struct location *location = context;
     struct text number, controllers;
 
     if (!text_split(&line, ':', &number) || !text_split(&line, ':', &controllers) || !line.at ||
-        (controllers.length && !lists(controllers, place->controller)))
+        (controllers.length && !has_item(controllers, location->controller)))
         return true;
-    place->version = controllers.length ? 1 : 2;
-    snprintf(place->group, sizeof place->group, "%.*s", (int)line.length, line.at);
-    return place->version == 2;
+    location->version = controllers.length ? 1 : 2;
+    snprintf(location->group, sizeof location->group, "%.*s", (int)line.length, line.at);
+    return location->version == 2;
 }
 
 /* mountinfo has blanks and backslashes in octal, as \040. Returns the length. */
@@ -67,39 +67,41 @@ static size_t unescape(char to[PATH_MAX], struct text path)
  * of the mount is often the group itself. */
 static bool take_mount(struct text line, void *context)
 {
-    struct place *place = context;
+    struct location *location = context;
     const char *dash = text_find(line, " - cgroup");
-    struct text before[5], after[4], group = text_of(place->group);
+    struct text before[5], after[4], group = text_of(location->group);
     char root[PATH_MAX];
 
     if (!dash || text_words(line, before, 5) < 5 ||
         text_words(text_between(dash, text_end(line)), after, 4) < 4 ||
-        (place->version == 2 ? !text_is(after[1], "cgroup2") : !lists(after[3], place->controller)))
+        (location->version == 2 ? !text_is(after[1], "cgroup2")
+                                : !has_item(after[3], location->controller)))
         return true;
     if (unescape(root, before[3]) > 1 &&
         (!text_skip(&group, root) || (*group.at && *group.at != '/')))
         return true;
-    size_t length = place->mount_length = unescape(place->folder, before[4]);
+    size_t length = location->mount_length = unescape(location->folder, before[4]);
 
-    snprintf(place->folder + length, PATH_MAX - length, "%s", text_is(group, "/") ? "" : group.at);
+    snprintf(location->folder + length, PATH_MAX - length, "%s",
+             text_is(group, "/") ? "" : group.at);
     return false;
 }
 
-static bool locate(struct place *place, pid_t pid, const char *controller)
+static bool locate(struct location *location, pid_t pid, const char *controller)
 {
     char folder[PROC_FOLDER_ROOM];
 
-    *place = (struct place){.controller = controller};
+    *location = (struct location){.controller = controller};
     proc_folder(folder, pid, 0);
-    proc_each((struct proc_file){folder, "cgroup", NULL}, '\n', take_group, place);
-    if (place->version)
-        proc_each((struct proc_file){"/proc/self", "mountinfo", NULL}, '\n', take_mount, place);
-    return *place->folder;
+    proc_each((struct proc_file){folder, "cgroup", NULL}, '\n', take_group, location);
+    if (location->version)
+        proc_each((struct proc_file){"/proc/self", "mountinfo", NULL}, '\n', take_mount, location);
+    return *location->folder;
 }
 
-static bool go_up(struct place *place)
+static bool go_to_parent(struct location *location)
 {
-    char *slash = strrchr(place->folder + place->mount_length, '/');
+    char *slash = strrchr(location->folder + location->mount_length, '/');
 
     if (slash)
         *slash = 0;
@@ -134,71 +136,71 @@ static double read_use(const struct cgroup_files *files, const char *folder)
     return usage < active + inactive ? 0 : usage - active - inactive;
 }
 
-static double read_limit(const struct cgroup_files *files, const struct place *place)
+static double read_limit(const struct cgroup_files *files, const struct location *location)
 {
-    double limit = read_number(place->folder, files->limit, 0);
+    double limit = read_number(location->folder, files->limit, 0);
 
     /* Version 1 also tells of the levels that a container cannot see. */
-    if (files == &version_1 && !place->folder[place->mount_length])
+    if (files == &version_1 && !location->folder[location->mount_length])
         return smaller(limit,
-                       read_field(place->folder, "memory.stat", "hierarchical_memory_limit"));
+                       read_field(location->folder, "memory.stat", "hierarchical_memory_limit"));
     return limit;
 }
 
-static void find_memory_limit(struct cgroup *cgroup, struct place *place, double machine)
+static void find_memory_limit(struct cgroup *cgroup, struct location *location, double total_memory)
 {
-    const struct cgroup_files *files = place->version == 1 ? &version_1 : &version_2;
+    const struct cgroup_files *files = location->version == 1 ? &version_1 : &version_2;
     char own[PATH_MAX];
 
-    memcpy(own, place->folder, PATH_MAX);
+    memcpy(own, location->folder, PATH_MAX);
     cgroup->files = NULL;
     cgroup->room = NAN;
     do {
-        double limit = read_limit(files, place);
+        double limit = read_limit(files, location);
 
-        if (!(limit < machine))
+        if (!(limit < total_memory))
             continue;
-        cgroup->room = smaller(cgroup->room, limit - read_use(files, place->folder));
+        cgroup->room = smaller(cgroup->room, limit - read_use(files, location->folder));
         /* Of two equal limits, the outer one is reached first. */
         if (!cgroup->files || limit <= cgroup->limit) {
             cgroup->files = files;
             cgroup->limit = limit;
-            memcpy(cgroup->limiting, place->folder, PATH_MAX);
+            memcpy(cgroup->limit_folder, location->folder, PATH_MAX);
         }
-    } while (go_up(place));
+    } while (go_to_parent(location));
 
     /* Version 1 counts a kill only in the victim's own group. */
-    const char *killing = files == &version_1 ? own : cgroup->limiting;
+    const char *oom_folder = files == &version_1 ? own : cgroup->limit_folder;
 
-    if (cgroup->files && strcmp(killing, cgroup->killing) != 0) {
-        memcpy(cgroup->killing, killing, PATH_MAX);
-        cgroup->last_kills = read_field(killing, files->events, "oom_kill");
+    if (cgroup->files && strcmp(oom_folder, cgroup->oom_folder) != 0) {
+        memcpy(cgroup->oom_folder, oom_folder, PATH_MAX);
+        cgroup->last_kills = read_field(oom_folder, files->events, "oom_kill");
     }
 }
 
-static double find_quota(struct place *place)
+static double find_quota(struct location *location)
 {
-    const char *folder = place->folder;
+    const char *folder = location->folder;
     double quota = NAN;
 
     do {
         quota = smaller(quota,
-                        place->version == 2
+                        location->version == 2
                             ? read_number(folder, "cpu.max", 0) / read_number(folder, "cpu.max", 1)
                             : read_number(folder, "cpu.cfs_quota_us", 0) /
                                   read_number(folder, "cpu.cfs_period_us", 0));
-    } while (go_up(place));
+    } while (go_to_parent(location));
     return quota;
 }
 
-void cgroup_find(struct cgroup *cgroup, pid_t pid, double machine)
+void cgroup_find(struct cgroup *cgroup, pid_t pid, double total_memory)
 {
-    struct place place;
+    struct location location;
 
-    if (locate(&place, pid, "memory"))
-        find_memory_limit(cgroup, &place, machine);
-    if (locate(&place, pid, "cpu"))
-        cgroup->quota = find_quota(&place);
+    if (locate(&location, pid, "memory"))
+        find_memory_limit(cgroup, &location, total_memory);
+    if (locate(&location, pid, "cpu"))
+        cgroup->quota = find_quota(&location);
 }
 
 void cgroup_read(struct cgroup *cgroup, double values[VALUE_COUNT])
@@ -207,10 +209,10 @@ void cgroup_read(struct cgroup *cgroup, double values[VALUE_COUNT])
     values[VALUE_CGROUP_LIMIT] = values[VALUE_CGROUP_USED] = values[VALUE_CGROUP_KILLS] = NAN;
     if (!cgroup->files)
         return;
-    double kills = read_field(cgroup->killing, cgroup->files->events, "oom_kill");
+    double kills = read_field(cgroup->oom_folder, cgroup->files->events, "oom_kill");
 
     values[VALUE_CGROUP_LIMIT] = cgroup->limit;
-    values[VALUE_CGROUP_USED] = read_use(cgroup->files, cgroup->limiting);
+    values[VALUE_CGROUP_USED] = read_use(cgroup->files, cgroup->limit_folder);
     if (isnan(kills))
         return;
     values[VALUE_CGROUP_KILLS] = cgroup->kills += larger(kills - cgroup->last_kills, 0);

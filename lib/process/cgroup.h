@@ -8,16 +8,16 @@
 /* All zeros is one that has not been found. */
 struct cgroup {
     const struct cgroup_files *files; /* NULL where memory has no limit */
-    char limiting[PATH_MAX];          /* the folder with the lowest limit */
-    char killing[PATH_MAX];           /* the one that counts the process's OOM kills */
+    char limit_folder[PATH_MAX];      /* the folder with the lowest limit */
+    char oom_folder[PATH_MAX];        /* the one that counts the process's OOM kills */
     double limit, quota;              /* bytes and cores, or 0 */
     double room;                      /* the least that any level had left when it was found */
     double last_kills, kills;
 };
 
-/* Looks for the limits on all levels. One of `machine` bytes or more is none. If the process is
- * gone, all stays as it was. */
-void cgroup_find(struct cgroup *cgroup, pid_t pid, double machine);
+/* Looks for the limits on all levels. One of `total_memory` bytes or more is none. If the process
+ * is gone, all stays as it was. */
+void cgroup_find(struct cgroup *cgroup, pid_t pid, double total_memory);
 
 /* Sets the four values of the cgroup. Kills count from when it was first found. */
 void cgroup_read(struct cgroup *cgroup, double values[VALUE_COUNT]);

@@ -46,7 +46,7 @@ double machine_room(void)
     double size, data;
 
     machine_read_memory(&machine);
-    proc_forget(&machine.meminfo);
+    proc_close(&machine.meminfo);
     cgroup_find(&machine.cgroup, getpid(), machine.total);
     proc_own_folder(folder);
     proc_fields((struct proc_file){folder, "status", NULL},

@@ -26,7 +26,7 @@ void proc_keep_files(void)
             (limit.rlim_cur < MOST_KEPT ? (int)limit.rlim_cur : MOST_KEPT) - SPARE_DESCRIPTORS;
 }
 
-void proc_forget(int *kept)
+void proc_close(int *kept)
 {
     if (*kept)
         close(*kept);

@@ -23,7 +23,7 @@ struct proc_file {
 void proc_keep_files(void);
 
 /* Closes a file, if it has stayed open. */
-void proc_forget(int *kept);
+void proc_close(int *kept);
 
 /* Writes "/proc/PID", or with a thread that is not 0, "/proc/PID/task/THREAD". */
 void proc_folder(char folder[PROC_FOLDER_ROOM], pid_t pid, pid_t thread);

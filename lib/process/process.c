@@ -43,9 +43,9 @@ void process_open(struct process *process, pid_t pid)
 
 void process_close(struct process *process)
 {
-    proc_forget(&process->stat);
-    proc_forget(&process->status);
-    proc_forget(&process->io);
+    proc_close(&process->stat);
+    proc_close(&process->status);
+    proc_close(&process->io);
 }
 
 /* In "pid (name) state parent ...", the name may hold anything, also ")" and blanks. */
@@ -158,7 +158,7 @@ static void divide_io(struct process *process, const double whole[VALUE_COUNT], 
     }
 }
 
-static void read_status(struct row *row, struct proc_file file, bool of_first_thread)
+static void read_status(struct row *row, struct proc_file file, bool of_main_thread)
 {
     double *own = row->values, peak, voluntary, forced;
 
@@ -170,7 +170,7 @@ static void read_status(struct row *row, struct proc_file file, bool of_first_th
                                             {"nonvoluntary_ctxt_switches:", &forced},
                                             {0}});
     own[VALUE_PEAK] = larger(own[VALUE_PEAK], peak);
-    if (of_first_thread) {
+    if (of_main_thread) {
         own[VALUE_VOLUNTARY] = larger(own[VALUE_VOLUNTARY], voluntary);
         own[VALUE_FORCED] = larger(own[VALUE_FORCED], forced);
     }

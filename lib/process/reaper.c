@@ -10,23 +10,23 @@
 #include "base/number.h"
 #include "process/threads.h"
 
-enum { MOST_STRANGERS = 4096 };
+enum { MOST_OUTSIDERS = 4096 };
 
 struct reaper {
     pid_t pid, job;
-    atomic_uint version; /* odd from before a child is waited for until it is in the accounts */
+    atomic_uint sequence; /* odd from before a child is waited for until it is in the accounts */
     _Atomic double values[VALUE_COUNT];
-    atomic_size_t stranger_count;
-    _Atomic pid_t strangers[MOST_STRANGERS]; /* 0 for one of which nothing is left */
+    atomic_size_t outsider_count;
+    _Atomic pid_t outsiders[MOST_OUTSIDERS]; /* 0 for one of which nothing is left */
 };
 
 void reaper_disown(struct reaper *reaper, pid_t child)
 {
-    size_t count = reaper->stranger_count;
+    size_t count = reaper->outsider_count;
 
-    if (count < MOST_STRANGERS) {
-        reaper->strangers[count] = child;
-        reaper->stranger_count = count + 1;
+    if (count < MOST_OUTSIDERS) {
+        reaper->outsiders[count] = child;
+        reaper->outsider_count = count + 1;
     }
 }
 
@@ -60,8 +60,8 @@ bool reaper_owns(const struct reaper *reaper, pid_t child)
 {
     pid_t session = getsid(child);
 
-    for (size_t i = 0; i < reaper->stranger_count; i++)
-        if (reaper->strangers[i] == child || (session > 0 && reaper->strangers[i] == session))
+    for (size_t i = 0; i < reaper->outsider_count; i++)
+        if (reaper->outsiders[i] == child || (session > 0 && reaper->outsiders[i] == session))
             return false;
     return true;
 }
@@ -72,51 +72,51 @@ pid_t reaper_pid(const struct reaper *reaper)
 }
 
 /* A number that nothing bears any more may be given to a process of the job. */
-static void forget_departed_strangers(struct reaper *reaper)
+static void forget_ended_outsiders(struct reaper *reaper)
 {
-    for (size_t i = 0; i < reaper->stranger_count; i++) {
-        pid_t stranger = reaper->strangers[i];
+    for (size_t i = 0; i < reaper->outsider_count; i++) {
+        pid_t outsider = reaper->outsiders[i];
 
-        if (stranger && getsid(stranger) < 0 && kill(-stranger, 0) != 0 && errno == ESRCH)
-            reaper->strangers[i] = 0;
+        if (outsider && getsid(outsider) < 0 && kill(-outsider, 0) != 0 && errno == ESRCH)
+            reaper->outsiders[i] = 0;
     }
 }
 
-static void enter(struct reaper *reaper, enum value counter, double amount)
+static void add_counter(struct reaper *reaper, enum value counter, double amount)
 {
     reaper->values[counter] = number_sum(reaper->values[counter], amount);
 }
 
-static void enter_usage(struct reaper *reaper, const struct rusage *usage)
+static void add_usage(struct reaper *reaper, const struct rusage *usage)
 {
-    enter(reaper, VALUE_CPU,
-          (double)(usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) +
-              (double)(usage->ru_utime.tv_usec + usage->ru_stime.tv_usec) / 1e6);
-    enter(reaper, VALUE_MINOR_FAULTS, (double)usage->ru_minflt);
-    enter(reaper, VALUE_MAJOR_FAULTS, (double)usage->ru_majflt);
-    enter(reaper, VALUE_VOLUNTARY, (double)usage->ru_nvcsw);
-    enter(reaper, VALUE_FORCED, (double)usage->ru_nivcsw);
+    add_counter(reaper, VALUE_CPU,
+                (double)(usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) +
+                    (double)(usage->ru_utime.tv_usec + usage->ru_stime.tv_usec) / 1e6);
+    add_counter(reaper, VALUE_MINOR_FAULTS, (double)usage->ru_minflt);
+    add_counter(reaper, VALUE_MAJOR_FAULTS, (double)usage->ru_majflt);
+    add_counter(reaper, VALUE_VOLUNTARY, (double)usage->ru_nvcsw);
+    add_counter(reaper, VALUE_FORCED, (double)usage->ru_nivcsw);
     reaper->values[VALUE_PEAK] =
         larger(reaper->values[VALUE_PEAK], 1024 * (double)usage->ru_maxrss);
 }
 
 /* rusage lacks rchar and wchar, but waiting adds the child's to our own. */
-static pid_t wait_and_enter(struct reaper *reaper, pid_t child, int *status, struct rusage *usage)
+static pid_t wait_and_count(struct reaper *reaper, pid_t child, int *status, struct rusage *usage)
 {
     const struct proc_file io = {"/proc/self", "io", NULL};
     double before[VALUE_COUNT], after[VALUE_COUNT];
 
-    reaper->version++;
+    reaper->sequence++;
     process_read_io(io, before);
     pid_t pid = wait4(child, status, WNOHANG | WUNTRACED, usage);
 
     if (pid > 0 && !WIFSTOPPED(*status)) {
         process_read_io(io, after);
         for (enum value i = VALUE_READ; i <= VALUE_WCHAR; i++)
-            enter(reaper, i, after[i] - before[i]);
-        enter_usage(reaper, usage);
+            add_counter(reaper, i, after[i] - before[i]);
+        add_usage(reaper, usage);
     }
-    reaper->version++;
+    reaper->sequence++;
     return pid;
 }
 
@@ -132,22 +132,22 @@ pid_t reaper_wait(struct reaper *reaper, int *status, struct rusage *usage)
         if (waitid(P_ALL, 0, &next, WEXITED | WSTOPPED | WNOHANG | WNOWAIT) != 0 || !next.si_pid)
             return 0;
         pid = reaper && reaper_owns(reaper, next.si_pid)
-                  ? wait_and_enter(reaper, next.si_pid, status, usage)
+                  ? wait_and_count(reaper, next.si_pid, status, usage)
                   : wait4(next.si_pid, status, WNOHANG | WUNTRACED, usage);
     }
     if (reaper)
-        forget_departed_strangers(reaper);
+        forget_ended_outsiders(reaper);
     return pid;
 }
 
 bool reaper_read(const struct reaper *reaper, double values[VALUE_COUNT])
 {
-    unsigned version = reaper->version;
+    unsigned sequence = reaper->sequence;
     double copy[VALUE_COUNT];
 
     for (int i = 0; i < VALUE_COUNT; i++)
         copy[i] = reaper->values[i];
-    if (version % 2 || version != reaper->version)
+    if (sequence % 2 || sequence != reaper->sequence)
         return false;
     memcpy(values, copy, sizeof copy);
     return true;

@@ -10,8 +10,8 @@ struct thread {
 
 static void close_thread(struct thread *thread)
 {
-    proc_forget(&thread->status);
-    proc_forget(&thread->children);
+    proc_close(&thread->status);
+    proc_close(&thread->children);
 }
 
 static bool count_switches(struct threads *threads, pid_t pid, struct thread *thread)
@@ -34,18 +34,18 @@ static bool count_switches(struct threads *threads, pid_t pid, struct thread *th
     return true;
 }
 
-struct census {
+struct scan {
     struct threads *threads;
     pid_t pid;
 };
 
 static void add_if_new(pid_t id, void *context)
 {
-    const struct census *census = context;
-    struct threads *threads = census->threads;
+    const struct scan *scan = context;
+    struct threads *threads = scan->threads;
     struct thread thread = {.id = id};
 
-    if (id == census->pid)
+    if (id == scan->pid)
         return;
     for (size_t i = 0; i < threads->count; i++)
         if (threads->others[i].id == id)
@@ -58,7 +58,7 @@ static void add_if_new(pid_t id, void *context)
         threads->others = more;
         threads->room = 2 * threads->room + 4;
     }
-    if (count_switches(threads, census->pid, &thread))
+    if (count_switches(threads, scan->pid, &thread))
         threads->others[threads->count++] = thread;
 }
 
@@ -73,8 +73,7 @@ void threads_update(struct threads *threads, const struct process *process)
             threads->others[left++] = threads->others[i];
     threads->count = left;
     if (process->row.values[VALUE_THREADS] > (double)left + (process->state != 'Z'))
-        proc_each_entry(process->folder, "task", add_if_new,
-                        &(struct census){threads, process->pid});
+        proc_each_entry(process->folder, "task", add_if_new, &(struct scan){threads, process->pid});
 }
 
 bool threads_each_child(struct threads *threads, pid_t pid, proc_visitor *visit, void *context)
@@ -95,6 +94,6 @@ void threads_close(struct threads *threads)
 {
     for (size_t i = 0; i < threads->count; i++)
         close_thread(&threads->others[i]);
-    proc_forget(&threads->children);
+    proc_close(&threads->children);
     free(threads->others);
 }

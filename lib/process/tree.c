@@ -12,7 +12,7 @@ enum { MOST_PIDS = 1 << 23 }; /* twice what Linux allows; few pages of a set are
 static const enum value counters[] = {VALUE_CPU,   VALUE_MINOR_FAULTS, VALUE_MAJOR_FAULTS,
                                       VALUE_READ,  VALUE_WRITTEN,      VALUE_RCHAR,
                                       VALUE_WCHAR, VALUE_VOLUNTARY,    VALUE_FORCED};
-static const enum value levels[] = {VALUE_RSS, VALUE_VIRTUAL, VALUE_STACK, VALUE_THREADS,
+static const enum value gauges[] = {VALUE_RSS, VALUE_VIRTUAL, VALUE_STACK, VALUE_THREADS,
                                     VALUE_PSS};
 
 static bool is_in(const uint8_t *set, pid_t pid)
@@ -168,9 +168,9 @@ static void find_new_members(struct tree *tree)
  * - what the kernel has handed to whoever waited for them. Ancestors are read first, so a process
  *   that is reaped in mid-sample may be missed, but is not there twice.
  *
- * The larger one counts. What the second still lacks in a `calm` sample, in which nobody left, has
- * gone to init or to a parent that does not wait, and is added to it from then on. */
-static void add_up_counter(struct tree *tree, enum value counter, bool calm)
+ * The larger one counts. What the second still lacks in a `is_stable` sample, in which nobody left,
+ * has gone to init or to a parent that does not wait, and is added to it from then on. */
+static void add_up_counter(struct tree *tree, enum value counter, bool is_stable)
 {
     bool is_io = counter >= VALUE_READ && counter <= VALUE_WCHAR;
     double own = NAN, reaped = tree->reaped[counter], rounding = 0;
@@ -183,29 +183,29 @@ static void add_up_counter(struct tree *tree, enum value counter, bool calm)
         if (counter == VALUE_CPU && process->reaped[VALUE_MINOR_FAULTS] > 0)
             rounding += 2 * process_tick();
         /* What /proc does not show of reaped children, such as switches, comes out in the end. */
-        calm &= is_io ? process->io_read : !isnan(process->reaped[counter]);
+        is_stable &= is_io ? process->io_read : !isnan(process->reaped[counter]);
     }
     double *departed = &tree->departed[counter], *lost = &tree->lost[counter];
 
-    if (calm)
+    if (is_stable)
         *lost = larger(*lost, *departed - reaped - rounding);
     *departed = larger(*departed, reaped + *lost);
     tree->total.values[counter] = larger(tree->total.values[counter], number_sum(own, *departed));
 }
 
-static void add_up_levels(struct tree *tree)
+static void add_up_gauges(struct tree *tree)
 {
     double *total = tree->total.values;
 
     tree->living = 0;
-    for (size_t i = 0; i < COUNT(levels); i++)
-        total[levels[i]] = NAN;
+    for (size_t i = 0; i < COUNT(gauges); i++)
+        total[gauges[i]] = NAN;
     for (const struct member *member = tree->members; member; member = member->next) {
         if (member->process.ended)
             continue;
         tree->living++;
-        for (size_t i = 0; i < COUNT(levels); i++)
-            total[levels[i]] = number_sum(total[levels[i]], member->row.values[levels[i]]);
+        for (size_t i = 0; i < COUNT(gauges); i++)
+            total[gauges[i]] = number_sum(total[gauges[i]], member->row.values[gauges[i]]);
         total[VALUE_PEAK] = larger(total[VALUE_PEAK], member->row.values[VALUE_PEAK]);
     }
     total[VALUE_PEAK] =
@@ -215,12 +215,12 @@ static void add_up_levels(struct tree *tree)
 void tree_sample(struct tree *tree)
 {
     int64_t now = clock_steady();
-    bool calm = !tree->reaper || reaper_read(tree->reaper, tree->reaped);
+    bool is_stable = !tree->reaper || reaper_read(tree->reaper, tree->reaped);
 
-    calm &= read_members(tree);
+    is_stable &= read_members(tree);
     find_new_members(tree);
     for (size_t i = 0; i < COUNT(counters); i++)
-        add_up_counter(tree, counters[i], calm);
-    add_up_levels(tree);
+        add_up_counter(tree, counters[i], is_stable);
+    add_up_gauges(tree);
     row_rate(&tree->total, now);
 }

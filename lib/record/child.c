@@ -45,13 +45,13 @@ size_t child_inherited(const int **descriptors)
     return inherited_count;
 }
 
-void child_let_go_of_pipes(void)
+void child_close_job_descriptors(void)
 {
-    int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+    int null = open("/dev/null", O_RDWR | O_CLOEXEC);
 
-    dup2(nothing, STDIN_FILENO);
-    dup2(nothing, STDOUT_FILENO);
-    close(nothing);
+    dup2(null, STDIN_FILENO);
+    dup2(null, STDOUT_FILENO);
+    close(null);
     child_close_inherited();
 }
 
@@ -68,7 +68,7 @@ void child_detach(const char *name, int messages)
     open("/dev/null", O_WRONLY);
 }
 
-int child_open_bell(void)
+int child_open_wakeup(void)
 {
     sigset_t signals;
 
@@ -97,7 +97,7 @@ static void die_with_parent(int lifeline, pid_t parent)
 /* A batch system may send any signal to every process of a job. Ignoring is not enough, as
  * nvidia-smi and perf set handlers of their own; nor is blocking, as a shell may undo that. With
  * SIGXFSZ ignored, write() fails with EFBIG. */
-static void shun_signals(void)
+static void ignore_job_signals(void)
 {
     static const int ignored[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXFSZ};
     static const int needed[] = {SIGALRM, SIGCHLD, SIGIO, SIGPIPE};
@@ -124,7 +124,7 @@ pid_t child_start(const char *command, int input, int output, int errors)
         setsid();
         child_close_inherited();
         die_with_parent(lifeline[0], parent);
-        shun_signals();
+        ignore_job_signals();
         dup2(input >= 0 ? input : open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
         dup2(output, STDOUT_FILENO);
         dup2(errors, STDERR_FILENO);
@@ -135,7 +135,7 @@ pid_t child_start(const char *command, int input, int output, int errors)
     return pid;
 }
 
-static pid_t start_and_end(void)
+static pid_t fork_zombie(void)
 {
     /* NOLINTNEXTLINE(clang-analyzer-security.insecureAPI.vfork): the child does nothing. */
     pid_t pid = vfork();
@@ -146,12 +146,12 @@ static pid_t start_and_end(void)
 }
 
 /* A child that has ended keeps its place until it is waited for. */
-bool child_has_room_for(int count)
+bool child_can_fork(int count)
 {
     pid_t *pids = memory_new((size_t)count, sizeof *pids);
     int started = 0;
 
-    while (started < count && (pids[started] = start_and_end()) > 0)
+    while (started < count && (pids[started] = fork_zombie()) > 0)
         started++;
     int error = errno;
 
@@ -162,7 +162,7 @@ bool child_has_room_for(int count)
     return started == count;
 }
 
-void child_export(const char *variable, long long number)
+void child_setenv_number(const char *variable, long long number)
 {
     char *value = memory_format("%lld", number);
 

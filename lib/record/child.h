@@ -13,7 +13,7 @@ void child_close_inherited(void);
 size_t child_inherited(const int **descriptors);
 
 /* Lets go of stdin, stdout and the inherited descriptors. */
-void child_let_go_of_pipes(void);
+void child_close_job_descriptors(void);
 
 /* For a process that has just been forked: gives it a name and a session of its own, and leaves it
  * nothing of the job's to hold. Its stderr becomes `messages`. */
@@ -21,7 +21,7 @@ void child_detach(const char *name, int messages);
 
 /* Blocks all signals. Returns a descriptor that can be read after SIGCHLD, by which the parent asks
  * for attention, and which also comes when the parent ends. */
-int child_open_bell(void);
+int child_open_wakeup(void);
 
 /* Runs a shell command with these for its stdin, stdout and stderr; an `input` of -1 is none. It
  * gets a session of its own, and ignores the signals that are meant for a job. When the caller
@@ -29,10 +29,10 @@ int child_open_bell(void);
 pid_t child_start(const char *command, int input, int output, int errors);
 
 /* Whether so many more processes may be started, by all limits that apply. If not, errno is set. */
-bool child_has_room_for(int count);
+bool child_can_fork(int count);
 
 /* Gives the commands that start from here on a number in a variable. */
-void child_export(const char *variable, long long number);
+void child_setenv_number(const char *variable, long long number);
 
 /* Whether a process has a handler for a signal. */
 bool child_catches(pid_t pid, int signal);

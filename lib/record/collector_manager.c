@@ -27,7 +27,7 @@
 /* The job waits no longer for collectors to attach to it. */
 #define ATTACH_TIME (2 * NANOS)
 /* For a collector that writes only at its end. */
-#define CONCLUSION_TIME (120 * NANOS)
+#define FINAL_OUTPUT_TIME (120 * NANOS)
 
 /* The free bytes, of which a tenth is enough for the smallest run, and for one with plots. */
 enum { LEAST_FREE = 4000000, LEAST_FREE_FOR_PLOTS = 30000000 };
@@ -40,23 +40,23 @@ struct collector_manager {
     struct size_limit size_limit;
     double free_space;  /* when the run began */
     int64_t fine_until; /* steady time at which the fine start is over */
-    pid_t errand;       /* a command that it waits for, or 0 */
-    int bell;           /* can be read after SIGCHLD */
+    pid_t post_command; /* a command that it waits for, or 0 */
+    int wakeup;         /* can be read after SIGCHLD */
 };
 
 /* Waits for some milliseconds, or if those are negative for ever, but not past any news. Returns
  * whether `event` is among that. */
-static bool rest(struct collector_manager *manager, int milliseconds, int event)
+static bool wait_for_event(struct collector_manager *manager, int milliseconds, int event)
 {
-    struct pollfd events[] = {{manager->bell, POLLIN, 0}, {event, POLLIN, 0}};
+    struct pollfd events[] = {{manager->wakeup, POLLIN, 0}, {event, POLLIN, 0}};
     int status;
 
     poll(events, COUNT(events), milliseconds);
-    drain(manager->bell);
+    drain(manager->wakeup);
     for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
         collectors_reap(&manager->plan->collectors, pid, status);
-        if (pid == manager->errand)
-            manager->errand = 0;
+        if (pid == manager->post_command)
+            manager->post_command = 0;
     }
     return events[1].revents;
 }
@@ -67,14 +67,14 @@ static bool is_orphan(const struct collector_manager *manager)
 }
 
 /* Waits a moment for a child, and shows that the file system still answers. */
-static void rest_with_beat(struct collector_manager *manager, int milliseconds)
+static void wait_with_heartbeat(struct collector_manager *manager, int milliseconds)
 {
     utimensat(manager->paths.own.descriptor, ".", NULL, 0);
-    manager->shared->beats++;
-    rest(manager, milliseconds, -1);
+    manager->shared->heartbeat++;
+    wait_for_event(manager, milliseconds, -1);
 }
 
-static _Noreturn void give_up(const struct plan *plan, const char *cause)
+static _Noreturn void fail_to_open(const struct plan *plan, const char *cause)
 {
     if (plan->launch.first_on_node)
         report("cannot make a folder in %s: %s%s", plan->parent, cause,
@@ -91,15 +91,15 @@ static void open_run(struct collector_manager *manager)
 
     if (!run_paths_make(paths, plan) || !realpath(paths->own.path, shared->folder) ||
         !realpath(paths->node.path, node_folder))
-        give_up(plan, strerror(errno));
+        fail_to_open(plan, strerror(errno));
     if ((manager->free_space = run_paths_free_space(paths)) < LEAST_FREE) {
         rmdir(paths->own.path);
-        give_up(plan, "its file system is nearly full");
+        fail_to_open(plan, "its file system is nearly full");
     }
     if (!plan->shared)
         umask(077);
-    shared->beats++;
-    snprintf(shared->shown, sizeof shared->shown, "%s", paths->job.path);
+    shared->heartbeat++;
+    snprintf(shared->display_path, sizeof shared->display_path, "%s", paths->job.path);
     description_open(paths, plan);
     node_join(&manager->node, node_folder, plan->pid ? plan->pid : shared->supervisor);
     manager->size_limit = (struct size_limit){.plan = plan,
@@ -110,7 +110,7 @@ static void open_run(struct collector_manager *manager)
     setenv("TRUN_NODE", manager->node.name, true);
     /* Else the node's collectors would all take their time from the core of one rank. */
     if (plan->launch.name)
-        hardware_unbind();
+        hardware_clear_affinity();
 }
 
 /* The interval of the fine collectors, or 0 if they are not to run. */
@@ -131,14 +131,14 @@ static void try_to_lead(struct collector_manager *manager)
     struct collectors *collectors = &manager->plan->collectors;
     bool leads = node_try_to_lead(&manager->node);
 
-    size_limit_catch_up(&manager->size_limit);
+    size_limit_load_interval(&manager->size_limit);
     collectors->interval = manager->size_limit.interval;
     manager->shared->interval = manager->size_limit.interval;
     collectors->fine_interval = fine_interval(manager);
     if (!leads)
         return;
     bool first = (manager->plan->launch.name || manager->shared->reached < STAGE_READY) &&
-                 description_of_node(&manager->paths, manager->plan);
+                 description_add_node(&manager->paths, manager->plan);
 
     collectors_start_node(collectors, &manager->paths.node, first);
     if (first)
@@ -148,7 +148,7 @@ static void try_to_lead(struct collector_manager *manager)
 }
 
 /* What the log of a collector beside this rank may take. */
-static double room_beside(const struct collector_manager *manager)
+static double attached_log_limit(const struct collector_manager *manager)
 {
     return size_limit_room(&manager->size_limit) * BESIDE_SHARE /
            (double)manager->plan->launch.local_ranks;
@@ -156,7 +156,7 @@ static double room_beside(const struct collector_manager *manager)
 
 /* Keeps the logs within their size, and ends the fine start. Returns the milliseconds until it is
  * to be called again, or -1. */
-static int look_after_logs(struct collector_manager *manager)
+static int limit_logs(struct collector_manager *manager)
 {
     struct collectors *collectors = &manager->plan->collectors;
 
@@ -169,7 +169,8 @@ static int look_after_logs(struct collector_manager *manager)
         collectors->fine_interval = 0;
         collectors_end_fine(collectors, &manager->paths.node);
     }
-    bool watches = collectors_bound(collectors, room_beside(manager)) || manager->node.leads;
+    bool watches =
+        collectors_limit_size(collectors, attached_log_limit(manager)) || manager->node.leads;
 
     return watches ? (int)fmin((double)manager->size_limit.interval / MILLISECONDS(1), 60000) : -1;
 }
@@ -181,11 +182,12 @@ static bool serve_until(struct collector_manager *manager, enum stage stage)
     struct node *node = &manager->node;
 
     while (manager->shared->asked < stage && !is_orphan(manager)) {
-        int time = stage == STAGE_END ? look_after_logs(manager) : -1;
+        int time = stage == STAGE_END ? limit_logs(manager) : -1;
         bool waits = stage == STAGE_END && !node->leads;
-        bool blind = waits && node->socket < 0;
+        bool must_retry = waits && node->socket < 0;
 
-        if ((rest(manager, blind ? 200 : time, waits ? node->socket : -1) || blind) &&
+        if ((wait_for_event(manager, must_retry ? 200 : time, waits ? node->socket : -1) ||
+             must_retry) &&
             manager->shared->asked < stage)
             try_to_lead(manager);
     }
@@ -198,13 +200,15 @@ static void attach(struct collector_manager *manager)
 
     if (!manager->shared->job || manager->shared->asked >= STAGE_END)
         return;
-    child_export("TRUN_ROOM", isinf(room_beside(manager)) ? 0 : (long long)room_beside(manager));
+    child_setenv_number("TRUN_ROOM", isinf(attached_log_limit(manager))
+                                         ? 0
+                                         : (long long)attached_log_limit(manager));
     collectors_start_beside(&plan->collectors, &manager->paths.own, manager->shared->job,
                             plan->launch.rank > 0);
     for (int64_t deadline = clock_steady() + ATTACH_TIME; !collectors_attached(&plan->collectors) &&
                                                           clock_steady() < deadline &&
                                                           !is_orphan(manager);)
-        rest(manager, 10, -1);
+        wait_for_event(manager, 10, -1);
 }
 
 static void start(struct collector_manager *manager)
@@ -218,31 +222,31 @@ static void end(struct collector_manager *manager)
 {
     struct collectors *collectors = &manager->plan->collectors;
     /* The launcher ends the other ranks only once it has learnt of this. */
-    bool hurries = manager->plan->launch.name && manager->shared->status != 0;
-    int64_t deadline = clock_steady() + (hurries ? 0 : manager->plan->lead);
+    bool is_urgent = manager->plan->launch.name && manager->shared->status != 0;
+    int64_t deadline = clock_steady() + (is_urgent ? 0 : manager->plan->lead);
 
     description_end(&manager->paths, manager->plan, manager->shared);
-    manager->shared->beats++;
-    collectors_conclude(collectors);
+    manager->shared->heartbeat++;
+    collectors_close_stdin(collectors);
     while (clock_steady() < deadline && !is_orphan(manager))
-        rest_with_beat(manager, 20);
-    collectors_stop(collectors, ~(1U << COLLECTOR_WHOLE), !hurries);
+        wait_with_heartbeat(manager, 20);
+    collectors_stop(collectors, ~(1U << COLLECTOR_WHOLE), !is_urgent);
     node_leave(&manager->node);
-    deadline = clock_steady() + CONCLUSION_TIME;
-    while (collectors_conclude(collectors) && clock_steady() < deadline && !is_orphan(manager))
-        rest_with_beat(manager, 1000);
+    deadline = clock_steady() + FINAL_OUTPUT_TIME;
+    while (collectors_close_stdin(collectors) && clock_steady() < deadline && !is_orphan(manager))
+        wait_with_heartbeat(manager, 1000);
     collectors_stop(collectors, ~0U, false);
 }
 
 /* The last rank to leave a node packs its logs. One that comes even later adds to them. */
-static void pack(struct collector_manager *manager)
+static void compress_run(struct collector_manager *manager)
 {
     const struct plan *plan = manager->plan;
     struct shared_state *shared = manager->shared;
     char *growing = memory_format("SIMLOG|stderr|%s", plan->stamped ? plan->stamped : "");
 
     compress_logs(&manager->paths.own, shared->output_is_open ? growing : "", shared);
-    if (plan->launch.name && node_is_deserted(&manager->node) && node_try_to_lead(&manager->node))
+    if (plan->launch.name && node_is_empty(&manager->node) && node_try_to_lead(&manager->node))
         compress_logs(&manager->paths.node, "", shared);
     free(growing);
 }
@@ -251,20 +255,21 @@ static void close_run(struct collector_manager *manager)
 {
     const struct plan *plan = manager->plan;
     struct shared_state *shared = manager->shared;
-    bool has_errand = plan->afterwards && !plan->launch.name;
+    bool has_post_command = plan->afterwards && !plan->launch.name;
 
     description_close(&manager->paths, shared);
-    snprintf(shared->shown, sizeof shared->shown, "%s", run_folder_locate(&manager->paths.job));
+    snprintf(shared->display_path, sizeof shared->display_path, "%s",
+             run_folder_locate(&manager->paths.job));
     setenv("TRUN_FOLDER", run_folder_locate(&manager->paths.own), true);
     setenv("TELEMETRY_CALLER", program_invocation_short_name, true);
-    if (has_errand && manager->free_space < LEAST_FREE_FOR_PLOTS)
+    if (has_post_command && manager->free_space < LEAST_FREE_FOR_PLOTS)
         report("too little space was free for more than the logs");
-    else if (has_errand)
-        manager->errand = child_start(plan->afterwards, -1, STDERR_FILENO, STDERR_FILENO);
-    while (manager->errand > 0 && !is_orphan(manager))
-        rest_with_beat(manager, 1000);
+    else if (has_post_command)
+        manager->post_command = child_start(plan->afterwards, -1, STDERR_FILENO, STDERR_FILENO);
+    while (manager->post_command > 0 && !is_orphan(manager))
+        wait_with_heartbeat(manager, 1000);
     if (plan->compress && !is_orphan(manager))
-        pack(manager);
+        compress_run(manager);
 }
 
 static _Noreturn void run_manager(struct collector_manager *manager)
@@ -277,7 +282,7 @@ static _Noreturn void run_manager(struct collector_manager *manager)
          stage++) {
         work[stage](manager);
         manager->shared->reached = stage;
-        manager->shared->beats++;
+        manager->shared->heartbeat++;
         shared_state_wake_supervisor(manager->shared);
     }
     collectors_stop(&manager->plan->collectors, ~0U, false);
@@ -295,7 +300,7 @@ pid_t collector_manager_start(struct plan *plan, struct shared_state *shared, in
     manager = (struct collector_manager){.plan = plan,
                                          .shared = shared,
                                          .fine_until = plan->fine_start ? INT64_MAX : 0,
-                                         .bell = child_open_bell()};
+                                         .wakeup = child_open_wakeup()};
     /* What collectors leave behind must not be taken for orphans of the job. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     run_manager(&manager);

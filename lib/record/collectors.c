@@ -55,8 +55,8 @@ static void export_interval(int64_t interval)
     char *seconds = memory_format("%g", (double)interval / NANOS);
 
     setenv("TRUN_INTERVAL", seconds, true);
-    child_export("TRUN_MILLISECONDS", interval / MILLISECONDS(1));
-    child_export("TRUN_SECONDS", (interval + NANOS - 1) / NANOS);
+    child_setenv_number("TRUN_MILLISECONDS", interval / MILLISECONDS(1));
+    child_setenv_number("TRUN_SECONDS", (interval + NANOS - 1) / NANOS);
     free(seconds);
 }
 
@@ -109,7 +109,7 @@ void collectors_end_fine(struct collectors *collectors, struct run_folder *folde
 void collectors_start_beside(struct collectors *collectors, struct run_folder *folder, pid_t job,
                              bool quiet)
 {
-    child_export("TRUN_JOB", job);
+    child_setenv_number("TRUN_JOB", job);
     for (struct collector *each = collectors->all; each < end_of(collectors); each++) {
         if (each->role >= COLLECTOR_BESIDE) {
             each->quiet = quiet;
@@ -159,27 +159,27 @@ bool collectors_attached(struct collectors *collectors)
     return attached;
 }
 
-/* Reports the first thing that the collector said on stderr, or failing that `trouble`. One that
+/* Reports the first thing that the collector said on stderr, or failing that `problem`. One that
  * runs once may say what it likes. */
-static void retire(struct collector *collector, const char *trouble)
+static void end_collector(struct collector *collector, const char *problem)
 {
-    char said[400] = "";
+    char message[400] = "";
     bool empty = size_of(collector) == 0;
 
     kill(-collector->pid, SIGKILL);
     collector->pid = 0;
     if (collector->role != COLLECTOR_ONCE &&
-        pread(collector->errors, said, sizeof said - 1, 0) > 0) {
+        pread(collector->errors, message, sizeof message - 1, 0) > 0) {
         /* perf puts "Error:" on a line of its own. */
-        char *newline = strchr(said, '\n');
+        char *newline = strchr(message, '\n');
 
-        if (newline && newline > said && newline[-1] == ':' && newline[1])
+        if (newline && newline > message && newline[-1] == ':' && newline[1])
             *newline = ' ';
-        said[strcspn(said, "\n")] = 0;
-        trouble = said;
+        message[strcspn(message, "\n")] = 0;
+        problem = message;
     }
-    if (trouble && !collector->quiet)
-        report(empty ? "no %s log: %s" : "the collector of %s: %s", collector->kind, trouble);
+    if (problem && !collector->quiet)
+        report(empty ? "no %s log: %s" : "the collector of %s: %s", collector->kind, problem);
     close(collector->errors);
     close(collector->log);
     if (empty) {
@@ -203,12 +203,12 @@ void collectors_reap(struct collectors *collectors, pid_t pid, int status)
 
         if (each->role == COLLECTOR_FINE)
             run_folder_note_cut(each->folder, each->kind);
-        retire(each, end);
+        end_collector(each, end);
         free(end);
     }
 }
 
-bool collectors_bound(struct collectors *collectors, double room)
+bool collectors_limit_size(struct collectors *collectors, double room)
 {
     bool any = false;
 
@@ -217,14 +217,14 @@ bool collectors_bound(struct collectors *collectors, double room)
             continue;
         if ((double)size_of(each) > room) {
             run_folder_note_cut(each->folder, each->kind);
-            retire(each, "it ends here, as its log has its share of --max-size");
+            end_collector(each, "it ends here, as its log has its share of --max-size");
         }
         any |= each->pid > 0;
     }
     return any;
 }
 
-bool collectors_conclude(struct collectors *collectors)
+bool collectors_close_stdin(struct collectors *collectors)
 {
     bool any = false;
 
@@ -238,7 +238,7 @@ bool collectors_conclude(struct collectors *collectors)
 }
 
 /* Takes one that samples a step nearer to its end. True when it may be ended. */
-static bool has_last_sample(struct collector *collector, bool patient)
+static bool has_last_sample(struct collector *collector, bool graceful)
 {
     int64_t now = clock_steady();
     off_t before = collector->size;
@@ -248,7 +248,7 @@ static bool has_last_sample(struct collector *collector, bool patient)
         collector->answered = collector->asked;
         return false;
     }
-    if (!patient || (collector->answered && !is_busy(collector->pid)))
+    if (!graceful || (collector->answered && !is_busy(collector->pid)))
         return true;
     /* One that catches SIGALRM is ready for it, even if it has written nothing yet. */
     bool can_be_asked = child_catches(collector->pid, SIGALRM);
@@ -265,17 +265,18 @@ static bool has_last_sample(struct collector *collector, bool patient)
     return now - collector->busy >= ASLEEP_TIME;
 }
 
-static void retire_if_done(struct collector *collector, bool patient, bool late)
+static void end_if_done(struct collector *collector, bool graceful, bool late)
 {
     if (collector->role == COLLECTOR_ONCE) {
-        if (!patient || clock_steady() - collector->started >= ONCE_TIME)
-            retire(collector, patient && !size_of(collector) ? "its command has not ended" : NULL);
+        if (!graceful || clock_steady() - collector->started >= ONCE_TIME)
+            end_collector(collector,
+                          graceful && !size_of(collector) ? "its command has not ended" : NULL);
     } else if (collector->role == COLLECTOR_WHOLE) {
-        retire(collector, "its command has not ended");
-    } else if (has_last_sample(collector, patient) || late) {
-        retire(collector, patient && !collector->size
-                              ? "its collector gave no answer before the run ended"
-                              : NULL);
+        end_collector(collector, "its command has not ended");
+    } else if (has_last_sample(collector, graceful) || late) {
+        end_collector(collector, graceful && !collector->size
+                                     ? "its collector gave no answer before the run ended"
+                                     : NULL);
     }
 }
 
@@ -284,7 +285,7 @@ static bool is_among(const struct collector *collector, unsigned roles)
     return collector->pid && roles >> collector->role & 1;
 }
 
-void collectors_stop(struct collectors *collectors, unsigned roles, bool patient)
+void collectors_stop(struct collectors *collectors, unsigned roles, bool graceful)
 {
     bool waiting = false;
 
@@ -309,7 +310,7 @@ void collectors_stop(struct collectors *collectors, unsigned roles, bool patient
             if (waitpid(each->pid, &status, WNOHANG) > 0)
                 collectors_reap(collectors, each->pid, status);
             else
-                retire_if_done(each, patient, late);
+                end_if_done(each, graceful, late);
             waiting |= each->pid > 0;
         }
     }

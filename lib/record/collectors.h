@@ -56,11 +56,11 @@ void collectors_reap(struct collectors *collectors, pid_t pid, int status);
 
 /* Ends those beside the job whose logs have more than `room` bytes. Returns whether any still runs.
  */
-bool collectors_bound(struct collectors *collectors, double room);
+bool collectors_limit_size(struct collectors *collectors, double room);
 
-/* Ends those with one of the `roles`, a sum of 1 << role, between two samples. If `patient`, those
+/* Ends those with one of the `roles`, a sum of 1 << role, between two samples. If `graceful`, those
  * that catch SIGALRM are first asked for a last one by it. Logs that stayed empty are removed. */
-void collectors_stop(struct collectors *collectors, unsigned roles, bool patient);
+void collectors_stop(struct collectors *collectors, unsigned roles, bool graceful);
 
 /* Tells those that write at their end that it has come. Returns whether any still runs. */
-bool collectors_conclude(struct collectors *collectors);
+bool collectors_close_stdin(struct collectors *collectors);

@@ -12,20 +12,20 @@
 #include "base/text.h"
 
 /* True only once all is on the disk. The job's allocation waits meanwhile, so the level is low. */
-static bool add_member(int from, int to, struct shared_state *shared)
+static bool append_gzip_member(int from, int to, struct shared_state *shared)
 {
     static char buffer[256 << 10];
-    gzFile packed = gzdopen(dup(to), "wb4");
+    gzFile gzip = gzdopen(dup(to), "wb4");
     ssize_t count = -1;
 
-    while (packed && (count = read(from, buffer, sizeof buffer)) > 0 &&
-           gzwrite(packed, buffer, (unsigned)count) == count)
-        shared->beats++;
-    return gzclose(packed) == Z_OK && count == 0 && (fdatasync(to) == 0 || errno == EINVAL);
+    while (gzip && (count = read(from, buffer, sizeof buffer)) > 0 &&
+           gzwrite(gzip, buffer, (unsigned)count) == count)
+        shared->heartbeat++;
+    return gzclose(gzip) == Z_OK && count == 0 && (fdatasync(to) == 0 || errno == EINVAL);
 }
 
 /* Readers prefer the plain log while there are both. */
-static void pack_log(const char *path, struct shared_state *shared)
+static void compress_log(const char *path, struct shared_state *shared)
 {
     char *target = memory_format("%s.gz", path);
     int from = open(path, O_RDONLY | O_CLOEXEC);
@@ -33,7 +33,7 @@ static void pack_log(const char *path, struct shared_state *shared)
         from < 0 ? -1 : open(target, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0666);
     off_t before = to < 0 ? -1 : lseek(to, 0, SEEK_END);
 
-    if (before >= 0 && add_member(from, to, shared)) {
+    if (before >= 0 && append_gzip_member(from, to, shared)) {
         unlink(path);
     } else {
         report("%s stays as it is: %s", path, strerror(errno));
@@ -45,7 +45,7 @@ static void pack_log(const char *path, struct shared_state *shared)
     free(target);
 }
 
-void compress_logs(struct run_folder *run, const char *spared, struct shared_state *shared)
+void compress_logs(struct run_folder *run, const char *excluded, struct shared_state *shared)
 {
     const char *folder = run_folder_locate(run);
     char *suffix = run_folder_file(run, "");
@@ -58,8 +58,8 @@ void compress_logs(struct run_folder *run, const char *spared, struct shared_sta
         char *path = memory_format("%s/%s", folder, name.at);
 
         if (kind.length && !text_among(kind, "RUNINFO|CMD_ARGS|STARTTIME|ENDTIME|DURATION") &&
-            !text_among(kind, spared))
-            pack_log(path, shared);
+            !text_among(kind, excluded))
+            compress_log(path, shared);
         free(path);
         free(entries[i]);
     }

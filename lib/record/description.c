@@ -59,7 +59,7 @@ static void name_host(struct run_folder *folder)
     run_folder_note(folder, "host", machine.nodename);
 }
 
-bool description_of_node(struct run_paths *paths, const struct plan *plan)
+bool description_add_node(struct run_paths *paths, const struct plan *plan)
 {
     if (plan->launch.name) {
         if (!begin(&paths->node))
@@ -85,7 +85,7 @@ static void describe_command(struct run_folder *folder, const struct plan *plan,
     run_folder_add(folder, "CMD_ARGS", "%s\n", arguments);
     free(arguments);
     note_and_free(folder, "command", job_quote(command));
-    hardware_describe_share(folder, plan->pid, environment);
+    hardware_describe_allocation(folder, plan->pid, environment);
 }
 
 /* The descriptor closes on exec, and this process forks for nothing else. */

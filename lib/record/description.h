@@ -10,7 +10,7 @@
 void description_open(struct run_paths *paths, const struct plan *plan);
 
 /* Describes the node of a rank. False if another has. */
-bool description_of_node(struct run_paths *paths, const struct plan *plan);
+bool description_add_node(struct run_paths *paths, const struct plan *plan);
 
 void description_start(struct run_paths *paths, const struct shared_state *shared);
 void description_end(struct run_paths *paths, const struct plan *plan,

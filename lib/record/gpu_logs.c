@@ -37,7 +37,7 @@ struct query {
     struct input input;
     struct timeline timeline;
     const char *subject;
-    char *complaint; /* the first line that was no row */
+    char *error_line; /* the first line that was no row */
 };
 
 struct recorder {
@@ -45,9 +45,9 @@ struct recorder {
     struct run_folder folder;
     struct names uuids;
     long *indexes; /* by the number of the UUID */
-    int util, mem_util, slow;
-    int64_t last_slow;
-    bool slow_is_due, watches_processes;
+    int util, mem_util, long_log;
+    int64_t last_long;
+    bool long_is_due, watches_processes;
 };
 
 __attribute__((format(printf, 2, 3))) static void add(int log, const char *format, ...)
@@ -108,15 +108,15 @@ static bool next_row(struct query *query, struct text *line, struct text *fields
         if (csv_split(*line, ',', fields, count) >= count &&
             timeline_read(&query->timeline, fields[TIME]))
             return true;
-        char **keep = text_starts(*line, "timestamp") ? header : &query->complaint;
+        char **keep = text_starts(*line, "timestamp") ? header : &query->error_line;
 
         if (keep && !*keep && text_trim(*line).length)
             *keep = text_copy(*line);
     }
-    report("nvidia-smi's query of %s ended%s%s", query->subject, query->complaint ? ": " : "",
-           query->complaint ? query->complaint : "");
+    report("nvidia-smi's query of %s ended%s%s", query->subject, query->error_line ? ": " : "",
+           query->error_line ? query->error_line : "");
     input_close(&query->input);
-    free(query->complaint);
+    free(query->error_line);
     return false;
 }
 
@@ -178,11 +178,11 @@ static void start_gpu_logs(struct recorder *recorder, const char *header, int64_
 {
     /* Rows right after those of the collector before this one would be read as further GPUs. */
     if (run_folder_has(&recorder->folder, "gpu_long"))
-        recorder->last_slow = time;
+        recorder->last_long = time;
     recorder->util = start_log(recorder, "gpu", "GPU_id, gpuUtil, us, util_percent");
     recorder->mem_util = start_log(recorder, "gpu_mem", "GPU_id, memUtil, us, util_percent");
-    recorder->slow = start_log(recorder, "gpu_long",
-                               "YYYY/MM/DD HH:MM:SS.mmm, GPU_util, MEM_util, MEM_used, MEM_total");
+    recorder->long_log = start_log(
+        recorder, "gpu_long", "YYYY/MM/DD HH:MM:SS.mmm, GPU_util, MEM_util, MEM_used, MEM_total");
     if (header && lseek(STDOUT_FILENO, 0, SEEK_END) <= 0)
         add(STDOUT_FILENO, "%s\n", header);
 }
@@ -197,10 +197,10 @@ static void begin_sample(struct recorder *recorder, int64_t time)
             _exit(EXIT_FAILURE);
         }
     }
-    recorder->slow_is_due =
-        llabs(time - recorder->last_slow) >= LONG_PERIOD * recorder->settings->interval;
-    if (recorder->slow_is_due)
-        recorder->last_slow = time;
+    recorder->long_is_due =
+        llabs(time - recorder->last_long) >= LONG_PERIOD * recorder->settings->interval;
+    if (recorder->long_is_due)
+        recorder->last_long = time;
 }
 
 void gpu_logs_record(const struct gpu_logs *settings)
@@ -229,8 +229,8 @@ void gpu_logs_record(const struct gpu_logs *settings)
         add(recorder.util, "%ld, gpuUtil , %lld, %.*s\n", index, time, ALL_OF(fields[UTIL]));
         add(recorder.mem_util, "%ld, memUtil , %lld, %.*s\n", index, time,
             ALL_OF(fields[MEM_UTIL]));
-        if (recorder.slow_is_due) {
-            add(recorder.slow, "%.*s, %.*s\n", ALL_OF(fields[TIME]),
+        if (recorder.long_is_due) {
+            add(recorder.long_log, "%.*s, %.*s\n", ALL_OF(fields[TIME]),
                 ALL_OF(text_between(fields[UTIL].at, text_end(fields[MEM_TOTAL]))));
             add(STDOUT_FILENO, "%.*s\n", ALL_OF(line));
         }

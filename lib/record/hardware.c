@@ -65,7 +65,7 @@ void hardware_describe_machine(struct run_folder *folder)
     free(model);
 }
 
-void hardware_describe_share(struct run_folder *folder, pid_t pid, char *const *environment)
+void hardware_describe_allocation(struct run_folder *folder, pid_t pid, char *const *environment)
 {
     const char *gpus = job_variable(environment, "CUDA_VISIBLE_DEVICES");
     char *cpus = allowed_cpus(pid);
@@ -75,7 +75,7 @@ void hardware_describe_share(struct run_folder *folder, pid_t pid, char *const *
     free(cpus);
 }
 
-void hardware_unbind(void)
+void hardware_clear_affinity(void)
 {
     cpu_set_t set[MOST_CPUS / CPU_SETSIZE];
 

@@ -9,7 +9,7 @@
 void hardware_describe_machine(struct run_folder *folder);
 
 /* Adds the cpus and visible_gpus of a process, or for 0 of this one, with the given environment. */
-void hardware_describe_share(struct run_folder *folder, pid_t pid, char *const *environment);
+void hardware_describe_allocation(struct run_folder *folder, pid_t pid, char *const *environment);
 
 /* Lets this process run on every CPU that its cgroup allows. */
-void hardware_unbind(void);
+void hardware_clear_affinity(void);

@@ -57,7 +57,7 @@ void job_use_environment(char **environment)
         environ = environment;
 }
 
-void job_become(char **command)
+void job_exec(char **command)
 {
     execvp(command[0], command);
     int error = errno;

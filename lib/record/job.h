@@ -18,7 +18,7 @@ const char *job_variable(char *const *environment, const char *name);
 void job_use_environment(char **environment);
 
 /* Becomes the command. Exits as a shell would if that cannot be run. */
-_Noreturn void job_become(char **command);
+_Noreturn void job_exec(char **command);
 
 /* Returns words as a shell would need them typed, in a new string. */
 char *job_quote(char *const *words);

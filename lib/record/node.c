@@ -14,7 +14,7 @@
 
 /* Returns a socket that has the name of a member, or for 0 that of the lock, or is connected to it;
  * or -1. */
-static int open_socket(const char *name, pid_t member, bool own)
+static int open_socket(const char *name, pid_t member, bool binds)
 {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     int length =
@@ -23,8 +23,8 @@ static int open_socket(const char *name, pid_t member, bool own)
     int type = member ? SOCK_DGRAM : SOCK_STREAM;
     int descriptor = socket(AF_UNIX, type | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
 
-    if (descriptor < 0 || (own ? bind(descriptor, (struct sockaddr *)&address, size)
-                               : connect(descriptor, (struct sockaddr *)&address, size)) == 0)
+    if (descriptor < 0 || (binds ? bind(descriptor, (struct sockaddr *)&address, size)
+                                 : connect(descriptor, (struct sockaddr *)&address, size)) == 0)
         return descriptor;
     int error = errno;
 
@@ -33,7 +33,7 @@ static int open_socket(const char *name, pid_t member, bool own)
     return -1;
 }
 
-static void let_go(struct node *node)
+static void close_lock(struct node *node)
 {
     close_if_open(&node->socket);
     node->leads = false;
@@ -53,7 +53,7 @@ void node_join(struct node *node, const char *folder, pid_t member)
 /* The leader accepts no connection: those that wait in its queue are reset when it lets go. */
 bool node_try_to_lead(struct node *node)
 {
-    let_go(node);
+    close_lock(node);
     node->socket = open_socket(node->name, 0, true);
     node->leads = node->socket >= 0 || errno != EADDRINUSE;
     if (node->leads)
@@ -65,28 +65,28 @@ bool node_try_to_lead(struct node *node)
 
 void node_leave(struct node *node)
 {
-    let_go(node);
+    close_lock(node);
     close(node->membership);
 }
 
-struct census {
+struct search {
     const char *name;
-    bool deserted;
+    bool is_empty;
 };
 
 static bool look_for_name(struct text line, void *context)
 {
-    struct census *census = context;
+    struct search *search = context;
 
-    return census->deserted = !text_find(line, census->name);
+    return search->is_empty = !text_find(line, search->name);
 }
 
-bool node_is_deserted(const struct node *node)
+bool node_is_empty(const struct node *node)
 {
-    struct census census = {node->name, true};
+    struct search search = {node->name, true};
 
-    proc_each((struct proc_file){"/proc", "net/unix", NULL}, '\n', look_for_name, &census);
-    return census.deserted;
+    proc_each((struct proc_file){"/proc", "net/unix", NULL}, '\n', look_for_name, &search);
+    return search.is_empty;
 }
 
 bool node_has_member(const char *name, pid_t pid)

@@ -26,7 +26,7 @@ bool node_try_to_lead(struct node *node);
 void node_leave(struct node *node);
 
 /* Whether all have left. */
-bool node_is_deserted(const struct node *node);
+bool node_is_empty(const struct node *node);
 
 /* Whether a process has been made a member under a node's name. */
 bool node_has_member(const char *name, pid_t pid);

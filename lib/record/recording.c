@@ -19,7 +19,7 @@
 #include "record/supervisor.h"
 
 /* The file system is taken to hang after so long without a sign of life. */
-#define PATIENCE (10 * NANOS)
+#define HANG_TIMEOUT (10 * NANOS)
 #define PAUSE MILLISECONDS(100)
 
 /* The helpers and collectors take up to half of these, and the rest is for the job. */
@@ -65,7 +65,7 @@ static void pause_for(struct run *run, int64_t time)
 /* False if the file system hangs. */
 static bool await(struct run *run, bool (*done)(const struct run *))
 {
-    unsigned beats = run->shared->beats;
+    unsigned heartbeat = run->shared->heartbeat;
 
     for (int64_t silence = 0; !done(run);) {
         int64_t before = clock_steady();
@@ -74,25 +74,26 @@ static bool await(struct run *run, bool (*done)(const struct run *))
         int64_t waited = clock_steady() - before;
 
         /* The clock goes on while a batch system has suspended us all. */
-        silence = beats != run->shared->beats ? 0 : silence + (waited < NANOS ? waited : NANOS);
-        beats = run->shared->beats;
-        if (silence > PATIENCE)
+        silence =
+            heartbeat != run->shared->heartbeat ? 0 : silence + (waited < NANOS ? waited : NANOS);
+        heartbeat = run->shared->heartbeat;
+        if (silence > HANG_TIMEOUT)
             return false;
     }
     supervisor_reap(&run->supervisor);
     return true;
 }
 
-static void ask(struct run *run, enum stage stage)
+static void request_stage(struct run *run, enum stage stage)
 {
     run->shared->asked = stage;
     if (run->supervisor.manager > 0)
         kill(run->supervisor.manager, SIGCHLD);
 }
 
-static bool go_to(struct run *run, enum stage stage)
+static bool run_stage(struct run *run, enum stage stage)
 {
-    ask(run, stage);
+    request_stage(run, stage);
     return await(run, manager_is_done);
 }
 
@@ -106,9 +107,8 @@ static bool open_run(struct run *run)
         mmap(NULL, sizeof *run->shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (run->shared != MAP_FAILED)
         run->shared->supervisor = getpid();
-    if (run->shared == MAP_FAILED ||
-        (run->plan->command && !child_has_room_for(PROCESSES_NEEDED)) ||
-        !supervisor_take_messages(supervisor) ||
+    if (run->shared == MAP_FAILED || (run->plan->command && !child_can_fork(PROCESSES_NEEDED)) ||
+        !supervisor_open_messages(supervisor) ||
         (supervisor->manager =
              collector_manager_start(run->plan, run->shared, supervisor->messages[1])) < 0) {
         report("cannot record: %s%s",
@@ -116,7 +116,7 @@ static bool open_run(struct run *run)
         return false;
     }
     run->shared->interval = run->plan->interval;
-    if (go_to(run, STAGE_OPEN))
+    if (run_stage(run, STAGE_OPEN))
         return run->shared->reached == STAGE_OPEN;
     kill(supervisor->manager, SIGKILL);
     supervisor->manager = 0;
@@ -125,7 +125,7 @@ static bool open_run(struct run *run)
     return false;
 }
 
-static _Noreturn void become_job(const struct run *run)
+static _Noreturn void exec_job(const struct run *run)
 {
     const struct stream *out = &run->capture.streams[STREAM_OUT];
 
@@ -134,30 +134,31 @@ static _Noreturn void become_job(const struct run *run)
     capture_redirect(&run->capture);
     if (run->plan->flush && stream_is_copied(out) && out->kind != STREAM_TERMINAL)
         flush_ask_for_lines();
-    job_become(run->plan->command);
+    job_exec(run->plan->command);
 }
 
 static _Noreturn void run_unrecorded(struct run *run)
 {
     if (!run->plan->command)
         exit(EXIT_FAILURE);
-    supervisor_withdraw(&run->supervisor);
+    supervisor_close(&run->supervisor);
     job_use_environment(run->plan->environment);
-    job_become(run->plan->command);
+    job_exec(run->plan->command);
 }
 
 /* Rank 0 says now what to do at the end, as a launcher may kill it when another rank fails. */
 static void announce(const struct run *run)
 {
     const struct plan *plan = run->plan;
-    char *line = forecast_describe(plan), *folder = job_quote((char *[]){run->shared->shown, NULL});
+    char *line = forecast_describe(plan),
+         *folder = job_quote((char *[]){run->shared->display_path, NULL});
 
     if (run->shared->max_size < plan->max_size && isfinite(plan->max_size))
         memory_append(&line, ", ", "but for lack of space no more than %.3g MB in all",
                       run->shared->max_size / 1e6);
     if (plan->launch.name && plan->later)
         memory_append(&line, "; ", "when all ranks have ended, run %s %s", plan->later, folder);
-    report("recording to %s: %s", run->shared->shown, line);
+    report("recording to %s: %s", run->shared->display_path, line);
     for (struct text rest = plan->remarks ? text_of(plan->remarks) : (struct text){0}, remark;
          text_split(&rest, '\n', &remark);)
         report("%.*s", (int)remark.length, remark.at);
@@ -191,31 +192,31 @@ static void start(struct run *run)
                           .kind = plan->tree,
                           .fine_start = plan->fine_start};
 
-    ask(run, STAGE_READY);
+    request_stage(run, STAGE_READY);
     lead_in(run);
     supervisor->capture = &run->capture;
     run->writers += capture_start(&run->capture, run->shared, supervisor->messages[1]);
     if (plan->command && supervisor_fork(supervisor))
-        become_job(run);
-    capture_close_entrances(&run->capture);
+        exec_job(run);
+    capture_close_write_ends(&run->capture);
     run->shared->job = plan->command ? supervisor->job : plan->pid;
     if (has_collector_beside(plan))
-        go_to(run, STAGE_ATTACH);
+        run_stage(run, STAGE_ATTACH);
     if (plan->tree && run->shared->job)
         supervisor_watch(supervisor, &watch);
     run->writers += supervisor->sampler > 0;
     await(run, writers_have_attached);
-    supervisor->holds_messages = capture_would_be_torn(&run->capture);
+    supervisor->holds_messages = capture_merges_stderr(&run->capture);
     run->shared->start = clock_real();
     supervisor_release(supervisor);
-    ask(run, STAGE_START);
+    request_stage(run, STAGE_START);
 }
 
 /* Waits for as long as whoever reads the output takes, as the job would have. */
-static void pass_output_on(struct run *run)
+static void flush_output(struct run *run)
 {
     capture_finish(&run->capture);
-    while (!capture_has_answered(&run->capture) && !supervisor_pause(&run->supervisor, PAUSE))
+    while (!capture_is_flushed(&run->capture) && !supervisor_pause(&run->supervisor, PAUSE))
         continue;
     run->supervisor.holds_messages = false;
 }
@@ -229,16 +230,16 @@ static _Noreturn void finish(struct run *run)
     shared->elapsed = clock_steady() - supervisor->started;
     shared->status = supervisor->status;
     shared->usage = supervisor->usage;
-    ask(run, STAGE_END);
-    pass_output_on(run);
-    bool answers = await(run, logs_are_complete) && go_to(run, STAGE_CLOSE);
+    request_stage(run, STAGE_END);
+    flush_output(run);
+    bool answers = await(run, logs_are_complete) && run_stage(run, STAGE_CLOSE);
 
     if (answers && !run->plan->launch.name)
-        report("the run is in %s", shared->shown);
+        report("the run is in %s", shared->display_path);
     if (!answers && (run->plan->launch.first_on_node || !capture_is_logged(&run->capture)))
         report("the file system of %s does not answer, so the run is left unfinished, and the end "
                "of its logs may be lost",
-               shared->shown);
+               shared->display_path);
     supervisor_exit(supervisor, run->plan->command || shared->reached == STAGE_CLOSE);
 }
 
@@ -247,7 +248,7 @@ void recording_run(struct plan *plan)
     static struct run run;
 
     run.plan = plan;
-    supervisor_guard_descriptors();
+    supervisor_reserve_stdio();
     capture_examine(&run.capture, plan);
     supervisor_open(&run.supervisor, plan->command);
     if (!open_run(&run))
@@ -258,6 +259,6 @@ void recording_run(struct plan *plan)
     if (plan->command)
         supervisor_wait(&run.supervisor);
     else
-        supervisor_stand_by(&run.supervisor, plan->pid, run.told_to_stop ? 1 : plan->duration);
+        supervisor_wait_for_stop(&run.supervisor, plan->pid, run.told_to_stop ? 1 : plan->duration);
     finish(&run);
 }

@@ -78,11 +78,11 @@ bool run_folder_claim(const struct run_folder *folder, const char *kind)
 
 bool run_folder_has(const struct run_folder *folder, const char *kind)
 {
-    char *name = run_folder_file(folder, kind), *packed = memory_format("%s.gz", name);
+    char *name = run_folder_file(folder, kind), *compressed = memory_format("%s.gz", name);
     bool has = faccessat(folder->descriptor, name, F_OK, 0) == 0 ||
-               faccessat(folder->descriptor, packed, F_OK, 0) == 0;
+               faccessat(folder->descriptor, compressed, F_OK, 0) == 0;
 
-    free(packed);
+    free(compressed);
     free(name);
     return has;
 }

@@ -40,13 +40,13 @@ struct stream_state {
 struct shared_state {
     pid_t supervisor;
     _Atomic enum stage asked, reached;
-    atomic_uint beats;    /* goes up when the file system has answered */
-    atomic_uint attached; /* how many of the logger and the sampler have opened the folder */
+    atomic_uint heartbeat; /* goes up when the file system has answered */
+    atomic_uint attached;  /* how many of the logger and the sampler have opened the folder */
 
     /* From the clerk. */
-    char folder[PATH_MAX]; /* absolute */
-    char shown[PATH_MAX];  /* that of the run or job, as the user would say */
-    double max_size;       /* the plan's, or less where space is short; may be infinite */
+    char folder[PATH_MAX];       /* absolute */
+    char display_path[PATH_MAX]; /* that of the run or job, as the user would say */
+    double max_size;             /* the plan's, or less where space is short; may be infinite */
     _Atomic int64_t interval;
 
     /* From the supervisor. */

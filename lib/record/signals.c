@@ -34,11 +34,11 @@ void signals_restore(const struct signals *signals)
     sigprocmask(SIG_SETMASK, &signals->original_mask, NULL);
 }
 
-int signals_wait(const struct signals *signals, int64_t patience)
+int signals_wait(const struct signals *signals, int64_t timeout)
 {
-    struct timespec limit = {patience / NANOS, patience % NANOS};
+    struct timespec limit = {timeout / NANOS, timeout % NANOS};
     siginfo_t info;
-    int number = sigtimedwait(&signals->handled, &info, patience < 0 ? NULL : &limit);
+    int number = sigtimedwait(&signals->handled, &info, timeout < 0 ? NULL : &limit);
 
     /* What a failed write of our own raises is no business of the job's. */
     if (number < 0 || ((number == SIGPIPE || number == SIGXFSZ) && info.si_pid == getpid()))
@@ -73,7 +73,7 @@ void signals_hold(struct signals *signals, int number)
     signals->held[signals->held_count++] = (struct held_signal){number, clock_steady()};
 }
 
-static void pass_on_oldest(struct signals *signals, pid_t job, int64_t started)
+static void forward_oldest(struct signals *signals, pid_t job, int64_t started)
 {
     int number = signals->held[0].number;
     int64_t earliest = signals->held[0].time - 10 * BROADCAST_TIME;
@@ -96,7 +96,7 @@ static void pass_on_oldest(struct signals *signals, pid_t job, int64_t started)
         signals_stop(signals);
 }
 
-int64_t signals_pass_on(struct signals *signals, pid_t job, int64_t started)
+int64_t signals_forward(struct signals *signals, pid_t job, int64_t started)
 {
     while (signals->held_count) {
         int64_t left = signals->held[0].time + BROADCAST_TIME - clock_steady();
@@ -105,7 +105,7 @@ int64_t signals_pass_on(struct signals *signals, pid_t job, int64_t started)
             return left;
         if (left > 0)
             clock_sleep(left);
-        pass_on_oldest(signals, job, started);
+        forward_oldest(signals, job, started);
     }
     return -1;
 }

@@ -37,19 +37,19 @@ void signals_close(const struct signals *signals);
 void signals_restore(const struct signals *signals);
 
 /* Waits for a signal, for some nanoseconds or if those are negative for ever. 0 if none came. */
-int signals_wait(const struct signals *signals, int64_t patience);
+int signals_wait(const struct signals *signals, int64_t timeout);
 
 /* Whether a signal would have ended a job that had no handlers yet. */
 bool signals_would_end_job(const struct signals *signals, int number);
 
-/* Keeps a signal that has just come until the witnesses can have got it too. signals_pass_on must
+/* Keeps a signal that has just come until the witnesses can have got it too. signals_forward must
  * be called before the next. */
 void signals_hold(struct signals *signals, int number);
 
 /* Passes those whose time is up on to a job, which started at the steady time `started`, unless the
  * job has them already. After SIGTSTP this process stops too. Returns the nanoseconds until the
  * next is due, or -1. */
-int64_t signals_pass_on(struct signals *signals, pid_t job, int64_t started);
+int64_t signals_forward(struct signals *signals, pid_t job, int64_t started);
 
 /* Stops this process as SIGTSTP does, unless it has been told to go on already. */
 void signals_stop(struct signals *signals);

@@ -38,28 +38,27 @@ double size_limit_measure(int parent, const char *name, const char *prefix)
     return size;
 }
 
-double size_limit_room(const struct size_limit *size_limit)
+double size_limit_room(const struct size_limit *limit)
 {
-    return fmin(size_limit->plan->max_size, size_limit->ceiling);
+    return fmin(limit->plan->max_size, limit->ceiling);
 }
 
-static void set_interval(struct size_limit *size_limit, int64_t interval)
+static void set_interval(struct size_limit *limit, int64_t interval)
 {
-    size_limit->interval = interval;
-    size_limit->since = clock_steady();
+    limit->interval = interval;
+    limit->since = clock_steady();
 }
 
-void size_limit_catch_up(struct size_limit *size_limit)
+void size_limit_load_interval(struct size_limit *limit)
 {
-    char *name = run_folder_file(size_limit->node, "RUNINFO");
-    int file = size_limit->plan->launch.name
-                   ? openat(size_limit->node->descriptor, name, O_RDONLY | O_CLOEXEC)
-                   : -1;
+    char *name = run_folder_file(limit->node, "RUNINFO");
+    int file =
+        limit->plan->launch.name ? openat(limit->node->descriptor, name, O_RDONLY | O_CLOEXEC) : -1;
     struct facts facts = {0};
     struct input input;
 
-    if (!size_limit->interval)
-        set_interval(size_limit, size_limit->plan->interval);
+    if (!limit->interval)
+        set_interval(limit, limit->plan->interval);
     if (file >= 0) {
         input_attach(&input, file, name);
         facts_read(&facts, &input);
@@ -67,32 +66,31 @@ void size_limit_catch_up(struct size_limit *size_limit)
     }
     double slowed = facts_number(&facts, "slowed_interval_s");
 
-    if (slowed * NANOS > (double)size_limit->interval)
-        set_interval(size_limit, MILLISECONDS(llround(1000 * slowed)));
+    if (slowed * NANOS > (double)limit->interval)
+        set_interval(limit, MILLISECONDS(llround(1000 * slowed)));
     facts_free(&facts);
     free(name);
 }
 
 /* The size at which the present interval has to go. */
-static double threshold(const struct size_limit *size_limit)
+static double threshold(const struct size_limit *limit)
 {
-    double doublings = log2((double)size_limit->interval / (double)size_limit->plan->interval);
+    double doublings = log2((double)limit->interval / (double)limit->plan->interval);
 
-    return size_limit_room(size_limit) * (1 - pow(2.0 / 3, doublings) / 2);
+    return size_limit_room(limit) * (1 - pow(2.0 / 3, doublings) / 2);
 }
 
 /* A look costs a call for each file of each rank, so there are few while the threshold is far. */
-static void measure(struct size_limit *size_limit, int64_t now)
+static void measure(struct size_limit *limit, int64_t now)
 {
-    double size = size_limit_measure(size_limit->node->descriptor, ".", "");
-    double waited = size_limit->measured ? (double)(now - size_limit->measured) : 0;
-    double to_threshold =
-        waited * (threshold(size_limit) - size) / fmax(size - size_limit->size, 1);
+    double size = size_limit_measure(limit->node->descriptor, ".", "");
+    double waited = limit->measured ? (double)(now - limit->measured) : 0;
+    double to_threshold = waited * (threshold(limit) - size) / fmax(size - limit->size, 1);
     double wait = fmin(fmin(to_threshold / 4, 2 * waited), (double)LONGEST_WAIT);
 
-    size_limit->due = now + llround(fmax(wait, (double)size_limit->interval));
-    size_limit->measured = now;
-    size_limit->size = size;
+    limit->due = now + llround(fmax(wait, (double)limit->interval));
+    limit->measured = now;
+    limit->size = size;
 }
 
 /* From a second on, it is whole seconds, which need no fine logs. */
@@ -101,30 +99,28 @@ static int64_t twice(int64_t interval)
     return 2 * interval < NANOS ? 2 * interval : (2 * interval + NANOS - 1) / NANOS * NANOS;
 }
 
-bool size_limit_slow_down(struct size_limit *size_limit)
+bool size_limit_slow_down(struct size_limit *limit)
 {
     int64_t now = clock_steady();
 
-    if (now < size_limit->due)
+    if (now < limit->due)
         return false;
-    measure(size_limit, now);
-    bool is_full =
-        size_limit->size >= size_limit->ceiling && size_limit->interval < INTERVAL_WHEN_FULL;
+    measure(limit, now);
+    bool is_full = limit->size >= limit->ceiling && limit->interval < INTERVAL_WHEN_FULL;
 
-    if (!is_full && (size_limit->size < threshold(size_limit) ||
-                     now - size_limit->since < FEWEST_SAMPLES * size_limit->interval))
+    if (!is_full &&
+        (limit->size < threshold(limit) || now - limit->since < FEWEST_SAMPLES * limit->interval))
         return false;
-    if (size_limit->interval == size_limit->plan->interval)
-        run_folder_add(size_limit->node, "RUNINFO", "slowed_at\t%lld\n",
+    if (limit->interval == limit->plan->interval)
+        run_folder_add(limit->node, "RUNINFO", "slowed_at\t%lld\n",
                        (long long)(clock_real() / NANOS));
-    set_interval(size_limit, is_full ? INTERVAL_WHEN_FULL : twice(size_limit->interval));
-    double seconds = (double)size_limit->interval / NANOS;
+    set_interval(limit, is_full ? INTERVAL_WHEN_FULL : twice(limit->interval));
+    double seconds = (double)limit->interval / NANOS;
 
-    run_folder_add(size_limit->node, "RUNINFO", "slowed_interval_s\t%.10g\n", seconds);
-    report("the logs in %s are at %.0f%% of %s: now a sample every %g s", size_limit->node->path,
-           100 * size_limit->size / size_limit_room(size_limit),
-           size_limit->ceiling < size_limit->plan->max_size ? "their share of the free space"
-                                                            : "--max-size",
+    run_folder_add(limit->node, "RUNINFO", "slowed_interval_s\t%.10g\n", seconds);
+    report("the logs in %s are at %.0f%% of %s: now a sample every %g s", limit->node->path,
+           100 * limit->size / size_limit_room(limit),
+           limit->ceiling < limit->plan->max_size ? "their share of the free space" : "--max-size",
            seconds);
     return true;
 }

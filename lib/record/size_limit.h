@@ -28,14 +28,14 @@ struct size_limit {
 };
 
 /* The bytes that the node's logs may take. */
-double size_limit_room(const struct size_limit *size_limit);
+double size_limit_room(const struct size_limit *limit);
 
 /* Takes over the interval to which any rank has brought the node. */
-void size_limit_catch_up(struct size_limit *size_limit);
+void size_limit_load_interval(struct size_limit *limit);
 
 /* Looks at the logs if that is due. True if it has lengthened the interval, which it has then said
  * and noted in RUNINFO. */
-bool size_limit_slow_down(struct size_limit *size_limit);
+bool size_limit_slow_down(struct size_limit *limit);
 
 /* The bytes of the files whose names start with `prefix`, in a folder and in those of its ranks.
  * The folder is `name` within `parent`, as for openat. */

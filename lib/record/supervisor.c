@@ -14,13 +14,13 @@
 #include "record/child.h"
 #include "record/syscalls.h"
 
-#define LOOK_PERIOD MILLISECONDS(250)
-#define SAMPLER_PATIENCE (3 * NANOS)
+#define CHECK_PERIOD MILLISECONDS(250)
+#define SAMPLER_TIMEOUT (3 * NANOS)
 
-enum { STOP_PATIENCE = 200 /* milliseconds */ };
+enum { STOP_TIMEOUT = 200 /* milliseconds */ };
 
 /* Else a log could get the number of a closed stdout. The job finds them closed, as they were. */
-bool supervisor_guard_descriptors(void)
+bool supervisor_reserve_stdio(void)
 {
     bool has_stdout = fcntl(STDOUT_FILENO, F_GETFD) >= 0;
     int descriptor;
@@ -39,7 +39,7 @@ void supervisor_open(struct supervisor *supervisor, char **command)
     signals_open(&supervisor->signals, command ? command[0] : NULL);
 }
 
-void supervisor_withdraw(struct supervisor *supervisor)
+void supervisor_close(struct supervisor *supervisor)
 {
     prctl(PR_SET_CHILD_SUBREAPER, 0);
     signals_close(&supervisor->signals);
@@ -52,7 +52,7 @@ void supervisor_withdraw(struct supervisor *supervisor)
 }
 
 /* A message wakes us as the end of a child does. */
-bool supervisor_take_messages(struct supervisor *supervisor)
+bool supervisor_open_messages(struct supervisor *supervisor)
 {
     int *ends = supervisor->messages;
 
@@ -68,7 +68,7 @@ static bool may_write_message(const struct supervisor *supervisor)
            (!supervisor->job || poll_one(STDERR_FILENO, POLLOUT, 0) > 0);
 }
 
-static void pass_messages_on(const struct supervisor *supervisor)
+static void forward_messages(const struct supervisor *supervisor)
 {
     char bytes[PIPE_BUF];
 
@@ -91,7 +91,7 @@ bool supervisor_fork(struct supervisor *supervisor)
         /* The job matters more than its recording. */
         report("cannot record: %s; the command runs unrecorded", strerror(errno));
         close(ends[0]);
-        supervisor_withdraw(supervisor);
+        supervisor_close(supervisor);
         return true;
     }
     close(ends[0]);
@@ -122,8 +122,8 @@ static void note_end_of_sampler(struct supervisor *supervisor, int status)
 static void stop_with_job(struct supervisor *supervisor)
 {
     if (supervisor->capture) {
-        capture_ask(supervisor->capture);
-        for (int left = STOP_PATIENCE; left && !capture_has_answered(supervisor->capture); left--)
+        capture_request_flush(supervisor->capture);
+        for (int left = STOP_TIMEOUT; left && !capture_is_flushed(supervisor->capture); left--)
             clock_sleep(MILLISECONDS(1));
     }
     signals_stop(&supervisor->signals);
@@ -154,13 +154,13 @@ void supervisor_reap(struct supervisor *supervisor)
         }
     }
     if (supervisor->capture)
-        capture_tend(supervisor->capture, supervisor->reaper);
-    pass_messages_on(supervisor);
+        capture_maintain(supervisor->capture, supervisor->reaper);
+    forward_messages(supervisor);
 }
 
-int supervisor_pause(struct supervisor *supervisor, int64_t patience)
+int supervisor_pause(struct supervisor *supervisor, int64_t timeout)
 {
-    int number = signals_wait(&supervisor->signals, patience);
+    int number = signals_wait(&supervisor->signals, timeout);
 
     if (number == SIGTSTP)
         signals_stop(&supervisor->signals);
@@ -177,7 +177,7 @@ void supervisor_abort(const struct supervisor *supervisor, int number)
     signals_die_by(number);
 }
 
-static _Noreturn void be_sampler(const struct supervisor *supervisor, struct watch *watch, int end)
+static _Noreturn void run_sampler(const struct supervisor *supervisor, struct watch *watch, int end)
 {
     if (supervisor->capture)
         capture_close(supervisor->capture);
@@ -216,7 +216,7 @@ void supervisor_watch(struct supervisor *supervisor, struct watch *watch)
     }
     if (pid == 0) {
         close(ends[1]);
-        be_sampler(supervisor, watch, ends[0]);
+        run_sampler(supervisor, watch, ends[0]);
     }
     reaper_disown(supervisor->reaper, pid);
     close(ends[0]);
@@ -229,7 +229,7 @@ void supervisor_watch(struct supervisor *supervisor, struct watch *watch)
 void supervisor_release(struct supervisor *supervisor)
 {
     /* Whoever is at the other end of the job's input and output must see it close them. */
-    child_let_go_of_pipes();
+    child_close_job_descriptors();
     supervisor->started = clock_steady();
     if (supervisor->job) {
         shutdown(supervisor->gate, SHUT_WR);
@@ -240,11 +240,11 @@ void supervisor_release(struct supervisor *supervisor)
 void supervisor_wait(struct supervisor *supervisor)
 {
     while (supervisor->job) {
-        int64_t patience =
-            signals_pass_on(&supervisor->signals, supervisor->job, supervisor->started);
+        int64_t timeout =
+            signals_forward(&supervisor->signals, supervisor->job, supervisor->started);
         bool retries = supervisor->capture && capture_lacks_reader(supervisor->capture);
         int number =
-            signals_wait(&supervisor->signals, retries && patience < 0 ? LOOK_PERIOD : patience);
+            signals_wait(&supervisor->signals, retries && timeout < 0 ? CHECK_PERIOD : timeout);
 
         if (number == SIGWINCH && supervisor->capture)
             capture_resize(supervisor->capture);
@@ -257,7 +257,7 @@ void supervisor_wait(struct supervisor *supervisor)
         shutdown(supervisor->sampler_end, SHUT_WR);
 }
 
-void supervisor_stand_by(struct supervisor *supervisor, pid_t pid, int64_t duration)
+void supervisor_wait_for_stop(struct supervisor *supervisor, pid_t pid, int64_t duration)
 {
     int64_t end = duration ? supervisor->started + duration : INT64_MAX;
     struct process process;
@@ -265,7 +265,7 @@ void supervisor_stand_by(struct supervisor *supervisor, pid_t pid, int64_t durat
     process_open(&process, pid);
     for (int64_t left; (left = end - clock_steady()) > 0;)
         if ((pid && (!process_read(&process) || process.ended)) ||
-            supervisor_pause(supervisor, pid && left > LOOK_PERIOD ? LOOK_PERIOD : left))
+            supervisor_pause(supervisor, pid && left > CHECK_PERIOD ? CHECK_PERIOD : left))
             break;
     process_close(&process);
     if (supervisor->sampler)
@@ -274,8 +274,8 @@ void supervisor_stand_by(struct supervisor *supervisor, pid_t pid, int64_t durat
 
 bool supervisor_finish_series(struct supervisor *supervisor)
 {
-    bool patient = true;
-    int64_t deadline = clock_steady() + SAMPLER_PATIENCE;
+    bool graceful = true;
+    int64_t deadline = clock_steady() + SAMPLER_TIMEOUT;
 
     for (supervisor_reap(supervisor); supervisor->sampler; supervisor_reap(supervisor)) {
         if (clock_steady() >= deadline) {
@@ -285,9 +285,9 @@ bool supervisor_finish_series(struct supervisor *supervisor)
         }
         int number = signals_wait(&supervisor->signals, MILLISECONDS(100));
 
-        if (patient)
-            deadline = clock_steady() + SAMPLER_PATIENCE;
-        patient &= !signals_would_end_job(&supervisor->signals, number);
+        if (graceful)
+            deadline = clock_steady() + SAMPLER_TIMEOUT;
+        graceful &= !signals_would_end_job(&supervisor->signals, number);
     }
     return !supervisor->series_lost;
 }

@@ -28,18 +28,18 @@ struct supervisor {
 };
 
 /* To be called before any file is opened. False if stdout was closed. */
-bool supervisor_guard_descriptors(void);
+bool supervisor_reserve_stdio(void);
 
 /* From here on, signals wait for supervisor_pause or supervisor_wait. `command` is the job's, or
  * NULL if there will be none. */
 void supervisor_open(struct supervisor *supervisor, char **command);
 
 /* Undoes that, and ends the clerk, so that this process can become the job. */
-void supervisor_withdraw(struct supervisor *supervisor);
+void supervisor_close(struct supervisor *supervisor);
 
 /* Opens `messages`, which is copied to stderr from then on. A helper that hangs with stderr itself
  * would keep whoever reads that waiting. */
-bool supervisor_take_messages(struct supervisor *supervisor);
+bool supervisor_open_messages(struct supervisor *supervisor);
 
 /* Forks the job, and returns false. In the job it returns true, after supervisor_release and with
  * signals as they were; and so it does, having said why, if there is no process to spare. */
@@ -50,7 +50,7 @@ void supervisor_reap(struct supervisor *supervisor);
 
 /* Before or after the job: waits for some nanoseconds at most, and reaps. Returns
  * a signal that has come and would end a job, or 0. */
-int supervisor_pause(struct supervisor *supervisor, int64_t patience);
+int supervisor_pause(struct supervisor *supervisor, int64_t timeout);
 
 /* Before the job is released: ends it and us, because of a signal. */
 _Noreturn void supervisor_abort(const struct supervisor *supervisor, int number);
@@ -67,7 +67,7 @@ void supervisor_wait(struct supervisor *supervisor);
 
 /* In its place where there is no job of ours: returns when a signal says so, or the process has
  * ended, or the nanoseconds are over. Either may be 0 for none. */
-void supervisor_stand_by(struct supervisor *supervisor, pid_t pid, int64_t duration);
+void supervisor_wait_for_stop(struct supervisor *supervisor, pid_t pid, int64_t duration);
 
 /* Waits until the series is complete, or until some seconds after a signal to end. False if part of
  * it is lost, which has been reported. */

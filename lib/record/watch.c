@@ -13,7 +13,7 @@
 #include "record/run_folder.h"
 
 /* In the fine start, the sampler sleeps for so many times as long as it works. */
-enum { FINE_THRIFT = 50 };
+enum { FINE_SLEEP_RATIO = 50 };
 
 struct watcher {
     const struct watch *watch;
@@ -34,7 +34,7 @@ static void write_row(struct watcher *watcher, const struct row *row)
 
 /* Whose cgroup is the job's. A reaper's stands in for that of a job that is over before it is seen.
  */
-static pid_t representative(const struct watcher *watcher)
+static pid_t cgroup_pid(const struct watcher *watcher)
 {
     for (const struct member *member = watcher->tree.members; member; member = member->next)
         if (!member->process.ended)
@@ -49,7 +49,7 @@ static void write_sample(struct watcher *watcher)
 
     watcher->time = row_time_after(watcher->time);
     tree_sample(&watcher->tree);
-    machine_read(&watcher->machine, representative(watcher), total->values);
+    machine_read(&watcher->machine, cgroup_pid(watcher), total->values);
     for (struct member *member = watcher->tree.members; member; member = member->next) {
         member->row.values[VALUE_AVAILABLE] = total->values[VALUE_AVAILABLE];
         if (!member->process.ended)
@@ -89,7 +89,7 @@ static int64_t next_interval(const struct watcher *watcher)
 {
     const struct watch *watch = watcher->watch;
     int64_t interval = watch->shared ? watch->shared->interval : watch->interval;
-    int64_t fine = FINE_INTERVAL * (1 + FINE_THRIFT * watcher->cost / FINE_INTERVAL);
+    int64_t fine = FINE_INTERVAL * (1 + FINE_SLEEP_RATIO * watcher->cost / FINE_INTERVAL);
 
     return watcher->due < watcher->fine_until && interval == watch->interval && fine < interval
                ? fine
@@ -97,7 +97,7 @@ static int64_t next_interval(const struct watcher *watcher)
 }
 
 /* Waits for the next sample, and takes it. True if it came early, as `event` could be read. */
-static bool go_on(struct watcher *watcher, int event)
+static bool wait_and_sample(struct watcher *watcher, int event)
 {
     int64_t interval = next_interval(watcher), now = clock_steady();
 
@@ -111,7 +111,7 @@ static bool go_on(struct watcher *watcher, int event)
 }
 
 /* Returns a descriptor that can be read once the process has ended, or -1. */
-static int open_end_of(pid_t pid)
+static int open_pidfd(pid_t pid)
 {
 #ifdef SYS_pidfd_open
     return (int)syscall(SYS_pidfd_open, pid, 0);
@@ -156,7 +156,7 @@ bool watch_process(const struct watch *watch, int stop)
 {
     static struct watcher watcher;
     pid_t pid = watch->pid;
-    int end = stop >= 0 ? stop : open_end_of(pid);
+    int end = stop >= 0 ? stop : open_pidfd(pid);
 
     watcher.watch = watch;
     proc_keep_files();
@@ -173,7 +173,7 @@ bool watch_process(const struct watch *watch, int stop)
     watcher.tree.members->process.row.earlier[0].time = 0;
     begin(&watcher);
     while (watcher.tree.living && !watcher.output.error && (stop < 0 || end >= 0))
-        if (go_on(&watcher, end))
+        if (wait_and_sample(&watcher, end))
             end = -1;
     return output_finish(&watcher.output);
 }
@@ -188,7 +188,7 @@ int watch_job(const struct watch *watch, const struct reaper *reaper, int64_t st
         return ENOMEM;
     watcher.tree.total.born = started;
     begin(&watcher);
-    while (!watcher.output.error && !go_on(&watcher, end))
+    while (!watcher.output.error && !wait_and_sample(&watcher, end))
         continue;
     return output_close(&watcher.output);
 }

@@ -10,7 +10,7 @@
 #include "record/syscalls.h"
 
 enum { MOST_CREDIT = 16000000, CREDIT_PER_SECOND = 2000000, MOST_WAITING = 32000000 };
-enum { LOGGER_PATIENCE = 1000 /* milliseconds */ };
+enum { LOGGER_TIMEOUT = 1000 /* milliseconds */ };
 
 /* The newest bytes of a flood are admitted once in this time. */
 #define HOLD_TIME NANOS
@@ -74,12 +74,12 @@ static void send_admitted(struct backlog *backlog)
 static bool has_room(struct backlog *backlog)
 {
     while (backlog->admitted.size > MOST_WAITING && backlog->keeps_all && !backlog->newest.first &&
-           poll_one(backlog->socket, POLLOUT, LOGGER_PATIENCE) > 0)
+           poll_one(backlog->socket, POLLOUT, LOGGER_TIMEOUT) > 0)
         send_admitted(backlog);
-    if (backlog->admitted.size > MOST_WAITING && !backlog->said_hang) {
+    if (backlog->admitted.size > MOST_WAITING && !backlog->reported_hang) {
         report("the file system of %s does not answer: output is passed on, but no longer logged",
-               backlog->shared->shown);
-        backlog->said_hang = true;
+               backlog->shared->display_path);
+        backlog->reported_hang = true;
     }
     return backlog->admitted.size <= MOST_WAITING;
 }

@@ -47,7 +47,7 @@ struct backlog {
     int64_t credited;  /* steady time up to which they have been added */
     int64_t held_from; /* likewise, since when there are `newest` */
     uint64_t lost;     /* bytes before the first of those */
-    bool has_gap, said_hang;
+    bool has_gap, reported_hang;
 };
 
 void backlog_open(struct backlog *backlog, int socket, int stream, const struct plan *plan,

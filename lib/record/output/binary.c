@@ -1,16 +1,16 @@
 #include "record/output/binary.h"
 
 /* Random bytes have 26 odd ones in a window. */
-enum { WINDOW = 256, FEWEST_ODD = 8, SHORTEST_LINE = 4 };
+enum { WINDOW = 256, FEWEST_NONTEXT = 8, SHORTEST_LINE = 4 };
 
 /* Text has BEL to CR, shifts of the character set, and ESC. */
-static inline bool is_odd(unsigned char byte)
+static inline bool is_nontext(unsigned char byte)
 {
     return (byte < '\a') | ((byte > 0x0f) & (byte < ' ') & (byte != '\033')) | (byte == 0x7f) |
            (byte == 0xff);
 }
 
-static unsigned count_odd(struct text window)
+static unsigned count_nontext(struct text window)
 {
     unsigned char padded[WINDOW];
     unsigned short count = 0;
@@ -19,7 +19,7 @@ static unsigned count_odd(struct text window)
     memset(padded, ' ', WINDOW);
     memcpy(padded, window.at, window.length);
     for (size_t i = 0; i < WINDOW; i++)
-        count += is_odd(padded[i]);
+        count += is_nontext(padded[i]);
     return count;
 }
 
@@ -34,11 +34,11 @@ struct text binary_take_text(struct text *rest)
     struct text bytes = *rest;
 
     for (size_t at = 0; at < bytes.length; at += WINDOW) {
-        if (count_odd(window_at(bytes, at)) < FEWEST_ODD)
+        if (count_nontext(window_at(bytes, at)) < FEWEST_NONTEXT)
             continue;
         size_t first = at < WINDOW ? 0 : at - WINDOW;
 
-        while (!is_odd((unsigned char)bytes.at[first]))
+        while (!is_nontext((unsigned char)bytes.at[first]))
             first++;
         const char *newline = memrchr(bytes.at, '\n', first);
 
@@ -71,7 +71,7 @@ void binary_skip_data(struct text *rest)
         unsigned char byte = (unsigned char)rest->at[at];
 
         has_blank |= is_blank(rest->at[at]);
-        if (breaks_utf8(&due, byte) || is_odd(byte)) {
+        if (breaks_utf8(&due, byte) || is_nontext(byte)) {
             length = at + 1;
             has_blank = false;
         }

@@ -89,7 +89,7 @@ static int append_gap_mark(struct bounded_log *log)
 }
 
 /* Replaces all after the beginning by the mark, and the last lines of the log and of `bytes`. */
-static int cut(struct bounded_log *log, struct text bytes)
+static int replace_tail(struct bounded_log *log, struct text bytes)
 {
     size_t size = tail_size(log), from_bytes = bytes.length < size ? bytes.length : size;
     size_t from_log = size - from_bytes;
@@ -122,7 +122,7 @@ bool bounded_log_write(struct bounded_log *log, struct text bytes, int64_t time)
 
     if (bytes.length && !error)
         error = (size_t)(log->size - log->tail_from) + bytes.length > 2 * tail_size(log)
-                    ? cut(log, bytes)
+                    ? replace_tail(log, bytes)
                     : append(log, bytes);
     if (error) {
         report("%s ends here: %s", log->kind, strerror(error));

@@ -32,7 +32,7 @@ void capture_examine(struct capture *capture, struct plan *plan)
     *capture = (struct capture){.plan = plan, .to_logger = -1};
     stream_examine(out, STREAM_OUT, plan);
     stream_examine(err, STREAM_ERR, plan);
-    if (stream_is_copied(out) && stream_is_copied(err) && stream_is_reached_by(out, STDERR_FILENO))
+    if (stream_is_copied(out) && stream_is_copied(err) && stream_is_same_file(out, STDERR_FILENO))
         err->kind = STREAM_MERGED;
     for (int i = 0; i < STREAMS && plan->command && !plan->no_output; i++)
         *APPEND(plan->notes, plan->note_count) =
@@ -60,22 +60,22 @@ static bool start_logger(struct capture *capture)
     return pid > 0;
 }
 
-static _Noreturn void be_reader(struct capture *capture, struct stream *stream)
+static _Noreturn void run_reader(struct capture *capture, struct stream *stream)
 {
     struct backlog backlog;
 
     stream_close(&capture->streams[!stream->number]);
-    capture_close_entrances(capture);
+    capture_close_write_ends(capture);
     child_detach(memory_format("%s-%s", stream_name(stream->number),
                                is_relayed(stream) ? "relay" : "follower"),
                  capture->messages);
-    int bell = child_open_bell();
+    int wakeup = child_open_wakeup();
 
     backlog_open(&backlog, capture->to_logger, stream->number, capture->plan, capture->shared);
     if (is_relayed(stream))
-        relay_run(stream, &backlog, bell);
+        relay_run(stream, &backlog, wakeup);
     else
-        follower_run(stream, &backlog, bell, capture->plan->launch.first_on_node);
+        follower_run(stream, &backlog, wakeup, capture->plan->launch.first_on_node);
     /* Whoever reads the stream is not to wait for the logger. */
     stream_close(stream);
     backlog_release(&backlog);
@@ -90,7 +90,7 @@ static bool start_reader(struct capture *capture, struct stream *stream)
     pid_t pid = fork();
 
     if (pid == 0)
-        be_reader(capture, stream);
+        run_reader(capture, stream);
     stream->reader = pid > 0 ? pid : 0;
     return pid > 0;
 }
@@ -124,8 +124,8 @@ static void redirect_inherited(const struct stream *stream)
 
     for (size_t count = child_inherited(&descriptors); count--;)
         if ((fcntl(descriptors[count], F_GETFL) & O_ACCMODE) != O_RDONLY &&
-            stream_is_reached_by(stream, descriptors[count]))
-            dup2(stream->entrance, descriptors[count]);
+            stream_is_same_file(stream, descriptors[count]))
+            dup2(stream->write_end, descriptors[count]);
 }
 
 void capture_redirect(const struct capture *capture)
@@ -135,16 +135,16 @@ void capture_redirect(const struct capture *capture)
         const struct stream *stream = &capture->streams[is_merged ? STREAM_OUT : i];
 
         if (is_relayed(stream))
-            dup2(stream->entrance, STDOUT_FILENO + i);
+            dup2(stream->write_end, STDOUT_FILENO + i);
         if (stream->kind == STREAM_PIPE || stream->kind == STREAM_SOCKET)
             redirect_inherited(stream);
     }
 }
 
-void capture_close_entrances(struct capture *capture)
+void capture_close_write_ends(struct capture *capture)
 {
     for (struct stream *stream = capture->streams; stream < capture->streams + STREAMS; stream++)
-        close_if_open(&stream->entrance);
+        close_if_open(&stream->write_end);
 }
 
 void capture_close(struct capture *capture)
@@ -154,7 +154,7 @@ void capture_close(struct capture *capture)
     close_if_open(&capture->to_logger);
 }
 
-bool capture_would_be_torn(const struct capture *capture)
+bool capture_merges_stderr(const struct capture *capture)
 {
     return capture->streams[STREAM_ERR].kind == STREAM_MERGED &&
            capture->streams[STREAM_OUT].kind != STREAM_TERMINAL;
@@ -178,7 +178,7 @@ void capture_reap(struct capture *capture, pid_t pid)
     }
 }
 
-void capture_tend(struct capture *capture, struct reaper *reaper)
+void capture_maintain(struct capture *capture, struct reaper *reaper)
 {
     for (int i = 0; i < STREAMS; i++) {
         struct stream *stream = &capture->streams[i];
@@ -199,11 +199,11 @@ bool capture_lacks_reader(const struct capture *capture)
            (is_flowing(capture, STREAM_ERR) && !capture->streams[STREAM_ERR].reader);
 }
 
-static bool take_size(const struct stream *stream)
+static bool copy_window_size(const struct stream *stream)
 {
     struct winsize ours, jobs;
 
-    return stream->kind == STREAM_TERMINAL && ioctl(stream->outer, TIOCGWINSZ, &ours) == 0 &&
+    return stream->kind == STREAM_TERMINAL && ioctl(stream->original, TIOCGWINSZ, &ours) == 0 &&
            ioctl(stream->source, TIOCGWINSZ, &jobs) == 0 &&
            memcmp(&ours, &jobs, sizeof ours) != 0 && ioctl(stream->source, TIOCSWINSZ, &ours) == 0;
 }
@@ -215,14 +215,14 @@ void capture_resize(const struct capture *capture)
     bool has_changed = false;
 
     for (int i = 0; i < STREAMS; i++)
-        has_changed |= take_size(&capture->streams[i]);
+        has_changed |= copy_window_size(&capture->streams[i]);
     if (has_changed) {
         clock_sleep(MILLISECONDS(50));
         kill(0, SIGWINCH);
     }
 }
 
-void capture_ask(struct capture *capture)
+void capture_request_flush(struct capture *capture)
 {
     for (int i = 0; i < STREAMS; i++) {
         const struct stream *stream = &capture->streams[i];
@@ -242,7 +242,7 @@ static bool has_answered(const struct capture *capture, int number)
     return !is_flowing(capture, number) || state->answered == state->asked;
 }
 
-bool capture_has_answered(const struct capture *capture)
+bool capture_is_flushed(const struct capture *capture)
 {
     for (int i = 0; i < STREAMS; i++)
         if (is_relayed(&capture->streams[i]) && !has_answered(capture, i))
@@ -260,7 +260,7 @@ static bool has_unread(int pipe)
 /* A parent may read a pipe only after we have ended. The job's output would have fitted into it,
  * but may not as the relay has packed it, or beside our own lines. For what is no pipe, this fails.
  */
-static void make_room(int pipe)
+static void enlarge_if_unread(int pipe)
 {
     if (has_unread(pipe))
         fcntl(pipe, F_SETPIPE_SZ, 2 * fcntl(pipe, F_GETPIPE_SZ));
@@ -269,17 +269,17 @@ static void make_room(int pipe)
 void capture_finish(struct capture *capture)
 {
     capture->finishing = true;
-    make_room(capture->streams[STREAM_OUT].outer);
-    make_room(STDERR_FILENO);
-    capture_ask(capture);
-    capture_tend(capture, NULL);
+    enlarge_if_unread(capture->streams[STREAM_OUT].original);
+    enlarge_if_unread(STDERR_FILENO);
+    capture_request_flush(capture);
+    capture_maintain(capture, NULL);
 }
 
 bool capture_is_logged(const struct capture *capture)
 {
     const struct shared_state *shared = capture->shared;
 
-    if (!capture_has_answered(capture))
+    if (!capture_is_flushed(capture))
         return true; /* the wait for a reader of the output has been given up */
     for (int i = 0; i < STREAMS; i++)
         if (is_flowing(capture, i) ? !has_answered(capture, i) || state_of(capture, i)->waiting

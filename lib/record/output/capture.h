@@ -35,20 +35,20 @@ bool capture_start(struct capture *capture, struct shared_state *shared, int mes
 void capture_redirect(const struct capture *capture);
 
 /* In the supervisor, once the job has them. */
-void capture_close_entrances(struct capture *capture);
+void capture_close_write_ends(struct capture *capture);
 
 /* In any other helper: closes all. */
 void capture_close(struct capture *capture);
 
 /* Whether a message on our stderr could land in the middle of what the job writes to stdout. */
-bool capture_would_be_torn(const struct capture *capture);
+bool capture_merges_stderr(const struct capture *capture);
 
 /* Takes note of a child that has been waited for, if it is one of the helpers. */
 void capture_reap(struct capture *capture, pid_t pid);
 
 /* Lets go of streams that have ended, and replaces readers that were killed. `reaper`, which may be
  * NULL, is told that those are not the job's. */
-void capture_tend(struct capture *capture, struct reaper *reaper);
+void capture_maintain(struct capture *capture, struct reaper *reaper);
 
 /* Whether a reader could not be replaced yet. */
 bool capture_lacks_reader(const struct capture *capture);
@@ -57,10 +57,10 @@ bool capture_lacks_reader(const struct capture *capture);
 void capture_resize(const struct capture *capture);
 
 /* Asks the relays to pass on all that has been written so far, and tells whether they have. */
-void capture_ask(struct capture *capture);
-bool capture_has_answered(const struct capture *capture);
+void capture_request_flush(struct capture *capture);
+bool capture_is_flushed(const struct capture *capture);
 
-/* capture_ask for a job that has ended. Followers end too. */
+/* capture_request_flush for a job that has ended. Followers end too. */
 void capture_finish(struct capture *capture);
 
 /* After that: whether it is all in the logs, and helpers with nothing left to do are gone. */

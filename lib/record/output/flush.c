@@ -91,13 +91,13 @@ static void set_list(const char *variable, const char *first, const char *second
 
 void flush_ask_for_lines(void)
 {
-    char place[PATH_MAX] = "", *folder = find_folder();
+    char target[PATH_MAX] = "", *folder = find_folder();
 
-    if (folder && readlink("/proc/self/fd/1", place, sizeof place - 1) > 0) {
+    if (folder && readlink("/proc/self/fd/1", target, sizeof target - 1) > 0) {
         char *library = memory_format("%s/" LIBRARY, folder);
         char *modules = memory_format("%s/python", folder);
 
-        setenv("TRUN_STDOUT", place, true);
+        setenv("TRUN_STDOUT", target, true);
         set_list("LD_PRELOAD", getenv("LD_PRELOAD"), library);
         set_list("PYTHONPATH", modules, getenv("PYTHONPATH"));
         free(modules);

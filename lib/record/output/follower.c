@@ -8,17 +8,17 @@
 #include "record/syscalls.h"
 
 /* Milliseconds between looks. inotify does not see what other hosts write. */
-enum { LOOK_WITH_NOTICE = 250, LOOK_WHILE_BUSY = 10, LOOK_AT_LEISURE = 100 };
+enum { INOTIFY_PERIOD = 250, BUSY_PERIOD = 10, SLOW_PERIOD = 100 };
 
 /* A job is busy when it writes more often than it would then be looked at, beyond what it has saved
  * up, and is calm again after so many looks in vain. */
-#define SAVINGS MILLISECONDS(500)
-enum { CALM_LOOKS = 3 };
+#define BURST_ALLOWANCE MILLISECONDS(500)
+enum { IDLE_READS = 3 };
 
 struct follower {
     const struct stream *stream;
     struct backlog *backlog;
-    int bell, notices;
+    int wakeup, inotify;
     off_t old_size; /* of a file whose old contents the job writes over, or 0 */
 };
 
@@ -31,17 +31,17 @@ off_t follower_start_of(int descriptor)
     return lseek(descriptor, 0, SEEK_CUR);
 }
 
-static int watch_file(int notices, int descriptor)
+static int watch_file(int inotify, int descriptor)
 {
     char path[PROC_FOLDER_ROOM];
 
     proc_descriptor(path, 0, descriptor);
-    return inotify_add_watch(notices, path, IN_MODIFY);
+    return inotify_add_watch(inotify, path, IN_MODIFY);
 }
 
 /* Returns whether there were any. The size is not asked of fstat, which makes NFS write out all
  * that the job has pending. */
-static bool read_news(struct follower *follower)
+static bool read_new_bytes(struct follower *follower)
 {
     const struct stream *stream = follower->stream;
     struct backlog *backlog = follower->backlog;
@@ -51,8 +51,8 @@ static bool read_news(struct follower *follower)
     if (end < at)
         at = follower->old_size = 0; /* it was truncated, as by "echo >/dev/stdout" */
     else if (end <= follower->old_size)
-        end = lseek(stream->outer, 0, SEEK_CUR);
-    bool has_news = at < end;
+        end = lseek(stream->original, 0, SEEK_CUR);
+    bool has_new_bytes = at < end;
 
     while (at < end) {
         if (backlog_is_flooded(backlog) && end - at > NEWEST_KEPT) {
@@ -69,7 +69,7 @@ static bool read_news(struct follower *follower)
         backlog->state->offset = at;
     }
     backlog->state->offset = at;
-    return has_news;
+    return has_new_bytes;
 }
 
 static bool is_wanted(const struct backlog *backlog)
@@ -78,51 +78,54 @@ static bool is_wanted(const struct backlog *backlog)
 }
 
 /* Waits for some milliseconds, but not past a notice or the bell, and reads. */
-static bool look(struct follower *follower, int milliseconds)
+static bool wait_and_read(struct follower *follower, int milliseconds)
 {
-    struct pollfd events[] = {{follower->bell, POLLIN, 0}, {follower->notices, POLLIN, 0}, {0}};
+    struct pollfd events[] = {{follower->wakeup, POLLIN, 0}, {follower->inotify, POLLIN, 0}, {0}};
 
     backlog_send(follower->backlog, &events[2]);
     poll(events, COUNT(events), milliseconds);
-    drain(follower->bell);
+    drain(follower->wakeup);
     if (events[1].revents)
-        drain(follower->notices);
-    return read_news(follower);
+        drain(follower->inotify);
+    return read_new_bytes(follower);
 }
 
 /* Each write of a calm job gets a look, and so a time, of its own. But a notice adds to the cost of
  * the write, so this returns once the job has become busy. */
-static void follow_by_notices(struct follower *follower, int watch)
+static void follow_by_inotify(struct follower *follower, int watch)
 {
     int64_t paid_until = 0, now = 0;
 
-    read_news(follower);
+    read_new_bytes(follower);
     while (is_wanted(follower->backlog) && paid_until <= now) {
-        bool had_news = look(follower, LOOK_WITH_NOTICE);
+        bool had_bytes = wait_and_read(follower, INOTIFY_PERIOD);
 
         now = clock_steady();
-        paid_until = paid_until > now - SAVINGS ? paid_until : now - SAVINGS;
-        paid_until += had_news ? MILLISECONDS(LOOK_WHILE_BUSY) : 0;
+        paid_until = paid_until > now - BURST_ALLOWANCE ? paid_until : now - BURST_ALLOWANCE;
+        paid_until += had_bytes ? MILLISECONDS(BUSY_PERIOD) : 0;
     }
-    inotify_rm_watch(follower->notices, watch);
+    inotify_rm_watch(follower->inotify, watch);
 }
 
-void follower_run(const struct stream *stream, struct backlog *backlog, int bell, bool prompt)
+void follower_run(const struct stream *stream, struct backlog *backlog, int wakeup,
+                  bool uses_inotify)
 {
     struct follower follower = {.stream = stream,
                                 .backlog = backlog,
-                                .bell = bell,
-                                .notices = prompt ? inotify_init1(IN_NONBLOCK | IN_CLOEXEC) : -1};
+                                .wakeup = wakeup,
+                                .inotify =
+                                    uses_inotify ? inotify_init1(IN_NONBLOCK | IN_CLOEXEC) : -1};
 
-    if (stream->place.st_size > backlog->state->offset)
-        follower.old_size = stream->place.st_size;
+    if (stream->target.st_size > backlog->state->offset)
+        follower.old_size = stream->target.st_size;
     while (is_wanted(backlog)) {
-        int watch = watch_file(follower.notices, stream->source);
+        int watch = watch_file(follower.inotify, stream->source);
 
         if (watch >= 0)
-            follow_by_notices(&follower, watch);
-        for (int calm = 0; calm < CALM_LOOKS && is_wanted(backlog);)
-            calm = look(&follower, prompt ? LOOK_WHILE_BUSY : LOOK_AT_LEISURE) ? 0 : calm + 1;
+            follow_by_inotify(&follower, watch);
+        for (int idle = 0; idle < IDLE_READS && is_wanted(backlog);)
+            idle =
+                wait_and_read(&follower, uses_inotify ? BUSY_PERIOD : SLOW_PERIOD) ? 0 : idle + 1;
     }
-    read_news(&follower);
+    read_new_bytes(&follower);
 }

@@ -16,8 +16,8 @@
 struct copies {
     struct bounded_log plain, stamped;
     struct stamper stamper;
-    struct output begun; /* bytes that may turn out to be the start of a secret */
-    int64_t time;        /* of the last piece */
+    struct output partial; /* bytes that may turn out to be the start of a secret */
+    int64_t time;          /* of the last piece */
     bool in_line, in_binary;
 };
 
@@ -53,42 +53,42 @@ static void write_text(struct logger *logger, struct copies *copies, struct text
 }
 
 /* What was held back keeps the time of its own piece, unless the next one goes on with a secret. */
-static void settle_begun(struct logger *logger, struct copies *copies, struct text next)
+static void flush_partial(struct logger *logger, struct copies *copies, struct text next)
 {
-    struct output *begun = &copies->begun;
-    size_t held = output_held(begun).length, length;
+    struct output *partial = &copies->partial;
+    size_t held = output_held(partial).length, length;
 
     if (!held)
         return;
-    output_text(begun, next);
-    const char *secret = secrets_find(&logger->secrets, output_held(begun), &length);
-    bool goes_on = (secret && secret < begun->buffer + held) ||
-                   secrets_begun(&logger->secrets, output_held(begun)) > next.length;
+    output_text(partial, next);
+    const char *secret = secrets_find(&logger->secrets, output_held(partial), &length);
+    bool goes_on = (secret && secret < partial->buffer + held) ||
+                   secrets_begun(&logger->secrets, output_held(partial)) > next.length;
 
-    begun->at = begun->buffer + (goes_on ? held : 0);
+    partial->at = partial->buffer + (goes_on ? held : 0);
     if (!goes_on)
-        write_text(logger, copies, (struct text){begun->buffer, held});
+        write_text(logger, copies, (struct text){partial->buffer, held});
 }
 
 static void write_masked(struct logger *logger, struct copies *copies, struct text text)
 {
-    struct output *begun = &copies->begun, *masked = &logger->masked;
+    struct output *partial = &copies->partial, *masked = &logger->masked;
 
-    output_text(begun, text);
+    output_text(partial, text);
     masked->at = masked->buffer;
-    secrets_write_masked(&logger->secrets, masked, output_held(begun));
+    secrets_write_masked(&logger->secrets, masked, output_held(partial));
     text = output_held(masked);
     size_t length = secrets_begun(&logger->secrets, text);
 
     write_text(logger, copies, (struct text){text.at, text.length - length});
-    begun->at = begun->buffer;
-    output_text(begun, text_after(text, text.length - length));
+    partial->at = partial->buffer;
+    output_text(partial, text_after(text, text.length - length));
 }
 
 /* Puts a line of our own into the copies. */
 static void write_mark(struct logger *logger, struct copies *copies, const char *mark)
 {
-    copies->begun.at = copies->begun.buffer;
+    copies->partial.at = copies->partial.buffer;
     write_text(logger, copies, text_of(copies->in_line ? "\n" : ""));
     write_text(logger, copies, text_of(mark));
 }
@@ -114,7 +114,7 @@ static void take_piece(struct logger *logger, const struct piece_header *header,
     struct copies *copies = &logger->streams[header->stream];
 
     if (!header->follows_gap)
-        settle_begun(logger, copies, bytes);
+        flush_partial(logger, copies, bytes);
     bool is_new_delay = header->is_delayed && header->time != copies->time && !copies->in_binary;
 
     copies->time = header->time;
@@ -176,16 +176,16 @@ void logger_run(int socket, const struct plan *plan, struct shared_state *shared
     output_open(&logger.masked, OUTPUT_KEPT);
     output_open(&logger.scratch, OUTPUT_KEPT);
     for (int i = 0; i < STREAMS; i++)
-        output_open(&logger.streams[i].begun, OUTPUT_KEPT);
+        output_open(&logger.streams[i].partial, OUTPUT_KEPT);
     for (ssize_t size; (size = recv(socket, &message, sizeof message, 0)) > 0;) {
         take_piece(&logger, &message.header,
                    (struct text){message.bytes, (size_t)size - sizeof message.header});
         shared->pieces_logged++;
-        shared->beats++;
+        shared->heartbeat++;
         if (shared->asked >= STAGE_END && shared->pieces_logged >= shared->pieces_sent)
             shared_state_wake_supervisor(shared);
     }
     for (struct copies *copies = logger.streams; copies < logger.streams + STREAMS; copies++)
-        write_text(&logger, copies, output_held(&copies->begun));
+        write_text(&logger, copies, output_held(&copies->partial));
     _exit(EXIT_SUCCESS);
 }

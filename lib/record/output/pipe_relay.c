@@ -26,7 +26,7 @@ void pipe_relay_open(struct pipe_relay *relay, const struct stream *stream, stru
 /* splice(2) refuses a /dev/null that was opened for appending. Our own stdout is another. */
 static bool splice_all(const struct stream *stream, size_t count)
 {
-    int target = stream->kind == STREAM_NULL ? STDOUT_FILENO : stream->outer;
+    int target = stream->kind == STREAM_NULL ? STDOUT_FILENO : stream->original;
 
     while (count) {
         ssize_t moved = splice(stream->source, NULL, target, NULL, count, 0);
@@ -34,7 +34,7 @@ static bool splice_all(const struct stream *stream, size_t count)
         if (moved > 0)
             count -= (size_t)moved;
         else if (moved < 0 && (errno == EAGAIN || errno == EINTR))
-            poll_one(stream->outer, POLLOUT, -1);
+            poll_one(stream->original, POLLOUT, -1);
         else
             return false;
     }
@@ -59,7 +59,7 @@ static bool would_waste_pages(struct pipe_relay *relay, size_t count)
 {
     int unread = 0;
 
-    if (count >= PIPE_BUF / 2 || ioctl(relay->stream->outer, FIONREAD, &unread) != 0 ||
+    if (count >= PIPE_BUF / 2 || ioctl(relay->stream->original, FIONREAD, &unread) != 0 ||
         unread < relay->unread)
         relay->lines_unread = 0;
     relay->unread = unread + (int)count;
@@ -68,33 +68,33 @@ static bool would_waste_pages(struct pipe_relay *relay, size_t count)
 
 /* write(2) adds to the last page. But a kill just after it has the next relay repeat the line, so
  * this is only for a reader that has stalled. */
-static bool write_behind(const struct pipe_relay *relay, size_t count, int64_t time)
+static bool pass_by_write(const struct pipe_relay *relay, size_t count, int64_t time)
 {
     const struct stream *stream = relay->stream;
     char bytes[PIPE_BUF];
 
     return read(stream->copy[0], bytes, count) == (ssize_t)count &&
-           output_write(stream->outer, (struct text){bytes, count}) == 0 &&
+           output_write(stream->original, (struct text){bytes, count}) == 0 &&
            backlog_read(relay->backlog, stream->source, count, time) == count;
 }
 
 /* Three programs on a pipe of 64 kB spend their time waking each other. Pages of pipes count toward
  * a limit for each user, so only a flood gets more. */
-static void widen(struct pipe_relay *relay)
+static void enlarge_pipes(struct pipe_relay *relay)
 {
-    const int pipes[] = {relay->stream->source, relay->stream->copy[0], relay->stream->outer};
+    const int pipes[] = {relay->stream->source, relay->stream->copy[0], relay->stream->original};
 
     for (int i = 0; i < 3; i++)
         if (fcntl(pipes[i], F_GETPIPE_SZ) < FLOOD_CAPACITY)
             fcntl(pipes[i], F_SETPIPE_SZ, FLOOD_CAPACITY);
     relay->capacity = fcntl(relay->stream->source, F_GETPIPE_SZ);
-    relay->widened = true;
+    relay->enlarged = true;
 }
 
 /* A write that has to wake the relay costs the job several times as much, so in a flood the relay
  * naps between moves. It leaves that off if no more gathers, as the job waits for an answer to each
  * line, or if a pipe that could not be widened fills up meanwhile. */
-static void adapt(struct pipe_relay *relay, size_t count, int64_t time)
+static void adapt_to_rate(struct pipe_relay *relay, size_t count, int64_t time)
 {
     bool has_paused = time - relay->last > FLOOD_GAP;
     bool was_full = relay->capacity < FLOOD_CAPACITY && count > (size_t)relay->capacity * 3 / 4;
@@ -104,8 +104,8 @@ static void adapt(struct pipe_relay *relay, size_t count, int64_t time)
         relay->moves = relay->before_naps = 0;
     relay->moved = count + (has_paused ? 0 : relay->moved);
     relay->last = time;
-    if (relay->moved > FLOOD_BYTES && !relay->widened)
-        widen(relay);
+    if (relay->moved > FLOOD_BYTES && !relay->enlarged)
+        enlarge_pipes(relay);
     if (++relay->moves > FLOOD_MOVES && count < (size_t)relay->capacity / 2) {
         relay->before_naps = relay->before_naps ? relay->before_naps : count;
         clock_sleep(NAP);
@@ -122,7 +122,7 @@ ssize_t pipe_relay_pass(struct pipe_relay *relay)
     if (copied <= 0)
         return copied < 0 ? 0 : -1;
     if (would_waste_pages(relay, count)) {
-        if (!write_behind(relay, count, time))
+        if (!pass_by_write(relay, count, time))
             return -1;
     } else {
         bool passed = splice_all(stream, count);
@@ -131,6 +131,6 @@ ssize_t pipe_relay_pass(struct pipe_relay *relay)
         if (!passed)
             return -1;
     }
-    adapt(relay, count, time);
+    adapt_to_rate(relay, count, time);
     return copied;
 }

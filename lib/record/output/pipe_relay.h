@@ -16,7 +16,7 @@ struct pipe_relay {
     size_t moves;       /* that have followed each other closely */
     size_t moved;       /* the bytes of those */
     size_t before_naps; /* the size of the move after which the naps began, or 0 */
-    bool widened;
+    bool enlarged;
     int unread;       /* the bytes in the outer pipe after the last move */
     int lines_unread; /* small moves since its reader last took any */
 };

@@ -21,10 +21,10 @@ static ssize_t pass_socket(const struct stream *stream, struct backlog *backlog)
 
     if (count <= 0)
         return -1;
-    count = send(stream->outer, bytes, (size_t)count, MSG_DONTWAIT | MSG_NOSIGNAL);
+    count = send(stream->original, bytes, (size_t)count, MSG_DONTWAIT | MSG_NOSIGNAL);
     if (count >= 0)
         return (ssize_t)backlog_read(backlog, stream->source, (size_t)count, time);
-    return errno == EAGAIN && poll_one(stream->outer, POLLOUT, -1) > 0 ? 0 : -1;
+    return errno == EAGAIN && poll_one(stream->original, POLLOUT, -1) > 0 ? 0 : -1;
 }
 
 static int sooner(int a, int b)
@@ -32,12 +32,12 @@ static int sooner(int a, int b)
     return a < 0 || (b >= 0 && b < a) ? b : a;
 }
 
-void relay_run(const struct stream *stream, struct backlog *backlog, int bell)
+void relay_run(const struct stream *stream, struct backlog *backlog, int wakeup)
 {
-    enum { SOURCE, OUTER, BELL, LOGGER, KEYBOARD, EVENTS };
+    enum { SOURCE, ORIGINAL, WAKEUP, LOGGER, KEYBOARD, EVENTS };
     struct pollfd events[EVENTS] = {{stream->source, POLLIN, 0},
-                                    {stream->outer, 0, 0},
-                                    {bell, POLLIN, 0},
+                                    {stream->original, 0, 0},
+                                    {wakeup, POLLIN, 0},
                                     {-1, 0, 0},
                                     {-1, 0, 0}};
     struct stream_state *state = backlog->state;
@@ -52,14 +52,14 @@ void relay_run(const struct stream *stream, struct backlog *backlog, int bell)
         pipe_relay_open(&pipe, stream, backlog);
     for (;;) {
         unsigned asked = state->asked;
-        int patience =
+        int timeout =
             sooner(backlog_send(backlog, &events[LOGGER]),
                    is_terminal ? terminal_relay_expect(&terminal, &events[KEYBOARD]) : -1);
         ssize_t count = 0;
 
-        poll(events, EVENTS, asked != state->answered ? 0 : patience);
-        if (events[BELL].revents)
-            drain(bell);
+        poll(events, EVENTS, asked != state->answered ? 0 : timeout);
+        if (events[WAKEUP].revents)
+            drain(wakeup);
         int64_t before = clock_steady();
 
         if (is_terminal)
@@ -67,7 +67,7 @@ void relay_run(const struct stream *stream, struct backlog *backlog, int bell)
         else if (events[SOURCE].revents)
             count = stream->kind == STREAM_SOCKET ? pass_socket(stream, backlog)
                                                   : pipe_relay_pass(&pipe);
-        if (count < 0 || events[OUTER].revents)
+        if (count < 0 || events[ORIGINAL].revents)
             return;
         /* While a slow reader has held us up, the job may have written on. */
         if (events[SOURCE].revents)

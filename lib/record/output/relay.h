@@ -7,4 +7,4 @@
 
 /* Returns when nobody can write to the stream any more, or nobody reads it. Once the caller and the
  * supervisor have closed it, the job gets the SIGPIPE or EIO that it would have got alone. */
-void relay_run(const struct stream *stream, struct backlog *backlog, int bell);
+void relay_run(const struct stream *stream, struct backlog *backlog, int wakeup);

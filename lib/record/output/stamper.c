@@ -25,8 +25,8 @@ static bool moves_back(struct text bytes)
 static void end_line(struct stamper *stamper, struct output *output)
 {
     if (stamper->in_line)
-        output_text(output, text_of(stamper->has_returned ? "\r\n" : "\n"));
-    stamper->in_line = stamper->has_returned = false;
+        output_text(output, text_of(stamper->has_pending_cr ? "\r\n" : "\n"));
+    stamper->in_line = stamper->has_pending_cr = false;
 }
 
 static const char *find(struct text bytes, char byte)
@@ -42,7 +42,7 @@ void stamper_write(struct stamper *stamper, struct output *output, struct text b
     size_t stamp_length = stamper_put_stamp(stamp, time);
     const char *next_return = find(bytes, '\r');
 
-    if (bytes.length && *bytes.at != '\n' && *bytes.at != '\r' && !stamper->has_returned &&
+    if (bytes.length && *bytes.at != '\n' && *bytes.at != '\r' && !stamper->has_pending_cr &&
         time - stamper->last > ONE_DRAWING && (stamper->is_redraw || moves_back(bytes))) {
         end_line(stamper, output);
         stamper->is_redraw = moves_back(bytes);
@@ -50,12 +50,12 @@ void stamper_write(struct stamper *stamper, struct output *output, struct text b
     stamper->last = time;
     while (bytes.length) {
         if (bytes.at == next_return) {
-            stamper->has_returned = true;
+            stamper->has_pending_cr = true;
             bytes = text_after(bytes, 1);
             next_return = find(bytes, '\r');
             continue;
         }
-        if (stamper->has_returned && *bytes.at != '\n') {
+        if (stamper->has_pending_cr && *bytes.at != '\n') {
             end_line(stamper, output);
             stamper->is_redraw = true;
         }
@@ -65,12 +65,12 @@ void stamper_write(struct stamper *stamper, struct output *output, struct text b
 
         memcpy(to, stamp, sizeof stamp);
         to += stamper->in_line ? 0 : stamp_length;
-        if (stamper->has_returned)
+        if (stamper->has_pending_cr)
             *to++ = '\r';
         output->at = mempcpy(to, line.at, line.length);
         stamper->in_line = !newline;
         stamper->is_redraw &= !newline;
-        stamper->has_returned = false;
+        stamper->has_pending_cr = false;
         bytes = text_after(bytes, line.length);
     }
 }

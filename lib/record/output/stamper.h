@@ -9,9 +9,9 @@ enum { STAMPER_ROOM = 32 };
 /* All zeros before the first byte. */
 struct stamper {
     bool in_line;
-    bool has_returned; /* the last byte was a CR, which is not written yet */
-    bool is_redraw;    /* the current line came after a CR */
-    int64_t last;      /* the time of the last bytes */
+    bool has_pending_cr; /* the last byte was a CR, which is not written yet */
+    bool is_redraw;      /* the current line came after a CR */
+    int64_t last;        /* the time of the last bytes */
 };
 
 /* Writes a Unix time with six decimals, a blank and a terminator. Returns the length. */

@@ -26,26 +26,26 @@ const char *stream_kind_name(enum stream_kind kind)
     return names[kind];
 }
 
-static bool identify(int descriptor, struct stat *place)
+static bool identify(int descriptor, struct stat *target)
 {
     unsigned device;
 
-    if (fstat(descriptor, place) != 0)
+    if (fstat(descriptor, target) != 0)
         return false;
-    if (S_ISCHR(place->st_mode) && isatty(descriptor) && ioctl(descriptor, TIOCGDEV, &device) == 0)
-        place->st_rdev = device;
+    if (S_ISCHR(target->st_mode) && isatty(descriptor) && ioctl(descriptor, TIOCGDEV, &device) == 0)
+        target->st_rdev = device;
     return true;
 }
 
-bool stream_is_reached_by(const struct stream *stream, int descriptor)
+bool stream_is_same_file(const struct stream *stream, int descriptor)
 {
-    struct stat place;
+    struct stat target;
 
-    if (!identify(descriptor, &place))
+    if (!identify(descriptor, &target))
         return false;
-    if (S_ISCHR(place.st_mode))
-        return S_ISCHR(stream->place.st_mode) && place.st_rdev == stream->place.st_rdev;
-    return place.st_dev == stream->place.st_dev && place.st_ino == stream->place.st_ino;
+    if (S_ISCHR(target.st_mode))
+        return S_ISCHR(stream->target.st_mode) && target.st_rdev == stream->target.st_rdev;
+    return target.st_dev == stream->target.st_dev && target.st_ino == stream->target.st_ino;
 }
 
 static bool has_socket_option(int descriptor, int option, int wanted)
@@ -81,7 +81,7 @@ static enum stream_kind kind_of(const struct stream *stream, int descriptor,
                                 const struct plan *plan)
 {
     int flags = fcntl(descriptor, F_GETFL);
-    mode_t mode = stream->place.st_mode;
+    mode_t mode = stream->target.st_mode;
 
     if ((flags & O_ACCMODE) == O_RDONLY || poll_one(descriptor, 0, 0) != 0)
         return STREAM_OTHER;
@@ -91,9 +91,9 @@ static enum stream_kind kind_of(const struct stream *stream, int descriptor,
         return STREAM_PIPE;
     if (S_ISSOCK(mode) && has_socket_option(descriptor, SO_DOMAIN, AF_UNIX) &&
         has_socket_option(descriptor, SO_TYPE, SOCK_STREAM) &&
-        !stream_is_reached_by(stream, STDIN_FILENO))
+        !stream_is_same_file(stream, STDIN_FILENO))
         return STREAM_SOCKET;
-    if (S_ISCHR(mode) && stream->place.st_rdev == makedev(1, 3) && plan->flush)
+    if (S_ISCHR(mode) && stream->target.st_rdev == makedev(1, 3) && plan->flush)
         return STREAM_NULL;
     return isatty(descriptor) && !starts_interactive_shell(plan->command) ? STREAM_TERMINAL
                                                                           : STREAM_OTHER;
@@ -104,14 +104,14 @@ void stream_examine(struct stream *stream, int number, const struct plan *plan)
     int descriptor = STDOUT_FILENO + number;
 
     *stream = (struct stream){.number = number,
-                              .outer = -1,
-                              .entrance = -1,
+                              .original = -1,
+                              .write_end = -1,
                               .source = -1,
                               .copy = {-1, -1},
                               .keyboard = -1};
     /* What closes on exec only keeps the place of a descriptor that was closed. */
     if (plan->command && !plan->no_output && fcntl(descriptor, F_GETFD) == 0 &&
-        identify(descriptor, &stream->place))
+        identify(descriptor, &stream->target))
         stream->kind = kind_of(stream, descriptor, plan);
 }
 
@@ -125,7 +125,7 @@ static int reopen_for_reading(int descriptor)
 
 static bool open_pipes(struct stream *stream, int ends[2])
 {
-    int capacity = fcntl(stream->outer, F_GETPIPE_SZ);
+    int capacity = fcntl(stream->original, F_GETPIPE_SZ);
 
     if (pipe2(ends, O_CLOEXEC) != 0 || pipe2(stream->copy, O_CLOEXEC | O_NONBLOCK) != 0)
         return false;
@@ -143,14 +143,14 @@ static bool open_terminal(struct stream *stream, int ends[2])
         ends[0] = ends[1] = -1;
         return false;
     }
-    stream->is_controlling = tcgetsid(stream->outer) == getsid(0);
+    stream->is_controlling = tcgetsid(stream->original) == getsid(0);
     if (stream->is_controlling)
         stream->keyboard = open("/dev/tty", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    else if (stream_is_reached_by(stream, STDIN_FILENO))
-        stream->keyboard = reopen_for_reading(stream->outer);
-    if (ioctl(stream->outer, TIOCGWINSZ, &size) == 0)
+    else if (stream_is_same_file(stream, STDIN_FILENO))
+        stream->keyboard = reopen_for_reading(stream->original);
+    if (ioctl(stream->original, TIOCGWINSZ, &size) == 0)
         ioctl(ends[0], TIOCSWINSZ, &size);
-    return tcgetattr(stream->outer, &stream->modes) == 0 &&
+    return tcgetattr(stream->original, &stream->modes) == 0 &&
            tcsetattr(ends[1], TCSANOW, &stream->modes) == 0 &&
            fcntl(ends[0], F_SETFL, O_NONBLOCK) == 0;
 }
@@ -158,7 +158,7 @@ static bool open_terminal(struct stream *stream, int ends[2])
 static bool open_ends(struct stream *stream, int ends[2])
 {
     if (stream->kind == STREAM_FILE)
-        return (ends[0] = reopen_for_reading(stream->outer)) >= 0;
+        return (ends[0] = reopen_for_reading(stream->original)) >= 0;
     if (stream->kind == STREAM_SOCKET)
         return socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0;
     return stream->kind == STREAM_TERMINAL ? open_terminal(stream, ends) : open_pipes(stream, ends);
@@ -168,18 +168,18 @@ bool stream_open(struct stream *stream)
 {
     int ends[2] = {-1, -1};
 
-    stream->outer = fcntl(STDOUT_FILENO + stream->number, F_DUPFD_CLOEXEC, 0);
-    bool opened = stream->outer >= 0 && open_ends(stream, ends);
+    stream->original = fcntl(STDOUT_FILENO + stream->number, F_DUPFD_CLOEXEC, 0);
+    bool opened = stream->original >= 0 && open_ends(stream, ends);
 
     stream->source = ends[0];
-    stream->entrance = ends[1];
+    stream->write_end = ends[1];
     return opened;
 }
 
 void stream_close(struct stream *stream)
 {
-    int *const all[] = {&stream->outer,   &stream->entrance, &stream->source,
-                        &stream->copy[0], &stream->copy[1],  &stream->keyboard};
+    int *const all[] = {&stream->original, &stream->write_end, &stream->source,
+                        &stream->copy[0],  &stream->copy[1],   &stream->keyboard};
 
     for (size_t i = 0; i < COUNT(all); i++)
         close_if_open(all[i]);

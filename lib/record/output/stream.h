@@ -23,13 +23,13 @@ enum stream_kind {
 /* Descriptors that are not open are -1. */
 struct stream {
     enum stream_kind kind;
-    int number;        /* STREAM_OUT or STREAM_ERR */
-    struct stat place; /* for a terminal, st_rdev is that of the device behind /dev/tty */
-    int outer;         /* a duplicate of the descriptor that we were given */
-    int entrance;      /* what the job gets in its place */
-    int source;        /* where that comes out; or the file, opened anew for reading */
-    int copy[2];       /* a pipe for tee(2) */
-    int keyboard;      /* a terminal's, if a user may sit at it */
+    int number;         /* STREAM_OUT or STREAM_ERR */
+    struct stat target; /* for a terminal, st_rdev is that of the device behind /dev/tty */
+    int original;       /* a duplicate of the descriptor that we were given */
+    int write_end;      /* what the job gets in its place */
+    int source;         /* where that comes out; or the file, opened anew for reading */
+    int copy[2];        /* a pipe for tee(2) */
+    int keyboard;       /* a terminal's, if a user may sit at it */
     bool is_controlling;
     struct termios modes; /* that a terminal had at first */
     pid_t reader;         /* the relay or follower, or 0 */
@@ -39,7 +39,7 @@ struct stream {
 void stream_examine(struct stream *stream, int number, const struct plan *plan);
 
 /* Whether a descriptor leads to the same place. */
-bool stream_is_reached_by(const struct stream *stream, int descriptor);
+bool stream_is_same_file(const struct stream *stream, int descriptor);
 
 /* Opens what its reader needs. False, with errno set, if that fails; it must still be closed. */
 bool stream_open(struct stream *stream);

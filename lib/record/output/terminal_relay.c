@@ -10,7 +10,7 @@
 #include "record/syscalls.h"
 
 /* Nothing tells when modes are set, or a read begins. Milliseconds between looks. */
-enum { LOOK_WHILE_RAW = 10, LOOK_OTHERWISE = 100 };
+enum { RAW_PERIOD = 10, COOKED_PERIOD = 100 };
 
 void terminal_relay_open(struct terminal_relay *relay, const struct stream *stream,
                          struct backlog *backlog)
@@ -18,7 +18,7 @@ void terminal_relay_open(struct terminal_relay *relay, const struct stream *stre
     *relay = (struct terminal_relay){.stream = stream, .backlog = backlog, .modes = stream->modes};
 }
 
-static bool are_alike(const struct termios *a, const struct termios *b)
+static bool modes_equal(const struct termios *a, const struct termios *b)
 {
     return a->c_iflag == b->c_iflag && a->c_oflag == b->c_oflag && a->c_lflag == b->c_lflag &&
            memcmp(a->c_cc, b->c_cc, sizeof a->c_cc) == 0;
@@ -44,8 +44,8 @@ static bool is_in_foreground(const struct terminal_relay *relay)
 
 static void pass_modes_out(struct terminal_relay *relay, const struct termios *jobs)
 {
-    if (!are_alike(jobs, &relay->modes) && is_in_foreground(relay) &&
-        tcsetattr(relay->stream->outer, TCSANOW, jobs) == 0) {
+    if (!modes_equal(jobs, &relay->modes) && is_in_foreground(relay) &&
+        tcsetattr(relay->stream->original, TCSANOW, jobs) == 0) {
         relay->modes = *jobs;
         relay->job_set_modes = true;
     }
@@ -56,9 +56,10 @@ static void pass_modes_in(struct terminal_relay *relay)
 {
     struct termios users = {0}, jobs = {0};
 
-    if (tcgetattr(relay->stream->outer, &users) == 0 && !are_alike(&users, &relay->modes) &&
+    if (tcgetattr(relay->stream->original, &users) == 0 && !modes_equal(&users, &relay->modes) &&
         is_in_foreground(relay) && tcgetattr(relay->stream->source, &jobs) == 0 &&
-        are_alike(&jobs, &relay->modes) && tcsetattr(relay->stream->source, TCSANOW, &users) == 0) {
+        modes_equal(&jobs, &relay->modes) &&
+        tcsetattr(relay->stream->source, TCSANOW, &users) == 0) {
         relay->modes = users;
         relay->job_set_modes = false;
     }
@@ -125,7 +126,7 @@ int terminal_relay_expect(struct terminal_relay *relay, struct pollfd *event)
     *event = (struct pollfd){relay->wants_keys ? relay->stream->keyboard : -1, POLLIN, 0};
     if (relay->stream->keyboard < 0)
         return -1;
-    return is_raw_for_job(relay) ? LOOK_WHILE_RAW : LOOK_OTHERWISE;
+    return is_raw_for_job(relay) ? RAW_PERIOD : COOKED_PERIOD;
 }
 
 static bool adds_returns(const struct termios *modes)
@@ -188,8 +189,8 @@ ssize_t terminal_relay_pass(struct terminal_relay *relay, bool has_output)
         struct text written = adds_returns(&jobs) ? without_returns(bytes, as_written) : bytes;
 
         /* If the job has made the user's terminal raw since, the lines still need their returns. */
-        tcgetattr(stream->outer, &users);
-        int error = output_write(stream->outer, adds_returns(&users) ? written : bytes);
+        tcgetattr(stream->original, &users);
+        int error = output_write(stream->original, adds_returns(&users) ? written : bytes);
 
         if (written.length)
             backlog_add(relay->backlog, written, time);

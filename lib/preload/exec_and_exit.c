@@ -32,7 +32,7 @@ static void prepare_exec(void)
     /* Another library's constructor can come before ours. */
     if (!next_exit)
         find_originals();
-    monitor_ask(MONITOR_SAMPLE | MONITOR_CUT_BLOCKS);
+    monitor_ask(MONITOR_SAMPLE | MONITOR_OPEN_BLOCKS);
 }
 
 EXPORTED int execve(const char *path, char *const argv[], char *const envp[])
