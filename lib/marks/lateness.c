@@ -12,7 +12,7 @@ enum {
     TOLERANCE = MICROS / 10,    /* a line that cannot be later than this is on time */
     ONE_WRITE = MICROS / 200,   /* a large block is read in parts, this far apart at most */
     LONGEST_EXIT = 2 * MICROS,  /* from the last flush of a program to its end */
-    LONGEST_LAG = 600 * MICROS, /* of an own stamp that alone shows a delay; more may be a zone's */
+    LONGEST_LAG = 600 * MICROS, /* a longer lag of an own stamp may be a time zone's offset */
 };
 
 void lateness_open(struct lateness *lateness, const struct mark_settings *settings, bool flushed)
@@ -42,8 +42,8 @@ static bool comes_at_exit(const struct lateness *lateness, int64_t time, int64_t
 
 enum verdict { ON_TIME, SUSPECT, LATE };
 
-/* A block begins and ends anywhere, so a phase's line at its edge more likely opens or follows a
- * long print. The very first block does begin with the first line. */
+/* A flushed stdio block starts and ends at arbitrary lines, so a phase's line at its edge more
+ * likely starts or follows one long print. Only the very first block must start with line 1. */
 static enum verdict classify_block(const struct lateness *lateness, struct burst burst,
                                    const struct match *match, bool is_step)
 {
@@ -63,7 +63,7 @@ static enum verdict classify(const struct lateness *lateness, struct burst burst
     bool is_trusted = lateness->flushed && rule->is_prompt;
     int64_t wait = wait_since(rule->last, burst.time);
     bool at_exit = comes_at_exit(lateness, burst.time, wait);
-    /* A program that writes at once may still have an empty phase. */
+    /* Even a program that flushes each line prints two together if a phase is empty. */
     bool may_pair = !at_exit && (lateness->flushed || (rule->is_prompt && !is_step));
 
     if (burst.is_delayed)
@@ -81,8 +81,8 @@ static enum verdict classify(const struct lateness *lateness, struct burst burst
     return is_followed && !lateness->flushed && !rule->is_prompt ? SUSPECT : ON_TIME;
 }
 
-/* Workers that all announce a phase at one time are no sign of a buffer. Nor is it if they end a
- * step, but the steps of one program may also all look alike. */
+/* Counts each rule's lines in a burst. Identical ones count once, as parallel workers print those
+ * together. That excludes steps in an unflushed stream, where successive ones may be identical. */
 static void count_lines(struct lateness *lateness, const struct match *matches, size_t count)
 {
     for (size_t i = 0; i < count; i++)

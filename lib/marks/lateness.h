@@ -1,6 +1,6 @@
-/* Tells whether lines were held in a program's buffer, so that the time of their arrival is not
- * that of their printing. All that the recorder has read at once has one stamp, and is a burst
- * here. log2marks(1) has the signs. */
+/* Tells whether lines were held in a program's buffer, so that they arrived later than they were
+ * printed. A burst is what the recorder read at once, which has one stamp. log2marks(1) lists the
+ * signs of buffering. */
 #pragma once
 
 #include "marks/mark_rules.h"
@@ -10,7 +10,7 @@ struct burst {
     int64_t time;
     size_t size;
     long first_line, last_line;
-    bool is_delayed; /* the recorder says so */
+    bool is_delayed; /* the log has an OUTPUT_DELAY line for it */
 };
 
 struct rule_history {
@@ -26,15 +26,14 @@ struct lateness {
     const struct mark_settings *settings;
     bool flushed;
     struct rule_history *rules;
-    int64_t last_burst, last_block;  /* their times */
+    int64_t last_burst, last_block;  /* times of the last burst, and of the last full block */
     int64_t block_start, block_wait; /* when the last block began to come, and after how long */
 };
 
 void lateness_open(struct lateness *lateness, const struct mark_settings *settings, bool flushed);
 
-/* To be called for each burst, with its matches. Those get the time of their own stamp, or are
- * marked as late, where that of the burst is not theirs; or as suspect, where later ones must tell.
- */
+/* Call for each burst, with its matches. One that arrived late gets the time of its own stamp, or
+ * else is marked late. One that only later bursts can decide is marked suspect. */
 void lateness_judge(struct lateness *lateness, struct burst burst, struct match *matches,
                     size_t count);
 

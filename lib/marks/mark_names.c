@@ -25,8 +25,8 @@ static void add_word(struct mark_name *name, struct text word)
     name->length = at + word.length;
 }
 
-/* A number goes, and so do the signs that it leaves at the word's ends: "loss=0.3," is "loss". One
- * digit within a word, as in conv2d, is no number. */
+/* Drops numbers, and the punctuation that they leave at the word's ends: "loss=0.3," is "loss". A
+ * single digit between letters, as in conv2d, is kept. */
 static void add_word_without_numbers(struct mark_name *name, struct text word)
 {
     char kept[MARK_LONGEST_NAME + 1];

@@ -15,12 +15,12 @@ struct match {
     enum match_kind kind;
     size_t rule;
     long line;      /* counted from 1, without blank ones */
-    int64_t time;   /* that of its arrival if it `is_late` */
+    int64_t time;   /* of its printing, or of its arrival if `is_late` */
     int64_t before; /* the time of the line before */
-    bool has_stamp; /* it, or a line before it */
+    bool has_stamp; /* this line or an earlier one had a stamp */
     bool is_late, is_suspect;
     bool has_own_time; /* `time` is from its own stamp */
-    bool is_delayed;   /* by whoever read the output, and not by the program */
+    bool is_delayed;   /* by the consumer of the output, not by the program */
     struct own_stamp own, own_before;
     uint32_t checksum; /* of the line */
     struct mark_name name;

@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "base/output_gap.h"
 
-/* A burst is judged when it has so many, even if it goes on. */
+/* A burst is judged once this many matches wait, even if it goes on. */
 enum { MOST_WAITING = 4096 };
 
 void matches_open(struct matches *matches, const struct mark_settings *settings,
@@ -150,7 +150,7 @@ static void take_text(struct matches *matches, struct text text)
     matches->head_length = text.length < TEXT_PADDING ? text.length : TEXT_PADDING;
 }
 
-/* What has come of a live log is not kept waiting for more. */
+/* Matches from a live log are not held back while no more input is ready. */
 static bool must_judge_now(const struct matches *matches)
 {
     const struct input *input = matches->input;

@@ -1,5 +1,5 @@
-/* The lines of one stream of a program's output that a rule matches, each with the time at which it
- * was printed, or the knowledge that this is not known. */
+/* Finds the lines of one output stream that a rule matches, each with the time at which it was
+ * printed, as far as that is known. */
 #pragma once
 
 #include "marks/lateness.h"
@@ -20,7 +20,7 @@ struct matches {
     size_t escapes_seen;
     bool has_matched, follows_gap;
 
-    /* They wait until their burst is judged, and are ready once no suspect is before them. */
+    /* Matches wait until their burst is judged, and are ready once no suspect is before them. */
     struct match *queue;
     size_t room, count, judged, ready, taken;
     struct burst burst;
@@ -30,10 +30,10 @@ struct matches {
 void matches_open(struct matches *matches, const struct mark_settings *settings,
                   struct pattern *const *patterns, bool flushed);
 
-/* Goes on with an open input. It fails at its end if no line had a stamp. */
+/* Continues with an open input. If none of its lines has a stamp, the input fails at its end. */
 void matches_attach(struct matches *matches, struct input *input);
 
-/* Returns the next, which stays that until matches_take; or NULL at the end of the input. */
+/* Returns the next match, the same one until matches_take; or NULL at the end of the input. */
 const struct match *matches_peek(struct matches *matches);
 void matches_take(struct matches *matches);
 

@@ -4,7 +4,7 @@
 
 #include "base/zone.h"
 
-/* Sixteen bytes of a line from `at` on, with all digits alike, and zeros from `length` on. */
+/* The shape of 16 bytes of a line from `at` on: digits, and all from `length` on, become 0. */
 static bytes16 form_of(const char *line, size_t at, size_t length)
 {
     bytes16 bytes = bytes16_load(line + at) ^ '0';
@@ -33,7 +33,7 @@ static void keep_form(struct stamped_lines *lines, struct text line, struct text
     lines->stamp = text_span(line.at, stamp);
 }
 
-/* stamp_take, less what in a program's output is more likely something else. */
+/* Like stamp_take, but rejects what in a program's output is more likely no stamp. */
 static struct text take_stamp(struct text *rest, struct stamp *stamp)
 {
     struct text line = *rest, text = stamp_take(rest, stamp);

@@ -12,7 +12,7 @@
 
 enum { MOST_OPEN = 1024, MOST_WAITING = 4096, MOST_ROWS = MOST_WAITING + MOST_OPEN, SLOTS = 8192 };
 
-/* A moment, and the resident bytes then. */
+/* A steady time, and the resident bytes at that time. */
 struct reading {
     int64_t time;
     double size;
@@ -23,9 +23,9 @@ struct open_block {
     struct block_name name;
 };
 
-/* What a thread keeps, so that threads do not wait for each other. Few of its pages are touched. */
+/* One for each thread, so that threads share no lock. Few of its pages are ever touched. */
 struct thread_buffer {
-    pthread_mutex_t lock; /* against the monitor */
+    pthread_mutex_t lock; /* shared with the monitor thread only */
     struct thread_buffer *next;
     atomic_bool taken;
     unsigned depth, too_deep, row_count;
@@ -108,7 +108,8 @@ static struct reading read_now(void)
     return (struct reading){now, resident_size(now)};
 }
 
-/* If the monitor cannot take the rows, as on a disk that hangs, the program waits only once. */
+/* If the monitor cannot empty a full buffer, as on a disk that hangs, blocks are disabled, so the
+ * program waits only once. */
 static void unlock_and_flush(struct thread_buffer *buffer)
 {
     bool full = buffer->row_count >= MOST_WAITING;
@@ -123,7 +124,7 @@ static void unlock_and_flush(struct thread_buffer *buffer)
     pthread_mutex_unlock(&buffer->lock);
 }
 
-/* A thread's blocks end with it, and its lane is free for another. */
+/* Runs when a thread exits: ends its open blocks, and frees its buffer for another thread. */
 static void release_buffer(void *unused)
 {
     struct thread_buffer *buffer = this_thread.buffer;
@@ -231,7 +232,7 @@ void blocks_stop(struct text name)
     with_own_buffer(stop_block, name);
 }
 
-/* A lock stays held if a signal handler has interrupted its holder, and has not come back. */
+/* The lock stays held if a signal handler interrupts its holder and never returns. */
 static bool lock_with_timeout(struct thread_buffer *buffer)
 {
     int64_t deadline = clock_real() + MILLISECONDS(500);

@@ -30,9 +30,9 @@ void blocks_stop(struct text name);
 
 typedef bool block_writer(const struct block_row *rows, size_t count, void *context);
 
-/* Hands all rows to `write`, with no lock held, until that fails. If `with_open`, each open block
- * gives a row too, and starts anew. */
+/* Passes all rows to `write`, with no lock held, until that fails. If `with_open`, each open block
+ * gives a row too, and restarts from now. */
 bool blocks_take(bool with_open, block_writer *write, void *context);
 
-/* Starts afresh after a fork: what is open or waiting is the parent's. */
+/* For the child of a fork: drops the parent's open blocks and rows. */
 void blocks_reset(void);

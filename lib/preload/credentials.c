@@ -1,14 +1,15 @@
-/* The C library has every thread make these calls, and aborts if they do not all fare alike. But
- * capabilities belong to a thread. Where the caller has others than the monitor, the shared library
- * takes that away meanwhile. Otherwise it stays, as a new one might not be let into its files. */
+/* libc repeats setuid() and its relatives in every thread, and aborts if the results differ. But
+ * capabilities are per thread, so these wrappers stop the monitor thread during the call if its
+ * capabilities differ from the caller's. Otherwise it keeps running, as under the new ids a new
+ * thread might not be allowed to open the output files. */
 #include <grp.h>
 #include <unistd.h>
 
 #include "preload/exported.h"
 #include "preload/monitor.h"
 
-/* The original is found beforehand, as some of these may be called after vfork. Another library's
- * constructor can come before that. */
+/* dlsym runs in a constructor, as it is unsafe after vfork. The wrapper still checks, because
+ * another library's constructor may call it earlier. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): they are lists of parameters. */
 #define INTERPOSE(name, parameters, arguments)                                                     \
     static int(*next_##name) parameters;                                                           \

@@ -1,8 +1,7 @@
-/* The ways in which a program ends with no destructor run. The shared library stands in for them,
- * to write the last sample and blocks first: shells, and Python's workers, all end so.
+/* Wrappers of exec and _exit, which run no destructors: they write the last sample and blocks
+ * first. Shells and Python's workers end this way.
  *
- * They are called in signal handlers and after vfork, where nothing may be looked up or allocated.
- */
+ * They may be called in a signal handler or after vfork, so they must not use dlsym or malloc. */
 #include <alloca.h>
 #include <stdarg.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-/* The library shows a program nothing but what is marked so. */
+/* Only symbols marked EXPORTED are visible to the program. */
 #pragma once
 
 #include <dlfcn.h>

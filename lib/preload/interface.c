@@ -1,4 +1,4 @@
-/* What a program calls, and what runs at its start and end. */
+/* The public functions of libprocmon, and its constructor and destructor. */
 #include <errno.h>
 #include <stdlib.h>
 
@@ -12,11 +12,11 @@
 void procmon_start_(const char *name, size_t length);
 void procmon_stop_(const char *name, size_t length);
 
-/* Those of a second copy of the library, as when a relinked program gets it preloaded too. That one
- * then records for both. */
+/* The entry points of a second copy of the library, as when a statically linked program also has it
+ * preloaded. That copy then records for both. */
 static void (*other_start)(const char *, size_t), (*other_stop)(const char *, size_t);
 
-/* The priority puts these outside the program's own, if the library is linked statically. */
+/* In a static link, priority 101 puts these before and after the program's own. */
 __attribute__((constructor(101))) static void at_start(void)
 {
     int error = errno;
@@ -40,7 +40,7 @@ __attribute__((destructor(101))) static void at_end(void)
 static struct text name_of(const char *name, size_t length)
 {
     if (length > BLOCK_LONGEST_NAME) {
-        /* Half a UTF-8 character would make the file no text. */
+        /* Do not cut within a UTF-8 character. */
         for (length = BLOCK_LONGEST_NAME; length && (name[length] & 0xc0) == 0x80;)
             length--;
     }

@@ -4,8 +4,8 @@
  * stdbuf(1) does nearly the same, but also slows down the pipes and files that the job sets up for
  * itself, and keeps programs built with AddressSanitizer from starting.
  *
- * It is linked with no C library, and calls only what every glibc and musl has, which fstat and the
- * checks of _FORTIFY_SOURCE are not: else a program on an older node would fail to start. */
+ * It is linked with -nostdlib, and calls only symbols that every glibc and musl exports, so that
+ * programs still start on an older node. That rules out fstat and _FORTIFY_SOURCE. */
 #undef _FORTIFY_SOURCE
 
 #include <dlfcn.h>
@@ -76,8 +76,8 @@ __attribute__((constructor)) static void buffer_by_line(void)
     errno = error;
 }
 
-/* A line that cannot be written is dropped. A program that checks only its last fflush or fclose,
- * which alone would have failed, must still learn of that. */
+/* stdio drops a line that it cannot write. With full buffering the final fflush or fclose would
+ * have failed instead, and a program may check only that, so the error is repeated there. */
 static int call_and_check(stream_function **real, const char *name, stream_function *alias,
                           FILE *stream)
 {

@@ -26,11 +26,11 @@
 enum { UNSHARE_FIRST = 1 << 1 }; /* CLOSE_RANGE_UNSHARE, which older headers lack */
 
 static struct monitor {
-    pid_t pid, tid; /* of the process, and of the thread */
+    pid_t pid, tid; /* of the process, and of the monitor thread */
     pthread_t thread;
     atomic_bool recording, paused, joined;
     atomic_uint requests;
-    atomic_uint asked, answered; /* how often */
+    atomic_uint asked, answered; /* counts of requests */
     atomic_bool has_exit_thread, must_exit;
     sigset_t main_thread_mask;
     struct output_files files;
@@ -38,7 +38,7 @@ static struct monitor {
 
 static pthread_key_t main_thread_key;
 
-/* The default is as large as the first thread's limit, which may be most of the address space. */
+/* The default stack size is RLIMIT_STACK, which may be most of the address space. */
 static size_t stack_size = 128 << 10;
 
 static void futex_wait(atomic_uint *word, unsigned from, int64_t deadline)
@@ -103,7 +103,8 @@ static void note_highest(pid_t descriptor, void *highest)
     *(int *)highest = descriptor;
 }
 
-/* No copy of the program's descriptors may stay, or its pipes would never close. */
+/* Gives this thread an empty descriptor table of its own. A copy of the program's descriptors would
+ * keep its pipes from closing. */
 static bool unshare_descriptors(void)
 {
     char folder[PROC_FOLDER_ROOM];
@@ -115,7 +116,7 @@ static bool unshare_descriptors(void)
 #endif
     if (unshare(CLONE_FILES) != 0)
         return false;
-    /* Listing them takes a descriptor, and there may be none to spare. */
+    /* Listing /proc's fd folder takes a descriptor, and there may be none to spare. */
     close(STDIN_FILENO);
     proc_own_folder(folder);
     proc_each_entry(folder, "fd", note_highest, &highest);
@@ -135,7 +136,8 @@ static bool serve(unsigned requests)
            !(requests & MONITOR_STOP);
 }
 
-/* A last thread that ends by the bare system call leaves no heir. */
+/* A main thread that ends by the raw exit system call starts no exit thread. If the monitor is then
+ * the only one left, it ends the process itself. */
 static void exit_if_last_thread(void)
 {
     if (!output_files_main_thread_is_gone(&monitor.files, 1))
@@ -191,9 +193,9 @@ static bool start_thread(pthread_t *thread, void *(*run)(void *), size_t stack,
     return started;
 }
 
-/* A program whose first thread has called pthread_exit ends with its last thread. The monitor would
- * be that for ever, and cannot call exit either, as it lacks the program's stdout. An heir of the
- * first thread does so. */
+/* After pthread_exit in the main thread, a process ends with its last thread, but the monitor never
+ * ends. Nor can it call exit(), which must flush stdio to descriptors that it lacks. So this thread
+ * calls exit() once only it and the monitor are left. */
 static void *run_exit_thread(void *unused)
 {
     while (monitor.recording) {
@@ -262,7 +264,7 @@ bool monitor_pause(void)
     monitor_ask(MONITOR_SAMPLE | MONITOR_STOP);
     if (!join())
         return false;
-    /* The kernel counts a thread for a moment after it has been joined. */
+    /* The kernel still counts a thread for a moment after pthread_join returns. */
     for (int i = 0; i < 1000 && syscall(SYS_tgkill, monitor.pid, monitor.tid, 0) == 0; i++)
         clock_sleep(MILLISECONDS(1));
     errno = error;
@@ -292,7 +294,7 @@ static void start_in_child(void)
     errno = error;
 }
 
-/* The C library takes the program's thread-local variables out of each thread's stack. */
+/* libc allocates the program's thread-local variables from each thread's stack. */
 static int add_thread_locals(struct dl_phdr_info *object, size_t unused, void *size)
 {
     (void)unused;
@@ -308,8 +310,7 @@ void monitor_start(void)
         pthread_key_create(&main_thread_key, start_exit_thread) != 0)
         return;
     dl_iterate_phdr(add_thread_locals, &stack_size);
-    /* In this order, an allocator has set up its own handler for fork, and that runs before ours.
-     */
+    /* Starting the thread sets up malloc, whose fork handler must run before ours. */
     start_monitor();
     pthread_atfork(NULL, NULL, start_in_child);
 }

@@ -1,17 +1,17 @@
-/* The thread that samples the program that it is in, and does all writing.
+/* The monitor: a thread that samples its own process and does all the writing.
  *
- * It has all signals blocked, so it takes none from the program, and those that its writes raise
- * stay with it. It has a table of descriptors of its own, which the program cannot see or close. */
+ * It blocks all signals, so it takes none from the program, and a SIGPIPE or SIGXFSZ from its
+ * writes stays pending in it. It has its own descriptor table, which the program cannot touch. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Whatever else is wished for, finished blocks are written. */
+/* Every request also writes the finished blocks. */
 enum monitor_request {
     MONITOR_BLOCKS = 0,
     MONITOR_SAMPLE = 1,
-    MONITOR_OPEN_BLOCKS = 2, /* write the open ones as far as they have come */
+    MONITOR_OPEN_BLOCKS = 2, /* write the open blocks up to now */
     MONITOR_STOP = 4,
     MONITOR_COUNT_THREADS = 8,
     MONITOR_END = MONITOR_SAMPLE | MONITOR_OPEN_BLOCKS | MONITOR_STOP,
@@ -34,6 +34,6 @@ bool monitor_has_other_capabilities(void);
 bool monitor_pause(void);
 void monitor_resume(void);
 
-/* Waits until the wishes are met, or for two seconds. It is safe in a signal handler, does nothing
- * after vfork, and keeps errno. */
+/* Waits until the requests are served, for two seconds at most. It is async-signal-safe, does
+ * nothing after vfork, and keeps errno. */
 void monitor_ask(unsigned requests);

@@ -1,5 +1,5 @@
-/* The kernel lets only a process with one thread into some namespaces. For programs that start
- * containers, the shared library takes its own thread away during these calls. */
+/* unshare() and setns() refuse some namespaces to a process with several threads. For programs that
+ * start containers, these wrappers stop the monitor thread during the call. */
 #include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>

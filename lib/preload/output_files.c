@@ -37,7 +37,7 @@ static void make_folders(char *path)
     }
 }
 
-/* Leaves neither half a row nor an empty file. */
+/* After a failed write: leaves neither half a row nor an empty file. */
 static bool roll_back(const struct output_file *file, off_t size)
 {
     return (size ? ftruncate(file->descriptor, size) : unlink(file->path)) == 0;
@@ -46,7 +46,7 @@ static bool roll_back(const struct output_file *file, off_t size)
 static bool append(const struct output_files *files, struct output_file *file, const char *header,
                    struct text rows)
 {
-    /* The folder may be one that others can write to, and the name is easy to guess. */
+    /* O_NOFOLLOW and O_NONBLOCK: others may be able to put a link or a FIFO under this name. */
     const int flags = O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
 
     if (file->descriptor < 0 && (file->descriptor = open(file->path, flags, 0666)) < 0) {
@@ -67,7 +67,7 @@ static bool append(const struct output_files *files, struct output_file *file, c
     return ok;
 }
 
-/* The time of a series' last row: 0 if there is none, and -1 if that is not whole. */
+/* The time of a series' last row: 0 if there is none, and -1 if the row is incomplete. */
 static int64_t time_of_last_row(const char *path)
 {
     char tail[ROW_ROOM];
@@ -130,7 +130,7 @@ static void subtract_own_usage(struct output_files *files, int own_threads)
     own[VALUE_RCHAR] += resident_bytes_read();
     for (int i = VALUE_READ; i <= VALUE_WCHAR; i++)
         values[i] = larger(before[i], values[i] < own[i] ? 0 : values[i] - larger(own[i], 0));
-    /* From inside, the switches of all threads are one call away. */
+    /* getrusage has the context switches of all threads, which /proc shows only one by one. */
     getrusage(RUSAGE_THREAD, &monitor);
     getrusage(RUSAGE_SELF, &all);
     values[VALUE_VOLUNTARY] =

@@ -7,16 +7,15 @@
 
 #include "process/proc.h"
 
-/* A few pages at most come or go in this many nanoseconds. Short blocks, and threads that would
- * queue for the file, share a reading. */
+/* Nanoseconds for which a reading is reused: few pages come or go in that time. Short blocks, and
+ * threads that would queue for the file, share one reading. */
 enum { CACHE_TIME = 10000 };
 
-/* Out of the way of stdin, stdout, stderr and a shell's redirections, and yet in the smallest
- * table. */
+/* Above the descriptors that shells redirect, yet below 64, so the kernel's table need not grow. */
 enum { LOWEST_DESCRIPTOR = 50 };
 
-/* Our descriptor is known by its signal for input, which is cheaper to ask for than its inode. The
- * signal is never sent, and no program chooses this one, as the C library keeps it for itself. */
+/* Our descriptor is tagged with F_SETSIG, as F_GETSIG is cheaper than fstat. Signal 32 is never
+ * sent, and no program chooses it, because libc reserves it. */
 enum { OWN_MARK = 32 };
 
 static struct resident {
@@ -48,7 +47,7 @@ static void open_again(void)
         close(descriptor);
 }
 
-/* Once the first thread has left, the file has only zeros. */
+/* Once the main thread has exited, statm has only zeros. */
 static double size_in(struct text statm)
 {
     text_word(&statm);

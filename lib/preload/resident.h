@@ -7,11 +7,11 @@
  * program's threads, in whose table it keeps a descriptor. */
 double resident_size(int64_t now);
 
-/* The same, for the monitor's thread. */
+/* The same without the cache or the kept descriptor, so the monitor thread can call it. */
 double resident_size_uncached(void);
 
 /* How much resident_size has added to rchar. */
 double resident_bytes_read(void);
 
-/* Starts afresh after a fork. */
+/* For the child of a fork, whose inherited descriptor shows the parent. */
 void resident_reset(void);

@@ -23,7 +23,7 @@ static void add(struct block_total *total, struct block_total more)
     total->change += more.change;
 }
 
-/* Finds columns, from a list with blanks between their names. The first is no value. */
+/* Finds the columns in a blank-separated list. The first must be text, and the others values. */
 static bool find_columns(struct series_reader *reader, const char *names, size_t *columns)
 {
     struct text rest = text_of(names);
@@ -68,7 +68,7 @@ static void read_blocks(struct block_table *totals, struct series_reader *reader
     }
 }
 
-/* A series of the command has many processes, and their total stands for them. */
+/* A series from procmon(1) has many processes; then only the rows of their total, "all", count. */
 static void read_lifetime(struct block_table *totals, struct series_reader *reader)
 {
     enum { PID, RSS, COLUMNS };

@@ -1,11 +1,10 @@
-/* Adds up the files that the library writes: a row for each name of a block, and one for the run.
- */
+/* Adds up libprocmon's files: a row for each block name, and one for the whole run. */
 #pragma once
 
 #include "base/names.h"
 #include "series/table.h"
 
-/* Of calls, or for the run, of processes. Changes are of resident MiB, and NaN if none is known. */
+/* Sums over calls, or for the run over processes. Changes are in resident MiB; NaN if unknown. */
 struct block_total {
     const char *name;
     double calls, seconds, longest;
@@ -17,7 +16,7 @@ struct block_table {
     struct names files, names;
     struct block_total *blocks, run;
     size_t count;
-    bool damaged; /* a line was */
+    bool damaged; /* some input line was damaged */
 };
 
 /* Adds a process, by the path of its series or of its blocks, unless it has been added. False, and

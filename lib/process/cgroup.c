@@ -15,13 +15,13 @@ static const struct cgroup_files version_1 = {"memory.limit_in_bytes", "memory.u
 static const struct cgroup_files version_2 = {"memory.max", "memory.current", "memory.events",
                                               "active_file", "inactive_file"};
 
-/* Where a controller has put a process. */
+/* A process's cgroup in the hierarchy of one controller. */
 struct location {
     const char *controller;
     int version;           /* 0 until it is known */
     char group[PATH_MAX];  /* within the hierarchy */
     char folder[PATH_MAX]; /* where that is mounted, or empty */
-    size_t mount_length;   /* of the part of `folder` above which nothing can be seen */
+    size_t mount_length;   /* of the mount point with which `folder` starts */
 };
 
 static bool has_item(struct text list, const char *item)
@@ -140,7 +140,7 @@ static double read_limit(const struct cgroup_files *files, const struct location
 {
     double limit = read_number(location->folder, files->limit, 0);
 
-    /* Version 1 also tells of the levels that a container cannot see. */
+    /* hierarchical_memory_limit includes the levels above the mount, which a container hides. */
     if (files == &version_1 && !location->folder[location->mount_length])
         return smaller(limit,
                        read_field(location->folder, "memory.stat", "hierarchical_memory_limit"));

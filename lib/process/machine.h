@@ -11,11 +11,10 @@ struct machine {
     int meminfo;
 };
 
-/* Reads `total` and `available`. */
 void machine_read_memory(struct machine *machine);
 
-/* Sets the share of available memory, and the values of the cgroup that a process is in. With 0 for
- * a process, that is the cgroup in which the last one was. */
+/* Sets VALUE_AVAILABLE, and the values of the cgroup that `pid` is in. A `pid` of 0 keeps the
+ * cgroup of the last call. */
 void machine_read(struct machine *machine, pid_t pid, double values[VALUE_COUNT]);
 
 /* The bytes that this process can still get: the least that the machine, its cgroups and its limits

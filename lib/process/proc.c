@@ -14,7 +14,7 @@ enum { MOST_KEPT = 4096, SPARE_DESCRIPTORS = 16 };
 
 const char *proc_root = "";
 
-/* Descriptors are handed out lowest first, so those from here on are always free for short use. */
+/* Descriptors from this number on are closed after each read, so that some are always free. */
 static int first_unkept;
 
 void proc_keep_files(void)

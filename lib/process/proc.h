@@ -1,7 +1,7 @@
 /* Reads the small files of /proc and /sys.
  *
- * What takes samples in this folder also runs inside other people's programs. So it never prints or
- * exits, and does not depend on the locale. A number that it cannot get is NaN. */
+ * The sampling code of lib/process also runs inside other people's programs, in libprocmon. So it
+ * never prints or exits, and ignores the locale. A number that it cannot get is NaN. */
 #pragma once
 
 #include <math.h>
@@ -11,18 +11,18 @@
 
 enum { PROC_ROOM = 4096, PROC_FOLDER_ROOM = 40 };
 
-/* What stands before every path. Tests set it to a folder of their own. */
+/* A prefix for every path. Tests set it to a folder of their own. */
 extern const char *proc_root;
 
 struct proc_file {
     const char *folder, *name;
-    int *kept; /* where its descriptor may stay between readings, and is 0 at first; or NULL */
+    int *kept; /* caches the descriptor between reads, and starts as 0; or NULL */
 };
 
 /* Lets files stay open, which halves their cost, as far as the limit on descriptors allows. */
 void proc_keep_files(void);
 
-/* Closes a file, if it has stayed open. */
+/* Closes a cached descriptor, if there is one. */
 void proc_close(int *kept);
 
 /* Writes "/proc/PID", or with a thread that is not 0, "/proc/PID/task/THREAD". */
@@ -34,7 +34,7 @@ void proc_descriptor(char path[PROC_FOLDER_ROOM], pid_t pid, int descriptor);
 /* The folder of the calling thread. /proc/thread-self came only with Linux 3.17. */
 void proc_own_folder(char folder[PROC_FOLDER_ROOM]);
 
-/* Whether /proc is there, and has the pids that this process knows and not another namespace's. */
+/* Whether /proc is mounted, and belongs to this process's pid namespace. */
 bool proc_is_usable(void);
 
 /* Returns the start of a file. It is empty, with errno set, if that cannot be read. */

@@ -84,7 +84,7 @@ pid_t process_foreground_group(pid_t pid)
     return pid_in_stat(pid, STAT_FOREGROUND);
 }
 
-/* The clock counts nanoseconds, and all threads that there ever were. */
+/* The CPU clock has nanoseconds, not the ticks of "stat", and includes ended threads. */
 static double cpu_time(pid_t pid, double in_ticks)
 {
     struct timespec time;
@@ -107,7 +107,7 @@ static void take_stat(struct process *process, const struct text fields[STAT_COU
     own[VALUE_CPU] = cpu;
     own[VALUE_MINOR_FAULTS] = proc_number(fields[STAT_MINOR]);
     own[VALUE_MAJOR_FAULTS] = proc_number(fields[STAT_MAJOR]);
-    /* A first thread that has ended is counted until the last one has. */
+    /* The kernel counts a main thread that has exited until the last thread does. */
     own[VALUE_THREADS] = proc_number(fields[STAT_THREADS]) - (process->state == 'Z');
     process->ended = own[VALUE_THREADS] < 1;
     reaped[VALUE_CPU] =
@@ -142,8 +142,8 @@ static void add_io_of_thread(pid_t thread, void *context)
         total->values[i] = number_sum(total->values[i], values[i]);
 }
 
-/* The kernel adds what a child has read and written to the parent that waits for it. Only the
- * parent's threads still show what it did itself. */
+/* wait() adds a child's I/O to the parent's /proc/PID/io. Only the "io" files of the parent's
+ * threads still show what the parent did itself. */
 static void divide_io(struct process *process, const double whole[VALUE_COUNT], bool has_reaped)
 {
     struct io_of_threads threads = {.pid = process->pid};
@@ -199,7 +199,7 @@ bool process_read(struct process *process)
         return process->row.born >= 0 && (errno == EMFILE || errno == ENFILE || errno == ENOMEM);
     int64_t born = (int64_t)(larger(proc_number(fields[STAT_START]), 0) * process_tick() * NANOS);
 
-    /* In state X, its parent has its counters already. */
+    /* In state X (dead), its counters have already been added to its parent's. */
     if (*fields[STAT_STATE].at == 'X' || (process->row.born >= 0 && born != process->row.born))
         return false;
     process->row.born = born;

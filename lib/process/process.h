@@ -6,12 +6,12 @@
 
 struct process {
     pid_t pid;
-    struct row row;             /* what it has used itself; the switches are its first thread's */
+    struct row row;             /* its own usage; switches are of the main thread only */
     double reaped[VALUE_COUNT]; /* the counters of the children that it has waited for */
     char state;                 /* as ps(1) has it */
-    bool ended;                 /* and has not been waited for yet */
-    bool ran;                   /* since the reading before */
-    bool io_read;               /* in the last reading */
+    bool ended;                 /* it is a zombie */
+    bool ran;                   /* it has used CPU time since the previous reading */
+    bool io_read;               /* its "io" was readable at the last reading */
 
     char folder[PROC_FOLDER_ROOM];
     bool reaped_lately;
@@ -21,8 +21,8 @@ struct process {
 void process_open(struct process *process, pid_t pid);
 void process_close(struct process *process);
 
-/* Brings all up to date but the rates and PSS. Counters never fall. False if the process is gone,
- * even if another has its pid now. */
+/* Updates everything but the rates and PSS. Counters never fall. False if the process is gone, even
+ * if another has its pid now. */
 bool process_read(struct process *process);
 
 /* Reads PSS, for which the kernel walks through all of the process's pages. */

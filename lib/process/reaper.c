@@ -14,10 +14,10 @@ enum { MOST_OUTSIDERS = 4096 };
 
 struct reaper {
     pid_t pid, job;
-    atomic_uint sequence; /* odd from before a child is waited for until it is in the accounts */
+    atomic_uint sequence; /* a seqlock: odd while a child is being reaped and counted */
     _Atomic double values[VALUE_COUNT];
     atomic_size_t outsider_count;
-    _Atomic pid_t outsiders[MOST_OUTSIDERS]; /* 0 for one of which nothing is left */
+    _Atomic pid_t outsiders[MOST_OUTSIDERS]; /* pids that are not the job's; 0 once gone */
 };
 
 void reaper_disown(struct reaper *reaper, pid_t child)
@@ -71,7 +71,7 @@ pid_t reaper_pid(const struct reaper *reaper)
     return reaper->pid;
 }
 
-/* A number that nothing bears any more may be given to a process of the job. */
+/* Once no process or process group has an outsider's id, a process of the job may get it. */
 static void forget_ended_outsiders(struct reaper *reaper)
 {
     for (size_t i = 0; i < reaper->outsider_count; i++) {
@@ -100,7 +100,7 @@ static void add_usage(struct reaper *reaper, const struct rusage *usage)
         larger(reaper->values[VALUE_PEAK], 1024 * (double)usage->ru_maxrss);
 }
 
-/* rusage lacks rchar and wchar, but waiting adds the child's to our own. */
+/* rusage lacks rchar and wchar, but wait4 adds the child's to our own /proc/self/io. */
 static pid_t wait_and_count(struct reaper *reaper, pid_t child, int *status, struct rusage *usage)
 {
     const struct proc_file io = {"/proc/self", "io", NULL};
@@ -124,11 +124,11 @@ pid_t reaper_wait(struct reaper *reaper, int *status, struct rusage *usage)
 {
     pid_t pid = 0;
 
-    /* A child that was stopped may have gone on before it is waited for. */
+    /* wait4 returns 0 if a stopped child has been continued since waitid saw it. */
     while (!pid) {
         siginfo_t next = {0};
 
-        /* Whose a child is can be told only while it is there. */
+        /* WNOWAIT, because reaper_owns needs getsid(), which fails once the child is reaped. */
         if (waitid(P_ALL, 0, &next, WEXITED | WSTOPPED | WNOHANG | WNOWAIT) != 0 || !next.si_pid)
             return 0;
         pid = reaper && reaper_owns(reaper, next.si_pid)

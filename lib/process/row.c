@@ -6,9 +6,9 @@
 #include "base/number.h"
 #include "series/columns.h"
 
-/* A birth is known to a hundredth of a second. */
+/* /proc gives the start time of a process only to 10 ms. */
 #define YOUNGEST_WITH_RATE MILLISECONDS(50)
-/* Over less, a rate shows mostly how long the readings took. */
+/* Over a shorter time, a rate mostly shows how long the readings took. */
 #define SHORTEST_WITH_RATE MILLISECONDS(5)
 
 static const struct {

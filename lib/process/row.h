@@ -50,16 +50,16 @@ struct row {
     struct cpu_reading earlier[2]; /* the later one first */
 };
 
-/* Makes all values NaN. */
+/* Sets all values to NaN. */
 void values_clear(double values[VALUE_COUNT]);
 
-/* Sets the key: the pid, and from the second use of that on, "_" and the number of the use. */
+/* Sets the key: "PID", or "PID_N" for the Nth process with that pid. */
 void row_set_key(struct row *row, pid_t pid, unsigned use);
 
-/* Works out both rates of the CPU, whose time has been read at the steady time `now`. */
+/* Computes VALUE_CPU_RATE and VALUE_CPU_LIFE from VALUE_CPU, read at the steady time `now`. */
 void row_rate(struct row *row, int64_t now);
 
-/* Returns the Unix time for a sample, which in milliseconds is later than `last`. */
+/* Returns the Unix time for a sample: now, but at least a millisecond after `last`. */
 int64_t row_time_after(int64_t last);
 
 /* These return the end of what they have written. */

@@ -5,13 +5,13 @@
 
 /* All zeros is a process that has not been looked at. */
 struct threads {
-    struct thread *others; /* all but the first */
+    struct thread *others; /* all but the main thread */
     size_t count, room;
     double voluntary, forced; /* the switches of the others, also of those that have ended */
-    int children;             /* the first one's list */
+    int children;             /* the cached descriptor of the main thread's "children" */
 };
 
-/* Follows a process that has just been read. */
+/* Updates the threads and their switches, after process_read. */
 void threads_update(struct threads *threads, const struct process *process);
 
 /* Visits the children of all threads. False if the kernel does not list them. */

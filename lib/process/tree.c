@@ -161,15 +161,15 @@ static void find_new_members(struct tree *tree)
         threads_each_child(&member->threads, member->process.pid, add_child, tree);
 }
 
-/* The total is what the members have used themselves, plus what the departed have. For the latter
- * there are two figures, and each can only be too low:
+/* The total is the members' own usage plus that of departed processes. For the latter there are two
+ * figures, and each can only be too low:
  *
- * - their last readings, which lack their last moments, and those that were never seen;
- * - what the kernel has handed to whoever waited for them. Ancestors are read first, so a process
- *   that is reaped in mid-sample may be missed, but is not there twice.
+ * - their last readings, which lack their last moments, and processes that were never seen;
+ * - what wait() has added to their parents or the reaper. Ancestors are read first, so a process
+ *   that is reaped in mid-sample may be missed, but is not counted twice.
  *
- * The larger one counts. What the second still lacks in a `is_stable` sample, in which nobody left,
- * has gone to init or to a parent that does not wait, and is added to it from then on. */
+ * The larger one counts. If no member left during the sample (`is_stable`), what the second lacks
+ * went to init or to a parent that ignores SIGCHLD. That is `lost`, and is added from then on. */
 static void add_up_counter(struct tree *tree, enum value counter, bool is_stable)
 {
     bool is_io = counter >= VALUE_READ && counter <= VALUE_WCHAR;
@@ -182,7 +182,7 @@ static void add_up_counter(struct tree *tree, enum value counter, bool is_stable
         reaped = number_sum(reaped, process->reaped[counter]);
         if (counter == VALUE_CPU && process->reaped[VALUE_MINOR_FAULTS] > 0)
             rounding += 2 * process_tick();
-        /* What /proc does not show of reaped children, such as switches, comes out in the end. */
+        /* /proc lacks the switches of reaped children; the reaper's rusage has them later. */
         is_stable &= is_io ? process->io_read : !isnan(process->reaped[counter]);
     }
     double *departed = &tree->departed[counter], *lost = &tree->lost[counter];

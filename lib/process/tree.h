@@ -7,13 +7,13 @@
 struct member {
     struct process process;
     struct threads threads;
-    struct row row; /* the process's, with all threads' switches, its rates and a key of its own */
+    struct row row; /* the process's row, plus the switches of its other threads */
     struct member *next;
 };
 
 struct tree {
-    struct member *members; /* each after its ancestors */
-    struct row total;       /* its counters never fall, and hold nothing twice */
+    struct member *members; /* a list, with ancestors before descendants */
+    struct row total;       /* its counters never fall, and count nothing twice */
     size_t living;          /* how many members have not ended */
 
     struct member **end;
@@ -21,9 +21,9 @@ struct tree {
     struct threads reapers_threads;
     bool pss;
     bool scans;                 /* the kernel does not list children, so all of /proc is searched */
-    uint8_t *present, *used;    /* sets of pids: the members', and all that members have had */
-    unsigned reuses;            /* of pids */
-    double reaped[VALUE_COUNT]; /* by the reaper */
+    uint8_t *present, *used;    /* bit sets of pids: of the members now, and of all so far */
+    unsigned reuses;            /* how often a pid was reused */
+    double reaped[VALUE_COUNT]; /* what the reaper has waited for */
     double departed[VALUE_COUNT]; /* the counters of all that are gone */
     double lost[VALUE_COUNT];     /* the part of that which nobody here has waited for */
 };
@@ -33,8 +33,8 @@ struct tree {
 bool tree_open(struct tree *tree, const struct reaper *reaper, bool pss);
 void tree_close(struct tree *tree);
 
-/* Makes a process a member, unless it is one, or is the caller. Its descendants follow. */
+/* Adds a process, unless it is a member or the caller. tree_sample finds its descendants. */
 void tree_add(struct tree *tree, pid_t pid);
 
-/* Brings the members and the total up to date. */
+/* Reads all members, finds new ones, and updates the total. */
 void tree_sample(struct tree *tree);

@@ -60,7 +60,7 @@ void child_detach(const char *name, int messages)
     setsid();
     prctl(PR_SET_NAME, name);
     dup2(messages, STDERR_FILENO);
-    /* With every descriptor in use, /dev/null could not be opened. */
+    /* Close first: with every descriptor in use, /dev/null could not be opened. */
     close(STDIN_FILENO);
     close(STDOUT_FILENO);
     child_close_inherited();
@@ -80,8 +80,8 @@ int child_open_wakeup(void)
     return signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
 }
 
-/* When the last writer of a pipe closes it, the kernel sends a signal of the reader's choice to a
- * process group of its choice. That reaches grandchildren, which PR_SET_PDEATHSIG does not. */
+/* With O_ASYNC, F_SETSIG and F_SETOWN, the kernel sends SIGKILL to our process group when the
+ * parent's end of the pipe closes. That reaches grandchildren, which PR_SET_PDEATHSIG does not. */
 static void die_with_parent(int lifeline, pid_t parent)
 {
     int kept = fcntl(lifeline, F_DUPFD, 10); /* a shell may reuse the descriptors below */
@@ -145,7 +145,7 @@ static pid_t fork_zombie(void)
     return pid;
 }
 
-/* A child that has ended keeps its place until it is waited for. */
+/* A zombie counts against the limits on processes until it is waited for. */
 bool child_can_fork(int count)
 {
     pid_t *pids = memory_new((size_t)count, sizeof *pids);

@@ -4,23 +4,23 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-/* Notes which descriptors past stderr this process was started with. They are for the job alone:
- * whoever is at their other ends must see it close them. */
+/* Notes the descriptors above stderr that this process was started with. Only the job may keep them
+ * open, so that their other ends see EOF when it closes them. */
 void child_note_inherited(void);
 void child_close_inherited(void);
 
-/* Points to a list of them, and returns how many there are. */
+/* Sets `descriptors` to the list of those, and returns its length. */
 size_t child_inherited(const int **descriptors);
 
-/* Lets go of stdin, stdout and the inherited descriptors. */
+/* Redirects stdin and stdout to /dev/null, and closes the inherited descriptors. */
 void child_close_job_descriptors(void);
 
-/* For a process that has just been forked: gives it a name and a session of its own, and leaves it
- * nothing of the job's to hold. Its stderr becomes `messages`. */
+/* For a helper that has just been forked: sets its name, calls setsid, and closes the job's
+ * descriptors. Its stderr becomes `messages`. */
 void child_detach(const char *name, int messages);
 
-/* Blocks all signals. Returns a descriptor that can be read after SIGCHLD, by which the parent asks
- * for attention, and which also comes when the parent ends. */
+/* Blocks all signals, and returns a signalfd for SIGCHLD. The parent sends SIGCHLD to wake this
+ * process, and PR_SET_PDEATHSIG sends it when the parent ends. */
 int child_open_wakeup(void);
 
 /* Runs a shell command with these for its stdin, stdout and stderr; an `input` of -1 is none. It
@@ -28,10 +28,9 @@ int child_open_wakeup(void);
  * ends, however it does, the command and all it has started are killed. Returns its pid, or -1. */
 pid_t child_start(const char *command, int input, int output, int errors);
 
-/* Whether so many more processes may be started, by all limits that apply. If not, errno is set. */
+/* Whether `count` more processes can be forked, which it tries out. If not, errno is set. */
 bool child_can_fork(int count);
 
-/* Gives the commands that start from here on a number in a variable. */
 void child_setenv_number(const char *variable, long long number);
 
 /* Whether a process has a handler for a signal. */

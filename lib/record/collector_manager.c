@@ -24,12 +24,12 @@
 #include "record/size_limit.h"
 #include "record/syscalls.h"
 
-/* The job waits no longer for collectors to attach to it. */
+/* The longest that the job is held back while collectors attach to it. */
 #define ATTACH_TIME (2 * NANOS)
-/* For a collector that writes only at its end. */
+/* The longest wait for a COLLECTOR_WHOLE, which writes only at its end. */
 #define FINAL_OUTPUT_TIME (120 * NANOS)
 
-/* The free bytes, of which a tenth is enough for the smallest run, and for one with plots. */
+/* Free bytes needed. A run may use a tenth, and that must hold its smallest logs, or plots too. */
 enum { LEAST_FREE = 4000000, LEAST_FREE_FOR_PLOTS = 30000000 };
 
 struct collector_manager {
@@ -40,12 +40,12 @@ struct collector_manager {
     struct size_limit size_limit;
     double free_space;  /* when the run began */
     int64_t fine_until; /* steady time at which the fine start is over */
-    pid_t post_command; /* a command that it waits for, or 0 */
-    int wakeup;         /* can be read after SIGCHLD */
+    pid_t post_command; /* the running plan->afterwards, or 0 */
+    int wakeup;         /* a signalfd for SIGCHLD */
 };
 
-/* Waits for some milliseconds, or if those are negative for ever, but not past any news. Returns
- * whether `event` is among that. */
+/* Waits for SIGCHLD, for the descriptor `event` or for a timeout (-1 is none), and reaps children.
+ * Returns whether `event` is ready. */
 static bool wait_for_event(struct collector_manager *manager, int milliseconds, int event)
 {
     struct pollfd events[] = {{manager->wakeup, POLLIN, 0}, {event, POLLIN, 0}};
@@ -66,7 +66,7 @@ static bool is_orphan(const struct collector_manager *manager)
     return !shared_state_has_supervisor(manager->shared);
 }
 
-/* Waits a moment for a child, and shows that the file system still answers. */
+/* Touches the folder first, so the heartbeat stops if the file system hangs. */
 static void wait_with_heartbeat(struct collector_manager *manager, int milliseconds)
 {
     utimensat(manager->paths.own.descriptor, ".", NULL, 0);
@@ -108,7 +108,7 @@ static void open_run(struct collector_manager *manager)
                                                          (double)plan->launch.nodes};
     shared->max_size = size_limit_room(&manager->size_limit);
     setenv("TRUN_NODE", manager->node.name, true);
-    /* Else the node's collectors would all take their time from the core of one rank. */
+    /* The node's collectors would inherit the rank's CPU affinity, and all load its core. */
     if (plan->launch.name)
         hardware_clear_affinity();
 }
@@ -125,7 +125,7 @@ static int64_t fine_interval(const struct collector_manager *manager)
                : 0;
 }
 
-/* Runs the node's collectors, unless another rank does. Either way, it takes up the node's pace. */
+/* Adopts the node's current interval, and starts its collectors unless another rank runs them. */
 static void try_to_lead(struct collector_manager *manager)
 {
     struct collectors *collectors = &manager->plan->collectors;
@@ -147,7 +147,7 @@ static void try_to_lead(struct collector_manager *manager)
         collectors_end_fine(collectors, &manager->paths.node);
 }
 
-/* What the log of a collector beside this rank may take. */
+/* The most bytes for the log of a collector that is attached to this rank. */
 static double attached_log_limit(const struct collector_manager *manager)
 {
     return size_limit_room(&manager->size_limit) * BESIDE_SHARE /
@@ -160,7 +160,7 @@ static int limit_logs(struct collector_manager *manager)
 {
     struct collectors *collectors = &manager->plan->collectors;
 
-    /* Letting go of the lock tells the other ranks of the new interval. */
+    /* try_to_lead releases the lock, which wakes the other ranks to read the new interval. */
     if (manager->node.leads && size_limit_slow_down(&manager->size_limit)) {
         collectors_stop(collectors, 1 << COLLECTOR_STEADY | 1 << COLLECTOR_FINE, true);
         try_to_lead(manager);
@@ -175,8 +175,8 @@ static int limit_logs(struct collector_manager *manager)
     return watches ? (int)fmin((double)manager->size_limit.interval / MILLISECONDS(1), 60000) : -1;
 }
 
-/* Waits until the supervisor asks for a stage, and while the job runs, looks after the node. False
- * if it never will. */
+/* Waits until the supervisor requests a stage; false if it dies first. While the job runs, this
+ * limits the logs, and takes over the node's collectors if their rank ends. */
 static bool serve_until(struct collector_manager *manager, enum stage stage)
 {
     struct node *node = &manager->node;
@@ -221,7 +221,7 @@ static void start(struct collector_manager *manager)
 static void end(struct collector_manager *manager)
 {
     struct collectors *collectors = &manager->plan->collectors;
-    /* The launcher ends the other ranks only once it has learnt of this. */
+    /* When a rank fails, the launcher kills the others only once this recorder has exited. */
     bool is_urgent = manager->plan->launch.name && manager->shared->status != 0;
     int64_t deadline = clock_steady() + (is_urgent ? 0 : manager->plan->lead);
 
@@ -238,7 +238,7 @@ static void end(struct collector_manager *manager)
     collectors_stop(collectors, ~0U, false);
 }
 
-/* The last rank to leave a node packs its logs. One that comes even later adds to them. */
+/* The last rank to leave a node compresses the node's logs. A later one appends gzip members. */
 static void compress_run(struct collector_manager *manager)
 {
     const struct plan *plan = manager->plan;
@@ -301,7 +301,7 @@ pid_t collector_manager_start(struct plan *plan, struct shared_state *shared, in
                                          .shared = shared,
                                          .fine_until = plan->fine_start ? INT64_MAX : 0,
                                          .wakeup = child_open_wakeup()};
-    /* What collectors leave behind must not be taken for orphans of the job. */
+    /* Adopt the collectors' orphans, which the supervisor would take for the job's. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     run_manager(&manager);
 }

@@ -1,10 +1,10 @@
-/* The process that keeps a run's folder: it makes and describes it, runs the collectors, and
- * finishes the run. See board.h for why it is not the supervisor. */
+/* The helper process that makes a run's folder, writes its description, runs the collectors and
+ * finishes the run. shared_state.h says why the supervisor does not do this itself. */
 #pragma once
 
 #include "record/plan.h"
 #include "record/shared_state.h"
 
-/* Starts it with `messages` for its stderr, and returns its pid or -1. It goes to each stage that
- * the board asks for when it gets SIGCHLD, and ends after the last, or when its parent has. */
+/* Forks it with `messages` for its stderr, and returns its pid or -1. On SIGCHLD it runs the stages
+ * up to shared->asked. It exits after STAGE_CLOSE, or when its parent has ended. */
 pid_t collector_manager_start(struct plan *plan, struct shared_state *shared, int messages);

@@ -18,12 +18,11 @@
 #include "record/child.h"
 #include "record/syscalls.h"
 
-/* How long a collector must sleep for its start to count as over. */
+/* A collector counts as attached once it has slept for this long. */
 #define SETTLING_TIME MILLISECONDS(30)
-/* One that runs once has so long, however short the job. */
+/* A COLLECTOR_ONCE may run this long, however short the job. */
 #define ONCE_TIME NANOS
-/* At the end, one is waited for while it is at work, up to the first time, or has slept for less
- * than the second. */
+/* The longest wait for a last sample, in all and while the collector sleeps. */
 #define LAST_SAMPLE_TIME MILLISECONDS(1500)
 #define ASLEEP_TIME MILLISECONDS(100)
 /* The kernel counts CPU time in ticks of 10 ms. */
@@ -128,7 +127,7 @@ static bool has_second_line(const struct collector *collector)
     return size > 1 && memchr(head, '\n', (size_t)size - 1);
 }
 
-/* Whether a process or a descendant runs, wants to, or waits for the kernel or a disk. */
+/* Whether a process or one of its descendants is in state R or D. */
 static bool is_busy(pid_t pid)
 {
     struct tree tree;
@@ -159,8 +158,8 @@ bool collectors_attached(struct collectors *collectors)
     return attached;
 }
 
-/* Reports the first thing that the collector said on stderr, or failing that `problem`. One that
- * runs once may say what it likes. */
+/* Kills the collector's process group, and removes its log if that is empty. Reports the first line
+ * of its stderr, except for a COLLECTOR_ONCE, or else `problem`. */
 static void end_collector(struct collector *collector, const char *problem)
 {
     char message[400] = "";
@@ -237,7 +236,8 @@ bool collectors_close_stdin(struct collectors *collectors)
     return any;
 }
 
-/* Takes one that samples a step nearer to its end. True when it may be ended. */
+/* Called repeatedly: asks for a last sample by SIGALRM if `graceful`, and returns true once the
+ * collector is between samples and may be killed. */
 static bool has_last_sample(struct collector *collector, bool graceful)
 {
     int64_t now = clock_steady();
@@ -250,7 +250,7 @@ static bool has_last_sample(struct collector *collector, bool graceful)
     }
     if (!graceful || (collector->answered && !is_busy(collector->pid)))
         return true;
-    /* One that catches SIGALRM is ready for it, even if it has written nothing yet. */
+    /* A collector with a SIGALRM handler can be asked even if it has written nothing yet. */
     bool can_be_asked = child_catches(collector->pid, SIGALRM);
 
     if (!collector->asked && (can_be_asked || collector->size > collector->origin)) {

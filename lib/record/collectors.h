@@ -1,4 +1,4 @@
-/* The programs that write a run's raw logs. Whatever becomes of one, it costs a line on stderr. */
+/* The programs that write a run's raw logs. If one fails, that is reported and the run goes on. */
 #pragma once
 
 #include <stddef.h>
@@ -21,12 +21,12 @@ struct collector {
     const char *command;
     pid_t pid; /* 0 when it does not run */
     struct run_folder *folder;
-    bool quiet; /* another rank says what goes wrong */
+    bool quiet; /* rank 0 reports the errors */
     int log, errors;
     int input;             /* our end of its stdin, or -1 */
     off_t origin;          /* the size of the log before this one wrote to it */
     off_t size;            /* of the log, when it was last looked at */
-    bool asked, answered;  /* for its last sample */
+    bool asked, answered;  /* SIGALRM was sent for a last sample; the log has grown since */
     int64_t started, busy; /* steady time; `busy` is when it was last seen at work */
 };
 
@@ -37,30 +37,29 @@ struct collectors {
     int64_t fine_interval; /* likewise for the fine ones, or 0 when their time is over */
 };
 
-/* Starts those that do not need the job. Unless they are the `first` to run on the node, only
- * steady ones that have a log go on with it. */
+/* Starts the collectors that do not attach to the job. Unless this rank is the `first` to do so on
+ * the node, only steady and fine ones that already have a log are started. */
 void collectors_start_node(struct collectors *collectors, struct run_folder *folder, bool first);
 
-/* Starts those beside the job, which find its pid in TRUN_JOB. */
+/* Starts the collectors that attach to the job, which find its pid in TRUN_JOB. */
 void collectors_start_beside(struct collectors *collectors, struct run_folder *folder, pid_t job,
                              bool quiet);
 
 /* Ends the fine ones, and notes that their logs do not cover the run. */
 void collectors_end_fine(struct collectors *collectors, struct run_folder *folder);
 
-/* Whether each one beside the job has written a sample, or has settled down to wait. */
+/* Whether each of those has written a sample, or has been asleep for a while. */
 bool collectors_attached(struct collectors *collectors);
 
 /* Takes note of a child that has been waited for, if it is a collector. */
 void collectors_reap(struct collectors *collectors, pid_t pid, int status);
 
-/* Ends those beside the job whose logs have more than `room` bytes. Returns whether any still runs.
- */
+/* Kills each COLLECTOR_BESIDE whose log exceeds `room` bytes. Returns whether any still runs. */
 bool collectors_limit_size(struct collectors *collectors, double room);
 
-/* Ends those with one of the `roles`, a sum of 1 << role, between two samples. If `graceful`, those
- * that catch SIGALRM are first asked for a last one by it. Logs that stayed empty are removed. */
+/* Kills the collectors with one of the `roles`, a mask of 1 << role, between two samples. If
+ * `graceful`, those that catch SIGALRM get it first, for a last sample. Empty logs are removed. */
 void collectors_stop(struct collectors *collectors, unsigned roles, bool graceful);
 
-/* Tells those that write at their end that it has come. Returns whether any still runs. */
+/* Closes the stdin of each COLLECTOR_WHOLE, so that it writes. Returns whether any still runs. */
 bool collectors_close_stdin(struct collectors *collectors);

@@ -11,7 +11,7 @@
 #include "base/message.h"
 #include "base/text.h"
 
-/* True only once all is on the disk. The job's allocation waits meanwhile, so the level is low. */
+/* True only after fdatasync. The job's allocation is held meanwhile, so the gzip level is low. */
 static bool append_gzip_member(int from, int to, struct shared_state *shared)
 {
     static char buffer[256 << 10];

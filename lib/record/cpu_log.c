@@ -64,8 +64,8 @@ static void add_ticks(struct ticks *sum, const struct ticks *ticks)
     sum->known |= ticks->known;
 }
 
-/* A counter that steps back, as iowait and steal can, has spent nothing. But in some kernels idle
- * and iowait start from 0 again when a CPU comes back online. */
+/* A counter that goes back, as iowait and steal can, counts as 0 ticks. But in some kernels idle
+ * and iowait restart from 0 when a CPU comes back online. */
 static void advance(struct cpu *cpu, struct ticks now)
 {
     struct ticks before = cpu->since_boot, *interval = &cpu->in[LAST_INTERVAL];
@@ -178,7 +178,7 @@ bool cpu_log_run(const char *path, int64_t interval, long count)
 {
     struct cpu_log log = {0};
     bool has_fractions = interval % NANOS, last_was_asked = true;
-    /* A shorter stretch has too few ticks to stand alone. */
+    /* A shorter period has too few ticks to be a sample of its own. */
     int64_t shortest = (interval < NANOS ? interval : NANOS) / (has_fractions ? 2 : 4);
     int64_t last = clock_real();
     char start[CLOCK_TEXT_ROOM], end[CLOCK_TEXT_ROOM];

@@ -88,7 +88,7 @@ static void describe_command(struct run_folder *folder, const struct plan *plan,
     hardware_describe_allocation(folder, plan->pid, environment);
 }
 
-/* The descriptor closes on exec, and this process forks for nothing else. */
+/* The lock ends with this process: the descriptor has O_CLOEXEC, and every child calls exec. */
 static void lock(struct run_folder *folder)
 {
     if (fcntl(run_folder_open(folder, "RUNINFO"), F_OFD_SETLK,
@@ -147,7 +147,7 @@ void description_end(struct run_paths *paths, const struct plan *plan,
     run_folder_add(own, "DURATION", "real %.2f\n", (double)shared->elapsed / NANOS);
     if (peak > 0)
         run_folder_add(own, "RUNINFO", "peak_mib\t%.1f\n", peak / MEBIBYTE);
-    /* Only its parent learns how a process has ended. */
+    /* Without a command, the process is not our child, so there is no wait status or rusage. */
     if (!plan->command)
         return;
     run_folder_add(own, "DURATION", "usr %.2f\nsys %.2f\n", seconds_of(shared->usage.ru_utime),

@@ -9,7 +9,7 @@
  * first rank to come describes the job too. */
 void description_open(struct run_paths *paths, const struct plan *plan);
 
-/* Describes the node of a rank. False if another has. */
+/* Starts the node's RUNINFO, or adds to the run's. False if another rank has done so. */
 bool description_add_node(struct run_paths *paths, const struct plan *plan);
 
 void description_start(struct run_paths *paths, const struct shared_state *shared);

@@ -24,7 +24,7 @@
 enum { TIME, INDEX, UUID, UTIL, MEM_UTIL, MEM_USED, MEM_TOTAL, GPU_FIELDS };
 enum { PROCESS_UUID = 1, PROCESS_PID, PROCESS_MEMORY, PROCESS_NAME, PROCESS_FIELDS };
 
-/* At one sample in 166 ms, every third comes this many microseconds after the last. */
+/* Microseconds between rows of gpu_long, at least. That picks every third sample of 166 ms. */
 enum { LONG_PERIOD = 415000 };
 
 /* Milliseconds. With persistence mode off, the driver can take 4 s to load. */
@@ -71,7 +71,7 @@ static int start_log(struct recorder *recorder, const char *kind, const char *co
     return log;
 }
 
-/* Into a file or a pipe nvidia-smi may write in blocks, and into a terminal by the line. */
+/* A pseudo-terminal if possible: nvidia-smi may buffer its output to a pipe. */
 static bool open_channel(int ends[2])
 {
     struct termios raw;

@@ -1,4 +1,4 @@
-/* The command that is recorded: its environment, its start, and its words in writing. */
+/* The recorded command: reading its environment, executing it, and quoting its words. */
 #pragma once
 
 #include <stdbool.h>
@@ -11,13 +11,13 @@ char **job_read_list(pid_t pid, const char *name);
  * is no child of ours or cannot be read. */
 char **job_take_environment(pid_t child);
 
-/* Returns the value of a variable, or NULL. So may the environment be. */
+/* Returns the value of a variable, or NULL. `environment` may be NULL. */
 const char *job_variable(char *const *environment, const char *name);
 
-/* Makes an environment that of this process, unless it is NULL. */
+/* Sets environ, unless `environment` is NULL. */
 void job_use_environment(char **environment);
 
-/* Becomes the command. Exits as a shell would if that cannot be run. */
+/* Calls execvp. If that fails, exits with 126 or 127, as a shell would. */
 _Noreturn void job_exec(char **command);
 
 /* Returns words as a shell would need them typed, in a new string. */

@@ -9,7 +9,7 @@
 #include "base/memory.h"
 #include "process/process.h"
 
-/* Slurm gives the batch script and salloc's shell the highest numbers of 32 bits. */
+/* Slurm gives the batch script and salloc's shell step ids just below 2^32. */
 #define FIRST_SPECIAL_STEP 0xfffffff0L
 
 /* The names of a launcher's variables. */
@@ -103,7 +103,7 @@ static bool take_port(struct text argument, void *context)
     return !search->found;
 }
 
-/* MPICH's Hydra names a launch nowhere but in the address that its proxies report to. */
+/* Only the --control-port argument of its proxy identifies a launch of MPICH's Hydra. */
 static uLong mix_control_port(uLong sum)
 {
     struct port_search search = {.sum = sum};

@@ -9,7 +9,7 @@ struct launch {
     long local_ranks; /* about how many share the node */
     long nodes;       /* about how many there are */
     bool first_on_node;
-    const char *slurm_step; /* or NULL if the ranks are not the tasks of one */
+    const char *slurm_step; /* NULL unless the ranks are the tasks of a Slurm step */
 };
 
 /* A launch of one task is an ordinary run. */

@@ -12,8 +12,8 @@
 #include "process/proc.h"
 #include "record/syscalls.h"
 
-/* Returns a socket that has the name of a member, or for 0 that of the lock, or is connected to it;
- * or -1. */
+/* Returns a socket that is bound, or else connected, to the abstract address "NAME/MEMBER"; or -1.
+ * Member 0 is the leader's lock. */
 static int open_socket(const char *name, pid_t member, bool binds)
 {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
@@ -50,7 +50,8 @@ void node_join(struct node *node, const char *folder, pid_t member)
     node->membership = open_socket(node->name, member, true);
 }
 
-/* The leader accepts no connection: those that wait in its queue are reset when it lets go. */
+/* The leader never calls accept(). When it closes the socket, the queued connections are reset,
+ * which wakes the other ranks. */
 bool node_try_to_lead(struct node *node)
 {
     close_lock(node);

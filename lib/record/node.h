@@ -10,13 +10,13 @@
 
 struct node {
     char *name;
-    int socket; /* the lock if `leads`; else it hangs up when that is free, or is -1 */
+    int socket; /* the lock if `leads`; else a connection that hangs up when that is free, or -1 */
     bool leads;
     int membership;
 };
 
-/* Joins those who write to the absolute path `folder`. Until the caller leaves or ends, the process
- * `member` and its descendants are the job's. */
+/* Joins the recorders that write to the absolute path `folder`. Until the caller leaves or ends,
+ * the process `member` and its descendants count as the job's. */
 void node_join(struct node *node, const char *folder, pid_t member);
 
 /* Takes the lock if it is free, and says whether it was. */
@@ -25,7 +25,7 @@ bool node_try_to_lead(struct node *node);
 /* Gives up the lock, or the wait for it, and is a member no more. */
 void node_leave(struct node *node);
 
-/* Whether all have left. */
+/* Whether all recorders have left the node. */
 bool node_is_empty(const struct node *node);
 
 /* Whether a process has been made a member under a node's name. */

@@ -1,4 +1,4 @@
-/* Whose a process is. */
+/* Tells whether a process belongs to the job, to this user, or to someone else. */
 #pragma once
 
 #include <sys/types.h>

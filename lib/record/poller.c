@@ -11,7 +11,7 @@
 #include "base/output.h"
 #include "record/ticker.h"
 
-/* Every so many samples one is whole, so that a log can be read from its middle. */
+/* Every Nth sample is complete, so that a log can be read from its middle. */
 enum { WHOLE_EVERY = 3600 };
 
 enum { ON_TIME = 5 /* milliseconds */ };

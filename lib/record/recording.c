@@ -18,11 +18,11 @@
 #include "record/output/flush.h"
 #include "record/supervisor.h"
 
-/* The file system is taken to hang after so long without a sign of life. */
+/* The file system counts as hung after this long without a heartbeat. */
 #define HANG_TIMEOUT (10 * NANOS)
 #define PAUSE MILLISECONDS(100)
 
-/* The helpers and collectors take up to half of these, and the rest is for the job. */
+/* The helpers and collectors take up to half of these processes, and the rest is for the job. */
 enum { PROCESSES_NEEDED = 32 };
 
 struct run {
@@ -31,17 +31,17 @@ struct run {
     struct supervisor supervisor;
     struct capture capture;
     unsigned writers;  /* how many of the logger and the sampler have been started */
-    bool told_to_stop; /* before it had begun, where there is no command */
+    bool told_to_stop; /* by a signal before the start, with no command */
 };
 
 static bool manager_is_done(const struct run *run)
 {
-    /* After the last stage it ends, and is ours to reap. */
+    /* After STAGE_CLOSE the manager exits, and is done only once it has been reaped. */
     return (run->shared->reached == run->shared->asked && run->shared->asked != STAGE_CLOSE) ||
            !run->supervisor.manager;
 }
 
-/* Once they have the folder open, the job may even rename it. */
+/* Once the logger and the sampler have opened the folder, the job may even rename it. */
 static bool writers_have_attached(const struct run *run)
 {
     return run->shared->attached >= run->writers;
@@ -52,7 +52,7 @@ static bool logs_are_complete(const struct run *run)
     return manager_is_done(run) && !run->supervisor.sampler && capture_is_logged(&run->capture);
 }
 
-/* Until the job has started, a signal that would end it ends us. */
+/* Before the job has started, a signal that would kill it kills the recorder. */
 static void pause_for(struct run *run, int64_t time)
 {
     int number = supervisor_pause(&run->supervisor, time);
@@ -212,7 +212,7 @@ static void start(struct run *run)
     request_stage(run, STAGE_START);
 }
 
-/* Waits for as long as whoever reads the output takes, as the job would have. */
+/* Waits until the consumer of the output has taken it all, as the job would have. */
 static void flush_output(struct run *run)
 {
     capture_finish(&run->capture);

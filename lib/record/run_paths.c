@@ -64,7 +64,8 @@ static bool make_folders(struct run_paths *paths, const char *job, const struct 
     return made;
 }
 
-/* A rank finds its folder taken when a launch runs the recorder twice. So do all the others. */
+/* A name that is taken gets a number. If a launch runs the recorder twice, every rank finds its own
+ * folder taken, so all pick the same number. */
 bool run_paths_make(struct run_paths *paths, const struct plan *plan)
 {
     char time[CLOCK_TEXT_ROOM], *parent = memory_format("%s", plan->parent);

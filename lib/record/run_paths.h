@@ -9,10 +9,10 @@ struct run_paths {
     struct run_folder job, node, own;
 };
 
-/* Makes them, as far as other ranks have not. False, with errno set, if it cannot. */
+/* Makes the folders that no other rank has made yet. False, with errno set, if it cannot. */
 bool run_paths_make(struct run_paths *paths, const struct plan *plan);
 
-/* The bytes that are free on their file system; infinite if that does not say. */
+/* The free bytes of their file system; infinite if statvfs does not tell. */
 double run_paths_free_space(const struct run_paths *paths);
 
 /* Points the link "latest" beside the job's folder to it, unless that name is something else's. */

@@ -1,9 +1,9 @@
 /* The memory that the processes of one recorder share.
  *
  * A call to a file system that hangs may never return, and a process with a file open there may not
- * even end. So the supervisor and the relays, on which the job depends, never touch the run's
- * folder. Others write to it: the clerk, the sampler of the tree and the logger of the output. The
- * supervisor waits for those only for as long as they show signs of life. */
+ * even exit. So the supervisor and the relays, on which the job depends, never touch the run's
+ * folder. The collector manager, the sampler and the logger write to it, and the supervisor waits
+ * for them only while `heartbeat` advances. */
 #pragma once
 
 #include <limits.h>
@@ -14,12 +14,12 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-/* What the supervisor asks of the clerk, in this order. */
+/* What the supervisor asks of the collector manager, in this order. */
 enum stage {
     STAGE_NONE,
     STAGE_OPEN,   /* make the folder */
-    STAGE_READY,  /* have the node's collectors running */
-    STAGE_ATTACH, /* and those beside the job */
+    STAGE_READY,  /* start the node's collectors */
+    STAGE_ATTACH, /* start those that attach to the job */
     STAGE_START,  /* note the start */
     STAGE_END,    /* note the end, and stop the collectors */
     STAGE_CLOSE,  /* finish the run, whose logs are complete */
@@ -32,7 +32,7 @@ enum { STREAM_OUT, STREAM_ERR, STREAMS };
 struct stream_state {
     atomic_uint asked, answered; /* requests to pass on all that has been written so far */
     atomic_bool ended;           /* nothing more will be passed on */
-    atomic_bool restarted;       /* a reader has been killed, with what it had for the logger */
+    atomic_bool restarted;       /* a reader was killed, and its backlog lost */
     _Atomic uint64_t waiting;    /* bytes that the logger is yet to get */
     _Atomic int64_t offset;      /* up to which a file has been read */
 };
@@ -43,9 +43,9 @@ struct shared_state {
     atomic_uint heartbeat; /* goes up when the file system has answered */
     atomic_uint attached;  /* how many of the logger and the sampler have opened the folder */
 
-    /* From the clerk. */
+    /* From the collector manager. */
     char folder[PATH_MAX];       /* absolute */
-    char display_path[PATH_MAX]; /* that of the run or job, as the user would say */
+    char display_path[PATH_MAX]; /* the run's or job's folder, for messages */
     double max_size;             /* the plan's, or less where space is short; may be infinite */
     _Atomic int64_t interval;
 
@@ -66,13 +66,13 @@ struct shared_state {
     atomic_bool output_is_open;   /* a process that the job left behind may still write */
 };
 
-/* For a child of the supervisor: whether that is still there. */
+/* For a child of the supervisor: whether the supervisor is still alive. */
 static inline bool shared_state_has_supervisor(const struct shared_state *shared)
 {
     return getppid() == shared->supervisor;
 }
 
-/* Likewise: has it look at the board. */
+/* For a child of the supervisor: sends it SIGCHLD, so that it reads this state again. */
 static inline void shared_state_wake_supervisor(const struct shared_state *shared)
 {
     if (shared_state_has_supervisor(shared))

@@ -48,8 +48,8 @@ static _Noreturn void run_probe(const sigset_t *handled, int socket)
     }
 }
 
-/* Under our name and options, "pkill trun" would look like a signal to the whole group. With the
- * job's command line left, what picks the job by that picks the witness too. */
+/* If the probe kept our name and options, "pkill trun" would look like a signal to the whole group.
+ * The job's command line stays in argv, so a "pkill -f" that hits the job hits the probe too. */
 static void take_own_name(char *command)
 {
     static const char name[] = "witness";
@@ -79,7 +79,7 @@ struct signal_probe signal_probe_start(const sigset_t *handled, char *command, b
     return (struct signal_probe){pid, ends[0]};
 }
 
-/* One that has been stopped gives no answer, and must not stop us. */
+/* A stopped probe gives no answer, so nothing here blocks for long. */
 bool signal_probe_saw(struct signal_probe probe, int number, int64_t since)
 {
     struct question question = {number, since};
@@ -92,7 +92,7 @@ bool signal_probe_saw(struct signal_probe probe, int number, int64_t since)
            recv(probe.socket, &answer, sizeof answer, 0) > 0 && answer;
 }
 
-/* One that has hung up may have been reaped, and its pid be another's. */
+/* A probe whose socket has hung up may have been reaped, and its pid reused. */
 void signal_probe_end(struct signal_probe probe)
 {
     if (probe.pid > 0 && poll_one(probe.socket, 0, 0) == 0 && kill(probe.pid, SIGKILL) == 0)

@@ -1,4 +1,4 @@
-/* A process that only notes which signals it gets. See signals.h for what that is good for. */
+/* A process that only records which signals it receives. signals.h says why. */
 #pragma once
 
 #include <signal.h>
@@ -10,11 +10,11 @@ struct signal_probe {
     int socket; /* or -1 */
 };
 
-/* Starts one in our process group, or `outside`. The signals must be blocked. `command` is the
- * job's, in the arguments of this process; with NULL there is no witness, and it sees nothing. */
+/* Forks a probe in our process group, or `outside` it. The signals must be blocked. `command`
+ * points to the job's first word in our argv; with NULL no probe starts, and none sees a signal. */
 struct signal_probe signal_probe_start(const sigset_t *handled, char *command, bool outside);
 
-/* Whether it has got a signal since a steady time, and since it was last asked about that one. */
+/* Whether the probe got a signal after the steady time `since`. Asking clears the record of it. */
 bool signal_probe_saw(struct signal_probe probe, int number, int64_t since);
 
 void signal_probe_end(struct signal_probe probe);

@@ -40,7 +40,7 @@ int signals_wait(const struct signals *signals, int64_t timeout)
     siginfo_t info;
     int number = sigtimedwait(&signals->handled, &info, timeout < 0 ? NULL : &limit);
 
-    /* What a failed write of our own raises is no business of the job's. */
+    /* A SIGPIPE or SIGXFSZ from a write of our own is not for the job. */
     if (number < 0 || ((number == SIGPIPE || number == SIGXFSZ) && info.si_pid == getpid()))
         return 0;
     return number;
@@ -86,8 +86,8 @@ static void forward_oldest(struct signals *signals, pid_t job, int64_t started)
     memmove(signals->held, signals->held + 1, --signals->held_count * sizeof *signals->held);
     if (!job_has_it)
         kill(job, number);
-    /* The witness has answered for those too. And timeout(1) signals our pid and then the group:
-     * that is one signal. */
+    /* The probe's answer also covers repeats that are held or pending. timeout(1), for one, signals
+     * our pid and then the group, which must count as one signal. */
     if (to_group) {
         drop_held(signals, number);
         sigtimedwait(&same, NULL, &(struct timespec){0});

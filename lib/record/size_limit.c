@@ -11,7 +11,7 @@
 #include "base/message.h"
 #include "series/facts.h"
 
-/* Readers take a sudden long interval for a hole, so each one is kept for some samples. */
+/* Readers take a sudden long interval for a gap, so each interval lasts for some samples. */
 enum { FEWEST_SAMPLES = 4 };
 
 #define LONGEST_WAIT (300 * NANOS)
@@ -72,7 +72,7 @@ void size_limit_load_interval(struct size_limit *limit)
     free(name);
 }
 
-/* The size at which the present interval has to go. */
+/* The size of the logs at which the current interval is doubled. */
 static double threshold(const struct size_limit *limit)
 {
     double doublings = log2((double)limit->interval / (double)limit->plan->interval);
@@ -80,7 +80,7 @@ static double threshold(const struct size_limit *limit)
     return size_limit_room(limit) * (1 - pow(2.0 / 3, doublings) / 2);
 }
 
-/* A look costs a call for each file of each rank, so there are few while the threshold is far. */
+/* Measuring takes an fstatat for each file of each rank, so it is rare far from the threshold. */
 static void measure(struct size_limit *limit, int64_t now)
 {
     double size = size_limit_measure(limit->node->descriptor, ".", "");
@@ -93,7 +93,7 @@ static void measure(struct size_limit *limit, int64_t now)
     limit->size = size;
 }
 
-/* From a second on, it is whole seconds, which need no fine logs. */
+/* From one second on, intervals are rounded up to whole seconds, which need no fine collectors. */
 static int64_t twice(int64_t interval)
 {
     return 2 * interval < NANOS ? 2 * interval : (2 * interval + NANOS - 1) / NANOS * NANOS;

@@ -11,10 +11,10 @@
 #define SIMLOG_SHARE (1.0 / 8)
 #define STAMPED_SHARE (1.0 / 4)
 #define STDERR_SHARE (1.0 / 8)
-#define BESIDE_SHARE (1.0 / 8) /* of each collector beside the job */
+#define BESIDE_SHARE (1.0 / 8) /* of each COLLECTOR_BESIDE */
 
-/* The logs of all nodes get this part of the space that was free. With plots, report and the blocks
- * that files fill in part, that stays under a tenth. */
+/* The logs of all nodes get this part of the free space. With the plots, the report and partly
+ * filled blocks, a run stays under a tenth of it. */
 #define FREE_SHARE (1.0 / 16)
 
 struct size_limit {
@@ -22,19 +22,19 @@ struct size_limit {
     struct run_folder *node;
     double ceiling;        /* the node's part of the free space, at which sampling all but stops */
     int64_t interval;      /* nanoseconds */
-    int64_t since;         /* steady time from which it has been that */
-    int64_t measured, due; /* likewise, of the last and the next look at the logs */
-    double size;           /* that they had */
+    int64_t since;         /* steady time of its last change */
+    int64_t measured, due; /* steady times of the last and the next measurement */
+    double size;           /* of the logs, at the last measurement */
 };
 
 /* The bytes that the node's logs may take. */
 double size_limit_room(const struct size_limit *limit);
 
-/* Takes over the interval to which any rank has brought the node. */
+/* Adopts the longest interval that any rank has noted in the node's RUNINFO. */
 void size_limit_load_interval(struct size_limit *limit);
 
-/* Looks at the logs if that is due. True if it has lengthened the interval, which it has then said
- * and noted in RUNINFO. */
+/* Measures the logs if that is due. True if it has lengthened the interval, which it also reports
+ * and notes in RUNINFO. */
 bool size_limit_slow_down(struct size_limit *limit);
 
 /* The bytes of the files whose names start with `prefix`, in a folder and in those of its ranks.

@@ -19,7 +19,6 @@
 
 enum { STOP_TIMEOUT = 200 /* milliseconds */ };
 
-/* Else a log could get the number of a closed stdout. The job finds them closed, as they were. */
 bool supervisor_reserve_stdio(void)
 {
     bool has_stdout = fcntl(STDOUT_FILENO, F_GETFD) >= 0;
@@ -34,7 +33,7 @@ bool supervisor_reserve_stdio(void)
 
 void supervisor_open(struct supervisor *supervisor, char **command)
 {
-    /* Orphans of the job stay our descendants, by which they are known as its. */
+    /* The job's orphans are reparented to us, and so stay in its process tree. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     signals_open(&supervisor->signals, command ? command[0] : NULL);
 }
@@ -51,7 +50,7 @@ void supervisor_close(struct supervisor *supervisor)
     signals_restore(&supervisor->signals);
 }
 
-/* A message wakes us as the end of a child does. */
+/* With O_ASYNC and F_SETSIG, a write to the pipe sends us SIGCHLD, as the end of a child does. */
 bool supervisor_open_messages(struct supervisor *supervisor)
 {
     int *ends = supervisor->messages;
@@ -117,8 +116,8 @@ static void note_end_of_sampler(struct supervisor *supervisor, int status)
         report("the series of processes ends here: %s", strsignal(WTERMSIG(status)));
 }
 
-/* A full-screen program restores the terminal before it stops, and the shell must find that done.
- */
+/* A full-screen program restores the terminal before it stops. The relay must have passed that on
+ * before the shell sees us stop. */
 static void stop_with_job(struct supervisor *supervisor)
 {
     if (supervisor->capture) {
@@ -136,7 +135,7 @@ void supervisor_reap(struct supervisor *supervisor)
 
     for (pid_t pid; (pid = reaper_wait(supervisor->reaper, &status, &usage)) > 0;) {
         if (WIFSTOPPED(status)) {
-            /* A shell gives its prompt back only when we stop too. */
+            /* The shell waits for us, not the job, so it prompts only if we stop too. */
             if (pid == supervisor->job && in_foreground())
                 stop_with_job(supervisor);
         } else if (pid == supervisor->job) {
@@ -189,11 +188,11 @@ static _Noreturn void run_sampler(const struct supervisor *supervisor, struct wa
         _exit(watch_process(watch, end) ? EXIT_SUCCESS : EXIT_FAILURE);
     if (!watch_is_possible())
         _exit(EXIT_FAILURE);
-    /* Until the job has become its command, it has our name and size. */
+    /* Wait for the job's exec, which closes the gate: until then it has our name and size. */
     poll_one(supervisor->gate, POLLIN, -1);
     int error = watch_job(watch, supervisor->reaper, clock_steady(), end);
 
-    /* A reader that has left has all that it wants. */
+    /* EPIPE is no error: the consumer has read all it wants. */
     if (!error || error == EPIPE)
         _exit(EXIT_SUCCESS);
     report("the series of processes ends here: %s", strerror(error));
@@ -228,7 +227,7 @@ void supervisor_watch(struct supervisor *supervisor, struct watch *watch)
 
 void supervisor_release(struct supervisor *supervisor)
 {
-    /* Whoever is at the other end of the job's input and output must see it close them. */
+    /* The other ends of the job's input and output must see EOF when the job closes them. */
     child_close_job_descriptors();
     supervisor->started = clock_steady();
     if (supervisor->job) {

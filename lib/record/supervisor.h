@@ -15,7 +15,7 @@ struct supervisor {
     int status;
     struct rusage usage;
 
-    int gate; /* a socket to the job, until that has become its command */
+    int gate; /* a socket on which the job waits before exec */
     struct reaper *reaper;
     pid_t sampler;   /* 0 when it does not run */
     int sampler_end; /* a socket, which is shut down to have the last sample taken */
@@ -27,51 +27,52 @@ struct supervisor {
     struct capture *capture; /* of the job's output, or NULL */
 };
 
-/* To be called before any file is opened. False if stdout was closed. */
+/* Call before opening any file: fills a closed stdin, stdout or stderr with /dev/null, so that no
+ * log gets its number. With O_CLOEXEC, the job finds them closed. False if stdout was closed. */
 bool supervisor_reserve_stdio(void);
 
 /* From here on, signals wait for supervisor_pause or supervisor_wait. `command` is the job's, or
  * NULL if there will be none. */
 void supervisor_open(struct supervisor *supervisor, char **command);
 
-/* Undoes that, and ends the clerk, so that this process can become the job. */
+/* Undoes supervisor_open and kills the collector manager, so that this process can exec the job. */
 void supervisor_close(struct supervisor *supervisor);
 
-/* Opens `messages`, which is copied to stderr from then on. A helper that hangs with stderr itself
- * would keep whoever reads that waiting. */
+/* Opens `messages`, which is copied to stderr from then on. A helper that hung while holding the
+ * real stderr would keep its consumer from seeing EOF. */
 bool supervisor_open_messages(struct supervisor *supervisor);
 
-/* Forks the job, and returns false. In the job it returns true, after supervisor_release and with
- * signals as they were; and so it does, having said why, if there is no process to spare. */
+/* Forks the job. Returns false in the parent, and true in the child, after supervisor_release and
+ * with the signals restored. If fork fails, it reports that and returns true in this process. */
 bool supervisor_fork(struct supervisor *supervisor);
 
-/* Takes note of the children that have ended, and passes messages on. */
+/* Reaps the children that have ended, and forwards the helpers' messages. */
 void supervisor_reap(struct supervisor *supervisor);
 
-/* Before or after the job: waits for some nanoseconds at most, and reaps. Returns
- * a signal that has come and would end a job, or 0. */
+/* Before or after the job: waits for a signal or `timeout` nanoseconds, and reaps. Returns the
+ * signal if it would end a job, or else 0. */
 int supervisor_pause(struct supervisor *supervisor, int64_t timeout);
 
-/* Before the job is released: ends it and us, because of a signal. */
+/* Before the job is released: kills it, and dies of the signal. */
 _Noreturn void supervisor_abort(const struct supervisor *supervisor, int number);
 
-/* Has the job's series written from its release on. */
+/* Forks the sampler, which writes the job's series from its exec on. */
 void supervisor_watch(struct supervisor *supervisor, struct watch *watch);
 
 /* Lets the job run. What only the job should hold is closed: stdin, stdout and the inherited
  * descriptors. */
 void supervisor_release(struct supervisor *supervisor);
 
-/* Returns when the job has ended, and has its last sample taken. */
+/* Forwards signals until the job has ended, and then asks the sampler for its last sample. */
 void supervisor_wait(struct supervisor *supervisor);
 
-/* In its place where there is no job of ours: returns when a signal says so, or the process has
- * ended, or the nanoseconds are over. Either may be 0 for none. */
+/* Replaces supervisor_wait if there is no command: returns on a fatal signal, when `pid` has ended,
+ * or after `duration` nanoseconds. Either may be 0 for none. */
 void supervisor_wait_for_stop(struct supervisor *supervisor, pid_t pid, int64_t duration);
 
 /* Waits until the series is complete, or until some seconds after a signal to end. False if part of
  * it is lost, which has been reported. */
 bool supervisor_finish_series(struct supervisor *supervisor);
 
-/* Ends as the job ended, but unless all is `sound`, not with success. */
+/* Exits with the job's status, or dies of its signal. Unless `ok`, a status of 0 becomes 1. */
 _Noreturn void supervisor_exit(const struct supervisor *supervisor, bool ok);

@@ -2,7 +2,7 @@
 
 #include "record/syscalls.h"
 
-/* It never runs. trun sends SIGALRM only where /proc shows a handler. */
+/* Never runs, as SIGALRM is blocked. trun sends that signal only if SigCgt shows a handler. */
 static void on_alarm(int number)
 {
     (void)number;

@@ -12,7 +12,7 @@
 #include "record/plan.h"
 #include "record/run_folder.h"
 
-/* In the fine start, the sampler sleeps for so many times as long as it works. */
+/* During the fine start, the interval is at least this many times the CPU time of a sample. */
 enum { FINE_SLEEP_RATIO = 50 };
 
 struct watcher {
@@ -32,8 +32,8 @@ static void write_row(struct watcher *watcher, const struct row *row)
                                  watcher->watch->pss);
 }
 
-/* Whose cgroup is the job's. A reaper's stands in for that of a job that is over before it is seen.
- */
+/* The process whose cgroup is read, or 0 to keep the last one. If the job has ended before the
+ * first sample, our own cgroup is used. */
 static pid_t cgroup_pid(const struct watcher *watcher)
 {
     for (const struct member *member = watcher->tree.members; member; member = member->next)
@@ -110,7 +110,7 @@ static bool wait_and_sample(struct watcher *watcher, int event)
     return early;
 }
 
-/* Returns a descriptor that can be read once the process has ended, or -1. */
+/* Returns a descriptor that becomes readable when the process ends, or -1. */
 static int open_pidfd(pid_t pid)
 {
 #ifdef SYS_pidfd_open
@@ -120,7 +120,7 @@ static int open_pidfd(pid_t pid)
 #endif
 }
 
-/* /proc also answers to the number of a thread. */
+/* /proc/N also exists if N is the id of a thread. */
 static bool is_process(pid_t pid)
 {
     char folder[PROC_FOLDER_ROOM];

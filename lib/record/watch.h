@@ -10,8 +10,8 @@ struct watch {
     bool pss;
     pid_t pid; /* for watch_process */
 
-    /* In a recorder, the series is the log `kind` of the board's folder. The board then gives the
-     * interval, and gets the peak. */
+    /* In a recorder, the series is the log `kind` in shared->folder. The interval is then read from
+     * `shared`, and the peak RSS is stored there. */
     struct shared_state *shared;
     const char *kind;
     bool fine_start;
@@ -20,7 +20,7 @@ struct watch {
 /* In a recorder: opens that log as `output`. */
 void watch_open_log(struct watch *watch);
 
-/* False, and reported, if /proc is of no use. */
+/* False, and reported, if /proc is missing or is that of another pid namespace. */
 bool watch_is_possible(void);
 
 /* Watches a process until it and its descendants have ended, or the descriptor `stop` can be read,

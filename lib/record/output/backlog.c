@@ -12,7 +12,7 @@
 enum { MOST_CREDIT = 16000000, CREDIT_PER_SECOND = 2000000, MOST_WAITING = 32000000 };
 enum { LOGGER_TIMEOUT = 1000 /* milliseconds */ };
 
-/* The newest bytes of a flood are admitted once in this time. */
+/* During a flood, the `newest` queue is sent to the logger once in this time. */
 #define HOLD_TIME NANOS
 
 void backlog_open(struct backlog *backlog, int socket, int stream, const struct plan *plan,
@@ -45,7 +45,7 @@ static struct piece *pop(struct piece_queue *queue)
     return piece;
 }
 
-/* False if it has to be tried again. */
+/* False if the socket is full. */
 static bool send_piece(struct backlog *backlog, const struct piece *piece)
 {
     if (backlog->socket < 0)

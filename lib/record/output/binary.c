@@ -1,9 +1,9 @@
 #include "record/output/binary.h"
 
-/* Random bytes have 26 odd ones in a window. */
+/* A window of random bytes has 26 non-text bytes on average. */
 enum { WINDOW = 256, FEWEST_NONTEXT = 8, SHORTEST_LINE = 4 };
 
-/* Text has BEL to CR, shifts of the character set, and ESC. */
+/* The control characters that text may have are BEL to CR, SO, SI and ESC. */
 static inline bool is_nontext(unsigned char byte)
 {
     return (byte < '\a') | ((byte > 0x0f) & (byte < ' ') & (byte != '\033')) | (byte == 0x7f) |
@@ -15,7 +15,7 @@ static unsigned count_nontext(struct text window)
     unsigned char padded[WINDOW];
     unsigned short count = 0;
 
-    /* With a fixed length, the compiler counts many at a time. */
+    /* A fixed length lets the compiler vectorise the loop. */
     memset(padded, ' ', WINDOW);
     memcpy(padded, window.at, window.length);
     for (size_t i = 0; i < WINDOW; i++)
@@ -28,7 +28,7 @@ static struct text window_at(struct text bytes, size_t at)
     return (struct text){bytes.at + at, bytes.length - at < WINDOW ? bytes.length - at : WINDOW};
 }
 
-/* Text ends with the last line before the odd bytes. */
+/* The text ends with the last complete line before the non-text bytes. */
 struct text binary_take_text(struct text *rest)
 {
     struct text bytes = *rest;
@@ -49,8 +49,7 @@ struct text binary_take_text(struct text *rest)
     return bytes;
 }
 
-/* Whether a byte cannot stand where it does in UTF-8. `due` counts the continuation bytes to come.
- */
+/* Whether a byte is invalid UTF-8 here. `due` counts the continuation bytes to come. */
 static bool breaks_utf8(int *due, unsigned char byte)
 {
     bool continues = (byte & 0xc0) == 0x80, breaks = continues != (*due > 0);
@@ -59,8 +58,8 @@ static bool breaks_utf8(int *due, unsigned char byte)
     return breaks;
 }
 
-/* Compressed data can have long stretches with no odd byte, but hardly any of UTF-8 with blanks in
- * it. So binary data ends only where a window of that follows, or a line of it ends the bytes. */
+/* Compressed data can go long without a non-text byte, but is hardly ever valid UTF-8 with blanks.
+ * So binary data ends only before a whole window of such text, or a final line of it. */
 void binary_skip_data(struct text *rest)
 {
     size_t length = 0;

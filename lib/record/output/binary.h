@@ -1,5 +1,4 @@
-/* Tells text from binary data, by how many of its bytes are control characters that text does not
- * have. A stray NUL leaves text text. */
+/* Tells text from binary data by its share of control characters, so a stray NUL is text. */
 #pragma once
 
 #include "base/text.h"
@@ -7,5 +6,5 @@
 /* Takes the text with which `rest` starts. What is left, if any, starts with binary data. */
 struct text binary_take_text(struct text *rest);
 
-/* Takes the binary data off the start of what has followed some. */
+/* Removes the binary data at the start of `rest`, which follows other binary data. */
 void binary_skip_data(struct text *rest);

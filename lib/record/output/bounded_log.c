@@ -14,8 +14,8 @@
 
 enum { LEAST_TAIL = 100, MOST_TAIL = 4000000 };
 
-/* The share is dealt out in eighths: five for the beginnings, one by which the ranks together may
- * overdraw those, and two for the newest parts, which grow to twice their size between cuts. */
+/* The share is split in eighths: five for the heads of the logs, one by which the ranks together
+ * may overshoot those, and two for the tails, which grow to twice their size between cuts. */
 static double eighth(const struct bounded_log *log)
 {
     return log->room * log->share / 8;
@@ -33,7 +33,7 @@ void bounded_log_open(struct bounded_log *log)
     log->is_open = log->head_ends_line = true;
 }
 
-/* The ranks draw on one share, as often only one of them has much to say. */
+/* The ranks draw on one common share, as often only one of them prints much. */
 static bool get_credit(struct bounded_log *log)
 {
     char *prefix = memory_format("%s_", log->kind);
@@ -51,7 +51,7 @@ static int append(struct bounded_log *log, struct text bytes)
     return output_write(log->descriptor, bytes);
 }
 
-/* Takes what belongs to the beginning off `bytes`. */
+/* Writes as much of `bytes` as fits in the head, and leaves the rest in `bytes`. */
 static int append_to_head(struct bounded_log *log, struct text *bytes, int64_t time)
 {
     int error = 0;
@@ -88,7 +88,7 @@ static int append_gap_mark(struct bounded_log *log)
     return error;
 }
 
-/* Replaces all after the beginning by the mark, and the last lines of the log and of `bytes`. */
+/* Truncates the log to its head, then writes the gap mark and the last lines of log and `bytes`. */
 static int replace_tail(struct bounded_log *log, struct text bytes)
 {
     size_t size = tail_size(log), from_bytes = bytes.length < size ? bytes.length : size;

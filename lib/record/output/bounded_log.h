@@ -1,6 +1,6 @@
-/* A copy of the job's output that stays within its share of the node's room. Past that, it keeps
- * its beginning and its newest part, with a line between them that marks the gap. The newest part
- * is on the disk at all times, so it is there after a kill. */
+/* A copy of the job's output that stays within its share of the node's size limit. Past that, it
+ * keeps its head and its tail, with a line between them that marks the gap. The tail is on the disk
+ * at all times, so it survives a kill. */
 #pragma once
 
 #include "base/text.h"
@@ -11,7 +11,7 @@ struct bounded_log {
     struct run_folder *folder;
     const char *kind;
     const char *node; /* the node's folder, as seen from `folder` */
-    double room;      /* of all the node's logs */
+    double room;      /* the size limit of all the node's logs */
     double share;     /* of that, for this kind of log of all ranks together */
     long ranks;
     bool is_stamped;
@@ -19,10 +19,10 @@ struct bounded_log {
     bool is_open;
     int descriptor; /* -1 once it cannot be written */
     off_t size;
-    double credit;   /* the bytes that may be added before the next look at the node's logs */
-    bool is_cut;     /* the beginning is complete */
-    off_t head_size; /* of that */
-    off_t tail_from; /* where the newest part starts */
+    double credit; /* bytes that may be added before the logs are measured again */
+    bool is_cut;   /* the head is complete */
+    off_t head_size;
+    off_t tail_from; /* the offset of the tail */
     bool head_ends_line;
     int64_t cut_time;
     uint64_t left_out;

@@ -76,7 +76,7 @@ static _Noreturn void run_reader(struct capture *capture, struct stream *stream)
         relay_run(stream, &backlog, wakeup);
     else
         follower_run(stream, &backlog, wakeup, capture->plan->launch.first_on_node);
-    /* Whoever reads the stream is not to wait for the logger. */
+    /* Close first, so that the stream's consumer sees EOF without waiting for the logger. */
     stream_close(stream);
     backlog_release(&backlog);
     backlog.state->ended = true;
@@ -116,8 +116,8 @@ bool capture_start(struct capture *capture, struct shared_state *shared, int mes
     return logs;
 }
 
-/* A pipe that the job has under a further number, as after 3>&1, must keep its order too. A
- * terminal stays as it is there, as that is how scripts keep it for reading. */
+/* Other descriptors for the same pipe, as after 3>&1, go through the relay too, to keep the order
+ * of writes. Those for a terminal do not, as scripts keep them for reading. */
 static void redirect_inherited(const struct stream *stream)
 {
     const int *descriptors;
@@ -208,8 +208,8 @@ static bool copy_window_size(const struct stream *stream)
            memcmp(&ours, &jobs, sizeof ours) != 0 && ioctl(stream->source, TIOCSWINSZ, &ours) == 0;
 }
 
-/* The job has had SIGWINCH together with us, and may have asked for the size too early. It gets
- * another once it is done with that one, as curses misses any that comes meanwhile. */
+/* The job got SIGWINCH when we did, and may have read the old size of its pseudo-terminal. So it
+ * gets a second one, after a pause, as curses misses a SIGWINCH while it handles one. */
 void capture_resize(const struct capture *capture)
 {
     bool has_changed = false;
@@ -257,9 +257,8 @@ static bool has_unread(int pipe)
     return ioctl(pipe, FIONREAD, &count) == 0 && count > 0;
 }
 
-/* A parent may read a pipe only after we have ended. The job's output would have fitted into it,
- * but may not as the relay has packed it, or beside our own lines. For what is no pipe, this fails.
- */
+/* A parent may read our pipe only after we exit. The job's output would have fitted, but may not
+ * once it is spliced or has our messages beside it. On anything but a pipe, fcntl just fails. */
 static void enlarge_if_unread(int pipe)
 {
     if (has_unread(pipe))
@@ -280,7 +279,7 @@ bool capture_is_logged(const struct capture *capture)
     const struct shared_state *shared = capture->shared;
 
     if (!capture_is_flushed(capture))
-        return true; /* the wait for a reader of the output has been given up */
+        return true; /* a signal ended the wait for the output's consumer */
     for (int i = 0; i < STREAMS; i++)
         if (is_flowing(capture, i) ? !has_answered(capture, i) || state_of(capture, i)->waiting
                                    : capture->streams[i].reader != 0)

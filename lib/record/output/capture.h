@@ -31,13 +31,13 @@ void capture_examine(struct capture *capture, struct plan *plan);
  * reported, and left alone. All signals must be blocked. */
 bool capture_start(struct capture *capture, struct shared_state *shared, int messages);
 
-/* In the job's process: puts the entrances of the relays in place. */
+/* In the job's process: dup2s the relays' write ends onto stdout and stderr. */
 void capture_redirect(const struct capture *capture);
 
-/* In the supervisor, once the job has them. */
+/* In the supervisor, once the job has been forked. */
 void capture_close_write_ends(struct capture *capture);
 
-/* In any other helper: closes all. */
+/* In any other helper: closes all descriptors of the capture. */
 void capture_close(struct capture *capture);
 
 /* Whether a message on our stderr could land in the middle of what the job writes to stdout. */
@@ -46,11 +46,11 @@ bool capture_merges_stderr(const struct capture *capture);
 /* Takes note of a child that has been waited for, if it is one of the helpers. */
 void capture_reap(struct capture *capture, pid_t pid);
 
-/* Lets go of streams that have ended, and replaces readers that were killed. `reaper`, which may be
- * NULL, is told that those are not the job's. */
+/* Closes streams that have ended, and restarts relays and followers that were killed. `reaper`,
+ * which may be NULL, is told that the new ones are not the job's. */
 void capture_maintain(struct capture *capture, struct reaper *reaper);
 
-/* Whether a reader could not be replaced yet. */
+/* Whether a relay or follower is still to be restarted. */
 bool capture_lacks_reader(const struct capture *capture);
 
 /* Gives the job's terminal the size of ours. */
@@ -60,8 +60,8 @@ void capture_resize(const struct capture *capture);
 void capture_request_flush(struct capture *capture);
 bool capture_is_flushed(const struct capture *capture);
 
-/* capture_request_flush for a job that has ended. Followers end too. */
+/* capture_request_flush for a job that has ended. It also makes the followers exit. */
 void capture_finish(struct capture *capture);
 
-/* After that: whether it is all in the logs, and helpers with nothing left to do are gone. */
+/* After capture_finish: whether all output is logged, and the helpers that are done have exited. */
 bool capture_is_logged(const struct capture *capture);

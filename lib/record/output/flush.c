@@ -12,24 +12,23 @@
 #include "base/memory.h"
 #include "base/message.h"
 
-/* glibc's loader complains of a library of the wrong class, so on x86 it chooses among several by
- * $PLATFORM. musl's takes that name as it is, finds nothing, and is silent. */
+/* glibc's loader warns of a 64-bit library in a 32-bit program, so on x86 $PLATFORM selects one
+ * that fits. musl's does not expand $PLATFORM, finds nothing, and is silent. */
 #ifdef __x86_64__
 #define LIBRARY "$PLATFORM/line_buffer.so"
 #else
 #define LIBRARY "line_buffer.so"
 #endif
 
-/* The loader has no way to quote what separates its list, or what starts one of its variables. */
+/* LD_PRELOAD cannot quote its separators, space and colon, or the $ of its variables. */
 static bool suits_loader(const char *path)
 {
     return *path == '/' && !strpbrk(path, " :$");
 }
 
-/* The job passes the path on, and the loader complains wherever it cannot be read. So it must
- * outlast the run, be there on other nodes, as a home mostly is, and for root, who alone can turn
- * into another user, be open to all. In /tmp, anybody could put a file of that name on another
- * node. */
+/* The job passes LD_PRELOAD on, and the loader warns wherever the path is unreadable. So the folder
+ * must outlast the run and exist on other nodes, as a home mostly does. Root's must be readable by
+ * all, as its job may call setuid. In /tmp, anybody could plant that file on another node. */
 static char *cache_folder(void)
 {
     const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");

@@ -7,11 +7,11 @@
 #include "process/proc.h"
 #include "record/syscalls.h"
 
-/* Milliseconds between looks. inotify does not see what other hosts write. */
+/* Milliseconds between reads. inotify needs a timeout too: it misses writes from other hosts. */
 enum { INOTIFY_PERIOD = 250, BUSY_PERIOD = 10, SLOW_PERIOD = 100 };
 
-/* A job is busy when it writes more often than it would then be looked at, beyond what it has saved
- * up, and is calm again after so many looks in vain. */
+/* Each inotify wakeup is charged BUSY_PERIOD. Once the charges exceed the elapsed time by
+ * BURST_ALLOWANCE, the file is polled instead, until IDLE_READS reads in a row find nothing. */
 #define BURST_ALLOWANCE MILLISECONDS(500)
 enum { IDLE_READS = 3 };
 
@@ -39,8 +39,8 @@ static int watch_file(int inotify, int descriptor)
     return inotify_add_watch(inotify, path, IN_MODIFY);
 }
 
-/* Returns whether there were any. The size is not asked of fstat, which makes NFS write out all
- * that the job has pending. */
+/* Returns whether the file had new bytes. The size comes from lseek, because fstat makes NFS write
+ * out all that the job has pending. */
 static bool read_new_bytes(struct follower *follower)
 {
     const struct stream *stream = follower->stream;
@@ -77,7 +77,7 @@ static bool is_wanted(const struct backlog *backlog)
     return !backlog->state->asked && shared_state_has_supervisor(backlog->shared);
 }
 
-/* Waits for some milliseconds, but not past a notice or the bell, and reads. */
+/* Waits for inotify, SIGCHLD or the timeout, and then reads. */
 static bool wait_and_read(struct follower *follower, int milliseconds)
 {
     struct pollfd events[] = {{follower->wakeup, POLLIN, 0}, {follower->inotify, POLLIN, 0}, {0}};
@@ -90,8 +90,8 @@ static bool wait_and_read(struct follower *follower, int milliseconds)
     return read_new_bytes(follower);
 }
 
-/* Each write of a calm job gets a look, and so a time, of its own. But a notice adds to the cost of
- * the write, so this returns once the job has become busy. */
+/* With inotify each write gets its own time stamp, but also costs the job more. So this returns
+ * once the job writes too often. */
 static void follow_by_inotify(struct follower *follower, int watch)
 {
     int64_t paid_until = 0, now = 0;

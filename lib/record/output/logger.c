@@ -12,7 +12,7 @@
 #include "record/output/stamper.h"
 #include "record/size_limit.h"
 
-/* What becomes of one stream. A log with no `kind` is not wanted. */
+/* The logs of one stream. A log with no `kind` is not written. */
 struct copies {
     struct bounded_log plain, stamped;
     struct stamper stamper;
@@ -52,7 +52,7 @@ static void write_text(struct logger *logger, struct copies *copies, struct text
     write_stamped(logger, copies, text);
 }
 
-/* What was held back keeps the time of its own piece, unless the next one goes on with a secret. */
+/* Writes the bytes that were held back, with their own time, unless `next` continues a secret. */
 static void flush_partial(struct logger *logger, struct copies *copies, struct text next)
 {
     struct output *partial = &copies->partial;
@@ -93,7 +93,7 @@ static void write_mark(struct logger *logger, struct copies *copies, const char 
     write_text(logger, copies, text_of(mark));
 }
 
-/* What follows a gap starts with its first whole line. */
+/* Writes the gap mark, and returns `bytes` from their first complete line on. */
 static struct text write_gap(struct logger *logger, struct copies *copies, struct text bytes,
                              uint64_t lost)
 {

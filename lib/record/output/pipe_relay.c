@@ -7,7 +7,7 @@
 #include "base/output.h"
 #include "record/syscalls.h"
 
-/* Moves that follow each other within FLOOD_GAP are a flood once they are so many, or so large. */
+/* A flood is FLOOD_MOVES splices, or FLOOD_BYTES bytes, with no pause longer than FLOOD_GAP. */
 #define FLOOD_GAP MILLISECONDS(5)
 enum { FLOOD_MOVES = 50, FLOOD_BYTES = 1 << 20, FLOOD_CAPACITY = 1 << 20 };
 
@@ -19,11 +19,11 @@ void pipe_relay_open(struct pipe_relay *relay, const struct stream *stream, stru
 {
     *relay = (struct pipe_relay){
         .stream = stream, .backlog = backlog, .capacity = fcntl(stream->source, F_GETPIPE_SZ)};
-    /* A relay before this one may have been killed with a copy in hand. */
+    /* A previous relay may have been killed between tee() and reading the copy. */
     drain(stream->copy[0]);
 }
 
-/* splice(2) refuses a /dev/null that was opened for appending. Our own stdout is another. */
+/* splice(2) refuses a /dev/null opened with O_APPEND. The relay's own stdout is one without. */
 static bool splice_all(const struct stream *stream, size_t count)
 {
     int target = stream->kind == STREAM_NULL ? STDOUT_FILENO : stream->original;
@@ -54,7 +54,7 @@ static void take_copy(const struct pipe_relay *relay, size_t count, int64_t time
     backlog_read(relay->backlog, copy, skipped > 0 ? count - (size_t)skipped : count, time);
 }
 
-/* A spliced line takes a page of its own, so sixteen would fill a pipe that is not being read. */
+/* Each splice takes one of a pipe's 16 slots, so 16 lines would fill a pipe that is not read. */
 static bool would_waste_pages(struct pipe_relay *relay, size_t count)
 {
     int unread = 0;
@@ -66,8 +66,8 @@ static bool would_waste_pages(struct pipe_relay *relay, size_t count)
     return unread > 0 && ++relay->lines_unread > MOST_LINES_SPLICED;
 }
 
-/* write(2) adds to the last page. But a kill just after it has the next relay repeat the line, so
- * this is only for a reader that has stalled. */
+/* write(2) appends to the pipe's last page. But if the relay is killed just after it, the next one
+ * repeats the line, so this is only for a consumer that has stalled. */
 static bool pass_by_write(const struct pipe_relay *relay, size_t count, int64_t time)
 {
     const struct stream *stream = relay->stream;
@@ -78,8 +78,8 @@ static bool pass_by_write(const struct pipe_relay *relay, size_t count, int64_t 
            backlog_read(relay->backlog, stream->source, count, time) == count;
 }
 
-/* Three programs on a pipe of 64 kB spend their time waking each other. Pages of pipes count toward
- * a limit for each user, so only a flood gets more. */
+/* With pipes of 64 kB, job, relay and consumer spend their time waking each other. Pipe pages count
+ * toward pipe-user-pages-soft, so only a flood gets larger pipes. */
 static void enlarge_pipes(struct pipe_relay *relay)
 {
     const int pipes[] = {relay->stream->source, relay->stream->copy[0], relay->stream->original};
@@ -92,8 +92,8 @@ static void enlarge_pipes(struct pipe_relay *relay)
 }
 
 /* A write that has to wake the relay costs the job several times as much, so in a flood the relay
- * naps between moves. It leaves that off if no more gathers, as the job waits for an answer to each
- * line, or if a pipe that could not be widened fills up meanwhile. */
+ * sleeps between splices. It stops that if the batches do not grow, because the job waits for an
+ * answer to each line, or if a pipe that could not be enlarged fills up meanwhile. */
 static void adapt_to_rate(struct pipe_relay *relay, size_t count, int64_t time)
 {
     bool has_paused = time - relay->last > FLOOD_GAP;

@@ -13,16 +13,16 @@ struct pipe_relay {
     struct backlog *backlog;
     int capacity;       /* of the job's pipe */
     int64_t last;       /* Unix time of the last move */
-    size_t moves;       /* that have followed each other closely */
+    size_t moves;       /* splices since the last pause */
     size_t moved;       /* the bytes of those */
     size_t before_naps; /* the size of the move after which the naps began, or 0 */
     bool enlarged;
-    int unread;       /* the bytes in the outer pipe after the last move */
+    int unread;       /* the bytes in the original pipe after the last move */
     int lines_unread; /* small moves since its reader last took any */
 };
 
 void pipe_relay_open(struct pipe_relay *relay, const struct stream *stream,
                      struct backlog *backlog);
 
-/* Moves what is there. Returns how many bytes that were, or -1 at either end of the stream. */
+/* Moves what is in the pipe. Returns the byte count, or -1 at EOF or if the consumer is gone. */
 ssize_t pipe_relay_pass(struct pipe_relay *relay);

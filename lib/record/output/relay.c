@@ -75,7 +75,7 @@ void relay_run(const struct stream *stream, struct backlog *backlog, int wakeup)
                 clock_steady() - before > LONGEST_DELAY && poll_one(stream->source, POLLIN, 0) > 0;
         since_asked = asked != state->answered ? since_asked + count : 0;
         if (asked != state->answered && (!events[SOURCE].revents || since_asked > MOST_UNREAD)) {
-            /* Else the end would wait for a flood from what the job has left behind. */
+            /* Once the job has ended, do not wait for the logger on behalf of its orphans. */
             backlog->keeps_all &= backlog->shared->asked < STAGE_END;
             backlog_release(backlog);
             state->answered = asked;

@@ -1,5 +1,5 @@
-/* Passes what the job writes to a pipe, socket or terminal of ours on to the one that we were
- * given, and to the backlog. */
+/* Copies what the job writes to our pipe, socket or pseudo-terminal to the original descriptor, and
+ * to the backlog. */
 #pragma once
 
 #include "record/output/backlog.h"

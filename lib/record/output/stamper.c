@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "process/row.h"
 
-/* A bar that is drawn in several writes has them all done in this time. */
+/* Writes within this time belong to one redraw of a progress bar. */
 #define ONE_DRAWING MILLISECONDS(2)
 
 size_t stamper_put_stamp(char stamp[STAMPER_ROOM], int64_t time)
@@ -11,8 +11,7 @@ size_t stamper_put_stamp(char stamp[STAMPER_ROOM], int64_t time)
     return (size_t)(stpcpy(row_put_time(stamp, time, 6), " ") - stamp);
 }
 
-/* Whether bytes start by moving the cursor back without a CR: by backspaces, or "ESC [ n G" or D.
- */
+/* Whether bytes start by moving the cursor back without a CR: backspace, "ESC [ n G" or D. */
 static bool moves_back(struct text bytes)
 {
     if (!text_skip(&bytes, "\033["))

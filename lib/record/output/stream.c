@@ -75,8 +75,8 @@ static bool starts_interactive_shell(char *const *command)
     return (has_subcommand || ends_in_shell) && isatty(STDIN_FILENO);
 }
 
-/* Only what a relay can stand in for is relayed: not a device whose writes can fail, a pipe whose
- * reader has gone or that keeps packets, or a channel that the job may also read. */
+/* Only what a relay can imitate is relayed: not a device whose writes can fail, a pipe with no
+ * reader or with O_DIRECT, or a pipe or socket that the job may also read. */
 static enum stream_kind kind_of(const struct stream *stream, int descriptor,
                                 const struct plan *plan)
 {
@@ -109,7 +109,7 @@ void stream_examine(struct stream *stream, int number, const struct plan *plan)
                               .source = -1,
                               .copy = {-1, -1},
                               .keyboard = -1};
-    /* What closes on exec only keeps the place of a descriptor that was closed. */
+    /* A descriptor with FD_CLOEXEC is only supervisor_reserve_stdio's filler for a closed one. */
     if (plan->command && !plan->no_output && fcntl(descriptor, F_GETFD) == 0 &&
         identify(descriptor, &stream->target))
         stream->kind = kind_of(stream, descriptor, plan);

@@ -13,7 +13,7 @@ enum stream_kind {
     STREAM_MERGED, /* a stderr that leads where stdout does, and is copied with that */
     /* The job keeps this, and a follower reads what it has written. */
     STREAM_FILE,
-    /* The job gets the like of these, and a relay passes on what comes out of that. */
+    /* The job gets a new one of the same kind, and a relay copies from that to the original. */
     STREAM_PIPE,
     STREAM_NULL, /* /dev/null, for which it gets a pipe */
     STREAM_SOCKET,
@@ -26,10 +26,10 @@ struct stream {
     int number;         /* STREAM_OUT or STREAM_ERR */
     struct stat target; /* for a terminal, st_rdev is that of the device behind /dev/tty */
     int original;       /* a duplicate of the descriptor that we were given */
-    int write_end;      /* what the job gets in its place */
-    int source;         /* where that comes out; or the file, opened anew for reading */
+    int write_end;      /* what the job gets instead */
+    int source;         /* the read end for write_end; or the file, reopened for reading */
     int copy[2];        /* a pipe for tee(2) */
-    int keyboard;       /* a terminal's, if a user may sit at it */
+    int keyboard;       /* the user's terminal, opened for reading keys */
     bool is_controlling;
     struct termios modes; /* that a terminal had at first */
     pid_t reader;         /* the relay or follower, or 0 */
@@ -38,7 +38,7 @@ struct stream {
 /* Finds out what a descriptor is, and whether the plan has it copied. It opens nothing. */
 void stream_examine(struct stream *stream, int number, const struct plan *plan);
 
-/* Whether a descriptor leads to the same place. */
+/* Whether a descriptor refers to the same file, pipe or device as the stream. */
 bool stream_is_same_file(const struct stream *stream, int descriptor);
 
 /* Opens what its reader needs. False, with errno set, if that fails; it must still be closed. */
@@ -46,7 +46,7 @@ bool stream_open(struct stream *stream);
 
 void stream_close(struct stream *stream);
 
-/* "stdout" or "stderr". */
+/* Returns "stdout" or "stderr". */
 const char *stream_name(int number);
 
 /* The word for RUNINFO. */

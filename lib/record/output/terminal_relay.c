@@ -9,7 +9,7 @@
 #include "process/tree.h"
 #include "record/syscalls.h"
 
-/* Nothing tells when modes are set, or a read begins. Milliseconds between looks. */
+/* No event signals a tcsetattr or the start of a read, so both are polled. Milliseconds. */
 enum { RAW_PERIOD = 10, COOKED_PERIOD = 100 };
 
 void terminal_relay_open(struct terminal_relay *relay, const struct stream *stream,
@@ -51,7 +51,7 @@ static void pass_modes_out(struct terminal_relay *relay, const struct termios *j
     }
 }
 
-/* The job may have set them through stdin. */
+/* Copies the user's terminal modes to the pseudo-terminal: the job may set them through stdin. */
 static void pass_modes_in(struct terminal_relay *relay)
 {
     struct termios users = {0}, jobs = {0};
@@ -70,8 +70,8 @@ static bool is_raw_for_job(const struct terminal_relay *relay)
     return relay->job_set_modes && !(relay->modes.c_lflag & ICANON);
 }
 
-/* Linux lets one process read a terminal at a time. So a read of no bytes that may not wait fails
- * exactly if another read is under way. */
+/* Linux lets one process read a terminal at a time. So a zero-length read with O_NONBLOCK fails
+ * with EAGAIN exactly if another read is under way. */
 static bool is_being_read(const char *terminal)
 {
     int descriptor = open(terminal, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
@@ -188,7 +188,7 @@ ssize_t terminal_relay_pass(struct terminal_relay *relay, bool has_output)
         struct text bytes = without_echo(relay, (struct text){as_read, (size_t)count});
         struct text written = adds_returns(&jobs) ? without_returns(bytes, as_written) : bytes;
 
-        /* If the job has made the user's terminal raw since, the lines still need their returns. */
+        /* If the job has since made the user's terminal raw, the lines keep their CRs. */
         tcgetattr(stream->original, &users);
         int error = output_write(stream->original, adds_returns(&users) ? written : bytes);
 

@@ -12,7 +12,7 @@
 struct terminal_relay {
     const struct stream *stream;
     struct backlog *backlog;
-    struct termios modes; /* that both had when they were last alike */
+    struct termios modes; /* of both terminals, when they were last equal */
     bool job_set_modes;   /* through the pseudo-terminal */
     bool wants_keys;
     char keys[PIPE_BUF]; /* the last that were passed in */
@@ -22,9 +22,9 @@ struct terminal_relay {
 void terminal_relay_open(struct terminal_relay *relay, const struct stream *stream,
                          struct backlog *backlog);
 
-/* Sets what to poll for beside the output, and returns for how many milliseconds at most, or -1. */
+/* Sets `event` to poll the keyboard, and returns the timeout in milliseconds, or -1. */
 int terminal_relay_expect(struct terminal_relay *relay, struct pollfd *event);
 
-/* Passes on modes, keys and, if there is any, output. Returns the bytes of that, or -1 at either
- * end of the stream. */
+/* Passes on modes, keys and any output. Returns the bytes of output, or -1 if either the job's side
+ * or the user's terminal is closed. */
 ssize_t terminal_relay_pass(struct terminal_relay *relay, bool has_output);
