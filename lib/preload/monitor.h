@@ -5,7 +5,6 @@
 #pragma once
 
 #include <stdbool.h>
-#include <stdint.h>
 
 /* Every request also writes the finished blocks. */
 enum monitor_request {

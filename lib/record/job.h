@@ -1,7 +1,6 @@
 /* The recorded command: reading its environment, executing it, and quoting its words. */
 #pragma once
 
-#include <stdbool.h>
 #include <sys/types.h>
 
 /* Returns a process's "cmdline" or "environ" as a list that ends in NULL; or NULL. */

@@ -7,7 +7,6 @@
 #include <sys/stat.h>
 
 #include "base/clock.h"
-#include "base/memory.h"
 #include "base/message.h"
 #include "series/facts.h"
 
