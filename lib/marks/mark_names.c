@@ -25,8 +25,8 @@ static void add_word(struct mark_name *name, struct text word)
     name->length = at + word.length;
 }
 
-/* A number goes, and so do the signs that it leaves at the word's ends: "loss=0.3," is "loss". One
- * digit within a word, as in conv2d, is no number. */
+/* Drops numbers, and the punctuation that they leave at the word's ends: "loss=0.3," is "loss". A
+ * single digit between letters, as in conv2d, is kept. */
 static void add_word_without_numbers(struct mark_name *name, struct text word)
 {
     char kept[MARK_LONGEST_NAME + 1];
@@ -61,7 +61,7 @@ static void add_words(struct mark_name *name, struct text text, word_adder *add)
 }
 
 static void compose(struct mark_name *name, const struct pattern *pattern, word_adder *add,
-                    const char *last_resort)
+                    const char *fallback)
 {
     name->length = 0;
     for (unsigned group = 1; group <= pattern_captures(pattern); group++)
@@ -69,7 +69,7 @@ static void compose(struct mark_name *name, const struct pattern *pattern, word_
     if (!name->length)
         add_words(name, pattern_capture(pattern, 0), add);
     if (!name->length)
-        add_word(name, text_of(last_resort));
+        add_word(name, text_of(fallback));
 }
 
 void mark_name_phase(struct mark_name *name, const struct pattern *pattern)

@@ -1,33 +1,9 @@
-/* The lines of one stream of a program's output that a rule matches, each with the time at which it
- * was printed, or the knowledge that this is not known. */
+/* Finds the lines of one output stream that a rule matches, each with the time at which it was
+ * printed, as far as that is known. */
 #pragma once
 
 #include "marks/lateness.h"
-#include "marks/mark_names.h"
-#include "marks/mark_rules.h"
 #include "marks/stamped_lines.h"
-
-enum match_kind {
-    MATCH_LINE,
-    MATCH_GAP,     /* the recorder has left output out */
-    MATCH_NEW_RUN, /* time goes back, after the last line of a run */
-};
-
-/* Times are Unix microseconds, or MARK_NO_TIME. */
-struct match {
-    enum match_kind kind;
-    size_t rule;
-    long line;      /* counted from 1, without blank ones */
-    int64_t time;   /* that of its arrival if it `is_late` */
-    int64_t before; /* the time of the line before */
-    bool has_stamp; /* it, or a line before it */
-    bool is_late, is_suspect;
-    bool has_own_time; /* `time` is from its own stamp */
-    bool is_delayed;   /* by whoever read the output, and not by the program */
-    struct own_stamp own, own_before;
-    uint32_t checksum; /* of the line */
-    struct mark_name name;
-};
 
 struct matches {
     const struct mark_settings *settings;
@@ -44,7 +20,7 @@ struct matches {
     size_t escapes_seen;
     bool has_matched, follows_gap;
 
-    /* They wait until their burst is judged, and are ready once no suspect is before them. */
+    /* Matches wait until their burst is judged, and are ready once no suspect is before them. */
     struct match *queue;
     size_t room, count, judged, ready, taken;
     struct burst burst;
@@ -54,10 +30,10 @@ struct matches {
 void matches_open(struct matches *matches, const struct mark_settings *settings,
                   struct pattern *const *patterns, bool flushed);
 
-/* Goes on with an open input. It fails at its end if no line had a stamp. */
+/* Continues with an open input. If none of its lines has a stamp, the input fails at its end. */
 void matches_attach(struct matches *matches, struct input *input);
 
-/* Returns the next, which stays that until matches_take; or NULL at the end of the input. */
+/* Returns the next match, the same one until matches_take; or NULL at the end of the input. */
 const struct match *matches_peek(struct matches *matches);
 void matches_take(struct matches *matches);
 

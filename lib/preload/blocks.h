@@ -21,7 +21,8 @@ struct block_row {
     struct block_name name;
 };
 
-bool blocks_prepare(void);
+/* A thread whose buffer is full calls `when_full`, which is to wait for a blocks_take. */
+bool blocks_prepare(void (*when_full)(void));
 
 /* For the program's threads. A name is no longer than BLOCK_LONGEST_NAME. They keep errno. */
 void blocks_start(struct text name);
@@ -29,9 +30,9 @@ void blocks_stop(struct text name);
 
 typedef bool block_writer(const struct block_row *rows, size_t count, void *context);
 
-/* Hands all rows to `write`, with no lock held, until that fails. If `cut`, each open block gives a
- * row too, and starts anew. */
-bool blocks_take(bool cut, block_writer *write, void *context);
+/* Passes all rows to `write`, with no lock held, until that fails. If `with_open`, each open block
+ * gives a row too, and restarts from now. */
+bool blocks_take(bool with_open, block_writer *write, void *context);
 
-/* Starts afresh after a fork: what is open or waiting is the parent's. */
-void blocks_forget(void);
+/* For the child of a fork: drops the parent's open blocks and rows. */
+void blocks_reset(void);

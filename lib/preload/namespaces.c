@@ -1,5 +1,5 @@
-/* The kernel lets only a process with one thread into some namespaces. For programs that start
- * containers, the shared library takes its own thread away during these calls. */
+/* unshare() and setns() refuse some namespaces to a process with several threads. For programs that
+ * start containers, these wrappers stop the monitor thread during the call. */
 #include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -7,9 +7,9 @@
 #include "preload/exported.h"
 #include "preload/monitor.h"
 
-static int call(long number, int first, int second, bool alone)
+static int call(long number, int first, int second, bool needs_one_thread)
 {
-    bool paused = alone && monitor_pause();
+    bool paused = needs_one_thread && monitor_pause();
     int result = (int)syscall(number, first, second);
 
     if (paused)

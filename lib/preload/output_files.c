@@ -19,13 +19,13 @@ static const char blocks_header[] =
     "time\tpid\tsource\tduration_s\tdepth_count\tcalls_count\ttotal_s\t"
     "longest_s\trss_change_mib\tlargest_rss_change_mib\tname\n";
 
-void output_files_open(struct output_files *files, bool keeps_files)
+void output_files_open(struct output_files *files, bool keeps_open)
 {
-    files->keeps_files = keeps_files;
+    files->keeps_open = keeps_open;
     files->series.descriptor = files->blocks.descriptor = -1;
     process_open(&files->process, getpid());
     files->row = files->process.row;
-    if (keeps_files)
+    if (keeps_open)
         proc_keep_files();
 }
 
@@ -37,16 +37,16 @@ static void make_folders(char *path)
     }
 }
 
-/* Leaves neither half a row nor an empty file. */
-static bool take_back(const struct output_files_file *file, off_t size)
+/* After a failed write: leaves neither half a row nor an empty file. */
+static bool roll_back(const struct output_file *file, off_t size)
 {
     return (size ? ftruncate(file->descriptor, size) : unlink(file->path)) == 0;
 }
 
-static bool append(const struct output_files *files, struct output_files_file *file,
-                   const char *header, struct text rows)
+static bool append(const struct output_files *files, struct output_file *file, const char *header,
+                   struct text rows)
 {
-    /* The folder may be one that others can write to, and the name is easy to guess. */
+    /* O_NOFOLLOW and O_NONBLOCK: others may be able to put a link or a FIFO under this name. */
     const int flags = O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
 
     if (file->descriptor < 0 && (file->descriptor = open(file->path, flags, 0666)) < 0) {
@@ -59,15 +59,15 @@ static bool append(const struct output_files *files, struct output_files_file *f
               !output_write(file->descriptor, rows);
 
     if (!ok && size >= 0)
-        take_back(file, size);
-    if (!ok || !files->keeps_files) {
+        roll_back(file, size);
+    if (!ok || !files->keeps_open) {
         close(file->descriptor);
         file->descriptor = -1;
     }
     return ok;
 }
 
-/* The time of a series' last row: 0 if there is none, and -1 if that is not whole. */
+/* The time of a series' last row: 0 if there is none, and -1 if the row is incomplete. */
 static int64_t time_of_last_row(const char *path)
 {
     char tail[ROW_ROOM];
@@ -90,8 +90,7 @@ static int64_t time_of_last_row(const char *path)
     return milliseconds < 9e12 ? MILLISECONDS((int64_t)milliseconds) : -1;
 }
 
-static bool name_file(struct output_files_file *file, const char *host, const char *key,
-                      const char *type)
+static bool name_file(struct output_file *file, const char *host, const char *key, const char *type)
 {
     return snprintf(file->path, PATH_MAX, "%s/procmon_%s_%s.%s", settings.folder, host, key, type) <
            PATH_MAX;
@@ -118,7 +117,7 @@ static bool choose_files(struct output_files *files)
     return true;
 }
 
-static void leave_out_library(struct output_files *files, int own_threads)
+static void subtract_own_usage(struct output_files *files, int own_threads)
 {
     double *values = files->row.values, before[VALUE_COUNT], own[VALUE_COUNT];
     char folder[PROC_FOLDER_ROOM];
@@ -131,7 +130,7 @@ static void leave_out_library(struct output_files *files, int own_threads)
     own[VALUE_RCHAR] += resident_bytes_read();
     for (int i = VALUE_READ; i <= VALUE_WCHAR; i++)
         values[i] = larger(before[i], values[i] < own[i] ? 0 : values[i] - larger(own[i], 0));
-    /* From inside, the switches of all threads are one call away. */
+    /* getrusage has the context switches of all threads, which /proc shows only one by one. */
     getrusage(RUSAGE_THREAD, &monitor);
     getrusage(RUSAGE_SELF, &all);
     values[VALUE_VOLUNTARY] =
@@ -151,7 +150,7 @@ bool output_files_write_sample(struct output_files *files, int own_threads)
     files->time = row_time_after(files->time);
     row->born = files->process.row.born;
     memcpy(row->name, files->process.row.name, sizeof row->name);
-    leave_out_library(files, own_threads);
+    subtract_own_usage(files, own_threads);
     row_rate(row, clock_steady());
     machine_read(&files->machine, files->process.pid, row->values);
     row_put_header(header, false);
@@ -190,22 +189,17 @@ static bool write_block_rows(const struct block_row *rows, size_t count, void *c
     return true;
 }
 
-bool output_files_write_blocks(struct output_files *files, bool cut)
+bool output_files_write_blocks(struct output_files *files, bool with_open)
 {
-    return blocks_take(cut, write_block_rows, files);
+    return blocks_take(with_open, write_block_rows, files);
 }
 
-bool output_files_look(struct output_files *files)
-{
-    return process_read(&files->process);
-}
-
-bool output_files_has_only(const struct output_files *files, int count)
+bool output_files_main_thread_is_gone(const struct output_files *files, int count)
 {
     return files->process.state == 'Z' && files->process.row.values[VALUE_THREADS] <= count;
 }
 
-int output_files_status_of_first_thread(void)
+int output_files_main_thread_status(void)
 {
     enum { NAME_FIELD = 2, STATUS_FIELD = 52 };
     char buffer[PROC_ROOM];
@@ -214,7 +208,7 @@ int output_files_status_of_first_thread(void)
 
     if (!name_end)
         return EXIT_FAILURE;
-    rest = text_between(name_end, rest.at + rest.length);
+    rest = text_between(name_end, text_end(rest));
     for (int field = NAME_FIELD; field < STATUS_FIELD; field++)
         text_word(&rest);
     int status = (int)larger(proc_number(text_word(&rest)), 0);

@@ -7,16 +7,15 @@
 
 #include "process/proc.h"
 
-/* A few pages at most come or go in this many nanoseconds. Short blocks, and threads that would
- * queue for the file, share a reading. */
-enum { FRESH_TIME = 10000 };
+/* Nanoseconds for which a reading is reused: few pages come or go in that time. Short blocks, and
+ * threads that would queue for the file, share one reading. */
+enum { CACHE_TIME = 10000 };
 
-/* Out of the way of stdin, stdout, stderr and a shell's redirections, and yet in the smallest
- * table. */
+/* Above the descriptors that shells redirect, yet below 64, so the kernel's table need not grow. */
 enum { LOWEST_DESCRIPTOR = 50 };
 
-/* Our descriptor is known by its signal for input, which is cheaper to ask for than its inode. The
- * signal is never sent, and no program chooses this one, as the C library keeps it for itself. */
+/* Our descriptor is tagged with F_SETSIG, as F_GETSIG is cheaper than fstat. Signal 32 is never
+ * sent, and no program chooses it, because libc reserves it. */
 enum { OWN_MARK = 32 };
 
 static struct resident {
@@ -48,7 +47,7 @@ static void open_again(void)
         close(descriptor);
 }
 
-/* Once the first thread has left, the file has only zeros. */
+/* Once the main thread has exited, statm has only zeros. */
 static double size_in(struct text statm)
 {
     text_word(&statm);
@@ -63,7 +62,7 @@ static double read_size(void)
 
     if (!is_ours(resident.descriptor)) {
         if (atomic_exchange(&resident.opening, true))
-            return resident_size_slowly();
+            return resident_size_uncached();
         if (!is_ours(resident.descriptor)) {
             resident.descriptor = -1;
             open_again();
@@ -82,7 +81,7 @@ double resident_size(int64_t now)
 {
     int cancelling;
 
-    if (now - resident.time < FRESH_TIME)
+    if (now - resident.time < CACHE_TIME)
         return resident.size;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancelling);
     double size = read_size();
@@ -93,7 +92,7 @@ double resident_size(int64_t now)
     return size;
 }
 
-double resident_size_slowly(void)
+double resident_size_uncached(void)
 {
     char buffer[PROC_ROOM];
 
@@ -105,7 +104,7 @@ double resident_bytes_read(void)
     return (double)resident.bytes_read;
 }
 
-void resident_forget(void)
+void resident_reset(void)
 {
     if (is_ours(resident.descriptor))
         close(resident.descriptor);

@@ -5,13 +5,14 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/number.h"
 
 enum { MOST_PIDS = 1 << 23 }; /* twice what Linux allows; few pages of a set are ever touched */
 
 static const enum value counters[] = {VALUE_CPU,   VALUE_MINOR_FAULTS, VALUE_MAJOR_FAULTS,
                                       VALUE_READ,  VALUE_WRITTEN,      VALUE_RCHAR,
                                       VALUE_WCHAR, VALUE_VOLUNTARY,    VALUE_FORCED};
-static const enum value levels[] = {VALUE_RSS, VALUE_VIRTUAL, VALUE_STACK, VALUE_THREADS,
+static const enum value gauges[] = {VALUE_RSS, VALUE_VIRTUAL, VALUE_STACK, VALUE_THREADS,
                                     VALUE_PSS};
 
 static bool is_in(const uint8_t *set, pid_t pid)
@@ -114,7 +115,7 @@ static bool read_members(struct tree *tree)
             continue;
         }
         for (const enum value *i = counters; i < counters + COUNT(counters); i++)
-            tree->departed[*i] = sum(tree->departed[*i], member->row.values[*i]);
+            tree->departed[*i] = number_sum(tree->departed[*i], member->row.values[*i]);
         toggle(tree->present, member->process.pid);
         *tree->end = member->next;
         free_member(member);
@@ -160,16 +161,16 @@ static void find_new_members(struct tree *tree)
         threads_each_child(&member->threads, member->process.pid, add_child, tree);
 }
 
-/* The total is what the members have used themselves, plus what the departed have. For the latter
- * there are two figures, and each can only be too low:
+/* The total is the members' own usage plus that of departed processes. For the latter there are two
+ * figures, and each can only be too low:
  *
- * - their last readings, which lack their last moments, and those that were never seen;
- * - what the kernel has handed to whoever waited for them. Ancestors are read first, so a process
- *   that is reaped in mid-sample may be missed, but is not there twice.
+ * - their last readings, which lack their last moments, and processes that were never seen;
+ * - what wait() has added to their parents or the reaper. Ancestors are read first, so a process
+ *   that is reaped in mid-sample may be missed, but is not counted twice.
  *
- * The larger one counts. What the second still lacks in a `calm` sample, in which nobody left, has
- * gone to init or to a parent that does not wait, and is added to it from then on. */
-static void add_up_counter(struct tree *tree, enum value counter, bool calm)
+ * The larger one counts. If no member left during the sample (`is_stable`), what the second lacks
+ * went to init or to a parent that ignores SIGCHLD. That is `lost`, and is added from then on. */
+static void add_up_counter(struct tree *tree, enum value counter, bool is_stable)
 {
     bool is_io = counter >= VALUE_READ && counter <= VALUE_WCHAR;
     double own = NAN, reaped = tree->reaped[counter], rounding = 0;
@@ -177,34 +178,34 @@ static void add_up_counter(struct tree *tree, enum value counter, bool calm)
     for (const struct member *member = tree->members; member; member = member->next) {
         const struct process *process = &member->process;
 
-        own = sum(own, member->row.values[counter]);
-        reaped = sum(reaped, process->reaped[counter]);
+        own = number_sum(own, member->row.values[counter]);
+        reaped = number_sum(reaped, process->reaped[counter]);
         if (counter == VALUE_CPU && process->reaped[VALUE_MINOR_FAULTS] > 0)
             rounding += 2 * process_tick();
-        /* What /proc does not show of reaped children, such as switches, comes out in the end. */
-        calm &= is_io ? process->io_read : !isnan(process->reaped[counter]);
+        /* /proc lacks the switches of reaped children; the reaper's rusage has them later. */
+        is_stable &= is_io ? process->io_read : !isnan(process->reaped[counter]);
     }
     double *departed = &tree->departed[counter], *lost = &tree->lost[counter];
 
-    if (calm)
+    if (is_stable)
         *lost = larger(*lost, *departed - reaped - rounding);
     *departed = larger(*departed, reaped + *lost);
-    tree->total.values[counter] = larger(tree->total.values[counter], sum(own, *departed));
+    tree->total.values[counter] = larger(tree->total.values[counter], number_sum(own, *departed));
 }
 
-static void add_up_levels(struct tree *tree)
+static void add_up_gauges(struct tree *tree)
 {
     double *total = tree->total.values;
 
     tree->living = 0;
-    for (size_t i = 0; i < COUNT(levels); i++)
-        total[levels[i]] = NAN;
+    for (size_t i = 0; i < COUNT(gauges); i++)
+        total[gauges[i]] = NAN;
     for (const struct member *member = tree->members; member; member = member->next) {
         if (member->process.ended)
             continue;
         tree->living++;
-        for (size_t i = 0; i < COUNT(levels); i++)
-            total[levels[i]] = sum(total[levels[i]], member->row.values[levels[i]]);
+        for (size_t i = 0; i < COUNT(gauges); i++)
+            total[gauges[i]] = number_sum(total[gauges[i]], member->row.values[gauges[i]]);
         total[VALUE_PEAK] = larger(total[VALUE_PEAK], member->row.values[VALUE_PEAK]);
     }
     total[VALUE_PEAK] =
@@ -214,12 +215,12 @@ static void add_up_levels(struct tree *tree)
 void tree_sample(struct tree *tree)
 {
     int64_t now = clock_steady();
-    bool calm = !tree->reaper || reaper_read(tree->reaper, tree->reaped);
+    bool is_stable = !tree->reaper || reaper_read(tree->reaper, tree->reaped);
 
-    calm &= read_members(tree);
+    is_stable &= read_members(tree);
     find_new_members(tree);
     for (size_t i = 0; i < COUNT(counters); i++)
-        add_up_counter(tree, counters[i], calm);
-    add_up_levels(tree);
+        add_up_counter(tree, counters[i], is_stable);
+    add_up_gauges(tree);
     row_rate(&tree->total, now);
 }

@@ -13,6 +13,7 @@
 
 #include "base/memory.h"
 #include "process/proc.h"
+#include "record/syscalls.h"
 
 static int *inherited;
 static size_t inherited_count;
@@ -44,13 +45,13 @@ size_t child_inherited(const int **descriptors)
     return inherited_count;
 }
 
-void child_let_go_of_pipes(void)
+void child_close_job_descriptors(void)
 {
-    int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+    int null = open("/dev/null", O_RDWR | O_CLOEXEC);
 
-    dup2(nothing, STDIN_FILENO);
-    dup2(nothing, STDOUT_FILENO);
-    close(nothing);
+    dup2(null, STDIN_FILENO);
+    dup2(null, STDOUT_FILENO);
+    close(null);
     child_close_inherited();
 }
 
@@ -59,7 +60,7 @@ void child_detach(const char *name, int messages)
     setsid();
     prctl(PR_SET_NAME, name);
     dup2(messages, STDERR_FILENO);
-    /* With every descriptor in use, /dev/null could not be opened. */
+    /* Close first: with every descriptor in use, /dev/null could not be opened. */
     close(STDIN_FILENO);
     close(STDOUT_FILENO);
     child_close_inherited();
@@ -67,7 +68,7 @@ void child_detach(const char *name, int messages)
     open("/dev/null", O_WRONLY);
 }
 
-int child_open_bell(void)
+int child_open_wakeup(void)
 {
     sigset_t signals;
 
@@ -75,21 +76,12 @@ int child_open_bell(void)
     sigprocmask(SIG_SETMASK, &signals, NULL);
     signal(SIGCHLD, SIG_DFL);
     prctl(PR_SET_PDEATHSIG, SIGCHLD);
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGCHLD);
+    signals = signal_set_of(SIGCHLD);
     return signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
 }
 
-void child_silence_bell(int bell)
-{
-    struct signalfd_siginfo signal;
-
-    while (read(bell, &signal, sizeof signal) > 0)
-        continue;
-}
-
-/* When the last writer of a pipe closes it, the kernel sends a signal of the reader's choice to a
- * process group of its choice. That reaches grandchildren, which PR_SET_PDEATHSIG does not. */
+/* With O_ASYNC, F_SETSIG and F_SETOWN, the kernel sends SIGKILL to our process group when the
+ * parent's end of the pipe closes. That reaches grandchildren, which PR_SET_PDEATHSIG does not. */
 static void die_with_parent(int lifeline, pid_t parent)
 {
     int kept = fcntl(lifeline, F_DUPFD, 10); /* a shell may reuse the descriptors below */
@@ -105,7 +97,7 @@ static void die_with_parent(int lifeline, pid_t parent)
 /* A batch system may send any signal to every process of a job. Ignoring is not enough, as
  * nvidia-smi and perf set handlers of their own; nor is blocking, as a shell may undo that. With
  * SIGXFSZ ignored, write() fails with EFBIG. */
-static void shun_signals(void)
+static void ignore_job_signals(void)
 {
     static const int ignored[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXFSZ};
     static const int needed[] = {SIGALRM, SIGCHLD, SIGIO, SIGPIPE};
@@ -132,7 +124,7 @@ pid_t child_start(const char *command, int input, int output, int errors)
         setsid();
         child_close_inherited();
         die_with_parent(lifeline[0], parent);
-        shun_signals();
+        ignore_job_signals();
         dup2(input >= 0 ? input : open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
         dup2(output, STDOUT_FILENO);
         dup2(errors, STDERR_FILENO);
@@ -143,7 +135,7 @@ pid_t child_start(const char *command, int input, int output, int errors)
     return pid;
 }
 
-static pid_t start_and_end(void)
+static pid_t fork_zombie(void)
 {
     /* NOLINTNEXTLINE(clang-analyzer-security.insecureAPI.vfork): the child does nothing. */
     pid_t pid = vfork();
@@ -153,13 +145,13 @@ static pid_t start_and_end(void)
     return pid;
 }
 
-/* A child that has ended keeps its place until it is waited for. */
-bool child_has_room_for(int count)
+/* A zombie counts against the limits on processes until it is waited for. */
+bool child_can_fork(int count)
 {
     pid_t *pids = memory_new((size_t)count, sizeof *pids);
     int started = 0;
 
-    while (started < count && (pids[started] = start_and_end()) > 0)
+    while (started < count && (pids[started] = fork_zombie()) > 0)
         started++;
     int error = errno;
 
@@ -170,7 +162,7 @@ bool child_has_room_for(int count)
     return started == count;
 }
 
-void child_export(const char *variable, long long number)
+void child_setenv_number(const char *variable, long long number)
 {
     char *value = memory_format("%lld", number);
 

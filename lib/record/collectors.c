@@ -16,17 +16,22 @@
 #include "base/output.h"
 #include "process/tree.h"
 #include "record/child.h"
+#include "record/syscalls.h"
 
-/* How long a collector must sleep for its start to count as over. */
+/* A collector counts as attached once it has slept for this long. */
 #define SETTLING_TIME MILLISECONDS(30)
-/* One that runs once has so long, however short the job. */
+/* A COLLECTOR_ONCE may run this long, however short the job. */
 #define ONCE_TIME NANOS
-/* At the end, one is waited for while it is at work, up to the first time, or has slept for less
- * than the second. */
+/* The longest wait for a last sample, in all and while the collector sleeps. */
 #define LAST_SAMPLE_TIME MILLISECONDS(1500)
 #define ASLEEP_TIME MILLISECONDS(100)
 /* The kernel counts CPU time in ticks of 10 ms. */
 #define SHORTEST_SAMPLE MILLISECONDS(50)
+
+static struct collector *end_of(const struct collectors *collectors)
+{
+    return collectors->all + collectors->count;
+}
 
 static off_t size_of(const struct collector *collector)
 {
@@ -49,8 +54,8 @@ static void export_interval(int64_t interval)
     char *seconds = memory_format("%g", (double)interval / NANOS);
 
     setenv("TRUN_INTERVAL", seconds, true);
-    child_export("TRUN_MILLISECONDS", interval / MILLISECONDS(1));
-    child_export("TRUN_SECONDS", (interval + NANOS - 1) / NANOS);
+    child_setenv_number("TRUN_MILLISECONDS", interval / MILLISECONDS(1));
+    child_setenv_number("TRUN_SECONDS", (interval + NANOS - 1) / NANOS);
     free(seconds);
 }
 
@@ -82,8 +87,7 @@ static void start(struct collector *collector, struct run_folder *folder, int64_
 
 void collectors_start_node(struct collectors *collectors, struct run_folder *folder, bool first)
 {
-    for (struct collector *each = collectors->all; each < collectors->all + collectors->count;
-         each++) {
+    for (struct collector *each = collectors->all; each < end_of(collectors); each++) {
         bool is_wanted = first || run_folder_has(folder, each->kind);
 
         if (each->role == COLLECTOR_STEADY ? is_wanted : first && each->role == COLLECTOR_ONCE)
@@ -96,8 +100,7 @@ void collectors_start_node(struct collectors *collectors, struct run_folder *fol
 void collectors_end_fine(struct collectors *collectors, struct run_folder *folder)
 {
     collectors_stop(collectors, 1 << COLLECTOR_FINE, false);
-    for (struct collector *each = collectors->all; each < collectors->all + collectors->count;
-         each++)
+    for (struct collector *each = collectors->all; each < end_of(collectors); each++)
         if (each->role == COLLECTOR_FINE && run_folder_has(folder, each->kind))
             run_folder_note_cut(folder, each->kind);
 }
@@ -105,9 +108,8 @@ void collectors_end_fine(struct collectors *collectors, struct run_folder *folde
 void collectors_start_beside(struct collectors *collectors, struct run_folder *folder, pid_t job,
                              bool quiet)
 {
-    child_export("TRUN_JOB", job);
-    for (struct collector *each = collectors->all; each < collectors->all + collectors->count;
-         each++) {
+    child_setenv_number("TRUN_JOB", job);
+    for (struct collector *each = collectors->all; each < end_of(collectors); each++) {
         if (each->role >= COLLECTOR_BESIDE) {
             each->quiet = quiet;
             start(each, folder, collectors->interval);
@@ -125,7 +127,7 @@ static bool has_second_line(const struct collector *collector)
     return size > 1 && memchr(head, '\n', (size_t)size - 1);
 }
 
-/* Whether a process or a descendant runs, wants to, or waits for the kernel or a disk. */
+/* Whether a process or one of its descendants is in state R or D. */
 static bool is_busy(pid_t pid)
 {
     struct tree tree;
@@ -146,8 +148,7 @@ bool collectors_attached(struct collectors *collectors)
 {
     bool attached = true;
 
-    for (struct collector *each = collectors->all; each < collectors->all + collectors->count;
-         each++) {
+    for (struct collector *each = collectors->all; each < end_of(collectors); each++) {
         if (each->role < COLLECTOR_BESIDE || !each->pid || has_second_line(each))
             continue;
         if (is_busy(each->pid))
@@ -157,27 +158,27 @@ bool collectors_attached(struct collectors *collectors)
     return attached;
 }
 
-/* Reports the first thing that the collector said on stderr, or failing that `trouble`. One that
- * runs once may say what it likes. */
-static void retire(struct collector *collector, const char *trouble)
+/* Kills the collector's process group, and removes its log if that is empty. Reports the first line
+ * of its stderr, except for a COLLECTOR_ONCE, or else `problem`. */
+static void end_collector(struct collector *collector, const char *problem)
 {
-    char said[400] = "";
+    char message[400] = "";
     bool empty = size_of(collector) == 0;
 
     kill(-collector->pid, SIGKILL);
     collector->pid = 0;
     if (collector->role != COLLECTOR_ONCE &&
-        pread(collector->errors, said, sizeof said - 1, 0) > 0) {
+        pread(collector->errors, message, sizeof message - 1, 0) > 0) {
         /* perf puts "Error:" on a line of its own. */
-        char *newline = strchr(said, '\n');
+        char *newline = strchr(message, '\n');
 
-        if (newline && newline > said && newline[-1] == ':' && newline[1])
+        if (newline && newline > message && newline[-1] == ':' && newline[1])
             *newline = ' ';
-        said[strcspn(said, "\n")] = 0;
-        trouble = said;
+        message[strcspn(message, "\n")] = 0;
+        problem = message;
     }
-    if (trouble && !collector->quiet)
-        report(empty ? "no %s log: %s" : "the collector of %s: %s", collector->kind, trouble);
+    if (problem && !collector->quiet)
+        report(empty ? "no %s log: %s" : "the collector of %s: %s", collector->kind, problem);
     close(collector->errors);
     close(collector->log);
     if (empty) {
@@ -190,58 +191,54 @@ static void retire(struct collector *collector, const char *trouble)
 
 void collectors_reap(struct collectors *collectors, pid_t pid, int status)
 {
-    for (size_t i = 0; i < collectors->count; i++) {
-        if (collectors->all[i].pid == pid) {
-            enum collector_role role = collectors->all[i].role;
-            /* perf stat answers SIGALRM with a last sample, and then ends by it. */
-            bool expected =
-                role == COLLECTOR_ONCE ||
-                (role >= COLLECTOR_BESIDE && (status == 0 || WTERMSIG(status) == SIGALRM));
-            char *end = expected ? NULL : child_describe_end(status);
+    for (struct collector *each = collectors->all; each < end_of(collectors); each++) {
+        if (each->pid != pid)
+            continue;
+        /* perf stat answers SIGALRM with a last sample, and then dies of that signal. */
+        bool expected =
+            each->role == COLLECTOR_ONCE ||
+            (each->role >= COLLECTOR_BESIDE && (status == 0 || WTERMSIG(status) == SIGALRM));
+        char *end = expected ? NULL : child_describe_end(status);
 
-            if (role == COLLECTOR_FINE)
-                run_folder_note_cut(collectors->all[i].folder, collectors->all[i].kind);
-            retire(&collectors->all[i], end);
-            free(end);
-        }
+        if (each->role == COLLECTOR_FINE)
+            run_folder_note_cut(each->folder, each->kind);
+        end_collector(each, end);
+        free(end);
     }
 }
 
-bool collectors_bound(struct collectors *collectors, double room)
+bool collectors_limit_size(struct collectors *collectors, double room)
 {
     bool any = false;
 
-    for (struct collector *each = collectors->all; each < collectors->all + collectors->count;
-         each++) {
+    for (struct collector *each = collectors->all; each < end_of(collectors); each++) {
         if (each->role != COLLECTOR_BESIDE || !each->pid)
             continue;
         if ((double)size_of(each) > room) {
             run_folder_note_cut(each->folder, each->kind);
-            retire(each, "it ends here, as its log has its share of --max-size");
+            end_collector(each, "it ends here, as its log has its share of --max-size");
         }
         any |= each->pid > 0;
     }
     return any;
 }
 
-bool collectors_conclude(struct collectors *collectors)
+bool collectors_close_stdin(struct collectors *collectors)
 {
     bool any = false;
 
-    for (struct collector *each = collectors->all; each < collectors->all + collectors->count;
-         each++) {
+    for (struct collector *each = collectors->all; each < end_of(collectors); each++) {
         if (each->role != COLLECTOR_WHOLE || !each->pid)
             continue;
-        if (each->input >= 0)
-            close(each->input);
-        each->input = -1;
+        close_if_open(&each->input);
         any = true;
     }
     return any;
 }
 
-/* Takes one that samples a step nearer to its end. True when it may be ended. */
-static bool has_last_sample(struct collector *collector, bool patient)
+/* Called repeatedly: asks for a last sample by SIGALRM if `graceful`, and returns true once the
+ * collector is between samples and may be killed. */
+static bool has_last_sample(struct collector *collector, bool graceful)
 {
     int64_t now = clock_steady();
     off_t before = collector->size;
@@ -251,9 +248,9 @@ static bool has_last_sample(struct collector *collector, bool patient)
         collector->answered = collector->asked;
         return false;
     }
-    if (!patient || (collector->answered && !is_busy(collector->pid)))
+    if (!graceful || (collector->answered && !is_busy(collector->pid)))
         return true;
-    /* One that catches SIGALRM is ready for it, even if it has written nothing yet. */
+    /* A collector with a SIGALRM handler can be asked even if it has written nothing yet. */
     bool can_be_asked = child_catches(collector->pid, SIGALRM);
 
     if (!collector->asked && (can_be_asked || collector->size > collector->origin)) {
@@ -268,17 +265,18 @@ static bool has_last_sample(struct collector *collector, bool patient)
     return now - collector->busy >= ASLEEP_TIME;
 }
 
-static void retire_if_done(struct collector *collector, bool patient, bool late)
+static void end_if_done(struct collector *collector, bool graceful, bool late)
 {
     if (collector->role == COLLECTOR_ONCE) {
-        if (!patient || clock_steady() - collector->started >= ONCE_TIME)
-            retire(collector, patient && !size_of(collector) ? "its command has not ended" : NULL);
+        if (!graceful || clock_steady() - collector->started >= ONCE_TIME)
+            end_collector(collector,
+                          graceful && !size_of(collector) ? "its command has not ended" : NULL);
     } else if (collector->role == COLLECTOR_WHOLE) {
-        retire(collector, "its command has not ended");
-    } else if (has_last_sample(collector, patient) || late) {
-        retire(collector, patient && !collector->size
-                              ? "its collector gave no answer before the run ended"
-                              : NULL);
+        end_collector(collector, "its command has not ended");
+    } else if (has_last_sample(collector, graceful) || late) {
+        end_collector(collector, graceful && !collector->size
+                                     ? "its collector gave no answer before the run ended"
+                                     : NULL);
     }
 }
 
@@ -287,12 +285,11 @@ static bool is_among(const struct collector *collector, unsigned roles)
     return collector->pid && roles >> collector->role & 1;
 }
 
-void collectors_stop(struct collectors *collectors, unsigned roles, bool patient)
+void collectors_stop(struct collectors *collectors, unsigned roles, bool graceful)
 {
-    struct collector *end = collectors->all + collectors->count;
     bool waiting = false;
 
-    for (struct collector *each = collectors->all; each < end; each++) {
+    for (struct collector *each = collectors->all; each < end_of(collectors); each++) {
         if (!is_among(each, roles))
             continue;
         each->size = size_of(each);
@@ -305,7 +302,7 @@ void collectors_stop(struct collectors *collectors, unsigned roles, bool patient
 
         clock_sleep(MILLISECONDS(2));
         waiting = false;
-        for (struct collector *each = collectors->all; each < end; each++) {
+        for (struct collector *each = collectors->all; each < end_of(collectors); each++) {
             int status;
 
             if (!is_among(each, roles))
@@ -313,7 +310,7 @@ void collectors_stop(struct collectors *collectors, unsigned roles, bool patient
             if (waitpid(each->pid, &status, WNOHANG) > 0)
                 collectors_reap(collectors, each->pid, status);
             else
-                retire_if_done(each, patient, late);
+                end_if_done(each, graceful, late);
             waiting |= each->pid > 0;
         }
     }

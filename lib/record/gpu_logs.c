@@ -24,7 +24,7 @@
 enum { TIME, INDEX, UUID, UTIL, MEM_UTIL, MEM_USED, MEM_TOTAL, GPU_FIELDS };
 enum { PROCESS_UUID = 1, PROCESS_PID, PROCESS_MEMORY, PROCESS_NAME, PROCESS_FIELDS };
 
-/* At one sample in 166 ms, every third comes this many microseconds after the last. */
+/* Microseconds between rows of gpu_long, at least. That picks every third sample of 166 ms. */
 enum { LONG_PERIOD = 415000 };
 
 /* Milliseconds. With persistence mode off, the driver can take 4 s to load. */
@@ -37,7 +37,7 @@ struct query {
     struct input input;
     struct timeline timeline;
     const char *subject;
-    char *complaint; /* the first line that was no row */
+    char *error_line; /* the first line that was no row */
 };
 
 struct recorder {
@@ -45,9 +45,9 @@ struct recorder {
     struct run_folder folder;
     struct names uuids;
     long *indexes; /* by the number of the UUID */
-    int util, mem_util, slow;
-    int64_t last_slow;
-    bool slow_is_due, watches_processes;
+    int util, mem_util, long_log;
+    int64_t last_long;
+    bool long_is_due, watches_processes;
 };
 
 __attribute__((format(printf, 2, 3))) static void add(int log, const char *format, ...)
@@ -55,10 +55,8 @@ __attribute__((format(printf, 2, 3))) static void add(int log, const char *forma
     va_list arguments;
 
     va_start(arguments, format);
-    if (vdprintf(log, format, arguments) < 0) {
-        report("write error: %s", strerror(errno));
-        exit(EXIT_FAILURE);
-    }
+    if (vdprintf(log, format, arguments) < 0)
+        report_fatal("write error: %s", strerror(errno));
     va_end(arguments);
 }
 
@@ -73,7 +71,7 @@ static int start_log(struct recorder *recorder, const char *kind, const char *co
     return log;
 }
 
-/* Into a file or a pipe nvidia-smi may write in blocks, and into a terminal by the line. */
+/* A pseudo-terminal if possible: nvidia-smi may buffer its output to a pipe. */
 static bool open_channel(int ends[2])
 {
     struct termios raw;
@@ -90,10 +88,8 @@ static void start_query(struct query *query, const char *command, const char *su
 {
     int ends[2];
 
-    if (!open_channel(ends) || child_start(command, -1, ends[1], ends[1]) < 0) {
-        report("cannot start nvidia-smi: %s", strerror(errno));
-        exit(EXIT_FAILURE);
-    }
+    if (!open_channel(ends) || child_start(command, -1, ends[1], ends[1]) < 0)
+        report_fatal("cannot start nvidia-smi: %s", strerror(errno));
     close(ends[1]);
     *query =
         (struct query){.subject = subject,
@@ -112,15 +108,15 @@ static bool next_row(struct query *query, struct text *line, struct text *fields
         if (csv_split(*line, ',', fields, count) >= count &&
             timeline_read(&query->timeline, fields[TIME]))
             return true;
-        char **keep = text_starts(*line, "timestamp") ? header : &query->complaint;
+        char **keep = text_starts(*line, "timestamp") ? header : &query->error_line;
 
         if (keep && !*keep && text_trim(*line).length)
             *keep = text_copy(*line);
     }
-    report("nvidia-smi's query of %s ended%s%s", query->subject, query->complaint ? ": " : "",
-           query->complaint ? query->complaint : "");
+    report("nvidia-smi's query of %s ended%s%s", query->subject, query->error_line ? ": " : "",
+           query->error_line ? query->error_line : "");
     input_close(&query->input);
-    free(query->complaint);
+    free(query->error_line);
     return false;
 }
 
@@ -182,11 +178,11 @@ static void start_gpu_logs(struct recorder *recorder, const char *header, int64_
 {
     /* Rows right after those of the collector before this one would be read as further GPUs. */
     if (run_folder_has(&recorder->folder, "gpu_long"))
-        recorder->last_slow = time;
+        recorder->last_long = time;
     recorder->util = start_log(recorder, "gpu", "GPU_id, gpuUtil, us, util_percent");
     recorder->mem_util = start_log(recorder, "gpu_mem", "GPU_id, memUtil, us, util_percent");
-    recorder->slow = start_log(recorder, "gpu_long",
-                               "YYYY/MM/DD HH:MM:SS.mmm, GPU_util, MEM_util, MEM_used, MEM_total");
+    recorder->long_log = start_log(
+        recorder, "gpu_long", "YYYY/MM/DD HH:MM:SS.mmm, GPU_util, MEM_util, MEM_used, MEM_total");
     if (header && lseek(STDOUT_FILENO, 0, SEEK_END) <= 0)
         add(STDOUT_FILENO, "%s\n", header);
 }
@@ -201,10 +197,10 @@ static void begin_sample(struct recorder *recorder, int64_t time)
             _exit(EXIT_FAILURE);
         }
     }
-    recorder->slow_is_due =
-        llabs(time - recorder->last_slow) >= LONG_PERIOD * recorder->settings->interval;
-    if (recorder->slow_is_due)
-        recorder->last_slow = time;
+    recorder->long_is_due =
+        llabs(time - recorder->last_long) >= LONG_PERIOD * recorder->settings->interval;
+    if (recorder->long_is_due)
+        recorder->last_long = time;
 }
 
 void gpu_logs_record(const struct gpu_logs *settings)
@@ -233,8 +229,8 @@ void gpu_logs_record(const struct gpu_logs *settings)
         add(recorder.util, "%ld, gpuUtil , %lld, %.*s\n", index, time, ALL_OF(fields[UTIL]));
         add(recorder.mem_util, "%ld, memUtil , %lld, %.*s\n", index, time,
             ALL_OF(fields[MEM_UTIL]));
-        if (recorder.slow_is_due) {
-            add(recorder.slow, "%.*s, %.*s\n", ALL_OF(fields[TIME]),
+        if (recorder.long_is_due) {
+            add(recorder.long_log, "%.*s, %.*s\n", ALL_OF(fields[TIME]),
                 ALL_OF(text_between(fields[UTIL].at, text_end(fields[MEM_TOTAL]))));
             add(STDOUT_FILENO, "%.*s\n", ALL_OF(line));
         }

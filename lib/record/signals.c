@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "record/syscalls.h"
 
 /* A batch system signals the processes of a job one by one, all within this time. */
 #define BROADCAST_TIME MILLISECONDS(50)
@@ -33,13 +34,13 @@ void signals_restore(const struct signals *signals)
     sigprocmask(SIG_SETMASK, &signals->original_mask, NULL);
 }
 
-int signals_wait(const struct signals *signals, int64_t patience)
+int signals_wait(const struct signals *signals, int64_t timeout)
 {
-    struct timespec limit = {patience / NANOS, patience % NANOS};
+    struct timespec limit = {timeout / NANOS, timeout % NANOS};
     siginfo_t info;
-    int number = sigtimedwait(&signals->handled, &info, patience < 0 ? NULL : &limit);
+    int number = sigtimedwait(&signals->handled, &info, timeout < 0 ? NULL : &limit);
 
-    /* What a failed write of our own raises is no business of the job's. */
+    /* A SIGPIPE or SIGXFSZ from a write of our own is not for the job. */
     if (number < 0 || ((number == SIGPIPE || number == SIGXFSZ) && info.si_pid == getpid()))
         return 0;
     return number;
@@ -53,15 +54,6 @@ bool signals_would_end_job(const struct signals *signals, int number)
            number != SIGCONT && number != SIGTSTP &&
            !sigismember(&signals->original_mask, number) && sigaction(number, NULL, &action) == 0 &&
            action.sa_handler != SIG_IGN;
-}
-
-static sigset_t set_of(int number)
-{
-    sigset_t only;
-
-    sigemptyset(&only);
-    sigaddset(&only, number);
-    return only;
 }
 
 static void drop_held(struct signals *signals, int number)
@@ -81,7 +73,7 @@ void signals_hold(struct signals *signals, int number)
     signals->held[signals->held_count++] = (struct held_signal){number, clock_steady()};
 }
 
-static void pass_on_oldest(struct signals *signals, pid_t job, int64_t started)
+static void forward_oldest(struct signals *signals, pid_t job, int64_t started)
 {
     int number = signals->held[0].number;
     int64_t earliest = signals->held[0].time - 10 * BROADCAST_TIME;
@@ -89,13 +81,13 @@ static void pass_on_oldest(struct signals *signals, pid_t job, int64_t started)
     bool to_group = signal_probe_saw(signals->inside, number, since);
     bool job_has_it =
         getpgid(job) == getpgrp() ? to_group : signal_probe_saw(signals->outside, number, since);
-    sigset_t same = set_of(number);
+    sigset_t same = signal_set_of(number);
 
     memmove(signals->held, signals->held + 1, --signals->held_count * sizeof *signals->held);
     if (!job_has_it)
         kill(job, number);
-    /* The witness has answered for those too. And timeout(1) signals our pid and then the group:
-     * that is one signal. */
+    /* The probe's answer also covers repeats that are held or pending. timeout(1), for one, signals
+     * our pid and then the group, which must count as one signal. */
     if (to_group) {
         drop_held(signals, number);
         sigtimedwait(&same, NULL, &(struct timespec){0});
@@ -104,7 +96,7 @@ static void pass_on_oldest(struct signals *signals, pid_t job, int64_t started)
         signals_stop(signals);
 }
 
-int64_t signals_pass_on(struct signals *signals, pid_t job, int64_t started)
+int64_t signals_forward(struct signals *signals, pid_t job, int64_t started)
 {
     while (signals->held_count) {
         int64_t left = signals->held[0].time + BROADCAST_TIME - clock_steady();
@@ -113,14 +105,14 @@ int64_t signals_pass_on(struct signals *signals, pid_t job, int64_t started)
             return left;
         if (left > 0)
             clock_sleep(left);
-        pass_on_oldest(signals, job, started);
+        forward_oldest(signals, job, started);
     }
     return -1;
 }
 
 void signals_stop(struct signals *signals)
 {
-    sigset_t pending, only = set_of(SIGTSTP);
+    sigset_t pending, only = signal_set_of(SIGTSTP);
 
     drop_held(signals, SIGTSTP);
     if (sigpending(&pending) == 0 && sigismember(&pending, SIGCONT))
@@ -132,7 +124,7 @@ void signals_stop(struct signals *signals)
 
 void signals_die_by(int number)
 {
-    sigset_t only = set_of(number);
+    sigset_t only = signal_set_of(number);
 
     prctl(PR_SET_DUMPABLE, 0);
     signal(number, SIG_DFL);

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -13,14 +12,14 @@
 #include "base/message.h"
 #include "base/output.h"
 #include "record/child.h"
+#include "record/syscalls.h"
 
-#define LOOK_PERIOD MILLISECONDS(250)
-#define SAMPLER_PATIENCE (3 * NANOS)
+#define CHECK_PERIOD MILLISECONDS(250)
+#define SAMPLER_TIMEOUT (3 * NANOS)
 
-enum { STOP_PATIENCE = 200 /* milliseconds */ };
+enum { STOP_TIMEOUT = 200 /* milliseconds */ };
 
-/* Else a log could get the number of a closed stdout. The job finds them closed, as they were. */
-bool supervisor_guard_descriptors(void)
+bool supervisor_reserve_stdio(void)
 {
     bool has_stdout = fcntl(STDOUT_FILENO, F_GETFD) >= 0;
     int descriptor;
@@ -34,12 +33,12 @@ bool supervisor_guard_descriptors(void)
 
 void supervisor_open(struct supervisor *supervisor, char **command)
 {
-    /* Orphans of the job stay our descendants, by which they are known as its. */
+    /* The job's orphans are reparented to us, and so stay in its process tree. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     signals_open(&supervisor->signals, command ? command[0] : NULL);
 }
 
-void supervisor_withdraw(struct supervisor *supervisor)
+void supervisor_close(struct supervisor *supervisor)
 {
     prctl(PR_SET_CHILD_SUBREAPER, 0);
     signals_close(&supervisor->signals);
@@ -51,8 +50,8 @@ void supervisor_withdraw(struct supervisor *supervisor)
     signals_restore(&supervisor->signals);
 }
 
-/* A message wakes us as the end of a child does. */
-bool supervisor_take_messages(struct supervisor *supervisor)
+/* With O_ASYNC and F_SETSIG, a write to the pipe sends us SIGCHLD, as the end of a child does. */
+bool supervisor_open_messages(struct supervisor *supervisor)
 {
     int *ends = supervisor->messages;
 
@@ -65,10 +64,10 @@ bool supervisor_take_messages(struct supervisor *supervisor)
 static bool may_write_message(const struct supervisor *supervisor)
 {
     return supervisor->messages[0] && !supervisor->holds_messages &&
-           (!supervisor->job || poll(&(struct pollfd){STDERR_FILENO, POLLOUT, 0}, 1, 0) > 0);
+           (!supervisor->job || poll_one(STDERR_FILENO, POLLOUT, 0) > 0);
 }
 
-static void pass_messages_on(const struct supervisor *supervisor)
+static void forward_messages(const struct supervisor *supervisor)
 {
     char bytes[PIPE_BUF];
 
@@ -91,7 +90,7 @@ bool supervisor_fork(struct supervisor *supervisor)
         /* The job matters more than its recording. */
         report("cannot record: %s; the command runs unrecorded", strerror(errno));
         close(ends[0]);
-        supervisor_withdraw(supervisor);
+        supervisor_close(supervisor);
         return true;
     }
     close(ends[0]);
@@ -105,8 +104,7 @@ static bool in_foreground(void)
     int terminal = open("/dev/tty", O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     bool ours = terminal >= 0 && tcgetpgrp(terminal) == getpgrp();
 
-    if (terminal >= 0)
-        close(terminal);
+    close_if_open(&terminal);
     return ours;
 }
 
@@ -118,13 +116,13 @@ static void note_end_of_sampler(struct supervisor *supervisor, int status)
         report("the series of processes ends here: %s", strsignal(WTERMSIG(status)));
 }
 
-/* A full-screen program restores the terminal before it stops, and the shell must find that done.
- */
+/* A full-screen program restores the terminal before it stops. The relay must have passed that on
+ * before the shell sees us stop. */
 static void stop_with_job(struct supervisor *supervisor)
 {
     if (supervisor->capture) {
-        capture_ask(supervisor->capture);
-        for (int left = STOP_PATIENCE; left && !capture_has_answered(supervisor->capture); left--)
+        capture_request_flush(supervisor->capture);
+        for (int left = STOP_TIMEOUT; left && !capture_is_flushed(supervisor->capture); left--)
             clock_sleep(MILLISECONDS(1));
     }
     signals_stop(&supervisor->signals);
@@ -137,7 +135,7 @@ void supervisor_reap(struct supervisor *supervisor)
 
     for (pid_t pid; (pid = reaper_wait(supervisor->reaper, &status, &usage)) > 0;) {
         if (WIFSTOPPED(status)) {
-            /* A shell gives its prompt back only when we stop too. */
+            /* The shell waits for us, not the job, so it prompts only if we stop too. */
             if (pid == supervisor->job && in_foreground())
                 stop_with_job(supervisor);
         } else if (pid == supervisor->job) {
@@ -155,13 +153,13 @@ void supervisor_reap(struct supervisor *supervisor)
         }
     }
     if (supervisor->capture)
-        capture_tend(supervisor->capture, supervisor->reaper);
-    pass_messages_on(supervisor);
+        capture_maintain(supervisor->capture, supervisor->reaper);
+    forward_messages(supervisor);
 }
 
-int supervisor_pause(struct supervisor *supervisor, int64_t patience)
+int supervisor_pause(struct supervisor *supervisor, int64_t timeout)
 {
-    int number = signals_wait(&supervisor->signals, patience);
+    int number = signals_wait(&supervisor->signals, timeout);
 
     if (number == SIGTSTP)
         signals_stop(&supervisor->signals);
@@ -178,7 +176,7 @@ void supervisor_abort(const struct supervisor *supervisor, int number)
     signals_die_by(number);
 }
 
-static _Noreturn void be_sampler(const struct supervisor *supervisor, struct watch *watch, int end)
+static _Noreturn void run_sampler(const struct supervisor *supervisor, struct watch *watch, int end)
 {
     if (supervisor->capture)
         capture_close(supervisor->capture);
@@ -190,11 +188,11 @@ static _Noreturn void be_sampler(const struct supervisor *supervisor, struct wat
         _exit(watch_process(watch, end) ? EXIT_SUCCESS : EXIT_FAILURE);
     if (!watch_is_possible())
         _exit(EXIT_FAILURE);
-    /* Until the job has become its command, it has our name and size. */
-    poll(&(struct pollfd){supervisor->gate, POLLIN, 0}, 1, -1);
+    /* Wait for the job's exec, which closes the gate: until then it has our name and size. */
+    poll_one(supervisor->gate, POLLIN, -1);
     int error = watch_job(watch, supervisor->reaper, clock_steady(), end);
 
-    /* A reader that has left has all that it wants. */
+    /* EPIPE is no error: the consumer has read all it wants. */
     if (!error || error == EPIPE)
         _exit(EXIT_SUCCESS);
     report("the series of processes ends here: %s", strerror(error));
@@ -217,7 +215,7 @@ void supervisor_watch(struct supervisor *supervisor, struct watch *watch)
     }
     if (pid == 0) {
         close(ends[1]);
-        be_sampler(supervisor, watch, ends[0]);
+        run_sampler(supervisor, watch, ends[0]);
     }
     reaper_disown(supervisor->reaper, pid);
     close(ends[0]);
@@ -229,8 +227,8 @@ void supervisor_watch(struct supervisor *supervisor, struct watch *watch)
 
 void supervisor_release(struct supervisor *supervisor)
 {
-    /* Whoever is at the other end of the job's input and output must see it close them. */
-    child_let_go_of_pipes();
+    /* The other ends of the job's input and output must see EOF when the job closes them. */
+    child_close_job_descriptors();
     supervisor->started = clock_steady();
     if (supervisor->job) {
         shutdown(supervisor->gate, SHUT_WR);
@@ -241,11 +239,11 @@ void supervisor_release(struct supervisor *supervisor)
 void supervisor_wait(struct supervisor *supervisor)
 {
     while (supervisor->job) {
-        int64_t patience =
-            signals_pass_on(&supervisor->signals, supervisor->job, supervisor->started);
+        int64_t timeout =
+            signals_forward(&supervisor->signals, supervisor->job, supervisor->started);
         bool retries = supervisor->capture && capture_lacks_reader(supervisor->capture);
         int number =
-            signals_wait(&supervisor->signals, retries && patience < 0 ? LOOK_PERIOD : patience);
+            signals_wait(&supervisor->signals, retries && timeout < 0 ? CHECK_PERIOD : timeout);
 
         if (number == SIGWINCH && supervisor->capture)
             capture_resize(supervisor->capture);
@@ -258,7 +256,7 @@ void supervisor_wait(struct supervisor *supervisor)
         shutdown(supervisor->sampler_end, SHUT_WR);
 }
 
-void supervisor_stand_by(struct supervisor *supervisor, pid_t pid, int64_t duration)
+void supervisor_wait_for_stop(struct supervisor *supervisor, pid_t pid, int64_t duration)
 {
     int64_t end = duration ? supervisor->started + duration : INT64_MAX;
     struct process process;
@@ -266,7 +264,7 @@ void supervisor_stand_by(struct supervisor *supervisor, pid_t pid, int64_t durat
     process_open(&process, pid);
     for (int64_t left; (left = end - clock_steady()) > 0;)
         if ((pid && (!process_read(&process) || process.ended)) ||
-            supervisor_pause(supervisor, pid && left > LOOK_PERIOD ? LOOK_PERIOD : left))
+            supervisor_pause(supervisor, pid && left > CHECK_PERIOD ? CHECK_PERIOD : left))
             break;
     process_close(&process);
     if (supervisor->sampler)
@@ -275,8 +273,8 @@ void supervisor_stand_by(struct supervisor *supervisor, pid_t pid, int64_t durat
 
 bool supervisor_finish_series(struct supervisor *supervisor)
 {
-    bool patient = true;
-    int64_t deadline = clock_steady() + SAMPLER_PATIENCE;
+    bool graceful = true;
+    int64_t deadline = clock_steady() + SAMPLER_TIMEOUT;
 
     for (supervisor_reap(supervisor); supervisor->sampler; supervisor_reap(supervisor)) {
         if (clock_steady() >= deadline) {
@@ -286,9 +284,9 @@ bool supervisor_finish_series(struct supervisor *supervisor)
         }
         int number = signals_wait(&supervisor->signals, MILLISECONDS(100));
 
-        if (patient)
-            deadline = clock_steady() + SAMPLER_PATIENCE;
-        patient &= !signals_would_end_job(&supervisor->signals, number);
+        if (graceful)
+            deadline = clock_steady() + SAMPLER_TIMEOUT;
+        graceful &= !signals_would_end_job(&supervisor->signals, number);
     }
     return !supervisor->series_lost;
 }

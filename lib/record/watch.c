@@ -12,8 +12,8 @@
 #include "record/plan.h"
 #include "record/run_folder.h"
 
-/* In the fine start, the sampler sleeps for so many times as long as it works. */
-enum { FINE_THRIFT = 50 };
+/* During the fine start, the interval is at least this many times the CPU time of a sample. */
+enum { FINE_SLEEP_RATIO = 50 };
 
 struct watcher {
     const struct watch *watch;
@@ -32,9 +32,9 @@ static void write_row(struct watcher *watcher, const struct row *row)
                                  watcher->watch->pss);
 }
 
-/* Whose cgroup is the job's. A reaper's stands in for that of a job that is over before it is seen.
- */
-static pid_t representative(const struct watcher *watcher)
+/* The process whose cgroup is read, or 0 to keep the last one. If the job has ended before the
+ * first sample, our own cgroup is used. */
+static pid_t cgroup_pid(const struct watcher *watcher)
 {
     for (const struct member *member = watcher->tree.members; member; member = member->next)
         if (!member->process.ended)
@@ -49,7 +49,7 @@ static void write_sample(struct watcher *watcher)
 
     watcher->time = row_time_after(watcher->time);
     tree_sample(&watcher->tree);
-    machine_read(&watcher->machine, representative(watcher), total->values);
+    machine_read(&watcher->machine, cgroup_pid(watcher), total->values);
     for (struct member *member = watcher->tree.members; member; member = member->next) {
         member->row.values[VALUE_AVAILABLE] = total->values[VALUE_AVAILABLE];
         if (!member->process.ended)
@@ -78,8 +78,7 @@ static void begin(struct watcher *watcher)
     const struct watch *watch = watcher->watch;
 
     output_open(&watcher->output, watch->output);
-    watcher->output.at =
-        row_put_header(output_reserve(&watcher->output, ROW_ROOM), watcher->watch->pss);
+    watcher->output.at = row_put_header(output_reserve(&watcher->output, ROW_ROOM), watch->pss);
     watcher->due = clock_steady();
     watcher->fine_until = watch->fine_start ? watcher->due + FINE_TIME : 0;
     write_sample(watcher);
@@ -90,7 +89,7 @@ static int64_t next_interval(const struct watcher *watcher)
 {
     const struct watch *watch = watcher->watch;
     int64_t interval = watch->shared ? watch->shared->interval : watch->interval;
-    int64_t fine = FINE_INTERVAL * (1 + FINE_THRIFT * watcher->cost / FINE_INTERVAL);
+    int64_t fine = FINE_INTERVAL * (1 + FINE_SLEEP_RATIO * watcher->cost / FINE_INTERVAL);
 
     return watcher->due < watcher->fine_until && interval == watch->interval && fine < interval
                ? fine
@@ -98,7 +97,7 @@ static int64_t next_interval(const struct watcher *watcher)
 }
 
 /* Waits for the next sample, and takes it. True if it came early, as `event` could be read. */
-static bool go_on(struct watcher *watcher, int event)
+static bool wait_and_sample(struct watcher *watcher, int event)
 {
     int64_t interval = next_interval(watcher), now = clock_steady();
 
@@ -111,8 +110,8 @@ static bool go_on(struct watcher *watcher, int event)
     return early;
 }
 
-/* Returns a descriptor that can be read once the process has ended, or -1. */
-static int open_end_of(pid_t pid)
+/* Returns a descriptor that becomes readable when the process ends, or -1. */
+static int open_pidfd(pid_t pid)
 {
 #ifdef SYS_pidfd_open
     return (int)syscall(SYS_pidfd_open, pid, 0);
@@ -121,7 +120,7 @@ static int open_end_of(pid_t pid)
 #endif
 }
 
-/* /proc also answers to the number of a thread. */
+/* /proc/N also exists if N is the id of a thread. */
 static bool is_process(pid_t pid)
 {
     char folder[PROC_FOLDER_ROOM];
@@ -157,7 +156,7 @@ bool watch_process(const struct watch *watch, int stop)
 {
     static struct watcher watcher;
     pid_t pid = watch->pid;
-    int end = stop >= 0 ? stop : open_end_of(pid);
+    int end = stop >= 0 ? stop : open_pidfd(pid);
 
     watcher.watch = watch;
     proc_keep_files();
@@ -174,7 +173,7 @@ bool watch_process(const struct watch *watch, int stop)
     watcher.tree.members->process.row.earlier[0].time = 0;
     begin(&watcher);
     while (watcher.tree.living && !watcher.output.error && (stop < 0 || end >= 0))
-        if (go_on(&watcher, end))
+        if (wait_and_sample(&watcher, end))
             end = -1;
     return output_finish(&watcher.output);
 }
@@ -189,7 +188,7 @@ int watch_job(const struct watch *watch, const struct reaper *reaper, int64_t st
         return ENOMEM;
     watcher.tree.total.born = started;
     begin(&watcher);
-    while (!watcher.output.error && !go_on(&watcher, end))
+    while (!watcher.output.error && !wait_and_sample(&watcher, end))
         continue;
     return output_close(&watcher.output);
 }

@@ -7,11 +7,12 @@
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "record/syscalls.h"
 
 enum { MOST_CREDIT = 16000000, CREDIT_PER_SECOND = 2000000, MOST_WAITING = 32000000 };
-enum { LOGGER_PATIENCE = 1000 /* milliseconds */ };
+enum { LOGGER_TIMEOUT = 1000 /* milliseconds */ };
 
-/* The newest bytes of a flood are admitted once in this time. */
+/* During a flood, the `newest` queue is sent to the logger once in this time. */
 #define HOLD_TIME NANOS
 
 void backlog_open(struct backlog *backlog, int socket, int stream, const struct plan *plan,
@@ -44,7 +45,7 @@ static struct piece *pop(struct piece_queue *queue)
     return piece;
 }
 
-/* False if it has to be tried again. */
+/* False if the socket is full. */
 static bool send_piece(struct backlog *backlog, const struct piece *piece)
 {
     if (backlog->socket < 0)
@@ -73,12 +74,12 @@ static void send_admitted(struct backlog *backlog)
 static bool has_room(struct backlog *backlog)
 {
     while (backlog->admitted.size > MOST_WAITING && backlog->keeps_all && !backlog->newest.first &&
-           poll(&(struct pollfd){backlog->socket, POLLOUT, 0}, 1, LOGGER_PATIENCE) > 0)
+           poll_one(backlog->socket, POLLOUT, LOGGER_TIMEOUT) > 0)
         send_admitted(backlog);
-    if (backlog->admitted.size > MOST_WAITING && !backlog->said_hang) {
+    if (backlog->admitted.size > MOST_WAITING && !backlog->reported_hang) {
         report("the file system of %s does not answer: output is passed on, but no longer logged",
-               backlog->shared->shown);
-        backlog->said_hang = true;
+               backlog->shared->display_path);
+        backlog->reported_hang = true;
     }
     return backlog->admitted.size <= MOST_WAITING;
 }
@@ -196,7 +197,6 @@ int backlog_send(struct backlog *backlog, struct pollfd *event)
 
 void backlog_close(struct backlog *backlog)
 {
-    while (backlog->admitted.first &&
-           poll(&(struct pollfd){backlog->socket, POLLOUT, 0}, 1, -1) > 0)
+    while (backlog->admitted.first && poll_one(backlog->socket, POLLOUT, -1) > 0)
         send_admitted(backlog);
 }

@@ -13,6 +13,7 @@
 #include "record/output/follower.h"
 #include "record/output/logger.h"
 #include "record/output/relay.h"
+#include "record/syscalls.h"
 
 static struct stream_state *state_of(const struct capture *capture, int number)
 {
@@ -31,7 +32,7 @@ void capture_examine(struct capture *capture, struct plan *plan)
     *capture = (struct capture){.plan = plan, .to_logger = -1};
     stream_examine(out, STREAM_OUT, plan);
     stream_examine(err, STREAM_ERR, plan);
-    if (stream_is_copied(out) && stream_is_copied(err) && stream_is_reached_by(out, STDERR_FILENO))
+    if (stream_is_copied(out) && stream_is_copied(err) && stream_is_same_file(out, STDERR_FILENO))
         err->kind = STREAM_MERGED;
     for (int i = 0; i < STREAMS && plan->command && !plan->no_output; i++)
         *APPEND(plan->notes, plan->note_count) =
@@ -59,23 +60,23 @@ static bool start_logger(struct capture *capture)
     return pid > 0;
 }
 
-static _Noreturn void be_reader(struct capture *capture, struct stream *stream)
+static _Noreturn void run_reader(struct capture *capture, struct stream *stream)
 {
     struct backlog backlog;
 
     stream_close(&capture->streams[!stream->number]);
-    capture_close_entrances(capture);
+    capture_close_write_ends(capture);
     child_detach(memory_format("%s-%s", stream_name(stream->number),
                                is_relayed(stream) ? "relay" : "follower"),
                  capture->messages);
-    int bell = child_open_bell();
+    int wakeup = child_open_wakeup();
 
     backlog_open(&backlog, capture->to_logger, stream->number, capture->plan, capture->shared);
     if (is_relayed(stream))
-        relay_run(stream, &backlog, bell);
+        relay_run(stream, &backlog, wakeup);
     else
-        follower_run(stream, &backlog, bell, capture->plan->launch.first_on_node);
-    /* Whoever reads the stream is not to wait for the logger. */
+        follower_run(stream, &backlog, wakeup, capture->plan->launch.first_on_node);
+    /* Close first, so that the stream's consumer sees EOF without waiting for the logger. */
     stream_close(stream);
     backlog_release(&backlog);
     backlog.state->ended = true;
@@ -89,7 +90,7 @@ static bool start_reader(struct capture *capture, struct stream *stream)
     pid_t pid = fork();
 
     if (pid == 0)
-        be_reader(capture, stream);
+        run_reader(capture, stream);
     stream->reader = pid > 0 ? pid : 0;
     return pid > 0;
 }
@@ -115,16 +116,16 @@ bool capture_start(struct capture *capture, struct shared_state *shared, int mes
     return logs;
 }
 
-/* A pipe that the job has under a further number, as after 3>&1, must keep its order too. A
- * terminal stays as it is there, as that is how scripts keep it for reading. */
+/* Other descriptors for the same pipe, as after 3>&1, go through the relay too, to keep the order
+ * of writes. Those for a terminal do not, as scripts keep them for reading. */
 static void redirect_inherited(const struct stream *stream)
 {
     const int *descriptors;
 
     for (size_t count = child_inherited(&descriptors); count--;)
         if ((fcntl(descriptors[count], F_GETFL) & O_ACCMODE) != O_RDONLY &&
-            stream_is_reached_by(stream, descriptors[count]))
-            dup2(stream->entrance, descriptors[count]);
+            stream_is_same_file(stream, descriptors[count]))
+            dup2(stream->write_end, descriptors[count]);
 }
 
 void capture_redirect(const struct capture *capture)
@@ -134,36 +135,26 @@ void capture_redirect(const struct capture *capture)
         const struct stream *stream = &capture->streams[is_merged ? STREAM_OUT : i];
 
         if (is_relayed(stream))
-            dup2(stream->entrance, STDOUT_FILENO + i);
+            dup2(stream->write_end, STDOUT_FILENO + i);
         if (stream->kind == STREAM_PIPE || stream->kind == STREAM_SOCKET)
             redirect_inherited(stream);
     }
 }
 
-void capture_close_entrances(struct capture *capture)
+void capture_close_write_ends(struct capture *capture)
 {
-    for (struct stream *stream = capture->streams; stream < capture->streams + STREAMS; stream++) {
-        if (stream->entrance >= 0)
-            close(stream->entrance);
-        stream->entrance = -1;
-    }
-}
-
-static void let_go_of_logger(struct capture *capture)
-{
-    if (capture->to_logger >= 0)
-        close(capture->to_logger);
-    capture->to_logger = -1;
+    for (struct stream *stream = capture->streams; stream < capture->streams + STREAMS; stream++)
+        close_if_open(&stream->write_end);
 }
 
 void capture_close(struct capture *capture)
 {
     for (int i = 0; i < STREAMS; i++)
         stream_close(&capture->streams[i]);
-    let_go_of_logger(capture);
+    close_if_open(&capture->to_logger);
 }
 
-bool capture_would_be_torn(const struct capture *capture)
+bool capture_merges_stderr(const struct capture *capture)
 {
     return capture->streams[STREAM_ERR].kind == STREAM_MERGED &&
            capture->streams[STREAM_OUT].kind != STREAM_TERMINAL;
@@ -187,7 +178,7 @@ void capture_reap(struct capture *capture, pid_t pid)
     }
 }
 
-void capture_tend(struct capture *capture, struct reaper *reaper)
+void capture_maintain(struct capture *capture, struct reaper *reaper)
 {
     for (int i = 0; i < STREAMS; i++) {
         struct stream *stream = &capture->streams[i];
@@ -198,7 +189,7 @@ void capture_tend(struct capture *capture, struct reaper *reaper)
             reaper_disown(reaper, stream->reader);
     }
     if (capture->finishing && !is_flowing(capture, STREAM_OUT) && !is_flowing(capture, STREAM_ERR))
-        let_go_of_logger(capture);
+        close_if_open(&capture->to_logger);
     capture->shared->output_is_open = capture->to_logger >= 0;
 }
 
@@ -208,30 +199,30 @@ bool capture_lacks_reader(const struct capture *capture)
            (is_flowing(capture, STREAM_ERR) && !capture->streams[STREAM_ERR].reader);
 }
 
-static bool take_size(const struct stream *stream)
+static bool copy_window_size(const struct stream *stream)
 {
     struct winsize ours, jobs;
 
-    return stream->kind == STREAM_TERMINAL && ioctl(stream->outer, TIOCGWINSZ, &ours) == 0 &&
+    return stream->kind == STREAM_TERMINAL && ioctl(stream->original, TIOCGWINSZ, &ours) == 0 &&
            ioctl(stream->source, TIOCGWINSZ, &jobs) == 0 &&
            memcmp(&ours, &jobs, sizeof ours) != 0 && ioctl(stream->source, TIOCSWINSZ, &ours) == 0;
 }
 
-/* The job has had SIGWINCH together with us, and may have asked for the size too early. It gets
- * another once it is done with that one, as curses misses any that comes meanwhile. */
+/* The job got SIGWINCH when we did, and may have read the old size of its pseudo-terminal. So it
+ * gets a second one, after a pause, as curses misses a SIGWINCH while it handles one. */
 void capture_resize(const struct capture *capture)
 {
     bool has_changed = false;
 
     for (int i = 0; i < STREAMS; i++)
-        has_changed |= take_size(&capture->streams[i]);
+        has_changed |= copy_window_size(&capture->streams[i]);
     if (has_changed) {
         clock_sleep(MILLISECONDS(50));
         kill(0, SIGWINCH);
     }
 }
 
-void capture_ask(struct capture *capture)
+void capture_request_flush(struct capture *capture)
 {
     for (int i = 0; i < STREAMS; i++) {
         const struct stream *stream = &capture->streams[i];
@@ -251,7 +242,7 @@ static bool has_answered(const struct capture *capture, int number)
     return !is_flowing(capture, number) || state->answered == state->asked;
 }
 
-bool capture_has_answered(const struct capture *capture)
+bool capture_is_flushed(const struct capture *capture)
 {
     for (int i = 0; i < STREAMS; i++)
         if (is_relayed(&capture->streams[i]) && !has_answered(capture, i))
@@ -266,10 +257,9 @@ static bool has_unread(int pipe)
     return ioctl(pipe, FIONREAD, &count) == 0 && count > 0;
 }
 
-/* A parent may read a pipe only after we have ended. The job's output would have fitted into it,
- * but may not as the relay has packed it, or beside our own lines. For what is no pipe, this fails.
- */
-static void make_room(int pipe)
+/* A parent may read our pipe only after we exit. The job's output would have fitted, but may not
+ * once it is spliced or has our messages beside it. On anything but a pipe, fcntl just fails. */
+static void enlarge_if_unread(int pipe)
 {
     if (has_unread(pipe))
         fcntl(pipe, F_SETPIPE_SZ, 2 * fcntl(pipe, F_GETPIPE_SZ));
@@ -278,18 +268,18 @@ static void make_room(int pipe)
 void capture_finish(struct capture *capture)
 {
     capture->finishing = true;
-    make_room(capture->streams[STREAM_OUT].outer);
-    make_room(STDERR_FILENO);
-    capture_ask(capture);
-    capture_tend(capture, NULL);
+    enlarge_if_unread(capture->streams[STREAM_OUT].original);
+    enlarge_if_unread(STDERR_FILENO);
+    capture_request_flush(capture);
+    capture_maintain(capture, NULL);
 }
 
 bool capture_is_logged(const struct capture *capture)
 {
     const struct shared_state *shared = capture->shared;
 
-    if (!capture_has_answered(capture))
-        return true; /* the wait for a reader of the output has been given up */
+    if (!capture_is_flushed(capture))
+        return true; /* a signal ended the wait for the output's consumer */
     for (int i = 0; i < STREAMS; i++)
         if (is_flowing(capture, i) ? !has_answered(capture, i) || state_of(capture, i)->waiting
                                    : capture->streams[i].reader != 0)

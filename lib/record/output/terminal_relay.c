@@ -3,13 +3,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
-#include <sys/ioctl.h>
 
 #include "base/output.h"
 #include "process/tree.h"
+#include "record/syscalls.h"
 
-/* Nothing tells when modes are set, or a read begins. Milliseconds between looks. */
-enum { LOOK_WHILE_RAW = 10, LOOK_OTHERWISE = 100 };
+/* No event signals a tcsetattr or the start of a read, so both are polled. Milliseconds. */
+enum { RAW_PERIOD = 10, COOKED_PERIOD = 100 };
 
 void terminal_relay_open(struct terminal_relay *relay, const struct stream *stream,
                          struct backlog *backlog)
@@ -17,7 +17,7 @@ void terminal_relay_open(struct terminal_relay *relay, const struct stream *stre
     *relay = (struct terminal_relay){.stream = stream, .backlog = backlog, .modes = stream->modes};
 }
 
-static bool are_alike(const struct termios *a, const struct termios *b)
+static bool modes_equal(const struct termios *a, const struct termios *b)
 {
     return a->c_iflag == b->c_iflag && a->c_oflag == b->c_oflag && a->c_lflag == b->c_lflag &&
            memcmp(a->c_cc, b->c_cc, sizeof a->c_cc) == 0;
@@ -43,21 +43,22 @@ static bool is_in_foreground(const struct terminal_relay *relay)
 
 static void pass_modes_out(struct terminal_relay *relay, const struct termios *jobs)
 {
-    if (!are_alike(jobs, &relay->modes) && is_in_foreground(relay) &&
-        tcsetattr(relay->stream->outer, TCSANOW, jobs) == 0) {
+    if (!modes_equal(jobs, &relay->modes) && is_in_foreground(relay) &&
+        tcsetattr(relay->stream->original, TCSANOW, jobs) == 0) {
         relay->modes = *jobs;
         relay->job_set_modes = true;
     }
 }
 
-/* The job may have set them through stdin. */
+/* Copies the user's terminal modes to the pseudo-terminal: the job may set them through stdin. */
 static void pass_modes_in(struct terminal_relay *relay)
 {
     struct termios users = {0}, jobs = {0};
 
-    if (tcgetattr(relay->stream->outer, &users) == 0 && !are_alike(&users, &relay->modes) &&
+    if (tcgetattr(relay->stream->original, &users) == 0 && !modes_equal(&users, &relay->modes) &&
         is_in_foreground(relay) && tcgetattr(relay->stream->source, &jobs) == 0 &&
-        are_alike(&jobs, &relay->modes) && tcsetattr(relay->stream->source, TCSANOW, &users) == 0) {
+        modes_equal(&jobs, &relay->modes) &&
+        tcsetattr(relay->stream->source, TCSANOW, &users) == 0) {
         relay->modes = users;
         relay->job_set_modes = false;
     }
@@ -68,15 +69,14 @@ static bool is_raw_for_job(const struct terminal_relay *relay)
     return relay->job_set_modes && !(relay->modes.c_lflag & ICANON);
 }
 
-/* Linux lets one process read a terminal at a time. So a read of no bytes that may not wait fails
- * exactly if another read is under way. */
+/* Linux lets one process read a terminal at a time. So a zero-length read with O_NONBLOCK fails
+ * with EAGAIN exactly if another read is under way. */
 static bool is_being_read(const char *terminal)
 {
     int descriptor = open(terminal, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     bool is_read = descriptor >= 0 && read(descriptor, &(char){0}, 0) < 0 && errno == EAGAIN;
 
-    if (descriptor >= 0)
-        close(descriptor);
+    close_if_open(&descriptor);
     return is_read;
 }
 
@@ -100,11 +100,6 @@ static bool is_stdin_of_job(const struct terminal_relay *relay, const char *term
     return found;
 }
 
-static bool has_input(int descriptor)
-{
-    return poll(&(struct pollfd){descriptor, POLLIN, 0}, 1, 0) > 0;
-}
-
 static void pass_keys(struct terminal_relay *relay)
 {
     const struct stream *stream = relay->stream;
@@ -112,7 +107,7 @@ static void pass_keys(struct terminal_relay *relay)
     char *keys = relay->keys;
 
     relay->wants_keys = terminal && is_being_read(terminal) && is_in_foreground(relay);
-    if (!terminal || !has_input(stream->keyboard))
+    if (!terminal || poll_one(stream->keyboard, POLLIN, 0) <= 0)
         return;
     if (!relay->wants_keys && !(is_in_foreground(relay) && is_stdin_of_job(relay, terminal)))
         return;
@@ -130,7 +125,7 @@ int terminal_relay_expect(struct terminal_relay *relay, struct pollfd *event)
     *event = (struct pollfd){relay->wants_keys ? relay->stream->keyboard : -1, POLLIN, 0};
     if (relay->stream->keyboard < 0)
         return -1;
-    return is_raw_for_job(relay) ? LOOK_WHILE_RAW : LOOK_OTHERWISE;
+    return is_raw_for_job(relay) ? RAW_PERIOD : COOKED_PERIOD;
 }
 
 static bool adds_returns(const struct termios *modes)
@@ -192,16 +187,16 @@ ssize_t terminal_relay_pass(struct terminal_relay *relay, bool has_output)
         struct text bytes = without_echo(relay, (struct text){as_read, (size_t)count});
         struct text written = adds_returns(&jobs) ? without_returns(bytes, as_written) : bytes;
 
-        /* If the job has made the user's terminal raw since, the lines still need their returns. */
-        tcgetattr(stream->outer, &users);
-        int error = output_write(stream->outer, adds_returns(&users) ? written : bytes);
+        /* If the job has since made the user's terminal raw, the lines keep their CRs. */
+        tcgetattr(stream->original, &users);
+        int error = output_write(stream->original, adds_returns(&users) ? written : bytes);
 
         if (written.length)
             backlog_add(relay->backlog, written, time);
         if (error)
             return -1;
     }
-    if (count < 0 || has_input(stream->source))
+    if (count < 0 || poll_one(stream->source, POLLIN, 0) > 0)
         return count;
     pass_modes_in(relay);
     if (stream->keyboard >= 0)
