@@ -83,6 +83,100 @@ static void draw_text(plPlotter *plotter, const struct shape *text)
     font_draw(text, draw_glyph, plotter);
 }
 
+static void trace_band(plPlotter *plotter, const struct shape *band)
+{
+    const struct box *first = band->boxes, *end = first + band->count;
+
+    pl_move_r(plotter, first->left, first->bottom);
+    for (const struct box *box = first; box < end; box++) {
+        pl_cont_r(plotter, box->left, box->top);
+        pl_cont_r(plotter, box->right, box->top);
+    }
+    for (const struct box *box = end; box-- > first;) {
+        pl_cont_r(plotter, box->right, box->bottom);
+        pl_cont_r(plotter, box->left, box->bottom);
+    }
+    pl_endpath_r(plotter);
+}
+
+/* libplot has no transparency. So that no band hides another's spike, outlines go over all
+ * fills. */
+static size_t draw_bands(plPlotter *plotter, const struct shape *first, const struct shape *end)
+{
+    const struct shape *band;
+
+    for (band = first; band < end && band->kind == SHAPE_BAND; band++) {
+        pen_fill_with(plotter, colour_mix(band->colour, PAPER, band->size));
+        trace_band(plotter, band);
+    }
+    for (end = band, band = first; band < end; band++) {
+        pen_stroke_with(plotter, colour_mix(band->colour, PAPER, 0.45F), 0.5);
+        trace_band(plotter, band);
+    }
+    return (size_t)(end - first);
+}
+
+static void draw_scene(plPlotter *plotter, const struct scene *scene)
+{
+    pl_space_r(plotter, 0, scene->height, scene->width, 0);
+    for (const struct shape *shape = scene->shapes, *end = shape + scene->count; shape < end;
+         shape++) {
+        if (shape->kind == SHAPE_BOX) {
+            pen_fill_with(plotter, shape->colour);
+            pl_box_r(plotter, shape->box.left, shape->box.top, shape->box.right, shape->box.bottom);
+        } else if (shape->kind == SHAPE_BAND) {
+            shape += draw_bands(plotter, shape, end) - 1;
+        } else if (shape->kind == SHAPE_STROKE) {
+            pen_draw_stroke(plotter, shape, shape->points, shape->count);
+        } else if (shape->kind == SHAPE_TEXT) {
+            draw_text(plotter, shape);
+        }
+    }
+}
+
+/* A letter counts as the points of its outline. */
+static size_t count_points(const struct scene *scenes, size_t count)
+{
+    size_t points = 0;
+
+    for (const struct scene *scene = scenes; scene < scenes + count; scene++)
+        for (const struct shape *shape = scene->shapes; shape < scene->shapes + scene->count;
+             shape++)
+            points += shape->kind == SHAPE_TEXT    ? 32 * strlen(shape->text)
+                      : shape->kind == SHAPE_IMAGE ? 0
+                                                   : 4 + shape->count;
+    return points;
+}
+
+/* Returns, as a new string, libplot's PostScript for scenes of one size, without their images. The
+ * longer side of each page is `inches` long. */
+static char *draw_pages(const struct scene *scenes, size_t count, double inches)
+{
+    double scale = inches / fmax(scenes->width, scenes->height);
+    char *output = NULL;
+    char *page = memory_format("letter,xsize=%fin,ysize=%fin", scale * scenes->width,
+                               scale * scenes->height);
+    size_t size;
+
+    pen_expect(count_points(scenes, count));
+    FILE *stream = open_memstream(&output, &size);
+    plPlotter *plotter = pen_open("ps", page, "none", stream);
+
+    for (size_t i = 0; i < count; i++) {
+        if (i) {
+            pl_closepl_r(plotter);
+            pen_open_page(plotter, "ps");
+        }
+        draw_scene(plotter, &scenes[i]);
+    }
+    pen_close(plotter);
+    if (fclose(stream) != 0 || !output)
+        report_fatal("out of memory");
+    free(page);
+    /* Now it is a block of ours, which libtelemetry frees if a call is cut short. */
+    return memory_resize(output, size + 1, 1);
+}
+
 static void write_image(struct output *output, const struct scene *scene, const struct shape *image,
                         double scale)
 {
@@ -138,7 +232,7 @@ static void write_document(struct output *output, const struct picture *picture,
     int shorter = scene->width + scene->height - longer;
     bool turned = pages && scene->width > scene->height;
     double inches = pages ? fmin(page_length, page_breadth * longer / shorter) : figure_size;
-    char *drawing = pen_draw_scenes(scene, picture->count, "ps", inches, draw_text);
+    char *drawing = draw_pages(scene, picture->count, inches);
 
     for (struct text rest = text_trim(text_of(drawing)), line; text_split(&rest, '\n', &line);) {
         write_line(output, line, pages, turned);

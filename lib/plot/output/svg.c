@@ -1,11 +1,8 @@
-/* A scene as SVG. libplot draws the shapes. It has no images, and its text is Latin-1, so those two
- * are written here, under and over its drawing. */
 #include "plot/output/svg.h"
 
-#include <stdlib.h>
+#include <math.h>
 
 #include "base/utf8.h"
-#include "plot/output/pen.h"
 #include "plot/picture.h"
 
 static void write_base64(struct output *output, const unsigned char *bytes, size_t size)
@@ -40,6 +37,80 @@ static void write_image(struct output *output, const struct shape *image)
     output_close(&png);
 }
 
+static void write_band(struct output *output, const struct shape *band)
+{
+    const struct box *first = band->boxes, *end = first + band->count;
+    int y = first->bottom;
+
+    output_format(output, "M%d %d", first->left, y);
+    for (const struct box *box = first; box < end; y = box++->top)
+        output_format(output, "v%dh%d", box->top - y, box_width(*box));
+    for (const struct box *box = end; box-- > first; y = box->bottom)
+        output_format(output, "v%dh%d", box->bottom - y, -box_width(*box));
+    output_format(output, "z");
+}
+
+/* Coordinates are in tenths of a pixel. With round caps, a line of no length is a dot. */
+static void write_stroke(struct output *output, const struct shape *stroke)
+{
+    long x = 0, y = 0;
+
+    for (size_t i = 0; i < stroke->count; i++) {
+        long next_x = lroundf(10 * stroke->points[i].x), next_y = lroundf(10 * stroke->points[i].y);
+
+        output_format(output,
+                      i == 0   ? "M%ld %ld"
+                      : i == 1 ? "l%ld%+ld"
+                               : " %ld%+ld",
+                      next_x - x, next_y - y);
+        x = next_x;
+        y = next_y;
+    }
+    if (stroke->count == 1)
+        output_format(output, "h0");
+}
+
+static void begin_path(struct output *output, const struct shape *shape)
+{
+    if (shape->kind == SHAPE_BOX)
+        output_format(output, "<path fill=\"#%06x\"", shape->colour);
+    else if (shape->kind == SHAPE_BAND)
+        output_format(output,
+                      "<path fill=\"#%06x\" stroke=\"#%06x\" "
+                      "fill-opacity=\"%.2g\" stroke-opacity=\".3\"",
+                      shape->colour, shape->colour, shape->size);
+    else
+        output_format(output,
+                      "<path transform=\"scale(.1)\" stroke=\"#%06x\" "
+                      "stroke-width=\"%.0f\"",
+                      shape->colour, 10 * shape->size);
+    output_format(output, " d=\"");
+}
+
+/* Consecutive shapes of one kind, colour and size share a <path>. */
+static void write_paths(struct output *output, const struct scene *scene)
+{
+    const struct shape *open = NULL;
+
+    output_format(output, "<g fill=\"none\" stroke-width=\".5\" stroke-linecap=\"round\" "
+                          "stroke-linejoin=\"round\">\n");
+    for (const struct shape *shape = scene->shapes; shape < scene->shapes + scene->count; shape++) {
+        if (shape->kind == SHAPE_TEXT || shape->kind == SHAPE_IMAGE)
+            continue;
+        if (!open || open->kind != shape->kind || open->colour != shape->colour ||
+            open->size != shape->size) {
+            output_format(output, "%s", open ? "\"/>\n" : "");
+            begin_path(output, open = shape);
+        }
+        if (shape->kind == SHAPE_BOX)
+            output_format(output, "M%d %dh%dv%dh%dz", shape->box.left, shape->box.top,
+                          box_width(shape->box), box_height(shape->box), -box_width(shape->box));
+        else
+            (shape->kind == SHAPE_BAND ? write_band : write_stroke)(output, shape);
+    }
+    output_format(output, "%s</g>\n", open ? "\"/>\n" : "");
+}
+
 static void write_text(struct output *output, const struct shape *text, text_escaper *escape)
 {
     static const char *const anchors[] = {"start", "middle", "end"};
@@ -53,15 +124,12 @@ static void write_text(struct output *output, const struct shape *text, text_esc
     output_format(output, "</text>\n");
 }
 
-void svg_write_images(struct output *output, const struct scene *scene)
+void svg_write_shapes(struct output *output, const struct scene *scene, text_escaper *escape)
 {
     for (size_t i = 0; i < scene->count; i++)
         if (scene->shapes[i].kind == SHAPE_IMAGE)
             write_image(output, &scene->shapes[i]);
-}
-
-void svg_write_texts(struct output *output, const struct scene *scene, text_escaper *escape)
-{
+    write_paths(output, scene);
     output_format(output, "<g font-family=\"DejaVu Sans, Verdana, sans-serif\" fill=\"#%06x\">\n",
                   INK);
     for (size_t i = 0; i < scene->count; i++)
@@ -73,7 +141,6 @@ void svg_write_texts(struct output *output, const struct scene *scene, text_esca
 void svg_write(struct output *output, const struct picture *picture)
 {
     const struct scene *scene = picture->scenes;
-    char *drawing = pen_draw_scenes(scene, 1, "svg", 8, NULL);
 
     output_format(
         output,
@@ -82,12 +149,6 @@ void svg_write(struct output *output, const struct picture *picture)
         "width=\"%d\" height=\"%d\" viewBox=\"0 0 %d %d\">\n"
         "<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n",
         scene->width, scene->height, scene->width, scene->height);
-    svg_write_images(output, scene);
-    /* libplot's page is the unit square, and all that is on it is one group. */
-    output_format(output, "<g transform=\"scale(%d %d)\">\n", scene->width, scene->height);
-    output_text(output, text_between(strstr(drawing, "<g "), strstr(drawing, "</svg>")));
-    output_format(output, "</g>\n");
-    svg_write_texts(output, scene, utf8_write_markup);
+    svg_write_shapes(output, scene, utf8_write_markup);
     output_format(output, "</svg>\n");
-    free(drawing);
 }

@@ -1,4 +1,4 @@
-/* The parts of SVG that libplot cannot write, for a file of it and for one of HTML. */
+/* A scene as SVG, with its shapes as relative paths: libplot's SVG is ten times the size. */
 #pragma once
 
 #include "base/output.h"
@@ -6,5 +6,5 @@
 
 typedef void text_escaper(struct output *output, const char *text);
 
-void svg_write_images(struct output *output, const struct scene *scene);
-void svg_write_texts(struct output *output, const struct scene *scene, text_escaper *escape);
+/* Writes the content of an <svg> element: the images, then the paths, then a text on each line. */
+void svg_write_shapes(struct output *output, const struct scene *scene, text_escaper *escape);
