@@ -3,6 +3,7 @@
 #include "api/tables.h"
 #include "base/message.h"
 #include "plot/data/load.h"
+#include "plot/output/terminal.h"
 #include "plot/picture.h"
 #include "plot/scene/font.h"
 #include "series/columns.h"

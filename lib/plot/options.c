@@ -5,6 +5,7 @@
 
 #include "base/command.h"
 #include "base/memory.h"
+#include "plot/output/terminal.h"
 
 enum {
     OPTION_FROM = 256,

@@ -6,29 +6,22 @@
 #include "base/memory.h"
 #include "plot/draw/bar_chart.h"
 #include "plot/draw/chart.h"
-
-static bool draw_scene(struct picture *picture, struct dataset *dataset)
-{
-    return chart_draw(APPEND(picture->scenes, picture->count), dataset);
-}
-
-static bool draw_pages(struct picture *picture, struct dataset *dataset)
-{
-    return chart_draw_pages(&picture->scenes, &picture->count, dataset);
-}
-
-static void write_text(struct output *output, const struct picture *picture)
-{
-    output_text(output, text_of(picture->text));
-}
+#include "plot/output/html.h"
+#include "plot/output/png.h"
+#include "plot/output/postscript.h"
+#include "plot/output/svg.h"
+#include "plot/output/terminal.h"
 
 static const struct picture_format formats[] = {
-    {"png", draw_scene, png_write},           {"svg", draw_scene, svg_write},
-    {"ps|eps", draw_scene, postscript_write}, {"html|htm", html_draw, write_text},
-    {"term", terminal_draw, write_text},
+    {"png", chart_draw, bar_chart_draw, png_write},
+    {"svg", chart_draw, bar_chart_draw, svg_write},
+    {"ps|eps", chart_draw, bar_chart_draw, postscript_write},
+    {"html|htm", html_draw, bar_chart_draw, svg_write}, /* bars have no cursor, so they are SVG */
+    {"term", terminal_draw, bar_chart_draw_text, NULL},
 };
 
-const struct picture_format picture_pages = {"ps", draw_pages, postscript_write_pages};
+const struct picture_format picture_pages = {"ps", chart_draw_pages, bar_chart_draw,
+                                             postscript_write_pages};
 
 const struct picture_format *picture_format_for(const char *type)
 {
@@ -50,12 +43,14 @@ bool picture_save(struct dataset *dataset, const struct picture_format *format, 
 {
     struct picture picture = {0};
     struct output file;
-    struct picture_format chosen = dataset->table_count ? bar_chart_format(format) : *format;
-    bool saved = chosen.draw(&picture, dataset);
+    bool saved = (dataset->table_count ? format->draw_bars : format->draw)(&picture, dataset);
 
     if (saved) {
         output_open(&file, OUTPUT_KEPT);
-        chosen.write(&file, &picture);
+        if (picture.text)
+            output_text(&file, text_of(picture.text));
+        else
+            format->write(&file, &picture);
         saved = atomic_write_bytes(path, output_held(&file));
         output_close(&file);
     }

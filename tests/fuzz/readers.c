@@ -8,7 +8,8 @@
 #include "formats/dialects.h"
 #include "marks/mark_finder.h"
 #include "plot/data/load.h"
-#include "plot/draw/bar_chart.h"
+#include "plot/output/terminal.h"
+#include "plot/picture.h"
 #include "report/report.h"
 #include "traces.h"
 
@@ -117,7 +118,7 @@ static void fuzz_series(struct text bytes)
         load_series(&dataset, &input);
         input_close(&input);
     }
-    if (dataset.table_count ? bar_chart_format(format).draw(&picture, &dataset)
+    if (dataset.table_count ? format->draw_bars(&picture, &dataset)
                             : dataset_finish(&dataset) && format->draw(&picture, &dataset))
         for (size_t i = 0; i < picture.count; i++)
             check_on_page(&picture.scenes[i]);

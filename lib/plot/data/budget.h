@@ -3,9 +3,6 @@
 
 #include "plot/data/dataset.h"
 
-/* A trace has at least half its capacity across the picture: more than a bucket for each pixel. */
-enum { FULL_CAPACITY = 4096 };
-
 /* After a line was added: if all are to be drawn, and they are many, each gets less. */
 void budget_admit_line(struct dataset *dataset);
 

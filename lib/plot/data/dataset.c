@@ -5,7 +5,6 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/stamp.h"
-#include "plot/data/budget.h"
 
 /* With --top most lines are a bucket or two, and are not drawn. */
 enum { MOST_LINES_TO_RANK = 10000000 };
@@ -38,7 +37,6 @@ struct line *dataset_add_line(struct dataset *dataset, const struct quantity *qu
                           .run = (uint32_t)run,
                           .arrival = dataset->line_count};
     *APPEND(dataset->lines, dataset->line_count) = line;
-    budget_admit_line(dataset);
     return line;
 }
 

@@ -42,7 +42,7 @@ struct dataset {
 
 void dataset_open(struct dataset *dataset, const struct request *request);
 
-/* Adds a line with no samples. The capacity of the others may shrink. */
+/* Adds a line with no samples. */
 struct line *dataset_add_line(struct dataset *dataset, const struct quantity *quantity,
                               const struct entity *entity, size_t run);
 

@@ -13,8 +13,10 @@ struct loader {
 static void *make_line(void *context, const struct quantity *quantity, const struct entity *entity)
 {
     const struct loader *loader = context;
+    struct line *line = dataset_add_line(loader->dataset, quantity, entity, loader->run);
 
-    return dataset_add_line(loader->dataset, quantity, entity, loader->run);
+    budget_admit_line(loader->dataset);
+    return line;
 }
 
 /* Which of a file's times are drawn, and where. */

@@ -7,6 +7,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* A trace has at least half its capacity across the picture: more than a bucket for each pixel. */
+enum { FULL_CAPACITY = 4096 };
+
 struct bucket {
     int64_t first, last; /* the times of its samples, in microseconds */
     double sum, min, max;

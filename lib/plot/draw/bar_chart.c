@@ -5,10 +5,10 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "plot/draw/page.h"
-#include "plot/draw/text_grid.h"
 #include "plot/layout/bars.h"
 #include "plot/layout/screen.h"
 #include "plot/scene/font.h"
+#include "plot/scene/text_grid.h"
 
 /* In pixels. */
 enum { USUAL_WIDTH = 1600, USUAL_BAR = 34, THINNEST_BAR = 16, BELOW_BARS = 64, FIGURE_ROOM = 90 };
@@ -58,10 +58,10 @@ static void draw_bar(struct scene *scene, const struct bars *bars, const struct 
                           (struct box){x_of(row, sum, high), top,
                                        x_of(row, sum + bar->parts[i], high), bottom},
                           bars->legend.entries[i].colour);
-    scene_add_text(scene, bar->label, SMALL_SIZE, point_at(row.left - 2 * TICK, middle + TICK),
-                   ANCHOR_END, (float)(row.left - 2 * TICK - MARGIN));
-    scene_add_text(scene, figure, SMALL_SIZE, point_at(x_of(row, sum, high) + TICK, middle + TICK),
-                   ANCHOR_START, FIGURE_ROOM);
+    font_add_text(scene, bar->label, SMALL_SIZE, point_at(row.left - 2 * TICK, middle + TICK),
+                  ANCHOR_END, (float)(row.left - 2 * TICK - MARGIN));
+    font_add_text(scene, figure, SMALL_SIZE, point_at(x_of(row, sum, high) + TICK, middle + TICK),
+                  ANCHOR_START, FIGURE_ROOM);
     free(figure);
 }
 
@@ -76,22 +76,22 @@ static void draw_bars(struct scene *scene, const struct bars *bars, struct box b
         int x = x_of(box, ticks.ticks[i].place, 1);
 
         scene_add_box(scene, (struct box){x - 1, box.top, x, box.bottom}, i ? GRID_GREY : INK);
-        scene_add_text(scene, ticks.ticks[i].label, SMALL_SIZE,
-                       point_at(x, box.bottom + TICK + SMALL_SIZE), ANCHOR_MIDDLE, 2 * FIGURE_ROOM);
+        font_add_text(scene, ticks.ticks[i].label, SMALL_SIZE,
+                      point_at(x, box.bottom + TICK + SMALL_SIZE), ANCHOR_MIDDLE, 2 * FIGURE_ROOM);
     }
     for (int i = 0, count = (int)bars->count; i < count; i++)
         draw_bar(scene, bars, &bars->all[i],
                  (struct box){box.left, box.top + box_height(box) * i / count, box.right,
                               box.top + box_height(box) * (i + 1) / count},
                  high);
-    scene_add_text(scene, title, LABEL_SIZE,
-                   point_at((box.left + box.right) / 2, scene->height - MARGIN), ANCHOR_MIDDLE,
-                   (float)box_width(box));
+    font_add_text(scene, title, LABEL_SIZE,
+                  point_at((box.left + box.right) / 2, scene->height - MARGIN), ANCHOR_MIDDLE,
+                  (float)box_width(box));
     page_draw_legend(scene, &bars->legend, box);
     free(title);
 }
 
-static bool draw_scene(struct picture *picture, struct dataset *dataset)
+bool bar_chart_draw(struct picture *picture, struct dataset *dataset)
 {
     const struct request *request = dataset->request;
     struct scene *scene = APPEND(picture->scenes, picture->count);
@@ -122,9 +122,9 @@ static bool draw_scene(struct picture *picture, struct dataset *dataset)
     if (fits)
         draw_bars(scene, &bars, box);
     if (fits && request->title)
-        scene_add_text(scene, request->title, TITLE_SIZE,
-                       point_at(scene->width / 2, MARGIN + TITLE_SIZE - 2), ANCHOR_MIDDLE,
-                       (float)(scene->width - 2 * MARGIN));
+        font_add_text(scene, request->title, TITLE_SIZE,
+                      point_at(scene->width / 2, MARGIN + TITLE_SIZE - 2), ANCHOR_MIDDLE,
+                      (float)(scene->width - 2 * MARGIN));
     bars_free(&bars);
     return fits;
 }
@@ -159,7 +159,7 @@ static void put_bar(const struct text_grid *grid, const struct bars *bars, const
     free(figure);
 }
 
-static bool draw_text(struct picture *picture, struct dataset *dataset)
+bool bar_chart_draw_text(struct picture *picture, struct dataset *dataset)
 {
     const struct request *request = dataset->request;
     int width, height, left = 0, y = 0;
@@ -189,12 +189,4 @@ static bool draw_text(struct picture *picture, struct dataset *dataset)
     }
     bars_free(&bars);
     return picture->text;
-}
-
-/* Bars have no cursor, so in HTML they are SVG. */
-struct picture_format bar_chart_format(const struct picture_format *format)
-{
-    return (struct picture_format){format->types,
-                                   format->draw == terminal_draw ? draw_text : draw_scene,
-                                   format->draw == html_draw ? svg_write : format->write};
 }

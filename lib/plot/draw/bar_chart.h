@@ -1,7 +1,8 @@
-/* Bars as a picture. */
+/* A table with no time as bars: in a scene, or as text for a terminal. */
 #pragma once
 
-#include "plot/picture.h"
+#include "plot/data/dataset.h"
+#include "plot/scene/scene.h"
 
-/* The format that draws bars in the type of file that another writes. */
-struct picture_format bar_chart_format(const struct picture_format *format);
+bool bar_chart_draw(struct picture *picture, struct dataset *dataset);
+bool bar_chart_draw_text(struct picture *picture, struct dataset *dataset);

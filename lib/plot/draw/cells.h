@@ -1,8 +1,8 @@
 /* Curves, heat maps and lanes in the cells of a grid. Without colour, signs stand for colours. */
 #pragma once
 
-#include "plot/draw/text_grid.h"
 #include "plot/layout/layout.h"
+#include "plot/scene/text_grid.h"
 
 /* The frame of a panel whose box is in cells, with that box in dots and from 0, 0. */
 struct frame cells_frame(const struct placed_panel *placed);

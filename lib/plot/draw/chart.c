@@ -22,27 +22,23 @@ bool chart_lay_out(struct layout *layout, const struct sheet *sheet)
     return false;
 }
 
-static bool draw_sheet(struct scene *scene, const struct sheet *sheet)
+static bool add_scene(struct picture *picture, const struct sheet *sheet)
 {
     struct layout layout;
 
     if (!chart_lay_out(&layout, sheet))
         return false;
-    page_draw(scene, &layout);
+    page_draw(APPEND(picture->scenes, picture->count), &layout);
     layout_free(&layout);
     return true;
 }
 
-bool chart_draw(struct scene *scene, struct dataset *dataset)
+bool chart_draw(struct picture *picture, struct dataset *dataset)
 {
-    const struct request *request = dataset->request;
-    size_t count;
-    struct panel *panels = panels_arrange(dataset, &count);
-    bool fits = draw_sheet(scene, &(struct sheet){dataset, panels, count, request->title,
-                                                  request->width ? request->width : DEFAULT_WIDTH,
-                                                  request->height, 1});
+    struct sheet sheet = layout_sheet(dataset, DEFAULT_WIDTH);
+    bool fits = add_scene(picture, &sheet);
 
-    panels_free(panels, count);
+    panels_free(sheet.panels, sheet.count);
     return fits;
 }
 
@@ -57,31 +53,31 @@ static bool has_blocks(const struct dataset *dataset)
     return found;
 }
 
-/* With no panel it is a page of marks. */
-static bool draw_page(struct scene *scene, const struct dataset *dataset, const struct panel *panel,
-                      const char *subject)
+/* Adds a page for one panel of a sheet, or for NULL a page of the marks alone. */
+static bool add_page(struct picture *picture, struct sheet page, struct panel *panel,
+                     const char *subject)
 {
-    const struct request *request = dataset->request;
-    char *title = request->title ? memory_format("%s – %s", request->title, subject) : NULL;
-    bool fits =
-        draw_sheet(scene, &(struct sheet){dataset, panel, panel != NULL, title ? title : subject,
-                                          request->width ? request->width : PAGE_WIDTH,
-                                          request->height ? request->height : PAGE_HEIGHT, 1});
+    char *title = page.title ? memory_format("%s – %s", page.title, subject) : NULL;
+
+    page.title = title ? title : subject;
+    page.panels = panel;
+    page.count = panel != NULL;
+    page.height = page.height ? page.height : PAGE_HEIGHT;
+    bool fits = add_scene(picture, &page);
 
     free(title);
     return fits;
 }
 
-bool chart_draw_pages(struct scene **pages, size_t *count, struct dataset *dataset)
+bool chart_draw_pages(struct picture *picture, struct dataset *dataset)
 {
-    size_t panel_count;
-    struct panel *panels = panels_arrange(dataset, &panel_count);
+    struct sheet sheet = layout_sheet(dataset, PAGE_WIDTH);
     bool fits = true, blocks = has_blocks(dataset);
 
-    for (size_t i = 0; i < panel_count && fits; i++)
-        fits = draw_page(APPEND(*pages, *count), dataset, &panels[i], panels[i].label);
-    if (fits && (blocks || !panel_count))
-        fits = draw_page(APPEND(*pages, *count), dataset, NULL, blocks ? "Blocks" : "Marks");
-    panels_free(panels, panel_count);
+    for (size_t i = 0; i < sheet.count && fits; i++)
+        fits = add_page(picture, sheet, &sheet.panels[i], sheet.panels[i].label);
+    if (fits && (blocks || !sheet.count))
+        fits = add_page(picture, sheet, NULL, blocks ? "Blocks" : "Marks");
+    panels_free(sheet.panels, sheet.count);
     return fits;
 }

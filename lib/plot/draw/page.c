@@ -24,8 +24,8 @@ void page_draw_legend(struct scene *scene, const struct legend *legend, struct b
                           entry->colour);
             x += LEGEND_SWATCH + TICK + 1;
         }
-        scene_add_text(scene, entry->label, SMALL_SIZE, point_at(x, middle + TICK), ANCHOR_START,
-                       room)
+        font_add_text(scene, entry->label, SMALL_SIZE, point_at(x, middle + TICK), ANCHOR_START,
+                      room)
             ->colour = entry->swatch ? INK : FAINT_INK;
     }
 }
@@ -48,7 +48,7 @@ static void draw_side_tick(struct scene *scene, const struct layout *layout, int
                        y + to_baseline * SMALL_SIZE};
 
     scene_add_box(scene, (struct box){start, (int)y, start + TICK, (int)y + 1}, INK);
-    scene_add_text(scene, label, SMALL_SIZE, at, anchor, fmaxf(layout_label_room(layout), 150));
+    font_add_text(scene, label, SMALL_SIZE, at, anchor, fmaxf(layout_label_room(layout), 150));
 }
 
 static void draw_side_label(struct scene *scene, int x, struct box box, const char *label)
@@ -56,7 +56,7 @@ static void draw_side_label(struct scene *scene, int x, struct box box, const ch
     float room = (float)(box_height(box) + LEGEND_ROW);
     float size = fmaxf(fminf(LABEL_SIZE, LABEL_SIZE * room / font_width(label, LABEL_SIZE)), 11);
 
-    scene_add_text(scene, label, size, point_at(x, (box.top + box.bottom) / 2), ANCHOR_MIDDLE, room)
+    font_add_text(scene, label, size, point_at(x, (box.top + box.bottom) / 2), ANCHOR_MIDDLE, room)
         ->upright = true;
 }
 
@@ -165,13 +165,13 @@ static void draw_titles(struct scene *scene, const struct layout *layout)
     float room = (float)(2 * (middle < scene->width / 2 ? middle : scene->width - middle) - MARGIN);
 
     for (size_t i = 0; i < layout->times.count; i++)
-        scene_add_text(scene, layout->times.ticks[i].label, SMALL_SIZE,
-                       point_at(time_tick_x(layout, i), y), ANCHOR_MIDDLE, room);
-    scene_add_text(scene, layout->times.title, LABEL_SIZE,
-                   point_at(middle, y + LABEL_SIZE + 2 * TICK), ANCHOR_MIDDLE, room);
+        font_add_text(scene, layout->times.ticks[i].label, SMALL_SIZE,
+                      point_at(time_tick_x(layout, i), y), ANCHOR_MIDDLE, room);
+    font_add_text(scene, layout->times.title, LABEL_SIZE,
+                  point_at(middle, y + LABEL_SIZE + 2 * TICK), ANCHOR_MIDDLE, room);
     if (layout->sheet.title)
-        scene_add_text(scene, layout->sheet.title, TITLE_SIZE,
-                       point_at(middle, MARGIN + TITLE_SIZE - 2), ANCHOR_MIDDLE, room);
+        font_add_text(scene, layout->sheet.title, TITLE_SIZE,
+                      point_at(middle, MARGIN + TITLE_SIZE - 2), ANCHOR_MIDDLE, room);
 }
 
 static void draw_stack(struct scene *scene, const struct layout *layout,

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "plot/layout/colours.h"
 #include "plot/layout/spans.h"
+#include "plot/scene/font.h"
 
 /* Many narrow phases would only make stripes behind the curves. */
 enum { LEAST_SHADED = 6 /* pixels */, FEW_PHASES = 40 };
@@ -45,9 +46,9 @@ void strips_draw(struct scene *scene, const struct layout *layout, const struct 
 
         if (!lane->leads || baseline(box) < free_from)
             continue;
-        scene_add_text(scene, lane->label, SMALL_SIZE,
-                       point_at(box.left - 2 * TICK, baseline(box) + 1), ANCHOR_END,
-                       (float)(box.left - 3 * TICK))
+        font_add_text(scene, lane->label, SMALL_SIZE,
+                      point_at(box.left - 2 * TICK, baseline(box) + 1), ANCHOR_END,
+                      (float)(box.left - 3 * TICK))
             ->colour = layout->sheet.dataset->run_count > 1 ? colour_of_run(lane->run) : INK;
         if (box_height(box) < SMALL_SIZE)
             scene_add_box(scene,
@@ -60,9 +61,9 @@ void strips_draw(struct scene *scene, const struct layout *layout, const struct 
         const struct caption *caption = &stack->captions.all[i];
         struct box box = layout->lanes.all[caption->lane].frame.box;
 
-        scene_add_text(scene, caption->text, CAPTION_SIZE,
-                       point_at(box.left + caption->x, baseline(box)), caption->anchor,
-                       (float)box_width(box));
+        font_add_text(scene, caption->text, CAPTION_SIZE,
+                      point_at(box.left + caption->x, baseline(box)), caption->anchor,
+                      (float)box_width(box));
     }
 }
 

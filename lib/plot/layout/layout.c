@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/stamp.h"
+#include "plot/layout/colours.h"
 #include "plot/layout/spans.h"
 #include "plot/scene/font.h"
 
@@ -44,6 +45,20 @@ static struct time_axis choose_times(const struct dataset *dataset)
     return (struct time_axis){dataset->from - (request->from.kind && span ? 0 : margin),
                               dataset->to + (request->to.kind && span ? 0 : margin),
                               dataset->origin, request->clock};
+}
+
+struct sheet layout_sheet(struct dataset *dataset, int default_width)
+{
+    const struct request *request = dataset->request;
+    struct sheet sheet = {.dataset = dataset,
+                          .title = request->title,
+                          .width = request->width ? request->width : default_width,
+                          .height = request->height,
+                          .grain = 1};
+
+    sheet.panels = panels_arrange(dataset, &sheet.count);
+    colours_assign(sheet.panels, sheet.count);
+    return sheet;
 }
 
 void layout_open(struct layout *layout, const struct sheet *sheet, struct lane_room room)

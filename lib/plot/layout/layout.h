@@ -24,7 +24,7 @@ extern const struct lettering layout_lettering;
 /* What is to be on a page. */
 struct sheet {
     const struct dataset *dataset;
-    const struct panel *panels;
+    struct panel *panels;
     size_t count;
     const char *title; /* or NULL */
     int width, height; /* a height of 0 is what the parts need */
@@ -54,6 +54,10 @@ struct layout {
     struct lanes lanes;
     struct lane_stack strips, blocks;
 };
+
+/* Makes the sheet that a dataset's request asks for. The caller frees its panels with panels_free.
+ */
+struct sheet layout_sheet(struct dataset *dataset, int default_width);
 
 /* False if the parts do not fit. The layout is to be freed either way. */
 bool layout_place(struct layout *layout, const struct sheet *sheet);

@@ -6,7 +6,6 @@
 #include "base/message.h"
 #include "plot/data/lines.h"
 #include "plot/data/top.h"
-#include "plot/layout/colours.h"
 
 enum { FEW_LINES = 6 };
 
@@ -234,7 +233,6 @@ struct panel *panels_arrange(struct dataset *dataset, size_t *count)
             arrangement.panels[before].left_out = left_out;
         done += alike;
     }
-    colours_assign(arrangement.panels, arrangement.count);
     *count = arrangement.count;
     return arrangement.panels;
 }

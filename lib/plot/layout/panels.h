@@ -16,7 +16,7 @@ struct panel {
     bool labelled; /* by the user */
     bool several_quantities, several_entities, several_files, several_runs;
     size_t left_out;   /* how many things are not among the top ones */
-    uint32_t *colours; /* of the curves */
+    uint32_t *colours; /* of the curves; set by colours_assign */
     const struct overlay *runs;
 };
 

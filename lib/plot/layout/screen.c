@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "plot/draw/text_grid.h"
 #include "plot/layout/spans.h"
+#include "plot/scene/text_grid.h"
 
 enum {
     AXIS_ROWS = 3,

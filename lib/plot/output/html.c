@@ -1,5 +1,5 @@
-/* A picture as a fragment of HTML: SVG, the values that the cursor shows, and its style and script.
- */
+#include "plot/output/html.h"
+
 #include <stdlib.h>
 
 #include "base/embed.h"
@@ -8,7 +8,6 @@
 #include "plot/draw/page.h"
 #include "plot/output/readout.h"
 #include "plot/output/svg.h"
-#include "plot/picture.h"
 
 EMBED(cursor_script, "lib/plot/output/cursor.js");
 EMBED(cursor_style, "lib/plot/output/cursor.css");
@@ -50,16 +49,9 @@ static char *fragment_within(const struct layout *layout, size_t most)
 /* Noise does not compress, so where there is much of it, it is drawn in wider columns. */
 bool html_draw(struct picture *picture, struct dataset *dataset)
 {
-    const struct request *request = dataset->request;
-    struct sheet sheet = {.dataset = dataset,
-                          .title = request->title,
-                          .width = request->width ? request->width : DEFAULT_WIDTH,
-                          .height = request->height,
-                          .grain = 1};
-    struct panel *panels = panels_arrange(dataset, &sheet.count);
+    struct sheet sheet = layout_sheet(dataset, DEFAULT_WIDTH);
     struct layout layout;
 
-    sheet.panels = panels;
     for (size_t most = MOST_BYTES; !picture->text && chart_lay_out(&layout, &sheet);) {
         picture->text = fragment_within(&layout, most);
         layout_free(&layout);
@@ -68,6 +60,6 @@ bool html_draw(struct picture *picture, struct dataset *dataset)
         else
             most *= 2;
     }
-    panels_free(panels, sheet.count);
+    panels_free(sheet.panels, sheet.count);
     return picture->text;
 }

@@ -1,4 +1,5 @@
-/* A scene as pixels. Strokes are libplot's; what lies on the pixel grid anyway is copied in. */
+#include "plot/output/png.h"
+
 #include <math.h>
 #include <png.h>
 #include <stdlib.h>
@@ -7,7 +8,6 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "plot/output/strokes.h"
-#include "plot/picture.h"
 #include "plot/scene/font.h"
 
 struct inking {

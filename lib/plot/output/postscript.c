@@ -1,6 +1,5 @@
-/* A scene as Encapsulated PostScript, or several as a document, in the middle of letter or A4
- * pages. libplot draws them, text as the outlines of its glyphs; images are put in at the start of
- * its pages. */
+#include "plot/output/postscript.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <zlib.h>
@@ -8,7 +7,6 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "plot/output/pen.h"
-#include "plot/picture.h"
 #include "plot/scene/font.h"
 
 #include FT_OUTLINE_H

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/utf8.h"
-#include "plot/picture.h"
+#include "plot/output/png.h"
 
 static void write_base64(struct output *output, const unsigned char *bytes, size_t size)
 {

@@ -1,11 +1,11 @@
-/* A picture as text for a terminal. */
+#include "plot/output/terminal.h"
+
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "plot/draw/cells.h"
 #include "plot/layout/colours.h"
 #include "plot/layout/screen.h"
-#include "plot/picture.h"
 
 #define BOLD_LOOK ((struct look){TERMINAL_COLOUR, TERMINAL_COLOUR, WEIGHT_BOLD})
 
@@ -208,17 +208,15 @@ static char *draw_layout(const struct layout *layout, size_t unseen)
 bool terminal_draw(struct picture *picture, struct dataset *dataset)
 {
     const struct request *request = dataset->request;
-    struct sheet sheet = {.dataset = dataset, .title = request->title, .grain = 1};
-    struct panel *panels = panels_arrange(dataset, &sheet.count);
+    struct sheet sheet = layout_sheet(dataset, 0);
     struct layout layout;
 
-    sheet.panels = panels;
     if (panels_within_limit(sheet.count)) {
         screen_size(request, &sheet.width, &sheet.height);
         screen_place(&layout, &sheet, !request->height && !request->follow);
         picture->text = draw_layout(&layout, sheet.count - layout.sheet.count);
         layout_free(&layout);
     }
-    panels_free(panels, sheet.count);
+    panels_free(sheet.panels, sheet.count);
     return picture->text;
 }

@@ -74,7 +74,8 @@ float font_width(const char *text, float size)
     return width;
 }
 
-char *font_fit(const char *text, float size, float room)
+/* Returns a new string: the text as valid UTF-8, no wider than `room`. */
+static char *shorten(const char *text, float size, float room)
 {
     char *clean = utf8_clean(text), *fitted = memory_new(strlen(clean) + sizeof "…", 1),
          *to = fitted;
@@ -95,6 +96,18 @@ char *font_fit(const char *text, float size, float room)
     }
     free(clean);
     return fitted;
+}
+
+struct shape *font_add_text(struct scene *scene, const char *text, float size, struct point at,
+                            enum anchor anchor, float room)
+{
+    struct shape *shape = scene_add(scene, SHAPE_TEXT, INK);
+
+    shape->text = shorten(text, size, room);
+    shape->size = size;
+    shape->at = at;
+    shape->anchor = anchor;
+    return shape;
 }
 
 void font_draw(const struct shape *text, glyph_drawer *draw, void *context)

@@ -12,9 +12,10 @@ void font_forget(void);
 /* The width in pixels of any text at a size. */
 float font_width(const char *text, float size);
 
-/* Returns, as a new string, any text as valid UTF-8 without control characters. If it is wider than
- * `room` it loses its middle, as names differ most at their ends. */
-char *font_fit(const char *text, float size, float room);
+/* Adds a text shape, from any bytes. If it is wider than `room` pixels it loses its middle, as
+ * names differ most at their ends. */
+struct shape *font_add_text(struct scene *scene, const char *text, float size, struct point at,
+                            enum anchor anchor, float room);
 
 /* Gets a glyph's outline, in 64ths of a pixel with y upwards, relative to the pixel `x`, `y`. */
 typedef void glyph_drawer(FT_GlyphSlot glyph, int x, int y, void *context);

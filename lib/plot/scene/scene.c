@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "plot/scene/font.h"
 
 struct shape *scene_add(struct scene *scene, enum shape_kind kind, uint32_t colour)
 {
@@ -26,18 +25,6 @@ unsigned char *scene_add_image(struct scene *scene, struct box box)
 
     image->box = box;
     return image->pixels = memory_new((size_t)box_width(box) * (size_t)box_height(box), 3);
-}
-
-struct shape *scene_add_text(struct scene *scene, const char *text, float size, struct point at,
-                             enum anchor anchor, float room)
-{
-    struct shape *shape = scene_add(scene, SHAPE_TEXT, INK);
-
-    shape->text = font_fit(text, size, room);
-    shape->size = size;
-    shape->at = at;
-    shape->anchor = anchor;
-    return shape;
 }
 
 void scene_free(struct scene *scene)

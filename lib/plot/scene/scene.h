@@ -48,6 +48,13 @@ struct scene {
     size_t count;
 };
 
+/* What has been drawn and is yet to be written: scenes, or the file's text. All zeros is empty. */
+struct picture {
+    struct scene *scenes;
+    size_t count;
+    char *text;
+};
+
 enum { INK = 0x1a1a1a, FAINT_INK = 0x606060, GRID_GREY = 0xe4e4e4, PAPER = 0xffffff };
 
 /* Adds a shape, whose data the scene then owns. The pointer is good until the next is added. */
@@ -57,10 +64,6 @@ void scene_add_box(struct scene *scene, struct box box, uint32_t colour);
 
 /* Adds an image, and returns its pixels to fill in. */
 unsigned char *scene_add_image(struct scene *scene, struct box box);
-
-/* Adds any text, shortened to `room` pixels if need be. */
-struct shape *scene_add_text(struct scene *scene, const char *text, float size, struct point at,
-                             enum anchor anchor, float room);
 
 void scene_free(struct scene *scene);
 

@@ -1,4 +1,4 @@
-#include "plot/draw/text_grid.h"
+#include "plot/scene/text_grid.h"
 
 #include <locale.h>
 #include <stdio.h>

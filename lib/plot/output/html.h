@@ -1,0 +1,7 @@
+/* A picture as a fragment of HTML: SVG, the values under the cursor, and its style and script. */
+#pragma once
+
+#include "plot/data/dataset.h"
+#include "plot/scene/scene.h"
+
+bool html_draw(struct picture *picture, struct dataset *dataset);

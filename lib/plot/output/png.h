@@ -1,0 +1,10 @@
+/* A scene as PNG. libplot draws the strokes; all other shapes are painted straight into the pixels.
+ */
+#pragma once
+
+#include "base/output.h"
+#include "plot/scene/canvas.h"
+#include "plot/scene/scene.h"
+
+void png_write(struct output *output, const struct picture *picture);
+void png_encode(struct output *output, const struct canvas *canvas);
