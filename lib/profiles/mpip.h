@@ -20,9 +20,6 @@ struct mpip {
 /* Adds the reports of a file. The input fails if it has none. */
 void mpip_read(struct mpip *mpip, struct input *input);
 
-/* Adds a report, and frees its calls. */
-void mpip_take(struct mpip *mpip, struct mpip_scale *report);
-
 /* Fills an empty table: the means of each count of ranks, with the longest call first. */
 void mpip_tabulate(struct mpip *mpip, struct table *table);
 

@@ -130,13 +130,26 @@ static void complete_calls(struct reader *reader)
     calls->whole = reader->mpi;
 }
 
+static void add_report(struct mpip *mpip, const struct mpip_scale *report)
+{
+    size_t same = 0;
+
+    while (same < mpip->count && mpip->scales[same].ranks != report->ranks)
+        same++;
+    if (same == mpip->count)
+        APPEND(mpip->scales, mpip->count)->ranks = report->ranks;
+    mpip->scales[same].reports++;
+    mpip->scales[same].run += report->run;
+    profile_merge(&mpip->scales[same].calls, &report->calls, 1);
+}
+
 static void end_report(struct reader *reader)
 {
     if (reader->has_totals && reader->report.ranks >= 1) {
         if (!reader->ended)
             input_damage(reader->input, "the report is cut short");
         complete_calls(reader);
-        mpip_take(reader->mpip, &reader->report);
+        add_report(reader->mpip, &reader->report);
     } else if (reader->started) {
         input_fail(reader->input, "has a report that lacks the times of its tasks");
     }

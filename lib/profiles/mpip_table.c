@@ -2,27 +2,12 @@
 
 #include "base/memory.h"
 #include "profiles/mpip.h"
-#include "series/table.h"
 
 struct row {
     const struct mpip_scale *scale;
     const char *call;
     struct routine sums;
 };
-
-void mpip_take(struct mpip *mpip, struct mpip_scale *report)
-{
-    size_t same = 0;
-
-    while (same < mpip->count && mpip->scales[same].ranks != report->ranks)
-        same++;
-    if (same == mpip->count)
-        APPEND(mpip->scales, mpip->count)->ranks = report->ranks;
-    mpip->scales[same].reports++;
-    mpip->scales[same].run += report->run;
-    profile_merge(&mpip->scales[same].calls, &report->calls, 1);
-    profile_free(&report->calls);
-}
 
 static int by_ranks_then_time(const void *first, const void *second)
 {

@@ -1,6 +1,4 @@
 /* How many floating-point operations each routine did. */
-#include <stdlib.h>
-
 #include "base/csv.h"
 #include "base/last_word.h"
 #include "base/memory.h"

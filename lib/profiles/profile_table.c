@@ -5,7 +5,6 @@
 
 #include "base/memory.h"
 #include "base/message.h"
-#include "series/table.h"
 
 struct row {
     const char *name;

@@ -4,7 +4,6 @@
 #include "base/memory.h"
 #include "base/names.h"
 #include "base/utf8.h"
-#include "series/table.h"
 #include "traces/proj_views.h"
 
 struct edge {

@@ -99,13 +99,13 @@ static void spend(void *context, struct proj_span span)
     if ((span.activity > PROJ_UNTRACED && span.activity != PROJ_COMMUNICATING) ||
         !cover(load, span))
         return;
-    if (!track->count)
+    if (!track->count) {
         track->first = span.start / load->width;
+        bin_of(track, track->first);
+    }
     /* Only a log whose time goes back has anything before its first bin. */
     if (span.start < track->first * load->width)
         span.start = track->first * load->width;
-    if (!track->count)
-        bin_of(track, track->first);
     while (span.start < span.end) {
         if ((uint64_t)(span.start - load->last_bin_start) >= (uint64_t)load->width) {
             load->last_bin = span.start / load->width;

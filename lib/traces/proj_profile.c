@@ -3,13 +3,14 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "series/table.h"
 #include "traces/proj_replay.h"
+
+enum count { CREATIONS, BROADCASTS, MULTICASTS, BEGINS, ENDS, BYTES, COUNTS };
 
 /* The sums of an entry, or of a PE. Doubles are exact up to 285 years, and cannot overflow. */
 struct sums {
     int entry;
-    double creations, broadcasts, multicasts, begins, ends, bytes;
+    double counts[COUNTS];
     double time[PROJ_ACTIVITIES];
 };
 
@@ -47,17 +48,16 @@ static void send(void *profile, const struct proj_record *record, int sender)
     struct sums *sums = sums_of(profile, record->entry);
 
     (void)sender;
-    sums->creations += record->type == PROJ_CREATION;
-    sums->broadcasts += record->type == PROJ_BROADCAST;
-    sums->multicasts += record->type == PROJ_MULTICAST;
-    sums->bytes += (double)proj_bytes(record);
+    sums->counts[CREATIONS] += record->type == PROJ_CREATION;
+    sums->counts[BROADCASTS] += record->type == PROJ_BROADCAST;
+    sums->counts[MULTICASTS] += record->type == PROJ_MULTICAST;
+    sums->counts[BYTES] += (double)proj_bytes(record);
 }
 
 static void process(void *profile, const struct proj_record *record)
 {
-    struct sums *sums = sums_of(profile, record->entry);
-
-    *(record->type == PROJ_BEGIN_PROCESSING ? &sums->begins : &sums->ends) += 1;
+    sums_of(profile, record->entry)
+        ->counts[record->type == PROJ_BEGIN_PROCESSING ? BEGINS : ENDS]++;
 }
 
 static void spend(void *context, struct proj_span span)
@@ -73,12 +73,8 @@ static void spend(void *context, struct proj_span span)
 
 static void add_sums(struct sums *to, const struct sums *sums)
 {
-    to->creations += sums->creations;
-    to->broadcasts += sums->broadcasts;
-    to->multicasts += sums->multicasts;
-    to->begins += sums->begins;
-    to->ends += sums->ends;
-    to->bytes += sums->bytes;
+    for (int i = 0; i < COUNTS; i++)
+        to->counts[i] += sums->counts[i];
     for (int i = 0; i < PROJ_ACTIVITIES; i++)
         to->time[i] += sums->time[i];
 }
@@ -90,11 +86,8 @@ static void add_seconds(struct table *table, double micros)
 
 static void add_counts(struct table *table, const struct sums *sums)
 {
-    const double counts[] = {sums->creations, sums->broadcasts, sums->multicasts,
-                             sums->begins,    sums->ends,       sums->bytes};
-
-    for (size_t i = 0; i < COUNT(counts); i++)
-        table_add_rounded(table, counts[i], 0);
+    for (int i = 0; i < COUNTS; i++)
+        table_add_rounded(table, sums->counts[i], 0);
 }
 
 #define COUNT_COLUMNS                                                                              \
@@ -118,7 +111,11 @@ static void tabulate_entries(struct profile *profile, const struct proj_log *log
     for (const struct sums *sums = profile->entries; sums < end; sums++)
         busy += sums->time[PROJ_BUSY];
     for (const struct sums *sums = profile->entries; sums < end; sums++) {
-        if (sums->creations + sums->broadcasts + sums->multicasts + sums->begins + sums->ends == 0)
+        const double *counts = sums->counts;
+
+        if (counts[CREATIONS] + counts[BROADCASTS] + counts[MULTICASTS] + counts[BEGINS] +
+                counts[ENDS] ==
+            0)
             continue;
         if (log)
             table_add_rounded(profile->table, log->pe, 0);

@@ -25,17 +25,6 @@ static char *figure_of(const struct bar *bar)
     return memory_format(bar->sum >= 1000 ? "%.0f" : "%.3g", bar->sum);
 }
 
-static char *axis_title(const struct bars *bars)
-{
-    char *title = memory_format("%s", bars->quantity);
-
-    if (*bars->keys)
-        memory_append(&title, " ", "by %s", bars->keys);
-    if (bars->omitted)
-        memory_append(&title, "; ", "%zu smaller ones are left out", bars->omitted);
-    return title;
-}
-
 static int x_of(struct box box, double value, double high)
 {
     return box.left + (int)lround(value / high * box_width(box));
@@ -68,7 +57,6 @@ static void draw_bar(struct scene *scene, const struct bars *bars, const struct 
 static void draw_bars(struct scene *scene, const struct bars *bars, struct box box)
 {
     double low = 0, high = bars->most > 0 ? bars->most : 1;
-    char *title = axis_title(bars);
     struct ticks ticks;
 
     ticks_for_values(&ticks, &low, &high, box_width(box) > 600 ? 10 : 3);
@@ -84,11 +72,10 @@ static void draw_bars(struct scene *scene, const struct bars *bars, struct box b
                  (struct box){box.left, box.top + box_height(box) * i / count, box.right,
                               box.top + box_height(box) * (i + 1) / count},
                  high);
-    font_add_text(scene, title, LABEL_SIZE,
+    font_add_text(scene, bars->axis_title, LABEL_SIZE,
                   point_at((box.left + box.right) / 2, scene->height - MARGIN), ANCHOR_MIDDLE,
                   (float)box_width(box));
     page_draw_legend(scene, &bars->legend, box);
-    free(title);
 }
 
 bool bar_chart_draw(struct picture *picture, struct dataset *dataset)
@@ -168,15 +155,13 @@ bool bar_chart_draw_text(struct picture *picture, struct dataset *dataset)
 
     screen_size(request, &width, &height);
     if (bars_arrange(&bars, dataset, room_for(request, height > 10 ? height - 5 : 5))) {
-        char *title = axis_title(&bars);
-
         for (size_t i = 0; i < bars.count; i++)
             left = (int)fmax(left, fmin(text_grid_measure(bars.all[i].label), width / 3.0));
         text_grid_open(&grid, width, (int)(bars.count + bars.legend.count) + 1 + !!request->title,
                        text_grid_depth(request->on_terminal));
         if (request->title)
             text_grid_write(&grid, 0, y++, request->title, ANCHOR_START, width, PLAIN_LOOK);
-        text_grid_write(&grid, 0, y++, title, ANCHOR_START, width, FAINT_LOOK);
+        text_grid_write(&grid, 0, y++, bars.axis_title, ANCHOR_START, width, FAINT_LOOK);
         for (size_t i = 0; i < bars.count; i++)
             put_bar(&grid, &bars, &bars.all[i], (struct box){left + 1, y++, width - 10, 0});
         for (size_t i = 0; i < bars.legend.count; i++, y++) {
@@ -185,7 +170,6 @@ bool bar_chart_draw_text(struct picture *picture, struct dataset *dataset)
                             width - left - 3, FAINT_LOOK);
         }
         picture->text = text_grid_close(&grid);
-        free(title);
     }
     bars_free(&bars);
     return picture->text;

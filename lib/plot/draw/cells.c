@@ -35,7 +35,7 @@ static char sign_of_curve(const struct text_grid *grid, const struct panel *pane
 
     if (grid->depth || panel->count == 1 || panel->heat_map)
         return 0;
-    for (size_t i = 0; i < panel->count - panel->capacities; i++)
+    for (size_t i = 0; i < panel_measured(panel); i++)
         if (panel->colours[i] == colour)
             return signs[i % MOST_CURVES];
     return '=';
@@ -117,7 +117,7 @@ void cells_draw_curves(const struct text_grid *grid, const struct placed_panel *
                                 sign_of_curve(grid, panel, shape->colour)};
 
         stylus.look.colour = cells_colour(shape->colour);
-        if (shape->kind == SHAPE_BAND && panel->count - panel->capacities <= MOST_BANDS)
+        if (shape->kind == SHAPE_BAND && panel_measured(panel) <= MOST_BANDS)
             put_band(stylus, shape);
         if (shape->kind == SHAPE_BOX)
             put_line(&stylus, point_at(shape->box.left, shape->box.top),
@@ -159,8 +159,7 @@ void cells_draw_heat_map(const struct text_grid *grid, const struct placed_panel
     struct scene scene = {0};
 
     frame.box = (struct box){0, 0, box_width(box), 2 * box_height(box)};
-    heat_map_draw(&scene, placed->panel, &frame);
-    struct canvas halves = {frame.box.right, frame.box.bottom, scene.shapes->pixels};
+    struct canvas halves = heat_map_draw(&scene, placed->panel, &frame);
 
     for (int y = 0; y < box_height(box); y++)
         for (int x = 0; x < box_width(box); x++)
@@ -171,16 +170,8 @@ void cells_draw_heat_map(const struct text_grid *grid, const struct placed_panel
 
 void cells_draw_scale(const struct text_grid *grid, int x, int y, int width)
 {
-    struct scene scene = {0};
-
-    heat_map_draw_scale(&scene, (struct box){0, 0, 1, width});
-    for (int i = 0; i < width; i++) {
-        uint32_t colour =
-            canvas_get(&(struct canvas){1, width, scene.shapes->pixels}, 0, width - 1 - i);
-
-        put_heat(grid, x + i, y, colour, colour);
-    }
-    scene_free(&scene);
+    for (int i = 0; i < width; i++)
+        put_heat(grid, x + i, y, heat_map_colour(i, width), heat_map_colour(i, width));
 }
 
 /* Any colour but those of marks is the ground of a lane, and stays blank. */

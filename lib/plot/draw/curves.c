@@ -110,7 +110,7 @@ static void draw_stroke(struct shape *stroke, const struct frame *frame,
 
 void curves_draw(struct scene *scene, const struct panel *panel, const struct frame *frame)
 {
-    size_t measured = panel->count - panel->capacities;
+    size_t measured = panel_measured(panel);
     bool *dense = memory_new(panel->count, sizeof *dense);
 
     for (size_t i = 0; i < panel->count; i++) {

@@ -4,81 +4,80 @@
 
 #include "base/memory.h"
 
-enum { SHADES = 256, MISSING = -1 };
+enum { SHADES = 256 };
 
 /* Nine points of viridis (van der Walt and Smith, CC0), which also reads right in grey. */
-static void make_colours(unsigned char colours[SHADES][3])
+uint32_t heat_map_colour(int step, int steps)
 {
     static const uint32_t anchors[] = {0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c,
                                        0x28ae80, 0x5ec962, 0xaddc30, 0xfde725, 0xfde725};
+    int shade = step * (SHADES - 1) / (steps - 1);
+    float place = 8 * (float)shade / (SHADES - 1);
 
-    for (int i = 0; i < SHADES; i++) {
-        float place = 8 * (float)i / (SHADES - 1);
-        uint32_t colour = colour_mix(anchors[(int)place + 1], anchors[(int)place], fmodf(place, 1));
+    return colour_mix(anchors[(int)place + 1], anchors[(int)place], fmodf(place, 1));
+}
 
-        for (int channel = 0; channel < 3; channel++)
-            colours[i][channel] = (unsigned char)(colour >> (16 - 8 * channel));
+/* A cell shows the mean of its bucket, or a spike that the mean would hide. */
+double *heat_map_row(struct line *const *lines, size_t count, const struct frame *frame)
+{
+    double *highest = memory_resize(NULL, (size_t)box_width(frame->box), sizeof *highest);
+
+    for (int x = 0; x < box_width(frame->box); x++)
+        highest[x] = NAN;
+    for (size_t line = 0; line < count; line++) {
+        const struct trace *trace = &lines[line]->trace;
+        double least_spike = fmax(4 * trace_mean_spread(trace), (frame->high - frame->low) / 4);
+
+        for (size_t i = 0; i < trace->count; i++) {
+            double spike = trace_spike(trace, i, least_spike);
+            double value = isnan(spike) ? bucket_mean(&trace->buckets[i]) : spike;
+            struct columns cover = frame_cover(frame, trace, i);
+
+            for (int x = cover.first; x < cover.end; x++)
+                highest[x] = highest[x] > value ? highest[x] : value;
+        }
     }
+    return highest;
 }
 
-double heat_map_least_spike(const struct trace *trace, const struct frame *frame)
+static void paint_row(const struct canvas *canvas, int y, struct line *const *lines, size_t count,
+                      const struct frame *frame, const uint32_t *colours)
 {
-    return fmax(4 * trace_mean_spread(trace), (frame->high - frame->low) / 4);
-}
+    uint32_t colour = PAPER;
 
-/* A cell shows its mean. That would hide a spike, which shows in its place. */
-double heat_map_value(const struct trace *trace, size_t index, double least_spike)
-{
-    double spike = trace_spike(trace, index, least_spike);
+    for (size_t i = 0; i < count; i++)
+        trace_merge_columns(&lines[i]->trace, frame->from, frame_micros_per_grain(frame));
+    double *highest = heat_map_row(lines, count, frame);
 
-    return isnan(spike) ? bucket_mean(&trace->buckets[index]) : spike;
-}
-
-/* Where lines share a row of pixels the highest shows, so that one busy core of thousands does. */
-static void shade_row(int *shades, struct trace *trace, const struct frame *frame)
-{
-    trace_merge_columns(trace, frame->from, frame_micros_per_grain(frame));
-    double least_spike = heat_map_least_spike(trace, frame);
-
-    for (size_t i = 0; i < trace->count; i++) {
-        double place = frame_place(frame, heat_map_value(trace, i, least_spike));
-        int shade = (int)lround(fmin(fmax(place, 0), 1) * (SHADES - 1));
-        struct columns cover = frame_cover(frame, trace, i);
-
-        for (int x = cover.first; x < cover.end; x++)
-            shades[x] = shade > shades[x] ? shade : shades[x];
+    for (int x = 0; x < canvas->width; x++) {
+        if (isnan(highest[x]))
+            colour = PAPER;
+        else if (!x || highest[x] != highest[x - 1])
+            colour =
+                colours[lround(fmin(fmax(frame_place(frame, highest[x]), 0), 1) * (SHADES - 1))];
+        canvas_set(canvas, x, y, colour);
     }
+    free(highest);
 }
 
-void heat_map_draw(struct scene *scene, const struct panel *panel, const struct frame *frame)
+struct canvas heat_map_draw(struct scene *scene, const struct panel *panel,
+                            const struct frame *frame)
 {
-    static const unsigned char blank[3] = {0xff, 0xff, 0xff};
-    size_t width = (size_t)box_width(frame->box), height = (size_t)box_height(frame->box);
-    size_t count = panel->count - panel->capacities, done = 0;
-    unsigned char *pixels = scene_add_image(scene, frame->box), colours[SHADES][3];
-    int *shades = memory_new(width, sizeof *shades);
+    struct canvas canvas = scene_add_image(scene, frame->box);
+    size_t height = (size_t)canvas.height, done = 0;
+    uint32_t colours[SHADES];
 
-    make_colours(colours);
-    for (size_t row = 0; row < height; row++) {
-        size_t due = ((row + 1) * count + height - 1) / height;
+    for (int i = 0; i < SHADES; i++)
+        colours[i] = heat_map_colour(i, SHADES);
+    for (int y = canvas.height - 1; y >= 0; y--) {
+        size_t due = ((height - (size_t)y) * panel_measured(panel) + height - 1) / height;
 
-        for (size_t x = 0; x < width && done < due; x++)
-            shades[x] = MISSING;
-        for (; done < due; done++)
-            shade_row(shades, &panel->lines[done]->trace, frame);
-        for (size_t x = 0; x < width; x++)
-            memcpy(pixels + 3 * ((height - 1 - row) * width + x),
-                   shades[x] == MISSING ? blank : colours[shades[x]], 3);
+        if (done < due)
+            paint_row(&canvas, y, panel->lines + done, due - done, frame, colours);
+        else
+            memcpy(canvas_at(&canvas, 0, y), canvas_at(&canvas, 0, y + 1),
+                   3 * (size_t)canvas.width);
+        done = due;
     }
-    free(shades);
-}
-
-void heat_map_draw_scale(struct scene *scene, struct box box)
-{
-    unsigned char *pixel = scene_add_image(scene, box), colours[SHADES][3];
-
-    make_colours(colours);
-    for (int y = box_height(box) - 1; y >= 0; y--)
-        for (int x = 0; x < box_width(box); x++)
-            pixel = mempcpy(pixel, colours[y * (SHADES - 1) / (box_height(box) - 1)], 3);
+    return canvas;
 }

@@ -4,14 +4,13 @@
 #include "plot/layout/frame.h"
 #include "plot/layout/panels.h"
 
-/* Merges the buckets of the traces as it goes. */
-void heat_map_draw(struct scene *scene, const struct panel *panel, const struct frame *frame);
+/* Adds an image to the scene, and returns its pixels. Merges the traces' buckets to its columns. */
+struct canvas heat_map_draw(struct scene *scene, const struct panel *panel,
+                            const struct frame *frame);
 
-/* Fills a box with the colours from the lowest value to the highest. */
-void heat_map_draw_scale(struct scene *scene, struct box box);
+/* The colour of one of `steps` even steps, from 0 for the lowest value up. */
+uint32_t heat_map_colour(int step, int steps);
 
-/* How far a value must stand out of a trace to be shown in place of its cell's mean. */
-double heat_map_least_spike(const struct trace *trace, const struct frame *frame);
-
-/* The value that the cell of a bucket shows. */
-double heat_map_value(const struct trace *trace, size_t index, double least_spike);
+/* Returns, as a new array, the value of each column for lines that share a row, or NaN. It is their
+ * highest, so that one busy core of thousands shows. */
+double *heat_map_row(struct line *const *lines, size_t count, const struct frame *frame);

@@ -98,13 +98,26 @@ static void draw_line_panel(struct scene *scene, const struct layout *layout,
     curves_draw(scene, placed->panel, &placed->frame);
 }
 
+static void draw_colour_scale(struct scene *scene, struct box box)
+{
+    struct canvas canvas = scene_add_image(scene, box);
+
+    for (int y = 0; y < canvas.height; y++) {
+        uint32_t colour = heat_map_colour(canvas.height - 1 - y, canvas.height);
+
+        for (int x = 0; x < canvas.width; x++)
+            canvas_set(&canvas, x, y, colour);
+    }
+    draw_border(scene, box);
+}
+
 static void draw_heat_panel(struct scene *scene, const struct layout *layout,
                             const struct placed_panel *placed)
 {
     const struct panel *panel = placed->panel;
     struct box box = placed->frame.box;
     struct box scale = {box.right + MARGIN, box.top, box.right + MARGIN + SCALE_WIDTH, box.bottom};
-    size_t rows = panel->count - panel->capacities, step = 1;
+    size_t rows = panel_measured(panel), step = 1;
 
     while (step * (size_t)box_height(box) < rows * (SMALL_SIZE + 3))
         step *= 2;
@@ -121,8 +134,7 @@ static void draw_heat_panel(struct scene *scene, const struct layout *layout,
     heat_map_draw(scene, panel, &placed->frame);
     strips_draw_boundaries(scene, layout, placed);
 
-    heat_map_draw_scale(scene, scale);
-    draw_border(scene, scale);
+    draw_colour_scale(scene, scale);
     for (const struct tick *tick = placed->values.ticks;
          tick < placed->values.ticks + placed->values.count; tick++)
         draw_side_tick(scene, layout, scale.right + 1,

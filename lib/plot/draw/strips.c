@@ -1,8 +1,5 @@
 #include "plot/draw/strips.h"
 
-#include <stdlib.h>
-
-#include "base/memory.h"
 #include "plot/layout/colours.h"
 #include "plot/layout/spans.h"
 #include "plot/scene/font.h"
@@ -13,8 +10,7 @@ enum { LEAST_SHADED = 6 /* pixels */, FEW_PHASES = 40 };
 static void paint_lanes(struct scene *scene, const struct layout *layout,
                         const struct lane_stack *stack)
 {
-    struct canvas all = {box_width(stack->box), box_height(stack->box),
-                         scene_add_image(scene, stack->box)};
+    struct canvas all = scene_add_image(scene, stack->box);
 
     memset(all.pixels, 0xff, 3 * (size_t)all.width * (size_t)all.height);
     for (size_t i = stack->first; i < stack->end; i++) {

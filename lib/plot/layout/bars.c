@@ -10,15 +10,10 @@
 static const char *const usual_columns[] = {"time_s|run_s", "self_s|total_s",
                                             "busy_s|idle_s|overhead_s|untraced_s"};
 
-struct share {
-    const char *label;
-    double sum;
-};
-
 /* Sums by label, in the order in which labels came. */
 struct shares {
     struct names labels;
-    struct share *all;
+    double *sums;
 };
 
 static size_t share_of(struct shares *shares, const char *label)
@@ -26,29 +21,29 @@ static size_t share_of(struct shares *shares, const char *label)
     size_t count = shares->labels.count, number = names_number_of_string(&shares->labels, label);
 
     if (number == count)
-        *APPEND(shares->all, count) = (struct share){label, 0};
+        (void)APPEND(shares->sums, count);
     return number;
 }
 
 static int compare_sums(const void *left, const void *right)
 {
-    const struct share *a = *(struct share *const *)left, *b = *(struct share *const *)right;
+    const double *a = *(double *const *)left, *b = *(double *const *)right;
 
-    return a->sum != b->sum ? (a->sum < b->sum ? 1 : -1) : (a > b) - (a < b);
+    return *a != *b ? (*a < *b ? 1 : -1) : (a > b) - (a < b);
 }
 
 /* Returns, as a new array, the place of each share: by size, or else as they came. */
 static size_t *places_of(const struct shares *shares, bool by_size)
 {
     size_t count = shares->labels.count, *places = memory_new(count + 1, sizeof *places);
-    struct share **order = memory_new(count + 1, sizeof(struct share *));
+    double **order = memory_new(count + 1, sizeof *order);
 
     for (size_t i = 0; i < count; i++)
-        order[i] = &shares->all[i];
+        order[i] = &shares->sums[i];
     if (by_size)
-        qsort(order, count, sizeof(struct share *), compare_sums);
+        qsort(order, count, sizeof *order, compare_sums);
     for (size_t i = 0; i < count; i++)
-        places[order[i] - shares->all] = i;
+        places[order[i] - shares->sums] = i;
     free(order);
     return places;
 }
@@ -142,8 +137,8 @@ static void add_legend(struct bars *bars, const struct cells *cells, const struc
 
         legend_add(&bars->legend,
                    is_rest          ? memory_format("%zu others", count - place)
-                   : cells->stacked ? memory_format("%s", parts->all[i].label)
-                                    : column_words(parts->all[i].label),
+                   : cells->stacked ? memory_format("%s", parts->labels.texts[i].at)
+                                    : column_words(parts->labels.texts[i].at),
                    SWATCH_PATCH, colour_of_place(place));
     }
     for (size_t i = 0; i < cells->count && bars->legend.count == bars->part_count; i++)
@@ -164,8 +159,8 @@ static void fill(struct bars *bars, const struct cells *cells, size_t room, bool
             continue;
         size_t part = share_of(&parts, part_label(cells, cell));
 
-        rows.all[row].sum += cell->trace.open.sum;
-        parts.all[part].sum += cell->trace.open.sum;
+        rows.sums[row] += cell->trace.open.sum;
+        parts.sums[part] += cell->trace.open.sum;
     }
     size_t *row_places = places_of(&rows, by_size || rows.labels.count > room),
            *part_places = places_of(&parts, cells->stacked);
@@ -197,8 +192,8 @@ static void fill(struct bars *bars, const struct cells *cells, size_t room, bool
     }
     free(row_places);
     free(part_places);
-    free(rows.all);
-    free(parts.all);
+    free(rows.sums);
+    free(parts.sums);
     names_free(&rows.labels);
     names_free(&parts.labels);
 }
@@ -235,13 +230,16 @@ bool bars_arrange(struct bars *bars, struct dataset *dataset, size_t room)
             first->asked->label ? first->asked->label : dataset->request->selection.common.label;
         bool named = !cells.stacked && keys->count && !column_is_key(keys->texts[keys->count - 1]);
 
-        bars->keys = keys->count && !named ? keys->texts[0].at : "";
-        bars->quantity = memory_format("%s", label         ? label
-                                             : first->unit ? first->unit->quantity
-                                                           : first->name);
+        bars->axis_title = memory_format("%s", label         ? label
+                                               : first->unit ? first->unit->quantity
+                                                             : first->name);
         if (first->unit && *first->unit->symbol)
-            memory_append(&bars->quantity, " ", "(%s)", first->unit->symbol);
+            memory_append(&bars->axis_title, " ", "(%s)", first->unit->symbol);
+        if (keys->count && !named && keys->texts[0].length)
+            memory_append(&bars->axis_title, " ", "by %s", keys->texts[0].at);
         fill(bars, &cells, room, named);
+        if (bars->omitted)
+            memory_append(&bars->axis_title, "; ", "%zu smaller ones are left out", bars->omitted);
     }
     free(cells.all);
     return !fault;
@@ -250,6 +248,6 @@ bool bars_arrange(struct bars *bars, struct dataset *dataset, size_t room)
 void bars_free(struct bars *bars)
 {
     free(bars->all);
-    free(bars->quantity);
+    free(bars->axis_title);
     legend_free(&bars->legend);
 }

@@ -18,8 +18,7 @@ struct bars {
     size_t count, omitted;
     struct legend legend; /* the parts, and then the whole if there is one */
     size_t part_count;
-    const char *keys; /* what the labels are: "ranks" */
-    char *quantity;   /* "Time (s)" */
+    char *axis_title; /* "Time (s) by ranks" */
     double most;      /* of the sums and the wholes */
 };
 

@@ -108,7 +108,7 @@ void colours_assign(struct panel *panels, size_t count)
 
     for (size_t number = 0; number < count; number++) {
         struct panel *panel = &panels[number];
-        size_t measured = panel->count - panel->capacities;
+        size_t measured = panel_measured(panel);
 
         panel->colours = memory_new(panel->count, sizeof *panel->colours);
         for (size_t i = 0; i < panel->count; i++)

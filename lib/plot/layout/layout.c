@@ -1,6 +1,7 @@
 #include "plot/layout/layout.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "base/memory.h"
 #include "base/stamp.h"
@@ -29,11 +30,6 @@ static int measure_label(const char *text)
 }
 
 const struct lettering layout_lettering = {measure_label, LEGEND_SWATCH + TICK, 22, LEGEND_ROOM, 4};
-
-static int least(int a, int b)
-{
-    return a < b ? a : b;
-}
 
 /* An end that the user did not choose gets a margin, which keeps dots and markers off the
  * border. */
@@ -98,31 +94,24 @@ void layout_values(struct placed_panel *placed, int wanted)
     placed->frame.high = high / placed->panel->scale;
 }
 
-static float widest_tick(const struct ticks *ticks)
-{
-    float widest = 0;
-
-    for (size_t i = 0; i < ticks->count; i++)
-        widest = fmaxf(widest, font_width(ticks->ticks[i].label, SMALL_SIZE));
-    return widest;
-}
-
 float layout_label_room(const struct layout *layout)
 {
     return fminf(ROW_LABEL_ROOM, (float)layout->sheet.width / 6);
 }
 
-static float widest_row_label(const struct layout *layout, const struct panel *panel)
+int layout_widest_label(const struct placed_panel *placed, bool of_rows,
+                        const struct lettering *lettering)
 {
-    float widest = 0;
+    int widest = 0;
 
-    for (size_t i = 0; i < panel->count - panel->capacities; i++) {
-        char *label = panel_line_label(panel, i);
+    for (size_t i = 0; i < (of_rows ? panel_measured(placed->panel) : placed->values.count); i++) {
+        char *row = of_rows ? panel_line_label(placed->panel, i) : NULL;
+        int width = lettering->measure(row ? row : placed->values.ticks[i].label);
 
-        widest = fmaxf(widest, font_width(label, SMALL_SIZE));
-        free(label);
+        widest = MAX(widest, width);
+        free(row);
     }
-    return fminf(widest, layout_label_room(layout));
+    return widest;
 }
 
 static void place_sides(struct layout *layout, int panel_height)
@@ -133,12 +122,13 @@ static void place_sides(struct layout *layout, int panel_height)
         struct placed_panel *placed = &layout->placed[i];
 
         layout_values(placed, panel_height < 120 ? 2 : panel_height < 500 ? 5 : 10);
-        if (placed->panel->heat_map) {
-            left = fmaxf(left, widest_row_label(layout, placed->panel));
-            right = fmaxf(right, widest_tick(&placed->values));
-        } else {
-            left = fmaxf(left, widest_tick(&placed->values));
-        }
+        bool heat_map = placed->panel->heat_map;
+        /* measure_label rounds up, but the margins are rounded down. */
+        float widest = (float)layout_widest_label(placed, heat_map, &layout_lettering) - 1;
+
+        left = fmaxf(left, heat_map ? fminf(widest, layout_label_room(layout)) : widest);
+        if (heat_map)
+            right = fmaxf(right, (float)layout_widest_label(placed, false, &layout_lettering) - 1);
     }
     /* A lane has no upright label, and takes that room too. */
     for (size_t i = 0; i < layout->lanes.count; i++)
@@ -220,8 +210,7 @@ static int usual_height(const struct sheet *sheet)
 static void fill_blocks(struct layout *layout, int room, int legend_rows)
 {
     size_t count = layout->lanes.count - layout->lanes.first_block;
-    int height =
-        least(layout->sheet.count ? BLOCK_LANE : TALL_LANE, room / (count ? (int)count : 1));
+    int height = MIN(layout->sheet.count ? BLOCK_LANE : TALL_LANE, room / (count ? (int)count : 1));
 
     captions_free(&layout->blocks.captions);
     layout->blocks =
@@ -268,14 +257,14 @@ bool layout_place(struct layout *layout, const struct sheet *sheet)
 {
     int top = sheet->title ? MARGIN + TITLE_SIZE + TICK : TICK;
     int height = sheet->height ? sheet->height : usual_height(sheet);
-    int room = height - top - AXIS_HEIGHT, legend_rows = (int)fmax(1, least(height / 150, 6));
-    int lane_room = sheet->count ? least(height / 4, 300) : room * 3 / 4;
+    int room = height - top - AXIS_HEIGHT, legend_rows = (int)fmax(1, MIN(height / 150, 6));
+    int lane_room = sheet->count ? MIN(height / 4, 300) : room * 3 / 4;
 
     layout_open(layout, sheet,
                 (struct lane_room){(size_t)lane_room / THIN_LANE, (size_t)lane_room / BLOCK_LANE});
     /* The lanes' height is known only once the sides are, so here it is a guess. */
     int for_lanes =
-        sheet->height ? least(2 * BLOCK_LANE * (int)layout->lanes.count, room * 2 / 3) : 0;
+        sheet->height ? MIN(2 * BLOCK_LANE * (int)layout->lanes.count, room * 2 / 3) : 0;
 
     place_sides(layout, (room - for_lanes) / (sheet->count ? (int)sheet->count : 1) - LEGEND_ROW);
     if (layout->right - layout->left < 4 * LEAST_PANEL)
@@ -286,7 +275,7 @@ bool layout_place(struct layout *layout, const struct sheet *sheet)
     if (!sheet->height)
         layout->sheet.height = height = (sheet->count ? height : top + AXIS_HEIGHT) + marks;
     ticks_for_times(&layout->times, &layout->axis,
-                    (int)fmax(2, least((layout->right - layout->left) / TIME_TICK_SPACE, 30)));
+                    (int)fmax(2, MIN((layout->right - layout->left) / TIME_TICK_SPACE, 30)));
     return place_panels(layout, move_stack(layout, &layout->strips, top),
                         height - top - AXIS_HEIGHT - marks);
 }

@@ -67,6 +67,10 @@ void layout_free(struct layout *layout);
 /* The room for the label of a row or a lane. */
 float layout_label_room(const struct layout *layout);
 
+/* The width of the widest label of a heat map's rows, or else of a panel's value ticks. */
+int layout_widest_label(const struct placed_panel *placed, bool of_rows,
+                        const struct lettering *lettering);
+
 /* Starts a layout for any medium: its times, its lanes, and its panels with no place yet. */
 void layout_open(struct layout *layout, const struct sheet *sheet, struct lane_room room);
 

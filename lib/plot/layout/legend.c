@@ -20,12 +20,8 @@ char *legend_count(size_t count)
 
 void legend_add(struct legend *legend, char *label, enum swatch swatch, uint32_t colour)
 {
-    struct legend_entry *entry = APPEND(legend->entries, legend->count);
-
-    entry->label = label;
-    entry->swatch = swatch;
-    entry->colour = colour;
-    entry->line = legend->count - 1;
+    *APPEND(legend->entries, legend->count) =
+        (struct legend_entry){.label = label, .swatch = swatch, .colour = colour};
 }
 
 static void add_remark(struct legend *legend, size_t count, const char *remark)

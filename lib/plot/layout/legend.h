@@ -9,8 +9,7 @@ struct legend_entry {
     char *label;
     enum swatch swatch;
     uint32_t colour;
-    size_t line; /* of the panel */
-    int x, row;  /* set by legend_arrange */
+    int x, row; /* set by legend_arrange */
 };
 
 /* All zeros is empty. */
@@ -33,7 +32,7 @@ struct lettering {
 /* Takes over the label. */
 void legend_add(struct legend *legend, char *label, enum swatch swatch, uint32_t colour);
 
-/* Adds a panel's curves, and says what it leaves out. */
+/* Adds an entry for each of a panel's curves, in their order, and a count of those left out. */
 void legend_add_panel(struct legend *legend, const struct panel *panel);
 
 /* Places the entries in at most `most_rows` rows. The last then says how many more there are. */

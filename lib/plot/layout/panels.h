@@ -20,6 +20,12 @@ struct panel {
     const struct overlay *runs;
 };
 
+/* How many of its lines are measurements. They come before the capacities. */
+static inline size_t panel_measured(const struct panel *panel)
+{
+    return panel->count - panel->capacities;
+}
+
 /* Reorders the dataset's lines. Returns a new array. */
 struct panel *panels_arrange(struct dataset *dataset, size_t *count);
 

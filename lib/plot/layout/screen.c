@@ -50,30 +50,17 @@ void screen_size(const struct request *request, int *width, int *height)
     *height = within(1, *height, LARGEST);
 }
 
-static int widest_label(const struct placed_panel *placed)
-{
-    const struct panel *panel = placed->panel;
-    size_t count = panel->heat_map ? panel->count - panel->capacities : placed->values.count;
-    int widest = 0;
-
-    for (size_t i = 0; i < count; i++) {
-        char *label = panel->heat_map ? panel_line_label(panel, i) : NULL;
-
-        widest = within(widest, text_grid_measure(label ? label : placed->values.ticks[i].label),
-                        LARGEST);
-        free(label);
-    }
-    return widest;
-}
-
 /* The last column stays blank, as terminals differ in what they do after it. */
 static void place_sides(struct layout *layout, int rows)
 {
     int widest = 0;
 
     for (size_t i = 0; i < layout->sheet.count; i++) {
-        layout_values(&layout->placed[i], rows > 10 ? 5 : 4);
-        widest = within(widest, widest_label(&layout->placed[i]), LARGEST);
+        struct placed_panel *placed = &layout->placed[i];
+
+        layout_values(placed, rows > 10 ? 5 : 4);
+        widest = within(widest, layout_widest_label(placed, placed->panel->heat_map, &lettering),
+                        LARGEST);
     }
     for (size_t i = 0; i < layout->lanes.count; i++)
         widest = within(widest, text_grid_measure(layout->lanes.all[i].label), LARGEST);

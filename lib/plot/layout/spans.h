@@ -2,7 +2,6 @@
 #pragma once
 
 #include "plot/layout/lanes.h"
-#include "plot/scene/canvas.h"
 
 enum { STEP_PALE = 0xe3e4e6, STEP_DARK = 0xb8babe };
 

@@ -81,7 +81,8 @@ static const char *unit_symbol(int unit)
     return unit == 1 ? "s" : unit == MINUTE ? "min" : "h";
 }
 
-void ticks_for_elapsed(struct ticks *ticks, int64_t from, int64_t to, int64_t origin, int wanted)
+static void ticks_for_elapsed(struct ticks *ticks, int64_t from, int64_t to, int64_t origin,
+                              int wanted)
 {
     double span = (double)(to - from) / MICROS;
     int unit = unit_for(span);
@@ -123,7 +124,7 @@ static void title_clock(struct ticks *ticks, int64_t first, int64_t last)
                  zone, zone_offset(first) == zone_offset(last) ? "" : " at first");
 }
 
-void ticks_for_clock(struct ticks *ticks, int64_t from, int64_t to, int wanted)
+static void ticks_for_clock(struct ticks *ticks, int64_t from, int64_t to, int wanted)
 {
     int64_t step = clock_step((double)(to - from) / MICROS / wanted);
     /* Walking in Unix time, an hour that comes twice gets two ticks and one that is skipped

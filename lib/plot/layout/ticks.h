@@ -19,19 +19,14 @@ struct ticks {
 /* About `wanted` ticks for values. The range is widened to end on ticks. */
 void ticks_for_values(struct ticks *ticks, double *low, double *high, int wanted);
 
-/* At most `wanted` ticks for the time since `origin`. Times are microseconds of Unix time. */
-void ticks_for_elapsed(struct ticks *ticks, int64_t from, int64_t to, int64_t origin, int wanted);
-
-/* At most `wanted` ticks for the clock and calendar of the process's zone. */
-void ticks_for_clock(struct ticks *ticks, int64_t from, int64_t to, int wanted);
-
-/* The times of an axis, and how it names them. */
+/* The times of an axis, in microseconds of Unix time, and whether it shows the clock. */
 struct time_axis {
     int64_t from, to, origin;
     bool clock;
 };
 
-/* ticks_for_clock or ticks_for_elapsed. */
+/* At most `wanted` ticks: for the clock and calendar of the process's zone, or for the time since
+ * the origin. */
 void ticks_for_times(struct ticks *ticks, const struct time_axis *axis, int wanted);
 
 /* Returns, as a new string, a time to a thousandth of the axis or better: "2.35 min". It is elapsed

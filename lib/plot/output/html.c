@@ -1,9 +1,6 @@
 #include "plot/output/html.h"
 
-#include <stdlib.h>
-
 #include "base/embed.h"
-#include "base/memory.h"
 #include "plot/draw/chart.h"
 #include "plot/draw/page.h"
 #include "plot/output/readout.h"

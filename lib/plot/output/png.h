@@ -3,7 +3,6 @@
 #pragma once
 
 #include "base/output.h"
-#include "plot/scene/canvas.h"
 #include "plot/scene/scene.h"
 
 void png_write(struct output *output, const struct picture *picture);

@@ -6,7 +6,6 @@
 #include "base/memory.h"
 #include "base/utf8.h"
 #include "plot/draw/heat_map.h"
-#include "plot/layout/colours.h"
 
 enum { COLUMN_WIDTH = 2 /* pixels */, CELL_ROOM = 200, NO_COLOUR = -1 };
 
@@ -145,34 +144,17 @@ static void write_curve(struct readout *readout, const struct placed_panel *plac
     trace_free(&trace);
 }
 
-static void raise_to_line(double *highest, const struct trace *drawn, const struct frame *frame)
-{
-    double least_spike = heat_map_least_spike(drawn, frame);
-
-    for (size_t i = 0; i < drawn->count; i++) {
-        struct columns cover = frame_cover(frame, drawn, i);
-
-        for (int x = cover.first; x < cover.end; x++)
-            highest[x] = fmax(highest[x], heat_map_value(drawn, i, least_spike));
-    }
-}
-
-/* Lines that share a row give the highest value, as they do in the picture. */
 static void write_heat_row(struct readout *readout, const struct placed_panel *placed, size_t first,
                            size_t end)
 {
     const struct panel *panel = placed->panel;
     struct frame frame = column_frame(readout, placed);
-    double *highest = memory_new((size_t)readout->columns, sizeof *highest);
+    double *highest = heat_map_row(panel->lines + first, end - first, &frame);
     char *low = panel_line_label(panel, first), *high = panel_line_label(panel, end - 1);
     const char *keys = panel->several_entities ? panel->lines[first]->entity->keys : "";
     char *label = memory_format(end - first > 1 ? "%.60s %.60s to %.60s, highest" : "%.60s %.120s",
                                 keys, low, high);
 
-    for (int x = 0; x < readout->columns; x++)
-        highest[x] = NAN;
-    for (size_t i = first; i < end; i++)
-        raise_to_line(highest, &panel->lines[i]->trace, &frame);
     begin_row(readout, label, NO_COLOUR);
     for (int x = 0; x < readout->columns; x++) {
         char text[CELL_ROOM] = "";
@@ -191,7 +173,7 @@ static void write_heat_row(struct readout *readout, const struct placed_panel *p
 static void write_panel(struct readout *readout, const struct placed_panel *placed)
 {
     const struct panel *panel = placed->panel;
-    size_t count = panel->count - panel->capacities;
+    size_t count = panel_measured(panel);
     size_t rows = (size_t)(box_height(placed->frame.box) / (1 + placed->frame.grain / 8));
 
     rows = count < rows ? count : rows;
@@ -204,7 +186,7 @@ static void write_panel(struct readout *readout, const struct placed_panel *plac
         if (panel->heat_map || entry->swatch != SWATCH_LINE)
             continue;
         begin_row(readout, entry->label, entry->colour);
-        write_curve(readout, placed, entry->line);
+        write_curve(readout, placed, i);
         end_row(readout);
     }
     end_group(readout);

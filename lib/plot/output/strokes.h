@@ -1,7 +1,6 @@
 /* Draws smooth strokes on a canvas with libplot, which has no antialiasing of its own. */
 #pragma once
 
-#include "plot/scene/canvas.h"
 #include "plot/scene/scene.h"
 
 /* Draws `count` shapes, which are all strokes. */

@@ -1,4 +1,4 @@
-/* A scene as SVG, with its shapes as relative paths: libplot's SVG is ten times the size. */
+/* A scene as SVG, with its shapes as relative paths: libplot's SVG is several times the size. */
 #pragma once
 
 #include "base/output.h"

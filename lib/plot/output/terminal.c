@@ -132,7 +132,7 @@ static void draw_heat_map(const struct text_grid *grid, const struct layout *lay
 {
     const struct ticks *values = &placed->values;
     struct box box = placed->frame.box;
-    size_t count = placed->panel->count - placed->panel->capacities, rows = (size_t)box_height(box);
+    size_t count = panel_measured(placed->panel), rows = (size_t)box_height(box);
     int x = text_grid_write(grid, legend_end + 2, box.top - 1, values->ticks->label, ANCHOR_START,
                             grid->width, PLAIN_LOOK);
 

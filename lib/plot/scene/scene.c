@@ -19,12 +19,13 @@ void scene_add_box(struct scene *scene, struct box box, uint32_t colour)
     scene_add(scene, SHAPE_BOX, colour)->box = box;
 }
 
-unsigned char *scene_add_image(struct scene *scene, struct box box)
+struct canvas scene_add_image(struct scene *scene, struct box box)
 {
     struct shape *image = scene_add(scene, SHAPE_IMAGE, 0);
 
     image->box = box;
-    return image->pixels = memory_new((size_t)box_width(box) * (size_t)box_height(box), 3);
+    image->pixels = memory_new((size_t)box_width(box) * (size_t)box_height(box), 3);
+    return (struct canvas){box_width(box), box_height(box), image->pixels};
 }
 
 void scene_free(struct scene *scene)

@@ -3,8 +3,8 @@
 #pragma once
 
 #include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+
+#include "plot/scene/canvas.h"
 
 struct point {
     float x, y;
@@ -63,7 +63,7 @@ struct shape *scene_add(struct scene *scene, enum shape_kind kind, uint32_t colo
 void scene_add_box(struct scene *scene, struct box box, uint32_t colour);
 
 /* Adds an image, and returns its pixels to fill in. */
-unsigned char *scene_add_image(struct scene *scene, struct box box);
+struct canvas scene_add_image(struct scene *scene, struct box box);
 
 void scene_free(struct scene *scene);
 
