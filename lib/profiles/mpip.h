@@ -7,7 +7,7 @@
 /* The sums of the reports with one count of ranks. Times are seconds. */
 struct mpip_scale {
     double ranks, reports;
-    double run;           /* of the slowest rank */
+    double run;           /* the run time of the slowest rank */
     struct profile calls; /* over all ranks; its whole is all time in MPI */
 };
 

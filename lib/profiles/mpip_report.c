@@ -6,7 +6,7 @@
 
 enum { MOST_WORDS = 10 };
 
-/* What rounding to three digits can take from a sum, against another sum that is rounded too. */
+/* The relative difference that rounding to three digits can make between two sums. */
 static const double ROUNDING = 0.01;
 
 struct reader {
@@ -56,7 +56,7 @@ static bool read_task_statistic(struct reader *reader)
     double run = number(reader, 1), mpi = number(reader, 2);
 
     if (isnan(run + mpi))
-        return text_is(reader->words[0], "Stddev"); /* which a single rank lacks */
+        return text_is(reader->words[0], "Stddev"); /* a report of one rank has no numbers there */
     if (text_is(reader->words[0], "Max"))
         reader->report.run = run;
     if (text_is(reader->words[0], "Mean"))

@@ -65,7 +65,7 @@ void profiles_free(struct profiles *profiles)
 }
 
 /* Says why a file is no profile. `start` has its first bytes. */
-static void refuse(struct input *input, struct text start)
+static void explain_rejection(struct input *input, struct text start)
 {
     if (text_starts(start, "PERFILE"))
         input_fail(input, "is perf's raw data; pipe perf report --stdio -i FILE into this command");
@@ -95,5 +95,5 @@ void profiles_read(struct profiles *profiles, struct input *input)
             return;
         }
     }
-    refuse(input, text_between(input->next, input->end));
+    explain_rejection(input, text_between(input->next, input->end));
 }

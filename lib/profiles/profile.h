@@ -4,15 +4,15 @@
 #include "base/input.h"
 #include "base/names.h"
 
-/* What is not known is NaN. */
+/* An unknown value is NaN. */
 struct routine {
     double calls;
     double self, total; /* without and with what it called */
 };
 
 struct profile {
-    char *event; /* perf's name of the measure, or NULL for seconds */
-    double whole;
+    char *event;  /* perf's name of the measure, or NULL for seconds */
+    double whole; /* the measure of the whole program */
     struct names names;
     struct routine *routines; /* by the number of their name */
 };
@@ -23,7 +23,7 @@ struct profiles {
     size_t count;
 };
 
-/* Adds to the routine of a padded name, and returns its number. */
+/* Adds to the routine of that name, which must be padded, and returns the routine's number. */
 size_t profile_add(struct profile *profile, struct text name, struct routine routine);
 
 /* Adds another profile, with its amounts multiplied by `factor`. */
@@ -34,18 +34,19 @@ void profile_free(struct profile *profile);
 /* Whether two profiles have the same measure. */
 bool profile_is_like(const struct profile *profile, const struct profile *other);
 
-/* Adds a profile to that of its measure, and frees it. */
+/* Merges a profile into the one with the same measure, or appends it. It is left empty. */
 void profiles_take(struct profiles *profiles, struct profile *profile);
 
 /* Reads the output of gprof or perf report. The input fails if it is neither, or has no routine. */
 void profiles_read(struct profiles *profiles, struct input *input);
 void profiles_free(struct profiles *profiles);
 
-/* The readers: each knows a line that starts its tables, and reads to the end of the input. */
+/* For each format: whether a line starts one of its tables, and a reader of the whole input. */
 bool profile_gprof_recognise(struct text line);
 void profile_gprof_read(struct profiles *profiles, struct input *input);
 bool profile_perf_recognise(struct text line);
 void profile_perf_read(struct profiles *profiles, struct input *input);
 
-/* Adds counts of operations, as `self`, from a perf report or a table of names, calls and them. */
+/* Adds counts of operations, as `self`, from a perf report or from a table with the columns name,
+ * calls and operations. */
 void profile_read_operations(struct profile *operations, struct input *input);

@@ -56,7 +56,7 @@ static size_t take_numbers(struct text *rest, double *numbers, size_t room)
     return room;
 }
 
-/* Removes a number from the end of a name, if it stands between those two texts. */
+/* Removes a tag such as " [3]" from the end of a name: digits between `opening` and `closing`. */
 static struct text without_tag(struct text name, const char *opening, const char *closing)
 {
     struct text rest = name;
@@ -84,7 +84,7 @@ static bool read_flat_row(struct gprof *gprof, struct text line)
         return false;
     struct routine routine = {NAN, numbers[SELF], NAN};
 
-    /* Times for a call have two decimals, so they serve only for what the self time leaves out. */
+    /* Times per call have two decimals, so they give only the children's part of the total. */
     if (count == NUMBERS) {
         routine.calls = numbers[CALLS];
         routine.total = routine.self + routine.calls * gprof->per_call *
@@ -95,7 +95,7 @@ static bool read_flat_row(struct gprof *gprof, struct text line)
     return true;
 }
 
-/* Takes "30", or "1+3" with the recursive calls, which the flat profile does not count either. */
+/* Takes a count of calls. Of "1+3" it leaves out the 3 recursive ones, as the flat profile does. */
 static double take_calls(struct text *rest)
 {
     struct text after = *rest, word = text_word(&after);
@@ -155,7 +155,7 @@ void profile_gprof_read(struct profiles *profiles, struct input *input)
         double unit = unit_per_call(line);
         bool blank = !text_trim(line).length || *line.at == '\f';
 
-        /* Either part may come first, so the next report starts where one comes again. */
+        /* Flat profile and call graph come in either order, so a report ends where one repeats. */
         if (unit > 0 ? gprof.flat.names.count : starts_graph(line) && gprof.graph.names.count)
             end_report(&gprof, profiles);
         if (unit > 0) {

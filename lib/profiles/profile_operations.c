@@ -22,15 +22,15 @@ static bool has_part(const char *event, const char *part)
 
 static void add_events(struct profile *operations, const struct profile *events)
 {
-    double each = 1;
+    double operations_per_event = 1;
 
     for (size_t i = 0; i < COUNT(widths); i++)
         if (has_part(events->event, widths[i].kind))
-            each = widths[i].operations;
-    profile_merge(operations, events, each);
+            operations_per_event = widths[i].operations;
+    profile_merge(operations, events, operations_per_event);
 }
 
-/* Takes the events whose names say what they are, or else the first that is not time. */
+/* Takes the events with "fp_" or "flop" in their names, or else the first that is not time. */
 static void read_report(struct profile *operations, struct input *input)
 {
     struct profiles profiles = {0};
@@ -79,30 +79,31 @@ static bool parse_count(struct text field, double *count)
 enum { NAME, CALLS, OPERATIONS, FIELDS, MOST_FIELDS = 64 };
 
 /* Where the fields of a table are. A header may change that. */
-struct order {
+struct column_order {
     size_t places[FIELDS];
     size_t count;
 };
 
-/* Names have blanks and commas, so a line is taken apart from its end, and for CSV if that fails.
- */
-static size_t split(struct text line, const struct order *order, struct text *fields)
+/* Names may hold blanks and commas, so the two numbers are taken from the end of the line. If that
+ * fails, the line is split as CSV. */
+static size_t split(struct text line, const struct column_order *columns, struct text *fields)
 {
     struct text rest = line, last = text_last_word(&rest), middle = text_last_word(&rest);
     double count;
 
-    if (order->count != FIELDS || !rest.length || !parse_count(middle, &count))
+    if (columns->count != FIELDS || !rest.length || !parse_count(middle, &count))
         return csv_split(line, csv_separator(line), fields, MOST_FIELDS);
     memcpy(fields, (struct text[]){rest, middle, last}, FIELDS * sizeof *fields);
     return FIELDS;
 }
 
-static void read_header(struct order *order, struct text line)
+static void read_header(struct column_order *columns, struct text line)
 {
     static const char *const names[FIELDS] = {"name|routine|function|symbol", "calls|calls_count",
                                               "operations|operations_count|ops|flop|flops"};
     struct text fields[MOST_FIELDS];
-    struct order found = {.count = csv_split(line, csv_separator(line), fields, MOST_FIELDS)};
+    struct column_order found = {.count =
+                                     csv_split(line, csv_separator(line), fields, MOST_FIELDS)};
 
     if (found.count == 1)
         found.count = text_words(line, fields, MOST_FIELDS);
@@ -115,25 +116,26 @@ static void read_header(struct order *order, struct text line)
         if (*place == found.count || *place == MOST_FIELDS)
             return;
     }
-    *order = found;
+    *columns = found;
 }
 
-static bool read_row(struct profile *operations, const struct order *order, struct text line)
+static bool read_row(struct profile *operations, const struct column_order *columns,
+                     struct text line)
 {
     struct text fields[MOST_FIELDS];
     struct routine routine = {.total = NAN};
 
-    if (split(line, order, fields) != order->count || !fields[order->places[NAME]].length ||
-        !parse_count(fields[order->places[CALLS]], &routine.calls) ||
-        !parse_count(fields[order->places[OPERATIONS]], &routine.self))
+    if (split(line, columns, fields) != columns->count || !fields[columns->places[NAME]].length ||
+        !parse_count(fields[columns->places[CALLS]], &routine.calls) ||
+        !parse_count(fields[columns->places[OPERATIONS]], &routine.self))
         return false;
-    profile_add(operations, fields[order->places[NAME]], routine);
+    profile_add(operations, fields[columns->places[NAME]], routine);
     return true;
 }
 
 static void read_table(struct profile *operations, struct input *input)
 {
-    struct order order = {{NAME, CALLS, OPERATIONS}, FIELDS};
+    struct column_order columns = {{NAME, CALLS, OPERATIONS}, FIELDS};
     struct text line;
     bool started = false;
 
@@ -141,12 +143,12 @@ static void read_table(struct profile *operations, struct input *input)
         line = text_trim(line);
         if (!line.length || (*line.at == '#' && started))
             continue;
-        if (*line.at != '#' && read_row(operations, &order, line))
+        if (*line.at != '#' && read_row(operations, &columns, line))
             started = true;
         else if (started || (*line.at != '#' && is_digit(text_end(line)[-1])))
             input_skip(input, "not a name, calls and operations", line);
         else
-            read_header(&order, text_after(line, *line.at == '#'));
+            read_header(&columns, text_after(line, *line.at == '#'));
     }
     if (!started)
         input_fail(input, "is no perf report, nor a table of name, calls and operations");

@@ -25,12 +25,12 @@ struct perf {
     struct profile profile; /* of the current table */
     double unit;            /* what one event adds to the measure */
     bool has_header;
-    size_t places[COLUMNS]; /* MOST_FIELDS for one that it lacks */
-    char *clock;            /* the first event that was time */
-    bool repeats_time;      /* the table is of another such event */
+    size_t places[COLUMNS]; /* MOST_FIELDS for a column that the table lacks */
+    char *clock;            /* the first of cpu-clock and task-clock to come */
+    bool repeats_time;      /* this table is of the other clock, and is dropped */
 };
 
-/* Fills all the fields, and one more; those that the line lacks are empty. */
+/* Splits at two or more blanks. Missing fields are empty, and so is the extra last one. */
 static void split(struct text line, struct text fields[MOST_FIELDS + 1])
 {
     for (size_t i = 0; i < MOST_FIELDS; i++) {
@@ -86,7 +86,7 @@ static struct text event_of(struct text line)
     return colon ? text_between(event.at, colon) : event;
 }
 
-/* Until a count of events follows, the measure is the share itself. */
+/* Until an "Event count" line follows, the amounts are percentages. */
 static void start_table(struct perf *perf, struct text line)
 {
     end_table(perf);
@@ -148,8 +148,7 @@ static void read_comment(struct perf *perf, struct text line)
         read_header(perf, rest);
 }
 
-/* A symbol follows a mark such as "[.]" or "[k]". Blanks in a command's name can shift its field.
- */
+/* A symbol follows "[.]", "[k]" or the like. Blanks in a command name can shift its field. */
 static struct text symbol_of(const struct text *fields, size_t place)
 {
     for (; fields[place].length; place++)
@@ -159,7 +158,8 @@ static struct text symbol_of(const struct text *fields, size_t place)
     return fields[MOST_FIELDS];
 }
 
-/* Addresses without a symbol add up to their file. As they call each other, totals do not. */
+/* Addresses without a symbol are summed by shared object. They may call each other, so their total
+ * is unknown. */
 static void add_unnamed(struct perf *perf, struct text object, double self)
 {
     bool bare = text_starts(object, "[");

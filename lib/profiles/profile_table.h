@@ -11,10 +11,10 @@ struct profile_table {
     double seconds; /* the time that all samples stand for, if the user knows it; or 0 */
 };
 
-/* Adds the profile of a file: that of time if it has one, else its first. */
+/* Adds one of a file's profiles: the one that measures time, or else the first. */
 void profile_table_read(struct profile_table *profiles, struct input *input);
 
-/* Fills an empty table, with the largest first. */
+/* Fills an empty table, with the largest self time first. */
 void profile_table_fill(struct profile_table *profiles, struct table *table);
 
 void profile_table_free(struct profile_table *profiles);

@@ -110,7 +110,7 @@ void proj_tabulate_edges(const struct proj_graph *graph, struct table *table)
     free(edges);
 }
 
-/* Writes an amount in the largest of four units that it fills, each `step` times the last. */
+/* Writes an amount in the largest of up to four units that it reaches. They are `step` apart. */
 static void write_amount(struct output *output, double amount, double step,
                          const char *const *units)
 {
@@ -124,7 +124,7 @@ static void write_amount(struct output *output, double amount, double step,
 static const char *const time_units[4] = {"µs", "ms", "s"};
 static const char *const size_units[4] = {"B", "KiB", "MiB", "GiB"};
 
-/* Writes a name, up to its parameters or in full, as Graphviz shows it literally. */
+/* Writes a name, up to its parameters or in full, escaped for a DOT string. */
 static void write_name(struct output *output, const char *name, bool in_full)
 {
     char *clean = utf8_clean(name);

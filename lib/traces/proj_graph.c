@@ -12,7 +12,7 @@ enum { LOW_BYTES = 0x7fff };
 struct builder {
     struct proj_graph *graph;
     struct proj_pe pe;    /* of the current log */
-    struct proj_run next; /* what is known of the run that goes on */
+    struct proj_run next; /* the current run, as far as it is known */
     size_t begun, unmatched, early;
     int64_t least_latency;
 };
@@ -44,7 +44,7 @@ static void process(void *context, const struct proj_record *record)
     builder->next.bytes_low = (uint16_t)(proj_bytes(record) & LOW_BYTES);
 }
 
-static void spend(void *context, struct proj_span span)
+static void add_span(void *context, struct proj_span span)
 {
     struct builder *builder = context;
 
@@ -68,7 +68,7 @@ static int by_event(const void *first, const void *second)
     return (a->event > b->event) - (a->event < b->event);
 }
 
-/* A PE counts its events up, so only a damaged log needs this. */
+/* Sorts sends by event. A PE numbers its events in order, so only a damaged log needs the qsort. */
 static void order_sends(struct proj_pe *pe)
 {
     size_t ordered = 1;
@@ -106,18 +106,19 @@ static struct proj_send *find_send(const struct proj_pe *pe, int32_t event)
                    sizeof *pe->sends, by_event);
 }
 
-/* Array constructors and threads carry stale numbers, which name sends of other entries. */
+/* Array constructors and threads carry stale event numbers, which name sends of other entries. */
 static bool is_plausible(struct proj_trace *trace, const struct proj_send *send,
                          const struct proj_run *run)
 {
     return !send->ambiguous &&
-           (send->entry == run->entry || (proj_entry(trace, send->entry)->is_carrier &&
+           (send->entry == run->entry || (proj_entry(trace, send->entry)->forwards &&
                                           !proj_entry(trace, run->entry)->is_constructor &&
                                           (send->bytes & LOW_BYTES) == run->bytes_low));
 }
 
-/* An entry begins again, with the same numbers, after each call that it makes inline. But a
- * broadcast starts every element. `reached` has those that came after the first. */
+/* Whether a run only resumes an entry. After each inline call, an entry begins again with the same
+ * event and element, whereas a broadcast starts each element once. `reached` holds the elements
+ * after the first that each send has started. */
 static bool is_resumed(struct names *reached, struct proj_send *send, const struct proj_run *run,
                        size_t log)
 {
@@ -174,7 +175,7 @@ static void match_runs(struct builder *builder, size_t log)
 
 bool proj_graph_read(struct proj_graph *graph, struct proj_trace *trace)
 {
-    static const struct proj_listener listener = {send, process, spend, end_log};
+    static const struct proj_listener listener = {send, process, add_span, end_log};
     struct builder builder = {graph, .next.send = PROJ_UNKNOWN};
 
     *graph = (struct proj_graph){trace, memory_new(trace->log_count, sizeof *graph->pes)};

@@ -7,22 +7,21 @@ struct proj_send {
     int64_t time;
     int32_t event;
     uint32_t bytes;
-    uint32_t runs_begun; /* on its PE by then; if it has a sender, that is the last of them */
+    uint32_t runs_begun; /* runs on its PE so far; the sender, if any, is the last */
     int32_t sender;      /* an entry, or PROJ_NO_ENTRY */
     uint16_t entry;
-    bool ambiguous; /* another has the same event */
+    bool ambiguous; /* another send has the same event */
 
-    /* The last PE on which it started a run, as the log's number + 1, and the first element there.
-     */
+    /* For is_resumed: the last log + 1 in which it started a run, and the first element there. */
     uint32_t reached_log, reached_element;
 };
 
-/* A time for which a PE ran an entry without a break. */
+/* An interval in which a PE ran one entry without a break. */
 struct proj_run {
     int64_t start, end;
     uint32_t source;  /* the number of the log that has its send */
-    int32_t send;     /* that send's event, and after matching its number; or PROJ_UNKNOWN */
-    uint32_t element; /* of an array */
+    int32_t send;     /* the send's event; after matching its index, or PROJ_UNKNOWN */
+    uint32_t element; /* a hash of the array index */
     uint16_t entry;
     uint16_t bytes_low : 15; /* of the size, which is enough to check a match */
     bool after_idle : 1;
@@ -57,7 +56,7 @@ struct proj_step {
     size_t log;
     const struct proj_run *run;
     int64_t end;                     /* when the path left it */
-    const struct proj_send *message; /* that it waited for; NULL if it waited for its PE */
+    const struct proj_send *message; /* the one it waited for; NULL if it waited for its PE */
 };
 
 /* Returns, as a new array, the chain of runs that led to the one that ended last, in time order. */

@@ -9,10 +9,10 @@
 
 enum { CHOSEN_BINS = 1000, MOST_BINS = 10 * 1000 * 1000, WIDENING = 10 };
 
-/* The values of a row, and then what is needed to work them out. */
+/* The columns of a row, and then UNTRACED, which does not count towards their 100%. */
 enum share { BUSY, IDLE, OVERHEAD, COMPUTE, COMMUNICATION, UNTRACED, SHARES };
 
-/* Bin number n covers the times from n widths on. */
+/* Bin number n starts at n times the width. */
 struct bin {
     double time[SHARES];
 };
@@ -66,7 +66,7 @@ static void widen(struct load *load)
 }
 
 /* Makes the bins fit the trace with this span in it. False if they cannot. */
-static bool cover(struct load *load, struct proj_span span)
+static bool fit_bins(struct load *load, struct proj_span span)
 {
     load->start = span.start < load->start ? span.start : load->start;
     load->end = span.end > load->end ? span.end : load->end;
@@ -91,13 +91,13 @@ static void add_time(struct bin *bin, struct proj_span span, double time)
         bin->time[COMPUTE] += span.activity == PROJ_BUSY ? time : -time;
 }
 
-static void spend(void *context, struct proj_span span)
+static void add_span(void *context, struct proj_span span)
 {
     struct load *load = context;
     struct track *track = &load->tracks[load->count - 1];
 
     if ((span.activity > PROJ_UNTRACED && span.activity != PROJ_COMMUNICATING) ||
-        !cover(load, span))
+        !fit_bins(load, span))
         return;
     if (!track->count) {
         track->first = span.start / load->width;
@@ -127,7 +127,7 @@ static void end_log(void *context, const struct proj_log *log)
     (void)APPEND(load->tracks, load->count);
 }
 
-/* `length` is the time of all PEs that the bin sums up. */
+/* `length` is the bin's width times the number of PEs that it sums up. */
 static void write_row(struct series_writer *writer, const struct moment *time, int pe,
                       const struct bin *bin, double length)
 {
@@ -186,7 +186,7 @@ static void write_series(const struct load *load, const struct proj_trace *trace
 bool proj_load_write(struct proj_trace *trace, const struct timeline_settings *time,
                      struct output *output)
 {
-    static const struct proj_listener listener = {.spend = spend, .end_log = end_log};
+    static const struct proj_listener listener = {.add_span = add_span, .end_log = end_log};
     struct load load = {time->interval ? time->interval : 1, !time->interval, .start = INT64_MAX};
 
     (void)APPEND(load.tracks, load.count);

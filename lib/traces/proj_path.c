@@ -40,10 +40,10 @@ static void reverse(struct proj_step *steps, size_t count)
 struct proj_step *proj_critical_path(const struct proj_graph *graph, size_t *count)
 {
     size_t log_count = graph->trace->log_count, log = last_log(graph);
-    /* How many runs of each PE lie before the path. As they only get fewer, it cannot loop. */
+    /* How many runs of each PE lie before the path. The counts only fall, so the walk ends. */
     size_t *left = memory_new(log_count + 1, sizeof *left);
     struct proj_step *steps = NULL;
-    const struct proj_send *sent = NULL; /* by which the path leaves the current run */
+    const struct proj_send *sent = NULL; /* the message by which the path leaves the current run */
 
     for (size_t i = 0; i < log_count; i++)
         left[i] = graph->pes[i].run_count;
@@ -52,7 +52,7 @@ struct proj_step *proj_critical_path(const struct proj_graph *graph, size_t *cou
         const struct proj_send *message = proj_cause(graph, run);
         bool waited = message && waited_for(message, run, !left[log]) &&
                       message->runs_begun <= left[run->source];
-        /* Where the run before it on its PE sent the message, the two ways are one. */
+        /* If the previous run on this PE sent the message, both ways lead to that run. */
         bool follows = message && run->source == log && message->runs_begun == left[log];
 
         *APPEND(steps, *count) = (struct proj_step){

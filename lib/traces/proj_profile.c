@@ -7,7 +7,7 @@
 
 enum count { CREATIONS, BROADCASTS, MULTICASTS, BEGINS, ENDS, BYTES, COUNTS };
 
-/* The sums of an entry, or of a PE. Doubles are exact up to 285 years, and cannot overflow. */
+/* The sums of an entry, or of a PE. As doubles, microseconds are exact up to 285 years. */
 struct sums {
     int entry;
     double counts[COUNTS];
@@ -25,7 +25,7 @@ struct profile {
     struct proj_trace *trace;
     enum proj_grouping grouping;
     struct table *table;
-    struct sums *entries; /* by id + 1, after those of no entry */
+    struct sums *entries; /* by id + 1; the first is for PROJ_NO_ENTRY */
     size_t count;
     int64_t start, end; /* of the current log */
     struct pe all;
@@ -60,7 +60,7 @@ static void process(void *profile, const struct proj_record *record)
         ->counts[record->type == PROJ_BEGIN_PROCESSING ? BEGINS : ENDS]++;
 }
 
-static void spend(void *context, struct proj_span span)
+static void add_span(void *context, struct proj_span span)
 {
     struct profile *profile = context;
 
@@ -96,9 +96,9 @@ static void add_counts(struct table *table, const struct sums *sums)
 static int by_time(const void *first, const void *second)
 {
     const struct sums *a = first, *b = second;
-    double lead = a->time[PROJ_BUSY] - b->time[PROJ_BUSY];
+    double difference = a->time[PROJ_BUSY] - b->time[PROJ_BUSY];
 
-    return lead != 0 ? (lead > 0 ? -1 : 1) : a->entry - b->entry;
+    return difference != 0 ? (difference > 0 ? -1 : 1) : a->entry - b->entry;
 }
 
 /* Adds a row for each entry that was seen, and starts the sums afresh. */
@@ -131,7 +131,7 @@ static void tabulate_entries(struct profile *profile, const struct proj_log *log
 
 #define ENTRY_COLUMNS "entry " COUNT_COLUMNS " comm_s time_pct time_s name"
 
-/* Adds a row but for its first cell. */
+/* Adds the row of a PE, whose first cell the caller has added. */
 static void tabulate_pe(struct profile *profile, const struct pe *pe)
 {
     const double *time = pe->sums.time;
@@ -197,7 +197,7 @@ static void end_log(void *context, const struct proj_log *log)
 
 bool proj_profile(struct proj_trace *trace, enum proj_grouping grouping, struct table *table)
 {
-    static const struct proj_listener listener = {send, process, spend, end_log};
+    static const struct proj_listener listener = {send, process, add_span, end_log};
     static const char *const columns[] = {ENTRY_COLUMNS, PE_COLUMNS, "pe " ENTRY_COLUMNS};
     struct profile profile = {trace, grouping, table, .start = INT64_MAX};
 

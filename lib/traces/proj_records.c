@@ -83,7 +83,7 @@ bool proj_records_start(struct proj_records *records, const char *path)
 }
 
 /* Some writers repeat the header whenever they flush. */
-RARE static void pass_over(struct input *input, struct text line)
+RARE static void skip_other_line(struct input *input, struct text line)
 {
     if (!text_starts(text_trim(line), "PROJECTIONS-RECORD")) {
         if (text_trim(line).length)
@@ -104,7 +104,8 @@ static inline bool decode(struct proj_record *record, bool of_message)
     return record->time >= 0 && entry >= 0 && entry < PROJ_MOST_ENTRIES;
 }
 
-/* A whole log ends in a time, which would have gone back had it lost a digit. */
+/* Whether a last line with no newline is incomplete. A whole log ends in END_COMPUTATION, whose
+ * time would go back if it had lost a digit. */
 static bool is_cut(const struct proj_records *records, const struct proj_record *record)
 {
     return records->input.cut &&
@@ -118,7 +119,7 @@ bool proj_records_next(struct proj_records *records, struct proj_record *record)
     while ((record->layout = layouts_next(&records->layouts, &line))) {
         record->line = line.at;
         if (!record->layout->numbers) {
-            pass_over(&records->input, line);
+            skip_other_line(&records->input, line);
             continue;
         }
         uint64_t type = (uint64_t)field(record, FIELD_TYPE);

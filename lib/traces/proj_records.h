@@ -25,7 +25,7 @@ enum proj_type {
     PROJ_MULTICAST = 21,
 };
 
-/* It is valid until the next is asked for. */
+/* A record is valid until the next call of proj_records_next. */
 struct proj_record {
     enum proj_type type;
     int entry; /* of a creation or of processing */
@@ -48,10 +48,10 @@ void proj_records_close(struct proj_records *records);
 /* Opens a log, whose input the caller closes. False, and reported, if it cannot. */
 bool proj_records_start(struct proj_records *records, const char *path);
 
-/* Takes the next sound record of a type above. False at the end. */
+/* Takes the next valid record of a type above. False at the end. */
 bool proj_records_next(struct proj_records *records, struct proj_record *record);
 
-/* Fields of a creation or of processing. An event of -1 is no message's. */
+/* Fields of a creation or of processing. An event of -1 means that there is no message. */
 int64_t proj_event(const struct proj_record *record);
 int64_t proj_source_pe(const struct proj_record *record);
 int64_t proj_bytes(const struct proj_record *record);
@@ -59,5 +59,5 @@ int64_t proj_bytes(const struct proj_record *record);
 /* How long a creation took; PROJ_UNKNOWN before version 5. */
 int64_t proj_send_cost(const struct proj_record *record);
 
-/* A hash of the array index at the beginning of processing. `count` is the entry's. */
+/* A hash of the array index in a BEGIN_PROCESSING record. `count` is the entry's `index_count`. */
 uint32_t proj_element(const struct proj_record *record, int count);

@@ -2,7 +2,7 @@
 
 #include "base/message.h"
 
-/* Where ends are missing, the outermost entries are forgotten. */
+/* If END_PROCESSING records are missing, entries nest ever deeper; the outermost are forgotten. */
 enum { MOST_NESTED = 256 };
 
 struct replay {
@@ -19,11 +19,11 @@ struct state {
     bool started, ended;
     enum proj_activity activity; /* one of the four that exclude each other */
     int64_t since;
-    int open[MOST_NESTED]; /* a ring */
+    int open[MOST_NESTED]; /* the stack of nested entries, as a ring buffer */
     uint8_t top;
     int depth;
     int64_t pack_start, unpack_start, flush_start; /* or PROJ_UNKNOWN */
-    int64_t talk_start, talk_end;                  /* communication that is yet to be told */
+    int64_t comm_start, comm_end; /* communication not yet passed to the listener */
 };
 
 static int running_entry(const struct state *state)
@@ -31,20 +31,20 @@ static int running_entry(const struct state *state)
     return state->activity == PROJ_BUSY ? state->open[state->top] : PROJ_NO_ENTRY;
 }
 
-static void spend(struct state *state, enum proj_activity activity, int64_t start, int64_t end)
+static void add_span(struct state *state, enum proj_activity activity, int64_t start, int64_t end)
 {
-    state->replay->listener->spend(state->replay->context,
-                                   (struct proj_span){activity, running_entry(state), start, end});
+    state->replay->listener->add_span(
+        state->replay->context, (struct proj_span){activity, running_entry(state), start, end});
 }
 
 /* The cost of a send includes any entry that it ran inline, so `limit` cuts it off there. */
-static void end_talk(struct state *state, int64_t limit)
+static void flush_comm(struct state *state, int64_t limit)
 {
-    int64_t end = state->talk_end < limit ? state->talk_end : limit;
+    int64_t end = state->comm_end < limit ? state->comm_end : limit;
 
-    if (state->talk_start < end)
-        spend(state, PROJ_COMMUNICATING, state->talk_start, end);
-    state->talk_start = state->talk_end = limit;
+    if (state->comm_start < end)
+        add_span(state, PROJ_COMMUNICATING, state->comm_start, end);
+    state->comm_start = state->comm_end = limit;
 }
 
 static void communicate(struct state *state, enum proj_activity activity, int64_t start,
@@ -52,11 +52,11 @@ static void communicate(struct state *state, enum proj_activity activity, int64_
 {
     if (start < 0 || end <= start)
         return;
-    spend(state, activity, start, end);
-    if (start > state->talk_end)
-        end_talk(state, start);
-    if (end > state->talk_end)
-        state->talk_end = end;
+    add_span(state, activity, start, end);
+    if (start > state->comm_end)
+        flush_comm(state, start);
+    if (end > state->comm_end)
+        state->comm_end = end;
 }
 
 /* Ends the current activity, and goes on with the open entry, or overhead if there is none. */
@@ -67,8 +67,8 @@ static void advance(struct state *state, int64_t time)
                      (long long)(state->since - time));
         state->since = time;
     }
-    end_talk(state, time);
-    spend(state, state->activity, state->since, time);
+    flush_comm(state, time);
+    add_span(state, state->activity, state->since, time);
     state->since = time;
     state->activity = state->depth ? PROJ_BUSY : PROJ_OVERHEAD;
     if (time > state->replay->trace->end)
@@ -93,7 +93,7 @@ static void process(struct state *state, struct proj_record *record)
         state->open[++state->top] = record->entry;
         state->depth += state->depth < MOST_NESTED;
     } else if (state->depth) {
-        /* Where entries nest, the end of the outer one names the inner. */
+        /* Where entries nest, the end record of the outer one names the inner, so use the stack. */
         record->entry = state->open[state->top--];
         state->depth--;
     }
@@ -102,7 +102,7 @@ static void process(struct state *state, struct proj_record *record)
         state->replay->listener->process(state->replay->context, record);
 }
 
-/* An entry that never ends adds no time. The one that shuts the trace down is such. */
+/* An entry that never ends, such as the one that shuts tracing down, adds no time. */
 static void finish(struct state *state, int64_t time)
 {
     state->depth = 0;
@@ -119,7 +119,7 @@ static int64_t take_start(int64_t *start)
     return taken;
 }
 
-static void follow(struct state *state, struct proj_record *record)
+static void apply_record(struct state *state, struct proj_record *record)
 {
     int64_t time = record->time;
 
@@ -189,9 +189,9 @@ static bool replay_log(struct replay *replay, struct proj_log *log)
     state.pack_start = state.unpack_start = state.flush_start = PROJ_UNKNOWN;
     while (proj_records_next(&replay->records, &record)) {
         if (!state.started)
-            state.since = state.talk_start = state.talk_end = record.time;
+            state.since = state.comm_start = state.comm_end = record.time;
         state.started = true;
-        follow(&state, &record);
+        apply_record(&state, &record);
     }
     if (!state.started) {
         input_damage(input, "has no records; PE %d is left out", log->pe);

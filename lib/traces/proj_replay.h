@@ -25,14 +25,15 @@ struct proj_span {
 };
 
 struct proj_listener {
-    /* Optional: a creation, with the entry that ran; and the beginning or end of processing. */
+    /* Either may be NULL. `send` gets each creation and the entry that was running; `process` gets
+     * each beginning and end of processing. */
     void (*send)(void *context, const struct proj_record *record, int sender);
     void (*process)(void *context, const struct proj_record *record);
 
-    /* Spans may be empty. A busy one follows each beginning, before the next beginning. */
-    void (*spend)(void *context, struct proj_span span);
+    /* Spans may be empty. After each BEGIN_PROCESSING, a busy span comes before the next one. */
+    void (*add_span)(void *context, struct proj_span span);
 
-    /* Follows each log that had records. */
+    /* Called after each log that had records. */
     void (*end_log)(void *context, const struct proj_log *log);
 };
 

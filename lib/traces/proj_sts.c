@@ -36,7 +36,7 @@ const char *proj_entry_name(struct proj_trace *trace, int id)
     return entry->name;
 }
 
-/* PROJ_UNKNOWN for anything but a small whole number, as the file itself has it for "none". */
+/* Reads up to 8 digits. Any other word is PROJ_UNKNOWN, which is also the file's -1 for "none". */
 static int number_of(struct text word)
 {
     return text_is_digits(word) && word.length <= 8 ? (int)number_of_digits(word) : PROJ_UNKNOWN;
@@ -64,7 +64,8 @@ static bool read_chare(struct sts *sts, struct text rest)
     return true;
 }
 
-/* From version 9 on, what is no array still has four numbers, which mean nothing. */
+/* How many index fields count in a record. From version 9 on, a chare that is no array still has
+ * four, which mean nothing. */
 static int index_count(double version, const struct chare *chare)
 {
     if (version >= 9)
@@ -91,7 +92,7 @@ static bool read_entry(struct sts *sts, struct text rest)
     entry->name = memory_format("%s::%.*s", chare->name, (int)name.length, name.at);
     entry->index_count = index_count(sts->version, chare);
     entry->is_constructor = text_skip(&name, chare->name) && text_starts(name, "(");
-    entry->is_carrier = text_starts(text_of(entry->name), "CkLocMgr::deliver(");
+    entry->forwards = text_starts(text_of(entry->name), "CkLocMgr::deliver(");
     return true;
 }
 

@@ -70,7 +70,7 @@ static int by_pe(const void *first, const void *second)
     return (a->pe > b->pe) - (a->pe < b->pe);
 }
 
-static int64_t time_changed(const char *path)
+static int64_t modification_time(const char *path)
 {
     struct stat status = {0};
 
@@ -84,9 +84,9 @@ static int by_pe_then_newest(const void *first, const void *second)
 
     if (a->pe != b->pe)
         return by_pe(a, b);
-    int64_t lead = time_changed(a->path) - time_changed(b->path);
+    int64_t difference = modification_time(a->path) - modification_time(b->path);
 
-    return lead ? (lead > 0 ? -1 : 1) : strcmp(a->path, b->path);
+    return difference ? (difference > 0 ? -1 : 1) : strcmp(a->path, b->path);
 }
 
 /* Takes a path if it ends in NAME.PE.log. */

@@ -9,13 +9,13 @@ struct proj_entry {
     char *name;      /* "chare::entry", or "entry 12" if the .sts file lacks it */
     int index_count; /* how many numbers tell the elements of its array apart, or PROJ_UNKNOWN */
     bool is_constructor;
-    bool is_carrier; /* messages sent to it run under the entry for which they are meant */
+    bool forwards; /* it passes messages on, which then run under their real entry */
 };
 
 struct proj_log {
     int pe;
     char *path;
-    int64_t records; /* known once it is read */
+    int64_t records; /* how many; set once the log is read */
 };
 
 /* All zeros is a trace of which nothing is known. */
@@ -28,7 +28,7 @@ struct proj_trace {
     struct proj_log *logs; /* by PE */
     size_t log_count;
 
-    /* What reading has shown. */
+    /* Set while the logs are read. */
     int64_t end; /* microseconds since the runtime started, as are all times of a trace */
     bool has_send_cost;
     bool damaged, failed;
@@ -42,10 +42,10 @@ void proj_trace_close(struct proj_trace *trace);
 /* Reads an .sts file, which may be empty. */
 void proj_sts_read(struct proj_trace *trace, struct input *input);
 
-/* The entry of an id below PROJ_MOST_ENTRIES. It is valid until the next call. */
+/* The entry of an id below PROJ_MOST_ENTRIES. The pointer is valid until the next call. */
 struct proj_entry *proj_entry(struct proj_trace *trace, int id);
 
-/* Its name; for PROJ_NO_ENTRY, one for the runtime. */
+/* An entry's name, or "(runtime)" for PROJ_NO_ENTRY. */
 const char *proj_entry_name(struct proj_trace *trace, int id);
 
 /* The number of a PE's log, or `log_count`. */

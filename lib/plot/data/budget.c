@@ -7,12 +7,12 @@
 
 enum {
     BUCKET_BUDGET = 640 << 10,
-    MANY_LINES = 100, /* make a heat map, which needs only a bucket for each pixel */
+    MANY_LINES = 100, /* so many make a heat map, which needs only a bucket for each pixel */
     LEAST_CAPACITY = 8,
     REVIEW_ROWS = 16384,
 };
 
-struct contender {
+struct ranked_line {
     struct line *line;
     double sum;
 };
@@ -39,9 +39,9 @@ void budget_admit_line(struct dataset *dataset)
             limit_line(dataset->lines[i], dataset->capacity);
 }
 
-/* Drops what is too old to be drawn, and widens buckets that are much narrower than a pixel will
- * be, so that a short-lived line takes one or two. Returns how many are left. */
-static size_t drop_the_invisible(struct dataset *dataset)
+/* Drops buckets that are too old for --last, and widens those that are much narrower than a pixel
+ * will be, so that a short-lived line takes one or two. Returns how many buckets are left. */
+static size_t drop_invisible(struct dataset *dataset)
 {
     int64_t first = INT64_MAX, latest = INT64_MIN, last = dataset->request->last;
     size_t held = 0;
@@ -71,19 +71,19 @@ static size_t drop_the_invisible(struct dataset *dataset)
     return held;
 }
 
-static int compare_contenders(const void *left, const void *right)
+static int compare_ranks(const void *left, const void *right)
 {
-    const struct contender *a = left, *b = right;
+    const struct ranked_line *a = left, *b = right;
 
     if (a->line->quantity != b->line->quantity)
         return (uintptr_t)a->line->quantity < (uintptr_t)b->line->quantity ? -1 : 1;
     return (a->sum < b->sum) - (a->sum > b->sum);
 }
 
-/* Lines that lead their quantity, or come close, keep their full capacity. */
-static void limit_the_rest(struct dataset *dataset)
+/* The 2 * `top` lines of each quantity with the largest sums keep their full capacity. */
+static void limit_by_rank(struct dataset *dataset)
 {
-    struct contender *contenders = NULL;
+    struct ranked_line *ranked = NULL;
     size_t count = 0, rank = 0;
 
     for (size_t i = 0; i < dataset->line_count; i++) {
@@ -94,17 +94,17 @@ static void limit_the_rest(struct dataset *dataset)
         if (line->trace.count < dataset->capacity / 2)
             line->capacity = dataset->capacity;
         else
-            *APPEND(contenders, count) = (struct contender){line, trace_sum(&line->trace)};
+            *APPEND(ranked, count) = (struct ranked_line){line, trace_sum(&line->trace)};
     }
     if (count)
-        qsort(contenders, count, sizeof *contenders, compare_contenders);
+        qsort(ranked, count, sizeof *ranked, compare_ranks);
     for (size_t i = 0; i < count; i++) {
-        struct line *line = contenders[i].line;
+        struct line *line = ranked[i].line;
 
-        rank = i && contenders[i - 1].line->quantity == line->quantity ? rank + 1 : 0;
+        rank = i && ranked[i - 1].line->quantity == line->quantity ? rank + 1 : 0;
         limit_line(line, rank < 2 * dataset->request->top ? FULL_CAPACITY : dataset->capacity);
     }
-    free(contenders);
+    free(ranked);
 }
 
 long budget_review(struct dataset *dataset)
@@ -112,11 +112,11 @@ long budget_review(struct dataset *dataset)
     if (draws_all(dataset->request))
         return LONG_MAX;
     if (dataset->line_count >= MANY_LINES) {
-        if (drop_the_invisible(dataset) > BUCKET_BUDGET + 2 * dataset->line_count &&
+        if (drop_invisible(dataset) > BUCKET_BUDGET + 2 * dataset->line_count &&
             dataset->capacity > LEAST_CAPACITY)
             dataset->capacity /= 2;
         if (dataset->capacity < FULL_CAPACITY)
-            limit_the_rest(dataset);
+            limit_by_rank(dataset);
     }
     return REVIEW_ROWS + (long)dataset->line_count;
 }

@@ -3,9 +3,9 @@
 
 #include "plot/data/dataset.h"
 
-/* After a line was added: if all are to be drawn, and they are many, each gets less. */
+/* Call after adding a line. Where many lines are all to be drawn, it halves their capacity. */
 void budget_admit_line(struct dataset *dataset);
 
-/* Where only the top lines or the last samples are to be drawn, takes memory from the others.
- * Returns after how many more rows to call it again. */
+/* With --top or --last, frees the buckets that are unlikely to be drawn. Returns after how many
+ * more rows to call it again. */
 long budget_review(struct dataset *dataset);

@@ -9,7 +9,7 @@ typedef int line_comparer(const struct line *a, const struct line *b);
 line_comparer lines_compare_entities, lines_compare_quantities, lines_compare_runs;
 line_comparer lines_compare_units, lines_compare_totals;
 
-/* For qsort, of pointers to lines: the order of panels, and that within one. */
+/* For qsort on pointers to lines: the order of the panels, and the order within a panel. */
 int lines_compare_requests(const void *left, const void *right);
 int lines_compare_in_panel(const void *left, const void *right);
 

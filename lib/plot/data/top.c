@@ -4,14 +4,14 @@
 
 #include "base/memory.h"
 
-/* A thing, whose lines stand together. */
-struct contender {
+/* An entity, whose lines are those from `first` to before `end`. */
+struct ranked_entity {
     size_t first, end;
     uint32_t run;
     double integral;
 };
 
-/* A file makes all the lines of a thing at once, so this puts them together. */
+/* An entity's lines are created together, so ordering by file and arrival makes them adjacent. */
 static int compare_arrivals(const void *left, const void *right)
 {
     const struct line *a = *(struct line *const *)left, *b = *(struct line *const *)right;
@@ -21,10 +21,10 @@ static int compare_arrivals(const void *left, const void *right)
     return (a->arrival > b->arrival) - (a->arrival < b->arrival);
 }
 
-/* A tie goes to the thing that came first. */
+/* By run, then with the largest integral first. A tie goes to the entity that came first. */
 static int compare_ranks(const void *left, const void *right)
 {
-    const struct contender *a = left, *b = right;
+    const struct ranked_entity *a = left, *b = right;
 
     if (a->run != b->run)
         return a->run < b->run ? -1 : 1;
@@ -33,7 +33,8 @@ static int compare_ranks(const void *left, const void *right)
     return (a->first > b->first) - (a->first < b->first);
 }
 
-/* Of the lines of the first one's file that follow it. Sets `*end` to how many those are. */
+/* The trace with the most samples among the leading lines that come from one file. Sets `*end` to
+ * how many lines those are. */
 static const struct trace *find_longest(struct line *const *lines, size_t count, size_t *end)
 {
     const struct trace *longest = &lines[0]->trace;
@@ -57,10 +58,10 @@ static double integrate(const struct trace *trace, const struct trace *longest)
 }
 
 /* Returns a new array. */
-static struct contender *find_contenders(struct line *const *lines, size_t line_count,
-                                         size_t *count)
+static struct ranked_entity *integrate_entities(struct line *const *lines, size_t line_count,
+                                                size_t *count)
 {
-    struct contender *contenders = memory_new(line_count, sizeof *contenders);
+    struct ranked_entity *ranked = memory_new(line_count, sizeof *ranked);
     const struct trace *longest = NULL;
 
     *count = 0;
@@ -72,11 +73,11 @@ static struct contender *find_contenders(struct line *const *lines, size_t line_
         if (line->entity->is_all || !*line->entity->label)
             continue;
         if (!i || lines[i - 1]->entity != line->entity)
-            contenders[(*count)++] = (struct contender){.first = i, .run = line->run};
-        contenders[*count - 1].end = i + 1;
-        contenders[*count - 1].integral += integrate(&line->trace, longest);
+            ranked[(*count)++] = (struct ranked_entity){.first = i, .run = line->run};
+        ranked[*count - 1].end = i + 1;
+        ranked[*count - 1].integral += integrate(&line->trace, longest);
     }
-    return contenders;
+    return ranked;
 }
 
 size_t top_choose(struct line **lines, size_t *count, size_t top)
@@ -86,13 +87,13 @@ size_t top_choose(struct line **lines, size_t *count, size_t top)
     if (!top || total <= top)
         return 0;
     qsort(lines, total, sizeof(struct line *), compare_arrivals);
-    struct contender *contenders = find_contenders(lines, total, &entities);
+    struct ranked_entity *ranked = integrate_entities(lines, total, &entities);
     bool *dropped = memory_new(total, sizeof *dropped);
 
-    qsort(contenders, entities, sizeof *contenders, compare_ranks);
+    qsort(ranked, entities, sizeof *ranked, compare_ranks);
     for (size_t i = top; i < entities; i++) {
-        if (contenders[i - top].run == contenders[i].run) {
-            memset(dropped + contenders[i].first, true, contenders[i].end - contenders[i].first);
+        if (ranked[i - top].run == ranked[i].run) {
+            memset(dropped + ranked[i].first, true, ranked[i].end - ranked[i].first);
             left_out++;
         }
     }
@@ -106,6 +107,6 @@ size_t top_choose(struct line **lines, size_t *count, size_t top)
         }
     }
     free(dropped);
-    free(contenders);
+    free(ranked);
     return left_out;
 }

@@ -32,9 +32,9 @@ static void merge_neighbours(struct trace *trace)
 {
     size_t kept = 0;
 
-    if (trace->disordered)
+    if (trace->unsorted)
         qsort(trace->buckets, trace->count, sizeof *trace->buckets, compare_times);
-    trace->disordered = false;
+    trace->unsorted = false;
     for (const struct bucket *next = trace->buckets; next < trace->buckets + trace->count; next++) {
         if (kept && trace->buckets[kept - 1].first >> trace->shift == next->first >> trace->shift)
             bucket_merge(&trace->buckets[kept - 1], next);
@@ -58,7 +58,7 @@ void trace_drop_before(struct trace *trace, int64_t time)
         free(trace->buckets);
         trace->buckets = NULL;
         trace->room = 0;
-        trace->disordered = false;
+        trace->unsorted = false;
     }
 }
 
@@ -82,7 +82,7 @@ void trace_limit(struct trace *trace, size_t capacity)
         trace_drop_before(trace, trace->open.last - trace->window);
     if (!trace->count)
         return;
-    if (trace->disordered)
+    if (trace->unsorted)
         merge_neighbours(trace);
     int64_t span = trace->buckets[trace->count - 1].last - trace->buckets[0].first;
 
@@ -102,7 +102,7 @@ static void close_bucket(struct trace *trace)
 {
     if (!trace->open.count)
         return;
-    trace->disordered |= trace->count && trace->open.first < trace->buckets[trace->count - 1].last;
+    trace->unsorted |= trace->count && trace->open.first < trace->buckets[trace->count - 1].last;
     if (trace->count == trace->room)
         trace->buckets =
             memory_resize(trace->buckets, trace->room = trace->room ? 2 * trace->room : 1,
@@ -113,8 +113,11 @@ static void close_bucket(struct trace *trace)
 void trace_begin_bucket(struct trace *trace, int64_t time, size_t capacity)
 {
     close_bucket(trace);
-    trace->open = (struct bucket){
-        .first = time, .last = time, .min = INFINITY, .max = -INFINITY, .after_nan = trace->missed};
+    trace->open = (struct bucket){.first = time,
+                                  .last = time,
+                                  .min = INFINITY,
+                                  .max = -INFINITY,
+                                  .after_nan = trace->saw_nan};
     trace->index = time >> trace->shift;
     trace_limit(trace, capacity);
 }

@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* A trace has at least half its capacity across the picture: more than a bucket for each pixel. */
+/* In buckets. A trace keeps at least half of them, which is more than one for each pixel. */
 enum { FULL_CAPACITY = 4096 };
 
 struct bucket {
@@ -26,7 +26,7 @@ struct trace {
     };
     int64_t index; /* the open bucket's time, shifted right by `shift` */
     unsigned shift;
-    bool missed, disordered;
+    bool saw_nan, unsorted;
     int64_t window; /* if not 0, samples that much older than the latest need not be kept */
     struct bucket *buckets;
     size_t count, room;
@@ -40,12 +40,12 @@ static inline void trace_add(struct trace *trace, int64_t time, double value, si
     struct bucket *bucket = &trace->open;
 
     if (!(fabs(value) < 1e100)) {
-        trace->missed = true;
+        trace->saw_nan = true;
         return;
     }
     if (time >> trace->shift != trace->index || !bucket->count)
         trace_begin_bucket(trace, time, capacity);
-    trace->missed = false;
+    trace->saw_nan = false;
     bucket->first = time < bucket->first ? time : bucket->first;
     bucket->last = time > bucket->last ? time : bucket->last;
     bucket->min = value < bucket->min ? value : bucket->min;
@@ -63,19 +63,19 @@ void trace_widen(struct trace *trace, unsigned shift);
 /* Drops the buckets that start before a time. The trace must not be finished. */
 void trace_drop_before(struct trace *trace, int64_t time);
 
-/* Of the samples so far. */
+/* The sum of the samples so far. */
 double trace_sum(const struct trace *trace);
 
 struct trace trace_copy(const struct trace *trace);
 
-/* After the last sample: puts the buckets in order, and finds the gaps and the whole. */
+/* After the last sample: sorts the buckets, and sets `after_gap` and `whole`. */
 void trace_finish(struct trace *trace);
 
 /* Merges the buckets of a finished trace that fall in one column of `width` microseconds, counted
  * from `origin`. Gaps narrower than a column close. */
 void trace_merge_columns(struct trace *trace, int64_t origin, double width);
 
-/* The usual time between the samples of a finished trace, around a time; 0 if it has but one. */
+/* The usual time between the samples of a finished trace, around a time; 0 for a single sample. */
 int64_t trace_step_near(const struct trace *trace, int64_t time);
 
 /* The mean distance from the least to the greatest value of a bucket. */

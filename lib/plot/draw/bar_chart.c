@@ -11,16 +11,16 @@
 #include "plot/scene/text_grid.h"
 
 /* In pixels. */
-enum { USUAL_WIDTH = 1600, USUAL_BAR = 34, THINNEST_BAR = 16, BELOW_BARS = 64, FIGURE_ROOM = 90 };
+enum { USUAL_WIDTH = 1600, USUAL_BAR = 34, THINNEST_BAR = 16, BELOW_BARS = 64, VALUE_ROOM = 90 };
 
-static size_t room_for(const struct request *request, int bars)
+static size_t most_bars(const struct request *request, int bars)
 {
     size_t room = request->top ? request->top : MOST_BARS;
 
     return (size_t)bars < room ? (size_t)bars : room;
 }
 
-static char *figure_of(const struct bar *bar)
+static char *value_label(const struct bar *bar)
 {
     return memory_format(bar->sum >= 1000 ? "%.0f" : "%.3g", bar->sum);
 }
@@ -35,7 +35,7 @@ static void draw_bar(struct scene *scene, const struct bars *bars, const struct 
 {
     int middle = (row.top + row.bottom) / 2, top = row.top + box_height(row) / 7,
         bottom = row.bottom - box_height(row) / 7;
-    char *figure = figure_of(bar);
+    char *value = value_label(bar);
     double sum = 0;
 
     if (bar->whole > 0)
@@ -49,9 +49,9 @@ static void draw_bar(struct scene *scene, const struct bars *bars, const struct 
                           bars->legend.entries[i].colour);
     font_add_text(scene, bar->label, SMALL_SIZE, point_at(row.left - 2 * TICK, middle + TICK),
                   ANCHOR_END, (float)(row.left - 2 * TICK - MARGIN));
-    font_add_text(scene, figure, SMALL_SIZE, point_at(x_of(row, sum, high) + TICK, middle + TICK),
-                  ANCHOR_START, FIGURE_ROOM);
-    free(figure);
+    font_add_text(scene, value, SMALL_SIZE, point_at(x_of(row, sum, high) + TICK, middle + TICK),
+                  ANCHOR_START, VALUE_ROOM);
+    free(value);
 }
 
 static void draw_bars(struct scene *scene, const struct bars *bars, struct box box)
@@ -65,7 +65,7 @@ static void draw_bars(struct scene *scene, const struct bars *bars, struct box b
 
         scene_add_box(scene, (struct box){x - 1, box.top, x, box.bottom}, i ? GRID_GREY : INK);
         font_add_text(scene, ticks.ticks[i].label, SMALL_SIZE,
-                      point_at(x, box.bottom + TICK + SMALL_SIZE), ANCHOR_MIDDLE, 2 * FIGURE_ROOM);
+                      point_at(x, box.bottom + TICK + SMALL_SIZE), ANCHOR_MIDDLE, 2 * VALUE_ROOM);
     }
     for (int i = 0, count = (int)bars->count; i < count; i++)
         draw_bar(scene, bars, &bars->all[i],
@@ -86,16 +86,16 @@ bool bar_chart_draw(struct picture *picture, struct dataset *dataset)
     float widest = 2 * MARGIN; /* half of the first tick's label */
     bool fits = bars_arrange(
         &bars, dataset,
-        room_for(request,
-                 request->height ? (request->height - 2 * BELOW_BARS) / THINNEST_BAR : INT32_MAX));
+        most_bars(request,
+                  request->height ? (request->height - 2 * BELOW_BARS) / THINNEST_BAR : INT32_MAX));
 
     scene->width = request->width ? request->width : USUAL_WIDTH;
     for (size_t i = 0; i < bars.count; i++)
         widest = fmaxf(widest, font_width(bars.all[i].label, SMALL_SIZE));
     struct box box = {MARGIN + 2 * TICK + 1 + (int)fminf(widest, (float)scene->width / 3),
-                      .right = scene->width - FIGURE_ROOM};
+                      .right = scene->width - VALUE_ROOM};
 
-    legend_arrange(&bars.legend, &layout_lettering, box_width(box), 4);
+    legend_arrange(&bars.legend, &layout_text_sizes, box_width(box), 4);
     box.top = MARGIN + (request->title ? TITLE_SIZE + MARGIN : 0) + bars.legend.rows * LEGEND_ROW;
     scene->height =
         request->height
@@ -103,7 +103,7 @@ bool bar_chart_draw(struct picture *picture, struct dataset *dataset)
             : box.top + (int)bars.count * (bars.count < 8 ? 2 * USUAL_BAR : USUAL_BAR) + BELOW_BARS;
     box.bottom = scene->height - BELOW_BARS;
     if (fits && !(fits = box_height(box) >= THINNEST_BAR / 2 * (int)bars.count &&
-                         box_width(box) >= FIGURE_ROOM))
+                         box_width(box) >= VALUE_ROOM))
         report("%dx%d is too small for these bars; give a larger --size", scene->width,
                scene->height);
     if (fits)
@@ -124,17 +124,17 @@ static void put_part(const struct text_grid *grid, const struct bars *bars, size
 
     text_grid_put(grid, x, y,
                   part == bars->part_count ? "·." : fills[grid->depth ? 0 : part % COUNT(fills)],
-                  (struct look){bars->legend.entries[part].colour, TERMINAL_COLOUR, WEIGHT_PLAIN});
+                  (struct style){bars->legend.entries[part].colour, TERMINAL_COLOUR, WEIGHT_PLAIN});
 }
 
 static void put_bar(const struct text_grid *grid, const struct bars *bars, const struct bar *bar,
                     struct box row)
 {
     double high = bars->most > 0 ? bars->most : 1, sum = 0;
-    char *figure = figure_of(bar);
+    char *value = value_label(bar);
     int x = row.left;
 
-    text_grid_write(grid, row.left - 1, row.top, bar->label, ANCHOR_END, row.left - 1, PLAIN_LOOK);
+    text_grid_write(grid, row.left - 1, row.top, bar->label, ANCHOR_END, row.left - 1, PLAIN_STYLE);
     for (size_t i = 0; i < bars->part_count; i++)
         for (sum += bar->parts[i]; x < x_of(row, sum, high); x++)
             put_part(grid, bars, i, x, row.top);
@@ -142,8 +142,8 @@ static void put_bar(const struct text_grid *grid, const struct bars *bars, const
          bar->whole > 0 && bars->legend.count > bars->part_count && x < x_of(row, bar->whole, high);
          x++)
         put_part(grid, bars, bars->part_count, x, row.top);
-    text_grid_write(grid, x + 1, row.top, figure, ANCHOR_START, grid->width - x - 1, PLAIN_LOOK);
-    free(figure);
+    text_grid_write(grid, x + 1, row.top, value, ANCHOR_START, grid->width - x - 1, PLAIN_STYLE);
+    free(value);
 }
 
 bool bar_chart_draw_text(struct picture *picture, struct dataset *dataset)
@@ -154,20 +154,20 @@ bool bar_chart_draw_text(struct picture *picture, struct dataset *dataset)
     struct text_grid grid;
 
     screen_size(request, &width, &height);
-    if (bars_arrange(&bars, dataset, room_for(request, height > 10 ? height - 5 : 5))) {
+    if (bars_arrange(&bars, dataset, most_bars(request, height > 10 ? height - 5 : 5))) {
         for (size_t i = 0; i < bars.count; i++)
             left = (int)fmax(left, fmin(text_grid_measure(bars.all[i].label), width / 3.0));
         text_grid_open(&grid, width, (int)(bars.count + bars.legend.count) + 1 + !!request->title,
                        text_grid_depth(request->on_terminal));
         if (request->title)
-            text_grid_write(&grid, 0, y++, request->title, ANCHOR_START, width, PLAIN_LOOK);
-        text_grid_write(&grid, 0, y++, bars.axis_title, ANCHOR_START, width, FAINT_LOOK);
+            text_grid_write(&grid, 0, y++, request->title, ANCHOR_START, width, PLAIN_STYLE);
+        text_grid_write(&grid, 0, y++, bars.axis_title, ANCHOR_START, width, FAINT_STYLE);
         for (size_t i = 0; i < bars.count; i++)
             put_bar(&grid, &bars, &bars.all[i], (struct box){left + 1, y++, width - 10, 0});
         for (size_t i = 0; i < bars.legend.count; i++, y++) {
             put_part(&grid, &bars, i, left + 1, y);
             text_grid_write(&grid, left + 3, y, bars.legend.entries[i].label, ANCHOR_START,
-                            width - left - 3, FAINT_LOOK);
+                            width - left - 3, FAINT_STYLE);
         }
         picture->text = text_grid_close(&grid);
     }

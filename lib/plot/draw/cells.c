@@ -10,11 +10,11 @@
 
 enum { BRAILLE = 0x2800, MOST_BANDS = 2 };
 
-struct stylus {
+struct brush {
     const struct text_grid *grid;
     struct box box;
-    struct look look;
-    char sign; /* or 0 for dots */
+    struct style style;
+    char symbol; /* or 0 for Braille dots */
 };
 
 static float brightness(uint32_t colour)
@@ -29,20 +29,21 @@ uint32_t cells_colour(uint32_t colour)
                       fmaxf(0, (110 - brightness(colour)) / (255 - brightness(colour))));
 }
 
-static char sign_of_curve(const struct text_grid *grid, const struct panel *panel, uint32_t colour)
+static char symbol_of_curve(const struct text_grid *grid, const struct panel *panel,
+                            uint32_t colour)
 {
-    static const char signs[MOST_CURVES + 1] = "*+ox#@%&abcdefgh";
+    static const char symbols[MOST_CURVES + 1] = "*+ox#@%&abcdefgh";
 
     if (grid->depth || panel->count == 1 || panel->heat_map)
         return 0;
     for (size_t i = 0; i < panel_measured(panel); i++)
         if (panel->colours[i] == colour)
-            return signs[i % MOST_CURVES];
+            return symbols[i % MOST_CURVES];
     return '=';
 }
 
-/* The character that is most like some dots. */
-static uint32_t likeness(uint8_t dots)
+/* The Braille character for a set of dots, or without UTF-8 the nearest ASCII one. */
+static uint32_t character_of_dots(uint8_t dots)
 {
     int rows = (dots & 0x09 ? 1 : 0) + (dots & 0x12 ? 2 : 0) + (dots & 0x24 ? 4 : 0) +
                (dots & 0xc0 ? 8 : 0);
@@ -50,48 +51,48 @@ static uint32_t likeness(uint8_t dots)
     return text_grid_has_unicode() ? BRAILLE + (uint32_t)dots : (uint32_t) " '-'-:-|_:::.|||"[rows];
 }
 
-static void put_dot(const struct stylus *stylus, int x, int y)
+static void put_dot(const struct brush *brush, int x, int y)
 {
     static const uint8_t bits[DOTS_DOWN][DOTS_ACROSS] = {{1, 8}, {2, 16}, {4, 32}, {64, 128}};
-    struct box box = stylus->box;
+    struct box box = brush->box;
 
     x = x < 0 ? 0 : x < DOTS_ACROSS * box_width(box) ? x : DOTS_ACROSS * box_width(box) - 1;
     y = y < 0 ? 0 : y < DOTS_DOWN * box_height(box) ? y : DOTS_DOWN * box_height(box) - 1;
     struct text_grid_cell *cell =
-        text_grid_at(stylus->grid, box.left + x / DOTS_ACROSS, box.top + y / DOTS_DOWN);
+        text_grid_at(brush->grid, box.left + x / DOTS_ACROSS, box.top + y / DOTS_DOWN);
 
     if (!cell)
         return;
-    /* A cell has one colour: a line's would make the dots of a band look like the line, and lines
-     * that run together take turns. */
-    if (cell->look.weight != stylus->look.weight)
+    /* A cell has one style. So a line replaces the dots of a band, which would look like the line,
+     * and lines that overlap take turns from cell to cell. */
+    if (cell->style.weight != brush->style.weight)
         cell->dots = 0;
-    bool yields = cell->dots && cell->look.colour != stylus->look.colour && x / DOTS_ACROSS % 2;
+    bool keeps_old = cell->dots && cell->style.colour != brush->style.colour && x / DOTS_ACROSS % 2;
 
     cell->dots |= bits[y % DOTS_DOWN][x % DOTS_ACROSS];
-    cell->code = !stylus->sign ? likeness(cell->dots)
-                 : yields      ? cell->code
-                               : (uint32_t)stylus->sign;
-    cell->look = yields ? cell->look : stylus->look;
+    cell->code = !brush->symbol ? character_of_dots(cell->dots)
+                 : keeps_old    ? cell->code
+                                : (uint32_t)brush->symbol;
+    cell->style = keeps_old ? cell->style : brush->style;
 }
 
-static void put_line(const struct stylus *stylus, struct point from, struct point to)
+static void put_line(const struct brush *brush, struct point from, struct point to)
 {
     int steps = (int)fmaxf(fabsf(to.x - from.x), fabsf(to.y - from.y)) + 1;
 
     for (int i = 0; i <= steps; i++)
-        put_dot(stylus, (int)(from.x + (to.x - from.x) * (float)i / (float)steps),
+        put_dot(brush, (int)(from.x + (to.x - from.x) * (float)i / (float)steps),
                 (int)(from.y + (to.y - from.y) * (float)i / (float)steps));
 }
 
 /* Filled, a band would hide its mean, so it is two faint rows of dots. */
-static void put_band(struct stylus stylus, const struct shape *band)
+static void put_band(struct brush brush, const struct shape *band)
 {
-    stylus.look.weight = WEIGHT_FAINT;
-    stylus.sign = stylus.sign ? '.' : 0;
+    brush.style.weight = WEIGHT_FAINT;
+    brush.symbol = brush.symbol ? '.' : 0;
     for (const struct box *box = band->boxes; box < band->boxes + band->count; box++) {
-        put_dot(&stylus, box->left, box->top);
-        put_dot(&stylus, box->left, box->bottom - 1);
+        put_dot(&brush, box->left, box->top);
+        put_dot(&brush, box->left, box->bottom - 1);
     }
 }
 
@@ -113,17 +114,17 @@ void cells_draw_curves(const struct text_grid *grid, const struct placed_panel *
 
     curves_draw(&scene, panel, &frame);
     for (const struct shape *shape = scene.shapes; shape < scene.shapes + scene.count; shape++) {
-        struct stylus stylus = {grid, placed->frame.box, PLAIN_LOOK,
-                                sign_of_curve(grid, panel, shape->colour)};
+        struct brush brush = {grid, placed->frame.box, PLAIN_STYLE,
+                              symbol_of_curve(grid, panel, shape->colour)};
 
-        stylus.look.colour = cells_colour(shape->colour);
+        brush.style.colour = cells_colour(shape->colour);
         if (shape->kind == SHAPE_BAND && panel_measured(panel) <= MOST_BANDS)
-            put_band(stylus, shape);
+            put_band(brush, shape);
         if (shape->kind == SHAPE_BOX)
-            put_line(&stylus, point_at(shape->box.left, shape->box.top),
+            put_line(&brush, point_at(shape->box.left, shape->box.top),
                      point_at(shape->box.left, shape->box.bottom - 1));
         for (size_t i = 0; shape->kind == SHAPE_STROKE && i < shape->count; i++)
-            put_line(&stylus, shape->points[i ? i - 1 : 0], shape->points[i]);
+            put_line(&brush, shape->points[i ? i - 1 : 0], shape->points[i]);
     }
     scene_free(&scene);
 }
@@ -142,14 +143,15 @@ static void put_heat(const struct text_grid *grid, int x, int y, uint32_t upper,
     float place = fminf(fmaxf((brightness(highest) - darkest) / (brightest - darkest), 0), 1);
 
     if (!grid->depth)
-        text_grid_put(grid, x, y, shades[lroundf(place * (float)last)], PLAIN_LOOK);
+        text_grid_put(grid, x, y, shades[lroundf(place * (float)last)], PLAIN_STYLE);
     else if (upper == lower || !text_grid_has_unicode())
-        text_grid_put(grid, x, y, " ", (struct look){TERMINAL_COLOUR, highest, WEIGHT_PLAIN});
+        text_grid_put(grid, x, y, " ", (struct style){TERMINAL_COLOUR, highest, WEIGHT_PLAIN});
     else if (upper == PAPER)
-        text_grid_put(grid, x, y, "▄", (struct look){lower, TERMINAL_COLOUR, WEIGHT_PLAIN});
+        text_grid_put(grid, x, y, "▄", (struct style){lower, TERMINAL_COLOUR, WEIGHT_PLAIN});
     else
-        text_grid_put(grid, x, y, "▀",
-                      (struct look){upper, lower == PAPER ? TERMINAL_COLOUR : lower, WEIGHT_PLAIN});
+        text_grid_put(
+            grid, x, y, "▀",
+            (struct style){upper, lower == PAPER ? TERMINAL_COLOUR : lower, WEIGHT_PLAIN});
 }
 
 void cells_draw_heat_map(const struct text_grid *grid, const struct placed_panel *placed)
@@ -174,22 +176,22 @@ void cells_draw_scale(const struct text_grid *grid, int x, int y, int width)
         put_heat(grid, x + i, y, heat_map_colour(i, width), heat_map_colour(i, width));
 }
 
-/* Any colour but those of marks is the ground of a lane, and stays blank. */
+/* Draws a cell of a mark. A colour that is no mark's is the lane's background, and stays blank. */
 static void put_mark(const struct text_grid *grid, int x, int y, uint32_t colour)
 {
-    static const char signs[TINTS + 1] = "=~+:%*o&x@^$";
-    const char *sign = colour == STEP_DARK ? "▒#" : colour == STEP_PALE ? "░-" : NULL;
+    static const char symbols[TINTS + 1] = "=~+:%*o&x@^$";
+    const char *symbol = colour == STEP_DARK ? "▒#" : colour == STEP_PALE ? "░-" : NULL;
     char own[2] = "";
 
     for (size_t tint = 0; tint < TINTS; tint++) {
         if (colour == colour_of_tint(tint)) {
-            *own = signs[tint];
-            sign = own;
+            *own = symbols[tint];
+            symbol = own;
         }
     }
-    if (sign)
-        text_grid_put(grid, x, y, grid->depth ? " " : sign,
-                      grid->depth ? (struct look){INK, colour, WEIGHT_PLAIN} : PLAIN_LOOK);
+    if (symbol)
+        text_grid_put(grid, x, y, grid->depth ? " " : symbol,
+                      grid->depth ? (struct style){INK, colour, WEIGHT_PLAIN} : PLAIN_STYLE);
 }
 
 void cells_draw_lane(const struct text_grid *grid, const struct lane *lane)
@@ -210,8 +212,8 @@ void cells_draw_swatch(const struct text_grid *grid, int x, int y, const struct 
         put_mark(grid, x, y, colour);
         return;
     }
-    char sign[] = {sign_of_curve(grid, panel, colour), 0};
+    char symbol[] = {symbol_of_curve(grid, panel, colour), 0};
 
-    text_grid_put(grid, x, y, *sign ? sign : "━-",
-                  (struct look){cells_colour(colour), TERMINAL_COLOUR, WEIGHT_PLAIN});
+    text_grid_put(grid, x, y, *symbol ? symbol : "━-",
+                  (struct style){cells_colour(colour), TERMINAL_COLOUR, WEIGHT_PLAIN});
 }

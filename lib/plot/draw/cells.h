@@ -1,10 +1,10 @@
-/* Curves, heat maps and lanes in the cells of a grid. Without colour, signs stand for colours. */
+/* Curves, heat maps and lanes in a text grid. Without colour, symbols tell them apart. */
 #pragma once
 
 #include "plot/layout/layout.h"
 #include "plot/scene/text_grid.h"
 
-/* The frame of a panel whose box is in cells, with that box in dots and from 0, 0. */
+/* A panel's frame with its box in Braille dots instead of cells, and its corner at 0, 0. */
 struct frame cells_frame(const struct placed_panel *placed);
 
 enum { DOTS_ACROSS = 2, DOTS_DOWN = 4 };
@@ -21,5 +21,5 @@ void cells_draw_lane(const struct text_grid *grid, const struct lane *lane);
 void cells_draw_swatch(const struct text_grid *grid, int x, int y, const struct panel *panel,
                        uint32_t colour);
 
-/* A curve's colour, made fit for a ground that may be dark or light. */
+/* Lightens a curve's colour if it is too dark for a terminal, whose background may be black. */
 uint32_t cells_colour(uint32_t colour);

@@ -6,7 +6,7 @@
 #include "base/message.h"
 #include "plot/draw/page.h"
 
-/* In pixels. A page has the shape that fits both letter and A4. */
+/* In pixels. The page of --pages has proportions that fit both letter and A4. */
 enum { DEFAULT_WIDTH = 1600, PAGE_WIDTH = 1230, PAGE_HEIGHT = 900 };
 
 bool chart_lay_out(struct layout *layout, const struct sheet *sheet)

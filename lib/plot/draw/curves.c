@@ -17,7 +17,7 @@ static bool is_dense(const struct trace *trace, const struct frame *frame)
 }
 
 /* The number of buckets from `first` up to the next gap. */
-static size_t stretch_length(const struct trace *trace, size_t first)
+static size_t segment_length(const struct trace *trace, size_t first)
 {
     size_t end = first + 1;
 
@@ -48,7 +48,7 @@ static void draw_band(struct shape *band, const struct frame *frame, const struc
     }
 }
 
-/* A band is pale, so where one column of it stands far out, that gets the full colour. */
+/* A band is pale, so a column of it that holds a spike is drawn again in the full colour. */
 static void draw_spikes(struct scene *scene, const struct trace *trace, const struct frame *frame,
                         uint32_t colour)
 {
@@ -66,7 +66,7 @@ static void draw_spikes(struct scene *scene, const struct trace *trace, const st
     }
 }
 
-/* A point in the middle of a level stretch adds nothing. */
+/* Appends a point, or moves the last one if the line stays level. */
 static void add_point(struct shape *stroke, float x, float y)
 {
     struct point *end = stroke->points + stroke->count;
@@ -78,7 +78,7 @@ static void add_point(struct shape *stroke, float x, float y)
 }
 
 /* Whether a stroke is so small that it would be overlooked. */
-static bool is_speck(const struct shape *stroke)
+static bool is_tiny(const struct shape *stroke)
 {
     for (const struct point *point = stroke->points; point < stroke->points + stroke->count;
          point++)
@@ -102,7 +102,7 @@ static void draw_stroke(struct shape *stroke, const struct frame *frame,
             add_point(stroke, x, frame_y(frame, bucket->max));
         }
     }
-    if (is_speck(stroke)) {
+    if (is_tiny(stroke)) {
         stroke->count = 1;
         stroke->size = dot_width;
     }
@@ -123,7 +123,7 @@ void curves_draw(struct scene *scene, const struct panel *panel, const struct fr
             struct shape *band = scene_add(scene, SHAPE_BAND, panel->colours[i]);
 
             band->size = fminf(0.3F, 0.5F / (float)measured); /* so that all together stay pale */
-            draw_band(band, frame, trace->buckets + at, length = stretch_length(trace, at));
+            draw_band(band, frame, trace->buckets + at, length = segment_length(trace, at));
         }
     }
     for (size_t i = 0; i < panel->count; i++)
@@ -138,7 +138,7 @@ void curves_draw(struct scene *scene, const struct panel *panel, const struct fr
             struct shape *stroke = scene_add(scene, SHAPE_STROKE, panel->colours[i]);
 
             stroke->size = crowded ? 4 / 3.0F : 2;
-            draw_stroke(stroke, frame, trace->buckets + at, length = stretch_length(trace, at),
+            draw_stroke(stroke, frame, trace->buckets + at, length = segment_length(trace, at),
                         dense[i]);
         }
     }

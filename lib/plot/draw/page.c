@@ -57,7 +57,7 @@ static void draw_side_label(struct scene *scene, int x, struct box box, const ch
     float size = fmaxf(fminf(LABEL_SIZE, LABEL_SIZE * room / font_width(label, LABEL_SIZE)), 11);
 
     font_add_text(scene, label, size, point_at(x, (box.top + box.bottom) / 2), ANCHOR_MIDDLE, room)
-        ->upright = true;
+        ->vertical = true;
 }
 
 static int time_tick_x(const struct layout *layout, size_t index)

@@ -3,8 +3,8 @@
 
 #include "plot/layout/layout.h"
 
-/* Fills an empty scene. Merges the buckets of dense traces as it goes. */
+/* Fills an empty scene. Merges the buckets of dense traces to the page's columns. */
 void page_draw(struct scene *scene, const struct layout *layout);
 
-/* A legend stands above its box. */
+/* Draws a legend above `box`. */
 void page_draw_legend(struct scene *scene, const struct legend *legend, struct box box);

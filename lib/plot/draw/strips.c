@@ -40,7 +40,7 @@ void strips_draw(struct scene *scene, const struct layout *layout, const struct 
         const struct lane *lane = &layout->lanes.all[i];
         struct box box = lane->frame.box;
 
-        if (!lane->leads || baseline(box) < free_from)
+        if (!lane->has_label || baseline(box) < free_from)
             continue;
         font_add_text(scene, lane->label, SMALL_SIZE,
                       point_at(box.left - 2 * TICK, baseline(box) + 1), ANCHOR_END,
@@ -63,7 +63,7 @@ void strips_draw(struct scene *scene, const struct layout *layout, const struct 
     }
 }
 
-/* Where a phase lies in a box, if it is wide enough for a panel to show. */
+/* Finds where a mark lies in a box. False unless it is a phase that is wide enough to show. */
 static bool find_span(const struct lane *lane, size_t index, struct box within, struct box *span)
 {
     *span = within;
@@ -121,9 +121,9 @@ void strips_draw_boundaries(struct scene *scene, const struct layout *layout,
 
     for (size_t i = 0; i < layout->lanes.first_block; i++) {
         const struct lane *lane = &layout->lanes.all[i];
-        bool is_its_own = panel->several_runs || lane->run == panel->lines[0]->run;
+        bool run_is_shown = panel->several_runs || lane->run == panel->lines[0]->run;
 
-        if (lane->kind != MARK_PHASE || !is_its_own)
+        if (lane->kind != MARK_PHASE || !run_is_shown)
             continue;
         if (panel->heat_map)
             draw_lane_boundaries(scene, lane, placed->frame.box, PAPER);

@@ -1,4 +1,4 @@
-/* Draws marks: their lanes, and what panels show of them. */
+/* Draws marks: their lanes, and their shading and boundaries in the panels. */
 #pragma once
 
 #include "plot/layout/layout.h"
@@ -6,8 +6,8 @@
 /* Draws the lanes of a stack with their labels and captions. */
 void strips_draw(struct scene *scene, const struct layout *layout, const struct lane_stack *stack);
 
-/* Shades the phases, as the ground of a panel of curves. Where several runs are overlaid there is
- * no one phase at a time, and nothing is shaded. */
+/* Shades the phases in the background of a panel of curves, unless several runs are overlaid, whose
+ * phases differ. */
 void strips_shade(struct scene *scene, const struct layout *layout, struct box box);
 
 /* Draws lines where phases that are not shaded start and end. */

@@ -11,17 +11,17 @@ static const char *const usual_columns[] = {"time_s|run_s", "self_s|total_s",
                                             "busy_s|idle_s|overhead_s|untraced_s"};
 
 /* Sums by label, in the order in which labels came. */
-struct shares {
+struct totals {
     struct names labels;
     double *sums;
 };
 
-static size_t share_of(struct shares *shares, const char *label)
+static size_t index_of_label(struct totals *totals, const char *label)
 {
-    size_t count = shares->labels.count, number = names_number_of_string(&shares->labels, label);
+    size_t count = totals->labels.count, number = names_number_of_string(&totals->labels, label);
 
     if (number == count)
-        (void)APPEND(shares->sums, count);
+        (void)APPEND(totals->sums, count);
     return number;
 }
 
@@ -32,18 +32,18 @@ static int compare_sums(const void *left, const void *right)
     return *a != *b ? (*a < *b ? 1 : -1) : (a > b) - (a < b);
 }
 
-/* Returns, as a new array, the place of each share: by size, or else as they came. */
-static size_t *places_of(const struct shares *shares, bool by_size)
+/* Returns, as a new array, the rank of each sum: largest first, or else in the order of arrival. */
+static size_t *places_of(const struct totals *totals, bool by_size)
 {
-    size_t count = shares->labels.count, *places = memory_new(count + 1, sizeof *places);
+    size_t count = totals->labels.count, *places = memory_new(count + 1, sizeof *places);
     double **order = memory_new(count + 1, sizeof *order);
 
     for (size_t i = 0; i < count; i++)
-        order[i] = &shares->sums[i];
+        order[i] = &totals->sums[i];
     if (by_size)
         qsort(order, count, sizeof *order, compare_sums);
     for (size_t i = 0; i < count; i++)
-        places[order[i] - shares->sums] = i;
+        places[order[i] - totals->sums] = i;
     free(order);
     return places;
 }
@@ -60,7 +60,7 @@ static const char *choose_columns(const struct dataset *dataset)
     return columns->count ? columns->texts[0].at : "";
 }
 
-/* Of a table's rows and the chosen columns. */
+/* The cells to draw. Each cell of a table is a line of the dataset. */
 struct cells {
     const struct line **all;
     size_t count;
@@ -76,8 +76,8 @@ static bool is_whole(const struct line *cell, const struct cells *cells)
             text_starts(name, "run_"));
 }
 
-/* A thing's first or last key or text. */
-static const char *end_of(const struct entity *entity, bool last)
+/* The first or the last of an entity's values: those of its keys, then its name. */
+static const char *key_value(const struct entity *entity, bool last)
 {
     const char *found = NULL;
 
@@ -94,13 +94,13 @@ static void choose_cells(struct cells *cells, const struct dataset *dataset)
     for (size_t i = 0; i < dataset->line_count; i++) {
         const struct line *line = dataset->lines[i];
 
-        /* A total would dwarf the rest. */
+        /* A row for "all" would dwarf the rest. */
         if (line->entity->is_all && line->entity != dataset->lines[0]->entity)
             continue;
         if (line->trace.open.count && (!list || text_among(text_of(line->quantity->name), list)))
             *APPEND(cells->all, cells->count) = line;
     }
-    /* The list's first column leads, wherever the table has it. */
+    /* Moves a cell of the list's first column to the front, as is_whole compares with that one. */
     for (size_t i = 1;
          list && i < cells->count && !text_starts(text_of(list), cells->all[0]->quantity->name);
          i++) {
@@ -114,15 +114,15 @@ static void choose_cells(struct cells *cells, const struct dataset *dataset)
 
 static const char *bar_label(const struct cells *cells, const struct line *cell)
 {
-    return end_of(cell->entity, !cells->stacked);
+    return key_value(cell->entity, !cells->stacked);
 }
 
 static const char *part_label(const struct cells *cells, const struct line *cell)
 {
-    return cells->stacked ? end_of(cell->entity, true) : cell->quantity->name;
+    return cells->stacked ? key_value(cell->entity, true) : cell->quantity->name;
 }
 
-static void add_legend(struct bars *bars, const struct cells *cells, const struct shares *parts,
+static void add_legend(struct bars *bars, const struct cells *cells, const struct totals *parts,
                        const size_t *places)
 {
     size_t count = parts->labels.count;
@@ -149,15 +149,15 @@ static void add_legend(struct bars *bars, const struct cells *cells, const struc
 
 static void fill(struct bars *bars, const struct cells *cells, size_t room, bool by_size)
 {
-    struct shares rows = {0}, parts = {0};
+    struct totals rows = {0}, parts = {0};
 
     for (size_t i = 0; i < cells->count; i++) {
         const struct line *cell = cells->all[i];
-        size_t row = share_of(&rows, bar_label(cells, cell));
+        size_t row = index_of_label(&rows, bar_label(cells, cell));
 
         if (is_whole(cell, cells))
             continue;
-        size_t part = share_of(&parts, part_label(cells, cell));
+        size_t part = index_of_label(&parts, part_label(cells, cell));
 
         rows.sums[row] += cell->trace.open.sum;
         parts.sums[part] += cell->trace.open.sum;
@@ -171,7 +171,7 @@ static void fill(struct bars *bars, const struct cells *cells, size_t room, bool
     add_legend(bars, cells, &parts, part_places);
     for (size_t i = 0; i < cells->count; i++) {
         const struct line *cell = cells->all[i];
-        size_t row = row_places[share_of(&rows, bar_label(cells, cell))];
+        size_t row = row_places[index_of_label(&rows, bar_label(cells, cell))];
 
         if (row >= bars->count)
             continue;
@@ -183,7 +183,7 @@ static void fill(struct bars *bars, const struct cells *cells, size_t room, bool
         if (is_whole(cell, cells)) {
             bar->whole = fmax(bar->whole, cell->trace.open.max);
         } else {
-            size_t part = part_places[share_of(&parts, part_label(cells, cell))];
+            size_t part = part_places[index_of_label(&parts, part_label(cells, cell))];
 
             bar->parts[part < MOST_BAR_PARTS ? part : MOST_BAR_PARTS - 1] += value;
             bar->sum += value;
@@ -199,7 +199,7 @@ static void fill(struct bars *bars, const struct cells *cells, size_t room, bool
 }
 
 /* Returns why cells cannot be stacked, or NULL. */
-static const char *find_fault(const struct cells *cells)
+static const char *find_problem(const struct cells *cells)
 {
     for (size_t i = 0; i < cells->count; i++) {
         if (cells->all[i]->quantity->asked != cells->all[0]->quantity->asked)
@@ -219,11 +219,12 @@ bool bars_arrange(struct bars *bars, struct dataset *dataset, size_t room)
 
     *bars = (struct bars){0};
     choose_cells(&cells, dataset);
-    const char *fault = cells.all ? find_fault(&cells)
-                                  : "no row has the chosen keys and a number in the chosen columns";
+    const char *problem = cells.all
+                              ? find_problem(&cells)
+                              : "no row has the chosen keys and a number in the chosen columns";
 
-    if (fault) {
-        report("nothing to draw: %s", fault);
+    if (problem) {
+        report("nothing to draw: %s", problem);
     } else {
         const struct quantity *first = cells.all[0]->quantity;
         const char *label =
@@ -242,7 +243,7 @@ bool bars_arrange(struct bars *bars, struct dataset *dataset, size_t room)
             memory_append(&bars->axis_title, "; ", "%zu smaller ones are left out", bars->omitted);
     }
     free(cells.all);
-    return !fault;
+    return !problem;
 }
 
 void bars_free(struct bars *bars)

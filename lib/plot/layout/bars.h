@@ -1,5 +1,6 @@
-/* A table with no time as horizontal bars. Where its first key repeats, each value of that has a
- * bar, made of its rows; otherwise each row has one, made of the chosen columns. */
+/* A table with no time as horizontal bars. With several keys, each value of the first gets a bar
+ * stacked from its rows, unless that key is entry or pid. Otherwise each row gets a bar stacked
+ * from the chosen columns. */
 #pragma once
 
 #include "plot/layout/legend.h"
@@ -10,7 +11,7 @@ struct bar {
     const char *label;
     double parts[MOST_BAR_PARTS]; /* in the order of the legend */
     double sum;
-    double whole; /* of which the sum is a part, as a run's time; or NaN */
+    double whole; /* the total that the sum is part of, such as a run's time; or NaN */
 };
 
 struct bars {
@@ -19,7 +20,7 @@ struct bars {
     struct legend legend; /* the parts, and then the whole if there is one */
     size_t part_count;
     char *axis_title; /* "Time (s) by ranks" */
-    double most;      /* of the sums and the wholes */
+    double most;      /* the largest of the sums and the wholes */
 };
 
 enum { WHOLE_GREY = 0xd0d0d0 };

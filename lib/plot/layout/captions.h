@@ -1,11 +1,11 @@
-/* The words for lanes in any medium: on their spans where they fit, else in a legend. */
+/* The names of marks, in pixels or in cells: on their spans where they fit, else in a legend. */
 #pragma once
 
 #include "plot/layout/lanes.h"
 #include "plot/layout/legend.h"
 #include "plot/layout/ticks.h"
 
-/* Words within a span, in columns from the lane's left. */
+/* A text within a span. `x` and `room` are in columns, `x` from the left of the lane. */
 struct caption {
     size_t lane;
     int x, room;
@@ -20,10 +20,9 @@ struct captions {
     struct legend legend; /* of the names that do not fit, and of steps */
 };
 
-/* Finds the words for the lanes from `first` to before `end`, whose boxes must have their width.
- * Lanes less than `least_height` high have no room for any. */
+/* Finds the captions of the lanes from `first` to before `end`, whose boxes must have their width.
+ * Phases and blocks get none in a lane less than `least_height` high. */
 void captions_find(struct captions *captions, const struct lanes *lanes, size_t first, size_t end,
-                   const struct time_axis *axis, const struct lettering *lettering,
-                   int least_height);
+                   const struct time_axis *axis, const struct text_sizes *sizes, int least_height);
 
 void captions_free(struct captions *captions);

@@ -13,9 +13,9 @@ static const uint32_t palette[MOST_CURVES] = {
     0x999933, 0x225555, 0xaa4499, 0xddcc77, 0x117733, 0xee8866, 0x44bb99, 0x663333,
 };
 
-/* The places in the palette that things have had, by their labels. */
-struct precedents {
-    struct precedent {
+/* The places in the palette that entities had in earlier panels, by their labels. */
+struct colour_history {
+    struct assignment {
         const char *label;
         size_t place;
     } * all;
@@ -45,7 +45,7 @@ uint32_t colour_of_tint(size_t tint)
     return tints[tint % TINTS];
 }
 
-/* From dark to light. */
+/* The lines of a run get shades of its hue, from dark to light. */
 static void colour_by_run(struct panel *panel, size_t measured)
 {
     for (size_t i = 0; i < measured; i++) {
@@ -63,40 +63,40 @@ static void colour_by_run(struct panel *panel, size_t measured)
     }
 }
 
-static size_t recall(const struct precedents *precedents, const char *label)
+static size_t earlier_place(const struct colour_history *history, const char *label)
 {
-    for (size_t i = 0; i < precedents->count; i++)
-        if (strcmp(precedents->all[i].label, label) == 0)
-            return precedents->all[i].place;
+    for (size_t i = 0; i < history->count; i++)
+        if (strcmp(history->all[i].label, label) == 0)
+            return history->all[i].place;
     return UNSET;
 }
 
-static size_t least_used(const struct precedents *precedents, const bool *taken)
+static size_t least_used(const struct colour_history *history, const bool *taken)
 {
     size_t best = UNSET;
 
     for (size_t place = 0; place < MOST_CURVES; place++)
-        if (!taken[place] && (best == UNSET || precedents->uses[place] < precedents->uses[best]))
+        if (!taken[place] && (best == UNSET || history->uses[place] < history->uses[best]))
             best = place;
     return best;
 }
 
-static void colour_by_entity(struct panel *panel, size_t measured, struct precedents *precedents)
+static void colour_by_entity(struct panel *panel, size_t measured, struct colour_history *history)
 {
     bool taken[MOST_CURVES + 1] = {[UNSET] = true};
     size_t places[MOST_CURVES];
 
     for (size_t i = 0; i < measured; i++) {
-        places[i] = recall(precedents, panel->lines[i]->entity->label);
+        places[i] = earlier_place(history, panel->lines[i]->entity->label);
         places[i] = taken[places[i]] ? UNSET : places[i];
         taken[places[i]] = true;
     }
     for (size_t i = 0; i < measured; i++) {
         if (places[i] == UNSET) {
-            taken[places[i] = least_used(precedents, taken)] = true;
-            precedents->uses[places[i]]++;
-            *APPEND(precedents->all, precedents->count) =
-                (struct precedent){panel->lines[i]->entity->label, places[i]};
+            taken[places[i] = least_used(history, taken)] = true;
+            history->uses[places[i]]++;
+            *APPEND(history->all, history->count) =
+                (struct assignment){panel->lines[i]->entity->label, places[i]};
         }
         panel->colours[i] = colour_of_place(places[i]);
     }
@@ -104,7 +104,7 @@ static void colour_by_entity(struct panel *panel, size_t measured, struct preced
 
 void colours_assign(struct panel *panels, size_t count)
 {
-    struct precedents precedents = {0};
+    struct colour_history history = {0};
 
     for (size_t number = 0; number < count; number++) {
         struct panel *panel = &panels[number];
@@ -118,7 +118,7 @@ void colours_assign(struct panel *panels, size_t count)
         if (*panel->runs[panel->lines[0]->run].label)
             colour_by_run(panel, measured);
         else if (panel->left_out && !panel->several_quantities)
-            colour_by_entity(panel, measured, &precedents);
+            colour_by_entity(panel, measured, &history);
     }
-    free(precedents.all);
+    free(history.all);
 }

@@ -5,8 +5,8 @@
 
 enum { TINTS = 12 };
 
-/* Gives the panels their `colours`. A thing keeps its colour from panel to panel where it can, and
- * where runs are overlaid each has one hue. */
+/* Gives the panels their `colours`. With --top, an entity keeps its colour from panel to panel
+ * where it can. Where runs are overlaid, each has one hue. */
 void colours_assign(struct panel *panels, size_t count);
 
 uint32_t colour_of_place(size_t place);

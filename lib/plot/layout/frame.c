@@ -1,8 +1,8 @@
 #include "plot/layout/frame.h"
 
-/* Half the time to the next sample on one side, or where there is a gap, on the other. */
-static float reach(const struct trace *trace, size_t index, bool forwards,
-                   const struct frame *frame)
+/* Half the pixels to the next bucket on one side, or if a gap is there, on the other side. */
+static float half_step(const struct trace *trace, size_t index, bool forwards,
+                       const struct frame *frame)
 {
     for (int tries = 0; tries < 2; tries++, forwards = !forwards) {
         size_t later = index + forwards;
@@ -18,8 +18,8 @@ static float reach(const struct trace *trace, size_t index, bool forwards,
 struct columns frame_cover(const struct frame *frame, const struct trace *trace, size_t index)
 {
     const struct bucket *bucket = &trace->buckets[index];
-    float left = frame_x(frame, bucket->first) - reach(trace, index, false, frame);
-    float right = frame_x(frame, bucket->last) + reach(trace, index, true, frame);
+    float left = frame_x(frame, bucket->first) - half_step(trace, index, false, frame);
+    float right = frame_x(frame, bucket->last) + half_step(trace, index, true, frame);
     int first = (int)(fmaxf(left - (float)frame->box.left, 0) + 0.5F);
     int end = (int)(right - (float)frame->box.left + 0.5F), width = box_width(frame->box);
 

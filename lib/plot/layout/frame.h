@@ -10,8 +10,8 @@ struct frame {
     struct box box;
     int64_t from, to; /* the times at its left and right edge, in microseconds */
     double low, high; /* the values near its bottom and top, in the lines' own unit */
-    float inset;      /* how near, so that a line at 0 or 100% is not hidden by the border */
-    int grain;        /* the pixels in the finest detail along time: 1, or more for a small file */
+    float inset;      /* pixels from the edges to those, so that the border hides no line */
+    int grain;        /* pixels in a column of time: 1, or more to make HTML smaller */
 };
 
 static inline float frame_x(const struct frame *frame, int64_t time)
@@ -20,7 +20,7 @@ static inline float frame_x(const struct frame *frame, int64_t time)
                                          (double)(frame->to - frame->from) * box_width(frame->box));
 }
 
-/* The height of a place between 0, for `low`, and 1. */
+/* The y of a place from 0, for `low`, to 1, for `high`. */
 static inline float frame_y_of_place(const struct frame *frame, double place)
 {
     return (float)frame->box.bottom - frame->inset -
@@ -46,6 +46,6 @@ struct columns {
     int first, end;
 };
 
-/* The columns of pixels, counted from the frame's left, for which a bucket of a finished trace
- * stands: those half-way to its neighbours. */
+/* The pixel columns, counted from the frame's left, that a bucket of a finished trace covers: up to
+ * half-way to its neighbours. */
 struct columns frame_cover(const struct frame *frame, const struct trace *trace, size_t index);

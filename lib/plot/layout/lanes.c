@@ -8,18 +8,18 @@
 enum { PHASE_LANES = 3, STEP_LANES = 3, MOST_DEPTHS = 8, NO_TINT = 255 };
 
 /* One run, while its marks are sorted into lanes. */
-struct sorter {
+struct lane_builder {
     struct lanes *lanes;
     const struct overlay *run;
     size_t number;
     int64_t from, to; /* in the times of its marks */
-    int32_t *pids;    /* of its blocks, in order */
+    int32_t *pids;    /* of its blocks, sorted and unique */
     size_t pid_count;
     unsigned *depths; /* how many lanes each of those needs */
 };
 
-/* Names get tints in the order in which they first come, so that neighbours differ, and whatever
- * the range that is drawn. */
+/* Names get tints in order of first appearance, phases before blocks. So neighbours differ, and a
+ * name's tint does not depend on the range that is drawn. */
 static void choose_tints(struct lanes *lanes, const struct dataset *dataset)
 {
     struct names tinted = {0};
@@ -42,33 +42,34 @@ static void choose_tints(struct lanes *lanes, const struct dataset *dataset)
     names_free(&tinted);
 }
 
-static const struct mark *end_of(const struct marks *marks)
+static const struct mark *end_of_marks(const struct marks *marks)
 {
     return marks->count ? marks->all + marks->count : marks->all;
 }
 
-static bool shows(const struct sorter *sorter, const struct mark *mark, enum mark_kind kind)
+static bool is_visible(const struct lane_builder *builder, const struct mark *mark,
+                       enum mark_kind kind)
 {
-    return mark->kind == kind && mark->start <= sorter->to &&
-           (mark->end > sorter->from || mark->start == sorter->from);
+    return mark->kind == kind && mark->start <= builder->to &&
+           (mark->end > builder->from || mark->start == builder->from);
 }
 
-static struct lane *add_lane(const struct sorter *sorter, enum mark_kind kind, unsigned depth,
-                             const char *what)
+static struct lane *add_lane(const struct lane_builder *builder, enum mark_kind kind,
+                             unsigned depth, const char *what)
 {
-    struct lane *lane = APPEND(sorter->lanes->all, sorter->lanes->count);
-    const char *run = sorter->run->label;
+    struct lane *lane = APPEND(builder->lanes->all, builder->lanes->count);
+    const char *run = builder->run->label;
 
     *lane = (struct lane){
         .kind = kind,
-        .run = sorter->number,
-        .source = &sorter->run->marks,
-        .tints = sorter->lanes->tints[sorter->number],
+        .run = builder->number,
+        .source = &builder->run->marks,
+        .tints = builder->lanes->tints[builder->number],
         .depth = depth,
         .processes = 1,
         .label = memory_format("%.200s%s%s", run, *run && *what ? ": " : "", what),
-        .leads = !depth,
-        .frame = {.from = sorter->from, .to = sorter->to},
+        .has_label = !depth,
+        .frame = {.from = builder->from, .to = builder->to},
     };
     return lane;
 }
@@ -80,23 +81,23 @@ static void add_mark(struct lane *lane, const struct mark *mark)
 }
 
 /* A phase that starts within another goes below it. Rounded times may overlap a little. */
-static void add_phases(const struct sorter *sorter)
+static void add_phases(const struct lane_builder *builder)
 {
-    const struct marks *marks = &sorter->run->marks;
-    struct lanes *lanes = sorter->lanes;
+    const struct marks *marks = &builder->run->marks;
+    struct lanes *lanes = builder->lanes;
     size_t first = lanes->count;
-    int64_t ends[PHASE_LANES] = {0}, slack = (sorter->to - sorter->from) / 2000;
+    int64_t ends[PHASE_LANES] = {0}, slack = (builder->to - builder->from) / 2000;
 
-    for (const struct mark *mark = marks->all; mark != end_of(marks); mark++) {
+    for (const struct mark *mark = marks->all; mark != end_of_marks(marks); mark++) {
         unsigned depth = 0;
 
-        if (!shows(sorter, mark, MARK_PHASE))
+        if (!is_visible(builder, mark, MARK_PHASE))
             continue;
         while (depth < PHASE_LANES - 1 && first + depth < lanes->count &&
                ends[depth] > mark->start + slack)
             depth++;
         if (first + depth == lanes->count)
-            add_lane(sorter, MARK_PHASE, depth, *sorter->run->label ? "" : "phase");
+            add_lane(builder, MARK_PHASE, depth, *builder->run->label ? "" : "phase");
         add_mark(&lanes->all[first + depth], mark);
         ends[depth] = mark->end;
     }
@@ -111,10 +112,11 @@ static size_t find_name(const uint32_t *names, size_t count, uint32_t name)
     return place;
 }
 
-/* Steps of a few names are counted apart; more names than that are the steps' own. */
-static void add_steps(const struct sorter *sorter)
+/* Up to STEP_LANES step names get a lane each. If there are more, or no name repeats, the names
+ * label single steps, and all share one lane. */
+static void add_steps(const struct lane_builder *builder)
 {
-    const struct marks *marks = &sorter->run->marks;
+    const struct marks *marks = &builder->run->marks;
     uint32_t names[STEP_LANES + 1];
     size_t count = 0, steps = 0;
 
@@ -130,11 +132,11 @@ static void add_steps(const struct sorter *sorter)
         struct lane *lane = NULL;
         size_t before = 0;
 
-        for (const struct mark *mark = marks->all; mark != end_of(marks); mark++) {
+        for (const struct mark *mark = marks->all; mark != end_of_marks(marks); mark++) {
             if (mark->kind != MARK_STEP || (!together && mark->name != names[kind]))
                 continue;
-            if (shows(sorter, mark, MARK_STEP)) {
-                lane = lane ? lane : add_lane(sorter, MARK_STEP, 0, "steps");
+            if (is_visible(builder, mark, MARK_STEP)) {
+                lane = lane ? lane : add_lane(builder, MARK_STEP, 0, "steps");
                 lane->before = before;
                 add_mark(lane, mark);
             } else if (!lane) {
@@ -151,99 +153,101 @@ static int compare_pids(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static size_t process_of(const struct sorter *sorter, const struct mark *mark)
+static size_t process_of(const struct lane_builder *builder, const struct mark *mark)
 {
     const int32_t *pid =
-        bsearch(&mark->pid, sorter->pids, sorter->pid_count, sizeof *pid, compare_pids);
+        bsearch(&mark->pid, builder->pids, builder->pid_count, sizeof *pid, compare_pids);
 
-    return (size_t)(pid - sorter->pids);
+    return (size_t)(pid - builder->pids);
 }
 
 /* Returns how many lanes the run's blocks would have, if no process shared one. */
-static size_t find_processes(struct sorter *sorter)
+static size_t find_processes(struct lane_builder *builder)
 {
-    const struct marks *marks = &sorter->run->marks;
+    const struct marks *marks = &builder->run->marks;
     size_t count = 0, needed = 0;
 
-    sorter->pids = memory_new(marks->count, sizeof *sorter->pids);
+    builder->pids = memory_new(marks->count, sizeof *builder->pids);
     for (size_t i = 0; i < marks->count; i++)
-        if (shows(sorter, &marks->all[i], MARK_BLOCK))
-            sorter->pids[count++] = marks->all[i].pid;
-    qsort(sorter->pids, count, sizeof *sorter->pids, compare_pids);
+        if (is_visible(builder, &marks->all[i], MARK_BLOCK))
+            builder->pids[count++] = marks->all[i].pid;
+    qsort(builder->pids, count, sizeof *builder->pids, compare_pids);
     for (size_t i = 0; i < count; i++)
-        if (!i || sorter->pids[i] != sorter->pids[sorter->pid_count - 1])
-            sorter->pids[sorter->pid_count++] = sorter->pids[i];
-    sorter->depths = memory_new(sorter->pid_count, sizeof *sorter->depths);
-    for (const struct mark *mark = marks->all; mark != end_of(marks); mark++) {
-        if (!shows(sorter, mark, MARK_BLOCK))
+        if (!i || builder->pids[i] != builder->pids[builder->pid_count - 1])
+            builder->pids[builder->pid_count++] = builder->pids[i];
+    builder->depths = memory_new(builder->pid_count, sizeof *builder->depths);
+    for (const struct mark *mark = marks->all; mark != end_of_marks(marks); mark++) {
+        if (!is_visible(builder, mark, MARK_BLOCK))
             continue;
-        unsigned *depths = &sorter->depths[process_of(sorter, mark)];
+        unsigned *depths = &builder->depths[process_of(builder, mark)];
 
         if (mark->depth >= MOST_DEPTHS)
-            sorter->lanes->deepest_shown = MOST_DEPTHS;
+            builder->lanes->deepest_shown = MOST_DEPTHS;
         for (; *depths <= mark->depth && *depths < MOST_DEPTHS; ++*depths)
             needed++;
     }
     return needed;
 }
 
-static unsigned deepest(const struct sorter *sorter, size_t first, size_t end)
+static unsigned deepest(const struct lane_builder *builder, size_t first, size_t end)
 {
     unsigned depths = 0;
 
     for (size_t i = first; i < end; i++)
-        depths = sorter->depths[i] > depths ? sorter->depths[i] : depths;
+        depths = builder->depths[i] > depths ? builder->depths[i] : depths;
     return depths;
 }
 
-static void add_process_lanes(const struct sorter *sorter, size_t first, size_t end, unsigned most)
+static void add_process_lanes(const struct lane_builder *builder, size_t first, size_t end,
+                              unsigned most)
 {
-    int32_t low = sorter->pids[first], high = sorter->pids[end - 1];
+    int32_t low = builder->pids[first], high = builder->pids[end - 1];
     char *label = low != high ? memory_format("pid %d–%d", low, high)
                   : low       ? memory_format("pid %d", low)
                               : memory_format("blocks");
-    unsigned depths = deepest(sorter, first, end);
+    unsigned depths = deepest(builder, first, end);
 
     if (depths > most)
-        sorter->lanes->deepest_shown = depths = most;
+        builder->lanes->deepest_shown = depths = most;
     for (unsigned depth = 0; depth < depths; depth++)
-        add_lane(sorter, MARK_BLOCK, depth, label)->processes = end - first;
+        add_lane(builder, MARK_BLOCK, depth, label)->processes = end - first;
     free(label);
 }
 
-/* Each `sharing` processes get a lane for each of at most `most` depths. */
-static void add_blocks(const struct sorter *sorter, size_t sharing, unsigned most)
+/* Each group of `sharing` processes gets a lane for each depth, up to `most` depths. */
+static void add_blocks(const struct lane_builder *builder, size_t sharing, unsigned most)
 {
-    const struct marks *marks = &sorter->run->marks;
-    size_t *firsts = memory_new(sorter->pid_count, sizeof *firsts);
+    const struct marks *marks = &builder->run->marks;
+    size_t *firsts = memory_new(builder->pid_count, sizeof *firsts);
 
-    for (size_t first = 0; first < sorter->pid_count; first += sharing) {
-        firsts[first / sharing] = sorter->lanes->count;
-        add_process_lanes(sorter, first,
-                          first + sharing < sorter->pid_count ? first + sharing : sorter->pid_count,
-                          most);
+    for (size_t first = 0; first < builder->pid_count; first += sharing) {
+        firsts[first / sharing] = builder->lanes->count;
+        add_process_lanes(
+            builder, first,
+            first + sharing < builder->pid_count ? first + sharing : builder->pid_count, most);
     }
-    for (const struct mark *mark = marks->all; mark != end_of(marks); mark++)
-        if (shows(sorter, mark, MARK_BLOCK) && mark->depth < most)
-            add_mark(&sorter->lanes->all[firsts[process_of(sorter, mark) / sharing] + mark->depth],
-                     mark);
+    for (const struct mark *mark = marks->all; mark != end_of_marks(marks); mark++)
+        if (is_visible(builder, mark, MARK_BLOCK) && mark->depth < most)
+            add_mark(
+                &builder->lanes->all[firsts[process_of(builder, mark) / sharing] + mark->depth],
+                mark);
     free(firsts);
 }
 
-static void share_blocks(const struct sorter *sorter, size_t room)
+static void share_blocks(const struct lane_builder *builder, size_t room)
 {
-    unsigned depths = deepest(sorter, 0, sorter->pid_count);
+    unsigned depths = deepest(builder, 0, builder->pid_count);
 
     room = room ? room : 1;
     depths = depths < room ? depths : (unsigned)room;
     if (depths)
-        add_blocks(sorter, (sorter->pid_count + room / depths - 1) / (room / depths), depths);
+        add_blocks(builder, (builder->pid_count + room / depths - 1) / (room / depths), depths);
 }
 
 void lanes_arrange(struct lanes *lanes, const struct dataset *dataset, int64_t from, int64_t to,
                    struct lane_room room)
 {
-    struct sorter *sorters = memory_new(dataset->run_count, sizeof *sorters);
+    struct lane_builder *builders = memory_new(dataset->run_count, sizeof *builders);
     size_t needed = 0;
 
     *lanes = (struct lanes){0};
@@ -251,25 +255,26 @@ void lanes_arrange(struct lanes *lanes, const struct dataset *dataset, int64_t f
     for (size_t i = 0; i < dataset->run_count; i++) {
         const struct overlay *run = &dataset->runs[i];
 
-        sorters[i] = (struct sorter){.lanes = lanes,
-                                     .run = run,
-                                     .number = i,
-                                     .from = from + run->shift,
-                                     .to = to + run->shift};
-        add_phases(&sorters[i]);
-        add_steps(&sorters[i]);
-        needed += find_processes(&sorters[i]);
+        builders[i] = (struct lane_builder){.lanes = lanes,
+                                            .run = run,
+                                            .number = i,
+                                            .from = from + run->shift,
+                                            .to = to + run->shift};
+        add_phases(&builders[i]);
+        add_steps(&builders[i]);
+        needed += find_processes(&builders[i]);
     }
     lanes->first_block = lanes->count;
-    for (struct sorter *sorter = sorters; sorter < sorters + dataset->run_count; sorter++) {
+    for (struct lane_builder *builder = builders; builder < builders + dataset->run_count;
+         builder++) {
         if (needed <= room.thin)
-            add_blocks(sorter, 1, MOST_DEPTHS);
+            add_blocks(builder, 1, MOST_DEPTHS);
         else
-            share_blocks(sorter, room.wide / dataset->run_count);
-        free(sorter->pids);
-        free(sorter->depths);
+            share_blocks(builder, room.wide / dataset->run_count);
+        free(builder->pids);
+        free(builder->depths);
     }
-    free(sorters);
+    free(builders);
 }
 
 void lanes_free(struct lanes *lanes)

@@ -16,7 +16,7 @@ struct lane {
     unsigned depth;     /* of blocks, and of phases within phases */
     size_t processes;   /* that share the lane */
     char *label;        /* "pid 12", "steps" */
-    bool leads;         /* it is the first with that label */
+    bool has_label;     /* false in the deeper lanes under one label */
     struct frame frame; /* in the times of the marks; its box is for the layout to set */
 };
 
@@ -24,7 +24,7 @@ struct lane {
 struct lanes {
     struct lane *all;
     size_t count, first_block;
-    unsigned deepest_shown; /* if blocks lie deeper, else 0 */
+    unsigned deepest_shown; /* the levels of blocks shown, if some are cut off; else 0 */
     uint8_t **tints;        /* for each run */
     size_t run_count;
 };
@@ -35,7 +35,7 @@ struct lane_room {
     size_t thin, wide;
 };
 
-/* Takes the marks from one time of the dataset to another. */
+/* Sorts the marks between two times of the dataset into lanes. */
 void lanes_arrange(struct lanes *lanes, const struct dataset *dataset, int64_t from, int64_t to,
                    struct lane_room room);
 
@@ -43,8 +43,8 @@ void lanes_free(struct lanes *lanes);
 
 enum { NO_MARK = -1 };
 
-/* Returns, as a new array, which mark stands for each of `count` columns across the lane. One that
- * is narrower than a column gets it before a long one. */
+/* Returns, as a new array, the index of the mark in each of `count` columns across the lane, or
+ * NO_MARK. A mark narrower than a column wins it over a longer one. */
 long *lane_columns(const struct lane *lane, int count);
 
 static inline const char *lane_name(const struct lane *lane, size_t index)
@@ -52,7 +52,7 @@ static inline const char *lane_name(const struct lane *lane, size_t index)
     return marks_name(lane->source, lane->marks[index]);
 }
 
-/* Where a time lies among `count` columns, kept within them. */
+/* The position of a time among `count` columns, clamped to them. */
 static inline double lane_place(const struct lane *lane, int64_t time, int count)
 {
     double place = (double)(time - lane->frame.from) / (double)(lane->frame.to - lane->frame.from);

@@ -29,10 +29,10 @@ static int measure_label(const char *text)
     return (int)fminf(font_width(text, SMALL_SIZE), 1e6F) + 1;
 }
 
-const struct lettering layout_lettering = {measure_label, LEGEND_SWATCH + TICK, 22, LEGEND_ROOM, 4};
+const struct text_sizes layout_text_sizes = {measure_label, LEGEND_SWATCH + TICK, 22, LEGEND_ROOM,
+                                             4};
 
-/* An end that the user did not choose gets a margin, which keeps dots and markers off the
- * border. */
+/* An end that the user did not choose gets a margin, to keep dots and markers off the border. */
 static struct time_axis choose_times(const struct dataset *dataset)
 {
     const struct request *request = dataset->request;
@@ -100,13 +100,13 @@ float layout_label_room(const struct layout *layout)
 }
 
 int layout_widest_label(const struct placed_panel *placed, bool of_rows,
-                        const struct lettering *lettering)
+                        const struct text_sizes *sizes)
 {
     int widest = 0;
 
     for (size_t i = 0; i < (of_rows ? panel_measured(placed->panel) : placed->values.count); i++) {
         char *row = of_rows ? panel_line_label(placed->panel, i) : NULL;
-        int width = lettering->measure(row ? row : placed->values.ticks[i].label);
+        int width = sizes->measure(row ? row : placed->values.ticks[i].label);
 
         widest = MAX(widest, width);
         free(row);
@@ -124,13 +124,13 @@ static void place_sides(struct layout *layout, int panel_height)
         layout_values(placed, panel_height < 120 ? 2 : panel_height < 500 ? 5 : 10);
         bool heat_map = placed->panel->heat_map;
         /* measure_label rounds up, but the margins are rounded down. */
-        float widest = (float)layout_widest_label(placed, heat_map, &layout_lettering) - 1;
+        float widest = (float)layout_widest_label(placed, heat_map, &layout_text_sizes) - 1;
 
         left = fmaxf(left, heat_map ? fminf(widest, layout_label_room(layout)) : widest);
         if (heat_map)
-            right = fmaxf(right, (float)layout_widest_label(placed, false, &layout_lettering) - 1);
+            right = fmaxf(right, (float)layout_widest_label(placed, false, &layout_text_sizes) - 1);
     }
-    /* A lane has no upright label, and takes that room too. */
+    /* A lane has no vertical axis label, so its own label may use that room too. */
     for (size_t i = 0; i < layout->lanes.count; i++)
         left = fmaxf(left, fminf(font_width(layout->lanes.all[i].label, SMALL_SIZE) + 1,
                                  1.5F * layout_label_room(layout)) -
@@ -158,7 +158,7 @@ static int stack_height(const struct lane_stack *stack)
                : legend_height(&stack->captions.legend) + box_height(stack->box);
 }
 
-/* Sets the lanes one below the other from a top of 0, and finds their words. */
+/* Stacks the lanes downwards from y = 0, and finds their captions and legend. */
 static void fill_stack(struct layout *layout, struct lane_stack *stack, int block_lane,
                        int legend_rows)
 {
@@ -170,7 +170,7 @@ static void fill_stack(struct layout *layout, struct lane_stack *stack, int bloc
         int height = lane->kind == MARK_BLOCK  ? block_lane
                      : lane->kind == MARK_STEP ? STEP_LANE * tall
                                                : PHASE_LANE * tall;
-        int gap = height < 6 ? 0 : lane->leads && height >= CAPTIONED_LANE ? 3 : 1;
+        int gap = height < 6 ? 0 : lane->has_label && height >= CAPTIONED_LANE ? 3 : 1;
 
         lane->frame.box = (struct box){layout->left, top + gap, layout->right, top + height};
         lane->frame.grain = layout->sheet.grain;
@@ -180,11 +180,11 @@ static void fill_stack(struct layout *layout, struct lane_stack *stack, int bloc
     }
     stack->box = (struct box){layout->left, 0, layout->right, top};
     captions_find(&stack->captions, &layout->lanes, stack->first, stack->end, &layout->axis,
-                  &layout_lettering, CAPTIONED_LANE - 3);
-    legend_arrange(&stack->captions.legend, &layout_lettering, box_width(stack->box), legend_rows);
+                  &layout_text_sizes, CAPTIONED_LANE - 3);
+    legend_arrange(&stack->captions.legend, &layout_text_sizes, box_width(stack->box), legend_rows);
 }
 
-/* Returns its bottom. */
+/* Moves a stack so that its legend starts at `top`, and returns its bottom. */
 static int move_stack(struct layout *layout, struct lane_stack *stack, int top)
 {
     int bottom = top + stack_height(stack), shift = bottom - stack->box.bottom;
@@ -239,7 +239,7 @@ static bool place_panels(struct layout *layout, int top, int room)
 
     for (size_t i = 0; i < count; i++) {
         legend_add_panel(&layout->placed[i].legend, layout->placed[i].panel);
-        legend_arrange(&layout->placed[i].legend, &layout_lettering, layout->right - layout->left,
+        legend_arrange(&layout->placed[i].legend, &layout_text_sizes, layout->right - layout->left,
                        99);
         room -= panel_legend_height(&layout->placed[i]);
     }
@@ -262,7 +262,7 @@ bool layout_place(struct layout *layout, const struct sheet *sheet)
 
     layout_open(layout, sheet,
                 (struct lane_room){(size_t)lane_room / THIN_LANE, (size_t)lane_room / BLOCK_LANE});
-    /* The lanes' height is known only once the sides are, so here it is a guess. */
+    /* The lanes' height depends on the left and right margins, so here it is a guess. */
     int for_lanes =
         sheet->height ? MIN(2 * BLOCK_LANE * (int)layout->lanes.count, room * 2 / 3) : 0;
 

@@ -19,7 +19,7 @@ enum {
     SCALE_WIDTH = 16,
 };
 
-extern const struct lettering layout_lettering;
+extern const struct text_sizes layout_text_sizes;
 
 /* What is to be on a page. */
 struct sheet {
@@ -27,8 +27,8 @@ struct sheet {
     struct panel *panels;
     size_t count;
     const char *title; /* or NULL */
-    int width, height; /* a height of 0 is what the parts need */
-    int grain;
+    int width, height; /* a height of 0 means as high as the parts need */
+    int grain;         /* as in struct frame */
 };
 
 struct placed_panel {
@@ -55,8 +55,7 @@ struct layout {
     struct lane_stack strips, blocks;
 };
 
-/* Makes the sheet that a dataset's request asks for. The caller frees its panels with panels_free.
- */
+/* Makes the sheet that a dataset's request asks for. Free its panels with panels_free. */
 struct sheet layout_sheet(struct dataset *dataset, int default_width);
 
 /* False if the parts do not fit. The layout is to be freed either way. */
@@ -69,9 +68,9 @@ float layout_label_room(const struct layout *layout);
 
 /* The width of the widest label of a heat map's rows, or else of a panel's value ticks. */
 int layout_widest_label(const struct placed_panel *placed, bool of_rows,
-                        const struct lettering *lettering);
+                        const struct text_sizes *sizes);
 
-/* Starts a layout for any medium: its times, its lanes, and its panels with no place yet. */
+/* Starts a layout in pixels or in cells: sets its time axis and lanes, but places nothing. */
 void layout_open(struct layout *layout, const struct sheet *sheet, struct lane_room room);
 
 /* Gives the times of the markers of start and end that lie on the axis, and returns how many. */

@@ -24,7 +24,7 @@ void legend_add(struct legend *legend, char *label, enum swatch swatch, uint32_t
         (struct legend_entry){.label = label, .swatch = swatch, .colour = colour};
 }
 
-static void add_remark(struct legend *legend, size_t count, const char *remark)
+static void add_count_entry(struct legend *legend, size_t count, const char *remark)
 {
     char *label = legend_count(count);
 
@@ -42,21 +42,20 @@ void legend_add_panel(struct legend *legend, const struct panel *panel)
     for (size_t i = 0; !panel->heat_map && i < panel->count && i < (size_t)2 * MOST_CURVES; i++)
         legend_add(legend, panel_line_label(panel, i), SWATCH_LINE, panel->colours[i]);
     if (panel->left_out)
-        add_remark(legend, panel->left_out, "more left out");
+        add_count_entry(legend, panel->left_out, "more left out");
 }
 
 /* Returns how many entries lie in the first `most_rows` rows. */
-static size_t place(struct legend *legend, const struct lettering *lettering, int width,
-                    int most_rows)
+static size_t place(struct legend *legend, const struct text_sizes *sizes, int width, int most_rows)
 {
     int x = 0, row = 0;
 
     for (size_t i = 0; i < legend->count; i++) {
         struct legend_entry *entry = &legend->entries[i];
-        int needed = lettering->measure(entry->label);
+        int needed = sizes->measure(entry->label);
 
-        needed = needed < lettering->longest ? needed : lettering->longest;
-        needed += entry->swatch ? lettering->swatch : 0;
+        needed = needed < sizes->longest ? needed : sizes->longest;
+        needed += entry->swatch ? sizes->swatch : 0;
         if (x && x + needed > width) {
             x = 0;
             if (++row == most_rows)
@@ -65,22 +64,21 @@ static size_t place(struct legend *legend, const struct lettering *lettering, in
         entry->x = x;
         entry->row = row;
         legend->rows = row + 1;
-        x += needed + lettering->space;
+        x += needed + sizes->space;
     }
     return legend->count;
 }
 
-void legend_arrange(struct legend *legend, const struct lettering *lettering, int width,
-                    int most_rows)
+void legend_arrange(struct legend *legend, const struct text_sizes *sizes, int width, int most_rows)
 {
     size_t total = legend->count + legend->omitted;
-    size_t shown = place(legend, lettering, width, most_rows);
+    size_t shown = place(legend, sizes, width, most_rows);
 
     for (; shown < total; shown--) {
         while (legend->count > shown)
             free(legend->entries[--legend->count].label);
-        add_remark(legend, total - shown, "more");
-        if (place(legend, lettering, width, most_rows) == legend->count)
+        add_count_entry(legend, total - shown, "more");
+        if (place(legend, sizes, width, most_rows) == legend->count)
             return;
     }
 }

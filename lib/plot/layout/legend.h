@@ -1,4 +1,4 @@
-/* What the colours of a panel, or of lanes, stand for, in rows. */
+/* A legend: what the colours of a panel or of lanes stand for, arranged in rows. */
 #pragma once
 
 #include "plot/layout/panels.h"
@@ -20,8 +20,8 @@ struct legend {
     int rows;       /* set by legend_arrange */
 };
 
-/* The sizes of a medium, in its own unit. */
-struct lettering {
+/* How much room text and legends take, in pixels or in terminal cells. */
+struct text_sizes {
     int (*measure)(const char *text);
     int swatch;  /* with the space after it */
     int space;   /* between entries */
@@ -29,14 +29,14 @@ struct lettering {
     int padding; /* around the name in a span */
 };
 
-/* Takes over the label. */
+/* Adds an entry. The legend frees the label. */
 void legend_add(struct legend *legend, char *label, enum swatch swatch, uint32_t colour);
 
 /* Adds an entry for each of a panel's curves, in their order, and a count of those left out. */
 void legend_add_panel(struct legend *legend, const struct panel *panel);
 
-/* Places the entries in at most `most_rows` rows. The last then says how many more there are. */
-void legend_arrange(struct legend *legend, const struct lettering *lettering, int width,
+/* Places the entries in at most `most_rows` rows. If some do not fit, a last entry counts them. */
+void legend_arrange(struct legend *legend, const struct text_sizes *sizes, int width,
                     int most_rows);
 
 void legend_free(struct legend *legend);

@@ -6,16 +6,16 @@
 enum { MOST_CURVES = 16, MOST_PANELS = 24 };
 
 struct panel {
-    struct line **lines; /* a stretch of the dataset's */
+    struct line **lines; /* a slice of the dataset's */
     size_t count;
     size_t capacities; /* how many of them, at the end, are totals and limits */
     char *label;       /* "Memory (GiB)" */
     double scale;      /* from the lines' unit to the label's */
     double low, high;  /* the range of values to show, in the label's unit */
     bool heat_map;
-    bool labelled; /* by the user */
+    bool labelled; /* the user gave the label */
     bool several_quantities, several_entities, several_files, several_runs;
-    size_t left_out;   /* how many things are not among the top ones */
+    size_t left_out;   /* how many entities are not among the top ones */
     uint32_t *colours; /* of the curves; set by colours_assign */
     const struct overlay *runs;
 };

@@ -11,29 +11,29 @@
 enum {
     AXIS_ROWS = 3,
     LEAST_ROWS = 2,  /* of a panel */
-    DECENT_ROWS = 5, /* where the picture may grow */
+    DECENT_ROWS = 5, /* of a panel, if the picture may grow */
     LEAST_COLUMNS = 20,
     LARGEST = 1000,
 };
 
-static const struct lettering lettering = {text_grid_measure, SCREEN_SWATCH + 1, 2,
-                                           SCREEN_LONGEST_LABEL, 1};
+static const struct text_sizes text_sizes = {text_grid_measure, SCREEN_SWATCH + 1, 2,
+                                             SCREEN_LONGEST_LABEL, 1};
 
-static int within(long least, long value, long most)
+static int clamp(long least, long value, long most)
 {
     return (int)(value < least ? least : value > most ? most : value);
 }
 
-static int size_from(const char *variable, int terminal, int otherwise, bool follows)
+static int choose_size(const char *variable, int terminal, int otherwise, bool follows)
 {
     const char *text = getenv(variable);
     long given = text && !(follows && terminal) ? strtol(text, NULL, 10) : 0;
 
-    return within(1, given > 0 ? given : terminal ? terminal : otherwise, LARGEST);
+    return clamp(1, given > 0 ? given : terminal ? terminal : otherwise, LARGEST);
 }
 
-/* The last line is left for the prompt. The variables know nothing of a resize, so a live picture
- * goes by the terminal, and never beyond it. */
+/* The last line is left for the prompt. COLUMNS and LINES do not change on SIGWINCH, so --follow
+ * goes by TIOCGWINSZ, and never draws beyond the terminal. */
 void screen_size(const struct request *request, int *width, int *height)
 {
     struct winsize size = {0};
@@ -41,16 +41,16 @@ void screen_size(const struct request *request, int *width, int *height)
 
     if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0)
         ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
-    *width = size_from("COLUMNS", size.ws_col, 80, follows);
-    *height = size_from("LINES", size.ws_row, 24, follows) - 1;
+    *width = choose_size("COLUMNS", size.ws_col, 80, follows);
+    *height = choose_size("LINES", size.ws_row, 24, follows) - 1;
     if (request->width) {
         *width = follows && *width < request->width ? *width : request->width;
         *height = follows && *height < request->height ? *height : request->height;
     }
-    *height = within(1, *height, LARGEST);
+    *height = clamp(1, *height, LARGEST);
 }
 
-/* The last column stays blank, as terminals differ in what they do after it. */
+/* The last column stays blank, as terminals differ in whether they wrap after it. */
 static void place_sides(struct layout *layout, int rows)
 {
     int widest = 0;
@@ -59,13 +59,13 @@ static void place_sides(struct layout *layout, int rows)
         struct placed_panel *placed = &layout->placed[i];
 
         layout_values(placed, rows > 10 ? 5 : 4);
-        widest = within(widest, layout_widest_label(placed, placed->panel->heat_map, &lettering),
-                        LARGEST);
+        widest = clamp(widest, layout_widest_label(placed, placed->panel->heat_map, &text_sizes),
+                       LARGEST);
     }
     for (size_t i = 0; i < layout->lanes.count; i++)
-        widest = within(widest, text_grid_measure(layout->lanes.all[i].label), LARGEST);
-    layout->right = within(LEAST_COLUMNS, layout->sheet.width, LARGEST) - 1;
-    layout->left = within(0, widest, layout->right / 4) + 2;
+        widest = clamp(widest, text_grid_measure(layout->lanes.all[i].label), LARGEST);
+    layout->right = clamp(LEAST_COLUMNS, layout->sheet.width, LARGEST) - 1;
+    layout->left = clamp(0, widest, layout->right / 4) + 2;
 }
 
 /* Returns the stack's rows. */
@@ -80,8 +80,8 @@ static int fill_stack(struct layout *layout, struct lane_stack *stack, size_t fi
         if (lane->kind == MARK_STEP)
             spans_group_steps(lane, 1.5, 8);
     }
-    captions_find(&stack->captions, &layout->lanes, first, end, &layout->axis, &lettering, 1);
-    legend_arrange(&stack->captions.legend, &lettering, layout->right, legend_rows);
+    captions_find(&stack->captions, &layout->lanes, first, end, &layout->axis, &text_sizes, 1);
+    legend_arrange(&stack->captions.legend, &text_sizes, layout->right, legend_rows);
     return (int)(end - first) + stack->captions.legend.rows;
 }
 
@@ -104,8 +104,8 @@ static int fill_legend(const struct layout *layout, struct placed_panel *placed)
         memory_append(&label, " by ", "%s", panel->lines[0]->entity->keys);
     legend_add(&placed->legend, label, SWATCH_NONE, 0);
     legend_add_panel(&placed->legend, panel);
-    legend_arrange(&placed->legend, &lettering, layout->right,
-                   panel->heat_map ? 1 : within(1, layout->sheet.height / 6, 6));
+    legend_arrange(&placed->legend, &text_sizes, layout->right,
+                   panel->heat_map ? 1 : clamp(1, layout->sheet.height / 6, 6));
     return placed->legend.rows;
 }
 
@@ -117,23 +117,22 @@ static int fit_panels(struct layout *layout, int room, bool may_grow)
     for (size_t i = 0; i < sheet->count; i++)
         room -= fill_legend(layout, &layout->placed[i]);
     if (may_grow)
-        return within(DECENT_ROWS * (long)sheet->count, room, LARGEST);
+        return clamp(DECENT_ROWS * (long)sheet->count, room, LARGEST);
     while (sheet->count > 1 && room < LEAST_ROWS * (int)sheet->count) {
         room += layout->placed[--sheet->count].legend.rows;
         legend_free(&layout->placed[sheet->count].legend);
     }
-    return within((long)sheet->count, room, LARGEST);
+    return clamp((long)sheet->count, room, LARGEST);
 }
 
 void screen_place(struct layout *layout, const struct sheet *sheet, bool may_grow)
 {
     int top = sheet->title != NULL, room = sheet->height - top - AXIS_ROWS;
-    int legend_rows = may_grow ? 6 : within(1, sheet->height / 8, 6);
-    size_t lanes = (size_t)within(1, sheet->count ? room / 3 : room - 6, LARGEST);
+    int legend_rows = may_grow ? 6 : clamp(1, sheet->height / 8, 6);
+    size_t lanes = (size_t)clamp(1, sheet->count ? room / 3 : room - 6, LARGEST);
 
     layout_open(layout, sheet, (struct lane_room){lanes, lanes});
-    place_sides(layout,
-                within(may_grow ? DECENT_ROWS : 1, room / ((int)sheet->count + 1), LARGEST));
+    place_sides(layout, clamp(may_grow ? DECENT_ROWS : 1, room / ((int)sheet->count + 1), LARGEST));
     room -= fill_stack(layout, &layout->strips, 0, layout->lanes.first_block, legend_rows);
     room -= fill_stack(layout, &layout->blocks, layout->lanes.first_block, layout->lanes.count,
                        legend_rows);
@@ -151,5 +150,5 @@ void screen_place(struct layout *layout, const struct sheet *sheet, bool may_gro
     if (may_grow || layout->bottom + AXIS_ROWS < sheet->height)
         layout->sheet.height = layout->bottom + AXIS_ROWS;
     ticks_for_times(&layout->times, &layout->axis,
-                    within(2, (layout->right - layout->left) / (layout->axis.clock ? 11 : 8), 20));
+                    clamp(2, (layout->right - layout->left) / (layout->axis.clock ? 11 : 8), 20));
 }

@@ -9,10 +9,10 @@ enum { LANE_GREY = 0xf4f4f4, LEAST_EDGED = 4 };
 
 /* What lies in one column of a lane. */
 struct column {
-    float shares[TINTS]; /* of its time */
+    float shares[TINTS]; /* each tint's share of the column's time */
     size_t calls;
-    const uint8_t *brief; /* the tint of a mark that is narrower than the column */
-    bool is_edge;         /* a wide mark starts here */
+    const uint8_t *narrow_tint; /* the tint of a mark that is narrower than the column */
+    bool is_edge;               /* a wide mark starts here */
 };
 
 static void fill_column(const struct canvas *canvas, int x, int top, int bottom, uint32_t colour)
@@ -70,7 +70,7 @@ static void add_shares(struct column *columns, int count, const struct lane *lan
     if (right - left >= LEAST_EDGED && mark->calls <= 1 && mark->start >= lane->frame.from)
         columns[first].is_edge = true;
     if (right - left < 1)
-        columns[first].brief = &lane->tints[mark->name];
+        columns[first].narrow_tint = &lane->tints[mark->name];
     for (int x = first; x == first || x < right; x++) {
         double overlap = (right < x + 1 ? right : x + 1) - (left > x ? left : x);
 
@@ -95,17 +95,17 @@ static void paint_column(const struct canvas *canvas, int x, const struct column
     bool is_crowded = lane->processes > 1 || column->calls > 3 || total > 1.5F;
 
     if (!is_crowded || canvas->height < LEAST_EDGED) {
-        bool is_line =
-            canvas->height >= LEAST_EDGED && (column->is_edge || (column->brief && total < 0.9F));
+        bool is_line = canvas->height >= LEAST_EDGED &&
+                       (column->is_edge || (column->narrow_tint && total < 0.9F));
 
-        most = column->brief && !is_crowded ? *column->brief : most;
+        most = column->narrow_tint && !is_crowded ? *column->narrow_tint : most;
         fill_column(canvas, x, 0, canvas->height,
                     colour_mix(INK, colour_of_tint(most), is_line ? 0.2F : 0));
         return;
     }
     float scale = (float)canvas->height / fmaxf(total, (float)lane->processes);
 
-    /* However little there is of it, something shows. */
+    /* Even the smallest share gets one pixel. */
     canvas_set(canvas, x, canvas->height - 1, colour_of_tint(most));
     for (size_t tint = 0; tint < TINTS; tint++) {
         int bottom = canvas->height - (int)(done * scale + 0.5F);
@@ -121,7 +121,7 @@ static void paint_column(const struct canvas *canvas, int x, const struct column
 static const struct column *column_to_show(const struct column *columns, int count, int x)
 {
     for (int near = x - 1; !columns[x].calls && near <= x + 1; near += 2)
-        if (near >= 0 && near < count && columns[near].brief)
+        if (near >= 0 && near < count && columns[near].narrow_tint)
             return &columns[near];
     return &columns[x];
 }

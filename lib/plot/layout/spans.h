@@ -1,4 +1,4 @@
-/* The colours of a lane, in any medium. */
+/* Paints the marks of a lane, for pixels and for terminal cells. */
 #pragma once
 
 #include "plot/layout/lanes.h"

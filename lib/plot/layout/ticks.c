@@ -35,7 +35,7 @@ static void add_numbers(struct ticks *ticks, double low, double high, double ste
 
     ticks->count = 0;
     for (int i = 0; i < MOST_TICKS && (first + i) * step <= high + step * 1e-6; i++) {
-        double value = (first + i) * step + 0.0; /* which is never -0 */
+        double value = (first + i) * step + 0.0; /* adding 0.0 turns -0 into 0 */
         struct tick *tick = add_tick(ticks, (value - low) / (high - low));
 
         snprintf(tick->label, sizeof tick->label, plain ? "%s%.*f" : "%s%.*g", value < 0 ? "−" : "",
@@ -70,7 +70,7 @@ bool ticks_is_dated(int64_t time)
     return time / MICROS > EARLIEST_DATE;
 }
 
-/* In seconds, as is the span. */
+/* The unit in which to label a span of time. Both are in seconds. */
 static int unit_for(double span)
 {
     return span <= 10 * MINUTE ? 1 : span <= 5 * HOUR ? MINUTE : HOUR;
@@ -157,7 +157,7 @@ void ticks_for_times(struct ticks *ticks, const struct time_axis *axis, int want
 {
     if (axis->clock)
         ticks_for_clock(ticks, axis->from, axis->to, wanted);
-    /* A clock has nothing finer than seconds. */
+    /* Clock ticks are at least a second apart, so a shorter axis shows elapsed time. */
     if (!axis->clock || ticks->count < 2)
         ticks_for_elapsed(ticks, axis->from, axis->to, axis->origin, wanted);
 }

@@ -1,4 +1,4 @@
-/* Round places for the marks on an axis, and their labels. */
+/* The ticks of an axis: round values, and their labels. */
 #pragma once
 
 #include <stdbool.h>
@@ -25,13 +25,12 @@ struct time_axis {
     bool clock;
 };
 
-/* At most `wanted` ticks: for the clock and calendar of the process's zone, or for the time since
- * the origin. */
+/* At most `wanted` ticks, for local clock time or for the time since the origin. */
 void ticks_for_times(struct ticks *ticks, const struct time_axis *axis, int wanted);
 
 /* Returns, as a new string, a time to a thousandth of the axis or better: "2.35 min". It is elapsed
  * time, or the clock's. */
 char *ticks_name_time(const struct time_axis *axis, int64_t time, bool clock);
 
-/* Whether a time is a date's, and does not count from zero. */
+/* Whether a time is a calendar date, as opposed to one that counts from zero. */
 bool ticks_is_dated(int64_t time);

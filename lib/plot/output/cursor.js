@@ -1,6 +1,6 @@
 // The cursor of one picture. It reads the hidden elements of readout.c: a group for the time and
 // the marks, one for each panel and one for the blocks. A group has rows, and a row has a cell for
-// each column of the picture. A cell ends in a tab, and is empty if it is as the one before.
+// each column of the picture. A cell ends in a tab, and is empty if it repeats the one before.
 (() => {
   "use strict";
   const NOTHING = "-";

@@ -28,8 +28,8 @@ static void write_fragment(struct output *output, const struct layout *layout)
     scene_free(&scene);
 }
 
-/* Returns the fragment as a new string, or NULL if it is too large: an output with no file fails
- * once its buffer is full. */
+/* Returns the fragment as a new string, or NULL if it is too large: with NO_FILE for a descriptor,
+ * the output fails once its buffer is full. */
 static char *fragment_within(const struct layout *layout, size_t most)
 {
     struct output temporary;
@@ -43,7 +43,7 @@ static char *fragment_within(const struct layout *layout, size_t most)
     return text;
 }
 
-/* Noise does not compress, so where there is much of it, it is drawn in wider columns. */
+/* Noisy data makes long paths, so a fragment that is too large is drawn again in wider columns. */
 bool html_draw(struct picture *picture, struct dataset *dataset)
 {
     struct sheet sheet = layout_sheet(dataset, DEFAULT_WIDTH);

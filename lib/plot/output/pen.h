@@ -7,8 +7,8 @@
 
 #include "plot/scene/scene.h"
 
-/* libplot exits if it lacks memory. This makes sure of enough for a Plotter, and for a vector page
- * of so many points. */
+/* libplot calls exit() if malloc() fails. This first checks that there is enough memory for a
+ * Plotter, and for PostScript of so many points. */
 void pen_expect(size_t points);
 
 /* Opens a Plotter of a libplot type. `size` is its BITMAPSIZE or PAGESIZE, and `paper` its

@@ -10,7 +10,7 @@
 #include "plot/output/strokes.h"
 #include "plot/scene/font.h"
 
-struct inking {
+struct glyph_painter {
     const struct canvas *canvas;
     uint32_t colour;
 };
@@ -30,7 +30,7 @@ static void fill_box(const struct canvas *canvas, struct box box, uint32_t colou
             paint(canvas_at(canvas, x, y), colour, (unsigned)(255 * opacity));
 }
 
-/* Its edges are stronger, so that a lone spike catches the eye. */
+/* A band's edges are drawn stronger, so that a lone spike catches the eye. */
 static void draw_band(const struct canvas *canvas, const struct shape *band)
 {
     for (const struct box *box = band->boxes; box < band->boxes + band->count; box++) {
@@ -53,8 +53,8 @@ static void draw_image(const struct canvas *canvas, const struct shape *image)
 
 static void draw_glyph(FT_GlyphSlot glyph, int left, int top, void *context)
 {
-    const struct inking *inking = context;
-    const struct canvas *canvas = inking->canvas;
+    const struct glyph_painter *painter = context;
+    const struct canvas *canvas = painter->canvas;
 
     if (FT_Render_Glyph(glyph, FT_RENDER_MODE_NORMAL) != 0)
         return;
@@ -63,7 +63,7 @@ static void draw_glyph(FT_GlyphSlot glyph, int left, int top, void *context)
             int x = left + glyph->bitmap_left + column, y = top - glyph->bitmap_top + row;
 
             if (x >= 0 && x < canvas->width && y >= 0 && y < canvas->height)
-                paint(canvas_at(canvas, x, y), inking->colour,
+                paint(canvas_at(canvas, x, y), painter->colour,
                       glyph->bitmap.buffer[row * glyph->bitmap.pitch + column]);
         }
     }
@@ -91,7 +91,7 @@ static void draw_scene(const struct canvas *canvas, const struct scene *scene)
             strokes_draw(canvas, first, (size_t)(shape - first) + 1);
             break;
         case SHAPE_TEXT:
-            font_draw(shape, draw_glyph, &(struct inking){canvas, shape->colour});
+            font_draw(shape, draw_glyph, &(struct glyph_painter){canvas, shape->colour});
             break;
         }
     }
@@ -115,7 +115,7 @@ static void release(png_structp png, void *block)
     free(block);
 }
 
-static void take_bytes(png_structp png, png_bytep bytes, size_t size)
+static void write_bytes(png_structp png, png_bytep bytes, size_t size)
 {
     output_text(png_get_io_ptr(png), (struct text){(char *)bytes, size});
 }
@@ -132,7 +132,7 @@ void png_encode(struct output *output, const struct canvas *canvas)
                                                 on_png_error, NULL, allocate, release);
     png_infop info = png_create_info_struct(png);
 
-    png_set_write_fn(png, output, take_bytes, flush);
+    png_set_write_fn(png, output, write_bytes, flush);
     png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_NONE);
     png_set_compression_level(png, 1);
     png_set_IHDR(png, info, (png_uint_32)canvas->width, (png_uint_32)canvas->height, 8,

@@ -1,5 +1,4 @@
-/* A scene as PNG. libplot draws the strokes; all other shapes are painted straight into the pixels.
- */
+/* A scene as PNG. libplot draws the strokes; other shapes are painted straight into the pixels. */
 #pragma once
 
 #include "base/output.h"

@@ -16,9 +16,9 @@ enum { POINTS = 72, PAGE_WIDTH = 612, PAGE_HEIGHT = 792, CURVE_STEPS = 3, BYTES_
 /* In inches. */
 static const double figure_size = 7.75, page_length = 10.25, page_breadth = 7.5;
 
-/* All contours of a glyph make one polygon, as libplot leaks compound paths. It goes back to its
- * start after each, along an edge of no width. */
-struct tracer {
+/* All contours of a glyph make one polygon, as libplot leaks compound paths. The polygon returns to
+ * its start after each contour, along an edge of no width. */
+struct glyph_outline {
     plPlotter *plotter;
     int x, y;
     bool started;
@@ -27,30 +27,30 @@ struct tracer {
 
 static int line_to(const FT_Vector *to, void *context)
 {
-    struct tracer *tracer = context;
+    struct glyph_outline *outline = context;
 
-    (tracer->started ? pl_fcont_r : pl_fmove_r)(tracer->plotter, tracer->x + (double)to->x / 64,
-                                                tracer->y - (double)to->y / 64);
-    tracer->last = *to;
+    (outline->started ? pl_fcont_r : pl_fmove_r)(outline->plotter, outline->x + (double)to->x / 64,
+                                                 outline->y - (double)to->y / 64);
+    outline->last = *to;
     return 0;
 }
 
 static int move_to(const FT_Vector *to, void *context)
 {
-    struct tracer *tracer = context;
+    struct glyph_outline *outline = context;
 
-    if (tracer->started)
-        line_to(&tracer->start, tracer);
+    if (outline->started)
+        line_to(&outline->start, outline);
     else
-        tracer->start = *to;
-    line_to(to, tracer);
-    tracer->started = true;
+        outline->start = *to;
+    line_to(to, outline);
+    outline->started = true;
     return 0;
 }
 
 static int conic_to(const FT_Vector *control, const FT_Vector *to, void *context)
 {
-    const FT_Vector from = ((struct tracer *)context)->last;
+    const FT_Vector from = ((struct glyph_outline *)context)->last;
 
     for (long i = 1, n = CURVE_STEPS; i <= n; i++) {
         long a = (n - i) * (n - i), b = 2 * i * (n - i), c = i * i;
@@ -67,11 +67,11 @@ static void draw_glyph(FT_GlyphSlot glyph, int x, int y, void *plotter)
 {
     static const FT_Outline_Funcs steps = {
         .move_to = move_to, .line_to = line_to, .conic_to = conic_to};
-    struct tracer tracer = {.plotter = plotter, .x = x, .y = y};
+    struct glyph_outline outline = {.plotter = plotter, .x = x, .y = y};
 
-    FT_Outline_Decompose(&glyph->outline, &steps, &tracer);
-    if (tracer.started)
-        line_to(&tracer.start, &tracer);
+    FT_Outline_Decompose(&glyph->outline, &steps, &outline);
+    if (outline.started)
+        line_to(&outline.start, &outline);
     pl_endpath_r(plotter);
 }
 
@@ -81,7 +81,7 @@ static void draw_text(plPlotter *plotter, const struct shape *text)
     font_draw(text, draw_glyph, plotter);
 }
 
-static void trace_band(plPlotter *plotter, const struct shape *band)
+static void outline_band(plPlotter *plotter, const struct shape *band)
 {
     const struct box *first = band->boxes, *end = first + band->count;
 
@@ -105,11 +105,11 @@ static size_t draw_bands(plPlotter *plotter, const struct shape *first, const st
 
     for (band = first; band < end && band->kind == SHAPE_BAND; band++) {
         pen_fill_with(plotter, colour_mix(band->colour, PAPER, band->size));
-        trace_band(plotter, band);
+        outline_band(plotter, band);
     }
     for (end = band, band = first; band < end; band++) {
         pen_stroke_with(plotter, colour_mix(band->colour, PAPER, 0.45F), 0.5);
-        trace_band(plotter, band);
+        outline_band(plotter, band);
     }
     return (size_t)(end - first);
 }
@@ -171,7 +171,7 @@ static char *draw_pages(const struct scene *scenes, size_t count, double inches)
     if (fclose(stream) != 0 || !output)
         report_fatal("out of memory");
     free(page);
-    /* Now it is a block of ours, which libtelemetry frees if a call is cut short. */
+    /* memory_resize registers the block, so that libtelemetry frees it if a call is aborted. */
     return memory_resize(output, size + 1, 1);
 }
 
@@ -204,8 +204,8 @@ static void write_image(struct output *output, const struct scene *scene, const 
     free(packed);
 }
 
-/* Writes a line of libplot's, or what must stand in its place. */
-static void write_line(struct output *output, struct text line, bool pages, bool turned)
+/* Writes a line of libplot's output, with its DSC comments corrected. */
+static void write_line(struct output *output, struct text line, bool pages, bool landscape)
 {
     if (text_starts(line, "%%CreationDate")) /* the same data always gives the same file */
         return;
@@ -217,7 +217,7 @@ static void write_line(struct output *output, struct text line, bool pages, bool
         line = text_of("%%BoundingBox: 0 0 612 792");
     else if (pages && text_starts(line, "%%PageBoundingBox"))
         line = text_of("%%PageBoundingBox: 0 0 612 792");
-    else if (turned && text_starts(line, "%%Orientation"))
+    else if (landscape && text_starts(line, "%%Orientation"))
         line = text_of("%%Orientation: Landscape");
     output_text(output, line);
     output_text(output, text_of("\n"));
@@ -228,13 +228,13 @@ static void write_document(struct output *output, const struct picture *picture,
     const struct scene *scene = picture->scenes;
     int longer = scene->width > scene->height ? scene->width : scene->height;
     int shorter = scene->width + scene->height - longer;
-    bool turned = pages && scene->width > scene->height;
+    bool landscape = pages && scene->width > scene->height;
     double inches = pages ? fmin(page_length, page_breadth * longer / shorter) : figure_size;
     char *drawing = draw_pages(scene, picture->count, inches);
 
     for (struct text rest = text_trim(text_of(drawing)), line; text_split(&rest, '\n', &line);) {
-        write_line(output, line, pages, turned);
-        if (turned && text_is(line, "%%BeginPageSetup"))
+        write_line(output, line, pages, landscape);
+        if (landscape && text_is(line, "%%BeginPageSetup"))
             output_format(output, "%d %d translate 90 rotate %d %d translate\n", PAGE_WIDTH / 2,
                           PAGE_HEIGHT / 2, -PAGE_WIDTH / 2, -PAGE_HEIGHT / 2);
         if (!text_is(line, "%%EndPageSetup"))

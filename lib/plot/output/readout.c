@@ -51,7 +51,7 @@ static void begin_row(struct readout *readout, const char *label, long colour)
     *readout->previous = 0;
 }
 
-/* A cell that is as the one before it is left empty. */
+/* A cell that repeats the one before it is left empty. */
 static void add_cell(struct readout *readout, const char *text)
 {
     text = *text ? text : "-";
@@ -100,7 +100,7 @@ static void write_lane(struct readout *readout, const struct lane *lane)
     free(columns);
 }
 
-/* With so many significant digits, but all those before the point. Returns the end. */
+/* Writes `digits` significant digits, or all that stand before the point. Returns the end. */
 static char *put_number(char *to, double value, int digits)
 {
     bool whole = fabs(value) >= pow(10, digits - 1) && fabs(value) < 1e9;

@@ -1,6 +1,7 @@
-/* libplot draws at three times the size, and nine of its pixels make one of ours. It takes its time
- * over every pixel, so it gets only narrow tiles that a stroke passes through. It also pays for
- * each row of a line, and lines of noisy data are steep, so tiles are drawn transposed. */
+/* libplot draws at three times the size, and nine of its pixels are averaged into one. It is slow
+ * for each pixel of a bitmap, so it gets only narrow tiles that a stroke passes through. It is also
+ * slow for each row that a line crosses, and lines of noisy data are steep, so tiles are drawn
+ * transposed. */
 #include "plot/output/strokes.h"
 
 #include <math.h>
@@ -18,7 +19,7 @@ enum {
     HEADER_ROOM = 256,
 };
 
-/* No stroke has this colour. That it is no grey makes libplot write PPM, and not PGM or PBM. */
+/* A background that no stroke has. As it is not grey, libplot writes PPM and not PGM or PBM. */
 static const char clear_name[] = "#fffffe";
 static const unsigned char clear[3 * FINE] = "\xff\xff\xfe\xff\xff\xfe\xff\xff\xfe";
 
@@ -91,7 +92,8 @@ static void blend(unsigned char *pixel, const unsigned char *fine, size_t row_si
     pixel[2] = (unsigned char)((blue + FINE * FINE / 2) / (FINE * FINE));
 }
 
-/* Blue alone tells a clear pixel, and the last eight bytes of three pixels hold all their blue. */
+/* Whether all nine fine pixels are clear. One word a row is enough: the last eight bytes of three
+ * pixels hold all their blue, by which blend tells a clear one. */
 static bool is_clear(const unsigned char *fine, size_t row_size)
 {
     uint64_t difference = 0;

@@ -117,7 +117,7 @@ static void write_text(struct output *output, const struct shape *text, text_esc
 
     output_format(
         output, "<text transform=\"translate(%.1f %.1f)%s\" font-size=\"%.4g\" text-anchor=\"%s\"",
-        text->at.x, text->at.y, text->upright ? " rotate(-90)" : "", text->size,
+        text->at.x, text->at.y, text->vertical ? " rotate(-90)" : "", text->size,
         anchors[text->anchor]);
     output_format(output, text->colour == INK ? ">" : " fill=\"#%06x\">", text->colour);
     escape(output, text->text);

@@ -7,9 +7,9 @@
 #include "plot/layout/colours.h"
 #include "plot/layout/screen.h"
 
-#define BOLD_LOOK ((struct look){TERMINAL_COLOUR, TERMINAL_COLOUR, WEIGHT_BOLD})
+#define BOLD_STYLE ((struct style){TERMINAL_COLOUR, TERMINAL_COLOUR, WEIGHT_BOLD})
 
-/* Returns the column after its last entry. */
+/* Returns the column after the legend's last entry. */
 static int draw_legend(const struct text_grid *grid, const struct legend *legend, int bottom,
                        const struct panel *panel)
 {
@@ -26,28 +26,28 @@ static int draw_legend(const struct text_grid *grid, const struct legend *legend
         room = grid->width - 1 - x;
         x = text_grid_write(grid, x, y, entry->label, ANCHOR_START,
                             room < SCREEN_LONGEST_LABEL ? room : SCREEN_LONGEST_LABEL,
-                            panel && !i     ? BOLD_LOOK
-                            : entry->swatch ? PLAIN_LOOK
-                                            : FAINT_LOOK);
+                            panel && !i     ? BOLD_STYLE
+                            : entry->swatch ? PLAIN_STYLE
+                                            : FAINT_STYLE);
     }
     return x;
 }
 
 static void draw_side_label(const struct text_grid *grid, struct box box, int y, const char *label,
-                            struct look look)
+                            struct style style)
 {
-    text_grid_write(grid, box.left - 2, y, label, ANCHOR_END, box.left - 2, look);
-    text_grid_put(grid, box.left - 1, y, "┤+", FAINT_LOOK);
+    text_grid_write(grid, box.left - 2, y, label, ANCHOR_END, box.left - 2, style);
+    text_grid_put(grid, box.left - 1, y, "┤+", FAINT_STYLE);
 }
 
 static void draw_column(const struct text_grid *grid, struct box box, int x, const char *choices,
-                        struct look look)
+                        struct style style)
 {
     for (int y = box.top; y < box.bottom; y++)
-        text_grid_put(grid, x, y, choices, look);
+        text_grid_put(grid, x, y, choices, style);
 }
 
-/* Among the signs that stand for a tint, a name needs blanks around it. */
+/* Without colour a span is a row of symbols, so its name needs blanks around it. */
 static void draw_caption(const struct text_grid *grid, const struct lanes *lanes,
                          const struct caption *caption)
 {
@@ -58,7 +58,7 @@ static void draw_caption(const struct text_grid *grid, const struct lanes *lanes
 
     text_grid_write(grid, lane->frame.box.left + caption->x, lane->frame.box.top, text,
                     caption->anchor, grid->width,
-                    (struct look){INK, TERMINAL_COLOUR, WEIGHT_PLAIN});
+                    (struct style){INK, TERMINAL_COLOUR, WEIGHT_PLAIN});
     free(text);
 }
 
@@ -66,22 +66,22 @@ static void draw_stack(const struct text_grid *grid, const struct layout *layout
                        const struct lane_stack *stack)
 {
     draw_legend(grid, &stack->captions.legend, stack->box.top, NULL);
-    draw_column(grid, stack->box, layout->left - 1, "│|", FAINT_LOOK);
+    draw_column(grid, stack->box, layout->left - 1, "│|", FAINT_STYLE);
     for (size_t i = stack->first; i < stack->end; i++) {
         const struct lane *lane = &layout->lanes.all[i];
-        struct look look = PLAIN_LOOK;
+        struct style style = PLAIN_STYLE;
 
         if (layout->lanes.run_count > 1)
-            look.colour = cells_colour(colour_of_run(lane->run));
-        if (lane->leads)
-            draw_side_label(grid, stack->box, lane->frame.box.top, lane->label, look);
+            style.colour = cells_colour(colour_of_run(lane->run));
+        if (lane->has_label)
+            draw_side_label(grid, stack->box, lane->frame.box.top, lane->label, style);
         cells_draw_lane(grid, lane);
     }
     for (size_t i = 0; i < stack->captions.count; i++)
         draw_caption(grid, &layout->lanes, &stack->captions.all[i]);
 }
 
-/* The terminal's ground may be dark or light, so phases have boundaries and no shade. */
+/* The terminal's background may be dark or light, so phases get boundaries instead of shading. */
 static void draw_boundaries(const struct text_grid *grid, const struct layout *layout,
                             struct box box)
 {
@@ -93,7 +93,7 @@ static void draw_boundaries(const struct text_grid *grid, const struct layout *l
     for (size_t i = 1; i < lane->count; i++)
         draw_column(grid, box,
                     box.left + (int)lane_place(lane, lane->marks[i]->start, box_width(box)), "┊ ",
-                    FAINT_LOOK);
+                    FAINT_STYLE);
 }
 
 static void draw_markers(const struct text_grid *grid, const struct layout *layout,
@@ -102,7 +102,7 @@ static void draw_markers(const struct text_grid *grid, const struct layout *layo
     int64_t times[2];
 
     for (size_t i = layout_markers(layout, times); i-- > 0;)
-        draw_column(grid, frame->box, (int)frame_x(frame, times[i]), "╎!", PLAIN_LOOK);
+        draw_column(grid, frame->box, (int)frame_x(frame, times[i]), "╎!", PLAIN_STYLE);
 }
 
 static void draw_curves(const struct text_grid *grid, const struct layout *layout,
@@ -120,7 +120,7 @@ static void draw_curves(const struct text_grid *grid, const struct layout *layou
         const struct tick *tick = &placed->values.ticks[i];
 
         draw_side_label(grid, box, box.top + (int)frame_y_of_place(&dots, tick->place) / DOTS_DOWN,
-                        tick->label, PLAIN_LOOK);
+                        tick->label, PLAIN_STYLE);
     }
     draw_boundaries(grid, layout, box);
     draw_markers(grid, layout, &placed->frame);
@@ -134,11 +134,11 @@ static void draw_heat_map(const struct text_grid *grid, const struct layout *lay
     struct box box = placed->frame.box;
     size_t count = panel_measured(placed->panel), rows = (size_t)box_height(box);
     int x = text_grid_write(grid, legend_end + 2, box.top - 1, values->ticks->label, ANCHOR_START,
-                            grid->width, PLAIN_LOOK);
+                            grid->width, PLAIN_STYLE);
 
     cells_draw_scale(grid, x + 1, box.top - 1, SCREEN_SCALE);
     text_grid_write(grid, x + SCREEN_SCALE + 2, box.top - 1, values->ticks[values->count - 1].label,
-                    ANCHOR_START, grid->width, PLAIN_LOOK);
+                    ANCHOR_START, grid->width, PLAIN_STYLE);
     for (size_t row = 0; row < rows; row++) {
         size_t first = (row * count + rows - 1) / rows;
 
@@ -146,7 +146,7 @@ static void draw_heat_map(const struct text_grid *grid, const struct layout *lay
             continue;
         char *label = panel_line_label(placed->panel, first);
 
-        draw_side_label(grid, box, box.bottom - 1 - (int)row, label, PLAIN_LOOK);
+        draw_side_label(grid, box, box.bottom - 1 - (int)row, label, PLAIN_STYLE);
         free(label);
     }
     cells_draw_heat_map(grid, placed);
@@ -160,23 +160,23 @@ static void draw_axis(const struct text_grid *grid, const struct layout *layout,
         unseen ? memory_format("%zu more panel(s) need more lines; %s", unseen, layout->times.title)
                : NULL;
 
-    text_grid_put(grid, layout->left - 1, y, "└+", FAINT_LOOK);
+    text_grid_put(grid, layout->left - 1, y, "└+", FAINT_STYLE);
     for (int x = layout->left; x < layout->right; x++)
-        text_grid_put(grid, x, y, "─-", FAINT_LOOK);
+        text_grid_put(grid, x, y, "─-", FAINT_STYLE);
     for (size_t i = 0; i < layout->times.count; i++) {
         const struct tick *tick = &layout->times.ticks[i];
         int x = layout->left + (int)fmin(tick->place * width, width - 1);
         int length = text_grid_measure(tick->label), start = x - (length - 1) / 2;
 
-        text_grid_put(grid, x, y, "┬+", FAINT_LOOK);
+        text_grid_put(grid, x, y, "┬+", FAINT_STYLE);
         start = start + length <= layout->right ? start : layout->right - length;
         if (start >= free_from)
-            free_from =
-                text_grid_write(grid, start, y + 1, tick->label, ANCHOR_START, length, PLAIN_LOOK) +
-                1;
+            free_from = text_grid_write(grid, start, y + 1, tick->label, ANCHOR_START, length,
+                                        PLAIN_STYLE) +
+                        1;
     }
     text_grid_write(grid, layout->right / 2, y + 2, title ? title : layout->times.title,
-                    ANCHOR_MIDDLE, layout->right, PLAIN_LOOK);
+                    ANCHOR_MIDDLE, layout->right, PLAIN_STYLE);
     free(title);
 }
 
@@ -188,13 +188,13 @@ static char *draw_layout(const struct layout *layout, size_t unseen)
                    text_grid_depth(layout->sheet.dataset->request->on_terminal));
     if (layout->sheet.title)
         text_grid_write(&grid, layout->right / 2, 0, layout->sheet.title, ANCHOR_MIDDLE,
-                        layout->right, BOLD_LOOK);
+                        layout->right, BOLD_STYLE);
     draw_stack(&grid, layout, &layout->strips);
     for (size_t i = 0; i < layout->sheet.count; i++) {
         const struct placed_panel *placed = &layout->placed[i];
         int legend_end = draw_legend(&grid, &placed->legend, placed->frame.box.top, placed->panel);
 
-        draw_column(&grid, placed->frame.box, layout->left - 1, "│|", FAINT_LOOK);
+        draw_column(&grid, placed->frame.box, layout->left - 1, "│|", FAINT_STYLE);
         if (placed->panel->heat_map)
             draw_heat_map(&grid, layout, placed, legend_end);
         else

@@ -50,8 +50,8 @@ void font_forget(void)
     loaded = NULL;
 }
 
-/* In ems. A glyph that the font lacks is most often East Asian, and a viewer of SVG draws it
- * square. */
+/* A glyph's width in ems. One that the font lacks is most often East Asian, which an SVG viewer
+ * draws square. */
 static float advance_of(FT_UInt glyph)
 {
     FT_Fixed advance = 0;
@@ -118,11 +118,11 @@ void font_draw(const struct shape *text, glyph_drawer *draw, void *context)
     FT_Set_Char_Size(face(), 0, lroundf(text->size * 64), 72, 72);
     for (const char *rest = text->text; *rest;) {
         FT_UInt glyph = FT_Get_Char_Index(face(), utf8_take(&rest));
-        float x = text->upright ? roundf(text->at.x) : text->at.x + along;
-        float y = text->upright ? text->at.y - along : roundf(text->at.y);
+        float x = text->vertical ? roundf(text->at.x) : text->at.x + along;
+        float y = text->vertical ? text->at.y - along : roundf(text->at.y);
         FT_Vector within = {lroundf((x - floorf(x)) * 64), -lroundf((y - floorf(y)) * 64)};
 
-        FT_Set_Transform(face(), text->upright ? &turn : NULL, &within);
+        FT_Set_Transform(face(), text->vertical ? &turn : NULL, &within);
         if (FT_Load_Glyph(face(), glyph, FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP) == 0)
             draw(face()->glyph, (int)floorf(x), (int)floorf(y), context);
         along += text->size * advance_of(glyph);

@@ -6,7 +6,7 @@
 
 #include "plot/scene/scene.h"
 
-/* Has the thread load the font anew, for one who has freed all memory behind its back. */
+/* Makes this thread load the font again. For libtelemetry, which frees all memory after a call. */
 void font_forget(void);
 
 /* The width in pixels of any text at a size. */

@@ -17,7 +17,7 @@ struct box {
 enum shape_kind {
     SHAPE_BOX,
     SHAPE_IMAGE,  /* `pixels` fills the box, 3 bytes for each; nothing may lie under it */
-    SHAPE_BAND,   /* `boxes` side by side, left to right, in a see-through colour */
+    SHAPE_BAND,   /* `boxes` side by side, left to right, in a translucent colour */
     SHAPE_STROKE, /* a line through `points`, left to right; one point alone is a dot */
     SHAPE_TEXT,
 };
@@ -39,7 +39,7 @@ struct shape {
     };
     struct point at; /* on a text's baseline */
     enum anchor anchor;
-    bool upright; /* the text reads upwards */
+    bool vertical; /* the text reads upwards */
 };
 
 struct scene {
@@ -57,7 +57,7 @@ struct picture {
 
 enum { INK = 0x1a1a1a, FAINT_INK = 0x606060, GRID_GREY = 0xe4e4e4, PAPER = 0xffffff };
 
-/* Adds a shape, whose data the scene then owns. The pointer is good until the next is added. */
+/* Adds a shape, whose data the scene then owns. The pointer is valid until the next is added. */
 struct shape *scene_add(struct scene *scene, enum shape_kind kind, uint32_t colour);
 
 void scene_add_box(struct scene *scene, struct box box, uint32_t colour);

@@ -10,23 +10,23 @@
 
 enum { ELLIPSIS = 0x2026, CELL_BYTES = 48 /* a character and the escape before it */ };
 
-static const char *variable(const char *name)
+static const char *getenv_nonempty(const char *name)
 {
     const char *value = getenv(name);
 
     return value && *value ? value : NULL;
 }
 
-/* By its name, as ssh passes on locales that the other machine does not have. */
+/* Judges by the name of the locale, as ssh passes on locales that the other machine lacks. */
 bool text_grid_has_unicode(void)
 {
     static int answer = -1;
 
     if (answer < 0) {
-        const char *locale = variable("LC_ALL");
+        const char *locale = getenv_nonempty("LC_ALL");
 
-        locale = locale ? locale : variable("LC_CTYPE");
-        locale = locale ? locale : variable("LANG");
+        locale = locale ? locale : getenv_nonempty("LC_CTYPE");
+        locale = locale ? locale : getenv_nonempty("LANG");
         answer = locale && (strcasestr(locale, "UTF-8") || strcasestr(locale, "utf8"));
     }
     return answer;
@@ -34,43 +34,43 @@ bool text_grid_has_unicode(void)
 
 enum colour_depth text_grid_depth(bool on_terminal)
 {
-    const char *terminal = variable("TERM"), *colours = variable("COLORTERM");
-    const char *forced = variable("CLICOLOR_FORCE");
-    bool is_able = on_terminal && terminal && strcmp(terminal, "dumb") != 0;
+    const char *terminal = getenv_nonempty("TERM"), *colours = getenv_nonempty("COLORTERM");
+    const char *forced = getenv_nonempty("CLICOLOR_FORCE");
+    bool has_colours = on_terminal && terminal && strcmp(terminal, "dumb") != 0;
 
-    if (variable("NO_COLOR") || !(is_able || (forced && strcmp(forced, "0") != 0)))
+    if (getenv_nonempty("NO_COLOR") || !(has_colours || (forced && strcmp(forced, "0") != 0)))
         return COLOURS_NONE;
     return colours && text_among(text_of(colours), "truecolor|24bit") ? COLOURS_ALL : COLOURS_256;
 }
 
 static int columns_of(uint32_t code)
 {
-    static locale_t unicode;
+    static locale_t utf8_locale;
 
-    if (code < 0x7f || (!unicode && !(unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL))))
+    if (code < 0x7f || (!utf8_locale && !(utf8_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL))))
         return 1;
-    locale_t before = uselocale(unicode);
+    locale_t before = uselocale(utf8_locale);
     int columns = wcwidth((wchar_t)code);
 
     uselocale(before);
     return columns;
 }
 
-/* The signs of our own labels have likenesses. */
+/* The symbols in our own labels have ASCII substitutes; any other character becomes "?". */
 static uint32_t in_ascii(uint32_t code)
 {
-    static const uint32_t likenesses[][2] = {
+    static const uint32_t substitutes[][2] = {
         {0x2212, '-'}, {0x2013, '-'}, {0xd7, 'x'}, {0xb0, '\''}, {ELLIPSIS, '~'}};
 
-    for (size_t i = 0; i < COUNT(likenesses); i++)
-        if (code == likenesses[i][0])
-            return likenesses[i][1];
+    for (size_t i = 0; i < COUNT(substitutes); i++)
+        if (code == substitutes[i][0])
+            return substitutes[i][1];
     return code < 0x7f ? code : '?';
 }
 
-/* Takes a character, and returns its columns. Those of none, which may turn the direction of all
- * that follows, are to be left out. */
-static int take(const char **text, uint32_t *code)
+/* Takes a character, and returns its width. Callers leave out those of width 0, as some of them
+ * reverse the direction of the text. */
+static int take_character(const char **text, uint32_t *code)
 {
     int columns = columns_of(*code = utf8_take(text));
 
@@ -86,7 +86,7 @@ int text_grid_measure(const char *text)
     int columns = 0;
 
     for (uint32_t code; *text;)
-        columns += take(&text, &code);
+        columns += take_character(&text, &code);
     return columns;
 }
 
@@ -96,7 +96,7 @@ void text_grid_open(struct text_grid *grid, int width, int height, enum colour_d
 
     *grid = (struct text_grid){width, height, depth, memory_new(count, sizeof *grid->cells)};
     for (size_t i = 0; i < count; i++)
-        grid->cells[i] = (struct text_grid_cell){' ', PLAIN_LOOK, 0};
+        grid->cells[i] = (struct text_grid_cell){' ', PLAIN_STYLE, 0};
 }
 
 struct text_grid_cell *text_grid_at(const struct text_grid *grid, int x, int y)
@@ -107,30 +107,30 @@ struct text_grid_cell *text_grid_at(const struct text_grid *grid, int x, int y)
 }
 
 void text_grid_put(const struct text_grid *grid, int x, int y, const char *choices,
-                   struct look look)
+                   struct style style)
 {
     struct text_grid_cell *cell = text_grid_at(grid, x, y);
     uint32_t code = utf8_take(&choices);
 
     if (cell)
         *cell = (struct text_grid_cell){
-            text_grid_has_unicode() || !*choices ? code : (uint32_t)*choices, look, 0};
+            text_grid_has_unicode() || !*choices ? code : (uint32_t)*choices, style, 0};
 }
 
 static int put_code(const struct text_grid *grid, int x, int y, uint32_t code, int columns,
-                    struct look look)
+                    struct style style)
 {
     for (int i = 0; i < columns && text_grid_at(grid, x, y) && x + columns <= grid->width; i++) {
         struct text_grid_cell *cell = text_grid_at(grid, x + i, y);
 
-        look.ground = cell->look.ground;
-        *cell = (struct text_grid_cell){i ? 0 : code, look, 0};
+        style.background = cell->style.background;
+        *cell = (struct text_grid_cell){i ? 0 : code, style, 0};
     }
     return x + columns;
 }
 
 int text_grid_write(const struct text_grid *grid, int x, int y, const char *text,
-                    enum anchor anchor, int room, struct look look)
+                    enum anchor anchor, int room, struct style style)
 {
     int width = text_grid_measure(text), done = 0, head = room / 2, tail = room - 1 - head;
     bool shortened = false;
@@ -138,13 +138,13 @@ int text_grid_write(const struct text_grid *grid, int x, int y, const char *text
     x -= (width < room ? width : room) * (int)anchor / 2;
     while (*text && room > 0) {
         uint32_t code;
-        int columns = take(&text, &code);
+        int columns = take_character(&text, &code);
 
         if (width <= room || done + columns <= head || width - done <= tail) {
-            x = put_code(grid, x, y, code, columns, look);
+            x = put_code(grid, x, y, code, columns, style);
         } else if (!shortened) {
             x = put_code(grid, x, y, text_grid_has_unicode() ? ELLIPSIS : in_ascii(ELLIPSIS), 1,
-                         look);
+                         style);
             shortened = true;
         }
         done += columns;
@@ -166,7 +166,7 @@ static unsigned nearest_of_256(const int channels[3])
         off_cube += abs(channels[i] - (level ? 55 + 40 * level : 0));
         off_grey += abs(channels[i] - (8 + 10 * grey));
     }
-    /* A hue matters more than a shade. */
+    /* A grey must be twice as near to win, as a lost hue is worse than a wrong brightness. */
     return 2 * off_grey < off_cube ? 232 + (unsigned)grey : 16 + cube;
 }
 
@@ -181,24 +181,25 @@ static char *put_colour(char *to, int layer, uint32_t colour, enum colour_depth 
     return to + sprintf(to, ";%d;2;%d;%d;%d", layer, channels[0], channels[1], channels[2]);
 }
 
-static char *put_look(char *to, struct look *current, struct look look, enum colour_depth depth)
+static char *put_style(char *to, struct style *current, struct style style, enum colour_depth depth)
 {
     static const char *const weights[] = {"", ";1", ";2"};
 
-    if (!depth || (look.colour == current->colour && look.ground == current->ground &&
-                   look.weight == current->weight))
+    if (!depth || (style.colour == current->colour && style.background == current->background &&
+                   style.weight == current->weight))
         return to;
-    *current = look;
-    to = stpcpy(stpcpy(to, "\033[0"), weights[look.weight]);
-    return stpcpy(put_colour(put_colour(to, 38, look.colour, depth), 48, look.ground, depth), "m");
+    *current = style;
+    to = stpcpy(stpcpy(to, "\033[0"), weights[style.weight]);
+    return stpcpy(put_colour(put_colour(to, 38, style.colour, depth), 48, style.background, depth),
+                  "m");
 }
 
 static char *put_utf8(char *to, uint32_t code)
 {
-    static const unsigned leads[] = {0, 0xc0, 0xe0, 0xf0};
+    static const unsigned has_label[] = {0, 0xc0, 0xe0, 0xf0};
     int more = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
 
-    *to++ = (char)(leads[more] | code >> 6 * more);
+    *to++ = (char)(has_label[more] | code >> 6 * more);
     while (more--)
         *to++ = (char)(0x80 | (code >> 6 * more & 0x3f));
     return to;
@@ -211,14 +212,14 @@ char *text_grid_close(struct text_grid *grid)
 
     for (int y = 0; y < grid->height; y++) {
         const struct text_grid_cell *cell = text_grid_at(grid, 0, y), *end = cell + grid->width;
-        struct look current = PLAIN_LOOK;
+        struct style current = PLAIN_STYLE;
 
-        while (end > cell && end[-1].code == ' ' && end[-1].look.ground == TERMINAL_COLOUR)
+        while (end > cell && end[-1].code == ' ' && end[-1].style.background == TERMINAL_COLOUR)
             end--;
         for (; cell < end; cell++)
             if (cell->code)
-                to = put_utf8(put_look(to, &current, cell->look, grid->depth), cell->code);
-        to = stpcpy(put_look(to, &current, PLAIN_LOOK, grid->depth), "\n");
+                to = put_utf8(put_style(to, &current, cell->style, grid->depth), cell->code);
+        to = stpcpy(put_style(to, &current, PLAIN_STYLE, grid->depth), "\n");
     }
     free(grid->cells);
     return text;

@@ -5,19 +5,19 @@
 
 #include "plot/scene/scene.h"
 
-enum { TERMINAL_COLOUR = 1 << 24 }; /* the terminal's own, for letters or their ground */
+enum { TERMINAL_COLOUR = 1 << 24 }; /* the default foreground or background */
 
 enum colour_depth { COLOURS_NONE, COLOURS_256, COLOURS_ALL };
 
-struct look {
-    uint32_t colour, ground;
+struct style {
+    uint32_t colour, background;
     enum { WEIGHT_PLAIN, WEIGHT_BOLD, WEIGHT_FAINT } weight;
 };
 
 struct text_grid_cell {
     uint32_t code; /* 0 in the right half of a wide character */
-    struct look look;
-    uint8_t dots; /* of Braille, as Unicode numbers them */
+    struct style style;
+    uint8_t dots; /* the bits of a Braille pattern (U+2800) */
 };
 
 struct text_grid {
@@ -26,10 +26,10 @@ struct text_grid {
     struct text_grid_cell *cells;
 };
 
-#define PLAIN_LOOK ((struct look){TERMINAL_COLOUR, TERMINAL_COLOUR, WEIGHT_PLAIN})
-#define FAINT_LOOK ((struct look){TERMINAL_COLOUR, TERMINAL_COLOUR, WEIGHT_FAINT})
+#define PLAIN_STYLE ((struct style){TERMINAL_COLOUR, TERMINAL_COLOUR, WEIGHT_PLAIN})
+#define FAINT_STYLE ((struct style){TERMINAL_COLOUR, TERMINAL_COLOUR, WEIGHT_FAINT})
 
-/* Whether the locale has more than ASCII. */
+/* Whether the locale is UTF-8. */
 bool text_grid_has_unicode(void);
 
 /* The colours that the environment allows. */
@@ -46,12 +46,12 @@ struct text_grid_cell *text_grid_at(const struct text_grid *grid, int x, int y);
 
 /* Puts a character of one column: the first of two in a UTF-8 locale, else the second. */
 void text_grid_put(const struct text_grid *grid, int x, int y, const char *choices,
-                   struct look look);
+                   struct style style);
 
-/* Puts any text, which loses its middle if it is wider than `room`, and keeps the ground that is
- * there. Returns the column after it. */
+/* Puts any text, which loses its middle if it is wider than `room`, and keeps the cells'
+ * background. Returns the column after it. */
 int text_grid_write(const struct text_grid *grid, int x, int y, const char *text,
-                    enum anchor anchor, int room, struct look look);
+                    enum anchor anchor, int room, struct style style);
 
-/* Frees the grid, and returns its lines as a new string. No escapes are in it but for colours. */
+/* Frees the grid, and returns its lines as a new string. Its only escapes set styles (SGR). */
 char *text_grid_close(struct text_grid *grid);
