@@ -212,9 +212,9 @@ static int fail_allocations(void)
 
     allocations = 0;
     CHECK(read_and_draw(picture_path, 400, 400));
-    long total = allocations, lost_by_libplot = live - before;
+    long total = allocations;
 
-    CHECK(lost_by_libplot == 0 || strstr(picture_path, ".svg"));
+    CHECK(live == before);
     for (long next = 1; next <= total; next += 1 + total / 400) {
         unlink(picture_path ? picture_path : "");
         allocations = 0, doomed = next, before = live;
@@ -222,7 +222,7 @@ static int fail_allocations(void)
 
         CHECK(ok || strstr(said.text, "out of memory") || strstr(said.text, "libplot cannot"));
         CHECK(!picture_path || ok == (access(picture_path, F_OK) == 0));
-        CHECK(live - before <= lost_by_libplot && next_descriptor() == descriptor);
+        CHECK(live <= before && next_descriptor() == descriptor);
         failures += !ok;
     }
     doomed = 0;

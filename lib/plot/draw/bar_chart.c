@@ -41,12 +41,12 @@ static void draw_bar(struct scene *scene, const struct bars *bars, const struct 
     if (bar->whole > 0)
         scene_add_box(scene, (struct box){row.left, top, x_of(row, bar->whole, high), bottom},
                       WHOLE_GREY);
-    for (size_t i = 0; i < bars->part_count; sum += bar->parts[i++])
-        if (x_of(row, sum + bar->parts[i], high) > x_of(row, sum, high))
-            scene_add_box(scene,
-                          (struct box){x_of(row, sum, high), top,
-                                       x_of(row, sum + bar->parts[i], high), bottom},
-                          bars->legend.entries[i].colour);
+    for (size_t i = 0; i < bars->part_count; sum += bar->parts[i++]) {
+        struct box part = {x_of(row, sum, high), top, x_of(row, sum + bar->parts[i], high), bottom};
+
+        if (box_width(part) > 0)
+            scene_add_box(scene, part, bars->legend.entries[i].colour);
+    }
     font_add_text(scene, bar->label, SMALL_SIZE, point_at(row.left - 2 * TICK, middle + TICK),
                   ANCHOR_END, (float)(row.left - 2 * TICK - MARGIN));
     font_add_text(scene, value, SMALL_SIZE, point_at(x_of(row, sum, high) + TICK, middle + TICK),
@@ -124,7 +124,7 @@ static void put_part(const struct text_grid *grid, const struct bars *bars, size
 
     text_grid_put(grid, x, y,
                   part == bars->part_count ? "·." : fills[grid->depth ? 0 : part % COUNT(fills)],
-                  (struct style){bars->legend.entries[part].colour, TERMINAL_COLOUR, WEIGHT_PLAIN});
+                  COLOUR_STYLE(bars->legend.entries[part].colour));
 }
 
 static void put_bar(const struct text_grid *grid, const struct bars *bars, const struct bar *bar,

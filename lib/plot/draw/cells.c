@@ -114,10 +114,9 @@ void cells_draw_curves(const struct text_grid *grid, const struct placed_panel *
 
     curves_draw(&scene, panel, &frame);
     for (const struct shape *shape = scene.shapes; shape < scene.shapes + scene.count; shape++) {
-        struct brush brush = {grid, placed->frame.box, PLAIN_STYLE,
+        struct brush brush = {grid, placed->frame.box, COLOUR_STYLE(cells_colour(shape->colour)),
                               symbol_of_curve(grid, panel, shape->colour)};
 
-        brush.style.colour = cells_colour(shape->colour);
         if (shape->kind == SHAPE_BAND && panel_measured(panel) <= MOST_BANDS)
             put_band(brush, shape);
         if (shape->kind == SHAPE_BOX)
@@ -147,7 +146,7 @@ static void put_heat(const struct text_grid *grid, int x, int y, uint32_t upper,
     else if (upper == lower || !text_grid_has_unicode())
         text_grid_put(grid, x, y, " ", (struct style){TERMINAL_COLOUR, highest, WEIGHT_PLAIN});
     else if (upper == PAPER)
-        text_grid_put(grid, x, y, "▄", (struct style){lower, TERMINAL_COLOUR, WEIGHT_PLAIN});
+        text_grid_put(grid, x, y, "▄", COLOUR_STYLE(lower));
     else
         text_grid_put(
             grid, x, y, "▀",
@@ -214,6 +213,5 @@ void cells_draw_swatch(const struct text_grid *grid, int x, int y, const struct 
     }
     char symbol[] = {symbol_of_curve(grid, panel, colour), 0};
 
-    text_grid_put(grid, x, y, *symbol ? symbol : "━-",
-                  (struct style){cells_colour(colour), TERMINAL_COLOUR, WEIGHT_PLAIN});
+    text_grid_put(grid, x, y, *symbol ? symbol : "━-", COLOUR_STYLE(cells_colour(colour)));
 }

@@ -112,7 +112,7 @@ void colours_assign(struct panel *panels, size_t count)
 
         panel->colours = memory_new(panel->count, sizeof *panel->colours);
         for (size_t i = 0; i < panel->count; i++)
-            panel->colours[i] = i < measured ? palette[i % MOST_CURVES] : CAPACITY_GREY;
+            panel->colours[i] = i < measured ? colour_of_place(i) : CAPACITY_GREY;
         if (panel->heat_map)
             continue;
         if (*panel->runs[panel->lines[0]->run].label)

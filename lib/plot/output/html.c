@@ -37,7 +37,7 @@ static char *fragment_within(const struct layout *layout, size_t most)
     output_open(&temporary, NO_FILE);
     output_reserve(&temporary, most);
     write_fragment(&temporary, layout);
-    char *text = temporary.error ? NULL : text_copy(text_between(temporary.buffer, temporary.at));
+    char *text = temporary.error ? NULL : text_copy(output_held(&temporary));
 
     output_close(&temporary);
     return text;

@@ -97,7 +97,7 @@ static void outline_band(plPlotter *plotter, const struct shape *band)
     pl_endpath_r(plotter);
 }
 
-/* libplot has no transparency. So that no band hides another's spike, outlines go over all
+/* libplot has no transparency. So that no band hides a spike, outlines go over all
  * fills. */
 static size_t draw_bands(plPlotter *plotter, const struct shape *first, const struct shape *end)
 {

@@ -57,8 +57,7 @@ static void draw_caption(const struct text_grid *grid, const struct lanes *lanes
     char *text = memory_format("%*s%s%*s", blank, "", caption->text, blank, "");
 
     text_grid_write(grid, lane->frame.box.left + caption->x, lane->frame.box.top, text,
-                    caption->anchor, grid->width,
-                    (struct style){INK, TERMINAL_COLOUR, WEIGHT_PLAIN});
+                    caption->anchor, grid->width, COLOUR_STYLE(INK));
     free(text);
 }
 
@@ -171,9 +170,8 @@ static void draw_axis(const struct text_grid *grid, const struct layout *layout,
         text_grid_put(grid, x, y, "┬+", FAINT_STYLE);
         start = start + length <= layout->right ? start : layout->right - length;
         if (start >= free_from)
-            free_from = text_grid_write(grid, start, y + 1, tick->label, ANCHOR_START, length,
-                                        PLAIN_STYLE) +
-                        1;
+            free_from = 1 + text_grid_write(grid, start, y + 1, tick->label, ANCHOR_START, length,
+                                            PLAIN_STYLE);
     }
     text_grid_write(grid, layout->right / 2, y + 2, title ? title : layout->times.title,
                     ANCHOR_MIDDLE, layout->right, PLAIN_STYLE);

@@ -26,7 +26,8 @@ struct text_grid {
     struct text_grid_cell *cells;
 };
 
-#define PLAIN_STYLE ((struct style){TERMINAL_COLOUR, TERMINAL_COLOUR, WEIGHT_PLAIN})
+#define COLOUR_STYLE(colour) ((struct style){colour, TERMINAL_COLOUR, WEIGHT_PLAIN})
+#define PLAIN_STYLE COLOUR_STYLE(TERMINAL_COLOUR)
 #define FAINT_STYLE ((struct style){TERMINAL_COLOUR, TERMINAL_COLOUR, WEIGHT_FAINT})
 
 /* Whether the locale is UTF-8. */
