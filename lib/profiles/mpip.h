@@ -7,7 +7,7 @@
 /* The sums of the reports with one count of ranks. Times are seconds. */
 struct mpip_scale {
     double ranks, reports;
-    double run;           /* of the slowest rank */
+    double run;           /* the run time of the slowest rank */
     struct profile calls; /* over all ranks; its whole is all time in MPI */
 };
 
@@ -19,9 +19,6 @@ struct mpip {
 
 /* Adds the reports of a file. The input fails if it has none. */
 void mpip_read(struct mpip *mpip, struct input *input);
-
-/* Adds a report, and frees its calls. */
-void mpip_take(struct mpip *mpip, struct mpip_scale *report);
 
 /* Fills an empty table: the means of each count of ranks, with the longest call first. */
 void mpip_tabulate(struct mpip *mpip, struct table *table);

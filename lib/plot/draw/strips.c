@@ -1,10 +1,8 @@
 #include "plot/draw/strips.h"
 
-#include <stdlib.h>
-
-#include "base/memory.h"
 #include "plot/layout/colours.h"
 #include "plot/layout/spans.h"
+#include "plot/scene/font.h"
 
 /* Many narrow phases would only make stripes behind the curves. */
 enum { LEAST_SHADED = 6 /* pixels */, FEW_PHASES = 40 };
@@ -12,8 +10,7 @@ enum { LEAST_SHADED = 6 /* pixels */, FEW_PHASES = 40 };
 static void paint_lanes(struct scene *scene, const struct layout *layout,
                         const struct lane_stack *stack)
 {
-    struct canvas all = {box_width(stack->box), box_height(stack->box),
-                         scene_add_image(scene, stack->box)};
+    struct canvas all = scene_add_image(scene, stack->box);
 
     memset(all.pixels, 0xff, 3 * (size_t)all.width * (size_t)all.height);
     for (size_t i = stack->first; i < stack->end; i++) {
@@ -43,11 +40,11 @@ void strips_draw(struct scene *scene, const struct layout *layout, const struct 
         const struct lane *lane = &layout->lanes.all[i];
         struct box box = lane->frame.box;
 
-        if (!lane->leads || baseline(box) < free_from)
+        if (!lane->has_label || baseline(box) < free_from)
             continue;
-        scene_add_text(scene, lane->label, SMALL_SIZE,
-                       point_at(box.left - 2 * TICK, baseline(box) + 1), ANCHOR_END,
-                       (float)(box.left - 3 * TICK))
+        font_add_text(scene, lane->label, SMALL_SIZE,
+                      point_at(box.left - 2 * TICK, baseline(box) + 1), ANCHOR_END,
+                      (float)(box.left - 3 * TICK))
             ->colour = layout->sheet.dataset->run_count > 1 ? colour_of_run(lane->run) : INK;
         if (box_height(box) < SMALL_SIZE)
             scene_add_box(scene,
@@ -60,13 +57,13 @@ void strips_draw(struct scene *scene, const struct layout *layout, const struct 
         const struct caption *caption = &stack->captions.all[i];
         struct box box = layout->lanes.all[caption->lane].frame.box;
 
-        scene_add_text(scene, caption->text, CAPTION_SIZE,
-                       point_at(box.left + caption->x, baseline(box)), caption->anchor,
-                       (float)box_width(box));
+        font_add_text(scene, caption->text, CAPTION_SIZE,
+                      point_at(box.left + caption->x, baseline(box)), caption->anchor,
+                      (float)box_width(box));
     }
 }
 
-/* Where a phase lies in a box, if it is wide enough for a panel to show. */
+/* Finds where a mark lies in a box. False unless it is a phase that is wide enough to show. */
 static bool find_span(const struct lane *lane, size_t index, struct box within, struct box *span)
 {
     *span = within;
@@ -124,9 +121,9 @@ void strips_draw_boundaries(struct scene *scene, const struct layout *layout,
 
     for (size_t i = 0; i < layout->lanes.first_block; i++) {
         const struct lane *lane = &layout->lanes.all[i];
-        bool is_its_own = panel->several_runs || lane->run == panel->lines[0]->run;
+        bool run_is_shown = panel->several_runs || lane->run == panel->lines[0]->run;
 
-        if (lane->kind != MARK_PHASE || !is_its_own)
+        if (lane->kind != MARK_PHASE || !run_is_shown)
             continue;
         if (panel->heat_map)
             draw_lane_boundaries(scene, lane, placed->frame.box, PAPER);

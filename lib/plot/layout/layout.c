@@ -1,9 +1,11 @@
 #include "plot/layout/layout.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "base/memory.h"
 #include "base/stamp.h"
+#include "plot/layout/colours.h"
 #include "plot/layout/spans.h"
 #include "plot/scene/font.h"
 
@@ -27,15 +29,10 @@ static int measure_label(const char *text)
     return (int)fminf(font_width(text, SMALL_SIZE), 1e6F) + 1;
 }
 
-const struct lettering layout_lettering = {measure_label, LEGEND_SWATCH + TICK, 22, LEGEND_ROOM, 4};
+const struct text_sizes layout_text_sizes = {measure_label, LEGEND_SWATCH + TICK, 22, LEGEND_ROOM,
+                                             4};
 
-static int least(int a, int b)
-{
-    return a < b ? a : b;
-}
-
-/* An end that the user did not choose gets a margin, which keeps dots and markers off the
- * border. */
+/* An end that the user did not choose gets a margin, to keep dots and markers off the border. */
 static struct time_axis choose_times(const struct dataset *dataset)
 {
     const struct request *request = dataset->request;
@@ -44,6 +41,20 @@ static struct time_axis choose_times(const struct dataset *dataset)
     return (struct time_axis){dataset->from - (request->from.kind && span ? 0 : margin),
                               dataset->to + (request->to.kind && span ? 0 : margin),
                               dataset->origin, request->clock};
+}
+
+struct sheet layout_sheet(struct dataset *dataset, int default_width)
+{
+    const struct request *request = dataset->request;
+    struct sheet sheet = {.dataset = dataset,
+                          .title = request->title,
+                          .width = request->width ? request->width : default_width,
+                          .height = request->height,
+                          .grain = 1};
+
+    sheet.panels = panels_arrange(dataset, &sheet.count);
+    colours_assign(sheet.panels, sheet.count);
+    return sheet;
 }
 
 void layout_open(struct layout *layout, const struct sheet *sheet, struct lane_room room)
@@ -83,31 +94,24 @@ void layout_values(struct placed_panel *placed, int wanted)
     placed->frame.high = high / placed->panel->scale;
 }
 
-static float widest_tick(const struct ticks *ticks)
-{
-    float widest = 0;
-
-    for (size_t i = 0; i < ticks->count; i++)
-        widest = fmaxf(widest, font_width(ticks->ticks[i].label, SMALL_SIZE));
-    return widest;
-}
-
 float layout_label_room(const struct layout *layout)
 {
     return fminf(ROW_LABEL_ROOM, (float)layout->sheet.width / 6);
 }
 
-static float widest_row_label(const struct layout *layout, const struct panel *panel)
+int layout_widest_label(const struct placed_panel *placed, bool of_rows,
+                        const struct text_sizes *sizes)
 {
-    float widest = 0;
+    int widest = 0;
 
-    for (size_t i = 0; i < panel->count - panel->capacities; i++) {
-        char *label = panel_line_label(panel, i);
+    for (size_t i = 0; i < (of_rows ? panel_measured(placed->panel) : placed->values.count); i++) {
+        char *row = of_rows ? panel_line_label(placed->panel, i) : NULL;
+        int width = sizes->measure(row ? row : placed->values.ticks[i].label);
 
-        widest = fmaxf(widest, font_width(label, SMALL_SIZE));
-        free(label);
+        widest = MAX(widest, width);
+        free(row);
     }
-    return fminf(widest, layout_label_room(layout));
+    return widest;
 }
 
 static void place_sides(struct layout *layout, int panel_height)
@@ -118,14 +122,15 @@ static void place_sides(struct layout *layout, int panel_height)
         struct placed_panel *placed = &layout->placed[i];
 
         layout_values(placed, panel_height < 120 ? 2 : panel_height < 500 ? 5 : 10);
-        if (placed->panel->heat_map) {
-            left = fmaxf(left, widest_row_label(layout, placed->panel));
-            right = fmaxf(right, widest_tick(&placed->values));
-        } else {
-            left = fmaxf(left, widest_tick(&placed->values));
-        }
+        bool heat_map = placed->panel->heat_map;
+        /* measure_label rounds up, but the margins are rounded down. */
+        float widest = (float)layout_widest_label(placed, heat_map, &layout_text_sizes) - 1;
+
+        left = fmaxf(left, heat_map ? fminf(widest, layout_label_room(layout)) : widest);
+        if (heat_map)
+            right = fmaxf(right, (float)layout_widest_label(placed, false, &layout_text_sizes) - 1);
     }
-    /* A lane has no upright label, and takes that room too. */
+    /* A lane has no vertical axis label, so its own label may use that room too. */
     for (size_t i = 0; i < layout->lanes.count; i++)
         left = fmaxf(left, fminf(font_width(layout->lanes.all[i].label, SMALL_SIZE) + 1,
                                  1.5F * layout_label_room(layout)) -
@@ -153,7 +158,7 @@ static int stack_height(const struct lane_stack *stack)
                : legend_height(&stack->captions.legend) + box_height(stack->box);
 }
 
-/* Sets the lanes one below the other from a top of 0, and finds their words. */
+/* Stacks the lanes downwards from y = 0, and finds their captions and legend. */
 static void fill_stack(struct layout *layout, struct lane_stack *stack, int block_lane,
                        int legend_rows)
 {
@@ -165,7 +170,7 @@ static void fill_stack(struct layout *layout, struct lane_stack *stack, int bloc
         int height = lane->kind == MARK_BLOCK  ? block_lane
                      : lane->kind == MARK_STEP ? STEP_LANE * tall
                                                : PHASE_LANE * tall;
-        int gap = height < 6 ? 0 : lane->leads && height >= CAPTIONED_LANE ? 3 : 1;
+        int gap = height < 6 ? 0 : lane->has_label && height >= CAPTIONED_LANE ? 3 : 1;
 
         lane->frame.box = (struct box){layout->left, top + gap, layout->right, top + height};
         lane->frame.grain = layout->sheet.grain;
@@ -175,11 +180,11 @@ static void fill_stack(struct layout *layout, struct lane_stack *stack, int bloc
     }
     stack->box = (struct box){layout->left, 0, layout->right, top};
     captions_find(&stack->captions, &layout->lanes, stack->first, stack->end, &layout->axis,
-                  &layout_lettering, CAPTIONED_LANE - 3);
-    legend_arrange(&stack->captions.legend, &layout_lettering, box_width(stack->box), legend_rows);
+                  &layout_text_sizes, CAPTIONED_LANE - 3);
+    legend_arrange(&stack->captions.legend, &layout_text_sizes, box_width(stack->box), legend_rows);
 }
 
-/* Returns its bottom. */
+/* Moves a stack so that its legend starts at `top`, and returns its bottom. */
 static int move_stack(struct layout *layout, struct lane_stack *stack, int top)
 {
     int bottom = top + stack_height(stack), shift = bottom - stack->box.bottom;
@@ -205,8 +210,7 @@ static int usual_height(const struct sheet *sheet)
 static void fill_blocks(struct layout *layout, int room, int legend_rows)
 {
     size_t count = layout->lanes.count - layout->lanes.first_block;
-    int height =
-        least(layout->sheet.count ? BLOCK_LANE : TALL_LANE, room / (count ? (int)count : 1));
+    int height = MIN(layout->sheet.count ? BLOCK_LANE : TALL_LANE, room / (count ? (int)count : 1));
 
     captions_free(&layout->blocks.captions);
     layout->blocks =
@@ -235,7 +239,7 @@ static bool place_panels(struct layout *layout, int top, int room)
 
     for (size_t i = 0; i < count; i++) {
         legend_add_panel(&layout->placed[i].legend, layout->placed[i].panel);
-        legend_arrange(&layout->placed[i].legend, &layout_lettering, layout->right - layout->left,
+        legend_arrange(&layout->placed[i].legend, &layout_text_sizes, layout->right - layout->left,
                        99);
         room -= panel_legend_height(&layout->placed[i]);
     }
@@ -253,14 +257,14 @@ bool layout_place(struct layout *layout, const struct sheet *sheet)
 {
     int top = sheet->title ? MARGIN + TITLE_SIZE + TICK : TICK;
     int height = sheet->height ? sheet->height : usual_height(sheet);
-    int room = height - top - AXIS_HEIGHT, legend_rows = (int)fmax(1, least(height / 150, 6));
-    int lane_room = sheet->count ? least(height / 4, 300) : room * 3 / 4;
+    int room = height - top - AXIS_HEIGHT, legend_rows = (int)fmax(1, MIN(height / 150, 6));
+    int lane_room = sheet->count ? MIN(height / 4, 300) : room * 3 / 4;
 
     layout_open(layout, sheet,
                 (struct lane_room){(size_t)lane_room / THIN_LANE, (size_t)lane_room / BLOCK_LANE});
-    /* The lanes' height is known only once the sides are, so here it is a guess. */
+    /* The lanes' height depends on the left and right margins, so here it is a guess. */
     int for_lanes =
-        sheet->height ? least(2 * BLOCK_LANE * (int)layout->lanes.count, room * 2 / 3) : 0;
+        sheet->height ? MIN(2 * BLOCK_LANE * (int)layout->lanes.count, room * 2 / 3) : 0;
 
     place_sides(layout, (room - for_lanes) / (sheet->count ? (int)sheet->count : 1) - LEGEND_ROW);
     if (layout->right - layout->left < 4 * LEAST_PANEL)
@@ -271,7 +275,7 @@ bool layout_place(struct layout *layout, const struct sheet *sheet)
     if (!sheet->height)
         layout->sheet.height = height = (sheet->count ? height : top + AXIS_HEIGHT) + marks;
     ticks_for_times(&layout->times, &layout->axis,
-                    (int)fmax(2, least((layout->right - layout->left) / TIME_TICK_SPACE, 30)));
+                    (int)fmax(2, MIN((layout->right - layout->left) / TIME_TICK_SPACE, 30)));
     return place_panels(layout, move_stack(layout, &layout->strips, top),
                         height - top - AXIS_HEIGHT - marks);
 }

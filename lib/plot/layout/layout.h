@@ -19,16 +19,16 @@ enum {
     SCALE_WIDTH = 16,
 };
 
-extern const struct lettering layout_lettering;
+extern const struct text_sizes layout_text_sizes;
 
 /* What is to be on a page. */
 struct sheet {
     const struct dataset *dataset;
-    const struct panel *panels;
+    struct panel *panels;
     size_t count;
     const char *title; /* or NULL */
-    int width, height; /* a height of 0 is what the parts need */
-    int grain;
+    int width, height; /* a height of 0 means as high as the parts need */
+    int grain;         /* as in struct frame */
 };
 
 struct placed_panel {
@@ -55,6 +55,9 @@ struct layout {
     struct lane_stack strips, blocks;
 };
 
+/* Makes the sheet that a dataset's request asks for. Free its panels with panels_free. */
+struct sheet layout_sheet(struct dataset *dataset, int default_width);
+
 /* False if the parts do not fit. The layout is to be freed either way. */
 bool layout_place(struct layout *layout, const struct sheet *sheet);
 
@@ -63,7 +66,11 @@ void layout_free(struct layout *layout);
 /* The room for the label of a row or a lane. */
 float layout_label_room(const struct layout *layout);
 
-/* Starts a layout for any medium: its times, its lanes, and its panels with no place yet. */
+/* The width of the widest label of a heat map's rows, or else of a panel's value ticks. */
+int layout_widest_label(const struct placed_panel *placed, bool of_rows,
+                        const struct text_sizes *sizes);
+
+/* Starts a layout in pixels or in cells: sets its time axis and lanes, but places nothing. */
 void layout_open(struct layout *layout, const struct sheet *sheet, struct lane_room room);
 
 /* Gives the times of the markers of start and end that lie on the axis, and returns how many. */

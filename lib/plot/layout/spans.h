@@ -1,8 +1,7 @@
-/* The colours of a lane, in any medium. */
+/* Paints the marks of a lane, for pixels and for terminal cells. */
 #pragma once
 
 #include "plot/layout/lanes.h"
-#include "plot/scene/canvas.h"
 
 enum { STEP_PALE = 0xe3e4e6, STEP_DARK = 0xb8babe };
 

@@ -35,7 +35,7 @@ static void add_numbers(struct ticks *ticks, double low, double high, double ste
 
     ticks->count = 0;
     for (int i = 0; i < MOST_TICKS && (first + i) * step <= high + step * 1e-6; i++) {
-        double value = (first + i) * step + 0.0; /* which is never -0 */
+        double value = (first + i) * step + 0.0; /* adding 0.0 turns -0 into 0 */
         struct tick *tick = add_tick(ticks, (value - low) / (high - low));
 
         snprintf(tick->label, sizeof tick->label, plain ? "%s%.*f" : "%s%.*g", value < 0 ? "−" : "",
@@ -70,7 +70,7 @@ bool ticks_is_dated(int64_t time)
     return time / MICROS > EARLIEST_DATE;
 }
 
-/* In seconds, as is the span. */
+/* The unit in which to label a span of time. Both are in seconds. */
 static int unit_for(double span)
 {
     return span <= 10 * MINUTE ? 1 : span <= 5 * HOUR ? MINUTE : HOUR;
@@ -81,7 +81,8 @@ static const char *unit_symbol(int unit)
     return unit == 1 ? "s" : unit == MINUTE ? "min" : "h";
 }
 
-void ticks_for_elapsed(struct ticks *ticks, int64_t from, int64_t to, int64_t origin, int wanted)
+static void ticks_for_elapsed(struct ticks *ticks, int64_t from, int64_t to, int64_t origin,
+                              int wanted)
 {
     double span = (double)(to - from) / MICROS;
     int unit = unit_for(span);
@@ -123,7 +124,7 @@ static void title_clock(struct ticks *ticks, int64_t first, int64_t last)
                  zone, zone_offset(first) == zone_offset(last) ? "" : " at first");
 }
 
-void ticks_for_clock(struct ticks *ticks, int64_t from, int64_t to, int wanted)
+static void ticks_for_clock(struct ticks *ticks, int64_t from, int64_t to, int wanted)
 {
     int64_t step = clock_step((double)(to - from) / MICROS / wanted);
     /* Walking in Unix time, an hour that comes twice gets two ticks and one that is skipped
@@ -156,7 +157,7 @@ void ticks_for_times(struct ticks *ticks, const struct time_axis *axis, int want
 {
     if (axis->clock)
         ticks_for_clock(ticks, axis->from, axis->to, wanted);
-    /* A clock has nothing finer than seconds. */
+    /* Clock ticks are at least a second apart, so a shorter axis shows elapsed time. */
     if (!axis->clock || ticks->count < 2)
         ticks_for_elapsed(ticks, axis->from, axis->to, axis->origin, wanted);
 }

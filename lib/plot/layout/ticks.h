@@ -1,4 +1,4 @@
-/* Round places for the marks on an axis, and their labels. */
+/* The ticks of an axis: round values, and their labels. */
 #pragma once
 
 #include <stdbool.h>
@@ -19,24 +19,18 @@ struct ticks {
 /* About `wanted` ticks for values. The range is widened to end on ticks. */
 void ticks_for_values(struct ticks *ticks, double *low, double *high, int wanted);
 
-/* At most `wanted` ticks for the time since `origin`. Times are microseconds of Unix time. */
-void ticks_for_elapsed(struct ticks *ticks, int64_t from, int64_t to, int64_t origin, int wanted);
-
-/* At most `wanted` ticks for the clock and calendar of the process's zone. */
-void ticks_for_clock(struct ticks *ticks, int64_t from, int64_t to, int wanted);
-
-/* The times of an axis, and how it names them. */
+/* The times of an axis, in microseconds of Unix time, and whether it shows the clock. */
 struct time_axis {
     int64_t from, to, origin;
     bool clock;
 };
 
-/* ticks_for_clock or ticks_for_elapsed. */
+/* At most `wanted` ticks, for local clock time or for the time since the origin. */
 void ticks_for_times(struct ticks *ticks, const struct time_axis *axis, int wanted);
 
 /* Returns, as a new string, a time to a thousandth of the axis or better: "2.35 min". It is elapsed
  * time, or the clock's. */
 char *ticks_name_time(const struct time_axis *axis, int64_t time, bool clock);
 
-/* Whether a time is a date's, and does not count from zero. */
+/* Whether a time is a calendar date, as opposed to one that counts from zero. */
 bool ticks_is_dated(int64_t time);

@@ -1,6 +1,5 @@
-/* A scene as Encapsulated PostScript, or several as a document, in the middle of letter or A4
- * pages. libplot draws them, text as the outlines of its glyphs; images are put in at the start of
- * its pages. */
+#include "plot/output/postscript.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <zlib.h>
@@ -8,7 +7,6 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "plot/output/pen.h"
-#include "plot/picture.h"
 #include "plot/scene/font.h"
 
 #include FT_OUTLINE_H
@@ -18,9 +16,9 @@ enum { POINTS = 72, PAGE_WIDTH = 612, PAGE_HEIGHT = 792, CURVE_STEPS = 3, BYTES_
 /* In inches. */
 static const double figure_size = 7.75, page_length = 10.25, page_breadth = 7.5;
 
-/* All contours of a glyph make one polygon, as libplot leaks compound paths. It goes back to its
- * start after each, along an edge of no width. */
-struct tracer {
+/* All contours of a glyph make one polygon, as libplot leaks compound paths. The polygon returns to
+ * its start after each contour, along an edge of no width. */
+struct glyph_outline {
     plPlotter *plotter;
     int x, y;
     bool started;
@@ -29,30 +27,30 @@ struct tracer {
 
 static int line_to(const FT_Vector *to, void *context)
 {
-    struct tracer *tracer = context;
+    struct glyph_outline *outline = context;
 
-    (tracer->started ? pl_fcont_r : pl_fmove_r)(tracer->plotter, tracer->x + (double)to->x / 64,
-                                                tracer->y - (double)to->y / 64);
-    tracer->last = *to;
+    (outline->started ? pl_fcont_r : pl_fmove_r)(outline->plotter, outline->x + (double)to->x / 64,
+                                                 outline->y - (double)to->y / 64);
+    outline->last = *to;
     return 0;
 }
 
 static int move_to(const FT_Vector *to, void *context)
 {
-    struct tracer *tracer = context;
+    struct glyph_outline *outline = context;
 
-    if (tracer->started)
-        line_to(&tracer->start, tracer);
+    if (outline->started)
+        line_to(&outline->start, outline);
     else
-        tracer->start = *to;
-    line_to(to, tracer);
-    tracer->started = true;
+        outline->start = *to;
+    line_to(to, outline);
+    outline->started = true;
     return 0;
 }
 
 static int conic_to(const FT_Vector *control, const FT_Vector *to, void *context)
 {
-    const FT_Vector from = ((struct tracer *)context)->last;
+    const FT_Vector from = ((struct glyph_outline *)context)->last;
 
     for (long i = 1, n = CURVE_STEPS; i <= n; i++) {
         long a = (n - i) * (n - i), b = 2 * i * (n - i), c = i * i;
@@ -69,11 +67,11 @@ static void draw_glyph(FT_GlyphSlot glyph, int x, int y, void *plotter)
 {
     static const FT_Outline_Funcs steps = {
         .move_to = move_to, .line_to = line_to, .conic_to = conic_to};
-    struct tracer tracer = {.plotter = plotter, .x = x, .y = y};
+    struct glyph_outline outline = {.plotter = plotter, .x = x, .y = y};
 
-    FT_Outline_Decompose(&glyph->outline, &steps, &tracer);
-    if (tracer.started)
-        line_to(&tracer.start, &tracer);
+    FT_Outline_Decompose(&glyph->outline, &steps, &outline);
+    if (outline.started)
+        line_to(&outline.start, &outline);
     pl_endpath_r(plotter);
 }
 
@@ -81,6 +79,100 @@ static void draw_text(plPlotter *plotter, const struct shape *text)
 {
     pen_fill_with(plotter, text->colour);
     font_draw(text, draw_glyph, plotter);
+}
+
+static void outline_band(plPlotter *plotter, const struct shape *band)
+{
+    const struct box *first = band->boxes, *end = first + band->count;
+
+    pl_move_r(plotter, first->left, first->bottom);
+    for (const struct box *box = first; box < end; box++) {
+        pl_cont_r(plotter, box->left, box->top);
+        pl_cont_r(plotter, box->right, box->top);
+    }
+    for (const struct box *box = end; box-- > first;) {
+        pl_cont_r(plotter, box->right, box->bottom);
+        pl_cont_r(plotter, box->left, box->bottom);
+    }
+    pl_endpath_r(plotter);
+}
+
+/* libplot has no transparency. So that no band hides a spike, outlines go over all
+ * fills. */
+static size_t draw_bands(plPlotter *plotter, const struct shape *first, const struct shape *end)
+{
+    const struct shape *band;
+
+    for (band = first; band < end && band->kind == SHAPE_BAND; band++) {
+        pen_fill_with(plotter, colour_mix(band->colour, PAPER, band->size));
+        outline_band(plotter, band);
+    }
+    for (end = band, band = first; band < end; band++) {
+        pen_stroke_with(plotter, colour_mix(band->colour, PAPER, 0.45F), 0.5);
+        outline_band(plotter, band);
+    }
+    return (size_t)(end - first);
+}
+
+static void draw_scene(plPlotter *plotter, const struct scene *scene)
+{
+    pl_space_r(plotter, 0, scene->height, scene->width, 0);
+    for (const struct shape *shape = scene->shapes, *end = shape + scene->count; shape < end;
+         shape++) {
+        if (shape->kind == SHAPE_BOX) {
+            pen_fill_with(plotter, shape->colour);
+            pl_box_r(plotter, shape->box.left, shape->box.top, shape->box.right, shape->box.bottom);
+        } else if (shape->kind == SHAPE_BAND) {
+            shape += draw_bands(plotter, shape, end) - 1;
+        } else if (shape->kind == SHAPE_STROKE) {
+            pen_draw_stroke(plotter, shape, shape->points, shape->count);
+        } else if (shape->kind == SHAPE_TEXT) {
+            draw_text(plotter, shape);
+        }
+    }
+}
+
+/* A letter counts as the points of its outline. */
+static size_t count_points(const struct scene *scenes, size_t count)
+{
+    size_t points = 0;
+
+    for (const struct scene *scene = scenes; scene < scenes + count; scene++)
+        for (const struct shape *shape = scene->shapes; shape < scene->shapes + scene->count;
+             shape++)
+            points += shape->kind == SHAPE_TEXT    ? 32 * strlen(shape->text)
+                      : shape->kind == SHAPE_IMAGE ? 0
+                                                   : 4 + shape->count;
+    return points;
+}
+
+/* Returns, as a new string, libplot's PostScript for scenes of one size, without their images. The
+ * longer side of each page is `inches` long. */
+static char *draw_pages(const struct scene *scenes, size_t count, double inches)
+{
+    double scale = inches / fmax(scenes->width, scenes->height);
+    char *output = NULL;
+    char *page = memory_format("letter,xsize=%fin,ysize=%fin", scale * scenes->width,
+                               scale * scenes->height);
+    size_t size;
+
+    pen_expect(count_points(scenes, count));
+    FILE *stream = open_memstream(&output, &size);
+    plPlotter *plotter = pen_open("ps", page, "none", stream);
+
+    for (size_t i = 0; i < count; i++) {
+        if (i) {
+            pl_closepl_r(plotter);
+            pen_open_page(plotter, "ps");
+        }
+        draw_scene(plotter, &scenes[i]);
+    }
+    pen_close(plotter);
+    if (fclose(stream) != 0 || !output)
+        report_fatal("out of memory");
+    free(page);
+    /* memory_resize registers the block, so that libtelemetry frees it if a call is aborted. */
+    return memory_resize(output, size + 1, 1);
 }
 
 static void write_image(struct output *output, const struct scene *scene, const struct shape *image,
@@ -112,8 +204,8 @@ static void write_image(struct output *output, const struct scene *scene, const 
     free(packed);
 }
 
-/* Writes a line of libplot's, or what must stand in its place. */
-static void write_line(struct output *output, struct text line, bool pages, bool turned)
+/* Writes a line of libplot's output, with its DSC comments corrected. */
+static void write_line(struct output *output, struct text line, bool pages, bool landscape)
 {
     if (text_starts(line, "%%CreationDate")) /* the same data always gives the same file */
         return;
@@ -125,7 +217,7 @@ static void write_line(struct output *output, struct text line, bool pages, bool
         line = text_of("%%BoundingBox: 0 0 612 792");
     else if (pages && text_starts(line, "%%PageBoundingBox"))
         line = text_of("%%PageBoundingBox: 0 0 612 792");
-    else if (turned && text_starts(line, "%%Orientation"))
+    else if (landscape && text_starts(line, "%%Orientation"))
         line = text_of("%%Orientation: Landscape");
     output_text(output, line);
     output_text(output, text_of("\n"));
@@ -136,13 +228,13 @@ static void write_document(struct output *output, const struct picture *picture,
     const struct scene *scene = picture->scenes;
     int longer = scene->width > scene->height ? scene->width : scene->height;
     int shorter = scene->width + scene->height - longer;
-    bool turned = pages && scene->width > scene->height;
+    bool landscape = pages && scene->width > scene->height;
     double inches = pages ? fmin(page_length, page_breadth * longer / shorter) : figure_size;
-    char *drawing = pen_draw_scenes(scene, picture->count, "ps", inches, draw_text);
+    char *drawing = draw_pages(scene, picture->count, inches);
 
     for (struct text rest = text_trim(text_of(drawing)), line; text_split(&rest, '\n', &line);) {
-        write_line(output, line, pages, turned);
-        if (turned && text_is(line, "%%BeginPageSetup"))
+        write_line(output, line, pages, landscape);
+        if (landscape && text_is(line, "%%BeginPageSetup"))
             output_format(output, "%d %d translate 90 rotate %d %d translate\n", PAGE_WIDTH / 2,
                           PAGE_HEIGHT / 2, -PAGE_WIDTH / 2, -PAGE_HEIGHT / 2);
         if (!text_is(line, "%%EndPageSetup"))

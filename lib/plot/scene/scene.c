@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "plot/scene/font.h"
 
 struct shape *scene_add(struct scene *scene, enum shape_kind kind, uint32_t colour)
 {
@@ -20,24 +19,13 @@ void scene_add_box(struct scene *scene, struct box box, uint32_t colour)
     scene_add(scene, SHAPE_BOX, colour)->box = box;
 }
 
-unsigned char *scene_add_image(struct scene *scene, struct box box)
+struct canvas scene_add_image(struct scene *scene, struct box box)
 {
     struct shape *image = scene_add(scene, SHAPE_IMAGE, 0);
 
     image->box = box;
-    return image->pixels = memory_new((size_t)box_width(box) * (size_t)box_height(box), 3);
-}
-
-struct shape *scene_add_text(struct scene *scene, const char *text, float size, struct point at,
-                             enum anchor anchor, float room)
-{
-    struct shape *shape = scene_add(scene, SHAPE_TEXT, INK);
-
-    shape->text = font_fit(text, size, room);
-    shape->size = size;
-    shape->at = at;
-    shape->anchor = anchor;
-    return shape;
+    image->pixels = memory_new((size_t)box_width(box) * (size_t)box_height(box), 3);
+    return (struct canvas){box_width(box), box_height(box), image->pixels};
 }
 
 void scene_free(struct scene *scene)
