@@ -1,11 +1,14 @@
 # The demo, the tests, the benchmarks and the linters.
 
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
-HELPERS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/helpers/*.c))
-C_FILES = $(wildcard cmd/*.c lib/*/*.c lib/*/*/*.c tests/*/*.c examples/*.c)
+TEST_TOOLS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/support/tools/*.c))
+C_FILES = $(wildcard cmd/*.c lib/*/*.c lib/*/*/*.c tests/*/*.c tests/*/*/*.c examples/*.c)
+SHELL_FILES = $(wildcard cmd/*.sh lib/shell/* tests/*/*.sh tests/*/*/*.sh tests/run tests/*/run) \
+	tests/install-packages tests/fresh-root tests/cluster/boot tests/cluster/with-slurm \
+	tests/support/record-workloads $(wildcard tests/support/stand-in/*) examples/job.sbatch .ci/run
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
-$(UNIT_TESTS) $(HELPERS) $(BUILD)/examples/workload: %: %.o $(PLOT_OBJECTS) $(CORE)
+$(UNIT_TESTS) $(TEST_TOOLS) $(BUILD)/examples/workload: %: %.o $(PLOT_OBJECTS) $(CORE)
 	$(LINK) -o $@ $^ $(PLOT_LIBS) $(LIBS)
 
 demo: all $(BUILD)/examples/workload
@@ -13,7 +16,7 @@ demo: all $(BUILD)/examples/workload
 		-- $(BUILD)/examples/workload
 	@ls "$(abspath $(BUILD))"/demo/latest/plots/*.png "$(abspath $(BUILD))"/demo/latest/report.html
 
-test: all $(UNIT_TESTS) $(HELPERS)
+test: all $(UNIT_TESTS) $(TEST_TOOLS)
 	@PIC=$(PIC) tests/run $(BUILD) '$(TESTS)'
 
 # The libraries have no sanitizers, so their objects are shared with the ordinary build.
@@ -25,7 +28,7 @@ test-install: dist
 	@tests/install-packages clang git pkgconf busybox-static
 	@tests/install/run $(BUILD)/$(NAME).tar.gz
 
-bench: all $(HELPERS)
+bench: all $(TEST_TOOLS)
 	@tests/install-packages hyperfine time linux-perf mawk ripgrep gnuplot-nox python3-pandas python3-matplotlib
 	@tests/bench/run $(BUILD) $(PARTS)
 
@@ -46,9 +49,7 @@ lint:
 	@clang-format --dry-run --Werror $(C_FILES) $(wildcard lib/*/*.h lib/*/*/*.h tests/*/*.h)
 	@$(CC) -fsyntax-only $(SOURCE_FLAGS) $(WARNINGS) -Werror $(C_FILES)
 	@printf '%s\n' $(C_FILES) | xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- $(SOURCE_FLAGS) $(WARNINGS)
-	shellcheck cmd/*.sh lib/shell/* tests/*.sh tests/script/*.sh tests/bench/parts/*.sh tests/run tests/*/run \
-		tests/install-packages tests/fresh-root tests/stand-in/* $(filter-out %.conf,$(wildcard tests/cluster/*)) \
-		tests/helpers/record-workloads examples/job.sbatch .ci/run
+	shellcheck $(SHELL_FILES)
 	mandoc -Tlint -Wwarning man/*
 
 .PHONY: demo test test-sanitized test-install bench fuzz lint

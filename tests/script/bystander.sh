@@ -3,7 +3,7 @@
 # and must leave the same bytes in the same order, the same files and the same status.
 
 unset PYTHONUNBUFFERED
-export JOBS="$TESTS/jobs" HERE="$PWD"
+export HERE="$PWD"
 
 # Each runs "$@", and leaves what that wrote in the files "out" and "err".
 wirings='
@@ -102,7 +102,7 @@ test_alike_with_flush_a_full_disk_is_seen_at_the_close() {
 }
 
 test_alike_seeking_and_syncing() {
-	cc -o patch_header "$JOBS/patch_header.c"
+	cc -o patch_header "$SUPPORT/programs/patch_header.c"
 	for option in --no-plots --flush; do
 		runs_alike 'appended overwritten pipes terminal full closed files' '../patch_header; sync /dev/stdout' $option
 		is "$(xargs <last/out)" 'len=0005 data'
@@ -118,7 +118,7 @@ test_alike_reopening_and_further_descriptors() {
 test_alike_a_print_that_signals_interrupt() {
 	needs_python
 	for option in --no-plots --flush; do
-		runs_alike 'pipes files' 'python3 "$JOBS/interrupted_print.py"' $option
+		runs_alike 'pipes files' 'python3 "$SUPPORT/programs/interrupted_print.py"' $option
 		is "$(wc -c <last/out)" 200000000
 	done
 }
@@ -126,10 +126,10 @@ test_alike_a_print_that_signals_interrupt() {
 test_alike_rows_of_a_pool() {
 	needs_python
 	for option in --no-plots --flush; do
-		runs_alike files 'python3 "$JOBS/pool_rows.py" >rows; sort -o rows rows' $option
+		runs_alike files 'python3 "$SUPPORT/programs/pool_rows.py" >rows; sort -o rows rows' $option
 		is "$(grep -c '^[0-3],[0-9]*,ok$' last/rows)" 8000
 		for wiring in files one-pipe socket; do
-			run_as $wiring $wiring 'python3 "$JOBS/pool_rows.py"' start_telemetry_run.sh --no-plots -o runs $option --
+			run_as $wiring $wiring 'python3 "$SUPPORT/programs/pool_rows.py"' start_telemetry_run.sh --no-plots -o runs $option --
 			is "$(grep -c '^[0-3],[0-9]*,ok$' $wiring/out)" 8000
 			rm -r $wiring
 		done

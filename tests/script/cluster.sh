@@ -2,7 +2,7 @@
 # Jobs under the real Open MPI and Slurm: tests/cluster/with-slurm make test TESTS=script/cluster
 
 # shellcheck source=/dev/null
-. "$TESTS/cluster/checks.sh"
+. "$SUPPORT/cluster.sh"
 
 job=runs/latest
 three_by_two='node1/rank.0 node1/rank.1 node2/rank.2 node2/rank.3 node3/rank.4 node3/rank.5'

@@ -2,8 +2,8 @@
 # Every example of the README and of the manual's commands runs, in a folder that has what they name.
 # install.sh has those of building, and embed.sh that of telemetry(3).
 
-# shellcheck source=tests/made_up.sh
-. "$TESTS/made_up.sh"
+# shellcheck source=tests/support/made_up.sh
+. "$SUPPORT/made_up.sh"
 
 # program NAME COMMAND: a stand-in for one that the examples take for granted.
 program() {
@@ -45,7 +45,7 @@ make_programs() {
 	program bin/nvidia-smi 'case $1 in
 		dmon) exec cat "$FIXTURES/smi_monitor/gpus-seconds.dmon.txt" ;;
 		pmon) exec sed s/python/train/ "$FIXTURES/smi_monitor/processes.pmon.txt" ;;
-		esac; exec "$TESTS/stand-in/nvidia-smi" "$@"'
+		esac; exec "$SUPPORT/stand-in/nvidia-smi" "$@"'
 	echo 'int main(void) { for (volatile long i = 0; i < 2e8; i++); }' | cc -pg -x c -o solver -
 	./solver
 	procmon -i 0.1 -o procmon_node_1.txt -- sleep 0.3

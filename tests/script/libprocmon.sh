@@ -1,8 +1,8 @@
 # shellcheck shell=sh disable=SC2016
 # libprocmon in other programs, and the table and report of its files.
 
-# shellcheck source=tests/processes.sh
-. "$TESTS/processes.sh"
+# shellcheck source=tests/support/processes.sh
+. "$SUPPORT/processes.sh"
 
 unset PROCMON_DIR PROCMON_INTERVAL
 library=$BUILD/lib/libprocmon.so
@@ -19,7 +19,7 @@ static() {
 }
 
 habit() {
-	[ -x program ] || shared cc "$TESTS/monitored/habits.c"
+	[ -x program ] || shared cc "$SUPPORT/programs/habits.c"
 	exits 0 ./program "$1"
 	is "$(cat err)" ''
 	for file in procmon_*.txt; do is_sound "$file"; done
@@ -34,17 +34,17 @@ block() {
 test_library_the_four_ways_agree() {
 	set -- name job hold 60 touch 40 burn 0.3 write 9 naps 200 thread beside
 	export PROCMON_INTERVAL=0.05
-	cc -D_GNU_SOURCE -o plain "$TESTS/helpers/burden.c" -pthread
+	cc -D_GNU_SOURCE -o plain "$SUPPORT/tools/burden.c" -pthread
 	procmon -i 0.05 -o growing ./plain "$@" until stop &
 	eventually reaches job threads_count 2 growing
 	cp growing command
 	: >stop
 	wait $!
 	PROCMON_DIR=preloaded LD_PRELOAD=$library ./plain "$@" naps 1
-	shared cc "$TESTS/helpers/burden.c"
+	shared cc "$SUPPORT/tools/burden.c"
 	PROCMON_DIR=relinked/below ./program "$@" naps 1
 	printf '#include <procmon.h>\n__attribute__((constructor)) static void f(void) { procmon_start("all"); }\n' >calls.c
-	static cc -D_exit=exit "$TESTS/helpers/burden.c" calls.c
+	static cc -D_exit=exit "$SUPPORT/tools/burden.c" calls.c
 	PROCMON_DIR=calling ./program "$@" naps 1
 	is "$(find . -name '*.blocks' | cut -d / -f 2)" calling
 	for file in preloaded/*.txt relinked/below/*.txt calling/*.txt; do
@@ -166,7 +166,7 @@ test_library_leaves_an_older_process_its_file() {
 }
 
 test_library_linked_and_preloaded_records_once() {
-	static cc "$TESTS/monitored/habits.c"
+	static cc "$SUPPORT/programs/habits.c"
 	LD_PRELOAD=$library exits 0 ./program pthread_exit
 	is_sound procmon_*.txt
 	is "$(latest late calls_count procmon_*.blocks)" 1
@@ -189,7 +189,7 @@ test_library_lets_a_program_change_its_user() {
 }
 
 test_library_has_a_small_stack() {
-	shared cc "$TESTS/monitored/habits.c"
+	shared cc "$SUPPORT/programs/habits.c"
 	between 1400 "$(prlimit --stack=$((1000 << 20)) --as=$((1500 << 20)) ./program available)" 1500
 	is_sound procmon_*.txt
 	# Thread-local variables come out of it.
@@ -202,7 +202,7 @@ test_library_has_a_small_stack() {
 }
 
 test_library_lets_a_program_end_by_the_bare_system_call() {
-	shared cc "$TESTS/monitored/habits.c"
+	shared cc "$SUPPORT/programs/habits.c"
 	for interval in 0.05 1000; do
 		PROCMON_INTERVAL=$interval exits 3 timeout -s KILL 20 ./program SYS_exit
 	done
@@ -210,7 +210,7 @@ test_library_lets_a_program_end_by_the_bare_system_call() {
 }
 
 test_library_in_a_program_with_thread_sanitizer() {
-	{ cc -fsanitize=thread -D_GNU_SOURCE -o plain "$TESTS/helpers/burden.c" && ./plain; } || skip 'no ThreadSanitizer here'
+	{ cc -fsanitize=thread -D_GNU_SOURCE -o plain "$SUPPORT/tools/burden.c" && ./plain; } || skip 'no ThreadSanitizer here'
 	shared cc -fsanitize=thread "$TESTS/../examples/leak.c"
 	exits 0 ./program 0
 	is "$(cat err)" ''
@@ -247,7 +247,7 @@ test_library_from_fortran() {
 }
 
 test_library_files_land_in_the_run() {
-	shared cc "$TESTS/monitored/habits.c"
+	shared cc "$SUPPORT/programs/habits.c"
 	trun -o runs ./program recurse
 	is_sound runs/latest/procmon/procmon_*.txt
 }

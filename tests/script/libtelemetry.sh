@@ -9,9 +9,9 @@ with_library() {
 	pkg-config --cflags --libs telemetry | xargs "$@"
 }
 
-# host STATUS ARGUMENT...: runs embedded/host.c, which must leave stderr empty.
+# host STATUS ARGUMENT...: runs programs/host.c, which must leave stderr empty.
 host() {
-	[ -f host ] || with_library cc -D_GNU_SOURCE -pthread -o host "$TESTS/embedded/host.c" -Wl,--no-as-needed -lm -ldl
+	[ -f host ] || with_library cc -D_GNU_SOURCE -pthread -o host "$SUPPORT/programs/host.c" -Wl,--no-as-needed -lm -ldl
 	expected=$1 && shift
 	exits "$expected" ./host "$@"
 	is "$(cat err)" ''

@@ -2,10 +2,10 @@
 # What the recorder does for long jobs and running ones: its pace, its size, a file system that
 # hangs, and perf.
 
-# shellcheck source=tests/recordings.sh
-. "$TESTS/recordings.sh"
+# shellcheck source=tests/support/recordings.sh
+. "$SUPPORT/recordings.sh"
 
-PATH=$TESTS/stand-in:$PATH
+PATH=$SUPPORT/stand-in:$PATH
 export STAND_IN_PROCESSES="$PWD/processes" TELEMETRY_DIR="$PWD/runs"
 until_stop='until [ -e stop ]; do sleep 0.05; done'
 
@@ -83,7 +83,7 @@ test_output_that_still_comes_is_not_compressed() {
 
 # on_shaky_disk COMMAND...: its calls on the folder "runs" hang while there is a file "hang".
 on_shaky_disk() {
-	cc -D_GNU_SOURCE -shared -fPIC -o hang.so "$TESTS/preloaded/hang.c"
+	cc -D_GNU_SOURCE -shared -fPIC -o hang.so "$SUPPORT/programs/hang.c"
 	HANG_IN=$PWD/runs HANG_WHILE=$PWD/hang LD_PRELOAD=$PWD/hang.so ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 "$@"
 }
 

@@ -1,8 +1,8 @@
 # shellcheck shell=sh disable=SC2016
 # The recorder's copies of a job's output: what they hold, their times and their size.
 
-# shellcheck source=tests/recordings.sh
-. "$TESTS/recordings.sh"
+# shellcheck source=tests/support/recordings.sh
+. "$SUPPORT/recordings.sh"
 
 unset PYTHONUNBUFFERED GFORTRAN_UNBUFFERED_PRECONNECTED
 export TELEMETRY_DIR="$PWD/runs"

@@ -1,8 +1,8 @@
 # shellcheck shell=sh disable=SC2016
 # Who can read a run, which secrets it keeps, and what a folder from someone else can do.
 
-# shellcheck source=tests/recordings.sh
-. "$TESTS/recordings.sh"
+# shellcheck source=tests/support/recordings.sh
+. "$SUPPORT/recordings.sh"
 
 export TELEMETRY_DIR="$PWD/runs"
 

@@ -1,8 +1,8 @@
 # shellcheck shell=sh disable=SC2016
 # procmon, the command. Expected values are what burden is told to use, or GNU time's.
 
-# shellcheck source=tests/processes.sh
-. "$TESTS/processes.sh"
+# shellcheck source=tests/support/processes.sh
+. "$SUPPORT/processes.sh"
 
 test_procmon_columns() {
 	exits 0 procmon -i 0.05 sleep 0.3

@@ -1,10 +1,10 @@
 # shellcheck shell=sh disable=SC2016
 # start_telemetry_run.sh and trun, with the stand-in nvidia-smi.
 
-# shellcheck source=tests/recordings.sh
-. "$TESTS/recordings.sh"
+# shellcheck source=tests/support/recordings.sh
+. "$SUPPORT/recordings.sh"
 
-PATH=$TESTS/stand-in:$PATH
+PATH=$SUPPORT/stand-in:$PATH
 export STAND_IN_PROCESSES="$PWD/processes" TELEMETRY_DIR="$PWD/runs"
 
 record() {

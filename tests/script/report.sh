@@ -1,8 +1,8 @@
 # shellcheck shell=sh disable=SC2016
 # telemetry_report.sh, treport, telemetry_series.sh, runinfo and runlist.
 
-# shellcheck source=tests/made_up.sh
-. "$TESTS/made_up.sh"
+# shellcheck source=tests/support/made_up.sh
+. "$SUPPORT/made_up.sh"
 
 # browse FILE SCRIPT: runs JavaScript after the page, and prints the title that it leaves.
 browse() {

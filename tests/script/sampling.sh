@@ -1,8 +1,8 @@
 # shellcheck shell=sh disable=SC2016
 # When the recorder samples: its start and end, fine intervals and idle leads.
 
-# shellcheck source=tests/recordings.sh
-. "$TESTS/recordings.sh"
+# shellcheck source=tests/support/recordings.sh
+. "$SUPPORT/recordings.sh"
 
 export TELEMETRY_DIR="$PWD/runs"
 

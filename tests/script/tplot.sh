@@ -2,7 +2,7 @@
 # Pictures of series.
 
 # shellcheck source=/dev/null
-. "$TESTS/pictures.sh"
+. "$SUPPORT/pictures.sh"
 
 test_a_panel_for_each_unit_and_a_line_for_each_key() {
 	words "$GOLDEN/gpus.tsv"

@@ -2,7 +2,7 @@
 # Pictures in HTML, and their cursor.
 
 # shellcheck source=/dev/null
-. "$TESTS/pictures.sh"
+. "$SUPPORT/pictures.sh"
 
 # browse SCRIPT FRAGMENT...: runs the script on a page of the fragments. What it gives to say() is
 # left in "said", a line each.

@@ -2,7 +2,7 @@
 # Marks, pages, the top lines and overlaid runs.
 
 # shellcheck source=/dev/null
-. "$TESTS/pictures.sh"
+. "$SUPPORT/pictures.sh"
 
 first_tint=a9cbee first_shade=e5effa second_shade=fef1e1 dark_step=b8babe orange=d55e00
 

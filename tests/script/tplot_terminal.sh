@@ -2,7 +2,7 @@
 # Pictures in the terminal, and live ones.
 
 # shellcheck source=/dev/null
-. "$TESTS/pictures.sh"
+. "$SUPPORT/pictures.sh"
 
 unset COLUMNS LINES NO_COLOR CLICOLOR_FORCE COLORTERM
 escape=$(printf '\033')

@@ -1,10 +1,10 @@
 # shellcheck shell=sh disable=SC2016
 # What trun records of the job itself: its tree, its stamped output, and its machine.
 
-# shellcheck source=tests/processes.sh
-. "$TESTS/processes.sh"
-# shellcheck source=tests/recordings.sh
-. "$TESTS/recordings.sh"
+# shellcheck source=tests/support/processes.sh
+. "$SUPPORT/processes.sh"
+# shellcheck source=tests/support/recordings.sh
+. "$SUPPORT/recordings.sh"
 
 test_trun_tree_has_the_job_and_no_helpers() {
 	trun -o runs --tree procs -c 'busy=sh -c "(burden name stray write 50 until stop &); seq 2; exec sleep 60"' \

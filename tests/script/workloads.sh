@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# tcheck on real workloads. Those that need a quiet machine were recorded by helpers/record-workloads.
+# tcheck on real workloads. Those that need a quiet machine were recorded by support/record-workloads.
 
 # found RUN [OPTION]...: the rules that fire.
 found() {

@@ -1,8 +1,8 @@
 # shellcheck shell=sh disable=SC2154 # ../run sets the variables
 # tstat against DuckDB, if its duckdb is on PATH, and datamash; and the time of reports.
 
-# shellcheck source=tests/made_up.sh
-. "$peers/../made_up.sh"
+# shellcheck source=tests/support/made_up.sh
+. "$peers/../support/made_up.sh"
 
 input long.tsv series 5000000 1
 input wide.tsv series 5000 1024

@@ -36,5 +36,5 @@ kill $strangers
 wait $nine
 rm procmon.stop
 
-cc -O2 -o pairs "$peers/../monitored/pairs.c" -I"$build/include" -L"$build/lib" -Wl,-rpath,"$build/lib" -lprocmon
+cc -O2 -o pairs "$peers/../support/programs/pairs.c" -I"$build/include" -L"$build/lib" -Wl,-rpath,"$build/lib" -lprocmon
 PROCMON_DIR=out ./pairs | mawk '{ printf "a block: %s us in a tight loop, %s us with work between the calls\n", $1, $2 }'

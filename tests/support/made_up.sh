@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 # Made-up runs and jobs of format 2, for the tests and the benchmarks. They start when the logs of
-# helpers/generate do, and need TZ=UTC.
+# tools/generate do, and need TZ=UTC.
 
 made_up_start=1580930972
 
