@@ -3,34 +3,26 @@
  * page. */
 #include <fcntl.h>
 
-#include "../unit/unit.h"
+#include "../unit/dialect_logs.h"
 #include "analysis/statistics.h"
-#include "formats/dialects.h"
 #include "marks/mark_finder.h"
 #include "plot/data/load.h"
 #include "plot/draw/bar_chart.h"
 #include "report/report.h"
 #include "traces.h"
 
+int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static const struct {
-    const char *name;
-    unsigned families;
-} readers[] = {
-    {"sysstat", FAMILY_CPU | FAMILY_MEMORY},
-    {"mpstat_json", FAMILY_CPU},
-    {"parsed_sys_util", FAMILY_CPU},
-    {"meminfo", FAMILY_MEMORY},
-    {"free", FAMILY_MEMORY},
-    {"smi_query", FAMILY_GPU | FAMILY_PROCESSES},
-    {"smi_stats", FAMILY_GPU},
-    {"smi_monitor", FAMILY_GPU | FAMILY_PROCESSES},
-    {"smi_table", FAMILY_GPU | FAMILY_PROCESSES},
-    {"proc_io", FAMILY_IO},
-    {"proc_interrupts", FAMILY_INTERRUPTS},
-    {"perf_stat", FAMILY_PERF},
-};
+/* The families that the fixtures of READER show, if it is a dialect. */
+static unsigned reader_families;
+
+static void add_families(const char *path, struct text log, unsigned families)
+{
+    (void)path;
+    (void)log;
+    reader_families |= families;
+}
 
 static void check_rectangular(const char *series)
 {
@@ -170,23 +162,31 @@ static void fuzz_analysis(struct text bytes)
         job_free(&job);
 }
 
+int LLVMFuzzerInitialize(int *argc, char ***argv)
+{
+    (void)argc;
+    (void)argv;
+    CHECK(getenv("READER"), "READER is set");
+    for_each_dialect_log(add_families);
+    return 0;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct text bytes = {(const char *)data, size};
     const char *reader = getenv("READER");
 
-    if (reader && fuzz_trace_or_profile(reader, bytes))
+    if (!reader || fuzz_trace_or_profile(reader, bytes))
         return 0;
-    for (size_t i = 0; reader && i < COUNT(readers); i++) {
-        if (strcmp(reader, readers[i].name) != 0)
-            continue;
-        for (unsigned rest = readers[i].families; rest; rest &= rest - 1)
-            fuzz_filter(1U << __builtin_ctz(rest), bytes);
-        return 0;
-    }
-    if (reader && strcmp(reader, "analysis") == 0)
+    if (strcmp(reader, "analysis") == 0)
         fuzz_analysis(bytes);
+    else if (strcmp(reader, "marks") == 0)
+        fuzz_marks(bytes);
+    else if (strcmp(reader, "series") == 0)
+        fuzz_series(bytes);
     else
-        (reader && strcmp(reader, "marks") == 0 ? fuzz_marks : fuzz_series)(bytes);
+        CHECK(reader_families, "%s is a reader", reader);
+    for (unsigned rest = reader_families; rest; rest &= rest - 1)
+        fuzz_filter(1U << __builtin_ctz(rest), bytes);
     return 0;
 }

@@ -1,15 +1,28 @@
 # shellcheck shell=sh
 # Every dialect gives its golden series, also as people save it.
 
+# shellcheck source=tests/support/dialects.sh
+. "$SUPPORT/dialects.sh"
+
+# each_fixture COMMAND...: every log gives its series after it has gone through the command.
 each_fixture() {
-	for fixture in "$FIXTURES"/sysstat/* "$FIXTURES"/mpstat_json/* "$FIXTURES"/parsed_sys_util/* \
-		"$FIXTURES"/meminfo/* "$FIXTURES"/free/* "$FIXTURES"/smi_*/* "$FIXTURES"/proc_*/* "$FIXTURES"/perf_stat/*; do
-		name=${fixture##*/}
-		echo "$name"
-		"$@" <"$fixture" >log
-		# shellcheck disable=SC2046
-		$(filter_for "$name") --strict --date '2027-01-02 04:49:10' log >out
-		diff "$GOLDEN/${name%%.*}.tsv" out
+	fixtures=$(dialect_logs | grep .)
+	for fixture in $fixtures; do
+		echo "$fixture"
+		"$@" <"$FIXTURES/$fixture" >log
+		filter=$(filter_for "$fixture")
+		if [ "$filter" = none ]; then
+			consumers_agree log "$(golden_for "$fixture")"
+		else
+			$filter --strict --date '2027-01-02 04:49:10' log >out
+			diff "$(golden_for "$fixture")" out
+		fi
+	done
+}
+
+test_no_log_of_a_dialect_is_passed_over_for_its_name() {
+	for folder in $(dialect_folders); do
+		is "$(dialect_logs "$folder")" "$(cd "$FIXTURES" && printf '%s\n' "$folder"/*)"
 	done
 }
 

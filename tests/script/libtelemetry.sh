@@ -1,6 +1,9 @@
 # shellcheck shell=sh
 # libtelemetry, as a program that links it sees it.
 
+# shellcheck source=tests/support/dialects.sh
+. "$SUPPORT/dialects.sh"
+
 export PKG_CONFIG_PATH="$BUILD/lib/pkgconfig"
 gpu_log=$FIXTURES/smi_query/gpus.units.csv
 
@@ -65,17 +68,20 @@ same_table() {
 
 test_libtelemetry_reads_every_dialect() {
 	export DATE='2027-01-02 04:49:10' STRICT=yes
-	for log in "$FIXTURES"/sysstat/* "$FIXTURES"/mpstat_json/* "$FIXTURES"/parsed_sys_util/* "$FIXTURES"/meminfo/* \
-		"$FIXTURES"/free/* "$FIXTURES"/smi_*/* "$FIXTURES"/proc_*/* "$FIXTURES"/perf_stat/* "$GOLDEN/gpus.tsv"; do
-		name=${log##*/}
-		echo "$name"
+	logs=$(dialect_logs | grep .)
+	for log in $logs; do
+		[ "$(filter_for "$log")" != none ] || continue
+		echo "$log"
 		case $log in
-		*/smi_table/processes*) export KIND=4 ;;
+		smi_table/processes*) export KIND=4 ;;
 		*) export KIND=0 ;;
 		esac
-		host 0 print "$log"
-		same_table "$GOLDEN/${name%%.*}.tsv"
+		host 0 print "$FIXTURES/$log"
+		same_table "$(golden_for "$log")"
 	done
+	export KIND=0
+	host 0 print "$GOLDEN/gpus.tsv"
+	same_table "$GOLDEN/gpus.tsv"
 	tr '\t' , <"$GOLDEN/gpus.tsv" | gzip >saved.csv.gz
 	host 0 print saved.csv.gz
 	same_table "$GOLDEN/gpus.tsv"

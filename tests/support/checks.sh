@@ -66,19 +66,6 @@ make_here() {
 	make -s -C "$TESTS/.." BUILD="${BUILD#"${TESTS%/*}"/}" ${PIC:+"PIC=$PIC"} "$@"
 }
 
-# filter_for FILE: the command that makes a series of a fixture.
-filter_for() {
-	case ${1##*/} in
-	cpus*) echo mpstat2parsed --series ;;
-	memory*) echo meminfo2used ;;
-	gpus*) echo smi2series ;;
-	processes*) echo gpumemfilter --series ;;
-	io*) echo io2series ;;
-	interrupts*) echo irq2series ;;
-	events*) echo perf2series ;;
-	esac
-}
-
 # The run of the 2020 package, and one of its logs.
 OLD_STAMP=2020-02-05_20-29-31
 OLD_RUN=$FIXTURES/runs/format-0/$OLD_STAMP

@@ -1,15 +1,13 @@
 /* For every fixture: cut at any byte it gives no value that the whole does not, and however it is
  * split into reads it gives the same. */
-#include <fcntl.h>
-#include <glob.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <sys/ioctl.h>
 
 #include "base/csv.h"
+#include "dialect_logs.h"
 #include "series/columns.h"
-#include "unit.h"
 
 enum { MOST_COLUMNS = 32, MOST_ROWS = 64 };
 
@@ -48,7 +46,6 @@ static void check_cuts(const char *path, const struct filter_settings *settings,
     static struct table whole, cut;
 
     parse(expected, &whole);
-    CHECK(whole.rows > 1, "%s gives rows", path);
     for (size_t length = 0; length < log.length; length++) {
         char *series = filtered(settings, file_of((struct text){log.at, length}));
 
@@ -108,31 +105,35 @@ static void check_splits(const char *path, const struct filter_settings *setting
     }
 }
 
+static bool has_rows(const char *series)
+{
+    const char *header_end = strchr(series, '\n');
+
+    return header_end && header_end[1];
+}
+
+/* A log may show a family of which it has no sample, as the banner of sar does. */
+static void check_log(const char *path, struct text log, unsigned families)
+{
+    bool checked = false;
+
+    for (unsigned rest = families; rest; rest &= rest - 1) {
+        struct filter_settings settings = {.family = 1U << __builtin_ctz(rest)};
+        char *expected = filtered(&settings, file_of(log));
+
+        if (has_rows(expected)) {
+            check_cuts(path, &settings, log, expected);
+            check_splits(path, &settings, log, expected);
+            checked = true;
+        }
+        free(expected);
+    }
+    CHECK(checked, "%s gives rows", path);
+}
+
 int main(void)
 {
-    static const char *const families[] = {"cpus", "memory",     "gpus",  "processes",
-                                           "io",   "interrupts", "events"};
-
     signal(SIGPIPE, SIG_IGN);
-    for (unsigned family = 0; family < COUNT(families); family++) {
-        char *pattern = memory_format("%s/*/%s*", getenv("FIXTURES"), families[family]);
-        struct filter_settings settings = {.family = 1U << family};
-        glob_t found;
-
-        CHECK(glob(pattern, GLOB_MARK, NULL, &found) == 0, "%s", pattern);
-        for (char **path = found.gl_pathv; *path; path++) {
-            if (strstr(*path, ".tsv") || text_ends(text_of(*path), "/"))
-                continue;
-            char *log = content_of(open(*path, O_RDONLY));
-            char *expected = filtered(&settings, file_of(text_of(log)));
-
-            check_cuts(*path, &settings, text_of(log), expected);
-            check_splits(*path, &settings, text_of(log), expected);
-            free(expected);
-            free(log);
-        }
-        globfree(&found);
-        free(pattern);
-    }
+    CHECK(for_each_dialect_log(check_log) > 0, "DIALECT_LOGS names some");
     return EXIT_SUCCESS;
 }
