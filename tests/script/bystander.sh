@@ -27,7 +27,8 @@ all=$(echo "$wirings" | awk 'NF { print $1 }')
 
 # run_as NAME WIRING JOB [RECORDER...]: runs a line of shell in a new folder, which is then called NAME.
 run_as() {
-	name=$1 line=$(echo "$wirings" | sed -n "s/^$2  *//p") job=$3 && shift 3
+	name=$1 line=$(echo "$wirings" | sed -n "s/^$2  *//p") job=$3
+	shift 3
 	mkdir job
 	# The shell that keeps the status must not say how the job ended.
 	(cd job && sh -c "$line" sh sh -c '"$@"; echo $? >status' sh "$@" sh -c "$job") </dev/null || :
@@ -44,7 +45,8 @@ remove_our_lines() {
 
 # runs_alike 'WIRING...' JOB [OPTION]...
 runs_alike() {
-	chosen=$1 job_line=$2 && shift 2
+	chosen=$1 job_line=$2
+	shift 2
 	for wiring in $chosen; do
 		run_as alone "$wiring" "$job_line"
 		run_as recorded "$wiring" "$job_line" start_telemetry_run.sh --no-plots --out "$HERE/runs" "$@" --
@@ -52,12 +54,10 @@ runs_alike() {
 		[ -s alone/status ] || fail "$wiring: the job did not run"
 		diff -r alone recorded >differences || fail "$wiring, $job_line: $(head -c 1000 differences)"
 		grep -q '^status' runs/latest/RUNINFO_* || fail "$wiring: nothing was recorded"
-		rm -rf last && mv recorded last && rm -r alone runs
+		rm -rf last
+		mv recorded last
+		rm -r alone runs
 	done
-}
-
-needs_python() {
-	command -v python3 >/dev/null || skip 'no python3'
 }
 
 test_alike_lines_in_their_order() {
@@ -116,7 +116,7 @@ test_alike_reopening_and_further_descriptors() {
 }
 
 test_alike_a_print_that_signals_interrupt() {
-	needs_python
+	needs python3
 	for option in --no-plots --flush; do
 		runs_alike 'pipes files' 'python3 "$SUPPORT/programs/interrupted_print.py"' $option
 		is "$(wc -c <last/out)" 200000000
@@ -124,7 +124,7 @@ test_alike_a_print_that_signals_interrupt() {
 }
 
 test_alike_rows_of_a_pool() {
-	needs_python
+	needs python3
 	for option in --no-plots --flush; do
 		runs_alike files 'python3 "$SUPPORT/programs/pool_rows.py" >rows; sort -o rows rows' $option
 		is "$(grep -c '^[0-3],[0-9]*,ok$' last/rows)" 8000
@@ -179,10 +179,10 @@ test_alike_a_pipe_that_is_read_after_the_end() {
 
 test_alike_a_reader_that_leaves() {
 	{ trun -o runs -- sh -c 'until [ -e left ]; do sleep 0.02; done; sleep 1; echo late' || echo $? >status; } |
-		{ exec <&- && : >left; }
+		{ exec <&-; : >left; }
 	is "$(cat status)" 141
 	# The reader sees the end of the output when the job closes it.
-	trun -o runs -- sh -c 'exec >&-; until [ -e seen ]; do sleep 0.02; done' | { cat && : >seen; }
+	trun -o runs -- sh -c 'exec >&-; until [ -e seen ]; do sleep 0.02; done' | { cat; : >seen; }
 }
 
 # relay_of PID: that child of a recorder.
@@ -254,7 +254,7 @@ on_small_disk() {
 }
 
 test_alike_on_a_small_disk() {
-	unshare -rm true 2>/dev/null || skip 'no namespaces here'
+	needs_namespaces
 	seq 6000000 | head -c 40000000 >data
 	on_small_disk 100000000 sh -ec '
 		start_telemetry_run.sh -o disk/runs -- sh -c "cat data; cat data >&2" >disk/res 2>err
@@ -295,7 +295,7 @@ test_alike_a_sanitized_program() {
 }
 
 test_alike_in_a_container() {
-	unshare -rm true 2>/dev/null || skip 'no namespaces here'
+	needs_namespaces
 	echo "$hello" | cc -x c -o inner -
 	# As in Apptainer, the environment goes in, and the toolkit's files do not.
 	printf '#!/bin/sh\n%s\n' 'exec unshare -rm sh -c "mount -t tmpfs none \"\$BUILD/libexec\" && exec ../inner"' >program

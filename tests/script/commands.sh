@@ -22,9 +22,10 @@ test_help_version_and_misuse() {
 		exits 0 "$command" --help
 		has out Example:
 		# Each option is in the manual: the command's page, or the filters' common one.
-		sed -n 's/^  [ -][^ ]*  *-\(-[a-z-]*\).*/\1/p' out | while read -r option; do
-			cat "$TESTS/../man/$command.1" "$TESTS/../man/telemetry.7" | grep -q -e "Fl $option" ||
-				fail "$command.1 lacks -$option"
+		cat "$TESTS/../man/$command.1" "$TESTS/../man/telemetry.7" >manual
+		options=$(sed -n 's/^  [ -][^ ]*  *-\(-[a-z0-9-]*\).*/\1/p' out | grep .)
+		for option in $options; do
+			grep -Eq -e "Fl $option( |\$)" manual || fail "$command.1 lacks -$option"
 		done
 		exits 0 "$command" --version
 		has out "$command (telemetry) "
@@ -69,7 +70,12 @@ test_another_tools_log_names_its_filter() {
 
 test_damage_is_reported_and_skipped() {
 	clean=$FIXTURES/smi_query/gpus.units.csv
-	{ head -n 3 "$clean" && yes 'Segmentation fault' | head -n 9 && printf '2027/01/02 04:4\0\0\0' && tail -n +4 "$clean"; } >log
+	{
+		head -n 3 "$clean"
+		yes 'Segmentation fault' | head -n 9
+		printf '2027/01/02 04:4\0\0\0'
+		tail -n +4 "$clean"
+	} >log
 	exits 0 smi2series log
 	cmp out "$GOLDEN/gpus.tsv"
 	has err 'smi2series: log:4: '
@@ -93,7 +99,10 @@ test_a_line_of_a_mebibyte() {
 
 test_gzip_in_members_and_cut_short() {
 	log=$FIXTURES/smi_query/gpus.units.csv
-	{ head -n 4 "$log" | gzip && tail -n +5 "$log" | gzip; } | smi2series | cmp - "$GOLDEN/gpus.tsv"
+	{
+		head -n 4 "$log" | gzip
+		tail -n +5 "$log" | gzip
+	} | smi2series | cmp - "$GOLDEN/gpus.tsv"
 	generate query 2000 1 >log
 	gzip <log | head -c 9000 >cut.gz
 	exits 0 smi2series cut.gz
@@ -118,10 +127,6 @@ test_a_closed_pipe_ends_an_endless_filter() {
 	yes "$line" | { env --ignore-signal=PIPE meminfo2used 2>err || echo $? >status; } | head -n 1 >out
 	is "$(cat status)" 1
 	has err 'Broken pipe'
-}
-
-has_lines() {
-	[ "$(wc -l <"$1")" -ge "$2" ]
 }
 
 test_filters_are_live() {
@@ -152,7 +157,7 @@ test_install() {
 	PATH=/usr/bin:/bin 'a root/opt/t/bin/start_telemetry_run.sh' --out runs -- true
 	[ -s "$(echo runs/latest/plots/PLOT_overview*)" ]
 	make_here DESTDIR="$PWD/a root" PREFIX=/opt/t uninstall
-	is "$(find 'a root' ! -type d)" ''
+	prints_nothing find 'a root' ! -type d
 }
 
 test_make_names_a_missing_package() {
@@ -171,6 +176,7 @@ test_a_damaged_first_sample_is_no_title() {
 
 test_what_the_fuzzers_found() {
 	for file in "$FIXTURES"/found/*; do
+		[ -f "$file" ]
 		for command in 'mpstat2parsed -s' meminfo2used smi2series 'gpumemfilter -s' io2series irq2series perf2series \
 			'mpstat2parsed --summary' 'log2marks -p ^\w+ -s \d' tplot; do
 			status=0
@@ -187,7 +193,9 @@ test_a_log_that_never_pauses_is_live() {
 	for kind in stats gpu-long; do
 		: >out
 		generate $kind 2000 1 | while read -r line && [ ! -s out ]; do
-			echo "$line" && echo "$line" >>"$kind" && sleep 0.05
+			echo "$line"
+			echo "$line" >>"$kind"
+			sleep 0.05
 		done | smi2series >>out
 		between 3 "$(wc -l <"$kind")" 200
 	done

@@ -3,7 +3,9 @@
 
 # disks TIME MIB NAME...: a sample in which each disk has read so much.
 disks() {
-	echo $((1798865350 + $1)) && sectors=$(($2 * 2048)) && shift 2
+	echo $((1798865350 + $1))
+	sectors=$(($2 * 2048))
+	shift 2
 	for name; do
 		echo "8 0 $name 1 0 $sectors 1 1 0 0 1 0 0 1"
 	done
@@ -11,7 +13,9 @@ disks() {
 
 # interfaces TIME MIB NAME...
 interfaces() {
-	echo $((1798865350 + $1)) && bytes=$(($2 * 1048576)) && shift 2
+	echo $((1798865350 + $1))
+	bytes=$(($2 * 1048576))
+	shift 2
 	for name; do
 		echo "$name: $bytes 1 0 0 0 0 0 0 0 0 0 0 0 0 0 0"
 	done
@@ -27,32 +31,48 @@ test_io_totals_count_nothing_twice() {
 	for case in '2:sda sda1 sda10 sdaa dm-0 md127 md127p1 loop3 zram0 bcache0' '2:nvme0n1 nvme0n1p1 nvme0n10' \
 		'2:nvme0c0n1 nvme0c1n1 nvme0n1 nvme0n1p1' '1:nvme0n1 nvme0c0n1' '2:xvda1 xvdb' '1:mmcblk0 mmcblk0p1' 'nan:loop0'; do
 		# shellcheck disable=SC2086
-		{ disks 0 5 ${case#*:} && disks 1 6 ${case#*:}; } | io2series --strict --all >out
+		{
+			disks 0 5 ${case#*:}
+			disks 1 6 ${case#*:}
+		} | io2series --strict --all >out
 		is "$(column source) $(column read_mib_per_s) $(column sent_mib_per_s)" "all ${case%%:*} nan"
 	done
 	for case in '2:lo eno1 eno2 bond0 bond0.100 eno1.7 br0 docker0 veth12ab vlan5 tun0 cali1f' '1:lo eth0' '2:ib0 ib0.8001'; do
 		# shellcheck disable=SC2086
-		{ interfaces 0 5 ${case#*:} && interfaces 1 6 ${case#*:}; } | io2series --strict --all >out
+		{
+			interfaces 0 5 ${case#*:}
+			interfaces 1 6 ${case#*:}
+		} | io2series --strict --all >out
 		is "$(column received_mib_per_s) $(column busy_pct)" "${case%%:*} nan"
 	done
 }
 
 test_io_of_devices_that_come_and_go() {
-	{ disks 0 1 sda && disks 1 2 sda sdb && disks 2 3 sda sdb && disks 3 4 sdb && disks 4 9 sda sdb; } | io2series --strict >out
+	{
+		disks 0 1 sda
+		disks 1 2 sda sdb
+		disks 2 3 sda sdb
+		disks 3 4 sdb
+		disks 4 9 sda sdb
+	} | io2series --strict >out
 	is "$(column source)" 'sda all sda sdb all sdb all sdb all'
 	is "$(column read_mib_per_s)" '1 1 1 1 2 1 1 5 5'
 }
 
 test_io_across_a_wrap_a_reboot_and_odd_stamps() {
-	{ interfaces 0 4095 eth0 && interfaces 1 2 eth0 && interfaces 2 900 eth0 && interfaces 60 1 eth0 &&
-		interfaces 61 3 eth0 && interfaces 61 4 eth0 && interfaces 63 7 eth0 && interfaces 50 8 eth0 &&
-		interfaces 51 9 eth0; } | io2series --strict -a >out
+	for sample in 0:4095 1:2 2:900 60:1 61:3 61:4 63:7 50:8 51:9; do
+		interfaces "${sample%:*}" "${sample#*:}" eth0
+	done | io2series --strict -a >out
 	is "$(column received_mib_per_s)" '3 898 nan 2 2 1'
 }
 
 test_io_of_a_damaged_sample_goes_into_the_next() {
-	{ disks 0 1 sda sdb && disks 1 2 sda sdb | sed '/sda/s/ 1 0 .*//' && disks 2 5 sda sdb && disks 3 6 sda; } |
-		io2series -a >out 2>err
+	{
+		disks 0 1 sda sdb
+		disks 1 2 sda sdb | sed '/sda/s/ 1 0 .*//'
+		disks 2 5 sda sdb
+		disks 3 6 sda
+	} | io2series -a >out 2>err
 	is "$(column time) $(column read_mib_per_s)" '1798865352 4'
 	has err 'stdin:5: not a row'
 	has err 'the last sample lacks rows'

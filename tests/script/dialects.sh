@@ -22,7 +22,7 @@ each_fixture() {
 
 test_no_log_of_a_dialect_is_passed_over_for_its_name() {
 	for folder in $(dialect_folders); do
-		is "$(dialect_logs "$folder")" "$(cd "$FIXTURES" && printf '%s\n' "$folder"/*)"
+		is "$(dialect_logs_in "$folder")" "$(cd "$FIXTURES" && printf '%s\n' "$folder"/*)"
 	done
 }
 
@@ -50,7 +50,7 @@ test_parsed_is_the_same_in_every_dialect() {
 	for fixture in "$FIXTURES"/sysstat/cpus.* "$FIXTURES"/sysstat/cpus-[n2s]* "$FIXTURES"/mpstat_json/*; do
 		exits 0 mpstat2parsed "$fixture"
 		diff "$GOLDEN/cpus.parsed" out
-		is "$(cat err)" ''
+		is_empty err
 	done
 }
 

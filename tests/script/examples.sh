@@ -7,7 +7,8 @@
 
 # program NAME COMMAND: a stand-in for one that the examples take for granted.
 program() {
-	printf '#!/bin/sh\n%s\n' "$2" >"$1" && chmod +x "$1"
+	printf '#!/bin/sh\n%s\n' "$2" >"$1"
+	chmod +x "$1"
 }
 
 make_logs() {
@@ -24,7 +25,8 @@ make_logs() {
 	cp "$FIXTURES"/projections/* traces
 	for file in traces/*; do cp "$file" "jacobi${file#traces/cells}"; done
 	cp -R "$OLD_RUN" archive
-	cat /proc/interrupts >before.txt && cat /proc/interrupts >after.txt
+	cat /proc/interrupts >before.txt
+	cat /proc/interrupts >after.txt
 	printf '1798865350 == link\n1798865352 done\n' >build.log
 	echo 'main 1 1000' >counts.txt
 	made_up_run runs/monday 60 4 1
@@ -36,7 +38,8 @@ make_logs() {
 
 make_programs() {
 	mkdir bin
-	program sim 'echo Initializing fields; echo Complete cycle; sleep 0.2' && cp sim simulate
+	program sim 'echo Initializing fields; echo Complete cycle; sleep 0.2'
+	cp sim simulate
 	program bin/python3 'echo Loading; echo epoch 1; sleep 0.1; echo epoch 2'
 	program bin/make 'exec sleep 1.2'
 	program bin/srun 'exec "$@"'
@@ -76,7 +79,8 @@ can_run() {
 
 # run_examples FILE...
 run_examples() {
-	mkdir -p world && cd world || return
+	mkdir -p world
+	cd world || exit
 	make_logs
 	make_programs
 	export HOME="$PWD" SCRATCH="$PWD" SLURM_JOB_ID=7

@@ -26,7 +26,7 @@ test_offline_cpus_keep_their_place() {
 		echo "$header"
 		printf '00:00:01 %s 1.00 99.00\n' all 0 1 3
 		printf '00:00:02 %s 1.00 99.00\n' all 0 2 3
-	} | mpstat2parsed --strict | tail -n 2 | sed 's/00:00:0. //g; s/1.00 99.00/x/g' >out
+	} | succeeds mpstat2parsed --strict | tail -n 2 | sed 's/00:00:0. //g; s/1.00 99.00/x/g' >out
 	is "$(cat out)" 'all x 0 x 1 x 2 nan nan 3 x
 all x 0 x 1 nan nan 2 x 3 x'
 }
@@ -46,7 +46,7 @@ test_one_pass_writes_three_tables() {
 }
 
 test_8192_cpus() {
-	generate mpstat 3 8192 | mpstat2parsed --strict | awk 'NR > 2 { print NF, $(NF - 2) }' >out
+	generate mpstat 3 8192 | succeeds mpstat2parsed --strict | awk 'NR > 2 { print NF, $(NF - 2) }' >out
 	is "$(xargs <out)" '32772 8191 32772 8191 32772 8191'
 }
 
@@ -191,7 +191,7 @@ test_a_skipped_hour_is_reported() {
 	exits 0 smi2series log
 	has err 'skips an hour'
 	exits 0 smi2series --tz Europe/Vienna log
-	is "$(cat err)" ''
+	is_empty err
 }
 
 test_a_column_in_another_unit_is_reported() {
@@ -204,7 +204,7 @@ test_json_with_sorted_keys_is_refused() {
 	row='"cpu-load": [{"cpu": "all", "idle": 1}]'
 	echo "{\"sysstat\": [{$row, \"timestamp\": \"00:00:01\"}, {$row, \"timestamp\": \"00:00:02\"}]}" >log
 	refuses timestamp mpstat2parsed log
-	is "$(cat out)" ''
+	is_empty out
 }
 
 test_a_fast_loop_is_not_added_up() {
@@ -223,7 +223,7 @@ test_a_stray_message_does_not_end_the_table() {
 }
 
 test_mpstat_piped_through_ts() {
-	sed 's/^/Jan 02 04:49:11 /' "$FIXTURES/sysstat/cpus.plain.txt" | mpstat2parsed -s --strict | cmp - "$GOLDEN/cpus.tsv"
+	sed 's/^/Jan 02 04:49:11 /' "$FIXTURES/sysstat/cpus.plain.txt" | succeeds mpstat2parsed -s --strict | cmp - "$GOLDEN/cpus.tsv"
 }
 
 test_sar_memory_of_an_idle_machine() {
@@ -235,7 +235,7 @@ test_sar_memory_of_an_idle_machine() {
 
 test_free_in_german() {
 	sed 's/total.*/gesamt benutzt frei gemns. Puffer\/Cache verfügbar/; s/^Mem:/Speicher:/' \
-		"$FIXTURES/free/memory-free.kib.txt" | meminfo2used --strict | cmp - "$GOLDEN/memory-free.tsv"
+		"$FIXTURES/free/memory-free.kib.txt" | succeeds meminfo2used --strict | cmp - "$GOLDEN/memory-free.tsv"
 }
 
 test_a_value_is_no_fraction_of_a_second() {
@@ -279,7 +279,10 @@ test_typed_columns_that_are_not_known_are_named() {
 test_gpus_are_not_merged() {
 	printf '%s\n' timestamp,hostname,index,utilization.gpu 1798865350,a,0,1 1798865350,b,0,2 >log
 	refuses 'several hosts' smi2series log
-	{ generate gpu-long 600 1 && generate gpu-long 5 2; } >log
+	{
+		generate gpu-long 600 1
+		generate gpu-long 5 2
+	} >log
 	refuses 'more than 1 GPU' smi2series --strict log
 }
 
@@ -341,7 +344,7 @@ test_cpu_summary_is_the_same_in_every_dialect() {
 	awk -F '\t' 'NR > 1 && $2 != "all" { busy[$1] += 100 - $12 - $6 - $9 }
 		END { for (time in busy) print time, busy[time] / 100 }' "$GOLDEN/cpus.tsv" | sort >expected
 	for fixture in "$FIXTURES"/sysstat/cpus.* "$FIXTURES"/mpstat_json/*; do
-		mpstat2parsed --summary --strict --date '2027-01-02 04:49:10' "$fixture" | tail -n +2 | paste expected - |
+		succeeds mpstat2parsed --summary --strict --date '2027-01-02 04:49:10' "$fixture" | tail -n +2 | paste expected - |
 			awk '$1 != $3 || ($2 - $5) ^ 2 > 0.0051 ^ 2 || $5 != $NF { exit 1 }' || fail "$fixture"
 	done
 }
@@ -366,7 +369,8 @@ test_processes_outside_the_job() {
 	echo 'timestamp, index, pid, owner, process_name, used_gpu_memory [MiB]' >log
 	printf '1798865350, 0, %s, python, 5\n' '1, job' '2, unknown' >>log
 	exits 0 gpumemfilter --others --series log
-	is "$(column pid)$(cat err)" ''
+	prints_nothing column pid
+	is_empty err
 	printf '1798865350, 0, %s, python, 5\n' '3, user' '4, other' >>log
 	gpumemfilter --others --series log >out
 	is "$(column pid)" '3 4'

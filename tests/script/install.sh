@@ -7,7 +7,10 @@ test_cpupoll_writes_what_mpstat_does() {
 	ln -s 0 stat
 	cpupoll -i 100 -c 4 stat >log &
 	for sample in 0 1 2 3 4; do
-		{ ln -sf $((sample + 1)) stat && cat "$FIXTURES/cpu_ticks/stat.$sample"; } >$sample
+		{
+			ln -sf $((sample + 1)) stat
+			cat "$FIXTURES/cpu_ticks/stat.$sample"
+		} >$sample
 		[ $sample -eq 4 ] || eventually wake_at_line $! $((sample ? 5 * sample + 1 - (sample > 2) : 1))
 	done
 	wait $!
@@ -44,10 +47,10 @@ completes() {
 test_completion() {
 	is "$(completes tplot --t)" '--type --top --to --tz --title'
 	is "$(completes tplot --clock --al)" --align
-	is "$(completes tplot --from -)" ''
-	is "$(completes tplot -t -)" ''
+	prints_nothing completes tplot --from -
+	prints_nothing completes tplot -t -
 	is "$(completes start_telemetry_run.sh -- cpupo)" cpupoll
-	is "$(completes start_telemetry_run.sh -- make --h)" ''
+	prints_nothing completes start_telemetry_run.sh -- make --h
 	for path in "$BUILD"/bin/*; do
 		is "$(completes "$path" --)" "$("$path" --help | grep -Eo '^  (-., |    )--[a-z0-9-]+' | cut -c 7- | xargs)"
 	done

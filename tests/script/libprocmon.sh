@@ -21,7 +21,7 @@ static() {
 habit() {
 	[ -x program ] || shared cc "$SUPPORT/programs/habits.c"
 	exits 0 ./program "$1"
-	is "$(cat err)" ''
+	is_empty err
 	for file in procmon_*.txt; do is_sound "$file"; done
 	blocks2table --strict procmon_*.txt >table
 }
@@ -65,7 +65,8 @@ test_library_shows_only_its_interface() {
 	is "$(nm -g --defined-only "$BUILD/lib/libprocmon.a" | awk 'NF == 3 { print $3 }' | xargs)" "$own"
 	is "$(nm -D --defined-only "$library" | awk '{ print $3 }' | xargs)" \
 		"_Exit _exit execl execle execlp execv execve execvp execvpe fexecve initgroups $own setegid seteuid setgid setgroups setns setregid setresgid setresuid setreuid setuid unshare"
-	is "$(nm -D -u "$library" | grep -cE ' (malloc|calloc|realloc|stderr|stdout|abort)@')" 0
+	nm -D -u "$library" >used
+	no_match -E ' (malloc|calloc|realloc|stderr|stdout|abort)@' used
 }
 
 test_library_nested_blocks() {
@@ -139,19 +140,21 @@ test_library_stops_at_a_full_disk() {
 	rm procmon_*
 	prlimit --fsize=1500 ./program errno
 	is_sound procmon_*.txt
-	is "$(tail -qc 1 procmon_* | tr -d '\n')" ''
+	prints_nothing tail -qc 1 procmon_*
 	rm procmon_*
 	prlimit --fsize=0 ./program errno
 	prlimit --nofile=4 ./program nest
 	PROCMON_DIR=/dev/null/none exits 0 ./program errno
-	is "$(cat out err)" ''
+	is_empty out err
 }
 
 test_library_preloaded_into_shells() {
 	mkdir below
 	for shell in sh bash; do
 		LD_PRELOAD=$library exits 3 $shell -c 'echo $$; cd below; seq 3 | (cat; :) | wc -l; exec sh -c "exit 3"'
-		is "$(sed 1d out)$(cat err)$(ls below)" 3
+		is "$(sed 1d out)" 3
+		is_empty err
+		prints_nothing ls below
 		is "$(column name procmon_*_"$(head -n 1 out)".txt | awk '{ print $1, $NF }')" "$shell sh"
 	done
 	is "$(grep -l 'wc$' procmon_*.txt | wc -l)" 2
@@ -213,7 +216,7 @@ test_library_in_a_program_with_thread_sanitizer() {
 	{ cc -fsanitize=thread -D_GNU_SOURCE -o plain "$SUPPORT/tools/burden.c" && ./plain; } || skip 'no ThreadSanitizer here'
 	shared cc -fsanitize=thread "$TESTS/../examples/leak.c"
 	exits 0 ./program 0
-	is "$(cat err)" ''
+	is_empty err
 }
 
 test_library_tells_the_memory_left() {
@@ -223,7 +226,7 @@ test_library_tells_the_memory_left() {
 }
 
 test_library_from_cpp() {
-	command -v g++ || skip 'no g++'
+	needs g++
 	printf '#include <procmon.h>\nint main() { try { procmon_block b("scope"); throw 1; } catch (int) {} procmon_block b("next"); }\n' >main.cc
 	static g++ -Wall -Werror main.cc
 	./program
@@ -256,7 +259,8 @@ test_library_is_installed() {
 	make_here PREFIX="$PWD/root" install
 	(BUILD=$PWD/root && shared cc "$TESTS/../examples/leak.c")
 	./program 0
-	[ -f root/share/man/man3/procmon.3 ] && [ -f root/include/procmon.f90 ]
+	[ -f root/share/man/man3/procmon.3 ]
+	[ -f root/include/procmon.f90 ]
 	is "$(find . -name 'procmon_*.txt' | wc -l)" 4
 }
 

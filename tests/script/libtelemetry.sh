@@ -15,9 +15,10 @@ with_library() {
 # host STATUS ARGUMENT...: runs programs/host.c, which must leave stderr empty.
 host() {
 	[ -f host ] || with_library cc -D_GNU_SOURCE -pthread -o host "$SUPPORT/programs/host.c" -Wl,--no-as-needed -lm -ldl
-	expected=$1 && shift
+	expected=$1
+	shift
 	exits "$expected" ./host "$@"
-	is "$(cat err)" ''
+	is_empty err
 }
 
 # page_block NUMBER: that display of the page's examples.
@@ -34,8 +35,11 @@ draws_as_tplot() {
 
 test_libtelemetry_example_of_the_manual() {
 	tplot -y util_pct -y power_w -o expected.png "$GOLDEN/gpus.tsv"
-	mkdir 'a prefix' && cp -R "$BUILD/lib/pkgconfig" "$BUILD"/lib/libtelemetry.* 'a prefix'
-	mkdir 'new prefix' && mv 'a prefix' 'new prefix/lib' && cp -R "$BUILD/include" 'new prefix'
+	mkdir 'a prefix'
+	cp -R "$BUILD/lib/pkgconfig" "$BUILD"/lib/libtelemetry.* 'a prefix'
+	mkdir 'new prefix'
+	mv 'a prefix' 'new prefix/lib'
+	cp -R "$BUILD/include" 'new prefix'
 	page_block 1 >peak.c
 	page_block 2 | PREFIX="$PWD/new prefix" sh -e
 	draws_as_tplot
@@ -54,7 +58,7 @@ test_libtelemetry_shows_four_names_and_cannot_print_or_exit() {
 	nm -u "$BUILD/lib/libtelemetry.a" >used
 	has used longjmp
 	# The last few would allocate behind the ledger's back.
-	is "$(grep -Ew '_?exit|abort|std(out|err)|(__)?v?printf(_chk)?|puts|perror|setenv|setlocale|sigaction|signal|fork|pthread_create|malloc|realloc|strn?dup|v?asprintf' used)" ''
+	no_match -Ew '_?exit|abort|std(out|err)|(__)?v?printf(_chk)?|puts|perror|setenv|setlocale|sigaction|signal|fork|pthread_create|malloc|realloc|strn?dup|v?asprintf' used
 }
 
 # Numbers are compared as numbers.

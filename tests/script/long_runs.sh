@@ -9,10 +9,6 @@ PATH=$SUPPORT/stand-in:$PATH
 export STAND_IN_PROCESSES="$PWD/processes" TELEMETRY_DIR="$PWD/runs"
 until_stop='until [ -e stop ]; do sleep 0.05; done'
 
-state() {
-	runinfo runs/latest | awk '$1 == "state" { print $2 }'
-}
-
 test_the_forecast_is_within_a_factor_of_two() {
 	exits 0 start_telemetry_run.sh --no-plots --interval 1 -- sleep 6
 	said=$(sed -n '1s/^start_telemetry_run.sh: recording to .*: about \([0-9.]*\) MB a day.*/\1/p' err)
@@ -27,7 +23,7 @@ test_the_forecast_is_within_a_factor_of_two() {
 test_a_long_interval_still_covers_a_short_job() {
 	echo "$$, 1, sim" >processes
 	exits 0 start_telemetry_run.sh --interval 1m -- sleep 1
-	is "$(complaints)" ''
+	prints_nothing complaints
 	is "$(field interval_s) $(grep -c ' all ' "$(log sys_util)") $(wc -l <"$(log sys_mem)")" '60 1 2'
 	is "$(grep -c '^0,' "$(log gpu)") $(grep -c 'all$' "$(log tree)")" '1 2'
 	between $(($(field end | cut -d . -f 1) - 1)) "$(meminfo2used "$(log sys_mem)" | sed -n '3s/\t.*//p')" 1e11
@@ -59,7 +55,7 @@ test_a_collector_beside_the_job_ends_at_its_share() {
 	: >stop
 	wait $!
 	is "$(wc -l <"$(log near)")" 5000
-	[ -n "$(field near_cut_at)" ]
+	between 1e9 "$(field near_cut_at)" 1e11
 }
 
 test_a_compressed_run_reads_the_same() {
@@ -92,7 +88,7 @@ test_a_hang_that_passes_loses_nothing() {
 	eventually grep -qx 1000000 out
 	lacks "$(log SIMLOG)" 1000000
 	rm hang
-	wait $! || is $? 3
+	ends_with 3 $!
 	cmp out "$(log SIMLOG)"
 	cut -d ' ' -f 2 "$(log lines)" | cmp - out
 	is "$(field status) [$(complaints)]" '3 []'
@@ -142,10 +138,10 @@ test_a_running_process_is_recorded_and_never_signalled() {
 	echo "$job, 300, sim" >processes
 	start_telemetry_run.sh --pid $job 2>err &
 	eventually sh -c 'grep -q ", job, sim, 300" runs/2*/gpu_apps* && grep -q count_signals runs/2*/tree*'
-	is "$(state)" running
+	is "$(state runs/latest)" running
 	kill -s TERM $!
 	wait $!
-	is "$(state) [$(field status)] [$(complaints)]" 'finished [] []'
+	is "$(state runs/latest) $(fact status runs/latest) [$(complaints)]" 'finished absent []'
 	is "$(field command) $(field cpus) $(field visible_gpus) $(field slurm_job)" "count_signals $cpu 1 9"
 	[ -s runs/latest/report.html ]
 	[ -s "$(echo runs/latest/plots/PLOT_overview*)" ]
@@ -153,14 +149,17 @@ test_a_running_process_is_recorded_and_never_signalled() {
 	trun -o ended --pid $job &
 	eventually sh -c 'grep -q ^start ended/latest/RUNINFO*'
 	: >stop
-	wait $job $!
+	ends_with 0 $job $!
 	is "$(cat signals)" ready
 	refuses 'No such process' start_telemetry_run.sh --pid $job
 }
 
 test_the_machine_is_recorded_for_a_duration() {
 	exits 0 start_telemetry_run.sh --duration 1.5s
-	is "$(state) [$(field status)$(field command)$(field cpus)] [$(complaints)]" 'finished [] []'
+	is "$(state runs/latest) [$(complaints)]" 'finished []'
+	for name in status command cpus; do
+		is "$(fact $name runs/latest)" absent
+	done
 	between 1.5 "$(sed -n 's/^real //p' "$(log DURATION)")" 60
 	[ -s runs/latest/report.html ]
 	refuses 'cannot make' start_telemetry_run.sh --duration 1h --out /proc/nowhere
@@ -169,7 +168,7 @@ test_the_machine_is_recorded_for_a_duration() {
 test_only_a_living_recorder_holds_its_lock() {
 	trun -o runs --tree tree -c 'ticks=sh -c "seq 2; exec sleep 60"' -- sh -c "echo \$PPID >recorder; $until_stop" &
 	eventually test -s recorder
-	is "$(field locked) $(state)" 'yes running'
+	is "$(field locked) $(state runs/latest)" 'yes running'
 	kill -s KILL "$(cat recorder)"
 	eventually sh -c 'runinfo runs/latest | grep -q killed'
 	: >stop
@@ -199,12 +198,12 @@ test_a_profile_names_the_busy_routine() {
 	END
 	cc -o program program.c
 	HOME=$PWD exits 3 start_telemetry_run.sh --profile -- sh -c './program; exit'
-	is "$(complaints)" ''
+	prints_nothing complaints
 	has err 'in grind'
 	prof2table --strict "$(log routines)" >out
 	is "$(column name | cut -d ' ' -f 1)" grind
 	between 0.5 "$(column self_s | cut -d ' ' -f 1)" 2
-	is "$(find . -name 'perf.data*' -o -name .debug)" ''
+	prints_nothing find . -name 'perf.data*' -o -name .debug
 }
 
 test_a_profile_that_is_killed_leaves_no_data() {
@@ -213,7 +212,7 @@ test_a_profile_that_is_killed_leaves_no_data() {
 	eventually grep -q ready out
 	kill -s KILL $!
 	: >stop
-	eventually sh -c '[ -z "$(find runs -name "perf.data*")" ]'
+	eventually prints_nothing find runs -name 'perf.data*'
 }
 
 test_a_perf_that_is_not_allowed_costs_one_line() {
@@ -227,7 +226,7 @@ test_a_perf_that_is_not_allowed_costs_one_line() {
 test_events_and_interrupts_are_recorded() {
 	needs_perf
 	exits 0 start_telemetry_run.sh --interval 2 --interrupts --events page-faults -- sh -c 'burden touch 100; sleep 2.5'
-	is "$(complaints)" ''
+	prints_nothing complaints
 	exits 0 perf2series --strict --date "@$(field start)" "$(log counters)"
 	between $((100 * 1048576 / $(getconf PAGESIZE))) "$(awk -F , '{ sum += $2 } END { print sum }' "$(log counters)")" 40000
 	exits 0 irq2series --strict "$(log interrupts)"

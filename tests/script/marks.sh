@@ -16,7 +16,7 @@ test_marks_of_a_simulation_as_people_save_it() {
 		$save <"$FIXTURES/marks/simulation.txt" |
 			log2marks --strict --phase 'Initializing (\w+) nucleus' --step 'Complete cycle' >out 2>err
 		diff "$GOLDEN/marks-simulation.tsv" out
-		is "$(cat err)" ''
+		is_empty err
 	done
 }
 
@@ -64,7 +64,7 @@ test_marks_take_other_stamps() {
 			printf '%s\n' '  File "x.py", line 1' '1234567890 bytes' '10.10.10.1 is up'
 		done | log2marks -p 'phase \d' --start @1798865300 >out 2>err
 		is "$(marks phase)" '1.25+3:phase 1 4.25+0:phase 4'
-		is "$(cat err)" ''
+		is_empty err
 	done
 	printf '2027-01-02 04:48:21 START\n2027-01-02 04:48:23 TEST\n' | log2marks -p '^[A-Z]+' >out
 	is "$(marks phase)" '1+2:START 3+0:TEST'
@@ -79,7 +79,7 @@ test_marks_take_any_bytes() {
 	exits 0 log2marks --strict -p '^(load|solve)\b' -s '^ \d+%' -u end log
 	is "$(marks phase)" '1+1:load 2+1:step 3+3:solve'
 	is "$(marks step)" '2+1:step 3+2:step'
-	is "$(cat err)" ''
+	is_empty err
 }
 
 test_marks_when_time_goes_back() {
@@ -161,7 +161,7 @@ test_marks_that_came_at_once_are_kept() {
 	# A program that pays no heed to --flush.
 	stamped '0.01 == a' '9.99 == b' '9.99 == c' >log
 	exits 0 "$@" --flushed log
-	is "$(marks phase)" ''
+	prints_nothing marks phase
 	has err 'must flush them itself'
 }
 

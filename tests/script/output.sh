@@ -7,10 +7,6 @@
 unset PYTHONUNBUFFERED GFORTRAN_UNBUFFERED_PRECONNECTED
 export TELEMETRY_DIR="$PWD/runs"
 
-record() {
-	start_telemetry_run.sh --no-plots "$@"
-}
-
 test_both_streams_are_copied_wherever_they_lead() {
 	job='echo out; echo err >&2'
 	for wiring in '"$@" >out 2>err' '{ "$@" 2>&1 >&7 | cat; } 7>&1 | cat' 'connect socket "$@" 2>err' 'connect terminal "$@" 2>>err'; do
@@ -26,7 +22,11 @@ test_a_file_is_copied_from_where_the_job_began() {
 	seq 1000 >old
 	record -- echo new >>old
 	record -- echo over 1<>old
-	{ echo before && record -- echo between && echo after; } >out
+	{
+		echo before
+		record -- echo between
+		echo after
+	} >out
 	is "$(cat runs/2*/SIMLOG_* | sort | xargs)" 'between new over'
 }
 
@@ -84,10 +84,13 @@ test_past_their_share_the_copies_keep_both_ends() {
 		head=$(($(grep -n gap kept | cut -d : -f 1) - 1)) tail=$(sed '1,/gap/d' kept | wc -l)
 		between 100 "$head" 299999
 		between 100 "$tail" 299999
-		{ seq "$head" && seq $((300001 - tail)) 300000; } >expected
+		{
+			seq "$head"
+			seq $((300001 - tail)) 300000
+		} >expected
 		# The beginning may end within a line.
 		is "$(grep -v gap kept | diff - expected | grep -c '^<')" "$(sed -n "${head}p" kept | grep -vcx "$head")"
-		[ -n "$(field ${kind}_cut_at)" ]
+		between 1e9 "$(field ${kind}_cut_at)" 1e11
 	done
 	is "$(grep gap "$(log SIMLOG)" | tr -d 0-9)" '[trun: gap:  bytes are left out here, for --max-size]'
 	between 0 $(($(grep -v gap "$(log SIMLOG)" | wc -c) + $(grep gap "$(log SIMLOG)" | tr -cd 0-9) - $(wc -c <out))) 1
@@ -120,8 +123,11 @@ test_a_flood_keeps_both_ends_unless_all_is_asked_for() {
 # flushes_in_time COMMAND...: it prints a line, and reads one that comes only once that is in the log.
 flushes_in_time() {
 	for wiring in '>out' '| cat'; do
-		{ eventually sh -c 'grep -q step runs/2*/lines_*' && date +%s.%N >seen && echo 1; } |
-			sh -c "\"\$@\" $wiring" sh "${recorder:-trun}" -o runs --flush --stamped lines -- "$@"
+		{
+			eventually sh -c 'grep -q step runs/2*/lines_*'
+			date +%s.%N >seen
+			echo 1
+		} | sh -c "\"\$@\" $wiring" sh "${recorder:-trun}" -o runs --flush --stamped lines -- "$@"
 		between "$(field start)" "$(cut -d ' ' -f 1 "$(log lines)")" "$(cat seen)"
 		rm -r runs seen
 	done
@@ -143,7 +149,7 @@ test_flush_in_cpp() {
 }
 
 test_flush_in_fortran() {
-	command -v gfortran || skip 'no gfortran'
+	needs gfortran
 	printf 'print *, "step"\nread *, i\nend\n' >program.f90
 	gfortran -o program program.f90
 	flushes_in_time ./program
@@ -155,10 +161,11 @@ test_flush_in_fortran() {
 }
 
 test_flush_in_python() {
-	command -v python3 || skip 'no python3'
+	needs python3
 	flushes_in_time python3 -c 'import os; print("step"); os.read(0, 1)'
 	# The user's own sitecustomize still runs, and nothing else changes.
-	mkdir mine && echo 'print("mine")' >mine/sitecustomize.py
+	mkdir mine
+	echo 'print("mine")' >mine/sitecustomize.py
 	show='import sys; print(sys.path, sys.stdout.write_through, type(sys.stdout.buffer), sys.modules["sitecustomize"].__file__)'
 	PYTHONPATH=mine python3 -c "$show" >alone
 	PYTHONPATH=mine trun -o runs --flush python3 -c "$show" >recorded
@@ -169,7 +176,9 @@ test_flush_works_from_any_prefix() {
 	export XDG_CACHE_HOME="$PWD/cache"
 	make_c_program
 	for prefix in 'a b' a:b; do
-		mkdir -p "$prefix/bin" && cp "$BUILD/bin/trun" "$prefix/bin" && cp -R "$BUILD/libexec" "$prefix"
+		mkdir -p "$prefix/bin"
+		cp "$BUILD/bin/trun" "$prefix/bin"
+		cp -R "$BUILD/libexec" "$prefix"
 		recorder="./$prefix/bin/trun" flushes_in_time ./program
 	done
 }
@@ -178,7 +187,7 @@ test_flush_leaves_the_jobs_own_pipes_alone() {
 	record --flush -- sh -c 'count_signals buffered | cat' >out &
 	eventually test -s pid
 	sleep 0.5
-	is "$(cat out)" ''
+	is_empty out
 	: >stop
 	wait $!
 	is "$(cat out)" ready
@@ -187,7 +196,7 @@ test_flush_leaves_the_jobs_own_pipes_alone() {
 test_the_library_of_flush_loads_on_an_old_node() {
 	objdump -T "$BUILD/libexec/telemetry/flush/line_buffer.so" >symbols
 	has symbols setvbuf
-	is "$(grep -E '_chk|GLIBC_2\.(1[89]|[2-9][0-9])' symbols)" ''
+	no_match -E '_chk|GLIBC_2\.(1[89]|[2-9][0-9])' symbols
 }
 
 # A C program with three phases of steps, which notes on stderr how long each took.
@@ -258,7 +267,11 @@ test_phases_come_from_stderr_too() {
 
 test_lines_that_wait_for_a_slow_reader_give_no_false_phases() {
 	job='echo PHASE a; yes | head -c 80000; sleep 0.3; echo PHASE b; : >printed; sleep 1; echo PHASE c; sleep 0.3'
-	record --flush -- sh -c "$job" | { eventually test -e printed && sleep 0.5 && cat >seen; }
+	record --flush -- sh -c "$job" | {
+		eventually test -e printed
+		sleep 0.5
+		cat >seen
+	}
 	cmp seen "$(log SIMLOG)"
 	exits 0 telemetry_report.sh --phase 'PHASE (\w)' runs/latest
 	is "$(column name runs/latest/tables/phases.tsv)" 'all c'
@@ -266,6 +279,9 @@ test_lines_that_wait_for_a_slow_reader_give_no_false_phases() {
 }
 
 test_a_flood_that_is_left_behind_does_not_hold_up_the_end() {
-	{ trun -o runs --max-size none -- sh -c '(until [ -e stop ]; do seq 1000000; done) & sleep 0.2' && : >stop; } | wc -l >count
+	{
+		trun -o runs --max-size none -- sh -c '(until [ -e stop ]; do seq 1000000; done) & sleep 0.2'
+		: >stop
+	} | wc -l >count
 	between 1000000 "$(cat count)" 1e12
 }

@@ -26,7 +26,7 @@ spy_on_tplot() {
 test_a_run_of_2020_is_the_same_in_every_zone() {
 	for zone in UTC Europe/Vienna America/Los_Angeles; do
 		TZ=$zone telemetry_plots.sh --out "${zone#*/}" "$OLD_RUN" 2>err
-		is "$(cat err)" ''
+		is_empty err
 		diff -r UTC "${zone#*/}"
 	done
 	is "$(plots_in UTC)" "$all_plots"
@@ -57,7 +57,7 @@ test_each_plot_shows_what_it_should() {
 test_a_run_of_format_1_opens() {
 	spy_on_tplot
 	TZ=Asia/Tokyo exits 0 spy/telemetry_plots.sh --out . "$FIXTURES"/runs/format-1/*
-	is "$(cat err)" ''
+	is_empty err
 	is "$(plots_in .)" "$all_plots"
 	has plots/PLOT_gpu_mem_long_* 'GPU memory of the command'
 	has plots/PLOT_overview_* "Time since $(sed 's/\..*//; s/_\(..\)-\(..\)-/ \1:\2:/' "$FIXTURES"/runs/format-1/*/STARTTIME*)"
@@ -66,7 +66,7 @@ test_a_run_of_format_1_opens() {
 test_runs_of_format_2_open() {
 	spy_on_tplot
 	TZ=Asia/Tokyo exits 0 spy/telemetry_plots.sh --out . "$FIXTURES"/runs/format-2/2*
-	is "$(cat err)" ''
+	is_empty err
 	is "$(plots_in .)" 'counters gpu gpu_long gpu_mem gpu_mem_long interrupts io overview processes sys_mem sys_util'
 	has plots/PLOT_overview_* '>Solving<'
 	has plots/PLOT_processes_* 'misbehave (pid '
@@ -79,7 +79,7 @@ test_runs_of_format_2_open() {
 test_runs_of_format_3_open() {
 	spy_on_tplot
 	TZ=Asia/Tokyo exits 0 spy/telemetry_plots.sh --out . "$FIXTURES"/runs/format-3/2*
-	is "$(cat err)" ''
+	is_empty err
 	is "$(plots_in .)" 'counters gpu gpu_long gpu_mem gpu_mem_long interrupts io overview processes sys_mem sys_util'
 	has plots/PLOT_overview_* '>Loading<'
 	has plots/PLOT_overview_* '>Solving<'

@@ -14,7 +14,7 @@ test_a_new_folder_is_its_owners_alone() {
 	umask 022
 	exits 0 start_telemetry_run.sh --compress -- sh -c 'echo key; echo oops >&2; : >own; mkdir own.d'
 	exits 0 rank start_telemetry_run.sh -- echo key
-	is "$(find runs -mindepth 1 ! -type l -perm /077)" ''
+	prints_nothing find runs -mindepth 1 ! -type l -perm /077
 	is "$(stat -c %a runs own own.d | xargs)" '755 644 755'
 	[ -s "$(echo runs/2*/report.html)" ]
 }
@@ -29,7 +29,9 @@ test_a_shared_folder_follows_the_umask() {
 test_a_rank_joins_no_folder_through_a_link() {
 	rank trun -o runs true
 	job=$(readlink runs/latest)
-	mkdir elsewhere && rm -r runs/* && ln -s ../elsewhere "runs/$job"
+	mkdir elsewhere
+	rm -r runs/*
+	ln -s ../elsewhere "runs/$job"
 	rank trun -o runs true
 	is "$(ls elsewhere)$(readlink runs/latest)" "${job}_2"
 }
@@ -40,14 +42,14 @@ test_secrets_are_masked_in_every_file() {
 		echo "$@"; echo "$X_SECRET" >&2; printf Val; sleep 0.1; echo ue2' sh --token=Value2 --password 'Value3 with blanks' \
 		--api-key Value4 --max-tokens=512
 	is "$(head -n 1 out)" '--token=Value2 --password Value3 with blanks --api-key Value4 --max-tokens=512'
-	is "$(grep -rlE 'Value[0-9]|Label0|with blanks' runs)" ''
+	no_match -rlE 'Value[0-9]|Label0|with blanks' runs
 	is "$(cat "$(log SIMLOG)")" "$(printf '%s\n' '--token=*** --password *** --api-key *** --max-tokens=512' '***')"
 	has "$(log CMD_ARGS)" "'--token=***' --password '***' --api-key '***' --max-tokens=512"
 }
 
 # masked WORD...: the arguments as a run keeps them, without their quotes.
 masked() {
-	trun -o runs -- true "$@" 2>/dev/null
+	trun -o runs -- true "$@" 2>/dev/null || fail "trun fails with $*"
 	xargs <"$(echo runs/latest/CMD_ARGS_*)" printf '%s '
 }
 
@@ -68,7 +70,7 @@ test_secrets_are_known_by_their_names() {
 test_a_secret_is_masked_where_the_job_has_quoted_it() {
 	exits 0 trun -o runs -- bash -xc 'true "$@"' bash --password "Value1'Value2"
 	has err Value2
-	is "$(grep -rl Value runs)" ''
+	no_match -rl Value runs
 }
 
 test_what_only_starts_like_a_secret_stays_in_its_line() {
@@ -81,19 +83,20 @@ test_secrets_of_a_running_process_and_of_an_old_run_are_masked() {
 	eventually test -e started
 	exits 0 start_telemetry_run.sh --pid $! --duration 0.2
 	: >stop
-	is "$(grep -rl Value1 runs)" ''
+	no_match -rl Value1 runs
 	has "$(log CMD_ARGS)" --token
 	cp -R "$FIXTURES"/runs/format-2/2* old
 	printf 'command\t./sim --token=Value2\n' >>"$(echo old/RUNINFO_*)"
 	exits 0 telemetry_report.sh -o report old
 	has out './sim --token=***'
-	is "$(grep -rl Value2 report)" ''
+	no_match -rl Value2 report
 }
 
 # Makes the run "theirs" with all its results, and the folder "mine", which nothing may change.
 receive() {
 	cp -R "$FIXTURES"/runs/format-2/2* theirs
-	telemetry_plots.sh -q theirs && telemetry_report.sh -q theirs >out
+	telemetry_plots.sh -q theirs
+	telemetry_report.sh -q theirs >out
 	mkdir -p mine/folder mine/tables
 	echo precious | tee mine/file mine/folder/hosts.tsv mine/tables/ranks.tsv >mine/report.html
 	cp -R mine as-it-was
@@ -103,7 +106,7 @@ explain_and_check() {
 	exits 0 telemetry_plots.sh theirs
 	exits 0 telemetry_report.sh theirs
 	diff -r as-it-was mine
-	is "$(find theirs/plots theirs/tables theirs/report.html theirs/PARSED_* -type l)" ''
+	prints_nothing find theirs/plots theirs/tables theirs/report.html theirs/PARSED_* -type l
 	[ -s theirs/report.html ]
 }
 
@@ -111,17 +114,22 @@ test_no_result_is_written_through_a_link() {
 	receive
 	for victim in file folder absent; do
 		for result in theirs/plots/* theirs/tables/* theirs/report.html theirs/PARSED_*; do
+			[ -f "$result" ]
 			ln -sfn "$PWD/mine/$victim" "$result"
 		done
 		explain_and_check
 	done
 	rm -r theirs/plots theirs/tables
-	ln -s ../mine/folder theirs/plots && ln -s ../mine/folder theirs/tables
+	ln -s ../mine/folder theirs/plots
+	ln -s ../mine/folder theirs/tables
 	explain_and_check
 }
 
 test_no_run_is_reached_through_a_link() {
-	mkdir received && cp -R "$FIXTURES"/runs/format-2/2* mine && cp -R mine as-it-was && cp -R mine received/real
+	mkdir received
+	cp -R "$FIXTURES"/runs/format-2/2* mine
+	cp -R mine as-it-was
+	cp -R mine received/real
 	ln -s ../mine received/linked
 	exits 0 telemetry_plots.sh received
 	has err 'received/linked: is a link'
@@ -134,6 +142,7 @@ test_no_log_leads_to_the_users_files() {
 	mkdir theirs/rank.0
 	ln -s ../../mine/file theirs/rank.0/tree_a.dat
 	gzip <"$(echo theirs/tree_*)" >theirs/rank.0/tree_b.dat.gz
+	rm theirs/report.html
 	telemetry_report.sh theirs >out 2>err || :
 	diff -r as-it-was mine
 	lacks theirs/report.html precious

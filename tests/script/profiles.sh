@@ -15,9 +15,9 @@ of() {
 test_profiles_as_people_save_them() {
 	for save in cat gzip 'sed s/$/\r/' 'sed 1s/^/\xef\xbb\xbf/' 'sed G' 'head -c -1' 'sed s/\x20*$//' \
 		'sed 1iJob\x2012' 'sed -E s/([0-9])\.([0-9]+[%\x20])/\1,\2/g'; do
-		$save <"$gprof" | prof2table --strict | diff "$GOLDEN/profile-gprof.tsv" -
-		$save <"$perf" | prof2table --strict | diff "$GOLDEN/profile-perf.tsv" -
-		$save <"$verbose" | mpip2table --strict "$concise" - | diff "$GOLDEN/scaling.tsv" -
+		$save <"$gprof" | succeeds prof2table --strict | diff "$GOLDEN/profile-gprof.tsv" -
+		$save <"$perf" | succeeds prof2table --strict | diff "$GOLDEN/profile-perf.tsv" -
+		$save <"$verbose" | succeeds mpip2table --strict "$concise" - | diff "$GOLDEN/scaling.tsv" -
 	done
 }
 
@@ -122,7 +122,7 @@ compile_program() {
 }
 
 test_profile_of_the_real_gprof() {
-	command -v gprof >/dev/null || skip 'gprof is not installed'
+	needs gprof
 	compile_program -pg
 	./program
 	for options in '' -b '-b -p' -T; do
@@ -164,18 +164,17 @@ test_scaling_of_repeated_and_partial_reports() {
 }
 
 test_public_profiles() {
-	[ -d "${SAMPLES-}/public/gprof" ] || skip 'SAMPLES is not set'
-	public=$SAMPLES/public
-	exits 0 prof2table --strict "$public/gprof/gnu1.txt"
+	needs_samples gprof
+	exits 0 prof2table --strict "$PUBLIC/gprof/gnu1.txt"
 	is "$(of eval calls_count) $(of eval self_s) $(of eval total_s) $(of eval self_pct)" '37 0.03 0.18 9.09'
-	exits 0 prof2table --strict "$public/gprof/val3_gprof.txt"
+	exits 0 prof2table --strict "$PUBLIC/gprof/val3_gprof.txt"
 	is "$(column name)" 'cycfn2 cycfn1 main'
-	exits 0 prof2table --strict "$public/perf/report-flat-hashtable.txt"
+	exits 0 prof2table --strict "$PUBLIC/perf/report-flat-hashtable.txt"
 	is "$(of array_free self_s)" 0.22167 # 12% of 1.84725 s
-	exits 0 prof2table --strict "$public/perf/report-callgraph-tidesdb.txt"
+	exits 0 prof2table --strict "$PUBLIC/perf/report-callgraph-tidesdb.txt"
 	is "$(of bloom_filter_add self_pct)" 27.82
-	for report in "$public"/mpip/*; do
+	for report in "$PUBLIC"/mpip/*; do
 		awk -f "$TESTS/bench/mpip.awk" "$report" | awk '{ printf "%.4g %s\n", $1, $2 }' | sort >expected
-		mpip2table --strict "$report" | awk 'NR > 1 { printf "%.4g %s\n", $7, $8 }' | sort | diff expected -
+		succeeds mpip2table --strict "$report" | awk 'NR > 1 { printf "%.4g %s\n", $7, $8 }' | sort | diff expected -
 	done
 }

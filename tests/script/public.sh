@@ -1,11 +1,6 @@
 # shellcheck shell=sh
 # Other people's logs, which are not part of the project. SAMPLES names the folder that has them.
 
-need_samples() {
-	[ -d "${SAMPLES-}/public" ] || skip 'SAMPLES is not set'
-	public=$SAMPLES/public
-}
-
 # reads COMMAND FILE: the log is read without damage, or refused with the reason.
 reads() {
 	echo "$1 $2"
@@ -19,8 +14,8 @@ reads() {
 }
 
 test_public_logs_are_all_read() {
-	need_samples
-	for file in "$public"/mpstat/* "$public"/sar/* "$public"/meminfo/* "$public"/smi/*; do
+	needs_samples .
+	for file in "$PUBLIC"/mpstat/* "$PUBLIC"/sar/* "$PUBLIC"/meminfo/* "$PUBLIC"/smi/*; do
 		case $file in *.expected.json) continue ;; esac
 		read_by=0
 		for command in 'mpstat2parsed -s' meminfo2used smi2series 'gpumemfilter -s'; do
@@ -38,8 +33,8 @@ numbers() {
 }
 
 test_public_mpstat_agrees_with_jc() {
-	need_samples
-	for expected in "$public"/mpstat/*.expected.json; do
+	needs_samples .
+	for expected in "$PUBLIC"/mpstat/*.expected.json; do
 		mpstat2parsed -s "${expected%.expected.json}.txt" >out
 		for name in usr nice sys iowait irq soft steal guest gnice idle; do
 			is "$(column ${name}_pct | numbers)" \
@@ -49,22 +44,22 @@ test_public_mpstat_agrees_with_jc() {
 }
 
 test_public_memory_agrees_with_jc() {
-	need_samples
+	needs_samples .
 	mib() {
-		jq "$2" "$public/meminfo/$1.expected.json" | awk '{ printf "%.1f", $1 / 1024 }'
+		jq "$2" "$PUBLIC/meminfo/$1.expected.json" | awk '{ printf "%.1f", $1 / 1024 }'
 	}
-	meminfo2used "$public/meminfo/jc-linux-proc-meminfo.txt" >out
+	meminfo2used "$PUBLIC/meminfo/jc-linux-proc-meminfo.txt" >out
 	is "$(column used_mib)" "$(mib jc-linux-proc-meminfo '.MemTotal - .MemFree - .Buffers - .Cached - .SReclaimable + .Shmem')"
 	for name in jc-centos-7.7-free-w jc-ubuntu-18.04-free; do
-		meminfo2used "$public/meminfo/$name.txt" >out
+		meminfo2used "$PUBLIC/meminfo/$name.txt" >out
 		is "$(column used_mib)" "$(mib $name '.[0] | .used + .shared')"
 		is "$(column total_mib) $(column available_mib)" "$(mib $name '.[0].total') $(mib $name '.[0].available')"
 	done
 }
 
 test_public_cpu_rows_agree_with_awk() {
-	need_samples
-	for file in "$public"/mpstat/pbench* "$public"/mpstat/sysstat-[AU]*.txt "$public"/sar/[esfu]*; do
+	needs_samples .
+	for file in "$PUBLIC"/mpstat/pbench* "$PUBLIC"/mpstat/sysstat-[AU]*.txt "$PUBLIC"/sar/[esfu]*; do
 		mpstat2parsed -s "$file" >out
 		is "$(column idle_pct | sed 's/nan/0.00/g')" "$(awk '
 			NF < 4 || /^Average|RESTART| COM / { next }
@@ -74,34 +69,34 @@ test_public_cpu_rows_agree_with_awk() {
 }
 
 test_public_gpu_modes_agree_with_each_other() {
-	need_samples
-	smi2series "$public/smi/table-h200-590.txt" >table
-	smi2series "$public/smi/query-allfields-h200-590.csv" >query
+	needs_samples .
+	smi2series "$PUBLIC/smi/table-h200-590.txt" >table
+	smi2series "$PUBLIC/smi/query-allfields-h200-590.csv" >query
 	for name in util_pct mem_used_mib mem_total_mib temp_c; do
 		is "$(column $name table)" "$(column $name query)"
 	done
-	gpumemfilter -s "$public/smi/table-h200-590.txt" | cut -f 3- >table
-	gpumemfilter -s "$public/smi/apps-h200-590.csv" | cut -f 3- | cmp - table
+	gpumemfilter -s "$PUBLIC/smi/table-h200-590.txt" | cut -f 3- >table
+	gpumemfilter -s "$PUBLIC/smi/apps-h200-590.csv" | cut -f 3- | cmp - table
 }
 
 test_public_interrupts_agree_with_awk() {
-	need_samples
-	set -- "$public/interrupts/arm-before.txt" "$public/interrupts/arm-after.txt"
+	needs_samples .
+	set -- "$PUBLIC/interrupts/arm-before.txt" "$PUBLIC/interrupts/arm-after.txt"
 	irq2series --strict --interval 1 "$@" >out
 	is "$(awk '$2 == "all" && $3 == "all" { print $4 }' out)" "$(awk '
 		NF > 9 { for (i = 2; i <= 9; i++) if (NR == FNR) sum[$1] -= $i; else if ($1 in sum) sum[$1] += $i }
 		END { for (label in sum) total += sum[label]; print total }' "$@")"
-	for file in "$public"/interrupts/*.txt; do
+	for file in "$PUBLIC"/interrupts/*.txt; do
 		irq2series --strict "$file" "$file" >out
 	done
-	irq2series --strict "$public"/interrupts/sysstat-root[13]-*.txt >out
+	irq2series --strict "$PUBLIC"/interrupts/sysstat-root[13]-*.txt >out
 	is "$(awk '$3 == "all" { print $2 }' out | xargs)" '0 1 2 3 4 5 7 all'
 }
 
 # Old versions of perf divide by the mean of all intervals' cycles, so their own figure is no check.
 test_public_perf_agrees_with_awk() {
-	need_samples
-	for file in "$public"/perfstat/*; do
+	needs_samples .
+	for file in "$PUBLIC"/perfstat/*; do
 		perf2series --strict "$file" >out
 		is "$(column event_count)" "$(awk -F '[ ,]+' '{ sub(/^ +/, "") } /^[0-9]/ { print $2 }' "$file" |
 			sed 's/<not/nan/; /\./s/\.\?0*$//' | xargs)"

@@ -10,38 +10,38 @@ host=$(uname -n)
 
 # task RANK COMMAND...: as one of three tasks of step 0 of Slurm's job 7.
 task() {
-	number=$1 && shift
+	number=$1
+	shift
 	env SLURM_JOB_ID=7 SLURM_STEP_ID=0 SLURM_STEP_NUM_TASKS=3 SLURM_PROCID="$number" SLURM_LOCALID="$number" "$@"
 }
 
-has_lines() {
-	[ "$(wc -l <"$2")" -ge "$1" ]
-}
-
 test_ranks_share_a_folder_and_hand_the_collectors_on() {
-	job=runs/slurm-7.0 && node=$job/$host && memory=$node/sys_mem_$host.dat
+	job=runs/slurm-7.0
+	node=$job/$host
+	memory=$node/sys_mem_$host.dat
 	wait_for='echo "rank $SLURM_PROCID"; until [ -e "stop$SLURM_PROCID" ]; do sleep 0.05; done; exit $0'
 	task 0 start_telemetry_run.sh --name big -- sh -c "$wait_for" 3 >out0 2>err0 &
 	first=$!
 	eventually test -s out0
 	task 1 start_telemetry_run.sh -- sh -c 'echo "$$, 300, sim" >processes; '"$wait_for" 0 >out1 2>err1 &
+	second=$!
 	task 2 start_telemetry_run.sh -- sh -c "$wait_for" 0 >out2 2>err2 &
 	eventually grep -q ', job, sim, 300' "$node/gpu_apps_$host.dat"
 	eventually test -s out2
 	is "$(grep -c ^Linux "$node/sys_util_$host.dat")" 1
 	: >stop0
-	wait $first || is $? 3
-	is "$(runinfo $job | awk '$1 == "state" { print $2 }')" running
-	eventually has_lines $(($(wc -l <"$memory") + 3)) "$memory"
+	ends_with 3 $first
+	is "$(state $job)" running
+	eventually has_lines "$memory" $(($(wc -l <"$memory") + 3))
 	: >stop1
 	: >stop2
-	wait
-	is "$(cat err1 err2)" ''
+	ends_with 0 $second $!
+	is_empty err1 err2
 	has err0 "telemetry_report.sh $PWD/$job"
-	is "$(find runs -name 'PLOT*' -o -name 'report*')" ''
-	is "$(fact $job slurm_job) $(fact $job slurm_step) $(fact $job label) $(readlink runs/latest)" '7 0 big slurm-7.0'
-	is "$(fact "$node" host) [$(fact "$node" start)$(fact $job start)]" "$host []"
-	is "$(fact "$node/rank.0" status) $(fact "$node/rank.2" rank) $(cat "$node"/rank.2/SIMLOG*)" '3 2 rank 2'
+	prints_nothing find runs -name 'PLOT*' -o -name 'report*'
+	is "$(fact slurm_job $job) $(fact slurm_step $job) $(fact label $job) $(readlink runs/latest)" '7 0 big slurm-7.0'
+	is "$(fact host "$node") $(fact start "$node" $job)" "$host absent absent"
+	is "$(fact status "$node/rank.0") $(fact rank "$node/rank.2") $(cat "$node"/rank.2/SIMLOG*)" '3 2 rank 2'
 	is "$(grep -c ^Architecture "$node/machine_$host.dat")" 1
 	all_read_cleanly "$node"
 	exits 0 telemetry_report.sh $job
@@ -49,7 +49,7 @@ test_ranks_share_a_folder_and_hand_the_collectors_on() {
 
 # folder_for VARIABLE=VALUE...: the name of the folder that a rank with these gets.
 folder_for() {
-	env "$@" trun -o runs true 2>/dev/null
+	env "$@" trun -o runs true 2>/dev/null || fail "trun fails with $*"
 	readlink runs/latest
 }
 
@@ -98,9 +98,9 @@ test_ranks_are_not_seen_where_there_is_one() {
 		'SLURM_STEP_ID=0 SLURM_PTY_PORT=1 PMI_RANK=0 PMI_SIZE=4' 'SLURM_STEP_ID=3 SLURM_STEP_NUM_TASKS=1 PMIX_RANK=0'; do
 		# shellcheck disable=SC2086
 		run=runs/$(folder_for $batch $more)
-		is "$(for field in status slurm_job slurm_array_job slurm_array_task slurm_restarts; do fact "$run" $field; done | xargs)" '0 7 5 2 1'
+		is "$(for field in status slurm_job slurm_array_job slurm_array_task slurm_restarts; do fact $field "$run"; done | xargs)" '0 7 5 2 1'
 	done
-	is "$(fact "$run" slurm_step)" 3
+	is "$(fact slurm_step "$run")" 3
 }
 
 test_ranks_keep_their_core_and_the_collectors_do_not() {
@@ -110,8 +110,8 @@ test_ranks_keep_their_core_and_the_collectors_do_not() {
 	# shellcheck disable=SC2086
 	task 1 taskset -c 0 trun -o runs --once "where=$show" -- $show >out
 	node=runs/slurm-7.0/$host
-	is "$(cut -f 2 out) $(fact "$node/rank.1" cpus)" '0 0'
-	is "$(cut -f 2 "$node"/where_*) $(fact "$node" online_cpus)" "$allowed $allowed"
+	is "$(cut -f 2 out) $(fact cpus "$node/rank.1")" '0 0'
+	is "$(cut -f 2 "$node"/where_*) $(fact online_cpus "$node")" "$allowed $allowed"
 }
 
 test_ranks_outlive_a_leader_that_is_killed() {
@@ -134,8 +134,9 @@ test_ranks_that_end_one_by_one_leave_sound_and_packed_logs() {
 	for rank in 0 1 2 3 4 5 6 7; do
 		task $rank start_telemetry_run.sh --compress -- sh -c '
 			: >started$0; until [ "$(ls started* | wc -l)" -eq 8 ]; do sleep 0.1; done; sleep 1; sleep $(($0 * 4))e-1' $rank 2>>said &
+		set -- "$@" $!
 	done
-	wait
+	ends_with 0 "$@"
 	is "$(wc -l <said)" 1
 	node=runs/slurm-7.0/$host
 	is "$(cd "$node" && echo ./*.dat)" "./RUNINFO_$host.dat"

@@ -7,10 +7,6 @@
 PATH=$SUPPORT/stand-in:$PATH
 export STAND_IN_PROCESSES="$PWD/processes" TELEMETRY_DIR="$PWD/runs"
 
-record() {
-	start_telemetry_run.sh --no-plots -- "$@"
-}
-
 # The median time between the rows of GPU 0.
 period() {
 	smi2series "$(log "$1")" | awk '$2 == 0 { if (last) print $1 - last; last = $1 }' | sort -n >steps
@@ -30,7 +26,7 @@ test_a_run_has_its_13_files_and_plots() {
 	TZ=America/Los_Angeles exits 3 start_telemetry_run.sh -- \
 		sh -c 'echo "$$, 2048, my sim, v2" >processes; echo hello; sleep 2.5; exit 3' 'a b'
 	is "$(cat out) $(cat "$(log SIMLOG)")" 'hello hello'
-	is "$(complaints)" ''
+	prints_nothing complaints
 	has err 'status 3'
 	for kind in CMD_ARGS DURATION ENDTIME gpu gpu_long gpu_mem gpu_mem_long PARSED_gpu_mem_long \
 		SIMLOG STARTTIME sys_mem sys_util PARSED_sys_util; do
@@ -59,11 +55,11 @@ test_a_run_has_its_13_files_and_plots() {
 }
 
 test_the_command_runs_as_it_would_alone() {
-	printf 'in\0put' | exits 0 record sh -c 'cat; printf "[%s]" "$@"; echo oops >&2' sh '' 'a  b' '*' --help
+	printf 'in\0put' | exits 0 record -- sh -c 'cat; printf "[%s]" "$@"; echo oops >&2' sh '' 'a  b' '*' --help
 	printf 'in\0put[][a  b][*][--help]' | cmp - out
 	cmp out "$(log SIMLOG)"
 	is "$(sed -n 2p err)" oops
-	exits 127 record no-such-command
+	exits 127 record -- no-such-command
 }
 
 test_the_environment_is_the_commands_own_and_is_not_kept() {
@@ -84,7 +80,7 @@ test_descriptors_and_signal_settings_are_the_commands_own() {
 }
 
 test_output_arrives_as_it_is_written() {
-	record count_signals >out &
+	record -- count_signals >out &
 	eventually sh -c 'grep -q ready runs/2*/SIMLOG*'
 	: >stop
 	wait $!
@@ -97,7 +93,7 @@ test_a_terminal_stays_a_terminal() {
 }
 
 test_a_closed_pipe_reaches_the_command() {
-	{ record yes || echo $? >status; } | head -n 1 >out
+	{ record -- yes || echo $? >status; } | head -n 1 >out
 	is "$(cat status) $(field signal)" '141 13'
 }
 
@@ -145,9 +141,8 @@ test_a_time_limit_leaves_complete_logs_and_plots() {
 	setsid start_telemetry_run.sh -- sh -c ': >started; exec sleep 60' &
 	eventually test -e started
 	kill -s TERM -- -$!
-	status=0
-	wait $! || status=$?
-	is "$status $(field signal)" '143 15'
+	ends_with 143 $!
+	is "$(field signal)" 15
 	mpstat2parsed --strict "$(log sys_util)" >/dev/null
 	[ -s "$(log ENDTIME)" ]
 	[ -s "$(echo runs/2*/plots/PLOT_overview*)" ]
@@ -179,7 +174,7 @@ test_a_dead_collector_is_reported() {
 }
 
 test_a_full_disk_does_not_harm_the_command() {
-	(ulimit -f 2 && record seq 100000 2>&1) | cat >out
+	(ulimit -f 2 && record -- seq 100000 2>&1) | cat >out
 	is "$(grep -c '^[0-9]*$' out)" 100000
 	has out 'SIMLOG ends here'
 	exits 0 start_telemetry_run.sh --out /proc/nowhere -- echo ran
@@ -189,7 +184,7 @@ test_a_full_disk_does_not_harm_the_command() {
 
 without_gpu() {
 	is "$(complaints | wc -l)" 1
-	is "$(find runs -name '*gpu*')" ''
+	prints_nothing find runs -name '*gpu*'
 	[ -s "$(echo runs/2*/plots/PLOT_overview*)" ]
 	eventually no_helpers
 }
@@ -210,7 +205,8 @@ test_no_nvidia_smi() {
 	PATH=${PATH#*:}
 	! command -v nvidia-smi || skip 'this machine has one'
 	exits 0 start_telemetry_run.sh -- true
-	is "$(complaints)$(find runs -name '*gpu*')" ''
+	prints_nothing complaints
+	prints_nothing find runs -name '*gpu*'
 }
 
 test_a_signal_to_every_process_leaves_nvidia_smi_running() {
@@ -240,7 +236,7 @@ test_a_signal_to_every_process_leaves_nvidia_smi_running() {
 	eventually sh -c '[ "$(cat runs/2*/gpu_2* | wc -l)" -gt "$0" ]' $((rows + 5))
 	: >stop
 	wait $!
-	is "$(complaints)" ''
+	prints_nothing complaints
 }
 
 test_gpu_memory_is_found_by_the_process_tree() {
@@ -255,7 +251,7 @@ test_gpu_memory_is_found_by_the_process_tree() {
 	is "$(tail -n +3 "$(log PARSED_gpu_mem_long)" | cut -d , -f 2- | sort -u)" ' python, 300'
 	has "$(log gpu_mem_long)" ', other, 100'
 	has "$(log gpu_apps)" ", 1, $$, user, python, 200"
-	is "$(grep -rl secret-project runs)" ''
+	no_match -rl secret-project runs
 }
 
 test_pids_of_another_namespace() {
@@ -269,9 +265,10 @@ test_pids_of_another_namespace() {
 
 test_runs_of_one_second_get_a_folder_each() {
 	for _ in 1 2 3; do
-		STAND_IN=fails record true &
+		STAND_IN=fails record -- true &
+		set -- "$@" $!
 	done
-	wait
+	ends_with 0 "$@"
 	is "$(find runs -name 'ENDTIME*' | wc -l) $(find runs -mindepth 1 -type d | wc -l)" '3 3'
 }
 
@@ -290,7 +287,7 @@ test_signals_arrive_once_at_a_job_that_left_the_group() {
 }
 
 test_a_slow_reader_gets_all_before_the_recorder_ends() {
-	{ trun --out runs -- seq 20000 && wc -l <"$(log SIMLOG)" >logged; } | { sleep 3 && wc -l >passed; }
+	{ trun --out runs -- seq 20000; wc -l <"$(log SIMLOG)" >logged; } | { sleep 3; wc -l >passed; }
 	is "$(cat logged passed | xargs)" '20000 20000'
 }
 
@@ -321,7 +318,8 @@ test_a_process_left_behind_keeps_no_stderr_open_through_us() {
 test_no_output_leaves_stdout_alone() {
 	unset PYTHONUNBUFFERED
 	exits 0 start_telemetry_run.sh --no-output -- sh -c '[ -f /dev/stdout ] && sync /dev/stdout && env'
-	is "$(grep -E 'line_buffer|^TRUN_|UNBUFFERED' out)$(find runs -name 'SIMLOG*' -o -name 'output*')" ''
+	no_match -E 'line_buffer|^TRUN_|UNBUFFERED' out
+	prints_nothing find runs -name 'SIMLOG*' -o -name 'output*'
 	[ -s runs/latest/report.html ]
 }
 
@@ -334,7 +332,10 @@ test_a_flood_of_lines_arrives_whole() {
 test_signals_in_quick_succession_all_arrive() {
 	trun -o runs count_signals >out &
 	eventually grep -q ready out
-	for _ in $(seq 30); do kill -s USR1 $! && sleep 0.02; done
+	for _ in $(seq 30); do
+		kill -s USR1 $!
+		sleep 0.02
+	done
 	kill -s USR2 $!
 	eventually grep -q USR2 out
 	: >stop

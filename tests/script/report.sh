@@ -3,19 +3,21 @@
 
 # shellcheck source=tests/support/made_up.sh
 . "$SUPPORT/made_up.sh"
+# shellcheck source=tests/support/pictures.sh
+. "$SUPPORT/pictures.sh"
 
 # browse FILE SCRIPT: runs JavaScript after the page, and prints the title that it leaves.
 browse() {
-	{ cat "$1" && printf '<script>%s</script>' "$2"; } >browsed.html
-	set -- --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-		--disable-component-update --disable-sync --window-size=1300,2000 "--user-data-dir=$PWD/profile"
-	[ "$(id -u)" -ne 0 ] || set -- "$@" --no-sandbox
-	chromium "$@" --dump-dom "file://$PWD/browsed.html" 2>/dev/null | sed -n 's|.*<title>\(.*\)</title>.*|\1|p' | head -n 1
+	{
+		cat "$1"
+		printf '<script>%s</script>' "$2"
+	} >browsed.html
+	dump_dom browsed.html 1300,2000 | sed -n 's|.*<title>\(.*\)</title>.*|\1|p' | head -n 1
 }
 
 test_a_report_of_2020() {
 	TZ=Asia/Tokyo exits 0 telemetry_report.sh -q --out . "$OLD_RUN"
-	is "$(cat err)" ''
+	is_empty err
 	has out 'no exit status is known'
 	has out 'started 2020-02-05 20:29:33 +0100'
 	has out 'by all processes'
@@ -32,10 +34,10 @@ test_a_report_of_2020() {
 test_every_format_has_a_report() {
 	for run in "$FIXTURES"/runs/*/*; do
 		exits 0 telemetry_report.sh -q --out . "$run"
-		is "$(cat err)" ''
+		is_empty err
 		has report.html '<h2>Plots'
 		mv out summary
-		[ "$(treport "$run" | head -n 4)" = "$(head -n 4 summary)" ]
+		is "$(treport "$run" | head -n 4)" "$(head -n 4 summary)"
 	done
 }
 
@@ -54,7 +56,7 @@ test_phases_are_chosen_after_the_run() {
 	is "$(head -n 1 out)" 'Finished with status 0 after 60 s: ./sim --mesh big'
 	has out '--cpus-per-task=3 --mem=1152M --gpus=1 --time=0:02:00'
 	between 10 "$(wc -l <out)" 30
-	is "$(awk 'length > 80' out)" ''
+	prints_nothing awk 'length > 80' out
 	telemetry_report.sh --phase 'the (\w+)' --until Solv run >out
 	is "$(column name run/tables/phases.tsv)" 'all mesh'
 	exits 2 telemetry_report.sh --phase '(' run
@@ -74,7 +76,7 @@ test_the_phase_table_agrees_with_tstat() {
 }
 
 test_the_page_in_a_browser() {
-	command -v chromium >/dev/null || skip 'no chromium'
+	needs chromium
 	made_up_run run 60 4 1
 	nasty='</title><script>document.title="broken"</script><img src=x>&amp;'
 	printf 'command\t%s\nhost\t%s\nphase\tnow (.*)\n' "$nasty" "$nasty" >>run/RUNINFO_run.dat
@@ -95,7 +97,7 @@ test_two_runs_are_compared() {
 	made_up_run tuesday 90 4 1
 	printf 'command\t./sim --mesh huge\n' >>tuesday/RUNINFO_tuesday.dat
 	exits 0 telemetry_report.sh -q monday tuesday
-	is "$(cat err)" ''
+	is_empty err
 	grep -Eq '^whole run +time +60 s +90 s +\+50% +- +higher$' out
 	has out 'after   ... --mesh huge'
 	has tuesday/report.html '<h2>Comparison'
@@ -110,7 +112,7 @@ test_a_redacted_report() {
 	for run in job job/node1; do
 		telemetry_report.sh -q --redact --phase 'Loading (.*)' --step step -o shared $run >summary
 		has shared/tables/phases.tsv 'phase 1'
-		is "$(grep -rlE 'secret|node[0-9]|mesh' shared summary)" ''
+		no_match -rlE 'secret|node[0-9]|mesh' shared summary
 	done
 	made_up_run run 30 4 0
 	made_up_run longer 30 4 0
@@ -118,13 +120,13 @@ test_a_redacted_report() {
 	telemetry_report.sh -q --redact --phase '(Fetching|Loading|Solving)' -o both run longer >summary
 	is "$(awk -F '\t' '$2 == "total_s" { print $7 }' both/tables/comparison.tsv | xargs)" 'same same same alone'
 	telemetry_report.sh -q --redact -o shared run >summary
-	is "$(grep -rlE "Loading|node1|mesh|$PWD" shared summary)" ''
+	no_match -rlE "Loading|node1|mesh|$PWD" shared summary
 }
 
 test_a_job_of_many_hosts() {
 	made_up_job job 100 20 8
 	exits 0 telemetry_report.sh -q job
-	is "$(cat err)" ''
+	is_empty err
 	has out 'Slurm job 4242, 80 ranks on 20 hosts'
 	has job/tables/findings.tsv 'node20 was idle'
 	has job/tables/findings.tsv 'On node2: The memory of rank 5'
@@ -134,7 +136,8 @@ test_a_job_of_many_hosts() {
 	has job/report.html 'Rank CPU'
 	lacks job/report.html 'pid all'
 	telemetry_plots.sh -q job job/node2
-	[ -s job/plots/PLOT_overview_job.png ] && [ -s job/node2/plots/PLOT_sys_util_node2.png ]
+	[ -s job/plots/PLOT_overview_job.png ]
+	[ -s job/node2/plots/PLOT_sys_util_node2.png ]
 	printf 'status\t9\nend\t%s\n' $((made_up_start + 99)) >>job/node3/rank.9/RUNINFO_rank.9.dat
 	printf 'status\t143\n' >>job/node1/rank.0/RUNINFO_rank.0.dat
 	treport job >out
@@ -144,7 +147,8 @@ test_a_job_of_many_hosts() {
 test_a_dead_host_does_not_cut_the_job_short() {
 	made_up_job job 100 3 8
 	sed -i '/^end\|^status/d' job/node1/*/RUNINFO*
-	head -n 20 job/node1/sys_mem_node1.dat >short && mv short job/node1/sys_mem_node1.dat
+	head -n 20 job/node1/sys_mem_node1.dat >short
+	mv short job/node1/sys_mem_node1.dat
 	runlist job >out
 	is "$(column state) $(column duration_s)" 'killed 100'
 }
@@ -154,7 +158,7 @@ test_a_run_that_is_being_written() {
 	sed -i '/^end\|^status/d' run/RUNINFO_run.dat
 	truncate -s -5 run/sys_* run/gpu_* run/tree_*
 	exits 0 telemetry_report.sh -q run
-	is "$(cat err)" ''
+	is_empty err
 	has out 'Killed, or its recorder was, after'
 	exits 0 telemetry_report.sh -q --last 2min run
 	has out 'figures are of the last 2 min'
@@ -164,7 +168,10 @@ test_a_run_that_is_being_written() {
 	exits 0 telemetry_plots.sh -q --last 2min run
 	is "$(wc -l <err)" 1
 	has err 'killed; its last sample is'
-	{ echo && procpoll -c 1 -k MemTotal,MemFree,Buffers,Cached,Shmem,SReclaimable /proc/meminfo; } >>run/sys_mem_run.dat
+	{
+		echo
+		procpoll -c 1 -k MemTotal,MemFree,Buffers,Cached,Shmem,SReclaimable /proc/meminfo
+	} >>run/sys_mem_run.dat
 	runinfo run >out
 	has out 'state	running'
 }
@@ -187,16 +194,18 @@ test_nothing_is_left_in_the_temporary_folder() {
 	mkdir temporary
 	TMPDIR=$PWD/temporary tcheck "$OLD_RUN" >out
 	TMPDIR=$PWD/temporary telemetry_report.sh -o . "$OLD_RUN" >out
-	is "$(ls -A temporary)" ''
+	prints_nothing ls -A temporary
 	refuses 'is not empty' telemetry_series.sh "$OLD_RUN" tables
 }
 
 # gpus_of VISIBLE 'INDEX, PID, OWNER'...: the GPUs that runinfo takes for the job's, of three.
 gpus_of() {
-	made_up_facts run command sim ${1:+visible_gpus} ${1:+"$1"} && shift
+	made_up_facts run command sim ${1:+visible_gpus} ${1:+"$1"}
+	shift
 	printf '2027/01/02 04:49:10.000, %s, 5, 5\n' '0, GPU-aaa' '1, GPU-bbb' '2, GPU-ccc' >run/gpu_detail_run.dat
 	printf '2027/01/02 04:49:10.000, %s, sim, 5\n' "$@" >run/gpu_apps_run.dat
-	runinfo run | awk '$1 == "gpus" { found = $2 } END { print found == "" ? "all" : found }'
+	runinfo run >facts || fail 'runinfo fails'
+	awk '$1 == "gpus" { found = $2 } END { print found == "" ? "all" : found }' facts
 }
 
 test_the_gpus_of_a_job() {
@@ -223,7 +232,8 @@ test_runs_are_listed() {
 	made_up_run runs/a 60 4 0
 	made_up_job runs/b 30 2 8
 	cp -R "$OLD_RUN" runs
-	ln -s a runs/latest && mkdir runs/notes
+	ln -s a runs/latest
+	mkdir runs/notes
 	printf 'label\t=first\n' >>runs/a/RUNINFO_a.dat
 	TELEMETRY_DIR=runs exits 0 runlist
 	is "$(column run), $(column state), $(column hosts_count)" "$OLD_STAMP a b, finished finished finished, 1 1 2"

@@ -15,9 +15,10 @@ within_run() {
 keeps_the_formats_of_2020() {
 	is "$(sed 1d "$(log sys_util)" | grep -Evc '^([0-9]{2}:){2}[0-9]{2} |^$')" 0
 	is "$(grep -Evc '^[0-9/]{10} [0-9:]{8} MemTotal: ' "$(log sys_mem)")" 0
-	is "$(awk '$2 == "all" { print $1 }' "$(log sys_util)" | uniq -d)$(cut -c 1-19 "$(log sys_mem)" | uniq -d)" ''
+	awk '$2 == "all" { print $1 }' "$(log sys_util)" | prints_nothing uniq -d
+	cut -c 1-19 "$(log sys_mem)" | prints_nothing uniq -d
 	exits 0 mpstat2parsed --strict "$(log sys_util)"
-	is "$(cat err)" ''
+	is_empty err
 	cmp out "$(log PARSED_sys_util)"
 }
 
@@ -37,7 +38,7 @@ test_the_start_is_one_line_under_the_name_that_was_typed() {
 
 test_a_short_job_has_curves() {
 	exits 0 start_telemetry_run.sh -- sleep 3
-	is "$(complaints)" ''
+	prints_nothing complaints
 	telemetry_series.sh runs/latest series
 	for name in cpu memory tree; do between 15 "$(within_run series/$name.tsv)" 60; done
 	keeps_the_formats_of_2020
@@ -65,7 +66,7 @@ test_an_interval_may_be_a_fraction() {
 
 test_the_briefest_job_has_its_files_and_no_made_up_rate() {
 	exits 0 start_telemetry_run.sh -- true
-	is "$(complaints)" ''
+	prints_nothing complaints
 	keeps_the_formats_of_2020
 	is "$(column duration_s runs/latest/tables/summary.tsv | awk '{ print ($1 < 0.05) }')" \
 		"$(column used_cores_count runs/latest/tables/summary.tsv | grep -c nan)"
@@ -93,8 +94,8 @@ test_a_lead_gives_idle_samples_before_and_after() {
 
 test_a_run_that_is_renamed_still_finishes() {
 	exits 0 start_telemetry_run.sh --compress -- sh -c 'mv runs/2* runs/renamed; mv runs moved; echo hello; echo oops >&2; sleep 1'
-	is "$(complaints)" ''
+	prints_nothing complaints
 	has err "the run is in $(pwd -P)/moved/renamed"
-	is "$(fact moved/renamed status) $(gzip -dc moved/renamed/SIMLOG_*) $(echo ./*)" '0 hello ./err ./moved ./out'
+	is "$(fact status moved/renamed) $(gzip -dc moved/renamed/SIMLOG_*) $(echo ./*)" '0 hello ./err ./moved ./out'
 	ls moved/renamed/report.html moved/renamed/plots/PLOT_processes_* moved/renamed/stderr_*.gz
 }

@@ -59,8 +59,8 @@ healthy() {
 # finds 'RULES' [TEXT]...
 finds() {
 	exits 0 tcheck run
-	is "$(cat err)" ''
-	is "$(column rule)" "$1"
+	is_empty err
+	is "[$(column rule)]" "[$1]"
 	shift
 	for text; do has out "$text"; done
 }
@@ -268,7 +268,8 @@ test_findings_are_ordered_by_time_lost() {
 
 # host NAME CORES...: a host of a job, with a rank for each number of cores.
 host() {
-	name=$1 && shift
+	name=$1
+	shift
 	for cores; do
 		TREE=hosts/$name/rank.$((ranks += 1)) tree "$cores" "${MIB:-500}"
 	done
@@ -276,35 +277,62 @@ host() {
 }
 
 job() {
-	rm -rf run && mkdir run
+	rm -rf run
+	mkdir run
 	ranks=-1
 	facts ranks 4
 }
 
 test_rules_of_a_job() {
-	job && host a 2 2 && host b 2 2.2
+	job
+	host a 2 2
+	host b 2 2.2
 	finds ''
-	job && host a 0.5 0.5 && host b 0.5 2
+	job
+	host a 0.5 0.5
+	host b 0.5 2
 	finds straggler 'Rank 3 on b took 3 min 20 s of CPU time and the median rank 50 s'
-	job && SECONDS_LONG=70 host a 2 2 && SECONDS_LONG=70 host b 2 && host b 2
+	job
+	SECONDS_LONG=70 host a 2 2
+	SECONDS_LONG=70 host b 2
+	host b 2
 	sed -i 's/^end.*/end\t1798865070/' run/hosts/a/facts.tsv
 	finds straggler 'Rank 3 on b ran on for 30 s'
-	job && host a 2 2 2 && host b 0.01
+	job
+	host a 2 2 2
+	host b 0.01
 	finds idle-node 'b was idle'
-	job && host a 2 2 && host b 2 && MIB='1000 + 10 * t' host b 2
+	job
+	host a 2 2
+	host b 2
+	MIB='1000 + 10 * t' host b 2
 	finds memory-growth 'On b: The memory of rank 3'
 }
 
 test_a_job_is_judged_as_a_whole() {
-	job && MIB='1000 + 2 * t' host a 2 2 && MIB='1000 + 10 * t' host b 2 2
+	job
+	MIB='1000 + 2 * t' host a 2 2
+	MIB='1000 + 10 * t' host b 2 2
 	finds memory-growth 'On b: The memory of rank 2' 'in another 98 s' 'Likewise on a.'
-	job && facts state running && host a 2 2 && host b 0 0
+	job
+	facts state running
+	host a 2 2
+	host b 0 0
 	exits 0 tcheck --stall 30s --fail-on stall run
-	job && facts state running && host a 0 0 && host b 0 0
+	job
+	facts state running
+	host a 0 0
+	host b 0 0
 	exits 3 tcheck --stall 30s --fail-on stall run
-	job && facts status 139 signal 11 failed_rank 3 && host a 2 2 && host b 2 2
+	job
+	facts status 139 signal 11 failed_rank 3
+	host a 2 2
+	host b 2 2
 	finds failed 'Rank 3 ended by signal 11.'
-	job && facts ranks 4 && MIB='t == 50 ? 3000 : 100' host a 2 2 && host b 2 2
+	job
+	facts ranks 4
+	MIB='t == 50 ? 3000 : 100' host a 2 2
+	host b 2 2
 	treport --tables . run >out
 	is "$(column peak_mib summary.tsv)" 5000
 }
@@ -388,7 +416,8 @@ test_rule_failed() {
 }
 
 test_shared_pages_count_once() {
-	mkdir run && facts memory_mib 10000 status 0
+	mkdir run
+	facts memory_mib 10000 status 0
 	series tree 'pid cpu_pct rss_mib peak_rss_mib cpu_s available_pct name' '
 		for (p = 1; p <= 9; p++) row(p " 0 500 500 0 94 worker"); row("all 0 4500 4500 0 94 all")'
 	treport --tables . run >out
@@ -396,14 +425,16 @@ test_shared_pages_count_once() {
 }
 
 test_an_attached_process_counts_from_then_on() {
-	mkdir run && facts attached 7
+	mkdir run
+	facts attached 7
 	series tree 'pid cpu_pct rss_mib cpu_s rchar_mib name' 'row("all 50 100 " 900 + t / 2 " " 70 + t " all")'
 	treport --tables . run >out
 	is "$(column used_cores_count summary.tsv) $(column read_mib summary.tsv)" '0.5 100'
 }
 
 test_a_phase_between_two_samples_has_only_its_time() {
-	mkdir run && facts
+	mkdir run
+	facts
 	series tree 'pid cpu_pct rss_mib cpu_s name' 'if (t % 10 == 0) row("all 50 100 " t / 2 " all")'
 	printf 'time\tsource\tduration_s\tname\n1798865000\tphase\t3\tshort\n1798865003\tphase\t97\tlong\n' >run/marks.tsv
 	treport --tables . run >out

@@ -1,30 +1,20 @@
 # shellcheck shell=sh disable=SC2016
 # Interactive jobs, recorded from a shell in tmux.
 
-# start_shell: a server of its own, which ends with the test.
+# shellcheck source=tests/support/terminals.sh
+. "$SUPPORT/terminals.sh"
+
 start_shell() {
-	command -v tmux >/dev/null || skip 'no tmux'
-	trap 'tmux -S socket kill-server' EXIT
-	tmux -S socket -f /dev/null new-session -d -x 100 -y 30 "env -u PYTHONUNBUFFERED PS1='ready> ' HISTFILE= bash --norc"
+	open_terminal 100 30 "env -u PYTHONUNBUFFERED PS1='ready> ' HISTFILE= bash --norc"
 	sees 'ready>'
-}
-
-keys() {
-	tmux -S socket send-keys "$@"
-}
-
-is_on_screen() {
-	tmux -S socket capture-pane -p >screen
-	grep -q -- "$1" screen
-}
-
-sees() {
-	(eventually is_on_screen "$1") || fail "$(cat screen)"
 }
 
 # answers KEY TEXT
 answers() {
-	is_on_screen "$2" || { keys "$1" && false; }
+	if ! is_on_screen "$2"; then
+		keys "$1"
+		return 1
+	fi
 }
 
 # type_recorded 'COMMAND'
@@ -53,7 +43,7 @@ test_terminal_curses_gets_its_keys_and_its_size() {
 	sees 'key 0, 100 columns'
 	keys Up
 	sees 'key 259,'
-	tmux -S socket resize-window -x 90 -y 30
+	terminal resize-window -x 90 -y 30
 	sees ' 90 columns'
 	keys C-z
 	sees Stopped

@@ -119,7 +119,7 @@ test_text_stays_text() {
 }
 
 test_other_programs_read_the_vector_formats() {
-	{ command -v gs && command -v rsvg-convert; } || skip 'needs ghostscript and librsvg2-bin'
+	needs gs rsvg-convert
 	generate mpstat 50 20 | mpstat2parsed -s >series
 	for type in png svg ps; do
 		tplot -y usr_pct -w 'cpu!=all' -o "heat.$type" series

@@ -7,8 +7,9 @@
 # browse SCRIPT FRAGMENT...: runs the script on a page of the fragments. What it gives to say() is
 # left in "said", a line each.
 browse() {
-	command -v chromium || skip 'needs chromium'
-	script=$1 && shift
+	needs chromium
+	script=$1
+	shift
 	{
 		echo '<!doctype html><meta charset="windows-1252">'
 		cat "$@"
@@ -29,10 +30,7 @@ browse() {
 			</script>
 		EOF
 	} >page.html
-	[ "$(id -u)" -ne 0 ] || root=--no-sandbox
-	chromium ${root:+"$root"} --headless --disable-gpu --disable-quic --no-first-run --disable-sync \
-		--disable-background-networking --disable-component-update --user-data-dir="$PWD/profile" \
-		--window-size=900,900 --dump-dom "file://$PWD/page.html" 2>browser.log | sed -n 's/^said //p' >said
+	dump_dom page.html 900,900 | sed -n 's/^said //p' >said
 }
 
 test_html_cursor() {

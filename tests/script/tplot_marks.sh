@@ -119,7 +119,7 @@ test_pages() {
 	is "$(head -n 1 all.ps) $(grep -e '^%%Pages:' -e '^%%Page:' -e '^%%EOF' all.ps | xargs)" \
 		'%!PS-Adobe-3.0 %%Pages: 3 %%Page: 1 1 %%Page: 2 2 %%Page: 3 3 %%EOF'
 	exits 2 tplot --pages -o all.png procmon_1
-	command -v gs || skip 'needs ghostscript'
+	needs gs
 	ps2pdf all.ps
 	gs -q -dSAFER -sDEVICE=png16m -r72 -o 'page%d.png' all.pdf
 	where page2.png $orange

@@ -3,6 +3,8 @@
 
 # shellcheck source=/dev/null
 . "$SUPPORT/pictures.sh"
+# shellcheck source=tests/support/terminals.sh
+. "$SUPPORT/terminals.sh"
 
 unset COLUMNS LINES NO_COLOR CLICOLOR_FORCE COLORTERM
 escape=$(printf '\033')
@@ -10,16 +12,6 @@ escape=$(printf '\033')
 # extent FILE: the length of its longest line, and how many lines it has.
 extent() {
 	echo "$(LC_ALL=C.UTF-8 wc -L <"$1") $(wc -l <"$1")"
-}
-
-# terminal ARGUMENT...: a tmux of the test's own.
-terminal() {
-	tmux -u -f /dev/null -S socket "$@"
-}
-
-# on_screen TEXT
-on_screen() {
-	terminal capture-pane -p >screen && grep -qF -- "$1" screen
 }
 
 test_term_in_ascii() {
@@ -90,7 +82,7 @@ test_follow_rewrites_a_file_while_input_pauses() {
 	rows 'time gpu a_w' 'print 0, 0, 5; print 1, 0, 5; print 2, 1, 6' >gpus
 	rows 'time cpu b_pct' 'print 0, 7, 5' >cpus
 	words gpus cpus
-	is "$(sed -n 's/^<text[^>]*>\(.*\)<\/text>$/\1/p' live.svg | sort)" "$(sort words)"
+	is "$(words_of live.svg | sort)" "$(sort words)"
 	exits 2 tplot --follow gpus
 }
 
@@ -103,26 +95,24 @@ test_follow_reports_a_wrong_column_at_once_and_ends_by_a_signal() {
 	tplot --follow -o live.svg pipe &
 	eventually test -s live.svg
 	kill $!
-	exits 143 wait $!
+	ends_with 143 $!
 	is "$(echo live.svg*)" live.svg
 }
 
 test_follow_in_a_terminal() {
-	command -v tmux || skip 'needs tmux'
 	mkfifo pipe
 	exec 3<>pipe
-	trap 'terminal kill-session' EXIT
-	terminal new-session -d -x 60 -y 15 'trap : INT; echo earlier; tplot --follow <pipe; echo "status $?"; sleep 60'
+	open_terminal 60 15 'trap : INT; echo earlier; tplot --follow <pipe; echo "status $?"; sleep 60'
 	rows 'time gpu a_w' 'print 0, 0, 5; print 1, 0, 5' >&3
-	eventually on_screen 'gpu 0'
+	sees 'gpu 0'
 	printf '2\t1\t6\n' >&3
-	eventually on_screen 'gpu 1'
+	sees 'gpu 1'
 	terminal capture-pane -p -S -99 >history
 	is "$(grep -c 'Time since' history) $(grep -c earlier history)" '1 1'
 	terminal resize-window -x 100 -y 20
-	eventually on_screen "$(printf '%35sTime since' '')"
-	terminal send-keys C-c
-	eventually on_screen 'status 130'
+	sees "$(printf '%35sTime since' '')"
+	keys C-c
+	sees 'status 130'
 	has screen 'Time since'
 	is "$(terminal display -p '#{cursor_flag} #{alternate_on}')" '1 0'
 }

@@ -5,7 +5,7 @@ cells=$FIXTURES/projections
 
 # gives_all TRACE
 gives_all() {
-	proj2profile --strict "$1" | diff "$GOLDEN/trace-entries.tsv" -
+	succeeds proj2profile --strict "$1" | diff "$GOLDEN/trace-entries.tsv" -
 	proj2profile --by pe "$1" | diff "$GOLDEN/trace-pes.tsv" -
 	proj2series --interval 0.0002 "$1" | diff "$GOLDEN/trace-load.tsv" -
 	proj2graph "$1" | diff "$GOLDEN/trace-messages.tsv" -
@@ -33,7 +33,10 @@ test_trace_files_are_found() {
 	cp "$cells/cells.sts" 'a [run]/c*.prj.sts'
 	: >'a [run]/c*.prj.sum.sts'
 	# Each flush adds a member, and some writers a header.
-	{ head -n 9 "$cells/cells.0.log" | gzip && sed 2,9d "$cells/cells.0.log" | gzip; } >'a [run]/c*.prj.0.log.gz'
+	{
+		head -n 9 "$cells/cells.0.log" | gzip
+		sed 2,9d "$cells/cells.0.log" | gzip
+	} >'a [run]/c*.prj.0.log.gz'
 	cp "$cells/cells.1.log" 'a [run]/c*.prj.projdir.1/c*.prj.1.log'
 	gives_all 'a [run]'
 
@@ -219,7 +222,7 @@ test_trace_as_a_graph() {
 	has err '1 latencies are negative, down to -0.000005 s'
 	has out '2 -> 4 [label=" 3 × 200 B\n 83.3 µs", penwidth=3.0, color='
 	has out '4 [label="Cell::step\n510 µs", tooltip="Cell::step(const int &amp;n, Msg* m)"]'
-	command -v dot >/dev/null || skip 'dot is not installed'
+	needs dot
 	dot -Tsvg out >graph.svg
 	has graph.svg 'Main::do&quot;\ne<'
 	is "$(grep -c 'class="edge"' graph.svg)" 4
@@ -233,7 +236,7 @@ total() {
 test_long_trace_agrees_with_awk() {
 	generate_trace ring 3 8000
 	awk -f "$TESTS/bench/trace-profile.awk" ring.*.log | sort >expected
-	proj2profile --strict ring.sts |
+	succeeds proj2profile --strict ring.sts |
 		awk 'NR > 1 { printf "%d %d %d %d %.0f %.0f\n", $1, $2, $5, $6, $7, $10 * 1e6 }' | sort | diff expected -
 	awk -v width=10000 -f "$TESTS/bench/trace-load.awk" ring.*.log | sort >expected
 	proj2series --from-zero ring.sts | awk '$2 ~ /^[0-9]/ { printf "%.0f %d %s\n", $1 * 100, $2, $3 }' | sort | diff expected -
@@ -262,11 +265,11 @@ figure() {
 }
 
 test_public_traces_give_the_reference_figures() {
-	[ -d "${SAMPLES-}/public/projections" ] || skip 'SAMPLES is not set'
+	needs_samples projections
 	for name in hello-v3 hello1d pingpong; do
-		trace=$SAMPLES/public/projections/$name figures=$SAMPLES/public/projections/expected/$name
+		trace=$PUBLIC/projections/$name figures=$PUBLIC/projections/expected/$name
 		tail -n +2 "$figures.entries.tsv" >reference
-		proj2profile --strict "$trace" | awk -F '\t' -v OFS='\t' 'NR > 1 {
+		succeeds proj2profile --strict "$trace" | awk -F '\t' -v OFS='\t' 'NR > 1 {
 			sub(/::/, "\t", $11); print $1, $2, $3, $4, $5, $6, sprintf("%.0f", $10 * 1e6), $7, $11
 		}' | sort -n | diff reference -
 		tail -n +2 "$figures.pes.tsv" | cut -f 1-12 >reference

@@ -12,7 +12,7 @@ test_trun_tree_has_the_job_and_no_helpers() {
 		sh -c ': >started; (burden name orphan write 3 until stop &); burden until stop write 4; exit 3' &
 	eventually sh -c 'grep -q orphan runs/2*/procs_* && [ $(grep -c burden runs/2*/procs_*) -gt 1 ]'
 	: >stop
-	wait $! || is $? 3
+	ends_with 3 $!
 	cp "$(log procs)" out
 	is "$(awk 'NR > 1 && $NF != "sh" { print $NF }' out | sort -u | xargs)" 'all burden orphan'
 	is "$(latest all wchar_mib)" 7
@@ -42,6 +42,7 @@ test_trun_once() {
 		--once 'stuck=sh -c "echo $$ >stuck; exec sleep 1000"' -- true
 	is "$(cat "$(log fact)") $(find runs -name 'absent*' -o -name 'stuck*')" '42 '
 	is "$(complaints)" 'trun: no stuck log: its command has not ended'
+	[ -s stuck ]
 	eventually sh -c '! grep -qs "sleep) S" "/proc/$(cat stuck)/stat"'
 }
 
@@ -49,7 +50,7 @@ test_trun_beside_attaches_before_the_job_runs() {
 	exits 0 trun -o runs --beside 'near=sh -c "burden burn 0.1; echo $TRUN_JOB; cat /proc/$TRUN_JOB/comm"' -- \
 		sh -c 'echo $$ ${TRUN_JOB-trun}'
 	is "$(xargs <"$(log near)")" "$(cat out)"
-	is "$(complaints)" ''
+	prints_nothing complaints
 }
 
 test_trun_beside_that_never_settles() {
@@ -68,7 +69,7 @@ test_trun_beside_with_perf() {
 test_trun_describes_the_machine() {
 	allowed=$(awk '/^Cpus_allowed_list/ { print $2 }' /proc/self/status)
 	env -u CUDA_VISIBLE_DEVICES trun -o runs true
-	is "$(field cpus) $(field kernel) [$(field visible_gpus)]" "$allowed $(uname -r) []"
+	is "$(field cpus) $(field kernel) $(fact visible_gpus runs/latest)" "$allowed $(uname -r) absent"
 	near "$(field memory_mib)" "$(free -m | awk '/^Mem/ { print $2 }')" 0 1
 	[ "$(uname -m)" != x86_64 ] || is "$(field cpu_model)" "$(lscpu | sed -n 's/^Model name: *//p')"
 	for case in 2,3:2,3 :none; do

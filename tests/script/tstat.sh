@@ -6,18 +6,8 @@ table() {
 	printf '%s\n' "$@" | tr ' ' '\t'
 }
 
-# near A B SHARE: two lists of numbers agree.
-near() {
-	awk -v a="$1" -v b="$2" -v share="$3" 'BEGIN {
-		n = split(a, x, " ")
-		for (i = split(b, y, " "); i > 0; i--)
-			if ((x[i] - y[i]) ^ 2 > (share * y[i]) ^ 2) exit 1
-		exit !(n && n == split(b, y, " "))
-	}' || fail "$1 is not within $3 of $2"
-}
-
 test_statistics_agree_with_datamash() {
-	command -v datamash >/dev/null || skip 'no datamash'
+	needs datamash
 	awk 'BEGIN {
 		srand(3); print "time\tgpu\tutil_pct\tpower_w\tswing"
 		for (t = 0; t < 20000; t++) for (gpu = 0; gpu < 3; gpu++)
@@ -29,11 +19,12 @@ test_statistics_agree_with_datamash() {
 		datamash -sH -g gpu count $name mean $name min $name median $name perc:95 $name max $name \
 			pcov time:$name pvar time <series | sed '1c gpu\tcount\tmean\tmin\tmedian\tp95\tmax\tcov\tvar' >expected
 		for figure in count mean min max; do
-			near "$(column $figure)" "$(column $figure expected)" 1e-8
+			near "$(column $figure)" "$(column $figure expected)" 1e-6
 		done
-		[ $name = util_pct ] && bound=0 || bound=0.0079
-		near "$(column median) $(column p95)" "$(column median expected) $(column p95 expected)" "$bound"
-		near "$(column trend_per_s)" "$(awk 'NR > 1 { print $8 / $9 }' expected | xargs)" 1e-4
+		percent=0.79
+		[ $name != util_pct ] || percent=0
+		near "$(column median) $(column p95)" "$(column median expected) $(column p95 expected)" "$percent"
+		near "$(column trend_per_s)" "$(awk 'NR > 1 { print $8 / $9 }' expected | xargs)" 0.01
 	done
 }
 
@@ -54,7 +45,10 @@ test_samples_with_one_stamp_share_its_time() {
 }
 
 test_statistics_cover_start_to_end() {
-	{ table 'time power_w' && seq 0 20 | awk '{ print 1798865350 + $1 "\t" ($1 > 5 && $1 <= 15 ? 200 : 7) }'; } >series
+	{
+		table 'time power_w'
+		seq 0 20 | awk '{ print 1798865350 + $1 "\t" ($1 > 5 && $1 <= 15 ? 200 : 7) }'
+	} >series
 	tstat --start @1798865355 --end 10s series >out
 	is "$(column count) $(column min) $(column mean) $(column integral)" '10 200 200 2000'
 	tstat --start @1798865355.5 --end @1798865357.25 series >out
@@ -63,7 +57,10 @@ test_statistics_cover_start_to_end() {
 }
 
 test_statistics_for_each_phase() {
-	{ table 'time power_w' && seq 0 12 | awk '{ print $1 "\t" ($1 <= 4 ? 50 : $1 <= 10 ? 300 : 80) }'; } >series
+	{
+		table 'time power_w'
+		seq 0 12 | awk '{ print $1 "\t" ($1 <= 4 ? 50 : $1 <= 10 ? 300 : 80) }'
+	} >series
 	table 'time source duration_s name' '0 phase 4 load' '4 phase 6 solve' '10 phase 2 load' '3.5 block 1 both' >marks
 	tstat --marks marks series >out
 	is "$(column phase)" 'all load both solve'

@@ -3,12 +3,12 @@
 
 # found RUN [OPTION]...: the rules that fire.
 found() {
-	tcheck "$@" >out
+	tcheck "$@" >out || fail "tcheck $* exits with $?"
 	column rule
 }
 
 test_a_real_healthy_run_has_no_findings() {
-	is "$(found "$FIXTURES/workloads/healthy")" ''
+	prints_nothing found "$FIXTURES/workloads/healthy"
 }
 
 test_real_faults_are_found() {
@@ -36,7 +36,7 @@ test_cron_can_watch_a_running_job() {
 	eventually stalls
 	has out 'next to no CPU'
 	exits 0 telemetry_report.sh -q runs/latest
-	is "$(cat err)" ''
+	is_empty err
 	has out 'Running for'
 	kill -s KILL $! "$(cat pid)"
 	wait $! || :

@@ -1,6 +1,9 @@
 # shellcheck shell=sh
 # What the tests under real launchers start jobs and check with.
 
+# shellcheck source=tests/support/recordings.sh
+. "$SUPPORT/recordings.sh"
+
 # Every process of a test's jobs inherits this, and is known by it.
 export TELEMETRY_DIR="$PWD/runs"
 
@@ -16,7 +19,7 @@ needs_cluster() {
 needs_mpi() {
 	needs_cluster
 	mpirun --version 2>&1 | grep -q 'Open MPI' || skip 'no mpirun of Open MPI'
-	command -v mpicc >/dev/null || skip 'no mpicc'
+	needs mpicc
 	mpicc -O2 -o sim "$TESTS/../examples/mpi/sim.c"
 }
 
@@ -27,11 +30,7 @@ submit() {
 
 # patiently COMMAND...: waits until the command succeeds, at the pace of a scheduler.
 patiently() {
-	for _ in $(seq 450); do
-		! "$@" 2>/dev/null || return 0
-		sleep 0.2
-	done
-	fail "never true: $*: $(tail slurm.out)"
+	poll 450 0.2 "$@" || fail "never true: $*: $(tail slurm.out)"
 }
 
 # is_in_state STATE: the job $id, or all of its array.
@@ -54,20 +53,6 @@ ranks() {
 	(cd "$1" && echo */rank.*)
 }
 
-# fact FIELD FOLDER...: a field of each one's RUNINFO, on one line.
-fact() {
-	field=$1 && shift
-	for folder; do
-		awk -F '\t' -v name="$field" '$1 == name { value = $2 } END { print value == "" ? "absent" : value }' \
-			"$folder"/RUNINFO_*.dat
-	done | xargs
-}
-
-# there_are COUNT FILE...
-there_are() {
-	[ $# -eq $(($1 + 1)) ] && [ -e "$2" ]
-}
-
 nothing_runs() {
 	! env -u TELEMETRY_DIR grep -qsxzF "TELEMETRY_DIR=$TELEMETRY_DIR" /proc/[0-9]*/environ
 }
@@ -75,9 +60,10 @@ nothing_runs() {
 # covers HOST RANK: the host's logs have one sample a second, from the rank's start to its end. A
 # second set of collectors would double the samples.
 covers() {
-	mpstat2parsed --strict --series "$1"/sys_util_*.dat | awk '$2 == "all" { print $1 }' >cpu.times
-	meminfo2used --strict "$1"/sys_mem_*.dat | awk 'NR > 1 { print $1 }' >memory.times
+	succeeds mpstat2parsed --strict --series "$1"/sys_util_*.dat | awk '$2 == "all" { print $1 }' >cpu.times
+	succeeds meminfo2used --strict "$1"/sys_mem_*.dat | awk 'NR > 1 { print $1 }' >memory.times
 	for times in cpu.times memory.times; do
+		between "$(fact start "$2")" "$(fact end "$2")" 1e11
 		awk -v start="$(fact start "$2")" -v end="$(fact end "$2")" -v slack=4 '
 			NR == 1 { first = $1 }
 			NR > 1 && ($1 < last || $1 - last > slack) { bad = 1 }

@@ -17,13 +17,18 @@ filter_for() {
 	esac
 }
 
-# dialect_logs [FOLDER]: the logs of that folder of $FIXTURES, or of all, as FOLDER/NAME.
+# dialect_logs: all of them in $FIXTURES, as FOLDER/NAME.
 dialect_logs() {
-	for path in "$FIXTURES"/${1:-*}/*; do
+	for path in "$FIXTURES"/*/*; do
 		if [ -f "$path" ] && [ -n "$(filter_for "$path")" ]; then
 			echo "${path#"$FIXTURES"/}"
 		fi
 	done
+}
+
+# dialect_logs_in FOLDER
+dialect_logs_in() {
+	dialect_logs | awk -F / -v folder="$1" '$1 == folder'
 }
 
 dialect_folders() {

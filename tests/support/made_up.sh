@@ -6,7 +6,8 @@ made_up_start=1580930972
 
 # made_up_facts FOLDER FIELD VALUE...
 made_up_facts() {
-	facts_of=$1 && shift
+	facts_of=$1
+	shift
 	mkdir -p "$facts_of"
 	printf '%s\t%s\n' field value format 2 zone UTC0 "$@" >"$facts_of/RUNINFO_${facts_of##*/}.dat"
 }

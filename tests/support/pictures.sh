@@ -3,20 +3,30 @@
 
 blue=0072b2 yellow=fde725
 
-# words ARGUMENT...: leaves the texts of a picture in "words", a line each.
+# words_of SVG: its texts, a line each.
+words_of() {
+	sed -n 's/^<text[^>]*>\(.*\)<\/text>$/\1/p' "$1" | grep '' || fail "$1 has no words"
+}
+
+# words ARGUMENT...: leaves the texts of a picture in "words".
 words() {
-	tplot -T svg "$@" | sed -n 's/^<text[^>]*>\(.*\)<\/text>$/\1/p' >words
+	tplot -T svg "$@" >words.svg || fail "tplot $* exits with $?"
+	words_of words.svg >words
 }
 
 # rows HEADER AWK_STATEMENTS: a series, with blanks for tabs.
 rows() {
-	{ echo "$1" && awk "BEGIN { $2 }"; } | tr ' ' '\t'
+	{
+		echo "$1"
+		awk "BEGIN { $2 }" || fail "awk cannot run: $2"
+	} | tr ' ' '\t'
 }
 
 # where FILE COLOUR [TOP BOTTOM]: sets the extent of a colour, and how many stretches it has.
 where() {
+	found_at=$(find_colour "$@") || fail "no such colour: $*"
 	read -r left top right bottom stretches <<-EOF
-		$(find_colour "$@")
+		$found_at
 	EOF
 }
 
@@ -28,4 +38,12 @@ spans() {
 # level: a series that is 5 W from 0 to 100 s.
 level() {
 	rows 'time a_w' 'for (t = 0; t <= 100; t++) print t, 5'
+}
+
+# dump_dom FILE WIDTH,HEIGHT: a page after its scripts have run in a window of that size.
+dump_dom() {
+	set -- --headless --disable-gpu --disable-quic --no-first-run --disable-sync --disable-background-networking \
+		--disable-component-update --user-data-dir="$PWD/profile" --window-size="$2" --dump-dom "file://$PWD/$1"
+	[ "$(id -u)" -ne 0 ] || set -- --no-sandbox "$@"
+	chromium "$@" 2>browser.log || fail "chromium: $(tail browser.log)"
 }
