@@ -50,6 +50,7 @@ lint:
 	@$(CC) -fsyntax-only $(SOURCE_FLAGS) $(WARNINGS) -Werror $(C_FILES)
 	@printf '%s\n' $(C_FILES) | xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- $(SOURCE_FLAGS) $(WARNINGS)
 	shellcheck $(SHELL_FILES)
+	awk -f tests/support/unchecked.awk tests/script/*.sh tests/support/*.sh tests/install/run
 	mandoc -Tlint -Wwarning man/*
 
 .PHONY: demo test test-sanitized test-install bench fuzz lint
