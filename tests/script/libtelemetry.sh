@@ -1,6 +1,9 @@
 # shellcheck shell=sh
 # libtelemetry, as a program that links it sees it.
 
+# shellcheck source=tests/support/dialects.sh
+. "$SUPPORT/dialects.sh"
+
 export PKG_CONFIG_PATH="$BUILD/lib/pkgconfig"
 gpu_log=$FIXTURES/smi_query/gpus.units.csv
 
@@ -9,12 +12,13 @@ with_library() {
 	pkg-config --cflags --libs telemetry | xargs "$@"
 }
 
-# host STATUS ARGUMENT...: runs embedded/host.c, which must leave stderr empty.
+# host STATUS ARGUMENT...: runs programs/host.c, which must leave stderr empty.
 host() {
-	[ -f host ] || with_library cc -D_GNU_SOURCE -pthread -o host "$TESTS/embedded/host.c" -Wl,--no-as-needed -lm -ldl
-	expected=$1 && shift
+	[ -f host ] || with_library cc -D_GNU_SOURCE -pthread -o host "$SUPPORT/programs/host.c" -Wl,--no-as-needed -lm -ldl
+	expected=$1
+	shift
 	exits "$expected" ./host "$@"
-	is "$(cat err)" ''
+	is_empty err
 }
 
 # page_block NUMBER: that display of the page's examples.
@@ -31,8 +35,11 @@ draws_as_tplot() {
 
 test_libtelemetry_example_of_the_manual() {
 	tplot -y util_pct -y power_w -o expected.png "$GOLDEN/gpus.tsv"
-	mkdir 'a prefix' && cp -R "$BUILD/lib/pkgconfig" "$BUILD"/lib/libtelemetry.* 'a prefix'
-	mkdir 'new prefix' && mv 'a prefix' 'new prefix/lib' && cp -R "$BUILD/include" 'new prefix'
+	mkdir 'a prefix'
+	cp -R "$BUILD/lib/pkgconfig" "$BUILD"/lib/libtelemetry.* 'a prefix'
+	mkdir 'new prefix'
+	mv 'a prefix' 'new prefix/lib'
+	cp -R "$BUILD/include" 'new prefix'
 	page_block 1 >peak.c
 	page_block 2 | PREFIX="$PWD/new prefix" sh -e
 	draws_as_tplot
@@ -51,7 +58,7 @@ test_libtelemetry_shows_four_names_and_cannot_print_or_exit() {
 	nm -u "$BUILD/lib/libtelemetry.a" >used
 	has used longjmp
 	# The last few would allocate behind the ledger's back.
-	is "$(grep -Ew '_?exit|abort|std(out|err)|(__)?v?printf(_chk)?|puts|perror|setenv|setlocale|sigaction|signal|fork|pthread_create|malloc|realloc|strn?dup|v?asprintf' used)" ''
+	no_match -Ew '_?exit|abort|std(out|err)|(__)?v?printf(_chk)?|puts|perror|setenv|setlocale|sigaction|signal|fork|pthread_create|malloc|realloc|strn?dup|v?asprintf' used
 }
 
 # Numbers are compared as numbers.
@@ -65,17 +72,20 @@ same_table() {
 
 test_libtelemetry_reads_every_dialect() {
 	export DATE='2027-01-02 04:49:10' STRICT=yes
-	for log in "$FIXTURES"/sysstat/* "$FIXTURES"/mpstat_json/* "$FIXTURES"/parsed_sys_util/* "$FIXTURES"/meminfo/* \
-		"$FIXTURES"/free/* "$FIXTURES"/smi_*/* "$FIXTURES"/proc_*/* "$FIXTURES"/perf_stat/* "$GOLDEN/gpus.tsv"; do
-		name=${log##*/}
-		echo "$name"
+	logs=$(dialect_logs | grep .)
+	for log in $logs; do
+		[ "$(filter_for "$log")" != none ] || continue
+		echo "$log"
 		case $log in
-		*/smi_table/processes*) export KIND=4 ;;
+		smi_table/processes*) export KIND=4 ;;
 		*) export KIND=0 ;;
 		esac
-		host 0 print "$log"
-		same_table "$GOLDEN/${name%%.*}.tsv"
+		host 0 print "$FIXTURES/$log"
+		same_table "$(golden_for "$log")"
 	done
+	export KIND=0
+	host 0 print "$GOLDEN/gpus.tsv"
+	same_table "$GOLDEN/gpus.tsv"
 	tr '\t' , <"$GOLDEN/gpus.tsv" | gzip >saved.csv.gz
 	host 0 print saved.csv.gz
 	same_table "$GOLDEN/gpus.tsv"

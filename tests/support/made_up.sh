@@ -1,12 +1,13 @@
 # shellcheck shell=sh
 # Made-up runs and jobs of format 2, for the tests and the benchmarks. They start when the logs of
-# helpers/generate do, and need TZ=UTC.
+# tools/generate do, and need TZ=UTC.
 
 made_up_start=1580930972
 
 # made_up_facts FOLDER FIELD VALUE...
 made_up_facts() {
-	facts_of=$1 && shift
+	facts_of=$1
+	shift
 	mkdir -p "$facts_of"
 	printf '%s\t%s\n' field value format 2 zone UTC0 "$@" >"$facts_of/RUNINFO_${facts_of##*/}.dat"
 }
