@@ -31,16 +31,16 @@ sources = $(wildcard $(1:%=lib/%/*.c) $(1:%=lib/%/*/*.c))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(call sources,$(1)))
 CORE = $(BUILD)/core.a
 PLOT_OBJECTS = $(call objects,plot)
-PROGRAMS = $(patsubst cmd/%.c,$(BIN)/%,$(wildcard cmd/*.c))
+INTERNAL = $(LIBEXEC)/runplot $(LIBEXEC)/run2series
+PROGRAMS = $(filter-out $(INTERNAL:$(LIBEXEC)/%=$(BIN)/%),$(patsubst cmd/%.c,$(BIN)/%,$(wildcard cmd/*.c)))
 SCRIPTS = $(patsubst cmd/%,$(BIN)/%,$(wildcard cmd/*.sh))
 COMMANDS = $(PROGRAMS) $(SCRIPTS)
-SHELL_PARTS = $(patsubst lib/shell/%,$(LIBEXEC)/%,$(wildcard lib/shell/*.sh))
 
 .DEFAULT_GOAL = all
 include mk/libraries.mk mk/needs.mk mk/static.mk mk/install.mk mk/checks.mk
 
-all: nodes $(BIN)/tplot $(TELEMETRY_FILES)
-nodes: $(filter-out %/tplot,$(COMMANDS)) $(SHELL_PARTS) $(PRELOAD) $(PROCMON_FILES)
+all: nodes $(BIN)/tplot $(LIBEXEC)/runplot $(TELEMETRY_FILES)
+nodes: $(filter-out %/tplot %/runplot,$(COMMANDS) $(INTERNAL)) $(PRELOAD) $(PROCMON_FILES)
 
 $(BUILD)/%.o: %.c Makefile | $(BUILD)/has-needs
 	@mkdir -p $(@D)
@@ -55,20 +55,20 @@ $(call both_objects,plot/scene/font): $(wildcard $(FONT))
 $(CORE): $(call objects,base series formats marks profiles traces runs analysis rules report process record)
 	rm -f $@ && $(AR) rcs $@ $^
 
+$(BIN)/tplot $(LIBEXEC)/runplot: $(PLOT_OBJECTS)
+$(BIN)/tplot $(LIBEXEC)/runplot: LIBS := $(PLOT_LIBS) $(LIBS)
+
 $(BIN)/%: $(BUILD)/cmd/%.o $(CORE)
 	@mkdir -p $(@D)
-	$(LINK) -o $@ $^ $(LIBS)
+	$(LINK) -o $@ $(filter %.o,$^) $(CORE) $(LIBS)
 
-$(BIN)/tplot: $(BUILD)/cmd/tplot.o $(PLOT_OBJECTS) $(CORE)
+$(LIBEXEC)/%: $(BUILD)/cmd/%.o $(CORE)
 	@mkdir -p $(@D)
-	$(LINK) -o $@ $^ $(PLOT_LIBS) $(LIBS)
+	$(LINK) -o $@ $(filter %.o,$^) $(CORE) $(LIBS)
 
 $(BIN)/%.sh: cmd/%.sh Makefile
 	@mkdir -p $(@D)
 	sed 's/@VERSION@/$(VERSION)/' $< >$@ && chmod +x $@
-
-$(LIBEXEC)/%.sh: lib/shell/%.sh
-	install -D -m 644 $< $@
 
 clean:
 	rm -rf $(BUILD)

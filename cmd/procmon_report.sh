@@ -13,23 +13,29 @@ Example: procmon_report.sh -o run.ps procmon_*.txt
 
 See procmon_report.sh(1) for more.'
 
-bin=$(readlink -f -- "$0") && bin=${bin%/*} && PATH=$bin:$PATH
-version=@VERSION@
-# shellcheck source=lib/shell/script.sh
-. "$bin/../libexec/telemetry/script.sh"
+script=$(readlink -f -- "$0")
+PATH=${script%/*}:$PATH
+
+misuse() {
+	printf '%s\n' "procmon_report.sh: $1" "Try 'procmon_report.sh --help'." >&2
+	exit 2
+}
 
 output=
 while [ $# -gt 0 ]; do
-	case $1 in
-	-o | --output)
-		[ -n "${2-}" ] || misuse "$1 needs a value"
+	case $1:${2-} in
+	-o:?* | --output:?*)
 		output=$2
 		shift
 		;;
 	--output=?*) output=${1#*=} ;;
-	-h | --help | -V | --version) shared_option "$1" ;;
-	--) shift && break ;;
-	-*) misuse "unknown option '$1'" ;;
+	-h:* | --help:*) exec printf '%s\n' "$help" ;;
+	-V:* | --version:*) exec echo 'procmon_report.sh (telemetry) @VERSION@' ;;
+	--:*)
+		shift
+		break
+		;;
+	-*) misuse "'$1' is no option, or lacks its value" ;;
 	*) break ;;
 	esac
 	shift

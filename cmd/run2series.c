@@ -9,8 +9,7 @@
 static const char help[] =
     "Usage: telemetry_series.sh [OPTION]... RUN DIR [RUN DIR]...\n"
     "Write the series of a run, or of a job of several hosts, into a new or empty folder.\n"
-    "\n" RUN_HELP
-    "      --redact         leave out the command, host names and the output\n"
+    "\n" RUN_HELP "      --redact         leave out the command, host names and the output\n"
     "  -g, --gpus N         how many GPUs a gpu_long log has, if it does not show that\n"
     "  -q, --quiet          say only in left_out.tsv why phases are left out\n" COMMAND_HELP "\n"
     "Example: telemetry_series.sh ~/telemetry_stats/latest series\n";

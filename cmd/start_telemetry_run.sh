@@ -1,6 +1,7 @@
 #!/bin/sh
 # Records what the machine does while a command runs. This script says which collectors run; trun
 # takes its place and supervises them and the command.
+# shellcheck disable=SC2016 # the collectors' shells expand their variables
 
 help='Usage: start_telemetry_run.sh [OPTION]... -- COMMAND [ARGUMENT]...
    or: start_telemetry_run.sh [OPTION]... --pid PID | --duration TIME
@@ -25,6 +26,8 @@ in a new folder. Under srun or mpirun, all ranks record one job.
       --interrupts     also record interrupts
       --events LIST    also count these events with perf stat: cycles,instructions
       --profile        also find the top routines with perf record
+      --collect NAME=COMMAND
+                       also keep what this shell command writes meanwhile, and draw it
       --no-output      keep no copy of stdout and stderr
       --no-plots       only record
   -h, --help           show this help
@@ -37,6 +40,10 @@ Example: start_telemetry_run.sh -- python3 train.py --epochs 3
 See start_telemetry_run.sh(1) for more.'
 
 me=${0##*/}
+newline='
+'
+# No option has this character in it, so it can stand between the words of a list.
+separator=$(printf '\037')
 
 misuse() {
 	printf '%s\n' "$me: $1" "Try '$me --help'." >&2
@@ -46,147 +53,148 @@ misuse() {
 # command -v would need a redirection, for which sh may have no descriptor to spare.
 has() {
 	rest=$PATH:
-	until [ -z "$rest" ] || [ -x "${rest%%:*}/$1" ]; do rest=${rest#*:}; done
+	until [ -z "$rest" ] || [ -x "${rest%%:*}/$1" ]; do
+		rest=${rest#*:}
+	done
 	[ -n "$rest" ]
 }
 
-check_pattern() {
-	said=$(log2marks "$1" "$2" /dev/null 2>&1) || [ $? -ne 2 ] || {
-		said=${said%%"$newline"*} && misuse "${said#log2marks: }"
-	}
+# pass WORD...: adds to the options of trun.
+pass() {
+	for word; do
+		options=$options$word$separator
+	done
+}
+
+# take_value OPTION VALUE
+take_value() {
+	[ -n "$2" ] || misuse "$1 needs a value"
+	case $1 in
+	--phase | --step | --until)
+		complaint=$(log2marks "$1" "$2" /dev/null 2>&1)
+		[ $? -ne 2 ] || misuse "$(printf '%s\n' "${complaint#*: }" | head -n 1)"
+		pass --flush
+		;;
+	--collect)
+		case ${2%%=*} in
+		[![:lower:]]* | gpu | gpu_apps | gpu_detail | gpu_long | gpu_mem | gpu_mem_long | output | routines | stderr | tree)
+			misuse "--collect needs a name in lower case that no log of a run has, not '${2%%=*}'"
+			;;
+		esac
+		;;
+	esac
+	case $1:$2 in
+	-n:* | --pname:*) pname=$2 ;;
+	--phase:*) phase=${phase:+$phase$newline}$2 ;;
+	--step:*) step=${step:+$step$newline}$2 ;;
+	--until:*) until=${until:+$until$newline}$2 ;;
+	--events:*) events=${events:+$events,}$2 ;;
+	-p:* | --pid:*) pid=$2 ;;
+	*) pass "$1" "$2" ;;
+	esac
 }
 
 # A libprocmon that is preloaded for the command is not to record our helpers. The command gets its
 # own environment back.
 export PROCMON_DIR=/dev/null
-bin=$(readlink -f -- "$0")
-export PATH="${bin%/*}:$PATH"
+script=$(readlink -f -- "$0")
+export PATH="${script%/*}:$PATH"
 
-out=${TELEMETRY_DIR:-${HOME:-.}/telemetry_stats}
-pid='' duration='' interval='' lead=0 size=1G compress='' no_output='' flush='' shared=''
-label='' pname='' phase='' step='' until='' interrupts='' events='' profile=''
-newline='
-'
-# shellcheck disable=SC2016 # trun sets the variable
-{
-	plots='telemetry_plots.sh --quiet -- "$TRUN_FOLDER"'
-	report='telemetry_report.sh --quiet -- "$TRUN_FOLDER"'
-}
-
-arguments=
+options='' pid='' pname='' phase='' step='' until='' events='' profile='' interrupts='' explain=yes
+pass --out "${TELEMETRY_DIR:-${HOME:-.}/telemetry_stats}"
 if [ -f "${TELEMETRY_COMMAND-}" ]; then
 	set -- "$TELEMETRY_COMMAND" "$@"
 elif [ -n "${TELEMETRY_COMMAND-}" ]; then
-	case $TELEMETRY_COMMAND in
-	*[\;\&\|\<\>]*) misuse 'TELEMETRY_COMMAND is one program and its first arguments; put more in a script' ;;
-	esac
-	arguments=--arguments=$#
-	eval "set -- $TELEMETRY_COMMAND \"\$@\""
-else
-	while [ $# -gt 0 ]; do
-		case $1 in
-		--compress=* | --flush=* | --shared=* | --interrupts=* | --profile=* | --no-output=* | --no-plots=*) misuse "${1%%=*} takes no value" ;;
-		--*=*)
-			option=${1%%=*} value=${1#*=} && shift
-			set -- "$option" "$value" "$@" && continue
-			;;
-		-[opdin] | --out | --pid | --duration | --interval | --lead | --max-size | --pname | --name | --phase | --step | --until | --events)
-			[ -n "${2-}" ] || misuse "$1 needs a value"
-			case $1 in --phase | --step | --until) check_pattern "$1" "$2" ;; esac
-			case $1 in
-			-o | --out) out=$2 ;;
-			-p | --pid) pid=$2 ;;
-			-d | --duration) duration=$2 ;;
-			-i | --interval) interval=$2 ;;
-			--lead) lead=$2 ;;
-			--max-size) size=$2 ;;
-			-n | --pname) pname=$2 ;;
-			--name) label=$2 ;;
-			--phase) phase=${phase:+$phase$newline}$2 ;;
-			--step) step=${step:+$step$newline}$2 ;;
-			--until) until=${until:+$until$newline}$2 ;;
-			--events) events=${events:+$events,}$2 ;;
-			esac
+	pass --words "$TELEMETRY_COMMAND"
+fi
+while [ $# -gt 0 ] && [ -z "${TELEMETRY_COMMAND-}" ]; do
+	case ${1%%=*} in
+	-[opdin] | --out | --pid | --duration | --interval | --lead | --max-size | --pname | --name | \
+		--phase | --step | --until | --events | --collect)
+		if [ "$1" = "${1%%=*}" ]; then
+			take_value "$1" "${2-}"
 			shift
-			;;
-		--compress) compress=yes ;;
-		--flush) flush=yes ;;
-		--shared) shared=yes ;;
-		--interrupts) interrupts=yes ;;
-		--profile) profile=yes ;;
-		--no-output) no_output=yes ;;
-		--no-plots) plots='' report='' ;;
-		-h | --help) exec printf '%s\n' "$help" ;;
-		-V | --version) exec echo 'start_telemetry_run.sh (telemetry) @VERSION@' ;;
-		--) shift && break ;;
-		-*) misuse "unknown option '$1'" ;;
-		*) break ;;
-		esac
+		else
+			take_value "${1%%=*}" "${1#*=}"
+		fi
 		shift
-	done
+		continue
+		;;
+	esac
+	case $1 in
+	--compress | --flush | --shared | --no-output) pass "$1" ;;
+	--interrupts) interrupts=yes ;;
+	--profile) profile=yes ;;
+	--no-plots) explain='' ;;
+	-h | --help) exec printf '%s\n' "$help" ;;
+	-V | --version) exec echo "$me (telemetry) @VERSION@" ;;
+	--)
+		shift
+		break
+		;;
+	-*) misuse "unknown option '$1'" ;;
+	*) break ;;
+	esac
+	shift
+done
+if [ -n "$events$profile" ] && [ $# -eq 0 ] && [ -z "$pid" ]; then
+	misuse '--events and --profile need a command or --pid'
 fi
-[ $# -gt 0 ] || [ -n "$pid$duration" ] || misuse 'no command to run'
-[ -z "$events$profile" ] || [ $# -gt 0 ] || [ -n "$pid" ] || misuse '--events and --profile need a command or --pid'
-[ -z "$no_output" ] || [ -z "$phase$step$until" ] || misuse 'with --no-output, no line can mark a phase or step'
-[ -z "$phase$step$until" ] || flush=yes
-set -- -- "$@"
 
-if [ -n "$plots" ] && ! has tplot; then
-	set -- --say 'no tplot here; draw the run elsewhere with telemetry_plots.sh' "$@"
-	plots=
-fi
-if [ -n "$events$profile" ] && ! has perf; then
-	set -- --say 'no perf, so no events are counted and no profile is made' "$@"
-	events='' profile=''
-fi
-
+# The collectors. trun sets the variables TRUN_*, and --bytes is what a sample takes: in all, for
+# each CPU and for each GPU. The logs of 2020 have whole seconds; their fine twins have fractions.
 export TRUN_EVENTS="$events" TRUN_PNAME="$pname"
-gpu_fields=timestamp,index,uuid,utilization.gpu,utilization.memory,memory.used,memory.total
-gpu_fields=$gpu_fields,power.draw,power.limit,temperature.gpu,clocks.sm,clocks.mem
-gpu_fields=$gpu_fields,clocks_throttle_reasons.active
-process_fields=timestamp,gpu_uuid,pid,used_gpu_memory,process_name
-# shellcheck disable=SC2016 # trun sets the variables
-{
-	# The logs of 2020 have stamps in whole seconds; their fine twins have the fractions.
-	cpu='cpupoll -i $TRUN_SECONDS'
-	cpu_fine='cpupoll -i $TRUN_INTERVAL'
-	meminfo='-k MemTotal,MemFree,Buffers,Cached,Shmem,SReclaimable -k SwapTotal,SwapFree /proc/meminfo'
-	poll='procpoll --from-start -i $TRUN_INTERVAL'
-	memory='procpoll --from-start --resume -i $TRUN_SECONDS '$meminfo
-	memory_fine="$poll $meminfo"
-	io="$poll --changed /proc/diskstats /proc/net/dev"
-	irq="$poll --changed /proc/interrupts /proc/softirqs"
-	machine='env LC_ALL=C sh -c "lscpu; nvidia-smi -L 2>/dev/null || :"'
-	gpu='env LC_ALL=C smipoll -i $TRUN_SECONDS --pname "$TRUN_PNAME" -- "$TRUN_FOLDER" \
-		"nvidia-smi --query-gpu='$gpu_fields' --format=csv,nounits -lms $((166 * TRUN_SECONDS))" \
-		"nvidia-smi --query-compute-apps='$process_fields' --format=csv,nounits -lms $((500 * TRUN_SECONDS))"'
-	counters='env LC_ALL=C perf stat -I $TRUN_MILLISECONDS -x, -e "$TRUN_EVENTS" -p $TRUN_JOB --log-fd 1'
-	# perf stops when cat does, and must not end that itself.
-	# -N and -B keep it from copying the programs to ~/.debug.
-	# Its file has no name, so that nothing stays however it ends.
-	routines='data=/proc/self/fd/3
-		exec 3<>"$TRUN_FOLDER/perf.data" && rm -- "$TRUN_FOLDER/perf.data"
-		perf record -q -N -B --no-bpf-event -e cpu-clock -F 49 -m 16 --max-size ${TRUN_ROOM}B \
-			-o "$data" -p $TRUN_JOB -- sh -c "trap \"\" TERM; exec cat"
-		[ ! -s "$data" ] || perf report -i "$data" --stdio -g none --show-total-period --sort dso,sym 2>/dev/null || :'
-}
-if ! has nvidia-smi; then
-	[ ! -e /dev/nvidiactl ] || set -- --say 'no nvidia-smi, so no GPU is recorded' "$@"
-	gpu=
+poll='procpoll --from-start -i $TRUN_INTERVAL'
+meminfo='-k MemTotal,MemFree,Buffers,Cached,Shmem,SReclaimable -k SwapTotal,SwapFree /proc/meminfo'
+pass --tree tree --stamped output
+pass --once 'machine=env LC_ALL=C sh -c "lscpu; nvidia-smi -L 2>/dev/null || :"'
+pass --collect 'sys_util=cpupoll -i $TRUN_SECONDS' --bytes 200,97
+pass --collect 'sys_mem=procpoll --from-start --resume -i $TRUN_SECONDS '"$meminfo" --bytes 190
+pass --collect "io=$poll --changed /proc/diskstats /proc/net/dev" --bytes 300
+pass --fine 'cpu_fine=cpupoll -i $TRUN_INTERVAL' --bytes 200,98
+pass --fine "memory_fine=$poll $meminfo" --bytes 194
+[ -z "$interrupts" ] || pass --collect "interrupts=$poll --changed /proc/interrupts /proc/softirqs" --bytes 250,90
+
+gpus=timestamp,index,uuid,utilization.gpu,utilization.memory,memory.used,memory.total,power.draw,power.limit
+gpus=$gpus,temperature.gpu,clocks.sm,clocks.mem,clocks_throttle_reasons.active
+apps=timestamp,gpu_uuid,pid,used_gpu_memory,process_name
+if has nvidia-smi; then
+	pass --collect 'gpu_detail=env LC_ALL=C smipoll -i $TRUN_SECONDS --pname "$TRUN_PNAME" -- "$TRUN_FOLDER" \
+		"nvidia-smi --query-gpu='$gpus' --format=csv,nounits -lms $((166 * TRUN_SECONDS))" \
+		"nvidia-smi --query-compute-apps='$apps' --format=csv,nounits -lms $((500 * TRUN_SECONDS))"' --bytes 0,0,950
+elif [ -e /dev/nvidiactl ]; then
+	pass --say 'no nvidia-smi, so no GPU is recorded'
 fi
+
+# perf record stops when cat does, at the end of its stdin. -N and -B keep it from copying programs
+# to ~/.debug. Its file is unlinked at once, so that nothing stays however it ends.
+routines='data=/proc/self/fd/3
+	exec 3<>"$TRUN_FOLDER/perf.data" && rm -- "$TRUN_FOLDER/perf.data"
+	perf record -q -N -B --no-bpf-event -e cpu-clock -F 49 -m 16 --max-size ${TRUN_ROOM}B \
+		-o "$data" -p $TRUN_JOB -- sh -c "trap \"\" TERM; exec cat"
+	[ ! -s "$data" ] || perf report -i "$data" --stdio -g none --show-total-period --sort dso,sym 2>/dev/null || :'
+counters='perf stat -I $TRUN_MILLISECONDS -x, -e "$TRUN_EVENTS" -p $TRUN_JOB --log-fd 1'
+if has perf; then
+	[ -z "$events" ] || pass --beside "counters=env LC_ALL=C $counters" --bytes 140
+	[ -z "$profile" ] || pass --whole "routines=env LC_ALL=C DEBUGINFOD_URLS= sh -c '$routines'"
+elif [ -n "$events$profile" ]; then
+	pass --say 'no perf, so no events are counted and no profile is made'
+fi
+
+report='telemetry_report.sh --quiet -- "$TRUN_FOLDER"'
+if [ -n "$explain" ] && has tplot; then
+	pass --then "sh -c 'telemetry_plots.sh --quiet -- \"\$TRUN_FOLDER\"; $report'"
+elif [ -n "$explain" ]; then
+	pass --then "$report" --say 'no tplot here; draw the run elsewhere with telemetry_plots.sh'
+fi
+pass --note "attached=$pid" --note "pname=$pname" --note "phase=$phase" --note "step=$step" --note "until=$until"
+[ -z "$pid" ] || pass --pid "$pid"
 
 # The shell has changed the environment, and dash drops exported bash functions such as "module".
 # A subshell still shows the original in /proc; trun takes it from there, and ends the subshell.
 while [ -e /proc/$$/exe ]; do :; done &
 
-exec trun --called "$me" --environment-of $! --out "$out" --name "$label" ${arguments:+"$arguments"} \
-	${pid:+--pid "$pid"} ${duration:+--duration "$duration"} \
-	${interval:+--interval "$interval"} --lead "$lead" --max-size "$size" \
-	${compress:+--compress} ${no_output:+--no-output} ${flush:+--flush} ${shared:+--shared} \
-	--note "attached=$pid" --note "pname=$pname" --note "phase=$phase" --note "step=$step" --note "until=$until" \
-	--tree tree --stamped output --once "machine=$machine" \
-	--collect "sys_util=$cpu" --collect "sys_mem=$memory" --collect "io=$io" \
-	--fine "cpu_fine=$cpu_fine" --fine "memory_fine=$memory_fine" \
-	${gpu:+--collect "gpu_detail=$gpu"} ${interrupts:+--collect "interrupts=$irq"} \
-	${events:+--beside "counters=$counters"} ${profile:+--whole "routines=env LC_ALL=C DEBUGINFOD_URLS= sh -c '$routines'"} \
-	${report:+--then "sh -c '${plots:+$plots; }$report'"} --later telemetry_report.sh "$@"
+IFS=$separator
+set -f
+# shellcheck disable=SC2086 # it is a list
+exec trun --called "$me" --environment-of $! --later telemetry_report.sh $options -- "$@"

@@ -61,11 +61,10 @@ int main(int argc, char **argv)
     }
     enum table_form form = table_form_of_option(format);
 
-    if (check_job(&findings, &job, command_files(argv), &opening) &&
-        print(&findings, form))
+    if (check_job(&findings, &job, command_files(argv), &opening) && print(&findings, form))
         status = findings_include(&findings, fatal) ? EXIT_FOUND
-                 : job.operand.is_partial                       ? EXIT_FAILURE
-                                                        : EXIT_SUCCESS;
+                 : job.operand.is_partial           ? EXIT_FAILURE
+                                                    : EXIT_SUCCESS;
     findings_free(&findings);
     job_free(&job);
     return status;

@@ -71,5 +71,6 @@ int main(int argc, char **argv)
     }
     job_free(&before);
     job_free(&after);
-    return !status && (before.operand.is_partial || after.operand.is_partial) ? EXIT_FAILURE : status;
+    return !status && (before.operand.is_partial || after.operand.is_partial) ? EXIT_FAILURE
+                                                                              : status;
 }

@@ -1,6 +1,6 @@
 #!/bin/sh
-# Explains a recorded run, or compares two. This script connects the filters to tstat, tplot and
-# treport.
+# Explains a recorded run, or compares two. telemetry_series.sh parses each log once, and tstat,
+# tplot and treport read its series.
 
 help='Usage: telemetry_report.sh [OPTION]... RUN
    or: telemetry_report.sh [OPTION]... BEFORE AFTER
@@ -21,114 +21,82 @@ Example: telemetry_report.sh --phase '"'Loading|Solving'"' --step epoch ~/teleme
 
 See telemetry_report.sh(1) for more.'
 
-bin=$(readlink -f -- "$0") && bin=${bin%/*} && PATH=$bin:$PATH
-version=@VERSION@
-# shellcheck source=lib/shell/script.sh
-. "$bin/../libexec/telemetry/script.sh"
-# shellcheck source=lib/shell/series.sh
-. "$bin/../libexec/telemetry/series.sh"
-# shellcheck source=lib/shell/panels.sh
-. "$bin/../libexec/telemetry/panels.sh"
+script=$(readlink -f -- "$0")
+PATH=${script%/*}:$PATH
+export TELEMETRY_CALLER="${TELEMETRY_CALLER:-${0##*/}}"
 
-# A node may have no tplot, and a run nothing to draw; the rest of the report is made anyway.
-draw() {
-	! command -v tplot >/dev/null || tplot -T html -o "$work/picture.html" "$@" || fail
+say() {
+	printf '%s: %s\n' "$TELEMETRY_CALLER" "$1" >&2
 }
 
-# statistics FORM: tstat's table of the machine's series and the job's totals. It names the files.
-statistics() (
-	cd "$series" || exit
-	form=$1 && shift
-	for name in cpu memory gpu io; do
-		[ ! -f $name.tsv ] || set -- "$@" $name.tsv
-	done
-	[ ! -f tree.tsv ] || set -- "$@" tree.tsv -w pid=all
-	[ $# -gt 0 ] || exit 0
-	[ ! -f gpu.tsv ] || [ -z "$run_gpus" ] || set -- "$@" -w "gpu=$run_gpus"
-	[ ! -f marks.tsv ] || set -- "$@" --marks marks.tsv
-	from=${run_from:-$run_start}
-	tstat -f "$form" ${from:+--start "@$from"} ${run_end:+--end "@$run_end"} "$@"
-)
-
-# A run can be too short to have a sample. Of the two forms, one says what else went wrong.
-save_statistics() {
-	statistics "$1" >"$work/statistics.$1" 2>"$work/errors.$1" || [ "$1" = json ] ||
-		! grep -v 'within the chosen time' "$work/errors.$1" >&2 || say 'there is no table of statistics'
-	[ ! -s "$work/statistics.$1" ] || cp -- "$work/statistics.$1" "$target/tables/"
-}
-
-# overlay: both runs, each from its own start.
-overlay() {
-	set --
-	for name in before after; do
-		set -- "$@" --run "$name=@$(cat "$work/$name.start")"
-		[ ! -f "$work/$name/marks.tsv" ] || set -- "$@" --marks "$work/$name/marks.tsv"
-		for file in gpu.own tree.tsv cpu.tsv memory.tsv; do
-			[ ! -f "$work/$name/$file" ] || set -- "$@" "$work/$name/$file"
-		done
-	done
-	if has_rows "$series/gpu.own"; then
-		set -- "$@" -y util_pct -l 'GPU utilization'
-		[ -z "$run_gpu_long$run_gpu_detail" ] || set -- "$@" -y mem_used_mib -l 'GPU memory'
-	fi
-	if [ -f "$work/before/tree.tsv" ] && [ -f "$series/tree.tsv" ]; then
-		set -- "$@" -y job_cores=cpu_pct -l 'CPU of the job' -w pid=all -y rss_mib -l 'Memory of the job' -w pid=all
-	else
-		[ ! -f "$series/cpu.tsv" ] || set -- "$@" -y busy_cores=busy_count -l 'CPU utilization'
-		[ ! -f "$series/memory.tsv" ] || set -- "$@" -y used_mib -l 'System memory'
-	fi
-	draw "$@" ${last:+--from 0}
-}
-
-# prepare NAME RUN: makes its series.
-prepare() {
-	[ -d "$2" ] || fail "$2: not a folder" || return
-	load_facts "$2" && mkdir "$work/$1" || return
-	echo "${run_from:-${run_start:-0}}" >"$work/$1.start"
-	run_series "$work/$1"
-	routine_table
-	wait
-	[ -n "$earlier" ] || return 0
-	tell_left_out
-	own_gpu_series
-}
-
-out='' quiet=''
-arguments=$(sort_arguments o:q out:,quiet,redact "$@") || misuse
-eval "set -- $arguments"
-while [ "$1" != -- ]; do
-	case $1 in
-	-o | --out) out=${2:-$(misuse "$1 needs a value")} && shift || exit ;;
-	-q | --quiet) quiet=yes ;;
-	--redact) redact=yes ;;
-	*) shared_option "$1" "$2" && shift ;;
-	esac
+# Leaves in "$@" the options that are for telemetry_series.sh.
+out='' quiet='' before='' run='' count=0 expected=''
+for word; do
 	shift
+	case $expected:$word in
+	-o:?* | --out:?*) out=$word expected='' ;;
+	-*:*)
+		set -- "$@" "$expected" "$word"
+		expected=''
+		;;
+	:-o | :--out | :-g | :--gpus | :--phase | :--step | :--until | :--last) expected=$word ;;
+	:--out=?*) out=${word#--out=} ;;
+	:-o?*) out=${word#-o} ;;
+	:-q | :--quiet) quiet=yes ;;
+	:-h | :--help) exec printf '%s\n' "$help" ;;
+	:-V | :--version) exec echo 'telemetry_report.sh (telemetry) @VERSION@' ;;
+	:--) expected=runs ;;
+	:-*) set -- "$@" "$word" ;;
+	*) before=$run run=$word count=$((count + 1)) ;;
+	esac
 done
-shift
-[ $# -eq 1 ] || [ $# -eq 2 ] || misuse 'name one run folder, or two to compare'
-
-begin_work
-earlier=${2:+$work/before}
-[ -z "$earlier" ] || { (prepare before "$1") && shift; } || exit 1
-prepare after "$1" || exit 1
-target=${out:-$run_folder}
-
-# The summary needs no place to write in.
-set --
-if make_target "$target/tables" && make_way "$target/report.html" "$target"/tables/statistics.*; then
-	for table in comparison hosts ranks statistics; do
-		rm -f -- "$target/tables/$table.tsv" "$target/tables/$table.json"
-	done
-	{ save_statistics tsv && save_statistics json; } &
-	if [ -n "$earlier" ] && [ -z "$run_ranks" ]; then overlay; else with_overview draw; fi
-	wait
-	set -- -o "$target/report.html" --tables "$target/tables"
+if [ $count -lt 1 ] || [ $count -gt 2 ] || [ "${expected:-runs}" != runs ]; then
+	say 'name one run folder, or two to compare, and give each option its value'
+	echo "Try '$TELEMETRY_CALLER --help'." >&2
+	exit 2
 fi
-[ ! -f "$series/routines.table" ] || set -- "$@" --routines "$series/routines.table"
+
+work=$(mktemp -d) || exit 1
+trap 'rm -rf "$work"' EXIT
+trap 'exit 130' INT
+trap 'exit 143' TERM HUP
+
+# A bad log costs only its own series. Of one run, the summary says why phases are left out.
+series=$work/after target=${out:-$run}
+if [ -n "$before" ]; then
+	telemetry_series.sh "$@" -- "$before" "$work/before" "$run" "$series"
+else
+	telemetry_series.sh --quiet "$@" -- "$run" "$series"
+fi
+status=$?
+[ -f "$series/facts.tsv" ] || exit $status
+[ -z "$before" ] || [ -f "$work/before/facts.tsv" ] || exit $status
+
+# Old results are removed first, as any of them could be a link. The summary needs no place at all.
+[ ! -L "$target/tables" ] || rm -f -- "$target/tables"
+if ! mkdir -p -- "$target/tables" || [ ! -w "$target/tables" ]; then
+	say "cannot write in $target/tables; name another folder with --out"
+	treport ${before:+"$work/before"} "$series"
+	exit 1
+fi
+for table in comparison hosts ranks statistics; do
+	rm -f -- "$target/report.html" "$target/tables/$table.tsv" "$target/tables/$table.json"
+done
+
+if [ ! -d "$series/hosts" ]; then
+	tstat -f tsv "$series" >"$target/tables/statistics.tsv" &
+	tstat -f json "$series" >"$target/tables/statistics.json" 2>/dev/null &
+fi
+# A node may have no tplot.
+if command -v tplot >/dev/null; then
+	tplot -o "$work/picture.html" ${before:+--run before "$work/before" --run after} "$series" || status=1
+fi
+wait
+
+set -- -o "$target/report.html" --tables "$target/tables"
 [ ! -f "$work/picture.html" ] || set -- "$@" --picture "$work/picture.html"
-# The page quotes this file, which as a link could be any of the user's own.
-[ -z "$run_machine" ] || [ -L "$run_machine" ] || [ -n "$redact" ] || set -- "$@" --machine "$run_machine"
-treport "$@" ${earlier:+"$earlier"} "$series" || fail
-[ -n "$quiet" ] || [ $# -eq 0 ] || say "the report is $target/report.html"
-[ ! -e "$work/failed" ]
+[ ! -f "$series/routines.table" ] || set -- "$@" --routines "$series/routines.table"
+[ ! -f "$series/machine.txt" ] || set -- "$@" --machine "$series/machine.txt"
+treport "$@" ${before:+"$work/before"} "$series" || exit 1
+[ -n "$quiet" ] || say "the report is $target/report.html"
+exit $status

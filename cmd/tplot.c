@@ -1,14 +1,13 @@
 #include <stdlib.h>
 
 #include "base/command.h"
-#include "formats/as_series.h"
-#include "plot/data/load.h"
 #include "plot/follow.h"
+#include "plot/operands.h"
 #include "plot/options.h"
 
 static const char help[] =
-    "Usage: tplot [OPTION]... [FILE]...\n"
-    "Draw series, or PARSED files, on one time axis, or a table with no time as bars.\n"
+    "Usage: tplot [OPTION]... [FILE | RUN]...\n"
+    "Draw series, logs or runs on one time axis, or a table with no time as bars.\n"
     "\n"
     "  -o, --output FILE    where to write (default: stdout)\n"
     "  -T, --type TYPE      png, svg, ps, html or term (default: by FILE's ending;\n"
@@ -35,15 +34,15 @@ static const char help[] =
     "      --pages          PostScript with a page for each panel\n"
     "  -f, --follow         draw again as more input comes\n"
     "      --strict         exit with 1 if a line is damaged\n" COMMAND_HELP "\n"
-    "Example: smi2series gpu.csv | tplot -y util_pct -y power_w -o gpu.png\n";
+    "Example: tplot -y util_pct -y power_w -o gpu.png gpu.csv\n";
 
 static bool draw_once(struct dataset *dataset, const struct picture_format *format,
                       const char *path)
 {
     bool ok = true;
 
-    for (size_t i = 0; i < dataset->request->operand_count; i++)
-        ok &= load_operand(dataset, &dataset->request->operands[i], NULL);
+    for (size_t i = 0; i < dataset->request->file_count; i++)
+        ok &= operands_load(dataset, &dataset->request->files[i], NULL);
     return ok && dataset_finish(dataset) && picture_save(dataset, format, path);
 }
 
@@ -53,10 +52,12 @@ int main(int argc, char **argv)
     struct dataset dataset;
 
     plot_options_parse(&options, argc, argv, help);
-    options.request.open = as_series;
-    dataset_open(&dataset, &options.request);
-    bool ok = (options.request.follow ? follow : draw_once)(&dataset, options.format, options.path);
+    bool ok = operands_open(&options.request);
 
+    dataset_open(&dataset, &options.request);
+    ok =
+        ok && (options.request.follow ? follow : draw_once)(&dataset, options.format, options.path);
     dataset_close(&dataset);
+    ok &= operands_close(&options.request);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -14,8 +14,7 @@ static const char help[] =
     "      --picture FILE   put this output of tplot -T html on the page\n"
     "      --machine FILE   and this description of the machine\n"
     "      --routines FILE  list the first rows of this output of prof2table\n"
-    "      --tables DIR     write each table there, as TSV and as JSON\n" RUN_HELP COMMAND_HELP
-    "\n"
+    "      --tables DIR     write each table there, as TSV and as JSON\n" RUN_HELP COMMAND_HELP "\n"
     "Example: treport ~/telemetry_stats/latest\n";
 
 enum { OPTION_PICTURE = RUN_OPTION_OWN, OPTION_MACHINE, OPTION_ROUTINES, OPTION_TABLES };

@@ -27,6 +27,8 @@ static const char help[] =
     "                       likewise, for one that attaches to the pid in $TRUN_JOB\n"
     "      --whole KIND=COMMAND\n"
     "                       likewise, for one that then writes once its stdin has ended\n"
+    "      --bytes N[,N[,N]]\n"
+    "                       what a sample of the last collector takes: in all, per CPU, per GPU\n"
     "      --tree KIND      keep the series of COMMAND's processes, as procmon writes it\n"
     "      --stamped KIND   keep a copy of its output, with the time before each line\n"
     "      --flush          ask C, Fortran and Python programs to write each line at once\n"
@@ -43,6 +45,7 @@ static const char help[] =
     "  -n, --note FIELD=VALUE\n"
     "                       add a row to RUNINFO\n"
     "      --arguments N    only the last N words go to CMD_ARGS (default: all but the first)\n"
+    "      --words TEXT     put the words of this text before COMMAND, and not in CMD_ARGS\n"
     "      --called NAME    put this name before messages\n"
     "      --environment-of PID\n"
     "                       give COMMAND the environment that this child started with\n" COMMAND_HELP
@@ -68,6 +71,8 @@ enum {
     OPTION_FLUSH,
     OPTION_LEAD,
     OPTION_SHARED,
+    OPTION_BYTES,
+    OPTION_WORDS,
 };
 
 static const struct option options[] = {
@@ -79,6 +84,7 @@ static const struct option options[] = {
     {"once", required_argument, NULL, OPTION_ONCE},
     {"beside", required_argument, NULL, OPTION_BESIDE},
     {"whole", required_argument, NULL, OPTION_WHOLE},
+    {"bytes", required_argument, NULL, OPTION_BYTES},
     {"tree", required_argument, NULL, OPTION_TREE},
     {"stamped", required_argument, NULL, OPTION_STAMPED},
     {"flush", no_argument, NULL, OPTION_FLUSH},
@@ -94,6 +100,7 @@ static const struct option options[] = {
     {"name", required_argument, NULL, OPTION_NAME},
     {"note", required_argument, NULL, 'n'},
     {"arguments", required_argument, NULL, OPTION_ARGUMENTS},
+    {"words", required_argument, NULL, OPTION_WORDS},
     {"called", required_argument, NULL, OPTION_CALLED},
     {"environment-of", required_argument, NULL, OPTION_ENVIRONMENT},
     COMMAND_OPTIONS,
@@ -117,6 +124,8 @@ static void take_option(struct plan *plan, int option)
         plan_add_collector(plan, COLLECTOR_BESIDE, "--beside");
     else if (option == OPTION_WHOLE)
         plan_add_collector(plan, COLLECTOR_WHOLE, "--whole");
+    else if (option == OPTION_BYTES)
+        plan_set_sample_bytes(plan);
     else if (option == OPTION_TREE)
         plan->tree = plan_word_argument("--tree");
     else if (option == OPTION_STAMPED)
@@ -154,10 +163,13 @@ int main(int argc, char **argv)
 {
     static struct plan plan = {.parent = ".", .max_size = 1e9};
     long arguments = INT_MAX;
+    const char *words = NULL;
 
     for (int option; (option = command_option_before_operands(argc, argv, options, help)) != -1;) {
         if (option == OPTION_ARGUMENTS)
             arguments = command_integer("--arguments", 0, INT_MAX);
+        else if (option == OPTION_WORDS)
+            words = optarg;
         else if (option == OPTION_CALLED)
             program_invocation_short_name = optarg;
         else
@@ -165,17 +177,18 @@ int main(int argc, char **argv)
     }
     if (!*plan.parent)
         command_misuse("--out names no folder");
-    if ((optind < argc) == (plan.pid || plan.duration))
-        command_misuse(optind < argc ? "--pid and --duration take no command"
-                                     : "no command to run");
+    if (words)
+        plan_set_words(&plan, words, argv + optind);
+    else if (optind < argc)
+        plan.command = argv + optind;
+    if (!words && plan.command)
+        plan.arguments = arguments < argc - optind ? argv + argc - arguments : argv + optind + 1;
+    if (!plan.command == !(plan.pid || plan.duration))
+        command_misuse(plan.command ? "--pid and --duration take no command" : "no command to run");
     if (plan.flush && plan.no_output)
         command_misuse("with --no-output, there are no lines to --flush");
     plan.fine_start = !plan.interval;
     plan.interval = plan.interval ? plan.interval : NANOS;
-    if (optind < argc) {
-        plan.command = argv + optind;
-        plan.arguments = arguments < argc - optind ? argv + argc - arguments : argv + optind + 1;
-    }
     if (plan.pid && !watch_can_find(plan.pid))
         return EXIT_FAILURE;
     plan.launch = launch_find();

@@ -45,7 +45,8 @@ static void adopt(struct statistics *statistics, struct operand *folder)
     if (!marks.count)
         run_marks_load(folder, &marks);
     if (!statistics->start.kind)
-        statistics->start = from.kind ? from : instant_of_seconds(facts_number(&folder->facts, "start"));
+        statistics->start =
+            from.kind ? from : instant_of_seconds(facts_number(&folder->facts, "start"));
     if (!statistics->end.kind)
         statistics->end = instant_of_seconds(facts_number(&folder->facts, "end"));
     if (!selection.count)
@@ -55,13 +56,15 @@ static void adopt(struct statistics *statistics, struct operand *folder)
 /* A run can be too short to have a sample. */
 static bool tabulate(struct statistics *statistics, struct operand *operand, enum table_form form)
 {
-    bool may_be_empty = operand->type != OPERAND_FILES && !selection.count && !selection.common.filter_count;
+    bool may_be_empty =
+        operand->type != OPERAND_FILES && !selection.count && !selection.common.filter_count;
     struct table table = {0};
 
     opening.each_cpu = operand->type == OPERAND_FILES || selection_asks_for(&selection, "cores");
     if (operand->type != OPERAND_FILES)
         adopt(statistics, operand);
-    bool ok = logs_read(operand, statistics_read, statistics) && !(opening.strict && operand->is_partial) &&
+    bool ok = logs_read(operand, statistics_read, statistics) &&
+              !(opening.strict && operand->is_partial) &&
               statistics_tabulate(statistics, &table, form == TABLE_TEXT ? 4 : 10);
 
     if (ok && !(ok = table.cell_count || may_be_empty))
@@ -99,7 +102,8 @@ int main(int argc, char **argv)
 
     opening.keys = selection.keys;
     opening.key_count = selection.key_count;
-    ok = operand_open(&operand, command_files(argv), &opening) && ok && tabulate(&statistics, &operand, form);
+    ok = operand_open(&operand, command_files(argv), &opening) && ok &&
+         tabulate(&statistics, &operand, form);
     statistics_free(&statistics);
     operand_close(&operand);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;

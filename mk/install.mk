@@ -5,14 +5,14 @@ DOCS = share/doc/telemetry
 COMPLETIONS = share/bash-completion/completions
 
 # The build folder is laid out as the prefix is.
-BUILT = $(patsubst $(BUILD)/%,%,$(COMMANDS) $(SHELL_PARTS) $(PRELOAD) $(PROCMON_FILES) $(TELEMETRY_FILES))
+BUILT = $(patsubst $(BUILD)/%,%,$(COMMANDS) $(INTERNAL) $(PRELOAD) $(PROCMON_FILES) $(TELEMETRY_FILES))
 PAGES = $(notdir $(wildcard man/*.[1357]))
 page_place = share/man/man$(subst .,,$(suffix $(1)))/$(1)
 
 install: all
 	@echo Installing in $(ROOT)
 	@for file in $(filter-out lib/libtelemetry.so,$(BUILT)); do \
-		case $$file in bin/*) mode=755 ;; *) mode=644 ;; esac; \
+		case $$file in bin/* | libexec/telemetry/run*) mode=755 ;; *) mode=644 ;; esac; \
 		install -D -m $$mode $(BUILD)/$$file $(ROOT)/$$file || exit; \
 	done
 	@ln -sf $(SONAME) $(ROOT)/lib/libtelemetry.so

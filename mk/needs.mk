@@ -19,7 +19,7 @@ $(BUILD)/has-needs: | $(filter setup,$(MAKECMDGOALS))
 $(BUILD)/has-plot-needs: | $(BUILD)/has-needs
 	@$(call require,$(PLOT_NEEDS))
 
-$(PLOT_OBJECTS) $(BUILD)/cmd/tplot.o $(call pic_objects,plot api): | $(BUILD)/has-plot-needs
+$(PLOT_OBJECTS) $(BUILD)/cmd/tplot.o $(BUILD)/cmd/runplot.o $(call pic_objects,plot api): | $(BUILD)/has-plot-needs
 
 setup:
 	@tests/install-packages $(PACKAGES)

@@ -9,21 +9,22 @@ STATIC_PLOT_LIBS = -Wl,--defsym=_pl_x_default_plotter=0,--defsym=_pl_y_default_p
 # The Debian packages whose code is then in the commands. Their licences go with them.
 LINKED_PACKAGES = libc6 libpcre2-8-0 libyajl2 zlib1g libplot2c2 libfreetype6 libbrotli1 libpng-dev
 
-static: $(patsubst $(BUILD)/%,$(STATIC)/%,$(COMMANDS) $(PRELOAD)) $(STATIC)/licences
+static: $(patsubst $(BUILD)/%,$(STATIC)/%,$(COMMANDS) $(INTERNAL) $(PRELOAD)) $(STATIC)/licences
+
+STATIC_LIBEXEC = $(STATIC)/libexec/telemetry
+$(STATIC)/bin/tplot $(STATIC_LIBEXEC)/runplot: $(PLOT_OBJECTS)
+$(STATIC)/bin/tplot $(STATIC_LIBEXEC)/runplot: STATIC_LIBS := $(STATIC_PLOT_LIBS) $(STATIC_LIBS)
 
 $(STATIC)/bin/%: $(BUILD)/cmd/%.o $(CORE)
 	@mkdir -p $(@D)
-	$(STATIC_LINK) -o $@ $^ $(STATIC_LIBS)
+	$(STATIC_LINK) -o $@ $(filter %.o,$^) $(CORE) $(STATIC_LIBS)
 
-$(STATIC)/bin/tplot: $(BUILD)/cmd/tplot.o $(PLOT_OBJECTS) $(CORE)
+$(STATIC_LIBEXEC)/%: $(BUILD)/cmd/%.o $(CORE)
 	@mkdir -p $(@D)
-	$(STATIC_LINK) -o $@ $^ $(STATIC_PLOT_LIBS) $(STATIC_LIBS)
+	$(STATIC_LINK) -o $@ $(filter %.o,$^) $(CORE) $(STATIC_LIBS)
 
-# A script gets the text of the parts that it would read from libexec.
-$(STATIC)/bin/%.sh: $(BIN)/%.sh $(SHELL_PARTS)
-	@mkdir -p $(@D)
-	sed $(foreach part,$(SHELL_PARTS),-e '\|^\. ".*/$(notdir $(part))"$$| { r $(part)' -e 'd; }') $< >$@
-	chmod +x $@
+$(STATIC)/bin/%.sh: $(BIN)/%.sh
+	install -D $< $@
 
 $(STATIC)/libexec/%: $(BUILD)/libexec/%
 	install -D -m 644 $< $@

@@ -14,7 +14,8 @@ static struct host *add_host(struct job *job, const struct run *run, const char 
 
     *host = (struct host){name, job->whole.tree_count, run->tree_count, .cores = run->cores};
     for (enum figure figure = 0; figure < FIGURES; figure++)
-        host->figures[figure] = figure_kinds[figure].measure >= OF_LEVEL ? run_figure(run, figure) : NAN;
+        host->figures[figure] =
+            figure_kinds[figure].measure >= OF_LEVEL ? run_figure(run, figure) : NAN;
     host->figures[FIGURE_CORES] *= run_seconds(run) / run_seconds(&job->whole);
     return host;
 }
@@ -25,7 +26,8 @@ bool job_load(struct job *job, char *const *paths, const struct operand_options 
     struct operand *operand = &job->operand;
 
     *job = (struct job){0};
-    if (!operand_open(operand, paths, options) || (operand->type == OPERAND_FILES && !logs_keep(operand)))
+    if (!operand_open(operand, paths, options) ||
+        (operand->type == OPERAND_FILES && !logs_keep(operand)))
         return false;
     run_marks_load(operand, &job->marks);
     if (!run_load(&job->whole, operand, &job->marks))
@@ -68,8 +70,10 @@ void job_tabulate_hosts(const struct job *job, struct table *table, bool in_word
     for (size_t at = 0; at < job->host_count; at++) {
         const struct host *host = &job->hosts[at];
 
-        const double figures[] = {
-            (double)host->tree_count, host->cores,      host->figures[FIGURE_CORES], host->figures[FIGURE_PEAK], host->figures[FIGURE_GPU_UTIL], host->figures[FIGURE_ENERGY], (double)host->finding_count};
+        const double figures[] = {(double)host->tree_count,       host->cores,
+                                  host->figures[FIGURE_CORES],    host->figures[FIGURE_PEAK],
+                                  host->figures[FIGURE_GPU_UTIL], host->figures[FIGURE_ENERGY],
+                                  (double)host->finding_count};
 
         table_add_text(table, host->name);
         add_figures(table, figures, COUNT(figures), in_words);

@@ -41,7 +41,8 @@ static struct sums add_up(const struct run *run, const struct group *group, doub
         sums.stretches += sums.stretches == 0 || !follows_on(group, i);
         for (enum figure figure = 0; figure < FIGURES; figure++)
             if (figure_kinds[figure].measure >= OF_LEVEL)
-                track_extend(run_track(run, figure_kinds[figure].metric), &run->grid, period, &sums.extents[figure]);
+                track_extend(run_track(run, figure_kinds[figure].metric), &run->grid, period,
+                             &sums.extents[figure]);
     }
     return sums;
 }
@@ -90,11 +91,13 @@ static void measure_marks(struct phase *phase, const struct run *run, const stru
                  owns);
         for (int i = 0; i < FIGURES; i++) {
             const struct figure_kind *kind = &figure_kinds[i];
-            bool is_mean = kind->measure == OF_LEVEL && metric_kinds[kind->metric].sample == SAMPLE_MEAN;
+            bool is_mean =
+                kind->measure == OF_LEVEL && metric_kinds[kind->metric].sample == SAMPLE_MEAN;
             bool is_sum = kind->measure == OF_TIME || kind->measure == OF_INTEGRAL;
 
             figures[i] *= is_sum && !kind->is_for_each ? PHASE_PARTS : 1;
-            phase->parts[i][part] = is_mean || (is_sum && group->count >= PHASE_PARTS) ? figures[i] : NAN;
+            phase->parts[i][part] =
+                is_mean || (is_sum && group->count >= PHASE_PARTS) ? figures[i] : NAN;
         }
     }
 }

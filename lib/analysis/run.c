@@ -36,7 +36,8 @@ double run_needed_cores(const struct run *run, const struct track *cores)
 
 bool run_was_granted_cores(const struct run *run)
 {
-    return run->cores < track_highest(&run->tracks[METRIC_MACHINE_CORES]) || facts_text(run->facts, "slurm_job");
+    return run->cores < track_highest(&run->tracks[METRIC_MACHINE_CORES]) ||
+           facts_text(run->facts, "slurm_job");
 }
 
 double figure_of_extent(enum figure figure, struct extent extent)
@@ -45,12 +46,14 @@ double figure_of_extent(enum figure figure, struct extent extent)
 
     if (kind->measure == OF_INTEGRAL)
         return extent_integral(extent);
-    return metric_kinds[kind->metric].sample == SAMPLE_MEAN ? extent_mean(extent) : extent_peak(extent);
+    return metric_kinds[kind->metric].sample == SAMPLE_MEAN ? extent_mean(extent)
+                                                            : extent_peak(extent);
 }
 
 double run_figure(const struct run *run, enum figure figure)
 {
-    double value = figure_of_extent(figure, run_extent(run, run_track(run, figure_kinds[figure].metric)));
+    double value =
+        figure_of_extent(figure, run_extent(run, run_track(run, figure_kinds[figure].metric)));
 
     for (size_t i = 0; i < run->tree_count && figure == FIGURE_PEAK; i++)
         value = fmax(value, run->trees[i].peak_mib);

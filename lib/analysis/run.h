@@ -48,7 +48,8 @@ struct run {
     double machine_mib, limit_mib, oom_kills;
 };
 
-/* Moves on to a sample by which holes in a log are told, and returns the period that it stands for. */
+/* Moves on to a sample by which holes in a log are told, and returns the period that it stands for.
+ */
 struct period run_step(struct run *run, enum run_log log, struct cadence *cadence, int64_t time);
 
 /* A log that has no sample for so many seconds has a hole. */
@@ -85,8 +86,8 @@ static inline struct extent run_extent(const struct run *run, const struct track
     return track_extent(track, &run->grid, run->period);
 }
 
-/* The track of a metric. Where the job's processes were not recorded, the machine's cores and memory
- * stand in for theirs. */
+/* The track of a metric. Where the job's processes were not recorded, the machine's cores and
+ * memory stand in for theirs. */
 static inline const struct track *run_track(const struct run *run, enum metric metric)
 {
     if (!run->tree_count && (metric == METRIC_JOB_CORES || metric == METRIC_JOB_MIB))

@@ -113,7 +113,8 @@ struct holding {
 static void read_gpu_processes(struct run *run, struct series_reader *reader, size_t key)
 {
     const char *owner = reader->origin.keys[ORIGIN_OWNER];
-    enum metric metric = owner && strcmp(owner, "job") != 0 ? METRIC_GPU_OTHERS_MIB : METRIC_GPU_JOB_MIB;
+    enum metric metric =
+        owner && strcmp(owner, "job") != 0 ? METRIC_GPU_OTHERS_MIB : METRIC_GPU_JOB_MIB;
     size_t place = series_find(reader, text_of("mem_used_mib"));
     struct holding *holdings = memory_new(MOST_GPUS, sizeof *holdings);
 
@@ -133,7 +134,8 @@ static void read_gpu_processes(struct run *run, struct series_reader *reader, si
     }
     for (size_t i = 0; i < run->gpu_count; i++)
         if (holdings[i].cadence.started)
-            track_add(&run->gpus[i].tracks[metric], &run->grid, holdings[i].period, holdings[i].mib);
+            track_add(&run->gpus[i].tracks[metric], &run->grid, holdings[i].period,
+                      holdings[i].mib);
     free(holdings);
 }
 
@@ -178,7 +180,8 @@ static bool find_period(struct run *run, struct operand *machine)
     double end = facts_latest(run->facts);
 
     run->period = (struct period){INT64_MAX, INT64_MIN};
-    if (isnan(start + end) && !(logs_keep(machine) && logs_read_machine(machine, widen_period, &run->period)))
+    if (isnan(start + end) &&
+        !(logs_keep(machine) && logs_read_machine(machine, widen_period, &run->period)))
         return false;
     run->origin = isnan(start) ? run->period.start : llround(start * MICROS);
     run->period.start = isnan(from) ? run->origin : llround(from * MICROS);
@@ -234,7 +237,8 @@ static void find_cut_trees(struct run *run)
     double missing = INFINITY;
 
     for (size_t i = 0; i < run->tree_count; i++)
-        missing = fmin(missing, period_seconds((struct period){run->trees[i].period.end, run->period.end}));
+        missing = fmin(missing,
+                       period_seconds((struct period){run->trees[i].period.end, run->period.end}));
     for (size_t i = 0; i < run->tree_count; i++)
         run->trees[i].is_cut = missing >= run_shortest_hole(run);
 }
@@ -251,6 +255,7 @@ bool run_load(struct run *run, struct operand *machine, const struct marks *mark
     find_cut_trees(run);
     add_up_gpus(run);
     run->cores = fmin(run->cores, track_highest(&run->tracks[METRIC_CORES]));
-    run->machine_mib = fmax(track_highest(&run->tracks[METRIC_MACHINE_MIB]), facts_number(run->facts, "memory_mib"));
+    run->machine_mib = fmax(track_highest(&run->tracks[METRIC_MACHINE_MIB]),
+                            facts_number(run->facts, "memory_mib"));
     return ok;
 }

@@ -185,10 +185,12 @@ static void set_totals(struct tree *tree, const struct reading *reading)
 }
 
 /* The current row's values, as far as the one numbered `last`. */
-static const double *values_up_to(struct reading *reading, const struct series_reader *reader, size_t last)
+static const double *values_up_to(struct reading *reading, const struct series_reader *reader,
+                                  size_t last)
 {
     for (size_t i = 0; i <= last; i++)
-        reading->values[i] = reading->places[i] < reader->count ? series_value(reader, reading->places[i]) : NAN;
+        reading->values[i] =
+            reading->places[i] < reader->count ? series_value(reader, reading->places[i]) : NAN;
     return reading->values;
 }
 
@@ -200,7 +202,8 @@ void run_tree_read(struct run *run, struct series_reader *reader)
     const char *rank = reader->origin.keys[ORIGIN_RANK];
     struct text names = text_of(columns);
 
-    *tree = (struct tree){rank ? text_copy(text_of(rank)) : NULL, NAN, NAN, NAN, NAN, .grower = NULL};
+    *tree =
+        (struct tree){rank ? text_copy(text_of(rank)) : NULL, NAN, NAN, NAN, NAN, .grower = NULL};
     reading->run = run;
     reading->tree = tree;
     reading->machine_mib = facts_number(run->facts, "memory_mib");
@@ -212,7 +215,8 @@ void run_tree_read(struct run *run, struct series_reader *reader)
         if (text_is(pid, "all"))
             add_total(reading, reader->time, values_up_to(reading, reader, VALUES - 1));
         else
-            add_process(reading, reader, strtol(pid.at, NULL, 10), values_up_to(reading, reader, PEAK));
+            add_process(reading, reader, strtol(pid.at, NULL, 10),
+                        values_up_to(reading, reader, PEAK));
     }
     tree->growth = growth_find(&reading->tracks[METRIC_JOB_MIB], &run->grid,
                                period_within(tree->period, run->period));

@@ -76,8 +76,8 @@ void scopes_open(struct scopes *scopes, const struct marks *marks, int64_t start
     } *states = memory_new(marks->names.count + 1, sizeof *states);
 
     *scopes = (struct scopes){.count = marks->names.count + 1,
-        .grid.edges = memory_new(edge_count + 2, sizeof(int64_t)),
-        .segments = memory_new(edge_count + 1, sizeof(struct segment))};
+                              .grid.edges = memory_new(edge_count + 2, sizeof(int64_t)),
+                              .segments = memory_new(edge_count + 1, sizeof(struct segment))};
     begin_segment(scopes, INT64_MIN);
     for (size_t i = 0; i < edge_count; i++) {
         const struct edge *edge = &edges[i];

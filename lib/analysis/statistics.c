@@ -22,7 +22,7 @@ struct tally {
 
 struct measured_line {
     struct cadence cadence;
-    size_t bin; /* of the last sample */
+    size_t bin;      /* of the last sample */
     int64_t covered; /* by the samples at its time; 0 while those are the first */
     double value;    /* their mean */
     int shared;      /* and how many they are, if more than one */
@@ -63,8 +63,8 @@ static inline struct tally *tally_of(struct statistics *statistics, struct measu
 }
 
 /* Adds a value for a period. If that has been counted already, the value is a correction. */
-static inline void spread(struct statistics *statistics, struct measured_line *line, struct period period,
-                   double value, bool is_counted)
+static inline void spread(struct statistics *statistics, struct measured_line *line,
+                          struct period period, double value, bool is_counted)
 {
     const struct scopes *scopes = &statistics->scopes;
 
@@ -112,7 +112,8 @@ RARE static void weigh(struct statistics *statistics, struct measured_line *line
     int64_t covered = period.end - period.start;
 
     if (!line->covered)
-        spread(statistics, line, (struct period){before.last - covered, before.last}, line->value, false);
+        spread(statistics, line, (struct period){before.last - covered, before.last}, line->value,
+               false);
     line->covered = covered;
     spread(statistics, line, period, value, false);
     statistics->disordered |= before.started && time < before.last;
@@ -127,7 +128,8 @@ static inline void add_sample(struct statistics *statistics, struct measured_lin
     double seconds = 0;
 
     value = fabs(value) <= FLT_MAX ? value : NAN;
-    if (line->covered && time > line->cadence.last && time <= statistics->scopes.grid.edges[line->bin + 1]) {
+    if (line->covered && time > line->cadence.last &&
+        time <= statistics->scopes.grid.edges[line->bin + 1]) {
         line->covered = time - cadence_step(&line->cadence, time).start;
         line->value = value;
         line->shared = 0;
@@ -209,7 +211,7 @@ static void add_figures(struct table *table, struct tally *tally, int digits)
     /* What a float holds. */
     int fewer = digits < FLT_DIG ? digits : FLT_DIG;
     struct extent all = {tally->between.integral + tally->before.integral,
- tally->between.covered + tally->before.covered, 0};
+                         tally->between.covered + tally->before.covered, 0};
 
     table_add_number(table, tally->fit.count, 1);
     table_add_number(table, all.covered > 0 ? extent_mean(all) : fit_mean(&tally->fit), digits);

@@ -89,8 +89,9 @@ static void add_part(struct track *whole, const struct grid *grid, const struct 
     for (size_t at = 0; at < grid->count; at++) {
         struct extent *bin = &whole->bins[at], more = part->bins[at];
 
-        *bin = (struct extent){kept * bin->integral + added * more.integral,
-                               fmax(bin->covered, more.covered), kept * bin->peak + added * more.peak};
+        *bin =
+            (struct extent){kept * bin->integral + added * more.integral,
+                            fmax(bin->covered, more.covered), kept * bin->peak + added * more.peak};
     }
 }
 

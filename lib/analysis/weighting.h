@@ -38,10 +38,14 @@ struct cadence {
 };
 
 /* A hole is longer than both this many usual intervals and this many microseconds. */
-enum { HOLE_INTERVALS = 10, SHORTEST_HOLE = 5 * MICROS, LEAST_USUAL = SHORTEST_HOLE / HOLE_INTERVALS };
+enum {
+    HOLE_INTERVALS = 10,
+    SHORTEST_HOLE = 5 * MICROS,
+    LEAST_USUAL = SHORTEST_HOLE / HOLE_INTERVALS
+};
 
-/* The period that a sample stands for. Tools report on the interval that has just passed, so that is
- * the time since the sample before it; after a hole, one usual interval. */
+/* The period that a sample stands for. Tools report on the interval that has just passed, so that
+ * is the time since the sample before it; after a hole, one usual interval. */
 static inline struct period cadence_step(struct cadence *cadence, int64_t time)
 {
     int64_t step = cadence->started ? time - cadence->last : 0, usual = cadence->usual;
@@ -59,7 +63,8 @@ static inline struct period cadence_step(struct cadence *cadence, int64_t time)
     return (struct period){time - usual, time};
 }
 
-/* What is known of a quantity over some time. All zeros is nothing, of which all figures are NaN. */
+/* What is known of a quantity over some time. All zeros is nothing, of which all figures are NaN.
+ */
 struct extent {
     double integral; /* the value times seconds */
     double covered;  /* the seconds for which it is known */
@@ -132,9 +137,11 @@ static inline struct slice slice_start(const struct grid *grid, struct period pe
 
 static inline bool slice_next(struct slice *slice)
 {
-    while (slice->next < slice->grid->count && slice->grid->edges[slice->next] < slice->period.end) {
+    while (slice->next < slice->grid->count &&
+           slice->grid->edges[slice->next] < slice->period.end) {
         slice->bin = slice->next++;
-        slice->seconds = period_seconds(period_within(slice->period, grid_bin(slice->grid, slice->bin)));
+        slice->seconds =
+            period_seconds(period_within(slice->period, grid_bin(slice->grid, slice->bin)));
         if (slice->seconds > 0)
             return true;
     }

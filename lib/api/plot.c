@@ -72,7 +72,7 @@ static bool load_table(struct dataset *dataset, const struct telemetry_table *ta
     output_open(&series, OUTPUT_KEPT);
     tables_write(&series, table);
     input_of_bytes(&input, output_held(&series), memory_format("table %zu", number));
-    load_series(dataset, &input);
+    load_input(dataset, &input);
     input_close(&input);
     output_close(&series);
     return !input.failed;

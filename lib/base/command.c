@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/message.h"
 #include "base/error.h"
+#include "base/message.h"
 #include "base/output.h"
 #include "base/text.h"
 #include "base/zone.h"

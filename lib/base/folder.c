@@ -1,8 +1,10 @@
 #include "base/folder.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "base/text.h"
@@ -34,16 +36,31 @@ void folder_list_free(char **paths)
     free(paths);
 }
 
-bool folder_make(const char *path)
+/* If a parent cannot be made, errno tells why, and not that it is missing. */
+bool folder_make(char *path)
 {
-    char *parent = text_copy(text_of(path));
+    if (mkdir(path, 0777) == 0 || errno == EEXIST)
+        return true;
+    int cause = ENOENT;
 
-    for (char *slash = parent; *slash && (slash = strchr(slash + 1, '/')); *slash = '/') {
+    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
         *slash = 0;
-        mkdir(parent, 0777);
+        if (mkdir(path, 0777) != 0 && errno != EEXIST && errno != ENOENT)
+            cause = errno;
     }
-    free(parent);
-    return mkdir(path, 0777) == 0 || is_folder(path);
+    bool made = mkdir(path, 0777) == 0 || errno == EEXIST;
+
+    if (!made && errno == ENOENT)
+        errno = cause;
+    return made;
+}
+
+void remove_if_irregular(const char *path)
+{
+    struct stat status;
+
+    if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        unlink(path);
 }
 
 bool is_folder(const char *path)

@@ -8,8 +8,12 @@
 char **folder_list(const char *folder);
 void folder_list_free(char **paths);
 
-/* As mkdir -p. On false, errno says why. */
-bool folder_make(const char *path);
+/* As mkdir -p. It changes `path` meanwhile. On false, errno says why. */
+bool folder_make(char *path);
+
+/* Removes a link, a FIFO or the like, so that nothing is written through one that came with someone
+ * else's folder. */
+void remove_if_irregular(const char *path);
 
 /* These follow links. */
 bool is_folder(const char *path);

@@ -91,5 +91,6 @@ int64_t instant_resolve(struct instant instant, int64_t origin)
 
 struct instant instant_of_seconds(double seconds)
 {
-    return isnan(seconds) ? (struct instant){0} : (struct instant){INSTANT_ABSOLUTE, llround(seconds * MICROS)};
+    return isnan(seconds) ? (struct instant){0}
+                          : (struct instant){INSTANT_ABSOLUTE, llround(seconds * MICROS)};
 }

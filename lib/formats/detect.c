@@ -58,7 +58,8 @@ static unsigned narrow_down(struct input *input, size_t offset, unsigned familie
     unsigned next;
 
     for (int i = 0; families != first_of(families) && i < LINES_AFTER_BANNER &&
-                    input_peek(input, &offset, &line, INPUT_FOREVER); i++)
+                    input_peek(input, &offset, &line, INPUT_FOREVER);
+         i++)
         if (dialect_of(line, &next) && next == first_of(next) && next & families)
             return next;
     return first_of(families);
@@ -129,8 +130,7 @@ static void explain(struct input *input, enum family family, const struct clues 
                    families_known[__builtin_ctz(clues->foreign_families)].command);
     else if (clues->binary)
         input_fail(input, "holds binary data or UTF-16, not the text of a log");
-    else if (!input->ended && !clues->series && !clues->csv_rows &&
-             !clues->blank_separated_rows)
+    else if (!input->ended && !clues->series && !clues->csv_rows && !clues->blank_separated_rows)
         input_fail(input, "is no log of %s, as far as the limit of %d MiB shows", reads,
                    INPUT_LONGEST_LINE >> 20);
     else if (!clues->text)
@@ -138,7 +138,9 @@ static void explain(struct input *input, enum family family, const struct clues 
     else if (clues->series)
         input_fail(input, "is a series already; tplot draws it");
     else if (family == FAMILY_OTHER)
-        input_fail(input, "is no log of a known kind, and no series: it has no header with a column \"time\"");
+        input_fail(
+            input,
+            "is no log of a known kind, and no series: it has no header with a column \"time\"");
     else if (clues->csv_rows && is_smi)
         input_fail(input, "no header names the columns; name them with --fields, as they were "
                           "given to nvidia-smi");
@@ -158,7 +160,7 @@ static bool fits_fields(struct text line, const char *fields)
 }
 
 const struct dialect *detect_dialect(struct input *input, const struct filter_settings *settings,
-                                   struct text *sign)
+                                     struct text *sign)
 {
     struct clues clues = {0};
     size_t offset = 0;

@@ -4,18 +4,18 @@
 #include "formats/filter.h"
 
 /* A line is offered to them in this order. */
-#define DIALECTS(ROW) \
-    ROW(smi_query) \
-    ROW(smi_stats) \
-    ROW(smi_monitor) \
-    ROW(smi_table) \
-    ROW(sysstat) \
-    ROW(mpstat_json) \
-    ROW(parsed_sys_util) \
-    ROW(meminfo) \
-    ROW(free) \
-    ROW(proc_io) \
-    ROW(proc_interrupts) \
+#define DIALECTS(ROW)                                                                              \
+    ROW(smi_query)                                                                                 \
+    ROW(smi_stats)                                                                                 \
+    ROW(smi_monitor)                                                                               \
+    ROW(smi_table)                                                                                 \
+    ROW(sysstat)                                                                                   \
+    ROW(mpstat_json)                                                                               \
+    ROW(parsed_sys_util)                                                                           \
+    ROW(meminfo)                                                                                   \
+    ROW(free)                                                                                      \
+    ROW(proc_io)                                                                                   \
+    ROW(proc_interrupts)                                                                           \
     ROW(perf_stat)
 
 struct dialect {

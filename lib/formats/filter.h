@@ -35,11 +35,11 @@ struct filter_settings {
     int parsed_copy, side;
 
     bool summary, summary_aside; /* write a row for each sample of CPUs */
-    const bool *chosen_cpus;      /* a flag for each CPU that it covers, or NULL for all */
-    bool totals_only;             /* of devices or interrupts */
-    double free_unit;             /* bytes in the unit of free(1)'s numbers, or 0 */
-    const char *fields;           /* the names of a CSV log's columns, or NULL */
-    int gpus;                     /* how many GPUs a log without their index has, or 0 */
+    const bool *chosen_cpus;     /* a flag for each CPU that it covers, or NULL for all */
+    bool totals_only;            /* of devices or interrupts */
+    double free_unit;            /* bytes in the unit of free(1)'s numbers, or 0 */
+    const char *fields;          /* the names of a CSV log's columns, or NULL */
+    int gpus;                    /* how many GPUs a log without their index has, or 0 */
     name_selector *select_name;
     void *select_context;
     long pid;                 /* or 0 */

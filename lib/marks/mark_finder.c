@@ -81,7 +81,8 @@ struct mark_finder *mark_finder_open(const struct mark_settings *settings, int d
             if (settings->rules[i].role != role)
                 continue;
             finder->settings.rules[count] = settings->rules[i];
-            finder->patterns[count++] = pattern_compile(mark_rule_options[role], settings->rules[i].pattern);
+            finder->patterns[count++] =
+                pattern_compile(mark_rule_options[role], settings->rules[i].pattern);
         }
     }
     matches_open(&finder->streams[OF_STDOUT], &finder->settings, finder->patterns,

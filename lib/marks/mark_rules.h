@@ -18,8 +18,8 @@ struct mark_rule {
 struct mark_settings {
     struct mark_rule *rules;
     size_t rule_count;
-    int64_t start, end;    /* of the run, in Unix microseconds, or MARK_NO_TIME */
-    bool flushed;          /* the program was asked to write each line at once */
+    int64_t start, end;          /* of the run, in Unix microseconds, or MARK_NO_TIME */
+    bool flushed;                /* the program was asked to write each line at once */
     struct numbering *numbering; /* by which names give way to "phase 1", or NULL */
     struct timeline_settings time;
 };

@@ -8,8 +8,8 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "plot/data/load.h"
 #include "plot/layout/screen.h"
+#include "plot/operands.h"
 
 enum { LEAST_PAUSE = 250 /* milliseconds */, READER_ENDED = SIGURG };
 
@@ -29,7 +29,7 @@ struct follower {
 
 struct reader {
     struct follower *follower;
-    const struct operand *operand;
+    const struct file_request *file;
     pthread_t thread;
 };
 
@@ -37,7 +37,7 @@ static void *read_operand(void *context)
 {
     const struct reader *reader = context;
     struct follower *follower = reader->follower;
-    bool ok = load_operand(follower->dataset, reader->operand, &follower->live);
+    bool ok = operands_load(follower->dataset, reader->file, &follower->live);
 
     pthread_mutex_lock(&follower->live.lock);
     follower->failed |= !ok;
@@ -157,16 +157,16 @@ static void hold_signals(sigset_t *signals)
 static struct reader *start_readers(struct follower *follower)
 {
     const struct request *request = follower->dataset->request;
-    struct reader *readers = memory_new(request->operand_count, sizeof *readers);
+    struct reader *readers = memory_new(request->file_count, sizeof *readers);
 
-    for (size_t i = 0; i < request->operand_count; i++)
-        if (!request->operands[i].is_marks)
-            readers[follower->readers++] = (struct reader){follower, &request->operands[i], 0};
+    for (size_t i = 0; i < request->file_count; i++)
+        if (!request->files[i].is_marks)
+            readers[follower->readers++] = (struct reader){follower, &request->files[i], 0};
     for (size_t i = 0; i < follower->readers; i++) {
         int error = pthread_create(&readers[i].thread, NULL, read_operand, &readers[i]);
 
         if (error) {
-            report("%s: %s", readers[i].operand->path, strerror(error));
+            report("%s: %s", readers[i].file->path, strerror(error));
             exit(EXIT_FAILURE);
         }
     }
@@ -182,8 +182,8 @@ bool follow(struct dataset *dataset, const struct picture_format *format, const 
                                 .drawer = pthread_self(),
                                 .live.lock = PTHREAD_MUTEX_INITIALIZER};
 
-    for (size_t i = 0; i < request->operand_count; i++)
-        if (request->operands[i].is_marks && !load_operand(dataset, &request->operands[i], NULL))
+    for (size_t i = 0; i < request->file_count; i++)
+        if (request->files[i].is_marks && !operands_load(dataset, &request->files[i], NULL))
             return false;
     hold_signals(&follower.signals);
     struct reader *readers = start_readers(&follower);

@@ -105,6 +105,7 @@ static void take_option(struct plot_options *options, struct pending *pending, i
         break;
     case OPTION_TZ:
         command_zone();
+        request->zone = optarg;
         break;
     case OPTION_STRICT:
         request->strict = true;
@@ -165,9 +166,9 @@ static void assign_runs(struct request *request, const struct pending *pending)
         if (word->kind == WORD_RUN || (pending->align && !named && word->kind == WORD_FILE))
             add_run(request, word->text, named);
         if (word->kind != WORD_RUN)
-            *APPEND(request->operands, request->operand_count) =
-                (struct operand){word->text, word->kind == WORD_MARKS,
-                                 request->run_count ? request->run_count - 1 : 0};
+            *APPEND(request->files, request->file_count) =
+                (struct file_request){word->text, word->kind == WORD_MARKS,
+                                      request->run_count ? request->run_count - 1 : 0, NULL};
         if (word->kind == WORD_RUN && (i + 1 == pending->word_count || word[1].kind == WORD_RUN))
             command_misuse("no file follows --run %s", word->text);
     }
@@ -220,7 +221,7 @@ static void choose_format(struct plot_options *options, const struct pending *pe
 
     if (!(options->format = picture_format_for(type)))
         command_misuse("cannot write '%s'; give -T png, svg, ps, html or term", type);
-    bool is_text = options->format->draw == terminal_draw;
+    bool is_text = request->is_text = options->format->draw == terminal_draw;
 
     if (pending->pages && !text_among(text_of(type), picture_pages.types))
         command_misuse("--pages writes ps, not %s", type);

@@ -65,15 +65,19 @@ void profiles_free(struct profiles *profiles)
 }
 
 /* Says why a file is no profile. `start` has its first bytes. */
-static void explain_rejection(struct input *input, struct text start)
+static void explain_rejection(struct input *input, struct text start, bool may_be_empty)
 {
+    bool has_no_samples = text_starts(start, "# To display the perf.data header");
+
+    if (has_no_samples && may_be_empty)
+        return;
     if (text_starts(start, "PERFILE"))
         input_fail(input, "is perf's raw data; pipe perf report --stdio -i FILE into this command");
     else if (text_starts(start, "gmon"))
         input_fail(input, "is gprof's raw data; pipe gprof PROGRAM FILE into this command");
     else if (text_starts(start, "@ mpiP"))
         input_fail(input, "this mpiP report is for mpip2table");
-    else if (text_starts(start, "# To display the perf.data header"))
+    else if (has_no_samples)
         input_fail(input, "is a perf report with no samples");
     else if (!start.length)
         input_fail(input, "is empty");
@@ -95,5 +99,5 @@ void profiles_read(struct profiles *profiles, struct input *input)
             return;
         }
     }
-    explain_rejection(input, text_between(input->next, input->end));
+    explain_rejection(input, text_between(input->next, input->end), profiles->may_be_empty);
 }

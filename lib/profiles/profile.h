@@ -21,6 +21,7 @@ struct profile {
 struct profiles {
     struct profile *all;
     size_t count;
+    bool may_be_empty; /* a perf report with no samples is no failure */
 };
 
 /* Adds to the routine of that name, which must be padded, and returns the routine's number. */

@@ -35,10 +35,10 @@ static void add_file(struct profile *sum, const struct profiles *file, struct in
 
 void profile_table_read(struct profile_table *profiles, struct input *input)
 {
-    struct profiles file = {0};
+    struct profiles file = {.may_be_empty = profiles->may_be_empty};
 
     profiles_read(&file, input);
-    if (!input->failed)
+    if (!input->failed && file.count)
         add_file(&profiles->sum, &file, input);
     profiles_free(&file);
 }

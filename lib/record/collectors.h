@@ -19,7 +19,8 @@ struct collector {
     enum collector_role role;
     const char *kind; /* of the log that takes its stdout */
     const char *command;
-    pid_t pid; /* 0 when it does not run */
+    double bytes[3]; /* that a sample takes: in all, for each CPU and for each GPU; 0 if unknown */
+    pid_t pid;       /* 0 when it does not run */
     struct run_folder *folder;
     bool quiet; /* rank 0 reports the errors */
     int log, errors;

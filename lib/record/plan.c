@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <wordexp.h>
 
 #include "base/clock.h"
 #include "base/command.h"
@@ -76,6 +77,41 @@ void plan_add_collector(struct plan *plan, enum collector_role role, const char 
 {
     struct note pair = plan_pair_argument(option);
 
+    for (size_t i = 0; i < plan->collectors.count; i++)
+        if (strcmp(plan->collectors.all[i].kind, pair.field) == 0)
+            command_misuse("a run has a log called %s already", pair.field);
     *APPEND(plan->collectors.all, plan->collectors.count) =
         (struct collector){.role = role, .kind = pair.field, .command = pair.value};
+}
+
+void plan_set_sample_bytes(struct plan *plan)
+{
+    char *at = optarg;
+
+    for (size_t i = 0;
+         i < COUNT(plan->collectors.all->bytes) && plan->collectors.count && is_digit(*at); i++) {
+        plan->collectors.all[plan->collectors.count - 1].bytes[i] = strtod(at, &at);
+        at += *at == ',';
+    }
+    if (*at)
+        command_misuse("--bytes follows a collector, and takes up to three numbers, not '%s'",
+                       optarg);
+}
+
+void plan_set_words(struct plan *plan, const char *text, char *const *arguments)
+{
+    static wordexp_t words;
+    char **command = NULL;
+    size_t count = 0;
+
+    if (wordexp(text, &words, WRDE_NOCMD) != 0 || !words.we_wordc)
+        command_misuse("'%s' is not one program and its first arguments; put more in a script",
+                       text);
+    for (size_t i = 0; i < words.we_wordc; i++)
+        *APPEND(command, count) = words.we_wordv[i];
+    do
+        *APPEND(command, count) = *arguments;
+    while (*arguments++);
+    plan->command = command;
+    plan->arguments = command + words.we_wordc;
 }

@@ -48,3 +48,9 @@ int64_t plan_duration_argument(const char *option);
 int64_t plan_seconds_argument(const char *option, double least);
 double plan_size_argument(const char *option);
 void plan_add_collector(struct plan *plan, enum collector_role role, const char *option);
+
+/* Takes the argument of --bytes, for the last collector. */
+void plan_set_sample_bytes(struct plan *plan);
+
+/* Makes the command the words into which a shell would split a text, and then the arguments. */
+void plan_set_words(struct plan *plan, const char *text, char *const *arguments);

@@ -11,26 +11,8 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/folder.h"
 #include "base/memory.h"
-
-/* If a parent cannot be made, errno tells why, and not that it is missing. */
-static bool make_with_parents(char *path)
-{
-    if (mkdir(path, 0777) == 0 || errno == EEXIST)
-        return true;
-    int cause = ENOENT;
-
-    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = 0;
-        if (mkdir(path, 0777) != 0 && errno != EEXIST && errno != ENOENT)
-            cause = errno;
-    }
-    bool made = mkdir(path, 0777) == 0 || errno == EEXIST;
-
-    if (!made && errno == ENOENT)
-        errno = cause;
-    return made;
-}
 
 /* Makes a folder, or takes the one that another rank has made. The name of a job can be guessed, so
  * a link, or another user's folder, counts as taken. */
@@ -69,7 +51,7 @@ static bool make_folders(struct run_paths *paths, const char *job, const struct 
 bool run_paths_make(struct run_paths *paths, const struct plan *plan)
 {
     char time[CLOCK_TEXT_ROOM], *parent = memory_format("%s", plan->parent);
-    bool made = false, may_go_on = make_with_parents(parent);
+    bool made = false, may_go_on = folder_make(parent);
 
     clock_name(time, clock_real());
     for (int number = 1; may_go_on; number++) {

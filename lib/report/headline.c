@@ -145,7 +145,8 @@ static void tell_gpus(struct headline *headline, const struct run *run)
 {
     struct headline_figure *figure = &headline->figures[headline->count];
     double util = run_figure(run, FIGURE_GPU_UTIL), joules = run_figure(run, FIGURE_ENERGY);
-    size_t gauged = run->tracks[METRIC_GPU_UTIL_PCT].parts, metered = run->tracks[METRIC_GPU_WATTS].parts;
+    size_t gauged = run->tracks[METRIC_GPU_UTIL_PCT].parts,
+           metered = run->tracks[METRIC_GPU_WATTS].parts;
 
     if (!run->used_gpu_count) {
         if (run->gpu_count || run->job_gpu_count || facts_text(run->facts, "visible_gpus"))
@@ -161,30 +162,27 @@ static void tell_gpus(struct headline *headline, const struct run *run)
     headline->count++;
     *figure = (struct headline_figure){
         "GPUs",
-        isnan(util)
-            ? memory_format("load not measured")
-            : memory_format("%s busy", humanize_share(util / 100).text),
-        memory_format("on average, of %zu", gauged),
-        .share = util / 100};
+        isnan(util) ? memory_format("load not measured")
+                    : memory_format("%s busy", humanize_share(util / 100).text),
+        memory_format("on average, of %zu", gauged), .share = util / 100};
     if (run->used_gpu_count < gauged)
-        memory_append(&figure->detail, "; ", "%zu unused",
-                      gauged - run->used_gpu_count);
+        memory_append(&figure->detail, "; ", "%zu unused", gauged - run->used_gpu_count);
     if (gauged < run->job_gpu_count)
-        memory_append(&figure->detail, "; ", "%zu not measured",
-                      run->job_gpu_count - gauged);
-    add_figure(headline, "GPU memory", run_figure(run, FIGURE_GPU_PEAK), track_highest(&run->tracks[METRIC_GPU_TOTAL_MIB]), humanize_mib,
-               "at most");
+        memory_append(&figure->detail, "; ", "%zu not measured", run->job_gpu_count - gauged);
+    add_figure(headline, "GPU memory", run_figure(run, FIGURE_GPU_PEAK),
+               track_highest(&run->tracks[METRIC_GPU_TOTAL_MIB]), humanize_mib, "at most");
     figure = add_figure(headline, "GPU energy", joules, NAN, humanize_joules, "");
     if (!isnan(joules))
         memory_append(&figure->detail, "", "at %.0f W on average",
                       extent_mean(run_extent(run, &run->tracks[METRIC_GPU_WATTS])));
     if (!isnan(joules) && metered < run->job_gpu_count)
-        memory_append(&figure->detail, "; ", "only %zu of %zu told their power",
-                      metered, run->job_gpu_count);
+        memory_append(&figure->detail, "; ", "only %zu of %zu told their power", metered,
+                      run->job_gpu_count);
 }
 
 /* A job that failed, is not over or was held back by others has not shown what it needs. */
-static void advise(struct headline *headline, const struct job *job, const struct findings *findings)
+static void advise(struct headline *headline, const struct job *job,
+                   const struct findings *findings)
 {
     const struct run *run = &job->whole;
     double mib = job->host_count ? 0 : run_figure(run, FIGURE_PEAK), cores = 1;
@@ -209,7 +207,8 @@ static void advise(struct headline *headline, const struct job *job, const struc
     memory_append(request, " ", "--time=%.0f:%02.0f:00", floor(minutes / 60), fmod(minutes, 60));
 }
 
-void headline_make(struct headline *headline, const struct job *job, const struct findings *findings)
+void headline_make(struct headline *headline, const struct job *job,
+                   const struct findings *findings)
 {
     const struct run *run = &job->whole;
     const char *title = facts_text(run->facts, "command");

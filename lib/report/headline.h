@@ -23,7 +23,8 @@ struct headline {
 };
 
 /* Without findings, which may be NULL, there is no request. */
-void headline_make(struct headline *headline, const struct job *job, const struct findings *findings);
+void headline_make(struct headline *headline, const struct job *job,
+                   const struct findings *findings);
 
 /* Fills an empty table with one row of the same in figures. */
 void headline_tabulate(const struct job *job, struct table *table);

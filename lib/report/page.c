@@ -120,7 +120,7 @@ static void write_headline(struct output *output, const char *role, const struct
 static void write_findings(struct output *output, const struct findings *findings)
 {
     write_markup(output, findings->count ? "<h2>Findings</h2><ol class=findings>\n"
-                                             : "<h2>Findings</h2><p class=quiet>None.</p><ol>\n");
+                                         : "<h2>Findings</h2><p class=quiet>None.</p><ol>\n");
     for (size_t i = 0; i < findings->count && i < MOST_ROWS; i++) {
         const struct finding *finding = &findings->all[i];
 

@@ -73,7 +73,8 @@ static int compare_losses(const void *left, const void *right)
     return first != second ? (first < second ? 1 : -1) : strverscmp(a->text, b->text);
 }
 
-bool check_job(struct findings *findings, struct job *job, char *const *paths, const struct operand_options *options)
+bool check_job(struct findings *findings, struct job *job, char *const *paths,
+               const struct operand_options *options)
 {
     struct alike by_rule[COUNT(rules)] = {0};
 

@@ -28,10 +28,12 @@ double waits_for_disk(const struct run *run, size_t bin, const void *subject)
 double is_crowded(const struct run *run, size_t bin, const void *subject)
 {
     double job = track_mean(&run->tracks[METRIC_JOB_CORES], bin);
-    double outside = run_mean(run, METRIC_BUSY_CORES, bin) - job + cores_of_pct(run, run_mean(run, METRIC_STEAL_PCT, bin));
+    double outside = run_mean(run, METRIC_BUSY_CORES, bin) - job +
+                     cores_of_pct(run, run_mean(run, METRIC_STEAL_PCT, bin));
 
     (void)subject;
-    return job >= 0.2 && outside >= fmax(0.3, cores_of_pct(run, 15)) && job + outside >= cores_of_pct(run, 90);
+    return job >= 0.2 && outside >= fmax(0.3, cores_of_pct(run, 15)) &&
+           job + outside >= cores_of_pct(run, 90);
 }
 
 double share_of_bin(const struct run *run, size_t bin, const struct track *indicator)

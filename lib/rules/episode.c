@@ -97,7 +97,7 @@ struct episode episode_find(const struct run *run, condition *holds, const void 
         most = fmax(most, seconds);
     }
     episode.phrase = memory_format("for %s (%s)", humanize_seconds(episode.seconds).text,
-                                  humanize_share(episode.seconds / run_seconds(run)).text);
+                                   humanize_share(episode.seconds / run_seconds(run)).text);
     if (episode.seconds > 0)
         name_phases(&episode, run);
     return episode;

@@ -16,13 +16,15 @@ struct episode {
 };
 
 /* Stretches of less than `shortest` seconds do not count. */
-struct episode episode_find(const struct run *run, condition *holds, const void *subject, double shortest);
+struct episode episode_find(const struct run *run, condition *holds, const void *subject,
+                            double shortest);
 
 /* Whether so many seconds of a run are worth a finding. */
 bool episode_matters(const struct run *run, double seconds);
 
 /* The mean of a track, or of another condition, during an episode. */
-double episode_mean(const struct episode *episode, const struct run *run, const struct track *track);
+double episode_mean(const struct episode *episode, const struct run *run,
+                    const struct track *track);
 double episode_share(const struct episode *episode, const struct run *run, condition *holds);
 
 void episode_free(struct episode *episode);

@@ -8,8 +8,8 @@
 #include "analysis/paragraph.h"
 #include "base/memory.h"
 
-struct finding *findings_add(struct findings *findings, const struct run *run, const struct episode *episode,
-                             double lost, const char *format, ...)
+struct finding *findings_add(struct findings *findings, const struct run *run,
+                             const struct episode *episode, double lost, const char *format, ...)
 {
     struct finding *finding = APPEND(findings->all, findings->count);
     char text[2048];
@@ -44,7 +44,8 @@ bool findings_include(const struct findings *findings, const char *list)
     return first_of(findings, list);
 }
 
-const struct finding *findings_cause_of(const struct findings *findings, const struct finding *finding)
+const struct finding *findings_cause_of(const struct findings *findings,
+                                        const struct finding *finding)
 {
     return finding->rule->folds_under ? first_of(findings, finding->rule->folds_under) : NULL;
 }
@@ -95,7 +96,8 @@ void findings_write(const struct findings *findings, struct output *output, size
         if (findings_cause_of(findings, finding) || ++count > most)
             continue;
         char *when = finding_when(finding, findings->job->whole.origin);
-        char *number = memory_format("%3zu. ", count), *details = findings_details(findings, finding);
+        char *number = memory_format("%3zu. ", count),
+             *details = findings_details(findings, finding);
 
         paragraph_write(output, number, "%s [%s]", finding->text, when);
         paragraph_write(output, "     ", "%s", details);

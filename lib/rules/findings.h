@@ -37,14 +37,17 @@ struct findings {
 
 /* Adds a finding of the rule that is being checked, with text formatted as by printf. With no
  * episode, it is of the whole run. The result is valid until the next is added. */
-struct finding *findings_add(struct findings *findings, const struct run *run, const struct episode *episode,
-                             double lost, const char *format, ...) __attribute__((format(printf, 5, 6)));
+struct finding *findings_add(struct findings *findings, const struct run *run,
+                             const struct episode *episode, double lost, const char *format, ...)
+    __attribute__((format(printf, 5, 6)));
 
 /* Whether a finding is of a rule in a comma-separated list, or the list has "any". */
 bool findings_include(const struct findings *findings, const char *list);
 
-/* Where findings are shown to people, one may be folded under another. Returns that one, or NULL. */
-const struct finding *findings_cause_of(const struct findings *findings, const struct finding *finding);
+/* Where findings are shown to people, one may be folded under another. Returns that one, or NULL.
+ */
+const struct finding *findings_cause_of(const struct findings *findings,
+                                        const struct finding *finding);
 
 /* Returns the advice, and then the findings that are folded under this one, as a new string. */
 char *findings_details(const struct findings *findings, const struct finding *finding);

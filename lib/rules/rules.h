@@ -7,25 +7,25 @@
 #include "rules/conditions.h"
 #include "rules/findings.h"
 
-#define RULES(ROW) \
-    ROW(gpu_idle) \
-    ROW(gpu_unused) \
-    ROW(gpu_uneven) \
-    ROW(gpu_throttled) \
-    ROW(gpu_shared) \
-    ROW(gpu_growth) \
-    ROW(one_core) \
-    ROW(cores_unused) \
-    ROW(cpu_shared) \
-    ROW(io_wait) \
-    ROW(swapping) \
-    ROW(memory_growth) \
-    ROW(out_of_memory) \
-    ROW(slowing) \
-    ROW(stall) \
-    ROW(hole) \
-    ROW(failed) \
-    ROW(straggler) \
+#define RULES(ROW)                                                                                 \
+    ROW(gpu_idle)                                                                                  \
+    ROW(gpu_unused)                                                                                \
+    ROW(gpu_uneven)                                                                                \
+    ROW(gpu_throttled)                                                                             \
+    ROW(gpu_shared)                                                                                \
+    ROW(gpu_growth)                                                                                \
+    ROW(one_core)                                                                                  \
+    ROW(cores_unused)                                                                              \
+    ROW(cpu_shared)                                                                                \
+    ROW(io_wait)                                                                                   \
+    ROW(swapping)                                                                                  \
+    ROW(memory_growth)                                                                             \
+    ROW(out_of_memory)                                                                             \
+    ROW(slowing)                                                                                   \
+    ROW(stall)                                                                                     \
+    ROW(hole)                                                                                      \
+    ROW(failed)                                                                                    \
+    ROW(straggler)                                                                                 \
     ROW(idle_node)
 
 #define RULE_DECLARATION(name) extern const struct rule name##_rule;

@@ -44,8 +44,9 @@ struct filter_settings log_settings(struct operand *machine, const struct log *l
     };
 
     if (start >= 0)
-        settings.time = (struct timeline_settings){
-            .has_start = true, .start = (int64_t)start, .start_micros = (int)(fmod(start, 1) * MICROS)};
+        settings.time = (struct timeline_settings){.has_start = true,
+                                                   .start = (int64_t)start,
+                                                   .start_micros = (int)(fmod(start, 1) * MICROS)};
     if (cpus && cpu_list_parse(cpus, memset(chosen, 0, sizeof chosen)))
         settings.chosen_cpus = chosen;
     if (in_folder && !machine->gpu_users)
@@ -60,7 +61,7 @@ struct filter_settings log_settings(struct operand *machine, const struct log *l
 static bool settle(struct operand *machine, bool ok)
 {
     machine->is_partial |= !ok;
-    return ok || machine->type != OPERAND_FILES;
+    return ok;
 }
 
 int log_open_memory(void)
@@ -80,7 +81,8 @@ static void read_again(struct input *input, int descriptor, const char *name)
 
 static bool open_log(const struct operand *machine, const struct log *log, struct input *input)
 {
-    const char *state = facts_text(&machine->facts, "state"), *zone = facts_text(&machine->facts, "zone");
+    const char *state = facts_text(&machine->facts, "state"),
+               *zone = facts_text(&machine->facts, "zone");
 
     if (log->copy)
         read_again(input, log->copy, log->path);
@@ -110,13 +112,15 @@ static struct content identify(struct operand *machine, const struct log *log, s
         run_gpus_find(&machine->facts, input, machine->gpu_users);
     /* PARSED_sys_util has no date. It gets a day that pictures do not show. */
     if (content.dialect == &parsed_sys_util_dialect && !settings->time.has_start)
-        settings->time = (struct timeline_settings){
-            true, .start_is_day = true, .start = zone_resolve((int64_t)7 * DAY, 0), .dates_unused = true};
+        settings->time = (struct timeline_settings){true, .start_is_day = true,
+                                                    .start = zone_resolve((int64_t)7 * DAY, 0),
+                                                    .dates_unused = true};
     return content;
 }
 
 /* Only the first series of a subject stands for it, as another would be counted on top of that. */
-static void describe(const struct delivery *delivery, struct series_reader *reader, const char *owner)
+static void describe(const struct delivery *delivery, struct series_reader *reader,
+                     const char *owner)
 {
     struct operand *machine = delivery->machine;
     const struct log *log = delivery->log;
@@ -228,10 +232,12 @@ bool logs_read_machine(struct operand *machine, series_consumer *consume, void *
     bool ok = true;
 
     machine->subjects_read = 0;
-    for (const struct log *log = machine->logs; log < machine->logs + machine->log_count && ok; log++) {
+    for (const struct log *log = machine->logs; log < machine->logs + machine->log_count && ok;
+         log++) {
         struct filter_settings settings = log_settings(machine, log);
 
-        ok = log->is_spare || log->is_marks || log_read(machine, log, &settings, consume, context);
+        ok = log->is_spare || log->is_marks ||
+             log_read(machine, log, &settings, consume, context) || machine->type != OPERAND_FILES;
     }
     return ok;
 }
@@ -262,7 +268,8 @@ static bool keep(struct operand *machine, struct log *log)
         return settle(machine, false);
     if ((log->is_spare = facts_recognise(&input)))
         facts_read(&machine->facts, &input);
-    if (log->is_spare || (is_filled_file(log->path) && detect_content(&input).type == CONTENT_SERIES))
+    if (log->is_spare ||
+        (is_filled_file(log->path) && detect_content(&input).type == CONTENT_SERIES))
         input_close(&input);
     else
         ok = write_series(machine, log, &input, &settings, dup(log->copy = log_open_memory()));
@@ -275,6 +282,6 @@ bool logs_keep(struct operand *machine)
     bool ok = true;
 
     for (struct log *log = machine->logs; log < machine->logs + machine->log_count && ok; log++)
-        ok = log->is_spare || log->copy || keep(machine, log);
+        ok = log->is_spare || log->copy || keep(machine, log) || machine->type != OPERAND_FILES;
     return ok;
 }

@@ -1,8 +1,9 @@
 /* Reads the logs of an operand as series. A raw log goes through the filter that its content calls
  * for, on the run's clock.
  *
- * A folder's log that is empty is passed over, and with a note so is one of no known kind. A bad one
- * makes the operand partial, and costs no other. So only a file that was named gives false. */
+ * A folder's log that is empty is passed over, and with a note so is one of no known kind. A bad
+ * one makes the operand partial, and costs no other: logs_* give false only for a file that was
+ * named. */
 #pragma once
 
 #include "formats/filter.h"

@@ -27,7 +27,8 @@ static struct log *add_log(struct operand *operand, const char *path, const char
 {
     struct log *log = APPEND(operand->logs, operand->log_count);
 
-    *log = (struct log){keep(operand, path), .name = keep(operand, name), .rank = keep(operand, rank)};
+    *log =
+        (struct log){keep(operand, path), .name = keep(operand, name), .rank = keep(operand, rank)};
     return log;
 }
 
@@ -145,8 +146,9 @@ static bool add_run(struct operand *whole, struct operand *machine, char *const 
         bool is_rank = text_skip(&name, "rank.");
 
         if (is_rank || machine == whole)
-            whole->is_partial |= !add_run(whole, is_rank ? machine : add_host(whole, files.parts[i]),
-                                          (char *[]){files.parts[i], NULL}, is_rank ? name.at : NULL);
+            whole->is_partial |=
+                !add_run(whole, is_rank ? machine : add_host(whole, files.parts[i]),
+                         (char *[]){files.parts[i], NULL}, is_rank ? name.at : NULL);
     }
     if (ok && !rank) {
         double from = facts_latest(&machine->facts) - whole->options->last;
@@ -160,7 +162,8 @@ static bool add_run(struct operand *whole, struct operand *machine, char *const 
     return ok;
 }
 
-bool operand_open_run(struct operand *operand, char *const *paths, const struct operand_options *options)
+bool operand_open_run(struct operand *operand, char *const *paths,
+                      const struct operand_options *options)
 {
     *operand = (struct operand){options, .type = OPERAND_RUN};
     return add_run(operand, operand, paths, NULL);
@@ -183,7 +186,11 @@ static void add_folder_file(struct operand *folder, const char *path)
     } else {
         bool of_others = text_is(name, "others");
         char *rank_text = rank.length ? text_copy(rank) : NULL, *name_text = text_copy(name);
-        struct log *log = add_log(folder, path, of_others ? "gpu_job" : rank.length && (!name.at || text_is(name, "tsv")) ? "tree" : name_text, rank_text);
+        struct log *log = add_log(folder, path,
+                                  of_others                                           ? "gpu_job"
+                                  : rank.length && (!name.at || text_is(name, "tsv")) ? "tree"
+                                                                                      : name_text,
+                                  rank_text);
         struct text line;
 
         log->is_fixed = subject_named(log->name)->name && text_ends(text_of(path), ".tsv");
@@ -220,17 +227,20 @@ static bool add_folder(struct operand *operand, const char *folder)
     folder_list_free(paths);
     free(hosts_folder);
     if (!has_series && operand->log_count == before)
-        report("%s: holds neither logs nor series; runlist names the runs in a folder of them", folder);
+        report("%s: holds neither logs nor series; runlist names the runs in a folder of them",
+               folder);
     return has_series || operand->log_count > before;
 }
 
-bool operand_open(struct operand *operand, char *const *paths, const struct operand_options *options)
+bool operand_open(struct operand *operand, char *const *paths,
+                  const struct operand_options *options)
 {
     bool ok = true;
 
     if (!paths[1] && is_run(paths[0]))
         return operand_open_run(operand, paths, options);
-    *operand = (struct operand){options, .type = !paths[1] && is_folder(paths[0]) ? OPERAND_FOLDER : OPERAND_FILES};
+    *operand = (struct operand){options, .type = !paths[1] && is_folder(paths[0]) ? OPERAND_FOLDER
+                                                                                  : OPERAND_FILES};
     if (options->rule_count || options->last > 0) {
         report("%s: %s is for the folder of a recorded run", paths[0],
                options->rule_count ? mark_rule_options[options->rules->role] : "--last");
@@ -258,7 +268,8 @@ void operand_describe(struct operand *operand, bool redact)
     /* A log of the user's could be called as a fact is. */
     for (const struct log *log = operand->logs; log < operand->logs + operand->log_count; log++) {
         bool is_ours = log->is_fixed || subject_named(log->name)->name;
-        char *field = log->kind && !log->rank ? memory_format(is_ours ? "%s" : "log_%s", log->kind) : NULL;
+        char *field =
+            log->kind && !log->rank ? memory_format(is_ours ? "%s" : "log_%s", log->kind) : NULL;
 
         if (field)
             facts_set(facts, field, log->path);

@@ -42,10 +42,12 @@ struct operand {
 /* Opens a list, which ends in NULL, of files and folders; "-" is stdin. A run or a job must be
  * alone, and makes its zone the process's own. False, and reported, if that fails. The operand must
  * be closed either way. */
-bool operand_open(struct operand *operand, char *const *paths, const struct operand_options *options);
+bool operand_open(struct operand *operand, char *const *paths,
+                  const struct operand_options *options);
 
 /* Likewise for the folder of a run, or the files of one. */
-bool operand_open_run(struct operand *operand, char *const *paths, const struct operand_options *options);
+bool operand_open_run(struct operand *operand, char *const *paths,
+                      const struct operand_options *options);
 
 /* Makes the facts those that runinfo(1) tells: redacted, or with the paths of the logs. */
 void operand_describe(struct operand *operand, bool redact);

@@ -8,8 +8,8 @@
 struct operand_options {
     struct mark_rule *rules; /* in place of those that were given when recording */
     size_t rule_count;
-    double last; /* how many seconds at the end of a run count, or 0 for all */
-    int gpus;    /* as a filter's */
+    double last;                 /* how many seconds at the end of a run count, or 0 for all */
+    int gpus;                    /* as a filter's */
     struct numbering *numbering; /* of phases and steps, if they are to be redacted; or NULL */
     bool quiet;                  /* the summary will say why marks are left out */
     bool strict;                 /* a damaged line is a failure */
@@ -22,12 +22,14 @@ struct operand_options {
 /* A command numbers its own long options from RUN_OPTION_OWN. */
 enum { RUN_OPTION_RULE = 256, RUN_OPTION_LAST = RUN_OPTION_RULE + RULE_ROLES, RUN_OPTION_OWN };
 
-#define RUN_OPTIONS                                                                            \
+#define RUN_OPTIONS                                                                                \
     {"phase", required_argument, NULL, RUN_OPTION_RULE + RULE_PHASE},                              \
         {"step", required_argument, NULL, RUN_OPTION_RULE + RULE_STEP},                            \
         {"until", required_argument, NULL, RUN_OPTION_RULE + RULE_UNTIL},                          \
-    {"last", required_argument, NULL, RUN_OPTION_LAST}
-#define RUN_HELP                                                                               \
+    {                                                                                              \
+        "last", required_argument, NULL, RUN_OPTION_LAST                                           \
+    }
+#define RUN_HELP                                                                                   \
     "      --phase PCRE     a line of the run's output that begins a phase\n"                      \
     "      --step PCRE      a line that ends a step\n"                                             \
     "      --until PCRE     a line that ends a phase\n"                                            \

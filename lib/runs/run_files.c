@@ -88,7 +88,9 @@ static const char *find_name(char *const *paths, bool in_folder, struct text *na
         if (!kind.length || (best && text_equal(text_after(stem, kind.length + 1), *name)))
             continue;
         for (char *const *other = paths; *other; other++)
-            votes += kind_before(stem_of(*other, in_folder), text_after(stem, kind.length + 1)).length > 0;
+            votes +=
+                kind_before(stem_of(*other, in_folder), text_after(stem, kind.length + 1)).length >
+                0;
         if (votes > most) {
             most = votes;
             best = *path;
@@ -131,7 +133,8 @@ static bool add_files(struct run_files *files, char *const *paths, bool in_folde
             (in_folder ? !kind.length : kind.length && add_file(files, kind, *path)))
             continue;
         if (kind.length)
-            report("%s: left out; give the files of one run, here %s, at a time", *path, files->name);
+            report("%s: left out; give the files of one run, here %s, at a time", *path,
+                   files->name);
         else
             report("%s: no file of a run has this prefix", *path);
         ok = false;

@@ -4,8 +4,8 @@
 
 #include "base/csv.h"
 #include "base/memory.h"
-#include "formats/gpu/smi_columns.h"
 #include "formats/filter.h"
+#include "formats/gpu/smi_columns.h"
 
 struct gpu {
     char *uuid;
@@ -27,23 +27,25 @@ static struct gpu *list_gpus(struct input *log, const uint8_t *users, size_t *co
             index_at = text_is(fields[i], "index") ? i : index_at;
             uuid_at = text_is(fields[i], "uuid") ? i : uuid_at;
         }
-        if (!uuid_at || found <= uuid_at + 1 || found <= index_at || !text_is_digits(fields[index_at]))
+        if (!uuid_at || found <= uuid_at + 1 || found <= index_at ||
+            !text_is_digits(fields[index_at]))
             continue;
         long index = strtol(fields[index_at].at, NULL, 10);
 
         if (index >= MOST_GPUS || (*count && index <= gpus[*count - 1].index))
             break;
-        *APPEND(gpus, *count) = (struct gpu){text_copy(fields[uuid_at]), index, false,
-                                             users[index] >> BELONGING_JOB & 1,
-                                             users[index] >> BELONGING_OTHERS & 1};
+        *APPEND(gpus, *count) =
+            (struct gpu){text_copy(fields[uuid_at]), index, false,
+                         users[index] >> BELONGING_JOB & 1, users[index] >> BELONGING_OTHERS & 1};
     }
     return gpus;
 }
 
 static bool is_named_by(const struct gpu *gpu, struct text item)
 {
-    return text_is_digits(item) ? strtol(item.at, NULL, 10) == gpu->index
-                                : text_starts(item, "GPU-") && !strncmp(gpu->uuid, item.at, item.length);
+    return text_is_digits(item)
+               ? strtol(item.at, NULL, 10) == gpu->index
+               : text_starts(item, "GPU-") && !strncmp(gpu->uuid, item.at, item.length);
 }
 
 /* Marks the GPUs of CUDA_VISIBLE_DEVICES, and returns whether that can be trusted. CUDA may number

@@ -46,7 +46,8 @@ static void find_marks(struct operand *run, struct mark_settings *settings, int 
     settings->flushed = facts_is(facts, "flush", "yes") || facts_is(facts, "stdout", "terminal");
     settings->numbering = run->options->numbering;
     errors.growing = !facts_is(facts, "state", "finished");
-    struct mark_finder *finder = mark_finder_open(settings, descriptor, has_errors ? &errors : NULL);
+    struct mark_finder *finder =
+        mark_finder_open(settings, descriptor, has_errors ? &errors : NULL);
     bool ok = input_open(&output, run->output ? run->output : "/dev/null");
 
     output.growing = errors.growing;
@@ -78,11 +79,6 @@ void run_marks_write(struct operand *run, int descriptor)
     free(recorded);
 }
 
-static void take_marks(struct series_reader *reader, void *marks)
-{
-    marks_read(marks, reader);
-}
-
 void run_marks_load(struct operand *operand, struct marks *marks)
 {
     struct filter_settings settings = {0};
@@ -91,10 +87,10 @@ void run_marks_load(struct operand *operand, struct marks *marks)
         struct log found = {"marks", .name = "marks", .copy = log_open_memory()};
 
         run_marks_write(operand, dup(found.copy));
-        log_read(operand, &found, &settings, take_marks, marks);
+        log_read(operand, &found, &settings, marks_read, marks);
         close(found.copy);
     }
     for (size_t i = 0; i < operand->log_count; i++)
         if (operand->logs[i].is_marks)
-            log_read(operand, &operand->logs[i], &settings, take_marks, marks);
+            log_read(operand, &operand->logs[i], &settings, marks_read, marks);
 }

@@ -59,7 +59,8 @@ static bool write_log(void *subject)
     char *name = file_name(task->machine, log);
 
     settings.side = log->owner ? create(task->folder, "others.tsv") : 0;
-    if (!is_series || text_ends(text_of(log->path), ".gz") || !link_to(log->path, task->folder, name))
+    if (!is_series || text_ends(text_of(log->path), ".gz") ||
+        !link_to(log->path, task->folder, name))
         log_write(task->machine, log, &settings, create(task->folder, name));
     free(name);
     return !task->machine->is_partial;
@@ -96,7 +97,8 @@ static void remove_empty_files(const char *folder)
 static void write_logs(struct operand *machine, const char *folder)
 {
     for (int of_gpus = false; of_gpus <= true; of_gpus++) {
-        for (const struct log *log = machine->logs; log < machine->logs + machine->log_count; log++) {
+        for (const struct log *log = machine->logs; log < machine->logs + machine->log_count;
+             log++) {
             struct task task = {machine, folder, log};
 
             if (log->is_spare || text_starts(text_of(log->name), "gpu") != of_gpus)
@@ -130,7 +132,8 @@ static bool write_routines(const struct operand *run, const char *folder)
     struct output output;
     bool ok = true;
 
-    for (size_t i = 0; i < run->profile_count && (ok &= input_open(&input, run->profiles[i])); i++) {
+    for (size_t i = 0; i < run->profile_count && (ok &= input_open(&input, run->profiles[i]));
+         i++) {
         profile_table_read(&profiles, &input);
         input_close(&input);
         ok &= !input.failed;
@@ -146,7 +149,7 @@ static bool write_routines(const struct operand *run, const char *folder)
     return ok;
 }
 
-static bool make_folder(const char *folder)
+static bool make_folder(char *folder)
 {
     char **paths = folder_list(folder);
     bool ok = !*paths && folder_make(folder);
@@ -157,7 +160,7 @@ static bool make_folder(const char *folder)
     return ok;
 }
 
-bool series_folder_write(struct operand *run, const char *folder)
+bool series_folder_write(struct operand *run, char *folder)
 {
     bool redacts = run->options->numbering, ok = true;
     struct stat status;

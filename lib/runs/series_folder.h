@@ -6,4 +6,4 @@
 
 /* The folder must be new or empty. If the options have a numbering, all is redacted. False, and
  * reported, if a log is bad or a file cannot be written; the rest is written then. */
-bool series_folder_write(struct operand *run, const char *folder);
+bool series_folder_write(struct operand *run, char *folder);

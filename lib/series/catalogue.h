@@ -1,4 +1,5 @@
-/* What a selection has found in one or more series: quantities, and the entities that they are of. */
+/* What a selection has found in one or more series: quantities, and the entities that they are of.
+ */
 #pragma once
 
 #include "base/names.h"

@@ -82,14 +82,17 @@ static void sort_in(struct marks *marks, size_t old)
     free(news);
 }
 
-void marks_read(struct marks *marks, struct series_reader *reader)
+void marks_read(struct series_reader *reader, void *context)
 {
+    struct marks *marks = context;
     int at[COLUMNS];
     size_t old = marks->count;
 
+    if (!marks_recognise(reader))
+        input_fail(reader->input, "holds no marks: it lacks the column duration_s or name");
     for (int column = 0; column < COLUMNS; column++)
         at[column] = place_of(reader, column);
-    while (series_next(reader)) {
+    while (!reader->input->failed && series_next(reader)) {
         double duration = value_within(reader, at[DURATION], 1e10, NAN);
 
         if (isnan(duration)) {
@@ -121,10 +124,7 @@ bool marks_load(struct marks *marks, const char *path)
     if (!input_open(&input, path))
         return false;
     if (series_open(&reader, &input, NULL, 0)) {
-        if (marks_recognise(&reader))
-            marks_read(marks, &reader);
-        else
-            input_fail(&input, "holds no marks: it lacks the column duration_s or name");
+        marks_read(&reader, marks);
         series_close(&reader);
     }
     input_close(&input);

@@ -30,8 +30,8 @@ bool marks_recognise(const struct series_reader *reader);
 /* Whether it also has the key `source`, as those of log2marks and procmon do. */
 bool marks_are_spans(const struct series_reader *reader);
 
-/* Adds the rest of such a series. */
-void marks_read(struct marks *marks, struct series_reader *reader);
+/* Adds the rest of a series to the marks that are its context. Any other series fails. */
+series_consumer marks_read;
 
 /* Adds a file. False, and reported, if it cannot be read or holds no marks' columns. */
 bool marks_load(struct marks *marks, const char *path);

@@ -56,15 +56,19 @@ const struct panel_kind panel_kinds[] = {
 
     {"gpu", OWN | OVERVIEW | JOB | OVERLAY, "GPU utilization", "util_pct", "gpu=$gpus"},
     {"gpu", OWN, "GPU memory utilization", "mem_util_pct", "gpu=$gpus"},
-    {"gpu", OWN | OVERVIEW, "GPU memory", "used_gib=mem_used_mib,total_gib=mem_total_mib", "gpu=$gpus"},
+    {"gpu", OWN | OVERVIEW, "GPU memory", "used_gib=mem_used_mib,total_gib=mem_total_mib",
+     "gpu=$gpus"},
     {"gpu", JOB | OVERLAY, "GPU memory", "mem_used_mib", "gpu=$gpus"},
     {"gpu", OVERVIEW, "GPU power", "power_w", "gpu=$gpus"},
     {"gpu", OWN, "Not the job's", "util_pct,mem_util_pct", "gpu!=$gpus"},
     {"gpu_job", OWN, "GPU memory", "used_gib=mem_used_mib", NULL},
 
-    {"tree|cpu", OVERVIEW | OVERLAY, "CPU of the job", "job_cores=cpu_pct,limit_cores=cores_count", "pid=all"},
-    {"tree", OVERVIEW | OVERLAY, "Memory of the job", "job_mib=rss_mib,limit_mib=cgroup_limit_mib", "pid=all"},
-    {"tree", OVERVIEW, "I/O of the job", "read_mib_per_s=rchar_mib,written_mib_per_s=wchar_mib", "pid=all"},
+    {"tree|cpu", OVERVIEW | OVERLAY, "CPU of the job", "job_cores=cpu_pct,limit_cores=cores_count",
+     "pid=all"},
+    {"tree", OVERVIEW | OVERLAY, "Memory of the job", "job_mib=rss_mib,limit_mib=cgroup_limit_mib",
+     "pid=all"},
+    {"tree", OVERVIEW, "I/O of the job", "read_mib_per_s=rchar_mib,written_mib_per_s=wchar_mib",
+     "pid=all"},
     {"tree", OWN, "CPU", "cpu_cores=cpu_pct", NULL},
     {"tree", OWN, "Resident memory", "rss_mib", NULL},
     {"tree", OWN, "Read and written", "io_mib_per_s=rchar_mib+wchar_mib", NULL},
@@ -84,7 +88,8 @@ const struct panel_kind panel_kinds[] = {
     {"io", ADDED, "Network", "received_mib_per_s,sent_mib_per_s", "source=all"},
     {"io", OWN, "Busiest disk", "busy_pct", "source=all"},
 
-    {"interrupts", OWN | VIEW_MORE, "Interrupts", "rate_per_s", "cpu=all source!=all,soft name!=softirq"},
+    {"interrupts", OWN | VIEW_MORE, "Interrupts", "rate_per_s",
+     "cpu=all source!=all,soft name!=softirq"},
     {"interrupts", OWN, "Softirqs", "rate_per_s", "cpu=all name=softirq"},
     {"interrupts", OWN, "By CPU", "rate_per_s", "source=all cpu!=all"},
 
@@ -126,7 +131,7 @@ const struct metric_kind metric_kinds[METRICS] = {
     /* Through read and write, or from and to disks if that is more. */
     [METRIC_JOB_IO_MIB_PER_S] = {"tree", NULL, SAMPLE_MEAN, SUM_TOTAL},
     [METRIC_JOB_DISK_MIB_PER_S] = {"tree", NULL, SAMPLE_MEAN, SUM_TOTAL},
-    [METRIC_JOB_FAULTS_PER_S] = {"tree", NULL, SAMPLE_MEAN, SUM_TOTAL}, /* major ones */
+    [METRIC_JOB_FAULTS_PER_S] = {"tree", NULL, SAMPLE_MEAN, SUM_TOTAL},  /* major ones */
     [METRIC_BUSIEST_PROCESS] = {"tree", NULL, SAMPLE_READING, SUM_NONE}, /* in cores */
     [METRIC_SPARE_MIB] = {"tree", NULL, SAMPLE_READING, SUM_NONE}, /* under the cgroup's limit */
 };

@@ -195,7 +195,8 @@ static char *copy_name(struct text name)
 
 static bool is_about(const struct series_reader *reader, const struct subject *subject)
 {
-    for (struct text rest = text_of(subject->known_by), wanted; (wanted = text_word(&rest)).length;) {
+    for (struct text rest = text_of(subject->known_by), wanted;
+         (wanted = text_word(&rest)).length;) {
         bool found = false;
 
         for (struct text name; text_split(&wanted, '|', &name);)

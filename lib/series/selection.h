@@ -28,7 +28,8 @@ struct choice {
     size_t filter_count;
     const char *label;
     /* A choice that is made for the user is for some series only: those of a folder that have one
-     * of these subjects, or with "" all that are not known. With no formulas it takes all columns. */
+     * of these subjects, or with "" all that are not known. With no formulas it takes all columns.
+     */
     const char *subjects;
 };
 
@@ -60,7 +61,8 @@ struct choice *selection_current(struct selection *selection);
 bool selection_add_filter(struct selection *selection, const char *filter);
 
 /* Where the user has named no columns of a folder, these choose: the panels of some views, or what
- * sums it up. The series that are not known are chosen whole, if `with_unknown` and in the latter. */
+ * sums it up. The series that are not known are chosen whole, if `with_unknown` and in the latter.
+ */
 void selection_add_views(struct selection *selection, unsigned views, bool with_unknown);
 void selection_add_totals(struct selection *selection);
 

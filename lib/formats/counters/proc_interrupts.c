@@ -140,4 +140,5 @@ static void read_log(struct filter *filter, struct text sign)
     free(cpus);
 }
 
-const struct dialect proc_interrupts_dialect = {"log of /proc/interrupts or /proc/softirqs", recognise, read_log};
+const struct dialect proc_interrupts_dialect = {"log of /proc/interrupts or /proc/softirqs",
+                                                recognise, read_log};

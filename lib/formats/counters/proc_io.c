@@ -121,4 +121,5 @@ static void read_log(struct filter *filter, struct text sign)
     layouts_close(&layouts);
 }
 
-const struct dialect proc_io_dialect = {"log of /proc/diskstats or /proc/net/dev", recognise, read_log};
+const struct dialect proc_io_dialect = {"log of /proc/diskstats or /proc/net/dev", recognise,
+                                        read_log};

@@ -110,7 +110,8 @@ static void end(struct filter *filter)
 
     write_held(filter);
     /* That nobody else used the GPU is an answer. */
-    if (filter->samples && !state->matched && !filter->settings.may_be_empty && filter->settings.belonging != BELONGING_OTHERS) {
+    if (filter->samples && !state->matched && !filter->settings.may_be_empty &&
+        filter->settings.belonging != BELONGING_OTHERS) {
         process_names_report_no_match(&state->names);
         filter->failed = true;
     }
@@ -312,7 +313,8 @@ static void select_row(struct filter *filter, const char *line, struct smi_row *
     bool is_process = !is_idle(line, row);
     bool selected =
         row->known_name->selected && is_process &&
-        (!settings->belonging || row->belonging == settings->belonging || goes_aside(filter, row)) &&
+        (!settings->belonging || row->belonging == settings->belonging ||
+         goes_aside(filter, row)) &&
         (!settings->pid || (row->pid.form && cell_integer(line, row->pid) == settings->pid));
 
     filter->samples += is_process;

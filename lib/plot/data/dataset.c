@@ -16,6 +16,7 @@ void dataset_open(struct dataset *dataset, const struct request *request)
     *dataset = (struct dataset){.request = request,
                                 .catalogue.selection = &request->selection,
                                 .catalogue.most_lines = request->top ? MOST_LINES_TO_RANK : 0,
+                                .catalogue.tables_by_row = true,
                                 .capacity = FULL_CAPACITY,
                                 .runs = memory_new(run_count, sizeof(struct overlay)),
                                 .run_count = run_count,

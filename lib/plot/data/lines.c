@@ -6,6 +6,11 @@ bool line_is_capacity(const struct line *line)
            (strstr(line->quantity->name, "total_") || strstr(line->quantity->name, "limit_"));
 }
 
+bool line_is_of_unknown_log(const struct line *line)
+{
+    return line->quantity->asked->subjects && !*line->quantity->asked->subjects;
+}
+
 static int compare_sizes(size_t a, size_t b)
 {
     return (a > b) - (a < b);
@@ -56,12 +61,15 @@ int lines_compare_requests(const void *left, const void *right)
 
     if (a->quantity->asked != b->quantity->asked)
         return a->quantity->asked < b->quantity->asked ? -1 : 1;
-    return lines_compare_quantities(a, b);
+    return line_is_of_unknown_log(a) && compare_files(a, b) ? compare_files(a, b)
+                                                            : lines_compare_quantities(a, b);
 }
 
 /* Columns with no unit have nothing in common, unless the user has put them together. */
 int lines_compare_units(const struct line *a, const struct line *b)
 {
+    if (line_is_of_unknown_log(a) && compare_files(a, b))
+        return 1;
     return a->quantity->asked != b->quantity->asked || a->quantity->unit != b->quantity->unit ||
            (!a->quantity->unit && !a->quantity->asked->formula_count &&
             lines_compare_quantities(a, b));

@@ -18,3 +18,6 @@ bool lines_are_twins(const struct line *a, const struct line *b);
 
 /* A total or a limit is what the other lines are measured against. */
 bool line_is_capacity(const struct line *line);
+
+/* Whether it is of a log that is drawn whole beside a run, in panels of its own. */
+bool line_is_of_unknown_log(const struct line *line);

@@ -1,14 +1,7 @@
 #include "plot/data/load.h"
 
-#include "base/zone.h"
 #include "plot/data/budget.h"
 #include "series/router.h"
-
-struct loader {
-    struct dataset *dataset;
-    size_t run;
-    struct live *live;
-};
 
 static void *make_line(void *context, const struct quantity *quantity, const struct entity *entity)
 {
@@ -36,7 +29,7 @@ static struct window open_window(const struct loader *loader, int64_t first)
 __attribute__((always_inline)) static inline void
 add_row(struct dataset *dataset, struct router *router, struct window window)
 {
-    int64_t time = router->reader.time - window.shift;
+    int64_t time = router->reader->time - window.shift;
 
     if (time < window.from || time > window.to)
         return;
@@ -54,110 +47,82 @@ add_row(struct dataset *dataset, struct router *router, struct window window)
 /* Marks are drawn as spans, unless -y asks for their columns. */
 static bool holds_marks(const struct router *router)
 {
-    const struct series_reader *reader = &router->reader;
-
-    return marks_recognise(reader) && series_find(reader, text_of("source")) < reader->count &&
+    return marks_are_spans(router->reader) && !router->reader->origin.facts &&
            (!router->catalogue->selection->count || !router->recipe_count);
 }
 
-static void read_series(struct input *input, void *context)
+/* Returns whether the loader wants the rows. */
+static bool open_router(struct router *router, struct series_reader *reader, struct loader *loader)
 {
-    struct loader *loader = context;
     struct dataset *dataset = loader->dataset;
-    struct router router;
 
-    dataset->catalogue.tables = dataset->request->follow ? TABLES_REFUSED : TABLES_BY_ROW;
-    if (!router_open(&router, input, &dataset->catalogue, make_line, loader))
-        return;
-    ++*(series_is_table(&router.reader) ? &dataset->table_count : &dataset->series_count);
+    router_open(router, reader, &dataset->catalogue, make_line, loader);
+    ++*(series_is_table(reader) ? &dataset->table_count : &dataset->series_count);
     if (dataset->table_count && dataset->series_count)
-        input_fail(input, "a table with no time cannot share a picture with a series");
-    if (holds_marks(&router)) {
-        marks_read(&dataset->runs[loader->run].marks, &router.reader);
-        dataset->draws_marks = true;
-    }
-    if (series_next(&router.reader)) {
-        struct window window = open_window(loader, router.reader.time);
-
-        do
-            add_row(dataset, &router, window);
-        while (series_next(&router.reader));
-    }
-    router_close(&router);
+        input_fail(reader->input, "a table with no time cannot share a picture with a series");
+    else if (loader->live && series_is_table(reader))
+        input_fail(reader->input, "is a table with no time, which cannot be followed");
+    else if (loader->live && holds_marks(router))
+        input_fail(reader->input, "holds marks, which cannot be followed; give it with --marks");
+    else if (holds_marks(router))
+        marks_read(reader, &dataset->runs[loader->run].marks);
+    dataset->draws_marks |= holds_marks(router);
+    return router_has_use(router) && !reader->input->failed;
 }
 
-static void read_marks(struct input *input, void *context)
+static void load_live(struct series_reader *reader, struct loader *loader)
 {
-    const struct loader *loader = context;
-
-    marks_take(&loader->dataset->runs[loader->run].marks, input);
-}
-
-/* Opening a series looks at its header and its first row, and nobody may wait for those with the
- * lock in hand. */
-static void await_first_row(struct input *input)
-{
-    struct text line;
-    size_t offset = 0;
-
-    while (input_peek(input, &offset, &line, INPUT_FOREVER) && !series_is_header(line))
-        continue;
-    input_peek(input, &offset, &line, INPUT_FOREVER);
-}
-
-static void read_live_series(struct input *input, void *context)
-{
-    struct loader *loader = context;
     struct live *live = loader->live;
     struct router router;
 
-    await_first_row(input);
     pthread_mutex_lock(&live->lock);
-    bool opened = router_open(&router, input, &loader->dataset->catalogue, make_line, loader);
+    bool is_wanted = open_router(&router, reader, loader);
 
-    live->headers += opened;
+    live->headers++;
     pthread_mutex_unlock(&live->lock);
-    if (!opened)
-        return;
-    if (holds_marks(&router))
-        input_fail(input, "holds marks, which cannot be followed; give it with --marks");
-    while (series_next(&router.reader)) {
+    while (is_wanted && series_next(reader)) {
         pthread_mutex_lock(&live->lock);
-        add_row(loader->dataset, &router, open_window(loader, router.reader.time));
+        add_row(loader->dataset, &router, open_window(loader, reader->time));
         live->rows++;
         pthread_mutex_unlock(&live->lock);
     }
     router_close(&router);
 }
 
-/* PARSED_sys_util has no date. Its day is that of its start, else one that tplot does not show. */
-static struct timeline_settings date_for(struct instant start)
+void load_series(struct series_reader *reader, void *context)
 {
-    bool dated = start.kind == INSTANT_ABSOLUTE;
+    struct loader *loader = context, *also = loader->also;
+    struct router router, second;
 
-    return (struct timeline_settings){
-        .has_start = true,
-        .start_is_day = !dated,
-        .start = dated ? start.micros / MICROS : zone_resolve((int64_t)7 * DAY, 0),
-        .dates_unused = true,
-    };
+    if (loader->live) {
+        load_live(reader, loader);
+        return;
+    }
+    bool is_wanted = open_router(&router, reader, loader);
+    bool is_also_wanted = also && open_router(&second, reader, also);
+
+    if ((is_wanted || is_also_wanted) && series_next(reader)) {
+        struct window window = open_window(loader, reader->time);
+        struct window second_window = is_also_wanted ? open_window(also, reader->time) : window;
+
+        do {
+            add_row(loader->dataset, &router, window);
+            if (is_also_wanted)
+                add_row(also->dataset, &second, second_window);
+        } while (series_next(reader));
+    }
+    router_close(&router);
+    if (also)
+        router_close(&second);
 }
 
-bool load_operand(struct dataset *dataset, const struct operand *operand, struct live *live)
+void load_input(struct dataset *dataset, struct input *input)
 {
-    const struct request *request = dataset->request;
-    struct loader loader = {dataset, operand->run, live};
-    struct timeline_settings time =
-        date_for(request->run_count ? request->runs[operand->run].start : request->start);
+    const struct selection *selection = &dataset->request->selection;
+    struct series_reader reader;
 
-    return request->open(operand->path, &time, request->strict,
-                         operand->is_marks ? read_marks
-                         : live            ? read_live_series
-                                           : read_series,
-                         &loader);
-}
-
-void load_series(struct dataset *dataset, struct input *input)
-{
-    read_series(input, &(struct loader){dataset, 0, NULL});
+    if (!series_open_any(&reader, input, selection->keys, selection->key_count))
+        return;
+    load_series(&reader, &(struct loader){.dataset = dataset});
+    series_close(&reader);
 }

@@ -12,9 +12,16 @@ struct live {
     size_t headers, rows; /* read so far */
 };
 
-/* Reads one of the request's operands to its end. `live` may be NULL. False, and reported, if that
- * fails. */
-bool load_operand(struct dataset *dataset, const struct operand *operand, struct live *live);
+/* Where the rows of a series go. */
+struct loader {
+    struct dataset *dataset;
+    size_t run;
+    struct live *live;   /* or NULL */
+    struct loader *also; /* a second one that gets the same rows, or NULL */
+};
 
-/* Reads a series, or marks, that is already open into the first run. */
-void load_series(struct dataset *dataset, struct input *input);
+/* Reads a series, or marks, for the loader that is its context. */
+series_consumer load_series;
+
+/* Reads an open file into the first run. */
+void load_input(struct dataset *dataset, struct input *input);

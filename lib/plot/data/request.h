@@ -10,10 +10,11 @@ struct run_request {
     struct instant start; /* none for its first row */
 };
 
-struct operand {
-    const char *path;
+struct file_request {
+    char *path;
     bool is_marks; /* it was given with --marks */
     size_t run;
+    struct operand *operand; /* once it is open */
 };
 
 /* All zeros asks for everything. */
@@ -22,15 +23,15 @@ struct request {
     struct instant start, end;  /* the markers */
     struct instant from, to;
     int64_t last; /* microseconds at the end of the data, or 0 for all of it */
-    size_t top;   /* how many things a panel keeps, or 0 for all */
+    size_t top;   /* how many entities a panel keeps, or 0 for all */
     const char *title;
     int width, height; /* 0 for the default */
     bool clock, strict, follow;
-    bool on_terminal; /* the picture goes to one */
+    bool is_text, on_terminal; /* the picture is made of characters, and goes to a terminal */
 
-    series_opener *open; /* of the operands */
-    struct operand *operands;
-    size_t operand_count;
+    const char *zone; /* that --tz has given, or NULL */
+    struct file_request *files;
+    size_t file_count;
     struct run_request *runs; /* none, unless times are to be aligned */
     size_t run_count;
 };

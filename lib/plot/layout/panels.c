@@ -101,14 +101,17 @@ static void set_range(struct panel *panel, const struct unit *unit, struct bucke
     }
 }
 
-/* The label says what the legend does not: the one column, or the one thing. */
+/* The label says what the legend does not: the one column, or the one entity. */
 static void name_panel(struct panel *panel, const struct unit *unit, bool is_part)
 {
     const struct line *first = panel->lines[0];
     char *words = column_words(first->quantity->name);
 
+    if (line_is_of_unknown_log(first))
+        memory_append(&panel->label, "", "%.*s:", (int)strcspn(first->quantity->file, "."),
+                      first->quantity->file);
     if (panel->count > 1 && !panel->several_entities && *first->entity->label)
-        memory_append(&panel->label, "", "%s:", first->entity->label);
+        memory_append(&panel->label, " ", "%s:", first->entity->label);
     if (!panel->several_quantities &&
         (!unit || is_part || panel->several_entities || panel->several_runs))
         memory_append(&panel->label, " ", "%s", words);
@@ -191,6 +194,10 @@ static void arrange_unit(struct arrangement *arrangement, struct line **lines, s
     const struct request *request = arrangement->dataset->request;
 
     qsort(lines, count, sizeof(struct line *), lines_compare_in_panel);
+    /* A panel that nobody has asked for is not drawn for the sake of a limit. */
+    if (lines[0]->quantity->asked->subjects && lines[0]->quantity->asked->formula_count &&
+        line_is_capacity(lines[0]))
+        return;
     count = merge_capacities(lines, count);
     size_t measured = count - count_capacities(lines, count), before = arrangement->count;
 
@@ -232,6 +239,12 @@ struct panel *panels_arrange(struct dataset *dataset, size_t *count)
         for (; before < arrangement.count; before++)
             arrangement.panels[before].left_out = left_out;
         done += alike;
+    }
+    if (arrangement.count > MOST_PANELS && dataset->lines[0]->quantity->asked->subjects) {
+        report("only %d of %zu panels are drawn; choose others with -y", MOST_PANELS,
+               arrangement.count);
+        while (arrangement.count > MOST_PANELS)
+            free(arrangement.panels[--arrangement.count].label);
     }
     *count = arrangement.count;
     return arrangement.panels;

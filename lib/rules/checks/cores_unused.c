@@ -14,4 +14,6 @@ static void check(struct findings *findings, const struct run *run)
             humanize_number(run->cores).text, humanize_number(mean).text, needed);
 }
 
-const struct rule cores_unused_rule = {"cores-unused", OF_MACHINE, check, .folds_under = "cpu-shared,one-core", .advice = "Ask for fewer cores, or start more threads or processes."};
+const struct rule cores_unused_rule = {
+    "cores-unused", OF_MACHINE, check, .folds_under = "cpu-shared,one-core",
+    .advice = "Ask for fewer cores, or start more threads or processes."};

@@ -10,10 +10,13 @@ static void check(struct findings *findings, const struct run *run)
 
     if (episode_matters(run, episode.seconds))
         findings_add(findings, run, &episode, episode.seconds * (1 - job / (job + others + stolen)),
-            "%s took %s of the job's %s core%s %s, and left none free",
-            stolen > others ? "Other virtual machines" : "Processes outside the job",
-            humanize_number(others + stolen).text, humanize_number(cores).text, cores > 1 ? "s" : "", episode.phrase);
+                     "%s took %s of the job's %s core%s %s, and left none free",
+                     stolen > others ? "Other virtual machines" : "Processes outside the job",
+                     humanize_number(others + stolen).text, humanize_number(cores).text,
+                     cores > 1 ? "s" : "", episode.phrase);
     episode_free(&episode);
 }
 
-const struct rule cpu_shared_rule = {"cpu-shared", OF_MACHINE, check, .advice = "The job may have had to wait for them. Use cores of your own for timings."};
+const struct rule cpu_shared_rule = {
+    "cpu-shared", OF_MACHINE, check,
+    .advice = "The job may have had to wait for them. Use cores of your own for timings."};

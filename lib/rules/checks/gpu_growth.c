@@ -8,7 +8,8 @@ static void check(struct findings *findings, const struct run *run)
     for (size_t at = 0; at < run->gpu_count; at++) {
         const struct gpu *gpu = &run->gpus[at];
         double total = track_highest(&gpu->tracks[METRIC_GPU_TOTAL_MIB]);
-        const struct track *all = &gpu->tracks[METRIC_GPU_MIB], *own = &gpu->tracks[METRIC_GPU_JOB_MIB];
+        const struct track *all = &gpu->tracks[METRIC_GPU_MIB],
+                           *own = &gpu->tracks[METRIC_GPU_JOB_MIB];
         struct growth growth = growth_find(own->bins ? own : all, &run->grid, run->period);
 
         if (!gpu->is_used || !(growth.mib_per_s > 0))
@@ -18,9 +19,9 @@ static void check(struct findings *findings, const struct run *run)
         char *limit = memory_format("the GPU's %s", humanize_mib(total).text);
 
         leak_add(findings, run, whose, &growth,
-                   (total - track_mean(all, grid_find(&run->grid, growth.period.end))) /
-                       growth.mib_per_s,
-                   limit);
+                 (total - track_mean(all, grid_find(&run->grid, growth.period.end))) /
+                     growth.mib_per_s,
+                 limit);
         free(whose);
         free(limit);
     }

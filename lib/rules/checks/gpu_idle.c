@@ -13,12 +13,17 @@ static void check(struct findings *findings, const struct run *run)
         advice = "Read ahead in the background, or copy the data to a faster disk first.";
     } else if (episode_share(&group.episode, run, uses_one_core) >= 0.6) {
         meanwhile = ", while one core was saturated";
-        advice = "Run that part on several cores or on the GPU, or keep its result for the next run.";
+        advice =
+            "Run that part on several cores or on the GPU, or keep its result for the next run.";
     }
-    struct finding *finding = findings_add(findings, run, &group.episode, gpu_group_seconds(&group, run), "%s idle %s%s", group.name, group.episode.phrase, meanwhile);
+    struct finding *finding =
+        findings_add(findings, run, &group.episode, gpu_group_seconds(&group, run), "%s idle %s%s",
+                     group.name, group.episode.phrase, meanwhile);
 
     finding->advice = advice;
     gpu_group_free(&group);
 }
 
-const struct rule gpu_idle_rule = {"gpu-idle", OF_MACHINE, check, .advice = "See what the program does then, and overlap it with work on the GPU."};
+const struct rule gpu_idle_rule = {
+    "gpu-idle", OF_MACHINE, check,
+    .advice = "See what the program does then, and overlap it with work on the GPU."};

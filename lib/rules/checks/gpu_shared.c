@@ -21,8 +21,12 @@ static void check(struct findings *findings, const struct run *run)
         return;
     for (size_t i = 0; i < group.count; i++)
         most = fmax(most, run_extent(run, &group.gpus[i]->tracks[METRIC_GPU_OTHERS_MIB]).peak);
-    findings_add(findings, run, &group.episode, NAN, "Processes outside the job held up to %s on %s %s", humanize_mib(most).text, group.name, group.episode.phrase);
+    findings_add(findings, run, &group.episode, NAN,
+                 "Processes outside the job held up to %s on %s %s", humanize_mib(most).text,
+                 group.name, group.episode.phrase);
     gpu_group_free(&group);
 }
 
-const struct rule gpu_shared_rule = {"gpu-shared", OF_MACHINE, check, .advice = "Utilization and energy include their work. Use a GPU of your own for timings."};
+const struct rule gpu_shared_rule = {
+    "gpu-shared", OF_MACHINE, check,
+    .advice = "Utilization and energy include their work. Use a GPU of your own for timings."};

@@ -10,7 +10,8 @@ static double is_slowed(const struct run *run, size_t bin, const void *subject)
 {
     const struct gpu *gpu = subject;
 
-    return fmin(share_of_bin(run, bin, &gpu->tracks[METRIC_GPU_SLOWED]), 1 - gpu_is_idle(run, bin, gpu));
+    return fmin(share_of_bin(run, bin, &gpu->tracks[METRIC_GPU_SLOWED]),
+                1 - gpu_is_idle(run, bin, gpu));
 }
 
 static double is_capped(const struct run *run, size_t bin, const void *subject)
@@ -25,7 +26,8 @@ static double is_capped(const struct run *run, size_t bin, const void *subject)
 }
 
 /* Returns the finding, or NULL. */
-static struct finding *check_cause(struct findings *findings, const struct run *run, condition *holds, const char *cause)
+static struct finding *check_cause(struct findings *findings, const struct run *run,
+                                   condition *holds, const char *cause)
 {
     struct gpu_group group;
     double clock = 0, top = 0;
@@ -40,9 +42,13 @@ static struct finding *check_cause(struct findings *findings, const struct run *
         top += track_highest(track) / (double)group.count;
         episode_free(&own);
     }
-    char *clocks = clock < 0.99 * top ? memory_format(", at %.0f MHz against a best of %.0f MHz", clock, top) : NULL;
-    struct finding *finding = findings_add(findings, run, &group.episode, clocks ? gpu_group_seconds(&group, run) * (1 - clock / top) : NAN,
-                 "%s throttled by %s %s%s", group.name, cause, group.episode.phrase, clocks ? clocks : "");
+    char *clocks = clock < 0.99 * top
+                       ? memory_format(", at %.0f MHz against a best of %.0f MHz", clock, top)
+                       : NULL;
+    struct finding *finding = findings_add(
+        findings, run, &group.episode,
+        clocks ? gpu_group_seconds(&group, run) * (1 - clock / top) : NAN,
+        "%s throttled by %s %s%s", group.name, cause, group.episode.phrase, clocks ? clocks : "");
 
     free(clocks);
     gpu_group_free(&group);
@@ -58,4 +64,6 @@ static void check(struct findings *findings, const struct run *run)
     check_cause(findings, run, is_slowed, "heat or the hardware");
 }
 
-const struct rule gpu_throttled_rule = {"gpu-throttled", OF_MACHINE, check, .advice = "Have the cooling and the power supply checked, or use another node."};
+const struct rule gpu_throttled_rule = {
+    "gpu-throttled", OF_MACHINE, check,
+    .advice = "Have the cooling and the power supply checked, or use another node."};

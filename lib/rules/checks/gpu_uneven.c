@@ -28,10 +28,11 @@ static void check(struct findings *findings, const struct run *run)
 
     if (episode_matters(run, run_seconds(run)))
         findings_add(
-            findings, run, NULL,
-            lost,
+            findings, run, NULL, lost,
             "The GPUs were unevenly loaded: GPU %s was %.0f%% busy on average, and GPU %s %.0f%%",
             most->name, mean_util(run, most), least->name, mean_util(run, least));
 }
 
-const struct rule gpu_uneven_rule = {"gpu-uneven", OF_MACHINE, check, .advice = "Share the work out evenly, or look for what only the busiest GPU does."};
+const struct rule gpu_uneven_rule = {
+    "gpu-uneven", OF_MACHINE, check,
+    .advice = "Share the work out evenly, or look for what only the busiest GPU does."};

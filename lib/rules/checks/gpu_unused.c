@@ -14,12 +14,13 @@ static void check(struct findings *findings, const struct run *run)
             gpu_group_add(&unused, gpu);
     }
     if (unused.count && (run->used_gpu_count || facts_text(run->facts, "visible_gpus")))
-        findings_add(
-            findings, run, NULL,
-            run_seconds(run) * (double)unused.count / (double)run->job_gpu_count,
-            "%s %s not used: %zu of the %zu that the job could use", unused.name,
-            unused.count > 1 ? "were" : "was", unused.count, run->job_gpu_count);
+        findings_add(findings, run, NULL,
+                     run_seconds(run) * (double)unused.count / (double)run->job_gpu_count,
+                     "%s %s not used: %zu of the %zu that the job could use", unused.name,
+                     unused.count > 1 ? "were" : "was", unused.count, run->job_gpu_count);
     gpu_group_free(&unused);
 }
 
-const struct rule gpu_unused_rule = {"gpu-unused", OF_MACHINE, check, .advice = "Ask for fewer GPUs, or check that the program is set to use them."};
+const struct rule gpu_unused_rule = {
+    "gpu-unused", OF_MACHINE, check,
+    .advice = "Ask for fewer GPUs, or check that the program is set to use them."};

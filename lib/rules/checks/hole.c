@@ -19,9 +19,8 @@ static void check(struct findings *findings, const struct run *run)
     for (int log = 0; log < RUN_LOGS; log++) {
         if (!run->logs[log].bins)
             continue;
-        struct episode episode = episode_find(
-            run, is_missing, &run->logs[log],
-            run_shortest_hole(run));
+        struct episode episode =
+            episode_find(run, is_missing, &run->logs[log], run_shortest_hole(run));
 
         if (episode.seconds > 0)
             memory_append(&list, ", ", "%s for %s", names[log],
@@ -30,12 +29,12 @@ static void check(struct findings *findings, const struct run *run)
         worst = episode.seconds > worst.seconds ? episode : worst;
     }
     if (list)
-        findings_add(
-            findings, run, &worst,
-            NAN,
-            "The recording has no samples of %s", list);
+        findings_add(findings, run, &worst, NAN, "The recording has no samples of %s", list);
     episode_free(&worst);
     free(list);
 }
 
-const struct rule hole_rule = {"hole", OF_MACHINE, check, .advice = "Figures from those logs leave that time out. The machine may have slept or hung, or a collector died."};
+const struct rule hole_rule = {
+    "hole", OF_MACHINE, check,
+    .advice =
+        "Figures from those logs leave that time out. The machine may have slept or hung, or a collector died."};

@@ -8,7 +8,8 @@ enum { HOSTS_NAMED = 4 };
 static bool is_idle(const struct run *run, const struct host *host, double busiest)
 {
     return busiest >= 0.3 && host->figures[FIGURE_CORES] <= fmin(busiest / 10, 0.25) &&
-           !(host->figures[FIGURE_GPU_UTIL] >= 5) && !(host->tree_count && run->trees[host->first_tree].is_cut);
+           !(host->figures[FIGURE_GPU_UTIL] >= 5) &&
+           !(host->tree_count && run->trees[host->first_tree].is_cut);
 }
 
 /* Hosts are held against the busiest, not the median: it is common for a job to run on only one. */
@@ -32,10 +33,15 @@ static void check(struct findings *findings, const struct run *run)
     if (idle > HOSTS_NAMED)
         memory_append(&names, " ", "and %zu more", idle - HOSTS_NAMED);
     if (idle)
-        findings_add(findings, run, NULL, run_seconds(run) * (double)idle / (double)job->host_count,
+        findings_add(
+            findings, run, NULL, run_seconds(run) * (double)idle / (double)job->host_count,
             "%s %s idle: the job used %s%s cores there on average, and %s on its busiest host",
-            names, idle > 1 ? "were" : "was", idle > 1 ? "up to " : "", humanize_number(most).text, humanize_number(busiest).text);
+            names, idle > 1 ? "were" : "was", idle > 1 ? "up to " : "", humanize_number(most).text,
+            humanize_number(busiest).text);
     free(names);
 }
 
-const struct rule idle_node_rule = {"idle-node", OF_JOB, check, .advice = "Ask for fewer nodes, or check how the launcher places the ranks and what they get to do."};
+const struct rule idle_node_rule = {
+    "idle-node", OF_JOB, check,
+    .advice =
+        "Ask for fewer nodes, or check how the launcher places the ranks and what they get to do."};

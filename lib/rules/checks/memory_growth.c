@@ -4,7 +4,7 @@
 #include "rules/rules.h"
 
 static void add_growth(struct findings *findings, const struct run *run, const char *whose,
-                            const struct growth *growth)
+                       const struct growth *growth)
 {
     size_t bin = grid_find(&run->grid, growth->period.end);
     double in_cgroup = run_mean(run, METRIC_SPARE_MIB, bin);
@@ -17,7 +17,7 @@ static void add_growth(struct findings *findings, const struct run *run, const c
     for (size_t i = 0; i < run->tree_count; i++)
         together += run->trees[i].growth.mib_per_s;
     leak_add(findings, run, whose, growth,
-               (limited ? in_cgroup : in_machine) / fmax(together, growth->mib_per_s), limit);
+             (limited ? in_cgroup : in_machine) / fmax(together, growth->mib_per_s), limit);
     free(limit);
 }
 

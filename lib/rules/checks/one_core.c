@@ -29,10 +29,13 @@ static void check(struct findings *findings, const struct run *run)
 
     if (run->cores >= 2 && episode_matters(run, episode.seconds))
         findings_add(findings, run, &episode, episode.seconds * (1 - 1 / run->cores),
-            "The %s used only one of %s cores, and saturated it, %s", run->tree_count ? "job" : "machine",
-            humanize_number(run->cores).text, episode.phrase);
+                     "The %s used only one of %s cores, and saturated it, %s",
+                     run->tree_count ? "job" : "machine", humanize_number(run->cores).text,
+                     episode.phrase);
     episode_free(&episode);
     episode_free(&crowding);
 }
 
-const struct rule one_core_rule = {"one-core", OF_MACHINE, check, .advice = "Make that part parallel, or check the number of threads, such as OMP_NUM_THREADS."};
+const struct rule one_core_rule = {
+    "one-core", OF_MACHINE, check,
+    .advice = "Make that part parallel, or check the number of threads, such as OMP_NUM_THREADS."};

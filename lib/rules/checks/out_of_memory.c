@@ -4,11 +4,12 @@ static void check(struct findings *findings, const struct run *run)
 {
     if (run->oom_kills >= 1)
         findings_add(
-            findings, run, NULL,
-            facts_number(run->facts, "status") > 0 ? run_seconds(run) : NAN,
+            findings, run, NULL, facts_number(run->facts, "status") > 0 ? run_seconds(run) : NAN,
             "The kernel killed %.0f process%s in the job's cgroup for lack of memory; the job had up to %s of %s",
-            run->oom_kills, run->oom_kills > 1 ? "es" : "", humanize_mib(run_figure(run, FIGURE_PEAK)).text,
+            run->oom_kills, run->oom_kills > 1 ? "es" : "",
+            humanize_mib(run_figure(run, FIGURE_PEAK)).text,
             humanize_mib(fmin(run->limit_mib, run->machine_mib)).text);
 }
 
-const struct rule out_of_memory_rule = {"out-of-memory", OF_MACHINE, check, .advice = "Ask for more memory, or hold less at a time."};
+const struct rule out_of_memory_rule = {"out-of-memory", OF_MACHINE, check,
+                                        .advice = "Ask for more memory, or hold less at a time."};

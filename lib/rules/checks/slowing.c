@@ -50,12 +50,15 @@ static void check_slowing(struct findings *findings, const struct run *run,
     }
     if (lost < 1 || lost < 0.02 * run_seconds(run))
         return;
-    struct episode episode = {.longest = {steps->periods[onset].start, steps->periods[steps->count - 1].end}, .phase = name};
+    struct episode episode = {
+        .longest = {steps->periods[onset].start, steps->periods[steps->count - 1].end},
+        .phase = name};
 
-    findings_add(findings, run, &episode, lost,
-            "The %zu steps of '%s' slowed down by %s: from %s each in their first quarter to %s in the last",
-            steps->count, name, humanize_share(late.median / early.median - 1).text,
-            humanize_seconds(early.median).text, humanize_seconds(late.median).text);
+    findings_add(
+        findings, run, &episode, lost,
+        "The %zu steps of '%s' slowed down by %s: from %s each in their first quarter to %s in the last",
+        steps->count, name, humanize_share(late.median / early.median - 1).text,
+        humanize_seconds(early.median).text, humanize_seconds(late.median).text);
 }
 
 static void check(struct findings *findings, const struct run *run)
@@ -78,4 +81,7 @@ static void check(struct findings *findings, const struct run *run)
     free(by_name);
 }
 
-const struct rule slowing_rule = {"slowing", OF_JOB, check, .advice = "Look for work or data that grows with each step, and at the plots for what changed."};
+const struct rule slowing_rule = {
+    "slowing", OF_JOB, check,
+    .advice =
+        "Look for work or data that grows with each step, and at the plots for what changed."};

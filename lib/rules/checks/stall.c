@@ -55,20 +55,30 @@ static const struct mark *overdue_step(const struct run *run, double *longest)
 static void check(struct findings *findings, const struct run *run)
 {
     struct episode still = {.longest = {last_work(run), run->period.end}};
-    double seconds = track_extent(run_track(run, METRIC_JOB_CORES), &run->grid, still.longest).covered;
+    double seconds =
+        track_extent(run_track(run, METRIC_JOB_CORES), &run->grid, still.longest).covered;
     double longest = 0;
-    const struct mark *step = facts_text(run->facts, "output_ended_at") || facts_text(run->facts, "marks_left_out")
-            ? NULL : overdue_step(run, &longest);
+    const struct mark *step =
+        facts_text(run->facts, "output_ended_at") || facts_text(run->facts, "marks_left_out")
+            ? NULL
+            : overdue_step(run, &longest);
     struct episode overdue = {.longest = {step ? step->end : run->period.end, run->period.end}};
 
     /* A job that has ended well was only waiting. */
     if (facts_number(run->facts, "status") == 0 && facts_is(run->facts, "state", "finished"))
         return;
     if (run->tree_count && seconds >= findings->stall_seconds)
-        findings_add(findings, run, &still, seconds, "The job has used next to no CPU, GPU or I/O for the last %s", humanize_seconds(seconds).text);
+        findings_add(findings, run, &still, seconds,
+                     "The job has used next to no CPU, GPU or I/O for the last %s",
+                     humanize_seconds(seconds).text);
     else if (step && (seconds = period_seconds(overdue.longest)) >= findings->stall_seconds)
-        findings_add(findings, run, &overdue, seconds, "No step of '%s' has ended for the last %s; the longest before took %s",
-                     marks_name(run->marks, step), humanize_seconds(seconds).text, humanize_seconds(longest).text);
+        findings_add(findings, run, &overdue, seconds,
+                     "No step of '%s' has ended for the last %s; the longest before took %s",
+                     marks_name(run->marks, step), humanize_seconds(seconds).text,
+                     humanize_seconds(longest).text);
 }
 
-const struct rule stall_rule = {"stall", OF_JOB, check, .advice = "It may wait for a lock, a peer or a file system. Look at its stack with gdb or py-spy, or end it."};
+const struct rule stall_rule = {
+    "stall", OF_JOB, check,
+    .advice =
+        "It may wait for a lock, a peer or a file system. Look at its stack with gdb or py-spy, or end it."};

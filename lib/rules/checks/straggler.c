@@ -13,18 +13,20 @@ static double cpu_of(const struct run *run, size_t tree)
 }
 
 /* Returns the rank with the highest figure, and gives the median of the others. A rank whose log is
- * cut would seem to have ended early and done little, so it counts as the highest does. */
-static size_t find_outlier(const struct run *run, double (*figure)(const struct run *, size_t), double *median)
+ * cut would seem to have ended early and done little, so it is not among those. */
+static size_t find_outlier(const struct run *run, double (*figure)(const struct run *, size_t),
+                           double *median)
 {
-    size_t count = run->tree_count, most = 0;
-    double *figures = memory_new(count, sizeof *figures);
+    double *figures = memory_new(run->tree_count, sizeof *figures);
+    size_t count = 0, most = 0;
 
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < run->tree_count; i++)
         most = figure(run, i) > figure(run, most) ? i : most;
-    for (size_t i = 0; i < count; i++)
-        figures[i] = figure(run, run->trees[i].is_cut ? most : i);
+    for (size_t i = 0; i < run->tree_count; i++)
+        if (i != most && !run->trees[i].is_cut)
+            figures[count++] = figure(run, i);
     sort_numbers(figures, count);
-    *median = figures[(count - 1) / 2];
+    *median = count ? figures[count / 2] : NAN;
     free(figures);
     return most;
 }
@@ -45,20 +47,27 @@ static void check(struct findings *findings, const struct run *run)
 
     if (run->tree_count < 2 || !facts_text(run->facts, "ranks"))
         return;
-    size_t last = find_outlier(run, end_of, &usual_end), busiest = find_outlier(run, cpu_of, &usual_cpu);
+    size_t last = find_outlier(run, end_of, &usual_end),
+           busiest = find_outlier(run, cpu_of, &usual_cpu);
     double late = end_of(run, last) - usual_end, most_cpu = cpu_of(run, busiest);
     double waiting = run_seconds(run) * (1 - usual_cpu / most_cpu);
     int64_t end = run->trees[last].period.end;
 
     if (episode_matters(run, late))
-        findings_add(findings, run, &(struct episode){.longest = {end - llround(late * MICROS), end}}, late,
-            "%s ran on for %s after half of the other ranks had ended", name = name_rank(findings->job, last),
-            humanize_seconds(late).text);
-    else if (most_cpu >= 1.5 * usual_cpu && most_cpu >= 0.5 * run_seconds(run) && episode_matters(run, waiting))
-        findings_add(findings, run, NULL, waiting,
+        findings_add(findings, run,
+                     &(struct episode){.longest = {end - llround(late * MICROS), end}}, late,
+                     "%s ran on for %s after half of the other ranks had ended",
+                     name = name_rank(findings->job, last), humanize_seconds(late).text);
+    else if (most_cpu >= 1.5 * usual_cpu && most_cpu >= 0.5 * run_seconds(run) &&
+             episode_matters(run, waiting))
+        findings_add(
+            findings, run, NULL, waiting,
             "%s took %s of CPU time and the median rank %s, so the others may have waited for it",
-            name = name_rank(findings->job, busiest), humanize_seconds(most_cpu).text, humanize_seconds(usual_cpu).text);
+            name = name_rank(findings->job, busiest), humanize_seconds(most_cpu).text,
+            humanize_seconds(usual_cpu).text);
     free(name);
 }
 
-const struct rule straggler_rule = {"straggler", OF_JOB, check, .advice = "Share the work out evenly, or see whether its host is slow or shared."};
+const struct rule straggler_rule = {
+    "straggler", OF_JOB, check,
+    .advice = "Share the work out evenly, or see whether its host is slow or shared."};

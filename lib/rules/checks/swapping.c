@@ -15,8 +15,7 @@ static bool is_short_of_memory(const struct run *run, size_t bin)
 static double is_swapping(const struct run *run, size_t bin, const void *least_swap)
 {
     return is_short_of_memory(run, bin) &&
-           run_mean(run, METRIC_SWAP_MIB, bin) >=
-               *(const double *)least_swap + LEAST_SWAP_MIB &&
+           run_mean(run, METRIC_SWAP_MIB, bin) >= *(const double *)least_swap + LEAST_SWAP_MIB &&
            !(run_mean(run, METRIC_JOB_FAULTS_PER_S, bin) < MANY_FAULTS_PER_S);
 }
 
@@ -31,8 +30,7 @@ static void check(struct findings *findings, const struct run *run)
                          : memory_format(", and the job had %.0f major faults a second", faults);
 
     if (episode_matters(run, episode.seconds))
-        findings_add(findings, run, &episode,
-                     evidence ? episode.seconds : NAN,
+        findings_add(findings, run, &episode, evidence ? episode.seconds : NAN,
                      "Memory was short %s: swap in use rose by %s%s", episode.phrase,
                      humanize_mib(run_extent(run, swap).peak - least).text,
                      evidence ? evidence : "");
@@ -40,4 +38,5 @@ static void check(struct findings *findings, const struct run *run)
     episode_free(&episode);
 }
 
-const struct rule swapping_rule = {"swapping", OF_MACHINE, check, .advice = "Ask for more memory, or hold less at a time."};
+const struct rule swapping_rule = {"swapping", OF_MACHINE, check,
+                                   .advice = "Ask for more memory, or hold less at a time."};

@@ -1,0 +1,145 @@
+/* The program behind telemetry_plots.sh. */
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/command.h"
+#include "base/folder.h"
+#include "base/memory.h"
+#include "base/message.h"
+#include "plot/gallery.h"
+#include "runs/run_files.h"
+
+static const char help[] =
+    "Usage: telemetry_plots.sh [OPTION]... RUN...\n"
+    "   or: telemetry_plots.sh [OPTION]... --files FILE...\n"
+    "Write the PARSED files and plots/PLOT_*.png of run folders, or of the logs of one run.\n"
+    "\n"
+    "  -o, --out DIR        write there, not beside the logs\n"
+    "  -T, --type TYPE      png, svg or ps (default: png)\n"
+    "  -n, --pname NAME     draw the GPU memory of processes of this name\n"
+    "  -g, --gpus N         how many GPUs a gpu_long log has, if it does not show that\n" RUN_HELP
+    "      --files          the operands are logs, known by their prefixes\n"
+    "  -q, --quiet          do not say where the plots are\n" COMMAND_HELP "\n"
+    "Example: telemetry_plots.sh ~/telemetry_stats/2020-02-05_20-29-31\n";
+
+enum { OPTION_FILES = RUN_OPTION_OWN };
+
+static const struct option options[] = {
+    {"out", required_argument, NULL, 'o'},
+    {"type", required_argument, NULL, 'T'},
+    {"pname", required_argument, NULL, 'n'},
+    {"gpus", required_argument, NULL, 'g'},
+    {"files", no_argument, NULL, OPTION_FILES},
+    {"quiet", no_argument, NULL, 'q'},
+    RUN_OPTIONS,
+    COMMAND_OPTIONS,
+};
+
+static struct operand_options opening;
+static struct gallery_options drawing = {.type = "png"};
+static const char *out;
+
+static bool plot_opened(struct operand *run, const char *path)
+{
+    static struct names done;
+    const struct facts *facts = &run->facts;
+    const char *name = facts_text(facts, "name"), *folder = out ? out : facts_text(facts, "folder");
+    size_t done_before = done.count;
+    char *plots = memory_format("%s/plots", folder);
+    bool ok = false;
+
+    remove_if_irregular(plots);
+    if (out && names_number_of_string(&done, name) < done_before) {
+        report("%s: another run of this name went to %s; give each its own --out", path, out);
+    } else if (!folder_make(plots) || access(plots, W_OK) != 0) {
+        report("cannot write in %s; name another folder with --out", plots);
+    } else {
+        if (facts_text(facts, "age_s") && facts_number(facts, "format") > 0)
+            report("%s: %s; its last sample is %.0f s old", name, facts_text(facts, "state"),
+                   facts_number(facts, "age_s"));
+        ok = gallery_draw(run, folder, &drawing);
+        ok &= opening.quiet || (puts(plots) >= 0 && fflush(stdout) == 0);
+    }
+    free(plots);
+    return ok;
+}
+
+/* Signals that would end the program wait until the run is finished. */
+static bool plot_run(char *const *paths)
+{
+    struct operand run;
+    sigset_t waiting, before;
+
+    sigemptyset(&waiting);
+    sigaddset(&waiting, SIGINT);
+    sigaddset(&waiting, SIGTERM);
+    sigaddset(&waiting, SIGHUP);
+    sigprocmask(SIG_BLOCK, &waiting, &before);
+    bool ok = operand_open_run(&run, paths, &opening) && plot_opened(&run, paths[0]);
+
+    operand_close(&run);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return ok;
+}
+
+/* A folder of runs stands for them all. A link in it could lead to any of the user's own. */
+static bool plot_folder(char *folder)
+{
+    char **runs = runs_in(folder);
+    size_t count = 0;
+    struct stat status;
+    bool ok = *runs || plot_run((char *[]){folder, NULL});
+
+    while (runs[count])
+        count++;
+    for (size_t i = 0; i < count; i++) {
+        if (count > 1 && isatty(STDERR_FILENO))
+            fprintf(stderr, "[%zu/%zu] %s\n", i + 1, count, runs[i]);
+        if (!out && strcmp(runs[i], folder) != 0 && lstat(runs[i], &status) == 0 &&
+            S_ISLNK(status.st_mode))
+            report("%s: is a link, and is passed over; name it to draw it", runs[i]);
+        else
+            ok &= plot_run((char *[]){runs[i], NULL});
+    }
+    folder_list_free(runs);
+    return ok;
+}
+
+int main(int argc, char **argv)
+{
+    bool of_files = false, ok = true;
+
+    program_invocation_short_name = "telemetry_plots.sh";
+    for (int option; (option = command_option(argc, argv, options, help)) != -1;) {
+        if (optarg && !*optarg)
+            command_misuse("an option needs a value, and has an empty one");
+        else if (option == 'o')
+            out = optarg;
+        else if (option == 'T' || option == 'n')
+            *(option == 'T' ? &drawing.type : &drawing.pname) = optarg;
+        else if (option == OPTION_FILES || option == 'q')
+            *(option == 'q' ? &opening.quiet : &of_files) = true;
+        else
+            operand_take_option(&opening, option);
+    }
+    if (!text_among(text_of(drawing.type), "png|svg|ps"))
+        command_misuse("--type takes png, svg or ps, not '%s'", drawing.type);
+    if (optind == argc)
+        command_misuse("name a run folder, or logs with --files");
+    for (char **path = command_files(argv); *path; path++) {
+        bool exists = access(*path, F_OK) == 0,
+             is_usable = exists && (of_files || is_folder(*path));
+
+        if (!is_usable)
+            report("%s: %s", *path,
+                   exists ? "not a folder; give single logs after --files"
+                          : "no such file or folder");
+        ok &= is_usable && (of_files || plot_folder(*path));
+    }
+    ok &= !of_files || plot_run(argv + optind);
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}
