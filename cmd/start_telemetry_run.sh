@@ -42,8 +42,6 @@ See start_telemetry_run.sh(1) for more.'
 me=${0##*/}
 newline='
 '
-# No option has this character in it, so it can stand between the words of a list.
-separator=$(printf '\037')
 
 misuse() {
 	printf '%s\n' "$me: $1" "Try '$me --help'." >&2
@@ -100,6 +98,8 @@ export PROCMON_DIR=/dev/null
 script=$(readlink -f -- "$0")
 export PATH="${script%/*}:$PATH"
 
+# No option has this character in it, so it can stand between the words of a list.
+separator=$(printf '\037')
 options='' pid='' pname='' phase='' step='' until='' events='' profile='' interrupts='' explain=yes
 pass --out "${TELEMETRY_DIR:-${HOME:-.}/telemetry_stats}"
 if [ -f "${TELEMETRY_COMMAND-}" ]; then
@@ -132,6 +132,7 @@ while [ $# -gt 0 ] && [ -z "${TELEMETRY_COMMAND-}" ]; do
 		shift
 		break
 		;;
+	--*=*) misuse "${1%%=*} is unknown, or takes no value" ;;
 	-*) misuse "unknown option '$1'" ;;
 	*) break ;;
 	esac

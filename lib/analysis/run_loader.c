@@ -146,7 +146,7 @@ static bool has_metrics(const struct series_reader *reader)
             return true;
     if (!reader->origin.facts)
         input_fail(reader->input, "has nothing to check; that takes a log or a series of GPUs, of "
-                                  "memory or of procmon, or a log of CPUs or its --summary");
+                                  "memory or of procmon, or one of CPUs, raw or from mpstat2parsed --summary");
     return false;
 }
 

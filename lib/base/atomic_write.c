@@ -2,14 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "base/memory.h"
 #include "base/message.h"
 
 static int write_to(int descriptor, struct text bytes)
@@ -21,28 +20,23 @@ static int write_to(int descriptor, struct text bytes)
     return close(descriptor) != 0 && !error ? errno : error;
 }
 
-static char *temporary_for(const char *path)
+static const char *temporary_for(const char *path, char name[PATH_MAX])
 {
-    return memory_format("%s.%ld.part", path, syscall(SYS_gettid));
+    return snprintf(name, PATH_MAX, "%s.%ld.part", path, syscall(SYS_gettid)) < PATH_MAX ? name : "";
 }
 
 int atomic_begin(const char *path)
 {
-    char *temporary = temporary_for(path);
-    int descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-
-    free(temporary);
-    return descriptor;
+    return open(temporary_for(path, (char[PATH_MAX]){0}), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 }
 
 int atomic_end(const char *path, bool keep)
 {
-    char *temporary = temporary_for(path);
+    const char *temporary = temporary_for(path, (char[PATH_MAX]){0});
     int error = keep && rename(temporary, path) != 0 ? errno : 0;
 
     if (error || !keep)
         unlink(temporary);
-    free(temporary);
     return error;
 }
 

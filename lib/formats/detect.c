@@ -140,7 +140,7 @@ static void explain(struct input *input, enum family family, const struct clues 
     else if (family == FAMILY_OTHER)
         input_fail(
             input,
-            "is no log of a known kind, and no series: it has no header with a column \"time\"");
+            "is neither a series nor a log of a known kind; a series has a header with a column \"time\"");
     else if (clues->csv_rows && is_smi)
         input_fail(input, "no header names the columns; name them with --fields, as they were "
                           "given to nvidia-smi");

@@ -81,7 +81,8 @@ const struct panel_kind panel_kinds[] = {
     {"cores", OWN, "System space", SYSTEM, "cpu!=all cpu=$cpus"},
     {"cores", OWN, "User space", USER, "cpu!=all cpu=$cpus"},
 
-    {"memory", OWN | OVERVIEW, "System memory", "used_gib=used_mib,total_gib=total_mib", NULL},
+    {"memory", OWN, NULL, "used_gib=used_mib,total_gib=total_mib", NULL},
+    {"memory", OVERVIEW, "System memory", "used_gib=used_mib,total_gib=total_mib", NULL},
     {"memory", JOB | OVERLAY, "Host memory", "used_mib", NULL},
 
     {"io", ADDED, "Disks", "read_mib_per_s,written_mib_per_s", "source=all"},

@@ -10,6 +10,7 @@
 #include "plot/output/terminal.h"
 #include "plot/picture.h"
 #include "report/report.h"
+#include "rules/check.h"
 #include "traces.h"
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
@@ -64,13 +65,15 @@ static void fuzz_marks(struct text bytes)
                                      .end = MARK_NO_TIME};
     int output = memfd_create("output", 0);
     struct input input, errors;
+    char *left_out;
 
     input_attach(&input, file_of(bytes), "input");
     input_attach(&errors, file_of(text_after(bytes, bytes.length / 2)), "errors");
     struct mark_finder *finder = mark_finder_open(&settings, dup(output), &errors);
 
     mark_finder_read(finder, &input);
-    mark_finder_close(finder);
+    mark_finder_close(finder, &left_out);
+    free(left_out);
     input_close(&errors);
     char *marks = content_of(output);
 
@@ -107,7 +110,7 @@ static void fuzz_series(struct text bytes)
     dataset_open(&dataset, &request);
     for (struct text file; text_split(&bytes, '\f', &file);) {
         input_attach(&input, file_of(file), "input");
-        load_series(&dataset, &input);
+        load_input(&dataset, &input);
         input_close(&input);
     }
     if (dataset.table_count ? format->draw_bars(&picture, &dataset)
@@ -123,10 +126,14 @@ static void fuzz_statistics(const struct marks *marks, const char *path)
     static const struct selection everything;
     struct statistics statistics = {.catalogue.selection = &everything, .marks = marks};
     struct table table = {0};
+    struct series_reader reader;
     struct input input;
 
     input_open(&input, path);
-    statistics_read(&statistics, &input);
+    if (series_open_any(&reader, &input, NULL, 0)) {
+        statistics_read(&reader, &statistics);
+        series_close(&reader);
+    }
     input_close(&input);
     statistics_tabulate(&statistics, &table, 10);
     table_free(&table);
@@ -139,14 +146,16 @@ static void fuzz_analysis(struct text bytes)
     char *paths[8] = {0};
     int descriptors[COUNT(paths)];
     size_t count = 0;
+    struct operand_options options = {0};
+    struct findings findings = {.stall_seconds = 5};
     struct job job;
     struct output output;
 
     for (struct text file; count + 1 < COUNT(paths) && text_split(&bytes, '\f', &file); count++)
         paths[count] = memory_format("/proc/self/fd/%d", descriptors[count] = file_of(file));
     output_open(&output, open("/dev/null", O_WRONLY));
-    if (count && job_load(&job, paths, &(struct staging_options){0}, 5)) {
-        struct report report = {.job = &job, .earlier = count % 2 ? &job : NULL};
+    if (count && check_job(&findings, &job, paths, &options)) {
+        struct report report = {.job = &job, .findings = &findings, .earlier = count % 2 ? &job : NULL};
 
         report_open(&report);
         report_write_summary(&report, &output);
@@ -155,10 +164,11 @@ static void fuzz_analysis(struct text bytes)
     }
     output_close(&output);
     for (size_t i = 0; i < count; i++) {
-        fuzz_statistics(&job.whole.marks, paths[i]);
+        fuzz_statistics(&job.marks, paths[i]);
         close(descriptors[i]);
         free(paths[i]);
     }
+    findings_free(&findings);
     if (count)
         job_free(&job);
 }

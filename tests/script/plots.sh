@@ -10,19 +10,6 @@ plots_in() {
 
 all_plots='gpu gpu_long gpu_mem gpu_mem_long overview sys_mem sys_util'
 
-# Puts a tplot on the PATH of a copy of the script that keeps its arguments and its input.
-spy_on_tplot() {
-	mkdir spy
-	ln -s "$BUILD/libexec" libexec
-	cp "$BUILD/bin/telemetry_plots.sh" spy
-	cat >spy/tplot <<-EOF
-		#!/bin/sh
-		picture=\$2 && shift 2
-		exec "$BUILD/bin/tplot" -T svg -o "\$picture" "\$@"
-	EOF
-	chmod +x spy/tplot
-}
-
 test_a_run_of_2020_is_the_same_in_every_zone() {
 	for zone in UTC Europe/Vienna America/Los_Angeles; do
 		TZ=$zone telemetry_plots.sh --out "${zone#*/}" "$OLD_RUN" 2>err
@@ -43,20 +30,18 @@ test_the_zone_of_2020_comes_from_its_two_clocks() {
 }
 
 test_each_plot_shows_what_it_should() {
-	spy_on_tplot
-	spy/telemetry_plots.sh --out . "$OLD_RUN"
+	telemetry_plots.sh -T svg --out . "$OLD_RUN"
 	for expected in 'gpu:GPU utilization (%)' 'gpu_mem:GPU memory utilization (%)' \
 		'gpu_long:GPU memory (GiB)' 'gpu_long:>total<' 'gpu_mem_long:GPU memory of python3_mv_gpu' \
 		'gpu_mem_long:(GiB)' 'sys_mem:Memory (GiB)' 'sys_mem:>total<' 'sys_util:>steal<' \
 		'sys_util:System space (%)' 'sys_util:>cpu 11<' 'overview:CPU utilization (%)' \
 		'overview:GPU memory (GiB)' 'overview:Time since 2020-02-05 20:29:33 (s)'; do
-		has "plots/PLOT_${expected%%:*}_$OLD_STAMP.png" "${expected#*:}"
+		has "plots/PLOT_${expected%%:*}_$OLD_STAMP.svg" "${expected#*:}"
 	done
 }
 
 test_a_run_of_format_1_opens() {
-	spy_on_tplot
-	TZ=Asia/Tokyo exits 0 spy/telemetry_plots.sh --out . "$FIXTURES"/runs/format-1/*
+	TZ=Asia/Tokyo exits 0 telemetry_plots.sh -T svg --out . "$FIXTURES"/runs/format-1/*
 	is_empty err
 	is "$(plots_in .)" "$all_plots"
 	has plots/PLOT_gpu_mem_long_* 'GPU memory of the command'
@@ -64,21 +49,19 @@ test_a_run_of_format_1_opens() {
 }
 
 test_runs_of_format_2_open() {
-	spy_on_tplot
-	TZ=Asia/Tokyo exits 0 spy/telemetry_plots.sh --out . "$FIXTURES"/runs/format-2/2*
+	TZ=Asia/Tokyo exits 0 telemetry_plots.sh -T svg --out . "$FIXTURES"/runs/format-2/2*
 	is_empty err
 	is "$(plots_in .)" 'counters gpu gpu_long gpu_mem gpu_mem_long interrupts io overview processes sys_mem sys_util'
 	has plots/PLOT_overview_* '>Solving<'
 	has plots/PLOT_processes_* 'misbehave (pid '
 	has plots/PLOT_counters_* page-faults
-	exits 0 spy/telemetry_plots.sh --out job "$FIXTURES"/runs/format-2/mpi-*
+	exits 0 telemetry_plots.sh -T svg --out job "$FIXTURES"/runs/format-2/mpi-*
 	has job/plots/PLOT_overview_* '>rank 1<'
 }
 
 # The job said Loading on stderr, slept for a second, and ran "misbehave healthy 2".
 test_runs_of_format_3_open() {
-	spy_on_tplot
-	TZ=Asia/Tokyo exits 0 spy/telemetry_plots.sh --out . "$FIXTURES"/runs/format-3/2*
+	TZ=Asia/Tokyo exits 0 telemetry_plots.sh -T svg --out . "$FIXTURES"/runs/format-3/2*
 	is_empty err
 	is "$(plots_in .)" 'counters gpu gpu_long gpu_mem gpu_mem_long interrupts io overview processes sys_mem sys_util'
 	has plots/PLOT_overview_* '>Loading<'
@@ -86,7 +69,7 @@ test_runs_of_format_3_open() {
 	exits 0 telemetry_report.sh -q --out . "$FIXTURES"/runs/format-3/2*
 	has out "'--token=***'"
 	between 1 "$(awk '$NF == "Loading" { print $3 }' tables/phases.tsv)" 1.1
-	exits 0 spy/telemetry_plots.sh --out job "$FIXTURES"/runs/format-3/mpi-*
+	exits 0 telemetry_plots.sh -T svg --out job "$FIXTURES"/runs/format-3/mpi-*
 	has job/plots/PLOT_overview_* '>rank 1<'
 }
 

@@ -3,10 +3,12 @@
 
 #include <fcntl.h>
 
-#include "formats/dialects.h"
+#include "formats/dialect.h"
 #include "unit.h"
 
 typedef void log_visitor(const char *name, struct text log, unsigned families);
+
+#define FAMILIES_OF_LINE(name) | name##_dialect.recognise(line)
 
 /* Returns the families of all dialects that the lines of a log show. */
 static inline unsigned families_in(struct text log)
@@ -14,12 +16,11 @@ static inline unsigned families_in(struct text log)
     struct input input;
     struct text line;
     size_t offset = 0;
-    unsigned all = 0, families;
+    unsigned all = 0;
 
     input_attach(&input, file_of(log), "input");
     while (input_peek(&input, &offset, &line, INPUT_FOREVER))
-        if (line.length && dialect_of(line, &families))
-            all |= families;
+        all |= line.length ? 0 DIALECTS(FAMILIES_OF_LINE) : 0;
     input_close(&input);
     return all;
 }

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "formats/filter.h"
+#include "formats/convert.h"
 
 #define CHECK(condition, ...)                                                                      \
     do {                                                                                           \
@@ -56,12 +56,10 @@ static inline char *content_of(int descriptor)
 /* Returns what a filter writes for an input, as a new string. */
 static inline char *filtered(const struct filter_settings *settings, int input)
 {
-    struct filter filter;
+    struct input log;
     int output = memfd_create("output", 0);
 
-    filter_open(&filter, settings, dup(output));
-    input_attach(&filter.input, input, "input");
-    filter_read(&filter);
-    filter_close(&filter);
+    input_attach(&log, input, "input");
+    convert_log(&log, settings, dup(output));
     return content_of(output);
 }

@@ -295,7 +295,7 @@ RARE static void add_row(struct filter *filter, const char *line, const struct s
         state->placed = stamped || timeline_advance(&filter->timeline);
         state->sample_time = filter->timeline.now;
     }
-    if (selected && state->placed && state->parsed.output)
+    if (selected && state->placed && state->parsed.output && !goes_aside(filter, row))
         write_parsed(filter, line, row);
     if (selected && state->placed && !filter->settings.parsed)
         add_to_sample(filter, line, row, &entry);
