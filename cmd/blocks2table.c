@@ -10,33 +10,20 @@ static const char help[] =
     "\n" TABLE_HELP "      --strict         exit with 1 if a line is damaged\n" COMMAND_HELP "\n"
     "Example: blocks2table procmon_*.txt\n";
 
-enum { OPTION_STRICT = 256 };
-
-static const struct option options[] = {
-    TABLE_OPTIONS,
-    {"strict", no_argument, NULL, OPTION_STRICT},
-    COMMAND_OPTIONS,
-};
-
 int main(int argc, char **argv)
 {
-    enum table_form form = table_form_of_option(NULL);
+    char **operands = command_parse(argc, argv, help);
+    enum table_form form = table_form_of_options();
     struct block_table totals = {0};
     struct table table = {0};
-    bool strict = false, ok = true;
+    bool ok = true;
 
-    for (int option; (option = command_option(argc, argv, options, help)) != -1;) {
-        if (option == OPTION_STRICT)
-            strict = true;
-        else
-            form = table_form_of_option(optarg);
-    }
-    for (char **path = command_files(argv); *path; path++)
+    for (char **path = command_files(operands); *path; path++)
         ok &= block_table_read(&totals, *path);
     bool has_rows = ok || totals.run.calls > 0 || totals.count > 0;
 
     block_table_finish(&totals, &table);
-    ok &= has_rows && table_print(&table, form);
+    ok &= has_rows && table_print(&table, form) && !(option_value("--strict") && totals.damaged);
     table_free(&table);
-    return ok && !(strict && totals.damaged) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -15,26 +15,14 @@ static const char help[] =
     "\n"
     "Example: cpupoll -c 60 | mpstat2parsed --series | tplot -o cpu.png\n";
 
-static const struct option options[] = {
-    {"interval", required_argument, NULL, 'i'},
-    {"count", required_argument, NULL, 'c'},
-    COMMAND_OPTIONS,
-};
-
 int main(int argc, char **argv)
 {
-    int64_t interval = NANOS;
-    long count = 0;
+    char **operands = command_parse(argc, argv, help);
+    int64_t interval = MILLISECONDS(llround(1000 * option_number("--interval", 0.05, 86400, 1)));
+    long count = option_integer("--count", 1, INT_MAX, 0);
 
-    for (int option; (option = command_option(argc, argv, options, help)) != -1;) {
-        if (option == 'i')
-            interval = MILLISECONDS(llround(1000 * command_number("--interval", 0.05, 86400)));
-        else
-            count = command_integer("--count", 1, INT_MAX);
-    }
-    if (argc - optind > 1)
+    if (command_count(operands) > 1)
         command_misuse("name one file at most; the interval goes after -i");
-    const char *path = optind < argc ? argv[optind] : "/proc/stat";
-
-    return cpu_log_run(path, interval, count) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return cpu_log_run(*operands ? *operands : "/proc/stat", interval, count) ? EXIT_SUCCESS
+                                                                              : EXIT_FAILURE;
 }

@@ -1,4 +1,5 @@
 #include <limits.h>
+#include <stdlib.h>
 
 #include "base/pattern.h"
 #include "formats/options.h"
@@ -17,61 +18,32 @@ static const char help[] =
     "  -f, --fields LIST    name the columns of a CSV log that has no header\n" FILTER_HELP "\n"
     "Example: gpumemfilter --pname python --series apps.csv | tplot -o python.png\n";
 
-static const struct option options[] = {
-    {"pname", required_argument, NULL, 'n'},  {"regex", required_argument, NULL, 'e'},
-    {"pid", required_argument, NULL, 'p'},    {"job", no_argument, NULL, 'j'},
-    {"others", no_argument, NULL, 'o'},       {"series", no_argument, NULL, 's'},
-    {"fields", required_argument, NULL, 'f'}, FILTER_OPTIONS,
-};
-
-struct selection {
-    const char *name;
-    struct pattern *pattern;
-};
-
-static bool is_selected(struct text name, void *context)
+static bool is_selected(struct text name, void *pattern)
 {
-    const struct selection *selection = context;
+    const char *wanted = option_value("--pname");
 
-    if (selection->name && !text_names_program(name, selection->name))
-        return false;
-    return !selection->pattern || pattern_match(selection->pattern, name);
+    return (!wanted || text_names_program(name, wanted)) &&
+           (!pattern || pattern_match(pattern, name));
 }
 
 int main(int argc, char **argv)
 {
-    static struct selection selection;
-    struct filter_settings settings = {
-        .family = FAMILY_PROCESSES, .parsed = true, .select_context = &selection};
+    char **operands = command_parse(argc, argv, help);
+    struct filter_settings settings = filter_settings_of_options(FAMILY_PROCESSES);
+    const char *regex = option_value("--regex");
 
-    for (int option; (option = filter_option(argc, argv, options, help, &settings)) != -1;) {
-        if ((option == 'n' && selection.name) || (option == 'e' && selection.pattern) ||
-            (option == 'p' && settings.pid))
+    for (const struct given *option = options_given(); option->name; option++)
+        if (option_is(option, "--pname|--regex|--pid") &&
+            option->value != option_value(option->name))
             command_misuse("give each selector once; --regex 'a|b' selects several names");
-        switch (option) {
-        case 'n':
-            selection.name = optarg;
-            break;
-        case 'e':
-            selection.pattern = pattern_compile("--regex", optarg);
-            break;
-        case 'p':
-            settings.pid = command_integer("--pid", 1, INT_MAX);
-            break;
-        case 'j':
-        case 'o':
-            if (settings.belonging == (option == 'j' ? BELONGING_OTHERS : BELONGING_JOB))
-                command_misuse("give --job or --others, not both");
-            settings.belonging = option == 'j' ? BELONGING_JOB : BELONGING_OTHERS;
-            break;
-        case 's':
-            settings.parsed = false;
-            break;
-        default:
-            settings.fields = optarg;
-        }
-    }
-    if (selection.name || selection.pattern)
-        settings.select_name = is_selected;
-    return convert_files(&settings, command_files(argv));
+    if (option_value("--job") && option_value("--others"))
+        command_misuse("give --job or --others, not both");
+    if (option_value("--job|--others"))
+        settings.belonging = option_value("--job") ? BELONGING_JOB : BELONGING_OTHERS;
+    settings.select_name = option_value("--pname|--regex") ? is_selected : NULL;
+    settings.select_context = regex ? pattern_compile("--regex", regex) : NULL;
+    settings.pid = option_integer("--pid", 1, INT_MAX, 0);
+    settings.parsed = !option_value("--series");
+    settings.fields = option_value("--fields");
+    exit(convert_files(&settings, operands));
 }

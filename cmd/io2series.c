@@ -9,16 +9,11 @@ static const char help[] =
     "\n"
     "Example: procpoll -c 60 /proc/diskstats /proc/net/dev | io2series -a | tplot -o io.png\n";
 
-static const struct option options[] = {
-    {"all", no_argument, NULL, 'a'},
-    FILTER_OPTIONS,
-};
-
 int main(int argc, char **argv)
 {
-    struct filter_settings settings = {.family = FAMILY_IO};
+    char **operands = command_parse(argc, argv, help);
+    struct filter_settings settings = filter_settings_of_options(FAMILY_IO);
 
-    while (filter_option(argc, argv, options, help, &settings) != -1)
-        settings.totals_only = true;
-    return convert_files(&settings, command_files(argv));
+    settings.totals_only = option_value("--all");
+    return convert_files(&settings, operands);
 }

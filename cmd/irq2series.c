@@ -7,16 +7,11 @@ static const char help[] =
     "  -a, --all            write only the sums: of each source, and of each CPU\n" FILTER_HELP "\n"
     "Example: procpoll -c 60 /proc/interrupts | irq2series | tplot -w source=all -o irq.png\n";
 
-static const struct option options[] = {
-    {"all", no_argument, NULL, 'a'},
-    FILTER_OPTIONS,
-};
-
 int main(int argc, char **argv)
 {
-    struct filter_settings settings = {.family = FAMILY_INTERRUPTS};
+    char **operands = command_parse(argc, argv, help);
+    struct filter_settings settings = filter_settings_of_options(FAMILY_INTERRUPTS);
 
-    while (filter_option(argc, argv, options, help, &settings) != -1)
-        settings.totals_only = true;
-    return convert_files(&settings, command_files(argv));
+    settings.totals_only = option_value("--all");
+    return convert_files(&settings, operands);
 }

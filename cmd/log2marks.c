@@ -24,39 +24,15 @@ static const char help[] =
     "      --numbered FILE  give marks numbers, and keep their names in FILE\n" FILTER_HELP "\n"
     "Example: log2marks --phase 'Loading (\\w+)' --step 'epoch \\d+' train.log\n";
 
-enum {
-    OPTION_START = OPTION_OWN,
-    OPTION_END,
-    OPTION_STDERR,
-    OPTION_FLUSHED,
-    OPTION_FACTS,
-    OPTION_NUMBERED
-};
-
-static const struct option options[] = {
-    {"phase", required_argument, NULL, 'p'},
-    {"step", required_argument, NULL, 's'},
-    {"until", required_argument, NULL, 'u'},
-    {"start", required_argument, NULL, OPTION_START},
-    {"end", required_argument, NULL, OPTION_END},
-    {"stderr", required_argument, NULL, OPTION_STDERR},
-    {"flushed", no_argument, NULL, OPTION_FLUSHED},
-    {"facts", required_argument, NULL, OPTION_FACTS},
-    {"numbered", required_argument, NULL, OPTION_NUMBERED},
-    FILTER_OPTIONS,
-};
-
 /* The time also dates a log that has no date, unless another has done so. */
-static int64_t time_given(const char *option, const char *text, struct timeline_settings *log)
+static int64_t time_of_option(const char *name, struct timeline_settings *log)
 {
     struct timeline_settings given = {0};
 
-    if (!text)
-        return MARK_NO_TIME;
-    filter_parse_time(option, text, &given);
-    if (!log->has_start)
+    filter_time_of_option(name, &given);
+    if (!log->has_start && given.has_start)
         *log = given;
-    return timeline_start_micros(&given);
+    return given.has_start ? timeline_start_micros(&given) : MARK_NO_TIME;
 }
 
 static bool tell_what_is_left_out(char *reason, const char *facts_path)
@@ -73,51 +49,31 @@ static bool tell_what_is_left_out(char *reason, const char *facts_path)
 
 int main(int argc, char **argv)
 {
-    static struct mark_settings settings;
-    struct filter_settings shared = {0};
-    const char *start = NULL, *end = NULL, *errors_path = NULL, *facts = NULL;
-    static struct numbering numbering;
+    char **operands = command_parse(argc, argv, help);
+    struct mark_settings settings = {.time = filter_settings_of_options(0).time,
+                                     .flushed = option_value("--flushed")};
+    struct numbering numbering;
+    struct input input, errors;
+    const char *errors_path = option_value("--stderr");
     char *left_out;
 
-    for (int option; (option = filter_option(argc, argv, options, help, &shared)) != -1;) {
-        if (option == OPTION_START || option == OPTION_END)
-            *(option == OPTION_START ? &start : &end) = optarg;
-        else if (option == OPTION_STDERR)
-            errors_path = optarg;
-        else if (option == OPTION_FLUSHED)
-            settings.flushed = true;
-        else if (option == OPTION_FACTS)
-            facts = optarg;
-        else if (option == OPTION_NUMBERED)
-            numbering_open(settings.numbering = &numbering, optarg);
-        else
-            *APPEND(settings.rules, settings.rule_count) =
-                (struct mark_rule){option == 'p'   ? RULE_PHASE
-                                   : option == 's' ? RULE_STEP
-                                                   : RULE_UNTIL,
-                                   optarg};
-    }
-    settings.time = shared.time;
-    settings.start = time_given("--start", start, &settings.time);
-    settings.end = time_given("--end", end, &settings.time);
-    if (end && settings.end < settings.start)
+    settings.rules = mark_rules_of_options(&settings.rule_count);
+    settings.start = time_of_option("--start", &settings.time);
+    settings.end = time_of_option("--end", &settings.time);
+    if (settings.end != MARK_NO_TIME && settings.end < settings.start)
         command_misuse("--end is before --start");
-
-    struct input input, errors;
-    bool has_errors = errors_path && input_open(&errors, errors_path);
-    bool ok = has_errors || !errors_path;
+    numbering_open(&numbering, option_value("--numbered"));
+    settings.numbering = numbering.path ? &numbering : NULL;
+    bool has_errors = errors_path && input_open(&errors, errors_path), ok = true;
     struct mark_finder *finder =
         mark_finder_open(&settings, STDOUT_FILENO, has_errors ? &errors : NULL);
 
-    for (char **path = command_files(argv); *path; path++)
+    for (char **path = command_files(operands); *path; path++)
         ok &= input_open(&input, *path) && mark_finder_read(finder, &input) &&
-              !(shared.strict && input.damaged);
+              !(option_value("--strict") && input.damaged);
     ok &= mark_finder_close(finder, &left_out);
-    ok &= tell_what_is_left_out(left_out, facts);
+    ok &= tell_what_is_left_out(left_out, option_value("--facts"));
     ok &= numbering_close(&numbering);
-    if (has_errors) {
-        input_close(&errors);
-        ok &= !errors.failed;
-    }
+    ok &= !errors_path || input_close(&errors);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -8,11 +8,6 @@ static const char help[] =
     "  -u, --unit UNIT      the unit of free's numbers: B, KiB, MiB or GiB\n" FILTER_HELP "\n"
     "Example: procpoll -c 60 /proc/meminfo | meminfo2used | tplot -o memory.png\n";
 
-static const struct option options[] = {
-    {"unit", required_argument, NULL, 'u'},
-    FILTER_OPTIONS,
-};
-
 static double bytes_in(const char *unit)
 {
     static const char *const units[] = {"b|bytes", "k|kib", "m|mib", "g|gib"};
@@ -25,9 +20,9 @@ static double bytes_in(const char *unit)
 
 int main(int argc, char **argv)
 {
-    struct filter_settings settings = {.family = FAMILY_MEMORY};
+    char **operands = command_parse(argc, argv, help);
+    struct filter_settings settings = filter_settings_of_options(FAMILY_MEMORY);
 
-    while (filter_option(argc, argv, options, help, &settings) != -1)
-        settings.free_unit = bytes_in(optarg);
-    return convert_files(&settings, command_files(argv));
+    settings.free_unit = option_value("--unit") ? bytes_in(option_value("--unit")) : 0;
+    return convert_files(&settings, operands);
 }

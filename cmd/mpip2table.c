@@ -10,40 +10,20 @@ static const char help[] =
     "\n" TABLE_HELP "      --strict         exit with 1 if a line is damaged\n" COMMAND_HELP "\n"
     "Example: mpip2table solver.*.mpiP\n";
 
-enum { OPTION_STRICT = 256 };
-
-static const struct option options[] = {
-    {"strict", no_argument, NULL, OPTION_STRICT},
-    TABLE_OPTIONS,
-    COMMAND_OPTIONS,
-};
-
-static bool read_file(struct mpip *mpip, const char *path, bool strict)
-{
-    struct input input;
-
-    if (!input_open(&input, path))
-        return false;
-    mpip_read(mpip, &input);
-    input_close(&input);
-    return !input.failed && !(strict && input.damaged);
-}
-
 int main(int argc, char **argv)
 {
-    enum table_form form = table_form_of_option(NULL);
+    char **operands = command_parse(argc, argv, help);
+    enum table_form form = table_form_of_options();
     struct mpip mpip = {0};
     struct table table = {0};
-    bool ok = true, strict = false;
+    struct input input;
+    bool ok = true;
 
-    for (int option; (option = command_option(argc, argv, options, help)) != -1;) {
-        if (option == 'f')
-            form = table_form_of_option(optarg);
-        else
-            strict = true;
+    for (char **path = command_files(operands); *path; path++) {
+        input_open(&input, *path);
+        mpip_read(&mpip, &input);
+        ok &= input_close(&input) && !(option_value("--strict") && input.damaged);
     }
-    for (char **path = command_files(argv); *path; path++)
-        ok &= read_file(&mpip, *path, strict);
     if (mpip.count) {
         mpip_tabulate(&mpip, &table);
         ok &= table_print(&table, form);

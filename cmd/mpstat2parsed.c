@@ -13,40 +13,24 @@ static const char help[] =
     "\n"
     "Example: mpstat -P ALL 1 60 | mpstat2parsed --series | tplot -o cpu.png\n";
 
-enum { OPTION_PARSED_TO = OPTION_OWN, OPTION_ALL_TO, OPTION_SUMMARY, OPTION_CPUS };
-
-static const struct option options[] = {
-    {"series", no_argument, NULL, 's'},
-    {"summary", no_argument, NULL, OPTION_SUMMARY},
-    {"cpus", required_argument, NULL, OPTION_CPUS},
-    {"parsed-to", required_argument, NULL, OPTION_PARSED_TO},
-    {"all-to", required_argument, NULL, OPTION_ALL_TO},
-    FILTER_OPTIONS,
-};
-
 int main(int argc, char **argv)
 {
     static bool chosen[MOST_CPUS];
-    struct filter_settings settings = {.family = FAMILY_CPU, .parsed = true};
-    const char *parsed_to = NULL, *all_to = NULL;
+    char **operands = command_parse(argc, argv, help);
+    struct filter_settings settings = filter_settings_of_options(FAMILY_CPU);
+    const char *cpus = option_value("--cpus");
+    const char *parsed_to = option_value("--parsed-to"), *all_to = option_value("--all-to");
 
-    for (int option; (option = filter_option(argc, argv, options, help, &settings)) != -1;) {
-        if (option == 's' || option == OPTION_SUMMARY) {
-            settings.parsed = false;
-            settings.summary |= option == OPTION_SUMMARY;
-        } else if (option == OPTION_CPUS) {
-            if (!cpu_list_parse(optarg, chosen))
-                command_misuse("--cpus takes a list such as 0-3,8, not '%s'", optarg);
-            settings.chosen_cpus = chosen;
-        } else {
-            *(option == OPTION_PARSED_TO ? &parsed_to : &all_to) = optarg;
-        }
-    }
-    if (settings.chosen_cpus && !settings.summary)
+    settings.summary = option_value("--summary");
+    settings.parsed = !option_value("--series") && !settings.summary;
+    settings.chosen_cpus = cpus ? chosen : NULL;
+    if (cpus && !cpu_list_parse(cpus, chosen))
+        command_misuse("--cpus takes a list such as 0-3,8, not '%s'", cpus);
+    if (cpus && !settings.summary)
         command_misuse("--cpus goes with --summary");
     if (parsed_to && settings.parsed)
         command_misuse("--parsed-to goes with --series or --summary");
     settings.parsed_copy = parsed_to ? command_create(parsed_to) : 0;
     settings.side = all_to ? command_create(all_to) : 0;
-    return convert_files(&settings, command_files(argv));
+    return convert_files(&settings, operands);
 }

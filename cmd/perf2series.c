@@ -6,12 +6,10 @@ static const char help[] =
     "\n" FILTER_HELP "\n"
     "Example: perf stat -I 1000 -o perf.log make; perf2series perf.log | tplot -y rate_per_s -o p.png\n";
 
-static const struct option options[] = {FILTER_OPTIONS};
-
 int main(int argc, char **argv)
 {
-    struct filter_settings settings = {.family = FAMILY_PERF};
+    char **operands = command_parse(argc, argv, help);
+    struct filter_settings settings = filter_settings_of_options(FAMILY_PERF);
 
-    filter_option(argc, argv, options, help, &settings);
-    return convert_files(&settings, command_files(argv));
+    return convert_files(&settings, operands);
 }

@@ -23,16 +23,6 @@ static const char help[] =
     "\n"
     "Example: procmon -- make -j8 | tplot -y cpu_pct -y rss_mib -o make.png\n";
 
-enum { OPTION_PSS = 256 };
-
-static const struct option options[] = {
-    {"pid", required_argument, NULL, 'p'},
-    {"interval", required_argument, NULL, 'i'},
-    {"output", required_argument, NULL, 'o'},
-    {"pss", no_argument, NULL, OPTION_PSS},
-    COMMAND_OPTIONS,
-};
-
 static int open_output(const char *path)
 {
     int descriptor = path ? open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)
@@ -62,26 +52,20 @@ static _Noreturn void run_command(char **command, struct watch *watch, const cha
 
 int main(int argc, char **argv)
 {
-    struct watch watch = {.interval = NANOS};
-    const char *path = NULL;
+    char **command = command_parse_prefix(argc, argv, help);
+    const char *output = option_value("--output"),
+               *path = output && strcmp(output, "-") != 0 ? output : NULL;
+    struct watch watch = {.pid = (pid_t)option_integer("--pid", 1, INT_MAX, 0),
+                          .interval = llround(NANOS * option_number("--interval", 0.001, 86400, 1)),
+                          .pss = option_value("--pss")};
 
-    for (int option; (option = command_option_before_operands(argc, argv, options, help)) != -1;) {
-        if (option == 'p')
-            watch.pid = (pid_t)command_integer("--pid", 1, INT_MAX);
-        else if (option == 'i')
-            watch.interval = llround(NANOS * command_number("--interval", 0.001, 86400));
-        else if (option == 'o')
-            path = strcmp(optarg, "-") == 0 ? NULL : optarg;
-        else
-            watch.pss = true;
-    }
-    if ((watch.pid != 0) == (optind < argc))
+    if (!watch.pid == !*command)
         command_misuse(watch.pid ? "give --pid or a command, not both"
                                  : "give a command, or --pid");
     if (!supervisor_reserve_stdio() && !path)
         report_fatal("stdout is closed; name a file with --output");
     if (!watch.pid)
-        run_command(argv + optind, &watch, path);
+        run_command(command, &watch, path);
     watch.output = open_output(path);
     return watch_process(&watch, -1) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

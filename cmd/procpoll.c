@@ -21,45 +21,27 @@ static const char help[] =
     "\n"
     "Example: procpoll -c 60 /proc/meminfo | meminfo2used\n";
 
-enum { OPTION_CHANGED = 256, OPTION_FROM_START, OPTION_RESUME };
-
-static const struct option options[] = {
-    {"interval", required_argument, NULL, 'i'},
-    {"count", required_argument, NULL, 'c'},
-    {"changed", no_argument, NULL, OPTION_CHANGED},
-    {"from-start", no_argument, NULL, OPTION_FROM_START},
-    {"resume", no_argument, NULL, OPTION_RESUME},
-    {"keys", required_argument, NULL, 'k'},
-    COMMAND_OPTIONS,
-};
-
 int main(int argc, char **argv)
 {
-    static struct poller poller = {.interval = NANOS};
+    static struct poller poller;
 
-    for (int option; (option = command_option(argc, argv, options, help)) != -1;) {
-        if (option == 'i') {
-            poller.interval =
-                MILLISECONDS(llround(1000 * command_number("--interval", 0.001, 86400)));
-        } else if (option == 'c') {
-            poller.count = command_integer("--count", 1, INT_MAX);
-        } else if (option == OPTION_CHANGED) {
-            poller.changed = true;
-        } else if (option == OPTION_FROM_START) {
-            poller.from_start = true;
-        } else if (option == OPTION_RESUME) {
-            poller.resumes = true;
-        } else {
-            char *keys = *APPEND(poller.keys, poller.key_count) = memory_format("%s", optarg);
+    poller.paths = command_parse(argc, argv, help);
+    poller.interval = MILLISECONDS(llround(1000 * option_number("--interval", 0.001, 86400, 1)));
+    poller.count = option_integer("--count", 1, INT_MAX, 0);
+    poller.changed = option_value("--changed");
+    poller.from_start = option_value("--from-start");
+    poller.resumes = option_value("--resume");
+    for (const struct given *option = options_given(); option->name; option++) {
+        if (!option_is(option, "--keys"))
+            continue;
+        char *keys = *APPEND(poller.keys, poller.key_count) = memory_format("%s", option->value);
 
-            for (char *comma = keys; (comma = strchr(comma, ','));)
-                *comma = '|';
-        }
+        for (char *comma = keys; (comma = strchr(comma, ','));)
+            *comma = '|';
     }
     if (poller.changed && poller.keys)
         command_misuse("give --changed or --keys, not both");
-    if (optind == argc)
+    if (!*poller.paths)
         command_misuse("name a file to poll, such as /proc/meminfo");
-    poller.paths = argv + optind;
     return poller_run(&poller) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

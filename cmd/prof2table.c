@@ -13,18 +13,7 @@ static const char help[] =
     "      --strict         exit with 1 if a line is damaged\n" COMMAND_HELP "\n"
     "Example: gprof ./solver gmon.out | prof2table\n";
 
-enum { OPTION_STRICT = 256 };
-
-static const struct option options[] = {
-    {"operations", required_argument, NULL, 'O'},
-    {"seconds", required_argument, NULL, 's'},
-    {"strict", no_argument, NULL, OPTION_STRICT},
-    TABLE_OPTIONS,
-    COMMAND_OPTIONS,
-};
-
 static struct profile_table profiles;
-static bool damaged;
 
 static bool read_file(const char *path, bool of_operations)
 {
@@ -36,28 +25,20 @@ static bool read_file(const char *path, bool of_operations)
         profile_read_operations(&profiles.operations, &input);
     else
         profile_table_read(&profiles, &input);
-    input_close(&input);
-    damaged |= input.damaged > 0;
-    return !input.failed;
+    return input_close(&input) && !(option_value("--strict") && input.damaged);
 }
 
 int main(int argc, char **argv)
 {
-    enum table_form form = table_form_of_option(NULL);
+    char **operands = command_parse(argc, argv, help);
+    enum table_form form = table_form_of_options();
     struct table table = {0};
-    bool ok = true, strict = false;
+    bool ok = true;
 
-    for (int option; (option = command_option(argc, argv, options, help)) != -1;) {
-        if (option == 'O')
-            ok &= read_file(optarg, true);
-        else if (option == 's')
-            profiles.seconds = command_number("--seconds", 1e-6, 1e12);
-        else if (option == 'f')
-            form = table_form_of_option(optarg);
-        else
-            strict = true;
-    }
-    for (char **path = command_files(argv); *path; path++)
+    profiles.seconds = option_number("--seconds", 1e-6, 1e12, 0);
+    for (const struct given *option = options_given(); option->name; option++)
+        ok &= !option_is(option, "--operations") || read_file(option->value, true);
+    for (char **path = command_files(operands); *path; path++)
         ok &= read_file(*path, false);
     if (profiles.sum.names.count) {
         profile_table_fill(&profiles, &table);
@@ -65,5 +46,5 @@ int main(int argc, char **argv)
     }
     table_free(&table);
     profile_table_free(&profiles);
-    return ok && !(strict && damaged) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -19,66 +19,45 @@ static const char help[] =
     "      --strict         exit with 1 if the trace is damaged or incomplete\n" COMMAND_HELP "\n"
     "Example: proj2graph --dot jacobi.sts | dot -Tsvg >messages.svg\n";
 
-static const struct option options[] = {
-    {"critical-path", no_argument, NULL, 'c'},
-    {"dot", no_argument, NULL, 'd'},
-    {"summary", no_argument, NULL, 's'},
-    {"from-zero", no_argument, NULL, 'z'},
-    {"date", required_argument, NULL, OPTION_DATE},
-    {"tz", required_argument, NULL, OPTION_TZ},
-    {"strict", no_argument, NULL, OPTION_STRICT},
-    TABLE_OPTIONS,
-    COMMAND_OPTIONS,
-};
-
-static struct filter_settings settings;
-static int view; /* the letter of its option, or 0 for the messages */
-static enum table_form form;
-
-static bool write_view(const struct proj_graph *graph)
+static bool write_view(const struct proj_graph *graph, const struct timeline_settings *time,
+                       enum table_form form)
 {
     struct table table = {0};
     struct output output;
 
     output_open(&output, STDOUT_FILENO);
-    if (view == 's') {
+    if (option_value("--summary")) {
         proj_tabulate_edges(graph, &table);
         table_write(&table, &output, form);
         table_free(&table);
-    } else if (view == 'd') {
+    } else if (option_value("--dot")) {
         proj_write_dot(graph, &output);
     } else {
-        (view == 'c' ? proj_write_path : proj_write_messages)(
-            graph, proj_origin(graph->trace, &settings.time), &output);
+        (option_value("--critical-path") ? proj_write_path : proj_write_messages)(
+            graph, proj_origin(graph->trace, time), &output);
     }
     return output_finish(&output);
 }
 
 int main(int argc, char **argv)
 {
-    const char *format = NULL;
-
-    for (int option; (option = filter_option(argc, argv, options, help, &settings)) != -1;) {
-        if (option == 'f')
-            format = optarg;
-        else if (option == 'z')
-            settings.time.has_start = true;
-        else if (view && view != option)
-            command_misuse("give only one of --critical-path, --dot and --summary");
-        else
-            view = option;
-    }
-    if (format && view != 's')
-        command_misuse("--format is for --summary");
-    form = table_form_of_option(format);
-
+    char **operands = command_parse(argc, argv, help);
+    struct filter_settings settings = filter_settings_of_options(0);
+    enum table_form form = table_form_of_options();
     struct proj_trace trace;
     struct proj_graph graph;
-    bool ok = proj_trace_open(&trace, argv);
+
+    settings.time.has_start |= option_value("--from-zero") != NULL;
+    if (!!option_value("--critical-path") + !!option_value("--dot") + !!option_value("--summary") >
+        1)
+        command_misuse("give only one of --critical-path, --dot and --summary");
+    if (option_value("--format") && !option_value("--summary"))
+        command_misuse("--format is for --summary");
+    bool ok = proj_trace_open(&trace, operands);
 
     if (ok) {
-        ok = proj_graph_read(&graph, &trace) && write_view(&graph) && !trace.failed &&
-             !(settings.strict && trace.damaged);
+        ok = proj_graph_read(&graph, &trace) && write_view(&graph, &settings.time, form) &&
+             !trace.failed && !(settings.strict && trace.damaged);
         proj_graph_free(&graph);
     }
     proj_trace_close(&trace);

@@ -12,15 +12,6 @@ static const char help[] =
     "      --strict         exit with 1 if the trace is damaged or incomplete\n" COMMAND_HELP "\n"
     "Example: proj2profile --by pe jacobi.sts\n";
 
-enum { OPTION_STRICT = 256 };
-
-static const struct option options[] = {
-    {"by", required_argument, NULL, 'b'},
-    {"strict", no_argument, NULL, OPTION_STRICT},
-    TABLE_OPTIONS,
-    COMMAND_OPTIONS,
-};
-
 static enum proj_grouping grouping_of(const char *keys)
 {
     static const char *const names[] = {"entry", "pe", "pe,entry|entry,pe"};
@@ -33,22 +24,15 @@ static enum proj_grouping grouping_of(const char *keys)
 
 int main(int argc, char **argv)
 {
-    enum proj_grouping grouping = PROJ_BY_ENTRY;
-    enum table_form form = table_form_of_option(NULL);
-    bool strict = false;
-
-    for (int option; (option = command_option(argc, argv, options, help)) != -1;) {
-        if (option == 'b')
-            grouping = grouping_of(optarg);
-        else if (option == 'f')
-            form = table_form_of_option(optarg);
-        else
-            strict = true;
-    }
+    char **operands = command_parse(argc, argv, help);
+    enum proj_grouping grouping =
+        option_value("--by") ? grouping_of(option_value("--by")) : PROJ_BY_ENTRY;
+    enum table_form form = table_form_of_options();
     struct proj_trace trace;
     struct table table = {0};
-    bool ok = proj_trace_open(&trace, argv) && proj_profile(&trace, grouping, &table) &&
-              table_print(&table, form) && !trace.failed && !(strict && trace.damaged);
+    bool ok = proj_trace_open(&trace, operands) && proj_profile(&trace, grouping, &table) &&
+              table_print(&table, form) && !trace.failed &&
+              !(option_value("--strict") && trace.damaged);
 
     table_free(&table);
     proj_trace_close(&trace);

@@ -16,18 +16,15 @@ static const char help[] =
     "      --strict         exit with 1 if the trace is damaged or incomplete\n" COMMAND_HELP "\n"
     "Example: proj2series jacobi.sts | tplot -y busy_pct -o load.png\n";
 
-static const struct option options[] = {{"from-zero", no_argument, NULL, 'z'}, FILTER_OPTIONS};
-
 int main(int argc, char **argv)
 {
-    struct filter_settings settings = {0};
+    char **operands = command_parse(argc, argv, help);
+    struct filter_settings settings = filter_settings_of_options(0);
     struct proj_trace trace;
     struct output output;
+    bool ok = proj_trace_open(&trace, operands);
 
-    while (filter_option(argc, argv, options, help, &settings) != -1)
-        settings.time.has_start = true;
-    bool ok = proj_trace_open(&trace, argv);
-
+    settings.time.has_start |= option_value("--from-zero") != NULL;
     output_open(&output, STDOUT_FILENO);
     ok = ok && proj_load_write(&trace, &settings.time, &output);
     ok = output_finish(&output) && ok && !trace.failed && !(settings.strict && trace.damaged);

@@ -14,35 +14,20 @@ static const char help[] =
     "  -q, --quiet          say only in left_out.tsv why phases are left out\n" COMMAND_HELP "\n"
     "Example: telemetry_series.sh ~/telemetry_stats/latest series\n";
 
-enum { OPTION_REDACT = RUN_OPTION_OWN };
-
-static const struct option options[] = {
-    RUN_OPTIONS,
-    {"redact", no_argument, NULL, OPTION_REDACT},
-    {"gpus", required_argument, NULL, 'g'},
-    {"quiet", no_argument, NULL, 'q'},
-    COMMAND_OPTIONS,
-};
-
 int main(int argc, char **argv)
 {
-    static struct operand_options opening;
     static struct numbering numbering;
     struct operand run;
     bool ok = true;
 
     program_invocation_short_name = "telemetry_series.sh";
-    for (int option; (option = command_option(argc, argv, options, help)) != -1;) {
-        if (option == OPTION_REDACT)
-            opening.numbering = &numbering;
-        else if (option == 'q')
-            opening.quiet = true;
-        else
-            operand_take_option(&opening, option);
-    }
-    if (optind == argc || (argc - optind) % 2)
+    char **operands = command_parse(argc, argv, help);
+    struct operand_options opening = operand_options_of_command();
+
+    opening.numbering = option_value("--redact") ? &numbering : NULL;
+    if (!*operands || command_count(operands) % 2)
         command_misuse("name a run folder, and a folder for its series");
-    for (char **pair = command_files(argv); *pair; pair += 2) {
+    for (char **pair = operands; *pair; pair += 2) {
         ok &= operand_open_run(&run, (char *[]){pair[0], NULL}, &opening) &&
               series_folder_write(&run, pair[1]);
         operand_close(&run);

@@ -15,15 +15,6 @@ static const char help[] =
     "\n"
     "Example: runinfo ~/telemetry_stats/2020-02-05_20-29-31\n";
 
-enum { OPTION_REDACT = RUN_OPTION_OWN, OPTION_SHELL };
-
-static const struct option options[] = {
-    {"last", required_argument, NULL, RUN_OPTION_LAST},
-    {"redact", no_argument, NULL, OPTION_REDACT},
-    {"shell", no_argument, NULL, OPTION_SHELL},
-    COMMAND_OPTIONS,
-};
-
 static void write_assignments(const struct facts *facts, struct output *output)
 {
     for (size_t i = 0; i < facts->fields.count; i++) {
@@ -56,26 +47,20 @@ static void find_gpus(struct operand *run)
 
 int main(int argc, char **argv)
 {
-    struct operand_options opening = {0};
+    char **operands = command_parse(argc, argv, help);
+    struct operand_options opening = operand_options_of_command();
     struct operand run;
     struct output output;
-    bool redact = false, shell = false;
 
-    for (int option; (option = command_option(argc, argv, options, help)) != -1;) {
-        redact |= option == OPTION_REDACT;
-        shell |= option == OPTION_SHELL;
-        if (option == RUN_OPTION_LAST)
-            operand_take_option(&opening, option);
-    }
-    if (optind == argc)
+    if (!*operands)
         command_misuse("name a run's folder, or its files");
-    bool ok = operand_open_run(&run, command_files(argv), &opening);
+    bool ok = operand_open_run(&run, operands, &opening);
 
     if (ok) {
         find_gpus(&run);
-        operand_describe(&run, redact);
+        operand_describe(&run, option_value("--redact"));
         output_open(&output, STDOUT_FILENO);
-        (shell ? write_assignments : facts_write)(&run.facts, &output);
+        (option_value("--shell") ? write_assignments : facts_write)(&run.facts, &output);
         ok = output_finish(&output) && !run.is_partial;
     }
     operand_close(&run);

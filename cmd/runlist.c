@@ -15,8 +15,6 @@ static const char help[] =
     "\n" TABLE_HELP COMMAND_HELP "\n"
     "Example: runlist ~/telemetry_stats\n";
 
-static const struct option options[] = {TABLE_OPTIONS, COMMAND_OPTIONS};
-
 static enum table_form form;
 
 static void add_row(struct table *table, const struct facts *facts)
@@ -78,20 +76,19 @@ static bool add_folder(struct table *table, const char *folder)
 
 int main(int argc, char **argv)
 {
-    const char *format = NULL, *own = getenv("TELEMETRY_DIR"), *home = getenv("HOME");
+    char **operands = command_parse(argc, argv, help);
+    const char *own = getenv("TELEMETRY_DIR"), *home = getenv("HOME");
     char *usual = own && *own ? memory_format("%s", own)
                               : memory_format("%s/telemetry_stats", home ? home : ".");
     struct table table = {0};
     bool ok = true;
 
-    while (command_option(argc, argv, options, help) != -1)
-        format = optarg;
-    form = table_form_of_option(format);
+    form = table_form_of_options();
     table_add_columns(&table, form == TABLE_TEXT ? "" : "time");
     table_add_columns(
         &table,
         "run state status duration_s cores_count peak_mib hosts_count host slurm_job label name");
-    for (char **folder = optind < argc ? argv + optind : (char *[]){usual, NULL}; *folder; folder++)
+    for (char **folder = *operands ? operands : (char *[]){usual, NULL}; *folder; folder++)
         ok &= add_folder(&table, *folder);
     ok &= table.cell_count && table_print(&table, form);
     table_free(&table);

@@ -26,21 +26,8 @@ static const char help[] =
     "  -q, --quiet          do not say where the plots are\n" COMMAND_HELP "\n"
     "Example: telemetry_plots.sh ~/telemetry_stats/2020-02-05_20-29-31\n";
 
-enum { OPTION_FILES = RUN_OPTION_OWN };
-
-static const struct option options[] = {
-    {"out", required_argument, NULL, 'o'},
-    {"type", required_argument, NULL, 'T'},
-    {"pname", required_argument, NULL, 'n'},
-    {"gpus", required_argument, NULL, 'g'},
-    {"files", no_argument, NULL, OPTION_FILES},
-    {"quiet", no_argument, NULL, 'q'},
-    RUN_OPTIONS,
-    COMMAND_OPTIONS,
-};
-
 static struct operand_options opening;
-static struct gallery_options drawing = {.type = "png"};
+static struct gallery_options drawing;
 static const char *out;
 
 static bool plot_opened(struct operand *run, const char *path)
@@ -90,12 +77,10 @@ static bool plot_run(char *const *paths)
 static bool plot_folder(char *folder)
 {
     char **runs = runs_in(folder);
-    size_t count = 0;
+    size_t count = command_count(runs);
     struct stat status;
     bool ok = *runs || plot_run((char *[]){folder, NULL});
 
-    while (runs[count])
-        count++;
     for (size_t i = 0; i < count; i++) {
         if (count > 1 && isatty(STDERR_FILENO))
             fprintf(stderr, "[%zu/%zu] %s\n", i + 1, count, runs[i]);
@@ -111,26 +96,21 @@ static bool plot_folder(char *folder)
 
 int main(int argc, char **argv)
 {
-    bool of_files = false, ok = true;
-
     program_invocation_short_name = "telemetry_plots.sh";
-    for (int option; (option = command_option(argc, argv, options, help)) != -1;) {
-        if (optarg && !*optarg)
-            command_misuse("an option needs a value, and has an empty one");
-        else if (option == 'o')
-            out = optarg;
-        else if (option == 'T' || option == 'n')
-            *(option == 'T' ? &drawing.type : &drawing.pname) = optarg;
-        else if (option == OPTION_FILES || option == 'q')
-            *(option == 'q' ? &opening.quiet : &of_files) = true;
-        else
-            operand_take_option(&opening, option);
-    }
+    char **operands = command_parse(argc, argv, help);
+    bool of_files = option_value("--files"), ok = true;
+
+    opening = operand_options_of_command();
+    out = option_value("--out");
+    drawing = (struct gallery_options){option_value("--type") ? option_value("--type") : "png",
+                                       option_value("--pname")};
+    if (out && !*out)
+        command_misuse("--out names no folder");
     if (!text_among(text_of(drawing.type), "png|svg|ps"))
         command_misuse("--type takes png, svg or ps, not '%s'", drawing.type);
-    if (optind == argc)
+    if (!*operands)
         command_misuse("name a run folder, or logs with --files");
-    for (char **path = command_files(argv); *path; path++) {
+    for (char **path = operands; *path; path++) {
         bool exists = access(*path, F_OK) == 0,
              is_usable = exists && (of_files || is_folder(*path));
 
@@ -140,6 +120,6 @@ int main(int argc, char **argv)
                           : "no such file or folder");
         ok &= is_usable && (of_files || plot_folder(*path));
     }
-    ok &= !of_files || plot_run(argv + optind);
+    ok &= !of_files || plot_run(operands);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

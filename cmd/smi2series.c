@@ -8,21 +8,12 @@ static const char help[] =
     "  -g, --gpus N         how many GPUs take turns in a log with no index\n" FILTER_HELP "\n"
     "Example: nvidia-smi dmon -o DT -c 60 | smi2series | tplot -o gpu.png\n";
 
-static const struct option options[] = {
-    {"fields", required_argument, NULL, 'f'},
-    {"gpus", required_argument, NULL, 'g'},
-    FILTER_OPTIONS,
-};
-
 int main(int argc, char **argv)
 {
-    struct filter_settings settings = {.family = FAMILY_GPU};
+    char **operands = command_parse(argc, argv, help);
+    struct filter_settings settings = filter_settings_of_options(FAMILY_GPU);
 
-    for (int option; (option = filter_option(argc, argv, options, help, &settings)) != -1;) {
-        if (option == 'f')
-            settings.fields = optarg;
-        else
-            settings.gpus = (int)command_integer("--gpus", 1, MOST_GPUS);
-    }
-    return convert_files(&settings, command_files(argv));
+    settings.fields = option_value("--fields");
+    settings.gpus = (int)option_integer("--gpus", 1, MOST_GPUS, 0);
+    return convert_files(&settings, operands);
 }

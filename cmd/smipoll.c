@@ -15,27 +15,21 @@ static const char help[] =
     "\n"
     "Example: see its use in start_telemetry_run.sh\n";
 
-static const struct option options[] = {
-    {"interval", required_argument, NULL, 'i'},
-    {"pname", required_argument, NULL, 'n'},
-    COMMAND_OPTIONS,
-};
-
 int main(int argc, char **argv)
 {
-    struct gpu_logs logs = {.recorder = getppid(), .node = getenv("TRUN_NODE"), .interval = 1};
+    char **operands = command_parse(argc, argv, help);
+    const char *name = option_value("--pname");
 
-    for (int option; (option = command_option(argc, argv, options, help)) != -1;) {
-        if (option == 'i')
-            logs.interval = command_integer("--interval", 1, INT_MAX);
-        else
-            logs.name = *optarg ? optarg : NULL;
-    }
-    if (argc - optind != 3)
+    if (command_count(operands) != 3)
         command_misuse("give a folder and two commands");
-    logs.folder = argv[optind];
-    logs.gpu_command = argv[optind + 1];
-    logs.process_command = argv[optind + 2];
-    gpu_logs_record(&logs);
+    gpu_logs_record(&(struct gpu_logs){
+        .recorder = getppid(),
+        .node = getenv("TRUN_NODE"),
+        .interval = option_integer("--interval", 1, INT_MAX, 1),
+        .name = name && *name ? name : NULL,
+        .folder = operands[0],
+        .gpu_command = operands[1],
+        .process_command = operands[2],
+    });
     return EXIT_FAILURE;
 }

@@ -14,16 +14,6 @@ static const char help[] =
         TABLE_HELP COMMAND_HELP "\n"
     "Example: tcheck ~/telemetry_stats/latest\n";
 
-enum { OPTION_FAIL_ON = RUN_OPTION_OWN, OPTION_STALL };
-
-static const struct option options[] = {
-    {"fail-on", required_argument, NULL, OPTION_FAIL_ON},
-    {"stall", required_argument, NULL, OPTION_STALL},
-    RUN_OPTIONS,
-    TABLE_OPTIONS,
-    COMMAND_OPTIONS,
-};
-
 static bool print(const struct findings *findings, enum table_form form)
 {
     struct table table = {0};
@@ -43,25 +33,16 @@ static bool print(const struct findings *findings, enum table_form form)
 
 int main(int argc, char **argv)
 {
-    static struct operand_options opening;
-    const char *format = NULL, *fatal = "";
-    struct findings findings = {.stall_seconds = USUAL_STALL_SECONDS};
+    char **operands = command_parse(argc, argv, help);
+    struct operand_options opening = operand_options_of_command();
+    const char *fatal =
+        option_value("--fail-on") ? check_rules_of_option(option_value("--fail-on")) : "";
+    struct findings findings = {.stall_seconds = option_seconds("--stall", USUAL_STALL_SECONDS)};
+    enum table_form form = table_form_of_options();
     struct job job;
     int status = EXIT_FAILURE;
 
-    for (int option; (option = command_option(argc, argv, options, help)) != -1;) {
-        if (option == 'f')
-            format = optarg;
-        else if (option == OPTION_FAIL_ON)
-            fatal = check_rules_of_option(optarg);
-        else if (option == OPTION_STALL)
-            findings.stall_seconds = instant_seconds_of_option("--stall", optarg);
-        else
-            operand_take_option(&opening, option);
-    }
-    enum table_form form = table_form_of_option(format);
-
-    if (check_job(&findings, &job, command_files(argv), &opening) && print(&findings, form))
+    if (check_job(&findings, &job, command_files(operands), &opening) && print(&findings, form))
         status = findings_include(&findings, fatal) ? EXIT_FOUND
                  : job.operand.is_partial           ? EXIT_FAILURE
                                                     : EXIT_SUCCESS;

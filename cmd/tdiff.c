@@ -14,15 +14,6 @@ static const char help[] =
         TABLE_HELP COMMAND_HELP "\n"
     "Example: tdiff --fail-if 'each_s>5%' runs/monday runs/tuesday\n";
 
-enum { OPTION_FAIL_IF = RUN_OPTION_OWN };
-
-static const struct option options[] = {
-    {"fail-if", required_argument, NULL, OPTION_FAIL_IF},
-    RUN_OPTIONS,
-    TABLE_OPTIONS,
-    COMMAND_OPTIONS,
-};
-
 static bool print(const struct comparison *comparison, enum table_form form)
 {
     struct table table = {0};
@@ -42,28 +33,21 @@ static bool print(const struct comparison *comparison, enum table_form form)
 int main(int argc, char **argv)
 {
     static struct limit *limits;
-    static struct operand_options opening;
     static struct job before, after;
+    char **operands = command_parse(argc, argv, help);
+    struct operand_options opening = operand_options_of_command();
+    enum table_form form = table_form_of_options();
     struct comparison comparison;
-    const char *format = NULL;
     size_t limit_count = 0;
     int status = EXIT_FAILURE;
 
-    for (int option; (option = command_option(argc, argv, options, help)) != -1;) {
-        if (option == 'f')
-            format = optarg;
-        else if (option == OPTION_FAIL_IF)
-            *APPEND(limits, limit_count) = limit_of_option(optarg);
-        else
-            operand_take_option(&opening, option);
-    }
-    enum table_form form = table_form_of_option(format);
-    char **paths = command_files(argv);
-
-    if (argc - optind != 2)
+    for (const struct given *option = options_given(); option->name; option++)
+        if (option_is(option, "--fail-if"))
+            *APPEND(limits, limit_count) = limit_of_option(option->value);
+    if (command_count(operands) != 2)
         command_misuse("name two runs");
-    if (job_load(&before, (char *[]){paths[0], NULL}, &opening, NULL, NULL) &&
-        job_load(&after, paths + 1, &opening, NULL, NULL)) {
+    if (job_load(&before, (char *[]){operands[0], NULL}, &opening, NULL, NULL) &&
+        job_load(&after, operands + 1, &opening, NULL, NULL)) {
         comparison_make(&comparison, &before.whole, &after.whole);
         if (print(&comparison, form))
             status = limits_judge(limits, limit_count, &comparison);

@@ -11,33 +11,25 @@ static const char help[] =
     "  -w, --where KEY=LIST only these keys, or with != all others: pid=all\n" COMMAND_HELP "\n"
     "Example: tmerge host node1 a.tsv node2 b.tsv | tplot -o hosts.png\n";
 
-static const struct option options[] = {{"where", required_argument, NULL, 'w'}, COMMAND_OPTIONS};
-
 int main(int argc, char **argv)
 {
     static struct selection selection;
+    char **words = command_parse(argc, argv, help);
     struct output output;
+    struct merge merge = {.output = &output, .key = words[0], .wanted = &selection.common};
     struct input input;
     bool ok = true;
 
-    for (int option; (option = command_option(argc, argv, options, help)) != -1;)
-        selection_take_option(&selection, option, optarg);
-    char **words = command_files(argv);
-    struct merge merge = {.output = &output, .key = words[0], .wanted = &selection.common};
-
-    if (argc - optind < 3 || (argc - optind) % 2 == 0 || !*merge.key ||
+    selection_of_options(&selection);
+    if (command_count(words) < 3 || command_count(words) % 2 == 0 || !*merge.key ||
         strpbrk(merge.key, " \t\n,;"))
         command_misuse("give the name of a key, and then a value before each file");
     output_open(&output, STDOUT_FILENO);
     for (char **pair = words + 1; *pair && !output.error; pair += 2) {
-        if (!input_open(&input, pair[1])) {
-            ok = false;
-            continue;
-        }
+        input_open(&input, pair[1]);
         input.tied = &output;
         merge_add(&merge, &input, pair[0]);
-        input_close(&input);
-        ok &= !input.failed;
+        ok &= input_close(&input);
     }
     names_free(&merge.columns);
     return output_finish(&output) && ok ? EXIT_SUCCESS : EXIT_FAILURE;

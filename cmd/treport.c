@@ -17,82 +17,46 @@ static const char help[] =
     "      --tables DIR     write each table there, as TSV and as JSON\n" RUN_HELP COMMAND_HELP "\n"
     "Example: treport ~/telemetry_stats/latest\n";
 
-enum { OPTION_PICTURE = RUN_OPTION_OWN, OPTION_MACHINE, OPTION_ROUTINES, OPTION_TABLES };
-
-static const struct option options[] = {
-    {"output", required_argument, NULL, 'o'},
-    {"picture", required_argument, NULL, OPTION_PICTURE},
-    {"machine", required_argument, NULL, OPTION_MACHINE},
-    {"routines", required_argument, NULL, OPTION_ROUTINES},
-    {"tables", required_argument, NULL, OPTION_TABLES},
-    RUN_OPTIONS,
-    COMMAND_OPTIONS,
-};
-
-static struct report report;
-static struct operand_options opening;
-static const char *page, *tables;
-
-static bool take_option(int option)
+static void write_page(struct output *output, const void *report)
 {
-    switch (option) {
-    case OPTION_PICTURE:
-        return report_add_picture(&report, optarg);
-    case OPTION_MACHINE:
-        return report_add_machine(&report, optarg);
-    case OPTION_ROUTINES:
-        return report_add_routines(&report, optarg);
-    case OPTION_TABLES:
-        tables = optarg;
-        break;
-    case 'o':
-        page = optarg;
-        break;
-    default:
-        operand_take_option(&opening, option);
-    }
-    return true;
+    report_write_page(report, output);
 }
 
-static void write_page(struct output *output, const void *subject)
+static bool tell(struct report *report)
 {
-    report_write_page(subject, output);
-}
-
-static bool tell(void)
-{
+    const char *page = option_value("--output"), *tables = option_value("--tables");
     struct output output;
-    bool ok = true;
+    bool ok = !option_value("--machine") || report_add_machine(report, option_value("--machine"));
 
-    report_open(&report);
-    ok &= !tables || report_save_tables(&report, tables);
-    ok &= !page || atomic_write(page, write_page, &report);
+    ok &= !option_value("--routines") || report_add_routines(report, option_value("--routines"));
+    for (const struct given *option = options_given(); option->name; option++)
+        ok &= !option_is(option, "--picture") || report_add_picture(report, option->value);
+    report_open(report);
+    ok &= !tables || report_save_tables(report, tables);
+    ok &= !page || atomic_write(page, write_page, report);
     if (page && strcmp(page, "-") == 0)
         return ok;
     output_open(&output, STDOUT_FILENO);
-    report_write_summary(&report, &output);
+    report_write_summary(report, &output);
     return output_finish(&output) && ok;
 }
 
 int main(int argc, char **argv)
 {
     static struct job earlier, job;
+    char **operands = command_parse(argc, argv, help);
+    struct operand_options opening = operand_options_of_command();
+    size_t count = command_count(operands);
     struct findings findings = {.stall_seconds = USUAL_STALL_SECONDS};
-    bool ok = true;
-
-    for (int option; (option = command_option(argc, argv, options, help)) != -1;)
-        ok &= take_option(option);
-    char **paths = command_files(argv);
-    int count = argc - optind;
+    struct report report = {&job, &findings, .earlier = count == 2 ? &earlier : NULL};
 
     if (count < 1 || count > 2)
         command_misuse("name one run, or two to compare");
-    report.job = &job;
-    report.findings = &findings;
-    report.earlier = count == 2 ? &earlier : NULL;
-    ok &= (count == 1 || job_load(&earlier, (char *[]){paths[0], NULL}, &opening, NULL, NULL)) &&
-          check_job(&findings, &job, paths + count - 1, &opening) && tell() &&
-          !earlier.operand.is_partial && !job.operand.is_partial;
+    bool ok =
+        (count == 1 || job_load(&earlier, (char *[]){operands[0], NULL}, &opening, NULL, NULL)) &&
+        check_job(&findings, &job, operands + count - 1, &opening) && tell(&report) &&
+        !earlier.operand.is_partial && !job.operand.is_partial;
+
     report_close(&report);
     findings_free(&findings);
     job_free(&earlier);

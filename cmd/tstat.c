@@ -20,19 +20,6 @@ static const char help[] =
     "      --strict         exit with 1 if a line is damaged\n" COMMAND_HELP "\n"
     "Example: tstat -y power_w gpu.csv\n";
 
-enum { OPTION_START = 256, OPTION_END, OPTION_TZ, OPTION_STRICT };
-
-static const struct option options[] = {
-    SELECTION_OPTIONS,
-    {"marks", required_argument, NULL, 'm'},
-    {"start", required_argument, NULL, OPTION_START},
-    {"end", required_argument, NULL, OPTION_END},
-    {"tz", required_argument, NULL, OPTION_TZ},
-    {"strict", no_argument, NULL, OPTION_STRICT},
-    TABLE_OPTIONS,
-    COMMAND_OPTIONS,
-};
-
 static struct selection selection;
 static struct marks marks;
 static struct operand_options opening;
@@ -76,33 +63,22 @@ static bool tabulate(struct statistics *statistics, struct operand *operand, enu
 
 int main(int argc, char **argv)
 {
-    const char *start = NULL, *end = NULL, *format = NULL;
+    char **operands = command_parse(argc, argv, help);
+    enum table_form form = table_form_of_options();
+    struct statistics statistics = {.catalogue.selection = &selection,
+                                    .marks = &marks,
+                                    .start = instant_of_text(option_value("--start")),
+                                    .end = instant_of_text(option_value("--end"))};
     struct operand operand;
     bool ok = true;
 
-    for (int option; (option = command_option(argc, argv, options, help)) != -1;) {
-        if (option == 'm')
-            ok &= marks_load(&marks, optarg);
-        else if (option == OPTION_START || option == OPTION_END)
-            *(option == OPTION_START ? &start : &end) = optarg;
-        else if (option == OPTION_TZ)
-            command_zone();
-        else if (option == OPTION_STRICT)
-            opening.strict = true;
-        else if (option == 'f')
-            format = optarg;
-        else
-            selection_take_option(&selection, option, optarg);
-    }
-    enum table_form form = table_form_of_option(format);
-    struct statistics statistics = {.catalogue.selection = &selection,
-                                    .marks = &marks,
-                                    .start = instant_of_option(start),
-                                    .end = instant_of_option(end)};
-
+    selection_of_options(&selection);
+    for (const struct given *option = options_given(); option->name; option++)
+        ok &= !option_is(option, "--marks") || marks_load(&marks, option->value);
+    opening = operand_options_of_command();
     opening.keys = selection.keys;
     opening.key_count = selection.key_count;
-    ok = operand_open(&operand, command_files(argv), &opening) && ok &&
+    ok = operand_open(&operand, command_files(operands), &opening) && ok &&
          tabulate(&statistics, &operand, form);
     statistics_free(&statistics);
     operand_close(&operand);

@@ -145,8 +145,9 @@ static bool has_metrics(const struct series_reader *reader)
         if (strcmp(metric_kinds[metric].subject, reader->subject->name) == 0)
             return true;
     if (!reader->origin.facts)
-        input_fail(reader->input, "has nothing to check; that takes a log or a series of GPUs, of "
-                                  "memory or of procmon, or one of CPUs, raw or from mpstat2parsed --summary");
+        input_fail(reader->input,
+                   "has nothing to check; that takes a log or a series of GPUs, of "
+                   "memory or of procmon, or one of CPUs, raw or from mpstat2parsed --summary");
     return false;
 }
 

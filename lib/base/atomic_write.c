@@ -22,12 +22,14 @@ static int write_to(int descriptor, struct text bytes)
 
 static const char *temporary_for(const char *path, char name[PATH_MAX])
 {
-    return snprintf(name, PATH_MAX, "%s.%ld.part", path, syscall(SYS_gettid)) < PATH_MAX ? name : "";
+    return snprintf(name, PATH_MAX, "%s.%ld.part", path, syscall(SYS_gettid)) < PATH_MAX ? name
+                                                                                         : "";
 }
 
 int atomic_begin(const char *path)
 {
-    return open(temporary_for(path, (char[PATH_MAX]){0}), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    return open(temporary_for(path, (char[PATH_MAX]){0}), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                0666);
 }
 
 int atomic_end(const char *path, bool keep)

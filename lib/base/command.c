@@ -1,17 +1,26 @@
 #include "base/command.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <getopt.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/message.h"
 #include "base/output.h"
-#include "base/text.h"
 #include "base/zone.h"
+
+enum { MOST_OPTIONS = 40, LONGEST_NAME = 24, OPERAND = 1, FIRST_WITHOUT_LETTER = 256 };
+
+static char names[MOST_OPTIONS][LONGEST_NAME];
+static struct option options[MOST_OPTIONS];
+static char letters[2 * MOST_OPTIONS + 2];
+static struct given *given;
 
 static _Noreturn void exit_after_printing(void)
 {
@@ -26,40 +35,104 @@ static _Noreturn void exit_with_hint(void)
     exit(EXIT_MISUSE);
 }
 
-static int next_option(int argc, char **argv, const struct option *options, const char *help,
-                       const char *mode)
+/* Makes getopt's tables. In the help, an option that takes a value has its name after one blank. */
+static void list_options(const char *help, const char *mode)
 {
-    char letters[128], *to = stpcpy(letters, mode);
+    char *letter = stpcpy(letters, mode);
+    int count = 0;
 
-    for (const struct option *option = options; option->name; option++) {
-        if (option->val < 128) {
-            *to++ = (char)option->val;
-            to = stpcpy(to, option->has_arg ? ":" : "");
-        }
+    for (struct text rest = text_of(help), line; text_split(&rest, '\n', &line);) {
+        bool has_letter = text_starts(line, "  -");
+
+        if (!has_letter && !text_starts(line, "      --"))
+            continue;
+        const char *name = strstr(line.at, "--"), *end = name + strcspn(name, " \n");
+        bool has_value = *end == ' ' && isupper(end[1]);
+
+        memcpy(names[count], name, (size_t)(end - name));
+        options[count] = (struct option){names[count] + strlen("--"), has_value, NULL,
+                                         has_letter ? line.at[3] : FIRST_WITHOUT_LETTER + count};
+        letter += has_letter ? sprintf(letter, "%c%s", line.at[3], has_value ? ":" : "") : 0;
+        count++;
     }
+}
+
+static const char *name_of(int code)
+{
+    size_t at = 0;
+
+    while (options[at].name && options[at].val != code)
+        at++;
+    return names[at];
+}
+
+static char **parse(int argc, char **argv, const char *help, const char *mode)
+{
+    static char **operands;
+    size_t count = 0, operand_count = 0;
+
+    list_options(help, mode);
     argv[0] = (char *)error_program(); /* for getopt's messages */
-    int option = getopt_long(argc, argv, letters, options, NULL);
-
-    if (option == '?')
-        exit_with_hint();
-    if (option == 'h')
-        printf("%s\nSee %s(1) for more.\n", help, program_invocation_short_name);
-    else if (option == 'V')
-        printf("%s (telemetry) %s\n", program_invocation_short_name, VERSION);
-    else
-        return option;
-    exit_after_printing();
+    for (int code; (code = getopt_long(argc, argv, letters, options, NULL)) != -1;) {
+        if (code == '?')
+            exit_with_hint();
+        if (code == 'h')
+            printf("%s\nSee %s(1) for more.\n", help, program_invocation_short_name);
+        if (code == 'V')
+            printf("%s (telemetry) %s\n", program_invocation_short_name, VERSION);
+        if (code == 'h' || code == 'V')
+            exit_after_printing();
+        *APPEND(given, count) = (struct given){name_of(code), optarg ? optarg : ""};
+    }
+    while (optind < argc)
+        *APPEND(given, count) = (struct given){"", argv[optind++]};
+    (void)APPEND(given, count);
+    for (const struct given *each = given; each->name; each++)
+        if (!*each->name)
+            *APPEND(operands, operand_count) = each->value;
+    (void)APPEND(operands, operand_count);
+    if (option_value("--tz") && !zone_set(option_value("--tz")))
+        command_misuse("unknown time zone '%s'; give one such as UTC or Europe/Vienna",
+                       option_value("--tz"));
+    return operands;
 }
 
-int command_option(int argc, char **argv, const struct option *options, const char *help)
+static void on_bus_error(int number)
 {
-    return next_option(argc, argv, options, help, "");
+    static const char cause[] = ": an input file was truncated or lost while it was being read\n";
+
+    (void)number;
+    output_write(STDERR_FILENO, text_of(program_invocation_short_name));
+    output_write(STDERR_FILENO, text_of(cause));
+    _exit(EXIT_FAILURE);
 }
 
-int command_option_before_operands(int argc, char **argv, const struct option *options,
-                                   const char *help)
+/* In its mode "-", getopt hands over operands where they stand, with a code that no option has. */
+char **command_parse(int argc, char **argv, const char *help)
 {
-    return next_option(argc, argv, options, help, "+");
+    sigaction(SIGBUS, &(struct sigaction){.sa_handler = on_bus_error}, NULL);
+    return parse(argc, argv, help, "-");
+}
+
+char **command_parse_prefix(int argc, char **argv, const char *help)
+{
+    return parse(argc, argv, help, "+");
+}
+
+size_t command_count(char *const *operands)
+{
+    size_t count = 0;
+
+    while (operands[count])
+        count++;
+    return count;
+}
+
+char **command_files(char **operands)
+{
+    static char *standard_input[] = {"-", NULL};
+
+    return *operands ? operands : standard_input;
 }
 
 void command_misuse(const char *format, ...)
@@ -74,33 +147,6 @@ void command_misuse(const char *format, ...)
     exit_with_hint();
 }
 
-long command_integer(const char *option, long least, long most)
-{
-    char *end;
-    long value = strtol(optarg, &end, 10);
-
-    if (end == optarg || *end || value < least || value > most)
-        command_misuse("%s takes a whole number from %ld to %ld, not '%s'", option, least, most,
-                       optarg);
-    return value;
-}
-
-double command_number(const char *option, double least, double most)
-{
-    char *end;
-    double value = strtod(optarg, &end);
-
-    if (end == optarg || *end || !(value >= least && value <= most))
-        command_misuse("%s takes a number from %g to %g, not '%s'", option, least, most, optarg);
-    return value;
-}
-
-void command_zone(void)
-{
-    if (!zone_set(optarg))
-        command_misuse("unknown time zone '%s'; give one such as UTC or Europe/Vienna", optarg);
-}
-
 int command_create(const char *path)
 {
     int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
@@ -110,20 +156,42 @@ int command_create(const char *path)
     return descriptor;
 }
 
-static void on_bus_error(int number)
+const struct given *options_given(void)
 {
-    static const char cause[] = ": an input file was truncated or lost while it was being read\n";
-
-    (void)number;
-    output_write(STDERR_FILENO, text_of(program_invocation_short_name));
-    output_write(STDERR_FILENO, text_of(cause));
-    _exit(EXIT_FAILURE);
+    return given;
 }
 
-char **command_files(char **argv)
+bool option_is(const struct given *option, const char *list)
 {
-    static char *standard_input[] = {"-", NULL};
+    return text_among(text_of(option->name), list);
+}
 
-    sigaction(SIGBUS, &(struct sigaction){.sa_handler = on_bus_error}, NULL);
-    return argv[optind] ? argv + optind : standard_input;
+char *option_value(const char *name)
+{
+    char *value = NULL;
+
+    for (const struct given *option = given; option->name; option++)
+        value = option_is(option, name) ? option->value : value;
+    return value;
+}
+
+long option_integer(const char *name, long least, long most, long otherwise)
+{
+    char *text = option_value(name), *end;
+    long value = text ? strtol(text, &end, 10) : otherwise;
+
+    if (text && (end == text || *end || value < least || value > most))
+        command_misuse("%s takes a whole number from %ld to %ld, not '%s'", name, least, most,
+                       text);
+    return value;
+}
+
+double option_number(const char *name, double least, double most, double otherwise)
+{
+    char *text = option_value(name), *end;
+    double value = text ? strtod(text, &end) : otherwise;
+
+    if (text && (end == text || *end || !(value >= least && value <= most)))
+        command_misuse("%s takes a number from %g to %g, not '%s'", name, least, most, text);
+    return value;
 }

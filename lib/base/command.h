@@ -1,43 +1,55 @@
-/* What the commands' command lines have in common. These functions may end the program. */
+/* The command line. A command's options are those that its help lists, in lines such as
+ *
+ *     "  -o, --out DIR        write there\n"
+ *
+ * and are asked for by their long names. These functions may end the program. */
 #pragma once
 
-#include <getopt.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 /* The second is for a check that was asked for, and has found what it looks for. */
 enum { EXIT_MISUSE = 2, EXIT_FOUND = 3 };
 
-/* The last entries of every table of options, and the last lines of their help. */
-#define COMMAND_OPTIONS                                                                            \
-    {"help", no_argument, NULL, 'h'}, {"version", no_argument, NULL, 'V'},                         \
-    {                                                                                              \
-        0                                                                                          \
-    }
+/* The last options of every help. */
 #define COMMAND_HELP                                                                               \
     "  -h, --help           show this help\n"                                                      \
     "  -V, --version        show the version\n"
 
-/* Returns the next option as getopt_long does, having dealt with --help, --version and mistakes.
- * Options whose value is a letter have that short form. */
-int command_option(int argc, char **argv, const struct option *options, const char *help);
+/* Reads the options, and deals with --help, --version, --tz and mistakes. Returns the operands, as
+ * a list that ends in NULL. From here on, a file that is truncated under its reader ends the
+ * program with a message. */
+char **command_parse(int argc, char **argv, const char *help);
 
-/* As command_option, but the first operand ends the options, for it starts another command. */
-int command_option_before_operands(int argc, char **argv, const struct option *options,
-                                   const char *help);
+/* For a program whose operands are another command: the first of them ends the options. */
+char **command_parse_prefix(int argc, char **argv, const char *help);
+
+size_t command_count(char *const *operands);
+
+/* The operands, or "-" if there are none. */
+char **command_files(char **operands);
 
 /* Reports a wrong command line and exits. */
 _Noreturn void command_misuse(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* Return the current option's argument, which must be a number in the given range. */
-long command_integer(const char *option, long least, long most);
-double command_number(const char *option, double least, double most);
-
-/* Makes the current option's argument the time zone. */
-void command_zone(void);
-
 /* Creates a file, which must not exist yet, and returns its descriptor. */
 int command_create(const char *path);
 
-/* Returns the operands as a list that ends in NULL; "-" if there are none. From here on, a file
- * that is truncated under its reader ends the program with a message. */
-char **command_files(char **argv);
+/* An option as it was given. Its value is "" if it takes none; an operand has the name "". */
+struct given {
+    const char *name; /* "--out" */
+    char *value;
+};
+
+/* All of them in their order, up to one with no name. */
+const struct given *options_given(void);
+
+/* Whether one has a name in a "|"-separated list. */
+bool option_is(const struct given *option, const char *list);
+
+/* The last value of an option, or of any in such a list; NULL if it was not given. */
+char *option_value(const char *name);
+
+/* That value, which must be a number in a range; or `otherwise`. */
+long option_integer(const char *name, long least, long most, long otherwise);
+double option_number(const char *name, double least, double most, double otherwise);

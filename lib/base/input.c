@@ -40,19 +40,21 @@ bool input_open(struct input *input, const char *path)
     int descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
 
     if (descriptor < 0) {
-        report("%s: %s", path, strerror(errno));
+        *input = (struct input){.name = path, .chunks.source.descriptor = -1};
+        input_fail(input, "%s", strerror(errno));
         return false;
     }
     input_attach(input, descriptor, standard ? "stdin" : path);
     return true;
 }
 
-void input_close(struct input *input)
+bool input_close(struct input *input)
 {
     if (input->damaged > DAMAGE_SHOWN)
         report("%s: %ld damaged lines in all", input->name, input->damaged);
     chunks_close(&input->chunks);
     free(input->clean_copy);
+    return !input->failed;
 }
 
 static bool is_full(const struct input *input)

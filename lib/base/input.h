@@ -32,7 +32,8 @@ struct input {
     char *clean_copy;
 };
 
-/* Opens a file, or stdin for "-". If it cannot, it says why and returns false. */
+/* Opens a file, or stdin for "-". If it cannot, it says why and returns false; the input has then
+ * failed, and may be read and closed as any other. */
 bool input_open(struct input *input, const char *path);
 
 /* Reads from a descriptor, which input_close closes. */
@@ -44,8 +45,8 @@ void input_borrow(struct input *input, int descriptor, const char *name);
 /* Reads bytes that are in memory, and stay there until input_close. */
 void input_of_bytes(struct input *input, struct text bytes, const char *name);
 
-/* Closes the input, and reports how many damaged lines went unmentioned. */
-void input_close(struct input *input);
+/* Closes the input, and reports how many damaged lines went unmentioned. False if it has failed. */
+bool input_close(struct input *input);
 
 /* Takes the next line. False at the end, and once the input has failed. */
 bool input_line(struct input *input, struct text *line);

@@ -56,7 +56,7 @@ bool instant_parse(const char *text, struct instant *instant)
     return true;
 }
 
-struct instant instant_of_option(const char *text)
+struct instant instant_of_text(const char *text)
 {
     struct instant instant = {INSTANT_NONE, 0};
 
@@ -67,12 +67,15 @@ struct instant instant_of_option(const char *text)
     return instant;
 }
 
-double instant_seconds_of_option(const char *option, const char *text)
+double option_seconds(const char *name, double otherwise)
 {
+    const char *text = option_value(name);
     struct instant instant;
 
+    if (!text)
+        return otherwise;
     if (!parse_duration(text, &instant) || instant.kind != INSTANT_ELAPSED || instant.micros <= 0)
-        command_misuse("%s takes a duration such as 90s, 5min or 1h, not '%s'", option, text);
+        command_misuse("%s takes a duration such as 90s, 5min or 1h, not '%s'", name, text);
     return (double)instant.micros / MICROS;
 }
 

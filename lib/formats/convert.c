@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/command.h"
 #include "base/message.h"
 #include "formats/detect.h"
 
@@ -50,12 +51,12 @@ void convert_input(struct filter *filter)
     input_close(input);
 }
 
-int convert_files(const struct filter_settings *settings, char *const *paths)
+int convert_files(const struct filter_settings *settings, char **paths)
 {
     struct filter filter;
 
     filter_open(&filter, settings, STDOUT_FILENO);
-    for (; *paths && !filter.output.error; paths++) {
+    for (paths = command_files(paths); *paths && !filter.output.error; paths++) {
         if (input_open(&filter.input, *paths))
             convert_input(&filter);
         else

@@ -8,8 +8,8 @@
 /* Reads `filter->input`, which is open, to its end and closes it. */
 void convert_input(struct filter *filter);
 
-/* Reads a list of paths, and writes to stdout. Returns the exit status. */
-int convert_files(const struct filter_settings *settings, char *const *paths);
+/* Reads a list of paths, or stdin if it is empty, and writes to stdout. Returns the exit status. */
+int convert_files(const struct filter_settings *settings, char **paths);
 
 /* Reads an open log and writes to a descriptor, and closes both. Returns whether all went well. */
 bool convert_log(struct input *log, const struct filter_settings *settings, int descriptor);

@@ -2,40 +2,23 @@
 
 #include <math.h>
 
-void filter_parse_time(const char *option, const char *text, struct timeline_settings *time)
+void filter_time_of_option(const char *name, struct timeline_settings *time)
 {
-    if (!timeline_parse_start(text, time))
-        command_misuse("%s takes YYYY-MM-DD, 'YYYY-MM-DD HH:MM:SS' or @SECONDS, not '%s'", option,
+    const char *text = option_value(name);
+
+    if (text && !timeline_parse_start(text, time))
+        command_misuse("%s takes YYYY-MM-DD, 'YYYY-MM-DD HH:MM:SS' or @SECONDS, not '%s'", name,
                        text);
 }
 
-int filter_option(int argc, char **argv, const struct option *options, const char *help,
-                  struct filter_settings *settings)
+struct filter_settings filter_settings_of_options(enum family family)
 {
-    static const char *date; /* is read last, in the zone that --tz gives */
+    struct filter_settings settings = {
+        .family = family,
+        .strict = option_value("--strict"),
+        .time.interval = llround(option_number("--interval", 1e-6, 1e6, 0) * MICROS),
+    };
 
-    for (;;) {
-        int option = command_option(argc, argv, options, help);
-
-        switch (option) {
-        case OPTION_TZ:
-            command_zone();
-            break;
-        case OPTION_DATE:
-            date = optarg;
-            break;
-        case OPTION_INTERVAL:
-            settings->time.interval = llround(command_number("--interval", 1e-6, 1e6) * MICROS);
-            break;
-        case OPTION_STRICT:
-            settings->strict = true;
-            break;
-        case -1:
-            if (date)
-                filter_parse_time("--date", date, &settings->time);
-            return option;
-        default:
-            return option;
-        }
-    }
+    filter_time_of_option("--date", &settings.time);
+    return settings;
 }

@@ -23,3 +23,6 @@ struct mark_settings {
     struct numbering *numbering; /* by which names give way to "phase 1", or NULL */
     struct timeline_settings time;
 };
+
+/* The rules of --phase, --step and --until. A wrong pattern ends the program. */
+struct mark_rule *mark_rules_of_options(size_t *count);

@@ -7,141 +7,6 @@
 #include "base/memory.h"
 #include "plot/output/terminal.h"
 
-enum {
-    OPTION_FROM = 256,
-    OPTION_TO,
-    OPTION_START,
-    OPTION_END,
-    OPTION_LAST,
-    OPTION_TZ,
-    OPTION_STRICT,
-    OPTION_TOP,
-    OPTION_PAGES,
-    OPTION_ALIGN,
-    OPTION_RUN,
-};
-
-static const struct option table[] = {
-    {"output", required_argument, NULL, 'o'},
-    {"type", required_argument, NULL, 'T'},
-    SELECTION_OPTIONS,
-    {"label", required_argument, NULL, 'l'},
-    {"marks", required_argument, NULL, 'm'},
-    {"top", required_argument, NULL, OPTION_TOP},
-    {"from", required_argument, NULL, OPTION_FROM},
-    {"to", required_argument, NULL, OPTION_TO},
-    {"last", required_argument, NULL, OPTION_LAST},
-    {"start", required_argument, NULL, OPTION_START},
-    {"end", required_argument, NULL, OPTION_END},
-    {"clock", no_argument, NULL, 'c'},
-    {"tz", required_argument, NULL, OPTION_TZ},
-    {"align", no_argument, NULL, OPTION_ALIGN},
-    {"run", required_argument, NULL, OPTION_RUN},
-    {"title", required_argument, NULL, 't'},
-    {"size", required_argument, NULL, 's'},
-    {"pages", no_argument, NULL, OPTION_PAGES},
-    {"follow", no_argument, NULL, 'f'},
-    {"strict", no_argument, NULL, OPTION_STRICT},
-    COMMAND_OPTIONS,
-};
-
-/* What can only be understood once all options are known: times need --tz, and a size the type. */
-struct pending {
-    const char *times[OPTION_LAST - OPTION_FROM + 1];
-    const char *type, *size;
-    bool pages, align;
-    struct word {
-        enum { WORD_FILE, WORD_MARKS, WORD_RUN } kind;
-        char *text;
-    } * words; /* in their order */
-    size_t word_count, file_count;
-};
-
-static void take_option(struct plot_options *options, struct pending *pending, int option)
-{
-    struct request *request = &options->request;
-
-    switch (option) {
-    case 'o':
-        options->path = optarg;
-        break;
-    case 'T':
-        pending->type = optarg;
-        break;
-    case 'y':
-    case 'w':
-    case 'k':
-        selection_take_option(&request->selection, option, optarg);
-        break;
-    case 'l':
-        selection_current(&request->selection)->label = optarg;
-        break;
-    case 'm':
-    case OPTION_RUN:
-        *APPEND(pending->words, pending->word_count) =
-            (struct word){option == 'm' ? WORD_MARKS : WORD_RUN, optarg};
-        pending->align |= option == OPTION_RUN;
-        break;
-    case 'c':
-        request->clock = true;
-        break;
-    case 't':
-        request->title = optarg;
-        break;
-    case 's':
-        pending->size = optarg;
-        break;
-    case 'f':
-        request->follow = true;
-        break;
-    case OPTION_TOP:
-        request->top = (size_t)command_integer("--top", 1, 100000);
-        break;
-    case OPTION_PAGES:
-        pending->pages = true;
-        break;
-    case OPTION_ALIGN:
-        pending->align = true;
-        break;
-    case OPTION_TZ:
-        command_zone();
-        request->zone = optarg;
-        break;
-    case OPTION_STRICT:
-        request->strict = true;
-        break;
-    default:
-        pending->times[option - OPTION_FROM] = optarg;
-    }
-}
-
-static void take_file(struct pending *pending, char *path)
-{
-    *APPEND(pending->words, pending->word_count) = (struct word){WORD_FILE, path};
-    pending->file_count++;
-}
-
-/* Files are taken where they stand among the options, as --run holds for those after it. */
-static void take_all(struct plot_options *options, struct pending *pending, int argc, char **argv,
-                     const char *help)
-{
-    for (bool ended = false; optind < argc;) {
-        int before = optind;
-        int option = ended ? -1 : command_option_before_operands(argc, argv, table, help);
-
-        if (option != -1)
-            take_option(options, pending, option);
-        else if (optind == before)
-            take_file(pending, argv[optind++]);
-        else
-            ended = true; /* by "--" */
-    }
-    char *standard_input = *command_files(argv);
-
-    if (!pending->file_count)
-        take_file(pending, standard_input);
-}
-
 static void add_run(struct request *request, char *argument, bool has_start)
 {
     char *equals = has_start ? strrchr(argument, '=') : NULL;
@@ -151,46 +16,49 @@ static void add_run(struct request *request, char *argument, bool has_start)
     if (!*argument)
         command_misuse("--run takes LABEL or LABEL=START");
     *APPEND(request->runs, request->run_count) =
-        (struct run_request){argument, instant_of_option(equals ? equals + 1 : NULL)};
+        (struct run_request){argument, instant_of_text(equals ? equals + 1 : NULL)};
+}
+
+static void add_file(struct request *request, char *path, bool is_marks)
+{
+    *APPEND(request->files, request->file_count) = (struct file_request){
+        path, is_marks, request->run_count ? request->run_count - 1 : 0, NULL};
 }
 
 /* Before any --run, each file is a run of its own, and marks are those of the file before them. */
-static void assign_runs(struct request *request, const struct pending *pending)
+static void assign_runs(struct request *request, bool has_operands)
 {
-    bool named = false;
+    bool aligns = option_value("--align|--run"), named = false;
+    size_t files_before_run = SIZE_MAX;
 
-    for (size_t i = 0; i < pending->word_count; i++) {
-        const struct word *word = &pending->words[i];
-
-        named |= word->kind == WORD_RUN;
-        if (word->kind == WORD_RUN || (pending->align && !named && word->kind == WORD_FILE))
-            add_run(request, word->text, named);
-        if (word->kind != WORD_RUN)
-            *APPEND(request->files, request->file_count) =
-                (struct file_request){word->text, word->kind == WORD_MARKS,
-                                      request->run_count ? request->run_count - 1 : 0, NULL};
-        if (word->kind == WORD_RUN && (i + 1 == pending->word_count || word[1].kind == WORD_RUN))
-            command_misuse("no file follows --run %s", word->text);
+    for (const struct given *word = options_given(); word->name; word++) {
+        if (option_is(word, "--run") && files_before_run == request->file_count)
+            break;
+        named |= option_is(word, "--run");
+        files_before_run = option_is(word, "--run") ? request->file_count : files_before_run;
+        if (option_is(word, "--run") || (aligns && !named && !*word->name))
+            add_run(request, word->value, named);
+        if (!*word->name || option_is(word, "--marks"))
+            add_file(request, word->value, *word->name);
     }
-    if (pending->align && (request->clock || request->start.kind))
+    if (!has_operands && aligns && !named)
+        add_run(request, "-", false);
+    if (!has_operands)
+        add_file(request, "-", false);
+    if (files_before_run == request->file_count)
+        command_misuse("no file follows --run %s", request->runs[request->run_count - 1].label);
+    if (aligns && (request->clock || request->start.kind))
         command_misuse("aligned runs have no common clock; leave out --clock and --start");
 }
 
-static void read_times(struct request *request, const struct pending *pending)
+static struct instant time_of_option(const char *name)
 {
-    struct instant last;
-    struct instant *instants[] = {&request->from, &request->to, &request->start, &request->end,
-                                  &last};
+    struct instant instant = instant_of_text(option_value(name));
 
-    for (size_t i = 0; i < COUNT(instants); i++)
-        *instants[i] = instant_of_option(pending->times[i]);
-    if (last.kind && (last.kind != INSTANT_ELAPSED || last.micros <= 0))
-        command_misuse("--last takes a duration such as 90s, 5min or 2h");
-    request->last = last.micros;
-    for (size_t i = 0; pending->align && i < COUNT(instants); i++)
-        if (instants[i]->kind && instants[i]->kind != INSTANT_ELAPSED)
-            command_misuse("aligned runs have no common clock; give '%s' as a time since the start",
-                           pending->times[i]);
+    if (option_value("--align|--run") && instant.kind && instant.kind != INSTANT_ELAPSED)
+        command_misuse("aligned runs have no common clock; give '%s' as a time since the start",
+                       option_value(name));
+    return instant;
 }
 
 static void read_size(struct request *request, const char *size, struct box limits)
@@ -206,16 +74,17 @@ static void read_size(struct request *request, const char *size, struct box limi
     request->height = (int)height;
 }
 
-static void choose_format(struct plot_options *options, const struct pending *pending)
+static void choose_format(struct plot_options *options)
 {
     struct request *request = &options->request;
     bool to_stdout = strcmp(options->path, "-") == 0;
+    bool pages = option_value("--pages");
     const char *ending = strrchr(basename(options->path), '.');
 
     request->on_terminal = to_stdout && isatty(STDOUT_FILENO);
-    const char *type = pending->type          ? pending->type
+    const char *type = option_value("--type") ? option_value("--type")
                        : ending               ? ending + 1
-                       : pending->pages       ? "ps"
+                       : pages                ? "ps"
                        : request->on_terminal ? "term"
                                               : "png";
 
@@ -223,27 +92,38 @@ static void choose_format(struct plot_options *options, const struct pending *pe
         command_misuse("cannot write '%s'; give -T png, svg, ps, html or term", type);
     bool is_text = request->is_text = options->format->draw == terminal_draw;
 
-    if (pending->pages && !text_among(text_of(type), picture_pages.types))
+    if (pages && !text_among(text_of(type), picture_pages.types))
         command_misuse("--pages writes ps, not %s", type);
-    if (pending->pages)
+    if (pages)
         options->format = &picture_pages;
     if (request->on_terminal && !is_text)
         command_misuse("stdout is a terminal; name a file with -o");
     if (request->follow && to_stdout && !is_text)
         command_misuse("--follow needs a terminal, or a file named with -o");
-    if (pending->size)
-        read_size(request, pending->size,
+    if (option_value("--size"))
+        read_size(request, option_value("--size"),
                   is_text ? (struct box){20, 6, 1000, 1000} : PICTURE_SIZES);
 }
 
 void plot_options_parse(struct plot_options *options, int argc, char **argv, const char *help)
 {
-    struct pending pending = {0};
+    bool has_operands = *command_parse(argc, argv, help);
 
-    *options = (struct plot_options){.path = "-"};
-    take_all(options, &pending, argc, argv, help);
-    read_times(&options->request, &pending);
-    assign_runs(&options->request, &pending);
-    choose_format(options, &pending);
-    free(pending.words);
+    options->path = option_value("--output") ? option_value("--output") : "-";
+    options->request = (struct request){
+        .start = time_of_option("--start"),
+        .end = time_of_option("--end"),
+        .from = time_of_option("--from"),
+        .to = time_of_option("--to"),
+        .last = llround(option_seconds("--last", 0) * MICROS),
+        .top = (size_t)option_integer("--top", 1, 100000, 0),
+        .title = option_value("--title"),
+        .clock = option_value("--clock"),
+        .strict = option_value("--strict"),
+        .follow = option_value("--follow"),
+        .zone = option_value("--tz"),
+    };
+    selection_of_options(&options->request.selection);
+    assign_runs(&options->request, has_operands);
+    choose_format(options);
 }

@@ -102,8 +102,7 @@ static bool take_sample(struct cpu_log *log, const char *path)
     }
     if (!log->count)
         input_fail(&input, "has no lines of CPUs, as /proc/stat has");
-    input_close(&input);
-    return !input.failed;
+    return input_close(&input);
 }
 
 /* A CPU that sleeps has no ticks at all, and is idle. */

@@ -41,16 +41,5 @@ struct plan {
     const char *later;      /* the command that does as much for a job of many ranks, or NULL */
 };
 
-/* These read the current option's argument, and end the program if it is wrong. */
-const char *plan_word_argument(const char *option);
-struct note plan_pair_argument(const char *option); /* "WORD=VALUE" */
-int64_t plan_duration_argument(const char *option);
-int64_t plan_seconds_argument(const char *option, double least);
-double plan_size_argument(const char *option);
-void plan_add_collector(struct plan *plan, enum collector_role role, const char *option);
-
-/* Takes the argument of --bytes, for the last collector. */
-void plan_set_sample_bytes(struct plan *plan);
-
-/* Makes the command the words into which a shell would split a text, and then the arguments. */
-void plan_set_words(struct plan *plan, const char *text, char *const *arguments);
+/* Fills a zeroed plan from trun's command line. A wrong one ends the program. */
+void plan_of_options(struct plan *plan, char **operands);

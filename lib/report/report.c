@@ -33,8 +33,7 @@ static bool read_whole(const char *path, char **content)
     for (struct text line; input_line(&input, &line);)
         fprintf(stream, "%.*s\n", (int)line.length, line.at);
     fclose(stream);
-    input_close(&input);
-    return !input.failed;
+    return input_close(&input);
 }
 
 bool report_add_picture(struct report *report, const char *path)
@@ -84,8 +83,7 @@ bool report_add_routines(struct report *report, const char *path)
         table_add_text(&report->routines, name);
         free(name);
     }
-    input_close(&input);
-    return !input.failed;
+    return input_close(&input);
 }
 
 struct table_file {

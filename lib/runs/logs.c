@@ -103,7 +103,8 @@ static struct content identify(struct operand *machine, const struct log *log, s
     bool is_named = machine->type == OPERAND_FILES;
 
     if (content.type == CONTENT_UNKNOWN && !is_named && !log->is_fixed && !input->failed)
-        report("%s: is neither a series nor a log of a known kind, and is passed over", input->name);
+        report("%s: is neither a series nor a log of a known kind, and is passed over",
+               input->name);
     else if (content.type == CONTENT_UNKNOWN || (content.type == CONTENT_EMPTY && is_named))
         detect_refuse(input);
     settings->family = content.family;

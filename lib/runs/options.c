@@ -1,22 +1,17 @@
 #include "runs/options.h"
 
 #include "base/command.h"
-#include "base/memory.h"
-#include "base/pattern.h"
 #include "formats/filter.h"
 
-void operand_take_option(struct operand_options *options, int option)
+struct operand_options operand_options_of_command(void)
 {
-    if (option == 'g') {
-        options->gpus = (int)command_integer("--gpus", 1, MOST_GPUS);
-    } else if (option == RUN_OPTION_LAST) {
-        options->last = instant_seconds_of_option("--last", optarg);
-    } else {
-        enum rule_role role = (enum rule_role)(option - RUN_OPTION_RULE);
+    struct operand_options options = {
+        .last = option_seconds("--last", 0),
+        .gpus = (int)option_integer("--gpus", 1, MOST_GPUS, 0),
+        .quiet = option_value("--quiet"),
+        .strict = option_value("--strict"),
+    };
 
-        if (!*optarg)
-            command_misuse("%s needs a value", mark_rule_options[role]);
-        pattern_free(pattern_compile(mark_rule_options[role], optarg));
-        *APPEND(options->rules, options->rule_count) = (struct mark_rule){role, optarg};
-    }
+    options.rules = mark_rules_of_options(&options.rule_count);
+    return options;
 }

@@ -19,21 +19,11 @@ struct operand_options {
     size_t key_count;
 };
 
-/* A command numbers its own long options from RUN_OPTION_OWN. */
-enum { RUN_OPTION_RULE = 256, RUN_OPTION_LAST = RUN_OPTION_RULE + RULE_ROLES, RUN_OPTION_OWN };
-
-#define RUN_OPTIONS                                                                                \
-    {"phase", required_argument, NULL, RUN_OPTION_RULE + RULE_PHASE},                              \
-        {"step", required_argument, NULL, RUN_OPTION_RULE + RULE_STEP},                            \
-        {"until", required_argument, NULL, RUN_OPTION_RULE + RULE_UNTIL},                          \
-    {                                                                                              \
-        "last", required_argument, NULL, RUN_OPTION_LAST                                           \
-    }
 #define RUN_HELP                                                                                   \
     "      --phase PCRE     a line of the run's output that begins a phase\n"                      \
     "      --step PCRE      a line that ends a step\n"                                             \
     "      --until PCRE     a line that ends a phase\n"                                            \
     "      --last DURATION  look only at the last so much of the run: 1h\n"
 
-/* Takes one of RUN_OPTIONS, or -g for the number of GPUs. A wrong argument ends the program. */
-void operand_take_option(struct operand_options *options, int option);
+/* Takes those, and --gpus, --quiet and --strict. A wrong value ends the program. */
+struct operand_options operand_options_of_command(void);

@@ -135,8 +135,7 @@ static bool write_routines(const struct operand *run, const char *folder)
     for (size_t i = 0; i < run->profile_count && (ok &= input_open(&input, run->profiles[i]));
          i++) {
         profile_table_read(&profiles, &input);
-        input_close(&input);
-        ok &= !input.failed;
+        ok &= input_close(&input);
     }
     if (profiles.sum.names.count) {
         profile_table_fill(&profiles, &table);

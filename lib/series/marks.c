@@ -127,8 +127,7 @@ bool marks_load(struct marks *marks, const char *path)
         marks_read(&reader, marks);
         series_close(&reader);
     }
-    input_close(&input);
-    return !input.failed;
+    return input_close(&input);
 }
 
 void marks_free(struct marks *marks)

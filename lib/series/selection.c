@@ -51,7 +51,8 @@ bool selection_add_choice(struct selection *selection, const char *list)
     return true;
 }
 
-struct choice *selection_current(struct selection *selection)
+/* The last choice; before there is one, what is common to all. */
+static struct choice *selection_current(struct selection *selection)
 {
     return selection->count ? &selection->choices[selection->count - 1] : &selection->common;
 }
@@ -200,15 +201,20 @@ bool choice_passes(const struct series_reader *reader, const struct choice *choi
     return passed;
 }
 
-void selection_take_option(struct selection *selection, int option, char *argument)
+void selection_of_options(struct selection *selection)
 {
-    if (option == 'k')
-        *APPEND(selection->keys, selection->key_count) = argument;
-    else if (option == 'w' && !selection_add_filter(selection, argument))
-        command_misuse("--where takes KEY=LIST or KEY!=LIST, not '%s'", argument);
-    else if (option == 'y' && !selection_add_choice(selection, argument))
-        command_misuse("-y takes columns, and sums of one quantity, such as a,b or c=a+b, not '%s'",
-                       argument);
+    for (const struct given *option = options_given(); option->name; option++) {
+        if (option_is(option, "--key"))
+            *APPEND(selection->keys, selection->key_count) = option->value;
+        else if (option_is(option, "--label"))
+            selection_current(selection)->label = option->value;
+        else if (option_is(option, "--where") && !selection_add_filter(selection, option->value))
+            command_misuse("--where takes KEY=LIST or KEY!=LIST, not '%s'", option->value);
+        else if (option_is(option, "--columns") && !selection_add_choice(selection, option->value))
+            command_misuse(
+                "-y takes columns, and sums of one quantity, such as a,b or c=a+b, not '%s'",
+                option->value);
+    }
 }
 
 void selection_free(struct selection *selection)

@@ -42,20 +42,11 @@ struct selection {
     size_t key_count;
 };
 
-#define SELECTION_OPTIONS                                                                          \
-    {"columns", required_argument, NULL, 'y'}, {"where", required_argument, NULL, 'w'},            \
-    {                                                                                              \
-        "key", required_argument, NULL, 'k'                                                        \
-    }
-
-/* Takes one of SELECTION_OPTIONS. A wrong argument ends the program. */
-void selection_take_option(struct selection *selection, int option, char *argument);
+/* Takes --columns, --where, --label and --key. A wrong value ends the program. */
+void selection_of_options(struct selection *selection);
 
 /* Adds a choice of a comma-separated list of columns and sums. False if the list is malformed. */
 bool selection_add_choice(struct selection *selection, const char *list);
-
-/* The last choice; before there is one, what is common to all. */
-struct choice *selection_current(struct selection *selection);
 
 /* Adds a filter to the current choice. False if it is malformed. */
 bool selection_add_filter(struct selection *selection, const char *filter);

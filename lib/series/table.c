@@ -12,8 +12,9 @@
 #include "base/utf8.h"
 #include "series/columns.h"
 
-enum table_form table_form_of_option(const char *name)
+enum table_form table_form_of_options(void)
 {
+    const char *name = option_value("--format");
     static const char *const names[] = {"tsv", "json", "text"};
 
     if (!name)

@@ -18,15 +18,11 @@ struct table {
     size_t cell_count;
 };
 
-#define TABLE_OPTIONS                                                                              \
-    {                                                                                              \
-        "format", required_argument, NULL, 'f'                                                     \
-    }
 #define TABLE_HELP                                                                                 \
     "  -f, --format FORM    tsv, json or text (default: text on a terminal, else tsv)\n"
 
-/* The form that --format names, or for NULL the default. A wrong one ends the program. */
-enum table_form table_form_of_option(const char *name);
+/* The form that --format names, or the default. A wrong one ends the program. */
+enum table_form table_form_of_options(void);
 
 void table_add_column(struct table *table, const char *name);
 

@@ -182,11 +182,9 @@ static bool open_sts(struct proj_trace *trace, const char *path)
     return !input.failed && find_logs(trace, path, stem);
 }
 
-bool proj_trace_open(struct proj_trace *trace, char **argv)
+bool proj_trace_open(struct proj_trace *trace, char **operands)
 {
-    char **operands = command_files(argv);
-
-    if (strcmp(operands[0], "-") == 0 || operands[1])
+    if (command_count(operands) != 1 || strcmp(operands[0], "-") == 0)
         command_misuse("name one trace, by its .sts file or its folder");
     char *path = find_sts(operands[0]);
 

@@ -36,7 +36,7 @@ struct proj_trace {
 
 /* Finds the trace that the one operand names: its .sts file, or a folder with no other. False, and
  * reported, if there is none. A wrong count of operands ends the program. */
-bool proj_trace_open(struct proj_trace *trace, char **argv);
+bool proj_trace_open(struct proj_trace *trace, char **operands);
 void proj_trace_close(struct proj_trace *trace);
 
 /* Reads an .sts file, which may be empty. */

@@ -155,7 +155,8 @@ static void fuzz_analysis(struct text bytes)
         paths[count] = memory_format("/proc/self/fd/%d", descriptors[count] = file_of(file));
     output_open(&output, open("/dev/null", O_WRONLY));
     if (count && check_job(&findings, &job, paths, &options)) {
-        struct report report = {.job = &job, .findings = &findings, .earlier = count % 2 ? &job : NULL};
+        struct report report = {
+            .job = &job, .findings = &findings, .earlier = count % 2 ? &job : NULL};
 
         report_open(&report);
         report_write_summary(&report, &output);
