@@ -37,12 +37,12 @@ static int64_t time_of_option(const char *name, struct timeline_settings *log)
 
 static bool tell_what_is_left_out(char *reason, const char *facts_path)
 {
-    char *facts = memory_format("field\tvalue\nmarks_left_out\t%s\n", reason ? reason : "");
+    AUTO_FREE char *facts =
+        memory_format("field\tvalue\nmarks_left_out\t%s\n", reason ? reason : "");
     bool ok = !reason || !facts_path || atomic_write_bytes(facts_path, text_of(facts));
 
     if (reason && !facts_path)
         report("phases or steps are left out: %s", reason);
-    free(facts);
     free(reason);
     return ok;
 }

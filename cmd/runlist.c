@@ -78,8 +78,8 @@ int main(int argc, char **argv)
 {
     char **operands = command_parse(argc, argv, help);
     const char *own = getenv("TELEMETRY_DIR"), *home = getenv("HOME");
-    char *usual = own && *own ? memory_format("%s", own)
-                              : memory_format("%s/telemetry_stats", home ? home : ".");
+    AUTO_FREE char *usual = own && *own ? memory_format("%s", own)
+                                        : memory_format("%s/telemetry_stats", home ? home : ".");
     struct table table = {0};
     bool ok = true;
 
@@ -92,6 +92,5 @@ int main(int argc, char **argv)
         ok &= add_folder(&table, *folder);
     ok &= table.cell_count && table_print(&table, form);
     table_free(&table);
-    free(usual);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

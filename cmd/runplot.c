@@ -36,7 +36,7 @@ static bool plot_opened(struct operand *run, const char *path)
     const struct facts *facts = &run->facts;
     const char *name = facts_text(facts, "name"), *folder = out ? out : facts_text(facts, "folder");
     size_t done_before = done.count;
-    char *plots = memory_format("%s/plots", folder);
+    AUTO_FREE char *plots = memory_format("%s/plots", folder);
     bool ok = false;
 
     remove_if_irregular(plots);
@@ -51,7 +51,6 @@ static bool plot_opened(struct operand *run, const char *path)
         ok = gallery_draw(run, folder, &drawing);
         ok &= opening.quiet || (puts(plots) >= 0 && fflush(stdout) == 0);
     }
-    free(plots);
     return ok;
 }
 

@@ -78,17 +78,17 @@ static void compare_phase(struct comparison *comparison, const struct phase *bef
 /* Numbers the phases of both runs by their source and name, those of the earlier as they stand. */
 static size_t number_of(struct names *numbers, const struct phase *phase)
 {
-    char *key = memory_format("%s %s", phase->source, phase->name);
+    AUTO_FREE char *key = memory_format("%s %s", phase->source, phase->name);
     size_t number = names_number_of_string(numbers, key);
 
-    free(key);
     return number;
 }
 
 static void compare_phases(struct comparison *comparison)
 {
     const struct phases *before = &comparison->before, *after = &comparison->after;
-    const struct phase **later = memory_new(before->count + after->count, sizeof(struct phase *));
+    AUTO_FREE const struct phase **later =
+        memory_new(before->count + after->count, sizeof(struct phase *));
     struct names numbers = {0};
 
     for (size_t i = 0; i < before->count; i++)
@@ -98,7 +98,6 @@ static void compare_phases(struct comparison *comparison)
     for (size_t i = 0; i < numbers.count; i++)
         compare_phase(comparison, i < before->count ? &before->all[i] : NULL, later[i]);
     names_free(&numbers);
-    free(later);
 }
 
 /* Keeps one word of what is the same on each side, which is most often the option's name. */
@@ -180,7 +179,7 @@ void comparison_tabulate(const struct comparison *comparison, struct table *tabl
         table_add_text(table, difference->phase->name);
     }
     for (size_t i = 0; i < comparison->fact_count; i++) {
-        char *change =
+        AUTO_FREE char *change =
             memory_format("%s -> %s", comparison->facts[i].before, comparison->facts[i].after);
 
         table_add_text(table, "fact");
@@ -189,16 +188,14 @@ void comparison_tabulate(const struct comparison *comparison, struct table *tabl
             table_add_number(table, NAN, 1);
         table_add_text(table, "changed");
         table_add_text(table, change);
-        free(change);
     }
 }
 
 static void add_percentage(struct table *table, const char *sign, double share)
 {
-    char *text = memory_format("%s%.*f%%", sign, fabs(share) < 0.0995, 100 * fabs(share));
+    AUTO_FREE char *text = memory_format("%s%.*f%%", sign, fabs(share) < 0.0995, 100 * fabs(share));
 
     table_add_figure(table, isfinite(share) ? text : "-");
-    free(text);
 }
 
 void comparison_describe(const struct comparison *comparison, struct table *table, size_t most)
@@ -212,7 +209,7 @@ void comparison_describe(const struct comparison *comparison, struct table *tabl
 
         if (comparison->count > most && difference->verdict == VERDICT_SAME && i)
             continue;
-        char *label = phase_label(difference->phase);
+        AUTO_FREE char *label = phase_label(difference->phase);
 
         table_add_text(table, difference->phase == last ? "" : label);
         table_add_text(table, kind->title);
@@ -227,7 +224,6 @@ void comparison_describe(const struct comparison *comparison, struct table *tabl
         add_percentage(table, "±", difference->noise);
         table_add_text(table, verdicts[difference->verdict]);
         last = difference->phase;
-        free(label);
     }
 }
 

@@ -66,13 +66,12 @@ static int judge(const struct comparison *comparison, const struct limit *limit)
             continue;
         status = status == EXIT_FAILURE ? EXIT_SUCCESS : status;
         if (passes(limit, difference)) {
-            char *label = phase_label(difference->phase);
+            AUTO_FREE char *label = phase_label(difference->phase);
 
             report("%s: %s went from %s to %s", limit->text, label,
                    humanize_column(column, difference->before).text,
                    humanize_column(column, difference->after).text);
             status = EXIT_FOUND;
-            free(label);
         }
     }
     if (status == EXIT_FAILURE)

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "base/utf8.h"
 
 enum { WIDTH = 80 };
@@ -16,7 +17,7 @@ void paragraph_write(struct output *output, const char *label, const char *forma
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    char *clean = utf8_clean(text);
+    AUTO_FREE char *clean = utf8_clean(text);
     size_t indent = utf8_length(label), column = indent;
 
     output_text(output, text_of(label));
@@ -27,5 +28,4 @@ void paragraph_write(struct output *output, const char *label, const char *forma
         column += (column > indent) + utf8_length(word);
     }
     output_text(output, text_of("\n"));
-    free(clean);
 }

@@ -144,7 +144,8 @@ static void measure_whole(struct phase *phase, const struct run *run)
 void phases_measure(struct phases *phases, const struct run *run)
 {
     const struct marks *marks = run->marks;
-    struct group *groups = memory_new(marks->names.count * MARK_KINDS + 1, sizeof *groups);
+    AUTO_FREE struct group *groups =
+        memory_new(marks->names.count * MARK_KINDS + 1, sizeof *groups);
 
     *phases = (struct phases){0};
     measure_whole(APPEND(phases->all, phases->count), run);
@@ -167,7 +168,6 @@ void phases_measure(struct phases *phases, const struct run *run)
         free(group->marks);
         group->count = 0;
     }
-    free(groups);
 }
 
 void phases_tabulate(const struct phases *phases, struct table *table)
@@ -213,7 +213,7 @@ static int compare_totals(const void *left, const void *right)
 /* Returns, as a new array, whether each phase is the whole run or among the longest others. */
 static bool *choose_longest(const struct phases *phases, size_t most)
 {
-    const struct phase **order = memory_new(phases->count, sizeof(struct phase *));
+    AUTO_FREE const struct phase **order = memory_new(phases->count, sizeof(struct phase *));
     bool *chosen = memory_new(phases->count, sizeof *chosen);
 
     for (size_t i = 0; i < phases->count; i++)
@@ -221,7 +221,6 @@ static bool *choose_longest(const struct phases *phases, size_t most)
     qsort(order + 1, phases->count - 1, sizeof(struct phase *), compare_totals);
     for (size_t i = 0; i < phases->count && i <= most; i++)
         chosen[order[i] - phases->all] = true;
-    free(order);
     return chosen;
 }
 
@@ -248,12 +247,11 @@ void phases_describe(const struct phases *phases, struct table *table, size_t mo
 
         if (i < phases->count && (is_made_of_steps(phases, i) || !chosen[i]))
             continue;
-        char *label = phase_label(phase);
+        AUTO_FREE char *label = phase_label(phase);
 
         if (narrow)
             humanize_shorten(label, NARROW_LABEL);
         table_add_text(table, label);
-        free(label);
         for (int figure = 0; figure < FIGURES; figure++)
             if (known[figure])
                 table_add_figure(

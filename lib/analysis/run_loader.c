@@ -1,7 +1,5 @@
 #include "analysis/run_loader.h"
 
-#include <stdlib.h>
-
 #include "analysis/run_tree.h"
 #include "base/memory.h"
 #include "base/message.h"
@@ -77,7 +75,7 @@ static int gpu_of_row(struct run *run, struct series_reader *reader, size_t key)
 
 static void read_gpus(struct run *run, struct series_reader *reader, size_t key)
 {
-    struct cadence *cadences = memory_new(MOST_GPUS, sizeof *cadences);
+    AUTO_FREE struct cadence *cadences = memory_new(MOST_GPUS, sizeof *cadences);
     struct row row;
 
     row_open(&row, reader);
@@ -100,7 +98,6 @@ static void read_gpus(struct run *run, struct series_reader *reader, size_t key)
             fit_add(&gpu->util, 0, util);
         }
     }
-    free(cadences);
 }
 
 /* The rows of one GPU's processes at one time. */
@@ -116,7 +113,7 @@ static void read_gpu_processes(struct run *run, struct series_reader *reader, si
     enum metric metric =
         owner && strcmp(owner, "job") != 0 ? METRIC_GPU_OTHERS_MIB : METRIC_GPU_JOB_MIB;
     size_t place = series_find(reader, text_of("mem_used_mib"));
-    struct holding *holdings = memory_new(MOST_GPUS, sizeof *holdings);
+    AUTO_FREE struct holding *holdings = memory_new(MOST_GPUS, sizeof *holdings);
 
     while (series_next(reader)) {
         int number = gpu_of_row(run, reader, key);
@@ -136,7 +133,6 @@ static void read_gpu_processes(struct run *run, struct series_reader *reader, si
         if (holdings[i].cadence.started)
             track_add(&run->gpus[i].tracks[metric], &run->grid, holdings[i].period,
                       holdings[i].mib);
-    free(holdings);
 }
 
 static bool has_metrics(const struct series_reader *reader)

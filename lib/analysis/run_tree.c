@@ -76,13 +76,12 @@ static void add_process(struct reading *reading, const struct series_reader *rea
     reading->most_gain = value[RSS] - process->first_mib;
     if (reading->grower != process) {
         size_t column = series_find(reader, text_of("name"));
-        char *name =
+        AUTO_FREE char *name =
             column_unescape(column < reader->count ? series_text(reader, column) : text_of("?"));
 
         free(reading->tree->grower);
         reading->tree->grower = memory_format("%s (pid %ld)", name, pid);
         reading->grower = process;
-        free(name);
     }
 }
 
@@ -196,7 +195,7 @@ static const double *values_up_to(struct reading *reading, const struct series_r
 
 void run_tree_read(struct run *run, struct series_reader *reader)
 {
-    struct reading *reading = memory_new(1, sizeof *reading);
+    AUTO_FREE struct reading *reading = memory_new(1, sizeof *reading);
     struct tree *tree = APPEND(run->trees, run->tree_count);
     size_t key = series_find(reader, text_of("pid"));
     const char *rank = reader->origin.keys[ORIGIN_RANK];
@@ -228,5 +227,4 @@ void run_tree_read(struct run *run, struct series_reader *reader)
     }
     tracks_add_part(run->tracks, &run->grid, reading->tracks, &run->grid);
     tracks_free(reading->tracks, METRICS);
-    free(reading);
 }

@@ -69,7 +69,7 @@ static void add_segment(struct scopes *scopes, const struct edge *edge)
 void scopes_open(struct scopes *scopes, const struct marks *marks, int64_t start, int64_t end)
 {
     size_t edge_count = 0;
-    struct edge *edges = find_edges(marks, start, end, &edge_count);
+    AUTO_FREE struct edge *edges = find_edges(marks, start, end, &edge_count);
     struct {
         int open;
         bool seen;
@@ -91,7 +91,6 @@ void scopes_open(struct scopes *scopes, const struct marks *marks, int64_t start
             add_segment(scopes, edge);
     }
     free(states);
-    free(edges);
 }
 
 void scopes_close(struct scopes *scopes)

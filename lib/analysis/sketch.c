@@ -73,7 +73,7 @@ static double value_of_rank(const struct sketch_bin *bin, double rank)
 /* Definition 7 of Hyndman and Fan, which R, NumPy and datamash have too. */
 double sketch_quantile(struct sketch *sketch, double share)
 {
-    struct sketch_bin *bins = NULL;
+    AUTO_FREE struct sketch_bin *bins = NULL;
     size_t bin_count = 0;
     double count = 0;
 
@@ -89,7 +89,6 @@ double sketch_quantile(struct sketch *sketch, double share)
     double rank = share * (count - 1);
     double below = value_of_rank(bins, floor(rank)), above = value_of_rank(bins, ceil(rank));
 
-    free(bins);
     return below + (rank - floor(rank)) * (above - below);
 }
 

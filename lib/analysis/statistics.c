@@ -257,14 +257,13 @@ bool statistics_tabulate(const struct statistics *statistics, struct table *tabl
 void statistics_free(struct statistics *statistics)
 {
     for (size_t i = 0; i < statistics->line_count; i++) {
-        struct tally **tallies = statistics->lines[i]->tallies;
+        AUTO_FREE struct tally **tallies = statistics->lines[i]->tallies;
 
         for (size_t scope = 0; scope < statistics->scopes.count; scope++) {
             if (tallies[scope])
                 sketch_free(&tallies[scope]->sketch);
             free(tallies[scope]);
         }
-        free(tallies);
         free(statistics->lines[i]);
     }
     free(statistics->lines);

@@ -155,13 +155,12 @@ double track_quantile(const struct track *track, const struct grid *grid, double
 
     if (!track->bins)
         return NAN;
-    struct extent *bins = memory_new(grid->count, sizeof *bins);
+    AUTO_FREE struct extent *bins = memory_new(grid->count, sizeof *bins);
 
     for (size_t at = 0; at < grid->count; at++)
         left += share * (bins[at] = track->bins[at]).covered;
     qsort(bins, grid->count, sizeof *bins, compare_peaks);
     for (size_t at = 0; at < grid->count && left > 0; left -= bins[at++].covered)
         value = bins[at].peak;
-    free(bins);
     return value;
 }

@@ -60,10 +60,9 @@ void tables_read(struct telemetry_table *table, struct input *series, const char
 
 static void write_text(struct output *series, const char *text)
 {
-    char *escaped = column_escape(text_of(text ? text : ""));
+    AUTO_FREE char *escaped = column_escape(text_of(text ? text : ""));
 
     output_text(series, text_of(escaped));
-    free(escaped);
 }
 
 /* Times, and most values of logs, are whole millionths, for which printf is many times too slow. */

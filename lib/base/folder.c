@@ -16,7 +16,7 @@ static int is_visible(const struct dirent *entry)
 
 char **folder_list(const char *folder)
 {
-    struct dirent **entries = NULL;
+    AUTO_FREE struct dirent **entries = NULL;
     int count = scandir(folder, &entries, is_visible, versionsort);
     char **paths = memory_new(count > 0 ? (size_t)count + 1 : 1, sizeof *paths);
     const char *slash = text_ends(text_of(folder), "/") ? "" : "/";
@@ -25,7 +25,6 @@ char **folder_list(const char *folder)
         paths[i] = memory_format("%s%s%s", folder, slash, entries[i]->d_name);
         free(entries[i]);
     }
-    free(entries);
     return paths;
 }
 

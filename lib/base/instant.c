@@ -33,14 +33,13 @@ bool instant_parse(const char *text, struct instant *instant)
     const char *lacking = strlen(text) <= strlen("HH:MM")                          ? ":00"
                           : strlen(text) == strlen("YYYY-MM-DD") && text[4] == '-' ? " 00:00"
                                                                                    : "";
-    char *full = memory_format("%s%s", text, lacking);
+    AUTO_FREE char *full = memory_format("%s%s", text, lacking);
     struct text rest = text_of(full);
     struct stamp stamp;
     int clock = 0;
     bool is_stamp = stamp_take(&rest, &stamp).length && !rest.length;
     int micros = is_stamp ? stamp_micros(stamp.fraction) : 0;
 
-    free(full);
     if (!is_stamp || (!stamp.is_epoch && !stamp.date.order && !strchr(text, ':')))
         return parse_duration(text, instant);
     if (!stamp_time_of_day(&stamp, &clock))

@@ -64,11 +64,10 @@ void memory_append(char **list, const char *separator, const char *format, ...)
     va_list arguments;
 
     va_start(arguments, format);
-    char *item = format_anew(format, arguments);
+    AUTO_FREE char *item = format_anew(format, arguments);
     va_end(arguments);
     char *longer = memory_format("%s%s%s", *list ? *list : "", *list ? separator : "", item);
 
-    free(item);
     free(*list);
     *list = longer;
 }

@@ -2,7 +2,8 @@
  * libraries are made to allocate here too, where they allow that. */
 #pragma once
 
-#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -10,6 +11,17 @@
 #ifndef LARGE_BUFFER
 #define LARGE_BUFFER (2 << 20)
 #endif
+
+/* Stands before the declaration of a pointer, which is then freed when it goes out of scope. */
+#define AUTO_FREE __attribute__((cleanup(memory_free_variable)))
+
+static inline void memory_free_variable(void *variable)
+{
+    void *pointer;
+
+    memcpy(&pointer, variable, sizeof pointer);
+    free(pointer);
+}
 
 /* Returns `count` zeroed elements. */
 void *memory_new(size_t count, size_t size);

@@ -58,10 +58,9 @@ bool names_has(const struct names *names, struct text text)
 
 size_t names_number_of_string(struct names *names, const char *string)
 {
-    char *padded = text_copy(text_of(string));
+    AUTO_FREE char *padded = text_copy(text_of(string));
     size_t number = names_number(names, text_of(padded));
 
-    free(padded);
     return number;
 }
 

@@ -1,7 +1,5 @@
 #include "base/secrets.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "base/pattern.h"
 
@@ -61,11 +59,10 @@ static struct text value_in(const struct pattern *pattern)
 
 static void add_value(struct secrets *secrets, struct text value)
 {
-    char *padded = text_copy(value); /* as names_number needs it */
+    AUTO_FREE char *padded = text_copy(value); /* as names_number needs it */
 
     if (value.length >= SHORTEST_SOUGHT)
         names_number(&secrets->values, text_of(padded));
-    free(padded);
 }
 
 /* A program that repeats a value may escape its quotes, so the parts between those are sought too.
@@ -150,10 +147,9 @@ char **secrets_mask_words(struct secrets *secrets, char *const *words)
         *APPEND(masked, count) = mask_word(secrets, word > words ? word[-1] : "", *word);
     /* A value may also stand without its name, before the word that has shown what it is. */
     for (size_t i = 0; i < count && secrets->values.count; i++) {
-        char *first = masked[i];
+        AUTO_FREE char *first = masked[i];
 
         masked[i] = secrets_mask_line(secrets, first);
-        free(first);
     }
     *APPEND(masked, count) = NULL;
     return masked;

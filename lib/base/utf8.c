@@ -1,7 +1,5 @@
 #include "base/utf8.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 
 uint32_t utf8_take(const char **text)
@@ -54,12 +52,11 @@ size_t utf8_length(const char *text)
 
 void utf8_write_markup(struct output *output, const char *text)
 {
-    char *clean = utf8_clean(text);
+    AUTO_FREE char *clean = utf8_clean(text);
 
     for (const char *at = clean; *at; at++)
         output_text(output, *at == '<'   ? text_of("&lt;")
                             : *at == '>' ? text_of("&gt;")
                             : *at == '&' ? text_of("&amp;")
                                          : (struct text){at, 1});
-    free(clean);
 }

@@ -17,10 +17,9 @@ static FILE *open_zone_file(const char *zone)
     zone += *zone == ':';
     if (*zone == '/')
         return fopen(zone, "re");
-    char *path = memory_format("%s/%s", folder ? folder : "/usr/share/zoneinfo", zone);
+    AUTO_FREE char *path = memory_format("%s/%s", folder ? folder : "/usr/share/zoneinfo", zone);
     FILE *file = fopen(path, "re");
 
-    free(path);
     return file;
 }
 
@@ -49,11 +48,10 @@ static bool is_rule(const char *zone)
 
 bool zone_set(const char *zone)
 {
-    char *rule = rule_in_file(zone);
+    AUTO_FREE char *rule = rule_in_file(zone);
     /* tzset takes a zone that it does not know for UTC, and says nothing. */
     bool exists = rule || is_rule(zone) || strcmp(zone, "UTC") == 0;
 
-    free(rule);
     if (exists) {
         setenv("TZ", zone, 1);
         tzset();

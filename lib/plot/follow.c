@@ -186,7 +186,7 @@ bool follow(struct dataset *dataset, const struct picture_format *format, const 
         if (request->files[i].is_marks && !operands_load(dataset, &request->files[i], NULL))
             return false;
     hold_signals(&follower.signals);
-    struct reader *readers = start_readers(&follower);
+    AUTO_FREE struct reader *readers = start_readers(&follower);
 
     /* However large the picture, drawing takes no more than a fifth of the time. */
     for (int64_t took = 0; wait_for(&follower, MILLISECONDS(LEAST_PAUSE) + 4 * took);) {
@@ -198,6 +198,5 @@ bool follow(struct dataset *dataset, const struct picture_format *format, const 
     }
     for (size_t i = 0; i < follower.readers; i++)
         pthread_join(readers[i].thread, NULL);
-    free(readers);
     return !follower.failed && dataset_finish(dataset) && show(&follower, dataset);
 }

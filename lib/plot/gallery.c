@@ -54,8 +54,8 @@ static bool draw(void *subject)
     const struct gallery *gallery = plot->gallery;
     const struct facts *facts = &gallery->run->facts;
     const char *name = facts_text(facts, "name"), *host = facts_text(facts, "host");
-    char *path = memory_format("%s/plots/PLOT_%s_%s.%s", gallery->folder, plot->name, name,
-                               gallery->options->type);
+    AUTO_FREE char *path = memory_format("%s/plots/PLOT_%s_%s.%s", gallery->folder, plot->name,
+                                         name, gallery->options->type);
 
     memory_append(&plot->title, " – ", "%s%s%s", host ? host : "", host ? ", " : "", name);
     if (!facts_is(facts, "state", "finished") && facts_number(facts, "format") > 0)
@@ -67,7 +67,6 @@ static bool draw(void *subject)
               picture_save(&plot->dataset, picture_format_for(gallery->options->type), path);
 
     plot->dataset.runs->marks = (struct marks){0};
-    free(path);
     return ok;
 }
 
@@ -107,9 +106,9 @@ static void read_log(const struct gallery *gallery, const struct log *log,
                      struct filter_settings settings, struct plot *plot, const char *parsed)
 {
     struct operand *run = gallery->run;
-    char *path = parsed ? memory_format("%s/PARSED_%s_%s.dat", gallery->folder, parsed,
-                                        facts_text(&run->facts, "name"))
-                        : NULL;
+    AUTO_FREE char *path = parsed ? memory_format("%s/PARSED_%s_%s.dat", gallery->folder, parsed,
+                                                  facts_text(&run->facts, "name"))
+                                  : NULL;
     int descriptor = path ? atomic_begin(path) : 0, error = descriptor < 0 ? errno : 0;
     bool ok = false;
 
@@ -128,7 +127,6 @@ static void read_log(const struct gallery *gallery, const struct log *log,
     if (path && !is_filled_file(path))
         unlink(path);
     run->is_partial |= error != 0;
-    free(path);
 }
 
 static bool has_name(struct text name, void *wanted)

@@ -144,8 +144,9 @@ bool block_table_read(struct block_table *totals, const char *path)
     bool is_blocks = text_ends(name, ".blocks"), is_series = text_ends(name, ".txt");
 
     name.length -= is_blocks ? strlen(".blocks") : is_series ? strlen(".txt") : 0;
-    char *stem = text_copy(name);
-    char *other = is_blocks || is_series ? find_file(stem, is_blocks ? "txt" : "blocks") : NULL;
+    AUTO_FREE char *stem = text_copy(name);
+    AUTO_FREE char *other =
+        is_blocks || is_series ? find_file(stem, is_blocks ? "txt" : "blocks") : NULL;
     const char *series = is_blocks ? other : path, *blocks = is_blocks ? path : other;
     size_t known = totals->files.count;
     bool ok = true;
@@ -153,14 +154,12 @@ bool block_table_read(struct block_table *totals, const char *path)
     if (names_number(&totals->files, text_of(stem)) == known)
         ok = (!series || read_file(totals, series, read_lifetime)) &&
              (!blocks || read_file(totals, blocks, read_blocks));
-    free(other);
-    free(stem);
     return ok;
 }
 
 static void add_row(struct table *table, const struct block_total *total)
 {
-    char *name = column_unescape(text_of(total->name));
+    AUTO_FREE char *name = column_unescape(text_of(total->name));
     /* Without this, sums of decimal fractions that cancel would come out as 1e-17. */
     double change = total->measured_calls > 0 ? round(1000 * total->change) / 1000 + 0.0 : NAN;
 
@@ -172,7 +171,6 @@ static void add_row(struct table *table, const struct block_total *total)
     table_add_number(table, change / total->measured_calls, DIGITS);
     table_add_number(table, total->measured_calls > 0 ? total->largest_change : NAN, DIGITS);
     table_add_text(table, name);
-    free(name);
 }
 
 static int by_time_descending(const void *first, const void *second)

@@ -234,7 +234,7 @@ static void add_row(struct table *table, const struct row *row)
 
 void mpip_tabulate(struct mpip *mpip, struct table *table)
 {
-    struct row *rows = NULL;
+    AUTO_FREE struct row *rows = NULL;
     size_t count = 0;
 
     for (size_t i = 0; i < mpip->count; i++) {
@@ -249,7 +249,6 @@ void mpip_tabulate(struct mpip *mpip, struct table *table)
     table_add_columns(table, "ranks reports_count run_s mpi_s calls_count time_pct time_s call");
     for (size_t i = 0; i < count; i++)
         add_row(table, &rows[i]);
-    free(rows);
 }
 
 void mpip_free(struct mpip *mpip)

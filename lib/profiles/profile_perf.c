@@ -163,15 +163,13 @@ static struct text symbol_of(const struct text *fields, size_t place)
 static void add_unnamed(struct perf *perf, struct text object, double self)
 {
     bool bare = text_starts(object, "[");
-    char *label = object.length
-                      ? memory_format(bare ? "%.*s" : "[%.*s]", (int)object.length, object.at)
+    AUTO_FREE char *label =
+        object.length ? memory_format(bare ? "%.*s" : "[%.*s]", (int)object.length, object.at)
                       : memory_format("[unknown]");
-    char *padded = text_copy(text_of(label));
+    AUTO_FREE char *padded = text_copy(text_of(label));
 
     if (self > 0)
         profile_add(&perf->profile, text_of(padded), (struct routine){NAN, self, NAN});
-    free(padded);
-    free(label);
 }
 
 static void read_row(struct perf *perf, struct text line)

@@ -99,7 +99,7 @@ void profile_table_fill(struct profile_table *profiles, struct table *table)
 {
     bool has_operations = profiles->operations.names.count > 0;
     double whole = profiles->sum.whole, unit = seconds_per_unit(profiles);
-    struct row *rows = join(profiles);
+    AUTO_FREE struct row *rows = join(profiles);
 
     qsort(rows, profiles->sum.names.count, sizeof *rows, by_time);
     table_add_columns(table, "calls_count self_s total_s self_pct total_pct");
@@ -116,7 +116,6 @@ void profile_table_fill(struct profile_table *profiles, struct table *table)
         }
         table_add_text(table, row->name);
     }
-    free(rows);
 }
 
 void profile_table_free(struct profile_table *profiles)

@@ -164,10 +164,9 @@ bool child_can_fork(int count)
 
 void child_setenv_number(const char *variable, long long number)
 {
-    char *value = memory_format("%lld", number);
+    AUTO_FREE char *value = memory_format("%lld", number);
 
     setenv(variable, value, true);
-    free(value);
 }
 
 static bool take_caught(struct text line, void *mask)

@@ -243,12 +243,11 @@ static void compress_run(struct collector_manager *manager)
 {
     const struct plan *plan = manager->plan;
     struct shared_state *shared = manager->shared;
-    char *growing = memory_format("SIMLOG|stderr|%s", plan->stamped ? plan->stamped : "");
+    AUTO_FREE char *growing = memory_format("SIMLOG|stderr|%s", plan->stamped ? plan->stamped : "");
 
     compress_logs(&manager->paths.own, shared->output_is_open ? growing : "", shared);
     if (plan->launch.name && node_is_empty(&manager->node) && node_try_to_lead(&manager->node))
         compress_logs(&manager->paths.node, "", shared);
-    free(growing);
 }
 
 static void close_run(struct collector_manager *manager)

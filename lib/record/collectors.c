@@ -51,12 +51,11 @@ static void end_last_line(const struct collector *collector)
 
 static void export_interval(int64_t interval)
 {
-    char *seconds = memory_format("%g", (double)interval / NANOS);
+    AUTO_FREE char *seconds = memory_format("%g", (double)interval / NANOS);
 
     setenv("TRUN_INTERVAL", seconds, true);
     child_setenv_number("TRUN_MILLISECONDS", interval / MILLISECONDS(1));
     child_setenv_number("TRUN_SECONDS", (interval + NANOS - 1) / NANOS);
-    free(seconds);
 }
 
 static void start(struct collector *collector, struct run_folder *folder, int64_t interval)
@@ -182,10 +181,9 @@ static void end_collector(struct collector *collector, const char *problem)
     close(collector->errors);
     close(collector->log);
     if (empty) {
-        char *name = run_folder_file(collector->folder, collector->kind);
+        AUTO_FREE char *name = run_folder_file(collector->folder, collector->kind);
 
         unlinkat(collector->folder->descriptor, name, 0);
-        free(name);
     }
 }
 
@@ -198,12 +196,11 @@ void collectors_reap(struct collectors *collectors, pid_t pid, int status)
         bool expected =
             each->role == COLLECTOR_ONCE ||
             (each->role >= COLLECTOR_BESIDE && (status == 0 || WTERMSIG(status) == SIGALRM));
-        char *end = expected ? NULL : child_describe_end(status);
+        AUTO_FREE char *end = expected ? NULL : child_describe_end(status);
 
         if (each->role == COLLECTOR_FINE)
             run_folder_note_cut(each->folder, each->kind);
         end_collector(each, end);
-        free(end);
     }
 }
 

@@ -27,7 +27,7 @@ static bool append_gzip_member(int from, int to, struct shared_state *shared)
 /* Readers prefer the plain log while there are both. */
 static void compress_log(const char *path, struct shared_state *shared)
 {
-    char *target = memory_format("%s.gz", path);
+    AUTO_FREE char *target = memory_format("%s.gz", path);
     int from = open(path, O_RDONLY | O_CLOEXEC);
     int to =
         from < 0 ? -1 : open(target, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0666);
@@ -42,27 +42,23 @@ static void compress_log(const char *path, struct shared_state *shared)
     }
     close(from);
     close(to);
-    free(target);
 }
 
 void compress_logs(struct run_folder *run, const char *excluded, struct shared_state *shared)
 {
     const char *folder = run_folder_locate(run);
-    char *suffix = run_folder_file(run, "");
-    struct dirent **entries = NULL;
+    AUTO_FREE char *suffix = run_folder_file(run, "");
+    AUTO_FREE struct dirent **entries = NULL;
     int count = scandir(folder, &entries, NULL, alphasort);
 
     for (int i = 0; i < count; i++) {
         struct text name = text_of(entries[i]->d_name);
         struct text kind = {name.at, text_ends(name, suffix) ? name.length - strlen(suffix) : 0};
-        char *path = memory_format("%s/%s", folder, name.at);
+        AUTO_FREE char *path = memory_format("%s/%s", folder, name.at);
 
         if (kind.length && !text_among(kind, "RUNINFO|CMD_ARGS|STARTTIME|ENDTIME|DURATION") &&
             !text_among(kind, excluded))
             compress_log(path, shared);
-        free(path);
         free(entries[i]);
     }
-    free(entries);
-    free(suffix);
 }

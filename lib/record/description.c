@@ -80,10 +80,10 @@ static void describe_command(struct run_folder *folder, const struct plan *plan,
         return;
     }
     char **command = secrets_mask_words(secrets, typed);
-    char *arguments = job_quote(command + (plan->pid ? *typed != NULL : plan->arguments - typed));
+    AUTO_FREE char *arguments =
+        job_quote(command + (plan->pid ? *typed != NULL : plan->arguments - typed));
 
     run_folder_add(folder, "CMD_ARGS", "%s\n", arguments);
-    free(arguments);
     note_and_free(folder, "command", job_quote(command));
     hardware_describe_allocation(folder, plan->pid, environment);
 }

@@ -160,7 +160,7 @@ static void record_processes(struct recorder *recorder)
         else if (owner <= OWNER_OTHER)
             name = text_of("other");
         /* A program may have put its arguments into its name. */
-        char *title = text_copy(name), *masked = secrets_mask_line(NULL, title);
+        AUTO_FREE char *title = text_copy(name), *masked = secrets_mask_line(NULL, title);
 
         name = text_of(masked);
         add(classic, "%.*s, %.*s, %.*s\n", ALL_OF(fields[TIME]), ALL_OF(name),
@@ -169,8 +169,6 @@ static void record_processes(struct recorder *recorder)
             index_of(recorder, fields[PROCESS_UUID], (long)recorder->uuids.count),
             ALL_OF(fields[PROCESS_PID]), owners[owner], ALL_OF(name),
             ALL_OF(fields[PROCESS_MEMORY]));
-        free(masked);
-        free(title);
     }
 }
 
@@ -208,7 +206,7 @@ void gpu_logs_record(const struct gpu_logs *settings)
     static struct recorder recorder;
     struct text line, fields[GPU_FIELDS];
     struct query query;
-    char *header = NULL;
+    AUTO_FREE char *header = NULL;
 
     recorder.settings = settings;
     if (!run_folder_attach(&recorder.folder, settings->folder))
@@ -235,7 +233,6 @@ void gpu_logs_record(const struct gpu_logs *settings)
             add(STDOUT_FILENO, "%.*s\n", ALL_OF(line));
         }
     }
-    free(header);
     free(recorder.indexes);
     names_free(&recorder.uuids);
 }

@@ -48,7 +48,7 @@ static bool take_model(struct text line, void *model)
 void hardware_describe_machine(struct run_folder *folder)
 {
     char buffer[PROC_ROOM], *model = NULL;
-    char *online = text_copy(text_trim(
+    AUTO_FREE char *online = text_copy(text_trim(
         proc_read((struct proc_file){"/sys/devices/system/cpu", "online", NULL}, buffer)));
     struct machine machine = {0};
     struct utsname system;
@@ -61,18 +61,16 @@ void hardware_describe_machine(struct run_folder *folder)
     run_folder_note(folder, "kernel", system.release);
     if (machine.total > 0)
         run_folder_add(folder, "RUNINFO", "memory_mib\t%.0f\n", machine.total / MEBIBYTE);
-    free(online);
     free(model);
 }
 
 void hardware_describe_allocation(struct run_folder *folder, pid_t pid, char *const *environment)
 {
     const char *gpus = job_variable(environment, "CUDA_VISIBLE_DEVICES");
-    char *cpus = allowed_cpus(pid);
+    AUTO_FREE char *cpus = allowed_cpus(pid);
 
     run_folder_note(folder, "cpus", cpus);
     run_folder_note(folder, "visible_gpus", gpus && !*gpus ? "none" : gpus);
-    free(cpus);
 }
 
 void hardware_clear_affinity(void)

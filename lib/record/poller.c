@@ -145,7 +145,7 @@ static bool read_all(struct polled_file *files, size_t count)
 
 bool poller_run(const struct poller *poller)
 {
-    struct polled_file *files = NULL;
+    AUTO_FREE struct polled_file *files = NULL;
     struct output output;
     size_t count = 0;
     bool ok = true;
@@ -170,6 +170,5 @@ bool poller_run(const struct poller *poller)
         free(files[i].now.buffer);
         free(files[i].before.buffer);
     }
-    free(files);
     return output_finish(&output) && ok;
 }

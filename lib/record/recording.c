@@ -150,8 +150,8 @@ static _Noreturn void run_unrecorded(struct run *run)
 static void announce(const struct run *run)
 {
     const struct plan *plan = run->plan;
-    char *line = forecast_describe(plan),
-         *folder = job_quote((char *[]){run->shared->display_path, NULL});
+    AUTO_FREE char *line = forecast_describe(plan),
+                   *folder = job_quote((char *[]){run->shared->display_path, NULL});
 
     if (run->shared->max_size < plan->max_size && isfinite(plan->max_size))
         memory_append(&line, ", ", "but for lack of space no more than %.3g MB in all",
@@ -162,8 +162,6 @@ static void announce(const struct run *run)
     for (struct text rest = plan->remarks ? text_of(plan->remarks) : (struct text){0}, remark;
          text_split(&rest, '\n', &remark);)
         report("%.*s", (int)remark.length, remark.at);
-    free(folder);
-    free(line);
 }
 
 static bool has_collector_beside(const struct plan *plan)

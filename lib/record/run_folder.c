@@ -31,14 +31,12 @@ const char *run_folder_locate(struct run_folder *folder)
     char link[PROC_FOLDER_ROOM];
 
     proc_descriptor(link, 0, folder->descriptor);
-    char *now = realpath(link, NULL), *before = realpath(folder->path, NULL);
+    AUTO_FREE char *now = realpath(link, NULL), *before = realpath(folder->path, NULL);
 
     if (now && (!before || strcmp(now, before) != 0)) {
         free(folder->path);
         folder->path = memory_format("%s", now);
     }
-    free(before);
-    free(now);
     return folder->path;
 }
 
@@ -49,12 +47,11 @@ char *run_folder_file(const struct run_folder *folder, const char *kind)
 
 static int open_file(const struct run_folder *folder, const char *kind, int flags)
 {
-    char *name = run_folder_file(folder, kind);
+    AUTO_FREE char *name = run_folder_file(folder, kind);
     int descriptor =
         openat(folder->descriptor, name, flags | O_CREAT | O_NOFOLLOW | O_CLOEXEC, folder->mode);
     int error = errno;
 
-    free(name);
     errno = error;
     return descriptor;
 }
@@ -78,12 +75,11 @@ bool run_folder_claim(const struct run_folder *folder, const char *kind)
 
 bool run_folder_has(const struct run_folder *folder, const char *kind)
 {
-    char *name = run_folder_file(folder, kind), *compressed = memory_format("%s.gz", name);
+    AUTO_FREE char *name = run_folder_file(folder, kind),
+                   *compressed = memory_format("%s.gz", name);
     bool has = faccessat(folder->descriptor, name, F_OK, 0) == 0 ||
                faccessat(folder->descriptor, compressed, F_OK, 0) == 0;
 
-    free(compressed);
-    free(name);
     return has;
 }
 
@@ -115,10 +111,9 @@ void run_folder_note(struct run_folder *folder, const char *field, const char *v
 {
     if (!value || !*value)
         return;
-    char *escaped = column_escape(text_of(value));
+    AUTO_FREE char *escaped = column_escape(text_of(value));
 
     run_folder_add(folder, "RUNINFO", "%s\t%s\n", field, escaped);
-    free(escaped);
 }
 
 void run_folder_note_cut(struct run_folder *folder, const char *kind)

@@ -35,14 +35,12 @@ static bool make_folders(struct run_paths *paths, const char *job, const struct 
     struct utsname machine;
 
     uname(&machine);
-    char *node = memory_format(is_rank ? "%s/%s" : "%s", job, machine.nodename);
-    char *own = memory_format(is_rank ? "%s/rank.%ld" : "%s", node, plan->launch.rank);
+    AUTO_FREE char *node = memory_format(is_rank ? "%s/%s" : "%s", job, machine.nodename);
+    AUTO_FREE char *own = memory_format(is_rank ? "%s/rank.%ld" : "%s", node, plan->launch.rank);
     bool made = (!is_rank || (make_or_join(job, mode) && make_or_join(node, mode))) &&
                 mkdir(own, mode) == 0 && run_folder_attach(&paths->job, job) &&
                 run_folder_attach(&paths->node, node) && run_folder_attach(&paths->own, own);
 
-    free(own);
-    free(node);
     return made;
 }
 
@@ -55,12 +53,11 @@ bool run_paths_make(struct run_paths *paths, const struct plan *plan)
 
     clock_name(time, clock_real());
     for (int number = 1; may_go_on; number++) {
-        char *job = memory_format(number > 1 ? "%s/%s_%d" : "%s/%s", parent,
-                                  plan->launch.name ? plan->launch.name : time, number);
+        AUTO_FREE char *job = memory_format(number > 1 ? "%s/%s_%d" : "%s/%s", parent,
+                                            plan->launch.name ? plan->launch.name : time, number);
 
         made = make_folders(paths, job, plan);
         may_go_on = !made && errno == EEXIST;
-        free(job);
     }
     free(parent);
     return made;
@@ -78,13 +75,11 @@ double run_paths_free_space(const struct run_paths *paths)
 void run_paths_link_latest(const struct run_paths *paths)
 {
     const char *path = paths->job.path, *name = basename(path);
-    char *link = memory_format("%.*slatest", (int)(name - path), path);
-    char *temporary = memory_format("%s/.latest", path);
+    AUTO_FREE char *link = memory_format("%.*slatest", (int)(name - path), path);
+    AUTO_FREE char *temporary = memory_format("%s/.latest", path);
     struct stat status;
 
     if (symlink(name, link) != 0 && lstat(link, &status) == 0 && S_ISLNK(status.st_mode) &&
         symlink(name, temporary) == 0 && rename(temporary, link) != 0)
         unlink(temporary);
-    free(temporary);
-    free(link);
 }

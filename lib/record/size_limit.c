@@ -3,7 +3,6 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <math.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "base/clock.h"
@@ -50,7 +49,7 @@ static void set_interval(struct size_limit *limit, int64_t interval)
 
 void size_limit_load_interval(struct size_limit *limit)
 {
-    char *name = run_folder_file(limit->node, "RUNINFO");
+    AUTO_FREE char *name = run_folder_file(limit->node, "RUNINFO");
     int file =
         limit->plan->launch.name ? openat(limit->node->descriptor, name, O_RDONLY | O_CLOEXEC) : -1;
     struct facts facts = {0};
@@ -68,7 +67,6 @@ void size_limit_load_interval(struct size_limit *limit)
     if (slowed * NANOS > (double)limit->interval)
         set_interval(limit, MILLISECONDS(llround(1000 * slowed)));
     facts_free(&facts);
-    free(name);
 }
 
 /* The size of the logs at which the current interval is doubled. */

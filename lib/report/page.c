@@ -1,5 +1,4 @@
 /* A report as a page of HTML. */
-#include <stdlib.h>
 
 #include "analysis/humanize.h"
 #include "base/embed.h"
@@ -21,13 +20,12 @@ static void write_markup(struct output *output, const char *markup)
 /* `opening` is an element's name with its attributes. Only `text` may be a user's. */
 static void write_element(struct output *output, const char *opening, const char *text)
 {
-    char *shown =
+    AUTO_FREE char *shown =
         memory_format("%.*s%s", LONGEST_TEXT, text, strlen(text) > LONGEST_TEXT ? "…" : "");
 
     output_format(output, "<%s>", opening);
     utf8_write_markup(output, shown);
     output_format(output, "</%.*s>", (int)strcspn(opening, " "), opening);
-    free(shown);
 }
 
 /* A verdict of a comparison is also a class of its row. */
@@ -61,10 +59,9 @@ static void write_table(struct output *output, const char *heading, const struct
     for (size_t i = 0; i < table->column_count; i++) {
         if (is_empty(table, i))
             continue;
-        char *title = column_words(table->names[shown[count++] = i]);
+        AUTO_FREE char *title = column_words(table->names[shown[count++] = i]);
 
         write_element(output, table_at(table, 0, i)->is_number ? "th class=number" : "th", title);
-        free(title);
     }
     for (size_t row = 0; row < rows && row < MOST_ROWS; row++) {
         output_format(output, "\n<tr%s>", class_of_row(table, row));
@@ -126,8 +123,8 @@ static void write_findings(struct output *output, const struct findings *finding
 
         if (findings_cause_of(findings, finding))
             continue;
-        char *when = finding_when(finding, findings->job->whole.origin);
-        char *details = findings_details(findings, finding);
+        AUTO_FREE char *when = finding_when(finding, findings->job->whole.origin);
+        AUTO_FREE char *details = findings_details(findings, finding);
 
         if (finding->lost > 0)
             memory_append(&when, " · ", "up to %s lost", humanize_seconds(finding->lost).text);
@@ -137,8 +134,6 @@ static void write_findings(struct output *output, const struct findings *finding
         write_element(output, "p", details);
         write_element(output, "p class=quiet", when);
         write_markup(output, "</li>\n");
-        free(details);
-        free(when);
     }
     write_markup(output, "</ol>\n");
 }
@@ -171,7 +166,7 @@ static void write_machine(struct output *output, const struct report *report)
                                           {"slurm_restarts", "restarts"},
                                           {"name", "run"}};
     struct table table = {0};
-    char *description = report->machine ? memory_format("%s", report->machine) : NULL;
+    AUTO_FREE char *description = report->machine ? memory_format("%s", report->machine) : NULL;
 
     table_add_columns(&table, "what value");
     for (size_t i = 0; i < COUNT(rows); i++) {
@@ -191,7 +186,6 @@ static void write_machine(struct output *output, const struct report *report)
         write_markup(output, "\n");
     }
     write_markup(output, "</pre></details>\n");
-    free(description);
 }
 
 static void write_details(struct output *output, const struct report *report)

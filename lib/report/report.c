@@ -75,13 +75,12 @@ bool report_add_routines(struct report *report, const char *path)
     table_add_columns(&report->routines, "time share routine");
     while (input.line <= ROUTINES_SHOWN && input_line(&input, &line) &&
            csv_split(line, '\t', fields, COUNT(fields)) == count) {
-        char *name = column_unescape(fields[places[2]]);
+        AUTO_FREE char *name = column_unescape(fields[places[2]]);
 
         for (size_t i = 0; i < 2; i++)
             table_add_figure(&report->routines,
                              humanize_column(wanted[i], strtod(fields[places[i]].at, NULL)).text);
         table_add_text(&report->routines, name);
-        free(name);
     }
     return input_close(&input);
 }
@@ -104,10 +103,10 @@ static bool save(struct table *table, const char *folder, const char *name)
     bool ok = true;
 
     for (enum table_form form = TABLE_TSV; form <= TABLE_JSON && ok; form++) {
-        char *path = memory_format("%s/%s.%s", folder, name, form == TABLE_TSV ? "tsv" : "json");
+        AUTO_FREE char *path =
+            memory_format("%s/%s.%s", folder, name, form == TABLE_TSV ? "tsv" : "json");
 
         ok = atomic_replace(path, write_table, &(struct table_file){table, form});
-        free(path);
     }
     table_free(table);
     *table = (struct table){0};

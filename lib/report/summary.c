@@ -1,5 +1,4 @@
 /* A report as one screen of text. */
-#include <stdlib.h>
 
 #include "analysis/humanize.h"
 #include "analysis/paragraph.h"
@@ -16,11 +15,10 @@ enum {
 
 static void write_opening(struct output *output, const char *label, const struct headline *headline)
 {
-    char *title = memory_format("%s", headline->title);
+    AUTO_FREE char *title = memory_format("%s", headline->title);
 
     humanize_shorten(title, LONGEST_TITLE);
     paragraph_write(output, label, "%s: %s", headline->ending, title);
-    free(title);
 }
 
 static void write_headline(struct output *output, const struct headline *headline)
@@ -29,11 +27,10 @@ static void write_headline(struct output *output, const struct headline *headlin
     paragraph_write(output, "", "(%s)", headline->place);
     for (const struct headline_figure *figure = headline->figures;
          figure < headline->figures + headline->count; figure++) {
-        char *label = memory_format("  %-12s", figure->label);
+        AUTO_FREE char *label = memory_format("  %-12s", figure->label);
 
         paragraph_write(output, label, "%s %s %s %s", figure->figure, *figure->had.text ? "of" : "",
                         figure->had.text, figure->detail);
-        free(label);
     }
     if (headline->request)
         paragraph_write(output, "  Next time   ", "%s", headline->request);

@@ -95,13 +95,12 @@ bool check_job(struct findings *findings, struct job *job, char *const *paths,
 
 const char *check_rules_of_option(const char *list)
 {
-    char *names = memory_format("any");
+    AUTO_FREE char *names = memory_format("any");
 
     for (size_t i = 0; i < COUNT(rules); i++)
         memory_append(&names, "|", "%s", rules[i]->name);
     for (struct text rest = text_of(list), name; text_split(&rest, ',', &name);)
         if (!text_among(name, names))
             command_misuse("there is no rule '%.*s', only %s", TEXT_SHOWN(name), names);
-    free(names);
     return list;
 }

@@ -49,7 +49,7 @@ static void name_phases(struct episode *episode, const struct run *run)
 {
     const struct names *names = &run->marks->names;
     double *seconds = seconds_by_name(episode, run), named = 0;
-    char *list = NULL;
+    AUTO_FREE char *list = NULL;
 
     for (int place = 0; place < 2; place++) {
         size_t best = names->count;
@@ -69,7 +69,6 @@ static void name_phases(struct episode *episode, const struct run *run)
                       : named > 0.5 * episode->seconds ? ", mostly"
                                                        : ", partly",
                       list);
-    free(list);
     free(seconds);
 }
 

@@ -95,15 +95,12 @@ void findings_write(const struct findings *findings, struct output *output, size
 
         if (findings_cause_of(findings, finding) || ++count > most)
             continue;
-        char *when = finding_when(finding, findings->job->whole.origin);
-        char *number = memory_format("%3zu. ", count),
-             *details = findings_details(findings, finding);
+        AUTO_FREE char *when = finding_when(finding, findings->job->whole.origin);
+        AUTO_FREE char *number = memory_format("%3zu. ", count),
+                       *details = findings_details(findings, finding);
 
         paragraph_write(output, number, "%s [%s]", finding->text, when);
         paragraph_write(output, "     ", "%s", details);
-        free(details);
-        free(number);
-        free(when);
     }
     if (count > most)
         output_format(output, "     and %zu more\n", count - most);

@@ -1,7 +1,5 @@
 #include "rules/leak.h"
 
-#include <stdlib.h>
-
 #include "analysis/humanize.h"
 #include "base/memory.h"
 
@@ -11,7 +9,7 @@ void leak_add(struct findings *findings, const struct run *run, const char *whos
     int unit = run_seconds(run) >= HOUR ? HOUR : run_seconds(run) >= 2 * MINUTE ? MINUTE : 1;
     double left =
         seconds_left - period_seconds((struct period){growth->period.end, run->period.end});
-    char *outlook = NULL;
+    AUTO_FREE char *outlook = NULL;
 
     if (left > 0)
         outlook = memory_format(". At that pace, memory in use reaches %s in another %s", limit,
@@ -29,5 +27,4 @@ void leak_add(struct findings *findings, const struct run *run, const char *whos
 
     finding->rate = growth->mib_per_s;
     finding->period = growth->period;
-    free(outlook);
 }

@@ -58,10 +58,9 @@ static void sort_logs(struct operand *operand)
 /* A fine log takes the place of its twin only if it covers the whole run. */
 static bool is_whole(const struct operand *machine, const char *kind)
 {
-    char *field = memory_format("%s_cut_at", kind);
+    AUTO_FREE char *field = memory_format("%s_cut_at", kind);
     bool is_cut = text_ends(text_of(kind), "_fine") && facts_text(&machine->facts, field);
 
-    free(field);
     return !is_cut;
 }
 
@@ -95,13 +94,12 @@ static void add_other_logs(struct operand *machine, const struct run_files *file
     for (const struct run_file *file = files->all; file < files->all + files->count; file++) {
         if (file->fixed || !is_filled_file(file->path))
             continue;
-        char *name =
+        AUTO_FREE char *name =
             memory_format(text_among(text_of(file->kind), reserved) ? "%s_log" : "%s", file->kind);
         struct log *log = add_log(machine, file->path, name, rank);
 
         log->kind = keep(machine, file->kind);
         log->picture = rank ? NULL : log->name;
-        free(name);
     }
 }
 
@@ -185,7 +183,8 @@ static void add_folder_file(struct operand *folder, const char *path)
         facts_read(&folder->facts, &input);
     } else {
         bool of_others = text_is(name, "others");
-        char *rank_text = rank.length ? text_copy(rank) : NULL, *name_text = text_copy(name);
+        AUTO_FREE char *rank_text = rank.length ? text_copy(rank) : NULL,
+                       *name_text = text_copy(name);
         struct log *log = add_log(folder, path,
                                   of_others                                           ? "gpu_job"
                                   : rank.length && (!name.at || text_is(name, "tsv")) ? "tree"
@@ -200,8 +199,6 @@ static void add_folder_file(struct operand *folder, const char *path)
             log->is_marks = marks_are_spans(&reader);
             series_close(&reader);
         }
-        free(rank_text);
-        free(name_text);
     }
     input_close(&input);
 }
@@ -210,7 +207,7 @@ static void add_folder_file(struct operand *folder, const char *path)
  * NOLINTNEXTLINE(misc-no-recursion) */
 static bool add_folder(struct operand *operand, const char *folder)
 {
-    char *hosts_folder = memory_format("%s/hosts", folder);
+    AUTO_FREE char *hosts_folder = memory_format("%s/hosts", folder);
     char **paths = folder_list(folder), **hosts = folder_list(hosts_folder);
     size_t before = operand->log_count;
     bool has_series = false;
@@ -225,7 +222,6 @@ static bool add_folder(struct operand *operand, const char *folder)
     sort_logs(operand);
     folder_list_free(hosts);
     folder_list_free(paths);
-    free(hosts_folder);
     if (!has_series && operand->log_count == before)
         report("%s: holds neither logs nor series; runlist names the runs in a folder of them",
                folder);
@@ -268,12 +264,11 @@ void operand_describe(struct operand *operand, bool redact)
     /* A log of the user's could be called as a fact is. */
     for (const struct log *log = operand->logs; log < operand->logs + operand->log_count; log++) {
         bool is_ours = log->is_fixed || subject_named(log->name)->name;
-        char *field =
+        AUTO_FREE char *field =
             log->kind && !log->rank ? memory_format(is_ours ? "%s" : "log_%s", log->kind) : NULL;
 
         if (field)
             facts_set(facts, field, log->path);
-        free(field);
     }
     facts_set(facts, "output", operand->output);
     facts_set(facts, "stderr", operand->errors);

@@ -96,11 +96,10 @@ void run_clock_settle(struct facts *facts, const struct run_files *files)
         if (!has_zone && file->fixed && file->fixed->series && strcmp(file->kind, "sys_util") != 0)
             note_first_stamp(file->path, &clocks.first_wall, &clocks.first_unix);
     if (!has_zone) {
-        char *zone = zone_fixed(offset_between(&clocks));
+        AUTO_FREE char *zone = zone_fixed(offset_between(&clocks));
 
         facts_set(facts, "zone", zone);
         zone_set(zone);
-        free(zone);
     }
     int64_t start = resolve(clocks.start, 0), end = resolve(clocks.end, start);
     /* A fixed offset misses a change of daylight-saving time, which the duration shows. */

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <math.h>
-#include <stdlib.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -42,10 +41,9 @@ static void read_arguments(struct facts *facts, const char *path)
 
     if (!path || !input_open(&input, path))
         return;
-    char *arguments = input_line(&input, &line) && line.length ? text_copy(line) : NULL;
+    AUTO_FREE char *arguments = input_line(&input, &line) && line.length ? text_copy(line) : NULL;
 
     facts_set(facts, "arguments", arguments);
-    free(arguments);
     input_close(&input);
 }
 
@@ -57,11 +55,10 @@ static void migrate_to_format_3(struct facts *facts)
 
     for (size_t i = 0; i < COUNT(fields); i++) {
         const char *line = facts_text(facts, fields[i]);
-        char *masked = line ? secrets_mask_line(NULL, line) : NULL;
+        AUTO_FREE char *masked = line ? secrets_mask_line(NULL, line) : NULL;
 
         if (masked)
             facts_set(facts, fields[i], masked);
-        free(masked);
     }
     if (facts_number(facts, "format") == 2)
         facts_set(facts, "flush", "yes");
@@ -101,7 +98,7 @@ static size_t rank_of_state(const struct facts *facts)
 static void unite(struct facts *whole, const struct facts *part, const char *field)
 {
     const char *old = facts_text(whole, field), *more = facts_text(part, field);
-    char *list = old ? memory_format("%s", old) : NULL;
+    AUTO_FREE char *list = old ? memory_format("%s", old) : NULL;
 
     for (struct text rest = more ? text_of(more) : (struct text){0}, item;
          text_split(&rest, ',', &item);) {
@@ -114,7 +111,6 @@ static void unite(struct facts *whole, const struct facts *part, const char *fie
             memory_append(&list, ",", "%.*s", (int)item.length, item.at);
     }
     facts_set(whole, field, list);
-    free(list);
 }
 
 static void add_part(struct facts *whole, const struct facts *part)

@@ -72,14 +72,14 @@ static bool read_list(struct gpu *gpus, size_t count, const char *list)
 void run_gpus_find(struct facts *facts, struct input *log, const uint8_t *users)
 {
     const char *list = facts_text(facts, "visible_gpus");
-    char *indexes = NULL;
+    AUTO_FREE char *indexes = NULL;
     size_t count = 0;
     bool any_has_job = false, all = true;
 
     /* Earlier formats do not say what the job was given, and a run of the machine has all. */
     if (facts_number(facts, "format") < 2 || !facts_text(facts, "command"))
         return;
-    struct gpu *gpus = list_gpus(log, users, &count);
+    AUTO_FREE struct gpu *gpus = list_gpus(log, users, &count);
     bool trusted = list && read_list(gpus, count, list);
 
     for (size_t i = 0; i < count; i++)
@@ -95,6 +95,4 @@ void run_gpus_find(struct facts *facts, struct input *log, const uint8_t *users)
     }
     if (!all)
         facts_set(facts, "gpus", indexes ? indexes : "none");
-    free(indexes);
-    free(gpus);
 }

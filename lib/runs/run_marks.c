@@ -65,7 +65,8 @@ static void find_marks(struct operand *run, struct mark_settings *settings, int 
 void run_marks_write(struct operand *run, int descriptor)
 {
     struct mark_settings settings = {run->options->rules, .rule_count = run->options->rule_count};
-    struct mark_rule *recorded = settings.rules ? NULL : recorded_rules(run, &settings.rule_count);
+    AUTO_FREE struct mark_rule *recorded =
+        settings.rules ? NULL : recorded_rules(run, &settings.rule_count);
 
     settings.rules = recorded ? recorded : settings.rules;
     if (settings.rules && (run->output || run->errors))
@@ -76,7 +77,6 @@ void run_marks_write(struct operand *run, int descriptor)
                    ? "; to keep what goes to /dev/null, record with --flush"
                    : "");
     close(descriptor);
-    free(recorded);
 }
 
 void run_marks_load(struct operand *operand, struct marks *marks)

@@ -22,20 +22,17 @@ struct task {
 
 static int create(const char *folder, const char *name)
 {
-    char *path = memory_format("%s/%s", folder, name);
+    AUTO_FREE char *path = memory_format("%s/%s", folder, name);
     int descriptor = command_create(path);
 
-    free(path);
     return descriptor;
 }
 
 static bool link_to(const char *file, const char *folder, const char *name)
 {
-    char *target = realpath(file, NULL), *path = memory_format("%s/%s", folder, name);
+    AUTO_FREE char *target = realpath(file, NULL), *path = memory_format("%s/%s", folder, name);
     bool linked = target && symlink(target, path) == 0;
 
-    free(target);
-    free(path);
     return linked;
 }
 
@@ -56,13 +53,12 @@ static bool write_log(void *subject)
     const struct log *log = task->log;
     struct filter_settings settings = log_settings(task->machine, log);
     bool is_series = log->is_marks || strcmp(log->name, "tree") == 0;
-    char *name = file_name(task->machine, log);
+    AUTO_FREE char *name = file_name(task->machine, log);
 
     settings.side = log->owner ? create(task->folder, "others.tsv") : 0;
     if (!is_series || text_ends(text_of(log->path), ".gz") ||
         !link_to(log->path, task->folder, name))
         log_write(task->machine, log, &settings, create(task->folder, name));
-    free(name);
     return !task->machine->is_partial;
 }
 
@@ -167,12 +163,11 @@ bool series_folder_write(struct operand *run, char *folder)
     if (!make_folder(folder))
         return false;
     for (size_t i = 0; i < run->host_count && ok; i++) {
-        char *path = redacts ? memory_format("%s/hosts/host%zu", folder, i + 1)
-                             : memory_format("%s/hosts/%s", folder, run->hosts[i].host);
+        AUTO_FREE char *path = redacts ? memory_format("%s/hosts/host%zu", folder, i + 1)
+                                       : memory_format("%s/hosts/%s", folder, run->hosts[i].host);
 
         if ((ok = make_folder(path)))
             workers_start(write_host, &(struct task){&run->hosts[i], path, NULL});
-        free(path);
     }
     /* The page quotes this file, which as a link could be any of the user's own. */
     if (run->machine && !redacts && lstat(run->machine, &status) == 0 && S_ISREG(status.st_mode))

@@ -21,7 +21,7 @@ const char *catalogue_key(const struct catalogue *catalogue, const struct entity
 
 static bool check_named(const struct names *names, struct text name, const char *what)
 {
-    char *list = NULL;
+    AUTO_FREE char *list = NULL;
 
     for (size_t i = 0; i < names->count; i++)
         if (text_equal(names->texts[i], name))
@@ -29,7 +29,6 @@ static bool check_named(const struct names *names, struct text name, const char 
     for (size_t i = 0; i < names->count; i++)
         memory_append(&list, " ", "%s", names->texts[i].at);
     report("no %s '%.*s'; the input has %s", what, TEXT_SHOWN(name), list ? list : "none");
-    free(list);
     return false;
 }
 

@@ -27,11 +27,10 @@ char *column_escape(struct text text)
 
 char *column_escape_numbered(struct text text, unsigned order)
 {
-    char *numbered =
+    AUTO_FREE char *numbered =
         memory_format(order > 1 ? "%.*s#%u" : "%.*s", (int)text.length, text.at, order);
     char *escaped = column_escape(text_of(numbered));
 
-    free(numbered);
     return escaped;
 }
 

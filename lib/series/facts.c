@@ -34,29 +34,27 @@ void facts_read(struct facts *facts, struct input *input)
 
 void facts_set(struct facts *facts, const char *field, const char *value)
 {
-    char *padded = text_copy(text_of(field));
+    AUTO_FREE char *padded = text_copy(text_of(field));
 
     keep(facts, text_of(padded), value ? text_copy(text_of(value)) : NULL);
-    free(padded);
 }
 
 void facts_set_number(struct facts *facts, const char *field, double number, int decimals)
 {
-    char *text = isfinite(number) ? memory_format("%.*f", decimals, number) : NULL;
+    AUTO_FREE char *text = isfinite(number) ? memory_format("%.*f", decimals, number) : NULL;
 
     facts_set(facts, field, text);
-    free(text);
 }
 
 void facts_write(const struct facts *facts, struct output *output)
 {
     output_text(output, text_of("field\tvalue\n"));
     for (size_t i = 0; i < facts->fields.count; i++) {
-        char *escaped = facts->values[i] ? column_escape(text_of(facts->values[i])) : NULL;
+        AUTO_FREE char *escaped =
+            facts->values[i] ? column_escape(text_of(facts->values[i])) : NULL;
 
         if (escaped)
             output_format(output, "%s\t%s\n", facts->fields.texts[i].at, escaped);
-        free(escaped);
     }
 }
 

@@ -49,10 +49,9 @@ static uint32_t number_of_name(struct marks *marks, struct text escaped)
 {
     if (!memchr(escaped.at, '\\', escaped.length))
         return (uint32_t)names_number(&marks->names, escaped);
-    char *name = column_unescape(escaped);
+    AUTO_FREE char *name = column_unescape(escaped);
     size_t number = names_number(&marks->names, text_of(name));
 
-    free(name);
     return (uint32_t)number;
 }
 

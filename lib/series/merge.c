@@ -1,7 +1,5 @@
 #include "series/merge.h"
 
-#include <stdlib.h>
-
 #include "series/columns.h"
 
 static void write_header(struct merge *merge, const struct series_reader *reader)
@@ -60,7 +58,7 @@ void merge_add(struct merge *merge, struct input *input, const char *value)
 
     if (!series_open(&reader, input, NULL, 0))
         return;
-    char *escaped = column_escape(text_of(value));
+    AUTO_FREE char *escaped = column_escape(text_of(value));
     struct text key = text_of(escaped);
 
     if (series_find(&reader, text_of(merge->key)) < reader.count)
@@ -72,6 +70,5 @@ void merge_add(struct merge *merge, struct input *input, const char *value)
     while (!input->failed && series_next(&reader))
         if (choice_passes(&reader, merge->wanted))
             write_row(merge, &reader, places, key);
-    free(escaped);
     series_close(&reader);
 }

@@ -193,10 +193,10 @@ bool choice_passes(const struct series_reader *reader, const struct choice *choi
 
             filter.values = list ? text_of(list) : value;
         }
-        char *plain = memchr(value.at, '\\', value.length) ? column_unescape(value) : NULL;
+        AUTO_FREE char *plain =
+            memchr(value.at, '\\', value.length) ? column_unescape(value) : NULL;
 
         passed = key_filter_passes(&filter, plain ? text_of(plain) : value);
-        free(plain);
     }
     return passed;
 }

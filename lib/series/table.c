@@ -86,11 +86,11 @@ static void write_tsv(const struct table *table, struct output *output)
         output_format(output, "%s%c", table->names[i], i + 1 < table->column_count ? '\t' : '\n');
     for (size_t i = 0; table->column_count && i < table->cell_count; i++) {
         const struct table_cell *cell = &table->cells[i];
-        char *escaped = cell->text && !cell->is_number ? column_escape(text_of(cell->text)) : NULL;
+        AUTO_FREE char *escaped =
+            cell->text && !cell->is_number ? column_escape(text_of(cell->text)) : NULL;
 
         output_text(output, text_of(escaped ? escaped : cell->text ? cell->text : "nan"));
         output_text(output, text_of((i + 1) % table->column_count ? "\t" : "\n"));
-        free(escaped);
     }
 }
 
@@ -101,10 +101,9 @@ static void print_json(void *output, const char *bytes, size_t length)
 
 static void add_json_string(yajl_gen json, const char *text)
 {
-    char *clean = utf8_clean(text);
+    AUTO_FREE char *clean = utf8_clean(text);
 
     yajl_gen_string(json, (const unsigned char *)clean, strlen(clean));
-    free(clean);
 }
 
 static void write_json(const struct table *table, struct output *output)
@@ -142,18 +141,17 @@ struct text_column {
 static void write_padded(struct output *output, const char *text, struct text_column column,
                          bool is_last)
 {
-    char *clean = utf8_clean(text ? text : "-");
+    AUTO_FREE char *clean = utf8_clean(text ? text : "-");
     int spare = (int)(column.width - utf8_length(clean));
 
     output_format(output, "%*s%s%*s%s", column.of_numbers ? spare : 0, "", clean,
                   column.of_numbers || is_last ? 0 : spare, "", is_last ? "\n" : "  ");
-    free(clean);
 }
 
 static void write_text(const struct table *table, struct output *output)
 {
     size_t count = table->column_count;
-    struct text_column *columns = memory_new(count + 1, sizeof *columns);
+    AUTO_FREE struct text_column *columns = memory_new(count + 1, sizeof *columns);
 
     for (size_t i = 0; i < count; i++) {
         columns[i].width = utf8_length(table->names[i]);
@@ -169,7 +167,6 @@ static void write_text(const struct table *table, struct output *output)
     for (size_t row = 0; row < table_row_count(table); row++)
         for (size_t i = 0; i < count; i++)
             write_padded(output, table_at(table, row, i)->text, columns[i], i + 1 == count);
-    free(columns);
 }
 
 void table_write(const struct table *table, struct output *output, enum table_form form)

@@ -63,14 +63,13 @@ static struct edge *sum_edges(const struct proj_graph *graph, size_t *count)
 {
     struct edges edges = {0};
     size_t length;
-    struct proj_step *steps = proj_critical_path(graph, &length);
+    AUTO_FREE struct proj_step *steps = proj_critical_path(graph, &length);
 
     for (size_t log = 0; log < graph->trace->log_count; log++)
         add_messages(&edges, graph, log);
     for (size_t i = 0; i < length; i++)
         if (steps[i].message)
             edge_of(&edges, steps[i].message->sender, steps[i].run->entry)->critical++;
-    free(steps);
     names_free(&edges.pairs);
     if (edges.count)
         qsort(edges.all, edges.count, sizeof *edges.all, by_messages);
@@ -81,7 +80,7 @@ static struct edge *sum_edges(const struct proj_graph *graph, size_t *count)
 void proj_tabulate_edges(const struct proj_graph *graph, struct table *table)
 {
     size_t count;
-    struct edge *edges = sum_edges(graph, &count);
+    AUTO_FREE struct edge *edges = sum_edges(graph, &count);
 
     table_add_columns(table,
                       "from_entry entry message_count remote_count critical_count size_bytes "
@@ -99,15 +98,13 @@ void proj_tabulate_edges(const struct proj_graph *graph, struct table *table)
             edge->latency / edge->messages / MICROS,
             edge->most_latency / MICROS,
         };
-        char *name = memory_format("%s -> %s", proj_entry_name(graph->trace, edge->from),
-                                   proj_entry_name(graph->trace, edge->to));
+        AUTO_FREE char *name = memory_format("%s -> %s", proj_entry_name(graph->trace, edge->from),
+                                             proj_entry_name(graph->trace, edge->to));
 
         for (size_t j = 0; j < COUNT(figures); j++)
             table_add_rounded(table, figures[j], 6);
         table_add_text(table, name);
-        free(name);
     }
-    free(edges);
 }
 
 /* Writes an amount in the largest of up to four units that it reaches. They are `step` apart. */
@@ -127,11 +124,10 @@ static const char *const size_units[4] = {"B", "KiB", "MiB", "GiB"};
 /* Writes a name, up to its parameters or in full, escaped for a DOT string. */
 static void write_name(struct output *output, const char *name, bool in_full)
 {
-    char *clean = utf8_clean(name);
+    AUTO_FREE char *clean = utf8_clean(name);
 
     for (const char *at = clean; *at && (in_full || *at != '(' || at == clean); at++)
         output_format(output, *at == '&' ? "%camp;" : strchr("\"\\", *at) ? "\\%c" : "%c", *at);
-    free(clean);
 }
 
 struct node {
@@ -156,7 +152,7 @@ static void write_nodes(struct output *output, const struct proj_graph *graph,
                         const struct edge *edges, size_t count)
 {
     size_t entry_count = graph->trace->entry_count;
-    struct node *nodes = memory_new(entry_count + 1, sizeof *nodes); /* by id + 1 */
+    AUTO_FREE struct node *nodes = memory_new(entry_count + 1, sizeof *nodes); /* by id + 1 */
 
     for (const struct proj_pe *pe = graph->pes; pe < graph->pes + graph->trace->log_count; pe++)
         for (size_t i = 0; i < pe->run_count; i++)
@@ -166,7 +162,6 @@ static void write_nodes(struct output *output, const struct proj_graph *graph,
     for (int entry = PROJ_NO_ENTRY; entry < (int)entry_count; entry++)
         if (nodes[entry + 1].shown || nodes[entry + 1].time > 0)
             write_node(output, graph->trace, entry, nodes[entry + 1].time);
-    free(nodes);
 }
 
 static void write_edge(struct output *output, const struct edge *edge, double most_messages)
@@ -182,7 +177,7 @@ static void write_edge(struct output *output, const struct edge *edge, double mo
 void proj_write_dot(const struct proj_graph *graph, struct output *output)
 {
     size_t count;
-    struct edge *edges = sum_edges(graph, &count);
+    AUTO_FREE struct edge *edges = sum_edges(graph, &count);
 
     output_format(output,
                   "digraph messages {\n"
@@ -196,5 +191,4 @@ void proj_write_dot(const struct proj_graph *graph, struct output *output)
     for (size_t i = 0; i < count; i++)
         write_edge(output, &edges[i], edges[0].messages);
     output_format(output, "}\n");
-    free(edges);
 }

@@ -1,6 +1,5 @@
 /* The critical path of a trace, found backwards from its end. A run starts once its message has
  * come and its PE is free; the path follows whichever of the two it had to wait for. */
-#include <stdlib.h>
 
 #include "base/memory.h"
 #include "traces/proj_graph.h"
@@ -41,7 +40,7 @@ struct proj_step *proj_critical_path(const struct proj_graph *graph, size_t *cou
 {
     size_t log_count = graph->trace->log_count, log = last_log(graph);
     /* How many runs of each PE lie before the path. The counts only fall, so the walk ends. */
-    size_t *left = memory_new(log_count + 1, sizeof *left);
+    AUTO_FREE size_t *left = memory_new(log_count + 1, sizeof *left);
     struct proj_step *steps = NULL;
     const struct proj_send *sent = NULL; /* the message by which the path leaves the current run */
 
@@ -67,7 +66,6 @@ struct proj_step *proj_critical_path(const struct proj_graph *graph, size_t *cou
             left[log] = sent->runs_begun;
         }
     }
-    free(left);
     reverse(steps, *count);
     return steps;
 }

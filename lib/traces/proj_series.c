@@ -111,7 +111,7 @@ void proj_write_path(const struct proj_graph *graph, int64_t origin, struct outp
 {
     struct rows rows = rows_open(graph->trace, origin, output, "source\twait_s\twork_s");
     size_t count;
-    struct proj_step *steps = proj_critical_path(graph, &count);
+    AUTO_FREE struct proj_step *steps = proj_critical_path(graph, &count);
 
     for (size_t i = 0; i < count; i++) {
         const struct proj_step *step = &steps[i];
@@ -124,6 +124,5 @@ void proj_write_path(const struct proj_graph *graph, int64_t origin, struct outp
         to = put_duration(to, step->end - step->run->start);
         end_row(&rows, series_put_text(to, name));
     }
-    free(steps);
     rows_close(&rows);
 }

@@ -127,7 +127,7 @@ static void drop_stale_logs(struct proj_trace *trace, const char *sts)
 
 static void report_missing_logs(struct proj_trace *trace, const char *sts)
 {
-    char *list = NULL;
+    AUTO_FREE char *list = NULL;
     int first = 0, gaps = 0;
 
     for (size_t i = 0; i <= trace->log_count; i++) {
@@ -141,12 +141,11 @@ static void report_missing_logs(struct proj_trace *trace, const char *sts)
         report("%s: no log for PE %s%s; the figures are those of the others", sts, list,
                gaps > GAPS_SHOWN ? " and more" : "");
     trace->damaged |= gaps > 0;
-    free(list);
 }
 
 static bool find_logs(struct proj_trace *trace, const char *sts, struct text stem)
 {
-    char *name = text_copy(stem);
+    AUTO_FREE char *name = text_copy(stem);
     glob_t found = {0};
 
     /* With +trace-subdirs, the logs are in folders NAME.projdir.K. */
@@ -160,7 +159,6 @@ static bool find_logs(struct proj_trace *trace, const char *sts, struct text ste
         report_missing_logs(trace, sts);
     else
         report("%s: has no logs beside it, such as %s.0.log or %s.0.log.gz", sts, name, name);
-    free(name);
     return trace->log_count > 0;
 }
 
@@ -186,12 +184,11 @@ bool proj_trace_open(struct proj_trace *trace, char **operands)
 {
     if (command_count(operands) != 1 || strcmp(operands[0], "-") == 0)
         command_misuse("name one trace, by its .sts file or its folder");
-    char *path = find_sts(operands[0]);
+    AUTO_FREE char *path = find_sts(operands[0]);
 
     *trace = (struct proj_trace){0};
     bool opened = path && open_sts(trace, path);
 
-    free(path);
     return opened;
 }
 

@@ -127,7 +127,7 @@ static void settle(struct filter *filter, double seconds)
 
 static void end(struct filter *filter)
 {
-    struct devices *devices = filter->devices;
+    AUTO_FREE struct devices *devices = filter->devices;
 
     polls_close(&devices->polls);
     for (struct device_list *list = devices->kinds; list < devices->kinds + DEVICE_KINDS; list++) {
@@ -139,7 +139,6 @@ static void end(struct filter *filter)
         names_free(&list->names);
     }
     free(devices->active);
-    free(devices);
 }
 
 struct polls *devices_open(struct filter *filter)
@@ -175,11 +174,10 @@ static struct device *device_named(struct devices *devices, enum device_kind kin
 RARE static struct device *find(struct devices *devices, enum device_kind kind, struct text name)
 {
     struct device *device = device_named(devices, kind, name);
-    char *head = kind == DEVICE_DISK && !device->row.sample ? disk_of_path(name) : NULL;
+    AUTO_FREE char *head = kind == DEVICE_DISK && !device->row.sample ? disk_of_path(name) : NULL;
 
     if (head)
         device_named(devices, kind, text_of(head))->counted = false;
-    free(head);
     if (devices->last)
         devices->last->next = device;
     return device;

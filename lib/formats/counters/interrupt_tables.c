@@ -33,7 +33,7 @@ void interrupt_table_set_cpus(struct interrupt_table *table, const struct polls 
     if (has_cpus(table, cpus, count))
         return;
     struct interrupt_column *columns = memory_new(count, sizeof *columns);
-    size_t *before = memory_new(count, sizeof *before);
+    AUTO_FREE size_t *before = memory_new(count, sizeof *before);
 
     for (size_t i = 0, old = 0; i < count; i++) {
         struct interrupt_column *column = &columns[i];
@@ -51,7 +51,6 @@ void interrupt_table_set_cpus(struct interrupt_table *table, const struct polls 
     for (size_t i = 0; i < table->source_count; i++)
         if (!table->sources[i]->is_global)
             move_tallies(table->sources[i], before, count);
-    free(before);
     free(table->columns);
     table->columns = columns;
     table->column_count = count;
@@ -138,14 +137,13 @@ void interrupt_table_settle(struct interrupt_table *table, const struct polls *p
 void interrupt_table_free(struct interrupt_table *table)
 {
     for (size_t i = 0; i < table->source_count; i++) {
-        struct interrupt_source *source = table->sources[i];
+        AUTO_FREE struct interrupt_source *source = table->sources[i];
 
         free((char *)source->label.at);
         free((char *)source->name.at);
         free((char *)source->description.at);
         free((char *)source->text.at);
         free(source->tallies);
-        free(source);
     }
     free(table->sources);
     free(table->columns);

@@ -27,7 +27,7 @@ static void settle(struct filter *filter, double seconds)
 
 static void end(struct filter *filter)
 {
-    struct interrupts *interrupts = filter->interrupts;
+    AUTO_FREE struct interrupts *interrupts = filter->interrupts;
 
     polls_close(&interrupts->polls);
     for (int i = 0; i < TABLES; i++)
@@ -35,7 +35,6 @@ static void end(struct filter *filter)
     names_free(&interrupts->labels);
     free(interrupts->by_label);
     free(interrupts->header);
-    free(interrupts);
 }
 
 struct polls *interrupts_open(struct filter *filter)

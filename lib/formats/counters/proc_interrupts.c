@@ -3,8 +3,6 @@
  * have one shape, so there are no layouts here. */
 #include "formats/counters/proc_interrupts.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "formats/counters/interrupts.h"
 #include "formats/cpu/cpus.h"
@@ -122,8 +120,8 @@ static bool take_row(struct filter *filter, struct text line, uint64_t *counts)
 static void read_log(struct filter *filter, struct text sign)
 {
     struct polls *polls = interrupts_open(filter);
-    uint64_t *counts = memory_new(MOST_CPUS, sizeof *counts);
-    int *cpus = memory_new(MOST_CPUS, sizeof *cpus);
+    AUTO_FREE uint64_t *counts = memory_new(MOST_CPUS, sizeof *counts);
+    AUTO_FREE int *cpus = memory_new(MOST_CPUS, sizeof *cpus);
 
     (void)sign;
     for (struct text line; input_line(&filter->input, &line);) {
@@ -136,8 +134,6 @@ static void read_log(struct filter *filter, struct text sign)
         else if (!proc_io_dialect.recognise(line))
             polls_take_aside(polls, line, "not a row with a count for each CPU of the header");
     }
-    free(counts);
-    free(cpus);
 }
 
 const struct dialect proc_interrupts_dialect = {"log of /proc/interrupts or /proc/softirqs",

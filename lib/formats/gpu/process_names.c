@@ -42,13 +42,12 @@ struct process_name *process_names_find(struct process_names *names, struct filt
 void process_names_report_no_match(const struct process_names *names)
 {
     size_t count = names->numbers.count;
-    char *list = NULL;
+    AUTO_FREE char *list = NULL;
 
     for (size_t i = 0; i < count && i < NAMES_SHOWN; i++)
         memory_append(&list, ", ", "%.150s", names->by_number[i]->escaped.at);
     report("no process matches; the log has %s%s", list ? list : "none",
            count > NAMES_SHOWN ? " and more" : "");
-    free(list);
 }
 
 void process_names_free(struct process_names *names)

@@ -106,7 +106,7 @@ static void declare_series(struct filter *filter, const struct smi_header *heade
 /* Writes what is left, and fails the filter if no row was selected. */
 static void end(struct filter *filter)
 {
-    struct processes *state = filter->processes;
+    AUTO_FREE struct processes *state = filter->processes;
 
     write_held(filter);
     /* That nobody else used the GPU is an answer. */
@@ -117,7 +117,6 @@ static void end(struct filter *filter)
     }
     process_names_free(&state->names);
     names_free(&state->gpu_names);
-    free(state);
 }
 
 void processes_declare(struct filter *filter, const struct smi_header *header)

@@ -1,6 +1,5 @@
 /* Reads the CSV of nvidia-smi --query-gpu and --query-compute-apps. The columns are named by
  * --fields, by a header, or by a comment as the 2020 package wrote it. */
-#include <stdlib.h>
 
 #include "base/csv.h"
 #include "formats/dialect.h"
@@ -214,7 +213,7 @@ static void mention_unknown(const struct reader *reader, const struct text *name
     static const char *const harmless[] = {"name",     "pstate", "version", "pci",
                                            "_reasons", "uuid",   "serial",  "mode"};
     const struct smi_header *header = &reader->header;
-    char *list = NULL;
+    AUTO_FREE char *list = NULL;
 
     for (size_t i = 0; i < header->count && header->count <= TYPED_FIELDS; i++) {
         bool known = header->columns[i] != SMI_UNKNOWN ||
@@ -229,7 +228,6 @@ static void mention_unknown(const struct reader *reader, const struct text *name
     if (list)
         input_note(&reader->filter->input,
                    "columns not known, and left out: %s; --fields can rename them", list);
-    free(list);
 }
 
 static bool name_columns(struct reader *reader, struct text sign)

@@ -44,7 +44,7 @@ static void forget_names(struct counter *counter)
 
 static void free_events(struct filter *filter)
 {
-    struct perf_events *events = filter->events;
+    AUTO_FREE struct perf_events *events = filter->events;
 
     for (size_t i = 0; i < events->identities.count; i++) {
         for (struct counter *counter = events->firsts[i], *twin; counter; counter = twin) {
@@ -55,7 +55,6 @@ static void free_events(struct filter *filter)
     }
     names_free(&events->identities);
     free(events->firsts);
-    free(events);
 }
 
 void perf_events_begin_interval(struct filter *filter, int64_t end, double seconds)
@@ -92,7 +91,7 @@ static struct counter *first_counter(struct filter *filter, struct text key, str
 {
     struct perf_events *events = filter->events;
     const char *at = find_name(event, word);
-    char *identity = memory_new(key.length + 1 + event.length + TEXT_PADDING, 1);
+    AUTO_FREE char *identity = memory_new(key.length + 1 + event.length + TEXT_PADDING, 1);
     char *to = mempcpy(identity, key.at, key.length);
 
     *to++ = '\n';
@@ -104,7 +103,6 @@ static struct counter *first_counter(struct filter *filter, struct text key, str
     size_t count = events->identities.count;
     size_t number = names_number(&events->identities, text_between(identity, to));
 
-    free(identity);
     if (number == MOST_COUNTERS)
         input_fail(&filter->input, "has more than the limit of %d counters", MOST_COUNTERS);
     if (number == count)
@@ -120,20 +118,19 @@ static struct text copy_of(struct text text)
 /* The plain form aligns a cgroup with blanks. */
 static char *escape_event(struct text event, unsigned order)
 {
-    char *words = NULL;
+    AUTO_FREE char *words = NULL;
 
     for (struct text word; (word = text_word(&event)).length;)
         memory_append(&words, " ", "%.*s", (int)word.length, word.at);
     char *escaped = column_escape_numbered(text_of(words ? words : ""), order);
 
-    free(words);
     return escaped;
 }
 
 static void name_counter(struct counter *counter, enum perf_scope scope, struct text key,
                          struct text event, unsigned order)
 {
-    char *escaped = escape_event(event, order);
+    AUTO_FREE char *escaped = escape_event(event, order);
 
     forget_names(counter);
     counter->key = copy_of(key);
@@ -145,11 +142,10 @@ static void name_counter(struct counter *counter, enum perf_scope scope, struct 
         counter->name = text_of(column_escape(text_between(key.at, dash)));
         key = text_between(dash + 1, text_end(key));
     }
-    char *keys = memory_format("%.*s%s%s", (int)key.length, key.at, scope ? "\t" : "", escaped);
+    AUTO_FREE char *keys =
+        memory_format("%.*s%s%s", (int)key.length, key.at, scope ? "\t" : "", escaped);
 
     counter->keys = copy_of(text_of(keys));
-    free(keys);
-    free(escaped);
 }
 
 RARE static struct counter *find_counter(struct filter *filter, enum perf_scope scope,

@@ -83,7 +83,7 @@ static int compare_ranks(const void *left, const void *right)
 /* The 2 * `top` lines of each quantity with the largest sums keep their full capacity. */
 static void limit_by_rank(struct dataset *dataset)
 {
-    struct ranked_line *ranked = NULL;
+    AUTO_FREE struct ranked_line *ranked = NULL;
     size_t count = 0, rank = 0;
 
     for (size_t i = 0; i < dataset->line_count; i++) {
@@ -104,7 +104,6 @@ static void limit_by_rank(struct dataset *dataset)
         rank = i && ranked[i - 1].line->quantity == line->quantity ? rank + 1 : 0;
         limit_line(line, rank < 2 * dataset->request->top ? FULL_CAPACITY : dataset->capacity);
     }
-    free(ranked);
 }
 
 long budget_review(struct dataset *dataset)

@@ -87,8 +87,8 @@ size_t top_choose(struct line **lines, size_t *count, size_t top)
     if (!top || total <= top)
         return 0;
     qsort(lines, total, sizeof(struct line *), compare_arrivals);
-    struct ranked_entity *ranked = integrate_entities(lines, total, &entities);
-    bool *dropped = memory_new(total, sizeof *dropped);
+    AUTO_FREE struct ranked_entity *ranked = integrate_entities(lines, total, &entities);
+    AUTO_FREE bool *dropped = memory_new(total, sizeof *dropped);
 
     qsort(ranked, entities, sizeof *ranked, compare_ranks);
     for (size_t i = top; i < entities; i++) {
@@ -106,7 +106,5 @@ size_t top_choose(struct line **lines, size_t *count, size_t top)
             lines[(*count)++] = line;
         }
     }
-    free(dropped);
-    free(ranked);
     return left_out;
 }

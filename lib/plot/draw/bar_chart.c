@@ -1,7 +1,5 @@
 #include "plot/draw/bar_chart.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "base/message.h"
 #include "plot/draw/page.h"
@@ -35,7 +33,7 @@ static void draw_bar(struct scene *scene, const struct bars *bars, const struct 
 {
     int middle = (row.top + row.bottom) / 2, top = row.top + box_height(row) / 7,
         bottom = row.bottom - box_height(row) / 7;
-    char *value = value_label(bar);
+    AUTO_FREE char *value = value_label(bar);
     double sum = 0;
 
     if (bar->whole > 0)
@@ -51,7 +49,6 @@ static void draw_bar(struct scene *scene, const struct bars *bars, const struct 
                   ANCHOR_END, (float)(row.left - 2 * TICK - MARGIN));
     font_add_text(scene, value, SMALL_SIZE, point_at(x_of(row, sum, high) + TICK, middle + TICK),
                   ANCHOR_START, VALUE_ROOM);
-    free(value);
 }
 
 static void draw_bars(struct scene *scene, const struct bars *bars, struct box box)
@@ -131,7 +128,7 @@ static void put_bar(const struct text_grid *grid, const struct bars *bars, const
                     struct box row)
 {
     double high = bars->most > 0 ? bars->most : 1, sum = 0;
-    char *value = value_label(bar);
+    AUTO_FREE char *value = value_label(bar);
     int x = row.left;
 
     text_grid_write(grid, row.left - 1, row.top, bar->label, ANCHOR_END, row.left - 1, PLAIN_STYLE);
@@ -143,7 +140,6 @@ static void put_bar(const struct text_grid *grid, const struct bars *bars, const
          x++)
         put_part(grid, bars, bars->part_count, x, row.top);
     text_grid_write(grid, x + 1, row.top, value, ANCHOR_START, grid->width - x - 1, PLAIN_STYLE);
-    free(value);
 }
 
 bool bar_chart_draw_text(struct picture *picture, struct dataset *dataset)

@@ -1,7 +1,5 @@
 #include "plot/draw/chart.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "base/message.h"
 #include "plot/draw/page.h"
@@ -57,7 +55,7 @@ static bool has_blocks(const struct dataset *dataset)
 static bool add_page(struct picture *picture, struct sheet page, struct panel *panel,
                      const char *subject)
 {
-    char *title = page.title ? memory_format("%s – %s", page.title, subject) : NULL;
+    AUTO_FREE char *title = page.title ? memory_format("%s – %s", page.title, subject) : NULL;
 
     page.title = title ? title : subject;
     page.panels = panel;
@@ -65,7 +63,6 @@ static bool add_page(struct picture *picture, struct sheet page, struct panel *p
     page.height = page.height ? page.height : PAGE_HEIGHT;
     bool fits = add_scene(picture, &page);
 
-    free(title);
     return fits;
 }
 

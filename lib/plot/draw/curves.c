@@ -1,7 +1,5 @@
 #include "plot/draw/curves.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 
 enum { BAND_COLUMN = 2 /* pixels */ };
@@ -111,7 +109,7 @@ static void draw_stroke(struct shape *stroke, const struct frame *frame,
 void curves_draw(struct scene *scene, const struct panel *panel, const struct frame *frame)
 {
     size_t measured = panel_measured(panel);
-    bool *dense = memory_new(panel->count, sizeof *dense);
+    AUTO_FREE bool *dense = memory_new(panel->count, sizeof *dense);
 
     for (size_t i = 0; i < panel->count; i++) {
         struct trace *trace = &panel->lines[i]->trace;
@@ -142,5 +140,4 @@ void curves_draw(struct scene *scene, const struct panel *panel, const struct fr
                         dense[i]);
         }
     }
-    free(dense);
 }

@@ -1,7 +1,5 @@
 #include "plot/draw/heat_map.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 
 enum { SHADES = 256 };
@@ -47,7 +45,7 @@ static void paint_row(const struct canvas *canvas, int y, struct line *const *li
 
     for (size_t i = 0; i < count; i++)
         trace_merge_columns(&lines[i]->trace, frame->from, frame_micros_per_grain(frame));
-    double *highest = heat_map_row(lines, count, frame);
+    AUTO_FREE double *highest = heat_map_row(lines, count, frame);
 
     for (int x = 0; x < canvas->width; x++) {
         if (isnan(highest[x]))
@@ -57,7 +55,6 @@ static void paint_row(const struct canvas *canvas, int y, struct line *const *li
                 colours[lround(fmin(fmax(frame_place(frame, highest[x]), 0), 1) * (SHADES - 1))];
         canvas_set(canvas, x, y, colour);
     }
-    free(highest);
 }
 
 struct canvas heat_map_draw(struct scene *scene, const struct panel *panel,

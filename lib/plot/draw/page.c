@@ -1,7 +1,5 @@
 #include "plot/draw/page.h"
 
-#include <stdlib.h>
-
 #include "plot/draw/curves.h"
 #include "plot/draw/heat_map.h"
 #include "plot/draw/strips.h"
@@ -122,12 +120,11 @@ static void draw_heat_panel(struct scene *scene, const struct layout *layout,
     while (step * (size_t)box_height(box) < rows * (SMALL_SIZE + 3))
         step *= 2;
     for (size_t i = 0; i < rows; i += step) {
-        char *label = panel_line_label(panel, i);
+        AUTO_FREE char *label = panel_line_label(panel, i);
 
         draw_side_tick(scene, layout, box.left - 1,
                        frame_y_of_place(&placed->frame, ((double)i + 0.5) / (double)rows), label,
                        ANCHOR_END);
-        free(label);
     }
     draw_side_label(scene, MARGIN + LABEL_SIZE, box,
                     panel->several_entities ? panel->lines[0]->entity->keys : "");

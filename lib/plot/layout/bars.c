@@ -36,7 +36,7 @@ static int compare_sums(const void *left, const void *right)
 static size_t *places_of(const struct totals *totals, bool by_size)
 {
     size_t count = totals->labels.count, *places = memory_new(count + 1, sizeof *places);
-    double **order = memory_new(count + 1, sizeof *order);
+    AUTO_FREE double **order = memory_new(count + 1, sizeof *order);
 
     for (size_t i = 0; i < count; i++)
         order[i] = &totals->sums[i];
@@ -44,7 +44,6 @@ static size_t *places_of(const struct totals *totals, bool by_size)
         qsort(order, count, sizeof *order, compare_sums);
     for (size_t i = 0; i < count; i++)
         places[order[i] - totals->sums] = i;
-    free(order);
     return places;
 }
 
@@ -162,8 +161,8 @@ static void fill(struct bars *bars, const struct cells *cells, size_t room, bool
         rows.sums[row] += cell->trace.open.sum;
         parts.sums[part] += cell->trace.open.sum;
     }
-    size_t *row_places = places_of(&rows, by_size || rows.labels.count > room),
-           *part_places = places_of(&parts, cells->stacked);
+    AUTO_FREE size_t *row_places = places_of(&rows, by_size || rows.labels.count > room),
+                     *part_places = places_of(&parts, cells->stacked);
 
     bars->count = rows.labels.count < room ? rows.labels.count : room;
     bars->omitted = rows.labels.count - bars->count;
@@ -190,8 +189,6 @@ static void fill(struct bars *bars, const struct cells *cells, size_t room, bool
         }
         bars->most = fmax(bars->most, fmax(bar->sum, bar->whole));
     }
-    free(row_places);
-    free(part_places);
     free(rows.sums);
     free(parts.sums);
     names_free(&rows.labels);

@@ -77,14 +77,14 @@ static void caption_spans(struct caption_builder *builder, size_t number, bool h
         double right = lane_place(lane, mark->end, width);
         double room = has_room && lane->processes == 1 && mark->calls <= 1 ? right - left : 0;
         bool named = fits(builder->sizes, lane_name(lane, i), room);
-        char *start = named ? NULL : first_words(builder->sizes, lane_name(lane, i), room);
+        AUTO_FREE char *start =
+            named ? NULL : first_words(builder->sizes, lane_name(lane, i), room);
 
         if (named || start) {
             add_caption(builder, number, left, right, ANCHOR_MIDDLE,
                         named ? lane_name(lane, i) : start);
             free_from = right;
         }
-        free(start);
         tally(builder, lane, mark, named);
     }
 }
@@ -127,7 +127,7 @@ static void caption_steps(struct caption_builder *builder, size_t number)
         end = end < lane->count ? end : lane->count;
         double left = lane_place(lane, lane->marks[first]->start, width);
         double right = lane_place(lane, lane->marks[end - 1]->end, width);
-        char *count = legend_count(lane->before + end);
+        AUTO_FREE char *count = legend_count(lane->before + end);
         const char *text = own_names && fits(builder->sizes, lane_name(lane, first), right - left)
                                ? lane_name(lane, first)
                                : count;
@@ -137,7 +137,6 @@ static void caption_steps(struct caption_builder *builder, size_t number)
         if (fits(builder->sizes, text, right - left))
             add_caption(builder, number, left, right, lane->group > 1 ? ANCHOR_END : ANCHOR_MIDDLE,
                         text);
-        free(count);
     }
 }
 
@@ -154,7 +153,7 @@ static void list_name(struct caption_builder *builder, size_t number)
         legend->omitted++;
         return;
     }
-    char *detail =
+    AUTO_FREE char *detail =
         once ? ticks_name_time(axis, tally->first, axis->clock) : legend_count(tally->calls);
 
     legend_add(legend,
@@ -163,7 +162,6 @@ static void list_name(struct caption_builder *builder, size_t number)
                                                            : "%.200s (%s×)",
                              builder->names.texts[number].at, detail),
                SWATCH_PATCH, colour_of_tint(tally->tint));
-    free(detail);
 }
 
 void captions_find(struct captions *captions, const struct lanes *lanes, size_t first, size_t end,

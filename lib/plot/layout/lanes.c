@@ -202,23 +202,22 @@ static void add_process_lanes(const struct lane_builder *builder, size_t first, 
                               unsigned most)
 {
     int32_t low = builder->pids[first], high = builder->pids[end - 1];
-    char *label = low != high ? memory_format("pid %d–%d", low, high)
-                  : low       ? memory_format("pid %d", low)
-                              : memory_format("blocks");
+    AUTO_FREE char *label = low != high ? memory_format("pid %d–%d", low, high)
+                            : low       ? memory_format("pid %d", low)
+                                        : memory_format("blocks");
     unsigned depths = deepest(builder, first, end);
 
     if (depths > most)
         builder->lanes->deepest_shown = depths = most;
     for (unsigned depth = 0; depth < depths; depth++)
         add_lane(builder, MARK_BLOCK, depth, label)->processes = end - first;
-    free(label);
 }
 
 /* Each group of `sharing` processes gets a lane for each depth, up to `most` depths. */
 static void add_blocks(const struct lane_builder *builder, size_t sharing, unsigned most)
 {
     const struct marks *marks = &builder->run->marks;
-    size_t *firsts = memory_new(builder->pid_count, sizeof *firsts);
+    AUTO_FREE size_t *firsts = memory_new(builder->pid_count, sizeof *firsts);
 
     for (size_t first = 0; first < builder->pid_count; first += sharing) {
         firsts[first / sharing] = builder->lanes->count;
@@ -231,7 +230,6 @@ static void add_blocks(const struct lane_builder *builder, size_t sharing, unsig
             add_mark(
                 &builder->lanes->all[firsts[process_of(builder, mark) / sharing] + mark->depth],
                 mark);
-    free(firsts);
 }
 
 static void share_blocks(const struct lane_builder *builder, size_t room)
@@ -247,7 +245,7 @@ static void share_blocks(const struct lane_builder *builder, size_t room)
 void lanes_arrange(struct lanes *lanes, const struct dataset *dataset, int64_t from, int64_t to,
                    struct lane_room room)
 {
-    struct lane_builder *builders = memory_new(dataset->run_count, sizeof *builders);
+    AUTO_FREE struct lane_builder *builders = memory_new(dataset->run_count, sizeof *builders);
     size_t needed = 0;
 
     *lanes = (struct lanes){0};
@@ -274,7 +272,6 @@ void lanes_arrange(struct lanes *lanes, const struct dataset *dataset, int64_t f
         free(builder->pids);
         free(builder->depths);
     }
-    free(builders);
 }
 
 void lanes_free(struct lanes *lanes)

@@ -105,11 +105,10 @@ int layout_widest_label(const struct placed_panel *placed, bool of_rows,
     int widest = 0;
 
     for (size_t i = 0; i < (of_rows ? panel_measured(placed->panel) : placed->values.count); i++) {
-        char *row = of_rows ? panel_line_label(placed->panel, i) : NULL;
+        AUTO_FREE char *row = of_rows ? panel_line_label(placed->panel, i) : NULL;
         int width = sizes->measure(row ? row : placed->values.ticks[i].label);
 
         widest = MAX(widest, width);
-        free(row);
     }
     return widest;
 }

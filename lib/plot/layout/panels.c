@@ -18,7 +18,7 @@ struct arrangement {
 /* Moves the lines that are like the first to the front, and returns how many they are. */
 static size_t gather(struct line **lines, size_t count, line_comparer *differ)
 {
-    struct line **others = memory_new(count, sizeof(struct line *));
+    AUTO_FREE struct line **others = memory_new(count, sizeof(struct line *));
     size_t alike = 1, unlike = 0;
 
     for (size_t i = 1; i < count; i++) {
@@ -28,7 +28,6 @@ static size_t gather(struct line **lines, size_t count, line_comparer *differ)
             lines[alike++] = lines[i];
     }
     memcpy(lines + alike, others, unlike * sizeof(struct line *));
-    free(others);
     return alike;
 }
 
@@ -105,7 +104,7 @@ static void set_range(struct panel *panel, const struct unit *unit, struct bucke
 static void name_panel(struct panel *panel, const struct unit *unit, bool is_part)
 {
     const struct line *first = panel->lines[0];
-    char *words = column_words(first->quantity->name);
+    AUTO_FREE char *words = column_words(first->quantity->name);
 
     if (line_is_of_unknown_log(first))
         memory_append(&panel->label, "", "%.*s:", (int)strcspn(first->quantity->file, "."),
@@ -117,7 +116,6 @@ static void name_panel(struct panel *panel, const struct unit *unit, bool is_par
         memory_append(&panel->label, " ", "%s", words);
     else
         memory_append(&panel->label, " ", "%s", unit ? unit->quantity : "");
-    free(words);
 }
 
 static void add_panel(struct arrangement *arrangement, struct line **lines, size_t count,

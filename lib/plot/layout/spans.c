@@ -134,7 +134,7 @@ void spans_paint(const struct lane *lane, const struct canvas *canvas, int grain
         paint_steps(lane, canvas);
         return;
     }
-    struct column *columns = memory_new((size_t)count, sizeof *columns);
+    AUTO_FREE struct column *columns = memory_new((size_t)count, sizeof *columns);
 
     for (size_t i = 0; i < lane->count; i++)
         add_shares(columns, count, lane, lane->marks[i]);
@@ -145,5 +145,4 @@ void spans_paint(const struct lane *lane, const struct canvas *canvas, int grain
                      canvas->height > 1 ? column_to_show(columns, count, own) : &columns[own],
                      lane);
     }
-    free(columns);
 }

@@ -1,7 +1,6 @@
 #include "plot/output/postscript.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <zlib.h>
 
 #include "base/memory.h"
@@ -152,8 +151,8 @@ static char *draw_pages(const struct scene *scenes, size_t count, double inches)
 {
     double scale = inches / fmax(scenes->width, scenes->height);
     char *output = NULL;
-    char *page = memory_format("letter,xsize=%fin,ysize=%fin", scale * scenes->width,
-                               scale * scenes->height);
+    AUTO_FREE char *page = memory_format("letter,xsize=%fin,ysize=%fin", scale * scenes->width,
+                                         scale * scenes->height);
     size_t size;
 
     pen_expect(count_points(scenes, count));
@@ -170,7 +169,6 @@ static char *draw_pages(const struct scene *scenes, size_t count, double inches)
     pen_close(plotter);
     if (fclose(stream) != 0 || !output)
         report_fatal("out of memory");
-    free(page);
     /* memory_resize registers the block, so that libtelemetry frees it if a call is aborted. */
     return memory_resize(output, size + 1, 1);
 }
@@ -180,7 +178,7 @@ static void write_image(struct output *output, const struct scene *scene, const 
 {
     int width = box_width(image->box), height = box_height(image->box);
     uLong raw = 3 * (uLong)width * (uLong)height, size = compressBound(raw);
-    unsigned char *packed = memory_new(size, 1);
+    AUTO_FREE unsigned char *packed = memory_new(size, 1);
 
     if (compress2(packed, &size, image->pixels, raw, Z_BEST_SPEED) != Z_OK)
         report_fatal("out of memory");
@@ -201,7 +199,6 @@ static void write_image(struct output *output, const struct scene *scene, const 
         output->at = to;
     }
     output_format(output, ">\ngrestore\n");
-    free(packed);
 }
 
 /* Writes a line of libplot's output, with its DSC comments corrected. */
@@ -230,7 +227,7 @@ static void write_document(struct output *output, const struct picture *picture,
     int shorter = scene->width + scene->height - longer;
     bool landscape = pages && scene->width > scene->height;
     double inches = pages ? fmin(page_length, page_breadth * longer / shorter) : figure_size;
-    char *drawing = draw_pages(scene, picture->count, inches);
+    AUTO_FREE char *drawing = draw_pages(scene, picture->count, inches);
 
     for (struct text rest = text_trim(text_of(drawing)), line; text_split(&rest, '\n', &line);) {
         write_line(output, line, pages, landscape);
@@ -244,7 +241,6 @@ static void write_document(struct output *output, const struct picture *picture,
                 write_image(output, scene, &scene->shapes[i], inches * POINTS / longer);
         scene++;
     }
-    free(drawing);
 }
 
 void postscript_write(struct output *output, const struct picture *picture)

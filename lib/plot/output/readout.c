@@ -74,10 +74,9 @@ static void write_times(struct readout *readout, const char *label, bool clock)
     begin_row(readout, label, NO_COLOUR);
     for (int x = 0; x < readout->columns; x++) {
         double since = (double)(axis->to - axis->from) * (x + 0.5) / readout->columns;
-        char *text = ticks_name_time(axis, axis->from + (int64_t)since, clock);
+        AUTO_FREE char *text = ticks_name_time(axis, axis->from + (int64_t)since, clock);
 
         add_cell(readout, text);
-        free(text);
     }
     end_row(readout);
 }
@@ -149,11 +148,11 @@ static void write_heat_row(struct readout *readout, const struct placed_panel *p
 {
     const struct panel *panel = placed->panel;
     struct frame frame = column_frame(readout, placed);
-    double *highest = heat_map_row(panel->lines + first, end - first, &frame);
-    char *low = panel_line_label(panel, first), *high = panel_line_label(panel, end - 1);
+    AUTO_FREE double *highest = heat_map_row(panel->lines + first, end - first, &frame);
+    AUTO_FREE char *low = panel_line_label(panel, first), *high = panel_line_label(panel, end - 1);
     const char *keys = panel->several_entities ? panel->lines[first]->entity->keys : "";
-    char *label = memory_format(end - first > 1 ? "%.60s %.60s to %.60s, highest" : "%.60s %.120s",
-                                keys, low, high);
+    AUTO_FREE char *label = memory_format(
+        end - first > 1 ? "%.60s %.60s to %.60s, highest" : "%.60s %.120s", keys, low, high);
 
     begin_row(readout, label, NO_COLOUR);
     for (int x = 0; x < readout->columns; x++) {
@@ -164,10 +163,6 @@ static void write_heat_row(struct readout *readout, const struct placed_panel *p
         add_cell(readout, text);
     }
     end_row(readout);
-    free(highest);
-    free(label);
-    free(low);
-    free(high);
 }
 
 static void write_panel(struct readout *readout, const struct placed_panel *placed)

@@ -109,7 +109,7 @@ static void draw_tile(const struct canvas *canvas, struct box tile, const struct
 {
     size_t row_size = (size_t)box_height(tile) * sizeof clear;
     size_t size = row_size * (size_t)box_width(tile) * FINE;
-    unsigned char *image = memory_resize(NULL, size + HEADER_ROOM, 1);
+    AUTO_FREE unsigned char *image = memory_resize(NULL, size + HEADER_ROOM, 1);
 
     pen_expect(0);
     FILE *stream = fmemopen(image, size + HEADER_ROOM, "w");
@@ -136,7 +136,6 @@ static void draw_tile(const struct canvas *canvas, struct box tile, const struct
             if (!is_clear(fine, row_size))
                 blend(canvas_at(canvas, x, y), fine, row_size);
     fclose(stream);
-    free(image);
 }
 
 static void draw_strip(const struct canvas *canvas, const struct shape *strokes,
@@ -144,7 +143,7 @@ static void draw_strip(const struct canvas *canvas, const struct shape *strokes,
 {
     struct piece *pieces = NULL, piece;
     size_t count = 0;
-    bool *touched = memory_new((size_t)canvas->height, sizeof *touched);
+    AUTO_FREE bool *touched = memory_new((size_t)canvas->height, sizeof *touched);
     struct box tile = {left, 0,
                        left + STRIP_WIDTH < canvas->width ? left + STRIP_WIDTH : canvas->width, 0};
 
@@ -167,7 +166,6 @@ static void draw_strip(const struct canvas *canvas, const struct shape *strokes,
     for (size_t i = 0; i < count; i++)
         free(pieces[i].points);
     free(pieces);
-    free(touched);
 }
 
 void strokes_draw(const struct canvas *canvas, const struct shape *strokes, size_t count)

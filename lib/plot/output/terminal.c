@@ -1,7 +1,5 @@
 #include "plot/output/terminal.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "plot/draw/cells.h"
 #include "plot/layout/colours.h"
@@ -54,11 +52,10 @@ static void draw_caption(const struct text_grid *grid, const struct lanes *lanes
     const struct lane *lane = &lanes->all[caption->lane];
     int blank = !grid->depth && lane->kind != MARK_STEP &&
                 text_grid_measure(caption->text) + 4 <= caption->room;
-    char *text = memory_format("%*s%s%*s", blank, "", caption->text, blank, "");
+    AUTO_FREE char *text = memory_format("%*s%s%*s", blank, "", caption->text, blank, "");
 
     text_grid_write(grid, lane->frame.box.left + caption->x, lane->frame.box.top, text,
                     caption->anchor, grid->width, COLOUR_STYLE(INK));
-    free(text);
 }
 
 static void draw_stack(const struct text_grid *grid, const struct layout *layout,
@@ -143,10 +140,9 @@ static void draw_heat_map(const struct text_grid *grid, const struct layout *lay
 
         if (first >= ((row + 1) * count + rows - 1) / rows)
             continue;
-        char *label = panel_line_label(placed->panel, first);
+        AUTO_FREE char *label = panel_line_label(placed->panel, first);
 
         draw_side_label(grid, box, box.bottom - 1 - (int)row, label, PLAIN_STYLE);
-        free(label);
     }
     cells_draw_heat_map(grid, placed);
     draw_markers(grid, layout, &placed->frame);
@@ -155,7 +151,7 @@ static void draw_heat_map(const struct text_grid *grid, const struct layout *lay
 static void draw_axis(const struct text_grid *grid, const struct layout *layout, size_t unseen)
 {
     int y = layout->bottom, width = layout->right - layout->left, free_from = 0;
-    char *title =
+    AUTO_FREE char *title =
         unseen ? memory_format("%zu more panel(s) need more lines; %s", unseen, layout->times.title)
                : NULL;
 
@@ -175,7 +171,6 @@ static void draw_axis(const struct text_grid *grid, const struct layout *layout,
     }
     text_grid_write(grid, layout->right / 2, y + 2, title ? title : layout->times.title,
                     ANCHOR_MIDDLE, layout->right, PLAIN_STYLE);
-    free(title);
 }
 
 static char *draw_layout(const struct layout *layout, size_t unseen)

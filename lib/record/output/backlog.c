@@ -108,11 +108,10 @@ static void admit(struct backlog *backlog, struct piece *piece)
 static void drop_newest_beyond(struct backlog *backlog, size_t size)
 {
     while (backlog->newest.size > size) {
-        struct piece *oldest = pop(&backlog->newest);
+        AUTO_FREE struct piece *oldest = pop(&backlog->newest);
 
         backlog->lost += oldest->length;
         backlog->has_gap = true;
-        free(oldest);
     }
 }
 

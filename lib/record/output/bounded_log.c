@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <math.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -36,12 +35,11 @@ void bounded_log_open(struct bounded_log *log)
 /* The ranks draw on one common share, as often only one of them prints much. */
 static bool get_credit(struct bounded_log *log)
 {
-    char *prefix = memory_format("%s_", log->kind);
+    AUTO_FREE char *prefix = memory_format("%s_", log->kind);
 
     if (size_limit_measure(log->folder->descriptor, log->node, prefix) < 5 * eighth(log) &&
         size_limit_measure(log->folder->descriptor, log->node, "") < 0.75 * log->room)
         log->credit = eighth(log) / (double)log->ranks;
-    free(prefix);
     return log->credit > 0;
 }
 
@@ -79,12 +77,11 @@ static int append_gap_mark(struct bounded_log *log)
 
     if (log->is_stamped)
         stamper_put_stamp(stamp, log->cut_time);
-    char *mark =
+    AUTO_FREE char *mark =
         memory_format("%s%s" OUTPUT_GAP "%llu bytes are left out here, for --max-size]\n",
                       log->head_ends_line ? "" : "\n", stamp, (unsigned long long)log->left_out);
     int error = append(log, text_of(mark));
 
-    free(mark);
     return error;
 }
 
@@ -93,7 +90,7 @@ static int replace_tail(struct bounded_log *log, struct text bytes)
 {
     size_t size = tail_size(log), from_bytes = bytes.length < size ? bytes.length : size;
     size_t from_log = size - from_bytes;
-    char *buffer = memory_new(size, 1);
+    AUTO_FREE char *buffer = memory_new(size, 1);
     int error = 0;
 
     if (pread(log->descriptor, buffer, from_log, log->size - (off_t)from_log) < 0 ||
@@ -110,7 +107,6 @@ static int replace_tail(struct bounded_log *log, struct text bytes)
     error = error ? error : append_gap_mark(log);
     log->tail_from = log->size;
     error = error ? error : append(log, tail);
-    free(buffer);
     return error;
 }
 

@@ -64,8 +64,8 @@ static char *link_to(const char *folder)
 static char *find_folder(void)
 {
     char self[PATH_MAX], folder[PATH_MAX], *usable = NULL;
-    char *path = memory_format("%s/../libexec/telemetry/flush",
-                               realpath("/proc/self/exe", self) ? dirname(self) : "");
+    AUTO_FREE char *path = memory_format("%s/../libexec/telemetry/flush",
+                                         realpath("/proc/self/exe", self) ? dirname(self) : "");
 
     if (!realpath(path, folder))
         report("%s is missing, so programs may hold their output back", path);
@@ -73,7 +73,6 @@ static char *find_folder(void)
         report("LD_PRELOAD cannot name %s, so programs may hold their output back; set "
                "XDG_CACHE_HOME to a folder with no space or colon in its path",
                folder);
-    free(path);
     return usable;
 }
 
@@ -81,11 +80,11 @@ static char *find_folder(void)
 static void set_list(const char *variable, const char *first, const char *second)
 {
     bool has_first = first && *first, has_second = second && *second;
-    char *list = memory_format("%s%s%s", has_first ? first : "", has_first && has_second ? ":" : "",
-                               has_second ? second : "");
+    AUTO_FREE char *list =
+        memory_format("%s%s%s", has_first ? first : "", has_first && has_second ? ":" : "",
+                      has_second ? second : "");
 
     setenv(variable, list, true);
-    free(list);
 }
 
 void flush_ask_for_lines(void)
@@ -93,14 +92,12 @@ void flush_ask_for_lines(void)
     char target[PATH_MAX] = "", *folder = find_folder();
 
     if (folder && readlink("/proc/self/fd/1", target, sizeof target - 1) > 0) {
-        char *library = memory_format("%s/" LIBRARY, folder);
-        char *modules = memory_format("%s/python", folder);
+        AUTO_FREE char *library = memory_format("%s/" LIBRARY, folder);
+        AUTO_FREE char *modules = memory_format("%s/python", folder);
 
         setenv("TRUN_STDOUT", target, true);
         set_list("LD_PRELOAD", getenv("LD_PRELOAD"), library);
         set_list("PYTHONPATH", modules, getenv("PYTHONPATH"));
-        free(modules);
-        free(library);
     }
     free(folder);
 }

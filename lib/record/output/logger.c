@@ -99,13 +99,13 @@ static struct text write_gap(struct logger *logger, struct copies *copies, struc
 {
     const char *newline = lost ? memchr(bytes.at, '\n', bytes.length) : NULL;
     size_t torn = newline ? (size_t)(newline + 1 - bytes.at) : 0;
-    char *mark = lost ? memory_format(OUTPUT_GAP "%llu bytes came too fast to be copied]\n",
-                                      (unsigned long long)lost + torn)
-                      : memory_format(OUTPUT_GAP "the copying was interrupted]\n");
+    AUTO_FREE char *mark =
+        lost ? memory_format(OUTPUT_GAP "%llu bytes came too fast to be copied]\n",
+                             (unsigned long long)lost + torn)
+             : memory_format(OUTPUT_GAP "the copying was interrupted]\n");
 
     write_mark(logger, copies, mark);
     logger->shared->output_lost += lost + torn;
-    free(mark);
     return text_after(bytes, torn);
 }
 

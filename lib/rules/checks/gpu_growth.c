@@ -1,4 +1,3 @@
-#include <stdlib.h>
 
 #include "rules/leak.h"
 #include "rules/rules.h"
@@ -14,16 +13,14 @@ static void check(struct findings *findings, const struct run *run)
 
         if (!gpu->is_used || !(growth.mib_per_s > 0))
             continue;
-        char *whose = memory_format(
+        AUTO_FREE char *whose = memory_format(
             "%s on GPU %s", own->bins ? "The job's memory" : "The memory in use", gpu->name);
-        char *limit = memory_format("the GPU's %s", humanize_mib(total).text);
+        AUTO_FREE char *limit = memory_format("the GPU's %s", humanize_mib(total).text);
 
         leak_add(findings, run, whose, &growth,
                  (total - track_mean(all, grid_find(&run->grid, growth.period.end))) /
                      growth.mib_per_s,
                  limit);
-        free(whose);
-        free(limit);
     }
 }
 

@@ -1,4 +1,3 @@
-#include <stdlib.h>
 
 #include "rules/gpu_group.h"
 #include "rules/rules.h"
@@ -42,15 +41,14 @@ static struct finding *check_cause(struct findings *findings, const struct run *
         top += track_highest(track) / (double)group.count;
         episode_free(&own);
     }
-    char *clocks = clock < 0.99 * top
-                       ? memory_format(", at %.0f MHz against a best of %.0f MHz", clock, top)
-                       : NULL;
+    AUTO_FREE char *clocks =
+        clock < 0.99 * top ? memory_format(", at %.0f MHz against a best of %.0f MHz", clock, top)
+                           : NULL;
     struct finding *finding = findings_add(
         findings, run, &group.episode,
         clocks ? gpu_group_seconds(&group, run) * (1 - clock / top) : NAN,
         "%s throttled by %s %s%s", group.name, cause, group.episode.phrase, clocks ? clocks : "");
 
-    free(clocks);
     gpu_group_free(&group);
     return finding;
 }

@@ -1,4 +1,3 @@
-#include <stdlib.h>
 
 #include "rules/rules.h"
 
@@ -14,7 +13,7 @@ static void check(struct findings *findings, const struct run *run)
 {
     static const char *const names[RUN_LOGS] = {"CPUs", "memory", "the job's processes", "GPUs"};
     struct episode worst = {0};
-    char *list = NULL;
+    AUTO_FREE char *list = NULL;
 
     for (int log = 0; log < RUN_LOGS; log++) {
         if (!run->logs[log].bins)
@@ -31,7 +30,6 @@ static void check(struct findings *findings, const struct run *run)
     if (list)
         findings_add(findings, run, &worst, NAN, "The recording has no samples of %s", list);
     episode_free(&worst);
-    free(list);
 }
 
 const struct rule hole_rule = {

@@ -1,4 +1,3 @@
-#include <stdlib.h>
 
 #include "rules/rules.h"
 
@@ -18,7 +17,7 @@ static void check(struct findings *findings, const struct run *run)
     const struct job *job = findings->job;
     double busiest = 0, most = 0;
     size_t idle = 0;
-    char *names = NULL;
+    AUTO_FREE char *names = NULL;
 
     for (size_t i = 0; i < job->host_count; i++)
         busiest = fmax(busiest, job->hosts[i].figures[FIGURE_CORES]);
@@ -38,7 +37,6 @@ static void check(struct findings *findings, const struct run *run)
             "%s %s idle: the job used %s%s cores there on average, and %s on its busiest host",
             names, idle > 1 ? "were" : "was", idle > 1 ? "up to " : "", humanize_number(most).text,
             humanize_number(busiest).text);
-    free(names);
 }
 
 const struct rule idle_node_rule = {

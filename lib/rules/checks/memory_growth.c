@@ -1,4 +1,3 @@
-#include <stdlib.h>
 
 #include "rules/leak.h"
 #include "rules/rules.h"
@@ -10,15 +9,15 @@ static void add_growth(struct findings *findings, const struct run *run, const c
     double in_cgroup = run_mean(run, METRIC_SPARE_MIB, bin);
     double in_machine = run->machine_mib - run_mean(run, METRIC_USED_MIB, bin);
     bool limited = in_cgroup < in_machine || (isnan(in_machine) && in_cgroup >= 0);
-    char *limit = memory_format(limited ? "the limit of %s" : "the machine's %s",
-                                humanize_mib(limited ? run->limit_mib : run->machine_mib).text);
+    AUTO_FREE char *limit =
+        memory_format(limited ? "the limit of %s" : "the machine's %s",
+                      humanize_mib(limited ? run->limit_mib : run->machine_mib).text);
     double together = 0;
 
     for (size_t i = 0; i < run->tree_count; i++)
         together += run->trees[i].growth.mib_per_s;
     leak_add(findings, run, whose, growth,
              (limited ? in_cgroup : in_machine) / fmax(together, growth->mib_per_s), limit);
-    free(limit);
 }
 
 static void check(struct findings *findings, const struct run *run)
@@ -32,13 +31,12 @@ static void check(struct findings *findings, const struct run *run)
 
         if (!(tree->growth.mib_per_s > 0))
             continue;
-        char *whose = tree->rank ? memory_format("The memory of rank %s", tree->rank)
-                                 : memory_format("The job's memory");
+        AUTO_FREE char *whose = tree->rank ? memory_format("The memory of rank %s", tree->rank)
+                                           : memory_format("The job's memory");
 
         if (tree->grower)
             memory_append(&whose, "", ", most of all in %s,", tree->grower);
         add_growth(findings, run, whose, &tree->growth);
-        free(whose);
     }
 }
 

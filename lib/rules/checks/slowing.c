@@ -18,14 +18,13 @@ struct quartiles {
 
 static struct quartiles quartiles_of(const struct period *periods, size_t count)
 {
-    double *seconds = memory_new(count, sizeof *seconds);
+    AUTO_FREE double *seconds = memory_new(count, sizeof *seconds);
 
     for (size_t i = 0; i < count; i++)
         seconds[i] = period_seconds(periods[i]);
     sort_numbers(seconds, count);
     struct quartiles quartiles = {seconds[count / 4], seconds[count / 2], seconds[count * 3 / 4]};
 
-    free(seconds);
     return quartiles;
 }
 
@@ -64,7 +63,7 @@ static void check_slowing(struct findings *findings, const struct run *run,
 static void check(struct findings *findings, const struct run *run)
 {
     const struct marks *marks = run->marks;
-    struct steps *by_name = memory_new(marks->names.count + 1, sizeof *by_name);
+    AUTO_FREE struct steps *by_name = memory_new(marks->names.count + 1, sizeof *by_name);
 
     for (size_t i = 0; i < marks->count; i++) {
         const struct mark *mark = &marks->all[i];
@@ -78,7 +77,6 @@ static void check(struct findings *findings, const struct run *run)
             check_slowing(findings, run, &by_name[i], marks->names.texts[i].at);
         free(by_name[i].periods);
     }
-    free(by_name);
 }
 
 const struct rule slowing_rule = {

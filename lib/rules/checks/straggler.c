@@ -1,4 +1,3 @@
-#include <stdlib.h>
 
 #include "rules/rules.h"
 
@@ -17,7 +16,7 @@ static double cpu_of(const struct run *run, size_t tree)
 static size_t find_outlier(const struct run *run, double (*figure)(const struct run *, size_t),
                            double *median)
 {
-    double *figures = memory_new(run->tree_count, sizeof *figures);
+    AUTO_FREE double *figures = memory_new(run->tree_count, sizeof *figures);
     size_t count = 0, most = 0;
 
     for (size_t i = 0; i < run->tree_count; i++)
@@ -27,7 +26,6 @@ static size_t find_outlier(const struct run *run, double (*figure)(const struct 
             figures[count++] = figure(run, i);
     sort_numbers(figures, count);
     *median = count ? figures[count / 2] : NAN;
-    free(figures);
     return most;
 }
 
@@ -43,7 +41,7 @@ static char *name_rank(const struct job *job, size_t tree)
 static void check(struct findings *findings, const struct run *run)
 {
     double usual_end, usual_cpu;
-    char *name = NULL;
+    AUTO_FREE char *name = NULL;
 
     if (run->tree_count < 2 || !facts_text(run->facts, "ranks"))
         return;
@@ -65,7 +63,6 @@ static void check(struct findings *findings, const struct run *run)
             "%s took %s of CPU time and the median rank %s, so the others may have waited for it",
             name = name_rank(findings->job, busiest), humanize_seconds(most_cpu).text,
             humanize_seconds(usual_cpu).text);
-    free(name);
 }
 
 const struct rule straggler_rule = {

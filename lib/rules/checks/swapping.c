@@ -1,4 +1,3 @@
-#include <stdlib.h>
 
 #include "rules/rules.h"
 
@@ -25,16 +24,15 @@ static void check(struct findings *findings, const struct run *run)
     double least = track_quantile(swap, &run->grid, 1e-9);
     struct episode episode = episode_find(run, is_swapping, &least, 0);
     double faults = episode_mean(&episode, run, &run->tracks[METRIC_JOB_FAULTS_PER_S]);
-    char *evidence = isnan(faults)
-                         ? NULL
-                         : memory_format(", and the job had %.0f major faults a second", faults);
+    AUTO_FREE char *evidence =
+        isnan(faults) ? NULL
+                      : memory_format(", and the job had %.0f major faults a second", faults);
 
     if (episode_matters(run, episode.seconds))
         findings_add(findings, run, &episode, evidence ? episode.seconds : NAN,
                      "Memory was short %s: swap in use rose by %s%s", episode.phrase,
                      humanize_mib(run_extent(run, swap).peak - least).text,
                      evidence ? evidence : "");
-    free(evidence);
     episode_free(&episode);
 }
 
