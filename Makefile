@@ -68,7 +68,7 @@ $(LIBEXEC)/%: $(BUILD)/cmd/%.o $(CORE)
 
 $(BIN)/%.sh: cmd/%.sh Makefile
 	@mkdir -p $(@D)
-	sed 's/@VERSION@/$(VERSION)/' $< >$@ && chmod +x $@
+	sed "s/@VERSION@/$(VERSION)/; s/@SEPARATOR@/$$(printf '\037')/" $< >$@ && chmod +x $@
 
 clean:
 	rm -rf $(BUILD)

@@ -64,6 +64,19 @@ pass() {
 	done
 }
 
+# add_collector NAME COMMAND: it is killed at the end, so it is asked to write each line at once.
+add_collector() {
+	case $1 in
+	[![:lower:]]* | *[![:alnum:]_]* | gpu | gpu_apps | gpu_detail | gpu_long | gpu_mem | gpu_mem_long | output | routines | stderr | tree)
+		misuse "--collect needs a word in lower case that no log of a run has as its name, not '$1'"
+		;;
+	esac
+	unbuffered='env PYTHONUNBUFFERED=1'
+	! has stdbuf || unbuffered="$unbuffered stdbuf -oL"
+	export "TRUN_COLLECT_$1=$2"
+	pass --collect "$1=$unbuffered sh -c \"\$TRUN_COLLECT_$1\""
+}
+
 # take_value OPTION VALUE
 take_value() {
 	[ -n "$2" ] || misuse "$1 needs a value"
@@ -73,13 +86,6 @@ take_value() {
 		[ $? -ne 2 ] || misuse "$(printf '%s\n' "${complaint#*: }" | head -n 1)"
 		pass --flush
 		;;
-	--collect)
-		case ${2%%=*} in
-		[![:lower:]]* | gpu | gpu_apps | gpu_detail | gpu_long | gpu_mem | gpu_mem_long | output | routines | stderr | tree)
-			misuse "--collect needs a name in lower case that no log of a run has, not '${2%%=*}'"
-			;;
-		esac
-		;;
 	esac
 	case $1:$2 in
 	-n:* | --pname:*) pname=$2 ;;
@@ -88,6 +94,8 @@ take_value() {
 	--until:*) until=${until:+$until$newline}$2 ;;
 	--events:*) events=${events:+$events,}$2 ;;
 	-p:* | --pid:*) pid=$2 ;;
+	--collect:?*=?*) add_collector "${2%%=*}" "${2#*=}" ;;
+	--collect:*) misuse "--collect takes NAME=COMMAND, not '$2'" ;;
 	*) pass "$1" "$2" ;;
 	esac
 }
@@ -98,8 +106,8 @@ export PROCMON_DIR=/dev/null
 script=$(readlink -f -- "$0")
 export PATH="${script%/*}:$PATH"
 
-# No option has this character in it, so it can stand between the words of a list.
-separator=$(printf '\037')
+# The build puts ASCII's unit separator here, to stand between the words of a list.
+separator='@SEPARATOR@'
 options='' pid='' pname='' phase='' step='' until='' events='' profile='' interrupts='' explain=yes
 pass --out "${TELEMETRY_DIR:-${HOME:-.}/telemetry_stats}"
 if [ -f "${TELEMETRY_COMMAND-}" ]; then

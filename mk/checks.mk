@@ -4,7 +4,7 @@ UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 TEST_TOOLS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/support/tools/*.c))
 C_FILES = $(wildcard cmd/*.c lib/*/*.c lib/*/*/*.c tests/*/*.c tests/*/*/*.c examples/*.c)
 SHELL_FILES = $(wildcard cmd/*.sh lib/shell/* tests/*/*.sh tests/*/*/*.sh tests/run tests/*/run) \
-	tests/install-packages tests/fresh-root tests/cluster/boot tests/cluster/with-slurm \
+	tests/install-packages tests/fresh-root tests/layers tests/cluster/boot tests/cluster/with-slurm \
 	tests/support/record-workloads $(wildcard tests/support/stand-in/*) examples/job.sbatch .ci/run
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
@@ -49,6 +49,7 @@ lint:
 	@clang-format --dry-run --Werror $(C_FILES) $(wildcard lib/*/*.h lib/*/*/*.h tests/*/*.h)
 	@$(CC) -fsyntax-only $(SOURCE_FLAGS) $(WARNINGS) -Werror $(C_FILES)
 	@printf '%s\n' $(C_FILES) | xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- $(SOURCE_FLAGS) $(WARNINGS)
+	tests/layers
 	shellcheck $(SHELL_FILES)
 	awk -f tests/support/unchecked.awk tests/script/*.sh tests/support/*.sh tests/install/run
 	mandoc -Tlint -Wwarning man/*

@@ -43,6 +43,7 @@ struct filter_settings {
     name_selector *select_name;
     void *select_context;
     long pid;                 /* or 0 */
+    bool others_aside;        /* the caller will give a descriptor for `side` */
     enum belonging belonging; /* of the processes that are wanted; unknown for any */
     uint8_t *gpu_users; /* or NULL; gets, by GPU index, a bit for each belonging that is seen */
 };

@@ -158,6 +158,7 @@ static void plot_gpu_processes(const struct gallery *gallery, const struct log *
                                                 : facts_text(&gallery->run->facts, "pname");
     const char *pname = given ? given : log->owner ? NULL : "python3_mv_gpu";
 
+    all.others_aside = chosen.others_aside = false;
     all.belonging = BELONGING_UNKNOWN;
     if (pname) {
         chosen = all;

@@ -1,6 +1,7 @@
 #include "runs/logs.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -15,6 +16,8 @@
 #include "runs/run_gpus.h"
 #include "series/columns.h"
 #include "series/marks.h"
+
+enum { STAMP_SEARCH = 16384 /* bytes */ };
 
 /* Where a series is on its way to. */
 struct delivery {
@@ -53,6 +56,7 @@ struct filter_settings log_settings(struct operand *machine, const struct log *l
         machine->gpu_users = memory_new(MOST_GPUS, 1);
     if (log->owner) {
         settings.belonging = BELONGING_JOB;
+        settings.others_aside = true;
         settings.gpu_users = machine->gpu_users;
     }
     return settings;
@@ -94,6 +98,41 @@ static bool open_log(const struct operand *machine, const struct log *log, struc
     return true;
 }
 
+static bool has_stamps(struct input *input)
+{
+    struct text line;
+
+    for (size_t offset = 0;
+         offset < STAMP_SEARCH && input_peek(input, &offset, &line, INPUT_FOREVER);)
+        if (stamp_take(&line, &(struct stamp){0}).length)
+            return true;
+    return false;
+}
+
+/* Samples with no stamps are counted from the start of the run, a second each. That is known to be
+ * right only if it brings the last one to its end. */
+static bool fits_run(const struct operand *run, const struct log *log,
+                     struct filter_settings settings)
+{
+    double end = facts_latest(&run->facts), seconds = end - facts_number(&run->facts, "start");
+    struct filter filter;
+
+    settings.parsed_copy = settings.side = 0;
+    settings.summary_aside = false;
+    filter_open(&filter, &settings, open("/dev/null", O_WRONLY | O_CLOEXEC));
+    open_log(run, log, &filter.input);
+    convert_input(&filter);
+    filter_end(&filter);
+    output_close(&filter.output);
+    if (filter.timeline.continuing || !filter.samples ||
+        fabs((double)moment_micros(&filter.timeline.now) / MICROS - end) <= 1.5 + 0.02 * seconds)
+        return true;
+    report(
+        "%s: has no times, and not a sample each second, so it is passed over; let its collector print the date before each",
+        log->path);
+    return false;
+}
+
 /* Says what an open log is, and sets the filter for it. What is neither a log nor a series is
  * refused or passed over. */
 static struct content identify(struct operand *machine, const struct log *log, struct input *input,
@@ -109,6 +148,11 @@ static struct content identify(struct operand *machine, const struct log *log, s
         detect_refuse(input);
     settings->family = content.family;
     settings->summary_aside &= content.family == FAMILY_CPU;
+    if (content.type == CONTENT_LOG && machine->type == OPERAND_RUN && !log->is_fixed &&
+        !has_stamps(input)) {
+        settings->time.interval = MICROS;
+        content.type = fits_run(machine, log, *settings) ? CONTENT_LOG : CONTENT_UNKNOWN;
+    }
     if (content.family == FAMILY_GPU && log->is_fixed && !log->is_spare)
         run_gpus_find(&machine->facts, input, machine->gpu_users);
     /* PARSED_sys_util has no date. It gets a day that pictures do not show. */
@@ -159,8 +203,8 @@ static void deliver(const struct delivery *delivery, struct input *series, const
 static bool deliver_converted(const struct delivery *delivery, struct input *log,
                               struct filter_settings *settings)
 {
-    int side = settings->summary_aside || settings->belonging ? log_open_memory() : 0;
-    const char *owner = settings->belonging ? "job" : NULL;
+    int side = settings->summary_aside || settings->others_aside ? log_open_memory() : 0;
+    const char *owner = settings->others_aside ? "job" : NULL;
     struct conversion conversion;
     struct input input;
 

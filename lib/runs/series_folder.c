@@ -97,7 +97,9 @@ static void write_logs(struct operand *machine, const char *folder)
              log++) {
             struct task task = {machine, folder, log};
 
-            if (log->is_spare || text_starts(text_of(log->name), "gpu") != of_gpus)
+            /* A run of 2020 does not say which processes are the job's. */
+            if (log->is_spare || (!log->owner && strcmp(log->name, "gpu_job") == 0) ||
+                text_starts(text_of(log->name), "gpu") != of_gpus)
                 continue;
             if (of_gpus)
                 write_log(&task);

@@ -85,8 +85,8 @@ const struct panel_kind panel_kinds[] = {
     {"memory", OVERVIEW, "System memory", "used_gib=used_mib,total_gib=total_mib", NULL},
     {"memory", JOB | OVERLAY, "Host memory", "used_mib", NULL},
 
-    {"io", ADDED, "Disks", "read_mib_per_s,written_mib_per_s", "source=all"},
-    {"io", ADDED, "Network", "received_mib_per_s,sent_mib_per_s", "source=all"},
+    {"io", ADDED, "Host disks", "read_mib_per_s,written_mib_per_s", "source=all"},
+    {"io", ADDED, "Host network", "received_mib_per_s,sent_mib_per_s", "source=all"},
     {"io", OWN, "Busiest disk", "busy_pct", "source=all"},
 
     {"interrupts", OWN | VIEW_MORE, "Interrupts", "rate_per_s",

@@ -52,18 +52,21 @@ test_wrong_input() {
 		refuses xzcat "$command" xz
 		refuses UTF-16 "$command" utf16
 		refuses 'CR alone' "$command" cr
-		refuses 'is no ' "$command" prose
+		refuses 'prose: is n' "$command" prose
 		refuses 'limit of 2 MiB' "$command" long
 		refuses 'No such file' "$command" missing
+	done
+	for command in $filters; do
 		refuses 'Is a directory' "$command" .
 	done
+	mkdir nothing
+	refuses 'neither logs nor series' tplot nothing
 }
 
 test_another_tools_log_names_its_filter() {
-	for command in $filters tplot; do
+	for command in $filters; do
 		for other in $filters; do
-			[ "$other" = "$command" ] || [ "$command $other" = 'tplot gpumemfilter' ] ||
-				refuses "$other" "$command" "$(log_for "$other")"
+			[ "$other" = "$command" ] || refuses "$other" "$command" "$(log_for "$other")"
 		done
 	done
 }

@@ -202,8 +202,10 @@ test_nothing_is_left_in_the_temporary_folder() {
 gpus_of() {
 	made_up_facts run command sim ${1:+visible_gpus} ${1:+"$1"}
 	shift
-	printf '2027/01/02 04:49:10.000, %s, 5, 5\n' '0, GPU-aaa' '1, GPU-bbb' '2, GPU-ccc' >run/gpu_detail_run.dat
-	printf '2027/01/02 04:49:10.000, %s, sim, 5\n' "$@" >run/gpu_apps_run.dat
+	echo 'timestamp, index, uuid, utilization.gpu, memory.used' >run/gpu_detail_run.dat
+	printf '2027/01/02 04:49:10.000, %s, 5, 5\n' '0, GPU-aaa' '1, GPU-bbb' '2, GPU-ccc' >>run/gpu_detail_run.dat
+	echo 'timestamp, index, pid, owner, process_name, used_gpu_memory' >run/gpu_apps_run.dat
+	printf '2027/01/02 04:49:10.000, %s, sim, 5\n' "$@" >>run/gpu_apps_run.dat
 	runinfo run >facts || fail 'runinfo fails'
 	awk '$1 == "gpus" { found = $2 } END { print found == "" ? "all" : found }' facts
 }

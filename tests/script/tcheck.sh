@@ -154,6 +154,10 @@ test_rule_cores_unused() {
 	finds cores-unused 'granted 8 cores. It used 3 on average'
 	cpus 3
 	finds ''
+	cpus 1 0 128
+	tree 1
+	finds 'cores-unused one-core'
+	tree 3
 	cpus 5 0 128
 	tree 5
 	finds ''
@@ -210,7 +214,14 @@ test_rule_out_of_memory() {
 	healthy
 	KILLS=1 tree 7.5 3990
 	facts status 137
-	finds out-of-memory 'killed 1 process in' '3.9 GiB of 3.91 GiB'
+	finds 'failed out-of-memory' 'killed 1 process in' '3.9 GiB of 3.91 GiB'
+	exits 3 tcheck --fail-on failed run
+	exits 0 tcheck -f text run
+	is "$(grep -c '^ *[0-9]\. ' out)" 1
+	is "$(tr -s ' \n' ' ' <out | sed 's/.*at a time\. //')" 'Also: The job ended with status 137. '
+	treport -o page run >out
+	is "$(grep -c '^<li>' page)" 1
+	has page 'Also: The job ended with status 137.'
 	tree 7.5 3990
 	finds failed
 }
@@ -307,6 +318,44 @@ test_rules_of_a_job() {
 	host b 2
 	MIB='1000 + 10 * t' host b 2
 	finds memory-growth 'On b: The memory of rank 3'
+}
+
+# drop_rows FROM TO FILE...: takes those seconds out of series.
+drop_rows() {
+	from=$((1798865000 + $1)) to=$((1798865000 + $2))
+	shift 2
+	for file; do
+		awk -v from=$from -v to=$to 'NR == 1 || $1 < from || $1 > to' "$file" >kept
+		mv kept "$file"
+	done
+}
+
+test_a_hole_silences_no_other_rule() {
+	job
+	host a 2 2 2
+	host b 0.01
+	drop_rows 40 55 run/hosts/a/rank.*
+	finds 'idle-node hole' 'b was idle'
+	exits 3 tcheck --fail-on idle-node run
+	job
+	host a 0.5 0.5
+	host b 0.5 2
+	drop_rows 40 55 run/hosts/a/rank.*
+	finds 'straggler hole' 'Rank 3 on b took 3 min 20 s of CPU time and the median rank 50 s'
+}
+
+test_a_host_whose_logs_stop_is_not_taken_for_idle_or_early() {
+	job
+	host a 2 2 2
+	host b 2
+	drop_rows 5 100 run/hosts/a/rank.*
+	finds hole "no samples of the job's processes for 96 s"
+	job
+	host a 2
+	host b 0.5 0.5
+	host c 2
+	drop_rows 5 100 run/hosts/c/rank.*
+	finds 'straggler hole' 'Rank 0 on a took 3 min 20 s of CPU time and the median rank 50 s'
 }
 
 test_a_job_is_judged_as_a_whole() {
