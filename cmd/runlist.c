@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "base/command.h"
-#include "base/folder.h"
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/stamp.h"
@@ -61,16 +60,15 @@ static bool add_run(struct table *table, char *path)
     return ok;
 }
 
-static bool add_folder(struct table *table, const char *folder)
+static bool add_folder(struct table *table, char *folder)
 {
-    char **runs = runs_in(folder);
+    AUTO_FREE char **runs = runs_in(folder);
     bool ok = *runs;
 
     if (!ok)
         report("%s: is no folder of runs", folder);
     for (char **run = runs; *run; run++)
         ok &= add_run(table, *run);
-    folder_list_free(runs);
     return ok;
 }
 

@@ -3,7 +3,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/command.h"
@@ -75,21 +74,18 @@ static bool plot_run(char *const *paths)
 /* A folder of runs stands for them all. A link in it could lead to any of the user's own. */
 static bool plot_folder(char *folder)
 {
-    char **runs = runs_in(folder);
+    AUTO_FREE char **runs = runs_in(folder);
     size_t count = command_count(runs);
-    struct stat status;
     bool ok = *runs || plot_run((char *[]){folder, NULL});
 
     for (size_t i = 0; i < count; i++) {
         if (count > 1 && isatty(STDERR_FILENO))
             fprintf(stderr, "[%zu/%zu] %s\n", i + 1, count, runs[i]);
-        if (!out && strcmp(runs[i], folder) != 0 && lstat(runs[i], &status) == 0 &&
-            S_ISLNK(status.st_mode))
+        if (!out && strcmp(runs[i], folder) != 0 && is_link(runs[i]))
             report("%s: is a link, and is passed over; name it to draw it", runs[i]);
         else
             ok &= plot_run((char *[]){runs[i], NULL});
     }
-    folder_list_free(runs);
     return ok;
 }
 

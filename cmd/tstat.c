@@ -22,7 +22,6 @@ static const char help[] =
 
 static struct selection selection;
 static struct marks marks;
-static struct operand_options opening;
 
 /* A folder has its own marks, start and end, and is summed up unless columns are named. */
 static void adopt(struct statistics *statistics, struct operand *folder)
@@ -47,11 +46,10 @@ static bool tabulate(struct statistics *statistics, struct operand *operand, enu
         operand->type != OPERAND_FILES && !selection.count && !selection.common.filter_count;
     struct table table = {0};
 
-    opening.each_cpu = operand->type == OPERAND_FILES || selection_asks_for(&selection, "cores");
     if (operand->type != OPERAND_FILES)
         adopt(statistics, operand);
     bool ok = logs_read(operand, statistics_read, statistics) &&
-              !(opening.strict && operand->is_partial) &&
+              !(operand->options.strict && operand->is_partial) &&
               statistics_tabulate(statistics, &table, form == TABLE_TEXT ? 4 : 10);
 
     if (ok && !(ok = table.cell_count || may_be_empty))
@@ -69,13 +67,14 @@ int main(int argc, char **argv)
                                     .marks = &marks,
                                     .start = instant_of_text(option_value("--start")),
                                     .end = instant_of_text(option_value("--end"))};
+    struct operand_options opening = operand_options_of_command();
     struct operand operand;
     bool ok = true;
 
     selection_of_options(&selection);
     for (const struct given *option = options_given(); option->name; option++)
         ok &= !option_is(option, "--marks") || marks_load(&marks, option->value);
-    opening = operand_options_of_command();
+    opening.each_cpu = selection_asks_for(&selection, "cores");
     opening.keys = selection.keys;
     opening.key_count = selection.key_count;
     ok = operand_open(&operand, command_files(operands), &opening) && ok &&

@@ -79,9 +79,8 @@ static void compare_phase(struct comparison *comparison, const struct phase *bef
 static size_t number_of(struct names *numbers, const struct phase *phase)
 {
     AUTO_FREE char *key = memory_format("%s %s", phase->source, phase->name);
-    size_t number = names_number_of_string(numbers, key);
 
-    return number;
+    return names_number_of_string(numbers, key);
 }
 
 static void compare_phases(struct comparison *comparison)

@@ -2,7 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -17,22 +17,18 @@ static int is_visible(const struct dirent *entry)
 char **folder_list(const char *folder)
 {
     AUTO_FREE struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, is_visible, versionsort);
-    char **paths = memory_new(count > 0 ? (size_t)count + 1 : 1, sizeof *paths);
+    int found = scandir(folder, &entries, is_visible, versionsort);
+    size_t count = found > 0 ? (size_t)found : 0, longest = strlen(folder) + NAME_MAX + sizeof "/";
+    char **paths = memory_new(count + 1, sizeof *paths + longest),
+         *to = (char *)(paths + count + 1);
     const char *slash = text_ends(text_of(folder), "/") ? "" : "/";
 
-    for (int i = 0; i < count; i++) {
-        paths[i] = memory_format("%s%s%s", folder, slash, entries[i]->d_name);
+    for (size_t i = 0; i < count; i++) {
+        to += sprintf(paths[i] = to, "%s%s%s", folder, slash, entries[i]->d_name) + 1;
         free(entries[i]);
     }
+    free(entries);
     return paths;
-}
-
-void folder_list_free(char **paths)
-{
-    for (char **path = paths; *path; path++)
-        free(*path);
-    free(paths);
 }
 
 /* If a parent cannot be made, errno tells why, and not that it is missing. */
@@ -74,4 +70,9 @@ bool is_filled_file(const char *path)
     struct stat status;
 
     return path && stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
+}
+
+bool is_link(const char *path)
+{
+    return readlink(path, &(char){0}, 1) >= 0;
 }

@@ -4,9 +4,8 @@
 #include <stdbool.h>
 
 /* Returns the paths of the entries that are not hidden, in the order of strverscmp, as a list that
- * ends in NULL. It is empty if the folder cannot be read. */
+ * ends in NULL and is one allocation with them. It is empty if the folder cannot be read. */
 char **folder_list(const char *folder);
-void folder_list_free(char **paths);
 
 /* As mkdir -p. It changes `path` meanwhile. On false, errno says why. */
 bool folder_make(char *path);
@@ -18,3 +17,5 @@ void remove_if_irregular(const char *path);
 /* These follow links. */
 bool is_folder(const char *path);
 bool is_filled_file(const char *path);
+
+bool is_link(const char *path);

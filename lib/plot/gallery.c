@@ -178,8 +178,6 @@ static void plot_log(const struct gallery *gallery, const struct log *log)
     const char *parsed = log->is_fixed && strcmp(log->kind, "sys_util") == 0 ? log->kind : NULL;
     struct plot plot;
 
-    settings.summary = false;
-    settings.summary_aside = true;
     if (log->picture && strcmp(log->name, "gpu_job") == 0) {
         plot_gpu_processes(gallery, log);
     } else if (log->picture) {
@@ -203,6 +201,7 @@ bool gallery_draw(struct operand *run, const char *folder, const struct gallery_
     overview.title = memory_format(run->host_count ? "Ranks and hosts" : "Overview");
     selection_add_views(&overview.request.selection, run->host_count ? VIEW_JOB : VIEW_OVERVIEW,
                         false);
+    run->options.each_cpu = true;
     if (run->host_count)
         logs_read(run, load_series, &overview.loader);
     for (size_t i = 0; i < run->log_count && !run->host_count; i++)

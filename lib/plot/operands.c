@@ -34,42 +34,31 @@ static void adopt_start(struct request *request, struct run_request *run,
 /* A terminal has no room for more than the overview. */
 static void choose_panels(struct request *request, bool has_hosts)
 {
-    bool is_brief = request->is_text || request->run_count;
-    unsigned overview = has_hosts ? VIEW_JOB : request->run_count ? VIEW_OVERLAY : VIEW_OVERVIEW;
+    unsigned views = has_hosts ? VIEW_JOB : request->run_count ? VIEW_OVERLAY : VIEW_OVERVIEW;
+    bool has_room = !request->is_text && !request->run_count;
 
-    selection_add_views(&request->selection,
-                        overview | (is_brief    ? 0
-                                    : has_hosts ? VIEW_JOB_MORE
-                                                : VIEW_MORE),
-                        !is_brief);
+    if (has_room)
+        views |= has_hosts ? VIEW_JOB_MORE : VIEW_MORE;
+    selection_add_views(&request->selection, views, has_room);
 }
-
-/* An operand and its options are allocated together. */
-struct opened {
-    struct operand operand;
-    struct operand_options options;
-};
 
 bool operands_open(struct request *request)
 {
+    struct operand_options common = {
+        .strict = request->strict,
+        .each_cpu = selection_asks_for(&request->selection, "cores"),
+        .keys = request->selection.keys,
+        .key_count = request->selection.key_count,
+    };
     bool has_folder = false, has_hosts = false, ok = true;
 
     for (size_t i = 0; i < request->file_count; i++) {
         struct file_request *file = &request->files[i];
-        struct opened *opened = memory_new(1, sizeof *opened);
-        struct operand *operand = file->operand = &opened->operand;
+        struct operand *operand = file->operand = memory_new(1, sizeof *operand);
 
-        ok &= operand_open(operand, (char *[]){file->path, NULL}, &opened->options);
-        bool is_folder = operand->type != OPERAND_FILES;
-
-        opened->options = (struct operand_options){
-            .strict = request->strict,
-            .each_cpu = !is_folder || selection_asks_for(&request->selection, "cores"),
-            .start = request->run_count ? request->runs[file->run].start : request->start,
-            .keys = request->selection.keys,
-            .key_count = request->selection.key_count,
-        };
-        if (!is_folder || file->is_marks)
+        common.start = request->run_count ? request->runs[file->run].start : request->start;
+        ok &= operand_open(operand, (char *[]){file->path, NULL}, &common);
+        if (operand->type == OPERAND_FILES || file->is_marks)
             continue;
         if (request->follow)
             report_fatal("%s: a folder cannot be followed; name one of its logs", file->path);

@@ -31,7 +31,7 @@ struct delivery {
 struct filter_settings log_settings(struct operand *machine, const struct log *log)
 {
     static _Thread_local bool chosen[MOST_CPUS];
-    const struct operand_options *options = machine->options;
+    const struct operand_options *options = &machine->options;
     const char *cpus = log->is_fixed ? facts_text(&machine->facts, "cpus") : NULL;
     bool in_folder = machine->type != OPERAND_FILES;
     double start = options->start.kind == INSTANT_ABSOLUTE && machine->type != OPERAND_RUN
@@ -40,7 +40,7 @@ struct filter_settings log_settings(struct operand *machine, const struct log *l
     struct filter_settings settings = {
         .strict = options->strict,
         .may_be_empty = in_folder,
-        .summary = !options->each_cpu,
+        .summary = !options->each_cpu && in_folder,
         .summary_aside = options->each_cpu && in_folder,
         .totals_only = in_folder,
         .gpus = options->gpus,
@@ -52,9 +52,9 @@ struct filter_settings log_settings(struct operand *machine, const struct log *l
                                                    .start_micros = (int)(fmod(start, 1) * MICROS)};
     if (cpus && cpu_list_parse(cpus, memset(chosen, 0, sizeof chosen)))
         settings.chosen_cpus = chosen;
-    if (in_folder && !machine->gpu_users)
+    if (machine->type == OPERAND_RUN && !machine->gpu_users)
         machine->gpu_users = memory_new(MOST_GPUS, 1);
-    if (log->owner) {
+    if (log->owner && machine->type == OPERAND_RUN) {
         settings.belonging = BELONGING_JOB;
         settings.others_aside = true;
         settings.gpu_users = machine->gpu_users;
@@ -153,7 +153,7 @@ static struct content identify(struct operand *machine, const struct log *log, s
         settings->time.interval = MICROS;
         content.type = fits_run(machine, log, *settings) ? CONTENT_LOG : CONTENT_UNKNOWN;
     }
-    if (content.family == FAMILY_GPU && log->is_fixed && !log->is_spare)
+    if (content.family == FAMILY_GPU && log->kind && log->is_fixed && !log->is_spare)
         run_gpus_find(&machine->facts, input, machine->gpu_users);
     /* PARSED_sys_util has no date. It gets a day that pictures do not show. */
     if (content.dialect == &parsed_sys_util_dialect && !settings->time.has_start)
@@ -164,8 +164,7 @@ static struct content identify(struct operand *machine, const struct log *log, s
 }
 
 /* Only the first series of a subject stands for it, as another would be counted on top of that. */
-static void describe(const struct delivery *delivery, struct series_reader *reader,
-                     const char *owner)
+static void describe(const struct delivery *delivery, struct series_reader *reader)
 {
     struct operand *machine = delivery->machine;
     const struct log *log = delivery->log;
@@ -177,7 +176,6 @@ static void describe(const struct delivery *delivery, struct series_reader *read
     machine->subjects_read |= log->is_spare ? 0 : bit;
     reader->origin = (struct origin){
         .name = machine->type == OPERAND_RUN ? log->name : basename(log->path),
-        .keys = {[ORIGIN_HOST] = machine->host, [ORIGIN_RANK] = log->rank, [ORIGIN_OWNER] = owner},
         .facts = &machine->facts,
         .is_known = reader->subject && (is_ours || delivery->is_raw),
     };
@@ -185,8 +183,9 @@ static void describe(const struct delivery *delivery, struct series_reader *read
 
 static void deliver(const struct delivery *delivery, struct input *series, const char *owner)
 {
-    const struct operand_options *options = delivery->machine->options;
+    const struct operand_options *options = &delivery->machine->options;
     bool in_folder = delivery->machine->type != OPERAND_FILES;
+    const char *const keys[ORIGIN_KEYS] = {delivery->machine->host, delivery->log->rank, owner};
     struct series_reader reader;
 
     /* A filter that has written nothing has said why, if that is worth a word. */
@@ -194,7 +193,9 @@ static void deliver(const struct delivery *delivery, struct input *series, const
         !series_open_any(&reader, series, options->keys, options->key_count))
         return;
     if (in_folder)
-        describe(delivery, &reader, owner);
+        describe(delivery, &reader);
+    if (in_folder || delivery->machine->is_kept)
+        memcpy(reader.origin.keys, keys, sizeof keys);
     if (!in_folder || !series_is_table(&reader))
         delivery->consume(&reader, delivery->context);
     series_close(&reader);
@@ -217,9 +218,8 @@ static bool deliver_converted(const struct delivery *delivery, struct input *log
         return ok;
     read_again(&input, side, delivery->log->path);
     deliver(delivery, &input, owner ? "other" : NULL);
-    input_close(&input);
     close(side);
-    return ok && !input.failed;
+    return input_close(&input) && ok;
 }
 
 bool log_read(struct operand *machine, const struct log *log, struct filter_settings *settings,
@@ -238,8 +238,7 @@ bool log_read(struct operand *machine, const struct log *log, struct filter_sett
         deliver(&delivery, &input, log->owner);
     if (settings->parsed_copy)
         close(settings->parsed_copy);
-    input_close(&input);
-    return settle(machine, !input.failed && !(settings->strict && input.damaged));
+    return settle(machine, input_close(&input) && !(settings->strict && input.damaged));
 }
 
 static bool write_series(struct operand *machine, const struct log *log, struct input *input,
@@ -252,15 +251,16 @@ static bool write_series(struct operand *machine, const struct log *log, struct 
         return convert_log(input, settings, descriptor);
     /* A series of the user's could have any text in it, which cannot be redacted. */
     bool is_copied = content.type == CONTENT_SERIES &&
-                     (log->is_fixed || log->is_marks || !machine->options->numbering);
+                     (log->is_fixed || log->is_marks || !machine->options.numbering);
 
     output_open(&output, descriptor);
     for (struct text line; is_copied && input_line(input, &line);) {
         output_text(&output, line);
         output_text(&output, text_of(input->cut ? "" : "\n"));
     }
-    input_close(input);
-    return output_finish(&output) && !input->failed;
+    bool ok = input_close(input);
+
+    return output_finish(&output) && ok;
 }
 
 bool log_write(struct operand *machine, const struct log *log, struct filter_settings *settings,
@@ -309,6 +309,7 @@ static bool keep(struct operand *machine, struct log *log)
     struct input input;
     bool ok = true;
 
+    settings.summary = machine->is_kept = true;
     if (!open_log(machine, log, &input))
         return settle(machine, false);
     if ((log->is_spare = facts_recognise(&input)))

@@ -40,13 +40,16 @@ static struct operand *add_host(struct operand *job, const char *folder)
     return host;
 }
 
-/* The first series of a subject is taken for the machine's, so the user's own come last. */
+/* The first series of a subject is taken for the machine's, so the user's own come last. A spare
+ * log of GPUs is drawn by what the main one tells of them. */
 static int compare_logs(const void *left, const void *right)
 {
     const struct log *a = left, *b = right;
     const struct subject *first = subject_named(a->name), *second = subject_named(b->name);
 
-    return first != second ? (first < second ? -1 : 1) : strverscmp(a->path, b->path);
+    if (first != second)
+        return first < second ? -1 : 1;
+    return a->is_spare != b->is_spare ? a->is_spare - b->is_spare : strverscmp(a->path, b->path);
 }
 
 static void sort_logs(struct operand *operand)
@@ -59,9 +62,8 @@ static void sort_logs(struct operand *operand)
 static bool is_whole(const struct operand *machine, const char *kind)
 {
     AUTO_FREE char *field = memory_format("%s_cut_at", kind);
-    bool is_cut = text_ends(text_of(kind), "_fine") && facts_text(&machine->facts, field);
 
-    return !is_cut;
+    return !text_ends(text_of(kind), "_fine") || !facts_text(&machine->facts, field);
 }
 
 static void add_fixed_logs(struct operand *machine, const struct run_files *files, const char *rank)
@@ -108,7 +110,8 @@ static void add_to_whole(struct operand *whole, const struct run_files *files, c
 {
     const char *output = run_files_path(files, "output"), *errors = run_files_path(files, "stderr");
     const char *profile = run_files_path(files, "routines");
-    char *folder = memory_format("%s/procmon", files->folder), **paths = folder_list(folder);
+    AUTO_FREE char *folder = memory_format("%s/procmon", files->folder),
+                   **paths = folder_list(folder);
     bool is_first = rank && strcmp(rank, "0") == 0;
 
     if ((is_filled_file(output) || is_filled_file(errors)) &&
@@ -121,8 +124,6 @@ static void add_to_whole(struct operand *whole, const struct run_files *files, c
     for (char **path = paths; *path; path++)
         if (strstr(basename(*path), ".blocks") && is_filled_file(*path))
             add_log(whole, *path, "blocks", NULL)->is_marks = true;
-    folder_list_free(paths);
-    free(folder);
 }
 
 /* Adds the folder of a run, a job, a host or a rank. NOLINTNEXTLINE(misc-no-recursion) */
@@ -149,8 +150,8 @@ static bool add_run(struct operand *whole, struct operand *machine, char *const 
                          (char *[]){files.parts[i], NULL}, is_rank ? name.at : NULL);
     }
     if (ok && !rank) {
-        double from = facts_latest(&machine->facts) - whole->options->last;
-        bool cuts = whole->options->last > 0 && !(from <= facts_number(&machine->facts, "start"));
+        double from = facts_latest(&machine->facts) - whole->options.last;
+        bool cuts = whole->options.last > 0 && !(from <= facts_number(&machine->facts, "start"));
 
         facts_set_number(&machine->facts, "from", cuts ? from : NAN, 6);
         machine->machine = keep(machine, run_files_path(&files, "machine"));
@@ -163,44 +164,50 @@ static bool add_run(struct operand *whole, struct operand *machine, char *const 
 bool operand_open_run(struct operand *operand, char *const *paths,
                       const struct operand_options *options)
 {
-    *operand = (struct operand){options, .type = OPERAND_RUN};
+    *operand = (struct operand){*options, .type = OPERAND_RUN};
     return add_run(operand, operand, paths, NULL);
 }
 
-/* Adds a file of a folder that is no run. The names of telemetry_series.sh(1) give its keys. */
-static void add_folder_file(struct operand *folder, const char *path)
+/* Adds a file that is not a run's. The names of telemetry_series.sh(1) give its keys. */
+static struct log *add_file(struct operand *operand, const char *path)
 {
     struct text name = text_of(basename(path)), rank = {0};
-    struct series_reader reader;
-    struct input input;
 
+    name.length -= text_ends(name, ".tsv") ? strlen(".tsv") : 0;
     if (text_skip(&name, "rank."))
         text_split(&name, '.', &rank);
-    name.length -= text_ends(name, ".tsv") ? strlen(".tsv") : 0;
+    bool of_others = text_is(name, "others");
+    AUTO_FREE char *rank_text = rank.length ? text_copy(rank) : NULL, *stem = text_copy(name);
+    struct log *log = add_log(operand, path,
+                              of_others ? "gpu_job"
+                              : name.at ? stem
+                                        : "tree",
+                              rank_text);
+
+    log->is_fixed = subject_named(log->name)->name && text_ends(text_of(path), ".tsv");
+    log->owner = of_others ? "other" : text_is(name, "gpu_job") ? "job" : NULL;
+    return log;
+}
+
+/* A folder's facts and marks are needed before its logs are read. */
+static void add_folder_file(struct operand *folder, const char *path)
+{
+    struct series_reader reader;
+    struct input input;
+    struct text line;
+
     if (!is_filled_file(path) || !input_open(&input, path))
         return;
     if (facts_recognise(&input)) {
         facts_read(&folder->facts, &input);
-    } else {
-        bool of_others = text_is(name, "others");
-        AUTO_FREE char *rank_text = rank.length ? text_copy(rank) : NULL,
-                       *name_text = text_copy(name);
-        struct log *log = add_log(folder, path,
-                                  of_others                                           ? "gpu_job"
-                                  : rank.length && (!name.at || text_is(name, "tsv")) ? "tree"
-                                                                                      : name_text,
-                                  rank_text);
-        struct text line;
-
-        log->is_fixed = subject_named(log->name)->name && text_ends(text_of(path), ".tsv");
-        log->owner = of_others ? "other" : text_is(name, "gpu_job") ? "job" : NULL;
-        if (input_peek(&input, &(size_t){0}, &line, INPUT_FOREVER) && series_is_header(line) &&
-            series_open(&reader, &input, NULL, 0)) {
-            log->is_marks = marks_are_spans(&reader);
-            series_close(&reader);
-        }
+    } else if (input_peek(&input, &(size_t){0}, &line, INPUT_FOREVER) && series_is_header(line) &&
+               series_open(&reader, &input, NULL, 0)) {
+        add_file(folder, path)->is_marks = marks_are_spans(&reader);
+        series_close(&reader);
+    } else if (!input.failed) {
+        add_file(folder, path);
     }
-    input_close(&input);
+    folder->is_partial |= !input_close(&input);
 }
 
 /* A folder that has series is one of series, and its other files are not looked at.
@@ -208,7 +215,7 @@ static void add_folder_file(struct operand *folder, const char *path)
 static bool add_folder(struct operand *operand, const char *folder)
 {
     AUTO_FREE char *hosts_folder = memory_format("%s/hosts", folder);
-    char **paths = folder_list(folder), **hosts = folder_list(hosts_folder);
+    AUTO_FREE char **paths = folder_list(folder), **hosts = folder_list(hosts_folder);
     size_t before = operand->log_count;
     bool has_series = false;
 
@@ -220,8 +227,6 @@ static bool add_folder(struct operand *operand, const char *folder)
     for (char **path = hosts; *path && !operand->host; path++)
         operand->is_partial |= !add_folder(add_host(operand, *path), *path);
     sort_logs(operand);
-    folder_list_free(hosts);
-    folder_list_free(paths);
     if (!has_series && operand->log_count == before)
         report("%s: holds neither logs nor series; runlist names the runs in a folder of them",
                folder);
@@ -235,8 +240,8 @@ bool operand_open(struct operand *operand, char *const *paths,
 
     if (!paths[1] && is_run(paths[0]))
         return operand_open_run(operand, paths, options);
-    *operand = (struct operand){options, .type = !paths[1] && is_folder(paths[0]) ? OPERAND_FOLDER
-                                                                                  : OPERAND_FILES};
+    *operand = (struct operand){*options, .type = !paths[1] && is_folder(paths[0]) ? OPERAND_FOLDER
+                                                                                   : OPERAND_FILES};
     if (options->rule_count || options->last > 0) {
         report("%s: %s is for the folder of a recorded run", paths[0],
                options->rule_count ? mark_rule_options[options->rules->role] : "--last");
@@ -244,7 +249,7 @@ bool operand_open(struct operand *operand, char *const *paths,
     }
     for (; *paths && ok; paths++) {
         if (!is_folder(*paths))
-            add_log(operand, *paths, *paths, NULL);
+            add_file(operand, *paths);
         else if ((ok = !is_run(*paths)))
             ok = add_folder(operand, *paths);
         else

@@ -19,9 +19,10 @@ struct log {
 };
 
 struct operand {
-    const struct operand_options *options;
+    struct operand_options options;
     enum { OPERAND_FILES, OPERAND_FOLDER, OPERAND_RUN } type;
     bool is_partial; /* some of a folder could not be read, which has been reported */
+    bool is_kept;    /* by logs_keep, after which named files make a folder of series */
     struct facts facts;
     struct log *logs; /* of one machine and its ranks, in the order of their subjects */
     size_t log_count;

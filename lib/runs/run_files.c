@@ -1,8 +1,5 @@
 #include "runs/run_files.h"
 
-#include <stdlib.h>
-#include <sys/stat.h>
-
 #include "base/folder.h"
 #include "base/memory.h"
 #include "base/message.h"
@@ -83,18 +80,15 @@ static const char *find_name(char *const *paths, bool in_folder, struct text *na
 
     for (char *const *path = paths; *path; path++) {
         struct text stem = stem_of(*path, in_folder), kind = guess_kind(stem, in_folder);
+        struct text candidate = kind.length ? text_after(stem, kind.length + 1) : *name;
         size_t votes = 0;
 
-        if (!kind.length || (best && text_equal(text_after(stem, kind.length + 1), *name)))
-            continue;
-        for (char *const *other = paths; *other; other++)
-            votes +=
-                kind_before(stem_of(*other, in_folder), text_after(stem, kind.length + 1)).length >
-                0;
+        for (char *const *other = paths; *other && !text_equal(candidate, *name); other++)
+            votes += kind_before(stem_of(*other, in_folder), candidate).length > 0;
         if (votes > most) {
             most = votes;
             best = *path;
-            *name = text_after(stem, kind.length + 1);
+            *name = candidate;
         }
     }
     return best;
@@ -111,7 +105,7 @@ static bool add_file(struct run_files *files, struct text kind, const char *path
     while (fixed->kind && !text_is(kind, fixed->kind))
         fixed++;
     *APPEND(files->all, files->count) =
-        (struct run_file){text_copy(kind), text_copy(text_of(path)), fixed->kind ? fixed : NULL};
+        (struct run_file){text_copy(kind), path, fixed->kind ? fixed : NULL};
     return true;
 }
 
@@ -144,36 +138,32 @@ static bool add_files(struct run_files *files, char *const *paths, bool in_folde
 
 bool is_run(const char *folder)
 {
-    char **paths = folder_list(folder);
-    bool found = find_name(paths, true, &(struct text){0});
+    AUTO_FREE char **paths = folder_list(folder);
 
-    folder_list_free(paths);
-    return found;
+    return find_name(paths, true, &(struct text){"", 0});
 }
 
 bool run_files_find(struct run_files *files, char *const *paths)
 {
-    char **listed = !paths[1] && is_folder(paths[0]) ? folder_list(paths[0]) : NULL;
-    struct text name = {0};
-    struct stat status;
-    const char *typical = find_name(listed ? listed : paths, listed, &name);
-    const char *slash = typical ? strrchr(typical, '/') : NULL;
-    bool ok = typical;
+    char **listing = !paths[1] && is_folder(paths[0]) ? folder_list(paths[0]) : NULL;
+    struct text name = {"", 0};
+    const char *typical = find_name(listing ? listing : paths, listing, &name);
 
-    *files = (struct run_files){0};
-    if (typical) {
-        files->name = text_copy(name);
-        files->folder =
-            text_copy(slash ? text_between(typical, slash + (slash == typical)) : text_of("."));
-        ok = add_files(files, listed ? listed : paths, listed);
-    } else {
+    *files = (struct run_files){.listing = listing};
+    if (!typical) {
         report("%s: no logs of a run; runlist names those in a folder of runs", paths[0]);
+        return false;
     }
-    for (char **path = listed; listed && *path && run_files_path(files, "RUNINFO"); path++)
-        if (lstat(*path, &status) == 0 && S_ISDIR(status.st_mode) && is_run(*path))
-            *APPEND(files->parts, files->part_count) = text_copy(text_of(*path));
-    if (listed)
-        folder_list_free(listed);
+    const char *slash = strrchr(typical, '/');
+
+    files->name = text_copy(name);
+    files->folder =
+        text_copy(slash ? text_between(typical, slash + (slash == typical)) : text_of("."));
+    bool ok = add_files(files, listing ? listing : paths, listing);
+
+    for (char **path = listing; listing && *path && run_files_path(files, "RUNINFO"); path++)
+        if (!is_link(*path) && is_run(*path))
+            *APPEND(files->parts, files->part_count) = *path;
     return ok;
 }
 
@@ -187,30 +177,25 @@ const char *run_files_path(const struct run_files *files, const char *kind)
 
 void run_files_free(struct run_files *files)
 {
-    for (size_t i = 0; i < files->count; i++) {
+    for (size_t i = 0; i < files->count; i++)
         free(files->all[i].kind);
-        free(files->all[i].path);
-    }
-    for (size_t i = 0; i < files->part_count; i++)
-        free(files->parts[i]);
+    free(files->listing);
     free(files->all);
     free(files->parts);
     free(files->name);
     free(files->folder);
 }
 
-char **runs_in(const char *folder)
+char **runs_in(char *folder)
 {
-    char **paths = is_run(folder) ? NULL : folder_list(folder), **runs = NULL;
-    size_t count = 0;
+    char **paths = folder_list(folder), **kept = paths;
 
-    if (!paths)
-        *APPEND(runs, count) = text_copy(text_of(folder));
-    for (char **path = paths; paths && *path; path++)
-        if (strcmp(basename(*path), "latest") != 0 && is_run(*path))
-            *APPEND(runs, count) = text_copy(text_of(*path));
-    if (paths)
-        folder_list_free(paths);
-    (void)APPEND(runs, count);
-    return runs;
+    if (is_run(folder))
+        *kept++ = folder;
+    else
+        for (char **path = paths; *path; path++)
+            if (strcmp(basename(*path), "latest") != 0 && is_run(*path))
+                *kept++ = *path;
+    *kept = NULL;
+    return paths;
 }

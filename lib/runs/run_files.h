@@ -16,7 +16,8 @@ struct fixed_kind {
 extern const struct fixed_kind fixed_kinds[]; /* ends in a row of zeros */
 
 struct run_file {
-    char *kind, *path;
+    char *kind;
+    const char *path;
     const struct fixed_kind *fixed; /* or NULL */
 };
 
@@ -27,6 +28,7 @@ struct run_files {
     char *folder; /* of one of them */
     char **parts; /* the folders of a job's hosts, or of a host's ranks */
     size_t part_count;
+    char **listing; /* of the folder, into which the paths point; or NULL */
 };
 
 /* Finds a run's files in a list, which ends in NULL, of files or of one folder. Where two are of
@@ -43,4 +45,4 @@ void run_files_free(struct run_files *files);
 bool is_run(const char *folder);
 
 /* Lists the runs in a folder of runs, as folder_list does; or the folder, if it is one. */
-char **runs_in(const char *folder);
+char **runs_in(char *folder);

@@ -44,7 +44,7 @@ static void find_marks(struct operand *run, struct mark_settings *settings, int 
     settings->end = micros_of(isnan(cut) ? facts_latest(facts) : cut);
     settings->time = log_settings(run, &(struct log){0}).time;
     settings->flushed = facts_is(facts, "flush", "yes") || facts_is(facts, "stdout", "terminal");
-    settings->numbering = run->options->numbering;
+    settings->numbering = run->options.numbering;
     errors.growing = !facts_is(facts, "state", "finished");
     struct mark_finder *finder =
         mark_finder_open(settings, descriptor, has_errors ? &errors : NULL);
@@ -56,7 +56,7 @@ static void find_marks(struct operand *run, struct mark_settings *settings, int 
     if (has_errors)
         input_close(&errors);
     run->is_partial |= !ok || (run->errors && (!has_errors || errors.failed));
-    if (left_out && !run->options->quiet)
+    if (left_out && !run->options.quiet)
         report("%s: phases or steps are left out: %s", facts_text(facts, "name"), left_out);
     facts_set(facts, "marks_left_out", left_out);
     free(left_out);
@@ -64,7 +64,7 @@ static void find_marks(struct operand *run, struct mark_settings *settings, int 
 
 void run_marks_write(struct operand *run, int descriptor)
 {
-    struct mark_settings settings = {run->options->rules, .rule_count = run->options->rule_count};
+    struct mark_settings settings = {run->options.rules, .rule_count = run->options.rule_count};
     AUTO_FREE struct mark_rule *recorded =
         settings.rules ? NULL : recorded_rules(run, &settings.rule_count);
 

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/command.h"
@@ -23,17 +22,15 @@ struct task {
 static int create(const char *folder, const char *name)
 {
     AUTO_FREE char *path = memory_format("%s/%s", folder, name);
-    int descriptor = command_create(path);
 
-    return descriptor;
+    return command_create(path);
 }
 
 static bool link_to(const char *file, const char *folder, const char *name)
 {
     AUTO_FREE char *target = realpath(file, NULL), *path = memory_format("%s/%s", folder, name);
-    bool linked = target && symlink(target, path) == 0;
 
-    return linked;
+    return target && symlink(target, path) == 0;
 }
 
 static char *file_name(const struct operand *machine, const struct log *log)
@@ -66,27 +63,25 @@ static bool write_facts(struct operand *machine, const char *folder)
 {
     const char *left_out = facts_text(&machine->facts, "marks_left_out");
     struct output output;
-    bool ok = true;
 
-    if (left_out) {
-        output_open(&output, create(folder, "left_out.tsv"));
+    output_open(&output, create(folder, "left_out.tsv"));
+    if (left_out)
         output_format(&output, "field\tvalue\nmarks_left_out\t%s\n", left_out);
-        ok = output_finish(&output);
-    }
+    bool ok = output_finish(&output);
+
     output_open(&output, create(folder, "facts.tsv"));
-    operand_describe(machine, machine->options->numbering);
+    operand_describe(machine, machine->options.numbering);
     facts_write(&machine->facts, &output);
     return output_finish(&output) && ok;
 }
 
 static void remove_empty_files(const char *folder)
 {
-    char **paths = folder_list(folder);
+    AUTO_FREE char **paths = folder_list(folder);
 
     for (char **path = paths; *path; path++)
         if (!is_filled_file(*path) && !is_folder(*path))
             unlink(*path);
-    folder_list_free(paths);
 }
 
 /* The logs of GPUs add to the facts, so no worker reads those. */
@@ -148,19 +143,17 @@ static bool write_routines(const struct operand *run, const char *folder)
 
 static bool make_folder(char *folder)
 {
-    char **paths = folder_list(folder);
+    AUTO_FREE char **paths = folder_list(folder);
     bool ok = !*paths && folder_make(folder);
 
     if (!ok)
         report("%s: %s", folder, *paths ? "is not empty" : strerror(errno));
-    folder_list_free(paths);
     return ok;
 }
 
 bool series_folder_write(struct operand *run, char *folder)
 {
-    bool redacts = run->options->numbering, ok = true;
-    struct stat status;
+    bool redacts = run->options.numbering, ok = true;
 
     if (!make_folder(folder))
         return false;
@@ -172,7 +165,7 @@ bool series_folder_write(struct operand *run, char *folder)
             workers_start(write_host, &(struct task){&run->hosts[i], path, NULL});
     }
     /* The page quotes this file, which as a link could be any of the user's own. */
-    if (run->machine && !redacts && lstat(run->machine, &status) == 0 && S_ISREG(status.st_mode))
+    if (run->machine && !redacts && !is_link(run->machine))
         link_to(run->machine, folder, "machine.txt");
     ok &= write_routines(run, folder);
     run_marks_write(run, create(folder, "marks.tsv"));

@@ -29,9 +29,8 @@ char *column_escape_numbered(struct text text, unsigned order)
 {
     AUTO_FREE char *numbered =
         memory_format(order > 1 ? "%.*s#%u" : "%.*s", (int)text.length, text.at, order);
-    char *escaped = column_escape(text_of(numbered));
 
-    return escaped;
+    return column_escape(text_of(numbered));
 }
 
 char *column_unescape(struct text text)

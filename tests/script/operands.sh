@@ -69,6 +69,31 @@ test_a_run_and_its_series_give_the_same() {
 	done
 }
 
+test_the_files_of_a_series_folder_can_be_named() {
+	cp -R "$FIXTURES"/runs/format-3/2* run
+	sed -i 's/, job, sim, 2048/, other, sim, 777/' run/gpu_apps_*
+	sed -n '2s/10763, other, sim, 777/99, job, sim, 11/p' run/gpu_apps_* >row
+	sed -i '1r row' run/gpu_apps_*
+	telemetry_series.sh run series
+	is "$(column mem_used_mib series/others.tsv | cut -d ' ' -f 1) $(column mem_used_mib series/gpu_job.tsv)" '777 11'
+	made_up_job job 100 1 8
+	awk '$1 < 1580931030 || NR == 1' job/node1/rank.0/tree_rank.0.dat >short
+	for rank in 0 1 2; do cp short "job/node1/rank.$rank/tree_rank.$rank.dat"; done
+	telemetry_series.sh job/node1 ranks
+	exits 0 tcheck ranks/*.tsv
+	has out 'Rank 3 ran on for 43 s'
+}
+
+test_every_plot_of_gpus_sets_the_neighbours_apart() {
+	cp -R "$FIXTURES"/runs/format-3/2* run
+	printf 'visible_gpus\t1\n' >>"$(echo run/RUNINFO_*)"
+	exits 0 telemetry_plots.sh -T svg run
+	for plot in gpu gpu_mem gpu_long; do
+		has run/plots/PLOT_"$plot"_2* "Not the job's"
+	done
+	lacks run/plots/PLOT_overview_* 'gpu 0'
+}
+
 test_a_folder_of_logs() {
 	mkdir logs
 	cp "$(old_log sys_mem)" logs/a.txt

@@ -23,9 +23,8 @@ static struct quartiles quartiles_of(const struct period *periods, size_t count)
     for (size_t i = 0; i < count; i++)
         seconds[i] = period_seconds(periods[i]);
     sort_numbers(seconds, count);
-    struct quartiles quartiles = {seconds[count / 4], seconds[count / 2], seconds[count * 3 / 4]};
 
-    return quartiles;
+    return (struct quartiles){seconds[count / 4], seconds[count / 2], seconds[count * 3 / 4]};
 }
 
 /* Medians pass over checkpoints, and the quartiles must not overlap, which rules out noise. */
