@@ -141,15 +141,16 @@ static void record_processes(struct recorder *recorder)
     start_query(&query, settings->process_command, "processes");
     bool has_header = input_peek(&query.input, &(size_t){0}, &line, INPUT_FOREVER) &&
                       text_starts(line, "timestamp");
+    bool has_row = !has_header && next_row(&query, &line, fields, PROCESS_FIELDS, NULL);
 
-    if (!has_header && !next_row(&query, &line, fields, PROCESS_FIELDS, NULL))
+    if (!has_header && !has_row)
         return;
     int classic = start_log(recorder, "gpu_mem_long", "YYYY/MM/DD HH:MM:SS.mmm, P_name, MEM_used");
     int apps = start_log(recorder, "gpu_apps", NULL);
 
     if (lseek(apps, 0, SEEK_END) == 0)
         add(apps, "timestamp, index, pid, owner, process_name, used_gpu_memory [MiB]\n");
-    while (next_row(&query, &line, fields, PROCESS_FIELDS, NULL)) {
+    for (; has_row || next_row(&query, &line, fields, PROCESS_FIELDS, NULL); has_row = false) {
         enum owner owner = owner_of((pid_t)strtol(fields[PROCESS_PID].at, NULL, 10),
                                     settings->recorder, settings->node);
         struct text name =

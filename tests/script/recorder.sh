@@ -263,6 +263,15 @@ test_pids_of_another_namespace() {
 	has "$(log PARSED_gpu_mem_long)" ', other, 100'
 }
 
+test_a_query_of_processes_with_no_header_keeps_its_first_row() {
+	mkdir run
+	printf '2027/01/02 04:49:10.000, GPU-a, %s\n' '99999998, 100, sim' '99999999, 200, sim' >rows
+	smipoll --pname sim run 'nvidia-smi --query-gpu=index --format=csv -lms 50' 'cat rows' >/dev/null &
+	eventually grep -q ', sim, 200' run/gpu_apps_run.dat
+	kill $!
+	has run/gpu_apps_run.dat ', 99999998, unknown, sim, 100'
+}
+
 test_runs_of_one_second_get_a_folder_each() {
 	for _ in 1 2 3; do
 		STAND_IN=fails record -- true &
