@@ -111,19 +111,19 @@ static void ignore_job_signals(void)
     sigprocmask(SIG_SETMASK, &blocked, NULL);
 }
 
-pid_t child_start(const char *command, int input, int output, int errors)
+pid_t child_start(const char *command, int input, int output, int errors, int *lifeline)
 {
     pid_t parent = getpid();
-    int lifeline[2];
+    int ends[2];
 
-    if (pipe2(lifeline, O_CLOEXEC) != 0)
+    if (pipe2(ends, O_CLOEXEC) != 0)
         return -1;
     pid_t pid = fork();
 
     if (pid == 0) {
         setsid();
         child_close_inherited();
-        die_with_parent(lifeline[0], parent);
+        die_with_parent(ends[0], parent);
         ignore_job_signals();
         dup2(input >= 0 ? input : open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
         dup2(output, STDOUT_FILENO);
@@ -131,7 +131,9 @@ pid_t child_start(const char *command, int input, int output, int errors)
         execl("/bin/sh", "sh", "-c", memory_format("exec %s", command), NULL);
         _exit(127);
     }
-    close(lifeline[0]);
+    close(ends[0]);
+    if (lifeline)
+        *lifeline = ends[1];
     return pid;
 }
 

@@ -24,9 +24,10 @@ void child_detach(const char *name, int messages);
 int child_open_wakeup(void);
 
 /* Runs a shell command with these for its stdin, stdout and stderr; an `input` of -1 is none. It
- * gets a session of its own, and ignores the signals that are meant for a job. When the caller
- * ends, however it does, the command and all it has started are killed. Returns its pid, or -1. */
-pid_t child_start(const char *command, int input, int output, int errors);
+ * gets a session of its own, and ignores the signals that are meant for a job. Returns its pid, or
+ * -1. The command and all it has started are killed when the caller ends, however it does, or
+ * closes the descriptor that is stored in `lifeline`, which may be NULL. */
+pid_t child_start(const char *command, int input, int output, int errors, int *lifeline);
 
 /* Whether `count` more processes can be forked, which it tries out. If not, errno is set. */
 bool child_can_fork(int count);

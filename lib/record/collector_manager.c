@@ -264,7 +264,8 @@ static void close_run(struct collector_manager *manager)
     if (has_post_command && manager->free_space < LEAST_FREE_FOR_PLOTS)
         report("too little space was free for more than the logs");
     else if (has_post_command)
-        manager->post_command = child_start(plan->afterwards, -1, STDERR_FILENO, STDERR_FILENO);
+        manager->post_command =
+            child_start(plan->afterwards, -1, STDERR_FILENO, STDERR_FILENO, NULL);
     while (manager->post_command > 0 && !is_orphan(manager))
         wait_with_heartbeat(manager, 1000);
     if (plan->compress && !is_orphan(manager))

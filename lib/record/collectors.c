@@ -58,6 +58,14 @@ static void export_interval(int64_t interval)
     child_setenv_number("TRUN_SECONDS", (interval + NANOS - 1) / NANOS);
 }
 
+static void close_descriptors(struct collector *collector)
+{
+    close_if_open(&collector->errors);
+    close_if_open(&collector->log);
+    close_if_open(&collector->input);
+    close_if_open(&collector->lifeline);
+}
+
 static void start(struct collector *collector, struct run_folder *folder, int64_t interval)
 {
     int input[2] = {-1, -1};
@@ -70,18 +78,20 @@ static void start(struct collector *collector, struct run_folder *folder, int64_
     collector->folder = folder;
     collector->origin = size_of(collector);
     collector->started = collector->busy = clock_steady();
+    collector->lifeline = -1;
     collector->errors = memfd_create("errors", MFD_CLOEXEC);
-    collector->pid =
-        collector->errors < 0 ||
-                (collector->role == COLLECTOR_WHOLE && pipe2(input, O_CLOEXEC) != 0)
-            ? -1
-            : child_start(collector->command, input[0], collector->log, collector->errors);
+    collector->pid = collector->errors < 0 ||
+                             (collector->role == COLLECTOR_WHOLE && pipe2(input, O_CLOEXEC) != 0)
+                         ? -1
+                         : child_start(collector->command, input[0], collector->log,
+                                       collector->errors, &collector->lifeline);
+    collector->input = input[1];
     if (collector->pid < 0) {
         report("no %s log: %s", collector->kind, strerror(errno));
         collector->pid = 0;
+        close_descriptors(collector);
     }
-    if ((collector->input = input[1]) >= 0)
-        close(input[0]);
+    close_if_open(&input[0]);
 }
 
 void collectors_start_node(struct collectors *collectors, struct run_folder *folder, bool first)
@@ -178,8 +188,7 @@ static void end_collector(struct collector *collector, const char *problem)
     }
     if (problem && !collector->quiet)
         report(empty ? "no %s log: %s" : "the collector of %s: %s", collector->kind, problem);
-    close(collector->errors);
-    close(collector->log);
+    close_descriptors(collector);
     if (empty) {
         AUTO_FREE char *name = run_folder_file(collector->folder, collector->kind);
 

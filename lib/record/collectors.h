@@ -25,6 +25,7 @@ struct collector {
     bool quiet; /* rank 0 reports the errors */
     int log, errors;
     int input;             /* our end of its stdin, or -1 */
+    int lifeline;          /* as child_start has it, or -1 */
     off_t origin;          /* the size of the log before this one wrote to it */
     off_t size;            /* of the log, when it was last looked at */
     bool asked, answered;  /* SIGALRM was sent for a last sample; the log has grown since */

@@ -88,7 +88,7 @@ static void start_query(struct query *query, const char *command, const char *su
 {
     int ends[2];
 
-    if (!open_channel(ends) || child_start(command, -1, ends[1], ends[1]) < 0)
+    if (!open_channel(ends) || child_start(command, -1, ends[1], ends[1], NULL) < 0)
         report_fatal("cannot start nvidia-smi: %s", strerror(errno));
     close(ends[1]);
     *query =
