@@ -8,7 +8,7 @@
 #include "base/command.h"
 #include "base/message.h"
 #include "record/job.h"
-#include "record/supervisor.h"
+#include "record/supervisor/supervisor.h"
 
 static const char help[] =
     "Usage: procmon [OPTION]... [--] COMMAND [ARGUMENT]...\n"

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/command.h"
-#include "record/recording.h"
+#include "record/supervisor/recording.h"
 #include "record/watch.h"
 
 static const char help[] =

@@ -1,4 +1,4 @@
-#include "record/signals.h"
+#include "record/supervisor/signals.h"
 
 #include <string.h>
 #include <sys/prctl.h>

@@ -1,4 +1,4 @@
-#include "record/recording.h"
+#include "record/supervisor/recording.h"
 
 #include <errno.h>
 #include <math.h>
@@ -16,7 +16,7 @@
 #include "record/forecast.h"
 #include "record/job.h"
 #include "record/output/flush.h"
-#include "record/supervisor.h"
+#include "record/supervisor/supervisor.h"
 
 /* The file system counts as hung after this long without a heartbeat. */
 #define HANG_TIMEOUT (10 * NANOS)

@@ -1,4 +1,4 @@
-#include "record/signal_probe.h"
+#include "record/supervisor/signal_probe.h"
 
 #include <errno.h>
 #include <poll.h>

@@ -1,4 +1,4 @@
-#include "record/supervisor.h"
+#include "record/supervisor/supervisor.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "record/output/capture.h"
-#include "record/signals.h"
+#include "record/supervisor/signals.h"
 #include "record/watch.h"
 
 struct supervisor {

@@ -9,7 +9,7 @@
 
 #include <stddef.h>
 
-#include "record/signal_probe.h"
+#include "record/supervisor/signal_probe.h"
 
 enum { SIGNALS_MOST_HELD = 64 };
 
