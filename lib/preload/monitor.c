@@ -107,7 +107,6 @@ static void note_highest(pid_t descriptor, void *highest)
  * keep its pipes from closing. */
 static bool unshare_descriptors(void)
 {
-    char folder[PROC_FOLDER_ROOM];
     int highest = 0;
 
 #ifdef SYS_close_range
@@ -118,8 +117,7 @@ static bool unshare_descriptors(void)
         return false;
     /* Listing /proc's fd folder takes a descriptor, and there may be none to spare. */
     close(STDIN_FILENO);
-    proc_own_folder(folder);
-    proc_each_entry(folder, "fd", note_highest, &highest);
+    proc_each_entry(proc_own_file("fd", NULL), note_highest, &highest);
     while (highest)
         close(highest--);
     return true;

@@ -120,13 +120,11 @@ static bool choose_files(struct output_files *files)
 static void subtract_own_usage(struct output_files *files, int own_threads)
 {
     double *values = files->row.values, before[VALUE_COUNT], own[VALUE_COUNT];
-    char folder[PROC_FOLDER_ROOM];
     struct rusage all, monitor;
 
-    proc_own_folder(folder);
     memcpy(before, values, sizeof before);
     memcpy(values, files->process.row.values, sizeof before);
-    process_read_io((struct proc_file){folder, "io", &files->own_io}, own);
+    process_read_io(proc_own_file("io", &files->own_io), own);
     own[VALUE_RCHAR] += resident_bytes_read();
     for (int i = VALUE_READ; i <= VALUE_WCHAR; i++)
         values[i] = larger(before[i], values[i] < own[i] ? 0 : values[i] - larger(own[i], 0));
@@ -203,7 +201,7 @@ int output_files_main_thread_status(void)
 {
     enum { NAME_FIELD = 2, STATUS_FIELD = 52 };
     char buffer[PROC_ROOM];
-    struct text rest = proc_read((struct proc_file){"/proc/self", "stat", NULL}, buffer);
+    struct text rest = proc_read((struct proc_file){"stat", .folder = "/proc/self"}, buffer);
     const char *name_end = rest.length ? memrchr(rest.at, ')', rest.length) : NULL;
 
     if (!name_end)

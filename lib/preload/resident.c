@@ -96,7 +96,7 @@ double resident_size_uncached(void)
 {
     char buffer[PROC_ROOM];
 
-    return size_in(proc_read((struct proc_file){"/proc/self", "statm", NULL}, buffer));
+    return size_in(proc_read((struct proc_file){"statm", .folder = "/proc/self"}, buffer));
 }
 
 double resident_bytes_read(void)

@@ -89,13 +89,11 @@ static bool take_mount(struct text line, void *context)
 
 static bool locate(struct location *location, pid_t pid, const char *controller)
 {
-    char folder[PROC_FOLDER_ROOM];
-
     *location = (struct location){.controller = controller};
-    proc_folder(folder, pid, 0);
-    proc_each((struct proc_file){folder, "cgroup", NULL}, '\n', take_group, location);
+    proc_each((struct proc_file){"cgroup", .pid = pid}, '\n', take_group, location);
     if (location->version)
-        proc_each((struct proc_file){"/proc/self", "mountinfo", NULL}, '\n', take_mount, location);
+        proc_each((struct proc_file){"mountinfo", .folder = "/proc/self"}, '\n', take_mount,
+                  location);
     return *location->folder;
 }
 
@@ -114,7 +112,7 @@ static double read_number(const char *folder, const char *name, size_t word)
     char buffer[PROC_ROOM];
     struct text words[2] = {0};
 
-    text_words(proc_read((struct proc_file){folder, name, NULL}, buffer), words, 2);
+    text_words(proc_read((struct proc_file){name, .folder = folder}, buffer), words, 2);
     return proc_number(words[word]);
 }
 
@@ -122,7 +120,8 @@ static double read_field(const char *folder, const char *name, const char *key)
 {
     double value;
 
-    proc_fields((struct proc_file){folder, name, NULL}, (struct proc_field[]){{key, &value}, {0}});
+    proc_fields((struct proc_file){name, .folder = folder},
+                (struct proc_field[]){{key, &value}, {0}});
     return value;
 }
 
@@ -130,7 +129,7 @@ static double read_use(const struct cgroup_files *files, const char *folder)
 {
     double active, inactive, usage = read_number(folder, files->usage, 0);
 
-    proc_fields((struct proc_file){folder, "memory.stat", NULL},
+    proc_fields((struct proc_file){"memory.stat", .folder = folder},
                 (struct proc_field[]){
                     {files->active_cache, &active}, {files->inactive_cache, &inactive}, {0}});
     return usage < active + inactive ? 0 : usage - active - inactive;

@@ -11,7 +11,7 @@
 
 void machine_read_memory(struct machine *machine)
 {
-    proc_fields((struct proc_file){"/proc", "meminfo", &machine->meminfo},
+    proc_fields((struct proc_file){"meminfo", .folder = "/proc", .kept = &machine->meminfo},
                 (struct proc_field[]){
                     {"MemTotal:", &machine->total}, {"MemAvailable:", &machine->available}, {0}});
 }
@@ -42,14 +42,12 @@ static double room_under(unsigned resource, double used)
 double machine_room(void)
 {
     struct machine machine = {.cgroup.room = NAN};
-    char folder[PROC_FOLDER_ROOM];
     double size, data;
 
     machine_read_memory(&machine);
     proc_close(&machine.meminfo);
     cgroup_find(&machine.cgroup, getpid(), machine.total);
-    proc_own_folder(folder);
-    proc_fields((struct proc_file){folder, "status", NULL},
+    proc_fields(proc_own_file("status", NULL),
                 (struct proc_field[]){{"VmSize:", &size}, {"VmData:", &data}, {0}});
     double room = smaller(smaller(machine.available, machine.cgroup.room),
                           smaller(room_under(RLIMIT_AS, size), room_under(RLIMIT_DATA, data)));

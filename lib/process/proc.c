@@ -33,30 +33,23 @@ void proc_close(int *kept)
     *kept = 0;
 }
 
-void proc_folder(char folder[PROC_FOLDER_ROOM], pid_t pid, pid_t thread)
-{
-    if (thread)
-        snprintf(folder, PROC_FOLDER_ROOM, "/proc/%d/task/%d", pid, thread);
-    else
-        snprintf(folder, PROC_FOLDER_ROOM, "/proc/%d", pid);
-}
-
-void proc_descriptor(char path[PROC_FOLDER_ROOM], pid_t pid, int descriptor)
+const char *proc_descriptor(char path[PROC_LINK_ROOM], pid_t pid, int descriptor)
 {
     if (pid)
-        snprintf(path, PROC_FOLDER_ROOM, "/proc/%d/fd/%d", pid, descriptor);
+        snprintf(path, PROC_LINK_ROOM, "/proc/%d/fd/%d", pid, descriptor);
     else
-        snprintf(path, PROC_FOLDER_ROOM, "/proc/self/fd/%d", descriptor);
+        snprintf(path, PROC_LINK_ROOM, "/proc/self/fd/%d", descriptor);
+    return path;
 }
 
-void proc_own_folder(char folder[PROC_FOLDER_ROOM])
+struct proc_file proc_own_file(const char *name, int *kept)
 {
-    proc_folder(folder, getpid(), (pid_t)syscall(SYS_gettid));
+    return (struct proc_file){name, NULL, getpid(), (pid_t)syscall(SYS_gettid), kept};
 }
 
 bool proc_is_usable(void)
 {
-    char link[PROC_FOLDER_ROOM];
+    char link[PROC_LINK_ROOM];
     ssize_t length = readlink("/proc/self", link, sizeof link);
 
     return length > 0 && proc_number((struct text){link, (size_t)length}) == getpid();
@@ -68,7 +61,13 @@ static int acquire(struct proc_file file)
 
     if (file.kept && *file.kept)
         return *file.kept;
-    snprintf(path, sizeof path, "%s%s/%s", proc_root, file.folder, file.name);
+    if (file.folder)
+        snprintf(path, sizeof path, "%s%s/%s", proc_root, file.folder, file.name);
+    else if (file.thread)
+        snprintf(path, sizeof path, "%s/proc/%d/task/%d/%s", proc_root, file.pid, file.thread,
+                 file.name);
+    else
+        snprintf(path, sizeof path, "%s/proc/%d/%s", proc_root, file.pid, file.name);
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
 
     if (file.kept && descriptor > 0 && descriptor < first_unkept)
@@ -194,11 +193,10 @@ bool proc_each_listed(struct proc_file file, proc_visitor *visit, void *context)
 }
 
 /* opendir would allocate. */
-void proc_each_entry(const char *folder, const char *name, proc_visitor *visit, void *context)
+void proc_each_entry(struct proc_file folder, proc_visitor *visit, void *context)
 {
-    struct proc_file file = {folder, name, NULL};
     struct dirent64 entries[16];
-    int descriptor = acquire(file);
+    int descriptor = acquire(folder);
 
     for (long size; (size = syscall(SYS_getdents64, descriptor, entries, sizeof entries)) > 0;) {
         for (long at = 0; at < size;) {
@@ -208,5 +206,5 @@ void proc_each_entry(const char *folder, const char *name, proc_visitor *visit, 
             at += entry->d_reclen;
         }
     }
-    release(file, descriptor);
+    release(folder, descriptor);
 }

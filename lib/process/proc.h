@@ -9,13 +9,15 @@
 
 #include "base/text.h"
 
-enum { PROC_ROOM = 4096, PROC_FOLDER_ROOM = 40 };
+enum { PROC_ROOM = 4096, PROC_LINK_ROOM = 40 };
 
 /* A prefix for every path. Tests set it to a folder of their own. */
 extern const char *proc_root;
 
+/* A name in a folder, or with no folder, in /proc/PID or /proc/PID/task/THREAD. */
 struct proc_file {
-    const char *folder, *name;
+    const char *name, *folder;
+    pid_t pid, thread;
     int *kept; /* caches the descriptor between reads, and starts as 0; or NULL */
 };
 
@@ -25,14 +27,11 @@ void proc_keep_files(void);
 /* Closes a cached descriptor, if there is one. */
 void proc_close(int *kept);
 
-/* Writes "/proc/PID", or with a thread that is not 0, "/proc/PID/task/THREAD". */
-void proc_folder(char folder[PROC_FOLDER_ROOM], pid_t pid, pid_t thread);
+/* Writes and returns "/proc/PID/fd/N", or with a pid of 0, "/proc/self/fd/N". */
+const char *proc_descriptor(char path[PROC_LINK_ROOM], pid_t pid, int descriptor);
 
-/* Writes "/proc/PID/fd/N", or with a pid of 0, "/proc/self/fd/N". */
-void proc_descriptor(char path[PROC_FOLDER_ROOM], pid_t pid, int descriptor);
-
-/* The folder of the calling thread. /proc/thread-self came only with Linux 3.17. */
-void proc_own_folder(char folder[PROC_FOLDER_ROOM]);
+/* A file of the calling thread. /proc/thread-self came only with Linux 3.17. */
+struct proc_file proc_own_file(const char *name, int *kept);
 
 /* Whether /proc is mounted, and belongs to this process's pid namespace. */
 bool proc_is_usable(void);
@@ -63,7 +62,7 @@ double proc_number(struct text word);
 typedef void proc_visitor(pid_t id, void *context);
 
 /* Visits the entries of a folder that are numbers. */
-void proc_each_entry(const char *folder, const char *name, proc_visitor *visit, void *context);
+void proc_each_entry(struct proc_file folder, proc_visitor *visit, void *context);
 
 /* Visits the numbers in a file that lists them. False if it cannot be read. */
 bool proc_each_listed(struct proc_file file, proc_visitor *visit, void *context);

@@ -35,7 +35,6 @@ double process_tick(void)
 void process_open(struct process *process, pid_t pid)
 {
     *process = (struct process){.pid = pid, .row.born = -1};
-    proc_folder(process->folder, pid, 0);
     row_set_key(&process->row, pid, 1);
     values_clear(process->row.values);
     values_clear(process->reaped);
@@ -65,11 +64,10 @@ static bool split_stat(struct text text, struct text fields[STAT_COUNT])
 
 static pid_t pid_in_stat(pid_t pid, int field)
 {
-    char folder[PROC_FOLDER_ROOM], buffer[PROC_ROOM];
+    char buffer[PROC_ROOM];
     struct text fields[STAT_COUNT];
 
-    proc_folder(folder, pid, 0);
-    if (!split_stat(proc_read((struct proc_file){folder, "stat", NULL}, buffer), fields))
+    if (!split_stat(proc_read((struct proc_file){"stat", .pid = pid}, buffer), fields))
         return -1;
     return (pid_t)larger(proc_number(fields[field]), -1);
 }
@@ -133,11 +131,9 @@ struct io_of_threads {
 static void add_io_of_thread(pid_t thread, void *context)
 {
     struct io_of_threads *total = context;
-    char folder[PROC_FOLDER_ROOM];
     double values[VALUE_COUNT];
 
-    proc_folder(folder, total->pid, thread);
-    process_read_io((struct proc_file){folder, "io", NULL}, values);
+    process_read_io((struct proc_file){"io", .pid = total->pid, .thread = thread}, values);
     for (int i = VALUE_READ; i <= VALUE_WCHAR; i++)
         total->values[i] = number_sum(total->values[i], values[i]);
 }
@@ -149,7 +145,8 @@ static void divide_io(struct process *process, const double whole[VALUE_COUNT], 
     struct io_of_threads threads = {.pid = process->pid};
 
     if (has_reaped)
-        proc_each_entry(process->folder, "task", add_io_of_thread, &threads);
+        proc_each_entry((struct proc_file){"task", .pid = process->pid}, add_io_of_thread,
+                        &threads);
     for (int i = VALUE_READ; i <= VALUE_WCHAR; i++) {
         double *own = &process->row.values[i], most = whole[i] - larger(process->reaped[i], 0);
 
@@ -179,23 +176,24 @@ static void read_status(struct row *row, struct proc_file file, bool of_main_thr
 static void read_memory_of_thread(pid_t thread, void *context)
 {
     struct process *process = context;
-    char folder[PROC_FOLDER_ROOM];
 
-    proc_folder(folder, process->pid, thread);
     if (isnan(process->row.values[VALUE_RSS]))
-        read_status(&process->row, (struct proc_file){folder, "status", NULL}, false);
+        read_status(&process->row,
+                    (struct proc_file){"status", .pid = process->pid, .thread = thread}, false);
 }
 
 bool process_read(struct process *process)
 {
+    pid_t pid = process->pid;
+    struct proc_file stat = {"stat", .pid = pid, .kept = &process->stat};
     char buffer[PROC_ROOM];
     struct text fields[STAT_COUNT];
     double io[VALUE_COUNT], faults_reaped = larger(process->reaped[VALUE_MINOR_FAULTS], 0);
 
-    process->io_read = process_read_io((struct proc_file){process->folder, "io", &process->io}, io);
+    process->io_read =
+        process_read_io((struct proc_file){"io", .pid = pid, .kept = &process->io}, io);
     errno = 0;
-    if (!split_stat(proc_read((struct proc_file){process->folder, "stat", &process->stat}, buffer),
-                    fields))
+    if (!split_stat(proc_read(stat, buffer), fields))
         return process->row.born >= 0 && (errno == EMFILE || errno == ENFILE || errno == ENOMEM);
     int64_t born = (int64_t)(larger(proc_number(fields[STAT_START]), 0) * process_tick() * NANOS);
 
@@ -211,10 +209,10 @@ bool process_read(struct process *process)
     if (process->io_read)
         divide_io(process, io, has_reaped || process->reaped_lately);
     process->reaped_lately = has_reaped || (process->reaped_lately && !process->io_read);
-    read_status(&process->row, (struct proc_file){process->folder, "status", &process->status},
+    read_status(&process->row, (struct proc_file){"status", .pid = pid, .kept = &process->status},
                 true);
     if (process->state == 'Z' && !process->ended)
-        proc_each_entry(process->folder, "task", read_memory_of_thread, process);
+        proc_each_entry((struct proc_file){"task", .pid = pid}, read_memory_of_thread, process);
     return true;
 }
 
@@ -231,6 +229,6 @@ void process_read_pss(struct process *process)
 
     *pss = NAN;
     /* Before Linux 4.14 there is only the long form. */
-    if (!proc_each((struct proc_file){process->folder, "smaps_rollup", NULL}, '\n', add_pss, pss))
-        proc_each((struct proc_file){process->folder, "smaps", NULL}, '\n', add_pss, pss);
+    if (!proc_each((struct proc_file){"smaps_rollup", .pid = process->pid}, '\n', add_pss, pss))
+        proc_each((struct proc_file){"smaps", .pid = process->pid}, '\n', add_pss, pss);
 }

@@ -13,7 +13,6 @@ struct process {
     bool ran;                   /* it has used CPU time since the previous reading */
     bool io_read;               /* its "io" was readable at the last reading */
 
-    char folder[PROC_FOLDER_ROOM];
     bool reaped_lately;
     int stat, status, io;
 };

@@ -51,7 +51,7 @@ struct reaper *reaper_new(pid_t job)
     for (int i = 0; i < VALUE_COUNT; i++)
         reaper->values[i] = NAN;
     if (!threads_each_child(&threads, reaper->pid, disown_if_child, reaper))
-        proc_each_entry("/proc", "", disown_if_child, reaper);
+        proc_each_entry((struct proc_file){"", .folder = "/proc"}, disown_if_child, reaper);
     threads_close(&threads);
     return reaper;
 }
@@ -103,7 +103,7 @@ static void add_usage(struct reaper *reaper, const struct rusage *usage)
 /* rusage lacks rchar and wchar, but wait4 adds the child's to our own /proc/self/io. */
 static pid_t wait_and_count(struct reaper *reaper, pid_t child, int *status, struct rusage *usage)
 {
-    const struct proc_file io = {"/proc/self", "io", NULL};
+    const struct proc_file io = {"io", .folder = "/proc/self"};
     double before[VALUE_COUNT], after[VALUE_COUNT];
 
     reaper->sequence++;

@@ -16,14 +16,12 @@ static void close_thread(struct thread *thread)
 
 static bool count_switches(struct threads *threads, pid_t pid, struct thread *thread)
 {
-    char folder[PROC_FOLDER_ROOM];
+    struct proc_file status = {"status", .pid = pid, .thread = thread->id, .kept = &thread->status};
     double voluntary, forced;
 
-    proc_folder(folder, pid, thread->id);
-    if (!proc_fields((struct proc_file){folder, "status", &thread->status},
-                     (struct proc_field[]){{"voluntary_ctxt_switches:", &voluntary},
-                                           {"nonvoluntary_ctxt_switches:", &forced},
-                                           {0}})) {
+    if (!proc_fields(status, (struct proc_field[]){{"voluntary_ctxt_switches:", &voluntary},
+                                                   {"nonvoluntary_ctxt_switches:", &forced},
+                                                   {0}})) {
         close_thread(thread);
         return false;
     }
@@ -73,21 +71,19 @@ void threads_update(struct threads *threads, const struct process *process)
             threads->others[left++] = threads->others[i];
     threads->count = left;
     if (process->row.values[VALUE_THREADS] > (double)left + (process->state != 'Z'))
-        proc_each_entry(process->folder, "task", add_if_new, &(struct scan){threads, process->pid});
+        proc_each_entry((struct proc_file){"task", .pid = process->pid}, add_if_new,
+                        &(struct scan){threads, process->pid});
 }
 
 bool threads_each_child(struct threads *threads, pid_t pid, proc_visitor *visit, void *context)
 {
-    char folder[PROC_FOLDER_ROOM];
+    struct proc_file of_main = {"children", .pid = pid, .thread = pid, .kept = &threads->children};
 
-    for (size_t i = 0; i < threads->count; i++) {
-        proc_folder(folder, pid, threads->others[i].id);
-        proc_each_listed((struct proc_file){folder, "children", &threads->others[i].children},
+    for (size_t i = 0; i < threads->count; i++)
+        proc_each_listed((struct proc_file){"children", .pid = pid, .thread = threads->others[i].id,
+                                            .kept = &threads->others[i].children},
                          visit, context);
-    }
-    proc_folder(folder, pid, pid);
-    return proc_each_listed((struct proc_file){folder, "children", &threads->children}, visit,
-                            context);
+    return proc_each_listed(of_main, visit, context);
 }
 
 void threads_close(struct threads *threads)

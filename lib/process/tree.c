@@ -27,10 +27,7 @@ static void toggle(uint8_t *set, pid_t pid)
 
 static bool kernel_lists_children(void)
 {
-    char folder[PROC_FOLDER_ROOM];
-
-    proc_own_folder(folder);
-    return proc_fields((struct proc_file){folder, "children", NULL}, &(struct proc_field){0});
+    return proc_fields(proc_own_file("children", NULL), &(struct proc_field){0});
 }
 
 bool tree_open(struct tree *tree, const struct reaper *reaper, bool pss)
@@ -151,7 +148,7 @@ static void add_if_related(pid_t pid, void *context)
 static void find_new_members(struct tree *tree)
 {
     if (tree->scans) {
-        proc_each_entry("/proc", "", add_if_related, tree);
+        proc_each_entry((struct proc_file){"", .folder = "/proc"}, add_if_related, tree);
         return;
     }
     if (tree->reaper)

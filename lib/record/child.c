@@ -181,11 +181,9 @@ static bool take_caught(struct text line, void *mask)
 
 bool child_catches(pid_t pid, int signal)
 {
-    char folder[PROC_FOLDER_ROOM];
     unsigned long long mask = 0;
 
-    proc_folder(folder, pid, 0);
-    proc_each((struct proc_file){folder, "status", NULL}, '\n', take_caught, &mask);
+    proc_each((struct proc_file){"status", .pid = pid}, '\n', take_caught, &mask);
     return mask >> (signal - 1) & 1;
 }
 

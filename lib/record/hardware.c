@@ -49,11 +49,11 @@ void hardware_describe_machine(struct run_folder *folder)
 {
     char buffer[PROC_ROOM], *model = NULL;
     AUTO_FREE char *online = text_copy(text_trim(
-        proc_read((struct proc_file){"/sys/devices/system/cpu", "online", NULL}, buffer)));
+        proc_read((struct proc_file){"online", .folder = "/sys/devices/system/cpu"}, buffer)));
     struct machine machine = {0};
     struct utsname system;
 
-    proc_each((struct proc_file){"/proc", "cpuinfo", NULL}, '\n', take_model, &model);
+    proc_each((struct proc_file){"cpuinfo", .folder = "/proc"}, '\n', take_model, &model);
     machine_read_memory(&machine);
     uname(&system);
     run_folder_note(folder, "online_cpus", online);

@@ -44,17 +44,16 @@ static bool is_in_step(void)
 
 static bool is_slurmstepd(pid_t pid)
 {
-    char folder[PROC_FOLDER_ROOM], buffer[PROC_ROOM];
+    char buffer[PROC_ROOM];
 
-    proc_folder(folder, pid, 0);
-    return text_starts(proc_read((struct proc_file){folder, "comm", NULL}, buffer), "slurmstepd");
+    return text_starts(proc_read((struct proc_file){"comm", .pid = pid}, buffer), "slurmstepd");
 }
 
 /* The tasks of an srun that is typed into the shell of "srun --pty" inherit SLURM_PTY_PORT. Unlike
  * that shell, they get a pipe for stdin from slurmstepd. */
 static bool is_in_pty_shell(void)
 {
-    char path[PROC_FOLDER_ROOM];
+    char path[PROC_LINK_ROOM];
     struct stat input;
     pid_t task = getpid(), parent;
 
@@ -62,8 +61,8 @@ static bool is_in_pty_shell(void)
         return false;
     while ((parent = process_parent(task)) > 0 && !is_slurmstepd(parent))
         task = parent;
-    proc_descriptor(path, task, STDIN_FILENO);
-    return !(parent > 0 && stat(path, &input) == 0 && S_ISFIFO(input.st_mode));
+    return !(parent > 0 && stat(proc_descriptor(path, task, STDIN_FILENO), &input) == 0 &&
+             S_ISFIFO(input.st_mode));
 }
 
 /* Under Slurm, mpirun and Flux start their daemons with srun, and the ranks inherit its variables.
@@ -107,12 +106,9 @@ static bool take_port(struct text argument, void *context)
 static uLong mix_control_port(uLong sum)
 {
     struct port_search search = {.sum = sum};
-    char folder[PROC_FOLDER_ROOM];
 
-    for (pid_t pid = getppid(); pid > 1 && !search.found; pid = process_parent(pid)) {
-        proc_folder(folder, pid, 0);
-        proc_each((struct proc_file){folder, "cmdline", NULL}, 0, take_port, &search);
-    }
+    for (pid_t pid = getppid(); pid > 1 && !search.found; pid = process_parent(pid))
+        proc_each((struct proc_file){"cmdline", .pid = pid}, 0, take_port, &search);
     return search.sum;
 }
 

@@ -86,7 +86,7 @@ bool node_is_empty(const struct node *node)
 {
     struct search search = {node->name, true};
 
-    proc_each((struct proc_file){"/proc", "net/unix", NULL}, '\n', look_for_name, &search);
+    proc_each((struct proc_file){"unix", .folder = "/proc/net"}, '\n', look_for_name, &search);
     return search.is_empty;
 }
 

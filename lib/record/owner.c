@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "process/process.h"
 #include "record/node.h"
 
@@ -10,11 +11,10 @@ enum { REMEMBERED = 1024, DEEPEST_TREE = 1000 };
 
 static enum owner look_up(pid_t pid, pid_t recorder, const char *node)
 {
-    char folder[PROC_FOLDER_ROOM];
+    AUTO_FREE char *folder = memory_format("/proc/%d", pid);
     struct stat status;
     pid_t ancestor = pid;
 
-    proc_folder(folder, pid, 0);
     if (process_parent(pid) < 0 || stat(folder, &status) != 0)
         return OWNER_UNKNOWN;
     for (int depth = 0; ancestor > 0 && depth < DEEPEST_TREE; depth++) {

@@ -28,10 +28,9 @@ bool run_folder_attach(struct run_folder *folder, const char *path)
 
 const char *run_folder_locate(struct run_folder *folder)
 {
-    char link[PROC_FOLDER_ROOM];
-
-    proc_descriptor(link, 0, folder->descriptor);
-    AUTO_FREE char *now = realpath(link, NULL), *before = realpath(folder->path, NULL);
+    char link[PROC_LINK_ROOM];
+    AUTO_FREE char *now = realpath(proc_descriptor(link, 0, folder->descriptor), NULL);
+    AUTO_FREE char *before = realpath(folder->path, NULL);
 
     if (now && (!before || strcmp(now, before) != 0)) {
         free(folder->path);

@@ -123,11 +123,9 @@ static int open_pidfd(pid_t pid)
 /* /proc/N also exists if N is the id of a thread. */
 static bool is_process(pid_t pid)
 {
-    char folder[PROC_FOLDER_ROOM];
     double leader;
 
-    proc_folder(folder, pid, 0);
-    proc_fields((struct proc_file){folder, "status", NULL},
+    proc_fields((struct proc_file){"status", .pid = pid},
                 (struct proc_field[]){{"Tgid:", &leader}, {0}});
     if (leader > 0 && leader != pid)
         report("%d is a thread of process %.0f", pid, leader);

@@ -186,7 +186,7 @@ static void test_a_field_after_a_long_line(void)
 
     proc_root = "long";
     put("/proc/status", text);
-    EXPECT(proc_fields((struct proc_file){"/proc", "status", NULL},
+    EXPECT(proc_fields((struct proc_file){"status", .folder = "/proc"},
                        (struct proc_field[]){{"Size:", &size}, {"Absent:", &absent}, {0}}));
     EXPECT(size == 3072 && isnan(absent));
     free(text);

@@ -33,10 +33,9 @@ off_t follower_start_of(int descriptor)
 
 static int watch_file(int inotify, int descriptor)
 {
-    char path[PROC_FOLDER_ROOM];
+    char path[PROC_LINK_ROOM];
 
-    proc_descriptor(path, 0, descriptor);
-    return inotify_add_watch(inotify, path, IN_MODIFY);
+    return inotify_add_watch(inotify, proc_descriptor(path, 0, descriptor), IN_MODIFY);
 }
 
 /* Returns whether the file had new bytes. The size comes from lseek, because fstat makes NFS write

@@ -117,10 +117,9 @@ void stream_examine(struct stream *stream, int number, const struct plan *plan)
 
 static int reopen_for_reading(int descriptor)
 {
-    char path[PROC_FOLDER_ROOM];
+    char path[PROC_LINK_ROOM];
 
-    proc_descriptor(path, 0, descriptor);
-    return open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    return open(proc_descriptor(path, 0, descriptor), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
 }
 
 static bool open_pipes(struct stream *stream, int ends[2])

@@ -85,7 +85,7 @@ static bool is_stdin_of_job(const struct terminal_relay *relay, const char *term
 {
     struct stat ours, theirs;
     struct tree tree;
-    char path[PROC_FOLDER_ROOM];
+    char path[PROC_LINK_ROOM];
     bool found = false;
 
     if (stat(terminal, &ours) != 0 || !tree_open(&tree, NULL, false))
