@@ -291,8 +291,7 @@ bool mark_finder_read(struct mark_finder *finder, struct input *input)
     matches_attach(&finder->streams[OF_STDOUT], input);
     read_to_end_of(finder, OF_STDOUT);
     finder->refused |= input->failed;
-    input_close(input);
-    return !input->failed;
+    return input_close(input);
 }
 
 static char *explain_losses(const struct mark_finder *finder)

@@ -2,8 +2,6 @@
 
 #include "base/number.h"
 
-typedef void word_adder(struct mark_name *name, struct text word);
-
 static bool is_in_word(char c)
 {
     return is_letter(c) || c & 0x80;
@@ -54,30 +52,19 @@ static void add_word_without_numbers(struct mark_name *name, struct text word)
     add_word(name, (struct text){kept, has_number ? through_letter : length});
 }
 
-static void add_words(struct mark_name *name, struct text text, word_adder *add)
+static void add_words(struct mark_name *name, struct text text, bool of_step)
 {
     for (struct text word; (word = text_word(&text)).length;)
-        add(name, word);
+        (of_step ? add_word_without_numbers : add_word)(name, word);
 }
 
-static void compose(struct mark_name *name, const struct pattern *pattern, word_adder *add,
-                    const char *fallback)
+void mark_name_set(struct mark_name *name, const struct pattern *pattern, bool of_step)
 {
     name->length = 0;
     for (unsigned group = 1; group <= pattern_captures(pattern); group++)
-        add_words(name, pattern_capture(pattern, group), add);
+        add_words(name, pattern_capture(pattern, group), of_step);
     if (!name->length)
-        add_words(name, pattern_capture(pattern, 0), add);
+        add_words(name, pattern_capture(pattern, 0), of_step);
     if (!name->length)
-        add_word(name, text_of(fallback));
-}
-
-void mark_name_phase(struct mark_name *name, const struct pattern *pattern)
-{
-    compose(name, pattern, add_word, "phase");
-}
-
-void mark_name_step(struct mark_name *name, const struct pattern *pattern)
-{
-    compose(name, pattern, add_word_without_numbers, "step");
+        add_word(name, text_of(of_step ? "step" : "phase"));
 }

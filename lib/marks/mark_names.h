@@ -16,8 +16,6 @@ static inline struct text mark_name_text(const struct mark_name *name)
     return (struct text){name->text, name->length};
 }
 
-/* The captures of the last match; if they are empty, all of it; failing that, "phase". */
-void mark_name_phase(struct mark_name *name, const struct pattern *pattern);
-
-/* The same without numbers, so that the repeats of a step share a name. */
-void mark_name_step(struct mark_name *name, const struct pattern *pattern);
+/* The captures of the last match; if they are empty, all of it; failing that, "phase" or "step". A
+ * step's name loses its numbers, so that its repeats share one. */
+void mark_name_set(struct mark_name *name, const struct pattern *pattern, bool of_step);

@@ -22,8 +22,7 @@ void numbering_open(struct numbering *numbering, const char *path)
         else
             input_fail(&input, "is no list of names, and is left as it is");
     }
-    input_close(&input);
-    numbering->is_foreign = input.failed;
+    numbering->is_foreign = !input_close(&input);
 }
 
 size_t numbering_of(struct numbering *numbering, bool of_step, struct text name)

@@ -112,7 +112,7 @@ static void add_line(struct matches *matches, size_t rule, struct text text)
     bool is_step = settings->rules[rule].role == RULE_STEP;
 
     match->rule = rule;
-    (is_step ? mark_name_step : mark_name_phase)(&match->name, matches->patterns[rule]);
+    mark_name_set(&match->name, matches->patterns[rule], is_step);
     matches->has_matched = true;
     if (!matches->is_arrival)
         return;

@@ -165,10 +165,8 @@ static struct reader *start_readers(struct follower *follower)
     for (size_t i = 0; i < follower->readers; i++) {
         int error = pthread_create(&readers[i].thread, NULL, read_operand, &readers[i]);
 
-        if (error) {
-            report("%s: %s", readers[i].file->path, strerror(error));
-            exit(EXIT_FAILURE);
-        }
+        if (error)
+            report_fatal("%s: %s", readers[i].file->path, strerror(error));
     }
     return readers;
 }

@@ -111,15 +111,13 @@ static bool read_file(struct block_table *totals, const char *path,
     struct series_reader reader;
     struct input input;
 
-    if (!input_open(&input, path))
-        return false;
+    input_open(&input, path);
     if (series_open(&reader, &input, NULL, 0)) {
         read_rows(totals, &reader);
         series_close(&reader);
     }
-    input_close(&input);
     totals->damaged |= input.damaged > 0;
-    return !input.failed;
+    return input_close(&input);
 }
 
 /* Returns the path of a file with that stem and type, gzipped or not, as a new string; or NULL. */
@@ -149,12 +147,11 @@ bool block_table_read(struct block_table *totals, const char *path)
         is_blocks || is_series ? find_file(stem, is_blocks ? "txt" : "blocks") : NULL;
     const char *series = is_blocks ? other : path, *blocks = is_blocks ? path : other;
     size_t known = totals->files.count;
-    bool ok = true;
 
-    if (names_number(&totals->files, text_of(stem)) == known)
-        ok = (!series || read_file(totals, series, read_lifetime)) &&
-             (!blocks || read_file(totals, blocks, read_blocks));
-    return ok;
+    if (names_number(&totals->files, text_of(stem)) < known)
+        return true;
+    return (!series || read_file(totals, series, read_lifetime)) &&
+           (!blocks || read_file(totals, blocks, read_blocks));
 }
 
 static void add_row(struct table *table, const struct block_total *total)

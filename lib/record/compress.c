@@ -7,6 +7,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "base/folder.h"
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/text.h"
@@ -46,19 +47,16 @@ static void compress_log(const char *path, struct shared_state *shared)
 
 void compress_logs(struct run_folder *run, const char *excluded, struct shared_state *shared)
 {
-    const char *folder = run_folder_locate(run);
+    char **paths = folder_list(run_folder_locate(run));
     AUTO_FREE char *suffix = run_folder_file(run, "");
-    AUTO_FREE struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, NULL, alphasort);
 
-    for (int i = 0; i < count; i++) {
-        struct text name = text_of(entries[i]->d_name);
+    for (char **path = paths; *path; path++) {
+        struct text name = text_of(basename(*path));
         struct text kind = {name.at, text_ends(name, suffix) ? name.length - strlen(suffix) : 0};
-        AUTO_FREE char *path = memory_format("%s/%s", folder, name.at);
 
         if (kind.length && !text_among(kind, "RUNINFO|CMD_ARGS|STARTTIME|ENDTIME|DURATION") &&
             !text_among(kind, excluded))
-            compress_log(path, shared);
-        free(entries[i]);
+            compress_log(*path, shared);
     }
+    folder_list_free(paths);
 }

@@ -85,8 +85,7 @@ static bool take_sample(struct cpu_log *log, const char *path)
 {
     struct input input;
 
-    if (!input_open(&input, path))
-        return false;
+    input_open(&input, path);
     for (size_t i = 0; i < log->count; i++) {
         log->cpus[i].in[LAST_TWO] = log->cpus[i].in[LAST_INTERVAL];
         log->cpus[i].in[LAST_INTERVAL] = (struct ticks){0};
@@ -140,24 +139,15 @@ static void write_table(struct cpu_log *log, enum period period, const char *sta
     output_flush(output);
 }
 
-static struct tm local_time(int64_t time)
-{
-    struct tm local = {0};
-
-    localtime_r(&(time_t){time / NANOS}, &local);
-    return local;
-}
-
 static void write_banner(struct cpu_log *log, int64_t start)
 {
-    struct tm local = local_time(start);
     size_t configured = (size_t)sysconf(_SC_NPROCESSORS_CONF);
     struct utsname machine;
     char date[CLOCK_TEXT_ROOM];
 
     uname(&machine);
-    strftime(date, sizeof date, "%Y-%m-%d", &local);
-    output_format(&log->output, "%s %s (%s) \t%s \t_%s_\t(%zu CPU)\n", machine.sysname,
+    clock_name(date, start);
+    output_format(&log->output, "%s %s (%s) \t%.10s \t_%s_\t(%zu CPU)\n", machine.sysname,
                   machine.release, machine.nodename, date, machine.machine,
                   configured > log->count ? configured : log->count);
     output_flush(&log->output);
@@ -165,12 +155,11 @@ static void write_banner(struct cpu_log *log, int64_t start)
 
 static void put_stamp(char stamp[CLOCK_TEXT_ROOM], int64_t time, bool with_fraction)
 {
-    struct tm local = local_time(time);
-    size_t length = strftime(stamp, CLOCK_TEXT_ROOM, "%H:%M:%S", &local);
+    char dated[CLOCK_TEXT_ROOM];
 
-    if (with_fraction)
-        snprintf(stamp + length, CLOCK_TEXT_ROOM - length, ".%03d",
-                 (int)(time % NANOS / MILLISECONDS(1)));
+    clock_stamp(dated, time);
+    snprintf(stamp, CLOCK_TEXT_ROOM, with_fraction ? "%.8s.%03d" : "%.8s", strchr(dated, ' ') + 1,
+             (int)(time % NANOS / MILLISECONDS(1)));
 }
 
 bool cpu_log_run(const char *path, int64_t interval, long count)

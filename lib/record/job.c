@@ -14,18 +14,17 @@
 
 char **job_read_list(pid_t pid, const char *name)
 {
-    char **items = NULL, *item = NULL, *path = memory_format("/proc/%d/%s", pid, name);
+    AUTO_FREE char *item = NULL, *path = memory_format("/proc/%d/%s", pid, name);
+    char **items = NULL;
     size_t count = 0, room = 0;
     FILE *file = fopen(path, "re");
 
-    if (file) {
-        while (getdelim(&item, &room, 0, file) > 0)
-            *APPEND(items, count) = memory_format("%s", item);
-        *APPEND(items, count) = NULL;
-        fclose(file);
-    }
-    free(item);
-    free(path);
+    if (!file)
+        return NULL;
+    while (getdelim(&item, &room, 0, file) > 0)
+        *APPEND(items, count) = memory_format("%s", item);
+    *APPEND(items, count) = NULL;
+    fclose(file);
     return items;
 }
 

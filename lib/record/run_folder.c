@@ -47,12 +47,8 @@ char *run_folder_file(const struct run_folder *folder, const char *kind)
 static int open_file(const struct run_folder *folder, const char *kind, int flags)
 {
     AUTO_FREE char *name = run_folder_file(folder, kind);
-    int descriptor =
-        openat(folder->descriptor, name, flags | O_CREAT | O_NOFOLLOW | O_CLOEXEC, folder->mode);
-    int error = errno;
 
-    errno = error;
-    return descriptor;
+    return openat(folder->descriptor, name, flags | O_CREAT | O_NOFOLLOW | O_CLOEXEC, folder->mode);
 }
 
 static void warn(struct run_folder *folder, const char *kind)
@@ -76,10 +72,9 @@ bool run_folder_has(const struct run_folder *folder, const char *kind)
 {
     AUTO_FREE char *name = run_folder_file(folder, kind),
                    *compressed = memory_format("%s.gz", name);
-    bool has = faccessat(folder->descriptor, name, F_OK, 0) == 0 ||
-               faccessat(folder->descriptor, compressed, F_OK, 0) == 0;
 
-    return has;
+    return faccessat(folder->descriptor, name, F_OK, 0) == 0 ||
+           faccessat(folder->descriptor, compressed, F_OK, 0) == 0;
 }
 
 int run_folder_open(struct run_folder *folder, const char *kind)

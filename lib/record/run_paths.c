@@ -37,18 +37,18 @@ static bool make_folders(struct run_paths *paths, const char *job, const struct 
     uname(&machine);
     AUTO_FREE char *node = memory_format(is_rank ? "%s/%s" : "%s", job, machine.nodename);
     AUTO_FREE char *own = memory_format(is_rank ? "%s/rank.%ld" : "%s", node, plan->launch.rank);
-    bool made = (!is_rank || (make_or_join(job, mode) && make_or_join(node, mode))) &&
-                mkdir(own, mode) == 0 && run_folder_attach(&paths->job, job) &&
-                run_folder_attach(&paths->node, node) && run_folder_attach(&paths->own, own);
 
-    return made;
+    return (!is_rank || (make_or_join(job, mode) && make_or_join(node, mode))) &&
+           mkdir(own, mode) == 0 && run_folder_attach(&paths->job, job) &&
+           run_folder_attach(&paths->node, node) && run_folder_attach(&paths->own, own);
 }
 
 /* A name that is taken gets a number. If a launch runs the recorder twice, every rank finds its own
  * folder taken, so all pick the same number. */
 bool run_paths_make(struct run_paths *paths, const struct plan *plan)
 {
-    char time[CLOCK_TEXT_ROOM], *parent = memory_format("%s", plan->parent);
+    AUTO_FREE char *parent = memory_format("%s", plan->parent);
+    char time[CLOCK_TEXT_ROOM];
     bool made = false, may_go_on = folder_make(parent);
 
     clock_name(time, clock_real());
@@ -59,7 +59,6 @@ bool run_paths_make(struct run_paths *paths, const struct plan *plan)
         made = make_folders(paths, job, plan);
         may_go_on = !made && errno == EEXIST;
     }
-    free(parent);
     return made;
 }
 

@@ -176,7 +176,7 @@ bool watch_process(const struct watch *watch, int stop)
     return output_finish(&watcher.output);
 }
 
-int watch_job(const struct watch *watch, const struct reaper *reaper, int64_t started, int end)
+int watch_job(const struct watch *watch, const struct reaper *reaper, int end)
 {
     static struct watcher watcher;
 
@@ -184,7 +184,6 @@ int watch_job(const struct watch *watch, const struct reaper *reaper, int64_t st
     proc_keep_files();
     if (!tree_open(&watcher.tree, reaper, watch->pss))
         return ENOMEM;
-    watcher.tree.total.born = started;
     begin(&watcher);
     while (!watcher.output.error && !wait_and_sample(&watcher, end))
         continue;

@@ -31,6 +31,6 @@ bool watch_process(const struct watch *watch, int stop);
 /* False, and reported, if there is no such process. */
 bool watch_can_find(pid_t pid);
 
-/* Watches the job of a reaper, which was started at the steady time `started`. The last sample is
- * taken when the descriptor `end` can be read. Returns an errno value, or 0. */
-int watch_job(const struct watch *watch, const struct reaper *reaper, int64_t started, int end);
+/* Watches the job of a reaper, which has just started. The last sample is taken when the descriptor
+ * `end` can be read. Returns an errno value, or 0. */
+int watch_job(const struct watch *watch, const struct reaper *reaper, int end);

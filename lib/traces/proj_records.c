@@ -67,19 +67,17 @@ void proj_records_close(struct proj_records *records)
     layouts_close(&records->layouts);
 }
 
-bool proj_records_start(struct proj_records *records, const char *path)
+void proj_records_start(struct proj_records *records, const char *path)
 {
     struct input *input = &records->input;
 
     records->count = records->last_time = 0;
     records->layouts.next = records->layouts.end;
-    if (!input_open(input, path))
-        return false;
+    input_open(input, path);
     input_fill(input);
     /* A binary log starts with a count, as an int. */
     if (input->end - input->next >= 4 && memchr(input->next, 0, 4))
         input_fail(input, "is a binary log; trace the program again without +binary-trace");
-    return true;
 }
 
 /* Some writers repeat the header whenever they flush. */

@@ -45,8 +45,8 @@ struct proj_records {
 void proj_records_open(struct proj_records *records);
 void proj_records_close(struct proj_records *records);
 
-/* Opens a log, whose input the caller closes. False, and reported, if it cannot. */
-bool proj_records_start(struct proj_records *records, const char *path);
+/* Opens a log, whose input the caller closes. That fails if the log cannot be read. */
+void proj_records_start(struct proj_records *records, const char *path);
 
 /* Takes the next valid record of a type above. False at the end. */
 bool proj_records_next(struct proj_records *records, struct proj_record *record);

@@ -214,14 +214,10 @@ bool proj_replay(struct proj_trace *trace, const struct proj_listener *listener,
 
     proj_records_open(&replay.records);
     for (size_t i = 0; i < trace->log_count; i++) {
-        if (!proj_records_start(&replay.records, trace->logs[i].path)) {
-            trace->failed = true;
-            continue;
-        }
+        proj_records_start(&replay.records, trace->logs[i].path);
         found |= replay_log(&replay, &trace->logs[i]);
-        trace->failed |= input->failed;
         trace->damaged |= input->damaged > 0;
-        input_close(input);
+        trace->failed |= !input_close(input);
     }
     proj_records_close(&replay.records);
     if (replay.flush_count > 0)

@@ -9,7 +9,7 @@
 struct rows {
     struct proj_trace *trace;
     int64_t origin;
-    struct output *output;
+    struct series_writer writer;
     struct text *names; /* escaped when first needed, by id + 1 */
 };
 
@@ -17,8 +17,8 @@ static struct rows rows_open(struct proj_trace *trace, int64_t origin, struct ou
                              const char *columns)
 {
     output_format(output, "time\tpe\tentry\t%s\tname\n", columns);
-    return (struct rows){trace, origin, output,
-                         memory_new(trace->entry_count + 1, sizeof(struct text))};
+    return (struct rows){
+        trace, origin, {.output = output}, memory_new(trace->entry_count + 1, sizeof(struct text))};
 }
 
 static void rows_close(struct rows *rows)
@@ -65,16 +65,10 @@ static char *put_duration(char *to, int64_t micros)
 /* Starts a row with the time, the PE and the entry of a run. */
 static char *begin_row(struct rows *rows, size_t log, const struct proj_run *run, size_t text_room)
 {
-    char *to = output_reserve(rows->output, (size_t)8 * NUMBER_ROOM + text_room);
+    char *to = output_reserve(rows->writer.output, (size_t)8 * NUMBER_ROOM + text_room);
 
     to = put_micros(to, rows->origin + run->start);
     return put_integer(put_integer(to, rows->trace->logs[log].pe), run->entry);
-}
-
-static void end_row(struct rows *rows, char *to)
-{
-    *to = '\n';
-    rows->output->at = to + 1;
 }
 
 static void write_message(struct rows *rows, size_t log, const struct proj_run *run,
@@ -88,7 +82,7 @@ static void write_message(struct rows *rows, size_t log, const struct proj_run *
     to = put_integer(to, message->bytes);
     to = put_duration(to, run->start - message->time);
     to = mempcpy(series_put_text(to, sender), " -> ", 4);
-    end_row(rows, padded_put(to, name));
+    series_end_row(&rows->writer, padded_put(to, name));
 }
 
 void proj_write_messages(const struct proj_graph *graph, int64_t origin, struct output *output)
@@ -122,7 +116,7 @@ void proj_write_path(const struct proj_graph *graph, int64_t origin, struct outp
         to = stpcpy(to, step->message ? "\tmessage" : i ? "\tqueue" : "\tstart");
         to = put_duration(to, step->run->start - ready);
         to = put_duration(to, step->end - step->run->start);
-        end_row(&rows, series_put_text(to, name));
+        series_end_row(&rows.writer, series_put_text(to, name));
     }
     rows_close(&rows);
 }

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/command.h"
+#include "base/folder.h"
 #include "base/memory.h"
 #include "base/message.h"
 
@@ -13,7 +14,8 @@ enum { GAPS_SHOWN = 10 };
 /* Adds the paths that start with `start`, taken literally, and go on as the pattern says. */
 static void find_paths(glob_t *found, struct text start, const char *pattern)
 {
-    char *escaped = memory_new(2 * start.length + strlen(pattern) + 1, 1), *to = escaped;
+    AUTO_FREE char *escaped = memory_new(2 * start.length + strlen(pattern) + 1, 1);
+    char *to = escaped;
 
     for (size_t i = 0; i < start.length; i++) {
         if (strchr("*?[]{}\\", start.at[i]))
@@ -22,7 +24,6 @@ static void find_paths(glob_t *found, struct text start, const char *pattern)
     }
     memcpy(to, pattern, strlen(pattern));
     glob(escaped, GLOB_BRACE | GLOB_NOSORT, NULL, found);
-    free(escaped);
 }
 
 /* Removes a suffix, and ".gz" after it. False if the path does not end so. */
@@ -40,12 +41,11 @@ static bool drop_suffix(struct text *path, const char *suffix)
 /* Returns, as a new string, the path of the .sts file that an operand stands for; or NULL. */
 static char *find_sts(const char *operand)
 {
-    struct stat status;
     glob_t found = {0};
     char *path = NULL;
     int count = 0;
 
-    if (stat(operand, &status) != 0 || !S_ISDIR(status.st_mode))
+    if (!is_folder(operand))
         return memory_format("%s", operand);
     find_paths(&found, text_of(operand), "/*.sts{,.gz}");
     for (size_t i = 0; i < found.gl_pathc; i++) {
@@ -167,8 +167,7 @@ static bool open_sts(struct proj_trace *trace, const char *path)
     struct text stem = text_of(path);
     struct input input;
 
-    if (!input_open(&input, path))
-        return false;
+    input_open(&input, path);
     if (drop_suffix(&stem, ".sum.sts"))
         input_fail(&input, "is of a summary, which has no events; use -tracemode projections");
     else if (!drop_suffix(&stem, ".sts"))
@@ -176,8 +175,7 @@ static bool open_sts(struct proj_trace *trace, const char *path)
     else
         proj_sts_read(trace, &input);
     trace->damaged = input.damaged > 0;
-    input_close(&input);
-    return !input.failed && find_logs(trace, path, stem);
+    return input_close(&input) && find_logs(trace, path, stem);
 }
 
 bool proj_trace_open(struct proj_trace *trace, char **operands)
@@ -187,9 +185,7 @@ bool proj_trace_open(struct proj_trace *trace, char **operands)
     AUTO_FREE char *path = find_sts(operands[0]);
 
     *trace = (struct proj_trace){0};
-    bool opened = path && open_sts(trace, path);
-
-    return opened;
+    return path && open_sts(trace, path);
 }
 
 void proj_trace_close(struct proj_trace *trace)

@@ -154,7 +154,7 @@ bool bar_chart_draw_text(struct picture *picture, struct dataset *dataset)
         for (size_t i = 0; i < bars.count; i++)
             left = (int)fmax(left, fmin(text_grid_measure(bars.all[i].label), width / 3.0));
         text_grid_open(&grid, width, (int)(bars.count + bars.legend.count) + 1 + !!request->title,
-                       text_grid_depth(request->on_terminal));
+                       request->on_terminal);
         if (request->title)
             text_grid_write(&grid, 0, y++, request->title, ANCHOR_START, width, PLAIN_STYLE);
         text_grid_write(&grid, 0, y++, bars.axis_title, ANCHOR_START, width, FAINT_STYLE);

@@ -61,9 +61,7 @@ static bool add_page(struct picture *picture, struct sheet page, struct panel *p
     page.panels = panel;
     page.count = panel != NULL;
     page.height = page.height ? page.height : PAGE_HEIGHT;
-    bool fits = add_scene(picture, &page);
-
-    return fits;
+    return add_scene(picture, &page);
 }
 
 bool chart_draw_pages(struct picture *picture, struct dataset *dataset)

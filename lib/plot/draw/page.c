@@ -64,12 +64,13 @@ static int time_tick_x(const struct layout *layout, size_t index)
            (int)(layout->times.ticks[index].place * (layout->right - layout->left - 1) + 0.5);
 }
 
-static void draw_time_ticks(struct scene *scene, const struct layout *layout, int y)
+static void draw_at_times(struct scene *scene, const struct layout *layout, int top, int bottom,
+                          uint32_t colour)
 {
     for (size_t i = 0; i < layout->times.count; i++) {
         int x = time_tick_x(layout, i);
 
-        scene_add_box(scene, (struct box){x, y, x + 1, y + 1 + TICK}, INK);
+        scene_add_box(scene, (struct box){x, top, x + 1, bottom}, colour);
     }
 }
 
@@ -79,11 +80,7 @@ static void draw_line_panel(struct scene *scene, const struct layout *layout,
     struct box box = placed->frame.box;
 
     strips_shade(scene, layout, box);
-    for (size_t i = 0; i < layout->times.count; i++) {
-        int x = time_tick_x(layout, i);
-
-        scene_add_box(scene, (struct box){x, box.top, x + 1, box.bottom}, GRID_GREY);
-    }
+    draw_at_times(scene, layout, box.top, box.bottom, GRID_GREY);
     for (const struct tick *tick = placed->values.ticks;
          tick < placed->values.ticks + placed->values.count; tick++) {
         float y = frame_y_of_place(&placed->frame, tick->place);
@@ -164,7 +161,7 @@ static void draw_panel(struct scene *scene, const struct layout *layout,
         draw_marker(scene, placed, markers[i]);
     page_draw_legend(scene, &placed->legend, box);
     draw_border(scene, box);
-    draw_time_ticks(scene, layout, box.bottom);
+    draw_at_times(scene, layout, box.bottom, box.bottom + 1 + TICK, INK);
 }
 
 static void draw_titles(struct scene *scene, const struct layout *layout)
@@ -202,7 +199,7 @@ void page_draw(struct scene *scene, const struct layout *layout)
         scene_add_box(scene,
                       (struct box){layout->left, layout->bottom, layout->right, layout->bottom + 1},
                       INK);
-        draw_time_ticks(scene, layout, layout->bottom);
+        draw_at_times(scene, layout, layout->bottom, layout->bottom + 1 + TICK, INK);
     }
     draw_titles(scene, layout);
 }

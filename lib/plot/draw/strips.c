@@ -63,14 +63,13 @@ void strips_draw(struct scene *scene, const struct layout *layout, const struct 
     }
 }
 
-/* Finds where a mark lies in a box. False unless it is a phase that is wide enough to show. */
+/* Finds where a phase lies in a box. False unless it is wide enough to show. */
 static bool find_span(const struct lane *lane, size_t index, struct box within, struct box *span)
 {
     *span = within;
     span->left += (int)lane_place(lane, lane->marks[index]->start, box_width(within));
     span->right = within.left + (int)lane_place(lane, lane->marks[index]->end, box_width(within));
-    return lane->kind == MARK_PHASE &&
-           box_width(*span) >= (lane->count <= FEW_PHASES ? 1 : LEAST_SHADED * lane->frame.grain);
+    return box_width(*span) >= (lane->count <= FEW_PHASES ? 1 : LEAST_SHADED * lane->frame.grain);
 }
 
 void strips_shade(struct scene *scene, const struct layout *layout, struct box box)

@@ -99,10 +99,10 @@ static bool has_one_name(const struct lane *lane)
 
 static void list_steps(struct caption_builder *builder, const struct lane *lane)
 {
-    char *label = NULL, *count = legend_count(lane->count), *group = legend_count(lane->group);
+    AUTO_FREE char *count = legend_count(lane->count), *group = legend_count(lane->group);
     size_t run_length = strlen(lane->label) - strlen("steps");
+    char *label = memory_format("%.*s%.200s", (int)run_length, lane->label, lane_name(lane, 0));
 
-    memory_append(&label, "", "%.*s%.200s", (int)run_length, lane->label, lane_name(lane, 0));
     if (!has_one_name(lane))
         memory_append(&label, " … ", "%.200s", lane_name(lane, lane->count - 1));
     memory_append(&label, " ", "(%s step%s", count, lane->count == 1 ? "" : "s");
@@ -110,8 +110,6 @@ static void list_steps(struct caption_builder *builder, const struct lane *lane)
         memory_append(&label, ", ", "%s to a box", group);
     memory_append(&label, "", ")");
     legend_add(&builder->captions->legend, label, SWATCH_PATCH, STEP_DARK);
-    free(count);
-    free(group);
 }
 
 /* A box of one step shows the step's name or number in its middle. A box of several shows the count

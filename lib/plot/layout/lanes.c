@@ -65,7 +65,6 @@ static struct lane *add_lane(const struct lane_builder *builder, enum mark_kind 
         .run = builder->number,
         .source = &builder->run->marks,
         .tints = builder->lanes->tints[builder->number],
-        .depth = depth,
         .processes = 1,
         .label = memory_format("%.200s%s%s", run, *run && *what ? ": " : "", what),
         .has_label = !depth,
@@ -76,8 +75,7 @@ static struct lane *add_lane(const struct lane_builder *builder, enum mark_kind 
 
 static void add_mark(struct lane *lane, const struct mark *mark)
 {
-    lane->marks = memory_extend(lane->marks, lane->count, sizeof(struct mark *));
-    lane->marks[lane->count++] = mark;
+    *APPEND(lane->marks, lane->count) = mark;
 }
 
 /* A phase that starts within another goes below it. Rounded times may overlap a little. */

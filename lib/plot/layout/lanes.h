@@ -13,7 +13,6 @@ struct lane {
     size_t count;
     size_t before;      /* how many steps came before these */
     size_t group;       /* how many steps make one box; set by spans_group_steps */
-    unsigned depth;     /* of blocks, and of phases within phases */
     size_t processes;   /* that share the lane */
     char *label;        /* "pid 12", "steps" */
     bool has_label;     /* false in the deeper lanes under one label */

@@ -41,7 +41,7 @@ void spans_group_steps(struct lane *lane, double least, double wide)
 
 static void paint_steps(const struct lane *lane, const struct canvas *canvas)
 {
-    long *columns = lane_columns(lane, canvas->width);
+    AUTO_FREE long *columns = lane_columns(lane, canvas->width);
 
     /* A box of several steps is not broken by the short pauses between them. */
     for (int x = 1, last = 0; lane->group > 1 && x < canvas->width; x++) {
@@ -56,7 +56,6 @@ static void paint_steps(const struct lane *lane, const struct canvas *canvas)
                     columns[x] == NO_MARK                                   ? PAPER
                     : (lane->before + (size_t)columns[x]) / lane->group % 2 ? STEP_PALE
                                                                             : STEP_DARK);
-    free(columns);
 }
 
 static void add_shares(struct column *columns, int count, const struct lane *lane,

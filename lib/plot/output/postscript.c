@@ -74,12 +74,6 @@ static void draw_glyph(FT_GlyphSlot glyph, int x, int y, void *plotter)
     pl_endpath_r(plotter);
 }
 
-static void draw_text(plPlotter *plotter, const struct shape *text)
-{
-    pen_fill_with(plotter, text->colour);
-    font_draw(text, draw_glyph, plotter);
-}
-
 static void outline_band(plPlotter *plotter, const struct shape *band)
 {
     const struct box *first = band->boxes, *end = first + band->count;
@@ -126,7 +120,8 @@ static void draw_scene(plPlotter *plotter, const struct scene *scene)
         } else if (shape->kind == SHAPE_STROKE) {
             pen_draw_stroke(plotter, shape, shape->points, shape->count);
         } else if (shape->kind == SHAPE_TEXT) {
-            draw_text(plotter, shape);
+            pen_fill_with(plotter, shape->colour);
+            font_draw(shape, draw_glyph, plotter);
         }
     }
 }

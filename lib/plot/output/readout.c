@@ -83,7 +83,7 @@ static void write_times(struct readout *readout, const char *label, bool clock)
 
 static void write_lane(struct readout *readout, const struct lane *lane)
 {
-    long *columns = lane_columns(lane, readout->columns);
+    AUTO_FREE long *columns = lane_columns(lane, readout->columns);
 
     begin_row(readout, lane->label, NO_COLOUR);
     for (int x = 0; x < readout->columns; x++) {
@@ -96,7 +96,6 @@ static void write_lane(struct readout *readout, const struct lane *lane)
         add_cell(readout, text);
     }
     end_row(readout);
-    free(columns);
 }
 
 /* Writes `digits` significant digits, or all that stand before the point. Returns the end. */

@@ -178,7 +178,7 @@ static char *draw_layout(const struct layout *layout, size_t unseen)
     struct text_grid grid;
 
     text_grid_open(&grid, layout->sheet.width, layout->sheet.height,
-                   text_grid_depth(layout->sheet.dataset->request->on_terminal));
+                   layout->sheet.dataset->request->on_terminal);
     if (layout->sheet.title)
         text_grid_write(&grid, layout->right / 2, 0, layout->sheet.title, ANCHOR_MIDDLE,
                         layout->right, BOLD_STYLE);

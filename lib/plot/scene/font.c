@@ -77,8 +77,8 @@ float font_width(const char *text, float size)
 /* Returns a new string: the text as valid UTF-8, no wider than `room`. */
 static char *shorten(const char *text, float size, float room)
 {
-    char *clean = utf8_clean(text), *fitted = memory_new(strlen(clean) + sizeof "…", 1),
-         *to = fitted;
+    AUTO_FREE char *clean = utf8_clean(text);
+    char *fitted = memory_new(strlen(clean) + sizeof "…", 1), *to = fitted;
     float width = font_width(clean, size), half = (room - size) / 2, done = 0;
     bool shortened = false;
 
@@ -94,7 +94,6 @@ static char *shorten(const char *text, float size, float room)
             to = mempcpy(to, start, (size_t)(rest - start));
         }
     }
-    free(clean);
     return fitted;
 }
 

@@ -32,7 +32,7 @@ bool text_grid_has_unicode(void)
     return answer;
 }
 
-enum colour_depth text_grid_depth(bool on_terminal)
+static enum colour_depth choose_depth(bool on_terminal)
 {
     const char *terminal = getenv_nonempty("TERM"), *colours = getenv_nonempty("COLORTERM");
     const char *forced = getenv_nonempty("CLICOLOR_FORCE");
@@ -90,11 +90,12 @@ int text_grid_measure(const char *text)
     return columns;
 }
 
-void text_grid_open(struct text_grid *grid, int width, int height, enum colour_depth depth)
+void text_grid_open(struct text_grid *grid, int width, int height, bool on_terminal)
 {
     size_t count = (size_t)width * (size_t)height;
 
-    *grid = (struct text_grid){width, height, depth, memory_new(count, sizeof *grid->cells)};
+    *grid = (struct text_grid){width, height, choose_depth(on_terminal),
+                               memory_new(count, sizeof *grid->cells)};
     for (size_t i = 0; i < count; i++)
         grid->cells[i] = (struct text_grid_cell){' ', PLAIN_STYLE, 0};
 }

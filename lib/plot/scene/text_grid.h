@@ -33,14 +33,11 @@ struct text_grid {
 /* Whether the locale is UTF-8. */
 bool text_grid_has_unicode(void);
 
-/* The colours that the environment allows. */
-enum colour_depth text_grid_depth(bool on_terminal);
-
 /* The columns that any text takes. */
 int text_grid_measure(const char *text);
 
-/* Makes a blank grid. */
-void text_grid_open(struct text_grid *grid, int width, int height, enum colour_depth depth);
+/* Makes a blank grid, with the colours that the environment allows. */
+void text_grid_open(struct text_grid *grid, int width, int height, bool on_terminal);
 
 /* The cell at a place, or NULL outside the grid. */
 struct text_grid_cell *text_grid_at(const struct text_grid *grid, int x, int y);

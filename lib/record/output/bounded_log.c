@@ -80,9 +80,8 @@ static int append_gap_mark(struct bounded_log *log)
     AUTO_FREE char *mark =
         memory_format("%s%s" OUTPUT_GAP "%llu bytes are left out here, for --max-size]\n",
                       log->head_ends_line ? "" : "\n", stamp, (unsigned long long)log->left_out);
-    int error = append(log, text_of(mark));
 
-    return error;
+    return append(log, text_of(mark));
 }
 
 /* Truncates the log to its head, then writes the gap mark and the last lines of log and `bytes`. */
@@ -106,8 +105,7 @@ static int replace_tail(struct bounded_log *log, struct text bytes)
     log->size = log->head_size;
     error = error ? error : append_gap_mark(log);
     log->tail_from = log->size;
-    error = error ? error : append(log, tail);
-    return error;
+    return error ? error : append(log, tail);
 }
 
 bool bounded_log_write(struct bounded_log *log, struct text bytes, int64_t time)

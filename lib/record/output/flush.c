@@ -43,21 +43,19 @@ static char *cache_folder(void)
 /* Returns the path of a link to a folder, which the loader can be given; or NULL. */
 static char *link_to(const char *folder)
 {
-    char *cache = cache_folder(), *ours = memory_format("%s/telemetry", cache), target[PATH_MAX];
+    AUTO_FREE char *cache = cache_folder(), *ours = memory_format("%s/telemetry", cache);
     char *link = memory_format("%s/flush-%08lx", ours,
                                crc32(0, (const Bytef *)folder, (uInt)strlen(folder)));
+    char target[PATH_MAX];
 
     mkdir(cache, geteuid() == 0 ? 0755 : 0700);
     if (mkdir(ours, 0755) == 0)
         chmod(ours, 0755);
-    if (!suits_loader(link) ||
-        (symlink(folder, link) != 0 && !(realpath(link, target) && strcmp(target, folder) == 0))) {
-        free(link);
-        link = NULL;
-    }
-    free(ours);
-    free(cache);
-    return link;
+    if (suits_loader(link) &&
+        (symlink(folder, link) == 0 || (realpath(link, target) && strcmp(target, folder) == 0)))
+        return link;
+    free(link);
+    return NULL;
 }
 
 /* Returns the folder with the library and the Python module, as a new string; or says why not. */
@@ -89,7 +87,8 @@ static void set_list(const char *variable, const char *first, const char *second
 
 void flush_ask_for_lines(void)
 {
-    char target[PATH_MAX] = "", *folder = find_folder();
+    AUTO_FREE char *folder = find_folder();
+    char target[PATH_MAX] = "";
 
     if (folder && readlink("/proc/self/fd/1", target, sizeof target - 1) > 0) {
         AUTO_FREE char *library = memory_format("%s/" LIBRARY, folder);
@@ -99,5 +98,4 @@ void flush_ask_for_lines(void)
         set_list("LD_PRELOAD", getenv("LD_PRELOAD"), library);
         set_list("PYTHONPATH", modules, getenv("PYTHONPATH"));
     }
-    free(folder);
 }

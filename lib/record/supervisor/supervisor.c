@@ -190,7 +190,7 @@ static _Noreturn void run_sampler(const struct supervisor *supervisor, struct wa
         _exit(EXIT_FAILURE);
     /* Wait for the job's exec, which closes the gate: until then it has our name and size. */
     poll_one(supervisor->gate, POLLIN, -1);
-    int error = watch_job(watch, supervisor->reaper, clock_steady(), end);
+    int error = watch_job(watch, supervisor->reaper, end);
 
     /* EPIPE is no error: the consumer has read all it wants. */
     if (!error || error == EPIPE)
