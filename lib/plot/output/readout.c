@@ -1,7 +1,6 @@
 #include "plot/output/readout.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "base/memory.h"
 #include "base/utf8.h"
