@@ -1,10 +1,8 @@
 #include "record/collector_manager.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -264,7 +262,8 @@ static void close_run(struct collector_manager *manager)
     if (has_post_command && manager->free_space < LEAST_FREE_FOR_PLOTS)
         report("too little space was free for more than the logs");
     else if (has_post_command)
-        manager->post_command = child_start(plan->afterwards, -1, STDERR_FILENO, STDERR_FILENO);
+        manager->post_command =
+            child_start(plan->afterwards, -1, STDERR_FILENO, STDERR_FILENO, NULL);
     while (manager->post_command > 0 && !is_orphan(manager))
         wait_with_heartbeat(manager, 1000);
     if (plan->compress && !is_orphan(manager))

@@ -123,11 +123,9 @@ static int open_pidfd(pid_t pid)
 /* /proc/N also exists if N is the id of a thread. */
 static bool is_process(pid_t pid)
 {
-    char folder[PROC_FOLDER_ROOM];
     double leader;
 
-    proc_folder(folder, pid, 0);
-    proc_fields((struct proc_file){folder, "status", NULL},
+    proc_fields((struct proc_file){"status", .pid = pid},
                 (struct proc_field[]){{"Tgid:", &leader}, {0}});
     if (leader > 0 && leader != pid)
         report("%d is a thread of process %.0f", pid, leader);
@@ -178,7 +176,7 @@ bool watch_process(const struct watch *watch, int stop)
     return output_finish(&watcher.output);
 }
 
-int watch_job(const struct watch *watch, const struct reaper *reaper, int64_t started, int end)
+int watch_job(const struct watch *watch, const struct reaper *reaper, int end)
 {
     static struct watcher watcher;
 
@@ -186,7 +184,6 @@ int watch_job(const struct watch *watch, const struct reaper *reaper, int64_t st
     proc_keep_files();
     if (!tree_open(&watcher.tree, reaper, watch->pss))
         return ENOMEM;
-    watcher.tree.total.born = started;
     begin(&watcher);
     while (!watcher.output.error && !wait_and_sample(&watcher, end))
         continue;
