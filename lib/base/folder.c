@@ -27,7 +27,6 @@ char **folder_list(const char *folder)
         to += sprintf(paths[i] = to, "%s%s%s", folder, slash, entries[i]->d_name) + 1;
         free(entries[i]);
     }
-    free(entries);
     return paths;
 }
 

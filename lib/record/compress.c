@@ -45,7 +45,7 @@ static void compress_log(const char *path, struct shared_state *shared)
 
 void compress_logs(struct run_folder *run, const char *excluded, struct shared_state *shared)
 {
-    char **paths = folder_list(run_folder_locate(run));
+    AUTO_FREE char **paths = folder_list(run_folder_locate(run));
     AUTO_FREE char *suffix = run_folder_file(run, "");
 
     for (char **path = paths; *path; path++) {
@@ -56,5 +56,4 @@ void compress_logs(struct run_folder *run, const char *excluded, struct shared_s
             !text_among(kind, excluded))
             compress_log(*path, shared);
     }
-    folder_list_free(paths);
 }
