@@ -66,6 +66,15 @@ bool input_fill(struct input *input);
 RARE void input_note(const struct input *input, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* For a note that is given only once: sets its flag, and returns whether that was clear. */
+static inline bool first_time(bool *said)
+{
+    bool first = !*said;
+
+    *said = true;
+    return first;
+}
+
 /* Counts the current line as damaged, and reports the first few. */
 RARE void input_damage(struct input *input, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

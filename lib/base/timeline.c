@@ -4,31 +4,12 @@
 
 #include "base/zone.h"
 
-enum note {
-    NOTE_NO_DATE = 1 << 0,
-    NOTE_NO_TIME = 1 << 1,
-    NOTE_ORDER = 1 << 2,
-    NOTE_WRONG_ORDER = 1 << 3,
-    NOTE_BACKWARDS = 1 << 4,
-    NOTE_NO_SECONDS = 1 << 5,
-    NOTE_OWN_DATE = 1 << 6,
-    NOTE_ZONE_NAME = 1 << 7,
-};
-
 /* Samples lie at most this far apart for a change of the clock to be seen between them. */
 enum { QUARTER = 15 * MINUTE };
 
-static bool first_time(struct timeline *timeline, enum note note)
+static bool worth_saying_of_dates(const struct timeline *timeline, bool *said)
 {
-    bool first = !(timeline->said & note);
-
-    timeline->said |= note;
-    return first;
-}
-
-static bool worth_saying_of_dates(struct timeline *timeline, enum note note)
-{
-    return !timeline->settings.dates_unused && first_time(timeline, note);
+    return !timeline->settings.dates_unused && first_time(said);
 }
 
 static int64_t floor_divide(int64_t value, int64_t divisor)
@@ -111,7 +92,7 @@ static void mention_guess(struct timeline *timeline)
 {
     struct date date = timeline->date;
 
-    if (timeline->guessed && worth_saying_of_dates(timeline, NOTE_ORDER))
+    if (timeline->guessed && worth_saying_of_dates(timeline, &timeline->said.order))
         input_note(timeline->input,
                    "the date is ambiguous and taken as %d-%02d-%02d; --date sets it", date.year,
                    timeline->day_first ? date.day : date.month,
@@ -145,7 +126,7 @@ static bool follow_guess(struct timeline *timeline, struct date date, int64_t *d
     if (shortest == INT64_MAX)
         return false;
     if (shortest && best != timeline->day_first &&
-        worth_saying_of_dates(timeline, NOTE_WRONG_ORDER))
+        worth_saying_of_dates(timeline, &timeline->said.wrong_order))
         input_note(timeline->input,
                    "this date suggests that the %s comes first, so the first date was misread",
                    leaders[best]);
@@ -182,7 +163,7 @@ bool timeline_set_date(struct timeline *timeline, struct date date)
         return false;
     if (!timeline->has_day && timeline->settings.has_start && timeline->settings.start_is_day &&
         llabs(timeline->day - floor_divide(wall_of_start(timeline), DAY)) > 1 &&
-        worth_saying_of_dates(timeline, NOTE_OWN_DATE))
+        worth_saying_of_dates(timeline, &timeline->said.own_date))
         input_note(timeline->input, "the log has a date of its own, and --date is not used");
     if (!timeline->has_day)
         timeline->own_offset = false;
@@ -205,7 +186,7 @@ static void assume_day(struct timeline *timeline, int time_of_day)
     if (!timeline->started)
         timeline->now.offset = time_of_day;
     timeline->own_offset = true;
-    if (worth_saying_of_dates(timeline, NOTE_NO_DATE))
+    if (worth_saying_of_dates(timeline, &timeline->said.no_date))
         input_note(timeline->input, "no date in the log, so time counts from zero; --date sets it");
 }
 
@@ -264,7 +245,7 @@ static bool place_wall_clock(struct timeline *timeline, const struct stamp *stam
         assume_day(timeline, time_of_day);
     mention_guess(timeline);
     if (stamp->names_zone && !stamp->has_offset && !zone_has_name(stamp->zone_name) &&
-        worth_saying_of_dates(timeline, NOTE_ZONE_NAME))
+        worth_saying_of_dates(timeline, &timeline->said.zone_name))
         input_note(timeline->input, "%.*s does not tell the zone, so TZ is used; --tz sets it",
                    TEXT_SHOWN(stamp->zone_name));
     int64_t wall = timeline->day * DAY + time_of_day;
@@ -322,10 +303,10 @@ bool timeline_read_general(struct timeline *timeline, struct text text)
         return false;
     }
     if (timeline->started && moment.seconds < timeline->now.seconds - MINUTE &&
-        worth_saying_of_dates(timeline, NOTE_BACKWARDS))
+        worth_saying_of_dates(timeline, &timeline->said.backwards))
         input_note(timeline->input, "time goes back by %lld s; rows keep the order of the input",
                    (long long)(timeline->now.seconds - moment.seconds));
-    if (!stamp.seconds_at && first_time(timeline, NOTE_NO_SECONDS))
+    if (!stamp.seconds_at && first_time(&timeline->said.no_seconds))
         input_note(timeline->input, "the stamps have no seconds, as when a spreadsheet has saved "
                                     "the log; the samples of a minute share one time");
     moment.digits = (unsigned)stamp.fraction.length;
@@ -371,12 +352,12 @@ bool timeline_advance(struct timeline *timeline)
     int64_t interval = settings->interval ? settings->interval : MICROS;
     unsigned digits = decimals_of(interval);
 
-    if (from_zero && first_time(timeline, NOTE_NO_TIME))
+    if (from_zero && first_time(&timeline->said.no_time))
         input_note(timeline->input,
                    "no time in the log, so samples count from zero, %g s apart; "
                    "--date and --interval set that",
                    (double)interval / MICROS);
-    else if (timeline->started && !settings->interval && first_time(timeline, NOTE_NO_TIME))
+    else if (timeline->started && !settings->interval && first_time(&timeline->said.no_time))
         input_note(timeline->input, "samples with no time of their own are taken as 1 s apart; "
                                     "--interval sets that");
     if (timeline->started) {

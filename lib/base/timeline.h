@@ -48,7 +48,9 @@ struct timeline {
     bool own_offset;  /* the log's clock does not keep to the zone */
     bool marked;      /* `now` is a date line's, and no sample has used it yet */
     bool awaits_mark; /* date lines will come, so samples before them have no time */
-    unsigned said;    /* the notes that have been given */
+    struct {
+        bool no_date, no_time, order, wrong_order, backwards, no_seconds, own_date, zone_name;
+    } said; /* the notes that are given only once */
 };
 
 static inline int64_t moment_micros(const struct moment *moment)

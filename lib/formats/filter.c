@@ -1,13 +1,5 @@
 #include "formats/filter.h"
 
-bool filter_first_time(struct filter *filter, enum filter_note note)
-{
-    bool first = !(filter->said & note);
-
-    filter->said |= note;
-    return first;
-}
-
 void filter_open(struct filter *filter, const struct filter_settings *settings, int descriptor)
 {
     *filter = (struct filter){.settings = *settings, .timeline.settings = settings->time};

@@ -68,20 +68,10 @@ struct filter {
     struct interrupts *interrupts;
     struct perf_events *events;
     struct names hosts;
-    unsigned said;
+    struct {
+        bool since_boot, formula, unit, no_memory, mid_sample;
+    } said; /* the notes that are given only once */
 };
-
-/* Notes that a filter gives only once. */
-enum filter_note {
-    NOTE_SINCE_BOOT = 1 << 0,
-    NOTE_FORMULA = 1 << 1,
-    NOTE_UNIT = 1 << 2,
-    NOTE_NO_MEMORY = 1 << 3,
-    NOTE_MID_SAMPLE = 1 << 4,
-};
-
-/* True the first time it is asked about a note. */
-bool filter_first_time(struct filter *filter, enum filter_note note);
 
 /* Starts a filter that writes to a descriptor. */
 void filter_open(struct filter *filter, const struct filter_settings *settings, int descriptor);

@@ -133,12 +133,11 @@ RARE static void begin_sample(struct parsed_cpus *state, const struct moment *ti
 
 RARE static void leave_out(struct parsed_cpus *state, int cpu)
 {
-    if (!state->warned)
+    if (first_time(&state->warned))
         input_damage(state->input,
                      "PARSED_sys_util has no place for CPU %d, nor any other that the "
                      "first sample lacked; a series keeps them",
                      cpu);
-    state->warned = true;
 }
 
 void parsed_cpus_add(struct parsed_cpus *state, const struct moment *time, int cpu,

@@ -291,7 +291,7 @@ static void add_row(struct reader *reader, struct text line, const struct layout
         return;
     }
     if (reader->first_row && moment_micros(&filter->timeline.now) == before &&
-        filter->timeline.has_day && filter_first_time(filter, NOTE_SINCE_BOOT))
+        filter->timeline.has_day && first_time(&filter->said.since_boot))
         input_note(&filter->input, "no interval was given, so this sample is the mean since boot");
     reader->first_row = false;
     if (row->cut)

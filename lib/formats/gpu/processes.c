@@ -147,7 +147,7 @@ void processes_declare(struct filter *filter, const struct smi_header *header)
     else if (!settings->parsed)
         declare_series(filter, header);
     if (!smi_header_has(header, SMI_MEM_USED) && !input->failed &&
-        filter_first_time(filter, NOTE_NO_MEMORY))
+        first_time(&filter->said.no_memory))
         input_note(input,
                    "the log has no memory column, so memory is nan; pmon writes it with -s um");
 }

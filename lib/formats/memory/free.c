@@ -183,7 +183,7 @@ static bool settle_unit(struct reader *reader)
         input_fail(input, "a total of %.0f may be MiB or GiB; say which with --unit",
                    reader->amounts[MEMORY_TOTAL]);
     else if (((int)reader->unit != 1 << 10 || reader->amounts[MEMORY_TOTAL] < MOST_MIB) &&
-             filter_first_time(reader->filter, NOTE_UNIT))
+             first_time(&reader->filter->said.unit))
         input_note(input,
                    "free does not name its unit, and these numbers look like %s; --unit "
                    "sets it",

@@ -159,7 +159,7 @@ static void derive_used(struct reader *reader, bool whole)
     } else if (!memory_sample_has(sample, MEMORY_USED)) {
         consequence = "so used_mib is nan";
     }
-    if (filter_first_time(filter, NOTE_FORMULA))
+    if (first_time(&filter->said.formula))
         input_note(&filter->input, "the log has no %s, %s", key_names[__builtin_ctz(lacking)],
                    consequence);
 }
@@ -211,7 +211,7 @@ static void add_keys(struct reader *reader, struct text line, const struct layou
     /* What comes before the line by which the log was known is the end of a sample that it
      * lacks. */
     if (reader->filter->input.line <= reader->filter->input.preamble) {
-        if (layout->count && filter_first_time(reader->filter, NOTE_MID_SAMPLE))
+        if (layout->count && first_time(&reader->filter->said.mid_sample))
             input_note(&reader->filter->input,
                        "the log starts in mid-sample; that sample is left out");
         return;

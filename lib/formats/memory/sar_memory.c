@@ -65,7 +65,7 @@ void sar_memory_add(struct filter *filter, struct sar_memory *state, const char 
     set_if_known(&sample, MEMORY_SHMEM, values[SAR_SHMEM]);
     if (!cut && !isnan(values[SAR_USED] + values[SAR_USED_PERCENT]))
         derive_used(state, values, cells[SAR_USED_PERCENT], &sample);
-    if (filter_first_time(filter, NOTE_FORMULA))
+    if (first_time(&filter->said.formula))
         input_note(&filter->input, "sar does not log SReclaimable, so used_mib differs from that "
                                    "of a /proc/meminfo log");
     memory_rows_add(filter, &filter->timeline.now, &sample);
