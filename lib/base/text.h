@@ -122,6 +122,20 @@ static inline struct text text_word(struct text *rest)
     return word;
 }
 
+/* Takes the last blank-separated word off `rest`, which is left trimmed. */
+static inline struct text text_last_word(struct text *rest)
+{
+    *rest = text_trim(*rest);
+    const char *end = text_end(*rest);
+
+    while (rest->length && !is_blank(rest->at[rest->length - 1]))
+        rest->length--;
+    struct text word = text_between(text_end(*rest), end);
+
+    *rest = text_trim(*rest);
+    return word;
+}
+
 /* Stores up to `room` blank-separated words, and returns how many the text has. */
 size_t text_words(struct text text, struct text *words, size_t room);
 

@@ -1,6 +1,5 @@
 /* How many floating-point operations each routine did. */
 #include "base/csv.h"
-#include "base/last_word.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "profiles/profile.h"

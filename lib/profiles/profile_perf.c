@@ -7,7 +7,6 @@
  */
 #include <stdlib.h>
 
-#include "base/last_word.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "profiles/profile.h"

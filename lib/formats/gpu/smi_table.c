@@ -71,14 +71,12 @@ static void learn_process(const struct input *input, struct text line, struct te
         return;
     size_t pid = count > 5 && text_among(words[4], types) ? 3 : 1;
     const char *name = text_end(words[pid + text_among(words[pid + 1], types)]);
-    const char *memory = text_end(rest = text_trim(rest));
+    struct text memory = text_last_word(&rest);
 
-    while (!is_blank(memory[-1]))
-        memory--;
     fields[0] = words[0];
     fields[1] = words[pid];
-    fields[2] = text_trim(text_between(name < memory ? name : memory, memory));
-    fields[3] = text_between(memory, text_end(rest));
+    fields[2] = text_trim(text_between(name < memory.at ? name : memory.at, memory.at));
+    fields[3] = memory;
     smi_learn_row(&process_header, input, line.at, fields, COUNT(fields), row);
 }
 
