@@ -21,9 +21,7 @@ const char number_quads[10000][4] = {
 
 static size_t skip_digits(struct text text, size_t at)
 {
-    while (at < text.length && is_digit(text.at[at]))
-        at++;
-    return at;
+    return at + text_count_digits(text_after(text, at));
 }
 
 static size_t skip_sign(struct text text, size_t at)
@@ -124,15 +122,6 @@ char *number_put(char *to, double value)
     return to + snprintf(to, NUMBER_ROOM, "%.15g", value);
 }
 
-/* The four digits of a value, as the low bytes of a word. */
-static uint64_t quad_of(uint32_t value)
-{
-    uint32_t quad;
-
-    memcpy(&quad, number_quads[value], sizeof quad);
-    return le32toh(quad);
-}
-
 char *number_put_rounded(char *to, double value, unsigned decimals)
 {
     static const double scales[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6};
@@ -146,7 +135,7 @@ char *number_put_rounded(char *to, double value, unsigned decimals)
     to = number_put_integer(to, (uint64_t)whole + (millionths == 1000000));
     if (millionths == 0 || millionths == 1000000)
         return to;
-    uint64_t digits = quad_of(millionths / 10000) >> 16 | quad_of(millionths % 10000) << 16;
+    uint64_t digits = number_quad(millionths / 10000) >> 16 | number_quad(millionths % 10000) << 16;
 
     *to = '.';
     word_store(to + 1, digits);

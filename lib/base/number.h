@@ -119,6 +119,15 @@ static inline char *cell_put(char *to, const char *line, struct cell cell)
 /* "0000" to "9999". */
 extern const char number_quads[10000][4];
 
+/* The four digits of a value from 0 to 9999, as the low bytes of a word. */
+static inline uint64_t number_quad(uint32_t value)
+{
+    uint32_t quad;
+
+    memcpy(&quad, number_quads[value], sizeof quad);
+    return le32toh(quad);
+}
+
 /* Writes a value from 0 to 99 in two digits. */
 static inline char *number_put_pair(char *to, unsigned value)
 {
@@ -130,13 +139,10 @@ char *number_put_long(char *to, uint64_t value);
 /* Writes a whole number. */
 static inline char *number_put_integer(char *to, uint64_t value)
 {
-    uint32_t high, low;
-
     if (value >= 100000000)
         return number_put_long(to, value);
-    memcpy(&high, number_quads[(uint32_t)value / 10000], 4);
-    memcpy(&low, number_quads[(uint32_t)value % 10000], 4);
-    uint64_t word = le32toh(high) | (uint64_t)le32toh(low) << 32;
+    uint64_t word = number_quad((uint32_t)value / 10000) | number_quad((uint32_t)value % 10000)
+                                                               << 32;
     unsigned zeros = (unsigned)__builtin_ctzll((word ^ 0x3030303030303030) | 1ULL << 56) / 8;
 
     word_store(to, word >> 8 * zeros);

@@ -31,15 +31,6 @@ static const struct {
     {"MDT", -6},          {"MST|PDT", -7},     {"PST", -8},
 };
 
-static size_t count_digits(struct text text)
-{
-    size_t count = 0;
-
-    while (count < text.length && is_digit(text.at[count]))
-        count++;
-    return count;
-}
-
 static int64_t take_digits(struct text *rest, size_t count)
 {
     int64_t value = 0;
@@ -52,7 +43,7 @@ static int64_t take_digits(struct text *rest, size_t count)
 
 static bool take_number(struct text *rest, size_t fewest, size_t most, int *value)
 {
-    size_t count = count_digits(*rest);
+    size_t count = text_count_digits(*rest);
 
     if (count < fewest || count > most)
         return false;
@@ -125,7 +116,7 @@ static bool take_date_separator(struct text *rest)
 /* 2027-01-02, 2027/1/2, 20270102, 2027年01月02日 */
 static bool take_year_first(struct text *rest, struct date *date)
 {
-    if (count_digits(*rest) == 8) {
+    if (text_count_digits(*rest) == 8) {
         date->year = (int)take_digits(rest, 4);
         date->month = (int)take_digits(rest, 2);
         date->day = (int)take_digits(rest, 2);
@@ -170,7 +161,7 @@ static bool take_month_by_name(struct text *rest, struct date *date)
     if (!month_first && !take_month_name(rest, &date->month))
         return false;
     skip_all_of(rest, " .,");
-    if (text_skip(rest, "-") || count_digits(*rest) == 4)
+    if (text_skip(rest, "-") || text_count_digits(*rest) == 4)
         return take_year(rest, date);
     return true;
 }
@@ -205,7 +196,7 @@ static void take_fraction(struct text *rest, struct stamp *stamp)
 {
     if (!text_starts(*rest, ".") && !(text_starts(*rest, ",") && !stamp->is_epoch))
         return;
-    size_t count = count_digits(text_after(*rest, 1));
+    size_t count = text_count_digits(text_after(*rest, 1));
 
     if (count >= 1 && count <= 9) {
         stamp->fraction = (struct text){rest->at + 1, count};
@@ -215,7 +206,7 @@ static void take_fraction(struct text *rest, struct stamp *stamp)
 
 static bool take_epoch(struct text *rest, struct stamp *stamp)
 {
-    size_t count = count_digits(*rest);
+    size_t count = text_count_digits(*rest);
 
     if (count != 10 && count != 13 && count != 16 && count != 19)
         return false;
@@ -254,11 +245,12 @@ static bool take_offset(struct text *rest, struct stamp *stamp)
 {
     int sign = text_starts(*rest, "-") ? -1 : 1, minutes = 0;
 
-    if (!take_one_of(rest, "+-") || (count_digits(*rest) != 2 && count_digits(*rest) != 4))
+    if (!take_one_of(rest, "+-") ||
+        (text_count_digits(*rest) != 2 && text_count_digits(*rest) != 4))
         return false;
     int hours = (int)take_digits(rest, 2);
 
-    if (count_digits(*rest) || text_skip(rest, ":"))
+    if (text_count_digits(*rest) || text_skip(rest, ":"))
         take_number(rest, 2, 2, &minutes);
     stamp->offset = sign * (hours * HOUR + minutes * MINUTE);
     return stamp->has_offset = true;
@@ -306,7 +298,7 @@ static bool take_time(struct text *rest, struct stamp *stamp)
 {
     take_half_of_day(rest, stamp);
     text_skip(rest, " ");
-    if (stamp->date.order && count_digits(*rest) == 6) {
+    if (stamp->date.order && text_count_digits(*rest) == 6) {
         stamp->hour = (int)take_digits(rest, 2);
         stamp->minute = (int)take_digits(rest, 2);
         stamp->seconds_at = rest->at;

@@ -50,10 +50,7 @@ bool text_among(struct text text, const char *list)
 
 bool text_is_digits(struct text text)
 {
-    for (size_t i = 0; i < text.length; i++)
-        if (!is_digit(text.at[i]))
-            return false;
-    return text.length > 0;
+    return text.length && text_count_digits(text) == text.length;
 }
 
 bool text_names_program(struct text name, const char *wanted)

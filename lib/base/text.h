@@ -111,6 +111,16 @@ static inline struct text text_trim(struct text text)
     return text;
 }
 
+/* Returns how many digits the text starts with. */
+static inline size_t text_count_digits(struct text text)
+{
+    size_t count = 0;
+
+    while (count < text.length && is_digit(text.at[count]))
+        count++;
+    return count;
+}
+
 /* Takes the next blank-separated word off `rest`; it is empty when there is none. */
 static inline struct text text_word(struct text *rest)
 {

@@ -10,11 +10,10 @@ struct fields {
 
 static struct text take_digits(struct text *rest)
 {
-    const char *start = rest->at;
+    struct text digits = {rest->at, text_count_digits(*rest)};
 
-    while (rest->length && is_digit(*rest->at))
-        *rest = text_after(*rest, 1);
-    return text_between(start, rest->at);
+    *rest = text_after(*rest, digits.length);
+    return digits;
 }
 
 static bool take_separator(struct fields *fields)
@@ -64,8 +63,7 @@ static size_t mark_length(struct text rest, bool grouped)
         length++;
     if (!length && rest.length && *rest.at && strchr(grouped ? ".,' " : ".,", *rest.at))
         length = 1;
-    struct text after = text_after(rest, length);
-    size_t digits = take_digits(&after).length;
+    size_t digits = text_count_digits(text_after(rest, length));
 
     return digits && (*rest.at != ' ' || digits == 3) ? length : 0;
 }
