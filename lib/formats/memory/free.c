@@ -40,7 +40,6 @@ struct reader {
 
     /* The sample under way, in bytes or in the unit of bare numbers. */
     bool open, bare;
-    struct moment time;
     double amounts[MEMORY_VALUES];
     double rounding; /* how far free -h may have moved total - free - cache */
 };
@@ -213,7 +212,7 @@ static void end_sample(struct reader *reader)
      * Shmem, it is the better figure, as it was rounded once and not three times. */
     if (!lacks_cache && (double)llabs(own - sample.kib[MEMORY_USED]) <= reader->rounding * kib)
         sample.kib[MEMORY_USED] = own;
-    memory_rows_add(reader->filter, &reader->time, &sample);
+    memory_rows_add(reader->filter, &sample);
 }
 
 static double amount_of(struct text line, struct amount amount)
@@ -225,11 +224,7 @@ static void begin_sample(struct reader *reader, struct text line, const struct l
 {
     struct filter *filter = reader->filter;
 
-    if (!row->stamp.length)
-        reader->open = timeline_advance(&filter->timeline);
-    else if (!(reader->open = timeline_read(&filter->timeline, text_at(line.at, row->stamp))))
-        input_skip(&filter->input, "no such time", line);
-    reader->time = filter->timeline.now;
+    reader->open = timeline_read_line(&filter->timeline, line, row->stamp);
     reader->bare = row->amounts[0].unit < 1;
     reader->rounding = 0;
     for (int i = 0; i < MEMORY_VALUES; i++)

@@ -1,7 +1,6 @@
 /* Reads polled /proc/meminfo: "Key: value kB", a sample on one line or a line for each key, with a
  * stamp on each line, on a line before the sample, or nowhere. */
 #include "base/layouts.h"
-#include "base/memory.h"
 #include "formats/dialect.h"
 #include "formats/memory/memory_rows.h"
 
@@ -44,9 +43,7 @@ struct layout {
 struct reader {
     struct filter *filter;
     struct memory_sample sample;
-    struct moment time;
-    bool placed;       /* the sample under way has a time */
-    bool written;      /* and has gone out already */
+    bool pending;      /* the current sample has a time, and is not written yet */
     uint32_t expected; /* the keys of the first whole sample */
 };
 
@@ -169,7 +166,7 @@ static void write_sample(struct reader *reader, bool whole)
     struct memory_sample *sample = &reader->sample;
     uint32_t keys = sample->present;
 
-    if (!keys || reader->written || !reader->placed)
+    if (!keys || !reader->pending)
         return;
     derive_used(reader, whole);
     if ((keys & SWAP) == SWAP)
@@ -177,9 +174,9 @@ static void write_sample(struct reader *reader, bool whole)
             sample->kib[MEMORY_SWAP_TOTAL] - sample->kib[MEMORY_SWAP_USED];
     else
         sample->present &= ~(1U << MEMORY_SWAP_USED);
-    memory_rows_add(reader->filter, &reader->time, sample);
+    memory_rows_add(reader->filter, sample);
     sample->present = keys;
-    reader->written = true;
+    reader->pending = false;
     if (!reader->expected)
         reader->expected = keys;
 }
@@ -190,40 +187,28 @@ static void end_sample(struct reader *reader, bool whole)
     reader->sample.present = 0;
 }
 
-static void begin_sample(struct reader *reader, struct text line, const struct layout *layout)
-{
-    struct filter *filter = reader->filter;
-
-    reader->written = false;
-    if (!layout->stamp.length)
-        reader->placed = timeline_advance(&filter->timeline);
-    else if (!(reader->placed = timeline_read(&filter->timeline, text_at(line.at, layout->stamp))))
-        input_skip(&filter->input, "no such time", line);
-    reader->time = filter->timeline.now;
-}
-
 static void add_keys(struct reader *reader, struct text line, const struct layout *layout)
 {
     struct memory_sample *sample = &reader->sample;
+    struct filter *filter = reader->filter;
 
     if ((layout->present & (sample->present | 1 << MEMORY_TOTAL)) || layout->is_sample)
         end_sample(reader, true);
     /* What comes before the line by which the log was known is the end of a sample that it
      * lacks. */
-    if (reader->filter->input.line <= reader->filter->input.preamble) {
-        if (layout->count && first_time(&reader->filter->said.mid_sample))
-            input_note(&reader->filter->input,
-                       "the log starts in mid-sample; that sample is left out");
+    if (filter->input.line <= filter->input.preamble) {
+        if (layout->count && first_time(&filter->said.mid_sample))
+            input_note(&filter->input, "the log starts in mid-sample; that sample is left out");
         return;
     }
     if (layout->count && !sample->present)
-        begin_sample(reader, line, layout);
+        reader->pending = timeline_read_line(&filter->timeline, line, layout->stamp);
     for (unsigned i = 0; i < layout->count; i++)
         sample->kib[layout->keys[i].value] =
             number_of_digits(text_at(line.at, layout->keys[i].digits));
     sample->present |= layout->present;
     if (layout->cut)
-        input_damage(&reader->filter->input, "the last line is cut short; what it lacks is nan");
+        input_damage(&filter->input, "the last line is cut short; what it lacks is nan");
     if (layout->is_sample || layout->ends_sample)
         end_sample(reader, true);
     else if (sample->present == reader->expected && (sample->present & FORMULA) == FORMULA)

@@ -47,7 +47,7 @@ static void drop_if_impossible(struct filter *filter, struct memory_sample *samp
     sample->present &= ~(1U << part);
 }
 
-void memory_rows_add(struct filter *filter, const struct moment *time, struct memory_sample *sample)
+void memory_rows_add(struct filter *filter, struct memory_sample *sample)
 {
     static const struct series_values columns = {column_names, MEMORY_VALUES};
     struct series_writer *series = &filter->series;
@@ -59,7 +59,7 @@ void memory_rows_add(struct filter *filter, const struct moment *time, struct me
     drop_if_impossible(filter, sample, MEMORY_SWAP_USED, MEMORY_SWAP_TOTAL);
     filter->samples++;
 
-    char *to = series_begin_row(series, time, 0);
+    char *to = series_begin_row(series, &filter->timeline.now, 0);
 
     for (unsigned i = 0, count = series->count; i < count; i++) {
         enum memory_value value = series->chosen[i];

@@ -38,6 +38,5 @@ static inline bool memory_sample_has(const struct memory_sample *sample, enum me
  * memory. Other terms that it lacks count as 0. */
 void memory_sample_compute_used(struct memory_sample *sample);
 
-/* Writes a sample's row. */
-void memory_rows_add(struct filter *filter, const struct moment *time,
-                     struct memory_sample *sample);
+/* Writes a sample's row, at the timeline's time. */
+void memory_rows_add(struct filter *filter, struct memory_sample *sample);

@@ -68,5 +68,5 @@ void sar_memory_add(struct filter *filter, struct sar_memory *state, const char 
     if (first_time(&filter->said.formula))
         input_note(&filter->input, "sar does not log SReclaimable, so used_mib differs from that "
                                    "of a /proc/meminfo log");
-    memory_rows_add(filter, &filter->timeline.now, &sample);
+    memory_rows_add(filter, &sample);
 }
