@@ -73,9 +73,8 @@ static bool load_table(struct dataset *dataset, const struct telemetry_table *ta
     tables_write(&series, table);
     input_of_bytes(&input, output_held(&series), memory_format("table %zu", number));
     load_input(dataset, &input);
-    input_close(&input);
     output_close(&series);
-    return !input.failed;
+    return input_close(&input);
 }
 
 /* All that this allocates is freed with the tracker. */

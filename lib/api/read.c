@@ -63,8 +63,7 @@ static bool read_series(struct reading *reading, struct input *input)
 {
     reading->result = memory_new(1, sizeof *reading->result);
     tables_read(&reading->result->table, input, reading->options.key);
-    input_close(input);
-    return !input->failed && !(reading->options.strict && input->damaged);
+    return input_close(input) && !(reading->options.strict && input->damaged);
 }
 
 static bool read_log(struct reading *reading, struct input *input,

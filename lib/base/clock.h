@@ -1,7 +1,6 @@
 /* The machine's clocks, in nanoseconds. */
 #pragma once
 
-#include <stddef.h>
 #include <stdint.h>
 
 #define NANOS INT64_C(1000000000)

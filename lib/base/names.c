@@ -59,9 +59,8 @@ bool names_has(const struct names *names, struct text text)
 size_t names_number_of_string(struct names *names, const char *string)
 {
     AUTO_FREE char *padded = text_copy(text_of(string));
-    size_t number = names_number(names, text_of(padded));
 
-    return number;
+    return names_number(names, text_of(padded));
 }
 
 void names_free(struct names *names)

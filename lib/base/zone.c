@@ -18,9 +18,8 @@ static FILE *open_zone_file(const char *zone)
     if (*zone == '/')
         return fopen(zone, "re");
     AUTO_FREE char *path = memory_format("%s/%s", folder ? folder : "/usr/share/zoneinfo", zone);
-    FILE *file = fopen(path, "re");
 
-    return file;
+    return fopen(path, "re");
 }
 
 /* A zone file's last line is the POSIX rule for times after its last entry (RFC 8536). */

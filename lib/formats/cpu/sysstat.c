@@ -1,7 +1,6 @@
 /* Reads the text reports of mpstat and sar: a banner with the date, then tables whose lines start
  * with the time of day. One kind of table is wanted, and the others are passed over. */
 #include "base/layouts.h"
-#include "base/memory.h"
 #include "formats/cpu/cpus.h"
 #include "formats/dialect.h"
 #include "formats/memory/sar_memory.h"

@@ -2,8 +2,6 @@
 
 #include <ctype.h>
 
-#include "base/memory.h"
-
 static const char *const value_names[SMI_VALUES] = {
     "util_pct",         "mem_util_pct",     "mem_used_mib",
     "mem_total_mib",    "power_w",          "temp_c",
@@ -103,7 +101,6 @@ static enum smi_column find_name(enum smi_mode mode, struct text name, int *rank
 enum smi_column smi_column_named(enum smi_mode mode, struct text name)
 {
     int rank;
-
     enum smi_column column = find_name(mode, name, &rank);
 
     return column < SMI_UNKNOWN ? column : SMI_UNKNOWN;

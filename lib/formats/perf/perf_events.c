@@ -122,9 +122,7 @@ static char *escape_event(struct text event, unsigned order)
 
     for (struct text word; (word = text_word(&event)).length;)
         memory_append(&words, " ", "%.*s", (int)word.length, word.at);
-    char *escaped = column_escape_numbered(text_of(words ? words : ""), order);
-
-    return escaped;
+    return column_escape_numbered(text_of(words ? words : ""), order);
 }
 
 static void name_counter(struct counter *counter, enum perf_scope scope, struct text key,
