@@ -36,7 +36,8 @@ void series_declare(struct series_writer *writer, struct input *input, const cha
 
 void series_start(struct series_writer *writer, const char *columns)
 {
-    write_header(writer, columns, &(struct series_values){0}, 0, "");
+    if (!writer->started)
+        write_header(writer, columns, &(struct series_values){0}, 0, "");
 }
 
 char *series_put_time_general(struct series_writer *writer, char *to, const struct moment *time)

@@ -30,7 +30,8 @@ struct series_writer {
 RARE void series_declare(struct series_writer *writer, struct input *input, const char *keys,
                          const struct series_values *values, uint32_t present, const char *texts);
 
-/* Writes the header of a series whose columns never vary; each name comes after a tab. */
+/* Writes the header of a series whose columns never vary, unless it is written already. Each name
+ * comes after a tab. */
 void series_start(struct series_writer *writer, const char *columns);
 
 char *series_put_time_general(struct series_writer *writer, char *to, const struct moment *time);

@@ -94,8 +94,7 @@ static void write_rates(struct filter *filter, double seconds)
     const struct devices *devices = filter->devices;
     struct rates total = idle_total(devices);
 
-    if (!filter->series.started)
-        series_start(&filter->series, columns);
+    series_start(&filter->series, columns);
     for (size_t i = 0; i < devices->active_count; i++) {
         const struct device *device = devices->active[i];
 

@@ -100,8 +100,7 @@ static void write_rates(struct interrupt_table *table, const struct polls *polls
     struct text label = text_of(table->total_label), name = text_of(table->total_name);
     double sum = 0;
 
-    if (!polls->filter->series.started)
-        series_start(&polls->filter->series, "\tcpu\tsource\trate_per_s\tname");
+    series_start(&polls->filter->series, "\tcpu\tsource\trate_per_s\tname");
     for (size_t i = 0; i < table->source_count; i++) {
         const struct interrupt_source *source = table->sources[i];
 

@@ -156,8 +156,7 @@ static void write_sample(struct cpu_summary *summary)
     struct filter *filter = summary->filter;
     struct series_writer *series = filter->settings.summary_aside ? &filter->side : &filter->series;
 
-    if (!series->started)
-        series_start(series, columns);
+    series_start(series, columns);
     char *to = series_begin_row(series, &summary->sample.time, 0);
 
     series_end_row(series, put_node(put_chosen(to, summary), summary));
