@@ -19,7 +19,7 @@ static int compare(const void *a, const void *b)
     return ((uintptr_t)a > (uintptr_t)b) - ((uintptr_t)a < (uintptr_t)b);
 }
 
-static void *enter(void *block)
+static void *track(void *block)
 {
     if (!block || tsearch(block, &current->blocks, compare))
         return block;
@@ -29,12 +29,12 @@ static void *enter(void *block)
 
 void *__wrap_calloc(size_t count, size_t size)
 {
-    return enter(__real_calloc(count, size));
+    return track(__real_calloc(count, size));
 }
 
 void *__wrap_aligned_alloc(size_t unit, size_t size)
 {
-    return enter(__real_aligned_alloc(unit, size));
+    return track(__real_aligned_alloc(unit, size));
 }
 
 /* A failure ends the call, so nobody misses the old block then. */
@@ -45,7 +45,7 @@ void *__wrap_reallocarray(void *block, size_t count, size_t size)
 
     if (!moved)
         __real_free(block);
-    return enter(moved);
+    return track(moved);
 }
 
 void __wrap_free(void *block)

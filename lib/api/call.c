@@ -14,13 +14,13 @@
 
 struct call {
     struct telemetry_messages *messages;
-    jmp_buf way_out;
+    jmp_buf abort_point;
 };
 
 /* What the thread was like before the call. */
-struct habits {
+struct thread_state {
     locale_t locale;
-    fenv_t arithmetic;
+    fenv_t floating_point;
     sigset_t blocked, pending;
     int cancellation;
 };
@@ -49,16 +49,16 @@ void error_print(const char *message)
 
 void error_abort(void)
 {
-    longjmp(current->way_out, 1);
+    longjmp(current->abort_point, 1);
 }
 
-static void enter(struct habits *before)
+static void enter(struct thread_state *before)
 {
     sigset_t signals;
 
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &before->cancellation);
     before->locale = uselocale(newlocale(LC_ALL_MASK, "C", NULL));
-    fegetenv(&before->arithmetic);
+    fegetenv(&before->floating_point);
     fesetenv(FE_DFL_ENV);
     sigemptyset(&signals);
     for (size_t i = 0; i < COUNT(write_signals); i++)
@@ -68,7 +68,7 @@ static void enter(struct habits *before)
     tzset();
 }
 
-static void discard(int number)
+static void discard_signal(int number)
 {
     sigset_t signal;
 
@@ -77,20 +77,20 @@ static void discard(int number)
     sigtimedwait(&signal, NULL, &(struct timespec){0});
 }
 
-static void leave(const struct habits *before, bool ok)
+static void leave(const struct thread_state *before, bool ok)
 {
     for (size_t i = 0; i < COUNT(write_signals) && !ok; i++)
         if (!sigismember(&before->pending, write_signals[i]))
-            discard(write_signals[i]);
+            discard_signal(write_signals[i]);
     pthread_sigmask(SIG_SETMASK, &before->blocked, NULL);
-    fesetenv(&before->arithmetic);
+    fesetenv(&before->floating_point);
     freelocale(uselocale(before->locale));
     pthread_setcancelstate(before->cancellation, NULL);
 }
 
 static bool attempt(call_work *work, void *context)
 {
-    if (setjmp(current->way_out))
+    if (setjmp(current->abort_point))
         return false;
     return work(context);
 }
@@ -99,7 +99,7 @@ bool call_run(call_work *work, void *context, struct allocation_tracker *tracker
               struct telemetry_messages *messages)
 {
     struct call call = {.messages = messages};
-    struct habits before;
+    struct thread_state before;
 
     if (messages)
         *messages->text = 0;

@@ -96,7 +96,7 @@ static inline __attribute__((always_inline)) size_t match(const struct shapes *s
 #ifdef __x86_64__
 #define AVX2 __attribute__((target("avx2,bmi")))
 
-AVX2 static inline bool code_wide(const char *line, const char *end, struct shape *shape)
+AVX2 static inline bool code_avx2(const char *line, const char *end, struct shape *shape)
 {
     const __m256i weights = _mm256_set_epi64x(0x1e3779b97f4a7c15, 0x42b2ae3d27d4eb4f,
                                               0x165667b19e3779f9, 0x27d4eb2f165667c5);
@@ -131,7 +131,7 @@ AVX2 static inline bool code_wide(const char *line, const char *end, struct shap
     return false;
 }
 
-AVX2 static inline bool same_wide(const unsigned char *code, const struct shape *shape)
+AVX2 static inline bool same_avx2(const unsigned char *code, const struct shape *shape)
 {
     __m256i difference = _mm256_setzero_si256();
     size_t at = 0;
@@ -143,20 +143,20 @@ AVX2 static inline bool same_wide(const unsigned char *code, const struct shape 
     return _mm256_testz_si256(difference, difference);
 }
 
-AVX2 static size_t match_wide(const struct shapes *shapes, struct text lines,
+AVX2 static size_t match_avx2(const struct shapes *shapes, struct text lines,
                               struct shape_match *matches, size_t room)
 {
-    return match(shapes, lines, matches, room, code_wide, same_wide);
+    return match(shapes, lines, matches, room, code_avx2, same_avx2);
 }
 
-static bool has_wide(void)
+static bool has_avx2(void)
 {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi");
 }
 #else
-#define code_wide code_portable
-#define match_wide match_portable
-#define has_wide() false
+#define code_avx2 code_portable
+#define match_avx2 match_portable
+#define has_avx2() false
 #endif
 
 static size_t match_portable(const struct shapes *shapes, struct text lines,
@@ -168,7 +168,7 @@ static size_t match_portable(const struct shapes *shapes, struct text lines,
 size_t shapes_match(const struct shapes *shapes, struct text lines, struct shape_match *matches,
                     size_t room)
 {
-    return (shapes->wide ? match_wide : match_portable)(shapes, lines, matches, room);
+    return (shapes->wide ? match_avx2 : match_portable)(shapes, lines, matches, room);
 }
 
 static size_t in_blocks(size_t size)
@@ -182,7 +182,7 @@ void shapes_open(struct shapes *shapes, size_t kept_size)
         .slots = memory_new(1 << SLOT_BITS, sizeof *shapes->slots),
         .arena = memory_new(ARENA_SIZE + kept_size + (size_t)2 * SHAPE_LONGEST, 1),
         .kept_size = kept_size,
-        .wide = has_wide(),
+        .wide = has_avx2(),
     };
 }
 
@@ -203,7 +203,7 @@ void shapes_add(struct shapes *shapes, struct text line, const void *kept)
 {
     struct shape shape;
 
-    if (!(shapes->wide ? code_wide : code_portable)(line.at, text_end(line), &shape))
+    if (!(shapes->wide ? code_avx2 : code_portable)(line.at, text_end(line), &shape))
         return;
     if (shapes->count == MOST_SHAPES || shapes->used >= ARENA_SIZE)
         shapes_clear(shapes);

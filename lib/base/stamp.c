@@ -274,10 +274,9 @@ static bool take_zone_name(struct text *rest, struct stamp *stamp)
 static void take_zone(struct text *rest, struct stamp *stamp)
 {
     struct text after = *rest;
+    bool comma_then_name = text_starts(after, ", ") && after.length >= 5 && is_letter(after.at[2]);
 
-    if (!text_starts(after, ", ") || after.length < 5 || !is_letter(after.at[2]) ||
-        !text_skip(&after, ", "))
-        text_skip(&after, " ");
+    text_skip(&after, comma_then_name ? ", " : " ");
     if (after.length && (is_letter(*after.at) ? take_zone_name : take_offset)(&after, stamp)) {
         stamp->names_zone = true;
         *rest = after;

@@ -5,9 +5,9 @@
 #include "base/zone.h"
 
 /* Samples lie at most this far apart for a change of the clock to be seen between them. */
-enum { QUARTER = 15 * MINUTE };
+enum { QUARTER_HOUR = 15 * MINUTE };
 
-static bool worth_saying_of_dates(const struct timeline *timeline, bool *said)
+static bool first_date_note(const struct timeline *timeline, bool *said)
 {
     return !timeline->settings.dates_unused && first_time(said);
 }
@@ -92,7 +92,7 @@ static void mention_guess(struct timeline *timeline)
 {
     struct date date = timeline->date;
 
-    if (timeline->guessed && worth_saying_of_dates(timeline, &timeline->said.order))
+    if (timeline->guessed && first_date_note(timeline, &timeline->said.order))
         input_note(timeline->input,
                    "the date is ambiguous and taken as %d-%02d-%02d; --date sets it", date.year,
                    timeline->day_first ? date.day : date.month,
@@ -126,7 +126,7 @@ static bool follow_guess(struct timeline *timeline, struct date date, int64_t *d
     if (shortest == INT64_MAX)
         return false;
     if (shortest && best != timeline->day_first &&
-        worth_saying_of_dates(timeline, &timeline->said.wrong_order))
+        first_date_note(timeline, &timeline->said.wrong_order))
         input_note(timeline->input,
                    "this date suggests that the %s comes first, so the first date was misread",
                    leaders[best]);
@@ -163,7 +163,7 @@ bool timeline_set_date(struct timeline *timeline, struct date date)
         return false;
     if (!timeline->has_day && timeline->settings.has_start && timeline->settings.start_is_day &&
         llabs(timeline->day - floor_divide(wall_of_start(timeline), DAY)) > 1 &&
-        worth_saying_of_dates(timeline, &timeline->said.own_date))
+        first_date_note(timeline, &timeline->said.own_date))
         input_note(timeline->input, "the log has a date of its own, and --date is not used");
     if (!timeline->has_day)
         timeline->own_offset = false;
@@ -186,7 +186,7 @@ static void assume_day(struct timeline *timeline, int time_of_day)
     if (!timeline->started)
         timeline->now.offset = time_of_day;
     timeline->own_offset = true;
-    if (worth_saying_of_dates(timeline, &timeline->said.no_date))
+    if (first_date_note(timeline, &timeline->said.no_date))
         input_note(timeline->input, "no date in the log, so time counts from zero; --date sets it");
 }
 
@@ -213,21 +213,21 @@ static int offset_at(struct timeline *timeline, int64_t wall)
 
     if (!timeline->continuing)
         return offset;
-    if (offset != last && step >= 0 && step <= QUARTER) {
+    if (offset != last && step >= 0 && step <= QUARTER_HOUR) {
         input_note(timeline->input, "the clocks of the time zone change here but the log's does "
                                     "not; give the log's own zone with --tz");
         timeline->own_offset = true;
         return last;
     }
-    if (offset != last || into_hour >= QUARTER)
+    if (offset != last || into_hour >= QUARTER_HOUR)
         return offset;
-    if (step + HOUR > into_hour && step + HOUR <= QUARTER) {
+    if (step + HOUR > into_hour && step + HOUR <= QUARTER_HOUR) {
         input_note(timeline->input, "the clock goes back an hour, taken as the end of "
                                     "daylight-saving time; give the log's zone with --tz");
         timeline->own_offset = true;
         return last - HOUR;
     }
-    if (step - HOUR > into_hour && step - HOUR <= QUARTER)
+    if (step - HOUR > into_hour && step - HOUR <= QUARTER_HOUR)
         input_note(timeline->input, "the clock skips an hour: a gap, or the start of "
                                     "daylight-saving time if the zone is not the log's (--tz)");
     return offset;
@@ -245,7 +245,7 @@ static bool place_wall_clock(struct timeline *timeline, const struct stamp *stam
         assume_day(timeline, time_of_day);
     mention_guess(timeline);
     if (stamp->names_zone && !stamp->has_offset && !zone_has_name(stamp->zone_name) &&
-        worth_saying_of_dates(timeline, &timeline->said.zone_name))
+        first_date_note(timeline, &timeline->said.zone_name))
         input_note(timeline->input, "%.*s does not tell the zone, so TZ is used; --tz sets it",
                    TEXT_SHOWN(stamp->zone_name));
     int64_t wall = timeline->day * DAY + time_of_day;
@@ -303,7 +303,7 @@ bool timeline_read_general(struct timeline *timeline, struct text text)
         return false;
     }
     if (timeline->started && moment.seconds < timeline->now.seconds - MINUTE &&
-        worth_saying_of_dates(timeline, &timeline->said.backwards))
+        first_date_note(timeline, &timeline->said.backwards))
         input_note(timeline->input, "time goes back by %lld s; rows keep the order of the input",
                    (long long)(timeline->now.seconds - moment.seconds));
     if (!stamp.seconds_at && first_time(&timeline->said.no_seconds))

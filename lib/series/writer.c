@@ -15,7 +15,7 @@ static void write_header(struct series_writer *writer, const char *keys,
     output_format(writer->output, "%s\n", texts);
     writer->written = writer->known = present;
     writer->started = true;
-    writer->century = INT64_MIN / 2;
+    writer->prefix_time = INT64_MIN / 2;
 }
 
 void series_declare(struct series_writer *writer, struct input *input, const char *keys,
@@ -47,9 +47,9 @@ char *series_put_time_general(struct series_writer *writer, char *to, const stru
                              (double)moment_micros(time) / MICROS);
     char *end = number_put_integer(to, (uint64_t)time->seconds);
 
-    writer->century = time->seconds - time->seconds % 100;
-    writer->century_length = (size_t)(end - to) - 2;
-    memcpy(writer->century_text, to, sizeof writer->century_text);
+    writer->prefix_time = time->seconds - time->seconds % 100;
+    writer->prefix_length = (size_t)(end - to) - 2;
+    memcpy(writer->prefix, to, sizeof writer->prefix);
     *end = '.';
     return time->digits ? mempcpy(end + 1, time->fraction, time->digits) : end;
 }

@@ -19,9 +19,9 @@ struct series_writer {
     uint32_t known;                     /* those, and the ones reported as left out */
     unsigned count;                     /* how many are written */
     uint8_t chosen[SERIES_MOST_VALUES]; /* and which */
-    int64_t century;                    /* the time of a recent row, less its last two digits */
-    char century_text[16];
-    size_t century_length;
+    int64_t prefix_time;                /* the time of a recent row, less its last two digits */
+    char prefix[16];
+    size_t prefix_length;
 };
 
 /* Declares which values the rows to come have. The first call writes the header: time, `keys`, the
@@ -43,13 +43,13 @@ static inline char *series_begin_row(struct series_writer *writer, const struct 
 {
     char *to =
         output_reserve(writer->output, (size_t)(SERIES_MOST_VALUES + 4) * NUMBER_ROOM + text_room);
-    uint64_t rest = (uint64_t)(time->seconds - writer->century);
+    uint64_t rest = (uint64_t)(time->seconds - writer->prefix_time);
     unsigned digits = time->digits;
 
     if (rest >= 100)
         return series_put_time_general(writer, to, time);
-    memcpy(to, writer->century_text, sizeof writer->century_text);
-    to = number_put_pair(to + writer->century_length, (unsigned)rest);
+    memcpy(to, writer->prefix, sizeof writer->prefix);
+    to = number_put_pair(to + writer->prefix_length, (unsigned)rest);
     *to = '.';
     memcpy(to + 1, time->fraction, sizeof time->fraction);
     return to + digits + (digits > 0);

@@ -36,7 +36,7 @@ struct cpu_summary {
     struct filter *filter;
     const bool *chosen;
     int expected;
-    bool some_only; /* the run has shown that its rows are not all that "all" is the mean of */
+    bool is_subset; /* the run has shown that its rows are not all that "all" is the mean of */
     bool in_sample;
     struct sample sample;
     int previous_rows; /* of the run's last whole sample, or -1 */
@@ -93,10 +93,10 @@ static bool has_whole_machine(struct cpu_summary *summary, const struct load *ro
 
     if (!sample->all.cores || !sample->rows)
         return sample->rows && sample->rows == summary->expected;
-    summary->some_only |=
+    summary->is_subset |=
         2 * sample->rows < summary->expected &&
         llabs(rows->busy - sample->all.busy * rows->cores) > (int64_t)ROUNDING * rows->cores;
-    return !summary->some_only;
+    return !summary->is_subset;
 }
 
 static struct use use_of_rows(const struct load *rows)
@@ -168,14 +168,14 @@ RARE static void end_sample(struct cpu_summary *summary, bool ends_run)
     const struct sample *sample = &summary->sample;
     struct input *input = &summary->filter->input;
     bool damaged = input->damaged > sample->damaged_before;
-    int due = summary->previous_rows >= 0 ? summary->previous_rows
-              : damaged                   ? summary->expected
-                                          : 0;
+    int rows_due = summary->previous_rows >= 0 ? summary->previous_rows
+                   : damaged                   ? summary->expected
+                                               : 0;
 
     if (!summary->in_sample)
         return;
     summary->in_sample = false;
-    if (sample->cut || (sample->rows < due && (damaged || ends_run))) {
+    if (sample->cut || (sample->rows < rows_due && (damaged || ends_run))) {
         /* mpstat writes a sample line by line, and may be stopped or read between two. */
         if (sample->cut || damaged)
             input_damage(input, "a sample lacks some of its CPUs, and is left out");
@@ -190,7 +190,7 @@ void cpu_summary_begin_run(struct cpu_summary *summary, int count)
     end_sample(summary, true);
     summary->expected = count;
     summary->previous_rows = -1;
-    summary->some_only = false;
+    summary->is_subset = false;
 }
 
 RARE static void begin_sample(struct cpu_summary *summary)

@@ -83,7 +83,7 @@ static void read_timestamp(struct reader *reader, struct text text)
     reader->has_time = timeline_read(timeline, text);
 }
 
-static void note_place(struct reader *reader, struct text value)
+static void note_position(struct reader *reader, struct text value)
 {
     struct layout *layout = &reader->in_source;
     const char *line = reader->source.at;
@@ -105,7 +105,7 @@ static int on_scalar(void *context, const char *text, size_t length)
     struct text value =
         keep(reader, key < CPU_VALUES ? key : CPU_VALUES, text, key == KEY_OTHER ? 0 : length);
 
-    note_place(reader, (struct text){text, length});
+    note_position(reader, (struct text){text, length});
     if (key < CPU_VALUES)
         return cell_parse(reader->line, value, &reader->values[key]);
     if (key == KEY_CPU) /* until version 12.1.4, all CPUs together were "-1" */

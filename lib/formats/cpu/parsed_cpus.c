@@ -10,7 +10,7 @@
 static const char header[] = "# output format:\n# HH:MM:SS CPU_all %usr %idle HH:MM:SS CPU_0 %usr "
                              "%idle HH:MM:SS CPU_1 %usr %idle ...\n";
 
-struct place {
+struct slot {
     int cpu;
     unsigned length;
     char label[8]; /* " 12 " */
@@ -27,7 +27,7 @@ struct parsed_cpus {
     struct output *output;
     struct input *input;
     bool warned;
-    struct place *places, *next; /* they end in one for CPU INT_MAX */
+    struct slot *slots, *next; /* they end in one for CPU INT_MAX */
     struct held_row *held;
     size_t held_count;
     int expected;
@@ -49,25 +49,25 @@ void parsed_cpus_expect(struct parsed_cpus *state, int count)
     state->expected = count;
 }
 
-static inline void fill_place(struct parsed_cpus *state, const char *line, struct cell usr,
-                              struct cell idle)
+static inline void fill_slot(struct parsed_cpus *state, const char *line, struct cell usr,
+                             struct cell idle)
 {
-    const struct place *place = state->next++;
+    const struct slot *slot = state->next++;
     char *to = output_reserve(state->output, (size_t)3 * NUMBER_ROOM);
 
     memcpy(to, state->clock, 8);
-    memcpy(to + 8, place->label, 8);
-    to = cell_put(to + 8 + place->length, line, usr);
+    memcpy(to + 8, slot->label, 8);
+    to = cell_put(to + 8 + slot->length, line, usr);
     *to = ' ';
     to = cell_put(to + 1, line, idle);
-    *to = place[1].cpu == INT_MAX ? '\n' : ' ';
+    *to = slot[1].cpu == INT_MAX ? '\n' : ' ';
     state->output->at = to + 1;
 }
 
-RARE static void leave_places_before(struct parsed_cpus *state, int cpu)
+RARE static void skip_slots_before(struct parsed_cpus *state, int cpu)
 {
     while (state->next->cpu < cpu)
-        fill_place(state, NULL, (struct cell){0}, (struct cell){0});
+        fill_slot(state, NULL, (struct cell){0}, (struct cell){0});
 }
 
 /* If most of the machine's CPUs are there, the log is of all, and the others are offline. */
@@ -77,26 +77,26 @@ static bool holds_whole_machine(const struct parsed_cpus *state)
            state->held[state->held_count - 1].cpu < state->expected;
 }
 
-RARE static void fix_places(struct parsed_cpus *state)
+RARE static void assign_slots(struct parsed_cpus *state)
 {
     bool whole = holds_whole_machine(state);
     size_t count = whole ? (size_t)state->expected + 1 : state->held_count;
 
-    state->next = state->places = memory_new(count + 1, sizeof *state->places);
+    state->next = state->slots = memory_new(count + 1, sizeof *state->slots);
     for (size_t i = 0; i < count; i++) {
-        struct place *place = &state->places[i];
+        struct slot *slot = &state->slots[i];
 
-        place->cpu = whole ? (int)i - 1 : state->held[i].cpu;
-        place->length =
-            (unsigned)(place->cpu == CPU_ALL ? sprintf(place->label, " all ")
-                                             : sprintf(place->label, " %u ", (uint16_t)place->cpu));
+        slot->cpu = whole ? (int)i - 1 : state->held[i].cpu;
+        slot->length =
+            (unsigned)(slot->cpu == CPU_ALL ? sprintf(slot->label, " all ")
+                                            : sprintf(slot->label, " %u ", (uint16_t)slot->cpu));
     }
-    state->places[count].cpu = INT_MAX;
+    state->slots[count].cpu = INT_MAX;
 
     output_text(state->output, text_of(header));
     for (const struct held_row *row = state->held; row < state->held + state->held_count; row++) {
-        leave_places_before(state, row->cpu);
-        fill_place(state, row->line, row->usr, row->idle);
+        skip_slots_before(state, row->cpu);
+        fill_slot(state, row->line, row->usr, row->idle);
     }
 }
 
@@ -114,11 +114,11 @@ RARE static void hold(struct parsed_cpus *state, int cpu, const char *line, stru
 
 RARE static void end_sample(struct parsed_cpus *state)
 {
-    if (!state->places && state->held_count)
-        fix_places(state);
-    if (state->next != state->places)
-        leave_places_before(state, INT_MAX);
-    state->next = state->places;
+    if (!state->slots && state->held_count)
+        assign_slots(state);
+    if (state->next != state->slots)
+        skip_slots_before(state, INT_MAX);
+    state->next = state->slots;
 }
 
 RARE static void begin_sample(struct parsed_cpus *state, const struct moment *time)
@@ -148,16 +148,16 @@ void parsed_cpus_add(struct parsed_cpus *state, const struct moment *time, int c
         begin_sample(state, time);
     }
     state->last_cpu = cpu;
-    if (!state->places) {
+    if (!state->slots) {
         hold(state, cpu, line, usr, idle);
         if (cpu == state->expected - 1 && holds_whole_machine(state))
-            fix_places(state);
+            assign_slots(state);
         return;
     }
     if (state->next->cpu < cpu)
-        leave_places_before(state, cpu);
+        skip_slots_before(state, cpu);
     if (state->next->cpu == cpu)
-        fill_place(state, line, usr, idle);
+        fill_slot(state, line, usr, idle);
     else
         leave_out(state, cpu);
 }
@@ -165,7 +165,7 @@ void parsed_cpus_add(struct parsed_cpus *state, const struct moment *time, int c
 void parsed_cpus_close(struct parsed_cpus *state)
 {
     end_sample(state);
-    free(state->places);
+    free(state->slots);
     free(state->held);
     free(state);
 }

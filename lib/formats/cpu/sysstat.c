@@ -144,20 +144,20 @@ static bool learn_row(const struct reader *reader, struct text line, struct text
             continue;
         struct text word = text_word(&rest);
         struct cell *cell = column >= 0 ? &row->values[column] : &unused;
-        bool in_doubt = cut && !rest.length;
+        bool may_be_cut = cut && !rest.length;
 
         word.length -= word.length > 1 && text_ends(word, "%"); /* of sar --human */
 
         if (column == COLUMN_CPU) {
-            if (in_doubt || !cpus_is_label(word))
+            if (may_be_cut || !cpus_is_label(word))
                 return false;
             row->label = text_span(line.at, word);
             is_all = *word.at == 'a';
         } else if (!word.length || !cell_parse(line.at, word, cell) ||
-                   (in_doubt && cell->decimals != 2)) {
+                   (may_be_cut && cell->decimals != 2)) {
             /* sysstat writes no more than two decimals, so a number that has them is whole. */
             *cell = (struct cell){0};
-            return row->cut = in_doubt && i > (row->label.length > 0);
+            return row->cut = may_be_cut && i > (row->label.length > 0);
         }
     }
     return reader->table.count && !text_trim(rest).length;
@@ -323,7 +323,7 @@ static void take_other_line(struct reader *reader, struct text line, const struc
     }
 }
 
-static void explain_absence(const struct reader *reader)
+static void report_missing_table(const struct reader *reader)
 {
     struct filter *filter = reader->filter;
     const char *wanted = filter->settings.family == FAMILY_CPU
@@ -361,7 +361,7 @@ static void read_log(struct filter *filter, struct text sign)
     }
     layouts_close(&reader.layouts);
     if (!reader.table.family)
-        explain_absence(&reader);
+        report_missing_table(&reader);
 }
 
 const struct dialect sysstat_dialect = {"mpstat or sar report", recognise, read_log};

@@ -30,20 +30,20 @@ static int compare(const void *a, const void *b)
 }
 
 /* The median of the times from `back` rows before each sample's first row to that row. */
-static int64_t median_lead(const struct gpu_evidence *evidence, size_t count, size_t back)
+static int64_t median_gap(const struct gpu_evidence *evidence, size_t count, size_t back)
 {
-    int64_t leads[GPU_COUNT_ROWS];
+    int64_t gaps[GPU_COUNT_ROWS];
     size_t found = 0;
 
     for (size_t row = count; row < evidence->rows; row += count)
-        leads[found++] = evidence->times[row] - evidence->times[row - back];
-    qsort(leads, found, sizeof *leads, compare);
-    return found ? leads[(found - 1) / 2] : 0;
+        gaps[found++] = evidence->times[row] - evidence->times[row - back];
+    qsort(gaps, found, sizeof *gaps, compare);
+    return found ? gaps[(found - 1) / 2] : 0;
 }
 
 int64_t gpu_period(const struct gpu_evidence *evidence, int count)
 {
-    int64_t period = evidence->stamped ? median_lead(evidence, (size_t)count, (size_t)count) : 0;
+    int64_t period = evidence->stamped ? median_gap(evidence, (size_t)count, (size_t)count) : 0;
 
     return period > 0 ? period : 0;
 }
@@ -51,7 +51,7 @@ int64_t gpu_period(const struct gpu_evidence *evidence, int count)
 /* Whether long steps come before every count-th row, and hardly anywhere else. */
 static bool has_rhythm(const struct gpu_evidence *evidence, size_t count)
 {
-    int64_t long_step = median_lead(evidence, count, 1) / 2;
+    int64_t long_step = median_gap(evidence, count, 1) / 2;
     size_t samples = (evidence->rows - 1) / count, strays = 0;
 
     /* One long step alone may be a gap in the log of one GPU. */

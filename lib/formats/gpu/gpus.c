@@ -17,7 +17,7 @@ struct gpus {
     bool checks_turns;
 
     /* For rows that have no stamp. */
-    bool in_sample, placed;
+    bool in_sample, has_time;
     uint32_t sample, last_sample_of[MOST_GPUS];
 };
 
@@ -108,7 +108,7 @@ RARE static void check_turn(struct filter *filter)
         gpus->sample_start = now;
 }
 
-static inline size_t number_of(struct filter *filter, struct text gpu)
+static inline size_t gpu_number(struct filter *filter, struct text gpu)
 {
     struct gpus *gpus = filter->gpus;
 
@@ -122,17 +122,17 @@ static inline size_t number_of(struct filter *filter, struct text gpu)
 }
 
 /* Without stamps, a sample ends where a GPU comes again. */
-static bool place(struct filter *filter, size_t number)
+static bool advance_time(struct filter *filter, size_t number)
 {
     struct gpus *gpus = filter->gpus;
 
     if (!gpus->in_sample || gpus->last_sample_of[number] == gpus->sample) {
         gpus->in_sample = true;
         gpus->sample++;
-        gpus->placed = timeline_advance(&filter->timeline);
+        gpus->has_time = timeline_advance(&filter->timeline);
     }
     gpus->last_sample_of[number] = gpus->sample;
-    return gpus->placed;
+    return gpus->has_time;
 }
 
 /* The bits are nvml.h's: 0x04 the power cap, 0x08 a slowdown by the hardware, 0x20 one by the
@@ -154,13 +154,13 @@ static inline __attribute__((always_inline)) void
 add_row(struct filter *filter, const char *line, struct text gpu, const struct smi_row *row)
 {
     struct series_writer *series = &filter->series;
-    size_t number = number_of(filter, gpu);
+    size_t number = gpu_number(filter, gpu);
 
     if (number >= MOST_GPUS) {
         input_fail(&filter->input, "has more than the limit of %d GPUs", MOST_GPUS);
         return;
     }
-    if (!row->stamp.length && !place(filter, number))
+    if (!row->stamp.length && !advance_time(filter, number))
         return;
     char *to = series_begin_row(series, &filter->timeline.now, 0);
 

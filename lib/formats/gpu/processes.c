@@ -37,8 +37,8 @@ struct processes {
     bool stamped;
     bool by_gpu, by_pid; /* the keys of the series */
     bool matched;
-    bool parted; /* headers or date lines stand between the samples */
-    bool after_header, in_sample, placed;
+    bool has_separators; /* headers or date lines stand between the samples */
+    bool after_header, in_sample, has_time;
     struct moment sample_time;
     size_t count;
     struct entry sample[MOST_IN_SAMPLE];
@@ -71,7 +71,7 @@ static void end_sample(struct filter *filter)
 }
 
 /* Notes a header, or a date line with its stamp. */
-static void part_samples(struct filter *filter, struct text stamp)
+static void take_separator(struct filter *filter, struct text stamp)
 {
     struct processes *state = filter->processes;
 
@@ -80,7 +80,7 @@ static void part_samples(struct filter *filter, struct text stamp)
         !filter->date_lines)
         timeline_advance(&filter->timeline);
     state->after_header = !stamp.length;
-    state->parted |= state->in_sample;
+    state->has_separators |= state->in_sample;
     end_sample(filter);
     if (stamp.length && !state->stamped)
         timeline_mark(&filter->timeline, stamp);
@@ -136,7 +136,7 @@ void processes_declare(struct filter *filter, const struct smi_header *header)
     }
     end_sample(filter);
     filter->processes->after_header = false;
-    filter->processes->parted = filter->date_lines;
+    filter->processes->has_separators = filter->date_lines;
     filter->processes->stamped = smi_header_has(header, SMI_TIME);
     if (settings->select_name && !smi_header_has(header, SMI_NAME))
         input_fail(input, "has no process names to select by");
@@ -152,7 +152,7 @@ void processes_declare(struct filter *filter, const struct smi_header *header)
                    "the log has no memory column, so memory is nan; pmon writes it with -s um");
 }
 
-RARE static void look_up_for_shape(struct filter *filter, struct text name, struct smi_row *row)
+RARE static void look_up_name(struct filter *filter, struct text name, struct smi_row *row)
 {
     row->known_name = process_names_find(&filter->processes->names, filter, name, row->name_quoted);
     row->unwanted = row->stamp.length && !row->known_name->selected && row->known_name->digitless;
@@ -191,7 +191,8 @@ static bool begins_sample(struct processes *state, const struct entry *entry, bo
     if (!state->in_sample || state->count == MOST_IN_SAMPLE)
         return true;
     if (!stamped)
-        return !state->parted && (find_process(state, entry) || contradicts_idle(state, entry));
+        return !state->has_separators &&
+               (find_process(state, entry) || contradicts_idle(state, entry));
     int64_t step = llabs(entry->time - state->sample[state->count - 1].time);
 
     return step > ROW_SPREAD || entry->time - state->sample[0].time > SAMPLE_SPREAD;
@@ -217,7 +218,7 @@ static unsigned instance_of(struct processes *state, const struct entry *entry,
     return name->instances[order];
 }
 
-static bool goes_aside(const struct filter *filter, const struct smi_row *row)
+static bool goes_to_side(const struct filter *filter, const struct smi_row *row)
 {
     return filter->settings.side && row->belonging == BELONGING_OTHERS;
 }
@@ -226,7 +227,7 @@ static void write_series_row(struct filter *filter, const char *line, const stru
                              const struct entry *entry, unsigned instance)
 {
     struct processes *state = filter->processes;
-    struct series_writer *series = goes_aside(filter, row) ? &filter->side : &filter->series;
+    struct series_writer *series = goes_to_side(filter, row) ? &filter->side : &filter->series;
     struct cell values[COUNT(value_columns)];
     char *to = series_begin_row(series, &filter->timeline.now,
                                 entry->name->escaped.length + GPU_LONGEST_NAME);
@@ -245,16 +246,16 @@ static void add_to_sample(struct filter *filter, const char *line, const struct 
                           struct entry *entry)
 {
     struct processes *state = filter->processes;
-    struct entry *twin = entry->pid >= 0 ? find_process(state, entry) : NULL;
+    struct entry *earlier = entry->pid >= 0 ? find_process(state, entry) : NULL;
     unsigned instance = entry->pid >= 0 ? 1 : instance_of(state, entry, row->known_name);
 
     /* Where the log names no GPU, a pid comes once for each GPU that it uses, and those rows add
      * up. But with stamps in whole seconds they may be two samples. */
     entry->held = entry->pid >= 0 && !state->by_gpu && filter->series.count == 1 &&
                   (!row->stamp.length || filter->timeline.now.digits);
-    if (twin && twin->held)
-        twin->memory += entry->memory;
-    if ((twin && twin->held) || !instance)
+    if (earlier && earlier->held)
+        earlier->memory += entry->memory;
+    if ((earlier && earlier->held) || !instance)
         return;
     if (!entry->held)
         write_series_row(filter, line, row, entry, instance);
@@ -291,12 +292,12 @@ RARE static void add_row(struct filter *filter, const char *line, const struct s
     if (begins_sample(state, &entry, stamped)) {
         write_held(filter);
         state->in_sample = true;
-        state->placed = stamped || timeline_advance(&filter->timeline);
+        state->has_time = stamped || timeline_advance(&filter->timeline);
         state->sample_time = filter->timeline.now;
     }
-    if (selected && state->placed && state->parsed.output && !goes_aside(filter, row))
+    if (selected && state->has_time && state->parsed.output && !goes_to_side(filter, row))
         write_parsed(filter, line, row);
-    if (selected && state->placed && !filter->settings.parsed)
+    if (selected && state->has_time && !filter->settings.parsed)
         add_to_sample(filter, line, row, &entry);
     else
         state->sample[state->count++] = entry;
@@ -308,12 +309,12 @@ static void select_row(struct filter *filter, const char *line, struct smi_row *
     struct text name = text_at(line, row->name);
 
     if (!row->known_name || !padded_equal(row->known_name->logged, name))
-        look_up_for_shape(filter, name, row);
+        look_up_name(filter, name, row);
     bool is_process = !is_idle(line, row);
     bool selected =
         row->known_name->selected && is_process &&
         (!settings->belonging || row->belonging == settings->belonging ||
-         goes_aside(filter, row)) &&
+         goes_to_side(filter, row)) &&
         (!settings->pid || (row->pid.form && cell_integer(line, row->pid) == settings->pid));
 
     filter->samples += is_process;
@@ -344,7 +345,7 @@ void processes_add_all(struct filter *filter, struct layouts *layouts)
             if (!row->unwanted)
                 select_row(filter, line.at, row);
         } else if (smi_parts_samples(row)) {
-            part_samples(filter, text_at(line.at, row->stamp));
+            take_separator(filter, text_at(line.at, row->stamp));
         }
     }
 }

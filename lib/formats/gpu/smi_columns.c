@@ -121,8 +121,8 @@ static void rename_column(struct smi_header *header, size_t field, enum smi_colu
 }
 
 /* Some names mean one thing or another, by what other columns there are. */
-static void settle_doubts(struct smi_header *header, enum smi_mode mode, const struct text *names,
-                          const int *ranks)
+static void resolve_ambiguous(struct smi_header *header, enum smi_mode mode,
+                              const struct text *names, const int *ranks)
 {
     /* "name" alone is the GPU's. The first two names of used memory are those for processes. */
     header->of_processes =
@@ -162,7 +162,7 @@ void smi_header_parse(struct smi_header *header, enum smi_mode mode, const struc
         header->present |= SMI_BIT(column);
         ranks[column] = rank;
     }
-    settle_doubts(header, mode, names, ranks);
+    resolve_ambiguous(header, mode, names, ranks);
     if (!header->of_processes)
         drop(header, SMI_NAME);
     if (smi_header_has(header, SMI_INDEX))

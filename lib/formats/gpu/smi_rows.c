@@ -20,7 +20,7 @@ bool smi_learn_aside(struct text line, struct smi_row *row)
     return true;
 }
 
-static const char *learn_stamp(const char *line, struct text field, bool in_doubt,
+static const char *learn_stamp(const char *line, struct text field, bool may_be_cut,
                                struct smi_row *row)
 {
     struct stamp stamp;
@@ -28,7 +28,7 @@ static const char *learn_stamp(const char *line, struct text field, bool in_doub
     if (row->stamp.length) /* the date, from a field of its own */
         field = text_between(line + row->stamp.at, text_end(field));
     row->stamp = text_span(line, stamp_take(&field, &stamp));
-    if (!row->stamp.length || field.length || (in_doubt && stamp.fraction.length != 3))
+    if (!row->stamp.length || field.length || (may_be_cut && stamp.fraction.length != 3))
         return "the time is not a whole stamp";
     return NULL;
 }
@@ -62,20 +62,20 @@ static bool is_identity(struct text field)
 }
 
 /* nvidia-smi writes sixteen digits, so a mask that has them is whole. */
-static void learn_reasons(const char *line, struct text field, bool in_doubt, struct smi_row *row)
+static void learn_reasons(const char *line, struct text field, bool may_be_cut, struct smi_row *row)
 {
     bool is_mask = field.length > 2 && is_digit(*field.at) && (field.at[1] | 0x20) == 'x';
 
     for (size_t i = 2; i < field.length; i++)
         is_mask &= isxdigit((unsigned char)field.at[i]) != 0;
-    if (in_doubt && field.length != 18 && !text_ends(field, "]"))
+    if (may_be_cut && field.length != 18 && !text_ends(field, "]"))
         row->cut = true;
     else if (is_mask)
         row->reasons = text_span(line, text_after(field, field.length > 3 ? field.length - 2 : 2));
 }
 
 static const char *learn_field(enum smi_column column, const char *line, struct text field,
-                               bool in_doubt, struct smi_row *row)
+                               bool may_be_cut, struct smi_row *row)
 {
     struct cell index;
     bool whole;
@@ -86,39 +86,40 @@ static const char *learn_field(enum smi_column column, const char *line, struct 
         row->stamp = row->stamp.length ? row->stamp : text_span(line, field);
         return NULL;
     case SMI_TIME:
-        return learn_stamp(line, field, in_doubt, row);
+        return learn_stamp(line, field, may_be_cut, row);
     case SMI_INDEX:
-        if (in_doubt || !parse_whole_number(line, field, &index) || !index.form || index.length > 4)
+        if (may_be_cut || !parse_whole_number(line, field, &index) || !index.form ||
+            index.length > 4)
             return "the row names no GPU";
         row->gpu = (struct span){index.at, index.length};
         return NULL;
     case SMI_IDENTITY:
         row->gpu = text_span(line, field);
-        return in_doubt || !is_identity(field) ? "the row names no GPU" : NULL;
+        return may_be_cut || !is_identity(field) ? "the row names no GPU" : NULL;
     case SMI_PID:
-        return in_doubt || !parse_whole_number(line, field, &row->pid) ? "the pid is not a number"
-                                                                       : NULL;
+        return may_be_cut || !parse_whole_number(line, field, &row->pid) ? "the pid is not a number"
+                                                                         : NULL;
     case SMI_NAME:
         row->name = text_span(line, field);
         row->name_quoted = field.at > line && field.at[-1] == '"';
-        return in_doubt || holds_a_stamp(field) ? "two rows run together" : NULL;
+        return may_be_cut || holds_a_stamp(field) ? "two rows run together" : NULL;
     case SMI_OWNER:
         row->belonging = text_is(field, "job")             ? BELONGING_JOB
                          : text_among(field, "user|other") ? BELONGING_OTHERS
                                                            : BELONGING_UNKNOWN;
         return NULL;
     case SMI_REASONS:
-        learn_reasons(line, field, in_doubt, row);
+        learn_reasons(line, field, may_be_cut, row);
         return NULL;
     case SMI_HOST:
         row->host = text_span(line, field);
-        return in_doubt ? "the host may be cut" : NULL;
+        return may_be_cut ? "the host may be cut" : NULL;
     case SMI_GPU_COUNT:
     case SMI_UNKNOWN:
         return NULL;
     default:
         fault = smi_value_parse(column, line, field, &row->values[column], &whole);
-        if (!in_doubt || (whole && !fault))
+        if (!may_be_cut || (whole && !fault))
             return fault;
         row->values[column] = (struct cell){0};
         row->cut = true;

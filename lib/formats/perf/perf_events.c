@@ -19,10 +19,10 @@ struct counter {
     struct counter *next;   /* the one that followed it last time */
     struct counter *twin;   /* the same event once more, as in another group */
     struct counter
-        *cycles;   /* for instructions: the first counter of the cycles that go with them */
-    long interval; /* the last that had it */
-    double count;  /* and what it had there */
-    bool works;    /* it has had a count */
+        *cycles;      /* for instructions: the first counter of the cycles that go with them */
+    long interval;    /* the last that had it */
+    double count;     /* and what it had there */
+    bool has_counted; /* it has had a count */
 };
 
 struct perf_events {
@@ -34,7 +34,7 @@ struct perf_events {
     double seconds;
 };
 
-static void forget_names(struct counter *counter)
+static void free_names(struct counter *counter)
 {
     free((char *)counter->key.at);
     free((char *)counter->event.at);
@@ -49,7 +49,7 @@ static void free_events(struct filter *filter)
     for (size_t i = 0; i < events->identities.count; i++) {
         for (struct counter *counter = events->firsts[i], *twin; counter; counter = twin) {
             twin = counter->twin;
-            forget_names(counter);
+            free_names(counter);
             free(counter);
         }
     }
@@ -130,7 +130,7 @@ static void name_counter(struct counter *counter, enum perf_scope scope, struct 
 {
     AUTO_FREE char *escaped = escape_event(event, order);
 
-    forget_names(counter);
+    free_names(counter);
     counter->key = copy_of(key);
     counter->event = copy_of(event);
     counter->name = (struct text){0};
@@ -186,10 +186,10 @@ static double take_count(struct counter *counter, const char *line, const struct
     double share = row->ran_throughout ? 100 : cell_value(line, row->running);
 
     counter->count = perf_row_count(line, row);
-    counter->works |= row->form < PERF_NOT_COUNTED;
+    counter->has_counted |= row->form < PERF_NOT_COUNTED;
     if (row->form < PERF_NOT_COUNTED || !(share >= 100))
         return share;
-    if (row->form == PERF_NOT_COUNTED && counter->works)
+    if (row->form == PERF_NOT_COUNTED && counter->has_counted)
         counter->count = 0;
     return NAN;
 }
