@@ -32,7 +32,7 @@ void chunks_close(struct chunks *chunks)
     free(chunks->buffer);
 }
 
-/* Returns nothing where the file cannot be mapped, or has too little left. */
+/* Maps the next chunk. Returns empty text if the file cannot be mapped, or has too little left. */
 static struct text map_next(struct chunks *chunks, size_t kept)
 {
     const struct source *source = &chunks->source;

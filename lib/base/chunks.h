@@ -18,6 +18,6 @@ struct chunks {
 void chunks_open(struct chunks *chunks, int descriptor);
 void chunks_close(struct chunks *chunks);
 
-/* Returns the next chunk, which is padded, and empty at the end. `kept` is the end of the last one,
- * which is then no longer valid; it stands again just before the new one. */
+/* Returns the next chunk, which is padded, and empty at the end. The previous chunk becomes
+ * invalid, but its tail, `kept`, can be read again just before the new one. */
 struct text chunks_next(struct chunks *chunks, struct text kept);

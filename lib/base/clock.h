@@ -9,7 +9,7 @@
 /* Unix time. */
 int64_t clock_real(void);
 
-/* A time that is never set. */
+/* CLOCK_BOOTTIME, which never jumps, and runs on during suspend. */
 int64_t clock_steady(void);
 
 /* The CPU time of this process. */

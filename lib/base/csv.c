@@ -2,7 +2,7 @@
 
 char csv_separator(struct text line)
 {
-    /* A comma comes last, as it is the decimal mark where semicolons or tabs separate. */
+    /* The comma is tried last, as it is the decimal mark where semicolons or tabs separate. */
     if (csv_split(line, ';', NULL, 0) > 1)
         return ';';
     return csv_split(text_trim(line), '\t', NULL, 0) > 1 && !text_find(line, ",\t") ? '\t' : ',';

@@ -9,7 +9,8 @@
 #include "base/input.h"
 #include "base/shapes.h"
 
-/* Fills in a zeroed layout. A reader without one fills in layouts as it uses them. */
+/* Fills in a zeroed layout. A reader that passes NULL for this gets zeroed layouts, and may fill
+ * them in as it reads. */
 typedef void layout_learner(void *reader, struct text line, void *layout);
 
 enum { LAYOUTS_BATCH = 64 };
@@ -28,9 +29,10 @@ void layouts_open(struct layouts *layouts, struct input *input, size_t layout_si
                   layout_learner *learn, void *reader);
 void layouts_close(struct layouts *layouts);
 
-/* For `learn` alone to call, when a new header gives old shapes a new meaning. */
+/* Drops all layouts, when a new header gives old shapes a new meaning. Only `learn` may call it. */
 void layouts_forget(struct layouts *layouts);
 
+/* The slow path of layouts_next: gets the next batch of lines. False at the end. */
 bool layouts_refill(struct layouts *layouts);
 
 /* Takes the next line, which may end in blanks, and returns its layout; NULL at the end. */

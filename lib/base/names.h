@@ -13,9 +13,10 @@ struct names {
 /* Returns the number of a padded text. A new one is added, and gets the old `count`. */
 size_t names_number(struct names *names, struct text text);
 
+/* Whether the set has a padded text. */
 bool names_has(const struct names *names, struct text text);
 
-/* Likewise for a string, which need not be padded. */
+/* names_number for a string, which need not be padded. */
 size_t names_number_of_string(struct names *names, const char *string);
 
 void names_free(struct names *names);

@@ -1,4 +1,5 @@
-/* Numbers in logs. They pass through as text, digit for digit, unless a sum needs their value. */
+/* Numbers in logs. They are copied to the output as text, digit for digit, and converted only for
+ * arithmetic. */
 #pragma once
 
 #include <math.h>
@@ -18,7 +19,7 @@ enum cell_form {
 struct cell {
     uint32_t at;
     uint8_t length;
-    uint8_t point; /* the place of the decimal mark, or `length` */
+    uint8_t point; /* the offset of the decimal mark, or `length` */
     uint8_t decimals;
     uint8_t form;
 };
@@ -29,8 +30,8 @@ bool cell_take(const char *line, struct text *rest, struct cell *cell);
 /* Reads a field that is a number and nothing else, or a placeholder such as "[N/A]". */
 bool cell_parse(const char *line, struct text field, struct cell *cell);
 
-/* The number whose eight digits, as values from 0 to 9, are the bytes of a word. It adds them up in
- * pairs, then fours, then all. */
+/* The number whose eight digits, as values from 0 to 9, are the bytes of a word. Three
+ * multiplications join the digits into pairs, the pairs into fours, and the fours into one. */
 static inline int64_t number_of_lanes(uint64_t word)
 {
     word = word * (10 << 8 | 1) >> 8;
@@ -69,18 +70,21 @@ static inline int64_t cell_integer(const char *line, struct cell cell)
 /* The number's value; NaN for a missing one. */
 double cell_value(const char *line, struct cell cell);
 
-/* A cell with all worked out that its layout tells of its value, for a reader that needs many. */
+/* A cell with its masks and scale computed ahead, for converting the numbers of many lines of one
+ * layout.
+ *
+ * The masks apply to a word with the number at its end, and select the digits before and after the
+ * decimal mark. With no mark, `after` has all. Both are 0 if the number is not plain, or does not
+ * fit a word. */
 struct decoder {
     struct cell cell;
-    uint64_t before,
-        after; /* masks of the digits on each side of the mark, with the number at the end
-                * of a word. With no mark all are after it; with a long number, none. */
+    uint64_t before, after;
     double scale;
 };
 
 struct decoder decoder_for(struct cell cell);
 
-/* cell_value, but for an error of one in the last place. */
+/* A faster cell_value, whose result may differ in the last bit. */
 static inline double decoder_value(const char *line, const struct decoder *decoder)
 {
     if (!decoder->after)
@@ -91,13 +95,14 @@ static inline double decoder_value(const char *line, const struct decoder *decod
            decoder->scale;
 }
 
-/* The sum of those that are not missing, as fmax is the greater of those. */
+/* a + b, where a NaN is ignored as fmax ignores it. */
 static inline double number_sum(double a, double b)
 {
     return isnan(a) ? b : isnan(b) ? a : a + b;
 }
 
-/* Writes a value in up to 15 digits, or "nan". Like all that write here, it returns the end. */
+/* Writes a value in up to 15 digits, or "nan". Every *_put function returns the end of what it
+ * wrote. */
 char *number_put(char *to, double value);
 
 /* Writes a value rounded to at most 6 decimals, without zeros at the end of them, or "nan". */
@@ -134,6 +139,7 @@ static inline char *number_put_pair(char *to, unsigned value)
     return mempcpy(to, number_quads[value] + 2, 2);
 }
 
+/* The slow path of number_put_integer, for more than eight digits. */
 char *number_put_long(char *to, uint64_t value);
 
 /* Writes a whole number. */

@@ -10,7 +10,7 @@ struct output {
     int error; /* an errno value, or 0 */
 };
 
-/* With this for a descriptor, all that is written stays in the buffer, which grows. */
+/* A descriptor for output to memory: all that is written stays in the buffer, which grows. */
 enum { OUTPUT_KEPT = -2 };
 
 void output_open(struct output *output, int descriptor);
@@ -27,9 +27,10 @@ void output_flush(struct output *output);
 /* Flushes and closes. Returns the first error, or 0. */
 int output_close(struct output *output);
 
-/* output_close for stdout, which reports an error. Returns whether there was none. */
+/* output_close that reports a write error. Returns whether there was none. */
 bool output_finish(struct output *output);
 
+/* The slow path of output_reserve: flushes, and grows the buffer if that is not enough. */
 RARE void output_make_room(struct output *output, size_t size);
 
 /* Returns where `size` bytes may be written. The caller then moves `at` past those that count. */

@@ -23,7 +23,7 @@ enum { SHORTEST_SOUGHT = 6 };
  * whole, the next quote ends it. */
 #define VALUE "(?:'([^']+)'|\"((?:\\\\.|[^\"\\\\])+)\"|((?:\\\\[^'\"]|[^\\s'\";&|<>()\\\\])+))"
 
-/* What opens a quote, also within a line that has been quoted once more. */
+/* Skips the '\' that stands before an opening quote in a line that was quoted once more. */
 #define REQUOTED "(?:'\\\\'(?='))?"
 
 /* The password of a URL, or a token that stands in the place of its user. */
@@ -31,7 +31,7 @@ enum { SHORTEST_SOUGHT = 6 };
 
 enum form { FORM_OPTION, FORM_ASSIGNMENT, FORM_IN_LINE, FORMS };
 
-/* The value is in whichever group has matched. */
+/* In a pattern with groups, the secret is in whichever group has matched. */
 static const char *const forms[FORMS] = {
     [FORM_OPTION] = "(?i)^(?=-)" NAME "$",
     [FORM_ASSIGNMENT] = "(?is)^(?:-[\\w-]+=)?" NAME "=(.+)",
@@ -65,8 +65,8 @@ static void add_value(struct secrets *secrets, struct text value)
         names_number(&secrets->values, text_of(padded));
 }
 
-/* A program that repeats a value may escape its quotes, so the parts between those are sought too.
- */
+/* Notes a secret, to be masked wherever it comes again. A program that prints it may escape its
+ * quotes, so the parts between them are noted too. */
 static void remember(struct secrets *secrets, struct text value)
 {
     const char *start = value.at;
@@ -120,7 +120,8 @@ char *secrets_mask_line(struct secrets *secrets, const char *line)
     return masked;
 }
 
-/* The word after -c or -lc is a script, in which "X_SECRET=a ./tool" is more than a value. */
+/* Whether an option is like -c or -lc. The word after that is a script, in which "X_SECRET=a
+ * ./tool" must not be masked as one value. */
 static bool takes_script(const char *word)
 {
     return word[0] == '-' && word[1] != '-' && text_ends(text_of(word), "c");
@@ -145,7 +146,7 @@ char **secrets_mask_words(struct secrets *secrets, char *const *words)
 
     for (char *const *word = words; *word; word++)
         *APPEND(masked, count) = mask_word(secrets, word > words ? word[-1] : "", *word);
-    /* A value may also stand without its name, before the word that has shown what it is. */
+    /* A second pass masks the secrets that stand bare in a word before the one that names them. */
     for (size_t i = 0; i < count && secrets->values.count; i++) {
         AUTO_FREE char *first = masked[i];
 

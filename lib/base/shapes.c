@@ -64,8 +64,9 @@ static size_t next_slot(size_t slot)
     return (slot + 1) % (1 << SLOT_BITS);
 }
 
-/* In the arena the kept bytes come just before the code. Codes of unlike length differ at the
- * shorter one's newline, so no length is stored. */
+/* The body of shapes_match, compiled once for each instruction set. In the arena, a shape's kept
+ * bytes come just before its code. Codes of different lengths differ at the shorter one's newline,
+ * so no length is stored. */
 static inline __attribute__((always_inline)) size_t match(const struct shapes *shapes,
                                                           struct text lines,
                                                           struct shape_match *matches, size_t room,
@@ -79,7 +80,8 @@ static inline __attribute__((always_inline)) size_t match(const struct shapes *s
     for (; count < room && line < end && code(line, end, &shape); line += shape.length) {
         size_t slot = slot_of(&shape);
 
-        /* The processor does not fetch ahead across pages, and a mapped file is in no cache. */
+        /* The hardware prefetcher stops at the end of a page, and a mapped file is not in the CPU's
+         * cache. */
         __builtin_prefetch(line + FETCH_AHEAD);
         __builtin_prefetch(line + FETCH_AHEAD + 64);
         while (table.slots[slot] && !same(table.arena + table.slots[slot], &shape))

@@ -16,7 +16,7 @@ struct shapes {
     unsigned char *arena;
     size_t count, used;
     size_t kept_size;
-    bool wide; /* use AVX2; it may be cleared while the table is empty */
+    bool wide; /* use AVX2; a test may clear this while the table is empty */
 };
 
 /* Makes an empty table that keeps `kept_size` bytes for each shape. */

@@ -13,7 +13,7 @@
 
 enum { PACKED_SIZE = LARGE_BUFFER / 32, LONGEST_MAGIC = 4, PIPE_SIZE = 256 << 10 };
 
-/* gzread would do, but that it waits for a full buffer and so holds back a live log. */
+/* The state of inflate(). gzread() would wait for a full buffer, and so hold back a live log. */
 struct unpacker {
     z_stream stream;
     bool in_member;
@@ -39,7 +39,7 @@ void source_open(struct source *source, int descriptor)
     fstat(descriptor, &status);
     *source = (struct source){.descriptor = descriptor,
                               .can_pause = descriptor >= 0 && !S_ISREG(status.st_mode)};
-    /* In a pipe of the usual size, writer and reader take turns more than they work. */
+    /* With a pipe of the default 64 KiB, context switches cost more than the work. */
     if (S_ISFIFO(status.st_mode))
         fcntl(descriptor, F_SETPIPE_SZ, PIPE_SIZE);
 }
@@ -78,7 +78,7 @@ static size_t read_bytes(struct source *source, char *to, size_t room)
         if (count >= 0)
             return (size_t)count;
         if (errno == EIO && source->can_pause)
-            return 0; /* which is how a terminal ends */
+            return 0; /* a terminal gives EIO once it is hung up */
         if (errno == EAGAIN) {
             source_ready(source, -1);
         } else if (errno != EINTR) {

@@ -7,7 +7,7 @@ struct source {
     int descriptor;    /* or -1 */
     struct text bytes; /* what is left to read, if there is no descriptor */
     bool borrowed;     /* the descriptor is neither closed nor mapped */
-    bool can_pause;    /* it is no regular file */
+    bool can_pause;    /* read() may block: it is no regular file */
     bool started;
     struct unpacker *unpacker;
     const char *fault; /* why reading failed */
@@ -21,5 +21,5 @@ void source_close(struct source *source);
  * fault. */
 size_t source_read(struct source *source, char *to, size_t room);
 
-/* Whether source_read has something to do, now or within the given time. */
+/* Whether source_read has input to work on, waiting up to `milliseconds` for it; -1 is no limit. */
 bool source_ready(const struct source *source, int milliseconds);

@@ -256,6 +256,8 @@ static bool take_offset(struct text *rest, struct stamp *stamp)
     return stamp->has_offset = true;
 }
 
+/* A name is up to five letters, the last a capital. One that zone_names lacks must end in T, or be
+ * WIB; it gives no offset. */
 static bool take_zone_name(struct text *rest, struct stamp *stamp)
 {
     struct text name = stamp->zone_name = take_letters(rest);
@@ -402,7 +404,7 @@ bool stamp_day(struct date date, bool swapped, int64_t *day)
 {
     static const int before[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
     int month = swapped ? date.day : date.month, day_of_month = swapped ? date.month : date.day;
-    bool leap = date.year % 4 == 0; /* true of every year that is let through */
+    bool leap = date.year % 4 == 0; /* true from 1969 to 2099 */
 
     if (date.year < 1969 || date.year > 2099 || month < 1 || month > 12 || day_of_month < 1 ||
         day_of_month > before[month] - before[month - 1] + (leap && month == 2))

@@ -1,5 +1,6 @@
-/* Dates and times as tools, locales and spreadsheets write them. Parsing looks only at the form, so
- * it can be part of a layout; the functions that give a value check the digits. */
+/* Dates and times as tools, locales and spreadsheets write them. The parsers check only the form,
+ * never the value of a digit, so a layout (layouts.h) can keep their result. stamp_day and the
+ * functions after it check the ranges. */
 #pragma once
 
 #include "base/text.h"
@@ -26,9 +27,9 @@ struct stamp {
     bool is_epoch;
     int64_t epoch;
     bool twelve_hour, afternoon;
-    bool names_zone; /* it has a zone's name or an offset */
+    bool names_zone; /* the stamp has a zone's name or an offset */
     struct text zone_name;
-    bool has_offset; /* and that tells the offset */
+    bool has_offset; /* `offset` is known, from either */
     int offset;      /* seconds east of UTC */
 };
 
@@ -42,15 +43,15 @@ struct text stamp_take(struct text *rest, struct stamp *stamp);
 /* Returns the stamp that is all of a line, but for blanks and a frame such as "=== ... ===". */
 struct text stamp_alone(struct text line);
 
-/* Gives the days since 1970-01-01, reading `day` as the month if `swapped`. False if no such
- * day. */
+/* Gives the days since 1970-01-01, with day and month exchanged if `swapped`. False if there is no
+ * such day. */
 bool stamp_day(struct date date, bool swapped, int64_t *day);
 
 /* Gives the seconds since midnight. False if there is no such time. */
 bool stamp_time_of_day(const struct stamp *stamp, int *seconds);
 
-/* Gives the wall seconds, as zone.h counts them, of a stamp whose date is beyond doubt. */
+/* Gives the wall seconds (zone.h) of a valid stamp whose date is DATE_KNOWN. Else false. */
 bool stamp_wall(const struct stamp *stamp, int64_t *wall);
 
-/* The microseconds that the digits after a decimal mark stand for. */
+/* The microseconds that the digits after a decimal mark stand for. They need not be padded. */
 int stamp_micros(struct text fraction);

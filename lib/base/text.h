@@ -1,4 +1,4 @@
-/* Pieces of text that point into someone else's buffer and need no terminator. */
+/* Pieces of text: a pointer into a buffer that they do not own, and a length. No NUL ends them. */
 #pragma once
 
 #include <stdbool.h>
@@ -9,7 +9,7 @@
  * pieces of them, are padded; code on the path of every row uses that to move whole words. */
 enum { TEXT_PADDING = 64 };
 
-/* For what is off the path that most rows take, so that the compiler keeps that path short. */
+/* Marks a function that few rows need, so that it is not inlined into the loop over rows. */
 #define RARE __attribute__((noinline))
 
 struct text {

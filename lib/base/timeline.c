@@ -4,7 +4,7 @@
 
 #include "base/zone.h"
 
-/* Samples lie at most this far apart for a change of the clock to be seen between them. */
+/* A change of daylight-saving time is noticed only between samples at most this far apart. */
 enum { QUARTER_HOUR = 15 * MINUTE };
 
 static bool first_date_note(const struct timeline *timeline, bool *said)
@@ -77,7 +77,8 @@ void timeline_suggest_order(struct timeline *timeline, bool day_first, bool cert
     }
 }
 
-/* Settles how to read the first date of the form 02/01/27, whose two readings are `days`. */
+/* Decides how to read the first date of the form 02/01/27. Of its two readings, `days`, the one
+ * nearer to --date wins. */
 static void choose_order(struct timeline *timeline, const int64_t days[2])
 {
     if (timeline->settings.has_start) {
@@ -107,8 +108,8 @@ static bool day_by_reading(struct date date, int reading, int64_t *day)
     return stamp_day(date, reading == 1, day);
 }
 
-/* While the order is a guess, a date lies as few days after the one before as any reading allows.
- * So the time between samples is right even where the guess is wrong. */
+/* Gives the day of an ambiguous date by the reading that puts it soonest after the previous date.
+ * So the time between samples is right even if the order of day and month was guessed wrong. */
 static bool follow_guess(struct timeline *timeline, struct date date, int64_t *day)
 {
     static const char *const leaders[] = {"month", "day", "year"};
@@ -203,8 +204,8 @@ static int zone_offset_at(struct timeline *timeline, int64_t wall)
     return (int)(wall - zone_resolve(wall, previous));
 }
 
-/* The offset from UTC of a stamp that does not give one. The zone decides, unless the step from the
- * stamp before shows that the log was written in another. */
+/* The offset from UTC of a stamp that does not give one. TZ decides, unless the step from the
+ * previous stamp shows that the log was written in another zone. */
 static int offset_at(struct timeline *timeline, int64_t wall)
 {
     int last = timeline->now.offset;

@@ -1,5 +1,5 @@
-/* Turns the stamps of a log, one after the other, into Unix time that midnight, new year and
- * changes of daylight-saving time do not disturb. Where it has to assume, it says so once. */
+/* Turns the stamps of a log, one after the other, into Unix time, across midnight, new year and
+ * changes of daylight-saving time. Each assumption that it makes is reported once. */
 #pragma once
 
 #include "base/input.h"
@@ -9,8 +9,8 @@
 struct moment {
     int64_t seconds;   /* Unix time */
     char fraction[16]; /* the digits after the point, as the log has them */
-    unsigned digits;   /* how many there are */
-    int offset;        /* of the log's clock from UTC */
+    unsigned digits;   /* how many of them there are */
+    int offset;        /* seconds by which the log's clock is ahead of UTC */
 };
 
 /* What the user knows of a log's time. */
@@ -18,9 +18,9 @@ struct timeline_settings {
     bool has_start;
     bool start_is_day; /* only the day is known, and `start` is its midnight */
     int64_t start;     /* Unix time */
-    int start_micros;  /* and the fraction of its second */
+    int start_micros;  /* the fraction of that second */
     int64_t interval;  /* microseconds between samples that have no stamp, or 0 */
-    bool dates_unused; /* the output has no dates, so doubt about them is not worth a word */
+    bool dates_unused; /* the output has no dates, so notes about them are left out */
 };
 
 struct timeline {
@@ -28,24 +28,25 @@ struct timeline {
     struct input *input;
     struct timeline_settings settings;
 
-    /* The last stamp with zeros for its seconds, and how far each byte of another may stray from
-     * it, by XOR, for that one to lie in the same minute. */
+    /* The cache of timeline_read. `text` is the last stamp, with zeros for its seconds and
+     * fraction. A stamp lies in the same minute if each of its bytes, XOR that of `text`, is at
+     * most that of `stray`. */
     struct {
         bytes16 text[2], stray[2];
         size_t length, seconds_at, fraction_at;
         int64_t start;
     } minute;
 
-    int64_t day;         /* of the last stamp, on the log's clock */
+    int64_t day;         /* of the last stamp, in days since 1970 on the log's clock */
     struct date date;    /* the last date that the log gave */
-    int64_t day_of_date; /* and the day that it was taken for */
+    int64_t day_of_date; /* the day that `date` was taken for */
     int64_t checked_day; /* a day on which the zone's offset is known not to change */
     bool has_day, started;
     bool continuing;  /* the next stamp comes from the same run as the last */
     bool day_first;   /* how to read 02/01/27 */
-    bool order_known; /* and whether that is more than a guess */
+    bool order_known; /* `day_first` is more than a guess */
     bool guessed;     /* the first date could have been read the other way */
-    bool own_offset;  /* the log's clock does not keep to the zone */
+    bool own_offset;  /* the log's clock does not follow TZ, so `now.offset` is kept */
     bool marked;      /* `now` is a date line's, and no sample has used it yet */
     bool awaits_mark; /* date lines will come, so samples before them have no time */
     struct {
@@ -62,7 +63,7 @@ static inline int64_t moment_micros(const struct moment *moment)
 /* Sets a moment, with `digits` decimals of at most 6, and leaves its offset. */
 void moment_set(struct moment *moment, int64_t micros, unsigned digits);
 
-/* The same with all six decimals if the moment needs more than `digits`. */
+/* moment_set, but with all six decimals if `digits` would lose some. */
 void moment_set_exactly(struct moment *moment, int64_t micros, unsigned digits);
 
 static inline int64_t timeline_start_micros(const struct timeline_settings *settings)
@@ -73,18 +74,20 @@ static inline int64_t timeline_start_micros(const struct timeline_settings *sett
 /* Reads a date, a date and time, or @SECONDS, as --date takes them. */
 bool timeline_parse_start(const char *text, struct timeline_settings *settings);
 
-/* Begins another file or run. The timeline is zeroed and has its settings before the first. */
+/* Begins another file or run. Before the first call, zero the timeline and fill in `settings`. */
 void timeline_restart(struct timeline *timeline, struct input *input);
 
-/* Offers evidence of how dates such as 02/01/27 are meant. */
+/* Says whether dates such as 02/01/27 have the day first. A hint that is not `certain` counts only
+ * before the first date, and never against a certain one. */
 void timeline_suggest_order(struct timeline *timeline, bool day_first, bool certain);
 
 /* Sets the day for the times of day that follow. False if there is no such date. */
 bool timeline_set_date(struct timeline *timeline, struct date date);
 
+/* The slow path of timeline_read, for a stamp that is not in the cached minute. */
 bool timeline_read_general(struct timeline *timeline, struct text stamp);
 
-/* Moves `now` to a padded stamp. False if it is none, or names no real time. */
+/* Moves `now` to a padded stamp. False if the text is no stamp, or names no real time. */
 static inline bool timeline_read(struct timeline *timeline, struct text stamp)
 {
     bytes16 first = bytes16_load(stamp.at) ^ timeline->minute.text[0];
@@ -101,7 +104,7 @@ static inline bool timeline_read(struct timeline *timeline, struct text stamp)
     return true;
 }
 
-/* Reads the stamp of a date line, which gives the time of the sample after it. */
+/* Reads the stamp of a date line: a line that holds only the time of the sample after it. */
 void timeline_mark(struct timeline *timeline, struct text stamp);
 
 /* Moves `now` to a sample that has no stamp: to the date line before it, or one interval on. False,

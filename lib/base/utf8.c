@@ -19,6 +19,7 @@ uint32_t utf8_take(const char **text)
             return UTF8_REPLACEMENT;
         code = code << 6 | (at[i] & 0x3f);
     }
+    /* Overlong forms, codes beyond Unicode, surrogates, and U+FFFE and U+FFFF. */
     if (code < least[more] || code > 0x10ffff || code >> 11 == 0x1b || code >> 1 == 0x7fff)
         return UTF8_REPLACEMENT;
     *text += more;

@@ -11,7 +11,7 @@
 
 typedef unsigned char bytes16 __attribute__((vector_size(16)));
 
-/* The first byte is the lowest. */
+/* Loads eight bytes, unaligned and little-endian. */
 static inline uint64_t word_load(const char *at)
 {
     uint64_t word;
@@ -56,7 +56,7 @@ static inline bool bytes16_any(bytes16 bytes)
     return (halves[0] | halves[1]) != 0;
 }
 
-/* The place of the first byte that is set in the result of a comparison, or 16. */
+/* The index of the first byte that is set in the result of a comparison, or 16. */
 static inline size_t bytes16_first(bytes16 flags)
 {
 #ifdef __SSE2__

@@ -86,7 +86,7 @@ char *zone_fixed(int offset)
 {
     int hours = abs(offset) / HOUR, minutes = abs(offset) % HOUR / MINUTE;
 
-    /* POSIX counts westwards. */
+    /* In TZ, an offset is positive west of Greenwich. */
     return memory_format("<%c%02d%02d>%c%d:%02d", offset < 0 ? '-' : '+', hours, minutes,
                          offset < 0 ? '+' : '-', hours, minutes);
 }

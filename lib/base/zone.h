@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 
-/* Makes a zone, given as TZ would give it, the process's own. False if there is no such zone. */
+/* Sets TZ and calls tzset(). False, with nothing changed, if there is no such zone. */
 bool zone_set(const char *zone);
 
 /* Whether the zone goes by a name such as CST. */
@@ -12,8 +12,8 @@ bool zone_has_name(struct text name);
 /* The seconds by which the zone's clock is ahead of UTC at a Unix time. */
 int zone_offset(int64_t seconds);
 
-/* The Unix time at which the zone's clock shows `wall`. Of an hour that comes twice it takes the
- * first, unless that was well over at the Unix time `previous`. */
+/* The Unix time at which the zone's clock shows `wall`. Where the end of daylight-saving time
+ * repeats an hour, it takes the first, unless that lies well before the Unix time `previous`. */
 int64_t zone_resolve(int64_t wall, int64_t previous);
 
 /* Returns, as a new string, a value for TZ that keeps a fixed offset. */

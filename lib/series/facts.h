@@ -4,7 +4,7 @@
 #include "base/input.h"
 #include "base/names.h"
 
-/* All zeros knows nothing. */
+/* All zeros is an empty table. */
 struct facts {
     struct names fields;
     char **values;
@@ -13,7 +13,7 @@ struct facts {
 /* Whether an input, which is left unread, is such a table. */
 bool facts_recognise(struct input *input);
 
-/* Adds its rows, or any lines of a word and its value. A later value of a field replaces the
+/* Reads such a table, or any lines of a word and its value. A later value of a field replaces the
  * earlier. */
 void facts_read(struct facts *facts, struct input *input);
 
@@ -23,16 +23,15 @@ void facts_set(struct facts *facts, const char *field, const char *value);
 /* Sets a field to a number, or with NaN forgets it. */
 void facts_set_number(struct facts *facts, const char *field, double number, int decimals);
 
-/* Writes the table. */
 void facts_write(const struct facts *facts, struct output *output);
 
-/* NULL if it is not known. */
+/* A field's value, or NULL if it is not known. */
 const char *facts_text(const struct facts *facts, const char *field);
 
-/* NaN if it is not known. */
+/* A field's value as a number, or NaN if it is not known. */
 double facts_number(const struct facts *facts, const char *field);
 
-/* When a run ended, or was last heard of. */
+/* The Unix time at which a run ended or, failing that, was last seen running; or NaN. */
 double facts_latest(const struct facts *facts);
 
 bool facts_is(const struct facts *facts, const char *field, const char *value);

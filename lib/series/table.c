@@ -55,7 +55,8 @@ void table_add_number(struct table *table, double value, int digits)
     else if (size < 1e15 && size >= pow(10, digits - 1))
         add_digits(table, memory_format("%.0f", value));
     else
-        add_digits(table, memory_format("%.*g", digits, value + 0.0)); /* which is never -0 */
+        add_digits(table,
+                   memory_format("%.*g", digits, value + 0.0)); /* adding 0.0 turns -0 into 0 */
 }
 
 void table_add_figure(struct table *table, const char *words)

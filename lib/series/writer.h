@@ -16,10 +16,10 @@ struct series_writer {
     struct output *output;
     bool started;
     uint32_t written;                   /* the values in the header */
-    uint32_t known;                     /* those, and the ones reported as left out */
-    unsigned count;                     /* how many are written */
-    uint8_t chosen[SERIES_MOST_VALUES]; /* and which */
-    int64_t prefix_time;                /* the time of a recent row, less its last two digits */
+    uint32_t known;                     /* `written`, and the values reported as left out */
+    unsigned count;                     /* how many values are written */
+    uint8_t chosen[SERIES_MOST_VALUES]; /* their numbers, in order */
+    int64_t prefix_time;                /* a recent row's time, rounded down to 100 s */
     char prefix[16];
     size_t prefix_length;
 };
@@ -34,6 +34,8 @@ RARE void series_declare(struct series_writer *writer, struct input *input, cons
  * comes after a tab. */
 void series_start(struct series_writer *writer, const char *columns);
 
+/* The slow path of series_begin_row: writes a time, and keeps all but the last two digits of its
+ * seconds as `prefix`. */
 char *series_put_time_general(struct series_writer *writer, char *to, const struct moment *time);
 
 /* Starts a row with its time, and returns where the rest goes. There is room for all values, and
@@ -69,8 +71,7 @@ static inline char *series_put_rounded(char *to, double value, unsigned decimals
     return number_put_rounded(to + 1, value, decimals);
 }
 
-/* Adds the first `count` of the header's values, from an array with a cell for every possible one.
- */
+/* Adds the first `count` of the header's values. `cells` is indexed by a value's number. */
 static inline char *series_put_first_cells(const struct series_writer *writer, char *to,
                                            const char *line, const struct cell *cells,
                                            unsigned count)
@@ -82,7 +83,7 @@ static inline char *series_put_first_cells(const struct series_writer *writer, c
     return to;
 }
 
-/* The same for all of them. */
+/* Adds all of the header's values. */
 static inline char *series_put_cells(const struct series_writer *writer, char *to, const char *line,
                                      const struct cell *cells)
 {
