@@ -37,7 +37,7 @@ void *__wrap_aligned_alloc(size_t unit, size_t size)
     return track(__real_aligned_alloc(unit, size));
 }
 
-/* A failure ends the call, so nobody misses the old block then. */
+/* If reallocarray() fails, the call is aborted, so the old block is freed too. */
 void *__wrap_reallocarray(void *block, size_t count, size_t size)
 {
     tdelete(block, &current->blocks, compare);

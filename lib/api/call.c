@@ -17,7 +17,7 @@ struct call {
     jmp_buf abort_point;
 };
 
-/* What the thread was like before the call. */
+/* The state of the calling thread, which is restored after the call. */
 struct thread_state {
     locale_t locale;
     fenv_t floating_point;
@@ -29,7 +29,7 @@ static const int write_signals[] = {SIGPIPE, SIGXFSZ};
 
 static _Thread_local struct call *current;
 
-/* The oldest lines make way, as the cause of a failure comes late. */
+/* If the buffer is full, the oldest lines are dropped: the cause of a failure is among the last. */
 void error_print(const char *message)
 {
     if (!current->messages)
@@ -77,6 +77,8 @@ static void discard_signal(int number)
     sigtimedwait(&signal, NULL, &(struct timespec){0});
 }
 
+/* A failed write() may have left a signal pending, which must not be delivered when the mask is
+ * restored. */
 static void leave(const struct thread_state *before, bool ok)
 {
     for (size_t i = 0; i < COUNT(write_signals) && !ok; i++)

@@ -77,7 +77,7 @@ static bool load_table(struct dataset *dataset, const struct telemetry_table *ta
     return input_close(&input);
 }
 
-/* All that this allocates is freed with the tracker. */
+/* What this allocates is freed with the allocation tracker. */
 static bool draw(void *context)
 {
     const struct plotting *plotting = context;
@@ -91,7 +91,7 @@ static bool draw(void *context)
     for (size_t i = 0; i < plotting->count; i++)
         if (!load_table(&dataset, plotting->tables[i], i))
             return false;
-    /* The caller's stdout is not ours. */
+    /* picture_save takes "-" for stdout, to which a library must not write. */
     return dataset_finish(&dataset) &&
            picture_save(&dataset, format,
                         strcmp(plotting->path, "-") == 0 ? "./-" : plotting->path);

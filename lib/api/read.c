@@ -14,7 +14,7 @@ _Static_assert(FAMILY_PERF == 1 << (TELEMETRY_PERF - 1), "the kinds are the fami
 
 struct owned_table {
     struct telemetry_table table;
-    struct allocation_tracker tracker; /* of all that it points to, and of itself */
+    struct allocation_tracker tracker; /* holds this struct, and all that `table` points to */
 };
 
 struct reading {

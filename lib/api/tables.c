@@ -13,6 +13,7 @@ static const char *keep_text(struct names *kept, struct text text)
     char *plain = memchr(text.at, '\\', text.length) ? column_unescape(text) : NULL;
     size_t number = names_number(kept, plain ? text_of(plain) : text);
 
+    /* In libtelemetry even free(NULL) searches the allocation tracker. */
     if (plain)
         free(plain);
     return kept->texts[number].at;
@@ -65,7 +66,8 @@ static void write_text(struct output *series, const char *text)
     output_text(series, text_of(escaped));
 }
 
-/* Times, and most values of logs, are whole millionths, for which printf is many times too slow. */
+/* Times, and most values of logs, have at most six decimals, and need not go through the much
+ * slower printf. */
 static void write_number(struct output *series, double value)
 {
     if (value >= 0 && value < 4e9 && round(value * MICROS) / MICROS == value)

@@ -1,4 +1,4 @@
-/* The caller's tables, from and to series. */
+/* Converts between a struct telemetry_table and the text of a series. */
 #pragma once
 
 #include "api/telemetry.h"

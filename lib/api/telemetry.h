@@ -13,7 +13,7 @@ extern "C" {
 
 #pragma GCC visibility push(default)
 
-/* What a call has to say, a line each. If it fails, the cause is there. */
+/* The notes and errors of a call, a line each. If the call fails, they give the cause. */
 struct telemetry_messages {
     char text[4096];
 };
@@ -23,7 +23,7 @@ struct telemetry_column {
     const char *name;
     double *numbers; /* NaN where one is missing */
     const char **texts;
-    int is_key; /* its texts tell apart the things that have rows at one time */
+    int is_key; /* its texts name the entity of a row, such as a CPU or a GPU */
 };
 
 /* The column "time" holds Unix seconds. */
@@ -68,7 +68,7 @@ struct telemetry_table *telemetry_read(const char *path,
                                        const struct telemetry_read_options *options,
                                        struct telemetry_messages *messages);
 
-/* Frees a table that telemetry_read has returned. NULL is let be. */
+/* Frees a table that telemetry_read has returned. Does nothing for NULL. */
 void telemetry_free(struct telemetry_table *table);
 
 /* Returns the column of that name, or NULL. */

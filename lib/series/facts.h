@@ -31,7 +31,7 @@ const char *facts_text(const struct facts *facts, const char *field);
 /* A field's value as a number, or NaN if it is not known. */
 double facts_number(const struct facts *facts, const char *field);
 
-/* The Unix time at which a run ended or, failing that, was last seen running; or NaN. */
+/* The Unix time at which a run ended or was last seen running, whichever is later; or NaN. */
 double facts_latest(const struct facts *facts);
 
 bool facts_is(const struct facts *facts, const char *field, const char *value);

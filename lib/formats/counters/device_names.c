@@ -26,7 +26,7 @@ static struct text without_number(struct text name)
     return name;
 }
 
-/* sda1 is of sda, and nvme0n1p1 of nvme0n1. Xen has an xvda1 that is of nothing. */
+/* sda1 is a partition of sda, and nvme0n1p1 of nvme0n1. Xen has an xvda1 without an xvda. */
 bool disk_is_layered(struct text name, const struct names *disks)
 {
     struct text whole = without_number(name);

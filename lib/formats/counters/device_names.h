@@ -1,14 +1,14 @@
-/* What the name of a device says of whether its traffic is also another's, or never leaves memory.
- */
+/* Tells by its name whether a device is layered: its traffic is counted on another device too, or
+ * never leaves memory. Such devices are left out of the total. */
 #pragma once
 
 #include "base/names.h"
 
-/* `disks` are those that came before, among which is the whole disk of a partition. */
+/* `disks` holds the names seen so far; the kernel lists a disk before its partitions. */
 bool disk_is_layered(struct text name, const struct names *disks);
 
-/* For a path of NVMe's multipath, returns as a new, padded string the disk that it leads to, which
- * counts its traffic again or, in older kernels, not at all. Else NULL. */
+/* If the name is a path of NVMe multipath, returns the name of its disk as a new, padded string;
+ * else NULL. That disk counts the path's traffic again or, in older kernels, not at all. */
 char *disk_of_path(struct text name);
 
 bool interface_is_layered(struct text name);

@@ -13,11 +13,11 @@ static const char columns[] = "\tsource\tread_mib_per_s\twritten_mib_per_s\trece
 
 struct device {
     struct polled row;
-    struct device *next; /* the one that followed it last time */
+    struct device *next; /* the device whose row came next last time */
     struct text name, escaped;
     enum device_kind kind;
-    bool counted; /* in the total */
-    bool active;  /* at some time in the log */
+    bool counted; /* it counts in the total */
+    bool active;  /* a counter has changed at some time in the log */
     bool restarted;
     unsigned count;
     uint64_t counters[DEVICE_COUNTERS];
@@ -62,7 +62,8 @@ static struct rates rates_of(const struct device *device, double seconds)
         return rates;
     rates.in[device->kind] = device->gains[DEVICE_IN] * unit / seconds;
     rates.out[device->kind] = device->gains[DEVICE_OUT] * unit / seconds;
-    /* The kernel counts in ticks, and stamps are not exact. */
+    /* The busy time is in milliseconds. It can exceed the interval, as the kernel counts in ticks
+     * and stamps are not exact. */
     if (device->count > DEVICE_BUSY)
         rates.busy = fmin(100, device->gains[DEVICE_BUSY] / 10 / seconds);
     return rates;

@@ -71,7 +71,7 @@ static struct text label_of(const struct interrupt_column *column)
     return (struct text){column->label, column->label_length};
 }
 
-/* Also adds its gains to those of the columns. */
+/* Writes the rows of a source, and adds its gains to the totals of the columns. */
 static void write_source(const struct interrupt_source *source, const struct polls *polls,
                          double seconds)
 {

@@ -7,14 +7,14 @@
 struct tally {
     uint64_t count;
     double gain;
-    bool known;  /* `count` is */
+    bool known;  /* `count` has been read */
     bool active; /* it has gained at some time in the log */
 };
 
 struct interrupt_source {
     struct polled row;
     struct interrupt_table *table;
-    struct interrupt_source *twin; /* the next with the same label */
+    struct interrupt_source *twin; /* the next source with the same label */
     struct text label, name;       /* as the series has them */
     struct text description, text; /* as the log last had them; the text is all after the label */
     size_t text_room;
@@ -45,7 +45,7 @@ struct interrupt_table {
 void interrupt_table_set_cpus(struct interrupt_table *table, const struct polls *polls,
                               const int *cpus, size_t count);
 
-/* Does for the table what a polls_settler does. */
+/* Writes the table's rates over `seconds`, unless that is 0, and clears its gains. */
 void interrupt_table_settle(struct interrupt_table *table, const struct polls *polls,
                             double seconds);
 

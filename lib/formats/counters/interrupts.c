@@ -12,10 +12,10 @@ enum { MOST_SOURCES = 100000 };
 struct interrupts {
     struct polls polls;
     struct interrupt_table tables[TABLES];
-    struct interrupt_table *current; /* that of the last row */
+    struct interrupt_table *current; /* the table of the last row */
     struct names labels;
-    struct interrupt_source **by_label; /* the first of each, or NULL */
-    int *header;                        /* CPUs that wait for the row after them */
+    struct interrupt_source **by_label; /* the first source of each label, or NULL */
+    int *header;                        /* the last header's CPUs, until a row shows its table */
     size_t header_count;
 };
 
@@ -111,7 +111,8 @@ static bool fits(const struct interrupts *interrupts, const struct interrupt_tab
            !(table == &interrupts->tables[SOFT] && row->description.length);
 }
 
-/* What is left of a cut description may fit a twin that this sample has had already. */
+/* Whether a row has a source's description. For a cut row a prefix will do, unless this sample has
+ * had that source already. */
 static bool describes(const struct polls *polls, const struct interrupt_row *row,
                       const struct interrupt_source *source)
 {
@@ -123,7 +124,8 @@ static bool describes(const struct polls *polls, const struct interrupt_row *row
     return text_equal(known, row->description);
 }
 
-/* The drivers' names come last, after those of the chip and the trigger and two blanks. */
+/* Sets a source's description and name. A numbered IRQ is named by its drivers, which come last,
+ * after the chip, the trigger and two blanks. */
 static void describe(const struct interrupts *interrupts, struct interrupt_source *source,
                      const struct interrupt_row *row)
 {
@@ -157,7 +159,8 @@ static struct interrupt_source *new_source(struct interrupts *interrupts,
     return source;
 }
 
-/* A description that is new is a change of driver, unless this sample has had the label already. */
+/* A known label with a new description has changed its driver. But if this sample has had the label
+ * already, the row is of a further source. */
 RARE static struct interrupt_source *source_for_new_description(struct interrupts *interrupts,
                                                                 struct interrupt_table *table,
                                                                 const struct interrupt_row *row)

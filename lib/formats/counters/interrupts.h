@@ -1,4 +1,4 @@
-/* Where the reader of interrupts hands in its lines: tells which source a row is of. */
+/* Takes the rows of interrupts from their reader, and finds the table and source of each. */
 #pragma once
 
 #include "formats/counters/polls.h"
@@ -7,7 +7,7 @@ struct interrupt_row {
     struct text label, text; /* padded; the text is all that follows the label's colon */
     bool cut;
 
-    /* From interrupts_look_up. An unchanged row needs no parsing. */
+    /* Set by interrupts_look_up. A row whose text is unchanged needs no parsing. */
     size_t number;
     bool is_unchanged;
 

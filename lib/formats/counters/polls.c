@@ -2,7 +2,7 @@
 
 #include "base/message.h"
 
-/* Samples with one stamp, as a loop of date(1) has them, count as one. */
+/* Samples with the same stamp, as a fast loop around date(1) writes them, count as one. */
 static void end_interval(struct polls *polls)
 {
     int64_t now = moment_micros(&polls->time);
@@ -17,7 +17,8 @@ static void end_interval(struct polls *polls)
     polls->has_start = polls->placed;
 }
 
-/* Rows that were lost must not pass for devices that have gone. */
+/* Whether damage took rows from the sample. It is then left out, or those devices would seem to be
+ * gone. */
 static bool is_short(const struct polls *polls)
 {
     return polls->lost && polls->rows < polls->whole_rows;

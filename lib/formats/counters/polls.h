@@ -13,30 +13,30 @@ typedef void polls_settler(struct filter *filter, double seconds);
 
 /* What is known of the row of one device or source. All zeros for one that was never seen. */
 struct polled {
-    long sample; /* the last that had it */
+    long sample; /* the last sample that had the row */
     long since;  /* the interval within which its counters were first read, or started afresh */
 };
 
 struct polls {
     struct filter *filter;
     polls_settler *settle;
-    long interval; /* the number of the one under way */
-    long written;  /* how many have had rates */
-    int64_t start; /* its start in microseconds, if `has_start` */
+    long interval; /* the number of the current interval */
+    long written;  /* how many intervals have had rates */
+    int64_t start; /* of the current interval, in microseconds, if `has_start` */
     bool has_start;
 
-    long sample; /* the number of the latest, from 1 */
+    long sample; /* the number of the latest sample, from 1 */
     struct moment time;
     bool open, placed;
-    bool lost;      /* it has had a damaged line */
-    bool just_lost; /* since the last row, so perhaps the first of the next sample */
+    bool lost;      /* the sample has had a damaged line */
+    bool just_lost; /* the line after the last row was damaged, and may have begun a sample */
     bool parted;    /* a date line or a header has come since the last row */
     unsigned tables;
     size_t rows;
 
     long whole; /* the last whole sample */
     size_t whole_rows;
-    const struct polled *whole_end, *last; /* its last row, and the latest */
+    const struct polled *whole_end, *last; /* the last row of `whole`; the latest row */
 };
 
 /* Deals with a line that is no row: blank, a comment, a date line, "...", or else damaged. */
@@ -45,7 +45,8 @@ void polls_take_aside(struct polls *polls, struct text line, const char *cause);
 RARE void polls_begin_sample(struct polls *polls);
 RARE void polls_end_sample(struct polls *polls, bool is_whole);
 
-/* Comes before a row is read. `table` is a bit for its file; `row` may be NULL for a new one. */
+/* Call this before a row is read; it begins a sample if the row does. `table` is a bit for the
+ * row's file in /proc, and `row` may be NULL for a new one. */
 static inline void polls_begin_row(struct polls *polls, unsigned table, const struct polled *row)
 {
     if (!polls->sample || (row && row->sample == polls->sample) ||
@@ -72,14 +73,15 @@ static inline bool polls_see(const struct polls *polls, struct polled *row)
 {
     bool follows = polls_has(polls, row);
 
-    /* A new row at the very end comes when its sample, and the interval, have been ended. */
+    /* If a new row follows the usual last one, polls_end_row has ended the interval already. */
     if (!follows)
         row->since = polls->interval - !polls->open;
     row->sample = polls->sample;
     return follows;
 }
 
-/* Comes after a row is read. A live log does not have to wait for the next sample. */
+/* Call this after a row is read. It ends a sample that has all its rows, so that a live log is not
+ * written a sample late. */
 static inline void polls_end_row(struct polls *polls, const struct polled *row)
 {
     polls->filter->samples++;
@@ -95,8 +97,8 @@ static inline void polls_end_row(struct polls *polls, const struct polled *row)
 /* Ends the last sample, and fails the filter if there has been no rate. */
 void polls_close(struct polls *polls);
 
-/* Gives what a counter has gained. False if it has started afresh, which differs from the wrap of a
- * 32-bit counter in that it was not near the top. */
+/* Gives what a counter has gained. False if it was reset. A decrease is taken as a wrap instead if
+ * the old value fits 32 bits, and the gain is then less than 2^30. */
 static inline bool counter_gain(uint64_t before, uint64_t now, uint64_t *gain)
 {
     *gain = now >= before ? now - before : (uint32_t)(now - before);

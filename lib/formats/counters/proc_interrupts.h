@@ -1,4 +1,4 @@
-/* For the reader of other files that may be polled into one log with those of interrupts. */
+/* Lets proc_io.c pass over the lines of interrupts in a log that has both. */
 #pragma once
 
 #include "base/text.h"

@@ -33,7 +33,7 @@ static void add_counter(struct layout *row, struct text line, struct text digits
     row->counters[row->count++] = text_span(line.at, digits);
 }
 
-/* Of a line that is cut, it is enough that a number follows the last one that is needed. */
+/* A cut line will do if a number follows the last one that is needed, which is then whole. */
 static bool parse_disk(struct text line, bool cut, struct layout *row)
 {
     struct text rest = line, major = text_word(&rest), minor = text_word(&rest);

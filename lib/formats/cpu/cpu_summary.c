@@ -36,7 +36,7 @@ struct cpu_summary {
     struct filter *filter;
     const bool *chosen;
     int expected;
-    bool is_subset; /* the run has shown that its rows are not all that "all" is the mean of */
+    bool is_subset; /* this run has rows for only some of the CPUs that "all" covers */
     bool in_sample;
     struct sample sample;
     int previous_rows; /* of the run's last whole sample, or -1 */
@@ -86,7 +86,8 @@ static double mean_pct(const struct load *load, int64_t sum)
     return load->cores ? (double)sum / PERCENT / load->cores : NAN;
 }
 
-/* `mpstat -P all,0` has as few rows as a machine with most CPUs offline; only the load differs. */
+/* Whether the sample has a row for every online CPU. `mpstat -P all,0` has as few rows as a machine
+ * with most CPUs offline, but then their load differs from that of "all". */
 static bool has_whole_machine(struct cpu_summary *summary, const struct load *rows)
 {
     const struct sample *sample = &summary->sample;
@@ -127,7 +128,8 @@ static char *put_node(char *to, struct cpu_summary *summary)
                            : use_of_mean(summary, &sample->all, summary->expected));
 }
 
-/* Where there are no other rows, "all" stands in for them if all CPUs are chosen. */
+/* Adds the columns of the chosen CPUs. If the log has only the row "all", that row is used,
+ * provided that every CPU is chosen. */
 static char *put_chosen(char *to, const struct cpu_summary *summary)
 {
     static const struct load unknown;
@@ -162,7 +164,8 @@ static void write_sample(struct cpu_summary *summary)
     series_end_row(series, put_node(put_chosen(to, summary), summary));
 }
 
-/* Rows that were lost must not pass for CPUs that went offline. */
+/* Writes the sample, unless damage or the end of the run took some of its rows: those CPUs would
+ * look offline. */
 RARE static void end_sample(struct cpu_summary *summary, bool ends_run)
 {
     const struct sample *sample = &summary->sample;
@@ -208,7 +211,7 @@ RARE static int64_t hundredths_general(const char *line, struct cell cell)
     return value > 0 ? llround(fmin(value, 1e6) * PERCENT) : 0;
 }
 
-/* A column that the log lacks is part of one that it has, and so counts as 0. */
+/* A percentage, in hundredths. A column that the log lacks is part of another, so it is 0. */
 static inline int64_t hundredths(const char *line, struct cell cell)
 {
     if (cell.form != CELL_PLAIN || cell.decimals != 2 || cell.length > 8)
@@ -218,7 +221,7 @@ static inline int64_t hundredths(const char *line, struct cell cell)
     return number_of_lanes((word & 0x0f0f0f0f0f) << 8 | (word & 0x0f0f000000000000));
 }
 
-/* hundredths for a column that is 0.00 on most machines. */
+/* hundredths(), with a shortcut for a column that is 0.00 on most machines. */
 static inline int64_t rare_hundredths(const char *line, struct cell cell)
 {
     return cell.length == 4 && memcmp(line + cell.at, "0.00", 4) == 0 ? 0 : hundredths(line, cell);
@@ -274,7 +277,7 @@ void cpu_summary_add(struct cpu_summary *summary, int cpu, const char *line,
         sample->cut |= values[CPU_IDLE].form == CELL_MISSING;
         add_load(load, line, values, load != &sample->others);
     }
-    /* A live log should not have to wait for the next sample. */
+    /* End the sample at its last row, so that a live log is not written a sample late. */
     if (cpu == CPU_ALL ? summary->previous_rows == 0 : cpu == summary->expected - 1)
         end_sample(summary, false);
 }

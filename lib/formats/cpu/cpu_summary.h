@@ -9,7 +9,8 @@ bool cpu_list_parse(const char *list, bool chosen[MOST_CPUS]);
 
 struct cpu_summary *cpu_summary_open(struct filter *filter);
 
-/* Ends the run so far, and tells how many CPUs the next one's machine has, or 0. */
+/* Ends the current run of the log, and starts one on a machine of `count` CPUs; 0 if that is
+ * unknown. */
 void cpu_summary_begin_run(struct cpu_summary *summary, int count);
 
 /* Takes a row at the timeline's time; `values` is NULL for a CPU that is offline. */

@@ -1,4 +1,4 @@
-/* Where the readers of CPU logs hand in their rows. */
+/* Takes the rows of all readers of CPU logs, and writes the tables that were asked for. */
 #pragma once
 
 #include "formats/cpu/cpu_values.h"
@@ -7,7 +7,7 @@
 /* The names that sysstat's versions give each value, without the "%", as "|"-separated lists. */
 extern const char *const cpu_value_names[CPU_VALUES];
 
-/* Comes before the first row of each file. It does nothing in a filter of another family. */
+/* Call this before the first row of each file. It does nothing in a filter of another family. */
 void cpus_open(struct filter *filter);
 
 /* Tells how many CPUs the machine has, where the log says so. */

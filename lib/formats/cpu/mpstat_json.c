@@ -9,7 +9,7 @@
 
 enum { FIELD_ROOM = 64 };
 
-/* A key is that of the value with this number, or one of these. */
+/* A key is an enum cpu_value, or one of these. */
 enum { KEY_OTHER = CPU_VALUES, KEY_CPU, KEY_CPU_LOAD, KEY_TIMESTAMP, KEY_DATE, KEY_CPU_COUNT };
 
 /* mpstat gives each row a line, "{...},", which leaves the parser as it found it. So once the
@@ -25,9 +25,9 @@ struct reader {
     yajl_handle parser; /* NULL after damage, until the next sample or report */
     int key;
     bool in_cpu_load, has_time;
-    struct date date;   /* waits for the first time stamp, which tells something of the locale */
-    struct text source; /* the line being parsed */
-    struct layout in_source; /* where the row lies in that, if all of it does */
+    struct date date;        /* held until the first stamp hints at its order */
+    struct text source;      /* the line being parsed */
+    struct layout in_source; /* where the row lies in `source`, if all of it does */
     int rows_in_source;
     bool in_row;
     struct text label;
@@ -55,7 +55,7 @@ static int on_key(void *context, const unsigned char *name, size_t length)
     struct text key = {(const char *)name, length};
     int next = reader->key < CPU_VALUES - 1 ? reader->key + 1 : 0;
 
-    /* The values come in their order, so the search starts after the last. */
+    /* mpstat writes the values in this order, so the search starts after the previous key. */
     for (int i = 0; reader->in_cpu_load && i < CPU_VALUES; i++) {
         reader->key = (next + i) % CPU_VALUES;
         if (length && *name == (unsigned char)*cpu_value_names[reader->key] &&
@@ -179,7 +179,7 @@ static bool feed(struct reader *reader, struct text text)
            yajl_status_ok;
 }
 
-/* Left to itself, yajl takes no notice of an allocation that fails. */
+/* yajl does not check for a failed malloc(), so it allocates through memory.h. */
 static void *parser_resize(void *context, void *block, size_t size)
 {
     (void)context;
@@ -204,7 +204,7 @@ static void stop_parser(struct reader *reader)
     reader->parser = NULL;
 }
 
-/* `opening` stands in for the brackets that are open where parsing starts. */
+/* Starts parsing in mid-document. `opening` supplies the brackets that are open at that point. */
 static void start_parser(struct reader *reader, const char *opening)
 {
     static const yajl_callbacks callbacks = {

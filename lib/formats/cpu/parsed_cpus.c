@@ -16,7 +16,7 @@ struct slot {
     char label[8]; /* " 12 " */
 };
 
-/* A row of the first sample, which waits until the places are known. */
+/* A row of the first sample, held until the slots are assigned. */
 struct held_row {
     int cpu;
     struct cell usr, idle;
@@ -27,13 +27,13 @@ struct parsed_cpus {
     struct output *output;
     struct input *input;
     bool warned;
-    struct slot *slots, *next; /* they end in one for CPU INT_MAX */
+    struct slot *slots, *next; /* the last slot is a sentinel, with CPU INT_MAX */
     struct held_row *held;
     size_t held_count;
     int expected;
     int last_cpu;
-    int64_t seconds; /* of the sample under way */
-    char clock[8];   /* and as text */
+    int64_t seconds; /* the time of the current sample */
+    char clock[8];   /* that time as HH:MM:SS */
 };
 
 struct parsed_cpus *parsed_cpus_open(struct output *output, struct input *input)
@@ -64,13 +64,15 @@ static inline void fill_slot(struct parsed_cpus *state, const char *line, struct
     state->output->at = to + 1;
 }
 
+/* Writes nan into the slots of the CPUs that this sample lacks. */
 RARE static void skip_slots_before(struct parsed_cpus *state, int cpu)
 {
     while (state->next->cpu < cpu)
         fill_slot(state, NULL, (struct cell){0}, (struct cell){0});
 }
 
-/* If most of the machine's CPUs are there, the log is of all, and the others are offline. */
+/* If the first sample has "all" and most of the machine's CPUs, the missing ones are taken to be
+ * offline. */
 static bool holds_whole_machine(const struct parsed_cpus *state)
 {
     return state->held[0].cpu == CPU_ALL && 2 * (state->held_count - 1) > (size_t)state->expected &&

@@ -8,7 +8,7 @@
 enum { MOST_COLUMNS = 40, MOST_VALUES = CPU_VALUES, LINES_TO_FIRST_ROW = 100 };
 _Static_assert((int)SAR_VALUES <= (int)MOST_VALUES, "a row must hold the values of either table");
 
-/* A column holds the value of that number, or one of these. */
+/* A column is an enum cpu_value or enum sar_value, or one of these. */
 enum { COLUMN_UNUSED = -1, COLUMN_CPU = -2, COLUMN_TOPOLOGY = -3 };
 
 struct table {
@@ -40,9 +40,9 @@ struct reader {
     struct layouts layouts;
     struct table table;
     unsigned families_seen;
-    long last_blank; /* the number of that line */
+    long last_blank; /* the number of the last blank line */
     bool in_table;
-    bool first_row; /* of a run is still to come */
+    bool first_row; /* the next row is the first after a banner */
     struct sar_memory memory;
 };
 
@@ -180,7 +180,7 @@ static bool names_a_rate(struct text names)
     return false;
 }
 
-/* The label is translated, but always ends in a colon. */
+/* Whether a line is one of "Average:". That label is translated, but always ends in a colon. */
 static bool is_summary(struct text line)
 {
     const char *colon = text_find(line, ":");
@@ -242,7 +242,8 @@ static void learn(void *state, struct text line, void *learnt)
         layout->kind = LINE_DAMAGED;
 }
 
-/* The banner's date is in the locale's order, and the first row tells something of the locale. */
+/* The banner's date is in the locale's order, so look ahead to the first row for signs of the
+ * locale. */
 static void weigh_date_order(struct filter *filter, struct date date)
 {
     struct text line;
@@ -253,7 +254,8 @@ static void weigh_date_order(struct filter *filter, struct date date)
          i < LINES_TO_FIRST_ROW && input_peek(&filter->input, &offset, &line, INPUT_FOREVER); i++) {
         if (!take_time(&line, &stamp).length || is_header(line))
             continue;
-        /* Decimal commas go with the day first; AM and PM, bare, with the United States. */
+        /* Locales with a decimal comma put the day first. AM or PM without a zone means the United
+         * States. */
         if (text_find(line, ","))
             timeline_suggest_order(&filter->timeline, true, true);
         else if (stamp.twelve_hour && !stamp.names_zone && !date.short_year)
@@ -310,7 +312,8 @@ static void take_other_line(struct reader *reader, struct text line, const struc
         reader->last_blank = filter->input.line;
     } else if (kind == LINE_HEADER || kind == LINE_OTHER_HEADER) {
         reader->in_table = kind == LINE_HEADER;
-        /* The banner's date is that of the first header, and midnight may follow it. */
+        /* The banner's date goes with the first header's time; midnight may pass before the first
+         * row. */
         if (reader->in_table && reader->first_row && filter->timeline.has_day)
             timeline_read(&filter->timeline, text_at(line.at, layout->stamp));
     } else if (kind == LINE_BANNER) {
@@ -348,7 +351,7 @@ static void read_log(struct filter *filter, struct text sign)
     if (parse_banner(sign, &stamp.date, &cpus) && stamp.date.order == DATE_EITHER)
         weigh_date_order(filter, stamp.date);
     layouts_open(&reader.layouts, &filter->input, sizeof(struct layout), learn, &reader);
-    /* In a log that starts in mid-table, the first header names the columns of the rows before
+    /* If a log starts in mid-table, its first header also names the columns of the rows before
      * it. */
     if (take_time(&sign, &stamp).length)
         reader.table = parse_header(sign);

@@ -82,7 +82,8 @@ int gpu_count(const struct gpu_evidence *evidence)
         return 1;
     if (by_time)
         return by_time;
-    /* One break may just be a second run. */
+    /* Count the rows between headers or date lines. A single one may just start a second run, so it
+     * needs as many rows after it as before. */
     if (evidence->breaks >= 2
             ? evidence->rows_since_break <= evidence->most_between_breaks
             : evidence->breaks && evidence->rows_since_break == evidence->most_between_breaks)

@@ -7,8 +7,8 @@
 
 enum { GPU_COUNT_ROWS = 256 };
 
-/* nvidia-smi stamps each row as it asks that GPU, which takes up to some tens of milliseconds. Rows
- * that always lie more microseconds apart than this are samples of one GPU. */
+/* nvidia-smi stamps each row as it queries that GPU, which takes up to some tens of milliseconds.
+ * If the rows are always further apart than this many microseconds, the log is of one GPU. */
 enum { SLOWEST_ANSWER = 80000 };
 
 /* All zeros before the first line. */
@@ -16,10 +16,10 @@ struct gpu_evidence {
     size_t rows;
     bool stamped;
     int64_t times[GPU_COUNT_ROWS]; /* microseconds */
-    int stated;                    /* by a column "count" */
+    int stated;                    /* the number of GPUs, if a column "count" gives it */
     size_t breaks;                 /* headers and date lines that came after rows */
     size_t rows_since_break, most_between_breaks;
-    bool ended; /* these are all the rows */
+    bool ended; /* the log has no more rows */
 };
 
 /* Notes a header or a date line. */

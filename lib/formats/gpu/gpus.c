@@ -13,7 +13,7 @@ struct gpus {
     /* For rows that do not name their GPU. */
     unsigned count, turn;
     int64_t period, sample_start;
-    long rows_before; /* this file */
+    long rows_before; /* the filter's count of rows when this file began */
     bool checks_turns;
 
     /* For rows that have no stamp. */
@@ -72,7 +72,7 @@ static unsigned next_turn(struct gpus *gpus)
     return turn;
 }
 
-/* A damaged line may have been some GPU's turn. */
+/* A damaged line may have been a GPU's row, and then uses up that GPU's turn. */
 void gpus_add_aside(struct filter *filter, struct text line, const struct smi_row *row)
 {
     struct text trimmed = text_trim(line);
@@ -84,7 +84,8 @@ void gpus_add_aside(struct filter *filter, struct text line, const struct smi_ro
         next_turn(filter->gpus);
 }
 
-/* A lost line would give every later row to the wrong GPU, so the clock restarts the turns. */
+/* A lost line would give every later row to the wrong GPU, so a row that comes a period after the
+ * sample's first starts again at GPU 0. */
 RARE static void check_turn(struct filter *filter)
 {
     struct gpus *gpus = filter->gpus;
@@ -121,7 +122,8 @@ static inline size_t gpu_number(struct filter *filter, struct text gpu)
     return next_turn(gpus);
 }
 
-/* Without stamps, a sample ends where a GPU comes again. */
+/* For rows without stamps: a GPU that comes a second time begins the next sample. Returns whether
+ * the sample has a time. */
 static bool advance_time(struct filter *filter, size_t number)
 {
     struct gpus *gpus = filter->gpus;

@@ -15,5 +15,5 @@ void gpus_add(struct filter *filter, const char *line, struct text gpu, const st
 /* Takes all lines, whose layouts are of struct smi_row. */
 void gpus_add_all(struct filter *filter, struct layouts *layouts);
 
-/* Takes a line that is no valid row. */
+/* Takes a line that is no valid row: a header, a date line, a comment or a damaged one. */
 void gpus_add_aside(struct filter *filter, struct text line, const struct smi_row *row);

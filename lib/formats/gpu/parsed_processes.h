@@ -6,13 +6,13 @@
 
 struct parsed_processes {
     struct output *output;
-    int64_t minute; /* on the log's clock, for which `minute_text` holds */
+    int64_t minute; /* the wall seconds of `minute_text` */
     char minute_text[32];
 };
 
 /* Writes the header. */
 void parsed_processes_open(struct parsed_processes *parsed, struct output *output);
 
-/* The name and the line are padded. */
+/* Writes a row. The name and the line must be padded. */
 void parsed_processes_add(struct parsed_processes *parsed, const struct moment *time,
                           struct text name, const char *line, struct cell memory);

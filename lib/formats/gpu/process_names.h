@@ -23,7 +23,7 @@ struct process_names {
 struct process_name *process_names_find(struct process_names *names, struct filter *filter,
                                         struct text logged, bool quoted);
 
-/* Says that none was selected, and which there were. */
+/* Reports that no name was selected, and lists those that the log has. */
 void process_names_report_no_match(const struct process_names *names);
 
 void process_names_free(struct process_names *names);

@@ -15,11 +15,11 @@ enum {
     SAMPLE_SPREAD = 70000,
 };
 
-/* A process's memory comes first; pmon has more to tell. */
+/* The values of a process. Only pmon logs the two utilizations. */
 static const enum smi_column value_columns[] = {SMI_MEM_USED, SMI_UTIL, SMI_MEM_UTIL};
 static const char *const value_names[] = {"mem_used_mib", "util_pct", "mem_util_pct"};
 
-/* A row of the sample under way. */
+/* A row of the current sample. */
 struct entry {
     const struct process_name *name;
     int64_t pid; /* or -1 */
@@ -75,7 +75,7 @@ static void take_separator(struct filter *filter, struct text stamp)
 {
     struct processes *state = filter->processes;
 
-    /* Between two headers lies a sample, also when nothing ran. */
+    /* Two headers in a row enclose a sample in which no process ran; it takes an interval too. */
     if (!stamp.length && state->after_header && !state->in_sample && !state->stamped &&
         !filter->date_lines)
         timeline_advance(&filter->timeline);
@@ -109,7 +109,7 @@ static void end(struct filter *filter)
     AUTO_FREE struct processes *state = filter->processes;
 
     write_held(filter);
-    /* That nobody else used the GPU is an answer. */
+    /* With --others, an empty result is no failure: nobody else used the GPUs. */
     if (filter->samples && !state->matched && !filter->settings.may_be_empty &&
         filter->settings.belonging != BELONGING_OTHERS) {
         process_names_report_no_match(&state->names);

@@ -70,7 +70,8 @@ static const struct {
     [SMI_REASONS] = {NULL, {"clockseventreasonsactive|clocksthrottlereasonsactive"}},
 };
 
-/* Also gives the name's place in its list, where 0 is the best. */
+/* Returns the column of a name, and gives its rank among that column's names, where 0 is the
+ * best. */
 static enum smi_column find_name(enum smi_mode mode, struct text name, int *rank)
 {
     char letters[48], symbols[48];
@@ -120,11 +121,12 @@ static void rename_column(struct smi_header *header, size_t field, enum smi_colu
     header->columns[field] = (uint8_t)column;
 }
 
-/* Some names mean one thing or another, by what other columns there are. */
+/* Resolves the names whose meaning depends on the other columns. */
 static void resolve_ambiguous(struct smi_header *header, enum smi_mode mode,
                               const struct text *names, const int *ranks)
 {
-    /* "name" alone is the GPU's. The first two names of used memory are those for processes. */
+    /* A bare "name" is the GPU's model. Only the first two names of SMI_NAME and of SMI_MEM_USED
+     * show a query of processes. */
     header->of_processes =
         smi_header_has(header, SMI_PID) ||
         (mode == SMI_QUERY &&

@@ -41,7 +41,7 @@ enum smi_column {
     SMI_NAME,
     SMI_OWNER,
     SMI_HOST,
-    SMI_REASONS, /* the mask of what holds the clocks down */
+    SMI_REASONS, /* the mask of reasons for throttling */
     SMI_COLUMNS,
     SMI_UNKNOWN = SMI_COLUMNS,
     SMI_OTHER_UNIT,
@@ -62,7 +62,7 @@ struct smi_header {
     size_t count;
     uint8_t columns[SMI_MOST_FIELDS]; /* no column stands twice */
     uint64_t present;                 /* a bit for each column */
-    uint16_t other_unit;              /* the number of a field that is unknown for its unit, or 0 */
+    uint16_t other_unit;              /* a field, from 1, that is left out for its unit; or 0 */
     bool of_processes;
 };
 
@@ -80,8 +80,8 @@ static inline uint32_t smi_header_values(const struct smi_header *header)
     return (uint32_t)(header->present & (SMI_BIT(SMI_VALUES) - 1)) | throttles << SMI_POWER_CAPPED;
 }
 
-/* The column of a name. Case, punctuation and a unit in brackets do not matter, but a value in
- * another unit than the series' is unknown. */
+/* The column of a name. Case and punctuation do not matter. A unit in brackets must be that of the
+ * series, or the result is SMI_UNKNOWN. */
 enum smi_column smi_column_named(enum smi_mode mode, struct text name);
 
 /* Reads a header from its names, at most SMI_MOST_FIELDS. Where several mean the same column, the

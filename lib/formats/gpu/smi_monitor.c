@@ -99,7 +99,8 @@ static void learn(void *state, struct text line, void *layout)
     struct smi_header before = reader->header;
     bool had_date = reader->has_date, had_time = reader->has_time;
 
-    /* The header comes again after so many lines, also within a sample, so it is no heading. */
+    /* dmon and pmon repeat the header every so many lines, even within a sample, so it is not an
+     * SMI_HEADING. */
     if (reader->filter->input.cut || !parse_header(line, reader)) {
         if (!smi_learn_aside(line, layout))
             learn_row(reader, line, layout);

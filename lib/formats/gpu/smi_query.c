@@ -72,7 +72,8 @@ static size_t split_row(const struct reader *reader, struct text line, struct te
     return header->count;
 }
 
-/* Returns true, and leaves the row empty, for a header that differs from the one in force. */
+/* Makes the layout of a line. Returns true for a header that differs from the current one, and
+ * gives it in `other`. */
 static bool learn_line(const struct reader *reader, struct text line, struct smi_row *row,
                        struct smi_header *other)
 {
@@ -158,7 +159,8 @@ static void count_gpus(struct reader *reader)
         gpus_take_turns(filter, count, gpu_period(&evidence, count));
 }
 
-/* The GPUs are counted only at the start of a file. */
+/* Whether a new header drops the column that names the GPU. That cannot be followed, as count_gpus
+ * runs only at the start of a file. */
 static bool loses_gpu_names(const struct reader *reader, const struct smi_header *other)
 {
     const uint64_t naming = SMI_BIT(SMI_INDEX) | SMI_BIT(SMI_IDENTITY);
@@ -181,7 +183,8 @@ static void change_header(struct reader *reader, struct text line, const struct 
     smi_declare(filter, other);
 }
 
-/* The rows of the other query are known by its header's coming last, and by their fields. */
+/* In a file with both queries, a row is of the other query if that query's header came last, and
+ * the row has as many fields as that header. */
 static void learn(void *state, struct text line, void *layout)
 {
     struct reader *reader = state;
@@ -206,8 +209,8 @@ static void learn(void *state, struct text line, void *layout)
     }
 }
 
-/* A header that someone typed may name a column in a way that we do not know. One with many fields
- * is nvidia-smi's own, and has much that is no measurement. */
+/* Reports the unknown columns of a short header, which someone may have typed. A long one is
+ * nvidia-smi's own, and has many columns that are no measurements. */
 static void mention_unknown(const struct reader *reader, const struct text *names)
 {
     static const char *const harmless[] = {"name",     "pstate", "version", "pci",
@@ -236,7 +239,7 @@ static bool name_columns(struct reader *reader, struct text sign)
     struct text names[SMI_MOST_FIELDS] = {0};
 
     reader->separator = csv_separator(sign);
-    /* Semicolons go with the decimal comma, and that with the day first. */
+    /* Locales that separate by semicolons have a decimal comma, and put the day first. */
     if (reader->separator == ';')
         timeline_suggest_order(&reader->filter->timeline, true, false);
     if (settings->fields) {

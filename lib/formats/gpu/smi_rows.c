@@ -33,7 +33,8 @@ static const char *learn_stamp(const char *line, struct text field, bool may_be_
     return NULL;
 }
 
-/* When a log is written on after a kill, a new row can continue half of an old one. */
+/* Whether a name has a stamp in it. If a killed log is appended to, a new row continues half of an
+ * old one. */
 static bool holds_a_stamp(struct text name)
 {
     for (size_t i = 4; i + 10 < name.length; i++)
@@ -123,7 +124,8 @@ static const char *learn_field(enum smi_column column, const char *line, struct 
             return fault;
         row->values[column] = (struct cell){0};
         row->cut = true;
-        /* What starts as no value does may be a header, or more of a name with a comma in it. */
+        /* A field that does not start as a value does may be a header, or the rest of a name with a
+         * comma in it. */
         return (field.length ? !strchr("0123456789[-", *field.at) : row->name.length)
                    ? "not a value"
                    : NULL;

@@ -18,9 +18,9 @@ enum smi_kind {
 /* The layout of a line. */
 struct smi_row {
     enum smi_kind kind;
-    bool cut;         /* the log's last row, without what was in doubt */
+    bool cut;         /* the log's last row; values that may be cut are missing */
     bool name_quoted; /* so quotes in it are doubled */
-    bool unwanted;    /* every line of this shape is, whatever its digits */
+    bool unwanted;    /* no line of this shape is selected, whatever its digits */
     enum belonging belonging;
     const char *fault;
     struct span stamp, gpu, name, host;
@@ -30,7 +30,7 @@ struct smi_row {
     struct cell values[SMI_VALUES];
 };
 
-/* Makes a layout of what is not a row: blank, a comment, a rule or a date line. Says if it was. */
+/* Makes the layout of a blank line, a comment, a ruler or a date line. False for any other line. */
 bool smi_learn_aside(struct text line, struct smi_row *row);
 
 /* Makes a layout of a row's fields, of which the last line of a log may have too few. */

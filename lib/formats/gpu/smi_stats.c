@@ -191,6 +191,7 @@ static void enqueue(struct reader *reader, const char *line, const struct layout
         write_first(reader->filter, queue, gpu);
 }
 
+/* With one metric there is nothing to put in order, and the stamp is copied as text. */
 static void write_directly(struct filter *filter, const char *line, const struct layout *sample)
 {
     struct series_writer *series = &filter->series;

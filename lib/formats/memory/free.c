@@ -7,9 +7,9 @@
 #include "formats/dialect.h"
 #include "formats/memory/memory_rows.h"
 
-enum { MOST_COLUMNS = 8, MOST_MIB = 4500000 /* that a machine is thought to have */ };
+enum { MOST_COLUMNS = 8, MOST_MIB = 4500000 /* the largest plausible total */ };
 
-/* "buff/cache" and "cache" count SReclaimable in, as the formula wants. */
+/* "buff/cache" and "cache" include SReclaimable, which memory_sample_compute_used subtracts too. */
 static const char *const column_names[MEMORY_VALUES] = {
     [MEMORY_USED] = "used",       [MEMORY_TOTAL] = "total",
     [MEMORY_FREE] = "free",       [MEMORY_AVAILABLE] = "available",
@@ -38,12 +38,14 @@ struct reader {
     size_t count;
     double unit; /* of bare numbers, in bytes; 0 until it is known */
 
-    /* The sample under way, in bytes or in the unit of bare numbers. */
+    /* The current sample. Its amounts are in bytes or, if it is `bare` of unit suffixes, in
+     * `unit`. */
     bool open, bare;
     double amounts[MEMORY_VALUES];
     double rounding; /* how far free -h may have moved total - free - cache */
 };
 
+/* The six columns of a current free(1), for a header that is translated. */
 static const enum memory_value translated[] = {MEMORY_TOTAL, MEMORY_USED,   MEMORY_FREE,
                                                MEMORY_SHMEM, MEMORY_CACHED, MEMORY_AVAILABLE};
 
@@ -208,8 +210,8 @@ static void end_sample(struct reader *reader)
 
     sample.present &= ~(1U << MEMORY_USED);
     memory_sample_compute_used(&sample);
-    /* free's own "used" means other things in other versions. Where it is the formula's, but for
-     * Shmem, it is the better figure, as it was rounded once and not three times. */
+    /* free's own "used" differs between versions. If that plus Shmem agrees with the formula, it is
+     * the better figure, as it was rounded once and not three times. */
     if (!lacks_cache && (double)llabs(own - sample.kib[MEMORY_USED]) <= reader->rounding * kib)
         sample.kib[MEMORY_USED] = own;
     memory_rows_add(reader->filter, &sample);

@@ -4,8 +4,7 @@
 #include "formats/dialect.h"
 #include "formats/memory/memory_rows.h"
 
-/* SwapFree is gathered in the place of the swap in use, which replaces it when a sample is
- * whole. */
+/* SwapFree is read into MEMORY_SWAP_USED, and write_sample turns it into the swap in use. */
 static const char *const key_names[MEMORY_VALUES] = {
     [MEMORY_TOTAL] = "MemTotal",
     [MEMORY_FREE] = "MemFree",
@@ -130,7 +129,8 @@ static void learn(void *state, struct text line, void *learnt)
     layout->is_sample = pairs > 1 && !cut;
 }
 
-/* `whole` says that a key which is not there is one that the log does not have. */
+/* Sets the memory in use. `whole` says that the sample is not cut short, so the log never has the
+ * keys that it lacks. */
 static void derive_used(struct reader *reader, bool whole)
 {
     struct memory_sample *sample = &reader->sample;
@@ -194,8 +194,8 @@ static void add_keys(struct reader *reader, struct text line, const struct layou
 
     if ((layout->present & (sample->present | 1 << MEMORY_TOTAL)) || layout->is_sample)
         end_sample(reader, true);
-    /* What comes before the line by which the log was known is the end of a sample that it
-     * lacks. */
+    /* Keys before the line by which the log was recognised are the tail of a sample whose start is
+     * lost. */
     if (filter->input.line <= filter->input.preamble) {
         if (layout->count && first_time(&filter->said.mid_sample))
             input_note(&filter->input, "the log starts in mid-sample; that sample is left out");

@@ -1,4 +1,4 @@
-/* Where the readers of memory logs hand in their samples. */
+/* Takes the samples of all readers of memory logs, and writes the series. */
 #pragma once
 
 #include "formats/filter.h"
@@ -34,8 +34,8 @@ static inline bool memory_sample_has(const struct memory_sample *sample, enum me
     return sample->present >> value & 1;
 }
 
-/* Sets the memory in use by htop's formula of 2020, if the sample has the total, free and cached
- * memory. Other terms that it lacks count as 0. */
+/* Sets the memory in use by htop's formula of 2020: total - free - buffers - cached - reclaimable +
+ * shmem. It does nothing without total, free and cached; other missing terms count as 0. */
 void memory_sample_compute_used(struct memory_sample *sample);
 
 /* Writes a sample's row, at the timeline's time. */

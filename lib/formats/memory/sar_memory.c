@@ -14,7 +14,7 @@ static void set_if_known(struct memory_sample *sample, enum memory_value value, 
         memory_sample_set(sample, value, llround(kib));
 }
 
-/* Whether a total gives %memused, to the decimals that the log has. */
+/* Whether kbmemused, as a share of `total`, rounds to the logged %memused. */
 static bool fits(double total, const double *values, struct cell percent)
 {
     double half_a_digit = percent.decimals >= 2 ? 0.005 : percent.decimals ? 0.05 : 0.5;
@@ -22,8 +22,9 @@ static bool fits(double total, const double *values, struct cell percent)
     return fabs(100 * values[SAR_USED] / total - values[SAR_USED_PERCENT]) <= 1.01 * half_a_digit;
 }
 
-/* kbmemused was first the total less free; then less free, buffers, cache and slab; and now it is
- * the total less what is available. The meaning in force is the one that %memused bears out. */
+/* In old versions kbmemused is total - free; in later ones total - free - buffers - cached - slab;
+ * and in the newest total - available. Each implies a total, and the one that agrees with %memused
+ * is taken. */
 static void derive_used(struct sar_memory *state, const double *values, struct cell percent,
                         struct memory_sample *sample)
 {

@@ -16,13 +16,12 @@ static const char *const columns[] = {
 struct counter {
     struct text key, event; /* as the log has them */
     struct text keys, name; /* as the series has them; only a thread has a name */
-    struct counter *next;   /* the one that followed it last time */
+    struct counter *next;   /* the counter whose row came next last time */
     struct counter *twin;   /* the same event once more, as in another group */
-    struct counter
-        *cycles;      /* for instructions: the first counter of the cycles that go with them */
-    long interval;    /* the last that had it */
-    double count;     /* and what it had there */
-    bool has_counted; /* it has had a count */
+    struct counter *cycles; /* for instructions: the matching cycles */
+    long interval;          /* the last interval that had a row of it */
+    double count;           /* the count in that row */
+    bool has_counted;
 };
 
 struct perf_events {
@@ -72,8 +71,7 @@ int64_t perf_events_end(const struct filter *filter)
     return moment_micros(&filter->events->end);
 }
 
-/* Returns where `word` stands in an event as its name, before modifiers or within a PMU's slashes.
- */
+/* Finds `word` as the name of an event, as in "word:u" or "cpu/word/". Returns where, or NULL. */
 static const char *find_name(struct text event, const char *word)
 {
     const char *at = text_find(event, word), *end = at ? at + strlen(word) : NULL;
@@ -84,8 +82,8 @@ static const char *find_name(struct text event, const char *word)
                : NULL;
 }
 
-/* Returns the first counter of a key's event, with "cycles" in the place of `word` if it has that.
- */
+/* Returns the first counter of a key and an event, and makes it if need be. An event named `word`
+ * is looked up as "cycles". */
 static struct counter *first_counter(struct filter *filter, struct text key, struct text event,
                                      const char *word)
 {
@@ -115,7 +113,7 @@ static struct text copy_of(struct text text)
     return (struct text){text_copy(text), text.length};
 }
 
-/* The plain form aligns a cgroup with blanks. */
+/* Escapes an event for the series, and squeezes the blanks with which perf aligns its cgroup. */
 static char *escape_event(struct text event, unsigned order)
 {
     AUTO_FREE char *words = NULL;
@@ -167,7 +165,8 @@ RARE static struct counter *find_counter(struct filter *filter, enum perf_scope 
     return counter;
 }
 
-/* Where the cycles are still to come, perf's own figure serves, so that no row has to wait. */
+/* Instructions per cycle. If the row of cycles is still to come, perf's own figure is used, so that
+ * no row has to wait. */
 static double per_cycle(const struct counter *counter, const char *line, const struct perf_row *row)
 {
     double cycles = NAN;
@@ -178,9 +177,9 @@ static double per_cycle(const struct counter *counter, const char *line, const s
     return cycles > 0 ? counter->count / cycles : cell_value(line, row->per_cycle);
 }
 
-/* Takes a row's count, and returns the share of the time that it ran. A counter that is not counted
- * for 100% was never switched on: if it has worked before, its process slept, and the count is 0.
- */
+/* Takes a row's count, and returns the share of the time that the counter ran. "<not counted>" with
+ * a share of 100% means that it was never enabled in the interval: if it has counted before, its
+ * process slept, and the count is 0. */
 static double take_count(struct counter *counter, const char *line, const struct perf_row *row)
 {
     double share = row->ran_throughout ? 100 : cell_value(line, row->running);

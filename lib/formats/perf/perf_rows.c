@@ -45,7 +45,8 @@ static bool take_time(struct fields *fields, struct perf_row *row)
     fields->rest = rest;
     if (fraction.length != 9 || !separator.length)
         return false;
-    /* A thread's name may start with a sign, but a separator comes again. */
+    /* A thread's name may start with punctuation, so shorten the separator until it occurs again in
+     * the line. */
     while (separator.length > 1 && separator.length <= LONGEST_SEPARATOR &&
            !memmem(text_end(separator), rest.length - separator.length, separator.at,
                    separator.length))
@@ -68,8 +69,9 @@ static size_t mark_length(struct text rest, bool grouped)
     return digits && (*rest.at != ' ' || digits == 3) ? length : 0;
 }
 
-/* Counts have two decimals, in old versions six, or none: so three digits are a group. With -x, in
- * a locale of decimal commas, it helps that a unit never starts with a digit. */
+/* Counts have no decimals, two, or in old versions six, so three digits after a mark are thousands.
+ * With -x, a decimal comma differs from the separator in that a digit follows it: no unit starts
+ * with one. */
 static bool take_count(struct fields *fields, struct perf_row *row)
 {
     struct text *rest = &fields->rest;
@@ -185,8 +187,8 @@ static bool take_share(struct fields *fields, struct perf_row *row)
     return true;
 }
 
-/* Between blanks, a unit stands right after the count, and its place is kept if there is none. The
- * oldest versions have no such field. */
+/* Skips the unit. In the plain form it stands one blank after the count, and blanks fill its place
+ * if there is none. The oldest versions have no such field. */
 static bool take_unit(struct fields *fields)
 {
     bool may_have_unit =
@@ -209,7 +211,8 @@ static bool starts_remark(const struct fields *fields)
            (text_starts(fields->rest, " #") || text_starts(fields->rest, " ("));
 }
 
-/* Only old versions end a row with its event. Elsewhere, the share after it is damaged. */
+/* Whether an event's text has a numeric field in it. Only old versions end a row with the event; in
+ * others, such a field is the rest of a damaged share. */
 static bool has_number_field(struct fields fields, struct text event)
 {
     for (fields.rest = event; fields.rest.length;)

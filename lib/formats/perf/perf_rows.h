@@ -1,5 +1,5 @@
 /* The lines of perf stat -I, plain or with any separator. perf-stat(1) gives the order of fields:
- * time, what was counted apart, count, unit, event, time counted, its share, and a metric. */
+ * time, CPU or thread, count, unit, event, time counted, its share, and a metric. */
 #pragma once
 
 #include "base/number.h"
@@ -11,7 +11,7 @@ enum perf_scope {
 };
 
 enum perf_count {
-    PERF_DIGITS, /* and nothing else, at most 16 */
+    PERF_DIGITS, /* at most 16 digits, and nothing else */
     PERF_MARKED, /* with thousands marks or decimals, or longer */
     PERF_NOT_COUNTED,
     PERF_NOT_SUPPORTED,
@@ -27,7 +27,7 @@ struct perf_row {
     unsigned decimals;
     struct span event; /* with its cgroup, if it has one */
     struct cell running;
-    bool ran_throughout; /* the plain form gives no share then */
+    bool ran_throughout; /* 100%, for which the plain form prints no share */
     struct cell per_cycle;
 };
 

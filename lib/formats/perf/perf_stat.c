@@ -36,8 +36,8 @@ static void learn(void *input, struct text line, void *learnt)
     layout->kind = perf_row_parse(line, ((const struct input *)input)->cut, &layout->row);
 }
 
-/* The first interval is as long as its time says, unless the log has lost its start. The last one
- * of a run is short, so it takes three to tell. */
+/* Whether the log has lost its start, so that its first time is not the length of its first
+ * interval. The last interval of a run is short, so this needs three to tell. */
 static bool starts_midway(struct input *input)
 {
     int64_t ends[3];
