@@ -84,7 +84,7 @@ struct decoder {
 
 struct decoder decoder_for(struct cell cell);
 
-/* A faster cell_value, whose result may differ in the last bit. */
+/* A faster cell_value, whose result may be off by one unit in the last place. */
 static inline double decoder_value(const char *line, const struct decoder *decoder)
 {
     if (!decoder->after)
@@ -101,8 +101,7 @@ static inline double number_sum(double a, double b)
     return isnan(a) ? b : isnan(b) ? a : a + b;
 }
 
-/* Writes a value in up to 15 digits, or "nan". Every *_put function returns the end of what it
- * wrote. */
+/* Writes a value in up to 15 digits, or "nan". Like each *_put function, it returns the end. */
 char *number_put(char *to, double value);
 
 /* Writes a value rounded to at most 6 decimals, without zeros at the end of them, or "nan". */
@@ -147,8 +146,8 @@ static inline char *number_put_integer(char *to, uint64_t value)
 {
     if (value >= 100000000)
         return number_put_long(to, value);
-    uint64_t word = number_quad((uint32_t)value / 10000) | number_quad((uint32_t)value % 10000)
-                                                               << 32;
+    uint32_t high = (uint32_t)value / 10000, low = (uint32_t)value % 10000;
+    uint64_t word = number_quad(high) | number_quad(low) << 32;
     unsigned zeros = (unsigned)__builtin_ctzll((word ^ 0x3030303030303030) | 1ULL << 56) / 8;
 
     word_store(to, word >> 8 * zeros);

@@ -1,5 +1,5 @@
 /* Turns the stamps of a log, one after the other, into Unix time, across midnight, new year and
- * changes of daylight-saving time. Each assumption that it makes is reported once. */
+ * changes of daylight-saving time. It reports what it has to assume. */
 #pragma once
 
 #include "base/input.h"
