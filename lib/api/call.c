@@ -77,8 +77,7 @@ static void discard_signal(int number)
     sigtimedwait(&signal, NULL, &(struct timespec){0});
 }
 
-/* A failed write() may have left a signal pending, which must not be delivered when the mask is
- * restored. */
+/* A signal that a failed write() left pending is discarded before the mask is restored. */
 static void leave(const struct thread_state *before, bool ok)
 {
     for (size_t i = 0; i < COUNT(write_signals) && !ok; i++)

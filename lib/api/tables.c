@@ -66,8 +66,7 @@ static void write_text(struct output *series, const char *text)
     output_text(series, text_of(escaped));
 }
 
-/* Times, and most values of logs, have at most six decimals, and need not go through the much
- * slower printf. */
+/* Times, and most values of logs, have at most six decimals, and can skip the slow printf. */
 static void write_number(struct output *series, double value)
 {
     if (value >= 0 && value < 4e9 && round(value * MICROS) / MICROS == value)

@@ -1,5 +1,4 @@
-/* Numbers in logs. They are copied to the output as text, digit for digit, and converted only for
- * arithmetic. */
+/* Numbers in logs. They are copied as text, digit for digit, and converted only for arithmetic. */
 #pragma once
 
 #include <math.h>

@@ -17,8 +17,7 @@ static void end_interval(struct polls *polls)
     polls->has_start = polls->placed;
 }
 
-/* Whether damage took rows from the sample. It is then left out, or those devices would seem to be
- * gone. */
+/* Whether damage took rows from the sample, whose devices would then seem to be gone. */
 static bool is_short(const struct polls *polls)
 {
     return polls->lost && polls->rows < polls->whole_rows;

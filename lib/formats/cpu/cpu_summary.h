@@ -9,8 +9,7 @@ bool cpu_list_parse(const char *list, bool chosen[MOST_CPUS]);
 
 struct cpu_summary *cpu_summary_open(struct filter *filter);
 
-/* Ends the current run of the log, and starts one on a machine of `count` CPUs; 0 if that is
- * unknown. */
+/* Ends the log's current run, and starts one on a machine of `count` CPUs (0 if unknown). */
 void cpu_summary_begin_run(struct cpu_summary *summary, int count);
 
 /* Takes a row at the timeline's time; `values` is NULL for a CPU that is offline. */

@@ -71,8 +71,7 @@ RARE static void skip_slots_before(struct parsed_cpus *state, int cpu)
         fill_slot(state, NULL, (struct cell){0}, (struct cell){0});
 }
 
-/* If the first sample has "all" and most of the machine's CPUs, the missing ones are taken to be
- * offline. */
+/* A first sample with "all" and most of the machine's CPUs lacks only the offline ones. */
 static bool holds_whole_machine(const struct parsed_cpus *state)
 {
     return state->held[0].cpu == CPU_ALL && 2 * (state->held_count - 1) > (size_t)state->expected &&

@@ -242,8 +242,7 @@ static void learn(void *state, struct text line, void *learnt)
         layout->kind = LINE_DAMAGED;
 }
 
-/* The banner's date is in the locale's order, so look ahead to the first row for signs of the
- * locale. */
+/* The banner's date is in the locale's order, and the first row hints at the locale. */
 static void weigh_date_order(struct filter *filter, struct date date)
 {
     struct text line;
@@ -254,8 +253,7 @@ static void weigh_date_order(struct filter *filter, struct date date)
          i < LINES_TO_FIRST_ROW && input_peek(&filter->input, &offset, &line, INPUT_FOREVER); i++) {
         if (!take_time(&line, &stamp).length || is_header(line))
             continue;
-        /* Locales with a decimal comma put the day first. AM or PM without a zone means the United
-         * States. */
+        /* A decimal comma means the day first; AM or PM without a zone, the United States. */
         if (text_find(line, ","))
             timeline_suggest_order(&filter->timeline, true, true);
         else if (stamp.twelve_hour && !stamp.names_zone && !date.short_year)
@@ -312,8 +310,7 @@ static void take_other_line(struct reader *reader, struct text line, const struc
         reader->last_blank = filter->input.line;
     } else if (kind == LINE_HEADER || kind == LINE_OTHER_HEADER) {
         reader->in_table = kind == LINE_HEADER;
-        /* The banner's date goes with the first header's time; midnight may pass before the first
-         * row. */
+        /* The banner's date is the first header's; midnight may pass before the first row. */
         if (reader->in_table && reader->first_row && filter->timeline.has_day)
             timeline_read(&filter->timeline, text_at(line.at, layout->stamp));
     } else if (kind == LINE_BANNER) {
@@ -351,8 +348,7 @@ static void read_log(struct filter *filter, struct text sign)
     if (parse_banner(sign, &stamp.date, &cpus) && stamp.date.order == DATE_EITHER)
         weigh_date_order(filter, stamp.date);
     layouts_open(&reader.layouts, &filter->input, sizeof(struct layout), learn, &reader);
-    /* If a log starts in mid-table, its first header also names the columns of the rows before
-     * it. */
+    /* If a log starts in mid-table, its first header also applies to the rows before it. */
     if (take_time(&sign, &stamp).length)
         reader.table = parse_header(sign);
     reader.in_table = reader.table.family != 0;

@@ -70,8 +70,7 @@ static const struct {
     [SMI_REASONS] = {NULL, {"clockseventreasonsactive|clocksthrottlereasonsactive"}},
 };
 
-/* Returns the column of a name, and gives its rank among that column's names, where 0 is the
- * best. */
+/* Returns the column of a name, and gives its rank among that column's names; 0 is best. */
 static enum smi_column find_name(enum smi_mode mode, struct text name, int *rank)
 {
     char letters[48], symbols[48];

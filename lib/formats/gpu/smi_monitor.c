@@ -99,8 +99,7 @@ static void learn(void *state, struct text line, void *layout)
     struct smi_header before = reader->header;
     bool had_date = reader->has_date, had_time = reader->has_time;
 
-    /* dmon and pmon repeat the header every so many lines, even within a sample, so it is not an
-     * SMI_HEADING. */
+    /* dmon and pmon repeat the header even within a sample, so it is not an SMI_HEADING. */
     if (reader->filter->input.cut || !parse_header(line, reader)) {
         if (!smi_learn_aside(line, layout))
             learn_row(reader, line, layout);

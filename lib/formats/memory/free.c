@@ -38,8 +38,7 @@ struct reader {
     size_t count;
     double unit; /* of bare numbers, in bytes; 0 until it is known */
 
-    /* The current sample. Its amounts are in bytes or, if it is `bare` of unit suffixes, in
-     * `unit`. */
+    /* The current sample: in bytes, or in `unit` if its numbers are `bare` of suffixes. */
     bool open, bare;
     double amounts[MEMORY_VALUES];
     double rounding; /* how far free -h may have moved total - free - cache */

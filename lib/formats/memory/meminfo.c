@@ -194,8 +194,7 @@ static void add_keys(struct reader *reader, struct text line, const struct layou
 
     if ((layout->present & (sample->present | 1 << MEMORY_TOTAL)) || layout->is_sample)
         end_sample(reader, true);
-    /* Keys before the line by which the log was recognised are the tail of a sample whose start is
-     * lost. */
+    /* Keys before the line that identified the log belong to a sample whose start is lost. */
     if (filter->input.line <= filter->input.preamble) {
         if (layout->count && first_time(&filter->said.mid_sample))
             input_note(&filter->input, "the log starts in mid-sample; that sample is left out");

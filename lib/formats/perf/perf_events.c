@@ -165,8 +165,7 @@ RARE static struct counter *find_counter(struct filter *filter, enum perf_scope 
     return counter;
 }
 
-/* Instructions per cycle. If the row of cycles is still to come, perf's own figure is used, so that
- * no row has to wait. */
+/* Instructions per cycle; perf's own figure if the cycles come later, so that no row waits. */
 static double per_cycle(const struct counter *counter, const char *line, const struct perf_row *row)
 {
     double cycles = NAN;
