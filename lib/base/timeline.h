@@ -110,16 +110,3 @@ void timeline_mark(struct timeline *timeline, struct text stamp);
 /* Moves `now` to a sample that has no stamp: to the date line before it, or one interval on. False,
  * and reported, if the sample cannot be placed. */
 bool timeline_advance(struct timeline *timeline);
-
-/* Moves `now` to the stamp in a line, or by timeline_advance if the span is empty. False, and
- * reported, if that gives no time. */
-static inline bool timeline_read_line(struct timeline *timeline, struct text line,
-                                      struct span stamp)
-{
-    if (!stamp.length)
-        return timeline_advance(timeline);
-    if (timeline_read(timeline, text_at(line.at, stamp)))
-        return true;
-    input_skip(timeline->input, "no such time", line);
-    return false;
-}

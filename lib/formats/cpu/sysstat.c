@@ -285,8 +285,10 @@ static void add_row(struct reader *reader, struct text line, const struct layout
     struct filter *filter = reader->filter;
     int64_t before = reader->first_row ? moment_micros(&filter->timeline.now) : 0;
 
-    if (!timeline_read_line(&filter->timeline, line, row->stamp))
+    if (!timeline_read(&filter->timeline, text_at(line.at, row->stamp))) {
+        input_skip(&filter->input, "no such time", line);
         return;
+    }
     if (reader->first_row && moment_micros(&filter->timeline.now) == before &&
         filter->timeline.has_day && first_time(&filter->said.since_boot))
         input_note(&filter->input, "no interval was given, so this sample is the mean since boot");

@@ -48,13 +48,12 @@ RARE bool smi_check_host(struct filter *filter, struct text host);
 /* Returns true for a row, having moved the timeline to its stamp. A damaged line is reported. */
 static inline bool smi_begin_row(struct filter *filter, struct text line, const struct smi_row *row)
 {
-    if (row->kind != SMI_ROW) {
-        if (row->kind == SMI_DAMAGED)
-            input_skip(&filter->input, row->fault, line);
+    if (row->kind != SMI_ROW ||
+        (row->stamp.length && !timeline_read(&filter->timeline, text_at(line.at, row->stamp)))) {
+        if (row->kind == SMI_DAMAGED || row->kind == SMI_ROW)
+            input_skip(&filter->input, row->fault ? row->fault : "no such time", line);
         return false;
     }
-    if (row->stamp.length && !timeline_read_line(&filter->timeline, line, row->stamp))
-        return false;
     if (row->cut)
         input_damage(&filter->input, "the last line is cut short or has no newline; what is in "
                                      "doubt is nan");

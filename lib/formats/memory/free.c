@@ -225,7 +225,7 @@ static void begin_sample(struct reader *reader, struct text line, const struct l
 {
     struct filter *filter = reader->filter;
 
-    reader->open = timeline_read_line(&filter->timeline, line, row->stamp);
+    reader->open = memory_rows_begin(filter, line, row->stamp);
     reader->bare = row->amounts[0].unit < 1;
     reader->rounding = 0;
     for (int i = 0; i < MEMORY_VALUES; i++)

@@ -201,7 +201,7 @@ static void add_keys(struct reader *reader, struct text line, const struct layou
         return;
     }
     if (layout->count && !sample->present)
-        reader->pending = timeline_read_line(&filter->timeline, line, layout->stamp);
+        reader->pending = memory_rows_begin(filter, line, layout->stamp);
     for (unsigned i = 0; i < layout->count; i++)
         sample->kib[layout->keys[i].value] =
             number_of_digits(text_at(line.at, layout->keys[i].digits));

@@ -47,6 +47,16 @@ static void drop_if_impossible(struct filter *filter, struct memory_sample *samp
     sample->present &= ~(1U << part);
 }
 
+bool memory_rows_begin(struct filter *filter, struct text line, struct span stamp)
+{
+    if (!stamp.length)
+        return timeline_advance(&filter->timeline);
+    if (timeline_read(&filter->timeline, text_at(line.at, stamp)))
+        return true;
+    input_skip(&filter->input, "no such time", line);
+    return false;
+}
+
 void memory_rows_add(struct filter *filter, struct memory_sample *sample)
 {
     static const struct series_values columns = {column_names, MEMORY_VALUES};

@@ -38,5 +38,9 @@ static inline bool memory_sample_has(const struct memory_sample *sample, enum me
  * shmem. It does nothing without total, free and cached; other missing terms count as 0. */
 void memory_sample_compute_used(struct memory_sample *sample);
 
+/* Moves the timeline to the sample that starts with `line`, whose stamp may be empty. False, and
+ * reported, if the sample has no time. */
+bool memory_rows_begin(struct filter *filter, struct text line, struct span stamp);
+
 /* Writes a sample's row, at the timeline's time. */
 void memory_rows_add(struct filter *filter, struct memory_sample *sample);
