@@ -14,7 +14,7 @@ _Static_assert(FAMILY_PERF == 1 << (TELEMETRY_PERF - 1), "the kinds are the fami
 
 struct owned_table {
     struct telemetry_table table;
-    struct allocation_tracker tracker; /* of all that it points to, and of itself */
+    struct allocation_tracker tracker; /* holds this struct, and all that `table` points to */
 };
 
 struct reading {
@@ -63,8 +63,7 @@ static bool read_series(struct reading *reading, struct input *input)
 {
     reading->result = memory_new(1, sizeof *reading->result);
     tables_read(&reading->result->table, input, reading->options.key);
-    input_close(input);
-    return !input->failed && !(reading->options.strict && input->damaged);
+    return input_close(input) && !(reading->options.strict && input->damaged);
 }
 
 static bool read_log(struct reading *reading, struct input *input,

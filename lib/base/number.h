@@ -1,4 +1,4 @@
-/* Numbers in logs. They pass through as text, digit for digit, unless a sum needs their value. */
+/* Numbers in logs. They are copied as text, digit for digit, and converted only for arithmetic. */
 #pragma once
 
 #include <math.h>
@@ -18,7 +18,7 @@ enum cell_form {
 struct cell {
     uint32_t at;
     uint8_t length;
-    uint8_t point; /* the place of the decimal mark, or `length` */
+    uint8_t point; /* the offset of the decimal mark, or `length` */
     uint8_t decimals;
     uint8_t form;
 };
@@ -29,8 +29,8 @@ bool cell_take(const char *line, struct text *rest, struct cell *cell);
 /* Reads a field that is a number and nothing else, or a placeholder such as "[N/A]". */
 bool cell_parse(const char *line, struct text field, struct cell *cell);
 
-/* The number whose eight digits, as values from 0 to 9, are the bytes of a word. It adds them up in
- * pairs, then fours, then all. */
+/* The number whose eight digits, as values from 0 to 9, are the bytes of a word. Three
+ * multiplications join the digits into pairs, the pairs into fours, and the fours into one. */
 static inline int64_t number_of_lanes(uint64_t word)
 {
     word = word * (10 << 8 | 1) >> 8;
@@ -69,18 +69,21 @@ static inline int64_t cell_integer(const char *line, struct cell cell)
 /* The number's value; NaN for a missing one. */
 double cell_value(const char *line, struct cell cell);
 
-/* A cell with all worked out that its layout tells of its value, for a reader that needs many. */
+/* A cell with its masks and scale computed ahead, for converting the numbers of many lines of one
+ * layout.
+ *
+ * The masks apply to a word with the number at its end, and select the digits before and after the
+ * decimal mark. With no mark, `after` has all. Both are 0 if the number is not plain, or does not
+ * fit a word. */
 struct decoder {
     struct cell cell;
-    uint64_t before,
-        after; /* masks of the digits on each side of the mark, with the number at the end
-                * of a word. With no mark all are after it; with a long number, none. */
+    uint64_t before, after;
     double scale;
 };
 
 struct decoder decoder_for(struct cell cell);
 
-/* cell_value, but for an error of one in the last place. */
+/* A faster cell_value, whose result may be off by one unit in the last place. */
 static inline double decoder_value(const char *line, const struct decoder *decoder)
 {
     if (!decoder->after)
@@ -91,13 +94,13 @@ static inline double decoder_value(const char *line, const struct decoder *decod
            decoder->scale;
 }
 
-/* The sum of those that are not missing, as fmax is the greater of those. */
+/* a + b, where a NaN is ignored as fmax ignores it. */
 static inline double number_sum(double a, double b)
 {
     return isnan(a) ? b : isnan(b) ? a : a + b;
 }
 
-/* Writes a value in up to 15 digits, or "nan". Like all that write here, it returns the end. */
+/* Writes a value in up to 15 digits, or "nan". Like each *_put function, it returns the end. */
 char *number_put(char *to, double value);
 
 /* Writes a value rounded to at most 6 decimals, without zeros at the end of them, or "nan". */
@@ -119,24 +122,31 @@ static inline char *cell_put(char *to, const char *line, struct cell cell)
 /* "0000" to "9999". */
 extern const char number_quads[10000][4];
 
+/* The four digits of a value from 0 to 9999, as the low bytes of a word. */
+static inline uint64_t number_quad(uint32_t value)
+{
+    uint32_t quad;
+
+    memcpy(&quad, number_quads[value], sizeof quad);
+    return le32toh(quad);
+}
+
 /* Writes a value from 0 to 99 in two digits. */
 static inline char *number_put_pair(char *to, unsigned value)
 {
     return mempcpy(to, number_quads[value] + 2, 2);
 }
 
+/* The slow path of number_put_integer, for more than eight digits. */
 char *number_put_long(char *to, uint64_t value);
 
 /* Writes a whole number. */
 static inline char *number_put_integer(char *to, uint64_t value)
 {
-    uint32_t high, low;
-
     if (value >= 100000000)
         return number_put_long(to, value);
-    memcpy(&high, number_quads[(uint32_t)value / 10000], 4);
-    memcpy(&low, number_quads[(uint32_t)value % 10000], 4);
-    uint64_t word = le32toh(high) | (uint64_t)le32toh(low) << 32;
+    uint32_t high = (uint32_t)value / 10000, low = (uint32_t)value % 10000;
+    uint64_t word = number_quad(high) | number_quad(low) << 32;
     unsigned zeros = (unsigned)__builtin_ctzll((word ^ 0x3030303030303030) | 1ULL << 56) / 8;
 
     word_store(to, word >> 8 * zeros);

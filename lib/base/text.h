@@ -1,4 +1,4 @@
-/* Pieces of text that point into someone else's buffer and need no terminator. */
+/* Pieces of text: a pointer into a buffer that they do not own, and a length. No NUL ends them. */
 #pragma once
 
 #include <stdbool.h>
@@ -9,7 +9,7 @@
  * pieces of them, are padded; code on the path of every row uses that to move whole words. */
 enum { TEXT_PADDING = 64 };
 
-/* For what is off the path that most rows take, so that the compiler keeps that path short. */
+/* Marks a function that few rows need, so that it is not inlined into the loop over rows. */
 #define RARE __attribute__((noinline))
 
 struct text {
@@ -111,6 +111,16 @@ static inline struct text text_trim(struct text text)
     return text;
 }
 
+/* Returns how many digits the text starts with. */
+static inline size_t text_count_digits(struct text text)
+{
+    size_t count = 0;
+
+    while (count < text.length && is_digit(text.at[count]))
+        count++;
+    return count;
+}
+
 /* Takes the next blank-separated word off `rest`; it is empty when there is none. */
 static inline struct text text_word(struct text *rest)
 {
@@ -119,6 +129,20 @@ static inline struct text text_word(struct text *rest)
     while (rest->length && !is_blank(*rest->at))
         *rest = text_after(*rest, 1);
     word.length -= rest->length;
+    return word;
+}
+
+/* Takes the last blank-separated word off `rest`, which is left trimmed. */
+static inline struct text text_last_word(struct text *rest)
+{
+    *rest = text_trim(*rest);
+    const char *end = text_end(*rest);
+
+    while (rest->length && !is_blank(rest->at[rest->length - 1]))
+        rest->length--;
+    struct text word = text_between(text_end(*rest), end);
+
+    *rest = text_trim(*rest);
     return word;
 }
 

@@ -4,31 +4,12 @@
 
 #include "base/zone.h"
 
-enum note {
-    NOTE_NO_DATE = 1 << 0,
-    NOTE_NO_TIME = 1 << 1,
-    NOTE_ORDER = 1 << 2,
-    NOTE_WRONG_ORDER = 1 << 3,
-    NOTE_BACKWARDS = 1 << 4,
-    NOTE_NO_SECONDS = 1 << 5,
-    NOTE_OWN_DATE = 1 << 6,
-    NOTE_ZONE_NAME = 1 << 7,
-};
+/* A change of daylight-saving time is noticed only between samples at most this far apart. */
+enum { QUARTER_HOUR = 15 * MINUTE };
 
-/* Samples lie at most this far apart for a change of the clock to be seen between them. */
-enum { QUARTER = 15 * MINUTE };
-
-static bool first_time(struct timeline *timeline, enum note note)
+static bool first_date_note(const struct timeline *timeline, bool *said)
 {
-    bool first = !(timeline->said & note);
-
-    timeline->said |= note;
-    return first;
-}
-
-static bool worth_saying_of_dates(struct timeline *timeline, enum note note)
-{
-    return !timeline->settings.dates_unused && first_time(timeline, note);
+    return !timeline->settings.dates_unused && first_time(said);
 }
 
 static int64_t floor_divide(int64_t value, int64_t divisor)
@@ -96,7 +77,8 @@ void timeline_suggest_order(struct timeline *timeline, bool day_first, bool cert
     }
 }
 
-/* Settles how to read the first date of the form 02/01/27, whose two readings are `days`. */
+/* Decides how to read the first date of the form 02/01/27. Of its two readings, `days`, the one
+ * nearer to --date wins. */
 static void choose_order(struct timeline *timeline, const int64_t days[2])
 {
     if (timeline->settings.has_start) {
@@ -111,7 +93,7 @@ static void mention_guess(struct timeline *timeline)
 {
     struct date date = timeline->date;
 
-    if (timeline->guessed && worth_saying_of_dates(timeline, NOTE_ORDER))
+    if (timeline->guessed && first_date_note(timeline, &timeline->said.order))
         input_note(timeline->input,
                    "the date is ambiguous and taken as %d-%02d-%02d; --date sets it", date.year,
                    timeline->day_first ? date.day : date.month,
@@ -126,8 +108,8 @@ static bool day_by_reading(struct date date, int reading, int64_t *day)
     return stamp_day(date, reading == 1, day);
 }
 
-/* While the order is a guess, a date lies as few days after the one before as any reading allows.
- * So the time between samples is right even where the guess is wrong. */
+/* Gives the day of an ambiguous date by the reading that puts it soonest after the previous date.
+ * So the time between samples is right even if the order of day and month was guessed wrong. */
 static bool follow_guess(struct timeline *timeline, struct date date, int64_t *day)
 {
     static const char *const leaders[] = {"month", "day", "year"};
@@ -145,7 +127,7 @@ static bool follow_guess(struct timeline *timeline, struct date date, int64_t *d
     if (shortest == INT64_MAX)
         return false;
     if (shortest && best != timeline->day_first &&
-        worth_saying_of_dates(timeline, NOTE_WRONG_ORDER))
+        first_date_note(timeline, &timeline->said.wrong_order))
         input_note(timeline->input,
                    "this date suggests that the %s comes first, so the first date was misread",
                    leaders[best]);
@@ -182,7 +164,7 @@ bool timeline_set_date(struct timeline *timeline, struct date date)
         return false;
     if (!timeline->has_day && timeline->settings.has_start && timeline->settings.start_is_day &&
         llabs(timeline->day - floor_divide(wall_of_start(timeline), DAY)) > 1 &&
-        worth_saying_of_dates(timeline, NOTE_OWN_DATE))
+        first_date_note(timeline, &timeline->said.own_date))
         input_note(timeline->input, "the log has a date of its own, and --date is not used");
     if (!timeline->has_day)
         timeline->own_offset = false;
@@ -205,7 +187,7 @@ static void assume_day(struct timeline *timeline, int time_of_day)
     if (!timeline->started)
         timeline->now.offset = time_of_day;
     timeline->own_offset = true;
-    if (worth_saying_of_dates(timeline, NOTE_NO_DATE))
+    if (first_date_note(timeline, &timeline->said.no_date))
         input_note(timeline->input, "no date in the log, so time counts from zero; --date sets it");
 }
 
@@ -222,8 +204,8 @@ static int zone_offset_at(struct timeline *timeline, int64_t wall)
     return (int)(wall - zone_resolve(wall, previous));
 }
 
-/* The offset from UTC of a stamp that does not give one. The zone decides, unless the step from the
- * stamp before shows that the log was written in another. */
+/* The offset from UTC of a stamp that does not give one. TZ decides, unless the step from the
+ * previous stamp shows that the log was written in another zone. */
 static int offset_at(struct timeline *timeline, int64_t wall)
 {
     int last = timeline->now.offset;
@@ -232,21 +214,21 @@ static int offset_at(struct timeline *timeline, int64_t wall)
 
     if (!timeline->continuing)
         return offset;
-    if (offset != last && step >= 0 && step <= QUARTER) {
+    if (offset != last && step >= 0 && step <= QUARTER_HOUR) {
         input_note(timeline->input, "the clocks of the time zone change here but the log's does "
                                     "not; give the log's own zone with --tz");
         timeline->own_offset = true;
         return last;
     }
-    if (offset != last || into_hour >= QUARTER)
+    if (offset != last || into_hour >= QUARTER_HOUR)
         return offset;
-    if (step + HOUR > into_hour && step + HOUR <= QUARTER) {
+    if (step + HOUR > into_hour && step + HOUR <= QUARTER_HOUR) {
         input_note(timeline->input, "the clock goes back an hour, taken as the end of "
                                     "daylight-saving time; give the log's zone with --tz");
         timeline->own_offset = true;
         return last - HOUR;
     }
-    if (step - HOUR > into_hour && step - HOUR <= QUARTER)
+    if (step - HOUR > into_hour && step - HOUR <= QUARTER_HOUR)
         input_note(timeline->input, "the clock skips an hour: a gap, or the start of "
                                     "daylight-saving time if the zone is not the log's (--tz)");
     return offset;
@@ -264,7 +246,7 @@ static bool place_wall_clock(struct timeline *timeline, const struct stamp *stam
         assume_day(timeline, time_of_day);
     mention_guess(timeline);
     if (stamp->names_zone && !stamp->has_offset && !zone_has_name(stamp->zone_name) &&
-        worth_saying_of_dates(timeline, NOTE_ZONE_NAME))
+        first_date_note(timeline, &timeline->said.zone_name))
         input_note(timeline->input, "%.*s does not tell the zone, so TZ is used; --tz sets it",
                    TEXT_SHOWN(stamp->zone_name));
     int64_t wall = timeline->day * DAY + time_of_day;
@@ -322,10 +304,10 @@ bool timeline_read_general(struct timeline *timeline, struct text text)
         return false;
     }
     if (timeline->started && moment.seconds < timeline->now.seconds - MINUTE &&
-        worth_saying_of_dates(timeline, NOTE_BACKWARDS))
+        first_date_note(timeline, &timeline->said.backwards))
         input_note(timeline->input, "time goes back by %lld s; rows keep the order of the input",
                    (long long)(timeline->now.seconds - moment.seconds));
-    if (!stamp.seconds_at && first_time(timeline, NOTE_NO_SECONDS))
+    if (!stamp.seconds_at && first_time(&timeline->said.no_seconds))
         input_note(timeline->input, "the stamps have no seconds, as when a spreadsheet has saved "
                                     "the log; the samples of a minute share one time");
     moment.digits = (unsigned)stamp.fraction.length;
@@ -371,12 +353,12 @@ bool timeline_advance(struct timeline *timeline)
     int64_t interval = settings->interval ? settings->interval : MICROS;
     unsigned digits = decimals_of(interval);
 
-    if (from_zero && first_time(timeline, NOTE_NO_TIME))
+    if (from_zero && first_time(&timeline->said.no_time))
         input_note(timeline->input,
                    "no time in the log, so samples count from zero, %g s apart; "
                    "--date and --interval set that",
                    (double)interval / MICROS);
-    else if (timeline->started && !settings->interval && first_time(timeline, NOTE_NO_TIME))
+    else if (timeline->started && !settings->interval && first_time(&timeline->said.no_time))
         input_note(timeline->input, "samples with no time of their own are taken as 1 s apart; "
                                     "--interval sets that");
     if (timeline->started) {

@@ -18,9 +18,8 @@ static FILE *open_zone_file(const char *zone)
     if (*zone == '/')
         return fopen(zone, "re");
     AUTO_FREE char *path = memory_format("%s/%s", folder ? folder : "/usr/share/zoneinfo", zone);
-    FILE *file = fopen(path, "re");
 
-    return file;
+    return fopen(path, "re");
 }
 
 /* A zone file's last line is the POSIX rule for times after its last entry (RFC 8536). */
@@ -87,7 +86,7 @@ char *zone_fixed(int offset)
 {
     int hours = abs(offset) / HOUR, minutes = abs(offset) % HOUR / MINUTE;
 
-    /* POSIX counts westwards. */
+    /* In TZ, an offset is positive west of Greenwich. */
     return memory_format("<%c%02d%02d>%c%d:%02d", offset < 0 ? '-' : '+', hours, minutes,
                          offset < 0 ? '+' : '-', hours, minutes);
 }

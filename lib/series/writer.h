@@ -16,12 +16,12 @@ struct series_writer {
     struct output *output;
     bool started;
     uint32_t written;                   /* the values in the header */
-    uint32_t known;                     /* those, and the ones reported as left out */
-    unsigned count;                     /* how many are written */
-    uint8_t chosen[SERIES_MOST_VALUES]; /* and which */
-    int64_t century;                    /* the time of a recent row, less its last two digits */
-    char century_text[16];
-    size_t century_length;
+    uint32_t known;                     /* `written`, and the values reported as left out */
+    unsigned count;                     /* how many values are written */
+    uint8_t chosen[SERIES_MOST_VALUES]; /* their numbers, in order */
+    int64_t prefix_time;                /* a recent row's time, rounded down to 100 s */
+    char prefix[16];
+    size_t prefix_length;
 };
 
 /* Declares which values the rows to come have. The first call writes the header: time, `keys`, the
@@ -30,9 +30,12 @@ struct series_writer {
 RARE void series_declare(struct series_writer *writer, struct input *input, const char *keys,
                          const struct series_values *values, uint32_t present, const char *texts);
 
-/* Writes the header of a series whose columns never vary; each name comes after a tab. */
+/* Writes the header of a series whose columns never vary, unless it is written already. Each name
+ * comes after a tab. */
 void series_start(struct series_writer *writer, const char *columns);
 
+/* The slow path of series_begin_row: writes a time, and keeps all but the last two digits of its
+ * seconds as `prefix`. */
 char *series_put_time_general(struct series_writer *writer, char *to, const struct moment *time);
 
 /* Starts a row with its time, and returns where the rest goes. There is room for all values, and
@@ -42,13 +45,13 @@ static inline char *series_begin_row(struct series_writer *writer, const struct 
 {
     char *to =
         output_reserve(writer->output, (size_t)(SERIES_MOST_VALUES + 4) * NUMBER_ROOM + text_room);
-    uint64_t rest = (uint64_t)(time->seconds - writer->century);
+    uint64_t rest = (uint64_t)(time->seconds - writer->prefix_time);
     unsigned digits = time->digits;
 
     if (rest >= 100)
         return series_put_time_general(writer, to, time);
-    memcpy(to, writer->century_text, sizeof writer->century_text);
-    to = number_put_pair(to + writer->century_length, (unsigned)rest);
+    memcpy(to, writer->prefix, sizeof writer->prefix);
+    to = number_put_pair(to + writer->prefix_length, (unsigned)rest);
     *to = '.';
     memcpy(to + 1, time->fraction, sizeof time->fraction);
     return to + digits + (digits > 0);
@@ -68,8 +71,7 @@ static inline char *series_put_rounded(char *to, double value, unsigned decimals
     return number_put_rounded(to + 1, value, decimals);
 }
 
-/* Adds the first `count` of the header's values, from an array with a cell for every possible one.
- */
+/* Adds the first `count` of the header's values. `cells` is indexed by a value's number. */
 static inline char *series_put_first_cells(const struct series_writer *writer, char *to,
                                            const char *line, const struct cell *cells,
                                            unsigned count)
@@ -81,7 +83,7 @@ static inline char *series_put_first_cells(const struct series_writer *writer, c
     return to;
 }
 
-/* The same for all of them. */
+/* Adds all of the header's values. */
 static inline char *series_put_cells(const struct series_writer *writer, char *to, const char *line,
                                      const struct cell *cells)
 {

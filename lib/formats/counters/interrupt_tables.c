@@ -71,7 +71,7 @@ static struct text label_of(const struct interrupt_column *column)
     return (struct text){column->label, column->label_length};
 }
 
-/* Also adds its gains to those of the columns. */
+/* Writes the rows of a source, and adds its gains to the totals of the columns. */
 static void write_source(const struct interrupt_source *source, const struct polls *polls,
                          double seconds)
 {
@@ -100,8 +100,7 @@ static void write_rates(struct interrupt_table *table, const struct polls *polls
     struct text label = text_of(table->total_label), name = text_of(table->total_name);
     double sum = 0;
 
-    if (!polls->filter->series.started)
-        series_start(&polls->filter->series, "\tcpu\tsource\trate_per_s\tname");
+    series_start(&polls->filter->series, "\tcpu\tsource\trate_per_s\tname");
     for (size_t i = 0; i < table->source_count; i++) {
         const struct interrupt_source *source = table->sources[i];
 

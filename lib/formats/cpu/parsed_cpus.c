@@ -10,13 +10,13 @@
 static const char header[] = "# output format:\n# HH:MM:SS CPU_all %usr %idle HH:MM:SS CPU_0 %usr "
                              "%idle HH:MM:SS CPU_1 %usr %idle ...\n";
 
-struct place {
+struct slot {
     int cpu;
     unsigned length;
     char label[8]; /* " 12 " */
 };
 
-/* A row of the first sample, which waits until the places are known. */
+/* A row of the first sample, held until the slots are assigned. */
 struct held_row {
     int cpu;
     struct cell usr, idle;
@@ -27,13 +27,13 @@ struct parsed_cpus {
     struct output *output;
     struct input *input;
     bool warned;
-    struct place *places, *next; /* they end in one for CPU INT_MAX */
+    struct slot *slots, *next; /* the last slot is a sentinel, with CPU INT_MAX */
     struct held_row *held;
     size_t held_count;
     int expected;
     int last_cpu;
-    int64_t seconds; /* of the sample under way */
-    char clock[8];   /* and as text */
+    int64_t seconds; /* the time of the current sample */
+    char clock[8];   /* that time as HH:MM:SS */
 };
 
 struct parsed_cpus *parsed_cpus_open(struct output *output, struct input *input)
@@ -49,54 +49,55 @@ void parsed_cpus_expect(struct parsed_cpus *state, int count)
     state->expected = count;
 }
 
-static inline void fill_place(struct parsed_cpus *state, const char *line, struct cell usr,
-                              struct cell idle)
+static inline void fill_slot(struct parsed_cpus *state, const char *line, struct cell usr,
+                             struct cell idle)
 {
-    const struct place *place = state->next++;
+    const struct slot *slot = state->next++;
     char *to = output_reserve(state->output, (size_t)3 * NUMBER_ROOM);
 
     memcpy(to, state->clock, 8);
-    memcpy(to + 8, place->label, 8);
-    to = cell_put(to + 8 + place->length, line, usr);
+    memcpy(to + 8, slot->label, 8);
+    to = cell_put(to + 8 + slot->length, line, usr);
     *to = ' ';
     to = cell_put(to + 1, line, idle);
-    *to = place[1].cpu == INT_MAX ? '\n' : ' ';
+    *to = slot[1].cpu == INT_MAX ? '\n' : ' ';
     state->output->at = to + 1;
 }
 
-RARE static void leave_places_before(struct parsed_cpus *state, int cpu)
+/* Writes nan into the slots of the CPUs that this sample lacks. */
+RARE static void skip_slots_before(struct parsed_cpus *state, int cpu)
 {
     while (state->next->cpu < cpu)
-        fill_place(state, NULL, (struct cell){0}, (struct cell){0});
+        fill_slot(state, NULL, (struct cell){0}, (struct cell){0});
 }
 
-/* If most of the machine's CPUs are there, the log is of all, and the others are offline. */
+/* A first sample with "all" and most of the machine's CPUs lacks only the offline ones. */
 static bool holds_whole_machine(const struct parsed_cpus *state)
 {
     return state->held[0].cpu == CPU_ALL && 2 * (state->held_count - 1) > (size_t)state->expected &&
            state->held[state->held_count - 1].cpu < state->expected;
 }
 
-RARE static void fix_places(struct parsed_cpus *state)
+RARE static void assign_slots(struct parsed_cpus *state)
 {
     bool whole = holds_whole_machine(state);
     size_t count = whole ? (size_t)state->expected + 1 : state->held_count;
 
-    state->next = state->places = memory_new(count + 1, sizeof *state->places);
+    state->next = state->slots = memory_new(count + 1, sizeof *state->slots);
     for (size_t i = 0; i < count; i++) {
-        struct place *place = &state->places[i];
+        struct slot *slot = &state->slots[i];
 
-        place->cpu = whole ? (int)i - 1 : state->held[i].cpu;
-        place->length =
-            (unsigned)(place->cpu == CPU_ALL ? sprintf(place->label, " all ")
-                                             : sprintf(place->label, " %u ", (uint16_t)place->cpu));
+        slot->cpu = whole ? (int)i - 1 : state->held[i].cpu;
+        slot->length =
+            (unsigned)(slot->cpu == CPU_ALL ? sprintf(slot->label, " all ")
+                                            : sprintf(slot->label, " %u ", (uint16_t)slot->cpu));
     }
-    state->places[count].cpu = INT_MAX;
+    state->slots[count].cpu = INT_MAX;
 
     output_text(state->output, text_of(header));
     for (const struct held_row *row = state->held; row < state->held + state->held_count; row++) {
-        leave_places_before(state, row->cpu);
-        fill_place(state, row->line, row->usr, row->idle);
+        skip_slots_before(state, row->cpu);
+        fill_slot(state, row->line, row->usr, row->idle);
     }
 }
 
@@ -114,11 +115,11 @@ RARE static void hold(struct parsed_cpus *state, int cpu, const char *line, stru
 
 RARE static void end_sample(struct parsed_cpus *state)
 {
-    if (!state->places && state->held_count)
-        fix_places(state);
-    if (state->next != state->places)
-        leave_places_before(state, INT_MAX);
-    state->next = state->places;
+    if (!state->slots && state->held_count)
+        assign_slots(state);
+    if (state->next != state->slots)
+        skip_slots_before(state, INT_MAX);
+    state->next = state->slots;
 }
 
 RARE static void begin_sample(struct parsed_cpus *state, const struct moment *time)
@@ -133,12 +134,11 @@ RARE static void begin_sample(struct parsed_cpus *state, const struct moment *ti
 
 RARE static void leave_out(struct parsed_cpus *state, int cpu)
 {
-    if (!state->warned)
+    if (first_time(&state->warned))
         input_damage(state->input,
                      "PARSED_sys_util has no place for CPU %d, nor any other that the "
                      "first sample lacked; a series keeps them",
                      cpu);
-    state->warned = true;
 }
 
 void parsed_cpus_add(struct parsed_cpus *state, const struct moment *time, int cpu,
@@ -149,16 +149,16 @@ void parsed_cpus_add(struct parsed_cpus *state, const struct moment *time, int c
         begin_sample(state, time);
     }
     state->last_cpu = cpu;
-    if (!state->places) {
+    if (!state->slots) {
         hold(state, cpu, line, usr, idle);
         if (cpu == state->expected - 1 && holds_whole_machine(state))
-            fix_places(state);
+            assign_slots(state);
         return;
     }
     if (state->next->cpu < cpu)
-        leave_places_before(state, cpu);
+        skip_slots_before(state, cpu);
     if (state->next->cpu == cpu)
-        fill_place(state, line, usr, idle);
+        fill_slot(state, line, usr, idle);
     else
         leave_out(state, cpu);
 }
@@ -166,7 +166,7 @@ void parsed_cpus_add(struct parsed_cpus *state, const struct moment *time, int c
 void parsed_cpus_close(struct parsed_cpus *state)
 {
     end_sample(state);
-    free(state->places);
+    free(state->slots);
     free(state->held);
     free(state);
 }

@@ -1,7 +1,6 @@
 /* Reads the text reports of mpstat and sar: a banner with the date, then tables whose lines start
  * with the time of day. One kind of table is wanted, and the others are passed over. */
 #include "base/layouts.h"
-#include "base/memory.h"
 #include "formats/cpu/cpus.h"
 #include "formats/dialect.h"
 #include "formats/memory/sar_memory.h"
@@ -9,7 +8,7 @@
 enum { MOST_COLUMNS = 40, MOST_VALUES = CPU_VALUES, LINES_TO_FIRST_ROW = 100 };
 _Static_assert((int)SAR_VALUES <= (int)MOST_VALUES, "a row must hold the values of either table");
 
-/* A column holds the value of that number, or one of these. */
+/* A column is an enum cpu_value or enum sar_value, or one of these. */
 enum { COLUMN_UNUSED = -1, COLUMN_CPU = -2, COLUMN_TOPOLOGY = -3 };
 
 struct table {
@@ -41,9 +40,9 @@ struct reader {
     struct layouts layouts;
     struct table table;
     unsigned families_seen;
-    long last_blank; /* the number of that line */
+    long last_blank; /* the number of the last blank line */
     bool in_table;
-    bool first_row; /* of a run is still to come */
+    bool first_row; /* the next row is the first after a banner */
     struct sar_memory memory;
 };
 
@@ -145,20 +144,20 @@ static bool learn_row(const struct reader *reader, struct text line, struct text
             continue;
         struct text word = text_word(&rest);
         struct cell *cell = column >= 0 ? &row->values[column] : &unused;
-        bool in_doubt = cut && !rest.length;
+        bool may_be_cut = cut && !rest.length;
 
         word.length -= word.length > 1 && text_ends(word, "%"); /* of sar --human */
 
         if (column == COLUMN_CPU) {
-            if (in_doubt || !cpus_is_label(word))
+            if (may_be_cut || !cpus_is_label(word))
                 return false;
             row->label = text_span(line.at, word);
             is_all = *word.at == 'a';
         } else if (!word.length || !cell_parse(line.at, word, cell) ||
-                   (in_doubt && cell->decimals != 2)) {
+                   (may_be_cut && cell->decimals != 2)) {
             /* sysstat writes no more than two decimals, so a number that has them is whole. */
             *cell = (struct cell){0};
-            return row->cut = in_doubt && i > (row->label.length > 0);
+            return row->cut = may_be_cut && i > (row->label.length > 0);
         }
     }
     return reader->table.count && !text_trim(rest).length;
@@ -181,7 +180,7 @@ static bool names_a_rate(struct text names)
     return false;
 }
 
-/* The label is translated, but always ends in a colon. */
+/* Whether a line is one of "Average:". That label is translated, but always ends in a colon. */
 static bool is_summary(struct text line)
 {
     const char *colon = text_find(line, ":");
@@ -243,7 +242,7 @@ static void learn(void *state, struct text line, void *learnt)
         layout->kind = LINE_DAMAGED;
 }
 
-/* The banner's date is in the locale's order, and the first row tells something of the locale. */
+/* The banner's date is in the locale's order, and the first row hints at the locale. */
 static void weigh_date_order(struct filter *filter, struct date date)
 {
     struct text line;
@@ -254,7 +253,7 @@ static void weigh_date_order(struct filter *filter, struct date date)
          i < LINES_TO_FIRST_ROW && input_peek(&filter->input, &offset, &line, INPUT_FOREVER); i++) {
         if (!take_time(&line, &stamp).length || is_header(line))
             continue;
-        /* Decimal commas go with the day first; AM and PM, bare, with the United States. */
+        /* A decimal comma means the day first; AM or PM without a zone, the United States. */
         if (text_find(line, ","))
             timeline_suggest_order(&filter->timeline, true, true);
         else if (stamp.twelve_hour && !stamp.names_zone && !date.short_year)
@@ -291,7 +290,7 @@ static void add_row(struct reader *reader, struct text line, const struct layout
         return;
     }
     if (reader->first_row && moment_micros(&filter->timeline.now) == before &&
-        filter->timeline.has_day && filter_first_time(filter, NOTE_SINCE_BOOT))
+        filter->timeline.has_day && first_time(&filter->said.since_boot))
         input_note(&filter->input, "no interval was given, so this sample is the mean since boot");
     reader->first_row = false;
     if (row->cut)
@@ -313,7 +312,7 @@ static void take_other_line(struct reader *reader, struct text line, const struc
         reader->last_blank = filter->input.line;
     } else if (kind == LINE_HEADER || kind == LINE_OTHER_HEADER) {
         reader->in_table = kind == LINE_HEADER;
-        /* The banner's date is that of the first header, and midnight may follow it. */
+        /* The banner's date is the first header's; midnight may pass before the first row. */
         if (reader->in_table && reader->first_row && filter->timeline.has_day)
             timeline_read(&filter->timeline, text_at(line.at, layout->stamp));
     } else if (kind == LINE_BANNER) {
@@ -326,7 +325,7 @@ static void take_other_line(struct reader *reader, struct text line, const struc
     }
 }
 
-static void explain_absence(const struct reader *reader)
+static void report_missing_table(const struct reader *reader)
 {
     struct filter *filter = reader->filter;
     const char *wanted = filter->settings.family == FAMILY_CPU
@@ -351,8 +350,7 @@ static void read_log(struct filter *filter, struct text sign)
     if (parse_banner(sign, &stamp.date, &cpus) && stamp.date.order == DATE_EITHER)
         weigh_date_order(filter, stamp.date);
     layouts_open(&reader.layouts, &filter->input, sizeof(struct layout), learn, &reader);
-    /* In a log that starts in mid-table, the first header names the columns of the rows before
-     * it. */
+    /* If a log starts in mid-table, its first header also applies to the rows before it. */
     if (take_time(&sign, &stamp).length)
         reader.table = parse_header(sign);
     reader.in_table = reader.table.family != 0;
@@ -364,7 +362,7 @@ static void read_log(struct filter *filter, struct text sign)
     }
     layouts_close(&reader.layouts);
     if (!reader.table.family)
-        explain_absence(&reader);
+        report_missing_table(&reader);
 }
 
 const struct dialect sysstat_dialect = {"mpstat or sar report", recognise, read_log};

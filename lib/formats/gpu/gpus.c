@@ -13,11 +13,11 @@ struct gpus {
     /* For rows that do not name their GPU. */
     unsigned count, turn;
     int64_t period, sample_start;
-    long rows_before; /* this file */
+    long rows_before; /* the filter's count of rows when this file began */
     bool checks_turns;
 
     /* For rows that have no stamp. */
-    bool in_sample, placed;
+    bool in_sample, has_time;
     uint32_t sample, last_sample_of[MOST_GPUS];
 };
 
@@ -72,7 +72,7 @@ static unsigned next_turn(struct gpus *gpus)
     return turn;
 }
 
-/* A damaged line may have been some GPU's turn. */
+/* A damaged line may have been a GPU's row, and then uses up that GPU's turn. */
 void gpus_add_aside(struct filter *filter, struct text line, const struct smi_row *row)
 {
     struct text trimmed = text_trim(line);
@@ -84,7 +84,8 @@ void gpus_add_aside(struct filter *filter, struct text line, const struct smi_ro
         next_turn(filter->gpus);
 }
 
-/* A lost line would give every later row to the wrong GPU, so the clock restarts the turns. */
+/* A lost line would give every later row to the wrong GPU, so a row that comes a period after the
+ * sample's first starts again at GPU 0. */
 RARE static void check_turn(struct filter *filter)
 {
     struct gpus *gpus = filter->gpus;
@@ -108,7 +109,7 @@ RARE static void check_turn(struct filter *filter)
         gpus->sample_start = now;
 }
 
-static inline size_t number_of(struct filter *filter, struct text gpu)
+static inline size_t gpu_number(struct filter *filter, struct text gpu)
 {
     struct gpus *gpus = filter->gpus;
 
@@ -121,18 +122,19 @@ static inline size_t number_of(struct filter *filter, struct text gpu)
     return next_turn(gpus);
 }
 
-/* Without stamps, a sample ends where a GPU comes again. */
-static bool place(struct filter *filter, size_t number)
+/* For rows without stamps: a GPU that comes a second time begins the next sample. Returns whether
+ * the sample has a time. */
+static bool advance_time(struct filter *filter, size_t number)
 {
     struct gpus *gpus = filter->gpus;
 
     if (!gpus->in_sample || gpus->last_sample_of[number] == gpus->sample) {
         gpus->in_sample = true;
         gpus->sample++;
-        gpus->placed = timeline_advance(&filter->timeline);
+        gpus->has_time = timeline_advance(&filter->timeline);
     }
     gpus->last_sample_of[number] = gpus->sample;
-    return gpus->placed;
+    return gpus->has_time;
 }
 
 /* The bits are nvml.h's: 0x04 the power cap, 0x08 a slowdown by the hardware, 0x20 one by the
@@ -154,13 +156,13 @@ static inline __attribute__((always_inline)) void
 add_row(struct filter *filter, const char *line, struct text gpu, const struct smi_row *row)
 {
     struct series_writer *series = &filter->series;
-    size_t number = number_of(filter, gpu);
+    size_t number = gpu_number(filter, gpu);
 
     if (number >= MOST_GPUS) {
         input_fail(&filter->input, "has more than the limit of %d GPUs", MOST_GPUS);
         return;
     }
-    if (!row->stamp.length && !place(filter, number))
+    if (!row->stamp.length && !advance_time(filter, number))
         return;
     char *to = series_begin_row(series, &filter->timeline.now, 0);
 

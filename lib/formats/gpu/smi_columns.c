@@ -2,8 +2,6 @@
 
 #include <ctype.h>
 
-#include "base/memory.h"
-
 static const char *const value_names[SMI_VALUES] = {
     "util_pct",         "mem_util_pct",     "mem_used_mib",
     "mem_total_mib",    "power_w",          "temp_c",
@@ -72,7 +70,7 @@ static const struct {
     [SMI_REASONS] = {NULL, {"clockseventreasonsactive|clocksthrottlereasonsactive"}},
 };
 
-/* Also gives the name's place in its list, where 0 is the best. */
+/* Returns the column of a name, and gives its rank among that column's names; 0 is best. */
 static enum smi_column find_name(enum smi_mode mode, struct text name, int *rank)
 {
     char letters[48], symbols[48];
@@ -103,7 +101,6 @@ static enum smi_column find_name(enum smi_mode mode, struct text name, int *rank
 enum smi_column smi_column_named(enum smi_mode mode, struct text name)
 {
     int rank;
-
     enum smi_column column = find_name(mode, name, &rank);
 
     return column < SMI_UNKNOWN ? column : SMI_UNKNOWN;
@@ -123,11 +120,12 @@ static void rename_column(struct smi_header *header, size_t field, enum smi_colu
     header->columns[field] = (uint8_t)column;
 }
 
-/* Some names mean one thing or another, by what other columns there are. */
-static void settle_doubts(struct smi_header *header, enum smi_mode mode, const struct text *names,
-                          const int *ranks)
+/* Resolves the names whose meaning depends on the other columns. */
+static void resolve_ambiguous(struct smi_header *header, enum smi_mode mode,
+                              const struct text *names, const int *ranks)
 {
-    /* "name" alone is the GPU's. The first two names of used memory are those for processes. */
+    /* A bare "name" is the GPU's model. Only the first two names of SMI_NAME and of SMI_MEM_USED
+     * show a query of processes. */
     header->of_processes =
         smi_header_has(header, SMI_PID) ||
         (mode == SMI_QUERY &&
@@ -165,7 +163,7 @@ void smi_header_parse(struct smi_header *header, enum smi_mode mode, const struc
         header->present |= SMI_BIT(column);
         ranks[column] = rank;
     }
-    settle_doubts(header, mode, names, ranks);
+    resolve_ambiguous(header, mode, names, ranks);
     if (!header->of_processes)
         drop(header, SMI_NAME);
     if (smi_header_has(header, SMI_INDEX))

@@ -7,9 +7,9 @@
 #include "formats/dialect.h"
 #include "formats/memory/memory_rows.h"
 
-enum { MOST_COLUMNS = 8, MOST_MIB = 4500000 /* that a machine is thought to have */ };
+enum { MOST_COLUMNS = 8, MOST_MIB = 4500000 /* the largest plausible total */ };
 
-/* "buff/cache" and "cache" count SReclaimable in, as the formula wants. */
+/* "buff/cache" and "cache" include SReclaimable, which memory_sample_compute_used subtracts too. */
 static const char *const column_names[MEMORY_VALUES] = {
     [MEMORY_USED] = "used",       [MEMORY_TOTAL] = "total",
     [MEMORY_FREE] = "free",       [MEMORY_AVAILABLE] = "available",
@@ -38,13 +38,13 @@ struct reader {
     size_t count;
     double unit; /* of bare numbers, in bytes; 0 until it is known */
 
-    /* The sample under way, in bytes or in the unit of bare numbers. */
+    /* The current sample: in bytes, or in `unit` if its numbers are `bare` of suffixes. */
     bool open, bare;
-    struct moment time;
     double amounts[MEMORY_VALUES];
     double rounding; /* how far free -h may have moved total - free - cache */
 };
 
+/* The six columns of a current free(1), for a header that is translated. */
 static const enum memory_value translated[] = {MEMORY_TOTAL, MEMORY_USED,   MEMORY_FREE,
                                                MEMORY_SHMEM, MEMORY_CACHED, MEMORY_AVAILABLE};
 
@@ -183,7 +183,7 @@ static bool settle_unit(struct reader *reader)
         input_fail(input, "a total of %.0f may be MiB or GiB; say which with --unit",
                    reader->amounts[MEMORY_TOTAL]);
     else if (((int)reader->unit != 1 << 10 || reader->amounts[MEMORY_TOTAL] < MOST_MIB) &&
-             filter_first_time(reader->filter, NOTE_UNIT))
+             first_time(&reader->filter->said.unit))
         input_note(input,
                    "free does not name its unit, and these numbers look like %s; --unit "
                    "sets it",
@@ -209,11 +209,11 @@ static void end_sample(struct reader *reader)
 
     sample.present &= ~(1U << MEMORY_USED);
     memory_sample_compute_used(&sample);
-    /* free's own "used" means other things in other versions. Where it is the formula's, but for
-     * Shmem, it is the better figure, as it was rounded once and not three times. */
+    /* free's own "used" differs between versions. If that plus Shmem agrees with the formula, it is
+     * the better figure, as it was rounded once and not three times. */
     if (!lacks_cache && (double)llabs(own - sample.kib[MEMORY_USED]) <= reader->rounding * kib)
         sample.kib[MEMORY_USED] = own;
-    memory_rows_add(reader->filter, &reader->time, &sample);
+    memory_rows_add(reader->filter, &sample);
 }
 
 static double amount_of(struct text line, struct amount amount)
@@ -225,11 +225,7 @@ static void begin_sample(struct reader *reader, struct text line, const struct l
 {
     struct filter *filter = reader->filter;
 
-    if (!row->stamp.length)
-        reader->open = timeline_advance(&filter->timeline);
-    else if (!(reader->open = timeline_read(&filter->timeline, text_at(line.at, row->stamp))))
-        input_skip(&filter->input, "no such time", line);
-    reader->time = filter->timeline.now;
+    reader->open = memory_rows_begin(filter, line, row->stamp);
     reader->bare = row->amounts[0].unit < 1;
     reader->rounding = 0;
     for (int i = 0; i < MEMORY_VALUES; i++)

@@ -1,12 +1,10 @@
 /* Reads polled /proc/meminfo: "Key: value kB", a sample on one line or a line for each key, with a
  * stamp on each line, on a line before the sample, or nowhere. */
 #include "base/layouts.h"
-#include "base/memory.h"
 #include "formats/dialect.h"
 #include "formats/memory/memory_rows.h"
 
-/* SwapFree is gathered in the place of the swap in use, which replaces it when a sample is
- * whole. */
+/* SwapFree is read into MEMORY_SWAP_USED, and write_sample turns it into the swap in use. */
 static const char *const key_names[MEMORY_VALUES] = {
     [MEMORY_TOTAL] = "MemTotal",
     [MEMORY_FREE] = "MemFree",
@@ -44,9 +42,7 @@ struct layout {
 struct reader {
     struct filter *filter;
     struct memory_sample sample;
-    struct moment time;
-    bool placed;       /* the sample under way has a time */
-    bool written;      /* and has gone out already */
+    bool pending;      /* the current sample has a time, and is not written yet */
     uint32_t expected; /* the keys of the first whole sample */
 };
 
@@ -133,7 +129,8 @@ static void learn(void *state, struct text line, void *learnt)
     layout->is_sample = pairs > 1 && !cut;
 }
 
-/* `whole` says that a key which is not there is one that the log does not have. */
+/* Sets the memory in use. `whole` says that the sample is not cut short, so the log never has the
+ * keys that it lacks. */
 static void derive_used(struct reader *reader, bool whole)
 {
     struct memory_sample *sample = &reader->sample;
@@ -159,7 +156,7 @@ static void derive_used(struct reader *reader, bool whole)
     } else if (!memory_sample_has(sample, MEMORY_USED)) {
         consequence = "so used_mib is nan";
     }
-    if (filter_first_time(filter, NOTE_FORMULA))
+    if (first_time(&filter->said.formula))
         input_note(&filter->input, "the log has no %s, %s", key_names[__builtin_ctz(lacking)],
                    consequence);
 }
@@ -169,7 +166,7 @@ static void write_sample(struct reader *reader, bool whole)
     struct memory_sample *sample = &reader->sample;
     uint32_t keys = sample->present;
 
-    if (!keys || reader->written || !reader->placed)
+    if (!keys || !reader->pending)
         return;
     derive_used(reader, whole);
     if ((keys & SWAP) == SWAP)
@@ -177,9 +174,9 @@ static void write_sample(struct reader *reader, bool whole)
             sample->kib[MEMORY_SWAP_TOTAL] - sample->kib[MEMORY_SWAP_USED];
     else
         sample->present &= ~(1U << MEMORY_SWAP_USED);
-    memory_rows_add(reader->filter, &reader->time, sample);
+    memory_rows_add(reader->filter, sample);
     sample->present = keys;
-    reader->written = true;
+    reader->pending = false;
     if (!reader->expected)
         reader->expected = keys;
 }
@@ -190,40 +187,27 @@ static void end_sample(struct reader *reader, bool whole)
     reader->sample.present = 0;
 }
 
-static void begin_sample(struct reader *reader, struct text line, const struct layout *layout)
-{
-    struct filter *filter = reader->filter;
-
-    reader->written = false;
-    if (!layout->stamp.length)
-        reader->placed = timeline_advance(&filter->timeline);
-    else if (!(reader->placed = timeline_read(&filter->timeline, text_at(line.at, layout->stamp))))
-        input_skip(&filter->input, "no such time", line);
-    reader->time = filter->timeline.now;
-}
-
 static void add_keys(struct reader *reader, struct text line, const struct layout *layout)
 {
     struct memory_sample *sample = &reader->sample;
+    struct filter *filter = reader->filter;
 
     if ((layout->present & (sample->present | 1 << MEMORY_TOTAL)) || layout->is_sample)
         end_sample(reader, true);
-    /* What comes before the line by which the log was known is the end of a sample that it
-     * lacks. */
-    if (reader->filter->input.line <= reader->filter->input.preamble) {
-        if (layout->count && filter_first_time(reader->filter, NOTE_MID_SAMPLE))
-            input_note(&reader->filter->input,
-                       "the log starts in mid-sample; that sample is left out");
+    /* Keys before the line that identified the log belong to a sample whose start is lost. */
+    if (filter->input.line <= filter->input.preamble) {
+        if (layout->count && first_time(&filter->said.mid_sample))
+            input_note(&filter->input, "the log starts in mid-sample; that sample is left out");
         return;
     }
     if (layout->count && !sample->present)
-        begin_sample(reader, line, layout);
+        reader->pending = memory_rows_begin(filter, line, layout->stamp);
     for (unsigned i = 0; i < layout->count; i++)
         sample->kib[layout->keys[i].value] =
             number_of_digits(text_at(line.at, layout->keys[i].digits));
     sample->present |= layout->present;
     if (layout->cut)
-        input_damage(&reader->filter->input, "the last line is cut short; what it lacks is nan");
+        input_damage(&filter->input, "the last line is cut short; what it lacks is nan");
     if (layout->is_sample || layout->ends_sample)
         end_sample(reader, true);
     else if (sample->present == reader->expected && (sample->present & FORMULA) == FORMULA)

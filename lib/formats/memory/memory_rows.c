@@ -47,7 +47,17 @@ static void drop_if_impossible(struct filter *filter, struct memory_sample *samp
     sample->present &= ~(1U << part);
 }
 
-void memory_rows_add(struct filter *filter, const struct moment *time, struct memory_sample *sample)
+bool memory_rows_begin(struct filter *filter, struct text line, struct span stamp)
+{
+    if (!stamp.length)
+        return timeline_advance(&filter->timeline);
+    if (timeline_read(&filter->timeline, text_at(line.at, stamp)))
+        return true;
+    input_skip(&filter->input, "no such time", line);
+    return false;
+}
+
+void memory_rows_add(struct filter *filter, struct memory_sample *sample)
 {
     static const struct series_values columns = {column_names, MEMORY_VALUES};
     struct series_writer *series = &filter->series;
@@ -59,7 +69,7 @@ void memory_rows_add(struct filter *filter, const struct moment *time, struct me
     drop_if_impossible(filter, sample, MEMORY_SWAP_USED, MEMORY_SWAP_TOTAL);
     filter->samples++;
 
-    char *to = series_begin_row(series, time, 0);
+    char *to = series_begin_row(series, &filter->timeline.now, 0);
 
     for (unsigned i = 0, count = series->count; i < count; i++) {
         enum memory_value value = series->chosen[i];

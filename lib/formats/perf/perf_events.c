@@ -16,13 +16,12 @@ static const char *const columns[] = {
 struct counter {
     struct text key, event; /* as the log has them */
     struct text keys, name; /* as the series has them; only a thread has a name */
-    struct counter *next;   /* the one that followed it last time */
+    struct counter *next;   /* the counter whose row came next last time */
     struct counter *twin;   /* the same event once more, as in another group */
-    struct counter
-        *cycles;   /* for instructions: the first counter of the cycles that go with them */
-    long interval; /* the last that had it */
-    double count;  /* and what it had there */
-    bool works;    /* it has had a count */
+    struct counter *cycles; /* for instructions: the matching cycles */
+    long interval;          /* the last interval that had a row of it */
+    double count;           /* the count in that row */
+    bool has_counted;
 };
 
 struct perf_events {
@@ -34,7 +33,7 @@ struct perf_events {
     double seconds;
 };
 
-static void forget_names(struct counter *counter)
+static void free_names(struct counter *counter)
 {
     free((char *)counter->key.at);
     free((char *)counter->event.at);
@@ -49,7 +48,7 @@ static void free_events(struct filter *filter)
     for (size_t i = 0; i < events->identities.count; i++) {
         for (struct counter *counter = events->firsts[i], *twin; counter; counter = twin) {
             twin = counter->twin;
-            forget_names(counter);
+            free_names(counter);
             free(counter);
         }
     }
@@ -72,8 +71,7 @@ int64_t perf_events_end(const struct filter *filter)
     return moment_micros(&filter->events->end);
 }
 
-/* Returns where `word` stands in an event as its name, before modifiers or within a PMU's slashes.
- */
+/* Finds `word` as the name of an event, as in "word:u" or "cpu/word/". Returns where, or NULL. */
 static const char *find_name(struct text event, const char *word)
 {
     const char *at = text_find(event, word), *end = at ? at + strlen(word) : NULL;
@@ -84,8 +82,8 @@ static const char *find_name(struct text event, const char *word)
                : NULL;
 }
 
-/* Returns the first counter of a key's event, with "cycles" in the place of `word` if it has that.
- */
+/* Returns the first counter of a key and an event, and makes it if need be. An event named `word`
+ * is looked up as "cycles". */
 static struct counter *first_counter(struct filter *filter, struct text key, struct text event,
                                      const char *word)
 {
@@ -115,16 +113,14 @@ static struct text copy_of(struct text text)
     return (struct text){text_copy(text), text.length};
 }
 
-/* The plain form aligns a cgroup with blanks. */
+/* Escapes an event for the series, and squeezes the blanks with which perf aligns its cgroup. */
 static char *escape_event(struct text event, unsigned order)
 {
     AUTO_FREE char *words = NULL;
 
     for (struct text word; (word = text_word(&event)).length;)
         memory_append(&words, " ", "%.*s", (int)word.length, word.at);
-    char *escaped = column_escape_numbered(text_of(words ? words : ""), order);
-
-    return escaped;
+    return column_escape_numbered(text_of(words ? words : ""), order);
 }
 
 static void name_counter(struct counter *counter, enum perf_scope scope, struct text key,
@@ -132,7 +128,7 @@ static void name_counter(struct counter *counter, enum perf_scope scope, struct 
 {
     AUTO_FREE char *escaped = escape_event(event, order);
 
-    forget_names(counter);
+    free_names(counter);
     counter->key = copy_of(key);
     counter->event = copy_of(event);
     counter->name = (struct text){0};
@@ -169,7 +165,7 @@ RARE static struct counter *find_counter(struct filter *filter, enum perf_scope 
     return counter;
 }
 
-/* Where the cycles are still to come, perf's own figure serves, so that no row has to wait. */
+/* Instructions per cycle; perf's own figure if the cycles come later, so that no row waits. */
 static double per_cycle(const struct counter *counter, const char *line, const struct perf_row *row)
 {
     double cycles = NAN;
@@ -180,18 +176,18 @@ static double per_cycle(const struct counter *counter, const char *line, const s
     return cycles > 0 ? counter->count / cycles : cell_value(line, row->per_cycle);
 }
 
-/* Takes a row's count, and returns the share of the time that it ran. A counter that is not counted
- * for 100% was never switched on: if it has worked before, its process slept, and the count is 0.
- */
+/* Takes a row's count, and returns the share of the time that the counter ran. "<not counted>" with
+ * a share of 100% means that it was never enabled in the interval: if it has counted before, its
+ * process slept, and the count is 0. */
 static double take_count(struct counter *counter, const char *line, const struct perf_row *row)
 {
     double share = row->ran_throughout ? 100 : cell_value(line, row->running);
 
     counter->count = perf_row_count(line, row);
-    counter->works |= row->form < PERF_NOT_COUNTED;
+    counter->has_counted |= row->form < PERF_NOT_COUNTED;
     if (row->form < PERF_NOT_COUNTED || !(share >= 100))
         return share;
-    if (row->form == PERF_NOT_COUNTED && counter->works)
+    if (row->form == PERF_NOT_COUNTED && counter->has_counted)
         counter->count = 0;
     return NAN;
 }
