@@ -365,7 +365,7 @@ bool timeline_advance(struct timeline *timeline)
         moment_set(now, moment_micros(now) + interval,
                    now->digits > digits && now->digits <= 6 ? now->digits : digits);
     } else {
-        moment_set(now, settings->start * MICROS, digits);
+        moment_set_exactly(now, timeline_start_micros(settings), digits);
         now->offset = from_zero ? 0 : zone_offset(settings->start);
     }
     timeline->started = true;

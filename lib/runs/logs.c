@@ -148,8 +148,8 @@ static struct content identify(struct operand *machine, const struct log *log, s
         detect_refuse(input);
     settings->family = content.family;
     settings->summary_aside &= content.family == FAMILY_CPU;
-    if (content.type == CONTENT_LOG && machine->type == OPERAND_RUN && !log->is_fixed &&
-        !has_stamps(input)) {
+    if (content.type == CONTENT_LOG && machine->type == OPERAND_RUN &&
+        content.family != FAMILY_PERF && !log->is_fixed && !has_stamps(input)) {
         settings->time.interval = MICROS;
         content.type = fits_run(machine, log, *settings) ? CONTENT_LOG : CONTENT_UNKNOWN;
     }

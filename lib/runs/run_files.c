@@ -162,7 +162,7 @@ bool run_files_find(struct run_files *files, char *const *paths)
     bool ok = add_files(files, listing ? listing : paths, listing);
 
     for (char **path = listing; listing && *path && run_files_path(files, "RUNINFO"); path++)
-        if (!is_link(*path) && is_run(*path))
+        if (is_folder(*path) && !is_link(*path) && is_run(*path))
             *APPEND(files->parts, files->part_count) = *path;
     return ok;
 }
