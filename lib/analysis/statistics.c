@@ -6,7 +6,6 @@
 #include "analysis/fit.h"
 #include "analysis/sketch.h"
 #include "base/memory.h"
-#include "base/message.h"
 #include "series/router.h"
 
 enum { MOST_MIB = 512, MOST_MEMORY = MOST_MIB << 20 };

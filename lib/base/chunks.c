@@ -5,8 +5,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/memory.h"
-
 /* Reads are small enough to stay in the processor's cache. The rest of the buffer is touched, and
  * so takes memory, only for a long line or a long look ahead. */
 enum { READ_SIZE = LARGE_BUFFER / 16 };

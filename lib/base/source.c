@@ -9,7 +9,6 @@
 #include <zlib.h>
 
 #include "base/memory.h"
-#include "base/text.h"
 
 enum { PACKED_SIZE = LARGE_BUFFER / 32, LONGEST_MAGIC = 4, PIPE_SIZE = 256 << 10 };
 

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <wordexp.h>
 
-#include "base/clock.h"
 #include "base/command.h"
 #include "base/instant.h"
 #include "base/memory.h"

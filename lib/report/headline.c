@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "analysis/humanize.h"
 #include "base/memory.h"
 #include "base/zone.h"
 
