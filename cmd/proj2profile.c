@@ -1,5 +1,3 @@
-#include <stdlib.h>
-
 #include "base/command.h"
 #include "traces/proj_profile.h"
 

@@ -1,6 +1,5 @@
 /* The program behind telemetry_series.sh. */
 #include <errno.h>
-#include <stdlib.h>
 
 #include "base/command.h"
 #include "marks/mark_numbering.h"

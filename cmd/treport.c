@@ -1,8 +1,8 @@
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/atomic_write.h"
 #include "base/command.h"
+#include "base/memory.h"
 #include "report/report.h"
 #include "rules/check.h"
 
@@ -25,12 +25,14 @@ static void write_page(struct output *output, const void *report)
 static bool tell(struct report *report)
 {
     const char *page = option_value("--output"), *tables = option_value("--tables");
+    const char *machine = option_value("--machine"), *routines = option_value("--routines");
     struct output output;
-    bool ok = !option_value("--machine") || report_add_machine(report, option_value("--machine"));
+    bool ok = !machine || report_read_file(machine, &report->machine);
 
-    ok &= !option_value("--routines") || report_add_routines(report, option_value("--routines"));
+    ok &= !routines || series_read_file(routines, report_read_routines, report);
     for (const struct given *option = options_given(); option->name; option++)
-        ok &= !option_is(option, "--picture") || report_add_picture(report, option->value);
+        if (option_is(option, "--picture"))
+            ok &= report_read_file(option->value, APPEND(report->pictures, report->picture_count));
     report_open(report);
     ok &= !tables || report_save_tables(report, tables);
     ok &= !page || atomic_write(page, write_page, report);
@@ -48,10 +50,10 @@ int main(int argc, char **argv)
     struct operand_options opening = operand_options_of_command();
     size_t count = command_count(operands);
     struct findings findings = {.stall_seconds = USUAL_STALL_SECONDS};
-    struct report report = {&job, &findings, .earlier = count == 2 ? &earlier : NULL};
 
     if (count < 1 || count > 2)
         command_misuse("name one run, or two to compare");
+    struct report report = {&job, &findings, .earlier = count == 2 ? &earlier : NULL};
     bool ok =
         (count == 1 || job_load(&earlier, (char *[]){operands[0], NULL}, &opening, NULL, NULL)) &&
         check_job(&findings, &job, operands + count - 1, &opening) && tell(&report) &&

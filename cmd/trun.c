@@ -1,5 +1,4 @@
 #include <errno.h>
-#include <stdlib.h>
 
 #include "base/command.h"
 #include "record/supervisor/recording.h"

@@ -1,5 +1,3 @@
-#include <stdlib.h>
-
 #include "analysis/statistics.h"
 #include "base/command.h"
 #include "base/message.h"
@@ -73,7 +71,7 @@ int main(int argc, char **argv)
 
     selection_of_options(&selection);
     for (const struct given *option = options_given(); option->name; option++)
-        ok &= !option_is(option, "--marks") || marks_load(&marks, option->value);
+        ok &= !option_is(option, "--marks") || series_read_file(option->value, marks_read, &marks);
     opening.each_cpu = selection_asks_for(&selection, "cores");
     opening.keys = selection.keys;
     opening.key_count = selection.key_count;

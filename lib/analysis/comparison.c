@@ -1,7 +1,5 @@
 #include "analysis/comparison.h"
 
-#include <stdlib.h>
-
 #include "analysis/fit.h"
 #include "analysis/humanize.h"
 #include "analysis/paragraph.h"

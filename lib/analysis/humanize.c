@@ -1,9 +1,8 @@
 #include "analysis/humanize.h"
 
 #include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
 
+#include "base/message.h"
 #include "base/stamp.h"
 #include "base/utf8.h"
 
@@ -11,12 +10,9 @@ __attribute__((format(printf, 2, 3))) static struct phrase say(double value, con
                                                                ...)
 {
     struct phrase words = {"-"};
-    va_list arguments;
 
-    va_start(arguments, format);
     if (isfinite(value))
-        vsnprintf(words.text, sizeof words.text, format, arguments);
-    va_end(arguments);
+        FORMAT_INTO(words.text, format);
     return words;
 }
 

@@ -1,7 +1,5 @@
 #include "analysis/job.h"
 
-#include <stdlib.h>
-
 #include "analysis/humanize.h"
 #include "analysis/run_loader.h"
 #include "base/memory.h"

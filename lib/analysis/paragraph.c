@@ -1,10 +1,9 @@
 #include "analysis/paragraph.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/message.h"
 #include "base/utf8.h"
 
 enum { WIDTH = 80 };
@@ -12,11 +11,8 @@ enum { WIDTH = 80 };
 void paragraph_write(struct output *output, const char *label, const char *format, ...)
 {
     char text[4096], *rest;
-    va_list arguments;
 
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
+    FORMAT_INTO(text, format);
     AUTO_FREE char *clean = utf8_clean(text);
     size_t indent = utf8_length(label), column = indent;
 

@@ -1,7 +1,5 @@
 #include "analysis/run.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 
 struct period run_step(struct run *run, enum run_log log, struct cadence *cadence, int64_t time)

@@ -1,7 +1,5 @@
 #include "analysis/scopes.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 
 struct edge {
@@ -36,8 +34,7 @@ static struct edge *find_edges(const struct marks *marks, int64_t start, int64_t
             *APPEND(edges, *count) = (struct edge){to, scope, -1};
         }
     }
-    if (edges)
-        qsort(edges, *count, sizeof *edges, compare_edges);
+    SORT(edges, *count, compare_edges);
     return edges;
 }
 

@@ -1,7 +1,6 @@
 #include "analysis/sketch.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/memory.h"
 
@@ -85,7 +84,7 @@ double sketch_quantile(struct sketch *sketch, double share)
                     count += (*APPEND(bins, bin_count) = page->bins[i]).count;
     if (!bins)
         return NAN;
-    qsort(bins, bin_count, sizeof *bins, compare_bins);
+    SORT(bins, bin_count, compare_bins);
     double rank = share * (count - 1);
     double below = value_of_rank(bins, floor(rank)), above = value_of_rank(bins, ceil(rank));
 

@@ -1,7 +1,6 @@
 #include "analysis/statistics.h"
 
 #include <float.h>
-#include <stdlib.h>
 
 #include "analysis/fit.h"
 #include "analysis/sketch.h"

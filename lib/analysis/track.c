@@ -1,17 +1,8 @@
 #include "analysis/track.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 
 enum { EVEN_BINS = 8192, SHORTEST_BIN = MICROS / 10, MOST_CUTS = 32768 };
-
-static int compare_times(const void *left, const void *right)
-{
-    int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
-
-    return (a > b) - (a < b);
-}
 
 /* Phases have the first claim on the cuts. Marks that get none share bins by their overlap. */
 static void add_cuts(int64_t **edges, size_t *count, const struct marks *marks, struct period run)
@@ -43,7 +34,7 @@ void grid_open(struct grid *grid, struct period run, const struct marks *marks)
     for (int64_t time = run.start; time < run.end; time += step)
         *APPEND(grid->edges, count) = time;
     add_cuts(&grid->edges, &count, marks, run);
-    qsort(grid->edges, count, sizeof *grid->edges, compare_times);
+    SORT(grid->edges, count, compare_micros);
     for (size_t i = 1; i < count; i++)
         if (grid->edges[i] != grid->edges[grid->count])
             grid->edges[++grid->count] = grid->edges[i];
@@ -159,7 +150,7 @@ double track_quantile(const struct track *track, const struct grid *grid, double
 
     for (size_t at = 0; at < grid->count; at++)
         left += share * (bins[at] = track->bins[at]).covered;
-    qsort(bins, grid->count, sizeof *bins, compare_peaks);
+    SORT(bins, grid->count, compare_peaks);
     for (size_t at = 0; at < grid->count && left > 0; left -= bins[at++].covered)
         value = bins[at].peak;
     return value;

@@ -9,8 +9,9 @@
 #include <string.h>
 #include <time.h>
 
-#include "base/error.h"
 #include "base/memory.h"
+#include "base/message.h"
+#include "base/syscalls.h"
 
 struct call {
     struct telemetry_messages *messages;
@@ -70,10 +71,8 @@ static void enter(struct thread_state *before)
 
 static void discard_signal(int number)
 {
-    sigset_t signal;
+    sigset_t signal = signal_set_of(number);
 
-    sigemptyset(&signal);
-    sigaddset(&signal, number);
     sigtimedwait(&signal, NULL, &(struct timespec){0});
 }
 

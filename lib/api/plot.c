@@ -66,13 +66,15 @@ static void add_keys(struct selection *selection, const struct telemetry_table *
 
 static bool load_table(struct dataset *dataset, const struct telemetry_table *table, size_t number)
 {
+    const struct selection *selection = &dataset->request->selection;
     struct output series;
     struct input input;
 
     output_open(&series, OUTPUT_KEPT);
     tables_write(&series, table);
     input_of_bytes(&input, output_held(&series), memory_format("table %zu", number));
-    load_input(dataset, &input);
+    series_read(&input, selection->keys, selection->key_count, load_series,
+                &(struct loader){.dataset = dataset});
     output_close(&series);
     return input_close(&input);
 }

@@ -61,8 +61,10 @@ static unsigned find_family(struct input *input, const struct telemetry_read_opt
 
 static bool read_series(struct reading *reading, struct input *input)
 {
+    char *key = (char *)reading->options.key;
+
     reading->result = memory_new(1, sizeof *reading->result);
-    tables_read(&reading->result->table, input, reading->options.key);
+    series_read(input, &key, key != NULL, tables_read, &reading->result->table);
     return input_close(input) && !(reading->options.strict && input->damaged);
 }
 

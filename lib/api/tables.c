@@ -1,11 +1,9 @@
 #include "api/tables.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/memory.h"
 #include "series/columns.h"
-#include "series/reader.h"
 
 /* Rows that have the same text share one copy. */
 static const char *keep_text(struct names *kept, struct text text)
@@ -45,18 +43,15 @@ static void add_row(struct telemetry_table *table, const struct series_reader *r
     table->row_count++;
 }
 
-void tables_read(struct telemetry_table *table, struct input *series, const char *key)
+void tables_read(struct series_reader *reader, void *context)
 {
-    struct series_reader reader;
+    struct telemetry_table *table = context;
     struct names kept = {0};
 
-    if (!series_open(&reader, series, (char *const[]){(char *)key}, key != NULL))
-        return;
-    for (size_t i = 0; i < reader.count; i++)
-        start_column(APPEND(table->columns, table->column_count), &reader.columns[i]);
-    while (series_next(&reader))
-        add_row(table, &reader, &kept);
-    series_close(&reader);
+    for (size_t i = 0; i < reader->count; i++)
+        start_column(APPEND(table->columns, table->column_count), &reader->columns[i]);
+    while (series_require_time(reader) && series_next(reader))
+        add_row(table, reader, &kept);
 }
 
 static void write_text(struct output *series, const char *text)

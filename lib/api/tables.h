@@ -2,9 +2,9 @@
 #pragma once
 
 #include "api/telemetry.h"
-#include "base/input.h"
+#include "series/reader.h"
 
-/* Fills an empty table. `key` names a further key column, or is NULL. */
-void tables_read(struct telemetry_table *table, struct input *series, const char *key);
+/* Fills the empty table that is its context. */
+series_consumer tables_read;
 
 void tables_write(struct output *series, const struct telemetry_table *table);

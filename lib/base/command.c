@@ -5,13 +5,9 @@
 #include <fcntl.h>
 #include <getopt.h>
 #include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
-#include "base/error.h"
 #include "base/memory.h"
-#include "base/message.h"
 #include "base/output.h"
 #include "base/zone.h"
 
@@ -29,7 +25,7 @@ static _Noreturn void exit_after_printing(void)
     report_fatal("write error: %s", strerror(errno));
 }
 
-static _Noreturn void exit_with_hint(void)
+void command_exit_misused(void)
 {
     fprintf(stderr, "Try '%s --help'.\n", error_program());
     exit(EXIT_MISUSE);
@@ -75,7 +71,7 @@ static char **parse(int argc, char **argv, const char *help, const char *mode)
     argv[0] = (char *)error_program(); /* for getopt's messages */
     for (int code; (code = getopt_long(argc, argv, letters, options, NULL)) != -1;) {
         if (code == '?')
-            exit_with_hint();
+            command_exit_misused();
         if (code == 'h')
             printf("%s\nSee %s(1) for more.\n", help, program_invocation_short_name);
         if (code == 'V')
@@ -133,18 +129,6 @@ char **command_files(char **operands)
     static char *standard_input[] = {"-", NULL};
 
     return *operands ? operands : standard_input;
-}
-
-void command_misuse(const char *format, ...)
-{
-    char message[1024];
-    va_list arguments;
-
-    va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    report("%s", message);
-    exit_with_hint();
 }
 
 int command_create(const char *path)

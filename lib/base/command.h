@@ -6,9 +6,11 @@
 #pragma once
 
 #include <stdbool.h>
-#include <stddef.h>
+#include <stdlib.h>
 
-/* The second is for a check that was asked for, and has found what it looks for. */
+#include "base/message.h"
+
+/* Besides EXIT_SUCCESS and EXIT_FAILURE. EXIT_FOUND is for a check that has found something. */
 enum { EXIT_MISUSE = 2, EXIT_FOUND = 3 };
 
 /* The last options of every help. */
@@ -30,7 +32,8 @@ size_t command_count(char *const *operands);
 char **command_files(char **operands);
 
 /* Reports a wrong command line and exits. */
-_Noreturn void command_misuse(const char *format, ...) __attribute__((format(printf, 1, 2)));
+#define command_misuse(...) (report(__VA_ARGS__), command_exit_misused())
+_Noreturn void command_exit_misused(void);
 
 /* Creates a file, which must not exist yet, and returns its descriptor. */
 int command_create(const char *path);

@@ -1,4 +1,4 @@
-#include "base/error.h"
+#include "base/message.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -11,7 +11,7 @@
 #include "base/message.h"
 #include "base/word.h"
 
-enum { DAMAGE_SHOWN = 5, MOMENT = 250 /* milliseconds */ };
+enum { DAMAGE_SHOWN = 5, LONGEST_CAUSE = 2048, MOMENT = 250 /* milliseconds */ };
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -252,22 +252,23 @@ bool input_peek(struct input *input, size_t *offset, struct text *line, enum pat
 
 void input_note(const struct input *input, const char *format, ...)
 {
-    va_list arguments;
+    char cause[LONGEST_CAUSE];
 
-    va_start(arguments, format);
-    report_at(input->name, input->line, format, arguments);
-    va_end(arguments);
+    FORMAT_INTO(cause, format);
+    if (input->line)
+        report("%s:%ld: %s", input->name, input->line, cause);
+    else
+        report("%s: %s", input->name, cause);
 }
 
 void input_damage(struct input *input, const char *format, ...)
 {
-    va_list arguments;
+    char cause[LONGEST_CAUSE];
 
     if (input->failed || ++input->damaged > DAMAGE_SHOWN)
         return;
-    va_start(arguments, format);
-    report_at(input->name, input->line, format, arguments);
-    va_end(arguments);
+    FORMAT_INTO(cause, format);
+    input_note(input, "%s", cause);
 }
 
 /* A title has fewer digits than a damaged sample. */
@@ -293,12 +294,10 @@ void input_skip(struct input *input, const char *cause, struct text line)
 
 void input_fail(struct input *input, const char *format, ...)
 {
-    va_list arguments;
+    char cause[LONGEST_CAUSE];
 
-    if (input->failed)
-        return;
+    FORMAT_INTO(cause, format);
+    if (!input->failed)
+        report("%s: %s", input->name, cause);
     input->failed = true;
-    va_start(arguments, format);
-    report_at(input->name, 0, format, arguments);
-    va_end(arguments);
 }

@@ -1,7 +1,5 @@
 #include "base/layouts.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 
 void layouts_open(struct layouts *layouts, struct input *input, size_t layout_size,

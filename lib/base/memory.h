@@ -1,5 +1,5 @@
-/* Allocation that never returns NULL: to be out of memory is fatal, as report_fatal has it. Other
- * libraries are made to allocate here too, where they allow that. */
+/* Allocation, which free() undoes, and which never returns NULL: to be out of memory is fatal, as
+ * report_fatal has it. Other libraries are made to allocate here too, where they allow that. */
 #pragma once
 
 #include <stdlib.h>
@@ -36,6 +36,10 @@ void *memory_extend(void *array, size_t count, size_t size);
 /* Adds a zeroed element to an array that grows by memory_extend, and gives its address. */
 #define APPEND(array, count)                                                                       \
     ((array) = memory_extend((array), (count), sizeof(__typeof__(*(array)))), &(array)[(count)++])
+
+/* qsort for an array that may be NULL while it is empty. */
+#define SORT(array, count, compare)                                                                \
+    ((count) ? qsort(array, count, sizeof(__typeof__(*(array))), compare) : (void)0)
 
 /* Returns a new string, formatted as by printf. */
 char *memory_format(const char *format, ...) __attribute__((format(printf, 1, 2)));

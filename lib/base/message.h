@@ -2,13 +2,27 @@
 #pragma once
 
 #include <stdarg.h>
+#include <stdio.h>
+
+/* In a function whose last named parameter is `format`: formats the rest into an array. */
+#define FORMAT_INTO(array, format)                                                                 \
+    do {                                                                                           \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        vsnprintf(array, sizeof(array), format, arguments);                                        \
+        va_end(arguments);                                                                         \
+    } while (0)
 
 /* Writes "command: message". Control characters, which a quoted log may hold, become "?". */
 void report(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* The same for what cannot be passed back. It ends the command, or the call of libtelemetry. */
-_Noreturn void report_fatal(const char *format, ...) __attribute__((format(printf, 1, 2)));
+#define report_fatal(...) (report(__VA_ARGS__), error_abort())
 
-/* Writes "command: file:line: message", without the line where that is 0. */
-void report_at(const char *file, long line, const char *format, va_list arguments)
-    __attribute__((format(printf, 3, 0)));
+/* Where messages go, and how work is abandoned. A command has these from error.c, which prints and
+ * exits; libtelemetry is linked with api/call.c instead. */
+void error_print(const char *message);
+_Noreturn void error_abort(void);
+
+/* In a command: the name that the user typed, which a script passes on in TELEMETRY_CALLER. */
+const char *error_program(void);

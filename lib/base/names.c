@@ -1,7 +1,5 @@
 #include "base/names.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "base/word.h"
 

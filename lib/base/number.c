@@ -1,6 +1,5 @@
 #include "base/number.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 

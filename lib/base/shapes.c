@@ -1,7 +1,5 @@
 #include "base/shapes.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "base/word.h"
 

@@ -55,3 +55,11 @@ bool stamp_wall(const struct stamp *stamp, int64_t *wall);
 
 /* The microseconds that the digits after a decimal mark stand for. They need not be padded. */
 int stamp_micros(struct text fraction);
+
+/* For qsort on times. */
+static inline int compare_micros(const void *left, const void *right)
+{
+    int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
+
+    return (a > b) - (a < b);
+}

@@ -2,12 +2,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/command.h"
 #include "base/message.h"
+#include "base/syscalls.h"
 #include "formats/detect.h"
 
 enum { DATE_LINE_SEARCH = 300, PIPE_SIZE = 1 << 20 };
@@ -87,10 +87,8 @@ bool convert_log(struct input *log, const struct filter_settings *settings, int 
 static void *run_thread(void *context)
 {
     struct conversion *conversion = context;
-    sigset_t signals;
+    sigset_t signals = signal_set_of(SIGPIPE);
 
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGPIPE);
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
     return convert_log(conversion->log, conversion->settings, conversion->descriptor) ? context
                                                                                       : NULL;

@@ -1,7 +1,5 @@
 #include "marks/lateness.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 
 /* stdio's buffer has 4,096 bytes or more, less a line that began in the block before. */

@@ -1,7 +1,6 @@
 #include "marks/mark_finder.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "base/memory.h"
 #include "base/message.h"

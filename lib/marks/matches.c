@@ -1,7 +1,6 @@
 #include "marks/matches.h"
 
 #include <stddef.h>
-#include <stdlib.h>
 #include <zlib.h>
 
 #include "base/memory.h"

@@ -1,7 +1,6 @@
 #include "plot/gallery.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/atomic_write.h"

@@ -1,7 +1,5 @@
 #include "plot/picture.h"
 
-#include <stdlib.h>
-
 #include "base/atomic_write.h"
 #include "base/memory.h"
 #include "plot/draw/bar_chart.h"

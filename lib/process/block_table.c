@@ -38,11 +38,12 @@ static bool find_columns(struct series_reader *reader, const char *names, size_t
             return false;
         }
     }
-    return true;
+    return series_require_time(reader);
 }
 
-static void read_blocks(struct block_table *totals, struct series_reader *reader)
+static void read_blocks(struct series_reader *reader, void *context)
 {
+    struct block_table *totals = context;
     enum { NAME, CALLS, TOTAL, LONGEST, CHANGE, LARGEST, COLUMNS };
     size_t at[COLUMNS] = {0};
 
@@ -66,11 +67,13 @@ static void read_blocks(struct block_table *totals, struct series_reader *reader
             APPEND(totals->blocks, totals->count)->name = totals->names.texts[number].at;
         add(&totals->blocks[number], row);
     }
+    totals->damaged |= reader->input->damaged > 0;
 }
 
 /* A series from procmon(1) has many processes; then only the rows of their total, "all", count. */
-static void read_lifetime(struct block_table *totals, struct series_reader *reader)
+static void read_lifetime(struct series_reader *reader, void *context)
 {
+    struct block_table *totals = context;
     enum { PID, RSS, COLUMNS };
     size_t at[COLUMNS] = {0};
     int64_t start = 0, end = 0;
@@ -97,27 +100,13 @@ static void read_lifetime(struct block_table *totals, struct series_reader *read
     }
     double seconds = (double)(end - start) / MICROS;
 
+    totals->damaged |= reader->input->damaged > 0;
     if (started)
         add(&totals->run, (struct block_total){.calls = 1,
                                                .seconds = seconds,
                                                .longest = seconds,
                                                .change = last - first,
                                                .largest_change = last - first});
-}
-
-static bool read_file(struct block_table *totals, const char *path,
-                      void (*read_rows)(struct block_table *, struct series_reader *))
-{
-    struct series_reader reader;
-    struct input input;
-
-    input_open(&input, path);
-    if (series_open(&reader, &input, NULL, 0)) {
-        read_rows(totals, &reader);
-        series_close(&reader);
-    }
-    totals->damaged |= input.damaged > 0;
-    return input_close(&input);
 }
 
 /* Returns the path of a file with that stem and type, gzipped or not, as a new string; or NULL. */
@@ -150,8 +139,8 @@ bool block_table_read(struct block_table *totals, const char *path)
 
     if (names_number(&totals->files, text_of(stem)) < known)
         return true;
-    return (!series || read_file(totals, series, read_lifetime)) &&
-           (!blocks || read_file(totals, blocks, read_blocks));
+    return (!series || series_read_file(series, read_lifetime, totals)) &&
+           (!blocks || series_read_file(blocks, read_blocks, totals));
 }
 
 static void add_row(struct table *table, const struct block_total *total)
@@ -181,8 +170,7 @@ void block_table_finish(struct block_table *totals, struct table *table)
 {
     table_add_columns(table, "calls_count total_s mean_s longest_s rss_change_mib "
                              "mean_rss_change_mib largest_rss_change_mib name");
-    if (totals->count)
-        qsort(totals->blocks, totals->count, sizeof *totals->blocks, by_time_descending);
+    SORT(totals->blocks, totals->count, by_time_descending);
     for (size_t i = 0; i < totals->count; i++)
         add_row(table, &totals->blocks[i]);
     totals->run.name = "(whole run)";

@@ -2,8 +2,6 @@
  * header and rows. Its numbers have three significant digits. */
 #include "profiles/mpip.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "base/number.h"
 
@@ -244,8 +242,7 @@ void mpip_tabulate(struct mpip *mpip, struct table *table)
             *APPEND(rows, count) =
                 (struct row){&mpip->scales[i], calls->names.texts[j].at, calls->routines[j]};
     }
-    if (count)
-        qsort(rows, count, sizeof *rows, by_ranks_then_time);
+    SORT(rows, count, by_ranks_then_time);
     table_add_columns(table, "ranks reports_count run_s mpi_s calls_count time_pct time_s call");
     for (size_t i = 0; i < count; i++)
         add_row(table, &rows[i]);

@@ -1,7 +1,5 @@
 #include "profiles/profile.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 
 size_t profile_add(struct profile *profile, struct text name, struct routine routine)

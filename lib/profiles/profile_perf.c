@@ -5,7 +5,6 @@
  *     # Children      Self  Command  Shared Object  Symbol
  *         86.14%     0.30%  solver   solver         [.] main
  */
-#include <stdlib.h>
 
 #include "base/memory.h"
 #include "base/number.h"

@@ -1,7 +1,6 @@
 #include "profiles/profile_table.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/memory.h"
 #include "base/message.h"
@@ -101,7 +100,7 @@ void profile_table_fill(struct profile_table *profiles, struct table *table)
     double whole = profiles->sum.whole, unit = seconds_per_unit(profiles);
     AUTO_FREE struct row *rows = join(profiles);
 
-    qsort(rows, profiles->sum.names.count, sizeof *rows, by_time);
+    SORT(rows, profiles->sum.names.count, by_time);
     table_add_columns(table, "calls_count self_s total_s self_pct total_pct");
     table_add_columns(table, has_operations ? "operations_count mflop_per_s name" : "name");
     for (const struct row *row = rows; row < rows + profiles->sum.names.count; row++) {

@@ -12,8 +12,8 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/syscalls.h"
 #include "process/proc.h"
-#include "record/syscalls.h"
 
 static int *inherited;
 static size_t inherited_count;

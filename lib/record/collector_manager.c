@@ -14,13 +14,13 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/message.h"
+#include "base/syscalls.h"
 #include "record/child.h"
 #include "record/compress.h"
 #include "record/description.h"
 #include "record/hardware.h"
 #include "record/node.h"
 #include "record/size_limit.h"
-#include "record/syscalls.h"
 
 /* The longest that the job is held back while collectors attach to it. */
 #define ATTACH_TIME (2 * NANOS)

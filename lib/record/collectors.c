@@ -14,9 +14,9 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/output.h"
+#include "base/syscalls.h"
 #include "process/tree.h"
 #include "record/child.h"
-#include "record/syscalls.h"
 
 /* A collector counts as attached once it has slept for this long. */
 #define SETTLING_TIME MILLISECONDS(30)

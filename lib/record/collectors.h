@@ -1,8 +1,6 @@
 /* The programs that write a run's raw logs. If one fails, that is reported and the run goes on. */
 #pragma once
 
-#include <stddef.h>
-#include <stdint.h>
 #include <sys/types.h>
 
 #include "record/run_folder.h"

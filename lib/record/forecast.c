@@ -1,9 +1,10 @@
 #include "record/forecast.h"
 
-#include <dirent.h>
 #include <math.h>
 #include <unistd.h>
 
+#include "base/command.h"
+#include "base/folder.h"
 #include "base/memory.h"
 #include "base/stamp.h"
 
@@ -12,14 +13,9 @@ enum { TREE_ROW = 130 /* bytes */ };
 /* NVIDIA's driver has a folder for each. nvidia-smi would know better, but may take seconds. */
 static double count_gpus(void)
 {
-    DIR *folder = opendir("/proc/driver/nvidia/gpus");
-    double count = 0;
+    AUTO_FREE char **gpus = folder_list("/proc/driver/nvidia/gpus");
 
-    for (const struct dirent *entry; folder && (entry = readdir(folder));)
-        count += *entry->d_name != '.';
-    if (folder)
-        closedir(folder);
-    return fmax(count, 1);
+    return fmax((double)command_count(gpus), 1);
 }
 
 /* A collector that goes by TRUN_SECONDS takes no more than one sample a second. */

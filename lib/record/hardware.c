@@ -1,7 +1,6 @@
 #include "record/hardware.h"
 
 #include <sched.h>
-#include <stdlib.h>
 #include <sys/utsname.h>
 
 #include "base/memory.h"

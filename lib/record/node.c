@@ -9,8 +9,8 @@
 #include <zlib.h>
 
 #include "base/memory.h"
+#include "base/syscalls.h"
 #include "process/proc.h"
-#include "record/syscalls.h"
 
 /* Returns a socket that is bound, or else connected, to the abstract address "NAME/MEMBER"; or -1.
  * Member 0 is the leader's lock. */

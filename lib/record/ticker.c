@@ -1,6 +1,6 @@
 #include "record/ticker.h"
 
-#include "record/syscalls.h"
+#include "base/syscalls.h"
 
 /* Never runs, as SIGALRM is blocked. trun sends that signal only if SigCgt shows a handler. */
 static void on_alarm(int number)

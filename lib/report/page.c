@@ -81,7 +81,6 @@ static void write_and_free(struct output *output, const char *heading, struct ta
 {
     write_table(output, heading, table);
     table_free(table);
-    *table = (struct table){0};
 }
 
 static void write_headline(struct output *output, const char *role, const struct headline *headline)

@@ -1,11 +1,9 @@
 #include "report/report.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "analysis/humanize.h"
 #include "base/atomic_write.h"
-#include "base/csv.h"
 #include "base/memory.h"
 #include "series/columns.h"
 
@@ -21,68 +19,39 @@ void report_open(struct report *report)
     phases_measure(&report->phases, &report->job->whole);
 }
 
-static bool read_whole(const char *path, char **content)
+bool report_read_file(const char *path, char **content)
 {
     struct input input;
     size_t size;
-
-    if (!input_open(&input, path))
-        return false;
     FILE *stream = open_memstream(content, &size);
 
+    input_open(&input, path);
     for (struct text line; input_line(&input, &line);)
         fprintf(stream, "%.*s\n", (int)line.length, line.at);
     fclose(stream);
     return input_close(&input);
 }
 
-bool report_add_picture(struct report *report, const char *path)
+void report_read_routines(struct series_reader *reader, void *context)
 {
-    char *picture = NULL;
-    bool ok = read_whole(path, &picture);
-
-    if (picture)
-        *APPEND(report->pictures, report->picture_count) = picture;
-    return ok;
-}
-
-bool report_add_machine(struct report *report, const char *path)
-{
-    free(report->machine);
-    report->machine = NULL;
-    return read_whole(path, &report->machine);
-}
-
-bool report_add_routines(struct report *report, const char *path)
-{
+    enum { SECONDS, SHARE, NAME };
     static const char *const wanted[] = {"self_s", "self_pct", "name"};
-    size_t places[COUNT(wanted)] = {0}, found = 0;
-    struct text line, fields[32];
-    struct input input;
+    struct table *routines = &((struct report *)context)->routines;
+    size_t places[COUNT(wanted)];
 
-    if (report->routines.column_count || !input_open(&input, path))
-        return false;
-    size_t count = input_line(&input, &line) ? csv_split(line, '\t', fields, COUNT(fields)) : 0;
+    for (size_t i = 0; i < COUNT(wanted); i++)
+        if ((places[i] = series_find(reader, text_of(wanted[i]))) == reader->count)
+            input_fail(reader->input, "is no table of prof2table");
+    table_add_columns(routines, "time share routine");
+    while (table_row_count(routines) < ROUTINES_SHOWN && !reader->input->failed &&
+           series_next(reader)) {
+        AUTO_FREE char *name = column_unescape(series_text(reader, places[NAME]));
 
-    for (size_t column = 0; column < count && count <= COUNT(fields); column++) {
-        for (size_t i = 0; i < COUNT(wanted); i++) {
-            places[i] = text_is(fields[column], wanted[i]) ? column : places[i];
-            found += text_is(fields[column], wanted[i]);
-        }
+        for (size_t i = SECONDS; i <= SHARE; i++)
+            table_add_figure(routines,
+                             humanize_column(wanted[i], series_value(reader, places[i])).text);
+        table_add_text(routines, name);
     }
-    if (found != COUNT(wanted))
-        input_fail(&input, "is no table of prof2table");
-    table_add_columns(&report->routines, "time share routine");
-    while (input.line <= ROUTINES_SHOWN && input_line(&input, &line) &&
-           csv_split(line, '\t', fields, COUNT(fields)) == count) {
-        AUTO_FREE char *name = column_unescape(fields[places[2]]);
-
-        for (size_t i = 0; i < 2; i++)
-            table_add_figure(&report->routines,
-                             humanize_column(wanted[i], strtod(fields[places[i]].at, NULL)).text);
-        table_add_text(&report->routines, name);
-    }
-    return input_close(&input);
 }
 
 struct table_file {
@@ -109,7 +78,6 @@ static bool save(struct table *table, const char *folder, const char *name)
         ok = atomic_replace(path, write_table, &(struct table_file){table, form});
     }
     table_free(table);
-    *table = (struct table){0};
     return ok;
 }
 

@@ -21,10 +21,11 @@ struct report {
 /* The caller sets `job` and `findings`, and may set `earlier`. */
 void report_open(struct report *report);
 
-/* These add files. False, and reported, if one cannot be read. */
-bool report_add_picture(struct report *report, const char *path);
-bool report_add_machine(struct report *report, const char *path);
-bool report_add_routines(struct report *report, const char *path);
+/* Reads a picture, or the machine's description, into a new string. False, and reported, if not. */
+bool report_read_file(const char *path, char **content);
+
+/* Takes the routines from a table of prof2table(1). Its context is the report. */
+series_consumer report_read_routines;
 
 /* One screen of text. */
 void report_write_summary(const struct report *report, struct output *output);

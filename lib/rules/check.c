@@ -88,8 +88,7 @@ bool check_job(struct findings *findings, struct job *job, char *const *paths,
         else if (rules[i]->scope == OF_JOB || !job->host_count)
             rules[i]->check(findings, &job->whole);
     }
-    if (findings->count)
-        qsort(findings->all, findings->count, sizeof *findings->all, compare_losses);
+    SORT(findings->all, findings->count, compare_losses);
     return true;
 }
 

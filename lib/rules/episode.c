@@ -1,7 +1,5 @@
 #include "rules/episode.h"
 
-#include <stdlib.h>
-
 #include "analysis/humanize.h"
 #include "base/memory.h"
 
@@ -48,8 +46,9 @@ static double *seconds_by_name(const struct episode *episode, const struct run *
 static void name_phases(struct episode *episode, const struct run *run)
 {
     const struct names *names = &run->marks->names;
-    double *seconds = seconds_by_name(episode, run), named = 0;
+    AUTO_FREE double *seconds = seconds_by_name(episode, run);
     AUTO_FREE char *list = NULL;
+    double named = 0;
 
     for (int place = 0; place < 2; place++) {
         size_t best = names->count;
@@ -69,7 +68,6 @@ static void name_phases(struct episode *episode, const struct run *run)
                       : named > 0.5 * episode->seconds ? ", mostly"
                                                        : ", partly",
                       list);
-    free(seconds);
 }
 
 struct episode episode_find(const struct run *run, condition *holds, const void *subject,

@@ -1,23 +1,17 @@
 #include "rules/findings.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
-
 #include "analysis/humanize.h"
 #include "analysis/paragraph.h"
 #include "base/memory.h"
+#include "base/message.h"
 
 struct finding *findings_add(struct findings *findings, const struct run *run,
                              const struct episode *episode, double lost, const char *format, ...)
 {
     struct finding *finding = APPEND(findings->all, findings->count);
     char text[2048];
-    va_list arguments;
 
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
+    FORMAT_INTO(text, format);
     *finding = (struct finding){
         .rule = findings->rule,
         .text = memory_format("%s.", text),

@@ -1,7 +1,5 @@
 #include "rules/gpu_group.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 
 void gpu_group_add(struct gpu_group *group, const struct gpu *gpu)

@@ -26,6 +26,7 @@ struct delivery {
     series_consumer *consume;
     void *context;
     bool is_raw;
+    const char *owner;
 };
 
 struct filter_settings log_settings(struct operand *machine, const struct log *log)
@@ -181,27 +182,32 @@ static void describe(const struct delivery *delivery, struct series_reader *read
     };
 }
 
-static void deliver(const struct delivery *delivery, struct input *series, const char *owner)
+static void pass_on(struct series_reader *reader, void *context)
 {
-    const struct operand_options *options = &delivery->machine->options;
+    const struct delivery *delivery = context;
     bool in_folder = delivery->machine->type != OPERAND_FILES;
-    const char *const keys[ORIGIN_KEYS] = {delivery->machine->host, delivery->log->rank, owner};
-    struct series_reader reader;
+    const char *const keys[ORIGIN_KEYS] = {delivery->machine->host, delivery->log->rank,
+                                           delivery->owner};
 
-    /* A filter that has written nothing has said why, if that is worth a word. */
-    if (!input_peek(series, &(size_t){0}, &(struct text){0}, INPUT_FOREVER) ||
-        !series_open_any(&reader, series, options->keys, options->key_count))
-        return;
     if (in_folder)
-        describe(delivery, &reader);
+        describe(delivery, reader);
     if (in_folder || delivery->machine->is_kept)
-        memcpy(reader.origin.keys, keys, sizeof keys);
-    if (!in_folder || !series_is_table(&reader))
-        delivery->consume(&reader, delivery->context);
-    series_close(&reader);
+        memcpy(reader->origin.keys, keys, sizeof keys);
+    if (!in_folder || !series_is_table(reader))
+        delivery->consume(reader, delivery->context);
 }
 
-static bool deliver_converted(const struct delivery *delivery, struct input *log,
+/* A filter that has written nothing has said why, if that is worth a word. */
+static void deliver(struct delivery *delivery, struct input *series, const char *owner)
+{
+    const struct operand_options *options = &delivery->machine->options;
+
+    delivery->owner = owner;
+    if (input_peek(series, &(size_t){0}, &(struct text){0}, INPUT_FOREVER))
+        series_read(series, options->keys, options->key_count, pass_on, delivery);
+}
+
+static bool deliver_converted(struct delivery *delivery, struct input *log,
                               struct filter_settings *settings)
 {
     int side = settings->summary_aside || settings->others_aside ? log_open_memory() : 0;
@@ -225,7 +231,7 @@ static bool deliver_converted(const struct delivery *delivery, struct input *log
 bool log_read(struct operand *machine, const struct log *log, struct filter_settings *settings,
               series_consumer *consume, void *context)
 {
-    struct delivery delivery = {machine, log, consume, context, false};
+    struct delivery delivery = {machine, log, consume, .context = context};
     struct input input;
 
     if (!open_log(machine, log, &input))

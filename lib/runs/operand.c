@@ -1,18 +1,32 @@
 #include "runs/operand.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <unistd.h>
 
+#include "base/command.h"
 #include "base/folder.h"
 #include "base/memory.h"
 #include "base/message.h"
+#include "formats/filter.h"
 #include "runs/run_facts.h"
 #include "series/columns.h"
 #include "series/marks.h"
 
 /* What results are called that no log of the user's may overwrite. */
 static const char reserved[] = "cpu|memory|gpu_job|others|facts|marks|left_out|overview|processes";
+
+struct operand_options operand_options_of_command(void)
+{
+    struct operand_options options = {
+        .last = option_seconds("--last", 0),
+        .gpus = (int)option_integer("--gpus", 1, MOST_GPUS, 0),
+        .quiet = option_value("--quiet"),
+        .strict = option_value("--strict"),
+    };
+
+    options.rules = mark_rules_of_options(&options.rule_count);
+    return options;
+}
 
 /* Returns a copy that lasts as long as the operand, or NULL for NULL. */
 static const char *keep(struct operand *operand, const char *text)
@@ -50,12 +64,6 @@ static int compare_logs(const void *left, const void *right)
     if (first != second)
         return first < second ? -1 : 1;
     return a->is_spare != b->is_spare ? a->is_spare - b->is_spare : strverscmp(a->path, b->path);
-}
-
-static void sort_logs(struct operand *operand)
-{
-    if (operand->logs)
-        qsort(operand->logs, operand->log_count, sizeof *operand->logs, compare_logs);
 }
 
 /* A fine log takes the place of its twin only if it covers the whole run. */
@@ -155,7 +163,7 @@ static bool add_run(struct operand *whole, struct operand *machine, char *const 
 
         facts_set_number(&machine->facts, "from", cuts ? from : NAN, 6);
         machine->machine = keep(machine, run_files_path(&files, "machine"));
-        sort_logs(machine);
+        SORT(machine->logs, machine->log_count, compare_logs);
     }
     run_files_free(&files);
     return ok;
@@ -189,24 +197,25 @@ static struct log *add_file(struct operand *operand, const char *path)
     return log;
 }
 
+static void note_spans(struct series_reader *reader, void *log)
+{
+    ((struct log *)log)->is_marks = marks_are_spans(reader);
+}
+
 /* A folder's facts and marks are needed before its logs are read. */
 static void add_folder_file(struct operand *folder, const char *path)
 {
-    struct series_reader reader;
     struct input input;
     struct text line;
 
     if (!is_filled_file(path) || !input_open(&input, path))
         return;
-    if (facts_recognise(&input)) {
+    if (facts_recognise(&input))
         facts_read(&folder->facts, &input);
-    } else if (input_peek(&input, &(size_t){0}, &line, INPUT_FOREVER) && series_is_header(line) &&
-               series_open(&reader, &input, NULL, 0)) {
-        add_file(folder, path)->is_marks = marks_are_spans(&reader);
-        series_close(&reader);
-    } else if (!input.failed) {
+    else if (input_peek(&input, &(size_t){0}, &line, INPUT_FOREVER) && series_is_header(line))
+        series_read(&input, NULL, 0, note_spans, add_file(folder, path));
+    else if (!input.failed)
         add_file(folder, path);
-    }
     folder->is_partial |= !input_close(&input);
 }
 
@@ -226,7 +235,7 @@ static bool add_folder(struct operand *operand, const char *folder)
             add_folder_file(operand, *path);
     for (char **path = hosts; *path && !operand->host; path++)
         operand->is_partial |= !add_folder(add_host(operand, *path), *path);
-    sort_logs(operand);
+    SORT(operand->logs, operand->log_count, compare_logs);
     if (!has_series && operand->log_count == before)
         report("%s: holds neither logs nor series; runlist names the runs in a folder of them",
                folder);

@@ -1,6 +1,5 @@
 #include "runs/run_marks.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/memory.h"

@@ -1,7 +1,5 @@
 #include "series/catalogue.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "base/message.h"
 

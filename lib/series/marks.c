@@ -50,9 +50,8 @@ static uint32_t number_of_name(struct marks *marks, struct text escaped)
     if (!memchr(escaped.at, '\\', escaped.length))
         return (uint32_t)names_number(&marks->names, escaped);
     AUTO_FREE char *name = column_unescape(escaped);
-    size_t number = names_number(&marks->names, text_of(name));
 
-    return (uint32_t)number;
+    return (uint32_t)names_number(&marks->names, text_of(name));
 }
 
 static int compare_marks(const void *left, const void *right)
@@ -72,13 +71,13 @@ static void sort_in(struct marks *marks, size_t old)
 
     if (!added)
         return;
-    struct mark *news = memory_new(added, sizeof *news), *all = marks->all;
+    AUTO_FREE struct mark *news = memory_new(added, sizeof *news);
+    struct mark *all = marks->all;
 
     qsort(memcpy(news, all + old, added * sizeof *news), added, sizeof *news, compare_marks);
     for (size_t place = marks->count; added;)
         all[--place] =
             old && compare_marks(&all[old - 1], &news[added - 1]) > 0 ? all[--old] : news[--added];
-    free(news);
 }
 
 void marks_read(struct series_reader *reader, void *context)
@@ -87,7 +86,7 @@ void marks_read(struct series_reader *reader, void *context)
     int at[COLUMNS];
     size_t old = marks->count;
 
-    if (!marks_recognise(reader))
+    if (series_require_time(reader) && !marks_recognise(reader))
         input_fail(reader->input, "holds no marks: it lacks the column duration_s or name");
     for (int column = 0; column < COLUMNS; column++)
         at[column] = place_of(reader, column);
@@ -113,20 +112,6 @@ void marks_read(struct series_reader *reader, void *context)
                 mark->kind = (uint8_t)kind;
     }
     sort_in(marks, old);
-}
-
-bool marks_load(struct marks *marks, const char *path)
-{
-    struct series_reader reader;
-    struct input input;
-
-    if (!input_open(&input, path))
-        return false;
-    if (series_open(&reader, &input, NULL, 0)) {
-        marks_read(&reader, marks);
-        series_close(&reader);
-    }
-    return input_close(&input);
 }
 
 void marks_free(struct marks *marks)

@@ -33,9 +33,6 @@ bool marks_are_spans(const struct series_reader *reader);
 /* Adds the rest of a series to the marks that are its context. Any other series fails. */
 series_consumer marks_read;
 
-/* Adds a file. False, and reported, if it cannot be read or holds no marks' columns. */
-bool marks_load(struct marks *marks, const char *path);
-
 static inline const char *marks_name(const struct marks *marks, const struct mark *mark)
 {
     return marks->names.texts[mark->name].at;

@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/csv.h"
 #include "base/memory.h"
@@ -208,7 +207,7 @@ static bool is_about(const struct series_reader *reader, const struct subject *s
 }
 
 static bool open_reader(struct series_reader *reader, struct input *input, char *const *own_keys,
-                        size_t key_count, bool takes_table)
+                        size_t key_count)
 {
     struct text line, names[SERIES_MOST_COLUMNS];
 
@@ -218,8 +217,7 @@ static bool open_reader(struct series_reader *reader, struct input *input, char 
             input_fail(input, "is no series: it has no header with a column \"time\"");
             return false;
         }
-    } while (!series_is_header(line) &&
-             !(takes_table && input->line == 1 && series_is_table_header(line)));
+    } while (!series_is_header(line) && !(input->line == 1 && series_is_table_header(line)));
 
     reader->separator = csv_separator(line);
     size_t count = split(reader, line, names);
@@ -246,24 +244,34 @@ static bool open_reader(struct series_reader *reader, struct input *input, char 
     return true;
 }
 
-bool series_open(struct series_reader *reader, struct input *input, char *const *own_keys,
-                 size_t key_count)
+void series_read(struct input *input, char *const *own_keys, size_t key_count,
+                 series_consumer *consume, void *context)
 {
-    return open_reader(reader, input, own_keys, key_count, false);
+    struct series_reader reader;
+
+    if (!open_reader(&reader, input, own_keys, key_count))
+        return;
+    consume(&reader, context);
+    for (size_t i = 0; i < reader.count; i++)
+        free(reader.columns[i].name);
+    free(reader.columns);
+    layouts_close(&reader.layouts);
 }
 
-bool series_open_any(struct series_reader *reader, struct input *input, char *const *own_keys,
-                     size_t key_count)
+bool series_read_file(const char *path, series_consumer *consume, void *context)
 {
-    return open_reader(reader, input, own_keys, key_count, true);
+    struct input input;
+
+    input_open(&input, path);
+    series_read(&input, NULL, 0, consume, context);
+    return input_close(&input);
 }
 
-void series_close(struct series_reader *reader)
+bool series_require_time(const struct series_reader *reader)
 {
-    for (size_t i = 0; i < reader->count; i++)
-        free(reader->columns[i].name);
-    free(reader->columns);
-    layouts_close(&reader->layouts);
+    if (series_is_table(reader))
+        input_fail(reader->input, "is no series: it has no column \"time\"");
+    return !series_is_table(reader);
 }
 
 size_t series_find(const struct series_reader *reader, struct text name)

@@ -61,16 +61,18 @@ bool series_is_header(struct text line);
 /* Whether it is that of a table with no time: words, of which one ends in a unit. */
 bool series_is_table_header(struct text line);
 
-/* Reads up to the header, which the input must have. `own_keys` names further key columns.
- * On false the input has failed, and there is nothing to close. */
-bool series_open(struct series_reader *reader, struct input *input, char *const *own_keys,
-                 size_t key_count);
+typedef void series_consumer(struct series_reader *reader, void *context);
 
-/* Likewise, but it also takes a table with no time, whose rows all have the time 0. */
-bool series_open_any(struct series_reader *reader, struct input *input, char *const *own_keys,
-                     size_t key_count);
+/* Reads the header, or fails the input, and lets `consume` read the rows. `own_keys` names further
+ * key columns. A table with no time is taken too; its rows all have the time 0. */
+void series_read(struct input *input, char *const *own_keys, size_t key_count,
+                 series_consumer *consume, void *context);
 
-void series_close(struct series_reader *reader);
+/* Likewise for a path. False, and reported, if the input has failed. */
+bool series_read_file(const char *path, series_consumer *consume, void *context);
+
+/* Fails such a table, and returns false then. */
+bool series_require_time(const struct series_reader *reader);
 
 static inline bool series_is_table(const struct series_reader *reader)
 {
@@ -93,5 +95,3 @@ static inline struct text series_text(const struct series_reader *reader, size_t
 {
     return text_at(reader->line, reader->fields[column].span);
 }
-
-typedef void series_consumer(struct series_reader *reader, void *context);

@@ -1,7 +1,5 @@
 #include "series/router.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 
 enum { MOST_LINES = 100000 };

@@ -1,7 +1,6 @@
 #include "series/table.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <unistd.h>
 #include <yajl/yajl_gen.h>
 
@@ -192,4 +191,5 @@ void table_free(struct table *table)
         free(table->cells[i].text);
     free(table->names);
     free(table->cells);
+    *table = (struct table){0};
 }

@@ -63,4 +63,5 @@ void table_write(const struct table *table, struct output *output, enum table_fo
 /* Writes to stdout, and closes that. False, and reported, if it fails. */
 bool table_print(const struct table *table, enum table_form form);
 
+/* Leaves it empty. */
 void table_free(struct table *table);

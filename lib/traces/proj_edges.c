@@ -1,5 +1,4 @@
 /* The messages of a trace, summed up for each pair of entries. */
-#include <stdlib.h>
 
 #include "base/memory.h"
 #include "base/names.h"
@@ -71,8 +70,7 @@ static struct edge *sum_edges(const struct proj_graph *graph, size_t *count)
         if (steps[i].message)
             edge_of(&edges, steps[i].message->sender, steps[i].run->entry)->critical++;
     names_free(&edges.pairs);
-    if (edges.count)
-        qsort(edges.all, edges.count, sizeof *edges.all, by_messages);
+    SORT(edges.all, edges.count, by_messages);
     *count = edges.count;
     return edges.all;
 }

@@ -77,7 +77,7 @@ static void order_sends(struct proj_pe *pe)
         ordered++;
     if (ordered >= pe->send_count)
         return;
-    qsort(pe->sends, pe->send_count, sizeof *pe->sends, by_event);
+    SORT(pe->sends, pe->send_count, by_event);
     for (struct proj_send *send = pe->sends + 1; send < pe->sends + pe->send_count; send++)
         if (send[-1].event == send->event)
             send[-1].ambiguous = send->ambiguous = true;

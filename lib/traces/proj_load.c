@@ -1,7 +1,5 @@
 #include "traces/proj_load.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "base/message.h"
 #include "series/writer.h"

@@ -1,7 +1,5 @@
 #include "traces/proj_profile.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "traces/proj_replay.h"
 
@@ -107,7 +105,7 @@ static void tabulate_entries(struct profile *profile, const struct proj_log *log
     struct sums *end = profile->entries + profile->count;
     double busy = 0;
 
-    qsort(profile->entries, profile->count, sizeof *profile->entries, by_time);
+    SORT(profile->entries, profile->count, by_time);
     for (const struct sums *sums = profile->entries; sums < end; sums++)
         busy += sums->time[PROJ_BUSY];
     for (const struct sums *sums = profile->entries; sums < end; sums++) {

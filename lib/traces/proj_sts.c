@@ -1,5 +1,4 @@
 /* The .sts file of a Projections trace: a line for each item, with a keyword first. */
-#include <stdlib.h>
 
 #include "base/memory.h"
 #include "traces/proj_trace.h"

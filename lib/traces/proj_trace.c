@@ -106,7 +106,7 @@ static void drop_stale_logs(struct proj_trace *trace, const char *sts)
     size_t kept = 0, beyond = 0;
     struct proj_log last = {.pe = -1};
 
-    qsort(trace->logs, trace->log_count, sizeof *trace->logs, by_pe_then_newest);
+    SORT(trace->logs, trace->log_count, by_pe_then_newest);
     for (size_t i = 0; i < trace->log_count; i++) {
         struct proj_log log = trace->logs[i];
         bool is_beyond = trace->processors && log.pe >= trace->processors;

@@ -110,7 +110,7 @@ static void fuzz_series(struct text bytes)
     dataset_open(&dataset, &request);
     for (struct text file; text_split(&bytes, '\f', &file);) {
         input_attach(&input, file_of(file), "input");
-        load_input(&dataset, &input);
+        series_read(&input, NULL, 0, load_series, &(struct loader){.dataset = &dataset});
         input_close(&input);
     }
     if (dataset.table_count ? format->draw_bars(&picture, &dataset)
@@ -126,15 +126,8 @@ static void fuzz_statistics(const struct marks *marks, const char *path)
     static const struct selection everything;
     struct statistics statistics = {.catalogue.selection = &everything, .marks = marks};
     struct table table = {0};
-    struct series_reader reader;
-    struct input input;
 
-    input_open(&input, path);
-    if (series_open_any(&reader, &input, NULL, 0)) {
-        statistics_read(&reader, &statistics);
-        series_close(&reader);
-    }
-    input_close(&input);
+    series_read_file(path, statistics_read, &statistics);
     statistics_tabulate(&statistics, &table, 10);
     table_free(&table);
     statistics_free(&statistics);

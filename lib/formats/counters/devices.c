@@ -1,7 +1,5 @@
 #include "formats/counters/devices.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "formats/counters/device_names.h"
 #include "series/columns.h"

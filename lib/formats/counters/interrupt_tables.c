@@ -1,7 +1,5 @@
 #include "formats/counters/interrupt_tables.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 
 static const char all[TEXT_PADDING] = "all";

@@ -1,7 +1,5 @@
 #include "formats/counters/interrupts.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "formats/counters/interrupt_tables.h"
 #include "series/columns.h"

@@ -1,7 +1,5 @@
 #include "formats/cpu/cpus.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "formats/cpu/cpu_summary.h"
 #include "formats/cpu/parsed_cpus.h"

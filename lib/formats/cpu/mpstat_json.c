@@ -1,5 +1,4 @@
 /* Reads mpstat -o JSON as a stream, so a report that was never closed gives all its whole rows. */
-#include <stdlib.h>
 #include <yajl/yajl_parse.h>
 
 #include "base/layouts.h"

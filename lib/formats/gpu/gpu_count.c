@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/stamp.h"
+
 void gpu_evidence_break(struct gpu_evidence *evidence)
 {
     if (evidence->rows_since_break > evidence->most_between_breaks)
@@ -23,12 +25,6 @@ static int64_t step_before(const struct gpu_evidence *evidence, size_t row)
     return llabs(evidence->times[row] - evidence->times[row - 1]);
 }
 
-static int compare(const void *a, const void *b)
-{
-    return (*(const int64_t *)a > *(const int64_t *)b) -
-           (*(const int64_t *)a < *(const int64_t *)b);
-}
-
 /* The median of the times from `back` rows before each sample's first row to that row. */
 static int64_t median_gap(const struct gpu_evidence *evidence, size_t count, size_t back)
 {
@@ -37,7 +33,7 @@ static int64_t median_gap(const struct gpu_evidence *evidence, size_t count, siz
 
     for (size_t row = count; row < evidence->rows; row += count)
         gaps[found++] = evidence->times[row] - evidence->times[row - back];
-    qsort(gaps, found, sizeof *gaps, compare);
+    qsort(gaps, found, sizeof *gaps, compare_micros);
     return found ? gaps[(found - 1) / 2] : 0;
 }
 

@@ -1,7 +1,5 @@
 #include "formats/perf/perf_events.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "series/columns.h"
 

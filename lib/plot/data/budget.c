@@ -1,7 +1,6 @@
 #include "plot/data/budget.h"
 
 #include <limits.h>
-#include <stdlib.h>
 
 #include "base/memory.h"
 
@@ -96,8 +95,7 @@ static void limit_by_rank(struct dataset *dataset)
         else
             *APPEND(ranked, count) = (struct ranked_line){line, trace_sum(&line->trace)};
     }
-    if (count)
-        qsort(ranked, count, sizeof *ranked, compare_ranks);
+    SORT(ranked, count, compare_ranks);
     for (size_t i = 0; i < count; i++) {
         struct line *line = ranked[i].line;
 

@@ -1,7 +1,5 @@
 #include "plot/data/dataset.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/stamp.h"

@@ -115,14 +115,3 @@ void load_series(struct series_reader *reader, void *context)
     if (also)
         router_close(&second);
 }
-
-void load_input(struct dataset *dataset, struct input *input)
-{
-    const struct selection *selection = &dataset->request->selection;
-    struct series_reader reader;
-
-    if (!series_open_any(&reader, input, selection->keys, selection->key_count))
-        return;
-    load_series(&reader, &(struct loader){.dataset = dataset});
-    series_close(&reader);
-}

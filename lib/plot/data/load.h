@@ -22,6 +22,3 @@ struct loader {
 
 /* Reads a series, or marks, for the loader that is its context. */
 series_consumer load_series;
-
-/* Reads an open file into the first run. */
-void load_input(struct dataset *dataset, struct input *input);

@@ -1,7 +1,5 @@
 #include "plot/data/top.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 
 /* An entity, whose lines are those from `first` to before `end`. */
@@ -86,11 +84,11 @@ size_t top_choose(struct line **lines, size_t *count, size_t top)
 
     if (!top || total <= top)
         return 0;
-    qsort(lines, total, sizeof(struct line *), compare_arrivals);
+    SORT(lines, total, compare_arrivals);
     AUTO_FREE struct ranked_entity *ranked = integrate_entities(lines, total, &entities);
     AUTO_FREE bool *dropped = memory_new(total, sizeof *dropped);
 
-    qsort(ranked, entities, sizeof *ranked, compare_ranks);
+    SORT(ranked, entities, compare_ranks);
     for (size_t i = top; i < entities; i++) {
         if (ranked[i - top].run == ranked[i].run) {
             memset(dropped + ranked[i].first, true, ranked[i].end - ranked[i].first);

@@ -1,6 +1,5 @@
 #include "plot/data/trace.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -33,7 +32,7 @@ static void merge_neighbours(struct trace *trace)
     size_t kept = 0;
 
     if (trace->unsorted)
-        qsort(trace->buckets, trace->count, sizeof *trace->buckets, compare_times);
+        SORT(trace->buckets, trace->count, compare_times);
     trace->unsorted = false;
     for (const struct bucket *next = trace->buckets; next < trace->buckets + trace->count; next++) {
         if (kept && trace->buckets[kept - 1].first >> trace->shift == next->first >> trace->shift)

@@ -1,7 +1,5 @@
 #include "plot/draw/cells.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "plot/draw/curves.h"
 #include "plot/draw/heat_map.h"

@@ -1,7 +1,5 @@
 #include "plot/layout/bars.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "base/message.h"
 #include "plot/layout/colours.h"
@@ -41,7 +39,7 @@ static size_t *places_of(const struct totals *totals, bool by_size)
     for (size_t i = 0; i < count; i++)
         order[i] = &totals->sums[i];
     if (by_size)
-        qsort(order, count, sizeof *order, compare_sums);
+        SORT(order, count, compare_sums);
     for (size_t i = 0; i < count; i++)
         places[order[i] - totals->sums] = i;
     return places;

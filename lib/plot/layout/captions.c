@@ -1,7 +1,5 @@
 #include "plot/layout/captions.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "plot/layout/colours.h"
 #include "plot/layout/spans.h"

@@ -1,7 +1,5 @@
 #include "plot/layout/colours.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "plot/scene/scene.h"
 

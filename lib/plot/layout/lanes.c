@@ -169,7 +169,7 @@ static size_t find_processes(struct lane_builder *builder)
     for (size_t i = 0; i < marks->count; i++)
         if (is_visible(builder, &marks->all[i], MARK_BLOCK))
             builder->pids[count++] = marks->all[i].pid;
-    qsort(builder->pids, count, sizeof *builder->pids, compare_pids);
+    SORT(builder->pids, count, compare_pids);
     for (size_t i = 0; i < count; i++)
         if (!i || builder->pids[i] != builder->pids[builder->pid_count - 1])
             builder->pids[builder->pid_count++] = builder->pids[i];

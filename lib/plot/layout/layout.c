@@ -1,6 +1,5 @@
 #include "plot/layout/layout.h"
 
-#include <stdlib.h>
 #include <sys/param.h>
 
 #include "base/memory.h"

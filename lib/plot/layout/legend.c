@@ -1,7 +1,5 @@
 #include "plot/layout/legend.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "plot/layout/colours.h"
 

@@ -1,7 +1,5 @@
 #include "plot/layout/panels.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "base/message.h"
 #include "plot/data/lines.h"
@@ -191,7 +189,7 @@ static void arrange_unit(struct arrangement *arrangement, struct line **lines, s
 {
     const struct request *request = arrangement->dataset->request;
 
-    qsort(lines, count, sizeof(struct line *), lines_compare_in_panel);
+    SORT(lines, count, lines_compare_in_panel);
     /* A panel that nobody has asked for is not drawn for the sake of a limit. */
     if (lines[0]->quantity->asked->subjects && lines[0]->quantity->asked->formula_count &&
         line_is_capacity(lines[0]))
@@ -225,8 +223,7 @@ struct panel *panels_arrange(struct dataset *dataset, size_t *count)
 {
     struct arrangement arrangement = {.dataset = dataset};
 
-    if (dataset->line_count)
-        qsort(dataset->lines, dataset->line_count, sizeof(struct line *), lines_compare_requests);
+    SORT(dataset->lines, dataset->line_count, lines_compare_requests);
     for (size_t done = 0; done < dataset->line_count;) {
         size_t alike =
             gather(dataset->lines + done, dataset->line_count - done, lines_compare_units);

@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <png.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"

@@ -5,7 +5,6 @@
 #include "plot/output/strokes.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/memory.h"
 #include "base/word.h"

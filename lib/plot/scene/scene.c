@@ -1,7 +1,6 @@
 #include "plot/scene/scene.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/memory.h"
 

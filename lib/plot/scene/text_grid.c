@@ -197,10 +197,10 @@ static char *put_style(char *to, struct style *current, struct style style, enum
 
 static char *put_utf8(char *to, uint32_t code)
 {
-    static const unsigned has_label[] = {0, 0xc0, 0xe0, 0xf0};
+    static const unsigned leads[] = {0, 0xc0, 0xe0, 0xf0};
     int more = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
 
-    *to++ = (char)(has_label[more] | code >> 6 * more);
+    *to++ = (char)(leads[more] | code >> 6 * more);
     while (more--)
         *to++ = (char)(0x80 | (code >> 6 * more & 0x3f));
     return to;

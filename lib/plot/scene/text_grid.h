@@ -1,8 +1,6 @@
 /* Characters in rows and columns, as a terminal shows them. */
 #pragma once
 
-#include <stdbool.h>
-
 #include "plot/scene/scene.h"
 
 enum { TERMINAL_COLOUR = 1 << 24 }; /* the default foreground or background */

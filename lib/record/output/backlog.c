@@ -2,12 +2,11 @@
 
 #include <errno.h>
 #include <math.h>
-#include <stdlib.h>
 #include <sys/socket.h>
 
 #include "base/memory.h"
 #include "base/message.h"
-#include "record/syscalls.h"
+#include "base/syscalls.h"
 
 enum { MOST_CREDIT = 16000000, CREDIT_PER_SECOND = 2000000, MOST_WAITING = 32000000 };
 enum { LOGGER_TIMEOUT = 1000 /* milliseconds */ };

@@ -9,11 +9,11 @@
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "base/syscalls.h"
 #include "record/child.h"
 #include "record/output/follower.h"
 #include "record/output/logger.h"
 #include "record/output/relay.h"
-#include "record/syscalls.h"
 
 static struct stream_state *state_of(const struct capture *capture, int number)
 {

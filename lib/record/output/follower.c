@@ -4,8 +4,8 @@
 #include <sys/inotify.h>
 
 #include "base/memory.h"
+#include "base/syscalls.h"
 #include "process/proc.h"
-#include "record/syscalls.h"
 
 /* Milliseconds between reads. inotify needs a timeout too: it misses writes from other hosts. */
 enum { INOTIFY_PERIOD = 250, BUSY_PERIOD = 10, SLOW_PERIOD = 100 };

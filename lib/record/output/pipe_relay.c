@@ -5,7 +5,7 @@
 #include <sys/ioctl.h>
 
 #include "base/output.h"
-#include "record/syscalls.h"
+#include "base/syscalls.h"
 
 /* A flood is FLOOD_MOVES splices, or FLOOD_BYTES bytes, with no pause longer than FLOOD_GAP. */
 #define FLOOD_GAP MILLISECONDS(5)

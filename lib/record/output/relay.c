@@ -3,9 +3,9 @@
 #include <errno.h>
 #include <sys/socket.h>
 
+#include "base/syscalls.h"
 #include "record/output/pipe_relay.h"
 #include "record/output/terminal_relay.h"
-#include "record/syscalls.h"
 
 /* More than a pipe holds: what comes after so much is from a process that the job left behind. */
 enum { MOST_UNREAD = 2 << 20 };

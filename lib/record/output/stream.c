@@ -8,10 +8,10 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/syscalls.h"
 #include "base/text.h"
 #include "process/proc.h"
 #include "record/child.h"
-#include "record/syscalls.h"
 
 const char *stream_name(int number)
 {

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 #include "base/output.h"
+#include "base/syscalls.h"
 #include "process/tree.h"
-#include "record/syscalls.h"
 
 /* No event signals a tcsetattr or the start of a read, so both are polled. Milliseconds. */
 enum { RAW_PERIOD = 10, COOKED_PERIOD = 100 };

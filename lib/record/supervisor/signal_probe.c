@@ -11,8 +11,8 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/syscalls.h"
 #include "record/child.h"
-#include "record/syscalls.h"
 
 enum { ANSWER_TIME = 2000 /* milliseconds */ };
 

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "record/syscalls.h"
+#include "base/syscalls.h"
 
 /* A batch system signals the processes of a job one by one, all within this time. */
 #define BROADCAST_TIME MILLISECONDS(50)

@@ -7,8 +7,6 @@
  * same for a job that has left the group. */
 #pragma once
 
-#include <stddef.h>
-
 #include "record/supervisor/signal_probe.h"
 
 enum { SIGNALS_MOST_HELD = 64 };

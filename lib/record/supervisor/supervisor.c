@@ -11,8 +11,8 @@
 #include "base/clock.h"
 #include "base/message.h"
 #include "base/output.h"
+#include "base/syscalls.h"
 #include "record/child.h"
-#include "record/syscalls.h"
 
 #define CHECK_PERIOD MILLISECONDS(250)
 #define SAMPLER_TIMEOUT (3 * NANOS)

@@ -1,4 +1,4 @@
-/* Short forms of system calls that the recorder makes in many places. */
+/* Short forms of system calls that are made in many places. */
 #pragma once
 
 #include <limits.h>
