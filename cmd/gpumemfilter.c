@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/pattern.h"
-#include "formats/options.h"
+#include "formats/convert.h"
 
 static const char help[] =
     "Usage: gpumemfilter [OPTION]... [FILE]...\n"

@@ -3,7 +3,7 @@
 #include "base/atomic_write.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "formats/options.h"
+#include "formats/convert.h"
 #include "marks/mark_finder.h"
 #include "marks/mark_numbering.h"
 

@@ -1,5 +1,5 @@
 #include "base/memory.h"
-#include "formats/options.h"
+#include "formats/convert.h"
 
 static const char help[] =
     "Usage: meminfo2used [OPTION]... [FILE]...\n"

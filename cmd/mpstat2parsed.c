@@ -1,5 +1,5 @@
+#include "formats/convert.h"
 #include "formats/cpu/cpu_summary.h"
-#include "formats/options.h"
 
 static const char help[] =
     "Usage: mpstat2parsed [OPTION]... [FILE]...\n"

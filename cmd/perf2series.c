@@ -1,4 +1,4 @@
-#include "formats/options.h"
+#include "formats/convert.h"
 
 static const char help[] =
     "Usage: perf2series [OPTION]... [FILE]...\n"

@@ -16,6 +16,7 @@ static const char help[] =
     "      --resume         take none at once if stdout is a file that has some already\n"
     "  -c, --count N        stop after N samples (default: never)\n"
     "      --changed        leave out lines that are as in the last sample\n"
+    "  -H, --with-filename  start each line with the name of its file, as grep does\n"
     "  -k, --keys LIST      keep only these \"Key:\" lines, on one line with the time\n" COMMAND_HELP
     "\n"
     "Example: procpoll -c 60 /proc/meminfo | meminfo2used\n";
@@ -28,6 +29,7 @@ int main(int argc, char **argv)
     poller.interval = MILLISECONDS(llround(1000 * option_number("--interval", 0.001, 86400, 1)));
     poller.count = option_integer("--count", 1, INT_MAX, 0);
     poller.changed = option_value("--changed");
+    poller.with_paths = option_value("--with-filename");
     poller.from_start = option_value("--from-start");
     poller.resumes = option_value("--resume");
     for (const struct given *option = options_given(); option->name; option++) {

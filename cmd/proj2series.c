@@ -1,6 +1,6 @@
 #include <unistd.h>
 
-#include "formats/options.h"
+#include "formats/convert.h"
 #include "traces/proj_load.h"
 
 static const char help[] =

@@ -67,7 +67,7 @@ pass() {
 # add_collector NAME COMMAND: it is killed at the end, so it is asked to write each line at once.
 add_collector() {
 	case $1 in
-	[![:lower:]]* | *[![:alnum:]_]* | gpu | gpu_apps | gpu_detail | gpu_long | gpu_mem | gpu_mem_long | output | routines | stderr | tree)
+	[![:lower:]]* | *[![:alnum:]_]* | *_log | gpu | gpu_apps | gpu_detail | gpu_long | gpu_mem | gpu_mem_long | output | routines | stderr | tree)
 		misuse "--collect needs a word in lower case that no log of a run has as its name, not '$1'"
 		;;
 	esac
@@ -113,7 +113,7 @@ pass --out "${TELEMETRY_DIR:-${HOME:-.}/telemetry_stats}"
 if [ -f "${TELEMETRY_COMMAND-}" ]; then
 	set -- "$TELEMETRY_COMMAND" "$@"
 elif [ -n "${TELEMETRY_COMMAND-}" ]; then
-	pass --words "$TELEMETRY_COMMAND"
+	pass --words "${TELEMETRY_COMMAND%"$newline"}"
 fi
 while [ $# -gt 0 ] && [ -z "${TELEMETRY_COMMAND-}" ]; do
 	case ${1%%=*} in

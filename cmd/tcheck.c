@@ -42,9 +42,9 @@ int main(int argc, char **argv)
     int status = EXIT_FAILURE;
 
     if (check_job(&findings, &job, command_files(operands), &opening) && print(&findings, form))
-        status = findings_include(&findings, fatal) ? EXIT_FOUND
-                 : job.operand.is_partial           ? EXIT_FAILURE
-                                                    : EXIT_SUCCESS;
+        status = findings_find(&findings, fatal) ? EXIT_FOUND
+                 : job.operand.is_partial        ? EXIT_FAILURE
+                                                 : EXIT_SUCCESS;
     findings_free(&findings);
     job_free(&job);
     return status;

@@ -2,7 +2,6 @@
 
 #include "analysis/fit.h"
 #include "analysis/humanize.h"
-#include "analysis/paragraph.h"
 #include "base/memory.h"
 
 /* Student's t for 99.9%, both sides, at PHASE_PARTS - 1 degrees of freedom. So strict, because a
@@ -230,8 +229,8 @@ void comparison_write(const struct comparison *comparison, struct output *output
 
     for (size_t i = 0; i < comparison->fact_count; i++) {
         output_format(output, "Changed %s\n", comparison->facts[i].field);
-        paragraph_write(output, "  before  ", "%s", comparison->facts[i].before);
-        paragraph_write(output, "  after   ", "%s", comparison->facts[i].after);
+        humanize_paragraph(output, "  before  ", "%s", comparison->facts[i].before);
+        humanize_paragraph(output, "  after   ", "%s", comparison->facts[i].after);
     }
     output_text(output, text_of(comparison->fact_count ? "\n" : ""));
     comparison_describe(comparison, &table, most);

@@ -1,10 +1,14 @@
 #include "analysis/humanize.h"
 
 #include <math.h>
+#include <stdlib.h>
 
+#include "base/memory.h"
 #include "base/message.h"
 #include "base/stamp.h"
 #include "base/utf8.h"
+
+enum { WIDTH = 80 };
 
 __attribute__((format(printf, 2, 3))) static struct phrase say(double value, const char *format,
                                                                ...)
@@ -92,4 +96,22 @@ void humanize_shorten(char *text, size_t most)
     for (size_t i = strlen("..."); i < most; i++)
         utf8_take(&end);
     memcpy(text + (end - text), "...", sizeof "...");
+}
+
+void humanize_paragraph(struct output *output, const char *label, const char *format, ...)
+{
+    char text[4096], *rest;
+
+    FORMAT_INTO(text, format);
+    AUTO_FREE char *clean = utf8_clean(text);
+    size_t indent = utf8_length(label), column = indent;
+
+    output_text(output, text_of(label));
+    for (char *word = strtok_r(clean, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {
+        if (column > indent && column + 1 + utf8_length(word) > WIDTH)
+            output_format(output, "\n%*s", (int)(column = indent), "");
+        output_format(output, "%s%s", column > indent ? " " : "", word);
+        column += (column > indent) + utf8_length(word);
+    }
+    output_text(output, text_of("\n"));
 }

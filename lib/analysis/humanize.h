@@ -1,7 +1,7 @@
-/* Figures as people read them. `.text` of a result lasts to the end of the expression it is in. */
+/* Figures and prose for people. `.text` of a phrase lasts to the end of the expression it is in. */
 #pragma once
 
-#include <stddef.h>
+#include "base/output.h"
 
 struct phrase {
     char text[40];
@@ -27,3 +27,8 @@ struct phrase humanize_column(const char *column, double value);
 
 /* Cuts text to `most` characters, of which the last three are then dots. */
 void humanize_shorten(char *text, size_t most);
+
+/* Writes `label`, and after it text that is formatted as by printf, cleaned, and broken into lines
+ * that start under its first word. */
+void humanize_paragraph(struct output *output, const char *label, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));

@@ -78,10 +78,3 @@ void *memory_new_huge(size_t size)
     madvise(allocation, size, MADV_HUGEPAGE);
     return allocation;
 }
-
-void memory_expect(size_t size)
-{
-    void *trial = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-
-    munmap(checked(trial == MAP_FAILED ? NULL : trial), size);
-}

@@ -50,6 +50,3 @@ void memory_append(char **list, const char *separator, const char *format, ...)
 
 /* Returns megabytes that will all be written, in huge pages if the kernel has any to spare. */
 void *memory_new_huge(size_t size);
-
-/* Makes sure that there is room for so many bytes, for a library that would exit without them. */
-void memory_expect(size_t size);

@@ -95,8 +95,8 @@ static void mention_guess(struct timeline *timeline)
 
     if (timeline->guessed && first_date_note(timeline, &timeline->said.order))
         input_note(timeline->input,
-                   "the date is ambiguous and taken as %d-%02d-%02d; --date sets it", date.year,
-                   timeline->day_first ? date.day : date.month,
+                   "the date is ambiguous and taken as %d-%02d-%02d; a filter's --date sets it",
+                   date.year, timeline->day_first ? date.day : date.month,
                    timeline->day_first ? date.month : date.day);
 }
 
@@ -188,7 +188,8 @@ static void assume_day(struct timeline *timeline, int time_of_day)
         timeline->now.offset = time_of_day;
     timeline->own_offset = true;
     if (first_date_note(timeline, &timeline->said.no_date))
-        input_note(timeline->input, "no date in the log, so time counts from zero; --date sets it");
+        input_note(timeline->input,
+                   "no date in the log, so time counts from zero; a filter's --date sets it");
 }
 
 static int zone_offset_at(struct timeline *timeline, int64_t wall)
@@ -356,7 +357,7 @@ bool timeline_advance(struct timeline *timeline)
     if (from_zero && first_time(&timeline->said.no_time))
         input_note(timeline->input,
                    "no time in the log, so samples count from zero, %g s apart; "
-                   "--date and --interval set that",
+                   "a filter's --date and --interval set that",
                    (double)interval / MICROS);
     else if (timeline->started && !settings->interval && first_time(&timeline->said.no_time))
         input_note(timeline->input, "samples with no time of their own are taken as 1 s apart; "

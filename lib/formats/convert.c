@@ -2,10 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/command.h"
 #include "base/message.h"
 #include "base/syscalls.h"
 #include "formats/detect.h"
@@ -121,4 +121,25 @@ bool conversion_end(struct conversion *conversion)
     input_close(&conversion->series);
     pthread_join(conversion->thread, &result);
     return result && !conversion->series.failed;
+}
+
+void filter_time_of_option(const char *name, struct timeline_settings *time)
+{
+    const char *text = option_value(name);
+
+    if (text && !timeline_parse_start(text, time))
+        command_misuse("%s takes YYYY-MM-DD, 'YYYY-MM-DD HH:MM:SS' or @SECONDS, not '%s'", name,
+                       text);
+}
+
+struct filter_settings filter_settings_of_options(enum family family)
+{
+    struct filter_settings settings = {
+        .family = family,
+        .strict = option_value("--strict"),
+        .time.interval = llround(option_number("--interval", 1e-6, 1e6, 0) * MICROS),
+    };
+
+    filter_time_of_option("--date", &settings.time);
+    return settings;
 }

@@ -218,7 +218,11 @@ bool collectors_limit_size(struct collectors *collectors, double room)
     bool any = false;
 
     for (struct collector *each = collectors->all; each < end_of(collectors); each++) {
-        if (each->role != COLLECTOR_BESIDE || !each->pid)
+        bool keeps_its_rate = each->role == COLLECTOR_STEADY &&
+                              !strstr(each->command, "TRUN_INTERVAL") &&
+                              !strstr(each->command, "SECONDS");
+
+        if ((each->role != COLLECTOR_BESIDE && !keeps_its_rate) || !each->pid)
             continue;
         if ((double)size_of(each) > room) {
             run_folder_note_cut(each->folder, each->kind);

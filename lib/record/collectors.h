@@ -54,7 +54,8 @@ bool collectors_attached(struct collectors *collectors);
 /* Takes note of a child that has been waited for, if it is a collector. */
 void collectors_reap(struct collectors *collectors, pid_t pid, int status);
 
-/* Kills each COLLECTOR_BESIDE whose log exceeds `room` bytes. Returns whether any still runs. */
+/* Kills each that cannot be slowed, if its log exceeds `room` bytes. Returns whether any still
+ * runs. */
 bool collectors_limit_size(struct collectors *collectors, double room);
 
 /* Kills the collectors with one of the `roles`, a mask of 1 << role, between two samples. If

@@ -125,8 +125,9 @@ static void set_command(struct plan *plan, char **operands)
     size_t kept = (size_t)option_integer("--arguments", 0, INT_MAX, text ? (long)given : INT_MAX);
 
     if (text && (wordexp(text, &words, WRDE_NOCMD) != 0 || !words.we_wordc))
-        command_misuse("'%s' is not one program and its first arguments; put more in a script",
-                       text);
+        command_misuse(
+            "'%s' is not one program and its first arguments; quote any of |&;<>(){}, or use a script",
+            text);
     if (!text && !given)
         return;
     for (size_t i = 0; i <= words.we_wordc + given; i++)

@@ -72,19 +72,19 @@ static bool have_same_lines(const struct polled_file *files, size_t count)
     return true;
 }
 
-static void write_lines(struct output *output, struct text lines)
-{
-    output_text(output, text_of("\n"));
-    output_text(output, lines);
-}
-
-static void write_changes(struct output *output, const struct polled_file *file)
+static void write_lines(struct output *output, const struct poller *poller,
+                        const struct polled_file *file, bool whole)
 {
     struct text now = lines_of(&file->now), before = lines_of(&file->before), line, old;
 
-    while (text_split(&now, '\n', &line) && text_split(&before, '\n', &old))
-        if (!text_equal(line, old))
-            write_lines(output, line);
+    while (text_split(&now, '\n', &line)) {
+        if (!whole && text_split(&before, '\n', &old) && text_equal(line, old))
+            continue;
+        output_text(output, text_of("\n"));
+        if (poller->with_paths)
+            output_format(output, "%s:", file->path);
+        output_text(output, line);
+    }
 }
 
 static void write_keys(struct output *output, struct text content, const char *keys)
@@ -120,10 +120,8 @@ static void write_sample(struct output *output, const struct poller *poller,
     for (const struct polled_file *file = files; file < files + count; file++) {
         for (size_t i = 0; i < poller->key_count; i++)
             write_keys(output, lines_of(&file->now), poller->keys[i]);
-        if (whole && !poller->keys)
-            write_lines(output, lines_of(&file->now));
-        else if (!whole)
-            write_changes(output, file);
+        if (!poller->keys)
+            write_lines(output, poller, file, whole);
     }
     output_text(output, text_of(whole ? "\n" : "\n...\n"));
     output_flush(output);

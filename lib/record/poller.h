@@ -13,6 +13,7 @@ struct poller {
     size_t key_count;
     bool from_start; /* count the intervals from the second of the first sample, not from 1970 */
     bool resumes;    /* take no sample at once if stdout is a file that has some */
+    bool with_paths; /* start each line with its file's path and a colon */
     bool changed;    /* leave out lines that the last sample had in the same place */
 };
 

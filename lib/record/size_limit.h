@@ -11,7 +11,7 @@
 #define SIMLOG_SHARE (1.0 / 8)
 #define STAMPED_SHARE (1.0 / 4)
 #define STDERR_SHARE (1.0 / 8)
-#define BESIDE_SHARE (1.0 / 8) /* of each COLLECTOR_BESIDE */
+#define BESIDE_SHARE (1.0 / 8) /* of each collector that cannot be slowed */
 
 /* The logs of all nodes get this part of the free space. With the plots, the report and partly
  * filled blocks, a run stays under a tenth of it. */

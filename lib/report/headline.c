@@ -189,7 +189,7 @@ static void advise(struct headline *headline, const struct job *job,
     if (!run->tree_count || run_seconds(run) < SHORTEST_TO_ADVISE ||
         headline->mood != ENDING_GOOD || run->period.start > run->origin ||
         isnan(run_figure(run, FIGURE_PEAK)) || runs_one_of(run, "srun|mpirun|mpiexec") ||
-        findings_include(findings, "cpu-shared,swapping,out-of-memory"))
+        findings_find(findings, "cpu-shared,swapping,out-of-memory"))
         return;
     for (size_t i = 0; i < job->host_count; i++)
         mib = fmax(mib, job->hosts[i].figures[FIGURE_PEAK]);

@@ -1,7 +1,6 @@
 /* A report as one screen of text. */
 
 #include "analysis/humanize.h"
-#include "analysis/paragraph.h"
 #include "base/memory.h"
 #include "report/report.h"
 
@@ -18,22 +17,22 @@ static void write_opening(struct output *output, const char *label, const struct
     AUTO_FREE char *title = memory_format("%s", headline->title);
 
     humanize_shorten(title, LONGEST_TITLE);
-    paragraph_write(output, label, "%s: %s", headline->ending, title);
+    humanize_paragraph(output, label, "%s: %s", headline->ending, title);
 }
 
 static void write_headline(struct output *output, const struct headline *headline)
 {
     write_opening(output, "", headline);
-    paragraph_write(output, "", "(%s)", headline->place);
+    humanize_paragraph(output, "", "(%s)", headline->place);
     for (const struct headline_figure *figure = headline->figures;
          figure < headline->figures + headline->count; figure++) {
         AUTO_FREE char *label = memory_format("  %-12s", figure->label);
 
-        paragraph_write(output, label, "%s %s %s %s", figure->figure, *figure->had.text ? "of" : "",
-                        figure->had.text, figure->detail);
+        humanize_paragraph(output, label, "%s %s %s %s", figure->figure,
+                           *figure->had.text ? "of" : "", figure->had.text, figure->detail);
     }
     if (headline->request)
-        paragraph_write(output, "  Next time   ", "%s", headline->request);
+        humanize_paragraph(output, "  Next time   ", "%s", headline->request);
 }
 
 static void write_phases(struct output *output, const struct phases *phases)
@@ -62,8 +61,8 @@ void report_write_summary(const struct report *report, struct output *output)
     }
     write_headline(output, &report->headline);
     for (size_t row = 0; row < table_row_count(routines) && row < MOST_ROUTINES; row++)
-        paragraph_write(output, row ? "              " : "  Routines    ", "%s in %.56s",
-                        table_at(routines, row, 1)->text, table_at(routines, row, 2)->text);
+        humanize_paragraph(output, row ? "              " : "  Routines    ", "%s in %.56s",
+                           table_at(routines, row, 1)->text, table_at(routines, row, 2)->text);
     if (report->phases.count > 1)
         write_phases(output, &report->phases);
     output_text(output, text_of(findings->count ? "\nFindings\n" : "\nNo findings.\n"));

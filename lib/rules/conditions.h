@@ -1,7 +1,8 @@
-/* What several rules ask of a run. */
+/* What several rules ask of a run, or say of it. */
 #pragma once
 
 #include "rules/episode.h"
+#include "rules/findings.h"
 
 /* Seconds. mpstat's stamps are cut to whole ones, so for a moment two logs can disagree. */
 enum { SHORTEST_CPU_EPISODE = 2 };
@@ -29,3 +30,9 @@ static inline double cores_of_pct(const struct run *run, double pct)
 
 /* Sorts numbers, the least first. */
 void sort_numbers(double *numbers, size_t count);
+
+#define LEAK_ADVICE "Look for a leak, or for a list or cache that gains something with each step."
+
+/* Says that memory grows steadily. `seconds_left` until the limit count from the growth's end. */
+void leak_add(struct findings *findings, const struct run *run, const char *whose,
+              const struct growth *growth, double seconds_left, const char *limit);

@@ -1,7 +1,6 @@
 #include "rules/findings.h"
 
 #include "analysis/humanize.h"
-#include "analysis/paragraph.h"
 #include "base/memory.h"
 #include "base/message.h"
 
@@ -24,7 +23,7 @@ struct finding *findings_add(struct findings *findings, const struct run *run,
     return finding;
 }
 
-static const struct finding *first_of(const struct findings *findings, const char *list)
+const struct finding *findings_find(const struct findings *findings, const char *list)
 {
     for (struct text rest = text_of(list), name; text_split(&rest, ',', &name);)
         for (size_t i = 0; i < findings->count; i++)
@@ -33,15 +32,10 @@ static const struct finding *first_of(const struct findings *findings, const cha
     return NULL;
 }
 
-bool findings_include(const struct findings *findings, const char *list)
-{
-    return first_of(findings, list);
-}
-
 const struct finding *findings_cause_of(const struct findings *findings,
                                         const struct finding *finding)
 {
-    return finding->rule->folds_under ? first_of(findings, finding->rule->folds_under) : NULL;
+    return finding->rule->folds_under ? findings_find(findings, finding->rule->folds_under) : NULL;
 }
 
 char *findings_details(const struct findings *findings, const struct finding *finding)
@@ -93,8 +87,8 @@ void findings_write(const struct findings *findings, struct output *output, size
         AUTO_FREE char *number = memory_format("%3zu. ", count),
                        *details = findings_details(findings, finding);
 
-        paragraph_write(output, number, "%s [%s]", finding->text, when);
-        paragraph_write(output, "     ", "%s", details);
+        humanize_paragraph(output, number, "%s [%s]", finding->text, when);
+        humanize_paragraph(output, "     ", "%s", details);
     }
     if (count > most)
         output_format(output, "     and %zu more\n", count - most);

@@ -41,8 +41,8 @@ struct finding *findings_add(struct findings *findings, const struct run *run,
                              const struct episode *episode, double lost, const char *format, ...)
     __attribute__((format(printf, 5, 6)));
 
-/* Whether a finding is of a rule in a comma-separated list, or the list has "any". */
-bool findings_include(const struct findings *findings, const char *list);
+/* A finding of a rule in a comma-separated list, in which "any" is every rule; or NULL. */
+const struct finding *findings_find(const struct findings *findings, const char *list);
 
 /* Where findings are shown to people, one may be folded under another. Returns that one, or NULL.
  */

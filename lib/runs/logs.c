@@ -1,7 +1,6 @@
 #include "runs/logs.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -17,7 +16,7 @@
 #include "series/columns.h"
 #include "series/marks.h"
 
-enum { STAMP_SEARCH = 16384 /* bytes */ };
+enum { STAMP_SEARCH = 16384 /* bytes */, CLOCK_SLACK = 60 /* seconds */ };
 
 /* Where a series is on its way to. */
 struct delivery {
@@ -110,28 +109,41 @@ static bool has_stamps(struct input *input)
     return false;
 }
 
-/* Samples with no stamps are counted from the start of the run, a second each. That is known to be
- * right only if it brings the last one to its end. */
-static bool fits_run(const struct operand *run, const struct log *log,
-                     struct filter_settings settings)
-{
-    double end = facts_latest(&run->facts), seconds = end - facts_number(&run->facts, "start");
-    struct filter filter;
+/* Finds the time of the first row from `from` on, or else of the last. */
+struct probe {
+    double from, time;
+};
 
+static void probe_rows(struct series_reader *reader, void *context)
+{
+    struct probe *probe = context;
+
+    while (!(probe->time >= probe->from) && series_next(reader))
+        probe->time = (double)reader->time / MICROS;
+}
+
+/* A user's collector may go by any clock. Samples with no stamps are counted from the start of the
+ * run, a second each, which is known to be right only if it brings the last one to its end. */
+static bool fits_run(struct operand *run, struct log log, struct filter_settings settings,
+                     bool is_stamped)
+{
+    double start = facts_number(&run->facts, "start"), end = facts_latest(&run->facts);
+    struct probe probe = {is_stamped ? start - CLOCK_SLACK : INFINITY, NAN};
+    const char *fault = NULL;
+
+    log.is_fixed = log.is_spare = true; /* so that it is neither probed again nor counted */
     settings.parsed_copy = settings.side = 0;
     settings.summary_aside = false;
-    filter_open(&filter, &settings, open("/dev/null", O_WRONLY | O_CLOEXEC));
-    open_log(run, log, &filter.input);
-    convert_input(&filter);
-    filter_end(&filter);
-    output_close(&filter.output);
-    if (filter.timeline.continuing || !filter.samples ||
-        fabs((double)moment_micros(&filter.timeline.now) / MICROS - end) <= 1.5 + 0.02 * seconds)
-        return true;
-    report(
-        "%s: has no times, and not a sample each second, so it is passed over; let its collector print the date before each",
-        log->path);
-    return false;
+    log_read(run, &log, &settings, probe_rows, &probe);
+    if (isnan(probe.time))
+        fault = "has no sample of a known kind";
+    else if (is_stamped && (probe.time < probe.from || probe.time > end + CLOCK_SLACK))
+        fault = "has no time within the run; use Unix time or the local clock";
+    else if (!is_stamped && fabs(probe.time - end) > 1.5 + 0.02 * (end - start))
+        fault = "has no times, nor a sample for each second of the run; print the date before each";
+    if (fault)
+        report("%s: is passed over, as it %s", log.path, fault);
+    return !fault;
 }
 
 /* Says what an open log is, and sets the filter for it. What is neither a log nor a series is
@@ -149,10 +161,15 @@ static struct content identify(struct operand *machine, const struct log *log, s
         detect_refuse(input);
     settings->family = content.family;
     settings->summary_aside &= content.family == FAMILY_CPU;
-    if (content.type == CONTENT_LOG && machine->type == OPERAND_RUN &&
-        content.family != FAMILY_PERF && !log->is_fixed && !has_stamps(input)) {
-        settings->time.interval = MICROS;
-        content.type = fits_run(machine, log, *settings) ? CONTENT_LOG : CONTENT_UNKNOWN;
+    if (content.type >= CONTENT_SERIES && machine->type == OPERAND_RUN && !log->is_fixed &&
+        !log->is_marks) {
+        bool is_stamped =
+            content.type == CONTENT_SERIES || content.family == FAMILY_PERF || has_stamps(input);
+
+        settings->time.interval = is_stamped ? 0 : MICROS;
+        if (!(is_stamped && subject_named(log->name)->name) &&
+            !fits_run(machine, *log, *settings, is_stamped))
+            content.type = CONTENT_UNKNOWN;
     }
     if (content.family == FAMILY_GPU && log->kind && log->is_fixed && !log->is_spare)
         run_gpus_find(&machine->facts, input, machine->gpu_users);
@@ -174,6 +191,11 @@ static void describe(const struct delivery *delivery, struct series_reader *read
 
     if (!is_ours && machine->subjects_read & bit)
         reader->subject = NULL;
+    /* A collector's texts tell its rows apart, and nobody is there to say so with --key. */
+    for (size_t i = 0; i < reader->count && !is_ours && machine->facts.values; i++)
+        if (reader->columns[i].kind == COLUMN_TEXT &&
+            !text_among(text_of(reader->columns[i].name), "|name"))
+            reader->columns[i].kind = COLUMN_KEY;
     machine->subjects_read |= log->is_spare ? 0 : bit;
     reader->origin = (struct origin){
         .name = machine->type == OPERAND_RUN ? log->name : basename(log->path),

@@ -81,6 +81,10 @@ static void add_fixed_logs(struct operand *machine, const struct run_files *file
     for (const struct fixed_kind *fixed = fixed_kinds; fixed->series; fixed++) {
         const char *path = run_files_path(files, fixed->kind);
 
+        if (path && !is_filled_file(path) && facts_is(&machine->facts, "state", "finished")) {
+            report("%s: is empty", path);
+            machine->is_partial = true;
+        }
         if (!is_filled_file(path) || !is_whole(machine, fixed->kind))
             continue;
         struct log *log = add_log(machine, path, fixed->series, rank);
@@ -219,7 +223,7 @@ static void add_folder_file(struct operand *folder, const char *path)
     folder->is_partial |= !input_close(&input);
 }
 
-/* A folder that has series is one of series, and its other files are not looked at.
+/* In a folder that telemetry_series.sh has written, only the series are looked at.
  * NOLINTNEXTLINE(misc-no-recursion) */
 static bool add_folder(struct operand *operand, const char *folder)
 {
@@ -229,7 +233,7 @@ static bool add_folder(struct operand *operand, const char *folder)
     bool has_series = false;
 
     for (char **path = paths; *path; path++)
-        has_series |= text_ends(text_of(*path), ".tsv");
+        has_series |= strcmp(basename(*path), "facts.tsv") == 0;
     for (char **path = paths; *path; path++)
         if (!has_series || text_ends(text_of(*path), ".tsv"))
             add_folder_file(operand, *path);

@@ -83,7 +83,7 @@ void run_marks_load(struct operand *operand, struct marks *marks)
     struct filter_settings settings = {0};
 
     if (operand->type == OPERAND_RUN) {
-        struct log found = {"marks", .name = "marks", .copy = log_open_memory()};
+        struct log found = {"marks", .name = "marks", .is_marks = true, .copy = log_open_memory()};
 
         run_marks_write(operand, dup(found.copy));
         log_read(operand, &found, &settings, marks_read, marks);

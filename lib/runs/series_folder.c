@@ -43,7 +43,7 @@ static char *file_name(const struct operand *machine, const struct log *log)
                          : memory_format("rank.%s.%s.tsv", log->rank, log->name);
 }
 
-/* The logs of procmon are series already. */
+/* The logs of procmon are series already. But a link to one would show its host and path. */
 static bool write_log(void *subject)
 {
     const struct task *task = subject;
@@ -53,7 +53,7 @@ static bool write_log(void *subject)
     AUTO_FREE char *name = file_name(task->machine, log);
 
     settings.side = log->owner ? create(task->folder, "others.tsv") : 0;
-    if (!is_series || text_ends(text_of(log->path), ".gz") ||
+    if (!is_series || task->machine->options.numbering || text_ends(text_of(log->path), ".gz") ||
         !link_to(log->path, task->folder, name))
         log_write(task->machine, log, &settings, create(task->folder, name));
     return !task->machine->is_partial;

@@ -100,42 +100,9 @@ const struct panel_kind panel_kinds[] = {
     {0},
 };
 
-const struct metric_kind metric_kinds[METRICS] = {
-    /* Of the CPUs that the job may use, whoever uses them. */
-    [METRIC_CORES] = {"cpu", "cores_count", SAMPLE_READING, SUM_NONE},
-    [METRIC_BUSY_CORES] = {"cpu", "busy_count", SAMPLE_MEAN, SUM_TOTAL},
-    [METRIC_BUSIEST_PCT] = {"cpu", "busiest_pct", SAMPLE_MEAN, SUM_NONE},
-    [METRIC_IOWAIT_PCT] = {"cpu", "iowait_pct", SAMPLE_MEAN, SUM_NONE},
-    [METRIC_STEAL_PCT] = {"cpu", "steal_pct", SAMPLE_MEAN, SUM_NONE},
-    /* Of the whole machine. */
-    [METRIC_MACHINE_CORES] = {"cpu", "node_cores_count", SAMPLE_READING, SUM_NONE},
-    [METRIC_USED_MIB] = {"memory", "used_mib", SAMPLE_READING, SUM_TOTAL},
-    [METRIC_MACHINE_MIB] = {"memory", "total_mib", SAMPLE_READING, SUM_NONE},
-    [METRIC_SWAP_MIB] = {"memory", "swap_used_mib", SAMPLE_READING, SUM_NONE},
-
-    [METRIC_GPU_UTIL_PCT] = {"gpu", "util_pct", SAMPLE_MEAN, SUM_MEAN},
-    [METRIC_GPU_MIB] = {"gpu", "mem_used_mib", SAMPLE_READING, SUM_TOTAL},
-    [METRIC_GPU_TOTAL_MIB] = {"gpu", "mem_total_mib", SAMPLE_READING, SUM_TOTAL},
-    [METRIC_GPU_WATTS] = {"gpu", "power_w", SAMPLE_MEAN, SUM_TOTAL},
-    [METRIC_GPU_CLOCK_MHZ] = {"gpu", "sm_clock_mhz", SAMPLE_READING, SUM_NONE},
-    [METRIC_GPU_CAPPED_PCT] = {"gpu", "power_capped_pct", SAMPLE_READING, SUM_NONE},
-    [METRIC_GPU_HOT_PCT] = {"gpu", "thermal_slowdown_pct", SAMPLE_READING, SUM_NONE},
-    [METRIC_GPU_BRAKED_PCT] = {"gpu", "hw_slowdown_pct", SAMPLE_READING, SUM_NONE},
-    /* These two are 1 while the GPU is so; slowed is hot or braked. */
-    [METRIC_GPU_IDLE] = {"gpu", NULL, SAMPLE_MEAN, SUM_NONE},
-    [METRIC_GPU_SLOWED] = {"gpu", NULL, SAMPLE_MEAN, SUM_NONE},
-    [METRIC_GPU_JOB_MIB] = {"gpu_job", NULL, SAMPLE_READING, SUM_NONE},
-    [METRIC_GPU_OTHERS_MIB] = {"gpu_job", NULL, SAMPLE_READING, SUM_NONE},
-
-    [METRIC_JOB_CORES] = {"tree", NULL, SAMPLE_MEAN, SUM_TOTAL},
-    [METRIC_JOB_MIB] = {"tree", NULL, SAMPLE_READING, SUM_TOTAL},
-    /* Through read and write, or from and to disks if that is more. */
-    [METRIC_JOB_IO_MIB_PER_S] = {"tree", NULL, SAMPLE_MEAN, SUM_TOTAL},
-    [METRIC_JOB_DISK_MIB_PER_S] = {"tree", NULL, SAMPLE_MEAN, SUM_TOTAL},
-    [METRIC_JOB_FAULTS_PER_S] = {"tree", NULL, SAMPLE_MEAN, SUM_TOTAL},  /* major ones */
-    [METRIC_BUSIEST_PROCESS] = {"tree", NULL, SAMPLE_READING, SUM_NONE}, /* in cores */
-    [METRIC_SPARE_MIB] = {"tree", NULL, SAMPLE_READING, SUM_NONE}, /* under the cgroup's limit */
-};
+#define METRIC_KIND(name, subject, column, sample, sum)                                            \
+    {subject, column, SAMPLE_##sample, SUM_##sum},
+const struct metric_kind metric_kinds[METRICS] = {METRIC_ROWS(METRIC_KIND)};
 
 const struct figure_kind figure_kinds[FIGURES] = {
     [FIGURE_COUNT] = {"count", "count", .measure = OF_REPEATS},

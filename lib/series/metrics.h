@@ -1,6 +1,6 @@
-/* What the columns of our series mean. The tables of metrics.c drive the plots, the statistics, the
- * summary and the comparison. A column that is not in them is still drawn and summed up, by the
- * unit in which its name ends. */
+/* What the columns of our series mean. The tables here and in metrics.c drive the plots, the
+ * statistics, the summary and the comparison. A column that is not in them is still drawn and
+ * summed up, by the unit in which its name ends. */
 #pragma once
 
 #include "base/text.h"
@@ -42,39 +42,6 @@ struct panel_kind {
     const char *filters; /* as for -w, with blanks between; the last may name a $fact */
 };
 
-/* What the analysis follows over time. */
-enum metric {
-    METRIC_CORES,
-    METRIC_BUSY_CORES,
-    METRIC_BUSIEST_PCT,
-    METRIC_IOWAIT_PCT,
-    METRIC_STEAL_PCT,
-    METRIC_MACHINE_CORES,
-    METRIC_USED_MIB,
-    METRIC_MACHINE_MIB,
-    METRIC_SWAP_MIB,
-    METRIC_GPU_UTIL_PCT,
-    METRIC_GPU_MIB,
-    METRIC_GPU_TOTAL_MIB,
-    METRIC_GPU_WATTS,
-    METRIC_GPU_CLOCK_MHZ,
-    METRIC_GPU_CAPPED_PCT,
-    METRIC_GPU_HOT_PCT,
-    METRIC_GPU_BRAKED_PCT,
-    METRIC_GPU_IDLE,
-    METRIC_GPU_SLOWED,
-    METRIC_GPU_JOB_MIB,
-    METRIC_GPU_OTHERS_MIB,
-    METRIC_JOB_CORES,
-    METRIC_JOB_MIB,
-    METRIC_JOB_IO_MIB_PER_S,
-    METRIC_JOB_DISK_MIB_PER_S,
-    METRIC_JOB_FAULTS_PER_S,
-    METRIC_BUSIEST_PROCESS,
-    METRIC_SPARE_MIB,
-    METRICS,
-};
-
 struct metric_kind {
     const char *subject;
     const char *column; /* or NULL if the analysis works it out */
@@ -82,6 +49,44 @@ struct metric_kind {
     enum { SAMPLE_READING, SAMPLE_MEAN } sample;
     enum { SUM_NONE, SUM_TOTAL, SUM_MEAN } sum; /* over a job's GPUs, ranks and hosts */
 };
+
+/* What the analysis follows over time: METRIC_NAME, and the members of its metric_kind. */
+#define METRIC_ROWS(ROW)                                                                           \
+    /* Of the CPUs that the job may use, whoever uses them. */                                     \
+    ROW(CORES, "cpu", "cores_count", READING, NONE)                                                \
+    ROW(BUSY_CORES, "cpu", "busy_count", MEAN, TOTAL)                                              \
+    ROW(BUSIEST_PCT, "cpu", "busiest_pct", MEAN, NONE)                                             \
+    ROW(IOWAIT_PCT, "cpu", "iowait_pct", MEAN, NONE)                                               \
+    ROW(STEAL_PCT, "cpu", "steal_pct", MEAN, NONE)                                                 \
+    /* Of the whole machine. */                                                                    \
+    ROW(MACHINE_CORES, "cpu", "node_cores_count", READING, NONE)                                   \
+    ROW(USED_MIB, "memory", "used_mib", READING, TOTAL)                                            \
+    ROW(MACHINE_MIB, "memory", "total_mib", READING, NONE)                                         \
+    ROW(SWAP_MIB, "memory", "swap_used_mib", READING, NONE)                                        \
+    ROW(GPU_UTIL_PCT, "gpu", "util_pct", MEAN, MEAN)                                               \
+    ROW(GPU_MIB, "gpu", "mem_used_mib", READING, TOTAL)                                            \
+    ROW(GPU_TOTAL_MIB, "gpu", "mem_total_mib", READING, TOTAL)                                     \
+    ROW(GPU_WATTS, "gpu", "power_w", MEAN, TOTAL)                                                  \
+    ROW(GPU_CLOCK_MHZ, "gpu", "sm_clock_mhz", READING, NONE)                                       \
+    ROW(GPU_CAPPED_PCT, "gpu", "power_capped_pct", READING, NONE)                                  \
+    ROW(GPU_HOT_PCT, "gpu", "thermal_slowdown_pct", READING, NONE)                                 \
+    ROW(GPU_BRAKED_PCT, "gpu", "hw_slowdown_pct", READING, NONE)                                   \
+    /* These two are 1 while the GPU is so; slowed is hot or braked. */                            \
+    ROW(GPU_IDLE, "gpu", NULL, MEAN, NONE)                                                         \
+    ROW(GPU_SLOWED, "gpu", NULL, MEAN, NONE)                                                       \
+    ROW(GPU_JOB_MIB, "gpu_job", NULL, READING, NONE)                                               \
+    ROW(GPU_OTHERS_MIB, "gpu_job", NULL, READING, NONE)                                            \
+    ROW(JOB_CORES, "tree", NULL, MEAN, TOTAL)                                                      \
+    ROW(JOB_MIB, "tree", NULL, READING, TOTAL)                                                     \
+    /* Through read and write, or from and to disks if that is more. */                            \
+    ROW(JOB_IO_MIB_PER_S, "tree", NULL, MEAN, TOTAL)                                               \
+    ROW(JOB_DISK_MIB_PER_S, "tree", NULL, MEAN, TOTAL)                                             \
+    ROW(JOB_FAULTS_PER_S, "tree", NULL, MEAN, TOTAL)  /* major ones */                             \
+    ROW(BUSIEST_PROCESS, "tree", NULL, READING, NONE) /* in cores */                               \
+    ROW(SPARE_MIB, "tree", NULL, READING, NONE)       /* under the cgroup's limit */
+
+#define METRIC_NAME(name, ...) METRIC_##name,
+enum metric { METRIC_ROWS(METRIC_NAME) METRICS };
 
 /* What the summary, the phase table and the comparison tell of a stretch of time. */
 enum figure {

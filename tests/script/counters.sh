@@ -178,3 +178,10 @@ test_real_perf() {
 		between $(($(date +%s) - 200)) "$(column time | cut -d ' ' -f 1)" $(($(date +%s) + 1))
 	done
 }
+
+test_procpoll_names_the_files() {
+	printf 'a 1\nb 2\n' >one
+	echo 'c 3' >two
+	exits 0 procpoll -H -c 1 one two
+	is "$(sed 1d out)" "$(grep -H '' one two)"
+}

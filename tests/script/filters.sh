@@ -168,7 +168,7 @@ test_thousands_are_not_taken_for_decimals() {
 test_ambiguous_dates() {
 	exits 0 mpstat2parsed -s "$FIXTURES/locales/en_GB.txt"
 	is "$(wc -l <err)" 1
-	has err 'taken as 2027-02-01; --date sets it'
+	has err 'taken as 2027-02-01'
 	# Read month first, these two seconds would be a month apart.
 	printf '%s\n' 'timestamp, index, utilization.gpu' '01/02/2027 23:59:59, 0, 1' '02/02/2027 00:00:00, 0, 1' >log
 	smi2series log >out

@@ -162,7 +162,7 @@ test_a_users_collectors_are_drawn_and_reported() {
 	is "$(complaints | sed 's/.*notes_[^ ]* //' | uniq)" 'is neither a series nor a log of a known kind, and is passed over'
 	has "$(log notes)" hello
 	is "$(cd runs/latest/plots && echo PLOT_licences_* PLOT_memory_log_* | sed 's/_2[^ ]*png//g')" 'PLOT_licences PLOT_memory_log'
-	has runs/latest/report.html 'licences: Temperature (°C)'
+	has runs/latest/report.html 'licences: Count'
 	is "$(mean_of seats_count runs/latest/tables/statistics.tsv) $(mean_of room_c runs/latest/tables/statistics.tsv)" '7 21.5'
 	exits 0 telemetry_report.sh --redact -o shared runs/latest
 	no_match -r licences shared
@@ -176,7 +176,7 @@ test_a_log_with_no_times_is_drawn_only_where_it_fits() {
 		done >"run/${samples#*:}_run.dat"
 	done
 	exits 0 telemetry_plots.sh run
-	has err 'fifth_run.dat: has no times, and not a sample each second'
+	has err 'fifth_run.dat: is passed over, as it has no times'
 	is "$(cd run/plots && echo PLOT_[ef]*)" PLOT_each_run.png
 }
 
@@ -226,4 +226,69 @@ test_a_log_called_as_a_fact_changes_none() {
 	done
 	exits 0 telemetry_report.sh -q run
 	diff expected out
+}
+
+test_a_log_on_another_clock_is_passed_over() {
+	made_up_run run 60 4 0
+	table 'time load_w' '0 5' '1 5' >run/elapsed_run.dat
+	table 'time load_w' "$((made_up_start + 3600)) 5" "$((made_up_start + 3601)) 5" >run/abroad_run.dat
+	table 'time load_w' "$((made_up_start - 600)) 9" "$made_up_start 9" "$((made_up_start + 1)) 9" >run/early_run.dat
+	echo 'Linux 6.1.0 (node1) 	2027-01-02 	_x86_64_	(4 CPU)' >run/iostat_run.dat
+	exits 0 tstat run
+	is "$(mean_of load_w)" 9
+	has err 'elapsed_run.dat: is passed over, as it has no time within the run'
+	has err 'abroad_run.dat: is passed over, as it has no time within the run'
+	has err 'iostat_run.dat: is passed over, as it has no sample'
+	exits 0 telemetry_series.sh run series
+	is "$(cd series && echo [ae]*.tsv)" early.tsv
+}
+
+test_the_texts_of_a_collector_are_keys() {
+	made_up_run run 60 4 0
+	table 'time sensor air_c' "$made_up_start inlet 20" "$made_up_start outlet 60" \
+		"$((made_up_start + 1)) inlet 20" "$((made_up_start + 1)) outlet 60" >run/air_run.dat
+	exits 0 tstat run
+	is "$(mean_of air_c)" '20 60'
+	exits 0 telemetry_report.sh run
+	is "$(mean_of air_c run/tables/statistics.tsv)" '20 60'
+}
+
+test_a_collector_that_floods_is_stopped() {
+	exits 0 start_telemetry_run.sh -o runs --no-plots -i 0.1 --max-size 800k \
+		--collect 'flood=seq 30000; sleep 2; echo later; sleep 60' -- sleep 2.5
+	has err 'flood: it ends here, as its log has its share of --max-size'
+	lacks "$(log flood)" later
+}
+
+test_a_table_beside_the_logs_hides_none() {
+	mkdir logs
+	table 'time gpu power_w' '1 0 50' '2 0 50' | tr '\t' , >logs/gpu.csv
+	tstat logs/gpu.csv >statistics
+	mv statistics logs/statistics.tsv
+	exits 0 tstat logs
+	is "$(mean_of power_w)" 50
+}
+
+test_an_empty_log_of_a_finished_run_is_a_failure() {
+	cp -R "$OLD_RUN" run
+	truncate -s 0 run/sys_mem_*
+	exits 1 tcheck run
+	has err 'sys_mem_2020-02-05_20-29-31.dat: is empty'
+}
+
+test_redacted_series_lead_to_no_host() {
+	exits 0 telemetry_series.sh --redact "$FIXTURES"/runs/format-3/mpi-* series
+	has series/hosts/host1/rank.0.tsv rss_mib
+	is "$(find series -type l | wc -l)" 0
+}
+
+test_a_run_among_other_operands_is_refused() {
+	refuses 'is a run; name it alone' tstat "$OLD_RUN" "$OLD_RUN"
+	refuses '--last is for the folder of a recorded run' tcheck --last 1h "$OLD_RUN"/sys_mem_*
+}
+
+test_facts_as_assignments() {
+	made_up_facts run label "it's \$HOME" start "$made_up_start"
+	exits 0 runinfo --shell run
+	is "$(sh -c '. ./out; echo "$run_label"')" "it's \$HOME"
 }

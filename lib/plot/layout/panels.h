@@ -3,7 +3,7 @@
 
 #include "plot/data/dataset.h"
 
-enum { MOST_CURVES = 16, MOST_PANELS = 24 };
+enum { MOST_CURVES = 16, MOST_PANELS = 48 };
 
 struct panel {
     struct line **lines; /* a slice of the dataset's */

@@ -1,6 +1,6 @@
 #include "plot/output/pen.h"
 
-#include <string.h>
+#include <sys/mman.h>
 
 #include "base/memory.h"
 #include "base/message.h"
@@ -10,7 +10,12 @@ enum { BYTES_FOR_PLOTTER = 32 << 20, BYTES_FOR_POINT = 512 };
 
 void pen_expect(size_t points)
 {
-    memory_expect(BYTES_FOR_PLOTTER + BYTES_FOR_POINT * points);
+    size_t size = BYTES_FOR_PLOTTER + BYTES_FOR_POINT * points;
+    void *trial = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+    if (trial == MAP_FAILED)
+        report_fatal("out of memory");
+    munmap(trial, size);
 }
 
 void pen_open_page(plPlotter *plotter, const char *type)

@@ -1,5 +1,4 @@
 
-#include "rules/leak.h"
 #include "rules/rules.h"
 
 static void check(struct findings *findings, const struct run *run)

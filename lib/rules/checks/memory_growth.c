@@ -1,5 +1,4 @@
 
-#include "rules/leak.h"
 #include "rules/rules.h"
 
 static void add_growth(struct findings *findings, const struct run *run, const char *whose,
