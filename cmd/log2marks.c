@@ -34,16 +34,9 @@ static int64_t time_of_option(const char *name, struct timeline_settings *log)
     return given.has_start ? timeline_start_micros(&given) : MARK_NO_TIME;
 }
 
-static bool tell_what_is_left_out(char *reason, const char *facts_path)
+static void write_reason(struct output *output, const void *reason)
 {
-    AUTO_FREE char *facts =
-        memory_format("field\tvalue\nmarks_left_out\t%s\n", reason ? reason : "");
-    bool ok = !reason || !facts_path || atomic_write_bytes(facts_path, text_of(facts));
-
-    if (reason && !facts_path)
-        report("phases or steps are left out: %s", reason);
-    free(reason);
-    return ok;
+    output_format(output, "field\tvalue\nmarks_left_out\t%s\n", (const char *)reason);
 }
 
 int main(int argc, char **argv)
@@ -54,7 +47,7 @@ int main(int argc, char **argv)
     struct numbering numbering;
     struct input input, errors;
     const char *errors_path = option_value("--stderr");
-    char *left_out;
+    AUTO_FREE char *left_out = NULL;
 
     settings.rules = mark_rules_of_options(&settings.rule_count);
     settings.start = time_of_option("--start", &settings.time);
@@ -71,7 +64,10 @@ int main(int argc, char **argv)
         ok &= input_open(&input, *path) && mark_finder_read(finder, &input) &&
               !(option_value("--strict") && input.damaged);
     ok &= mark_finder_close(finder, &left_out);
-    ok &= tell_what_is_left_out(left_out, option_value("--facts"));
+    if (left_out && option_value("--facts"))
+        ok &= atomic_write(option_value("--facts"), write_reason, left_out);
+    else if (left_out)
+        report("phases or steps are left out: %s", left_out);
     ok &= numbering_close(&numbering);
     ok &= !errors_path || input_close(&errors);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;

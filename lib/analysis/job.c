@@ -67,7 +67,6 @@ void job_tabulate_hosts(const struct job *job, struct table *table, bool in_word
         "host ranks_count cores_count used_cores_count peak_mib gpu_util_pct gpu_energy_j findings_count");
     for (size_t at = 0; at < job->host_count; at++) {
         const struct host *host = &job->hosts[at];
-
         const double figures[] = {(double)host->tree_count,       host->cores,
                                   host->figures[FIGURE_CORES],    host->figures[FIGURE_PEAK],
                                   host->figures[FIGURE_GPU_UTIL], host->figures[FIGURE_ENERGY],

@@ -235,7 +235,8 @@ static bool is_made_of_steps(const struct phases *phases, size_t row)
 
 void phases_describe(const struct phases *phases, struct table *table, size_t most, bool narrow)
 {
-    bool known[FIGURES], *chosen = choose_longest(phases, most);
+    AUTO_FREE bool *chosen = choose_longest(phases, most);
+    bool known[FIGURES];
 
     table_add_column(table, "phase");
     for (int i = 0; i < FIGURES; i++)
@@ -258,5 +259,4 @@ void phases_describe(const struct phases *phases, struct table *table, size_t mo
                     table,
                     humanize_column(figure_kinds[figure].column, phase->figures[figure]).text);
     }
-    free(chosen);
 }

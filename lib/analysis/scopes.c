@@ -67,7 +67,7 @@ void scopes_open(struct scopes *scopes, const struct marks *marks, int64_t start
 {
     size_t edge_count = 0;
     AUTO_FREE struct edge *edges = find_edges(marks, start, end, &edge_count);
-    struct {
+    AUTO_FREE struct {
         int open;
         bool seen;
     } *states = memory_new(marks->names.count + 1, sizeof *states);
@@ -87,7 +87,6 @@ void scopes_open(struct scopes *scopes, const struct marks *marks, int64_t start
         if (was_open != (states[edge->scope].open > 0))
             add_segment(scopes, edge);
     }
-    free(states);
 }
 
 void scopes_close(struct scopes *scopes)

@@ -55,10 +55,15 @@ static int replace(const char *path, struct text bytes)
     return error ? error : late_error;
 }
 
-static bool save(const char *path, struct text bytes, bool always_replace)
+static bool save(const char *path, file_writer *writer, const void *subject, bool always_replace)
 {
+    struct output output;
     struct stat status;
     int error;
+
+    output_open(&output, OUTPUT_KEPT);
+    writer(&output, subject);
+    struct text bytes = output_held(&output);
 
     if (strcmp(path, "-") == 0)
         error = write_to(dup(STDOUT_FILENO), bytes);
@@ -68,33 +73,16 @@ static bool save(const char *path, struct text bytes, bool always_replace)
         error = replace(path, bytes);
     if (error)
         report("%s: %s", strcmp(path, "-") == 0 ? "write error" : path, strerror(error));
-    return !error;
-}
-
-static bool compose_and_save(const char *path, file_writer *writer, const void *subject,
-                             bool always_replace)
-{
-    struct output output;
-
-    output_open(&output, OUTPUT_KEPT);
-    writer(&output, subject);
-    bool saved = save(path, output_held(&output), always_replace);
-
     output_close(&output);
-    return saved;
-}
-
-bool atomic_write_bytes(const char *path, struct text bytes)
-{
-    return save(path, bytes, false);
+    return !error;
 }
 
 bool atomic_write(const char *path, file_writer *writer, const void *subject)
 {
-    return compose_and_save(path, writer, subject, false);
+    return save(path, writer, subject, false);
 }
 
 bool atomic_replace(const char *path, file_writer *writer, const void *subject)
 {
-    return compose_and_save(path, writer, subject, true);
+    return save(path, writer, subject, true);
 }

@@ -5,11 +5,8 @@
 
 typedef void file_writer(struct output *output, const void *subject);
 
-/* Writes to stdout for "-", and straight into what is no regular file. False, and reported, if that
- * fails. */
-bool atomic_write_bytes(const char *path, struct text bytes);
-
-/* The same for what a function writes, which it does before the file is touched. */
+/* Saves what a function writes, which it does before the file is touched: to stdout for "-", and
+ * straight into what is no regular file. False, and reported, if that fails. */
 bool atomic_write(const char *path, file_writer *writer, const void *subject);
 
 /* atomic_write for a name that the user has not chosen: a link there is replaced, not followed. */

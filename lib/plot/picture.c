@@ -1,6 +1,5 @@
 #include "plot/picture.h"
 
-#include "base/atomic_write.h"
 #include "base/memory.h"
 #include "plot/draw/bar_chart.h"
 #include "plot/draw/chart.h"
@@ -19,7 +18,7 @@ static const struct picture_format formats[] = {
 };
 
 const struct picture_format picture_pages = {"ps", chart_draw_pages, bar_chart_draw,
-                                             postscript_write_pages};
+                                             postscript_write};
 
 const struct picture_format *picture_format_for(const char *type)
 {
@@ -37,21 +36,17 @@ void picture_free(struct picture *picture)
     free(picture->text);
 }
 
+static void write_text(struct output *output, const void *picture)
+{
+    output_text(output, text_of(((const struct picture *)picture)->text));
+}
+
 bool picture_save(struct dataset *dataset, const struct picture_format *format, const char *path)
 {
-    struct picture picture = {0};
-    struct output file;
-    bool saved = (dataset->table_count ? format->draw_bars : format->draw)(&picture, dataset);
+    struct picture picture = {.is_paged = format == &picture_pages};
+    bool saved = (dataset->table_count ? format->draw_bars : format->draw)(&picture, dataset) &&
+                 atomic_write(path, picture.text ? write_text : format->write, &picture);
 
-    if (saved) {
-        output_open(&file, OUTPUT_KEPT);
-        if (picture.text)
-            output_text(&file, text_of(picture.text));
-        else
-            format->write(&file, &picture);
-        saved = atomic_write_bytes(path, output_held(&file));
-        output_close(&file);
-    }
     picture_free(&picture);
     return saved;
 }

@@ -1,7 +1,7 @@
 /* Picture files. */
 #pragma once
 
-#include "base/output.h"
+#include "base/atomic_write.h"
 #include "plot/data/dataset.h"
 #include "plot/scene/scene.h"
 
@@ -15,8 +15,7 @@ typedef bool picture_drawer(struct picture *picture, struct dataset *dataset);
 struct picture_format {
     const char *types;
     picture_drawer *draw, *draw_bars; /* for series, and for a table with no time */
-    void (*write)(struct output *output,
-                  const struct picture *picture); /* for a picture of scenes */
+    file_writer *write;               /* of a picture of scenes */
 };
 
 /* The format for a type or a file's ending, or NULL. */

@@ -49,16 +49,11 @@ double gpu_is_idle(const struct run *run, size_t bin, const void *subject)
     return share_of_bin(run, bin, &((const struct gpu *)subject)->tracks[METRIC_GPU_IDLE]);
 }
 
-static int compare_numbers(const void *left, const void *right)
+int compare_numbers(const void *left, const void *right)
 {
     double a = *(const double *)left, b = *(const double *)right;
 
     return (a > b) - (a < b);
-}
-
-void sort_numbers(double *numbers, size_t count)
-{
-    qsort(numbers, count, sizeof *numbers, compare_numbers);
 }
 
 void leak_add(struct findings *findings, const struct run *run, const char *whose,

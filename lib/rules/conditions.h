@@ -28,8 +28,8 @@ static inline double cores_of_pct(const struct run *run, double pct)
     return pct / 100 * track_highest(&run->tracks[METRIC_CORES]);
 }
 
-/* Sorts numbers, the least first. */
-void sort_numbers(double *numbers, size_t count);
+/* For SORT on doubles. */
+int compare_numbers(const void *left, const void *right);
 
 #define LEAK_ADVICE "Look for a leak, or for a list or cache that gains something with each step."
 

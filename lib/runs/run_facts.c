@@ -230,7 +230,6 @@ bool run_facts_read(struct facts *facts, const struct run_files *files)
         return false;
     }
     double age = (double)clock_real() / NANOS - facts_number(facts, "heard");
-
     bool late =
         !(age <= fmax(SILENT_SECONDS, SILENT_INTERVALS * facts_number(facts, "last_interval_s")));
     bool aborted = facts_number(facts, "heard") <= facts_number(facts, "failed") + ABORT_SECONDS;

@@ -37,7 +37,7 @@ static void find_marks(struct operand *run, struct mark_settings *settings, int 
     double cut = facts_number(facts, "output_ended_at");
     struct input output, errors;
     bool has_errors = run->errors && input_open(&errors, run->errors);
-    char *left_out;
+    AUTO_FREE char *left_out = NULL;
 
     settings->start = micros_of(facts_number(facts, "start"));
     settings->end = micros_of(isnan(cut) ? facts_latest(facts) : cut);
@@ -58,7 +58,6 @@ static void find_marks(struct operand *run, struct mark_settings *settings, int 
     if (left_out && !run->options.quiet)
         report("%s: phases or steps are left out: %s", facts_text(facts, "name"), left_out);
     facts_set(facts, "marks_left_out", left_out);
-    free(left_out);
 }
 
 void run_marks_write(struct operand *run, int descriptor)

@@ -108,8 +108,8 @@ test_real_free_and_procpoll() {
 
 test_samples_with_no_stamp_keep_the_fraction_of_the_date() {
 	for _ in 1 2; do
-		printf '%s\n' '      total    used    free  shared  buff/cache  available' 'Mem: 4096 1024 3072 0 0 3072'
+		printf '%s\n' '      total    used    free  shared  buff/cache  available' 'Mem: 16777216 4194304 12582912 0 0 12582912'
 	done >log
-	exits 0 meminfo2used --date @1000.25 --interval 0.5 log
-	is "$(column time | xargs printf '%.2f ')" '1000.25 1000.75 '
+	exits 0 meminfo2used --date @1798865350.25 --interval 0.5 log
+	is "$(column time | xargs printf '%.2f ')" '1798865350.25 1798865350.75 '
 }

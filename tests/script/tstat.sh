@@ -1,11 +1,6 @@
 # shellcheck shell=sh disable=SC2016
 # tstat and tmerge.
 
-# table ROW...: each argument is a line, with blanks for tabs.
-table() {
-	printf '%s\n' "$@" | tr ' ' '\t'
-}
-
 test_statistics_agree_with_datamash() {
 	needs datamash
 	awk 'BEGIN {

@@ -190,3 +190,8 @@ OLD_RUN=$FIXTURES/runs/format-0/$OLD_STAMP
 old_log() {
 	echo "$OLD_RUN/${1}_$OLD_STAMP.dat"
 }
+
+# table ROW...: each argument is a line, with blanks for tabs.
+table() {
+	printf '%s\n' "$@" | tr ' ' '\t'
+}

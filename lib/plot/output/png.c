@@ -144,9 +144,9 @@ void png_encode(struct output *output, const struct canvas *canvas)
     png_destroy_write_struct(&png, &info);
 }
 
-void png_write(struct output *output, const struct picture *picture)
+void png_write(struct output *output, const void *picture)
 {
-    const struct scene *scene = picture->scenes;
+    const struct scene *scene = ((const struct picture *)picture)->scenes;
     size_t size = 3 * (size_t)scene->width * (size_t)scene->height;
     struct canvas canvas = {scene->width, scene->height, memory_new_huge(size)};
 

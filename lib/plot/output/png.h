@@ -4,5 +4,5 @@
 #include "base/output.h"
 #include "plot/scene/scene.h"
 
-void png_write(struct output *output, const struct picture *picture);
+void png_write(struct output *output, const void *picture);
 void png_encode(struct output *output, const struct canvas *canvas);

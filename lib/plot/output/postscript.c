@@ -215,12 +215,13 @@ static void write_line(struct output *output, struct text line, bool pages, bool
     output_text(output, text_of("\n"));
 }
 
-static void write_document(struct output *output, const struct picture *picture, bool pages)
+void postscript_write(struct output *output, const void *subject)
 {
+    const struct picture *picture = subject;
     const struct scene *scene = picture->scenes;
     int longer = scene->width > scene->height ? scene->width : scene->height;
     int shorter = scene->width + scene->height - longer;
-    bool landscape = pages && scene->width > scene->height;
+    bool pages = picture->is_paged, landscape = pages && scene->width > scene->height;
     double inches = pages ? fmin(page_length, page_breadth * longer / shorter) : figure_size;
     AUTO_FREE char *drawing = draw_pages(scene, picture->count, inches);
 
@@ -236,14 +237,4 @@ static void write_document(struct output *output, const struct picture *picture,
                 write_image(output, scene, &scene->shapes[i], inches * POINTS / longer);
         scene++;
     }
-}
-
-void postscript_write(struct output *output, const struct picture *picture)
-{
-    write_document(output, picture, false);
-}
-
-void postscript_write_pages(struct output *output, const struct picture *picture)
-{
-    write_document(output, picture, true);
 }

@@ -6,5 +6,4 @@
 #include "base/output.h"
 #include "plot/scene/scene.h"
 
-void postscript_write(struct output *output, const struct picture *picture);
-void postscript_write_pages(struct output *output, const struct picture *picture);
+void postscript_write(struct output *output, const void *picture);

@@ -138,9 +138,9 @@ void svg_write_shapes(struct output *output, const struct scene *scene, text_esc
     output_format(output, "</g>\n");
 }
 
-void svg_write(struct output *output, const struct picture *picture)
+void svg_write(struct output *output, const void *picture)
 {
-    const struct scene *scene = picture->scenes;
+    const struct scene *scene = ((const struct picture *)picture)->scenes;
 
     output_format(
         output,

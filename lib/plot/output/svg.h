@@ -6,7 +6,7 @@
 
 typedef void text_escaper(struct output *output, const char *text);
 
-void svg_write(struct output *output, const struct picture *picture);
+void svg_write(struct output *output, const void *picture);
 
 /* Writes the content of an <svg> element: the images, then the paths, then a text on each line. */
 void svg_write_shapes(struct output *output, const struct scene *scene, text_escaper *escape);

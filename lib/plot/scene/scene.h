@@ -53,6 +53,7 @@ struct picture {
     struct scene *scenes;
     size_t count;
     char *text;
+    bool is_paged; /* it is a document for paper */
 };
 
 enum { INK = 0x1a1a1a, FAINT_INK = 0x606060, GRID_GREY = 0xe4e4e4, PAPER = 0xffffff };

@@ -22,8 +22,7 @@ static struct quartiles quartiles_of(const struct period *periods, size_t count)
 
     for (size_t i = 0; i < count; i++)
         seconds[i] = period_seconds(periods[i]);
-    sort_numbers(seconds, count);
-
+    SORT(seconds, count, compare_numbers);
     return (struct quartiles){seconds[count / 4], seconds[count / 2], seconds[count * 3 / 4]};
 }
 

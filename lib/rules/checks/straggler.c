@@ -24,7 +24,7 @@ static size_t find_outlier(const struct run *run, double (*figure)(const struct 
     for (size_t i = 0; i < run->tree_count; i++)
         if (i != most && !run->trees[i].is_cut)
             figures[count++] = figure(run, i);
-    sort_numbers(figures, count);
+    SORT(figures, count, compare_numbers);
     *median = count ? figures[count / 2] : NAN;
     return most;
 }
