@@ -77,7 +77,7 @@ static bool plot_folder(char *folder)
     size_t count = command_count(runs);
     bool ok = *runs || plot_run((char *[]){folder, NULL});
 
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; runs[i]; i++) {
         if (count > 1 && isatty(STDERR_FILENO))
             fprintf(stderr, "[%zu/%zu] %s\n", i + 1, count, runs[i]);
         if (!out && strcmp(runs[i], folder) != 0 && is_link(runs[i]))

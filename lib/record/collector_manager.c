@@ -294,7 +294,7 @@ pid_t collector_manager_start(struct plan *plan, struct shared_state *shared, in
 
     if (pid != 0)
         return pid;
-    child_detach("run-clerk", messages);
+    child_detach("run-collectors", messages);
     manager = (struct collector_manager){.plan = plan,
                                          .shared = shared,
                                          .fine_until = plan->fine_start ? INT64_MAX : 0,

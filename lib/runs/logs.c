@@ -86,14 +86,14 @@ static void read_again(struct input *input, int descriptor, const char *name)
 static bool open_log(const struct operand *machine, const struct log *log, struct input *input)
 {
     const char *state = facts_text(&machine->facts, "state"),
-               *zone = facts_text(&machine->facts, "zone");
+               *zone = facts_text(&machine->facts, "zone"), *current = getenv("TZ");
 
     if (log->copy)
         read_again(input, log->copy, log->path);
     else if (!input_open(input, log->path))
         return false;
     input->growing |= state && strcmp(state, "finished") != 0;
-    if (zone && !text_is(text_of(zone), getenv("TZ") ? getenv("TZ") : ""))
+    if (zone && (!current || strcmp(zone, current) != 0))
         zone_set(zone);
     return true;
 }
@@ -123,7 +123,8 @@ static void probe_rows(struct series_reader *reader, void *context)
 }
 
 /* A user's collector may go by any clock. Samples with no stamps are counted from the start of the
- * run, a second each, which is known to be right only if it brings the last one to its end. */
+ * run, a second each, which is known to be right only if it brings the last one to its end.
+ * NOLINTNEXTLINE(misc-no-recursion) */
 static bool fits_run(struct operand *run, struct log log, struct filter_settings settings,
                      bool is_stamped)
 {
@@ -147,7 +148,7 @@ static bool fits_run(struct operand *run, struct log log, struct filter_settings
 }
 
 /* Says what an open log is, and sets the filter for it. What is neither a log nor a series is
- * refused or passed over. */
+ * refused or passed over. NOLINTNEXTLINE(misc-no-recursion) */
 static struct content identify(struct operand *machine, const struct log *log, struct input *input,
                                struct filter_settings *settings)
 {
@@ -250,6 +251,7 @@ static bool deliver_converted(struct delivery *delivery, struct input *log,
     return input_close(&input) && ok;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): fits_run calls it once more. */
 bool log_read(struct operand *machine, const struct log *log, struct filter_settings *settings,
               series_consumer *consume, void *context)
 {

@@ -186,15 +186,11 @@ static struct log *add_file(struct operand *operand, const char *path)
     struct text name = text_of(basename(path)), rank = {0};
 
     name.length -= text_ends(name, ".tsv") ? strlen(".tsv") : 0;
-    if (text_skip(&name, "rank."))
-        text_split(&name, '.', &rank);
+    if (text_skip(&name, "rank.") && text_split(&name, '.', &rank) && !name.at)
+        name = text_of("tree");
     bool of_others = text_is(name, "others");
     AUTO_FREE char *rank_text = rank.length ? text_copy(rank) : NULL, *stem = text_copy(name);
-    struct log *log = add_log(operand, path,
-                              of_others ? "gpu_job"
-                              : name.at ? stem
-                                        : "tree",
-                              rank_text);
+    struct log *log = add_log(operand, path, of_others ? "gpu_job" : stem, rank_text);
 
     log->is_fixed = subject_named(log->name)->name && text_ends(text_of(path), ".tsv");
     log->owner = of_others ? "other" : text_is(name, "gpu_job") ? "job" : NULL;

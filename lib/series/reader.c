@@ -226,15 +226,14 @@ static bool open_reader(struct series_reader *reader, struct input *input, char 
         input_fail(input, "has more than the limit of %d columns", SERIES_MOST_COLUMNS);
         return false;
     }
+    reader->time_column = find_time(names, count);
     for (size_t i = 0; i < count; i++) {
         struct series_column *column = APPEND(reader->columns, reader->count);
 
         column->name = copy_name(names[i]);
-        column->kind = kind_by_name(column->name, own_keys, key_count);
+        column->kind = i == reader->time_column ? COLUMN_TIME
+                                                : kind_by_name(column->name, own_keys, key_count);
     }
-    reader->time_column = find_time(names, count);
-    if (!series_is_table(reader))
-        reader->columns[reader->time_column].kind = COLUMN_TIME;
     find_texts(reader);
     for (const struct subject *subject = subjects; subject->name && !reader->subject; subject++)
         reader->subject = is_about(reader, subject) ? subject : NULL;

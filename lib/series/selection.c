@@ -26,7 +26,7 @@ static bool parse_formula(struct text text, struct formula *formula)
     return false;
 }
 
-static bool adds_like_entities(const struct formula *formula)
+static bool has_one_quantity(const struct formula *formula)
 {
     const struct unit *first = column_unit(formula->terms[0]);
 
@@ -46,7 +46,7 @@ bool selection_add_choice(struct selection *selection, const char *list)
     for (struct text rest = text_of(list), item; text_split(&rest, ',', &item);)
         if (!parse_formula(text_trim_start(item),
                            APPEND(choice->formulas, choice->formula_count)) ||
-            !adds_like_entities(&choice->formulas[choice->formula_count - 1]))
+            !has_one_quantity(&choice->formulas[choice->formula_count - 1]))
             return false;
     return true;
 }

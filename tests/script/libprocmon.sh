@@ -22,7 +22,7 @@ habit() {
 	[ -x program ] || shared cc "$SUPPORT/programs/habits.c"
 	exits 0 ./program "$1"
 	is_empty err
-	for file in procmon_*.txt; do is_sound "$file"; done
+	for file in procmon_*.txt; do is_valid_tree "$file"; done
 	blocks2table --strict procmon_*.txt >table
 }
 
@@ -50,7 +50,7 @@ test_library_the_four_ways_agree() {
 	for file in preloaded/*.txt relinked/below/*.txt calling/*.txt; do
 		is "$(head -n 1 "$file")" "$(head -n 1 command)"
 		is "${file##*/}" "procmon_$(uname -n)_$(latest job pid "$file").txt"
-		is_sound "$file"
+		is_valid_tree "$file"
 		for name in rss_mib peak_rss_mib minor_faults_count wchar_mib threads_count; do
 			near "$(latest job $name "$file")" "$(latest job $name command)" 4
 		done
@@ -139,7 +139,7 @@ test_library_stops_at_a_full_disk() {
 	habit errno
 	rm procmon_*
 	prlimit --fsize=1500 ./program errno
-	is_sound procmon_*.txt
+	is_valid_tree procmon_*.txt
 	prints_nothing tail -qc 1 procmon_*
 	rm procmon_*
 	prlimit --fsize=0 ./program errno
@@ -158,7 +158,7 @@ test_library_preloaded_into_shells() {
 		is "$(column name procmon_*_"$(head -n 1 out)".txt | awk '{ print $1, $NF }')" "$shell sh"
 	done
 	is "$(grep -l 'wc$' procmon_*.txt | wc -l)" 2
-	for file in procmon_*.txt; do is_sound "$file"; done
+	for file in procmon_*.txt; do is_valid_tree "$file"; done
 }
 
 test_library_leaves_an_older_process_its_file() {
@@ -171,14 +171,14 @@ test_library_leaves_an_older_process_its_file() {
 test_library_linked_and_preloaded_records_once() {
 	static cc "$SUPPORT/programs/habits.c"
 	LD_PRELOAD=$library exits 0 ./program pthread_exit
-	is_sound procmon_*.txt
+	is_valid_tree procmon_*.txt
 	is "$(latest late calls_count procmon_*.blocks)" 1
 }
 
 test_library_lets_a_program_into_a_namespace() {
 	unshare --user true || skip 'no user namespaces here'
 	LD_PRELOAD=$library exits 0 unshare --user true
-	is_sound procmon_*.txt
+	is_valid_tree procmon_*.txt
 }
 
 test_library_lets_a_program_change_its_user() {
@@ -194,13 +194,13 @@ test_library_lets_a_program_change_its_user() {
 test_library_has_a_small_stack() {
 	shared cc "$SUPPORT/programs/habits.c"
 	between 1400 "$(prlimit --stack=$((1000 << 20)) --as=$((1500 << 20)) ./program available)" 1500
-	is_sound procmon_*.txt
+	is_valid_tree procmon_*.txt
 	# Thread-local variables come out of it.
 	for size in 120000 9000000; do
 		rm procmon_*
 		echo "_Thread_local char large[$size]; int main(void) { return large[1]; }" | cc -x c -o plain -
 		LD_PRELOAD=$library ./plain
-		is_sound procmon_*.txt
+		is_valid_tree procmon_*.txt
 	done
 }
 
@@ -252,7 +252,7 @@ test_library_from_fortran() {
 test_library_files_land_in_the_run() {
 	shared cc "$SUPPORT/programs/habits.c"
 	trun -o runs ./program recurse
-	is_sound runs/latest/procmon/procmon_*.txt
+	is_valid_tree runs/latest/procmon/procmon_*.txt
 }
 
 test_library_is_installed() {

@@ -10,7 +10,7 @@ test_procmon_columns() {
 		stack_mib minor_faults_count major_faults_count read_mib written_mib rchar_mib wchar_mib threads_count \
 		voluntary_switches_count forced_switches_count available_pct cgroup_used_mib cgroup_limit_mib \
 		cgroup_quota_count cgroup_oom_kills_count name | xargs)"
-	is_sound out
+	is_valid_tree out
 	is "$(awk 'NR > 1 && !seen[$2]++ { print $3 }' out | sort -u)" nan
 	is "$(awk 'NR > 2 && $1 != time { print pid } { time = $1; pid = $2 } END { print pid }' out | sort -u)" all
 	near "$(latest all available_pct)" "$(awk '{ v[$1] = $2 } END { print 100 * v["MemAvailable:"] / v["MemTotal:"] }' /proc/meminfo)" 0 20
@@ -26,7 +26,7 @@ test_procmon_agrees_with_gnu_time_on_a_parallel_make() {
 	near "$(latest all voluntary_switches_count)" "$switches" 2 20
 	near "$(latest all wchar_mib)" 30 0 0.1
 	between 0 "$(latest make wchar_mib)" 0.1
-	is_sound out
+	is_valid_tree out
 }
 
 test_procmon_knows_a_job_that_no_sample_saw() {
@@ -48,7 +48,7 @@ test_procmon_follows_orphans() {
 	: >stop
 	wait $!
 	is "$(latest all wchar_mib)" 7
-	is_sound out
+	is_valid_tree out
 }
 
 test_procmon_sees_into_threads() {
@@ -60,7 +60,7 @@ test_procmon_sees_into_threads() {
 	between 64 "$(latest threaded pss_mib)" "$(latest threaded rss_mib)"
 	: >stop
 	wait $!
-	is_sound out
+	is_valid_tree out
 }
 
 test_procmon_sees_a_process_whose_first_thread_has_left() {
@@ -80,7 +80,7 @@ test_procmon_keeps_what_nobody_waits_for() {
 	: >stop
 	wait $!
 	is "$(latest all wchar_mib)" 5
-	is_sound out
+	is_valid_tree out
 }
 
 test_procmon_takes_any_name() {
@@ -88,7 +88,7 @@ test_procmon_takes_any_name() {
 	eventually reaches '\x3d) Z 1 (\t\n) x' wchar_mib 2
 	: >stop
 	wait $!
-	is_sound out
+	is_valid_tree out
 }
 
 test_procmon_on_a_pid() {
@@ -104,7 +104,7 @@ test_procmon_on_a_pid() {
 	: >stop
 	wait $!
 	is "$(latest all wchar_mib)" 5
-	is_sound out
+	is_valid_tree out
 	refuses 'No such process' procmon -p 99999999
 	exits 2 procmon -p 1 true
 	exits 2 procmon
@@ -118,7 +118,7 @@ test_procmon_with_more_processes_than_descriptors() {
 	exec 4>&-
 	wait $!
 	is "$(cut -f 2 out | grep -c _)" 0
-	is_sound out
+	is_valid_tree out
 }
 
 test_procmon_leaves_the_command_as_it_is() {
@@ -126,7 +126,7 @@ test_procmon_leaves_the_command_as_it_is() {
 	is "$(cat out err | xargs)" 'in oops'
 	exits 0 procmon echo hello
 	is "$(cat err)" hello
-	is_sound out
+	is_valid_tree out
 	exits 139 procmon sh -c 'kill -s SEGV $$'
 	exits 127 procmon no-such-command
 	show='env; ls /proc/self/fd; exec grep -E "^Sig(Blk|Ign)" /proc/self/status'
@@ -150,7 +150,7 @@ test_procmon_passes_signals_on_while_its_output_hangs() {
 	tr -d '\0' <&4 >out
 	wait $!
 	is "$(xargs <signals)" 'ready USR1 TERM'
-	is_sound out
+	is_valid_tree out
 }
 
 test_procmon_with_a_full_disk() {

@@ -187,7 +187,7 @@ test_support_series() {
 		prints_nothing column pid header
 		is "$(latest sim cpu_s)" 2
 		reaches sim cpu_s 2
-		is_sound out
+		is_valid_tree out
 	END
 	all_fail <<-'END'
 		echo "$(column watts)"
@@ -201,10 +201,10 @@ test_support_series() {
 		latest sim cpu_s out falling
 		reaches sim cpu_s 3
 		reaches other cpu_s 0
-		is_sound falling
-		is_sound header
-		is_sound missing
-		is_sound out falling
+		is_valid_tree falling
+		is_valid_tree header
+		is_valid_tree missing
+		is_valid_tree out falling
 	END
 }
 

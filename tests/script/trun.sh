@@ -17,7 +17,7 @@ test_trun_tree_has_the_job_and_no_helpers() {
 	is "$(awk 'NR > 1 && $NF != "sh" { print $NF }' out | sort -u | xargs)" 'all burden orphan'
 	is "$(latest all wchar_mib)" 7
 	between "$(sed -n 's/^usr //p' "$(log DURATION)")" "$(latest all cpu_s | awk '{ print $1 + 0.01 }')" 9
-	is_sound out
+	is_valid_tree out
 }
 
 test_trun_stamps_each_line_when_it_starts() {

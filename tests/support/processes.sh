@@ -15,9 +15,9 @@ reaches() {
 	between "$3" "$(latest "$1" "$2" "${4:-out}")" 1e18
 }
 
-# is_sound FILE: one header, whole rows, and for each pid, times that rise and counters that never fall.
-is_sound() {
-	[ $# -eq 1 ] || fail "is_sound takes one file: $*"
+# is_valid_tree FILE: one header, whole rows, and for each pid, times that rise and counters that never fall.
+is_valid_tree() {
+	[ $# -eq 1 ] || fail "is_valid_tree takes one file: $*"
 	awk -F '\t' '
 		NR == 1 { width = split($0, names); next }
 		NF != width || $1 !~ /^[0-9]+\.[0-9][0-9][0-9]$/ || $1 <= last[$2, 1] { print; exit 1 }

@@ -52,10 +52,10 @@ static _Noreturn void run_probe(const sigset_t *handled, int socket)
  * The job's command line stays in argv, so a "pkill -f" that hits the job hits the probe too. */
 static void take_own_name(char *command)
 {
-    static const char name[] = "witness";
+    static const char name[] = "probe";
     size_t room = (size_t)(command - program_invocation_name) - 1;
 
-    prctl(PR_SET_NAME, "signal-witness");
+    prctl(PR_SET_NAME, "signal-probe");
     memset(program_invocation_name, ' ', room);
     memcpy(program_invocation_name, name, room < strlen(name) ? room : strlen(name));
 }

@@ -41,7 +41,6 @@ static char *name_rank(const struct job *job, size_t tree)
 static void check(struct findings *findings, const struct run *run)
 {
     double usual_end, usual_cpu;
-    AUTO_FREE char *name = NULL;
 
     if (run->tree_count < 2 || !facts_text(run->facts, "ranks"))
         return;
@@ -50,19 +49,19 @@ static void check(struct findings *findings, const struct run *run)
     double late = end_of(run, last) - usual_end, most_cpu = cpu_of(run, busiest);
     double waiting = run_seconds(run) * (1 - usual_cpu / most_cpu);
     int64_t end = run->trees[last].period.end;
+    AUTO_FREE char *name = name_rank(findings->job, episode_matters(run, late) ? last : busiest);
 
     if (episode_matters(run, late))
         findings_add(findings, run,
                      &(struct episode){.longest = {end - llround(late * MICROS), end}}, late,
-                     "%s ran on for %s after half of the other ranks had ended",
-                     name = name_rank(findings->job, last), humanize_seconds(late).text);
+                     "%s ran on for %s after half of the other ranks had ended", name,
+                     humanize_seconds(late).text);
     else if (most_cpu >= 1.5 * usual_cpu && most_cpu >= 0.5 * run_seconds(run) &&
              episode_matters(run, waiting))
         findings_add(
             findings, run, NULL, waiting,
             "%s took %s of CPU time and the median rank %s, so the others may have waited for it",
-            name = name_rank(findings->job, busiest), humanize_seconds(most_cpu).text,
-            humanize_seconds(usual_cpu).text);
+            name, humanize_seconds(most_cpu).text, humanize_seconds(usual_cpu).text);
 }
 
 const struct rule straggler_rule = {
