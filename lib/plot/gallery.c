@@ -19,6 +19,7 @@ struct gallery {
     const struct gallery_options *options;
     struct marks marks;
     struct loader *overview;
+    const struct log *log; /* that is being read */
 };
 
 /* One picture. */
@@ -190,6 +191,15 @@ static void plot_log(const struct gallery *gallery, const struct log *log)
     }
 }
 
+/* A spare log adds nothing to the overview or the facts, so a worker can read it. */
+static bool plot_spare_log(void *subject)
+{
+    const struct gallery *gallery = subject;
+
+    plot_log(gallery, gallery->log);
+    return !gallery->run->is_partial;
+}
+
 bool gallery_draw(struct operand *run, const char *folder, const struct gallery_options *options)
 {
     struct plot overview;
@@ -204,7 +214,10 @@ bool gallery_draw(struct operand *run, const char *folder, const struct gallery_
     if (run->host_count)
         logs_read(run, load_series, &overview.loader);
     for (size_t i = 0; i < run->log_count && !run->host_count; i++)
-        plot_log(&gallery, &run->logs[i]);
+        if ((gallery.log = &run->logs[i])->is_spare)
+            workers_start(plot_spare_log, &gallery);
+        else
+            plot_log(&gallery, gallery.log);
     plot_close(&overview);
     marks_free(&gallery.marks);
     return workers_wait() && !run->is_partial;
