@@ -37,7 +37,7 @@ static _Noreturn void run_command(char **command, struct watch *watch, const cha
     static struct supervisor supervisor;
 
     watch->output = open_output(path);
-    supervisor_open(&supervisor, command);
+    supervisor_open(&supervisor, command[0]);
     if (supervisor_fork(&supervisor)) {
         if (!path)
             dup2(STDERR_FILENO, STDOUT_FILENO);

@@ -2,6 +2,7 @@
 #include <errno.h>
 
 #include "base/command.h"
+#include "base/folder.h"
 #include "marks/mark_numbering.h"
 #include "runs/series_folder.h"
 
@@ -27,6 +28,8 @@ int main(int argc, char **argv)
     if (!*operands || command_count(operands) % 2)
         command_misuse("name a run folder, and a folder for its series");
     for (char **pair = operands; *pair; pair += 2) {
+        if (!is_folder(pair[0]))
+            report_fatal("%s: not a folder", pair[0]);
         ok &= operand_open_run(&run, (char *[]){pair[0], NULL}, &opening) &&
               series_folder_write(&run, pair[1]);
         operand_close(&run);

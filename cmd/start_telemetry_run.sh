@@ -108,12 +108,12 @@ export PATH="${script%/*}:$PATH"
 
 # The build puts ASCII's unit separator here, to stand between the words of a list.
 separator='@SEPARATOR@'
-options='' pid='' pname='' phase='' step='' until='' events='' profile='' interrupts='' explain=yes
+options='' words='' pid='' pname='' phase='' step='' until='' events='' profile='' interrupts='' explain=yes
 pass --out "${TELEMETRY_DIR:-${HOME:-.}/telemetry_stats}"
 if [ -f "${TELEMETRY_COMMAND-}" ]; then
 	set -- "$TELEMETRY_COMMAND" "$@"
 elif [ -n "${TELEMETRY_COMMAND-}" ]; then
-	pass --words "${TELEMETRY_COMMAND%"$newline"}"
+	words=${TELEMETRY_COMMAND%"$newline"}
 fi
 while [ $# -gt 0 ] && [ -z "${TELEMETRY_COMMAND-}" ]; do
 	case ${1%%=*} in
@@ -198,6 +198,7 @@ elif [ -n "$explain" ]; then
 fi
 pass --note "attached=$pid" --note "pname=$pname" --note "phase=$phase" --note "step=$step" --note "until=$until"
 [ -z "$pid" ] || pass --pid "$pid"
+[ -z "$words" ] || pass --words "$words"
 
 # The shell has changed the environment, and dash drops exported bash functions such as "module".
 # A subshell still shows the original in /proc; trun takes it from there, and ends the subshell.

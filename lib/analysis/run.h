@@ -48,8 +48,7 @@ struct run {
     double machine_mib, limit_mib, oom_kills;
 };
 
-/* Moves on to a sample by which holes in a log are told, and returns the period that it stands for.
- */
+/* Moves on to a sample by which holes in a log are told, and returns its period. */
 struct period run_step(struct run *run, enum run_log log, struct cadence *cadence, int64_t time);
 
 /* A log that has no sample for so many seconds has a hole. */

@@ -11,8 +11,7 @@ enum { SKETCH_BATCH = 63, SKETCH_CHAINS = 61 };
 
 /* All zeros is empty. */
 struct sketch {
-    /* With thousands of sketches no bins stay in the cache. A batch fetches its bins side by side.
-     */
+    /* With thousands of sketches no bins stay in the cache. A batch fetches its bins together. */
     uint32_t waiting;
     float batch[SKETCH_BATCH];
     struct sketch_page *chains[SKETCH_CHAINS];

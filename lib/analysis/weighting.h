@@ -63,8 +63,7 @@ static inline struct period cadence_step(struct cadence *cadence, int64_t time)
     return (struct period){time - usual, time};
 }
 
-/* What is known of a quantity over some time. All zeros is nothing, of which all figures are NaN.
- */
+/* What is known of a quantity over some time. All zeros is nothing: its figures are NaN. */
 struct extent {
     double integral; /* the value times seconds */
     double covered;  /* the seconds for which it is known */

@@ -168,7 +168,9 @@ static int limit_logs(struct collector_manager *manager)
         collectors_end_fine(collectors, &manager->paths.node);
     }
     bool watches =
-        collectors_limit_size(collectors, attached_log_limit(manager)) || manager->node.leads;
+        collectors_limit_size(collectors, size_limit_room(&manager->size_limit) * BESIDE_SHARE,
+                              attached_log_limit(manager)) ||
+        manager->node.leads;
 
     return watches ? (int)fmin((double)manager->size_limit.interval / MILLISECONDS(1), 60000) : -1;
 }

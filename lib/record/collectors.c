@@ -97,7 +97,7 @@ static void start(struct collector *collector, struct run_folder *folder, int64_
 void collectors_start_node(struct collectors *collectors, struct run_folder *folder, bool first)
 {
     for (struct collector *each = collectors->all; each < end_of(collectors); each++) {
-        bool is_wanted = first || run_folder_has(folder, each->kind);
+        bool is_wanted = !each->is_cut && (first || run_folder_has(folder, each->kind));
 
         if (each->role == COLLECTOR_STEADY ? is_wanted : first && each->role == COLLECTOR_ONCE)
             start(each, folder, collectors->interval);
@@ -213,7 +213,7 @@ void collectors_reap(struct collectors *collectors, pid_t pid, int status)
     }
 }
 
-bool collectors_limit_size(struct collectors *collectors, double room)
+bool collectors_limit_size(struct collectors *collectors, double node_room, double rank_room)
 {
     bool any = false;
 
@@ -224,7 +224,7 @@ bool collectors_limit_size(struct collectors *collectors, double room)
 
         if ((each->role != COLLECTOR_BESIDE && !keeps_its_rate) || !each->pid)
             continue;
-        if ((double)size_of(each) > room) {
+        if ((each->is_cut = (double)size_of(each) > (keeps_its_rate ? node_room : rank_room))) {
             run_folder_note_cut(each->folder, each->kind);
             end_collector(each, "it ends here, as its log has its share of --max-size");
         }

@@ -20,7 +20,8 @@ struct collector {
     double bytes[3]; /* that a sample takes: in all, for each CPU and for each GPU; 0 if unknown */
     pid_t pid;       /* 0 when it does not run */
     struct run_folder *folder;
-    bool quiet; /* rank 0 reports the errors */
+    bool quiet;  /* rank 0 reports the errors */
+    bool is_cut; /* its log has its share of the size limit */
     int log, errors;
     int input;             /* our end of its stdin, or -1 */
     int lifeline;          /* as child_start has it, or -1 */
@@ -54,9 +55,9 @@ bool collectors_attached(struct collectors *collectors);
 /* Takes note of a child that has been waited for, if it is a collector. */
 void collectors_reap(struct collectors *collectors, pid_t pid, int status);
 
-/* Kills each that cannot be slowed, if its log exceeds `room` bytes. Returns whether any still
+/* Kills each that cannot be slowed, if its log exceeds its room. Returns whether any still
  * runs. */
-bool collectors_limit_size(struct collectors *collectors, double room);
+bool collectors_limit_size(struct collectors *collectors, double node_room, double rank_room);
 
 /* Kills the collectors with one of the `roles`, a mask of 1 << role, between two samples. If
  * `graceful`, those that catch SIGALRM get it first, for a last sample. Empty logs are removed. */

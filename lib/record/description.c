@@ -66,6 +66,8 @@ bool description_add_node(struct run_paths *paths, const struct plan *plan)
         name_host(&paths->node);
     }
     run_folder_add(&paths->node, "RUNINFO", "interval_s\t%g\n", (double)plan->interval / NANOS);
+    if (plan->lead)
+        run_folder_add(&paths->node, "RUNINFO", "lead_s\t%g\n", (double)plan->lead / NANOS);
     return true;
 }
 

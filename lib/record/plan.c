@@ -120,7 +120,7 @@ static void take_repeated(struct plan *plan, const struct given *option)
 static void set_command(struct plan *plan, char **operands)
 {
     static wordexp_t words;
-    const char *text = option_value("--words");
+    char *text = option_value("--words");
     size_t count = 0, given = command_count(operands);
     size_t kept = (size_t)option_integer("--arguments", 0, INT_MAX, text ? (long)given : INT_MAX);
 
@@ -128,7 +128,7 @@ static void set_command(struct plan *plan, char **operands)
         command_misuse(
             "'%s' is not one program and its first arguments; quote any of |&;<>(){}, or use a script",
             text);
-    if (!text && !given)
+    if (!(plan->typed = text ? text : *operands))
         return;
     for (size_t i = 0; i <= words.we_wordc + given; i++)
         *APPEND(plan->command, count) =

@@ -15,6 +15,7 @@ struct note {
 struct plan {
     char **command;     /* NULL where a running process, or only the machine, is recorded */
     char **arguments;   /* the end of it that goes to CMD_ARGS */
+    char *typed;        /* where it starts in our argv, or NULL */
     char **environment; /* the command's, or NULL for our own */
     pid_t pid;          /* of that running process, or 0 */
     int64_t duration;   /* or 0 for no limit */

@@ -7,6 +7,5 @@
 bool check_job(struct findings *findings, struct job *job, char *const *paths,
                const struct operand_options *options);
 
-/* Checks a comma-separated list of rules, or "any", and returns it. A wrong one ends the program.
- */
+/* Checks a comma-separated list of rules, or "any", and returns it. A wrong one is fatal. */
 const char *check_rules_of_option(const char *list);

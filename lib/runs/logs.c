@@ -34,9 +34,10 @@ struct filter_settings log_settings(struct operand *machine, const struct log *l
     const struct operand_options *options = &machine->options;
     const char *cpus = log->is_fixed ? facts_text(&machine->facts, "cpus") : NULL;
     bool in_folder = machine->type != OPERAND_FILES;
+    double lead = fmax(facts_number(&machine->facts, "lead_s"), 0);
     double start = options->start.kind == INSTANT_ABSOLUTE && machine->type != OPERAND_RUN
                        ? (double)options->start.micros / MICROS
-                       : facts_number(&machine->facts, "start");
+                       : facts_number(&machine->facts, "start") - lead;
     struct filter_settings settings = {
         .strict = options->strict,
         .may_be_empty = in_folder,
@@ -118,7 +119,7 @@ static void probe_rows(struct series_reader *reader, void *context)
 {
     struct probe *probe = context;
 
-    while (!(probe->time >= probe->from) && series_next(reader))
+    while (!(probe->time >= probe->from) && !marks_are_spans(reader) && series_next(reader))
         probe->time = (double)reader->time / MICROS;
 }
 
@@ -128,7 +129,8 @@ static void probe_rows(struct series_reader *reader, void *context)
 static bool fits_run(struct operand *run, struct log log, struct filter_settings settings,
                      bool is_stamped)
 {
-    double start = facts_number(&run->facts, "start"), end = facts_latest(&run->facts);
+    double start = facts_number(&run->facts, "start");
+    double end = facts_latest(&run->facts) + fmax(facts_number(&run->facts, "lead_s"), 0);
     struct probe probe = {is_stamped ? start - CLOCK_SLACK : INFINITY, NAN};
     const char *fault = NULL;
 
@@ -154,8 +156,9 @@ static struct content identify(struct operand *machine, const struct log *log, s
 {
     struct content content = detect_content(input);
     bool is_named = machine->type == OPERAND_FILES;
+    bool is_ours = log->is_fixed || (log->kind && subject_named(log->name)->name);
 
-    if (content.type == CONTENT_UNKNOWN && !is_named && !log->is_fixed && !input->failed)
+    if (content.type == CONTENT_UNKNOWN && !is_named && !is_ours && !input->failed)
         report("%s: is neither a series nor a log of a known kind, and is passed over",
                input->name);
     else if (content.type == CONTENT_UNKNOWN || (content.type == CONTENT_EMPTY && is_named))
@@ -168,8 +171,7 @@ static struct content identify(struct operand *machine, const struct log *log, s
             content.type == CONTENT_SERIES || content.family == FAMILY_PERF || has_stamps(input);
 
         settings->time.interval = is_stamped ? 0 : MICROS;
-        if (!(is_stamped && subject_named(log->name)->name) &&
-            !fits_run(machine, *log, *settings, is_stamped))
+        if (!(is_stamped && is_ours) && !fits_run(machine, *log, *settings, is_stamped))
             content.type = CONTENT_UNKNOWN;
     }
     if (content.family == FAMILY_GPU && log->kind && log->is_fixed && !log->is_spare)
@@ -188,7 +190,8 @@ static void describe(const struct delivery *delivery, struct series_reader *read
     struct operand *machine = delivery->machine;
     const struct log *log = delivery->log;
     uint64_t bit = reader->subject ? UINT64_C(1) << (reader->subject - subjects) : 0;
-    bool is_ours = log->is_fixed || subject_named(log->name) == reader->subject;
+    bool is_ours = (log->is_fixed && machine->type == OPERAND_RUN) ||
+                   subject_named(log->name) == reader->subject;
 
     if (!is_ours && machine->subjects_read & bit)
         reader->subject = NULL;

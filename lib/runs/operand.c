@@ -13,7 +13,8 @@
 #include "series/marks.h"
 
 /* What results are called that no log of the user's may overwrite. */
-static const char reserved[] = "cpu|memory|gpu_job|others|facts|marks|left_out|overview|processes";
+static const char reserved[] =
+    "cpu|cores|memory|gpu_job|others|facts|marks|left_out|overview|processes";
 
 struct operand_options operand_options_of_command(void)
 {

@@ -292,3 +292,40 @@ test_facts_as_assignments() {
 	exits 0 runinfo --shell run
 	is "$(sh -c '. ./out; echo "$run_label"')" "it's \$HOME"
 }
+
+test_no_name_makes_a_users_log_the_machines() {
+	made_up_run run 60 4 0
+	treport run >expected
+	for name in cores counters; do
+		table 'time used_mib total_mib' "$made_up_start 9999999 9999999" "$((made_up_start + 1)) 9999999 9999999" >run/${name}_run.dat
+	done
+	table 'time source duration_s name' "$made_up_start queue 9 hello" >run/spans_run.dat
+	exits 0 treport run
+	diff expected out
+	exits 0 telemetry_report.sh run
+	diff expected out
+}
+
+test_samples_with_no_stamp_start_with_the_lead() {
+	made_up_run run 60 4 0
+	printf 'lead_s\t10\n' >>run/RUNINFO_run.dat
+	for _ in $(seq 80); do
+		printf '%s\n' '      total    used    free  shared  buff/cache  available' 'Mem: 16777216 4194304 12582912 0 0 12582912'
+	done >run/free_run.dat
+	exits 0 telemetry_series.sh run series
+	is "$(column time series/free.tsv | cut -d ' ' -f 1)" $((made_up_start - 10))
+	exits 0 trun -o runs --lead 0.1 true
+	is "$(field lead_s)" 0.1
+}
+
+test_the_report_takes_no_single_log() {
+	refuses 'not a folder' telemetry_report.sh -o report "$(old_log sys_mem)"
+}
+
+# Its share is an eighth of 800 kB, however many ranks the node has.
+test_a_users_collector_has_the_share_of_the_node() {
+	export SLURM_JOB_ID=7 SLURM_STEP_ID=0 SLURM_PROCID=0 SLURM_LOCALID=0 SLURM_STEP_NUM_TASKS=64 SLURM_STEP_NUM_NODES=1
+	exits 0 trun -o runs -i 0.1 --max-size 800k \
+		-c 'own=sh -c "seq 10000; sleep 0.6; echo later; sleep 60"' -- sleep 1.2
+	has runs/slurm-7.0/*/own_*.dat later
+}

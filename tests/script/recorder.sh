@@ -289,6 +289,11 @@ test_telemetry_command_gets_all_arguments() {
 	TELEMETRY_COMMAND='cd /; ls' exits 2 start_telemetry_run.sh
 }
 
+test_signals_arrive_once_at_telemetry_command() {
+	export TELEMETRY_COMMAND='sh -c "exec count_signals"'
+	signals_once 'kill -s $0 -- -$1'
+}
+
 test_signals_arrive_once_at_a_job_that_left_the_group() {
 	signals_once 'kill -s $0 -- -$1' setsid
 	rm stop out

@@ -248,7 +248,7 @@ void recording_run(struct plan *plan)
     run.plan = plan;
     supervisor_reserve_stdio();
     capture_examine(&run.capture, plan);
-    supervisor_open(&run.supervisor, plan->command);
+    supervisor_open(&run.supervisor, plan->typed);
     if (!open_run(&run))
         run_unrecorded(&run);
     if (plan->launch.rank == 0)

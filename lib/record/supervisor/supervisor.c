@@ -31,11 +31,11 @@ bool supervisor_reserve_stdio(void)
     return has_stdout;
 }
 
-void supervisor_open(struct supervisor *supervisor, char **command)
+void supervisor_open(struct supervisor *supervisor, char *command)
 {
     /* The job's orphans are reparented to us, and so stay in its process tree. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    signals_open(&supervisor->signals, command ? command[0] : NULL);
+    signals_open(&supervisor->signals, command);
 }
 
 void supervisor_close(struct supervisor *supervisor)

@@ -31,9 +31,9 @@ struct supervisor {
  * log gets its number. With O_CLOEXEC, the job finds them closed. False if stdout was closed. */
 bool supervisor_reserve_stdio(void);
 
-/* From here on, signals wait for supervisor_pause or supervisor_wait. `command` is the job's, or
- * NULL if there will be none. */
-void supervisor_open(struct supervisor *supervisor, char **command);
+/* From here on, signals wait for supervisor_pause or supervisor_wait. `command` is where the job's
+ * words start in our argv, or NULL. */
+void supervisor_open(struct supervisor *supervisor, char *command);
 
 /* Undoes supervisor_open and kills the collector manager, so that this process can exec the job. */
 void supervisor_close(struct supervisor *supervisor);
