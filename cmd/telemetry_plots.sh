@@ -11,4 +11,5 @@
 # for its own plot, its PARSED file and the overview.
 
 script=$(readlink -f -- "$0")
-exec "${script%/*}/../libexec/telemetry/runplot" "$@"
+PATH=${script%/*}/../libexec/telemetry:${script%/*}:$PATH
+exec runplot "$@"

@@ -9,17 +9,13 @@ STATIC_PLOT_LIBS = -Wl,--defsym=_pl_x_default_plotter=0,--defsym=_pl_y_default_p
 # The Debian packages whose code is then in the commands. Their licences go with them.
 LINKED_PACKAGES = libc6 libpcre2-8-0 libyajl2 zlib1g libplot2c2 libfreetype6 libbrotli1 libpng-dev
 
-static: $(patsubst $(BUILD)/%,$(STATIC)/%,$(COMMANDS) $(INTERNAL) $(PRELOAD)) $(STATIC)/licences
+# The programs behind the scripts go into bin/ too, so that a copy of that folder works.
+static: $(patsubst $(BUILD)/%,$(STATIC)/%,$(COMMANDS) $(INTERNAL:$(LIBEXEC)/%=$(BIN)/%) $(PRELOAD)) $(STATIC)/licences
 
-STATIC_LIBEXEC = $(STATIC)/libexec/telemetry
-$(STATIC)/bin/tplot $(STATIC_LIBEXEC)/runplot: $(PLOT_OBJECTS)
-$(STATIC)/bin/tplot $(STATIC_LIBEXEC)/runplot: STATIC_LIBS := $(STATIC_PLOT_LIBS) $(STATIC_LIBS)
+$(STATIC)/bin/tplot $(STATIC)/bin/runplot: $(PLOT_OBJECTS)
+$(STATIC)/bin/tplot $(STATIC)/bin/runplot: STATIC_LIBS := $(STATIC_PLOT_LIBS) $(STATIC_LIBS)
 
 $(STATIC)/bin/%: $(BUILD)/cmd/%.o $(CORE)
-	@mkdir -p $(@D)
-	$(STATIC_LINK) -o $@ $(filter %.o,$^) $(CORE) $(STATIC_LIBS)
-
-$(STATIC_LIBEXEC)/%: $(BUILD)/cmd/%.o $(CORE)
 	@mkdir -p $(@D)
 	$(STATIC_LINK) -o $@ $(filter %.o,$^) $(CORE) $(STATIC_LIBS)
 

@@ -44,8 +44,7 @@ struct finding *findings_add(struct findings *findings, const struct run *run,
 /* A finding of a rule in a comma-separated list, in which "any" is every rule; or NULL. */
 const struct finding *findings_find(const struct findings *findings, const char *list);
 
-/* Where findings are shown to people, one may be folded under another. Returns that one, or NULL.
- */
+/* In a display, one finding may be folded under another. Returns that one, or NULL. */
 const struct finding *findings_cause_of(const struct findings *findings,
                                         const struct finding *finding);
 

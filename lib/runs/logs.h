@@ -28,8 +28,7 @@ bool logs_read_machine(struct operand *machine, series_consumer *consume, void *
 bool logs_read(struct operand *operand, series_consumer *consume, void *context);
 
 /* For a reader that needs several passes: keeps in memory the series of what can be read only once,
- * or must be parsed. Of named files, facts are taken in, marks are set apart, and CPUs summed up.
- */
+ * or must be parsed. Of named files, facts are taken in, marks set apart and CPUs summed up. */
 bool logs_keep(struct operand *machine);
 
 /* Returns the descriptor of a new file in memory. */

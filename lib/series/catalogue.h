@@ -1,5 +1,4 @@
-/* What a selection has found in one or more series: quantities, and the entities that they are of.
- */
+/* What a selection has found in one or more series: quantities, and their entities. */
 #pragma once
 
 #include "base/names.h"

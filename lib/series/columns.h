@@ -17,8 +17,7 @@ bool column_is_key(struct text name);
 /* The characters that have a letter of their own after the backslash, and those letters. */
 static const char column_named[] = "\\\t\n\r", column_letters[] = "\\tnr";
 
-/* Writes text as a series holds it, in up to four times its length and a byte, and returns the end.
- */
+/* Writes text as a series holds it, in up to four times its length and a byte. Returns the end. */
 static inline char *column_put_escaped(char *to, struct text text)
 {
     for (size_t i = 0; i < text.length; i++) {

@@ -28,8 +28,7 @@ struct choice {
     size_t filter_count;
     const char *label;
     /* A choice that is made for the user is for some series only: those of a folder that have one
-     * of these subjects, or with "" all that are not known. With no formulas it takes all columns.
-     */
+     * of these subjects, or with "" all that are not known. No formulas mean all columns. */
     const char *subjects;
 };
 
