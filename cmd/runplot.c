@@ -1,6 +1,5 @@
 /* The program behind telemetry_plots.sh. */
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -8,6 +7,7 @@
 #include "base/folder.h"
 #include "base/memory.h"
 #include "base/message.h"
+#include "base/syscalls.h"
 #include "plot/gallery.h"
 #include "runs/run_files.h"
 
@@ -56,10 +56,8 @@ static bool plot_opened(struct operand *run, const char *path)
 static bool plot_run(char *const *paths)
 {
     struct operand run;
-    sigset_t waiting, before;
+    sigset_t waiting = signal_set_of(SIGINT), before;
 
-    sigemptyset(&waiting);
-    sigaddset(&waiting, SIGINT);
     sigaddset(&waiting, SIGTERM);
     sigaddset(&waiting, SIGHUP);
     sigprocmask(SIG_BLOCK, &waiting, &before);

@@ -1,7 +1,6 @@
 #include "analysis/humanize.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/memory.h"
 #include "base/message.h"

@@ -48,9 +48,11 @@ void tables_read(struct series_reader *reader, void *context)
     struct telemetry_table *table = context;
     struct names kept = {0};
 
+    if (!series_require_time(reader))
+        return;
     for (size_t i = 0; i < reader->count; i++)
         start_column(APPEND(table->columns, table->column_count), &reader->columns[i]);
-    while (series_require_time(reader) && series_next(reader))
+    while (series_next(reader))
         add_row(table, reader, &kept);
 }
 

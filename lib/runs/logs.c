@@ -119,7 +119,9 @@ static void probe_rows(struct series_reader *reader, void *context)
 {
     struct probe *probe = context;
 
-    while (!(probe->time >= probe->from) && !marks_are_spans(reader) && series_next(reader))
+    if (marks_are_spans(reader))
+        return;
+    while (!(probe->time >= probe->from) && series_next(reader))
         probe->time = (double)reader->time / MICROS;
 }
 
