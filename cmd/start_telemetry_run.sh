@@ -160,6 +160,7 @@ pass --once 'machine=env LC_ALL=C sh -c "lscpu; nvidia-smi -L 2>/dev/null || :"'
 pass --collect 'sys_util=cpupoll -i $TRUN_SECONDS' --bytes 200,97
 pass --collect 'sys_mem=procpoll --from-start --resume -i $TRUN_SECONDS '"$meminfo" --bytes 190
 pass --collect "io=$poll --changed /proc/diskstats /proc/net/dev" --bytes 300
+! grep -qs some /proc/pressure/cpu || pass --collect "pressure=$poll --changed -H /proc/pressure/cpu /proc/pressure/memory /proc/pressure/io" --bytes 200
 pass --fine 'cpu_fine=cpupoll -i $TRUN_INTERVAL' --bytes 200,98
 pass --fine "memory_fine=$poll $meminfo" --bytes 194
 [ -z "$interrupts" ] || pass --collect "interrupts=$poll --changed /proc/interrupts /proc/softirqs" --bytes 250,90

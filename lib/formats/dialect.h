@@ -16,6 +16,7 @@
     ROW(free)                                                                                      \
     ROW(proc_io)                                                                                   \
     ROW(proc_interrupts)                                                                           \
+    ROW(proc_pressure)                                                                             \
     ROW(perf_stat)
 
 struct dialect {

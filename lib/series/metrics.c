@@ -33,6 +33,7 @@ const struct subject subjects[] = {
     {"tree", "pid cpu_pct", "Processes", .totals = "pid=all", .top = 7},
     {"interrupts", "cpu source rate_per_s", "Interrupts", .totals = "cpu=all"},
     {"counters", "event rate_per_s", .title = "Performance counters"},
+    {"pressure", "cpu_some_pct io_full_pct", .title = "Stalls of the machine"},
     {0},
 };
 
@@ -97,6 +98,9 @@ const struct panel_kind panel_kinds[] = {
     {"counters", ADDED, "Events", "rate_per_s", "event!=" CLOCKS},
     {"counters", ADDED, "CPU milliseconds", "rate_per_s", "event=" CLOCKS},
     {"counters", ADDED, NULL, "instructions_per_cycle", NULL},
+
+    {"pressure", ADDED, "Host stalls", "cpu_some_pct,memory_some_pct,io_some_pct", NULL},
+    {"pressure", OWN, "All tasks stalled", "memory_full_pct,io_full_pct", NULL},
     {0},
 };
 

@@ -185,3 +185,22 @@ test_procpoll_names_the_files() {
 	exits 0 procpoll -H -c 1 one two
 	is "$(sed 1d out)" "$(grep -H '' one two)"
 }
+
+test_a_damaged_line_of_pressure_is_no_zero() {
+	sed 's/io:some.*total=1100000/io:so/' "$FIXTURES"/proc_pressure/pressure.changed.txt >log
+	exits 0 tstat -y io_some_pct log
+	has err 'not a line of /proc/pressure'
+	is "$(column count)" 2
+}
+
+# With three tasks for each core, some always wait.
+test_stalls_are_recorded_drawn_and_reported() {
+	grep -qs some /proc/pressure/cpu || skip 'no /proc/pressure'
+	# shellcheck disable=SC2016
+	exits 0 start_telemetry_run.sh -o runs -- sh -c \
+		'for _ in $(seq $((3 * $(nproc)))); do timeout 2.5 sh -c "while :; do :; done" & done; wait'
+	exits 0 tstat -y cpu_some_pct runs/latest
+	between 50 "$(column max)" 100
+	has runs/latest/report.html 'Host stalls (%)'
+	is "$(find runs/latest/plots/ -name 'PLOT_pressure_*.png' | wc -l)" 1
+}

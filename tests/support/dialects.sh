@@ -14,6 +14,7 @@ filter_for() {
 	io*) echo io2series ;;
 	interrupts*) echo irq2series ;;
 	events*) echo perf2series ;;
+	pressure*) echo none ;;
 	esac
 }
 
