@@ -73,6 +73,8 @@ test_terminal_a_pager_reads_keys_from_stderr() {
 test_terminal_typing_ahead_is_left_for_the_shell() {
 	start_shell
 	type_recorded "sh -c 'read -r a; read -r b </dev/tty; read -r c <&2; echo \"got \$a \$b \$c\"; until [ -e stop ]; do sleep 0.1; done'"
+	# Keys that come while readline still has the terminal raw end no line, with or without trun.
+	sees 'recording to'
 	keys one Enter two Enter three Enter
 	sees 'got one two three'
 	is "$(grep -c three screen)" 2
