@@ -14,6 +14,8 @@ static const char help[] =
     "\n"
     "  -p, --phase PCRE     a line that begins a phase, which the captures name\n"
     "  -s, --step PCRE      a line that ends a step\n"
+    "      --step-begin PCRE\n"
+    "                       a line that begins a step\n"
     "  -u, --until PCRE     a line that ends a phase\n"
     "      --start TIME     when the program started, as --date takes it\n"
     "      --end TIME       when it ended (default: at the last line)\n"
@@ -47,7 +49,7 @@ int main(int argc, char **argv)
     struct numbering numbering;
     struct input input, errors;
     const char *errors_path = option_value("--stderr");
-    AUTO_FREE char *left_out = NULL;
+    struct mark_notes notes;
 
     settings.rules = mark_rules_of_options(&settings.rule_count);
     settings.start = time_of_option("--start", &settings.time);
@@ -63,7 +65,11 @@ int main(int argc, char **argv)
     for (char **path = command_files(operands); *path; path++)
         ok &= input_open(&input, *path) && mark_finder_read(finder, &input) &&
               !(option_value("--strict") && input.damaged);
-    ok &= mark_finder_close(finder, &left_out);
+    ok &= mark_finder_close(finder, &notes);
+    AUTO_FREE char *left_out = notes.left_out, *on_steps = notes.on_steps;
+
+    if (on_steps)
+        report("%s", on_steps);
     if (left_out && option_value("--facts"))
         ok &= atomic_write(option_value("--facts"), write_reason, left_out);
     else if (left_out)

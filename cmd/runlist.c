@@ -1,6 +1,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/job.h"
 #include "base/command.h"
 #include "base/memory.h"
 #include "base/message.h"
@@ -16,7 +17,33 @@ static const char help[] =
 
 static enum table_form form;
 
-static void add_row(struct table *table, const struct facts *facts)
+struct usage {
+    double cores, peak_mib, coverage;
+};
+
+/* The recorder notes the totals of one process tree that it has sampled to the end. Those of any
+ * other run come from its logs, as in the report. */
+static struct usage find_usage(char *path, const struct facts *facts, const struct run_files *files)
+{
+    double seconds = facts_latest(facts) - facts_number(facts, "start");
+    struct usage usage = {seconds >= 0.05 ? facts_number(facts, "cpu_s") / seconds : NAN,
+                          facts_number(facts, "peak_mib"), 1};
+    bool has_logs = files->part_count || run_files_path(files, "tree");
+    struct job job;
+
+    if (facts_text(facts, "sampled_cpu_s") || !has_logs || !(seconds > 0))
+        return usage;
+    if (job_load(&job, (char *[]){path, NULL}, &(struct operand_options){.subjects = "tree|memory"},
+                 NULL, NULL) &&
+        job.whole.tree_count)
+        usage = (struct usage){run_figure(&job.whole, FIGURE_CORES),
+                               run_figure(&job.whole, FIGURE_PEAK),
+                               run_coverage(&job.whole, FIGURE_PEAK)};
+    job_free(&job);
+    return usage;
+}
+
+static void add_row(struct table *table, const struct facts *facts, struct usage usage)
 {
     double start = facts_number(facts, "start");
     double seconds = facts_latest(facts) - start;
@@ -32,16 +59,14 @@ static void add_row(struct table *table, const struct facts *facts)
                               : facts_text(facts, "state"));
     table_add_number(table, facts_number(facts, "status"), 3);
     table_add_number(table, seconds, 4);
-    table_add_number(table,
-                     facts_is(facts, "state", "finished") && seconds >= 0.1
-                         ? facts_number(facts, "cpu_s") / seconds
-                         : NAN,
-                     2);
-    table_add_number(table, facts_number(facts, "peak_mib"), 3);
+    table_add_number(table, usage.cores, 3);
+    table_add_number(table, usage.peak_mib, 4);
     table_add_number(table, fmax(facts_number(facts, "hosts"), 1), 1);
     table_add_text(table, facts_text(facts, "host"));
     table_add_text(table, facts_text(facts, "slurm_job"));
     table_add_text(table, facts_text(facts, "label"));
+    table_add_number(table, isnan(usage.cores + usage.peak_mib) ? NAN : round(100 * usage.coverage),
+                     3);
     table_add_text(table, command ? command : facts_text(facts, "arguments"));
 }
 
@@ -52,7 +77,7 @@ static bool add_run(struct table *table, char *path)
     bool ok = run_files_find(&files, (char *[]){path, NULL});
 
     if (files.name && run_facts_read(&facts, &files))
-        add_row(table, &facts);
+        add_row(table, &facts, find_usage(path, &facts, &files));
     else
         ok = false;
     facts_free(&facts);
@@ -85,7 +110,7 @@ int main(int argc, char **argv)
     table_add_columns(&table, form == TABLE_TEXT ? "" : "time");
     table_add_columns(
         &table,
-        "run state status duration_s cores_count peak_mib hosts_count host slurm_job label name");
+        "run state status duration_s cores_count peak_mib hosts_count host slurm_job label covered_pct name");
     for (char **folder = *operands ? operands : (char *[]){usual, NULL}; *folder; folder++)
         ok &= add_folder(&table, *folder);
     ok &= table.cell_count && table_print(&table, form);

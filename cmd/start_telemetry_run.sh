@@ -21,6 +21,8 @@ in a new folder. Under srun or mpirun, all ranks record one job.
       --name LABEL     label the run
       --phase PCRE     a line of the output that begins a phase
       --step PCRE      a line that ends a step
+      --step-begin PCRE
+                       a line that begins a step
       --until PCRE     a line that ends a phase
       --flush          ask programs to write each line at once; a pattern implies it
       --interrupts     also record interrupts
@@ -81,7 +83,7 @@ add_collector() {
 take_value() {
 	[ -n "$2" ] || misuse "$1 needs a value"
 	case $1 in
-	--phase | --step | --until)
+	--phase | --step | --step-begin | --until)
 		complaint=$(log2marks "$1" "$2" /dev/null 2>&1)
 		[ $? -ne 2 ] || misuse "$(printf '%s\n' "${complaint#*: }" | head -n 1)"
 		pass --flush
@@ -91,6 +93,7 @@ take_value() {
 	-n:* | --pname:*) pname=$2 ;;
 	--phase:*) phase=${phase:+$phase$newline}$2 ;;
 	--step:*) step=${step:+$step$newline}$2 ;;
+	--step-begin:*) begin=${begin:+$begin$newline}$2 ;;
 	--until:*) until=${until:+$until$newline}$2 ;;
 	--events:*) events=${events:+$events,}$2 ;;
 	-p:* | --pid:*) pid=$2 ;;
@@ -108,7 +111,7 @@ export PATH="${script%/*}:$PATH"
 
 # The build puts ASCII's unit separator here, to stand between the words of a list.
 separator='@SEPARATOR@'
-options='' words='' pid='' pname='' phase='' step='' until='' events='' profile='' interrupts='' explain=yes
+options='' words='' pid='' pname='' phase='' step='' begin='' until='' events='' profile='' interrupts='' explain=yes
 pass --out "${TELEMETRY_DIR:-${HOME:-.}/telemetry_stats}"
 if [ -f "${TELEMETRY_COMMAND-}" ]; then
 	set -- "$TELEMETRY_COMMAND" "$@"
@@ -118,7 +121,7 @@ fi
 while [ $# -gt 0 ] && [ -z "${TELEMETRY_COMMAND-}" ]; do
 	case ${1%%=*} in
 	-[opdin] | --out | --pid | --duration | --interval | --lead | --max-size | --pname | --name | \
-		--phase | --step | --until | --events | --collect)
+		--phase | --step | --step-begin | --until | --events | --collect)
 		if [ "$1" = "${1%%=*}" ]; then
 			take_value "$1" "${2-}"
 			shift
@@ -197,7 +200,8 @@ if [ -n "$explain" ] && has tplot; then
 elif [ -n "$explain" ]; then
 	pass --then "$report" --say 'no tplot here; draw the run elsewhere with telemetry_plots.sh'
 fi
-pass --note "attached=$pid" --note "pname=$pname" --note "phase=$phase" --note "step=$step" --note "until=$until"
+pass --note "attached=$pid" --note "pname=$pname" --note "phase=$phase"
+pass --note "step=$step" --note "step_begin=$begin" --note "until=$until"
 [ -z "$pid" ] || pass --pid "$pid"
 [ -z "$words" ] || pass --words "$words"
 

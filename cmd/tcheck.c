@@ -22,10 +22,8 @@ static bool print(const struct findings *findings, enum table_form form)
     findings_tabulate(findings, &table);
     if (form != TABLE_TEXT)
         table_write(&table, &output, form);
-    else if (findings->count)
-        findings_write(findings, &output, SIZE_MAX);
     else
-        output_text(&output, text_of("No findings.\n"));
+        findings_write(findings, &output, SIZE_MAX);
     table_free(&table);
     return output_finish(&output);
 }

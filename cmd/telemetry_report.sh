@@ -9,6 +9,8 @@ Print a summary of a run or a job, or compare two, and write report.html and tab
   -o, --out DIR        write there, not in the folder of the (later) run
       --phase PCRE     a line of the output that begins a phase
       --step PCRE      a line that ends a step
+      --step-begin PCRE
+                       a line that begins a step
       --until PCRE     a line that ends a phase
       --last DURATION  only the last so much of the run: 1h
       --redact         leave out the command, host names and the output
@@ -39,7 +41,7 @@ for word; do
 		set -- "$@" "$expected" "$word"
 		expected=''
 		;;
-	:-o | :--out | :-g | :--gpus | :--phase | :--step | :--until | :--last) expected=$word ;;
+	:-o | :--out | :-g | :--gpus | :--phase | :--step | :--step-begin | :--until | :--last) expected=$word ;;
 	:--out=?*) out=${word#--out=} ;;
 	:-o?*) out=${word#-o} ;;
 	:-q | :--quiet) quiet=yes ;;

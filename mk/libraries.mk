@@ -34,7 +34,8 @@ TELEMETRY_FILES = $(addprefix $(BUILD)/,include/telemetry.h lib/libtelemetry.a l
 	lib/libtelemetry.so lib/pkgconfig/telemetry.pc)
 
 $(PIC)/libtelemetry.o: WRAPPED = calloc aligned_alloc reallocarray free
-$(PIC)/libtelemetry.o: $(filter-out %/error.o %/follow.o %/gallery.o %/operands.o,$(call pic_objects,base series formats plot api))
+$(PIC)/libtelemetry.o: $(filter-out %/error.o %/follow.o %/gallery.o %/operands.o,$(call pic_objects,base series formats plot api)) \
+	$(addprefix $(PIC)/analysis/,humanize.o log_spans.o)
 
 $(BUILD)/lib/$(SONAME): $(PIC)/libtelemetry.o lib/api/telemetry.map
 	@mkdir -p $(@D)

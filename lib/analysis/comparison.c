@@ -8,10 +8,15 @@
  * comparison has dozens of rows. */
 static const double confidence = 5.41;
 
-/* Two runs differ in ways that the scatter within them does not show, such as where their memory
- * lies. So less than the first share is no change; and a figure that is measured once must move by
- * the second. So much is never called the same, however great the noise. */
-static const double least_change = 0.02, large_change = 0.1;
+/* Less than the first share is no change. Two runs of one program also differ in ways that the
+ * scatter within them does not show, such as where their memory lies or how fast the machine is
+ * that day. So a figure must move by the second share, or by the third if it is measured once. So
+ * much is never called the same. */
+static const double least_change = 0.02, sure_change = 0.08, large_change = 0.1;
+
+/* A time that is measured only a few times must also move by this share of the run, or double and
+ * move by so many seconds. */
+static const double least_share_of_run = 0.03, least_seconds = 0.25;
 
 static const char *const verdicts[] = {"same", "unsure", "higher", "lower", "alone"};
 
@@ -25,7 +30,19 @@ static double noise_of(const double *before, const double *after)
     return isnan(fit.y) ? NAN : confidence * fit_deviation(&fit) / sqrt(PHASE_PARTS);
 }
 
-static enum verdict verdict_on(const struct difference *difference, double noise)
+static bool is_slight_time(const struct difference *difference, double run_seconds)
+{
+    const struct figure_kind *kind = &figure_kinds[difference->figure];
+    double seconds = fabs(difference->after - difference->before) *
+                     (kind->is_for_each ? difference->phase->figures[FIGURE_COUNT] : 1);
+    bool doubles = difference->change >= 1 || difference->change <= -0.5;
+
+    return (kind->measure == OF_TIME || kind->measure == OF_QUANTILE) &&
+           seconds < least_share_of_run * run_seconds && !(doubles && seconds >= least_seconds);
+}
+
+static enum verdict verdict_on(const struct difference *difference, double noise,
+                               double run_seconds)
 {
     double size = fabs(difference->after - difference->before);
 
@@ -39,7 +56,8 @@ static enum verdict verdict_on(const struct difference *difference, double noise
             return VERDICT_SAME;
         if (size <= noise)
             return is_large ? VERDICT_UNSURE : VERDICT_SAME;
-        if (isnan(noise) && !is_large)
+        if (isnan(noise) ? !is_large || is_slight_time(difference, run_seconds)
+                         : size < sure_change * difference->before)
             return VERDICT_UNSURE;
     }
     return size == 0                                ? VERDICT_SAME
@@ -67,7 +85,8 @@ static void compare_phase(struct comparison *comparison, const struct phase *bef
         difference.change =
             difference.after == difference.before ? 0 : difference.after / difference.before - 1;
         difference.noise = noise / difference.before;
-        difference.verdict = verdict_on(&difference, noise);
+        difference.verdict =
+            verdict_on(&difference, noise, comparison->before.all->figures[FIGURE_TOTAL]);
         *APPEND(comparison->differences, comparison->count) = difference;
     }
 }

@@ -27,7 +27,8 @@ bool job_load(struct job *job, char *const *paths, const struct operand_options 
     if (!operand_open(operand, paths, options) ||
         (operand->type == OPERAND_FILES && !logs_keep(operand)))
         return false;
-    run_marks_load(operand, &job->marks);
+    if (!options->subjects)
+        run_marks_load(operand, &job->marks);
     if (!run_load(&job->whole, operand, &job->marks))
         return false;
     /* A host that cannot be read has been reported, and must not cost the report of all others. */
@@ -87,11 +88,17 @@ const char *job_host_of(const struct job *job, size_t tree)
 
 void job_tabulate_ranks(const struct job *job, struct table *table, bool in_words)
 {
-    table_add_columns(table, "rank host duration_s cpu_s peak_mib read_mib written_mib");
+    table_add_columns(
+        table, "rank host duration_s cpu_s peak_mib read_mib written_mib rchar_mib wchar_mib");
     for (size_t i = 0; i < job->whole.tree_count; i++) {
         const struct tree *tree = &job->whole.trees[i];
-        const double figures[] = {period_seconds(tree->period), tree->cpu_seconds, tree->peak_mib,
-                                  tree->read_mib, tree->written_mib};
+        const double figures[] = {period_seconds(tree->period),
+                                  tree->cpu_seconds,
+                                  tree->peak_mib,
+                                  tree->read_mib,
+                                  tree->written_mib,
+                                  tree->rchar_mib,
+                                  tree->wchar_mib};
 
         if (!tree->rank)
             continue;

@@ -13,21 +13,59 @@ struct group {
     size_t count;
 };
 
+/* A sample that reaches across the edge of a phase mixes it with its neighbour. A figure is left
+ * out if such samples take this share of a phase that is shorter than the interval, or can have
+ * moved its cores by so much. */
+static const double most_blur = 0.1, most_mixing = 0.05;
+
 struct sums {
     double calls, inside, spanned;
     double stretches; /* of marks that follow each other with no gap */
     struct extent extents[FIGURES];
+    double blurs[FIGURES]; /* seconds, at the edges of those stretches */
+    double mixing;         /* the CPU seconds that can be on the wrong side of those edges */
 };
 
 static bool follows_on(const struct group *group, size_t index)
 {
-    return index && llabs(group->marks[index]->start - group->marks[index - 1]->end) <= 1;
+    return index && index < group->count &&
+           llabs(group->marks[index]->start - group->marks[index - 1]->end) <= 1;
+}
+
+static void add_edge(struct sums *sums, const struct run *run, int64_t time, bool is_marks)
+{
+    const struct track *cores = run_track(run, METRIC_JOB_CORES);
+    int64_t interval = llround(run->interval_seconds * MICROS);
+    double blur = track_blur(cores, &run->grid, time);
+
+    for (enum figure figure = 0; figure < FIGURES; figure++)
+        if (figure_kinds[figure].measure >= OF_LEVEL)
+            sums->blurs[figure] +=
+                fmin(track_blur(run_track(run, figure_kinds[figure].metric), &run->grid, time),
+                     run->interval_seconds / 2);
+    if (!is_marks || !(blur > 0))
+        return;
+    double before = extent_mean(
+        track_extent(cores, &run->grid, (struct period){time - 3 * interval / 2, time - interval}));
+    double after = extent_mean(
+        track_extent(cores, &run->grid, (struct period){time + interval, time + 3 * interval / 2}));
+
+    sums->mixing += fmax(blur * (1 - blur / run->interval_seconds) * fabs(after - before), 0);
+}
+
+/* Once the log of one rank has stopped, the sum over ranks is not known. */
+static struct period known_part(const struct run *run, enum metric metric, struct period period)
+{
+    bool is_of_trees = run->tree_count && (metric == METRIC_JOB_CORES || metric == METRIC_JOB_MIB);
+
+    return is_of_trees ? period_within(period, (struct period){INT64_MIN, run->cut_at}) : period;
 }
 
 /* Adds the marks from place `from` to place `to`, where a mark takes one place and can be cut. */
 static struct sums add_up(const struct run *run, const struct group *group, double from, double to)
 {
     struct sums sums = {0};
+    bool is_whole = from == 0 && to == (double)group->count;
 
     for (size_t i = (size_t)from; (double)i < to && i < group->count; i++) {
         const struct mark *mark = group->marks[i];
@@ -38,32 +76,84 @@ static struct sums add_up(const struct run *run, const struct group *group, doub
         sums.calls += mark->calls * (last - first);
         sums.inside += mark->calls == 1 ? period_seconds(period) : mark->inside * (last - first);
         sums.spanned += period_seconds(period);
-        sums.stretches += sums.stretches == 0 || !follows_on(group, i);
-        for (enum figure figure = 0; figure < FIGURES; figure++)
+        if (sums.stretches == 0 || !follows_on(group, i)) {
+            sums.stretches++;
+            add_edge(&sums, run, period.start, is_whole);
+        }
+        if ((double)i + 1 >= to || !follows_on(group, i + 1))
+            add_edge(&sums, run, period.end, is_whole);
+        for (enum figure figure = 0; figure < FIGURES; figure++) {
+            enum metric metric = figure_kinds[figure].metric;
+
             if (figure_kinds[figure].measure >= OF_LEVEL)
-                track_extend(run_track(run, figure_kinds[figure].metric), &run->grid, period,
+                track_extend(run_track(run, metric), &run->grid, known_part(run, metric, period),
                              &sums.extents[figure]);
+        }
     }
     return sums;
 }
 
-static void work_out(double figures[FIGURES], const struct run *run, struct sums sums,
+static bool is_mixed(const struct run *run, const struct sums *sums, enum figure figure)
+{
+    bool is_short = sums->spanned < 0.9 * run->interval_seconds * sums->stretches;
+
+    return (is_short && sums->blurs[figure] > most_blur * sums->spanned) ||
+           (figure == FIGURE_CORES &&
+            sums->mixing > most_mixing * fmax(sums->extents[figure].integral, sums->spanned));
+}
+
+static void work_out(double figures[FIGURES], const struct run *run, const struct sums *sums,
                      bool owns_its_time)
 {
-    /* In less time than lies between two samples, those show what went on around it. */
-    if (sums.spanned < 0.9 * run->interval_seconds * sums.stretches)
-        sums = (struct sums){sums.calls, sums.inside, .spanned = 0};
     for (enum figure figure = 0; figure < FIGURES; figure++) {
         const struct figure_kind *kind = &figure_kinds[figure];
 
-        if (kind->measure < OF_LEVEL)
-            figures[figure] = kind->measure == OF_TIME ? sums.inside : round(sums.calls);
-        else if (kind->measure == OF_LEVEL || owns_its_time)
-            figures[figure] = figure_of_extent(figure, sums.extents[figure]);
+        if (kind->measure < OF_QUANTILE)
+            figures[figure] = kind->measure == OF_TIME ? sums->inside : round(sums->calls);
+        else if ((kind->measure == OF_LEVEL || (kind->measure == OF_INTEGRAL && owns_its_time)) &&
+                 !is_mixed(run, sums, figure))
+            figures[figure] = figure_of_extent(figure, sums->extents[figure]);
         else
             figures[figure] = NAN;
-        figures[figure] /= kind->is_for_each ? sums.calls : 1;
+        figures[figure] /= kind->is_for_each ? sums->calls : 1;
     }
+}
+
+static int compare_seconds(const void *left, const void *right)
+{
+    double a = *(const double *)left, b = *(const double *)right;
+
+    return (a > b) - (a < b);
+}
+
+/* Interpolated as tstat(1) does. */
+static double quantile_of(const double *sorted, size_t count, double share)
+{
+    double place = share * (double)(count - 1);
+    size_t below = (size_t)place, above = below + 1 < count ? below + 1 : below;
+
+    return sorted[below] + (place - (double)below) * (sorted[above] - sorted[below]);
+}
+
+/* Merged calls of a block do not tell how long each took. */
+static void find_quantiles(double figures[FIGURES], const struct run *run,
+                           const struct group *group, size_t first, size_t end)
+{
+    AUTO_FREE double *seconds = memory_new(end - first + 1, sizeof *seconds);
+
+    for (size_t i = first; i < end; i++) {
+        const struct mark *mark = group->marks[i];
+
+        if (mark->calls != 1)
+            return;
+        seconds[i - first] =
+            period_seconds(period_within((struct period){mark->start, mark->end}, run->period));
+    }
+    if (first == end)
+        return;
+    SORT(seconds, end - first, compare_seconds);
+    figures[FIGURE_MEDIAN] = quantile_of(seconds, end - first, 0.5);
+    figures[FIGURE_P95] = quantile_of(seconds, end - first, 0.95);
 }
 
 /* Blocks of several processes overlap, and merged ones have other work between their calls. */
@@ -76,24 +166,25 @@ static bool owns_its_time(const struct group *group)
     return true;
 }
 
-/* Sets the figures, and their parts where those tell of noise. */
-static void measure_marks(struct phase *phase, const struct run *run, const struct group *group)
+/* The parts of a phase tell of the noise of its means and sums. */
+static void measure_parts(struct phase *phase, const struct run *run, const struct group *group,
+                          bool owns)
 {
     double count = (double)group->count;
-    bool owns = owns_its_time(group);
 
-    work_out(phase->figures, run, add_up(run, group, 0, count), owns);
-    for (int part = 0; part < PHASE_PARTS; part++) {
+    for (size_t part = 0; part < PHASE_PARTS; part++) {
+        struct sums sums = add_up(run, group, count * (double)part / PHASE_PARTS,
+                                  count * (double)(part + 1) / PHASE_PARTS);
         double figures[FIGURES];
 
-        work_out(figures, run,
-                 add_up(run, group, count * part / PHASE_PARTS, count * (part + 1) / PHASE_PARTS),
-                 owns);
+        work_out(figures, run, &sums, owns);
+        find_quantiles(figures, run, group, group->count * part / PHASE_PARTS,
+                       group->count * (part + 1) / PHASE_PARTS);
         for (int i = 0; i < FIGURES; i++) {
             const struct figure_kind *kind = &figure_kinds[i];
             bool is_mean =
                 kind->measure == OF_LEVEL && metric_kinds[kind->metric].sample == SAMPLE_MEAN;
-            bool is_sum = kind->measure == OF_TIME || kind->measure == OF_INTEGRAL;
+            bool is_sum = kind->measure != OF_LEVEL && kind->measure != OF_REPEATS;
 
             figures[i] *= is_sum && !kind->is_for_each ? PHASE_PARTS : 1;
             phase->parts[i][part] =
@@ -102,31 +193,25 @@ static void measure_marks(struct phase *phase, const struct run *run, const stru
     }
 }
 
-/* The start of a stretch's first step is a guess, and a program warms up in it. So the figures for
- * each step come from those that follow another. */
 static void measure(struct phase *phase, const struct run *run, const struct group *group)
 {
-    struct group steady = {0};
-    struct phase of_steady;
+    struct sums sums = add_up(run, group, 0, (double)group->count);
+    bool owns = owns_its_time(group);
 
-    measure_marks(phase, run, group);
-    for (size_t i = 0; i < group->count; i++)
-        if (group->marks[i]->kind == MARK_STEP && follows_on(group, i) &&
-            group->marks[i]->start >= run->period.start)
-            *APPEND(steady.marks, steady.count) = group->marks[i];
-    if (steady.count)
-        measure_marks(&of_steady, run, &steady);
+    work_out(phase->figures, run, &sums, owns);
+    find_quantiles(phase->figures, run, group, 0, group->count);
+    measure_parts(phase, run, group, owns);
     for (size_t i = 0; i < FIGURES; i++) {
-        if (!figure_kinds[i].is_for_each)
-            continue;
-        if (steady.count) {
-            phase->figures[i] = of_steady.figures[i];
-            memcpy(phase->parts[i], of_steady.parts[i], sizeof phase->parts[0]);
-        } else if (phase->figures[FIGURE_COUNT] < 2) {
+        double missing = sums.spanned - sums.extents[i].covered;
+
+        if (figure_kinds[i].is_for_each && phase->figures[FIGURE_COUNT] < 2)
             phase->figures[i] = NAN;
-        }
+        /* A log begins and ends within an interval of the run. */
+        phase->coverage[i] = figure_kinds[i].measure < OF_LEVEL || isnan(phase->figures[i]) ||
+                                     missing <= run->interval_seconds
+                                 ? 1
+                                 : 1 - missing / sums.spanned;
     }
-    free(steady.marks);
 }
 
 static void measure_whole(struct phase *phase, const struct run *run)
@@ -139,6 +224,9 @@ static void measure_whole(struct phase *phase, const struct run *run)
         phase->figures[FIGURE_CORES] = run_figure(run, FIGURE_CORES);
         phase->figures[FIGURE_PEAK] = run_figure(run, FIGURE_PEAK);
     }
+    for (enum figure figure = 0; figure < FIGURES; figure++)
+        if (figure_kinds[figure].measure >= OF_LEVEL && !isnan(phase->figures[figure]))
+            phase->coverage[figure] = run_coverage(run, figure);
 }
 
 void phases_measure(struct phases *phases, const struct run *run)
@@ -175,11 +263,16 @@ void phases_tabulate(const struct phases *phases, struct table *table)
     table_add_columns(table, "source");
     for (int i = 0; i < FIGURES; i++)
         table_add_columns(table, figure_kinds[i].column);
-    table_add_columns(table, "name");
+    table_add_columns(table, "covered_pct name");
     for (size_t row = 0; row < phases->count; row++) {
+        double coverage = 1;
+
         table_add_text(table, phases->all[row].source);
-        for (int i = 0; i < FIGURES; i++)
+        for (int i = 0; i < FIGURES; i++) {
             table_add_number(table, phases->all[row].figures[i], 5);
+            coverage = fmin(coverage, phases->all[row].coverage[i]);
+        }
+        table_add_number(table, round(100 * coverage), 3);
         table_add_text(table, phases->all[row].name);
     }
 }
@@ -193,7 +286,7 @@ char *phase_label(const struct phase *phase)
                : memory_format("%s: %s", phase->source, phase->name);
 }
 
-static bool is_known(const struct phases *phases, int figure)
+static bool is_known(const struct phases *phases, enum figure figure)
 {
     for (size_t row = 0; row < phases->count; row++)
         if (!isnan(phases->all[row].figures[figure == FIGURE_COUNT ? FIGURE_EACH : figure]))
@@ -224,39 +317,46 @@ static bool *choose_longest(const struct phases *phases, size_t most)
     return chosen;
 }
 
-/* Steps outside any phase make one of their own name, which adds nothing to their row. */
-static bool is_made_of_steps(const struct phases *phases, size_t row)
+/* Returns a new string. */
+static char *describe_figure(const struct phase *phase, enum figure figure)
 {
-    const struct phase *phase = &phases->all[row], *next = phase + 1;
+    char *text = memory_format(
+        "%s", humanize_column(figure_kinds[figure].column, phase->figures[figure]).text);
 
-    return row + 1 < phases->count && !strcmp(next->source, "step") &&
-           !strcmp(phase->name, next->name);
+    if (phase->coverage[figure] < WELL_COVERED)
+        memory_append(&text, " ", "(%s sampled)", humanize_share(phase->coverage[figure]).text);
+    return text;
 }
 
 void phases_describe(const struct phases *phases, struct table *table, size_t most, bool narrow)
 {
+    /* A terminal has no room for the last two. */
+    static const enum figure order[FIGURES] = {FIGURE_COUNT,    FIGURE_TOTAL,      FIGURE_EACH,
+                                               FIGURE_MEDIAN,   FIGURE_P95,        FIGURE_CORES,
+                                               FIGURE_PEAK,     FIGURE_GPU_UTIL,   FIGURE_ENERGY,
+                                               FIGURE_GPU_PEAK, FIGURE_ENERGY_EACH};
     AUTO_FREE bool *chosen = choose_longest(phases, most);
-    bool known[FIGURES];
+    enum figure shown[FIGURES];
+    size_t count = 0;
 
     table_add_column(table, "phase");
-    for (int i = 0; i < FIGURES; i++)
-        if ((known[i] = is_known(phases, i) &&
-                        !(narrow && (i == FIGURE_GPU_PEAK || i == FIGURE_ENERGY_EACH))))
-            table_add_column(table, figure_kinds[i].title);
+    for (size_t i = 0; i < (narrow ? FIGURES - 2 : FIGURES); i++)
+        if (is_known(phases, order[i]))
+            table_add_column(table, figure_kinds[shown[count++] = order[i]].title);
     for (size_t i = 1; i <= phases->count; i++) {
         const struct phase *phase = &phases->all[i % phases->count];
 
-        if (i < phases->count && (is_made_of_steps(phases, i) || !chosen[i]))
+        if (i < phases->count && !chosen[i])
             continue;
         AUTO_FREE char *label = phase_label(phase);
 
         if (narrow)
             humanize_shorten(label, NARROW_LABEL);
         table_add_text(table, label);
-        for (int figure = 0; figure < FIGURES; figure++)
-            if (known[figure])
-                table_add_figure(
-                    table,
-                    humanize_column(figure_kinds[figure].column, phase->figures[figure]).text);
+        for (size_t at = 0; at < count; at++) {
+            AUTO_FREE char *text = describe_figure(phase, shown[at]);
+
+            table_add_figure(table, text);
+        }
     }
 }

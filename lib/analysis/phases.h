@@ -11,6 +11,7 @@ struct phase {
     const char *source; /* "run", "phase", "step" or "block" */
     const char *name;
     double figures[FIGURES];            /* NaN where not known */
+    double coverage[FIGURES];           /* the share of its time that each has samples for */
     double parts[FIGURES][PHASE_PARTS]; /* NaN if too short to tell */
 };
 

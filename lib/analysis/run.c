@@ -17,6 +17,10 @@ void run_absorb(struct run *whole, struct run *part)
     tracks_add_part(whole->tracks, &whole->grid, part->tracks, &part->grid);
     whole->job_gpu_count += part->job_gpu_count;
     whole->used_gpu_count += part->used_gpu_count;
+    whole->working_gpu_count += part->working_gpu_count;
+    whole->cut_at = part->cut_at < whole->cut_at ? part->cut_at : whole->cut_at;
+    for (int log = 0; log < RUN_LOGS; log++)
+        whole->least_covered[log] = fmin(whole->least_covered[log], part->least_covered[log]);
     whole->oom_kills = number_sum(whole->oom_kills, part->oom_kills);
     whole->interval_seconds = fmax(whole->interval_seconds, part->interval_seconds);
     whole->cores = number_sum(whole->cores, part->cores);
@@ -69,6 +73,73 @@ double run_cpu_seconds(const struct run *run)
     return seconds;
 }
 
+/* A tree whose log stops early counts with its mean until then. */
+double run_mean_cores(const struct run *run)
+{
+    double seconds = run->tree_count ? 0 : run_cpu_seconds(run);
+
+    for (const struct tree *tree = run->trees; tree < run->trees + run->tree_count; tree++)
+        seconds += tree->cpu_seconds *
+                   (tree->unseen > 0 ? 1 + tree->unseen / period_seconds(tree->period) : 1);
+    return run_seconds(run) < 0.05 || !isfinite(seconds) ? NAN : seconds / run_seconds(run);
+}
+
+double run_coverage(const struct run *run, enum figure figure)
+{
+    double least = 1;
+
+    if (figure != FIGURE_CORES && figure != FIGURE_PEAK)
+        return fmin(run->least_covered[LOG_GPU], 1);
+    if (!run->tree_count)
+        return fmin(run->least_covered[figure == FIGURE_CORES ? LOG_CPU : LOG_MEMORY], 1);
+    /* CPU time is counted through a hole. */
+    for (const struct tree *tree = run->trees; tree < run->trees + run->tree_count; tree++) {
+        double seconds = period_seconds(tree->period);
+
+        if (seconds + tree->unseen > run->interval_seconds)
+            least = fmin(least, (figure == FIGURE_CORES ? seconds : tree->covered) /
+                                    (seconds + tree->unseen));
+    }
+    return least;
+}
+
+double run_memory_doubt(const struct run *run)
+{
+    double doubt = fmax(facts_number(run->facts, "memory_doubt_mib"), 0);
+
+    for (const struct tree *tree = run->trees; tree < run->trees + run->tree_count; tree++)
+        doubt += tree->sums_rss ? fmax(tree->peak_mib - tree->largest_mib, 0) : 0;
+    return doubt > fmax(32, run_figure(run, FIGURE_PEAK) / 10) ? doubt : 0;
+}
+
+const char *run_find_client(const struct run *run)
+{
+    for (const struct tree *tree = run->trees; tree < run->trees + run->tree_count; tree++)
+        if (tree->client)
+            return tree->client;
+    return NULL;
+}
+
+const struct tree *run_ulimited_tree(const struct run *run)
+{
+    const struct tree *nearest = NULL;
+
+    for (const struct tree *tree = run->trees; tree < run->trees + run->tree_count; tree++)
+        if (tree->ulimit_used_mib / tree->ulimit_mib >
+            (nearest ? nearest->ulimit_used_mib / nearest->ulimit_mib : 0))
+            nearest = tree;
+    return nearest;
+}
+
+/* A ulimit is of each process, and so the job's only if one has nearly all of that. */
+double run_memory_limit(const struct run *run)
+{
+    const struct tree *tree = run_ulimited_tree(run);
+    bool is_jobs = tree && tree->largest_mib + 32 >= 0.9 * run_figure(run, FIGURE_PEAK);
+
+    return fmin(fmin(run->limit_mib, run->machine_mib), is_jobs ? tree->ulimit_mib : NAN);
+}
+
 void run_free(struct run *run)
 {
     for (size_t i = 0; i < run->gpu_count; i++) {
@@ -78,10 +149,12 @@ void run_free(struct run *run)
     for (size_t i = 0; i < run->tree_count; i++) {
         free(run->trees[i].rank);
         free(run->trees[i].grower);
+        free(run->trees[i].client);
     }
     tracks_free(run->tracks, METRICS);
     tracks_free(run->logs, RUN_LOGS);
     free(run->gpus);
     free(run->trees);
     free(run->grid.edges);
+    free(run->grid.parts);
 }

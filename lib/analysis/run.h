@@ -13,18 +13,28 @@ struct gpu {
     char *name; /* its key: "0" */
     struct track tracks[METRICS];
     struct fit util; /* these two are of all its samples, also outside the period */
-    double least_mib;
-    bool is_jobs; /* the job was given it, or nothing says otherwise */
-    bool is_used; /* and has put it to work */
+    double least_mib, interval_seconds;
+    int64_t first_answer; /* the time of its first reading, or 0 */
+    double lost_at;       /* Unix seconds from which nvidia-smi could not reach some GPU, or NaN */
+    bool is_jobs;         /* the job was given it, or nothing says otherwise */
+    bool is_used;         /* and has put it to work, or nothing can tell */
 };
 
 /* The processes of the job, or of one of its ranks. */
 struct tree {
     char *rank; /* or NULL */
-    double cpu_seconds, peak_mib, read_mib, written_mib;
-    double needed_cores; /* were enough for 95% of the time */
+    double cpu_seconds, peak_mib;
+    double sampled_mib;                 /* the highest sample, of which alone the time is known */
+    double read_mib, written_mib;       /* from and to disks */
+    double rchar_mib, wchar_mib;        /* through read and write, also of pipes and devices */
+    double ulimit_mib, ulimit_used_mib; /* where a process came nearest to such a limit */
+    double largest_mib;                 /* the most that one process had */
+    bool sums_rss; /* its log is of before format 4, and counts a shared page for each process */
+    double covered, unseen; /* seconds: with samples, and after the last while it ran on */
+    char *client;           /* the name of a process that has work done elsewhere, or NULL */
+    double needed_cores;    /* were enough for 95% of the time */
     struct period period;
-    bool is_cut; /* the log of its machine stops early, so its end and its totals are not known */
+    bool is_cut; /* its log stops early, so its end and its totals are not known */
     struct growth growth;
     char *grower; /* "name (pid 12)" of the process that accounts for most of that, or NULL */
 };
@@ -40,6 +50,9 @@ struct run {
     double interval_seconds;     /* the longest that is usual in one of those */
     struct gpu *gpus;
     size_t gpu_count, job_gpu_count, used_gpu_count;
+    size_t working_gpu_count;       /* of those in use, how many were not idle throughout */
+    double least_covered[RUN_LOGS]; /* the share of its time for which the worst part has samples */
+    int64_t cut_at;                 /* when the first tree was cut, or INT64_MAX */
     struct tree *trees;
     size_t tree_count;
 
@@ -50,6 +63,14 @@ struct run {
 
 /* Moves on to a sample by which holes in a log are told, and returns its period. */
 struct period run_step(struct run *run, enum run_log log, struct cadence *cadence, int64_t time);
+
+/* Adds a sample to one of a set of tracks, as a reading or a mean. */
+static inline void run_add_sample(const struct run *run, struct track tracks[METRICS],
+                                  enum metric metric, struct period period, double value)
+{
+    (metric_kinds[metric].sample == SAMPLE_MEAN ? track_add : track_add_reading)(
+        &tracks[metric], &run->grid, period, value);
+}
 
 /* A log that has no sample for so many seconds has a hole. */
 static inline double run_shortest_hole(const struct run *run)
@@ -116,8 +137,29 @@ bool run_was_granted_cores(const struct run *run);
 /* The CPU time of the job; NaN if only the machine's is known. */
 double run_cpu_seconds(const struct run *run);
 
-/* That over the run's time; NaN for a run so short that starting it took much of the CPU time. */
-static inline double run_mean_cores(const struct run *run)
+/* That over the time that it covers; NaN for a run so short that starting it took much of it. */
+double run_mean_cores(const struct run *run);
+
+/* The share of the run for which a figure has samples; of ranks, hosts and GPUs, the least. */
+double run_coverage(const struct run *run, enum figure figure);
+
+/* Under this share, a figure says how much of the run it covers. */
+#define WELL_COVERED 0.9
+
+/* By how many MiB the peak of the job's memory may be off, or 0 if that is too little to matter. */
+double run_memory_doubt(const struct run *run);
+
+/* Whether children that nobody waited for may have used a part of the CPU time that matters. */
+static inline bool run_misses_cpu_time(const struct run *run)
 {
-    return run_seconds(run) < 0.05 ? NAN : run_cpu_seconds(run) / run_seconds(run);
+    return facts_number(run->facts, "cpu_doubt_s") > 0.02 * fmax(run_cpu_seconds(run), 1);
 }
+
+/* The name of a program of the job that has had its work done outside of it, or NULL. */
+const char *run_find_client(const struct run *run);
+
+/* The limit on the job's memory, wherever it comes from; else what its machines have. */
+double run_memory_limit(const struct run *run);
+
+/* The tree in which a process came nearest to its "ulimit -v" or "-d", or NULL. */
+const struct tree *run_ulimited_tree(const struct run *run);

@@ -1,5 +1,6 @@
 #include "analysis/run_loader.h"
 
+#include "analysis/log_spans.h"
 #include "analysis/run_tree.h"
 #include "base/memory.h"
 #include "base/message.h"
@@ -12,8 +13,14 @@ enum { IDLE_BELOW_PCT = 5 };
  * desktop does not make it, or has taken this much memory. */
 enum { LEAST_USE_PCT = 5, LEAST_USE_MIB = 128 };
 
+/* Logs that are further apart than this many seconds, and than they are long, are of two runs. */
+enum { LONGEST_PAUSE = 10 * MINUTE };
+
 /* The rows of one sample of GPU processes are stamped within this many microseconds. */
 enum { ONE_SAMPLE = MICROS / 10 };
+
+/* The last sample of a tree is no further than this from its end. */
+#define LAST_SAMPLE_SECONDS 0.1
 
 /* The metrics that a series has columns for. */
 struct row {
@@ -37,13 +44,21 @@ static void row_open(struct row *row, const struct series_reader *reader)
     }
 }
 
-static void row_add(struct row *row, const struct series_reader *reader, struct track *tracks,
-                    const struct grid *grid, struct period period)
+static void row_add(struct row *row, const struct series_reader *reader, const struct run *run,
+                    struct track *tracks, struct period period)
 {
     for (size_t i = 0; i < row->count; i++) {
         row->values[row->metrics[i]] = series_value(reader, row->places[i]);
-        track_add(&tracks[row->metrics[i]], grid, period, row->values[row->metrics[i]]);
+        run_add_sample(run, tracks, row->metrics[i], period, row->values[row->metrics[i]]);
     }
+}
+
+static bool has_reading(const struct row *row)
+{
+    for (size_t i = 0; i < row->count; i++)
+        if (!isnan(row->values[row->metrics[i]]))
+            return true;
+    return false;
 }
 
 static void read_machine(struct run *run, struct series_reader *reader, enum run_log log)
@@ -53,7 +68,7 @@ static void read_machine(struct run *run, struct series_reader *reader, enum run
 
     row_open(&row, reader);
     while (series_next(reader))
-        row_add(&row, reader, run->tracks, &run->grid, run_step(run, log, &cadence, reader->time));
+        row_add(&row, reader, run, run->tracks, run_step(run, log, &cadence, reader->time));
 }
 
 /* The number of the current row's GPU; -1 if it names none, or the input has failed. */
@@ -69,7 +84,8 @@ static int gpu_of_row(struct run *run, struct series_reader *reader, size_t key)
     if (reader->input->failed || text_is(name, "nan"))
         return -1;
     if (number == run->gpu_count)
-        *APPEND(run->gpus, run->gpu_count) = (struct gpu){text_copy(name), .least_mib = NAN};
+        *APPEND(run->gpus, run->gpu_count) = (struct gpu){
+            text_copy(name), .least_mib = NAN, .lost_at = facts_number(run->facts, "gpu_lost_at")};
     return (int)number;
 }
 
@@ -87,7 +103,12 @@ static void read_gpus(struct run *run, struct series_reader *reader, size_t key)
         struct gpu *gpu = &run->gpus[number];
         struct period period = run_step(run, LOG_GPU, &cadences[number], reader->time);
 
-        row_add(&row, reader, gpu->tracks, &run->grid, period);
+        row_add(&row, reader, run, gpu->tracks, period);
+        if (has_reading(&row)) {
+            track_add(&gpu->tracks[METRIC_GPU_ANSWERS], &run->grid, period, 1);
+            gpu->interval_seconds = (double)cadences[number].usual / MICROS;
+            gpu->first_answer = gpu->first_answer ? gpu->first_answer : reader->time + 1;
+        }
         track_add(&gpu->tracks[METRIC_GPU_SLOWED], &run->grid, period,
                   fmax(row.values[METRIC_GPU_HOT_PCT], row.values[METRIC_GPU_BRAKED_PCT]) / 100);
         gpu->least_mib = fmin(gpu->least_mib, row.values[METRIC_GPU_MIB]);
@@ -123,7 +144,7 @@ static void read_gpu_processes(struct run *run, struct series_reader *reader, si
         struct holding *holding = &holdings[number];
 
         if (!holding->cadence.started || reader->time - holding->cadence.last > ONE_SAMPLE) {
-            track_add(&run->gpus[number].tracks[metric], &run->grid, holding->period, holding->mib);
+            run_add_sample(run, run->gpus[number].tracks, metric, holding->period, holding->mib);
             holding->period = cadence_step(&holding->cadence, reader->time);
             holding->mib = 0;
         }
@@ -131,8 +152,7 @@ static void read_gpu_processes(struct run *run, struct series_reader *reader, si
     }
     for (size_t i = 0; i < run->gpu_count; i++)
         if (holdings[i].cadence.started)
-            track_add(&run->gpus[i].tracks[metric], &run->grid, holdings[i].period,
-                      holdings[i].mib);
+            run_add_sample(run, run->gpus[i].tracks, metric, holdings[i].period, holdings[i].mib);
 }
 
 static bool has_metrics(const struct series_reader *reader)
@@ -160,14 +180,15 @@ static void read_series(struct series_reader *reader, void *run)
         (text_is(subject, "gpu") ? read_gpus : read_gpu_processes)(run, reader, gpu);
 }
 
-static void widen_period(struct series_reader *reader, void *context)
+static void note_span(struct series_reader *reader, void *spans)
 {
-    struct period *period = context;
+    struct period period = {INT64_MAX, INT64_MIN};
 
     for (bool counts = has_metrics(reader); counts && series_next(reader);) {
-        period->start = reader->time < period->start ? reader->time : period->start;
-        period->end = reader->time > period->end ? reader->time : period->end;
+        period.start = reader->time < period.start ? reader->time : period.start;
+        period.end = reader->time > period.end ? reader->time : period.end;
     }
+    log_spans_add(spans, reader->origin.name, period);
 }
 
 /* Without its start and end, a run lasts as long as its series. */
@@ -175,10 +196,11 @@ static bool find_period(struct run *run, struct operand *machine)
 {
     double start = facts_number(run->facts, "start"), from = facts_number(run->facts, "from");
     double end = facts_latest(run->facts);
+    struct log_spans spans = {0};
+    bool ok = !isnan(start + end) ||
+              (logs_keep(machine) && logs_read_machine(machine, note_span, &spans));
 
-    run->period = (struct period){INT64_MAX, INT64_MIN};
-    if (isnan(start + end) &&
-        !(logs_keep(machine) && logs_read_machine(machine, widen_period, &run->period)))
+    if (!log_spans_close(&spans, LONGEST_PAUSE, &run->period) || !ok)
         return false;
     run->origin = isnan(start) ? run->period.start : llround(start * MICROS);
     run->period.start = isnan(from) ? run->origin : llround(from * MICROS);
@@ -192,8 +214,18 @@ static bool has_been_used(const struct gpu *gpu)
 {
     if (gpu->tracks[METRIC_GPU_JOB_MIB].bins || gpu->tracks[METRIC_GPU_OTHERS_MIB].bins)
         return gpu->tracks[METRIC_GPU_JOB_MIB].bins != NULL;
-    return fit_mean(&gpu->util) >= LEAST_USE_PCT ||
+    return !gpu->util.count || fit_mean(&gpu->util) >= LEAST_USE_PCT ||
            track_highest(&gpu->tracks[METRIC_GPU_MIB]) - gpu->least_mib >= LEAST_USE_MIB;
+}
+
+/* The first sample of a log stands for no time, and its last may come an interval before the end.
+ */
+static void note_coverage(struct run *run, enum run_log log, const struct track *track)
+{
+    double seconds = run_extent(run, track).covered, share = seconds / run_seconds(run);
+
+    if (track->bins && run_seconds(run) - seconds > 2 * run->interval_seconds)
+        run->least_covered[log] = fmin(run->least_covered[log], share);
 }
 
 static void add_up_gpus(struct run *run)
@@ -208,6 +240,11 @@ static void add_up_gpus(struct run *run)
         gpu->is_used = gpu->is_jobs && has_been_used(gpu);
         run->job_gpu_count += gpu->is_jobs;
         run->used_gpu_count += gpu->is_used;
+        run->working_gpu_count +=
+            gpu->is_used && !(track_highest(&gpu->tracks[METRIC_GPU_UTIL_PCT]) < IDLE_BELOW_PCT);
+        for (enum figure figure = FIGURE_GPU_UTIL; figure <= FIGURE_ENERGY && gpu->is_jobs;
+             figure++)
+            note_coverage(run, LOG_GPU, &gpu->tracks[figure_kinds[figure].metric]);
         if (own.tracks[METRIC_GPU_OTHERS_MIB].bins)
             own.tracks[METRIC_GPU_MIB] = own.tracks[METRIC_GPU_JOB_MIB];
         if (gpu->is_jobs)
@@ -215,12 +252,14 @@ static void add_up_gpus(struct run *run)
     }
 }
 
-/* Ranks share pages too. Together they cannot hold more than the machine has in use, or may. */
+/* Before format 4: ranks share pages too. Together they cannot hold more than the machine has in
+ * use, or may. */
 static void bound_ranks(struct run *run)
 {
     struct extent *bins = run->tracks[METRIC_JOB_MIB].bins;
 
-    for (size_t at = 0; bins && run->tree_count > 1 && at < run->grid.count; at++) {
+    for (size_t at = 0; bins && run->tree_count > 1 && run->trees->sums_rss && at < run->grid.count;
+         at++) {
         double most = fmin(1.1 * track_peak(&run->tracks[METRIC_USED_MIB], at), run->limit_mib);
 
         bins[at].integral = fmin(bins[at].integral, most * bins[at].covered);
@@ -231,18 +270,33 @@ static void bound_ranks(struct run *run)
 /* A machine's run ends with its last rank, so if no tree lasts as long, their logs have stopped. */
 static void find_cut_trees(struct run *run)
 {
+    const char *ranks = facts_text(run->facts, "cut_ranks");
     double missing = INFINITY;
 
     for (size_t i = 0; i < run->tree_count; i++)
         missing = fmin(missing,
                        period_seconds((struct period){run->trees[i].period.end, run->period.end}));
-    for (size_t i = 0; i < run->tree_count; i++)
-        run->trees[i].is_cut = missing >= run_shortest_hole(run);
+    for (struct tree *tree = run->trees; tree < run->trees + run->tree_count; tree++) {
+        bool is_named =
+            tree->rank && ranks &&
+            key_filter_passes(&(struct key_filter){.values = text_of(ranks)}, text_of(tree->rank));
+
+        tree->unseen =
+            is_named ? period_seconds((struct period){tree->period.end, run->period.end}) : missing;
+        tree->unseen = tree->unseen > LAST_SAMPLE_SECONDS ? tree->unseen : 0;
+        tree->is_cut = is_named || missing >= run_shortest_hole(run);
+        if (tree->is_cut && tree->period.end < run->cut_at)
+            run->cut_at = tree->period.end;
+    }
 }
 
 bool run_load(struct run *run, struct operand *machine, const struct marks *marks)
 {
-    *run = (struct run){&machine->facts, marks, .cores = NAN, .limit_mib = NAN, .oom_kills = NAN};
+    *run = (struct run){
+        &machine->facts,    marks,
+        .cores = NAN,       .limit_mib = facts_number(&machine->facts, "slurm_mem_mib"),
+        .oom_kills = NAN,   .least_covered = {1, 1, 1, 1},
+        .cut_at = INT64_MAX};
     if (!find_period(run, machine))
         return false;
     grid_open(&run->grid, run->period, marks);
@@ -251,6 +305,10 @@ bool run_load(struct run *run, struct operand *machine, const struct marks *mark
     bound_ranks(run);
     find_cut_trees(run);
     add_up_gpus(run);
+    note_coverage(run, LOG_CPU, &run->tracks[METRIC_BUSY_CORES]);
+    note_coverage(run, LOG_MEMORY, &run->tracks[METRIC_USED_MIB]);
+    if (machine->host_count)
+        run->limit_mib = NAN;
     run->cores = fmin(run->cores, track_highest(&run->tracks[METRIC_CORES]));
     run->machine_mib = fmax(track_highest(&run->tracks[METRIC_MACHINE_MIB]),
                             facts_number(run->facts, "memory_mib"));

@@ -8,7 +8,12 @@
 enum {
     CPU,
     RSS,
+    MEMORY,
     PEAK,
+    MEMORY_PEAK,
+    BLOCKED,
+    ULIMIT,
+    ULIMIT_USED,
     CPU_SECONDS,
     AVAILABLE,
     MAJOR,
@@ -24,9 +29,19 @@ enum {
 };
 
 static const char columns[] =
-    "cpu_pct rss_mib peak_rss_mib cpu_s available_pct major_faults_count read_mib "
+    "cpu_pct rss_mib memory_mib peak_rss_mib peak_memory_mib blocked_count ulimit_mib ulimit_used_mib "
+    "cpu_s available_pct major_faults_count read_mib "
     "written_mib rchar_mib wchar_mib cgroup_used_mib cgroup_limit_mib "
     "cgroup_quota_count cgroup_oom_kills_count";
+
+/* Programs that only ask for work, which a daemon or another machine does. */
+static const char clients[] =
+    "docker|docker-compose|nerdctl|kubectl|srun|sbatch|qsub|bsub|jsrun|aprun|flux|pdsh|clush";
+
+/* These also fetch a file or a revision, and so count only if they run for this share of the time.
+ */
+static const char remote_shells[] = "ssh|rsh";
+static const double remote_share = 0.1;
 
 /* Enough for the processes that live at one time. One that loses its place starts anew. */
 enum { PROCESS_SLOTS = 4093 };
@@ -34,6 +49,8 @@ enum { PROCESS_SLOTS = 4093 };
 struct process {
     long pid;
     double first_mib; /* once the run has warmed up */
+    uint64_t name;    /* its first bytes */
+    bool is_remote_shell;
 };
 
 /* Microseconds. The CPU time of children that have ended comes in ticks of 10 ms, so over less than
@@ -50,32 +67,52 @@ struct reading {
     struct tree *tree;
     struct track tracks[METRICS];
     struct cadence cadence;
-    size_t places[VALUES];
+    size_t places[VALUES], name_place;
+    bool has_remote_shell; /* in the sample under way */
+    double remote_seconds;
     double values[VALUES], first[VALUES], last[VALUES];
     double busiest, largest;      /* process of the sample under way */
     struct cpu_mark older, newer; /* SHORTEST_PEAK apart or more, once the run is that old */
-    double machine_mib;
+    double machine_mib, highest_sum;
     bool shares_pages;
     struct process processes[PROCESS_SLOTS];
     struct process *grower;
     double most_gain;
 };
 
+static void check_name(struct reading *reading, struct process *process, struct text name)
+{
+    uint64_t start = word_load(name.at) & word_mask(name.length < 7 ? name.length : 7);
+
+    if (start != process->name) {
+        process->name = start;
+        process->is_remote_shell = text_among(name, remote_shells);
+        if (!reading->tree->client && text_among(name, clients))
+            reading->tree->client = text_copy(name);
+    }
+    reading->has_remote_shell |= process->is_remote_shell;
+}
+
 static void add_process(struct reading *reading, const struct series_reader *reader, long pid,
                         const double *value)
 {
     struct process *process = &reading->processes[(unsigned long)pid % PROCESS_SLOTS];
+    struct tree *tree = reading->tree;
+    double mib = value[tree->sums_rss ? RSS : MEMORY];
+    size_t column = reading->name_place;
 
     reading->busiest = fmax(reading->busiest, value[CPU] / 100);
-    reading->largest = fmax(reading->largest, value[RSS]);
-    reading->tree->peak_mib = fmax(reading->tree->peak_mib, value[PEAK]);
+    reading->largest = fmax(reading->largest, mib);
+    tree->largest_mib = fmax(tree->largest_mib, tree->sums_rss ? fmax(mib, value[PEAK]) : mib);
     if (process->pid != pid || reader->time < period_part(reading->run->period, 0.2, 1).start)
-        *process = (struct process){pid, value[RSS]};
-    if (!(value[RSS] - process->first_mib > reading->most_gain))
+        process->first_mib = mib;
+    process->pid = pid;
+    if (column < reader->count)
+        check_name(reading, process, series_text(reader, column));
+    if (!(mib - process->first_mib > reading->most_gain))
         return;
-    reading->most_gain = value[RSS] - process->first_mib;
+    reading->most_gain = mib - process->first_mib;
     if (reading->grower != process) {
-        size_t column = series_find(reader, text_of("name"));
         AUTO_FREE char *name =
             column_unescape(column < reader->count ? series_text(reader, column) : text_of("?"));
 
@@ -85,14 +122,18 @@ static void add_process(struct reading *reading, const struct series_reader *rea
     }
 }
 
-/* The sum over processes counts the pages that they share, as after a fork, several times. It
- * cannot be more than the cgroup or the whole machine has in use. */
+/* Before format 4: the sum over processes counts the pages that they share, as after a fork,
+ * several times. It cannot be more than the cgroup or the whole machine has in use. */
 static double resident_mib(struct reading *reading, const double *value)
 {
     double sum = value[RSS] > 0 ? value[RSS] : reading->last[RSS];
     double most = fmax(fmin(value[USED], reading->machine_mib * (1 - value[AVAILABLE] / 100)),
                        reading->largest);
 
+    /* The total's peak is that of a sum, unless it is higher than any sum has been. */
+    reading->highest_sum = fmax(reading->highest_sum, value[RSS]);
+    if (value[PEAK] > reading->highest_sum + 1)
+        reading->tree->largest_mib = fmax(reading->tree->largest_mib, value[PEAK]);
     if (!(value[RSS] > 0))
         return reading->shares_pages ? NAN : sum;
     if (isnan(fmin(value[USED], reading->machine_mib + value[AVAILABLE])) || sum <= 1.1 * most)
@@ -135,21 +176,35 @@ static void add_total(struct reading *reading, int64_t time, const double *value
     tree->period = (struct period){reading->cadence.started ? tree->period.start : time, time};
     struct period period = run_step(run, LOG_TREE, &reading->cadence, time);
     const struct {
-        struct track *track;
+        enum metric metric;
         double value;
     } samples[] = {
-        {&reading->tracks[METRIC_JOB_MIB], resident_mib(reading, value)},
-        {&reading->tracks[METRIC_JOB_IO_MIB_PER_S], fmax(disk, calls) / seconds},
-        {&reading->tracks[METRIC_JOB_DISK_MIB_PER_S], disk / seconds},
-        {&reading->tracks[METRIC_JOB_FAULTS_PER_S], (value[MAJOR] - last[MAJOR]) / seconds},
-        {&run->tracks[METRIC_BUSIEST_PROCESS], reading->busiest},
-        {&run->tracks[METRIC_SPARE_MIB], value[LIMIT] - value[USED]},
+        {METRIC_JOB_MIB, tree->sums_rss ? resident_mib(reading, value) : value[MEMORY]},
+        {METRIC_JOB_IO_MIB_PER_S, fmax(disk, calls) / seconds},
+        {METRIC_JOB_DISK_MIB_PER_S, disk / seconds},
+        {METRIC_JOB_FAULTS_PER_S, (value[MAJOR] - last[MAJOR]) / seconds},
+        {METRIC_JOB_BLOCKED, value[BLOCKED]},
+        {METRIC_BUSIEST_PROCESS, reading->busiest},
+        {METRIC_CGROUP_MIB, value[USED]},
+        {METRIC_SPARE_MIB, value[LIMIT] - value[USED]},
+        {METRIC_ULIMIT_SPARE_MIB, value[ULIMIT] - value[ULIMIT_USED]},
     };
 
     track_add_with_peak(&reading->tracks[METRIC_JOB_CORES], &run->grid, period, value[CPU] / 100,
                         sustained_cores(reading, period, value));
-    for (size_t i = 0; i < COUNT(samples); i++)
-        track_add(samples[i].track, &run->grid, period, samples[i].value);
+    for (size_t i = 0; i < COUNT(samples); i++) {
+        enum metric metric = samples[i].metric;
+
+        run_add_sample(run, metric_kinds[metric].sum == SUM_NONE ? run->tracks : reading->tracks,
+                       metric, period, samples[i].value);
+    }
+    if (value[ULIMIT_USED] / value[ULIMIT] > fmax(tree->ulimit_used_mib / tree->ulimit_mib, 0)) {
+        tree->ulimit_mib = value[ULIMIT];
+        tree->ulimit_used_mib = value[ULIMIT_USED];
+    }
+    tree->covered += fmax(period_seconds(period_within(period, run->period)), 0);
+    reading->remote_seconds += reading->has_remote_shell ? period_seconds(period) : 0;
+    reading->has_remote_shell = false;
     run->limit_mib = fmin(run->limit_mib, value[LIMIT]);
     run->cores = fmin(run->cores, value[QUOTA]);
     run->oom_kills = fmax(run->oom_kills, value[KILLS]);
@@ -157,30 +212,50 @@ static void add_total(struct reading *reading, int64_t time, const double *value
     reading->busiest = reading->largest = NAN;
 }
 
+/* The kernel knows a peak that no sample has, but not its time. It is taken for the top of the
+ * highest sample if that comes near. */
+static void set_peak(struct tree *tree, struct reading *reading)
+{
+    const struct run *run = reading->run;
+    double known = !tree->sums_rss         ? reading->last[MEMORY_PEAK]
+                   : reading->shares_pages ? NAN
+                                           : reading->last[PEAK];
+
+    if (!tree->sums_rss && !tree->rank)
+        known = fmax(known, facts_number(run->facts, "peak_mib"));
+    tree->peak_mib = fmax(fmax(tree->sampled_mib, tree->largest_mib), known);
+    if (!tree->sums_rss && tree->sampled_mib >= 0.6 * tree->peak_mib) {
+        track_raise_peak(&reading->tracks[METRIC_JOB_MIB], &run->grid, tree->peak_mib);
+        tree->sampled_mib = tree->peak_mib;
+    }
+}
+
 /* The kernel's totals miss nothing between samples, but count from a process's start. */
-static void set_totals(struct tree *tree, const struct reading *reading)
+static void set_totals(struct tree *tree, struct reading *reading)
 {
     const struct run *run = reading->run;
     const double *last = reading->last, nothing[VALUES] = {0};
     bool is_part = facts_text(run->facts, "attached") || run->period.start > run->origin;
     const double *first = is_part ? reading->first : nothing;
-    double sampled_peak = extent_peak(run_extent(run, &reading->tracks[METRIC_JOB_MIB]));
 
     if (!reading->cadence.started)
         return;
-    tree->read_mib = fmax(last[READ] - first[READ], last[RCHAR] - first[RCHAR]);
-    tree->written_mib = fmax(last[WRITTEN] - first[WRITTEN], last[WCHAR] - first[WCHAR]);
+    tree->read_mib = last[READ] - first[READ];
+    tree->written_mib = last[WRITTEN] - first[WRITTEN];
+    tree->rchar_mib = last[RCHAR] - first[RCHAR];
+    tree->wchar_mib = last[WCHAR] - first[WCHAR];
     tree->period.start = tree->period.start > run->period.start ? tree->period.start
                          : run->period.start < tree->period.end ? run->period.start
                                                                 : tree->period.end;
-    if (is_part) {
-        tree->cpu_seconds = extent_integral(run_extent(run, &reading->tracks[METRIC_JOB_CORES]));
-        tree->peak_mib = sampled_peak;
-    } else {
-        tree->cpu_seconds = last[CPU_SECONDS];
-        tree->peak_mib =
-            fmax(fmax(tree->peak_mib, sampled_peak), reading->shares_pages ? NAN : last[PEAK]);
-    }
+    tree->peak_mib = tree->sampled_mib =
+        extent_peak(run_extent(run, &reading->tracks[METRIC_JOB_MIB]));
+    tree->cpu_seconds = is_part
+                            ? extent_integral(run_extent(run, &reading->tracks[METRIC_JOB_CORES]))
+                            : last[CPU_SECONDS];
+    if (!is_part)
+        set_peak(tree, reading);
+    if (!tree->client && reading->remote_seconds >= remote_share * run_seconds(run))
+        tree->client = memory_format("ssh");
 }
 
 /* The current row's values, as far as the one numbered `last`. */
@@ -201,13 +276,24 @@ void run_tree_read(struct run *run, struct series_reader *reader)
     const char *rank = reader->origin.keys[ORIGIN_RANK];
     struct text names = text_of(columns);
 
-    *tree =
-        (struct tree){rank ? text_copy(text_of(rank)) : NULL, NAN, NAN, NAN, NAN, .grower = NULL};
+    *tree = (struct tree){rank ? text_copy(text_of(rank)) : NULL,
+                          NAN,
+                          NAN,
+                          NAN,
+                          NAN,
+                          NAN,
+                          NAN,
+                          NAN,
+                          NAN,
+                          NAN,
+                          .largest_mib = NAN};
     reading->run = run;
     reading->tree = tree;
     reading->machine_mib = facts_number(run->facts, "memory_mib");
     for (size_t i = 0; i < VALUES; i++)
         reading->places[i] = series_find(reader, text_word(&names));
+    reading->name_place = series_find(reader, text_of("name"));
+    tree->sums_rss = reading->places[MEMORY] == reader->count;
     while (series_next(reader)) {
         struct text pid = series_text(reader, key);
 

@@ -9,6 +9,9 @@
 
 enum { MOST_MIB = 512, MOST_MEMORY = MOST_MIB << 20 };
 
+/* Stamps are cut to milliseconds, so a sample that reaches no further into a phase is not in it. */
+#define LEAST_SLICE 0.001
+
 /* One line in one scope. */
 struct tally {
     double min, max;
@@ -60,22 +63,41 @@ static inline struct tally *tally_of(struct statistics *statistics, struct measu
                                 : (line->tallies[scope] = new_tally(statistics));
 }
 
-/* Adds a value for a period. If that has been counted already, the value is a correction. */
+static bool has_scope(const struct segment *segment, uint32_t scope)
+{
+    for (size_t i = 0; i < segment->count; i++)
+        if (segment->scopes[i] == scope)
+            return true;
+    return false;
+}
+
+/* Adds a value for a period. If that has been counted already, the value is a correction.
+ *
+ * A mean belongs to all phases that it reaches into, also as their least or greatest. A reading
+ * belongs only to those in which it was taken. */
 static inline void spread(struct statistics *statistics, struct measured_line *line,
                           struct period period, double value, bool is_counted)
 {
     const struct scopes *scopes = &statistics->scopes;
+    const struct segment *own = &scopes->segments[grid_find(&scopes->grid, period.end - 1)];
+    bool is_reading = line->quantity->sample == SAMPLE_READING;
 
     for (struct slice slice = slice_start(&scopes->grid, period, line->bin);
          !isnan(value) && slice_next(&slice);) {
         const struct segment *segment = &scopes->segments[slice.bin];
 
         for (size_t i = 0; i < segment->count; i++) {
+            if (is_reading && segment->scopes[i] && !has_scope(own, segment->scopes[i]))
+                continue;
             struct tally *tally = tally_of(statistics, line, segment->scopes[i]);
             struct extent *total = line->covered ? &tally->between : &tally->before;
 
             extent_add(total, value, slice.seconds);
             total->covered -= is_counted ? slice.seconds : 0;
+            if (!is_counted && slice.seconds > LEAST_SLICE) {
+                tally->min = fmin(tally->min, value);
+                tally->max = fmax(tally->max, value);
+            }
         }
     }
 }

@@ -38,12 +38,35 @@ void grid_open(struct grid *grid, struct period run, const struct marks *marks)
     for (size_t i = 1; i < count; i++)
         if (grid->edges[i] != grid->edges[grid->count])
             grid->edges[++grid->count] = grid->edges[i];
+    grid->parts = memory_new(grid->count + 1, sizeof *grid->parts);
+    for (size_t i = 0; i < 2 * marks->count; i++) {
+        int64_t time = i % 2 ? marks->all[i / 2].end : marks->all[i / 2].start;
+        size_t bin = marks->all[i / 2].kind == MARK_STEP ? 0 : grid_find(grid, time);
+
+        grid->parts[bin] |= bin && grid->edges[bin] == time;
+    }
 }
 
 static void make_bins(struct track *track, const struct grid *grid)
 {
-    if (!track->bins)
-        track->bins = memory_new(grid->count, sizeof *track->bins);
+    if (track->bins)
+        return;
+    track->bins = memory_new(grid->count, sizeof *track->bins);
+    track->blurs = memory_new(grid->count, sizeof *track->blurs);
+}
+
+static inline void add_slice(struct track *track, const struct slice *slice, double value,
+                             double peak)
+{
+    struct extent *bin = &track->bins[track->cursor = slice->bin];
+    int64_t edge = slice->grid->edges[slice->bin];
+
+    extent_add(bin, value, slice->seconds);
+    bin->peak = peak > bin->peak ? peak : bin->peak;
+    if (edge > slice->period.start)
+        track->blurs[slice->bin] =
+            (float)fmin(period_seconds((struct period){slice->period.start, edge}),
+                        period_seconds((struct period){edge, slice->period.end}));
 }
 
 void track_add_with_peak(struct track *track, const struct grid *grid, struct period period,
@@ -53,12 +76,49 @@ void track_add_with_peak(struct track *track, const struct grid *grid, struct pe
         return;
     make_bins(track, grid);
     track->highest = value > track->highest ? value : track->highest;
-    for (struct slice slice = slice_start(grid, period, track->cursor); slice_next(&slice);) {
-        struct extent *bin = &track->bins[track->cursor = slice.bin];
+    for (struct slice slice = slice_start(grid, period, track->cursor); slice_next(&slice);)
+        add_slice(track, &slice, value, peak);
+}
 
-        extent_add(bin, value, slice.seconds);
-        bin->peak = peak > bin->peak ? peak : bin->peak;
+void track_add_reading(struct track *track, const struct grid *grid, struct period period,
+                       double value)
+{
+    if (!(value >= 0 && value < 1e30))
+        return;
+    double before = track->bins ? track->latest : value;
+    struct slice slice = slice_start(grid, period, track->cursor), ahead = slice;
+    size_t partings = 0;
+
+    make_bins(track, grid);
+    track->highest = value > track->highest ? value : track->highest;
+    track->latest = value;
+    while (slice_next(&ahead))
+        partings += grid->parts[ahead.bin] && grid->edges[ahead.bin] > period.start;
+    while (slice_next(&slice)) {
+        if (grid->parts[slice.bin] && grid->edges[slice.bin] > period.start) {
+            before = fmin(before, value);
+            partings--;
+        }
+        add_slice(track, &slice, partings ? before : value, partings ? before : value);
     }
+}
+
+void track_raise_peak(struct track *track, const struct grid *grid, double value)
+{
+    size_t highest = 0;
+
+    for (size_t at = 0; at < grid->count; at++)
+        highest = track->bins[at].peak > track->bins[highest].peak ? at : highest;
+    track->bins[highest].peak = fmax(track->bins[highest].peak, value);
+}
+
+double track_blur(const struct track *track, const struct grid *grid, int64_t time)
+{
+    size_t bin = grid_find(grid, time);
+
+    if (time <= grid->edges[0] || time >= grid->edges[grid->count])
+        return 0;
+    return track->bins && grid->edges[bin] == time ? track->blurs[bin] : NAN;
 }
 
 void track_add(struct track *track, const struct grid *grid, struct period period, double value)
@@ -66,24 +126,61 @@ void track_add(struct track *track, const struct grid *grid, struct period perio
     track_add_with_peak(track, grid, period, value, value);
 }
 
+/* A part counts in a mean only for the time in which it is known. */
+static void add_to_mean(struct extent *bin, float *known, struct extent more, double weight)
+{
+    double mean = (*known > 0 ? *known * extent_mean(*bin) : 0) +
+                  (weight > 0 ? weight * extent_mean(more) : 0);
+    double peak = *known * bin->peak + weight * more.peak, all = *known + weight;
+
+    if (!(all > 0))
+        return;
+    bin->covered = fmax(bin->covered, more.covered);
+    bin->integral = mean / all * bin->covered;
+    bin->peak = peak / all;
+    *known = (float)all;
+}
+
 /* Both are on one grid. */
 static void add_part(struct track *whole, const struct grid *grid, const struct track *part,
                      bool is_mean)
 {
     size_t parts = part->parts ? part->parts : 1;
-    double added = is_mean ? (double)parts / (double)(whole->parts + parts) : 1;
-    double kept = is_mean ? 1 - added : 1;
 
     make_bins(whole, grid);
+    if (is_mean && !whole->known)
+        whole->known = memory_new(grid->count, sizeof *whole->known);
     whole->parts += parts;
-    whole->highest = kept * whole->highest + added * part->highest;
+    whole->highest = is_mean ? fmax(whole->highest, part->highest) : whole->highest + part->highest;
     for (size_t at = 0; at < grid->count; at++) {
         struct extent *bin = &whole->bins[at], more = part->bins[at];
 
-        *bin =
-            (struct extent){kept * bin->integral + added * more.integral,
-                            fmax(bin->covered, more.covered), kept * bin->peak + added * more.peak};
+        whole->blurs[at] = fmaxf(whole->blurs[at], part->blurs[at]);
+        if (is_mean)
+            add_to_mean(bin, &whole->known[at], more, more.covered * (double)parts);
+        else
+            *bin = (struct extent){bin->integral + more.integral, fmax(bin->covered, more.covered),
+                                   bin->peak + more.peak};
     }
+}
+
+/* Both grids are cut at the same marks, where the blurs are carried over. */
+static struct track move_track(const struct track *track, const struct grid *from,
+                               const struct grid *to)
+{
+    struct track moved = {.highest = track->highest, .parts = track->parts};
+
+    make_bins(&moved, to);
+    for (size_t at = 0; at < from->count; at++)
+        track_add_with_peak(&moved, to, grid_bin(from, at), track_mean(track, at),
+                            track_peak(track, at));
+    for (size_t at = 0, same = 0; at < to->count; at++) {
+        while (same + 1 < from->count && from->edges[same] < to->edges[at])
+            same++;
+        if (from->edges[same] == to->edges[at])
+            moved.blurs[at] = track->blurs[same];
+    }
+    return moved;
 }
 
 void tracks_add_part(struct track whole[METRICS], const struct grid *grid,
@@ -91,24 +188,25 @@ void tracks_add_part(struct track whole[METRICS], const struct grid *grid,
 {
     for (enum metric metric = 0; metric < METRICS; metric++) {
         const struct track *track = &part[metric];
-        struct track moved = {.highest = track->highest, .parts = track->parts};
 
         if (!track->bins || metric_kinds[metric].sum == SUM_NONE)
             continue;
-        make_bins(&moved, grid);
-        for (size_t at = 0; parts_grid != grid && at < parts_grid->count; at++)
-            track_add_with_peak(&moved, grid, grid_bin(parts_grid, at), track_mean(track, at),
-                                track_peak(track, at));
-        add_part(&whole[metric], grid, parts_grid == grid ? track : &moved,
+        struct track moved =
+            parts_grid == grid ? (struct track){0} : move_track(track, parts_grid, grid);
+
+        add_part(&whole[metric], grid, moved.bins ? &moved : track,
                  metric_kinds[metric].sum == SUM_MEAN);
-        free(moved.bins);
+        tracks_free(&moved, 1);
     }
 }
 
 void tracks_free(struct track *tracks, size_t count)
 {
-    while (count--)
+    while (count--) {
         free(tracks[count].bins);
+        free(tracks[count].blurs);
+        free(tracks[count].known);
+    }
 }
 
 void track_extend(const struct track *track, const struct grid *grid, struct period period,

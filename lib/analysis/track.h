@@ -8,6 +8,9 @@
 /* All zeros is a track of which nothing is known. */
 struct track {
     struct extent *bins;
+    float *blurs;   /* for the start of each bin, the seconds to the nearer end of its sample */
+    float *known;   /* of a mean over parts: the seconds for which each is known, added up */
+    double latest;  /* reading */
     double highest; /* of all samples, also those outside the grid */
     size_t parts;   /* how many GPUs, ranks or hosts it is the sum of; 0 if it is no sum */
     size_t cursor;
@@ -21,6 +24,17 @@ void track_add(struct track *track, const struct grid *grid, struct period perio
 /* Likewise, with another value for its peak. */
 void track_add_with_peak(struct track *track, const struct grid *grid, struct period period,
                          double value, double peak);
+
+/* Notes a reading at the end of a period. It stands for the period, but not for another phase: up
+ * to the end of that, the reading before holds. */
+void track_add_reading(struct track *track, const struct grid *grid, struct period period,
+                       double value);
+
+/* Raises the highest peak to a value. */
+void track_raise_peak(struct track *track, const struct grid *grid, double value);
+
+/* For how many seconds a sample reaches across a time, on its shorter side; NaN if not known. */
+double track_blur(const struct track *track, const struct grid *grid, int64_t time);
 
 /* Adds the tracks of a GPU, a rank or a host to those of the whole, each as its metric sums up. */
 void tracks_add_part(struct track whole[METRICS], const struct grid *grid,

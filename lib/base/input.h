@@ -82,6 +82,12 @@ RARE void input_damage(struct input *input, const char *format, ...)
 /* input_damage for a line that is left out: gives the cause and shows the line. */
 RARE void input_skip(struct input *input, const char *cause, struct text line);
 
+/* input_damage for a reading that cannot be, and so becomes nan. */
+static inline void input_impossible(struct input *input, const char *column, double value)
+{
+    input_damage(input, "%s of %.10g is impossible; it is nan", column, value);
+}
+
 /* Reports why the file as a whole is of no use, and ends it. */
 RARE void input_fail(struct input *input, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

@@ -57,10 +57,13 @@ static enum verdict classify(const struct lateness *lateness, struct burst burst
                              const struct match *match, bool is_block)
 {
     const struct rule_history *rule = &lateness->rules[match->rule];
-    bool is_step = lateness->settings->rules[match->rule].role == RULE_STEP;
+    bool is_step = role_is_step(lateness->settings->rules[match->rule].role);
     bool is_trusted = lateness->flushed && rule->is_prompt;
     int64_t wait = wait_since(rule->last, burst.time);
     bool at_exit = comes_at_exit(lateness, burst.time, wait);
+    /* The line that ends the last phase is often the program's last. */
+    bool ends_flushed_phase = lateness->flushed && lateness->has_prompt_phase &&
+                              lateness->settings->rules[match->rule].role == RULE_UNTIL;
     /* Even a program that flushes each line prints two together if a phase is empty. */
     bool may_pair = !at_exit && (lateness->flushed || (rule->is_prompt && !is_step));
 
@@ -70,7 +73,7 @@ static enum verdict classify(const struct lateness *lateness, struct burst burst
         return classify_block(lateness, burst, match, is_step);
     if (wait <= TOLERANCE || (is_step && is_trusted))
         return ON_TIME;
-    if (rule->lines > (may_pair ? 2 : 1) || (at_exit && !rule->is_prompt))
+    if (rule->lines > (may_pair ? 2 : 1) || (at_exit && !rule->is_prompt && !ends_flushed_phase))
         return LATE;
     /* The flush may have come after a later line. That shifts steps, but does not change them. */
     bool is_followed = !is_step && match->line != burst.last_line &&
@@ -88,8 +91,10 @@ static void count_lines(struct lateness *lateness, const struct match *matches, 
     for (size_t i = 0; i < count; i++) {
         struct rule_history *rule = &lateness->rules[matches[i].rule];
         bool may_repeat =
-            lateness->flushed || lateness->settings->rules[matches[i].rule].role != RULE_STEP;
+            lateness->flushed || !role_is_step(lateness->settings->rules[matches[i].rule].role);
 
+        if (matches[i].kind == MATCH_OTHER)
+            continue;
         rule->lines += !rule->lines || !may_repeat || rule->checksum != matches[i].checksum;
         rule->checksum = matches[i].checksum;
     }
@@ -130,6 +135,8 @@ void lateness_judge(struct lateness *lateness, struct burst burst, struct match 
     }
     count_lines(lateness, matches, count);
     for (size_t i = 0; i < count; i++) {
+        if (matches[i].kind == MATCH_OTHER)
+            continue;
         enum verdict verdict = classify(lateness, burst, &matches[i], is_block);
 
         matches[i].is_late = verdict == LATE || own_stamp_shows_lateness(lateness, &matches[i]);
@@ -140,7 +147,11 @@ void lateness_judge(struct lateness *lateness, struct burst burst, struct match 
         struct match *match = &matches[i];
         struct rule_history *rule = &lateness->rules[match->rule];
 
+        if (match->kind == MATCH_OTHER)
+            continue;
         rule->is_prompt |= !match->is_late && !match->is_suspect && !is_block;
+        lateness->has_prompt_phase |=
+            rule->is_prompt && lateness->settings->rules[match->rule].role == RULE_PHASE;
         rule->is_buffered |= match->is_late && !burst.is_delayed;
         rule->last = burst.time;
         rule->last_own = match->own.time;

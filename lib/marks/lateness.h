@@ -24,7 +24,7 @@ struct rule_history {
 
 struct lateness {
     const struct mark_settings *settings;
-    bool flushed;
+    bool flushed, has_prompt_phase;
     struct rule_history *rules;
     int64_t last_burst, last_block;  /* times of the last burst, and of the last full block */
     int64_t block_start, block_wait; /* when the last block began to come, and after how long */

@@ -6,15 +6,9 @@
 #include "base/message.h"
 #include "marks/mark_numbering.h"
 #include "marks/matches.h"
+#include "marks/steps.h"
 #include "series/columns.h"
 #include "series/writer.h"
-
-/* A line of output. Their numbers start at 1, and tell which follow each other. */
-struct place {
-    long line;
-    int64_t time;
-    int64_t blur; /* the resolution of the program's own stamp, where that is the time */
-};
 
 /* A name, and the same as a series holds it. */
 struct label {
@@ -24,21 +18,14 @@ struct label {
 
 struct rule {
     bool matched;
-    struct place last; /* of a step: the line that ended the one before, within this stretch */
-    struct label label;
-};
-
-enum phase_kind {
-    PHASE_NONE,
-    PHASE_ANNOUNCED,  /* by a line of its own */
-    PHASE_WITH_STEPS, /* announced, and steps began right there */
-    PHASE_OF_STEPS,   /* it is made of steps, and ends with the last */
+    long line;           /* that it has matched last */
+    struct steps *steps; /* or NULL */
 };
 
 struct phase {
-    enum phase_kind kind;
-    int64_t start, blur;
-    struct place last; /* its latest line: one that announces it, or a step that it is made of */
+    bool is_open;
+    int64_t start;
+    int64_t blur; /* the resolution of the program's own stamp, where that is the start */
     struct label label;
 };
 
@@ -52,17 +39,25 @@ struct mark_finder {
     struct rule *rules;
     struct pattern **patterns;
     struct matches streams[STREAMS];
-    long last_lines[STREAMS]; /* that have matched */
-    int last_stream;
-    struct place now, before;
-    int64_t latest;           /* the time of the last line that had one */
-    bool announced;           /* the current line has begun a phase */
+
+    /* The current line. `line` counts those of both streams, and `own_line` those of its own. */
+    long line, own_line;
+    int stream;
+    uint32_t wording;
+    int64_t time;
+    bool has_announced, is_counted, is_passed_on;
+
+    /* The times of the last lines of each. Steps have no say in the times of phases. */
+    int64_t latest_phase, latest_step;
     long late, delayed, gaps; /* how many lines, and gaps in the output, have cost marks */
     struct phase phase;
+    struct label step;
     bool refused;
     struct output output;
     struct series_writer series;
 };
+
+static step_writer write_step;
 
 struct mark_finder *mark_finder_open(const struct mark_settings *settings, int descriptor,
                                      struct input *errors)
@@ -74,12 +69,16 @@ struct mark_finder *mark_finder_open(const struct mark_settings *settings, int d
     finder->settings.rules = memory_new(settings->rule_count + 1, sizeof *settings->rules);
     finder->rules = memory_new(settings->rule_count + 1, sizeof *finder->rules);
     finder->patterns = memory_new(settings->rule_count + 1, sizeof(struct pattern *));
-    finder->now.time = finder->latest = settings->start;
+    finder->latest_phase = finder->latest_step = settings->start;
+    finder->is_passed_on = true;
     for (enum rule_role role = 0; role < RULE_ROLES; role++) {
         for (size_t i = 0; i < settings->rule_count; i++) {
             if (settings->rules[i].role != role)
                 continue;
             finder->settings.rules[count] = settings->rules[i];
+            if (role_is_step(role))
+                steps_open(finder->rules[count].steps = memory_new(1, sizeof(struct steps)),
+                           role == RULE_STEP_BEGIN, settings->start, write_step, finder);
             finder->patterns[count++] =
                 pattern_compile(mark_rule_options[role], settings->rules[i].pattern);
         }
@@ -139,135 +138,128 @@ static void write_mark(struct mark_finder *finder, const char *source, int64_t s
     series_end_row(&finder->series, to);
 }
 
-static void end_phase(struct mark_finder *finder, int64_t time)
+static void write_step(void *context, struct period period, const struct mark_name *name)
+{
+    struct mark_finder *finder = context;
+
+    set_name(&finder->step, name);
+    write_mark(finder, "step", period.start, period.end, &finder->step);
+}
+
+static void end_phase(struct mark_finder *finder, int64_t time, int64_t blur)
 {
     struct phase *phase = &finder->phase;
-    int64_t blur = phase->blur > finder->now.blur ? phase->blur : finder->now.blur;
+
+    blur = phase->blur > blur ? phase->blur : blur;
     /* Stamps in whole seconds tell nothing of a phase of one. */
-    bool is_blurred = blur > MOST_DISORDER && phase->kind && phase->kind != PHASE_OF_STEPS &&
-                      phase->start != MARK_NO_TIME && time != MARK_NO_TIME &&
-                      time - phase->start < 3 * blur / 2;
+    bool is_blurred = blur > MOST_DISORDER && phase->is_open && phase->start != MARK_NO_TIME &&
+                      time != MARK_NO_TIME && time - phase->start < 3 * blur / 2;
 
     finder->late += is_blurred;
-    if (phase->kind && !is_blurred)
-        write_mark(finder, "phase", phase->start,
-                   phase->kind == PHASE_OF_STEPS ? phase->last.time : time, &phase->label);
-    phase->kind = PHASE_NONE;
+    if (phase->is_open && !is_blurred)
+        write_mark(finder, "phase", phase->start, time, &phase->label);
+    phase->is_open = false;
 }
 
-static void begin_phase(struct mark_finder *finder, enum phase_kind kind, int64_t time,
-                        const struct mark_name *name)
+/* The steps of a rule, unless it has none or has matched the current line. */
+static struct steps *other_steps(const struct mark_finder *finder, size_t rule)
 {
-    end_phase(finder, time);
-    finder->phase.kind = kind;
-    finder->phase.start = time;
-    finder->phase.blur = finder->now.blur;
-    set_name(&finder->phase.label, name);
+    return finder->rules[rule].line == finder->line ? NULL : finder->rules[rule].steps;
 }
 
-/* Steps do not reach across the current line, unless it is one of theirs. */
-static void end_stretches(struct mark_finder *finder)
+static void break_steps(struct mark_finder *finder, int64_t time)
 {
-    for (struct rule *rule = finder->rules; rule < finder->rules + finder->settings.rule_count;
-         rule++)
-        if (rule->last.line != finder->now.line)
-            rule->last.line = 0;
+    for (size_t i = 0; i < finder->settings.rule_count; i++)
+        if (other_steps(finder, i))
+            steps_break(finder->rules[i].steps, time);
 }
 
-static void take_phase(struct mark_finder *finder, const struct mark_name *name)
+/* A line goes to the steps of the other rules once it is known which have matched it. */
+static void end_line(struct mark_finder *finder)
+{
+    for (size_t i = 0; i < finder->settings.rule_count && !finder->is_passed_on; i++)
+        if (other_steps(finder, i))
+            steps_take_other(finder->rules[i].steps, finder->wording, finder->time);
+    finder->is_passed_on = true;
+}
+
+static void begin_line(struct mark_finder *finder, int stream, const struct match *match)
+{
+    end_line(finder);
+    finder->line++;
+    finder->own_line = match->line;
+    finder->stream = stream;
+    finder->wording = match->wording;
+    finder->time = match->is_late || match->order < match->time ? MARK_NO_TIME : match->time;
+    finder->has_announced = finder->is_counted = finder->is_passed_on = false;
+}
+
+/* The time of a match, which is not before the latest. One that came late has none. */
+static int64_t time_of(struct mark_finder *finder, const struct match *match, int64_t *latest)
+{
+    int64_t time = match->time > *latest ? match->time : *latest;
+
+    if (!match->is_late && time <= match->time + MOST_DISORDER + match->own.resolution)
+        return *latest = time;
+    *(match->is_delayed ? &finder->delayed : &finder->late) += !finder->is_counted;
+    finder->is_counted = true;
+    return MARK_NO_TIME;
+}
+
+static void take_phase_line(struct mark_finder *finder, const struct match *match, bool begins)
 {
     struct phase *phase = &finder->phase;
+    int64_t time = time_of(finder, match, &finder->latest_phase);
+    int64_t blur = match->has_own_time ? match->own.resolution : 0;
 
-    if (!phase->kind || !has_name(&phase->label, name)) {
-        begin_phase(finder, PHASE_ANNOUNCED, finder->now.time, name);
-        end_stretches(finder);
-    } else if (phase->kind == PHASE_OF_STEPS) {
-        phase->kind = PHASE_WITH_STEPS;
+    if (!begins) {
+        end_phase(finder, time, blur);
+        break_steps(finder, time);
+    } else if (!phase->is_open || !has_name(&phase->label, &match->name)) {
+        end_phase(finder, time, blur);
+        *phase = (struct phase){true, time, blur, phase->label};
+        set_name(&phase->label, &match->name);
+        for (size_t i = 0; i < finder->settings.rule_count; i++)
+            if (other_steps(finder, i))
+                steps_take_phase(finder->rules[i].steps, match->wording, time);
     }
-    phase->last = finder->now;
-}
-
-/* Puts a step into the current phase, or into one of its own. */
-static void place_step(struct mark_finder *finder, struct place begin, const struct mark_name *name)
-{
-    struct phase *phase = &finder->phase;
-
-    if (phase->kind == PHASE_ANNOUNCED && begin.line <= phase->last.line)
-        phase->kind = PHASE_WITH_STEPS;
-    if (phase->kind == PHASE_WITH_STEPS)
-        return;
-    bool follows_steps = phase->kind == PHASE_OF_STEPS;
-
-    if (!follows_steps || !has_name(&phase->label, name))
-        begin_phase(finder, PHASE_OF_STEPS,
-                    follows_steps && phase->last.time > begin.time ? phase->last.time : begin.time,
-                    name);
-    phase->last = finder->now;
-}
-
-static void take_step(struct mark_finder *finder, struct rule *rule, const struct match *match)
-{
-    struct place begin = rule->last.line ? rule->last : finder->before;
-
-    /* The redraws of a progress bar within one line have but one time. */
-    if (rule->last.line == finder->now.line || !match->has_stamp)
-        return;
-    rule->last = finder->now;
-    /* When steps with no time began is not known, so they end no phase. */
-    if (finder->phase.kind == PHASE_ANNOUNCED && finder->now.time == MARK_NO_TIME)
-        finder->phase.kind = PHASE_WITH_STEPS;
-    if (begin.time == MARK_NO_TIME || finder->now.time == MARK_NO_TIME)
-        return;
-    set_name(&rule->label, &match->name);
-    place_step(finder, begin, &match->name);
-    write_mark(finder, "step", begin.time, finder->now.time, &rule->label);
-}
-
-/* Moves to the line of a match. One that came late has no time. */
-static void go_to_line(struct mark_finder *finder, int stream, const struct match *match)
-{
-    bool follows = match->line == finder->last_lines[stream] + 1 ||
-                   (stream != finder->last_stream && match->before <= finder->now.time);
-    int64_t time = match->time > finder->latest ? match->time : finder->latest;
-    bool is_late = match->is_late || time > match->time + MOST_DISORDER + match->own.resolution;
-
-    finder->before = follows ? finder->now : (struct place){finder->now.line + 1, match->before, 0};
-    finder->now = (struct place){finder->before.line + 1, is_late ? MARK_NO_TIME : time,
-                                 match->has_own_time ? match->own.resolution : 0};
-    finder->latest = is_late ? finder->latest : time;
-    *(match->is_delayed ? &finder->delayed : &finder->late) += is_late;
-    finder->last_lines[stream] = match->line;
-    finder->last_stream = stream;
-    finder->announced = false;
+    finder->has_announced |= begins;
 }
 
 static void take_line(struct mark_finder *finder, int stream, const struct match *match)
 {
+    struct rule *rule = &finder->rules[match->rule];
+
+    if (stream != finder->stream || match->line != finder->own_line)
+        begin_line(finder, stream, match);
+    if (match->kind == MATCH_OTHER)
+        return;
     enum rule_role role = finder->settings.rules[match->rule].role;
 
-    if (stream != finder->last_stream || match->line != finder->last_lines[stream])
-        go_to_line(finder, stream, match);
-    finder->rules[match->rule].matched = true;
-    if (role == RULE_STEP) {
-        take_step(finder, &finder->rules[match->rule], match);
-    } else if (role == RULE_UNTIL) {
-        end_phase(finder, finder->now.time);
-        end_stretches(finder);
-    } else if (!finder->announced) {
-        take_phase(finder, &match->name);
-        finder->announced = true;
-    }
+    /* The redraws of a progress bar within one line have but one time. */
+    if (rule->steps && rule->line != finder->line && match->has_stamp)
+        steps_take_match(rule->steps, match, time_of(finder, match, &finder->latest_step));
+    else if (!rule->steps && !(role == RULE_PHASE && finder->has_announced))
+        take_phase_line(finder, match, role == RULE_PHASE);
+    rule->matched = true;
+    rule->line = finder->line;
 }
 
 /* A phase may have ended anywhere in a gap, and nothing reaches across one, or into another run. */
-static void take_break(struct mark_finder *finder, int stream, const struct match *match)
+static void take_break(struct mark_finder *finder, const struct match *match)
 {
-    end_phase(finder, match->kind == MATCH_GAP ? MARK_NO_TIME : match->time);
-    finder->gaps += match->kind == MATCH_GAP;
-    finder->now = (struct place){finder->now.line + 1, MARK_NO_TIME, 0};
-    finder->latest = MARK_NO_TIME;
-    finder->last_lines[stream] = match->line + (match->kind == MATCH_NEW_RUN);
-    end_stretches(finder);
+    bool is_gap = match->kind == MATCH_GAP;
+
+    end_line(finder);
+    finder->line++;
+    finder->own_line = 0;
+    finder->gaps += is_gap;
+    if (!is_gap || match->ends_phase) {
+        end_phase(finder, is_gap ? MARK_NO_TIME : match->time, 0);
+        finder->latest_phase = MARK_NO_TIME;
+    }
+    finder->latest_step = MARK_NO_TIME;
+    break_steps(finder, MARK_NO_TIME);
 }
 
 /* Takes the matches of both streams in the order of their times, until `stream` has no more. */
@@ -276,10 +268,13 @@ static void read_to_end_of(struct mark_finder *finder, int stream)
     while (matches_peek(&finder->streams[stream])) {
         const struct match *out = matches_peek(&finder->streams[OF_STDOUT]);
         const struct match *err = matches_peek(&finder->streams[OF_STDERR]);
-        int next = err && (!out || err->time < out->time) ? OF_STDERR : OF_STDOUT;
+        int next = err && (!out || err->order < out->order) ? OF_STDERR : OF_STDOUT;
         const struct match *match = next == OF_STDERR ? err : out;
 
-        (match->kind == MATCH_LINE ? take_line : take_break)(finder, next, match);
+        if (match->kind <= MATCH_OTHER)
+            take_line(finder, next, match);
+        else
+            take_break(finder, match);
         matches_take(&finder->streams[next]);
     }
 }
@@ -312,29 +307,56 @@ static char *explain_losses(const struct mark_finder *finder)
     return reason;
 }
 
-bool mark_finder_close(struct mark_finder *finder, char **left_out)
+/* It does not quote the patterns, as a report may be redacted. */
+static char *explain_steps(const struct mark_finder *finder)
+{
+    double seconds = 0;
+    char *note = NULL;
+
+    for (size_t i = 0; i < finder->settings.rule_count; i++) {
+        const struct steps *steps = finder->rules[i].steps;
+
+        seconds += steps ? steps->doubtful_seconds : 0;
+        if (steps && steps->has_taken_for_beginnings && !note)
+            note = memory_format(
+                "lines of --step plainly begin their steps, and are taken as for --step-begin");
+    }
+    if (seconds > 0)
+        memory_append(
+            &note, "; ",
+            "%.1f s after the last line of --step are in no step; if its lines begin steps, give --step-begin",
+            seconds);
+    return note;
+}
+
+bool mark_finder_close(struct mark_finder *finder, struct mark_notes *notes)
 {
     const struct mark_settings *settings = &finder->settings;
 
     read_to_end_of(finder, OF_STDERR);
     const struct timeline *timeline = leading_timeline(finder);
+    int64_t end = settings->end != MARK_NO_TIME ? settings->end : moment_micros(&timeline->now);
 
-    if (timeline->started)
-        end_phase(finder,
-                  settings->end != MARK_NO_TIME ? settings->end : moment_micros(&timeline->now));
+    end_line(finder);
+    finder->line++;
+    if (timeline->started) {
+        break_steps(finder, settings->is_cut_short ? MARK_NO_TIME : end);
+        end_phase(finder, end, 0);
+    }
+    *notes = (struct mark_notes){explain_losses(finder), explain_steps(finder)};
     for (size_t i = 0; i < settings->rule_count; i++) {
         if (!finder->rules[i].matched && !finder->refused)
             report("%s '%s' matches no line", mark_rule_options[settings->rules[i].role],
                    settings->rules[i].pattern);
         pattern_free(finder->patterns[i]);
-        free((char *)finder->rules[i].label.escaped.at);
+        free(finder->rules[i].steps);
     }
     bool ok = output_finish(&finder->output);
 
-    *left_out = explain_losses(finder);
     for (int i = 0; i < STREAMS; i++)
         matches_close(&finder->streams[i]);
     free((char *)finder->phase.label.escaped.at);
+    free((char *)finder->step.escaped.at);
     free(finder->patterns);
     free(finder->rules);
     free(settings->rules);

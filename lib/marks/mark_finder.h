@@ -13,6 +13,12 @@ struct mark_finder *mark_finder_open(const struct mark_settings *settings, int d
  * all went well. */
 bool mark_finder_read(struct mark_finder *finder, struct input *input);
 
+/* New strings, or NULL. */
+struct mark_notes {
+    char *left_out; /* why some marks are missing */
+    char *on_steps; /* that the lines of --step begin steps, or may */
+};
+
 /* Reads the rest of `errors`, ends the last phase and closes the descriptor. Returns whether all
- * was written. `*left_out` gets a new string that says why some marks are missing, or NULL. */
-bool mark_finder_close(struct mark_finder *finder, char **left_out);
+ * was written. */
+bool mark_finder_close(struct mark_finder *finder, struct mark_notes *notes);

@@ -4,9 +4,15 @@
 #include "base/timeline.h"
 
 /* In the order in which they act on a line that several match. */
-enum rule_role { RULE_STEP, RULE_UNTIL, RULE_PHASE, RULE_ROLES };
+enum rule_role { RULE_STEP, RULE_STEP_BEGIN, RULE_UNTIL, RULE_PHASE, RULE_ROLES };
 
-static const char *const mark_rule_options[RULE_ROLES] = {"--step", "--until", "--phase"};
+static const char *const mark_rule_options[RULE_ROLES] = {"--step", "--step-begin", "--until",
+                                                          "--phase"};
+
+static inline bool role_is_step(enum rule_role role)
+{
+    return role <= RULE_STEP_BEGIN;
+}
 
 #define MARK_NO_TIME INT64_MIN
 
@@ -18,11 +24,12 @@ struct mark_rule {
 struct mark_settings {
     struct mark_rule *rules;
     size_t rule_count;
-    int64_t start, end;          /* of the run, in Unix microseconds, or MARK_NO_TIME */
-    bool flushed;                /* the program was asked to write each line at once */
+    int64_t start, end; /* of the run, in Unix microseconds, or MARK_NO_TIME */
+    bool is_cut_short;  /* the run did not end as it meant to, so its last step is not whole */
+    bool flushed;       /* the program was asked to write each line at once */
     struct numbering *numbering; /* by which names give way to "phase 1", or NULL */
     struct timeline_settings time;
 };
 
-/* The rules of --phase, --step and --until. A wrong pattern ends the program. */
+/* The rules of --phase, --step, --step-begin and --until. A wrong pattern ends the program. */
 struct mark_rule *mark_rules_of_options(size_t *count);

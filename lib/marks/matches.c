@@ -5,9 +5,11 @@
 
 #include "base/memory.h"
 #include "base/output_gap.h"
+#include "base/wording.h"
 
-/* A burst is judged once this many matches wait, even if it goes on. */
-enum { MOST_WAITING = 4096 };
+/* A burst or a suspect is judged after this many lines. They are not counted in matches, as those
+ * of steps would then change the verdict on a phase. */
+enum { MOST_WAITING = 16384 };
 
 void matches_open(struct matches *matches, const struct mark_settings *settings,
                   struct pattern *const *patterns, bool flushed)
@@ -16,6 +18,8 @@ void matches_open(struct matches *matches, const struct mark_settings *settings,
                                 .patterns = patterns,
                                 .lines.timeline.settings = settings->time,
                                 .time = settings->start};
+    for (size_t i = 0; i < settings->rule_count; i++)
+        matches->has_steps |= role_is_step(settings->rules[i].role);
     lateness_open(&matches->lateness, settings, flushed);
 }
 
@@ -41,10 +45,21 @@ static void end_burst(struct matches *matches, bool must_decide)
                        matches->count > matches->judged ? matches->queue + matches->judged : NULL,
                        matches->count - matches->judged);
     matches->burst = (struct burst){.time = matches->burst.time};
+    for (size_t i = matches->count; i-- > matches->judged;) {
+        struct match *match = &matches->queue[i];
+
+        match->order =
+            i + 1 < matches->count && match[1].order < match->time ? match[1].order : match->time;
+    }
     matches->judged = matches->count;
-    while (matches->ready < matches->judged &&
-           lateness_decide(&matches->lateness, &matches->queue[matches->ready], must_decide))
-        matches->ready++;
+    for (; matches->ready < matches->judged; matches->ready++) {
+        struct match *match = &matches->queue[matches->ready];
+
+        if (!lateness_decide(&matches->lateness, match,
+                             must_decide || matches->line - match->line >= MOST_WAITING))
+            break;
+        match->order = match->time < match->order ? match->time : match->order;
+    }
 }
 
 static struct match *add_match(struct matches *matches, enum match_kind kind)
@@ -66,7 +81,7 @@ static struct match *add_match(struct matches *matches, enum match_kind kind)
 static void add_break(struct matches *matches, enum match_kind kind)
 {
     end_burst(matches, true);
-    add_match(matches, kind);
+    add_match(matches, kind)->ends_phase = matches->has_matched_phase;
     end_burst(matches, true);
 }
 
@@ -84,7 +99,7 @@ static void begin_line(struct matches *matches)
     int64_t time = timeline->started ? moment_micros(&timeline->now) : matches->time;
 
     for (size_t i = 0; matches->time == MARK_NO_TIME && i < matches->count; i++)
-        matches->queue[i].time = time;
+        matches->queue[i].time = matches->queue[i].order = time;
     matches->before = matches->follows_gap ? MARK_NO_TIME : matches->time;
     matches->follows_gap = false;
     if (time < matches->time && matches->time - time > (int64_t)MINUTE * MICROS) {
@@ -93,7 +108,8 @@ static void begin_line(struct matches *matches)
         matches->line++;
     }
     matches->is_arrival = has_arrival_stamp(matches);
-    if (time != MARK_NO_TIME && (time != matches->burst.time || !matches->is_arrival))
+    if (time != MARK_NO_TIME && (time != matches->burst.time || !matches->is_arrival ||
+                                 matches->line - matches->burst.first_line >= MOST_WAITING))
         end_burst(matches, false);
     matches->time = time > matches->time ? time : matches->time;
     matches->burst.time = time;
@@ -108,17 +124,23 @@ static void add_line(struct matches *matches, size_t rule, struct text text)
 {
     const struct mark_settings *settings = matches->settings;
     struct match *match = add_match(matches, MATCH_LINE);
-    bool is_step = settings->rules[rule].role == RULE_STEP;
+    bool is_step = role_is_step(settings->rules[rule].role);
 
     match->rule = rule;
     mark_name_set(&match->name, matches->patterns[rule], is_step);
+    match->wording = matches->has_steps && settings->rule_count > 1 ? wording_of(text) : 0;
+    if (is_step)
+        match->step = step_line_parse(text, pattern_capture(matches->patterns[rule], 0).at);
     matches->has_matched = true;
+    matches->has_matched_phase |= !is_step;
     if (!matches->is_arrival)
         return;
     int64_t earliest =
         settings->start != MARK_NO_TIME ? settings->start : matches->time - (int64_t)HOUR * MICROS;
 
-    match->checksum = (uint32_t)crc32(0, (const Bytef *)text.at, (uInt)text.length);
+    match->checksum = match->step.worker >= 0 && match->step.identity
+                          ? match->step.identity
+                          : (uint32_t)crc32(0, (const Bytef *)text.at, (uInt)text.length);
     match->own = own_stamp_find(text, earliest, matches->time);
     if (match->own.time && is_step)
         match->own_before = own_stamp_find((struct text){matches->head, matches->head_length},
@@ -142,9 +164,13 @@ static void take_text(struct matches *matches, struct text text)
         matches->burst.is_delayed = true;
         return;
     }
+    size_t count = matches->count;
+
     for (size_t rule = 0; rule < matches->settings->rule_count; rule++)
         if (pattern_match(matches->patterns[rule], text) && !text_is(text, OUTPUT_BINARY))
             add_line(matches, rule, text);
+    if (matches->count == count && matches->has_steps)
+        add_match(matches, MATCH_OTHER)->wording = wording_of(text);
     memcpy(matches->head, text.at, TEXT_PADDING);
     matches->head_length = text.length < TEXT_PADDING ? text.length : TEXT_PADDING;
 }
@@ -154,9 +180,9 @@ static bool must_judge_now(const struct matches *matches)
 {
     const struct input *input = matches->input;
 
-    return matches->count - matches->ready >= MOST_WAITING ||
-           (matches->time != MARK_NO_TIME && input->next >= input->whole &&
-            !source_ready(&input->chunks.source, 0));
+    if (matches->time == MARK_NO_TIME)
+        return matches->count - matches->ready >= MOST_WAITING;
+    return input->next >= input->whole && !source_ready(&input->chunks.source, 0);
 }
 
 static void end_input(struct matches *matches)

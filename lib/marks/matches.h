@@ -18,7 +18,8 @@ struct matches {
     size_t head_length;
     long stamps_at_start, stamps_seen, line_at_start;
     size_t escapes_seen;
-    bool has_matched, follows_gap;
+    bool has_steps; /* among the rules */
+    bool has_matched, has_matched_phase, follows_gap;
 
     /* Matches wait until their burst is judged, and are ready once no suspect is before them. */
     struct match *queue;

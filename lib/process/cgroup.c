@@ -149,9 +149,9 @@ static double read_limit(const struct cgroup_files *files, const struct location
 static void find_memory_limit(struct cgroup *cgroup, struct location *location, double total_memory)
 {
     const struct cgroup_files *files = location->version == 1 ? &version_1 : &version_2;
-    char own[PATH_MAX];
 
-    memcpy(own, location->folder, PATH_MAX);
+    memcpy(cgroup->own_folder, location->folder, PATH_MAX);
+    cgroup->version = location->version;
     cgroup->files = NULL;
     cgroup->room = NAN;
     do {
@@ -169,7 +169,7 @@ static void find_memory_limit(struct cgroup *cgroup, struct location *location, 
     } while (go_to_parent(location));
 
     /* Version 1 counts a kill only in the victim's own group. */
-    const char *oom_folder = files == &version_1 ? own : cgroup->limit_folder;
+    const char *oom_folder = files == &version_1 ? cgroup->own_folder : cgroup->limit_folder;
 
     if (cgroup->files && strcmp(oom_folder, cgroup->oom_folder) != 0) {
         memcpy(cgroup->oom_folder, oom_folder, PATH_MAX);
@@ -216,4 +216,26 @@ void cgroup_read(struct cgroup *cgroup, double values[VALUE_COUNT])
         return;
     values[VALUE_CGROUP_KILLS] = cgroup->kills += larger(kills - cgroup->last_kills, 0);
     cgroup->last_kills = kills;
+}
+
+struct cgroup_charge cgroup_read_charge(const struct cgroup *cgroup, bool in_full)
+{
+    const char *folder = cgroup->own_folder;
+    bool is_first = cgroup->version == 1;
+    struct cgroup_charge charge = {NAN, NAN, NAN, NAN};
+    double swap;
+
+    if (!*folder)
+        return charge;
+    proc_fields((struct proc_file){"memory.stat", .folder = folder},
+                (struct proc_field[]){{is_first ? "rss" : "anon", &charge.anonymous},
+                                      {"shmem", &charge.shmem},
+                                      {"swap", &swap},
+                                      {0}});
+    if (!in_full)
+        return charge;
+    charge.anonymous += larger(is_first ? swap : read_number(folder, "memory.swap.current", 0), 0);
+    charge.all = read_number(folder, (is_first ? &version_1 : &version_2)->usage, 0);
+    charge.peak = read_number(folder, is_first ? "memory.max_usage_in_bytes" : "memory.peak", 0);
+    return charge;
 }

@@ -1,19 +1,27 @@
 #include "process/machine.h"
 
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "process/proc.h"
+#include "process/process.h"
 
 /* Limits seldom change, and finding them costs more than all the rest of a sample. */
 #define SEARCH_PERIOD (10 * NANOS)
 
 void machine_read_memory(struct machine *machine)
 {
+    double swap, free_swap;
+
     proc_fields((struct proc_file){"meminfo", .folder = "/proc", .kept = &machine->meminfo},
-                (struct proc_field[]){
-                    {"MemTotal:", &machine->total}, {"MemAvailable:", &machine->available}, {0}});
+                (struct proc_field[]){{"MemTotal:", &machine->total},
+                                      {"MemAvailable:", &machine->available},
+                                      {"SwapTotal:", &swap},
+                                      {"SwapFree:", &free_swap},
+                                      {"AnonPages:", &machine->anonymous},
+                                      {"Mapped:", &machine->mapped},
+                                      {"Shmem:", &machine->shmem},
+                                      {0}});
+    machine->anonymous += larger(swap - free_swap, 0);
 }
 
 void machine_read(struct machine *machine, pid_t pid, double values[VALUE_COUNT])
@@ -30,27 +38,21 @@ void machine_read(struct machine *machine, pid_t pid, double values[VALUE_COUNT]
     cgroup_read(&machine->cgroup, values);
 }
 
-static double room_under(unsigned resource, double used)
-{
-    struct rlimit limit;
-
-    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
-        return NAN;
-    return (double)limit.rlim_cur - used;
-}
-
 double machine_room(void)
 {
     struct machine machine = {.cgroup.room = NAN};
-    double size, data;
+    struct process self;
+    double *values = self.row.values;
 
     machine_read_memory(&machine);
     proc_close(&machine.meminfo);
     cgroup_find(&machine.cgroup, getpid(), machine.total);
-    proc_fields(proc_own_file("status", NULL),
-                (struct proc_field[]){{"VmSize:", &size}, {"VmData:", &data}, {0}});
+    process_open(&self, getpid());
+    process_read(&self);
+    process_close(&self);
+    process_read_ulimit(&self, values);
     double room = smaller(smaller(machine.available, machine.cgroup.room),
-                          smaller(room_under(RLIMIT_AS, size), room_under(RLIMIT_DATA, data)));
+                          values[VALUE_ULIMIT] - values[VALUE_ULIMIT_USED]);
 
     return room < 0 ? 0 : room;
 }

@@ -5,7 +5,8 @@
 
 /* All zeros is one that has not been read. */
 struct machine {
-    double total, available; /* bytes of memory */
+    double total, available;         /* bytes of memory */
+    double anonymous, shmem, mapped; /* that all processes have; the first with swap */
     struct cgroup cgroup;
     int64_t next_search; /* for the cgroup, in steady time */
     int meminfo;

@@ -136,10 +136,11 @@ double proc_number(struct text word)
     return text_is_digits(word) ? value : NAN;
 }
 
-double proc_amount(struct text line)
+static double amount_in(struct text line)
 {
     text_word(&line);
-    double value = proc_number(text_word(&line));
+    struct text word = text_word(&line);
+    double value = word.length == 1 && is_letter(*word.at) ? *word.at : proc_number(word);
 
     return text_is(text_word(&line), "kB") ? 1024 * value : value;
 }
@@ -156,7 +157,7 @@ static bool take_field(struct text line, void *context)
 
     for (const struct proc_field *field = search->fields; key.length && field->key; field++) {
         if (*key.at == *field->key && text_is(key, field->key)) {
-            *field->value = proc_amount(line);
+            *field->value = amount_in(line);
             return --search->missing > 0;
         }
     }

@@ -44,7 +44,8 @@ struct text proc_read(struct proc_file file, char buffer[PROC_ROOM]);
 bool proc_each(struct proc_file file, char separator, bool (*visit)(struct text, void *),
                void *context);
 
-/* A line's first word, and where the number after it goes. "kB" becomes bytes. */
+/* A line's first word, and where the number after it goes. "kB" becomes bytes. Of "State:", the
+ * value is the letter. */
 struct proc_field {
     const char *key;
     double *value;
@@ -52,9 +53,6 @@ struct proc_field {
 
 /* Reads fields, of which the last has no key. False if the file cannot be read. */
 bool proc_fields(struct proc_file file, const struct proc_field *fields);
-
-/* The value of a line's second word, as proc_fields has it. */
-double proc_amount(struct text line);
 
 /* The value of a word of digits. */
 double proc_number(struct text word);

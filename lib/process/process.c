@@ -1,11 +1,13 @@
 #include "process/process.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "base/clock.h"
+#include "base/memory.h"
 #include "base/number.h"
 
 /* The fields of "stat", numbered as in proc(5). */
@@ -14,7 +16,8 @@ enum {
     STAT_STATE,
     STAT_PARENT,
     STAT_FOREGROUND = 8,
-    STAT_MINOR = 10,
+    STAT_FLAGS,
+    STAT_MINOR,
     STAT_REAPED_MINOR,
     STAT_MAJOR,
     STAT_REAPED_MAJOR,
@@ -24,8 +27,12 @@ enum {
     STAT_REAPED_SYSTEM,
     STAT_THREADS = 20,
     STAT_START = 22,
+    STAT_IGNORED_SIGNALS = 33,
     STAT_COUNT
 };
+
+/* In STAT_FLAGS; from the kernel's sched.h. */
+enum { PF_FORKNOEXEC = 0x40 };
 
 double process_tick(void)
 {
@@ -59,7 +66,7 @@ static bool split_stat(struct text text, struct text fields[STAT_COUNT])
     text = text_between(end + 1, text_end(text));
     for (int i = STAT_STATE; i < STAT_COUNT; i++)
         fields[i] = text_word(&text);
-    return fields[STAT_COUNT - 1].length > 0;
+    return fields[STAT_START].length > 0;
 }
 
 static pid_t pid_in_stat(pid_t pid, int field)
@@ -93,6 +100,11 @@ static double cpu_time(pid_t pid, double in_ticks)
     return (double)time.tv_sec + (double)time.tv_nsec / NANOS;
 }
 
+static bool has_bit(struct text number, uint32_t bit)
+{
+    return (uint64_t)larger(proc_number(number), 0) & bit;
+}
+
 static void take_stat(struct process *process, const struct text fields[STAT_COUNT])
 {
     double *own = process->row.values, *reaped = process->reaped, tick = process_tick();
@@ -101,6 +113,11 @@ static void take_stat(struct process *process, const struct text fields[STAT_COU
 
     snprintf(process->row.name, ROW_NAME_ROOM, "%.*s", TEXT_SHOWN(fields[STAT_NAME]));
     process->state = *fields[STAT_STATE].at;
+    process->parent = (pid_t)larger(proc_number(fields[STAT_PARENT]), 0);
+    process->read_at = clock_steady();
+    process->is_fork = has_bit(fields[STAT_FLAGS], PF_FORKNOEXEC);
+    process->ignores_children = has_bit(fields[STAT_IGNORED_SIGNALS], 1 << (SIGCHLD - 1));
+    own[VALUE_BLOCKED] = process->state == 'D';
     process->ran = cpu != own[VALUE_CPU];
     own[VALUE_CPU] = cpu;
     own[VALUE_MINOR_FAULTS] = proc_number(fields[STAT_MINOR]);
@@ -155,17 +172,30 @@ static void divide_io(struct process *process, const double whole[VALUE_COUNT], 
     }
 }
 
-static void read_status(struct row *row, struct proc_file file, bool of_main_thread)
+static void read_status(struct process *process, struct proc_file file, bool of_main_thread)
 {
-    double *own = row->values, peak, voluntary, forced;
+    struct process_memory *memory = &process->memory;
+    double *own = process->row.values, peak, swap, voluntary, forced;
 
     proc_fields(file, (struct proc_field[]){{"VmSize:", &own[VALUE_VIRTUAL]},
                                             {"VmHWM:", &peak},
                                             {"VmRSS:", &own[VALUE_RSS]},
+                                            {"RssFile:", &memory->files},
+                                            {"RssShmem:", &memory->shmem},
+                                            {"VmData:", &memory->data},
                                             {"VmStk:", &own[VALUE_STACK]},
+                                            {"VmPTE:", &memory->tables},
+                                            {"VmSwap:", &swap},
                                             {"voluntary_ctxt_switches:", &voluntary},
                                             {"nonvoluntary_ctxt_switches:", &forced},
                                             {0}});
+    /* Before Linux 4.5, resident pages are not told apart. */
+    memory->files = larger(memory->files, 0);
+    memory->shmem = larger(memory->shmem, 0);
+    memory->tables = larger(memory->tables, 0);
+    memory->anonymous = larger(own[VALUE_RSS] - memory->files - memory->shmem + larger(swap, 0), 0);
+    own[VALUE_MEMORY] =
+        isnan(own[VALUE_RSS]) ? NAN : memory->anonymous + memory->shmem + memory->tables;
     own[VALUE_PEAK] = larger(own[VALUE_PEAK], peak);
     if (of_main_thread) {
         own[VALUE_VOLUNTARY] = larger(own[VALUE_VOLUNTARY], voluntary);
@@ -178,8 +208,8 @@ static void read_memory_of_thread(pid_t thread, void *context)
     struct process *process = context;
 
     if (isnan(process->row.values[VALUE_RSS]))
-        read_status(&process->row,
-                    (struct proc_file){"status", .pid = process->pid, .thread = thread}, false);
+        read_status(process, (struct proc_file){"status", .pid = process->pid, .thread = thread},
+                    false);
 }
 
 bool process_read(struct process *process)
@@ -209,26 +239,54 @@ bool process_read(struct process *process)
     if (process->io_read)
         divide_io(process, io, has_reaped || process->reaped_lately);
     process->reaped_lately = has_reaped || (process->reaped_lately && !process->io_read);
-    read_status(&process->row, (struct proc_file){"status", .pid = pid, .kept = &process->status},
-                true);
+    read_status(process, (struct proc_file){"status", .pid = pid, .kept = &process->status}, true);
     if (process->state == 'Z' && !process->ended)
         proc_each_entry((struct proc_file){"task", .pid = pid}, read_memory_of_thread, process);
     return true;
 }
 
-static bool add_pss(struct text line, void *total)
+struct process_shares process_read_shares(const struct process *process)
 {
-    if (text_starts(line, "Pss:"))
-        *(double *)total = number_sum(*(double *)total, proc_amount(line));
-    return true;
+    struct process_shares shares;
+    double resident, clean, dirty, swap, swap_share;
+
+    proc_fields((struct proc_file){"smaps_rollup", .pid = process->pid},
+                (struct proc_field[]){{"Rss:", &resident},
+                                      {"Pss:", &shares.all},
+                                      {"Pss_Anon:", &shares.anonymous},
+                                      {"Pss_Shmem:", &shares.shmem},
+                                      {"Shared_Clean:", &clean},
+                                      {"Shared_Dirty:", &dirty},
+                                      {"Swap:", &swap},
+                                      {"SwapPss:", &swap_share},
+                                      {0}});
+    /* Before Linux 5.3 there is one share for all kinds of pages. */
+    if (isnan(shares.anonymous)) {
+        shares.anonymous = (process->memory.anonymous - swap) * shares.all / resident;
+        shares.shmem = process->memory.shmem * shares.all / resident;
+    }
+    shares.anonymous += larger(swap_share, 0);
+    shares.shared = clean + dirty + swap;
+    return shares;
 }
 
-void process_read_pss(struct process *process)
+void process_read_ulimit(const struct process *process, double values[VALUE_COUNT])
 {
-    double *pss = &process->row.values[VALUE_PSS];
+    const struct {
+        unsigned resource;
+        double used;
+    } kinds[] = {{RLIMIT_AS, process->row.values[VALUE_VIRTUAL]},
+                 {RLIMIT_DATA, process->memory.data}};
 
-    *pss = NAN;
-    /* Before Linux 4.14 there is only the long form. */
-    if (!proc_each((struct proc_file){"smaps_rollup", .pid = process->pid}, '\n', add_pss, pss))
-        proc_each((struct proc_file){"smaps", .pid = process->pid}, '\n', add_pss, pss);
+    for (size_t i = 0; i < COUNT(kinds); i++) {
+        struct rlimit limit;
+
+        if (!(kinds[i].used > 0) || prlimit(process->pid, kinds[i].resource, NULL, &limit) != 0 ||
+            limit.rlim_cur == RLIM_INFINITY ||
+            (double)limit.rlim_cur - kinds[i].used >=
+                values[VALUE_ULIMIT] - values[VALUE_ULIMIT_USED])
+            continue;
+        values[VALUE_ULIMIT] = (double)limit.rlim_cur;
+        values[VALUE_ULIMIT_USED] = kinds[i].used;
+    }
 }

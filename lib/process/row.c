@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 
-#include "base/clock.h"
 #include "base/number.h"
 #include "series/columns.h"
 
@@ -38,6 +37,11 @@ static const struct {
     [VALUE_CGROUP_LIMIT] = {"cgroup_limit_mib", MEBIBYTE, 1},
     [VALUE_CGROUP_QUOTA] = {"cgroup_quota_count", 1, 3},
     [VALUE_CGROUP_KILLS] = {"cgroup_oom_kills_count", 1, 0},
+    [VALUE_MEMORY] = {"memory_mib", MEBIBYTE, 1},
+    [VALUE_MEMORY_PEAK] = {"peak_memory_mib", MEBIBYTE, 1},
+    [VALUE_BLOCKED] = {"blocked_count", 1, 0},
+    [VALUE_ULIMIT_USED] = {"ulimit_used_mib", MEBIBYTE, 1},
+    [VALUE_ULIMIT] = {"ulimit_mib", MEBIBYTE, 1},
 };
 
 static const uint32_t powers[] = {1,      10,      100,      1000,      10000,
@@ -66,8 +70,9 @@ void row_rate(struct row *row, int64_t now)
 {
     struct cpu_reading reading = {now, row->values[VALUE_CPU]};
     struct cpu_reading last = row->earlier[0], before = row->earlier[1];
-    /* The sample at the end can come a moment after another, and one tick would then be a spike. */
-    bool too_soon = before.time && now - last.time < (last.time - before.time) / 4;
+    /* The sample at the end can come a moment after another. */
+    bool too_soon = before.time && now - last.time < (last.time - before.time) / 4 &&
+                    now - last.time < ROW_SHORTEST_INTERVAL;
     struct cpu_reading base = too_soon ? before : last;
     bool too_short = base.time && now - base.time < SHORTEST_WITH_RATE;
 

@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include "base/clock.h"
 #include "base/text.h"
 
 /* In the order of the columns. Sizes are kept in bytes, and times in seconds. */
@@ -29,10 +30,18 @@ enum value {
     VALUE_CGROUP_LIMIT,
     VALUE_CGROUP_QUOTA,
     VALUE_CGROUP_KILLS,
+    VALUE_MEMORY,
+    VALUE_MEMORY_PEAK,
+    VALUE_BLOCKED,
+    VALUE_ULIMIT_USED,
+    VALUE_ULIMIT,
     VALUE_COUNT
 };
 
 #define MEBIBYTE 1048576.0
+
+/* CPU time advances in ticks, which over less time than this make a spike of a rate. */
+#define ROW_SHORTEST_INTERVAL MILLISECONDS(40)
 
 /* ROW_ROOM is enough for the header, and for a row with a name of up to 255 bytes. */
 enum { ROW_ROOM = 2048, ROW_KEY_ROOM = 24, ROW_NAME_ROOM = 64 };

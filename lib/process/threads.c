@@ -17,9 +17,10 @@ static void close_thread(struct thread *thread)
 static bool count_switches(struct threads *threads, pid_t pid, struct thread *thread)
 {
     struct proc_file status = {"status", .pid = pid, .thread = thread->id, .kept = &thread->status};
-    double voluntary, forced;
+    double state, voluntary, forced;
 
-    if (!proc_fields(status, (struct proc_field[]){{"voluntary_ctxt_switches:", &voluntary},
+    if (!proc_fields(status, (struct proc_field[]){{"State:", &state},
+                                                   {"voluntary_ctxt_switches:", &voluntary},
                                                    {"nonvoluntary_ctxt_switches:", &forced},
                                                    {0}})) {
         close_thread(thread);
@@ -27,6 +28,7 @@ static bool count_switches(struct threads *threads, pid_t pid, struct thread *th
     }
     threads->voluntary += larger(voluntary - thread->voluntary, 0);
     threads->forced += larger(forced - thread->forced, 0);
+    threads->blocked += state == 'D';
     thread->voluntary = voluntary;
     thread->forced = forced;
     return true;
@@ -66,6 +68,7 @@ void threads_update(struct threads *threads, const struct process *process)
 
     if (!process->ran)
         return;
+    threads->blocked = 0;
     for (size_t i = 0; i < threads->count; i++)
         if (count_switches(threads, process->pid, &threads->others[i]))
             threads->others[left++] = threads->others[i];

@@ -7,6 +7,7 @@
 struct threads {
     struct thread *others; /* all but the main thread */
     size_t count, room;
+    unsigned blocked;         /* how many of those are in state D */
     double voluntary, forced; /* the switches of the others, also of those that have ended */
     int children;             /* the cached descriptor of the main thread's "children" */
 };

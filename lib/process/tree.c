@@ -13,11 +13,16 @@ static const enum value counters[] = {VALUE_CPU,   VALUE_MINOR_FAULTS, VALUE_MAJ
                                       VALUE_READ,  VALUE_WRITTEN,      VALUE_RCHAR,
                                       VALUE_WCHAR, VALUE_VOLUNTARY,    VALUE_FORCED};
 static const enum value gauges[] = {VALUE_RSS, VALUE_VIRTUAL, VALUE_STACK, VALUE_THREADS,
-                                    VALUE_PSS};
+                                    VALUE_BLOCKED};
 
 static bool is_in(const uint8_t *set, pid_t pid)
 {
     return pid > 0 && pid < MOST_PIDS && set[pid / 8] >> pid % 8 & 1;
+}
+
+bool tree_has(const struct tree *tree, pid_t pid)
+{
+    return is_in(tree->present, pid);
 }
 
 static void toggle(uint8_t *set, pid_t pid)
@@ -30,13 +35,12 @@ static bool kernel_lists_children(void)
     return proc_fields(proc_own_file("children", NULL), &(struct proc_field){0});
 }
 
-bool tree_open(struct tree *tree, const struct reaper *reaper, bool pss)
+bool tree_open(struct tree *tree, const struct reaper *reaper)
 {
     *tree = (struct tree){
         .total = {.key = "all", .name = "all", .born = clock_steady()},
         .end = &tree->members,
         .reaper = reaper,
-        .pss = pss,
         .scans = !kernel_lists_children(),
         .present = calloc(2, MOST_PIDS / 8),
     };
@@ -58,24 +62,56 @@ void tree_close(struct tree *tree)
 {
     for (struct member *member; (member = tree->members); free_member(member))
         tree->members = member->next;
+    for (size_t i = 0; i < tree->unwaited_count; i++)
+        unwaited_free(tree->unwaited[i]);
+    free(tree->unwaited);
     threads_close(&tree->reapers_threads);
     free(tree->present);
 }
 
-static bool read_member(const struct tree *tree, struct member *member)
+static bool read_member(struct member *member)
 {
     struct process *process = &member->process;
 
+    member->memory_before = process->memory;
+    member->faults_before = larger(process->row.values[VALUE_MINOR_FAULTS], 0);
+    member->peak_before = larger(process->row.values[VALUE_PEAK], 0);
     if (!process_read(process))
         return false;
-    row_rate(&process->row, clock_steady());
-    if (tree->pss)
-        process_read_pss(process);
     threads_update(&member->threads, process);
-    member->row = process->row;
+    memcpy(member->row.values, process->row.values, sizeof member->row.values);
+    memcpy(member->row.name, process->row.name, sizeof member->row.name);
     member->row.values[VALUE_VOLUNTARY] += member->threads.voluntary;
     member->row.values[VALUE_FORCED] += member->threads.forced;
+    member->row.values[VALUE_BLOCKED] += member->threads.blocked;
     return true;
+}
+
+static void link_to_parent(const struct tree *tree, struct member *member)
+{
+    struct member *parent = tree->members;
+
+    while (parent && parent->process.pid != member->process.parent)
+        parent = parent->next;
+    member->origin = member->process.is_fork ? parent : NULL;
+    if (parent && parent->unwaited && unwaited_covers(parent->unwaited, &member->process))
+        member->unwaited = parent->unwaited;
+    member->is_ignored = parent && parent->process.ignores_children;
+}
+
+/* The first fork of a member that has gone takes its place for the others. */
+static void unlink_forks(const struct member *gone)
+{
+    struct member *heir = NULL;
+
+    for (struct member *member = gone->next; member; member = member->next) {
+        if (member->origin != gone)
+            continue;
+        member->origin = heir ? heir : gone->origin;
+        if (!member->origin)
+            member->sharing.measured = 0;
+        heir = heir ? heir : member;
+    }
 }
 
 void tree_add(struct tree *tree, pid_t pid)
@@ -87,17 +123,24 @@ void tree_add(struct tree *tree, pid_t pid)
     if (!member)
         return;
     process_open(&member->process, pid);
-    if (is_in(tree->used, pid))
-        row_set_key(&member->process.row, pid, 2 + tree->reuses++);
-    if (!read_member(tree, member)) {
+    row_set_key(&member->row, pid, is_in(tree->used, pid) ? 2 + tree->reuses++ : 1);
+    if (!read_member(member)) {
         free_member(member);
         return;
     }
+    member->row.born = member->process.row.born;
+    link_to_parent(tree, member);
     if (!is_in(tree->used, pid))
         toggle(tree->used, pid);
     toggle(tree->present, pid);
     *tree->end = member;
     tree->end = &member->next;
+}
+
+/* Whether the CPU time that it has at its end is in a count of unwaited children. */
+static bool is_counted(const struct member *member)
+{
+    return member->unwaited && unwaited_covers(member->unwaited, &member->process);
 }
 
 /* Returns whether all are still there. */
@@ -107,10 +150,15 @@ static bool read_members(struct tree *tree)
 
     tree->end = &tree->members;
     for (struct member *member; (member = *tree->end);) {
-        if (read_member(tree, member)) {
+        if (read_member(member)) {
             tree->end = &member->next;
             continue;
         }
+        if (is_counted(member))
+            member->row.values[VALUE_CPU] = 0;
+        else
+            tree->uncounted += member->is_ignored;
+        unlink_forks(member);
         for (const enum value *i = counters; i < counters + COUNT(counters); i++)
             tree->departed[*i] = number_sum(tree->departed[*i], member->row.values[*i]);
         toggle(tree->present, member->process.pid);
@@ -158,6 +206,37 @@ static void find_new_members(struct tree *tree)
         threads_each_child(&member->threads, member->process.pid, add_child, tree);
 }
 
+static void start_counting(struct tree *tree, struct member *member)
+{
+    struct unwaited **more =
+        reallocarray(tree->unwaited, tree->unwaited_count + 1, sizeof(struct unwaited *));
+
+    tree->unwaited = more ? more : tree->unwaited;
+    if (more && (member->unwaited = unwaited_new(&member->process)))
+        tree->unwaited[tree->unwaited_count++] = member->unwaited;
+    else
+        tree->counts_unwaited = false;
+}
+
+/* Returns the CPU time of children that have ended, and that their parents did not wait for. The
+ * counters must have been read before the members. */
+static double count_unwaited(struct tree *tree)
+{
+    double seconds = 0;
+
+    tree->has_uncounted = false;
+    for (struct member *member = tree->members; member; member = member->next) {
+        if (member->unwaited)
+            unwaited_note_living(member->unwaited, &member->process);
+        else if (member->process.ignores_children && tree->counts_unwaited)
+            start_counting(tree, member);
+        tree->has_uncounted |= member->is_ignored && !is_counted(member);
+    }
+    for (size_t i = 0; i < tree->unwaited_count; i++)
+        seconds += unwaited_settle(tree->unwaited[i]);
+    return seconds;
+}
+
 /* The total is the members' own usage plus that of departed processes. For the latter there are two
  * figures, and each can only be too low:
  *
@@ -167,7 +246,7 @@ static void find_new_members(struct tree *tree)
  *
  * The larger one counts. If no member left during the sample (`is_stable`), what the second lacks
  * went to init or to a parent that ignores SIGCHLD. That is `lost`, and is added from then on. */
-static void add_up_counter(struct tree *tree, enum value counter, bool is_stable)
+static void add_up_counter(struct tree *tree, enum value counter, bool is_stable, double unwaited)
 {
     bool is_io = counter >= VALUE_READ && counter <= VALUE_WCHAR;
     double own = NAN, reaped = tree->reaped[counter], rounding = 0;
@@ -187,7 +266,8 @@ static void add_up_counter(struct tree *tree, enum value counter, bool is_stable
     if (is_stable)
         *lost = larger(*lost, *departed - reaped - rounding);
     *departed = larger(*departed, reaped + *lost);
-    tree->total.values[counter] = larger(tree->total.values[counter], number_sum(own, *departed));
+    tree->total.values[counter] =
+        larger(tree->total.values[counter], number_sum(own, *departed) + unwaited);
 }
 
 static void add_up_gauges(struct tree *tree)
@@ -211,13 +291,34 @@ static void add_up_gauges(struct tree *tree)
 
 void tree_sample(struct tree *tree)
 {
-    int64_t now = clock_steady();
     bool is_stable = !tree->reaper || reaper_read(tree->reaper, tree->reaped);
 
+    for (size_t i = 0; i < tree->unwaited_count; i++)
+        unwaited_read(tree->unwaited[i]);
     is_stable &= read_members(tree);
     find_new_members(tree);
+    double unwaited = count_unwaited(tree);
+
     for (size_t i = 0; i < COUNT(counters); i++)
-        add_up_counter(tree, counters[i], is_stable);
+        add_up_counter(tree, counters[i], is_stable, counters[i] == VALUE_CPU ? unwaited : 0);
     add_up_gauges(tree);
-    row_rate(&tree->total, now);
+}
+
+bool tree_has_changed(struct tree *tree)
+{
+    struct member **end = tree->end;
+
+    for (const struct member *member = tree->members; member; member = member->next) {
+        struct process now;
+
+        process_open(&now, member->process.pid);
+        bool is_same = process_read(&now) && now.is_fork == member->process.is_fork &&
+                       now.memory.anonymous + MEBIBYTE >= 0.9 * member->process.memory.anonymous;
+
+        process_close(&now);
+        if (!is_same)
+            return true;
+    }
+    find_new_members(tree);
+    return tree->end != end;
 }

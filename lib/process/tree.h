@@ -3,11 +3,31 @@
 
 #include "process/reaper.h"
 #include "process/threads.h"
+#include "process/unwaited.h"
+
+/* What sharing.c keeps of a member, in bytes. */
+struct member_sharing {
+    double inherited; /* of its anonymous memory, what an older member has too */
+    double measured;  /* that when it was last measured, or as guessed at the fork */
+    double rewritten; /* its faults since then that added nothing to its size */
+    double largest;   /* the largest size of it and its forks so far in the list */
+    struct process_shares shares;
+    bool is_known, is_measured, has_forks;
+};
 
 struct member {
     struct process process;
     struct threads threads;
-    struct row row; /* the process's row, plus the switches of its other threads */
+    struct row row; /* the process's row, plus what its other threads add */
+
+    /* At the sample before, or zeros. */
+    struct process_memory memory_before;
+    double faults_before, peak_before;
+
+    struct member *origin; /* the member that it has its pages from, if it is a fork */
+    struct member_sharing sharing;
+    struct unwaited *unwaited; /* that counts it, or if it is the owner, its children; or NULL */
+    bool is_ignored;           /* its parent ignores SIGCHLD */
     struct member *next;
 };
 
@@ -19,22 +39,31 @@ struct tree {
     struct member **end;
     const struct reaper *reaper;
     struct threads reapers_threads;
-    bool pss;
-    bool scans;                 /* the kernel does not list children, so all of /proc is searched */
-    uint8_t *present, *used;    /* bit sets of pids: of the members now, and of all so far */
-    unsigned reuses;            /* how often a pid was reused */
-    double reaped[VALUE_COUNT]; /* what the reaper has waited for */
+    struct unwaited **unwaited;
+    size_t unwaited_count;
+    bool counts_unwaited;    /* the caller may set this */
+    bool has_uncounted;      /* a member lives whose last CPU time no parent or counter will get */
+    double uncounted;        /* how many such members have gone */
+    bool scans;              /* the kernel does not list children, so all of /proc is searched */
+    uint8_t *present, *used; /* bit sets of pids: of the members now, and of all so far */
+    unsigned reuses;         /* how often a pid was reused */
+    double reaped[VALUE_COUNT];   /* what the reaper has waited for */
     double departed[VALUE_COUNT]; /* the counters of all that are gone */
     double lost[VALUE_COUNT];     /* the part of that which nobody here has waited for */
 };
 
 /* Starts an empty tree, which takes in the children that `reaper` owns unless that is NULL. False
  * if there is no memory. */
-bool tree_open(struct tree *tree, const struct reaper *reaper, bool pss);
+bool tree_open(struct tree *tree, const struct reaper *reaper);
 void tree_close(struct tree *tree);
 
 /* Adds a process, unless it is a member or the caller. tree_sample finds its descendants. */
 void tree_add(struct tree *tree, pid_t pid);
 
-/* Reads all members, finds new ones, and updates the total. */
+/* Reads all members, finds new ones, and updates the total, but for the rates and the memory. */
 void tree_sample(struct tree *tree);
+
+/* Whether members have come, gone, called exec or freed much memory since tree_sample. */
+bool tree_has_changed(struct tree *tree);
+
+bool tree_has(const struct tree *tree, pid_t pid);

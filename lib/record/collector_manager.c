@@ -256,7 +256,7 @@ static void close_run(struct collector_manager *manager)
     struct shared_state *shared = manager->shared;
     bool has_post_command = plan->afterwards && !plan->launch.name;
 
-    description_close(&manager->paths, shared);
+    description_close(&manager->paths, plan, shared);
     snprintf(shared->display_path, sizeof shared->display_path, "%s",
              run_folder_locate(&manager->paths.job));
     setenv("TRUN_FOLDER", run_folder_locate(&manager->paths.own), true);

@@ -142,7 +142,7 @@ static bool is_busy(pid_t pid)
     struct tree tree;
     bool busy = false;
 
-    if (!tree_open(&tree, NULL, false))
+    if (!tree_open(&tree, NULL))
         return false;
     tree_add(&tree, pid);
     tree_sample(&tree);

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <math.h>
+#include <stdlib.h>
 #include <sys/utsname.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -29,6 +30,21 @@ static bool begin(struct run_folder *folder)
     run_folder_add(folder, "RUNINFO", "field\tvalue\nformat\t%d\n", RUN_FORMAT);
     note_and_free(folder, "zone", zone_rule());
     return true;
+}
+
+/* A site may hold a job to its --mem with no cgroup. Slurm's megabytes are MiB, and 0 is all. */
+static void describe_slurm_memory(struct run_folder *folder, char **environment)
+{
+    const char *node = job_variable(environment, "SLURM_MEM_PER_NODE");
+    const char *each = job_variable(environment, "SLURM_MEM_PER_CPU");
+    const char *cpus = job_variable(environment, "SLURM_JOB_CPUS_PER_NODE");
+    double mib = node ? strtod(node, NULL) : 0;
+
+    /* Nodes that differ are listed as "4,2", and like ones as "4(x2)". */
+    if (!node && each && cpus && !strchr(cpus, ','))
+        mib = strtod(each, NULL) * strtod(cpus, NULL);
+    if (mib > 0)
+        run_folder_add(folder, "RUNINFO", "slurm_mem_mib\t%.0f\n", mib);
 }
 
 static void describe_job(struct run_paths *paths, const struct plan *plan, char **environment,
@@ -111,6 +127,8 @@ void description_open(struct run_paths *paths, const struct plan *plan)
     if (plan->launch.name)
         run_folder_add(own, "RUNINFO", "rank\t%ld\n", plan->launch.rank);
     describe_command(own, plan, environment, &secrets);
+    if (plan->command || plan->pid)
+        describe_slurm_memory(own, environment);
     for (size_t i = 0; i < plan->note_count; i++)
         run_folder_note(own, plan->notes[i].field, plan->notes[i].value);
     if (!plan->launch.name || begin(&paths->job))
@@ -142,12 +160,9 @@ void description_end(struct run_paths *paths, const struct plan *plan,
 {
     struct run_folder *own = &paths->own;
     int signal = WIFSIGNALED(shared->status) ? WTERMSIG(shared->status) : 0;
-    double peak = fmax(shared->peak, 1024 * (double)shared->usage.ru_maxrss);
 
     write_time(own, "ENDTIME", "end", shared->end);
     run_folder_add(own, "DURATION", "real %.2f\n", (double)shared->elapsed / NANOS);
-    if (peak > 0)
-        run_folder_add(own, "RUNINFO", "peak_mib\t%.1f\n", peak / MEBIBYTE);
     /* Without a command, the process is not our child, so there is no wait status or rusage. */
     if (!plan->command)
         return;
@@ -159,8 +174,35 @@ void description_end(struct run_paths *paths, const struct plan *plan,
         run_folder_add(own, "RUNINFO", "signal\t%d\n", signal);
 }
 
-void description_close(struct run_paths *paths, const struct shared_state *shared)
+/* Without samples to the end, the command's peak RSS is all that is known of the rest. */
+static void describe_usage(struct run_folder *own, const struct plan *plan,
+                           const struct shared_state *shared)
 {
+    bool is_sampled = shared->is_sampled;
+    const struct {
+        const char *field;
+        double value, least;
+    } facts[] = {
+        {"peak_mib",
+         fmax(shared->peak, is_sampled ? 0 : 1024 * (double)shared->usage.ru_maxrss) / MEBIBYTE, 0},
+        {"memory_doubt_mib", shared->memory_doubt / MEBIBYTE, 1},
+        {"tmpfs_before_mib", shared->tmpfs_before / MEBIBYTE, 1},
+        {"sampled_cpu_s", is_sampled && plan->command ? shared->cpu : NAN, -1},
+        {"cpu_doubt_s", shared->cpu_doubt, 0.01},
+    };
+
+    for (size_t i = 0; i < COUNT(facts); i++)
+        if (facts[i].value > facts[i].least)
+            run_folder_add(own, "RUNINFO", "%s\t%.*f\n", facts[i].field,
+                           text_ends(text_of(facts[i].field), "_s") ? 3 : 1, facts[i].value);
+    if (plan->launch.name && plan->tree && !is_sampled)
+        run_folder_add(own, "RUNINFO", "cut_ranks\t%ld\n", plan->launch.rank);
+}
+
+void description_close(struct run_paths *paths, const struct plan *plan,
+                       const struct shared_state *shared)
+{
+    describe_usage(&paths->own, plan, shared);
     if (shared->output_lost)
         run_folder_add(&paths->own, "RUNINFO", "output_lost_bytes\t%llu\n",
                        (unsigned long long)shared->output_lost);

@@ -17,4 +17,5 @@ void description_end(struct run_paths *paths, const struct plan *plan,
                      const struct shared_state *shared);
 
 /* Adds what is known only when the logs are complete. */
-void description_close(struct run_paths *paths, const struct shared_state *shared);
+void description_close(struct run_paths *paths, const struct plan *plan,
+                       const struct shared_state *shared);

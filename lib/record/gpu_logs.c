@@ -37,7 +37,8 @@ struct query {
     struct input input;
     struct timeline timeline;
     const char *subject;
-    char *error_line; /* the first line that was no row */
+    struct run_folder *folder; /* in which to note a lost GPU, or NULL */
+    char *error_line;          /* the first line that was no row */
 };
 
 struct recorder {
@@ -108,6 +109,12 @@ static bool next_row(struct query *query, struct text *line, struct text *fields
         if (csv_split(*line, ',', fields, count) >= count &&
             timeline_read(&query->timeline, fields[TIME]))
             return true;
+        if (query->folder && (text_find(*line, "Unable to determine the device handle") ||
+                              text_find(*line, "GPU is lost"))) {
+            run_folder_add(query->folder, "RUNINFO", "gpu_lost_at\t%.3f\n",
+                           (double)clock_real() / NANOS);
+            query->folder = NULL;
+        }
         char **keep = text_starts(*line, "timestamp") ? header : &query->error_line;
 
         if (keep && !*keep && text_trim(*line).length)
@@ -215,6 +222,7 @@ void gpu_logs_record(const struct gpu_logs *settings)
     /* The other signals that a batch system may send to all are blocked by child_start. */
     signal(SIGALRM, SIG_IGN);
     start_query(&query, settings->gpu_command, "the GPUs");
+    query.folder = run_folder_has(&recorder.folder, "RUNINFO") ? &recorder.folder : NULL;
     for (long previous = -1; next_row(&query, &line, fields, GPU_FIELDS, &header);) {
         long index = strtol(fields[INDEX].at, NULL, 10);
         long long time = moment_micros(&query.timeline.now);

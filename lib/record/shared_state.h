@@ -51,16 +51,19 @@ struct shared_state {
 
     /* From the supervisor. */
     pid_t job;
+    _Atomic pid_t sampler;
     int64_t start, end, elapsed;
     int status;
     struct rusage usage;
 
-    /* From the sampler, in bytes. */
-    _Atomic double peak;
+    /* From the sampler, in bytes and seconds. telemetry(5) has them as facts. */
+    _Atomic double peak, memory_doubt, tmpfs_before, cpu, cpu_doubt;
+    atomic_bool is_sampled; /* to the end */
 
     /* From the readers of the streams, and the logger. */
     struct stream_state streams[STREAMS];
     _Atomic uint64_t pieces_sent, pieces_logged;
+    _Atomic int64_t telling_line; /* when one came that may begin a phase */
     _Atomic uint64_t output_lost; /* bytes of text that the logger never got */
     _Atomic int64_t output_ended; /* when the stamped output broke off, or 0 */
     atomic_bool output_is_open;   /* a process that the job left behind may still write */

@@ -2,28 +2,51 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <sys/signalfd.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/memory.h"
 #include "base/message.h"
+#include "base/number.h"
 #include "base/output.h"
-#include "process/machine.h"
+#include "base/syscalls.h"
+#include "process/footprint.h"
 #include "record/plan.h"
 #include "record/run_folder.h"
 
 /* During the fine start, the interval is at least this many times the CPU time of a sample. */
 enum { FINE_SLEEP_RATIO = 50 };
 
+/* A peak of memory can come and go between two samples. So the machine's memory is polled this
+ * often in an interval, and while it rises, the tree is read without a row being written: a glance.
+ */
+enum { POLLS = 10 };
+#define GLANCE_PERIOD MILLISECONDS(10)
+static const double glance_share = 0.001, least_rise = 16 * MEBIBYTE, least_rise_share = 0.03;
+
+/* A sample that follows a line of output within this time is stamped as that line is. */
+#define ONE_MOMENT MILLISECONDS(30)
+
 struct watcher {
     const struct watch *watch;
     struct tree tree;
     struct machine machine;
+    struct footprint footprint;
     struct output output;
-    int64_t time; /* of the last sample */
-    int64_t due;  /* steady time of the next one */
+    int64_t time;    /* of the last sample */
+    int64_t taken;   /* its steady time */
+    int64_t due;     /* that of the next one */
+    int64_t read_at; /* and that of the last sample or glance */
     int64_t fine_until;
     int64_t cost; /* the CPU time of the last sample */
+    int wakeup;   /* is readable when the job has printed a telling line, or -1 */
+
+    double cpu_doubt; /* seconds that children may have used unseen */
+    struct budget glances;
+    double machine_level; /* the least since the tree was last read */
+    int64_t watchful_until;
 };
 
 static void write_row(struct watcher *watcher, const struct row *row)
@@ -42,24 +65,101 @@ static pid_t cgroup_pid(const struct watcher *watcher)
     return watcher->tree.reaper && !watcher->machine.next_search ? getpid() : 0;
 }
 
-static void write_sample(struct watcher *watcher)
+/* Mapped files count, so that a peak RSS that is made of them is seen for what it is. */
+static double level_of(const struct machine *machine)
 {
-    struct row *total = &watcher->tree.total;
+    return machine->anonymous + machine->shmem + machine->mapped;
+}
+
+static void read_tree(struct watcher *watcher)
+{
+    double uncounted = watcher->tree.uncounted;
+    int64_t last = watcher->read_at;
+
+    watcher->read_at = clock_steady();
+    tree_sample(&watcher->tree);
+    watcher->cpu_doubt +=
+        (watcher->tree.uncounted - uncounted) * (double)(watcher->read_at - last) / NANOS / 2;
+    machine_read(&watcher->machine, cgroup_pid(watcher), watcher->tree.total.values);
+    footprint_update(&watcher->footprint, &watcher->tree, &watcher->machine);
+    watcher->machine_level = level_of(&watcher->machine);
+}
+
+static void share_totals(const struct watcher *watcher, struct shared_state *shared)
+{
+    const struct footprint *footprint = &watcher->footprint;
+
+    shared->cpu = watcher->tree.total.values[VALUE_CPU];
+    shared->peak = footprint->peak;
+    shared->memory_doubt = footprint->doubt;
+    shared->tmpfs_before = footprint->tmpfs_before;
+    shared->cpu_doubt = watcher->cpu_doubt;
+}
+
+static void write_sample(struct watcher *watcher, int64_t time)
+{
+    struct tree *tree = &watcher->tree;
+    double *total = tree->total.values;
     int64_t before = clock_used();
 
-    watcher->time = row_time_after(watcher->time);
-    tree_sample(&watcher->tree);
-    machine_read(&watcher->machine, cgroup_pid(watcher), total->values);
-    for (struct member *member = watcher->tree.members; member; member = member->next) {
-        member->row.values[VALUE_AVAILABLE] = total->values[VALUE_AVAILABLE];
-        if (!member->process.ended)
-            write_row(watcher, &member->row);
+    watcher->time = time;
+    watcher->taken = clock_steady();
+    read_tree(watcher);
+    total[VALUE_PSS] = total[VALUE_ULIMIT] = total[VALUE_ULIMIT_USED] = NAN;
+    for (struct member *member = tree->members; member; member = member->next) {
+        double *values = member->row.values;
+
+        if (member->process.ended)
+            continue;
+        row_rate(&member->row, member->process.read_at);
+        process_read_ulimit(&member->process, total);
+        values[VALUE_AVAILABLE] = total[VALUE_AVAILABLE];
+        if (watcher->watch->pss)
+            values[VALUE_PSS] = process_read_shares(&member->process).all;
+        total[VALUE_PSS] = number_sum(total[VALUE_PSS], values[VALUE_PSS]);
+        write_row(watcher, &member->row);
     }
+    row_rate(&tree->total, watcher->taken);
+    footprint_take(&watcher->footprint, total);
     if (watcher->watch->shared)
-        watcher->watch->shared->peak = total->values[VALUE_PEAK];
-    write_row(watcher, total);
+        share_totals(watcher, watcher->watch->shared);
+    write_row(watcher, &tree->total);
     output_flush(&watcher->output);
     watcher->cost = clock_used() - before;
+}
+
+static void glance_if_needed(struct watcher *watcher)
+{
+    int64_t before = clock_used(), now = clock_steady();
+    double memory = watcher->footprint.now;
+
+    machine_read_memory(&watcher->machine);
+    watcher->machine_level = smaller(watcher->machine_level, level_of(&watcher->machine));
+    bool rises = level_of(&watcher->machine) - watcher->machine_level >
+                 larger(least_rise, least_rise_share * memory);
+
+    if (!(rises || watcher->tree.has_uncounted || !watcher->glances.last) ||
+        !budget_allows(&watcher->glances))
+        return;
+    read_tree(watcher);
+    budget_charge(&watcher->glances, clock_used() - before);
+    if (watcher->footprint.now > memory + least_rise / 4)
+        watcher->watchful_until = now + 5 * GLANCE_PERIOD;
+}
+
+/* The steady time of the next poll. The ranks of a machine would each follow the rises of all. */
+static int64_t next_poll(const struct watcher *watcher, int64_t now)
+{
+    const struct watch *watch = watcher->watch;
+    bool is_watchful =
+        now < watcher->watchful_until || watcher->tree.has_uncounted || !watcher->glances.last;
+    int64_t period =
+        watch->interval / POLLS > NANOS / POLLS ? watch->interval / POLLS : NANOS / POLLS;
+    int64_t time = now + (is_watchful ? GLANCE_PERIOD : period);
+
+    if (watch->has_siblings && !is_watchful)
+        return INT64_MAX;
+    return time > watcher->glances.until ? time : watcher->glances.until;
 }
 
 void watch_open_log(struct watch *watch)
@@ -76,12 +176,17 @@ void watch_open_log(struct watch *watch)
 static void begin(struct watcher *watcher)
 {
     const struct watch *watch = watcher->watch;
+    sigset_t signals = signal_set_of(SIGCHLD);
 
     output_open(&watcher->output, watch->output);
     watcher->output.at = row_put_header(output_reserve(&watcher->output, ROW_ROOM), watch->pss);
     watcher->due = clock_steady();
     watcher->fine_until = watch->fine_start ? watcher->due + FINE_TIME : 0;
-    write_sample(watcher);
+    watcher->tree.counts_unwaited = true;
+    watcher->footprint.has_siblings = watch->has_siblings;
+    watcher->glances.share = glance_share;
+    watcher->wakeup = watch->shared ? signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK) : -1;
+    write_sample(watcher, row_time_after(0));
 }
 
 /* The fine start is less fine for a job of very many processes, and ends when space is short. */
@@ -96,18 +201,48 @@ static int64_t next_interval(const struct watcher *watcher)
                : interval;
 }
 
+/* A phase may begin at that line, and is then charged nothing that came before it. */
+static void sample_at_line(struct watcher *watcher, int64_t interval)
+{
+    int64_t line = watcher->watch->shared->telling_line, now = row_time_after(watcher->time);
+    int64_t spacing = interval / 25 > ROW_SHORTEST_INTERVAL ? interval / 25 : ROW_SHORTEST_INTERVAL;
+
+    drain(watcher->wakeup);
+    if (line - watcher->time < spacing)
+        return;
+    write_sample(watcher, now - line < ONE_MOMENT && line < now ? line : now);
+    if (watcher->due - watcher->taken < spacing)
+        watcher->due += interval;
+}
+
 /* Waits for the next sample, and takes it. True if it came early, as `event` could be read. */
 static bool wait_and_sample(struct watcher *watcher, int event)
 {
+    struct pollfd events[] = {{event, POLLIN, 0}, {watcher->wakeup, POLLIN, 0}};
     int64_t interval = next_interval(watcher), now = clock_steady();
 
     if (watcher->due <= now)
         watcher->due += ((now - watcher->due) / interval + 1) * interval;
-    struct timespec left = {(watcher->due - now) / NANOS, (watcher->due - now) % NANOS};
-    bool early = ppoll(&(struct pollfd){event, POLLIN, 0}, 1, &left, NULL) > 0;
+    for (; now < watcher->due && !events[0].revents; now = clock_steady()) {
+        int64_t poll = next_poll(watcher, now);
+        bool polls = poll < watcher->due - GLANCE_PERIOD / 2;
+        int64_t left = (polls ? poll : watcher->due) - now;
 
-    write_sample(watcher);
-    return early;
+        if (ppoll(events, COUNT(events), &(struct timespec){left / NANOS, left % NANOS}, NULL) ==
+                0 &&
+            polls)
+            glance_if_needed(watcher);
+        else if (events[1].revents && !events[0].revents)
+            sample_at_line(watcher, interval);
+    }
+    write_sample(watcher, row_time_after(watcher->time));
+    return events[0].revents;
+}
+
+static void note_end(const struct watcher *watcher)
+{
+    if (watcher->watch->shared)
+        watcher->watch->shared->is_sampled = !watcher->output.error;
 }
 
 /* Returns a descriptor that becomes readable when the process ends, or -1. */
@@ -160,19 +295,18 @@ bool watch_process(const struct watch *watch, int stop)
     proc_keep_files();
     if (!watch_can_find(pid))
         return false;
-    if (tree_open(&watcher.tree, NULL, watch->pss))
+    if (tree_open(&watcher.tree, NULL))
         tree_add(&watcher.tree, pid);
     if (!watcher.tree.members) {
         report("cannot watch process %d: %s", pid, strerror(errno == ENOMEM ? ENOMEM : ESRCH));
         return false;
     }
     watcher.tree.total.born = watcher.tree.members->row.born;
-    /* The reading by which it was found is no sample, and so no base for a rate. */
-    watcher.tree.members->process.row.earlier[0].time = 0;
     begin(&watcher);
     while (watcher.tree.living && !watcher.output.error && (stop < 0 || end >= 0))
         if (wait_and_sample(&watcher, end))
             end = -1;
+    note_end(&watcher);
     return output_finish(&watcher.output);
 }
 
@@ -182,10 +316,11 @@ int watch_job(const struct watch *watch, const struct reaper *reaper, int end)
 
     watcher.watch = watch;
     proc_keep_files();
-    if (!tree_open(&watcher.tree, reaper, watch->pss))
+    if (!tree_open(&watcher.tree, reaper))
         return ENOMEM;
     begin(&watcher);
     while (!watcher.output.error && !wait_and_sample(&watcher, end))
         continue;
+    note_end(&watcher);
     return output_close(&watcher.output);
 }

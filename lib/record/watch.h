@@ -11,10 +11,11 @@ struct watch {
     pid_t pid; /* for watch_process */
 
     /* In a recorder, the series is the log `kind` in shared->folder. The interval is then read from
-     * `shared`, and the peak RSS is stored there. */
+     * `shared`, and the totals are stored there. */
     struct shared_state *shared;
     const char *kind;
     bool fine_start;
+    bool has_siblings; /* other ranks share the machine */
 };
 
 /* In a recorder: opens that log as `output`. */

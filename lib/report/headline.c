@@ -5,31 +5,30 @@
 
 #include "base/memory.h"
 #include "base/zone.h"
-
-/* What to ask for beyond the most that was used. */
-static const double headroom = 1.25;
-
-enum { SHORTEST_TO_ADVISE = 5 /* seconds */ };
+#include "report/advice.h"
 
 struct usage {
-    double cores, peak_cores, limit_mib;
-    double read_mib, written_mib;
+    double cores, peak_cores;
+    double read_mib, written_mib, rchar_mib, wchar_mib;
 };
 
 static struct usage usage_of(const struct run *run)
 {
+    double none = run->tree_count ? 0 : NAN;
     struct usage usage = {
         /* A run of 2020 has the job's CPU time, though it has no samples of that. */
-        .cores = isnan(run_cpu_seconds(run)) ? run_figure(run, FIGURE_CORES) : run_mean_cores(run),
-        .peak_cores = extent_peak(run_extent(run, &run->tracks[METRIC_JOB_CORES])),
-        .limit_mib = fmin(run->limit_mib, run->machine_mib),
-        .read_mib = run->tree_count ? 0 : NAN,
-        .written_mib = run->tree_count ? 0 : NAN,
-    };
+        isnan(run_cpu_seconds(run)) ? run_figure(run, FIGURE_CORES) : run_mean_cores(run),
+        extent_peak(run_extent(run, &run->tracks[METRIC_JOB_CORES])),
+        none,
+        none,
+        none,
+        none};
 
-    for (size_t i = 0; i < run->tree_count; i++) {
-        usage.read_mib += run->trees[i].read_mib;
-        usage.written_mib += run->trees[i].written_mib;
+    for (const struct tree *tree = run->trees; tree < run->trees + run->tree_count; tree++) {
+        usage.read_mib += tree->read_mib;
+        usage.written_mib += tree->written_mib;
+        usage.rchar_mib += tree->rchar_mib;
+        usage.wchar_mib += tree->wchar_mib;
     }
     return usage;
 }
@@ -65,23 +64,13 @@ static void tell_ending(struct headline *headline, const struct run *run)
         memory_append(ending, ", ", "and others were killed");
 }
 
-/* Whether the command is one of a "|"-separated list of programs. */
-static bool runs_one_of(const struct run *run, const char *programs)
-{
-    struct text command =
-        text_of(facts_text(run->facts, "command") ? facts_text(run->facts, "command") : "");
-    struct text word = text_word(&command);
-    const char *slash = memrchr(word.at, '/', word.length);
-
-    return text_among(slash ? text_between(slash + 1, text_end(word)) : word, programs);
-}
-
 static void tell_place(struct headline *headline, const struct run *run)
 {
     static const char *const notes[][2] = {
         {"label", ""}, {"slurm_job", "Slurm job "}, {"host", "on "}};
     const struct facts *facts = run->facts;
     double ranks = facts_number(facts, "ranks"), hosts = facts_number(facts, "hosts");
+    const char *client = run_find_client(run);
     char start[40] = "";
     struct tm local;
 
@@ -115,10 +104,15 @@ static void tell_place(struct headline *headline, const struct run *run)
     if (facts_text(facts, "marks_left_out"))
         memory_append(&headline->place, "; ", "phases or steps are left out: %s",
                       facts_text(facts, "marks_left_out"));
-    if (runs_one_of(run, "srun"))
+    if (client && strcmp(client, "srun") == 0)
         memory_append(
             &headline->place, "; ",
             "the figures are of srun alone: to see its tasks, put the recorder after srun");
+    else if (client)
+        memory_append(&headline->place, "; ",
+                      "the figures lack the work that %s has had done elsewhere", client);
+    if (facts_text(facts, "steps_note"))
+        memory_append(&headline->place, "; ", "%s", facts_text(facts, "steps_note"));
     if (run->period.start > run->origin)
         memory_append(&headline->place, "; ", "figures are of the last %s",
                       humanize_seconds(run_seconds(run)).text);
@@ -140,6 +134,52 @@ static struct headline_figure *add_figure(struct headline *headline, const char 
     return figure;
 }
 
+static void tell_coverage(struct headline_figure *figure, const struct run *run, enum figure of)
+{
+    double share = run_coverage(run, of);
+    size_t parts = of == FIGURE_CORES || of == FIGURE_PEAK ? run->tree_count : run->job_gpu_count;
+
+    if (share < WELL_COVERED && !isnan(run_figure(run, of)))
+        memory_append(&figure->detail, "; ", "%ssampled for only %s of the run",
+                      parts > 1 ? "some " : "", humanize_share(share).text);
+}
+
+static void tell_cores(struct headline *headline, const struct run *run, const struct usage *usage)
+{
+    bool is_own = run->tree_count || !isnan(run_cpu_seconds(run));
+    struct headline_figure *figure =
+        add_figure(headline, "Cores", usage->cores, run->cores, humanize_number,
+                   is_own ? "on average" : "on average, by all processes");
+
+    if (usage->peak_cores > usage->cores)
+        memory_append(&figure->detail, ", ", "at most %s",
+                      humanize_number(fmin(usage->peak_cores, run->cores)).text);
+    if (run->tree_count || !is_own)
+        tell_coverage(figure, run, FIGURE_CORES);
+    if (run_misses_cpu_time(run))
+        memory_append(&figure->detail, "; ", "more by children that nobody waited for");
+}
+
+static void tell_memory(struct headline *headline, const struct run *run)
+{
+    const struct tree *limited = run_ulimited_tree(run);
+    double doubt = run_memory_doubt(run);
+    struct headline_figure *figure =
+        add_figure(headline, "Memory", run_figure(run, FIGURE_PEAK), run_memory_limit(run),
+                   humanize_mib, run->tree_count ? "at most" : "at most, by all processes");
+
+    tell_coverage(figure, run, FIGURE_PEAK);
+    if (doubt > 0)
+        memory_append(&figure->detail, "; ",
+                      run->trees->sums_rss ? "up to %s of it may be shared pages that count twice"
+                                           : "may be off by %s, which could not be measured",
+                      humanize_mib(doubt).text);
+    if (limited)
+        memory_append(
+            &figure->detail, "; ", "a process had %s of the %s of address space that ulimit allows",
+            humanize_mib(limited->ulimit_used_mib).text, humanize_mib(limited->ulimit_mib).text);
+}
+
 static void tell_gpus(struct headline *headline, const struct run *run)
 {
     struct headline_figure *figure = &headline->figures[headline->count];
@@ -148,28 +188,33 @@ static void tell_gpus(struct headline *headline, const struct run *run)
            metered = run->tracks[METRIC_GPU_WATTS].parts;
 
     if (!run->used_gpu_count) {
-        if (run->gpu_count || run->job_gpu_count || facts_text(run->facts, "visible_gpus"))
-            headline->figures[headline->count++] = (struct headline_figure){
-                "GPUs",
-                memory_format("%s",
-                              run->gpu_count || run->job_gpu_count ? "none used" : "not measured"),
-                run->job_gpu_count ? memory_format("of %zu", run->job_gpu_count)
-                                   : memory_format("%s", ""),
-                .share = NAN};
+        if (!run->gpu_count && !run->job_gpu_count && !facts_text(run->facts, "visible_gpus"))
+            return;
+        headline->figures[headline->count++] = (struct headline_figure){
+            "GPUs",
+            memory_format("%s",
+                          run->gpu_count || run->job_gpu_count ? "none used" : "not measured"),
+            memory_format(run->job_gpu_count ? "of %zu" : "", run->job_gpu_count), .share = NAN};
+        tell_coverage(figure, run, FIGURE_GPU_UTIL);
         return;
     }
     headline->count++;
     *figure = (struct headline_figure){
         "GPUs",
-        isnan(util) ? memory_format("load not measured")
+        isnan(util) ? memory_format("load not measurable")
                     : memory_format("%s busy", humanize_share(util / 100).text),
-        memory_format("on average, of %zu", gauged), .share = util / 100};
-    if (run->used_gpu_count < gauged)
-        memory_append(&figure->detail, "; ", "%zu unused", gauged - run->used_gpu_count);
-    if (gauged < run->job_gpu_count)
+        memory_format(gauged ? "on average, of %zu" : "of %zu",
+                      gauged ? gauged : run->job_gpu_count),
+        .share = util / 100};
+    if (run->used_gpu_count < run->job_gpu_count)
+        memory_append(&figure->detail, "; ", "%zu unused",
+                      run->job_gpu_count - run->used_gpu_count);
+    if (gauged && gauged < run->job_gpu_count)
         memory_append(&figure->detail, "; ", "%zu not measured", run->job_gpu_count - gauged);
-    add_figure(headline, "GPU memory", run_figure(run, FIGURE_GPU_PEAK),
-               track_highest(&run->tracks[METRIC_GPU_TOTAL_MIB]), humanize_mib, "at most");
+    tell_coverage(figure, run, FIGURE_GPU_UTIL);
+    figure = add_figure(headline, "GPU memory", run_figure(run, FIGURE_GPU_PEAK),
+                        track_highest(&run->tracks[METRIC_GPU_TOTAL_MIB]), humanize_mib, "at most");
+    tell_coverage(figure, run, FIGURE_GPU_PEAK);
     figure = add_figure(headline, "GPU energy", joules, NAN, humanize_joules, "");
     if (!isnan(joules))
         memory_append(&figure->detail, "", "at %.0f W on average",
@@ -177,33 +222,26 @@ static void tell_gpus(struct headline *headline, const struct run *run)
     if (!isnan(joules) && metered < run->job_gpu_count)
         memory_append(&figure->detail, "; ", "only %zu of %zu told their power", metered,
                       run->job_gpu_count);
+    tell_coverage(figure, run, FIGURE_ENERGY);
 }
 
-/* A job that failed, is not over or was held back by others has not shown what it needs. */
-static void advise(struct headline *headline, const struct job *job,
-                   const struct findings *findings)
+/* The kernel's counts for disks lack Lustre, GPFS and much of NFS, which only the others show. */
+static void tell_io(struct headline *headline, const struct run *run, const struct usage *usage)
 {
-    const struct run *run = &job->whole;
-    double mib = job->host_count ? 0 : run_figure(run, FIGURE_PEAK), cores = 1;
+    struct headline_figure *figure = &headline->figures[headline->count];
 
-    if (!run->tree_count || run_seconds(run) < SHORTEST_TO_ADVISE ||
-        headline->mood != ENDING_GOOD || run->period.start > run->origin ||
-        isnan(run_figure(run, FIGURE_PEAK)) || runs_one_of(run, "srun|mpirun|mpiexec") ||
-        findings_find(findings, "cpu-shared,swapping,out-of-memory"))
-        return;
-    for (size_t i = 0; i < job->host_count; i++)
-        mib = fmax(mib, job->hosts[i].figures[FIGURE_PEAK]);
-    for (size_t i = 0; i < run->tree_count; i++)
-        cores = fmax(cores, run->trees[i].needed_cores);
-    double minutes = ceil(run_seconds(run) * headroom / MINUTE), gib = mib * headroom / 1024;
-    char **request = &headline->request;
-
-    *request =
-        memory_format("--cpus-per-task=%.0f --mem=%.0f%s", cores,
-                      gib > 2 ? ceil(gib) : fmax(ceil(gib * 16), 1) * 64, gib > 2 ? "G" : "M");
-    if (run->used_gpu_count)
-        memory_append(request, " ", "--gpus=%zu", run->used_gpu_count);
-    memory_append(request, " ", "--time=%.0f:%02.0f:00", floor(minutes / 60), fmod(minutes, 60));
+    if (!isnan(usage->read_mib + usage->written_mib))
+        headline->figures[headline->count++] = (struct headline_figure){
+            "Disks", memory_format("%s read", humanize_mib(usage->read_mib).text),
+            memory_format("and %s written", humanize_mib(usage->written_mib).text), .share = NAN};
+    if (!isnan(usage->rchar_mib + usage->wchar_mib))
+        headline->figures[headline->count++] = (struct headline_figure){
+            "All I/O", memory_format("%s read", humanize_mib(usage->rchar_mib).text),
+            memory_format("and %s written, with pipes, devices and cached or remote files",
+                          humanize_mib(usage->wchar_mib).text),
+            .share = NAN};
+    for (; figure < headline->figures + headline->count; figure++)
+        tell_coverage(figure, run, FIGURE_CORES);
 }
 
 void headline_make(struct headline *headline, const struct job *job,
@@ -219,23 +257,12 @@ void headline_make(struct headline *headline, const struct job *job,
         memory_append(&headline->title, ": ", "%s", facts_text(run->facts, "arguments"));
     tell_ending(headline, run);
     tell_place(headline, run);
-    bool own_cores = run->tree_count || !isnan(run_cpu_seconds(run));
-    struct headline_figure *figure =
-        add_figure(headline, "Cores", usage.cores, run->cores, humanize_number,
-                   own_cores ? "on average" : "on average, by all processes");
-
-    if (usage.peak_cores > usage.cores)
-        memory_append(&figure->detail, ", ", "at most %s",
-                      humanize_number(fmin(usage.peak_cores, run->cores)).text);
-    add_figure(headline, "Memory", run_figure(run, FIGURE_PEAK), usage.limit_mib, humanize_mib,
-               run->tree_count ? "at most" : "at most, by all processes");
+    tell_cores(headline, run, &usage);
+    tell_memory(headline, run);
     tell_gpus(headline, run);
-    if (!isnan(usage.read_mib + usage.written_mib))
-        headline->figures[headline->count++] = (struct headline_figure){
-            "I/O", memory_format("%s read", humanize_mib(usage.read_mib).text),
-            memory_format("and %s written", humanize_mib(usage.written_mib).text), .share = NAN};
-    if (findings)
-        advise(headline, job, findings);
+    tell_io(headline, run, &usage);
+    if (findings && headline->mood == ENDING_GOOD)
+        headline->advice = advice_make(job, findings);
 }
 
 void headline_tabulate(const struct job *job, struct table *table)
@@ -250,7 +277,7 @@ void headline_tabulate(const struct job *job, struct table *table)
         {"duration_s", run_seconds(run)},
         {"cores_count", run->cores},
         {"used_cores_count", usage.cores},
-        {"limit_mib", usage.limit_mib},
+        {"limit_mib", run_memory_limit(run)},
         {figure_kinds[FIGURE_PEAK].column, run_figure(run, FIGURE_PEAK)},
         {"gpus_count", (double)run->job_gpu_count},
         {"used_gpus_count", (double)run->used_gpu_count},
@@ -259,6 +286,11 @@ void headline_tabulate(const struct job *job, struct table *table)
         {figure_kinds[FIGURE_ENERGY].column, run_figure(run, FIGURE_ENERGY)},
         {"read_mib", usage.read_mib},
         {"written_mib", usage.written_mib},
+        {"rchar_mib", usage.rchar_mib},
+        {"wchar_mib", usage.wchar_mib},
+        {"covered_pct", round(100 * fmin(run_coverage(run, FIGURE_CORES),
+                                         fmin(run_coverage(run, FIGURE_PEAK),
+                                              run_coverage(run, FIGURE_GPU_UTIL))))},
     };
 
     table_add_columns(table, "time state");
@@ -281,5 +313,6 @@ void headline_free(struct headline *headline)
     free(headline->title);
     free(headline->ending);
     free(headline->place);
-    free(headline->request);
+    free(headline->advice.request);
+    free(headline->advice.remark);
 }

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "analysis/humanize.h"
-#include "rules/findings.h"
+#include "report/advice.h"
 
-enum { MOST_HEADLINE_FIGURES = 6 };
+enum { MOST_HEADLINE_FIGURES = 7 };
 
 struct headline {
     char *title;  /* the command */
@@ -19,10 +19,10 @@ struct headline {
         struct phrase had; /* "8", or empty */
     } figures[MOST_HEADLINE_FIGURES];
     size_t count;
-    char *request; /* what to ask for next time, or NULL */
+    struct advice advice;
 };
 
-/* Without findings, which may be NULL, there is no request. */
+/* Without findings, which may be NULL, there is no advice. */
 void headline_make(struct headline *headline, const struct job *job,
                    const struct findings *findings);
 

@@ -113,10 +113,25 @@ static void write_headline(struct output *output, const char *role, const struct
     write_markup(output, "</div>\n");
 }
 
+static void write_advice(struct output *output, const struct advice *advice)
+{
+    write_markup(output, advice->request ? "<p class=request>Next time, ask for "
+                                         : "<p class=request>No advice for next time:");
+    if (advice->request)
+        write_element(output, "code", advice->request);
+    write_markup(output, " ");
+    write_element(output, "span class=quiet", advice->remark);
+    write_markup(output, "</p>\n");
+}
+
 static void write_findings(struct output *output, const struct findings *findings)
 {
-    write_markup(output, findings->count ? "<h2>Findings</h2><ol class=findings>\n"
-                                         : "<h2>Findings</h2><p class=quiet>None.</p><ol>\n");
+    AUTO_FREE char *none = findings->count ? NULL : findings_describe_none(findings);
+
+    write_markup(output, "<h2>Findings</h2>");
+    if (none)
+        write_element(output, "p class=quiet", none);
+    write_markup(output, none ? "<ol>\n" : "<ol class=findings>\n");
     for (size_t i = 0; i < findings->count && i < MOST_ROWS; i++) {
         const struct finding *finding = &findings->all[i];
 
@@ -214,10 +229,8 @@ void report_write_page(const struct report *report, struct output *output)
     write_headline(output, report->earlier ? "After" : NULL, &report->headline);
     if (report->earlier) {
         write_comparison(output, &report->comparison);
-    } else if (report->headline.request) {
-        write_markup(output, "<p class=request>Next time, ask for ");
-        write_element(output, "code", report->headline.request);
-        write_markup(output, "</p>\n");
+    } else if (report->headline.advice.remark) {
+        write_advice(output, &report->headline.advice);
     }
     write_findings(output, report->findings);
     write_markup(output, report->picture_count ? "<h2>Plots</h2>\n" : "");

@@ -31,8 +31,11 @@ static void write_headline(struct output *output, const struct headline *headlin
         humanize_paragraph(output, label, "%s %s %s %s", figure->figure,
                            *figure->had.text ? "of" : "", figure->had.text, figure->detail);
     }
-    if (headline->request)
-        humanize_paragraph(output, "  Next time   ", "%s", headline->request);
+    if (headline->advice.request)
+        humanize_paragraph(output, "  Next time   ", "%s", headline->advice.request);
+    if (headline->advice.remark)
+        humanize_paragraph(output, headline->advice.request ? "              " : "  No advice   ",
+                           headline->advice.request ? "(%s)" : "%s", headline->advice.remark);
 }
 
 static void write_phases(struct output *output, const struct phases *phases)
@@ -65,6 +68,6 @@ void report_write_summary(const struct report *report, struct output *output)
                            table_at(routines, row, 1)->text, table_at(routines, row, 2)->text);
     if (report->phases.count > 1)
         write_phases(output, &report->phases);
-    output_text(output, text_of(findings->count ? "\nFindings\n" : "\nNo findings.\n"));
+    output_text(output, text_of(findings->count ? "\nFindings\n" : "\n"));
     findings_write(findings, output, MOST_FINDINGS);
 }

@@ -37,6 +37,34 @@ double is_crowded(const struct run *run, size_t bin, const void *subject)
            job + outside >= cores_of_pct(run, 90);
 }
 
+bool is_blocked_during(const struct episode *episode, const struct run *run)
+{
+    return !(episode_mean(episode, run, &run->tracks[METRIC_JOB_BLOCKED]) < 0.15);
+}
+
+bool is_crowded_during(const struct run *run, struct period period)
+{
+    double seconds = 0;
+
+    for (struct slice slice = slice_start(&run->grid, period, 0); slice_next(&slice);)
+        seconds += is_crowded(run, slice.bin, NULL) > 0 ? slice.seconds : 0;
+    return seconds >= period_seconds(period) / 2;
+}
+
+void blame_others_memory(struct finding *finding, const struct run *run, size_t bin)
+{
+    bool is_of_cgroup = run_mean(run, METRIC_SPARE_MIB, bin) <
+                        run->machine_mib - run_mean(run, METRIC_USED_MIB, bin);
+    double all = run_mean(run, is_of_cgroup ? METRIC_CGROUP_MIB : METRIC_USED_MIB, bin);
+    double own = run->tree_count ? run_figure(run, FIGURE_PEAK) : NAN;
+
+    if (!(own < all / 2))
+        return;
+    memory_append(&finding->text, " ", "Processes outside the job held at least %s.",
+                  humanize_mib(all - own).text);
+    finding->advice = "Run it with memory of its own, or when those have ended.";
+}
+
 double share_of_bin(const struct run *run, size_t bin, const struct track *indicator)
 {
     return indicator->bins

@@ -7,14 +7,28 @@
 /* Seconds. mpstat's stamps are cut to whole ones, so for a moment two logs can disagree. */
 enum { SHORTEST_CPU_EPISODE = 2 };
 
+/* Others share a GPU if they hold this much of it. */
+enum { LEAST_OTHERS_MIB = 256 };
+
 /* The job gets no further than one core lets it. */
 condition uses_one_core;
 
 /* It waits for a disk at least half as much as it computes. */
 condition waits_for_disk;
 
+/* Whether the job's own threads waited then, or the run is too old to tell. */
+bool is_blocked_during(const struct episode *episode, const struct run *run);
+
 /* Others take a good part of its cores, and leave none free. */
 condition is_crowded;
+
+/* Whether that holds for half of a period. */
+bool is_crowded_during(const struct run *run, struct period period);
+
+#define CROWDED_ADVICE "Others used its cores meanwhile, so first try it on cores of its own."
+
+/* If most of the memory that was short in a bin was not the job's, says so in a finding. */
+void blame_others_memory(struct finding *finding, const struct run *run, size_t bin);
 
 /* The GPU that is the subject is idle. */
 condition gpu_is_idle;

@@ -74,10 +74,43 @@ char *finding_when(const struct finding *finding, int64_t start)
         humanize_seconds(round((from + period_seconds(finding->period)) * 10) / 10).text);
 }
 
+char *findings_describe_none(const struct findings *findings)
+{
+    const struct run *run = &findings->job->whole;
+    bool has_gpus = run->gpu_count || run->job_gpu_count, has_steps = false;
+
+    for (size_t i = 0; i < run->marks->count; i++)
+        has_steps |= run->marks->all[i].kind == MARK_STEP;
+    const struct {
+        bool holds;
+        const char *text;
+    } gaps[] = {
+        {!episode_matters(run, run_seconds(run)), "load and leaks (the run is too short)"},
+        {!run->tree_count, "the job's own processes (no log)"},
+        {run->tree_count && run_coverage(run, FIGURE_PEAK) < WELL_COVERED,
+         "the time without samples"},
+        {!run->tracks[METRIC_BUSY_CORES].bins, "the machine's CPUs (no log)"},
+        {!run->tracks[METRIC_USED_MIB].bins, "the machine's memory (no log)"},
+        {!has_gpus, "GPUs (no log)"},
+        {run->tracks[METRIC_GPU_UTIL_PCT].parts < run->job_gpu_count, "GPU load (not measurable)"},
+        {!has_steps, "the pace of steps (none are marked)"},
+        {!facts_text(run->facts, "status"), "how the job ended (no exit status)"},
+    };
+    AUTO_FREE char *list = NULL;
+
+    for (size_t i = 0; i < COUNT(gaps); i++)
+        if (gaps[i].holds)
+            memory_append(&list, ", ", "%s", gaps[i].text);
+    return memory_format(list ? "No findings. Not checked: %s." : "No findings.", list);
+}
+
 void findings_write(const struct findings *findings, struct output *output, size_t most)
 {
+    AUTO_FREE char *none = findings->count ? NULL : findings_describe_none(findings);
     size_t count = 0;
 
+    if (none)
+        humanize_paragraph(output, "", "%s", none);
     for (size_t i = 0; i < findings->count; i++) {
         const struct finding *finding = &findings->all[i];
 

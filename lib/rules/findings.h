@@ -54,7 +54,10 @@ char *findings_details(const struct findings *findings, const struct finding *fi
 /* Fills an empty table. */
 void findings_tabulate(const struct findings *findings, struct table *table);
 
-/* Writes up to `most` as numbered paragraphs. */
+/* "No findings.", and what could not be checked, as a new string. */
+char *findings_describe_none(const struct findings *findings);
+
+/* Writes up to `most` as numbered paragraphs, or that there are none. */
 void findings_write(const struct findings *findings, struct output *output, size_t most);
 
 /* When a finding's longest stretch was, as a new string. */

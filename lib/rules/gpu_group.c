@@ -2,6 +2,9 @@
 
 #include "base/memory.h"
 
+/* Times that differ by this share are equally long. */
+static const double alike = 0.1;
+
 void gpu_group_add(struct gpu_group *group, const struct gpu *gpu)
 {
     *APPEND(group->gpus, group->count) = gpu;
@@ -25,20 +28,39 @@ static double holds_on_average(const struct run *run, size_t bin, const void *su
     return sum / (double)group->count;
 }
 
-bool gpu_group_find(struct gpu_group *group, const struct run *run, condition *holds)
+static double *seconds_of_each(const struct run *run, condition *holds)
 {
-    *group = (struct gpu_group){.holds = holds};
+    double *seconds = memory_new(run->gpu_count + 1, sizeof *seconds);
+
     for (size_t at = 0; at < run->gpu_count; at++) {
         if (!run->gpus[at].is_used)
             continue;
         struct episode own = episode_find(run, holds, &run->gpus[at], 0);
 
-        if (episode_matters(run, own.seconds))
-            gpu_group_add(group, &run->gpus[at]);
+        seconds[at] = episode_matters(run, own.seconds) ? own.seconds : 0;
         episode_free(&own);
+    }
+    return seconds;
+}
+
+bool gpu_group_next(struct gpu_group *group, const struct run *run, condition *holds)
+{
+    double *seconds = group->seconds ? group->seconds : seconds_of_each(run, holds), most = 0;
+
+    gpu_group_free(group);
+    *group = (struct gpu_group){.holds = holds, .seconds = seconds};
+    for (size_t at = 0; at < run->gpu_count; at++)
+        most = fmax(most, seconds[at]);
+    for (size_t at = 0; at < run->gpu_count && most > 0; at++) {
+        if (seconds[at] < (1 - alike) * most)
+            continue;
+        gpu_group_add(group, &run->gpus[at]);
+        seconds[at] = 0;
     }
     if (group->count)
         group->episode = episode_find(run, holds_on_average, group, 0);
+    else
+        free(seconds);
     return group->count > 0;
 }
 

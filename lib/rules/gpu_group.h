@@ -10,12 +10,17 @@ struct gpu_group {
     char *name; /* "GPU 0", "GPUs 0 and 1" */
     condition *holds;
     struct episode episode; /* their average */
+    double *seconds;        /* of each GPU of the run that is in no group yet, or 0 */
 };
 
 void gpu_group_add(struct gpu_group *group, const struct gpu *gpu);
 
-/* Gathers the GPUs in use for which a condition matters. Returns whether there are any. */
-bool gpu_group_find(struct gpu_group *group, const struct run *run, condition *holds);
+/* Takes the next of the groups of GPUs in use for which a condition matters, and frees the one
+ * before. Those of a group have had it for equally long, so that what is said is true of each.
+ *
+ *     for (struct gpu_group group = {0}; gpu_group_next(&group, run, holds);)
+ */
+bool gpu_group_next(struct gpu_group *group, const struct run *run, condition *holds);
 
 /* The seconds of the episode, as a share of what all GPUs in use had. */
 static inline double gpu_group_seconds(const struct gpu_group *group, const struct run *run)

@@ -13,6 +13,7 @@
     ROW(gpu_uneven)                                                                                \
     ROW(gpu_throttled)                                                                             \
     ROW(gpu_shared)                                                                                \
+    ROW(gpu_lost)                                                                                  \
     ROW(gpu_growth)                                                                                \
     ROW(one_core)                                                                                  \
     ROW(cores_unused)                                                                              \

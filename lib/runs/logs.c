@@ -186,6 +186,19 @@ static struct content identify(struct operand *machine, const struct log *log, s
     return content;
 }
 
+/* Our logs in whole seconds are sampled on the second, but also at the end of the run, and that of
+ * memory at its start. Those samples get their true times back. */
+static void set_bounds(struct series_reader *reader, const struct facts *facts, bool has_first)
+{
+    double lead = fmax(facts_number(facts, "lead_s"), 0);
+    double start = facts_number(facts, "start") - lead, end = facts_number(facts, "end") + lead;
+
+    if (has_first && start > 0)
+        reader->bounds.start = llround(start * MICROS);
+    if (end > 0)
+        reader->bounds.end = llround(end * MICROS);
+}
+
 /* Only the first series of a subject stands for it, as another would be counted on top of that. */
 static void describe(const struct delivery *delivery, struct series_reader *reader)
 {
@@ -202,6 +215,9 @@ static void describe(const struct delivery *delivery, struct series_reader *read
         if (reader->columns[i].kind == COLUMN_TEXT &&
             !text_among(text_of(reader->columns[i].name), "|name"))
             reader->columns[i].kind = COLUMN_KEY;
+    if (log->is_fixed && facts_number(&machine->facts, "format") >= 3 &&
+        text_among(text_of(log->name), "cpu|memory"))
+        set_bounds(reader, &machine->facts, strcmp(log->name, "memory") == 0);
     machine->subjects_read |= log->is_spare ? 0 : bit;
     reader->origin = (struct origin){
         .name = machine->type == OPERAND_RUN ? log->name : basename(log->path),
@@ -316,7 +332,10 @@ bool logs_read_machine(struct operand *machine, series_consumer *consume, void *
          log++) {
         struct filter_settings settings = log_settings(machine, log);
 
-        ok = log->is_spare || log->is_marks ||
+        bool is_wanted =
+            !machine->options.subjects || text_among(text_of(log->name), machine->options.subjects);
+
+        ok = log->is_spare || log->is_marks || !is_wanted ||
              log_read(machine, log, &settings, consume, context) || machine->type != OPERAND_FILES;
     }
     return ok;

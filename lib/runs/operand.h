@@ -13,17 +13,20 @@ struct operand_options {
     double last;                 /* how many seconds at the end of a run count, or 0 for all */
     int gpus;                    /* as a filter's */
     struct numbering *numbering; /* of phases and steps, if they are to be redacted; or NULL */
-    bool quiet;                  /* the summary will say why marks are left out */
-    bool strict;                 /* a damaged line is a failure */
-    bool each_cpu;               /* a folder gives a series of each CPU, besides their summary */
-    struct instant start;        /* of a file that has no date */
-    char *const *keys;           /* the user's own key columns */
+    const char *subjects; /* the only logs to read, as "tree|memory", and then no marks; or NULL */
+    bool quiet;           /* the summary will say why marks are left out */
+    bool strict;          /* a damaged line is a failure */
+    bool each_cpu;        /* a folder gives a series of each CPU, besides their summary */
+    struct instant start; /* of a file that has no date */
+    char *const *keys;    /* the user's own key columns */
     size_t key_count;
 };
 
 #define RUN_HELP                                                                                   \
     "      --phase PCRE     a line of the run's output that begins a phase\n"                      \
     "      --step PCRE      a line that ends a step\n"                                             \
+    "      --step-begin PCRE\n"                                                                    \
+    "                       a line that begins a step\n"                                           \
     "      --until PCRE     a line that ends a phase\n"                                            \
     "      --last DURATION  look only at the last so much of the run: 1h\n"
 

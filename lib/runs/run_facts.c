@@ -126,6 +126,10 @@ static void add_part(struct facts *whole, const struct facts *part)
                    {"last_interval_s", fmax, 3},
                    {"cpu_s", number_sum, 2},
                    {"peak_mib", number_sum, 1},
+                   {"memory_doubt_mib", number_sum, 1},
+                   {"cpu_doubt_s", number_sum, 3},
+                   {"tmpfs_before_mib", fmax, 1},
+                   {"gpu_lost_at", fmin, 3},
                    {"ranks", number_sum, 0}};
     static const char *const shared[] = {"command",
                                          "arguments",
@@ -133,6 +137,7 @@ static void add_part(struct facts *whole, const struct facts *part)
                                          "pname",
                                          "phase",
                                          "step",
+                                         "step_begin",
                                          "until",
                                          "cpu_model",
                                          "kernel",
@@ -140,6 +145,7 @@ static void add_part(struct facts *whole, const struct facts *part)
                                          "output_cut_at",
                                          "output_lost_bytes",
                                          "output_ended_at",
+                                         "slurm_mem_mib",
                                          "stdout",
                                          "flush"};
     bool is_rank = facts_text(part, "rank");
@@ -165,6 +171,7 @@ static void add_part(struct facts *whole, const struct facts *part)
         facts_set(whole, "status", facts_text(part, "status"));
     }
     if (is_rank) {
+        unite(whole, part, "cut_ranks");
         unite(whole, part, "cpus");
         unite(whole, part, "visible_gpus");
     } else {
@@ -184,7 +191,11 @@ static void read_own(struct facts *facts, const struct run_files *files)
     facts_set(facts, "name", files->name);
     facts_set(facts, "folder", files->folder);
     run_clock_settle(facts, files);
-    facts_set_number(facts, "cpu_s", facts_number(facts, "usr") + facts_number(facts, "sys"), 2);
+    /* DURATION lacks the children that the command did not wait for. */
+    facts_set_number(facts, "cpu_s",
+                     fmax(facts_number(facts, "sampled_cpu_s"),
+                          facts_number(facts, "usr") + facts_number(facts, "sys")),
+                     3);
     if (facts_text(facts, "rank"))
         facts_set(facts, "ranks", "1");
     if (facts_text(facts, "rank") && facts_number(facts, "status") > 0)
@@ -245,8 +256,8 @@ bool run_facts_read(struct facts *facts, const struct run_files *files)
 
 void run_facts_redact(struct facts *facts)
 {
-    static const char *const private[] = {"command", "arguments", "host", "label", "folder",
-                                          "pname",   "phase",     "step", "until"};
+    static const char *const private[] = {"command", "arguments", "host", "label",      "folder",
+                                          "pname",   "phase",     "step", "step_begin", "until"};
 
     /* A host's folder has its name. */
     if (facts_text(facts, "ranks") && !facts_text(facts, "hosts"))

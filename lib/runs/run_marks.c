@@ -10,10 +10,11 @@
 /* RUNINFO has the patterns that were given when recording, one on a line. */
 static struct mark_rule *recorded_rules(struct operand *run, size_t *count)
 {
+    static const char *const fields[RULE_ROLES] = {"step", "step_begin", "until", "phase"};
     struct mark_rule *rules = NULL;
 
     for (enum rule_role role = 0; role < RULE_ROLES; role++) {
-        const char *lines = facts_text(&run->facts, mark_rule_options[role] + strlen("--"));
+        const char *lines = facts_text(&run->facts, fields[role]);
 
         for (struct text rest = lines ? text_of(lines) : (struct text){0}, line;
              text_split(&rest, '\n', &line);) {
@@ -37,12 +38,14 @@ static void find_marks(struct operand *run, struct mark_settings *settings, int 
     double cut = facts_number(facts, "output_ended_at");
     struct input output, errors;
     bool has_errors = run->errors && input_open(&errors, run->errors);
-    AUTO_FREE char *left_out = NULL;
+    struct mark_notes notes;
 
     settings->start = micros_of(facts_number(facts, "start"));
     settings->end = micros_of(isnan(cut) ? facts_latest(facts) : cut);
     settings->time = log_settings(run, &(struct log){0}).time;
     settings->flushed = facts_is(facts, "flush", "yes") || facts_is(facts, "stdout", "terminal");
+    settings->is_cut_short =
+        !isnan(cut) || !facts_is(facts, "state", "finished") || facts_number(facts, "status") > 0;
     settings->numbering = run->options.numbering;
     errors.growing = !facts_is(facts, "state", "finished");
     struct mark_finder *finder =
@@ -51,13 +54,18 @@ static void find_marks(struct operand *run, struct mark_settings *settings, int 
 
     output.growing = errors.growing;
     ok = ok && mark_finder_read(finder, &output);
-    ok &= mark_finder_close(finder, &left_out);
+    ok &= mark_finder_close(finder, &notes);
+    AUTO_FREE char *left_out = notes.left_out, *on_steps = notes.on_steps;
+
     if (has_errors)
         input_close(&errors);
     run->is_partial |= !ok || (run->errors && (!has_errors || errors.failed));
     if (left_out && !run->options.quiet)
         report("%s: phases or steps are left out: %s", facts_text(facts, "name"), left_out);
+    if (on_steps && !run->options.quiet)
+        report("%s: %s", facts_text(facts, "name"), on_steps);
     facts_set(facts, "marks_left_out", left_out);
+    facts_set(facts, "steps_note", on_steps);
 }
 
 void run_marks_write(struct operand *run, int descriptor)

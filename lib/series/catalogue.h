@@ -11,7 +11,9 @@ struct quantity {
     const char *file;
     const struct unit *unit;    /* or NULL */
     const struct choice *asked; /* the selection's `common`, if it names no columns */
-    size_t order;               /* among those that the choice asks for */
+    enum sample sample;
+    int64_t interval; /* if its samples come at uneven times, the longest that is usual; or 0 */
+    size_t order;     /* among those that the choice asks for */
 };
 
 /* What rows are about: a CPU, a GPU, a process. */

@@ -1,5 +1,6 @@
 #include "series/columns.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -73,4 +74,19 @@ const struct subject *subject_named(const char *name)
     while (subject->name && strcmp(subject->name, name) != 0)
         subject++;
     return subject;
+}
+
+struct column_group column_group_of(const char *subject, struct text name)
+{
+    const struct unit *unit = column_unit(name);
+    struct column_group group = {.least = -INFINITY, .most = INFINITY};
+
+    for (const struct column_group *known = column_groups; subject && known->subjects; known++)
+        if (text_among(text_of(subject), known->subjects) && text_among(name, known->columns))
+            return *known;
+    if (text_ends(name, "_per_s"))
+        group.sample = SAMPLE_MEAN;
+    else if (unit && text_among(text_of(unit->quantity), "Memory|Temperature|Clock"))
+        group.sample = SAMPLE_READING;
+    return group;
 }

@@ -1,5 +1,7 @@
 #include "series/metrics.h"
 
+#include <math.h>
+
 /* A suffix stands before any shorter one that it ends in. */
 const struct unit units[] = {
     {"_mib_per_s", "Throughput", "MiB/s", 1 << 20},
@@ -37,6 +39,31 @@ const struct subject subjects[] = {
     {0},
 };
 
+/* sysstat's shares can round to a little over 100, and a fan can be faster than it is rated. */
+const struct column_group column_groups[] = {
+    {"cores",
+     "usr_pct|nice_pct|sys_pct|iowait_pct|irq_pct|soft_pct|steal_pct|guest_pct|gnice_pct|idle_pct",
+     SAMPLE_MEAN, 0, 105},
+    {"cpu", "busiest_pct|user_pct|system_pct|iowait_pct|steal_pct", SAMPLE_MEAN, 0, 105},
+    {"cpu", "busy_count|node_busy_count", SAMPLE_MEAN, 0, INFINITY},
+    {"memory", "used_mib|total_mib|free_mib|available_mib|swap_used_mib", SAMPLE_READING, 0,
+     INFINITY},
+    {"gpu", "util_pct|mem_util_pct|encoder_pct|decoder_pct|jpeg_pct|ofa_pct", SAMPLE_MEAN, 0, 100},
+    {"gpu", "power_w", SAMPLE_MEAN, 0, 10000},
+    {"gpu", "power_limit_w", SAMPLE_READING, 0, 10000},
+    {"gpu", "fan_pct", SAMPLE_READING, 0, 200},
+    {"gpu", "temp_c|mem_temp_c", SAMPLE_READING, -60, 200},
+    {"gpu", "sm_clock_mhz|mem_clock_mhz|graphics_clock_mhz|video_clock_mhz", SAMPLE_READING, 0,
+     50000},
+    {"gpu|gpu_job", "mem_used_mib|mem_total_mib|mem_free_mib", SAMPLE_READING, 0, 1 << 22},
+    {"io", "busy_pct", SAMPLE_MEAN, 0, INFINITY},
+    {"tree", "cpu_pct", SAMPLE_MEAN, 0, INFINITY},
+    {"counters", "instructions_per_cycle", SAMPLE_MEAN, 0, INFINITY},
+    {"pressure", "cpu_some_pct|memory_some_pct|memory_full_pct|io_some_pct|io_full_pct",
+     SAMPLE_MEAN, 0, INFINITY},
+    {0},
+};
+
 enum {
     OWN = VIEW_OWN,
     OVERVIEW = VIEW_OVERVIEW,
@@ -53,7 +80,7 @@ enum {
 /* From the top of a picture down. */
 const struct panel_kind panel_kinds[] = {
     {"tree", JOB, "Rank CPU", "cpu_cores=cpu_pct", "pid=all"},
-    {"tree", JOB, "Rank memory", "rss_mib", "pid=all"},
+    {"tree", JOB, "Rank memory", "memory_mib=memory_mib|rss_mib", "pid=all"},
 
     {"gpu", OWN | OVERVIEW | JOB | OVERLAY, "GPU utilization", "util_pct", "gpu=$gpus"},
     {"gpu", OWN, "GPU memory utilization", "mem_util_pct", "gpu=$gpus"},
@@ -66,13 +93,16 @@ const struct panel_kind panel_kinds[] = {
 
     {"tree|cpu", OVERVIEW | OVERLAY, "CPU of the job", "job_cores=cpu_pct,limit_cores=cores_count",
      "pid=all"},
-    {"tree", OVERVIEW | OVERLAY, "Memory of the job", "job_mib=rss_mib,limit_mib=cgroup_limit_mib",
-     "pid=all"},
-    {"tree", OVERVIEW, "I/O of the job", "read_mib_per_s=rchar_mib,written_mib_per_s=wchar_mib",
+    {"tree", OVERVIEW | OVERLAY, "Memory of the job",
+     "job_mib=memory_mib|rss_mib,limit_mib=cgroup_limit_mib", "pid=all"},
+    {"tree", OVERVIEW, "I/O of the job",
+     "disk_read_mib_per_s=read_mib,disk_written_mib_per_s=written_mib", "pid=all"},
+    {"tree", VIEW_MORE, "All I/O", "read_mib_per_s=rchar_mib,written_mib_per_s=wchar_mib",
      "pid=all"},
     {"tree", OWN, "CPU", "cpu_cores=cpu_pct", NULL},
-    {"tree", OWN, "Resident memory", "rss_mib", NULL},
-    {"tree", OWN, "Read and written", "io_mib_per_s=rchar_mib+wchar_mib", NULL},
+    {"tree", OWN, "Memory", "memory_mib=memory_mib|rss_mib", NULL},
+    {"tree", OWN, "Disks", "disk_mib_per_s=read_mib+written_mib", NULL},
+    {"tree", OWN, "All I/O", "io_mib_per_s=rchar_mib+wchar_mib", NULL},
     {"tree", OWN, "Page faults", "faults_per_s=minor_faults_count+major_faults_count", NULL},
 
     {"cpu", OVERVIEW, "CPU utilization", CPU_SHARES, NULL},
@@ -118,4 +148,6 @@ const struct figure_kind figure_kinds[FIGURES] = {
     [FIGURE_GPU_PEAK] = {"gpu_peak_mib", "GPU memory", 2, OF_LEVEL, .metric = METRIC_GPU_MIB},
     [FIGURE_ENERGY] = {"gpu_energy_j", "energy", 0, OF_INTEGRAL, .metric = METRIC_GPU_WATTS},
     [FIGURE_ENERGY_EACH] = {"gpu_each_j", "energy each", 0, OF_INTEGRAL, METRIC_GPU_WATTS, true},
+    [FIGURE_MEDIAN] = {"median_s", "median", 0, OF_QUANTILE, .is_for_each = true},
+    [FIGURE_P95] = {"p95_s", "p95", 0, OF_QUANTILE, .is_for_each = true},
 };

@@ -12,6 +12,9 @@ struct unit {
     double size;          /* in the quantity's smallest unit */
 };
 
+/* A sample is a reading at an instant, or a mean over the interval before its stamp. */
+enum sample { SAMPLE_UNKNOWN, SAMPLE_READING, SAMPLE_MEAN };
+
 /* What a series is about. */
 struct subject {
     const char *name;     /* which its series has in a folder: "memory" */
@@ -38,15 +41,21 @@ struct panel_kind {
     const char *subjects; /* joined by "|" */
     unsigned views;
     const char *label;   /* or NULL for that of its unit */
-    const char *columns; /* as for -y */
+    const char *columns; /* as for -y; of a term "a|b", the first that the series has counts */
     const char *filters; /* as for -w, with blanks between; the last may name a $fact */
+};
+
+/* Columns of some subjects, both joined by "|". A value outside its range is impossible. */
+struct column_group {
+    const char *subjects, *columns;
+    enum sample sample;
+    double least, most;
 };
 
 struct metric_kind {
     const char *subject;
     const char *column; /* or NULL if the analysis works it out */
-    /* A sample is a reading at an instant, or a mean over the interval before its stamp. */
-    enum { SAMPLE_READING, SAMPLE_MEAN } sample;
+    enum sample sample;
     enum { SUM_NONE, SUM_TOTAL, SUM_MEAN } sum; /* over a job's GPUs, ranks and hosts */
 };
 
@@ -74,6 +83,7 @@ struct metric_kind {
     /* These two are 1 while the GPU is so; slowed is hot or braked. */                            \
     ROW(GPU_IDLE, "gpu", NULL, MEAN, NONE)                                                         \
     ROW(GPU_SLOWED, "gpu", NULL, MEAN, NONE)                                                       \
+    ROW(GPU_ANSWERS, "gpu", NULL, MEAN, NONE) /* 1 while it gives any reading */                   \
     ROW(GPU_JOB_MIB, "gpu_job", NULL, READING, NONE)                                               \
     ROW(GPU_OTHERS_MIB, "gpu_job", NULL, READING, NONE)                                            \
     ROW(JOB_CORES, "tree", NULL, MEAN, TOTAL)                                                      \
@@ -81,9 +91,12 @@ struct metric_kind {
     /* Through read and write, or from and to disks if that is more. */                            \
     ROW(JOB_IO_MIB_PER_S, "tree", NULL, MEAN, TOTAL)                                               \
     ROW(JOB_DISK_MIB_PER_S, "tree", NULL, MEAN, TOTAL)                                             \
-    ROW(JOB_FAULTS_PER_S, "tree", NULL, MEAN, TOTAL)  /* major ones */                             \
-    ROW(BUSIEST_PROCESS, "tree", NULL, READING, NONE) /* in cores */                               \
-    ROW(SPARE_MIB, "tree", NULL, READING, NONE)       /* under the cgroup's limit */
+    ROW(JOB_FAULTS_PER_S, "tree", NULL, MEAN, TOTAL) /* major ones */                              \
+    ROW(BUSIEST_PROCESS, "tree", NULL, MEAN, NONE)   /* in cores */                                \
+    ROW(JOB_BLOCKED, "tree", NULL, READING, TOTAL)   /* threads that wait for a disk */            \
+    ROW(CGROUP_MIB, "tree", NULL, READING, NONE)     /* of all in the cgroup that has the limit */ \
+    ROW(SPARE_MIB, "tree", NULL, READING, NONE)      /* under that limit */                        \
+    ROW(ULIMIT_SPARE_MIB, "tree", NULL, READING, NONE)
 
 #define METRIC_NAME(name, ...) METRIC_##name,
 enum metric { METRIC_ROWS(METRIC_NAME) METRICS };
@@ -99,6 +112,8 @@ enum figure {
     FIGURE_GPU_PEAK,
     FIGURE_ENERGY,
     FIGURE_ENERGY_EACH,
+    FIGURE_MEDIAN,
+    FIGURE_P95,
     FIGURES,
 };
 
@@ -107,14 +122,15 @@ struct figure_kind {
     const char *title;  /* "time" */
     double resolution;  /* a difference up to this means nothing */
     /* A level is the peak of readings, or the mean of means. */
-    enum { OF_REPEATS, OF_TIME, OF_LEVEL, OF_INTEGRAL } measure;
+    enum { OF_REPEATS, OF_TIME, OF_QUANTILE, OF_LEVEL, OF_INTEGRAL } measure;
     enum metric metric; /* for the last two */
-    bool is_for_each;   /* it is divided by the number of repeats */
+    bool is_for_each;   /* it is of one repeat */
 };
 
-/* The first three end in a row of zeros. */
+/* The first four end in a row of zeros. */
 extern const struct unit units[];
 extern const struct subject subjects[];
+extern const struct column_group column_groups[];
 extern const struct panel_kind panel_kinds[];
 extern const struct metric_kind metric_kinds[METRICS];
 extern const struct figure_kind figure_kinds[FIGURES];

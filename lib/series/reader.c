@@ -211,7 +211,8 @@ static bool open_reader(struct series_reader *reader, struct input *input, char 
 {
     struct text line, names[SERIES_MOST_COLUMNS];
 
-    *reader = (struct series_reader){.input = input, .origin = {.name = input->name}};
+    *reader = (struct series_reader){
+        .input = input, .origin = {.name = input->name}, .bounds = {INT64_MIN, INT64_MAX}};
     do {
         if (!input_line(input, &line)) {
             input_fail(input, "is no series: it has no header with a column \"time\"");
@@ -237,6 +238,14 @@ static bool open_reader(struct series_reader *reader, struct input *input, char 
     find_texts(reader);
     for (const struct subject *subject = subjects; subject->name && !reader->subject; subject++)
         reader->subject = is_about(reader, subject) ? subject : NULL;
+    for (struct series_column *column = reader->columns; column < reader->columns + reader->count;
+         column++) {
+        struct column_group group =
+            column_group_of(reader->subject ? reader->subject->name : NULL, text_of(column->name));
+
+        *column = (struct series_column){column->name, column->kind, group.sample, group.least,
+                                         group.most};
+    }
     timeline_restart(&reader->timeline, input);
     layouts_open(&reader->layouts, input,
                  sizeof(struct row_layout) + count * sizeof(union series_field), learn, reader);
@@ -282,6 +291,12 @@ size_t series_find(const struct series_reader *reader, struct text name)
     return column;
 }
 
+double series_reject(const struct series_reader *reader, size_t column, double value)
+{
+    input_impossible(reader->input, reader->columns[column].name, value);
+    return NAN;
+}
+
 static bool read_time(struct series_reader *reader, const char *line, const struct row_layout *row)
 {
     if (row->kind == ROW_STAMPED) {
@@ -301,12 +316,22 @@ static bool read_time(struct series_reader *reader, const char *line, const stru
     return true;
 }
 
+RARE static void move_to_bounds(struct series_reader *reader)
+{
+    int64_t bound = reader->time < reader->bounds.start ? reader->bounds.start : reader->bounds.end;
+
+    if (reader->time % MICROS == 0 && llabs(reader->time - bound) < MICROS + MICROS / 10)
+        reader->time = bound;
+}
+
 bool series_next(struct series_reader *reader)
 {
     struct text line;
 
     for (const struct row_layout *row; (row = layouts_next(&reader->layouts, &line));) {
         if (row->kind >= ROW_TIMELESS && read_time(reader, line.at, row)) {
+            if (reader->time < reader->bounds.start || reader->time > reader->bounds.end)
+                move_to_bounds(reader);
             reader->line = line.at;
             reader->fields = row->fields;
             return true;

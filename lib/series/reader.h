@@ -5,6 +5,7 @@
 #include "base/layouts.h"
 #include "base/names.h"
 #include "base/number.h"
+#include "base/period.h"
 #include "base/timeline.h"
 #include "series/facts.h"
 #include "series/metrics.h"
@@ -16,6 +17,8 @@ enum column_kind { COLUMN_TIME, COLUMN_KEY, COLUMN_VALUE, COLUMN_TEXT };
 struct series_column {
     char *name;
     enum column_kind kind;
+    enum sample sample;
+    double least, most;
 };
 
 /* A value has a decoder; a key or a text is a span. */
@@ -42,6 +45,7 @@ struct series_reader {
     size_t count;
     const struct subject *subject; /* or NULL */
     struct origin origin;
+    struct period bounds; /* a whole second that is less than one outside is moved to them */
 
     /* The current row. */
     int64_t time; /* Unix time in microseconds */
@@ -85,9 +89,16 @@ size_t series_find(const struct series_reader *reader, struct text name);
 /* Moves to the next valid row. False at the end. */
 bool series_next(struct series_reader *reader);
 
+/* Reports an impossible value, and returns NaN. */
+RARE double series_reject(const struct series_reader *reader, size_t column, double value);
+
 static inline double series_value(const struct series_reader *reader, size_t column)
 {
-    return decoder_value(reader->line, &reader->fields[column].value);
+    const struct series_column *known = &reader->columns[column];
+    double value = decoder_value(reader->line, &reader->fields[column].value);
+
+    return value > known->most || value < known->least ? series_reject(reader, column, value)
+                                                       : value;
 }
 
 /* A key or a text of the current row, padded and still escaped. */

@@ -12,6 +12,30 @@ static bool is_rate_of(const struct unit *rate, const struct unit *counter)
             (!strcmp(rate->quantity, "Throughput") && !strcmp(counter->quantity, "Memory")));
 }
 
+/* Only our own panels have alternatives, as a user's column may have "|" in its name. */
+static size_t find_term(const struct series_reader *reader, const struct choice *choice,
+                        struct text term)
+{
+    size_t column = series_find(reader, term);
+
+    for (struct text name;
+         column == reader->count && choice->subjects && text_split(&term, '|', &name);)
+        column = series_find(reader, name);
+    return column;
+}
+
+/* A job's processes are also sampled at lines of its output. */
+static int64_t interval_of(const struct series_reader *reader)
+{
+    const struct facts *facts = reader->origin.facts;
+
+    if (reader->subject != subject_named("tree"))
+        return 0;
+    return llround(MICROS * (facts ? fmax(facts_number(facts, "interval_s"),
+                                          fmax(facts_number(facts, "slowed_interval_s"), 0))
+                                   : 1));
+}
+
 static void add_recipe(struct router *router, const struct choice *choice,
                        const struct formula *formula, size_t order)
 {
@@ -26,7 +50,7 @@ static void add_recipe(struct router *router, const struct choice *choice,
         const struct unit *from = column_unit(formula->terms[i]);
         struct term *term = &recipe.terms[i];
 
-        term->column = series_find(reader, formula->terms[i]);
+        term->column = find_term(reader, choice, formula->terms[i]);
         if (term->column == reader->count || reader->columns[term->column].kind != COLUMN_VALUE)
             return;
         term->factor = formula->subtracted[i] ? -1 : 1;
@@ -36,7 +60,13 @@ static void add_recipe(struct router *router, const struct choice *choice,
     struct quantity *quantity = catalogue_own(router->catalogue, memory_new(1, sizeof *quantity));
 
     *quantity = (struct quantity){catalogue_own(router->catalogue, text_copy(formula->name)),
-                                  reader->origin.name, unit, choice, order};
+                                  reader->origin.name,
+                                  unit,
+                                  choice,
+                                  recipe.is_rate ? SAMPLE_MEAN
+                                                 : reader->columns[recipe.terms->column].sample,
+                                  interval_of(reader),
+                                  order};
     recipe.quantity = quantity;
     *APPEND(router->recipes, router->recipe_count) = recipe;
 }

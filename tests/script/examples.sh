@@ -40,7 +40,7 @@ make_programs() {
 	mkdir bin
 	program sim 'echo Initializing fields; echo Complete cycle; sleep 0.2'
 	cp sim simulate
-	program bin/python3 'echo Loading; echo epoch 1; sleep 0.1; echo epoch 2'
+	program bin/python3 'echo Loading; sleep 0.1; echo epoch 1; sleep 0.1; echo epoch 2'
 	program bin/make 'exec sleep 1.2'
 	program bin/srun 'exec "$@"'
 	program bin/ts 'while read -r line; do echo "$(date +%s.%N) $line"; done'

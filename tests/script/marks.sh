@@ -30,24 +30,70 @@ test_marks_of_phases() {
 	is "$(marks phase)" '1+5:read 6+1:solve'
 }
 
-test_marks_of_steps_inside_and_outside_a_phase() {
-	stamped '1 train' '2 step 1' '3 noise' '4 step 2' '5 saving' '6 test' '7 noise' '8 step 1' '10 step 2' '12 bye' |
-		log2marks -p '^(train|test)' -s 'step \d+' --end @1798865320 >out
+test_steps_change_no_phase() {
+	stamped '1 train' '2 step 1' '3 noise' '4 step 2' '5 saving' '6 test' '7 warming up' '8 step 1' '10 step 2' '12 bye' >log
+	log2marks -p '^(train|test)' -s 'step \d+' --end @1798865320 log >out
 	is "$(marks step)" '1+1:step 2+2:step 7+1:step 8+2:step'
-	is "$(marks phase)" '1+5:train 6+1:test 7+3:step'
+	is "$(marks phase)" '1+5:train 6+14:test'
+	log2marks -s 'step \d+' log >out
+	prints_nothing marks phase
 }
 
 test_marks_of_a_step_on_the_first_line() {
 	stamped '2 epoch 1' '5 epoch 2' >log
 	log2marks -s 'epoch (\d+)' --start @1798865300.5 log >out
-	is "$(marks step) $(marks phase)" '0.5+1.5:epoch 2+3:epoch 0.5+4.5:epoch'
+	is "$(marks step)" '0.5+1.5:epoch 2+3:epoch'
 	log2marks -s 'epoch (\d+)' log >out
-	is "$(marks step) $(marks phase)" '2+3:epoch 2+3:epoch'
+	is "$(marks step)" '2+3:epoch'
 }
 
 test_marks_of_steps_that_take_turns() {
 	stamped '0 go' '1 train 1' '2 train 2' '3 val 1' '4 val 2' '5 train 3' | log2marks -s '(train|val) (\d+)' >out
-	is "$(marks phase)" '0+2:train 2+2:val 4+1:train'
+	is "$(marks step)" '0+1:train 1+1:train 2+1:val 3+1:val 4+1:train'
+}
+
+# steps_of OPTION PATTERN END 'SECONDS TEXT'...: the steps in time order, as START+DURATION.
+steps_of() {
+	option=$1 pattern=$2 end=$3
+	shift 3
+	stamped "$@" | log2marks --flushed "$option" "$pattern" -p '^== (\w+)' --start @1798865300 --end "@$((1798865300 + end))" 2>err |
+		sort >out
+	marks step | sed 's/:[A-Za-z]*//g'
+}
+
+test_start_up_and_asides_are_in_no_step() {
+	is "$(steps_of -s step 13 '1 Loading' '10 step 1' '11 step 2' '12 step 3' '13 step 4')" '9+1 10+1 11+1 12+1'
+	is "$(steps_of -s step 13 '1 Loading' '10 step 1 took 9.0 s' '11 step 2 took 1.0 s' '12 step 3 took 1.0 s')" '1+9 10+1 11+1'
+	is "$(steps_of -s step 9 '1 step 1' '2 step 2' '3 step 3' '3 Validating' '7 Epoch 2' '8 step 4' '9 step 5')" '0+1 1+1 2+1 7+1 8+1'
+	# A warning is no aside, nor is a line that each step has.
+	is "$(steps_of -s step 4 '1 step 1' '2 step 2' '2.5 WARNING' '3 step 3' '4 step 4')" '0+1 1+1 2+1 3+1'
+	is "$(steps_of -s step 9 '1 forces' '2 step 1' '3 forces' '4 step 2' '7 forces' '9 step 3')" '0+2 2+2 4+5'
+	# A table starts with the state before the first step, and may start again.
+	is "$(steps_of -s '^\d' 9 '3 Step Temp' '3 0 1.4' '4 100 0.7' '5 200 0.7' '5 Loop time' '7 Step Temp' '7 200 0.7' '8 300 0.7')" '3+1 4+1 7+1'
+}
+
+test_lines_that_begin_steps() {
+	set -- '2 Epoch 1/3' '3 Epoch 2/3' '4 Epoch 3/3'
+	is "$(steps_of --step-begin Epoch 9 "$@")" '2+1 3+1 4+5'
+	is "$(steps_of --step-begin Epoch 9 "$@" '5 Saving')" '2+1 3+1 4+1'
+	is "$(steps_of --step Epoch 9 "$@")" '2+1 3+1 4+5'
+	has err 'taken as for --step-begin'
+	is "$(steps_of --step Epoch 9 '2 Epoch 1' '3 Epoch 2' '4 Epoch 3')" '1+1 2+1 3+1'
+	has err '5.0 s after the last line of --step are in no step'
+	is "$(steps_of --step Epoch 9 '2 Epoch 1/3 done' '3 Epoch 2/3 done' '4 Epoch 3/3 done')" '1+1 2+1 3+1'
+	lacks err step-begin
+	is "$(steps_of --step-begin Epoch 9 '0 Epoch 1' '0 == train' '2 == test' '3 Epoch 2' '3 == train' '5 == test' '6 == save')" '0+3 3+3'
+}
+
+test_workers_that_print_one_step() {
+	is "$(steps_of -s 'step \d+' 3 '1 step 1 loss=0.5' '1.01 step 1 loss=0.7' '2 step 2 loss=0.4' '2.1 step 2 loss=0.3' '3 step 3 loss=0.1')" '0+1 1+1 2+1'
+	for label in 'rank @:' '@:' '[1,@]<stdout>:'; do
+		a=$(echo "$label" | tr @ 0) b=$(echo "$label" | tr @ 1)
+		is "$(steps_of -s step 5 "1 $a step 1" "2 $a step 2" "2.5 $b step 1" "3 $a step 3" "4 $b step 2" "5 $b step 3")" '0+1 1+1 2+1'
+	done
+	# These are steps of their own.
+	is "$(steps_of -s epoch 3 '1 epoch 1 batch 1' '2 epoch 1 batch 2' '2.125 epoch 1 batch 3')" '0+1 1+1 2+0.125'
+	is "$(steps_of -s item 3 '1 worker 0 item 1' '2 worker 1 item 2' '3 worker 0 item 3')" '0+1 1+1 2+1'
 }
 
 test_marks_leave_numbers_out_of_steps() {
@@ -77,7 +123,7 @@ test_marks_take_any_bytes() {
 		printf '\n1798865303.0 \r 10%%\r 20%%\r 30%%\rsolve\r\n1798865305.0 \r 40%%\r 50%%\n1798865306.0 a\0b end'
 	} >log
 	exits 0 log2marks --strict -p '^(load|solve)\b' -s '^ \d+%' -u end log
-	is "$(marks phase)" '1+1:load 2+1:step 3+3:solve'
+	is "$(marks phase)" '1+2:load 3+3:solve'
 	is "$(marks step)" '2+1:step 3+2:step'
 	is_empty err
 }
@@ -154,7 +200,7 @@ test_marks_that_came_at_once_are_kept() {
 	is "$(marks phase)$(left_out)" '1+3:a 4+0:b 4+2:c 6+4:d'
 	stamped '1 step 1' '1 loss' '2 step 2' '2 loss' '3 step 3' '3 step 3' >log
 	exits 0 "$@" --flushed log
-	is "$(marks step)$(left_out)" '0+1:step 1+1:step 2+1:step 3+0:step'
+	is "$(marks step)$(left_out)" '0+1:step 1+1:step 2+1:step'
 	stamped '2 == a' '2 == b' '2 more' '5 == c' >log
 	exits 0 "$@" --flushed log
 	is "$(marks phase)$(left_out)" '2+0:a 2+3:b 5+5:c'
@@ -200,7 +246,7 @@ test_marks_do_not_reach_across_a_gap() {
 	gap='4 [trun: gap: 9 bytes are left out here]'
 	stamped '1 == a' '2 == b' '3 step' "$gap" '7 step' '8 step' '9 == c' >log
 	exits 0 log2marks -p '== (\w+)' -s step --end @1798865310 log
-	is "$(marks phase), $(marks step), $(left_out)" '1+1:a 7+1:step 9+1:c, 2+1:step 7+1:step, the copy of the output'
+	is "$(marks phase), $(marks step), $(left_out)" '1+1:a 9+1:c, 2+1:step 7+1:step, the copy of the output'
 	# Data on stdout costs no phase of stderr.
 	stamped '1 data' "$gap" '7 data' >log
 	stamped '1 == a' '8 == b' >errors

@@ -73,6 +73,17 @@ test_runs_of_format_3_open() {
 	has job/plots/PLOT_overview_* '>rank 1<'
 }
 
+# The job held 100 MiB, which three forks shared, and then burned a second of CPU time.
+test_runs_of_format_4_open() {
+	TZ=Asia/Tokyo exits 0 telemetry_plots.sh -T svg --out . "$FIXTURES"/runs/format-4/2*
+	has plots/PLOT_overview_* '>Solving<'
+	exits 0 telemetry_report.sh -q --out . "$FIXTURES"/runs/format-4/2*
+	near "$(column peak_mib tables/summary.tsv)" 105 10
+	is "$(column name tables/phases.tsv), $(column count tables/phases.tsv)" 'all Loading Solving Epoch, 1 1 1 2'
+	exits 0 telemetry_plots.sh -T svg --out job "$FIXTURES"/runs/format-4/mpi-*
+	has job/plots/PLOT_overview_* '>rank 1<'
+}
+
 test_a_later_format_is_refused() {
 	cp -R "$FIXTURES"/runs/format-1/* run
 	sed -i 's/^format.*/format\t99/' run/RUNINFO*

@@ -54,7 +54,7 @@ test_phases_are_chosen_after_the_run() {
 	is "$(column name run/tables/phases.tsv)" 'all Loading Solving step'
 	is "$(column total_s run/tables/phases.tsv) $(column count run/tables/phases.tsv)" '60 12 48 48 1 1 1 8'
 	is "$(head -n 1 out)" 'Finished with status 0 after 60 s: ./sim --mesh big'
-	has out '--cpus-per-task=3 --mem=1152M --gpus=1 --time=0:02:00'
+	has out '--ntasks=1 --cpus-per-task=3 --mem=1216M --gpus=1 --time=0:02:00'
 	between 10 "$(wc -l <out)" 30
 	prints_nothing awk 'length > 80' out
 	telemetry_report.sh --phase 'the (\w+)' --until Solv run >out

@@ -445,11 +445,11 @@ test_a_limit_gives_an_exit_status() {
 	exits 2 tdiff --fail-if 'speed>5%' before after
 }
 
-test_start_up_is_not_counted_into_each_step() {
+test_the_median_step_is_not_moved_by_one_slow_step() {
 	variant before 'i ? 0.3 : 6' 75 1000 ''
 	variant after 'i ? 0.6 : 0.01' 75 1000 ''
-	exits 3 tdiff --fail-if 'each_s>50%' before after
-	is "$(difference cycle each_s)" '100 higher'
+	exits 3 tdiff --fail-if 'median_s>50%' before after
+	is "$(difference cycle median_s)" '100 higher'
 }
 
 test_rule_failed() {
@@ -478,7 +478,7 @@ test_an_attached_process_counts_from_then_on() {
 	facts attached 7
 	series tree 'pid cpu_pct rss_mib cpu_s rchar_mib name' 'row("all 50 100 " 900 + t / 2 " " 70 + t " all")'
 	treport --tables . run >out
-	is "$(column used_cores_count summary.tsv) $(column read_mib summary.tsv)" '0.5 100'
+	is "$(column used_cores_count summary.tsv) $(column rchar_mib summary.tsv)" '0.5 100'
 }
 
 test_a_phase_between_two_samples_has_only_its_time() {
@@ -488,4 +488,41 @@ test_a_phase_between_two_samples_has_only_its_time() {
 	printf 'time\tsource\tduration_s\tname\n1798865000\tphase\t3\tshort\n1798865003\tphase\t97\tlong\n' >run/marks.tsv
 	treport --tables . run >out
 	is "$(column cores_count phases.tsv)" '0.5 nan 0.5'
+}
+
+test_a_finding_is_true_of_each_gpu_that_it_names() {
+	healthy
+	GPUS=8 gpus 'g == 7 || t > 80 ? 0 : 90' 't < 2 ? 0 : 2000'
+	finds 'gpu-idle gpu-idle gpu-uneven' 'GPUs 0, 1, 2, 3, 4, 5 and 6 idle for 20 s' 'GPU 7 idle for 100 s'
+	treport run | tr -s '\n' ' ' >line
+	has line '--gpus=7 '
+	has line '1 of its 8 GPUs did no work'
+}
+
+test_the_job_is_not_blamed_for_its_neighbours() {
+	healthy
+	cpus 2 25
+	for blocked in '0 ' '1 io-wait'; do
+		series tree 'pid cpu_pct rss_mib memory_mib cpu_s read_mib written_mib blocked_count' \
+			'row("all 200 500 500 " 2 * t " 0 " t " '"${blocked% *}"'")'
+		finds "${blocked#* }"
+	done
+	healthy
+	series tree 'pid cpu_pct rss_mib cpu_s cgroup_used_mib cgroup_limit_mib cgroup_oom_kills_count' \
+		'row("all 760 500 " 7.6 * t " 3900 4000 " (t > 50))'
+	finds out-of-memory 'Processes outside the job held at least 3.32 GiB' 'memory of its own'
+}
+
+test_no_findings_says_what_was_not_checked() {
+	healthy
+	rm run/memory.tsv
+	tcheck -f text run | tr -s '\n' ' ' >line
+	has line "No findings. Not checked: the machine's memory (no log), GPUs (no log), the pace of steps"
+}
+
+test_two_runs_differ_by_a_little_with_no_change() {
+	variant before '0.4' 75 1000 ''
+	variant after '0.42' 75 1000 ''
+	exits 3 tdiff --fail-if 'each_s>3%' before after
+	is "$(difference cycle each_s)" '5 unsure'
 }

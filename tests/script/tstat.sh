@@ -60,7 +60,7 @@ test_statistics_for_each_phase() {
 	tstat --marks marks series >out
 	is "$(column phase)" 'all load both solve'
 	is "$(column integral)" '2160 360 175 1800'
-	is "$(column max)" '300 80 50 300'
+	is "$(column max)" '300 80 300 300'
 }
 
 test_a_counter_has_a_rate() {

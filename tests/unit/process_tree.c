@@ -62,7 +62,7 @@ static void plant(struct tree *tree, const char *root)
     put_process(ROOT, 1, 100, 1, 0);
     put_process(CHILD, ROOT, 100, 10, 0);
     put_process(STRANGER, 1, 100, 1000, 0);
-    EXPECT(tree_open(tree, NULL, false) && tree->scans);
+    EXPECT(tree_open(tree, NULL) && tree->scans);
     tree_add(tree, ROOT);
     EXPECT(total_is(tree, 11) && tree->living == 2);
 }

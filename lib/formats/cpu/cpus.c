@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "formats/cpu/cpu_summary.h"
 #include "formats/cpu/parsed_cpus.h"
+#include "series/columns.h"
 
 /* The writers of the tables that are asked for besides the series; NULL for the others. */
 struct cpus {
@@ -77,6 +78,33 @@ RARE static bool is_offline(const char *line, const struct cell *values)
     return true;
 }
 
+/* Only a share of three digits that is not 100 can be. */
+static inline bool may_be_impossible(const char *line, const struct cell *values)
+{
+    bool may = false;
+
+    for (int i = 0; i < CPU_VALUES; i++)
+        if (__builtin_expect(values[i].point > 2 || values[i].form == CELL_OTHER, 0))
+            may |= values[i].point != 3 || memcmp(line + values[i].at, "100", 3) != 0;
+    return may;
+}
+
+/* The shares of a row have one divisor, so if one is impossible, none is right. */
+RARE static bool is_impossible(struct filter *filter, const char *line, const struct cell *values)
+{
+    for (int i = 0; i < CPU_VALUES; i++) {
+        struct column_group range = column_group_of("cores", text_of(column_names[i]));
+        double value = cell_value(line, values[i]);
+
+        if (value < range.least || value > range.most) {
+            input_damage(&filter->input, "%s of %.10g is impossible; its row is nan",
+                         column_names[i], value);
+            return true;
+        }
+    }
+    return false;
+}
+
 static inline void write_series_row(struct filter *filter, struct series_writer *series,
                                     struct text label, const char *line, const struct cell *values)
 {
@@ -100,15 +128,19 @@ void cpus_add(struct filter *filter, struct text label, const char *line,
         return;
     }
     filter->samples++;
-    if ((may_be_zero(line, values[CPU_USR]) & may_be_zero(line, values[CPU_IDLE])) &&
-        is_offline(line, values))
+    bool is_wrong = may_be_impossible(line, values) && is_impossible(filter, line, values);
+
+    if (is_wrong || ((may_be_zero(line, values[CPU_USR]) & may_be_zero(line, values[CPU_IDLE])) &&
+                     is_offline(line, values)))
         values = missing;
     if (filter->cpus->parsed)
         parsed_cpus_add(filter->cpus->parsed, &filter->timeline.now, cpu, line, values[CPU_USR],
                         values[CPU_IDLE]);
     if (filter->cpus->summary)
         cpu_summary_add(filter->cpus->summary, cpu, line,
-                        values == missing && !filter->input.cut ? NULL : values);
+                        values == missing && !filter->input.cut && (!is_wrong || cpu == CPU_ALL)
+                            ? NULL
+                            : values);
     if (!filter->settings.parsed && !filter->settings.summary)
         write_series_row(filter, &filter->series, label, line, values);
     if (cpu == CPU_ALL && filter->settings.side && !filter->settings.summary_aside)

@@ -5,9 +5,11 @@
 #include "base/memory.h"
 #include "base/names.h"
 #include "formats/gpu/gpu_count.h"
+#include "series/columns.h"
 
 struct gpus {
     bool stamped, indexed;
+    struct column_group ranges[SMI_VALUES];
     struct names identities; /* numbered as they first come, which is nvidia-smi's order */
 
     /* For rows that do not name their GPU. */
@@ -44,6 +46,8 @@ void gpus_declare(struct filter *filter, const struct smi_header *header)
         filter->gpus = memory_new(1, sizeof *filter->gpus);
         filter->gpus->count = 1;
         filter->end = end;
+        for (int i = 0; i < SMI_VALUES; i++)
+            filter->gpus->ranges[i] = column_group_of("gpu", text_of(smi_values.names[i]));
     }
     filter->gpus->stamped = smi_header_has(header, SMI_TIME);
     filter->gpus->indexed = smi_header_has(header, SMI_INDEX);
@@ -80,7 +84,7 @@ void gpus_add_aside(struct filter *filter, struct text line, const struct smi_ro
     if (smi_parts_samples(row))
         end_sample(filter, text_at(line.at, row->stamp));
     else if (row->kind != SMI_IGNORED &&
-             (filter->gpus->turn || (trimmed.length && is_digit(*trimmed.at))))
+             (filter->gpus->turn || row->is_lost || (trimmed.length && is_digit(*trimmed.at))))
         next_turn(filter->gpus);
 }
 
@@ -152,8 +156,47 @@ static char *put_throttles(char *to, struct text reasons)
     return to;
 }
 
-static inline __attribute__((always_inline)) void
-add_row(struct filter *filter, const char *line, struct text gpu, const struct smi_row *row)
+/* Whether a reading is more than `factor` times another of its row. */
+static inline bool exceeds(const char *line, struct cell part, struct cell whole, int factor)
+{
+    return part.form == CELL_PLAIN && whole.form == CELL_PLAIN && part.point >= whole.point &&
+           cell_integer(line, part) > factor * cell_integer(line, whole) && line[whole.at] != '0';
+}
+
+/* A GPU can draw more than its limit for a moment, but not three times as much. */
+static inline bool has_too_much(const char *line, const struct cell *values, enum smi_column column)
+{
+    return column == SMI_POWER ? exceeds(line, values[SMI_POWER], values[SMI_POWER_LIMIT], 3)
+                               : column == SMI_MEM_USED &&
+                                     exceeds(line, values[SMI_MEM_USED], values[SMI_MEM_TOTAL], 1);
+}
+
+/* Returns the values of a row, in `copy` if some were impossible. */
+static const struct cell *drop_impossible(struct filter *filter, const char *line,
+                                          const struct cell *values, uint32_t doubtful,
+                                          struct cell copy[SMI_VALUES])
+{
+    for (; doubtful; doubtful &= doubtful - 1) {
+        enum smi_column column = (enum smi_column)__builtin_ctz(doubtful);
+        const struct column_group *range = &filter->gpus->ranges[column];
+        struct cell cell = values[column];
+        double value =
+            cell.form == CELL_PLAIN ? (double)cell_integer(line, cell) : cell_value(line, cell);
+
+        if (!(value < range->least || value > range->most) && !has_too_much(line, values, column))
+            continue;
+        input_impossible(&filter->input, smi_values.names[column], cell_value(line, cell));
+        if (values != copy)
+            values = memcpy(copy, values, SMI_VALUES * sizeof *copy);
+        copy[column] = (struct cell){0};
+    }
+    return values;
+}
+
+static inline __attribute__((always_inline)) void add_row(struct filter *filter, const char *line,
+                                                          struct text gpu,
+                                                          const struct smi_row *row,
+                                                          uint32_t doubtful)
 {
     struct series_writer *series = &filter->series;
     size_t number = gpu_number(filter, gpu);
@@ -164,6 +207,9 @@ add_row(struct filter *filter, const char *line, struct text gpu, const struct s
     }
     if (!row->stamp.length && !advance_time(filter, number))
         return;
+    struct cell copy[SMI_VALUES];
+    const struct cell *values =
+        doubtful ? drop_impossible(filter, line, row->values, doubtful, copy) : row->values;
     char *to = series_begin_row(series, &filter->timeline.now, 0);
 
     *to++ = '\t';
@@ -172,10 +218,10 @@ add_row(struct filter *filter, const char *line, struct text gpu, const struct s
     else
         to = number_put_integer(to, number);
     if (series->written >> SMI_POWER_CAPPED & 1) {
-        to = series_put_first_cells(series, to, line, row->values, series->count - SMI_THROTTLES);
+        to = series_put_first_cells(series, to, line, values, series->count - SMI_THROTTLES);
         to = put_throttles(to, text_at(line, row->reasons));
     } else {
-        to = series_put_cells(series, to, line, row->values);
+        to = series_put_cells(series, to, line, values);
     }
     series_end_row(series, to);
     filter->samples++;
@@ -183,7 +229,7 @@ add_row(struct filter *filter, const char *line, struct text gpu, const struct s
 
 void gpus_add(struct filter *filter, const char *line, struct text gpu, const struct smi_row *row)
 {
-    add_row(filter, line, gpu, row);
+    add_row(filter, line, gpu, row, smi_find_doubtful(row->values, filter->series.written));
 }
 
 void gpus_add_all(struct filter *filter, struct layouts *layouts)
@@ -192,7 +238,7 @@ void gpus_add_all(struct filter *filter, struct layouts *layouts)
 
     for (const struct smi_row *row; (row = layouts_next(layouts, &line));)
         if (smi_begin_row(filter, line, row))
-            add_row(filter, line.at, text_at(line.at, row->gpu), row);
+            add_row(filter, line.at, text_at(line.at, row->gpu), row, row->doubtful);
         else
             gpus_add_aside(filter, line, row);
 }

@@ -143,7 +143,9 @@ static void count_gpus(struct reader *reader)
             note_row(reader, line, &row, &evidence);
         else if (smi_parts_samples(&row))
             gpu_evidence_break(&evidence);
-        else if (row.kind == SMI_DAMAGED && evidence.rows && is_digit(*line.at))
+        else if (row.is_lost && evidence.rows > 1 && !evidence.stated && gpu_count(&evidence) > 1)
+            break;
+        else if (row.kind == SMI_DAMAGED && evidence.rows && (row.is_lost || is_digit(*line.at)))
             gpu_evidence_row(&evidence, evidence.times[evidence.rows - 1]);
     }
     evidence.ended = input->ended;

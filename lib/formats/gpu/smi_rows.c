@@ -132,6 +132,29 @@ static const char *learn_field(enum smi_column column, const char *line, struct 
     }
 }
 
+uint32_t smi_find_doubtful(const struct cell values[SMI_VALUES], uint32_t present)
+{
+    /* So many digits, or two, are within the range that series/metrics.c has. */
+    static const uint8_t safe_digits[SMI_VALUES] = {
+        [SMI_MEM_USED] = 6,    [SMI_MEM_TOTAL] = 6, [SMI_MEM_FREE] = 6, [SMI_POWER] = 4,
+        [SMI_POWER_LIMIT] = 4, [SMI_SM_CLOCK] = 4,  [SMI_MEM_CLOCK] = 4};
+    uint32_t doubtful = 0;
+
+    for (; present; present &= present - 1) {
+        int column = __builtin_ctz(present);
+        struct cell cell = values[column];
+        struct cell whole = column == SMI_POWER      ? values[SMI_POWER_LIMIT]
+                            : column == SMI_MEM_USED ? values[SMI_MEM_TOTAL]
+                                                     : (struct cell){0};
+        int digits = safe_digits[column] ? safe_digits[column] : 2;
+
+        if (cell.form == CELL_OTHER ||
+            (cell.form && (cell.point > digits || (whole.form && cell.point >= whole.point))))
+            doubtful |= 1U << column;
+    }
+    return doubtful;
+}
+
 void smi_learn_row(const struct smi_header *header, const struct input *input, const char *line,
                    const struct text *fields, size_t count, struct smi_row *row)
 {
@@ -145,6 +168,9 @@ void smi_learn_row(const struct smi_header *header, const struct input *input, c
     }
     if (!smi_header_has(header, SMI_TIME))
         row->stamp.length = 0;
+    row->is_lost = count && text_starts(fields[0], SMI_LOST);
+    row->fault = row->is_lost ? "a GPU is lost" : row->fault;
+    row->doubtful = smi_find_doubtful(row->values, (1U << SMI_VALUES) - 1);
     row->kind = row->fault ? SMI_DAMAGED : SMI_ROW;
 }
 

@@ -7,6 +7,8 @@
 
 enum { GPU_LONGEST_NAME = 64 };
 
+#define SMI_LOST "Unable to determine the device handle"
+
 enum smi_kind {
     SMI_IGNORED,
     SMI_DAMAGED,
@@ -18,9 +20,11 @@ enum smi_kind {
 /* The layout of a line. */
 struct smi_row {
     enum smi_kind kind;
-    bool cut;         /* the log's last row; values that may be cut are missing */
-    bool name_quoted; /* so quotes in it are doubled */
-    bool unwanted;    /* no line of this shape is selected, whatever its digits */
+    bool cut;          /* the log's last row; values that may be cut are missing */
+    bool name_quoted;  /* so quotes in it are doubled */
+    bool unwanted;     /* no line of this shape is selected, whatever its digits */
+    bool is_lost;      /* it is nvidia-smi's message in the place of a GPU's row */
+    uint32_t doubtful; /* a bit for each value that has digits enough to be impossible */
     enum belonging belonging;
     const char *fault;
     struct span stamp, gpu, name, host;
@@ -36,6 +40,9 @@ bool smi_learn_aside(struct text line, struct smi_row *row);
 /* Makes a layout of a row's fields, of which the last line of a log may have too few. */
 void smi_learn_row(const struct smi_header *header, const struct input *input, const char *line,
                    const struct text *fields, size_t count, struct smi_row *row);
+
+/* Of the values in the mask `present`. */
+uint32_t smi_find_doubtful(const struct cell values[SMI_VALUES], uint32_t present);
 
 static inline bool smi_parts_samples(const struct smi_row *row)
 {

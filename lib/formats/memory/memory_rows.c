@@ -47,6 +47,19 @@ static void drop_if_impossible(struct filter *filter, struct memory_sample *samp
     sample->present &= ~(1U << part);
 }
 
+/* sar and free write 0 for a kernel that has no MemAvailable. A true 0 comes only with little that
+ * is free or can be dropped. */
+static inline void drop_false_zero(struct filter *filter, struct memory_sample *sample)
+{
+    if (!memory_sample_has(sample, MEMORY_AVAILABLE) || sample->kib[MEMORY_AVAILABLE] ||
+        4 * (term(sample, MEMORY_FREE) + term(sample, MEMORY_BUFFERS) +
+             term(sample, MEMORY_CACHED) - term(sample, MEMORY_SHMEM)) <=
+            term(sample, MEMORY_TOTAL))
+        return;
+    input_impossible(&filter->input, column_names[MEMORY_AVAILABLE], 0);
+    sample->present &= ~(1U << MEMORY_AVAILABLE);
+}
+
 bool memory_rows_begin(struct filter *filter, struct text line, struct span stamp)
 {
     if (!stamp.length)
@@ -66,6 +79,9 @@ void memory_rows_add(struct filter *filter, struct memory_sample *sample)
     if (declared & ~series->known)
         series_declare(series, &filter->input, "", &columns, declared, "");
     drop_if_impossible(filter, sample, MEMORY_USED, MEMORY_TOTAL);
+    drop_if_impossible(filter, sample, MEMORY_FREE, MEMORY_TOTAL);
+    drop_if_impossible(filter, sample, MEMORY_AVAILABLE, MEMORY_TOTAL);
+    drop_false_zero(filter, sample);
     drop_if_impossible(filter, sample, MEMORY_SWAP_USED, MEMORY_SWAP_TOTAL);
     filter->samples++;
 

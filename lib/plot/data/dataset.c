@@ -1,5 +1,6 @@
 #include "plot/data/dataset.h"
 
+#include "analysis/log_spans.h"
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/stamp.h"
@@ -29,7 +30,10 @@ struct line *dataset_add_line(struct dataset *dataset, const struct quantity *qu
 {
     struct line *line = memory_new(1, sizeof *line);
 
-    *line = (struct line){.trace = {.shift = dataset->shift, .window = dataset->request->last},
+    *line = (struct line){.trace = {.shift = dataset->shift,
+                                    .window = dataset->request->last,
+                                    .has_means = quantity->sample == SAMPLE_MEAN,
+                                    .interval = quantity->interval},
                           .quantity = quantity,
                           .entity = entity,
                           .capacity = dataset->capacity,
@@ -183,6 +187,11 @@ bool dataset_settle(struct dataset *dataset)
         if (last)
             trace_drop_before(&line->trace, end - last);
         if (line->trace.open.count || line->trace.count) {
+            int64_t start =
+                bucket_start(line->trace.count ? line->trace.buckets : &line->trace.open);
+
+            /* After a row of nan, it is known where the first mean begins. */
+            include(&samples, start > dataset->from ? start : dataset->from);
             trace_finish(&line->trace);
             bucket_merge(&samples, &line->trace.whole);
             dataset->lines[kept++] = line;
@@ -203,12 +212,28 @@ bool dataset_settle(struct dataset *dataset)
     return dataset->from <= dataset->to;
 }
 
+/* The logs of several days may share a picture, but years between them leave nothing to see. */
+static bool are_of_one_time(const struct dataset *dataset)
+{
+    struct log_spans spans = {0};
+
+    for (size_t i = 0; i < dataset->line_count && dataset->series_count > 1; i++) {
+        const struct line *line = dataset->lines[i];
+
+        log_spans_add(&spans, line->quantity->file,
+                      (struct period){line->trace.whole.first, line->trace.whole.last});
+    }
+    return log_spans_close(&spans, 366.0 * DAY, &(struct period){0});
+}
+
 bool dataset_finish(struct dataset *dataset)
 {
     if (!catalogue_check(&dataset->catalogue))
         return false;
-    if (dataset->table_count || dataset_settle(dataset))
+    if (dataset->table_count)
         return true;
+    if (dataset_settle(dataset))
+        return are_of_one_time(dataset);
     explain_emptiness(dataset);
     return false;
 }

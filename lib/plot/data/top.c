@@ -50,8 +50,10 @@ static double integrate(const struct trace *trace, const struct trace *longest)
     double integral = 0;
 
     for (size_t i = 0; i < trace->count; i++)
-        integral += fabs(trace->buckets[i].sum) *
-                    fmax((double)trace_step_near(longest, trace->buckets[i].first), 1);
+        integral += trace->buckets[i].covered > 0
+                        ? fabs(trace->buckets[i].integral)
+                        : fabs(trace->buckets[i].sum) *
+                              fmax((double)trace_step_near(longest, trace->buckets[i].first), 1);
     return integral;
 }
 

@@ -12,6 +12,9 @@ void bucket_merge(struct bucket *into, const struct bucket *other)
         *into = *other;
         return;
     }
+    into->lead = other->first < into->first ? other->lead : into->lead;
+    into->integral += other->integral;
+    into->covered += other->covered;
     into->first = other->first < into->first ? other->first : into->first;
     into->last = other->last > into->last ? other->last : into->last;
     into->min = other->min < into->min ? other->min : into->min;
@@ -192,11 +195,18 @@ void trace_finish(struct trace *trace)
     for (size_t i = 0; i < trace->count; i++) {
         struct bucket *bucket = &trace->buckets[i];
 
-        bucket_merge(&trace->whole, bucket);
+        int64_t usual = usual_step(trace, i ? i - 1 : 0),
+                step = i ? bucket->first - bucket[-1].last : 0;
+
         /* A loop that sleeps a second skips a stamp now and then, so one lost step is no gap,
          * unless the log says that a value is missing. */
-        bucket->after_gap = !i || 2 * (bucket->first - bucket[-1].last) >
-                                      (bucket->after_nan ? 3 : 5) * usual_step(trace, i - 1);
+        bucket->after_gap = !i || (2 * step > (bucket->after_nan ? 3 : 5) * usual &&
+                                   (bucket->after_nan || 2 * step > 3 * trace->interval));
+        if (trace->has_means && !bucket->after_gap)
+            bucket->lead = (float)step;
+        else if (trace->has_means && (bucket->lead == 0 || (i && !bucket->after_nan)))
+            bucket->lead = (float)usual;
+        bucket_merge(&trace->whole, bucket);
     }
 }
 

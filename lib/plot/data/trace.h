@@ -2,10 +2,7 @@
  * grows longer, and each bucket keeps its extremes, so no spike is lost. */
 #pragma once
 
-#include <math.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "analysis/weighting.h"
 
 /* In buckets. A trace keeps at least half of them, which is more than one for each pixel. */
 enum { FULL_CAPACITY = 4096 };
@@ -13,6 +10,8 @@ enum { FULL_CAPACITY = 4096 };
 struct bucket {
     int64_t first, last; /* the times of its samples, in microseconds */
     double sum, min, max;
+    double integral;     /* of means: each times the microseconds that it stands for */
+    float covered, lead; /* those microseconds: of all, and of the first */
     uint32_t count;
     bool after_nan; /* a missing value came before its first sample */
     bool after_gap; /* set by trace_finish: the line does not join it to the bucket before */
@@ -27,7 +26,10 @@ struct trace {
     int64_t index; /* the open bucket's time, shifted right by `shift` */
     unsigned shift;
     bool saw_nan, unsorted;
-    int64_t window; /* if not 0, samples that much older than the latest need not be kept */
+    bool has_means; /* each sample is a mean over the time before it */
+    struct cadence cadence;
+    int64_t interval; /* a step up to this is no gap, however near the samples around it are */
+    int64_t window;   /* if not 0, samples that much older than the latest need not be kept */
     struct bucket *buckets;
     size_t count, room;
 };
@@ -38,6 +40,8 @@ void trace_begin_bucket(struct trace *trace, int64_t time, size_t capacity);
 static inline void trace_add(struct trace *trace, int64_t time, double value, size_t capacity)
 {
     struct bucket *bucket = &trace->open;
+    float covered =
+        trace->has_means ? (float)(time - cadence_step(&trace->cadence, time).start) : 0;
 
     if (!(fabs(value) < 1e100)) {
         trace->saw_nan = true;
@@ -46,6 +50,9 @@ static inline void trace_add(struct trace *trace, int64_t time, double value, si
     if (time >> trace->shift != trace->index || !bucket->count)
         trace_begin_bucket(trace, time, capacity);
     trace->saw_nan = false;
+    bucket->lead = bucket->count ? bucket->lead : covered;
+    bucket->covered += covered;
+    bucket->integral += value * covered;
     bucket->first = time < bucket->first ? time : bucket->first;
     bucket->last = time > bucket->last ? time : bucket->last;
     bucket->min = value < bucket->min ? value : bucket->min;
@@ -89,7 +96,17 @@ void trace_free(struct trace *trace);
 
 static inline double bucket_mean(const struct bucket *bucket)
 {
-    return bucket->min == bucket->max ? bucket->min : bucket->sum / bucket->count;
+    if (bucket->min == bucket->max)
+        return bucket->min;
+    return bucket->covered > 0
+               ? fmin(fmax(bucket->integral / bucket->covered, bucket->min), bucket->max)
+               : bucket->sum / bucket->count;
+}
+
+/* Where the time that a bucket of a finished trace stands for begins. */
+static inline int64_t bucket_start(const struct bucket *bucket)
+{
+    return bucket->first - (int64_t)bucket->lead;
 }
 
 static inline int64_t bucket_middle(const struct bucket *bucket)

@@ -26,7 +26,13 @@ static size_t segment_length(const struct trace *trace, size_t first)
 
 static int edge_between(const struct frame *frame, const struct bucket *a, const struct bucket *b)
 {
-    return (int)lroundf((frame_x(frame, a->last) + frame_x(frame, b->first)) / 2);
+    return (int)lroundf((frame_x(frame, a->last) + frame_x(frame, bucket_start(b))) / 2);
+}
+
+/* The first mean can be of a time before the picture's. */
+static float left_of(const struct frame *frame, const struct bucket *bucket)
+{
+    return fmaxf(frame_x(frame, bucket_start(bucket)), (float)frame->box.left);
 }
 
 static void draw_band(struct shape *band, const struct frame *frame, const struct bucket *buckets,
@@ -36,7 +42,7 @@ static void draw_band(struct shape *band, const struct frame *frame, const struc
     band->count = count;
     for (size_t i = 0; i < count; i++) {
         const struct bucket *bucket = &buckets[i];
-        int left = i ? band->boxes[i - 1].right : (int)frame_x(frame, bucket->first);
+        int left = i ? band->boxes[i - 1].right : (int)left_of(frame, bucket);
         int right = i + 1 < count ? edge_between(frame, bucket, bucket + 1)
                                   : (int)ceilf(frame_x(frame, bucket->last));
 
@@ -69,6 +75,8 @@ static void add_point(struct shape *stroke, float x, float y)
 {
     struct point *end = stroke->points + stroke->count;
 
+    if (stroke->count && end[-1].x == x && end[-1].y == y)
+        return;
     if (stroke->count >= 2 && fabsf(end[-1].y - y) < 0.01F && fabsf(end[-2].y - y) < 0.01F)
         end[-1].x = x;
     else
@@ -89,16 +97,24 @@ static bool is_tiny(const struct shape *stroke)
 static void draw_stroke(struct shape *stroke, const struct frame *frame,
                         const struct bucket *buckets, size_t count, bool dense)
 {
-    stroke->points = memory_new(2 * count, sizeof *stroke->points);
+    stroke->points = memory_new(4 * count, sizeof *stroke->points);
     for (const struct bucket *bucket = buckets; bucket < buckets + count; bucket++) {
-        float x = frame_x(frame, bucket_middle(bucket));
+        float left = left_of(frame, bucket), right = frame_x(frame, bucket->last);
+        float y = frame_y(frame, bucket_mean(bucket));
+        /* A mean is a step, if there is room for one. */
+        bool is_step =
+            bucket->lead > 0 && (!dense || right - left > 2 * BAND_COLUMN * (float)frame->grain);
 
-        if (dense || bucket->min == bucket->max) {
-            add_point(stroke, x, frame_y(frame, bucket_mean(bucket)));
-        } else {
-            add_point(stroke, x, frame_y(frame, bucket->min));
-            add_point(stroke, x, frame_y(frame, bucket->max));
+        if (is_step)
+            add_point(stroke, left, y);
+        if (!dense && bucket->min < bucket->max) {
+            add_point(stroke, (left + right) / 2, frame_y(frame, bucket->min));
+            add_point(stroke, (left + right) / 2, frame_y(frame, bucket->max));
+        } else if (!is_step) {
+            add_point(stroke, (left + right) / 2, y);
         }
+        if (is_step)
+            add_point(stroke, right, y);
     }
     if (is_tiny(stroke)) {
         stroke->count = 1;

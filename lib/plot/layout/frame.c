@@ -18,8 +18,11 @@ static float half_step(const struct trace *trace, size_t index, bool forwards,
 struct columns frame_cover(const struct frame *frame, const struct trace *trace, size_t index)
 {
     const struct bucket *bucket = &trace->buckets[index];
-    float left = frame_x(frame, bucket->first) - half_step(trace, index, false, frame);
-    float right = frame_x(frame, bucket->last) + half_step(trace, index, true, frame);
+    bool is_span = bucket->lead > 0;
+    float left = frame_x(frame, bucket_start(bucket)) -
+                 (is_span ? 0 : half_step(trace, index, false, frame));
+    float right =
+        frame_x(frame, bucket->last) + (is_span ? 0 : half_step(trace, index, true, frame));
     int first = (int)(fmaxf(left - (float)frame->box.left, 0) + 0.5F);
     int end = (int)(right - (float)frame->box.left + 0.5F), width = box_width(frame->box);
 

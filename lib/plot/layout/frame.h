@@ -46,6 +46,6 @@ struct columns {
     int first, end;
 };
 
-/* The pixel columns, counted from the frame's left, that a bucket of a finished trace covers: up to
- * half-way to its neighbours. */
+/* The pixel columns, counted from the frame's left, that a bucket of a finished trace covers: the
+ * time that its means are of, or else up to half-way to its neighbours. */
 struct columns frame_cover(const struct frame *frame, const struct trace *trace, size_t index);

@@ -10,6 +10,7 @@
 #include "record/output/binary.h"
 #include "record/output/bounded_log.h"
 #include "record/output/stamper.h"
+#include "record/output/telling.h"
 #include "record/size_limit.h"
 
 /* The logs of one stream. A log with no `kind` is not written. */
@@ -25,6 +26,7 @@ struct logger {
     struct shared_state *shared;
     struct run_folder folder;
     struct secrets secrets;
+    struct telling telling;
     struct copies streams[STREAMS];
     struct output masked, scratch;
 };
@@ -178,8 +180,14 @@ void logger_run(int socket, const struct plan *plan, struct shared_state *shared
     for (int i = 0; i < STREAMS; i++)
         output_open(&logger.streams[i].partial, OUTPUT_KEPT);
     for (ssize_t size; (size = recv(socket, &message, sizeof message, 0)) > 0;) {
-        take_piece(&logger, &message.header,
-                   (struct text){message.bytes, (size_t)size - sizeof message.header});
+        struct text bytes = {message.bytes, (size_t)size - sizeof message.header};
+
+        if (shared->sampler > 0 && shared->asked < STAGE_END &&
+            telling_check(&logger.telling, bytes, message.header.time, shared->interval)) {
+            shared->telling_line = message.header.time;
+            kill(shared->sampler, SIGCHLD);
+        }
+        take_piece(&logger, &message.header, bytes);
         shared->pieces_logged++;
         shared->heartbeat++;
         if (shared->asked >= STAGE_END && shared->pieces_logged >= shared->pieces_sent)

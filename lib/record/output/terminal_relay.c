@@ -88,7 +88,7 @@ static bool is_stdin_of_job(const struct terminal_relay *relay, const char *term
     char path[PROC_LINK_ROOM];
     bool found = false;
 
-    if (stat(terminal, &ours) != 0 || !tree_open(&tree, NULL, false))
+    if (stat(terminal, &ours) != 0 || !tree_open(&tree, NULL))
         return false;
     tree_add(&tree, relay->backlog->shared->supervisor);
     tree_sample(&tree);

@@ -188,7 +188,8 @@ static void start(struct run *run)
                           .pid = plan->pid,
                           .shared = run->shared,
                           .kind = plan->tree,
-                          .fine_start = plan->fine_start};
+                          .fine_start = plan->fine_start,
+                          .has_siblings = plan->launch.local_ranks > 1};
 
     request_stage(run, STAGE_READY);
     lead_in(run);

@@ -111,6 +111,8 @@ static bool in_foreground(void)
 static void note_end_of_sampler(struct supervisor *supervisor, int status)
 {
     supervisor->sampler = 0;
+    if (supervisor->shared)
+        supervisor->shared->sampler = 0;
     supervisor->series_lost = status != 0;
     if (WIFSIGNALED(status))
         report("the series of processes ends here: %s", strsignal(WTERMSIG(status)));
@@ -222,6 +224,8 @@ void supervisor_watch(struct supervisor *supervisor, struct watch *watch)
     if (!watch->shared)
         close(watch->output);
     supervisor->sampler = pid;
+    if ((supervisor->shared = watch->shared))
+        supervisor->shared->sampler = pid;
     supervisor->sampler_end = ends[1];
 }
 

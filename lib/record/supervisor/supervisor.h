@@ -15,7 +15,8 @@ struct supervisor {
     int status;
     struct rusage usage;
 
-    int gate; /* a socket on which the job waits before exec */
+    int gate;                    /* a socket on which the job waits before exec */
+    struct shared_state *shared; /* of a recorder that has a sampler */
     struct reaper *reaper;
     pid_t sampler;   /* 0 when it does not run */
     int sampler_end; /* a socket, which is shut down to have the last sample taken */

@@ -1,8 +1,6 @@
 #include "rules/gpu_group.h"
 #include "rules/rules.h"
 
-enum { LEAST_OTHERS_MIB = 256 };
-
 static double is_shared(const struct run *run, size_t bin, const void *subject)
 {
     const struct track *others = &((const struct gpu *)subject)->tracks[METRIC_GPU_OTHERS_MIB];
@@ -14,17 +12,15 @@ static double is_shared(const struct run *run, size_t bin, const void *subject)
 
 static void check(struct findings *findings, const struct run *run)
 {
-    struct gpu_group group;
-    double most = 0;
+    for (struct gpu_group group = {0}; gpu_group_next(&group, run, is_shared);) {
+        double most = 0;
 
-    if (!gpu_group_find(&group, run, is_shared))
-        return;
-    for (size_t i = 0; i < group.count; i++)
-        most = fmax(most, run_extent(run, &group.gpus[i]->tracks[METRIC_GPU_OTHERS_MIB]).peak);
-    findings_add(findings, run, &group.episode, NAN,
-                 "Processes outside the job held up to %s on %s %s", humanize_mib(most).text,
-                 group.name, group.episode.phrase);
-    gpu_group_free(&group);
+        for (size_t i = 0; i < group.count; i++)
+            most = fmax(most, run_extent(run, &group.gpus[i]->tracks[METRIC_GPU_OTHERS_MIB]).peak);
+        findings_add(findings, run, &group.episode, NAN,
+                     "Processes outside the job held up to %s on %s %s", humanize_mib(most).text,
+                     group.name, group.episode.phrase);
+    }
 }
 
 const struct rule gpu_shared_rule = {

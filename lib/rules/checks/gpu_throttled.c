@@ -1,3 +1,4 @@
+#include <stdio.h>
 
 #include "rules/gpu_group.h"
 #include "rules/rules.h"
@@ -24,42 +25,48 @@ static double is_capped(const struct run *run, size_t bin, const void *subject)
                : 0;
 }
 
-/* Returns the finding, or NULL. */
-static struct finding *check_cause(struct findings *findings, const struct run *run,
-                                   condition *holds, const char *cause)
+/* "1200", or "1200 to 1500" for GPUs that differ. */
+static struct phrase name_clocks(double least, double most)
 {
-    struct gpu_group group;
-    double clock = 0, top = 0;
+    struct phrase phrase;
 
-    if (!gpu_group_find(&group, run, holds))
-        return NULL;
-    for (size_t i = 0; i < group.count; i++) {
-        const struct track *track = &group.gpus[i]->tracks[METRIC_GPU_CLOCK_MHZ];
-        struct episode own = episode_find(run, holds, group.gpus[i], 0);
+    snprintf(phrase.text, sizeof phrase.text, most > 1.02 * least ? "%.0f to %.0f" : "%.0f", least,
+             most);
+    return phrase;
+}
 
-        clock += episode_mean(&own, run, track) / (double)group.count;
-        top += track_highest(track) / (double)group.count;
+static struct finding *add_group(struct findings *findings, const struct run *run,
+                                 const struct gpu_group *group, const char *cause)
+{
+    double least = NAN, most = NAN, top = NAN, loss = 0;
+
+    for (size_t i = 0; i < group->count; i++) {
+        const struct track *track = &group->gpus[i]->tracks[METRIC_GPU_CLOCK_MHZ];
+        struct episode own = episode_find(run, group->holds, group->gpus[i], 0);
+        double clock = episode_mean(&own, run, track);
+
+        least = fmin(least, clock);
+        most = fmax(most, clock);
+        top = fmax(top, track_highest(track));
+        loss += (1 - clock / track_highest(track)) / (double)group->count;
         episode_free(&own);
     }
-    AUTO_FREE char *clocks =
-        clock < 0.99 * top ? memory_format(", at %.0f MHz against a best of %.0f MHz", clock, top)
-                           : NULL;
-    struct finding *finding = findings_add(
-        findings, run, &group.episode,
-        clocks ? gpu_group_seconds(&group, run) * (1 - clock / top) : NAN,
-        "%s throttled by %s %s%s", group.name, cause, group.episode.phrase, clocks ? clocks : "");
+    AUTO_FREE char *clocks = loss > 0.01 ? memory_format(", at %s MHz against a best of %.0f MHz",
+                                                         name_clocks(least, most).text, top)
+                                         : NULL;
 
-    gpu_group_free(&group);
-    return finding;
+    return findings_add(
+        findings, run, &group->episode, clocks ? gpu_group_seconds(group, run) * loss : NAN,
+        "%s throttled by %s %s%s", group->name, cause, group->episode.phrase, clocks ? clocks : "");
 }
 
 static void check(struct findings *findings, const struct run *run)
 {
-    struct finding *capped = check_cause(findings, run, is_capped, "the power limit");
-
-    if (capped)
-        capped->advice = "Ask whether the limit can be raised; nvidia-smi -q -d POWER shows it.";
-    check_cause(findings, run, is_slowed, "heat or the hardware");
+    for (struct gpu_group group = {0}; gpu_group_next(&group, run, is_capped);)
+        add_group(findings, run, &group, "the power limit")->advice =
+            "Ask whether the limit can be raised; nvidia-smi -q -d POWER shows it.";
+    for (struct gpu_group group = {0}; gpu_group_next(&group, run, is_slowed);)
+        add_group(findings, run, &group, "heat or the hardware");
 }
 
 const struct rule gpu_throttled_rule = {

@@ -10,21 +10,23 @@ static double mean_util(const struct run *run, const struct gpu *gpu)
 static void check(struct findings *findings, const struct run *run)
 {
     const struct gpu *most = NULL, *least = NULL;
-    double sum = 0;
+    double sum = 0, count = 0;
 
     for (size_t at = 0; at < run->gpu_count; at++) {
         const struct gpu *gpu = &run->gpus[at];
 
-        if (!gpu->is_used || isnan(mean_util(run, gpu)))
+        /* The load of one that others use too is not the job's. */
+        if (!gpu->is_used || isnan(mean_util(run, gpu)) ||
+            track_highest(&gpu->tracks[METRIC_GPU_OTHERS_MIB]) >= LEAST_OTHERS_MIB)
             continue;
+        count++;
         sum += mean_util(run, gpu);
         most = !most || mean_util(run, gpu) > mean_util(run, most) ? gpu : most;
         least = !least || mean_util(run, gpu) < mean_util(run, least) ? gpu : least;
     }
     if (!most || mean_util(run, most) - mean_util(run, least) < UNEVEN_POINTS)
         return;
-    double lost =
-        run_seconds(run) * (mean_util(run, most) - sum / (double)run->used_gpu_count) / 100;
+    double lost = run_seconds(run) * (mean_util(run, most) - sum / count) / 100;
 
     if (episode_matters(run, run_seconds(run)))
         findings_add(

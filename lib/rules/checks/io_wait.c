@@ -4,10 +4,11 @@ static void check(struct findings *findings, const struct run *run)
 {
     struct episode episode = episode_find(run, waits_for_disk, NULL, 0);
     double waiting =
-        cores_of_pct(run, episode_mean(&episode, run, &run->tracks[METRIC_IOWAIT_PCT]));
+        fmin(cores_of_pct(run, episode_mean(&episode, run, &run->tracks[METRIC_IOWAIT_PCT])),
+             episode_mean(&episode, run, &run->tracks[METRIC_JOB_BLOCKED]));
     double working = episode_mean(&episode, run, run_track(run, METRIC_JOB_CORES));
 
-    if (episode_matters(run, episode.seconds))
+    if (episode_matters(run, episode.seconds) && is_blocked_during(&episode, run))
         findings_add(findings, run, &episode, episode.seconds * waiting / (waiting + working),
                      "CPUs waited for a disk %s: %s cores waiting, %s working", episode.phrase,
                      humanize_number(waiting).text, humanize_number(working).text);

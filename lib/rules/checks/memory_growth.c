@@ -7,16 +7,24 @@ static void add_growth(struct findings *findings, const struct run *run, const c
     size_t bin = grid_find(&run->grid, growth->period.end);
     double in_cgroup = run_mean(run, METRIC_SPARE_MIB, bin);
     double in_machine = run->machine_mib - run_mean(run, METRIC_USED_MIB, bin);
-    bool limited = in_cgroup < in_machine || (isnan(in_machine) && in_cgroup >= 0);
+    double in_ulimit = run_mean(run, METRIC_ULIMIT_SPARE_MIB, bin);
+    /* Slurm may have a limit that no cgroup shows. */
+    double in_limit =
+        isnan(in_cgroup) ? run->limit_mib - run_mean(run, METRIC_JOB_MIB, bin) : in_cgroup;
+    double room = fmin(fmin(in_limit, in_ulimit), in_machine);
+    const struct tree *limited = room == in_ulimit ? run_ulimited_tree(run) : NULL;
     AUTO_FREE char *limit =
-        memory_format(limited ? "the limit of %s" : "the machine's %s",
-                      humanize_mib(limited ? run->limit_mib : run->machine_mib).text);
+        memory_format(limited || room == in_limit ? "the limit of %s%s" : "the machine's %s%s",
+                      humanize_mib(limited            ? limited->ulimit_mib
+                                   : room == in_limit ? run->limit_mib
+                                                      : run->machine_mib)
+                          .text,
+                      limited ? " (ulimit)" : "");
     double together = 0;
 
     for (size_t i = 0; i < run->tree_count; i++)
         together += run->trees[i].growth.mib_per_s;
-    leak_add(findings, run, whose, growth,
-             (limited ? in_cgroup : in_machine) / fmax(together, growth->mib_per_s), limit);
+    leak_add(findings, run, whose, growth, room / fmax(together, growth->mib_per_s), limit);
 }
 
 static void check(struct findings *findings, const struct run *run)

@@ -55,7 +55,9 @@ static void check_slowing(struct findings *findings, const struct run *run,
         findings, run, &episode, lost,
         "The %zu steps of '%s' slowed down by %s: from %s each in their first quarter to %s in the last",
         steps->count, name, humanize_share(late.median / early.median - 1).text,
-        humanize_seconds(early.median).text, humanize_seconds(late.median).text);
+        humanize_seconds(early.median).text, humanize_seconds(late.median).text)
+        ->advice =
+        is_crowded_during(run, episode.longest) ? CROWDED_ADVICE : findings->rule->advice;
 }
 
 static void check(struct findings *findings, const struct run *run)

@@ -67,7 +67,7 @@ static void check(struct findings *findings, const struct run *run)
     /* A job that has ended well was only waiting. */
     if (facts_number(run->facts, "status") == 0 && facts_is(run->facts, "state", "finished"))
         return;
-    if (run->tree_count && seconds >= findings->stall_seconds)
+    if (run->tree_count && !run_find_client(run) && seconds >= findings->stall_seconds)
         findings_add(findings, run, &still, seconds,
                      "The job has used next to no CPU, GPU or I/O for the last %s",
                      humanize_seconds(seconds).text);

@@ -29,10 +29,12 @@ static void check(struct findings *findings, const struct run *run)
                       : memory_format(", and the job had %.0f major faults a second", faults);
 
     if (episode_matters(run, episode.seconds))
-        findings_add(findings, run, &episode, evidence ? episode.seconds : NAN,
-                     "Memory was short %s: swap in use rose by %s%s", episode.phrase,
-                     humanize_mib(run_extent(run, swap).peak - least).text,
-                     evidence ? evidence : "");
+        blame_others_memory(findings_add(findings, run, &episode, evidence ? episode.seconds : NAN,
+                                         "Memory was short %s: swap in use rose by %s%s",
+                                         episode.phrase,
+                                         humanize_mib(run_extent(run, swap).peak - least).text,
+                                         evidence ? evidence : ""),
+                            run, grid_find(&run->grid, episode.longest.end - 1));
     episode_free(&episode);
 }
 

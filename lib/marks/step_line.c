@@ -1,0 +1,130 @@
+#include "marks/step_line.h"
+
+enum { MOST_BYTES = 200 };
+
+static const char worker_labels[] =
+    "rank|worker|gpu|cuda|device|pid|proc|process|node|thread|default";
+static const char past_words[] =
+    "done|finished|complete|completed|ended|end|saved|took|wrote|written";
+static const char time_units[] = "s|ms|us|sec|seconds";
+
+struct scan {
+    struct step_line found;
+    size_t fraction_count;
+    struct text rest;
+    struct text word; /* the last one, if no number has come since */
+};
+
+static struct text take_letters(struct text *rest)
+{
+    size_t length = 0;
+
+    while (length < rest->length && is_letter(rest->at[length]))
+        length++;
+    struct text word = {rest->at, length};
+
+    *rest = text_after(*rest, length);
+    return word;
+}
+
+static int64_t take_digits(struct text *rest)
+{
+    int64_t value = 0;
+
+    for (; rest->length && is_digit(*rest->at); *rest = text_after(*rest, 1))
+        value = value < INT64_MAX / 100 ? 10 * value + (*rest->at - '0') : value;
+    return value;
+}
+
+static bool skip_before_digit(struct text *rest, const char *text)
+{
+    struct text after = *rest;
+
+    if (!text_skip(&after, text) || !after.length || !is_digit(*after.at))
+        return false;
+    *rest = after;
+    return true;
+}
+
+/* Takes the rest of 0.25, 1e-3, 10:20:30 or 2027-01-02, and returns whether there was any. */
+static bool take_compound(struct scan *scan, int64_t whole)
+{
+    bool found = false;
+
+    if (skip_before_digit(&scan->rest, ".")) {
+        double value = (double)whole, unit = 1;
+
+        for (; scan->rest.length && is_digit(*scan->rest.at);
+             scan->rest = text_after(scan->rest, 1))
+            value += (*scan->rest.at - '0') * (unit *= 0.1);
+        if (scan->fraction_count < STEP_FRACTIONS)
+            scan->found.fractions[scan->fraction_count++] = value;
+        scan->found.tells_a_result = found = true;
+    }
+    for (struct text *rest = &scan->rest; rest->length > 1 && !is_blank(*rest->at); found = true) {
+        if (skip_before_digit(rest, ".") || skip_before_digit(rest, "e-") ||
+            skip_before_digit(rest, "e+"))
+            scan->found.tells_a_result = true;
+        else if (!skip_before_digit(rest, ":") && !skip_before_digit(rest, "-"))
+            break;
+        take_digits(rest);
+    }
+    return found;
+}
+
+static bool has_unit(struct text rest)
+{
+    rest = text_trim_start(rest);
+    return text_starts(rest, "%") ||
+           (rest.length && strchr("smu", *rest.at) && text_among(take_letters(&rest), time_units));
+}
+
+static void take_number(struct scan *scan, bool counts, bool is_first)
+{
+    struct step_line *found = &scan->found;
+    int64_t value = take_digits(&scan->rest);
+    /* srun --label writes "3: ", and mpirun --tag-output "[1,3]". */
+    bool is_tag = is_first && !counts &&
+                  (text_starts(scan->rest, ": ") || text_starts(scan->rest, "]") ||
+                   text_starts(scan->rest, ","));
+
+    if (is_tag && skip_before_digit(&scan->rest, ","))
+        value = take_digits(&scan->rest);
+    if (take_compound(scan, value))
+        return;
+    if (is_tag || (scan->word.length > 2 && strchr("rwgcdpnt", *scan->word.at | 0x20) &&
+                   text_among(scan->word, worker_labels))) {
+        found->worker = 1000003 * (found->worker + 1) % INT32_MAX + value % INT32_MAX;
+    } else if (counts && !has_unit(scan->rest)) {
+        found->identity = (found->identity * 1000003 + (uint32_t)value) * 2 + 1;
+        if (found->number >= 0)
+            return;
+        found->number = value;
+        if (skip_before_digit(&scan->rest, "/") || skip_before_digit(&scan->rest, " / ") ||
+            skip_before_digit(&scan->rest, " of "))
+            found->of = take_digits(&scan->rest);
+    }
+}
+
+struct step_line step_line_parse(struct text line, const char *match)
+{
+    struct scan scan = {.found = {.number = -1, .of = -1, .worker = -1},
+                        .rest = {line.at, line.length < MOST_BYTES ? line.length : MOST_BYTES}};
+
+    for (bool is_first = true; scan.rest.length;) {
+        if (is_digit(*scan.rest.at)) {
+            take_number(&scan, scan.rest.at >= match, is_first);
+            scan.word.length = 0;
+            is_first = false;
+        } else if (is_letter(*scan.rest.at)) {
+            scan.word = take_letters(&scan.rest);
+            scan.found.tells_a_result =
+                scan.found.tells_a_result ||
+                (strchr("dfcestw", *scan.word.at | 0x20) && text_among(scan.word, past_words));
+            is_first = false;
+        } else {
+            scan.rest = text_after(scan.rest, 1);
+        }
+    }
+    return scan.found;
+}

@@ -1,0 +1,17 @@
+/* What the numbers in the line of a step say: which step it is, and who has printed it. */
+#pragma once
+
+#include "base/text.h"
+
+enum { STEP_FRACTIONS = 4 };
+
+struct step_line {
+    uint32_t identity;  /* a hash of its whole numbers, or 0 if it has none */
+    int64_t number, of; /* the first of those, and M if that is "N/M" or "N of M"; else -1 */
+    int64_t worker;     /* as in "rank 3" or "3: ", or -1 */
+    double fractions[STEP_FRACTIONS]; /* the first numbers with a point, or 0 */
+    bool tells_a_result;              /* it has a fraction, or a word such as "done" */
+};
+
+/* Numbers count from `match`, the start of what a pattern has matched in the line. */
+struct step_line step_line_parse(struct text line, const char *match);

@@ -1,0 +1,290 @@
+#include "marks/steps.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Microseconds. */
+enum {
+    ONE_MOMENT = MICROS / 20,    /* in which workers that wait for each other print */
+    LEAST_DOUBTFUL = MICROS / 2, /* a program takes as long as this to exit */
+};
+
+enum { STEPS_FOR_START_UP = 3 };
+
+void steps_open(struct steps *steps, bool lines_begin, int64_t start, step_writer *write,
+                void *context)
+{
+    *steps = (struct steps){lines_begin,
+                            write,
+                            context,
+                            .floor = start,
+                            .last = MARK_NO_TIME,
+                            .first_aside = MARK_NO_TIME};
+}
+
+static unsigned slot_of(uint32_t wording)
+{
+    return wording / (UINT32_MAX / STEP_WORDINGS + 1);
+}
+
+static uint64_t usual_wordings(const struct steps *steps)
+{
+    return steps->usual[0] | steps->usual[1];
+}
+
+/* The median of the last steps, or 0. */
+static int64_t usual_length(const struct steps *steps)
+{
+    size_t count = steps->count < STEPS_REMEMBERED ? steps->count : STEPS_REMEMBERED;
+    int64_t sorted[STEPS_REMEMBERED];
+
+    for (size_t i = 0; i < count; i++) {
+        size_t place = i;
+
+        for (; place && sorted[place - 1] > steps->lengths[i]; place--)
+            sorted[place] = sorted[place - 1];
+        sorted[place] = steps->lengths[i];
+    }
+    return count ? sorted[(count - 1) / 2] : 0;
+}
+
+static int64_t last_aside(const struct other_lines *others, uint64_t usual)
+{
+    int64_t last = MARK_NO_TIME;
+
+    for (uint64_t rest = others->wordings & ~usual; rest; rest &= rest - 1) {
+        int64_t time = others->times[__builtin_ctzll(rest)];
+
+        last = time > last ? time : last;
+    }
+    return last;
+}
+
+static void forget_others(struct steps *steps)
+{
+    steps->others.wordings = 0;
+    steps->first_aside = MARK_NO_TIME;
+}
+
+/* Whether the time between two lines has more than a step in it, which is the part beside an aside.
+ * A step that only prints a warning keeps its length. */
+static bool is_better_cut(int64_t whole, int64_t part, int64_t usual)
+{
+    return usual > 0 && 2 * part >= usual && 2 * (whole - part) >= usual &&
+           (double)part * (double)whole > (double)usual * (double)usual;
+}
+
+static bool tells_length(const struct step_line *line, int64_t length)
+{
+    for (size_t i = 0; i < STEP_FRACTIONS; i++)
+        if (fabs(line->fractions[i] * MICROS / (double)length - 1) < 0.05)
+            return true;
+    return false;
+}
+
+static bool is_too_long(const struct steps *steps)
+{
+    struct period period = steps->first.period;
+
+    return steps->count &&
+           period.end - period.start > (steps->first.has_aside ? 8 : 5) * usual_length(steps) / 4;
+}
+
+/* The first step of a stretch began at the last line that steps do not have. */
+static void judge_first(struct steps *steps, bool is_very_first)
+{
+    struct period *period = &steps->first.period;
+    int64_t usual = usual_length(steps),
+            aside = last_aside(&steps->first.others, usual_wordings(steps));
+
+    period->start = aside > period->start ? aside : period->start;
+    int64_t length = period->start == MARK_NO_TIME ? 0 : period->end - period->start;
+
+    steps->first.state = FIRST_JUDGED;
+    steps->first.has_aside = aside != MARK_NO_TIME;
+    steps->first.is_unlike = usual && llabs(length - usual) > usual / 4;
+    steps->first.is_held = length > usual / 10;
+    steps->first.may_have_start_up = steps->first.is_held && is_very_first && is_too_long(steps) &&
+                                     !tells_length(&steps->first.line, length);
+    steps->first.may_be_no_step =
+        steps->first.is_unlike && steps->first.line.of > 0 && !steps->first.line.tells_a_result;
+}
+
+/* If the very first took much longer than the next ones, the rest was the program's start-up. One
+ * next step is too little to overrule a line before it. */
+static void release_first(struct steps *steps, bool must)
+{
+    if (steps->first.may_have_start_up && (must || steps->count >= STEPS_FOR_START_UP)) {
+        if (is_too_long(steps) && (steps->count > 1 || !steps->first.has_aside))
+            steps->first.period.start = steps->first.period.end - usual_length(steps);
+        steps->first.may_have_start_up = false;
+    }
+    if (!steps->first.is_held || steps->first.may_have_start_up ||
+        (steps->first.may_be_no_step && !must))
+        return;
+    steps->first.is_held = false;
+    steps->write(steps->context, steps->first.period, &steps->first.name);
+}
+
+static void add_step(struct steps *steps, struct period period, bool is_cut,
+                     const struct mark_name *name)
+{
+    steps->lengths[steps->count++ % STEPS_REMEMBERED] = period.end - period.start;
+    if (!is_cut) {
+        steps->usual[1] = steps->usual[0];
+        steps->usual[0] = steps->others.wordings;
+    }
+    if (steps->first.state == FIRST_UNJUDGED)
+        judge_first(steps, steps->count == 1);
+    release_first(steps, false);
+    steps->write(steps->context, period, name);
+}
+
+/* Ends the step that the last line has begun. */
+static void add_begun_step(struct steps *steps, int64_t end)
+{
+    bool is_cut =
+        steps->first_aside != MARK_NO_TIME &&
+        is_better_cut(end - steps->last, steps->first_aside - steps->last, usual_length(steps));
+
+    add_step(steps, (struct period){steps->last, is_cut ? steps->first_aside : end}, is_cut,
+             &steps->last_name);
+}
+
+static void add_ended_step(struct steps *steps, int64_t end, const struct mark_name *name)
+{
+    int64_t aside = last_aside(&steps->others, usual_wordings(steps));
+    bool is_cut =
+        aside != MARK_NO_TIME && is_better_cut(end - steps->last, end - aside, usual_length(steps));
+
+    add_step(steps, (struct period){is_cut ? aside : steps->last, end}, is_cut, name);
+}
+
+/* Workers may drift apart if their lines say who they are. Otherwise only a moment between two like
+ * lines tells them from two steps. */
+static bool is_of_another_worker(struct steps *steps, const struct step_line *line, int64_t time)
+{
+    struct printed_step *printed = &steps->printed[line->identity / 2 % STEP_IDENTITIES];
+
+    if (line->identity && line->worker >= 0) {
+        if (printed->identity == line->identity && printed->worker != line->worker)
+            return true;
+        printed->identity = line->identity;
+        printed->worker = line->worker;
+    }
+    if (steps->last == MARK_NO_TIME || line->identity != steps->last_line.identity)
+        return false;
+    int64_t usual = steps->count ? usual_length(steps) : line->identity ? 4 * ONE_MOMENT : 0;
+
+    return time - steps->last < usual / (line->identity ? 4 : 20) || time == steps->last;
+}
+
+/* A table of results starts with the state before the first step, right under its header. */
+static bool starts_anew(const struct steps *steps, const struct step_line *line, int64_t time)
+{
+    if (!(steps->others.wordings & ~usual_wordings(steps)) || steps->lines_begin)
+        return false;
+    int64_t aside = last_aside(&steps->others, usual_wordings(steps)),
+            moment = usual_length(steps) / 10;
+
+    return aside != MARK_NO_TIME && time - aside < moment && line->number >= 0 &&
+           line->number <= steps->last_line.number;
+}
+
+static void take_first(struct steps *steps, const struct match *match, int64_t time)
+{
+    steps->first.state = FIRST_UNJUDGED;
+    steps->first.period = (struct period){match->has_own_time ? match->before : steps->floor, time};
+    steps->first.others = steps->others;
+    steps->first.name = match->name;
+    steps->first.line = match->step;
+    /* The other lines have only the times of their arrival. */
+    if (match->has_own_time)
+        steps->first.others.wordings = 0;
+}
+
+void steps_take_match(struct steps *steps, const struct match *match, int64_t time)
+{
+    bool has_last = steps->last != MARK_NO_TIME;
+
+    if (time == MARK_NO_TIME) {
+        steps_break(steps, MARK_NO_TIME);
+        steps->has_lost_line = true;
+        return;
+    }
+    bool is_anew = has_last && starts_anew(steps, &match->step, time);
+
+    if (!is_anew && is_of_another_worker(steps, &match->step, time))
+        return;
+    if (has_last && steps->lines_begin)
+        add_begun_step(steps, time);
+    else if (has_last && !is_anew)
+        add_ended_step(steps, time, &match->name);
+    else if (!has_last && !steps->lines_begin && !steps->has_lost_line)
+        take_first(steps, match, time);
+    steps->has_lost_line = false;
+    steps->last = time;
+    steps->last_line = match->step;
+    steps->last_name.length = match->name.length;
+    memcpy(steps->last_name.text, match->name.text, match->name.length);
+    forget_others(steps);
+}
+
+void steps_take_other(struct steps *steps, uint32_t wording, int64_t time)
+{
+    unsigned slot = slot_of(wording);
+
+    steps->others.wordings |= UINT64_C(1) << slot;
+    steps->others.times[slot] = time;
+    if (steps->first_aside == MARK_NO_TIME && !(usual_wordings(steps) >> slot & 1))
+        steps->first_aside = time;
+}
+
+/* A step that a line has begun may have phases in it, as an epoch has. */
+void steps_take_phase(struct steps *steps, uint32_t wording, int64_t time)
+{
+    bool is_within = steps->lines_begin && steps->last != MARK_NO_TIME &&
+                     (!steps->count || usual_wordings(steps) >> slot_of(wording) & 1 ||
+                      (time != MARK_NO_TIME && time - steps->last <= usual_length(steps) / 10));
+
+    if (!is_within)
+        steps_break(steps, time);
+}
+
+/* Lines begin their steps, whatever the option, if they count up to "3/3" and tell no result, and
+ * the time of a step follows the last but did not precede the first. */
+static void judge_last(struct steps *steps, int64_t end)
+{
+    const struct step_line *line = &steps->last_line;
+    int64_t usual = usual_length(steps);
+    int64_t rest = (steps->first_aside != MARK_NO_TIME ? steps->first_aside : end) - steps->last;
+
+    if (!steps->first.is_unlike || line->number < 0 || line->tells_a_result || 2 * rest < usual ||
+        rest < LEAST_DOUBTFUL)
+        return;
+    if (line->of > 0 && line->number + 1 >= line->of && usual >= LEAST_DOUBTFUL / 2) {
+        steps->first.is_held = false;
+        steps->has_taken_for_beginnings = true;
+        add_begun_step(steps, end);
+    } else {
+        steps->doubtful_seconds += (double)rest / MICROS;
+    }
+}
+
+void steps_break(struct steps *steps, int64_t time)
+{
+    bool has_end = steps->last != MARK_NO_TIME && time > steps->last;
+
+    if (steps->first.state == FIRST_UNJUDGED)
+        judge_first(steps, false);
+    else if (has_end && steps->first.state == FIRST_JUDGED)
+        judge_last(steps, time);
+    if (has_end && steps->lines_begin)
+        add_begun_step(steps, time);
+    release_first(steps, true);
+    steps->first.state = FIRST_NONE;
+    steps->has_lost_line = false;
+    steps->floor = time;
+    steps->last = MARK_NO_TIME;
+    forget_others(steps);
+}

@@ -1,0 +1,173 @@
+#include "process/footprint.h"
+
+#include <unistd.h>
+
+/* A rise of the mapped files by more than this shows a process that reads files through mmap. */
+static const double many_files = 16 * MEBIBYTE;
+
+/* The kernel's counters are batched for each CPU, so a smaller peak in them may be none. */
+static const double least_peak = 4 * MEBIBYTE;
+
+/* Faults fill a tmpfs only through a mapping. Ranks would each claim what all of them fill. */
+static void follow_tmpfs(struct footprint *footprint, const struct tree *tree, double sum)
+{
+    const double *total = tree->total.values;
+    double faults = larger(total[VALUE_MINOR_FAULTS], 0), grown = 0;
+    bool maps_some = false;
+
+    for (const struct member *member = tree->members; member; member = member->next) {
+        maps_some |= member->process.memory.shmem + member->memory_before.shmem > 0;
+        if (member->memory_before.anonymous > 0)
+            grown += larger(member->process.memory.anonymous - member->memory_before.anonymous, 0);
+    }
+    if (maps_some && !footprint->has_siblings)
+        footprint->faulted += larger((faults - footprint->faults) * getpagesize() - grown, 0);
+    footprint->faults = faults;
+    tmpfs_update(&footprint->tmpfs, sum,
+                 larger(total[VALUE_WCHAR] - total[VALUE_WRITTEN], 0) + footprint->faulted,
+                 larger(total[VALUE_CPU], 0));
+}
+
+/* The cgroup's peak has the page cache in it. That has grown by no more than was read and written,
+ * or than it has now; the rest of a new peak is memory that came and went between two samples. */
+static double peak_of_cgroup(const struct footprint *footprint, struct cgroup_charge charge,
+                             double io)
+{
+    const struct cgroup_charge *before = &footprint->charge;
+    double cache = (charge.all - charge.anonymous - charge.shmem) -
+                   (before->all - before->anonymous - before->shmem);
+    double unseen = charge.peak - before->all - larger(cache, io - footprint->io);
+
+    return charge.peak > before->peak && unseen > least_peak ? footprint->now + unseen : NAN;
+}
+
+/* Returns the most that one member's peak RSS shows the job to have had since the last sample. */
+static double peak_of_members(struct footprint *footprint, const struct tree *tree, double now)
+{
+    double most = NAN;
+
+    footprint->largest.age++;
+    for (const struct member *member = tree->members; member; member = member->next) {
+        const struct process_memory *memory = &member->process.memory,
+                                    *before = &member->memory_before;
+        const double *values = member->row.values;
+        double size = memory->anonymous + memory->shmem, total = now;
+        double files = larger(memory->files, before->files);
+        double excess = values[VALUE_PEAK] - files - size;
+        bool maps_files = fabs(memory->files - before->files) > many_files;
+
+        if (isnan(values[VALUE_RSS]))
+            continue;
+        /* Pages of files come sixteen to a fault. */
+        if (maps_files)
+            excess = smaller(excess, (values[VALUE_MINOR_FAULTS] - member->faults_before) *
+                                         getpagesize() / 2);
+        /* The others count as little as they had at either sample. */
+        if (values[VALUE_PEAK] > member->peak_before && excess > least_peak &&
+            !member->process.is_fork) {
+            total =
+                smaller(now, footprint->now + size - before->anonymous - before->shmem) + excess;
+            most = larger(most, total);
+        }
+        if (values[VALUE_PEAK] > footprint->largest.peak) {
+            footprint->largest.total = larger(total, now);
+            footprint->largest.age = 0;
+        }
+        if (values[VALUE_PEAK] >= footprint->largest.peak) {
+            footprint->largest.peak = values[VALUE_PEAK];
+            footprint->largest.maps_files = maps_files;
+        }
+    }
+    return most;
+}
+
+/* wait() tells the peak RSS of the largest process that has ended, but only when all its ancestors
+ * have, and not when it had it. What that has beyond the largest one seen is taken for memory,
+ * unless that one was mapping files. */
+static void take_peak_of_ended(struct footprint *footprint, double peak)
+{
+    double unseen = peak - footprint->largest.peak, total = footprint->largest.total + unseen;
+
+    if (!(unseen > 0) || (footprint->largest.maps_files && unseen < 8 * footprint->largest.peak))
+        return;
+    footprint->largest.peak = peak;
+    /* That one's files need not be this one's, so a few of them are not taken off. */
+    footprint->largest.total =
+        larger(total, unseen > least_peak ? smaller(peak, total + least_peak) : 0);
+    footprint->peak = larger(footprint->peak, footprint->largest.total);
+    if (footprint->largest.age <= 1 && unseen < peak / 2)
+        footprint->recent_peak = larger(footprint->recent_peak, footprint->largest.total);
+}
+
+static void weigh_doubt(struct footprint *footprint, bool is_exact)
+{
+    const struct sharing *sharing = &footprint->sharing;
+    double guessed = is_exact ? 0 : sharing->guessed;
+    double missed = is_exact ? 0 : sharing->missed;
+
+    if (!is_exact && !footprint->has_siblings)
+        missed += footprint->tmpfs.unexplained;
+    if (footprint->now >= footprint->peak ||
+        (sharing->is_fresh && footprint->now > 0.9 * footprint->peak))
+        footprint->guessed = guessed;
+    if (sharing->is_fresh)
+        footprint->highest_possible = 0;
+    footprint->highest_possible = larger(footprint->highest_possible, footprint->now + missed);
+    footprint->doubt = larger(footprint->guessed, footprint->highest_possible - footprint->peak);
+}
+
+void footprint_update(struct footprint *footprint, struct tree *tree, const struct machine *machine)
+{
+    const double *total = tree->total.values;
+    const struct sharing *sharing = &footprint->sharing;
+    bool has_moved = strcmp(footprint->neighbours.folder, machine->cgroup.own_folder) != 0;
+    double bystanders = neighbours_check(&footprint->neighbours, &machine->cgroup, tree);
+    struct cgroup_charge charge = cgroup_read_charge(&machine->cgroup, !isnan(bystanders));
+    bool is_exact = !isnan(bystanders + charge.anonymous + charge.shmem);
+    double io = larger(larger(total[VALUE_READ], total[VALUE_RCHAR]), 0) +
+                larger(larger(total[VALUE_WRITTEN], total[VALUE_WCHAR]), 0);
+    double now = 0, own_tmpfs;
+
+    if (has_moved || !footprint->started) {
+        footprint->tmpfs.started = false;
+        footprint->charge.peak = NAN;
+        footprint->shmem_before = charge.shmem;
+    }
+    sharing_update(&footprint->sharing, tree, !is_exact);
+    follow_tmpfs(footprint, tree, isnan(charge.shmem) ? larger(machine->shmem, 0) : charge.shmem);
+    for (const struct member *member = tree->members; member; member = member->next)
+        now += member->process.memory.tables;
+    if (is_exact) {
+        footprint->tmpfs.own = own_tmpfs = larger(charge.shmem - footprint->shmem_before, 0);
+        footprint->tmpfs_before = machine->cgroup.files ? footprint->shmem_before : 0;
+        /* The bystanders share some of their pages, and so seem to have more than they do. */
+        now += larger(charge.anonymous - bystanders, sharing->least);
+    } else {
+        own_tmpfs = footprint->tmpfs.own;
+        now += smaller(sharing->anonymous, larger(machine->anonymous, sharing->least));
+    }
+    now += larger(own_tmpfs, sharing->shmem);
+    double most =
+        larger(peak_of_members(footprint, tree, now), peak_of_cgroup(footprint, charge, io));
+
+    if (tree->living || own_tmpfs > MEBIBYTE)
+        most = larger(most, now);
+    /* The last that is known of a job that has ended since. */
+    if (!tree->living && footprint->now > 0)
+        most = larger(most, footprint->now);
+    footprint->recent_peak = footprint->started ? larger(footprint->recent_peak, most) : most;
+    footprint->peak = larger(footprint->peak, most);
+    footprint->now = now;
+    footprint->charge = charge;
+    footprint->io = io;
+    footprint->started = true;
+    take_peak_of_ended(footprint, tree->reaped[VALUE_PEAK]);
+    weigh_doubt(footprint, is_exact);
+}
+
+void footprint_take(struct footprint *footprint, double values[VALUE_COUNT])
+{
+    values[VALUE_MEMORY] = footprint->recent_peak;
+    values[VALUE_MEMORY_PEAK] = footprint->peak > 0 ? footprint->peak : NAN;
+    footprint->recent_peak = NAN;
+}

@@ -1,0 +1,42 @@
+/* A job's memory: what it needs and the kernel cannot drop. That is its anonymous pages, also in
+ * swap, its page tables, its shared memory and its files in a tmpfs, each page counted once. It is
+ * not the page cache, nor mapped files. */
+#pragma once
+
+#include "process/machine.h"
+#include "process/neighbours.h"
+#include "process/sharing.h"
+#include "process/tmpfs.h"
+
+/* All zeros but for `has_siblings` before the first sample. Sizes are bytes. */
+struct footprint {
+    bool has_siblings; /* other ranks on this machine fill the same shared memory */
+
+    double now, peak;
+    double recent_peak;  /* since footprint_take, or NaN */
+    double doubt;        /* by how much `peak` may be off */
+    double tmpfs_before; /* what the job's own cgroup had in a tmpfs at the start */
+
+    struct sharing sharing;
+    struct tmpfs tmpfs;
+    struct neighbours neighbours;
+    struct cgroup_charge charge; /* at the sample before; NaN unless the cgroup was the job's */
+    double faulted, faults, io;  /* counters, at the sample before */
+    double shmem_before;
+    double guessed, highest_possible;
+    bool started;
+
+    /* The process with the highest peak RSS so far, at its last sample. */
+    struct {
+        double peak, total; /* its own, and the job's memory at that peak */
+        unsigned age;       /* samples since that peak last rose */
+        bool maps_files;
+    } largest;
+};
+
+/* Call after each tree_sample and machine_read. */
+void footprint_update(struct footprint *footprint, struct tree *tree,
+                      const struct machine *machine);
+
+/* Sets VALUE_MEMORY to the most since the last call, and VALUE_MEMORY_PEAK. */
+void footprint_take(struct footprint *footprint, double values[VALUE_COUNT]);

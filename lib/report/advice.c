@@ -1,0 +1,111 @@
+#include "report/advice.h"
+
+#include "base/memory.h"
+
+/* What to ask for beyond the most that was used. */
+static const double headroom = 1.25;
+
+/* For each task's recorder, and for the pages of its programs, which the kernel can drop but must
+ * then read again. */
+enum { TASK_MIB = 16, NODE_MIB = 64 };
+
+enum { SHORTEST_TO_ADVISE = 5 /* seconds */ };
+
+/* Whether the command is one of a "|"-separated list of programs. */
+static bool runs_one_of(const struct run *run, const char *programs)
+{
+    const char *line = facts_text(run->facts, "command");
+    struct text command = text_of(line ? line : ""), word = text_word(&command);
+    const char *slash = memrchr(word.at, '/', word.length);
+
+    return text_among(slash ? text_between(slash + 1, text_end(word)) : word, programs);
+}
+
+/* Returns why the run has not shown what the job needs, as a new string; or NULL. */
+static char *find_doubt(const struct job *job, const struct findings *findings)
+{
+    const struct run *run = &job->whole;
+    const struct {
+        bool holds;
+        const char *text;
+    } doubts[] = {
+        {runs_one_of(run, "mpirun|mpiexec"),
+         "for advice on each rank, put the recorder after the launcher"},
+        {run->period.start > run->origin, "the figures are of only a part of the run"},
+        {isnan(run_figure(run, FIGURE_PEAK)) || run_coverage(run, FIGURE_PEAK) < WELL_COVERED ||
+             run->cut_at < INT64_MAX || (double)run->tree_count < facts_number(run->facts, "ranks"),
+         "a part of the run has no samples"},
+        {run_memory_doubt(run) > 0, "the peak of memory is in doubt"},
+        {run_misses_cpu_time(run), "some of the CPU time could not be counted"},
+        {findings_find(findings, "swapping,out-of-memory"),
+         "memory was short, so its need is not known"},
+        {findings_find(findings, "cpu-shared"), "others took cores that the job may have wanted"},
+        {findings_find(findings, "gpu-lost"), "a GPU was lost"},
+    };
+
+    if (run_find_client(run))
+        return memory_format("%s has had work done outside the recorded processes",
+                             run_find_client(run));
+    for (size_t i = 0; i < COUNT(doubts); i++)
+        if (doubts[i].holds)
+            return memory_format("%s", doubts[i].text);
+    return NULL;
+}
+
+/* The peaks of ranks whose time is not known may have come together. */
+static double mib_for_node(const struct run *run, double peak, size_t first_tree, size_t tree_count)
+{
+    const struct tree *trees = run->trees + first_tree;
+
+    for (size_t i = 0; i < tree_count && tree_count > 1; i++)
+        peak += fmax(trees[i].peak_mib - trees[i].sampled_mib, 0);
+    return peak * headroom + NODE_MIB + TASK_MIB * ((double)tree_count - 1) +
+           fmax(facts_number(run->facts, "tmpfs_before_mib"), 0);
+}
+
+static void add_memory(char **request, const struct job *job)
+{
+    const struct run *run = &job->whole;
+    double mib =
+        job->host_count ? 0 : mib_for_node(run, run_figure(run, FIGURE_PEAK), 0, run->tree_count);
+
+    for (const struct host *host = job->hosts; host < job->hosts + job->host_count; host++)
+        mib = fmax(
+            mib, mib_for_node(run, host->figures[FIGURE_PEAK], host->first_tree, host->tree_count));
+    if (mib > 2048)
+        memory_append(request, " ", "--mem=%.0fG", ceil(mib / 1024));
+    else
+        memory_append(request, " ", "--mem=%.0fM", ceil(mib / 64) * 64);
+}
+
+struct advice advice_make(const struct job *job, const struct findings *findings)
+{
+    const struct run *run = &job->whole;
+    struct advice advice = {0};
+    double cores = 1, minutes = ceil(run_seconds(run) * headroom / MINUTE);
+    size_t gpus = run->working_gpu_count ? run->working_gpu_count : run->used_gpu_count;
+
+    if (!run->tree_count || run_seconds(run) < SHORTEST_TO_ADVISE ||
+        (advice.remark = find_doubt(job, findings)))
+        return advice;
+    for (size_t i = 0; i < run->tree_count; i++)
+        cores = fmax(cores, run->trees[i].needed_cores);
+    /* --mem is for a node, and so right only while the ranks are placed as they were. */
+    if (job->host_count)
+        memory_append(&advice.request, " ", "--nodes=%zu", job->host_count);
+    memory_append(&advice.request, " ", "--ntasks=%zu --cpus-per-task=%.0f", run->tree_count,
+                  cores);
+    add_memory(&advice.request, job);
+    if (gpus)
+        memory_append(&advice.request, " ", "--gpus=%zu", gpus);
+    memory_append(&advice.request, " ", "--time=%.0f:%02.0f:00", floor(minutes / 60),
+                  fmod(minutes, 60));
+    advice.remark =
+        memory_format(run->tree_count > 1 ? "cores for each rank, memory for each node%s"
+                                          : "for one task on one node%s",
+                      gpus && run->tree_count > 1 ? ", GPUs for the whole job" : "");
+    if (gpus < run->job_gpu_count && gpus)
+        memory_append(&advice.remark, "; ", "%zu of its %zu GPUs did no work",
+                      run->job_gpu_count - gpus, run->job_gpu_count);
+    return advice;
+}

@@ -1,0 +1,122 @@
+"""needs.py JOB: jobs whose memory, CPU time and phases are known without the recorder."""
+import os
+import signal
+import sys
+import time
+
+MIB = 1 << 20
+
+
+def fill(mib):
+    return bytearray(b"x") * (mib * MIB)
+
+
+def burn(seconds):
+    end = time.process_time() + seconds
+    while time.process_time() < end:
+        pass
+
+
+def fork(work):
+    pid = os.fork()
+    if not pid:
+        work()
+        os._exit(0)
+    return pid
+
+
+def wait_for(pids):
+    if any(os.waitpid(pid, 0)[1] for pid in pids):
+        sys.exit(1)
+
+
+def note_pss(pids):
+    """Writes the MiB of PSS, without mapped files."""
+    kib = 0
+    for pid in pids:
+        with open(f"/proc/{pid}/smaps_rollup") as rollup:
+            kib += sum(int(line.split()[1]) for line in rollup if line.startswith(("Pss_Anon:", "Pss_Shmem:")))
+    with open("pss", "w") as file:
+        print(kib / 1024, file=file)
+
+
+def workers():
+    """Four workers share 300 MiB and have 20 of their own, and then four others do."""
+    shared = fill(300)
+    for _ in range(2):
+        ready, done = os.pipe(), os.pipe()
+
+        def work():
+            own = fill(20)
+            os.write(ready[1], b".")
+            os.read(done[0], 1)
+
+        pids = [fork(work) for _ in range(4)]
+        for _ in pids:
+            os.read(ready[0], 1)
+        time.sleep(2.6)
+        note_pss(pids + [os.getpid()])
+        os.write(done[1], b"....")
+        wait_for(pids)
+
+
+def unsharing():
+    """Two workers write to more and more of what they share, so their RSS stays as it is."""
+    shared = fill(200)
+
+    def work():
+        start = time.time()
+        for mib in range(200):
+            shared[mib * MIB:(mib + 1) * MIB:4096] = bytes(256)
+            time.sleep(max(start + mib * 0.06 - time.time(), 0))
+        time.sleep(1.2)
+
+    pids = [fork(work) for _ in range(2)]
+    time.sleep(12.5)
+    note_pss(pids + [os.getpid()])
+    wait_for(pids)
+
+
+def children():
+    """Brief children, orphans, and with a second argument children that nobody waits for."""
+    def work():
+        burn(0.1)
+        with open("cpu", "a") as file:
+            print(time.process_time(), file=file)
+
+    if sys.argv[2:]:
+        signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+        time.sleep(0.5)
+    ends = os.pipe()
+    for number in range(20):
+        if sys.argv[2:]:
+            fork(work)
+        else:
+            wait_for([fork(work if number % 2 else lambda: fork(work))])
+        time.sleep(0.1)
+    os.close(ends[1])
+    os.read(ends[0], 1)
+    time.sleep(0.3)
+    with open("cpu", "a") as file:
+        print(time.process_time(), file=file)
+    os._exit(0)
+
+
+def phases():
+    """Writes each phase's seconds and cores, by its own clocks. None ends on a whole second."""
+    def big():
+        held = fill(200)
+        time.sleep(1.3)
+
+    with open("phases", "w") as file:
+        for name, work in (("rest", lambda: time.sleep(5.4)), ("busy", lambda: burn(1.3)),
+                           ("idle", lambda: time.sleep(1.7)), ("big", big), ("small", lambda: time.sleep(1.4))):
+            print("==", name)
+            start, cpu = time.time(), time.process_time()
+            work()
+            seconds = time.time() - start
+            print(name, seconds, (time.process_time() - cpu) / seconds, file=file)
+    print("done")
+
+
+globals()[sys.argv[1]]()
