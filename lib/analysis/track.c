@@ -69,6 +69,20 @@ static inline void add_slice(struct track *track, const struct slice *slice, dou
                         period_seconds((struct period){edge, slice->period.end}));
 }
 
+/* In a long run, most samples lie in the bin of the one before. */
+static inline bool add_within_bin(struct track *track, const struct grid *grid,
+                                  struct period period, double value, double peak)
+{
+    struct extent *bin = &track->bins[track->cursor];
+
+    if (period.start < grid->edges[track->cursor] || period.end > grid->edges[track->cursor + 1] ||
+        period.start == period.end)
+        return false;
+    extent_add(bin, value, (double)(period.end - period.start) * (1.0 / MICROS));
+    bin->peak = peak > bin->peak ? peak : bin->peak;
+    return true;
+}
+
 void track_add_with_peak(struct track *track, const struct grid *grid, struct period period,
                          double value, double peak)
 {
@@ -76,6 +90,8 @@ void track_add_with_peak(struct track *track, const struct grid *grid, struct pe
         return;
     make_bins(track, grid);
     track->highest = value > track->highest ? value : track->highest;
+    if (add_within_bin(track, grid, period, value, peak))
+        return;
     for (struct slice slice = slice_start(grid, period, track->cursor); slice_next(&slice);)
         add_slice(track, &slice, value, peak);
 }
@@ -86,12 +102,15 @@ void track_add_reading(struct track *track, const struct grid *grid, struct peri
     if (!(value >= 0 && value < 1e30))
         return;
     double before = track->bins ? track->latest : value;
-    struct slice slice = slice_start(grid, period, track->cursor), ahead = slice;
-    size_t partings = 0;
 
     make_bins(track, grid);
     track->highest = value > track->highest ? value : track->highest;
     track->latest = value;
+    if (add_within_bin(track, grid, period, value, value))
+        return;
+    struct slice slice = slice_start(grid, period, track->cursor), ahead = slice;
+    size_t partings = 0;
+
     while (slice_next(&ahead))
         partings += grid->parts[ahead.bin] && grid->edges[ahead.bin] > period.start;
     while (slice_next(&slice)) {

@@ -69,7 +69,8 @@ static struct match *add_match(struct matches *matches, enum match_kind kind)
                                        sizeof *matches->queue);
     struct match *match = &matches->queue[matches->count++];
 
-    memset(match, 0, offsetof(struct match, name));
+    /* Most lines are others, so what only a rule's lines have is left to add_line. */
+    memset(match, 0, offsetof(struct match, own));
     match->kind = kind;
     match->line = matches->line;
     match->time = matches->time;
@@ -127,6 +128,9 @@ static void add_line(struct matches *matches, size_t rule, struct text text)
     bool is_step = role_is_step(settings->rules[rule].role);
 
     match->rule = rule;
+    match->own = match->own_before = (struct own_stamp){0};
+    match->step = (struct step_line){0};
+    match->checksum = 0;
     mark_name_set(&match->name, matches->patterns[rule], is_step);
     match->wording = matches->has_steps && settings->rule_count > 1 ? wording_of(text) : 0;
     if (is_step)

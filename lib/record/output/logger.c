@@ -167,7 +167,7 @@ void logger_run(int socket, const struct plan *plan, struct shared_state *shared
     static struct logger logger;
     static struct {
         struct piece_header header;
-        char bytes[PIECE_ROOM];
+        char bytes[PIECE_ROOM + TEXT_PADDING];
     } message;
 
     logger.shared = shared;
@@ -179,7 +179,7 @@ void logger_run(int socket, const struct plan *plan, struct shared_state *shared
     output_open(&logger.scratch, OUTPUT_KEPT);
     for (int i = 0; i < STREAMS; i++)
         output_open(&logger.streams[i].partial, OUTPUT_KEPT);
-    for (ssize_t size; (size = recv(socket, &message, sizeof message, 0)) > 0;) {
+    for (ssize_t size; (size = recv(socket, &message, sizeof message - TEXT_PADDING, 0)) > 0;) {
         struct text bytes = {message.bytes, (size_t)size - sizeof message.header};
 
         if (shared->sampler > 0 && shared->asked < STAGE_END &&

@@ -17,5 +17,6 @@ struct telling {
     int64_t paid_until; /* each sample costs an interval */
 };
 
-/* Whether a piece of output is worth a sample. On average at most one in each interval is. */
+/* Whether a padded piece of output is worth a sample. On average at most one in each interval is.
+ */
 bool telling_check(struct telling *telling, struct text bytes, int64_t time, int64_t interval);
