@@ -224,7 +224,7 @@ static void set_peak(struct tree *tree, struct reading *reading)
     if (!tree->sums_rss && !tree->rank)
         known = fmax(known, facts_number(run->facts, "peak_mib"));
     tree->peak_mib = fmax(fmax(tree->sampled_mib, tree->largest_mib), known);
-    if (!tree->sums_rss && tree->sampled_mib >= 0.6 * tree->peak_mib) {
+    if (!tree->sums_rss && tree->sampled_mib >= 0.9 * tree->peak_mib) {
         track_raise_peak(&reading->tracks[METRIC_JOB_MIB], &run->grid, tree->peak_mib);
         tree->sampled_mib = tree->peak_mib;
     }

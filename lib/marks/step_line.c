@@ -6,7 +6,7 @@ static const char worker_labels[] =
     "rank|worker|gpu|cuda|device|pid|proc|process|node|thread|default";
 static const char past_words[] =
     "done|finished|complete|completed|ended|end|saved|took|wrote|written";
-static const char time_units[] = "s|ms|us|sec|seconds";
+static const char units[] = "s|ms|us|sec|seconds|kb|mb|gb|kib|mib|gib";
 
 struct scan {
     struct step_line found;
@@ -75,8 +75,8 @@ static bool take_compound(struct scan *scan, int64_t whole)
 static bool has_unit(struct text rest)
 {
     rest = text_trim_start(rest);
-    return text_starts(rest, "%") ||
-           (rest.length && strchr("smu", *rest.at) && text_among(take_letters(&rest), time_units));
+    return text_starts(rest, "%") || (rest.length && strchr("smukg", *rest.at | 0x20) &&
+                                      text_among(take_letters(&rest), units));
 }
 
 static void take_number(struct scan *scan, bool counts, bool is_first)
@@ -90,12 +90,12 @@ static void take_number(struct scan *scan, bool counts, bool is_first)
 
     if (is_tag && skip_before_digit(&scan->rest, ","))
         value = take_digits(&scan->rest);
-    if (take_compound(scan, value))
+    if (take_compound(scan, value) || has_unit(scan->rest))
         return;
     if (is_tag || (scan->word.length > 2 && strchr("rwgcdpnt", *scan->word.at | 0x20) &&
                    text_among(scan->word, worker_labels))) {
         found->worker = 1000003 * (found->worker + 1) % INT32_MAX + value % INT32_MAX;
-    } else if (counts && !has_unit(scan->rest)) {
+    } else if (counts) {
         found->identity = (found->identity * 1000003 + (uint32_t)value) * 2 + 1;
         if (found->number >= 0)
             return;

@@ -9,7 +9,7 @@ enum {
     LEAST_DOUBTFUL = MICROS / 2, /* a program takes as long as this to exit */
 };
 
-enum { STEPS_FOR_START_UP = 3 };
+enum { STEPS_FOR_START_UP = 3, STEPS_BEHIND = 3 };
 
 void steps_open(struct steps *steps, bool lines_begin, int64_t start, step_writer *write,
                 void *context)
@@ -160,23 +160,37 @@ static void add_ended_step(struct steps *steps, int64_t end, const struct mark_n
     add_step(steps, (struct period){is_cut ? aside : steps->last, end}, is_cut, name);
 }
 
-/* Workers may drift apart if their lines say who they are. Otherwise only a moment between two like
- * lines tells them from two steps. */
-static bool is_of_another_worker(struct steps *steps, const struct step_line *line, int64_t time)
+/* Workers may drift apart if their lines say who they are, once they have been seen side by side.
+ */
+static bool is_printed_by_another(struct steps *steps, const struct step_line *line, int64_t time)
 {
     struct printed_step *printed = &steps->printed[line->identity / 2 % STEP_IDENTITIES];
+    uint64_t worker = UINT64_C(1) << line->worker % 64;
 
-    if (line->identity && line->worker >= 0) {
-        if (printed->identity == line->identity && printed->worker != line->worker)
-            return true;
-        printed->identity = line->identity;
-        printed->worker = line->worker;
+    if (printed->identity == line->identity && printed->worker != line->worker &&
+        (steps->workers & worker || !steps->count ||
+         time - printed->time <= STEPS_BEHIND * usual_length(steps))) {
+        steps->workers |= worker | UINT64_C(1) << printed->worker % 64;
+        return true;
     }
+    *printed = (struct printed_step){line->identity, line->worker, time};
+    return false;
+}
+
+/* Otherwise only the short time between two like lines tells them from two steps, and it must be
+ * very short if successive steps have like lines too. */
+static bool is_of_another_worker(struct steps *steps, const struct step_line *line, int64_t time)
+{
+    if (line->identity && line->worker >= 0 && is_printed_by_another(steps, line, time))
+        return true;
     if (steps->last == MARK_NO_TIME || line->identity != steps->last_line.identity)
         return false;
-    int64_t usual = steps->count ? usual_length(steps) : line->identity ? 4 * ONE_MOMENT : 0;
+    int64_t usual = usual_length(steps), apart = time - steps->last;
 
-    return time - steps->last < usual / (line->identity ? 4 : 20) || time == steps->last;
+    if (line->identity && !steps->has_like_lines && apart < (steps->count ? usual / 4 : ONE_MOMENT))
+        return true;
+    steps->has_like_lines |= apart > usual / 2;
+    return apart <= usual / 20 && apart < ONE_MOMENT / 2;
 }
 
 /* A table of results starts with the state before the first step, right under its header. */

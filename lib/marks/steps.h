@@ -50,8 +50,10 @@ struct steps {
 
     struct printed_step {
         uint32_t identity;
-        int64_t worker;
+        int64_t worker, time;
     } printed[STEP_IDENTITIES];
+    uint64_t workers;    /* a bit for each that has run beside another */
+    bool has_like_lines; /* two steps have had the same whole numbers */
 
     /* For the caller to tell. */
     bool has_taken_for_beginnings;

@@ -21,10 +21,10 @@ static void follow_tmpfs(struct footprint *footprint, const struct tree *tree, d
             grown += larger(member->process.memory.anonymous - member->memory_before.anonymous, 0);
     }
     if (maps_some && !footprint->has_siblings)
-        footprint->faulted += larger((faults - footprint->faults) * getpagesize() - grown, 0);
+        footprint->mapped_writes += larger((faults - footprint->faults) * getpagesize() - grown, 0);
     footprint->faults = faults;
     tmpfs_update(&footprint->tmpfs, sum,
-                 larger(total[VALUE_WCHAR] - total[VALUE_WRITTEN], 0) + footprint->faulted,
+                 larger(total[VALUE_WCHAR] - total[VALUE_WRITTEN], 0) + footprint->mapped_writes,
                  larger(total[VALUE_CPU], 0));
 }
 
@@ -41,8 +41,28 @@ static double peak_of_cgroup(const struct footprint *footprint, struct cgroup_ch
     return charge.peak > before->peak && unseen > least_peak ? footprint->now + unseen : NAN;
 }
 
+/* The bytes of huge pages that faults have brought in on this machine since the last call. */
+static double huge_pages_lately(struct footprint *footprint)
+{
+    double before = footprint->huge_faults, page = getpagesize();
+
+    proc_fields((struct proc_file){"vmstat", .folder = "/proc", .kept = &footprint->vmstat},
+                (struct proc_field[]){{"thp_fault_alloc", &footprint->huge_faults}, {0}});
+    return footprint->started
+               ? larger(footprint->huge_faults - before, 0) * page * page / sizeof(uint64_t)
+               : INFINITY;
+}
+
+/* A peak RSS has mapped files in it. But those come sixteen pages to a fault, and so leave far too
+ * few faults for their size. Returns how much of `excess` was memory. */
+static double memory_in(double excess, double faulted)
+{
+    return 2 * faulted < excess ? 0 : smaller(excess, faulted);
+}
+
 /* Returns the most that one member's peak RSS shows the job to have had since the last sample. */
-static double peak_of_members(struct footprint *footprint, const struct tree *tree, double now)
+static double peak_of_members(struct footprint *footprint, const struct tree *tree, double now,
+                              double huge)
 {
     double most = NAN;
 
@@ -52,21 +72,21 @@ static double peak_of_members(struct footprint *footprint, const struct tree *tr
                                     *before = &member->memory_before;
         const double *values = member->row.values;
         double size = memory->anonymous + memory->shmem, total = now;
-        double files = larger(memory->files, before->files);
-        double excess = values[VALUE_PEAK] - files - size;
+        double growth = size - before->anonymous - before->shmem;
+        double faulted = (values[VALUE_MINOR_FAULTS] - member->faults_before) * getpagesize();
         bool maps_files = fabs(memory->files - before->files) > many_files;
+        double excess = memory_in(values[VALUE_PEAK] - larger(memory->files, before->files) - size,
+                                  faulted + (maps_files ? 0 : huge) + larger(-growth, 0));
+        /* A child of vfork shows its parent's peak. */
+        bool is_parents =
+            member->origin && member->origin->row.values[VALUE_PEAK] == values[VALUE_PEAK];
 
         if (isnan(values[VALUE_RSS]))
             continue;
-        /* Pages of files come sixteen to a fault. */
-        if (maps_files)
-            excess = smaller(excess, (values[VALUE_MINOR_FAULTS] - member->faults_before) *
-                                         getpagesize() / 2);
-        /* The others count as little as they had at either sample. */
-        if (values[VALUE_PEAK] > member->peak_before && excess > least_peak &&
-            !member->process.is_fork) {
-            total =
-                smaller(now, footprint->now + size - before->anonymous - before->shmem) + excess;
+        /* What the other members had at that peak is not known, so the lesser of two samples
+         * counts. */
+        if (values[VALUE_PEAK] > member->peak_before && excess > least_peak && !is_parents) {
+            total = smaller(now, footprint->now + growth) + excess;
             most = larger(most, total);
         }
         if (values[VALUE_PEAK] > footprint->largest.peak) {
@@ -82,19 +102,21 @@ static double peak_of_members(struct footprint *footprint, const struct tree *tr
 }
 
 /* wait() tells the peak RSS of the largest process that has ended, but only when all its ancestors
- * have, and not when it had it. What that has beyond the largest one seen is taken for memory,
- * unless that one was mapping files. */
+ * have, and not when it had it. What that has beyond the largest peak that was seen is memory,
+ * unless the process with that was mapping files, or the job has never had faults enough for it. */
 static void take_peak_of_ended(struct footprint *footprint, double peak)
 {
     double unseen = peak - footprint->largest.peak, total = footprint->largest.total + unseen;
 
-    if (!(unseen > 0) || (footprint->largest.maps_files && unseen < 8 * footprint->largest.peak))
+    if (!(memory_in(unseen, footprint->most_faulted) > 0) ||
+        (footprint->largest.maps_files && unseen < 8 * footprint->largest.peak))
         return;
     footprint->largest.peak = peak;
-    /* That one's files need not be this one's, so a few of them are not taken off. */
+    /* `total` lacks the mapped files of the process that was seen, and this may be another. */
     footprint->largest.total =
         larger(total, unseen > least_peak ? smaller(peak, total + least_peak) : 0);
     footprint->peak = larger(footprint->peak, footprint->largest.total);
+    /* If that was growing just before it ended, the time of the peak is known after all. */
     if (footprint->largest.age <= 1 && unseen < peak / 2)
         footprint->recent_peak = larger(footprint->recent_peak, footprint->largest.total);
 }
@@ -126,13 +148,17 @@ void footprint_update(struct footprint *footprint, struct tree *tree, const stru
     bool is_exact = !isnan(bystanders + charge.anonymous + charge.shmem);
     double io = larger(larger(total[VALUE_READ], total[VALUE_RCHAR]), 0) +
                 larger(larger(total[VALUE_WRITTEN], total[VALUE_WCHAR]), 0);
-    double now = 0, own_tmpfs;
+    double huge = huge_pages_lately(footprint), now = 0, own_tmpfs;
+    double faulted = (larger(total[VALUE_MINOR_FAULTS], 0) - footprint->faults) * getpagesize() +
+                     (footprint->started ? huge : 0);
 
     if (has_moved || !footprint->started) {
         footprint->tmpfs.started = false;
         footprint->charge.peak = NAN;
         footprint->shmem_before = charge.shmem;
     }
+    footprint->most_faulted = larger(footprint->most_faulted, faulted + footprint->last_faulted);
+    footprint->last_faulted = faulted;
     sharing_update(&footprint->sharing, tree, !is_exact);
     follow_tmpfs(footprint, tree, isnan(charge.shmem) ? larger(machine->shmem, 0) : charge.shmem);
     for (const struct member *member = tree->members; member; member = member->next)
@@ -148,7 +174,7 @@ void footprint_update(struct footprint *footprint, struct tree *tree, const stru
     }
     now += larger(own_tmpfs, sharing->shmem);
     double most =
-        larger(peak_of_members(footprint, tree, now), peak_of_cgroup(footprint, charge, io));
+        larger(peak_of_members(footprint, tree, now, huge), peak_of_cgroup(footprint, charge, io));
 
     if (tree->living || own_tmpfs > MEBIBYTE)
         most = larger(most, now);

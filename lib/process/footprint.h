@@ -21,7 +21,10 @@ struct footprint {
     struct tmpfs tmpfs;
     struct neighbours neighbours;
     struct cgroup_charge charge; /* at the sample before; NaN unless the cgroup was the job's */
-    double faulted, faults, io;  /* counters, at the sample before */
+    double mapped_writes, faults, huge_faults, io; /* counters, at the sample before */
+    double last_faulted,
+        most_faulted; /* bytes that faults brought in: in the last interval, and in any two */
+    int vmstat;
     double shmem_before;
     double guessed, highest_possible;
     bool started;

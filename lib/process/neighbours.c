@@ -83,11 +83,21 @@ static bool is_leaf(const char *folder)
     return stat(folder, &status) == 0 && status.st_nlink == 2;
 }
 
+/* Whether more than `listed` members have memory. Some may have ended since they were read. */
+static bool has_more(const struct tree *tree, size_t listed)
+{
+    size_t count = 0;
+
+    for (const struct member *member = tree->members; member && tree->living > listed;
+         member = member->next)
+        count += anonymous_memory(member->process.pid) > 0;
+    return count > listed;
+}
+
 double neighbours_check(struct neighbours *neighbours, const struct cgroup *cgroup,
                         const struct tree *tree)
 {
     struct census census = {neighbours, tree, 0, 0};
-    size_t with_memory = 0;
 
     if (strcmp(neighbours->folder, cgroup->own_folder) != 0) {
         memcpy(neighbours->folder, cgroup->own_folder, PATH_MAX);
@@ -97,10 +107,8 @@ double neighbours_check(struct neighbours *neighbours, const struct cgroup *cgro
         !proc_each((struct proc_file){"cgroup.procs", .folder = neighbours->folder}, '\n',
                    take_process, &census))
         return NAN;
-    for (const struct member *member = tree->members; member; member = member->next)
-        with_memory += member->process.memory.anonymous > 0;
-    return neighbours->found || census.members < with_memory ||
-                   census.memory > most_bystanders_memory
+    return neighbours->found || census.memory > most_bystanders_memory ||
+                   has_more(tree, census.members)
                ? NAN
                : census.memory;
 }

@@ -7,6 +7,13 @@ static const double core_share = 0.002;
 /* A change of less than both is not worth a measurement. */
 static const double least_change = 8 * MEBIBYTE, least_share = 0.04;
 
+/* A process with less than this changes no share that matters. */
+static const double least_shared = MEBIBYTE;
+
+/* Nanoseconds that the kernel takes for a byte in small pages. A measurement that would take longer
+ * than this is saved up for, and not made ahead. */
+static const double cost_of_byte = 0.005, longest_ahead = 0.5 * NANOS;
+
 /* Of all members together. */
 struct sums {
     double forks; /* their sizes */
@@ -109,29 +116,52 @@ static struct sums add_up(struct sharing *sharing, struct tree *tree)
     return sums;
 }
 
-/* A share is right only beside those of all who share the page, so this is false if a member has
- * come or gone meanwhile. */
+/* Whether it has enough pages that others may have too. */
+static bool may_share(const struct member *member)
+{
+    const struct process_memory *memory =
+        isnan(member->row.values[VALUE_RSS]) ? &member->memory_before : &member->process.memory;
+
+    return memory->shmem > least_shared ||
+           ((member->process.is_fork || member->sharing.has_forks) &&
+            memory->anonymous > least_shared);
+}
+
+/* Whether it has ended, called exec or freed much memory since it was read. */
+static bool has_changed(const struct process *process)
+{
+    struct process now;
+
+    process_open(&now, process->pid);
+    bool is_same = process_read(&now) && now.is_fork == process->is_fork &&
+                   now.memory.anonymous + MEBIBYTE >= 0.9 * process->memory.anonymous;
+
+    process_close(&now);
+    return !is_same;
+}
+
+/* A share is right only beside those of all who share the page, so this is false if one of those
+ * has come or gone meanwhile. */
 static bool read_shares(struct tree *tree, bool of_all)
 {
     for (struct member *member = tree->members; member; member = member->next) {
         const struct process *process = &member->process;
-        struct process_shares *shares = &member->sharing.shares;
+        struct member_sharing *own = &member->sharing;
+
+        own->shares = (struct process_shares){NAN, size_of(member), process->memory.shmem, 0};
+        if (process->ended || !(of_all || may_share(member)))
+            continue;
+        struct process_shares shares = process_read_shares(process);
 
         /* One that is exiting shows no pages, but still has them. */
-        if (is_vfork(member) || (isnan(process->row.values[VALUE_RSS]) && !process->ended))
+        if (may_share(member) && (is_vfork(member) || isnan(shares.anonymous)))
             return false;
-        *shares = (struct process_shares){NAN, size_of(member), process->memory.shmem, 0};
-        if (process->ended || !(of_all || process->is_fork || member->sharing.has_forks ||
-                                process->memory.shmem > MEBIBYTE))
-            continue;
-        struct process_shares read = process_read_shares(process);
-
-        if (!isnan(read.anonymous))
-            *shares = read;
-        else if (process->is_fork || member->sharing.has_forks)
-            return false;
+        own->shares = isnan(shares.anonymous) ? own->shares : shares;
     }
-    return !tree_has_changed(tree);
+    for (const struct member *member = tree->members; member; member = member->next)
+        if (may_share(member) && !member->process.ended && has_changed(&member->process))
+            return false;
+    return !tree_gains_fork(tree, least_shared);
 }
 
 /* The sizes add up to more than the shares, by what is counted twice. That is divided among the
@@ -141,7 +171,8 @@ static void take_shares(struct sharing *sharing, struct tree *tree, struct sums 
     double twice = 0, shared = 0, copied = 0, rewritten = 0, first_copied = 0, first_count = 0;
 
     sharing->measured_shmem = 0;
-    for (struct member *member = tree->members; member; member = member->next) {
+    for (struct member *member = tree->members; member && member->sharing.is_known;
+         member = member->next) {
         struct process_shares *shares = &member->sharing.shares;
 
         shares->shared = smaller(shares->shared, most_inherited(member));
@@ -149,12 +180,13 @@ static void take_shares(struct sharing *sharing, struct tree *tree, struct sums 
         twice += larger(size_of(member) - shares->anonymous, 0);
         sharing->measured_shmem += shares->shmem;
     }
-    for (struct member *member = tree->members; member; member = member->next) {
+    for (struct member *member = tree->members; member && member->sharing.is_known;
+         member = member->next) {
         struct member_sharing *own = &member->sharing;
         double measured = own->shares.shared * smaller(twice / shared, 1);
         double lost = smaller(own->measured, most_inherited(member)) - measured;
 
-        if (member->process.is_fork && !member->process.ended) {
+        if (member->process.is_fork && may_share(member) && !member->process.ended) {
             copied += lost;
             rewritten += own->rewritten;
             first_copied += own->is_measured ? 0 : lost;
@@ -179,7 +211,11 @@ static bool is_due(const struct sharing *sharing, struct sums sums)
     double tolerance = larger(least_change, least_share * (sharing->anonymous + sharing->shmem));
     double change =
         smaller(sharing->unchecked, sums.forks) + fabs(sums.shmem - sharing->sum_of_shmem);
+    double cost = cost_of_byte * (sums.forks + sums.shmem),
+           saved = core_share * (double)(clock_steady() - sharing->budget.last);
 
+    if (cost > longest_ahead && cost > saved)
+        return false;
     /* Shared memory is also mapped by other ranks, which come and go unseen. */
     return budget_allows(&sharing->budget) && (change > tolerance || sums.shmem > 4 * tolerance);
 }
@@ -190,7 +226,8 @@ void sharing_update(struct sharing *sharing, struct tree *tree, bool may_measure
         note_changes(sharing, member);
     struct sums sums = add_up(sharing, tree);
 
-    sharing->budget.share = core_share;
+    if (!sharing->budget.last)
+        sharing->budget = (struct budget){core_share, .last = clock_steady()};
     sharing->is_fresh = false;
     if (may_measure && is_due(sharing, sums)) {
         int64_t before = clock_used();

@@ -96,6 +96,10 @@ static void link_to_parent(const struct tree *tree, struct member *member)
     member->origin = member->process.is_fork ? parent : NULL;
     if (parent && parent->unwaited && unwaited_covers(parent->unwaited, &member->process))
         member->unwaited = parent->unwaited;
+    /* An orphan may be of any owner of a count, and must not be counted twice. */
+    for (size_t i = 0; !parent && i < tree->unwaited_count; i++)
+        if (unwaited_covers(tree->unwaited[i], &member->process))
+            member->unwaited = tree->unwaited[i];
     member->is_ignored = parent && parent->process.ignores_children;
 }
 
@@ -212,10 +216,11 @@ static void start_counting(struct tree *tree, struct member *member)
         reallocarray(tree->unwaited, tree->unwaited_count + 1, sizeof(struct unwaited *));
 
     tree->unwaited = more ? more : tree->unwaited;
-    if (more && (member->unwaited = unwaited_new(&member->process)))
+    if (more &&
+        (member->unwaited = unwaited_new(&member->process, larger(tree->reaped[VALUE_CPU], 0))))
         tree->unwaited[tree->unwaited_count++] = member->unwaited;
     else
-        tree->counts_unwaited = false;
+        member->cannot_be_counted = true;
 }
 
 /* Returns the CPU time of children that have ended, and that their parents did not wait for. The
@@ -228,12 +233,13 @@ static double count_unwaited(struct tree *tree)
     for (struct member *member = tree->members; member; member = member->next) {
         if (member->unwaited)
             unwaited_note_living(member->unwaited, &member->process);
-        else if (member->process.ignores_children && tree->counts_unwaited)
+        else if (member->process.ignores_children && tree->counts_unwaited &&
+                 !member->cannot_be_counted)
             start_counting(tree, member);
         tree->has_uncounted |= member->is_ignored && !is_counted(member);
     }
     for (size_t i = 0; i < tree->unwaited_count; i++)
-        seconds += unwaited_settle(tree->unwaited[i]);
+        seconds += unwaited_settle(tree->unwaited[i], larger(tree->reaped[VALUE_CPU], 0));
     return seconds;
 }
 
@@ -255,7 +261,11 @@ static void add_up_counter(struct tree *tree, enum value counter, bool is_stable
         const struct process *process = &member->process;
 
         own = number_sum(own, member->row.values[counter]);
-        reaped = number_sum(reaped, process->reaped[counter]);
+        /* What such a member has waited for goes with it into the count. */
+        if (counter == VALUE_CPU && is_counted(member))
+            own += process->reaped[counter];
+        else
+            reaped = number_sum(reaped, process->reaped[counter]);
         if (counter == VALUE_CPU && process->reaped[VALUE_MINOR_FAULTS] > 0)
             rounding += 2 * process_tick();
         /* /proc lacks the switches of reaped children; the reaper's rusage has them later. */
@@ -304,21 +314,13 @@ void tree_sample(struct tree *tree)
     add_up_gauges(tree);
 }
 
-bool tree_has_changed(struct tree *tree)
+bool tree_gains_fork(struct tree *tree, double least)
 {
     struct member **end = tree->end;
 
-    for (const struct member *member = tree->members; member; member = member->next) {
-        struct process now;
-
-        process_open(&now, member->process.pid);
-        bool is_same = process_read(&now) && now.is_fork == member->process.is_fork &&
-                       now.memory.anonymous + MEBIBYTE >= 0.9 * member->process.memory.anonymous;
-
-        process_close(&now);
-        if (!is_same)
-            return true;
-    }
     find_new_members(tree);
-    return tree->end != end;
+    for (const struct member *member = *end; member; member = member->next)
+        if (member->process.is_fork && member->process.memory.anonymous > least)
+            return true;
+    return false;
 }

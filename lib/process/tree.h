@@ -28,6 +28,7 @@ struct member {
     struct member_sharing sharing;
     struct unwaited *unwaited; /* that counts it, or if it is the owner, its children; or NULL */
     bool is_ignored;           /* its parent ignores SIGCHLD */
+    bool cannot_be_counted;    /* unwaited_new has failed for it */
     struct member *next;
 };
 
@@ -63,7 +64,7 @@ void tree_add(struct tree *tree, pid_t pid);
 /* Reads all members, finds new ones, and updates the total, but for the rates and the memory. */
 void tree_sample(struct tree *tree);
 
-/* Whether members have come, gone, called exec or freed much memory since tree_sample. */
-bool tree_has_changed(struct tree *tree);
+/* Looks for new members. Returns whether one is a fork with more than `least` bytes. */
+bool tree_gains_fork(struct tree *tree, double least);
 
 bool tree_has(const struct tree *tree, pid_t pid);

@@ -7,8 +7,9 @@
 
 #include "process/process.h"
 
-/* Starts counting the children that a process has from now on. NULL if that is not allowed. */
-struct unwaited *unwaited_new(const struct process *owner);
+/* Starts counting the children that a process has from now on. NULL if that fails, as where it is
+ * not allowed. Here and below, `orphans` is the CPU time that the tree's reaper has waited for. */
+struct unwaited *unwaited_new(const struct process *owner, double orphans);
 
 /* Whether a descendant of the owner is being counted. */
 bool unwaited_covers(const struct unwaited *unwaited, const struct process *process);
@@ -17,6 +18,6 @@ bool unwaited_covers(const struct unwaited *unwaited, const struct process *proc
  * returns the seconds of those that have ended. Counting stops with the owner's end. */
 void unwaited_read(struct unwaited *unwaited);
 void unwaited_note_living(struct unwaited *unwaited, const struct process *process);
-double unwaited_settle(struct unwaited *unwaited);
+double unwaited_settle(struct unwaited *unwaited, double orphans);
 
 void unwaited_free(struct unwaited *unwaited);

@@ -60,20 +60,22 @@ static void fuzz_marks(struct text bytes)
     static struct mark_rule rules[] = {{RULE_PHASE, "Initializing (\\w+)|^=(.*)"},
                                        {RULE_STEP, "\\S* Complete.*"},
                                        {RULE_STEP, "^(.)(\\d*)$"},
+                                       {RULE_STEP_BEGIN, "Current|^Ini"},
                                        {RULE_UNTIL, "Saving"}};
     struct mark_settings settings = {rules, COUNT(rules), .start = MARK_NO_TIME,
                                      .end = MARK_NO_TIME};
     int output = memfd_create("output", 0);
     struct input input, errors;
-    char *left_out;
+    struct mark_notes notes;
 
     input_attach(&input, file_of(bytes), "input");
     input_attach(&errors, file_of(text_after(bytes, bytes.length / 2)), "errors");
     struct mark_finder *finder = mark_finder_open(&settings, dup(output), &errors);
 
     mark_finder_read(finder, &input);
-    mark_finder_close(finder, &left_out);
-    free(left_out);
+    mark_finder_close(finder, &notes);
+    free(notes.left_out);
+    free(notes.on_steps);
     input_close(&errors);
     char *marks = content_of(output);
 

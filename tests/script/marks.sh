@@ -92,6 +92,9 @@ test_workers_that_print_one_step() {
 		is "$(steps_of -s step 5 "1 $a step 1" "2 $a step 2" "2.5 $b step 1" "3 $a step 3" "4 $b step 2" "5 $b step 3")" '0+1 1+1 2+1'
 	done
 	# These are steps of their own.
+	is "$(steps_of -s step 12 '1 [40] step 1' '2 [40] step 2' '3 [40] step 3' '4 [40] step 4' '5 [41] step 1' '6 [41] step 2')" '0+1 1+1 2+1 3+1 4+1 5+1'
+	is "$(steps_of -s batch 4 '1 batch 1 gpu 80%' '2 batch 2 gpu 81%' '3 batch 1 gpu 82%')" '0+1 1+1 2+1'
+	is "$(steps_of -s batch 16 '5 batch of 64' '10 batch of 64' '15 batch of 64' '15.125 batch of 64')" '0+5 5+5 10+5 15+0.125'
 	is "$(steps_of -s epoch 3 '1 epoch 1 batch 1' '2 epoch 1 batch 2' '2.125 epoch 1 batch 3')" '0+1 1+1 2+0.125'
 	is "$(steps_of -s item 3 '1 worker 0 item 1' '2 worker 1 item 2' '3 worker 0 item 3')" '0+1 1+1 2+1'
 }

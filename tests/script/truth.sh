@@ -94,6 +94,15 @@ test_a_brief_peak_is_that_of_gnu_time() {
 	shows_memory $(($(cat kib) / 1024))
 }
 
+# A rank is not read between samples, so only the kernel knows this peak.
+test_a_brief_peak_of_a_worker_counts() {
+	needs python3
+	OMPI_COMM_WORLD_RANK=0 OMPI_COMM_WORLD_SIZE=2 OMPI_COMM_WORLD_LOCAL_SIZE=2 OMPI_COMM_WORLD_LOCAL_RANK=0 PMIX_NAMESPACE=job \
+		record --out runs -- python3 "$job" spike
+	explain
+	is_memory "$(column peak_mib runs/latest/tables/ranks.tsv)" 405
+}
+
 test_mapped_files_are_no_memory() {
 	needs python3
 	case $(stat -f -c %T .) in tmpfs | ramfs) skip 'the files of the tests are in memory' ;; esac

@@ -23,6 +23,10 @@ remove_cgroup() {
 
 limit_cgroup() {
 	echo "$1" >"$cgroup/$limit_file"
+	# With swap, a job would get by with too little.
+	for file in memory.swappiness memory.swap.max; do
+		[ ! -f "$cgroup/$file" ] || echo 0 >"$cgroup/$file"
+	done
 }
 
 # in_cgroup COMMAND...

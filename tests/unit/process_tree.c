@@ -138,6 +138,14 @@ static void test_cgroup_version_2(void)
     put("/c g/job:1/step/memory.max", "max\n");
     put("/c g/job:1/step/cpu.max", "max 100000\n");
     EXPECT(cgroup_is(&cgroup, "nan nan nan nan"));
+    put("/c g/job:1/step/memory.stat", "anon 500\nfile 400\nshmem 100\nswapcached 7\n");
+    put("/c g/job:1/step/memory.swap.current", "30\n");
+    put("/c g/job:1/step/memory.current", "900\n");
+    put("/c g/job:1/step/memory.peak", "950\n");
+    struct cgroup_charge charge = cgroup_read_charge(&cgroup, true);
+
+    EXPECT(charge.anonymous == 530 && charge.shmem == 100 && charge.all == 900 &&
+           charge.peak == 950);
     put("/c g/job:1/memory.max", "1000\n");
     put("/c g/job:1/memory.current", "900\n");
     put("/c g/job:1/memory.stat",

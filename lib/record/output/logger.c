@@ -181,11 +181,12 @@ void logger_run(int socket, const struct plan *plan, struct shared_state *shared
         output_open(&logger.streams[i].partial, OUTPUT_KEPT);
     for (ssize_t size; (size = recv(socket, &message, sizeof message - TEXT_PADDING, 0)) > 0;) {
         struct text bytes = {message.bytes, (size_t)size - sizeof message.header};
+        pid_t sampler = shared->sampler;
 
-        if (shared->sampler > 0 && shared->asked < STAGE_END &&
+        if (sampler > 0 && shared->asked < STAGE_END &&
             telling_check(&logger.telling, bytes, message.header.time, shared->interval)) {
             shared->telling_line = message.header.time;
-            kill(shared->sampler, SIGCHLD);
+            kill(sampler, SIGCHLD);
         }
         take_piece(&logger, &message.header, bytes);
         shared->pieces_logged++;

@@ -2,6 +2,7 @@
 import os
 import signal
 import sys
+import threading
 import time
 
 MIB = 1 << 20
@@ -77,6 +78,16 @@ def unsharing():
     wait_for(pids)
 
 
+def spike():
+    """A worker that lives on has 400 MiB for a moment."""
+    def work():
+        time.sleep(5.3)
+        fill(400)
+        time.sleep(1.5)
+
+    wait_for([fork(work)])
+
+
 def children():
     """Brief children, orphans, and with a second argument children that nobody waits for."""
     def work():
@@ -87,12 +98,12 @@ def children():
     if sys.argv[2:]:
         signal.signal(signal.SIGCHLD, signal.SIG_IGN)
         time.sleep(0.5)
+        threading.Thread(target=burn, args=(0.3,)).start()
     ends = os.pipe()
     for number in range(20):
-        if sys.argv[2:]:
-            fork(work)
-        else:
-            wait_for([fork(work if number % 2 else lambda: fork(work))])
+        pid = fork(work if number % 2 else lambda: fork(work))
+        if not sys.argv[2:]:
+            wait_for([pid])
         time.sleep(0.1)
     os.close(ends[1])
     os.read(ends[0], 1)
