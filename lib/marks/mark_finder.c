@@ -307,20 +307,45 @@ static char *explain_losses(const struct mark_finder *finder)
     return reason;
 }
 
+static bool is_worth_telling(int64_t left_out, const struct steps *steps)
+{
+    return left_out > MICROS / 2 && left_out > steps->time / 10;
+}
+
 /* It does not quote the patterns, as a report may be redacted. */
 static char *explain_steps(const struct mark_finder *finder)
 {
-    double seconds = 0;
+    double seconds = 0, cut = 0, start_up = 0;
+    bool skips = false;
     char *note = NULL;
 
     for (size_t i = 0; i < finder->settings.rule_count; i++) {
         const struct steps *steps = finder->rules[i].steps;
 
-        seconds += steps ? steps->doubtful_seconds : 0;
-        if (steps && steps->has_taken_for_beginnings && !note)
+        if (!steps)
+            continue;
+        seconds += steps->doubtful_seconds;
+        skips |= steps->has_skipped_counts;
+        if (is_worth_telling(steps->cut_time, steps))
+            cut += (double)steps->cut_time / MICROS;
+        if (is_worth_telling(steps->start_up, steps))
+            start_up += (double)steps->start_up / MICROS;
+        if (steps->has_taken_for_beginnings && !note)
             note = memory_format(
                 "lines of --step plainly begin their steps, and are taken as for --step-begin");
     }
+    if (skips)
+        memory_append(
+            &note, "; ",
+            "a progress bar has skipped counts, so a step is the time between two of its drawings");
+    if (start_up > 0)
+        memory_append(
+            &note, "; ",
+            "the first step has the length of the next ones, and %.1f s before it are taken for start-up",
+            start_up);
+    if (cut > 0)
+        memory_append(&note, "; ",
+                      "%.1f s between steps are in none, as other lines were printed then", cut);
     if (seconds > 0)
         memory_append(
             &note, "; ",

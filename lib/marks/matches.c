@@ -11,6 +11,10 @@
  * of steps would then change the verdict on a phase. */
 enum { MOST_WAITING = 16384 };
 
+/* Lines that tell why a step is slow, and not of other work. */
+static const char complaints[] =
+    "(?i:warn|retr[yi]|fail|time.?out|timed out|exception)|ERROR|Error:";
+
 void matches_open(struct matches *matches, const struct mark_settings *settings,
                   struct pattern *const *patterns, bool flushed)
 {
@@ -20,6 +24,8 @@ void matches_open(struct matches *matches, const struct mark_settings *settings,
                                 .time = settings->start};
     for (size_t i = 0; i < settings->rule_count; i++)
         matches->has_steps |= role_is_step(settings->rules[i].role);
+    if (matches->has_steps)
+        matches->complaint = pattern_compile("complaints", complaints);
     lateness_open(&matches->lateness, settings, flushed);
 }
 
@@ -151,6 +157,15 @@ static void add_line(struct matches *matches, size_t rule, struct text text)
                                            earliest, match->own.time);
 }
 
+/* A wording that has passed is not searched again. */
+static void add_other(struct matches *matches, struct text text)
+{
+    uint32_t wording = wording_of(text), *passed = &matches->passed[wording >> 24];
+
+    if (*passed == wording || !pattern_match(matches->complaint, text))
+        add_match(matches, MATCH_OTHER)->wording = *passed = wording;
+}
+
 static void take_text(struct matches *matches, struct text text)
 {
     if (matches->lines.begins_line)
@@ -174,7 +189,7 @@ static void take_text(struct matches *matches, struct text text)
         if (pattern_match(matches->patterns[rule], text) && !text_is(text, OUTPUT_BINARY))
             add_line(matches, rule, text);
     if (matches->count == count && matches->has_steps)
-        add_match(matches, MATCH_OTHER)->wording = wording_of(text);
+        add_other(matches, text);
     memcpy(matches->head, text.at, TEXT_PADDING);
     matches->head_length = text.length < TEXT_PADDING ? text.length : TEXT_PADDING;
 }
@@ -234,5 +249,7 @@ void matches_take(struct matches *matches)
 void matches_close(struct matches *matches)
 {
     lateness_close(&matches->lateness);
+    if (matches->complaint)
+        pattern_free(matches->complaint);
     free(matches->queue);
 }

@@ -10,7 +10,9 @@ struct matches {
     struct pattern *const *patterns; /* of its rules */
     struct stamped_lines lines;
     struct lateness lateness;
-    struct input *input; /* or NULL */
+    struct pattern *complaint;
+    uint32_t passed[256]; /* wordings of lines that are no complaints */
+    struct input *input;  /* or NULL */
     long line;
     int64_t time, before;
     bool is_arrival;             /* `time` is the recorder's stamp on that very line */

@@ -6,6 +6,7 @@ static const char worker_labels[] =
     "rank|worker|gpu|cuda|device|pid|proc|process|node|thread|default";
 static const char past_words[] =
     "done|finished|complete|completed|ended|end|saved|took|wrote|written";
+static const char counter_labels[] = "step|steps|iter|iteration|it|epoch|batch|cycle|round";
 static const char units[] = "s|ms|us|sec|seconds|kb|mb|gb|kib|mib|gib";
 
 struct scan {
@@ -95,7 +96,9 @@ static void take_number(struct scan *scan, bool counts, bool is_first)
     if (is_tag || (scan->word.length > 2 && strchr("rwgcdpnt", *scan->word.at | 0x20) &&
                    text_among(scan->word, worker_labels))) {
         found->worker = 1000003 * (found->worker + 1) % INT32_MAX + value % INT32_MAX;
-    } else if (counts) {
+    } else if (counts &&
+               (found->worker < 0 || found->number < 0 || text_among(scan->word, counter_labels))) {
+        /* Other numbers, such as of tokens, differ from worker to worker. */
         found->identity = (found->identity * 1000003 + (uint32_t)value) * 2 + 1;
         if (found->number >= 0)
             return;
@@ -103,6 +106,7 @@ static void take_number(struct scan *scan, bool counts, bool is_first)
         if (skip_before_digit(&scan->rest, "/") || skip_before_digit(&scan->rest, " / ") ||
             skip_before_digit(&scan->rest, " of "))
             found->of = take_digits(&scan->rest);
+        found->is_bar = found->of > 0 && text_starts(scan->rest, " [");
     }
 }
 

@@ -115,8 +115,12 @@ static void judge_first(struct steps *steps, bool is_very_first)
 static void release_first(struct steps *steps, bool must)
 {
     if (steps->first.may_have_start_up && (must || steps->count >= STEPS_FOR_START_UP)) {
-        if (is_too_long(steps) && (steps->count > 1 || !steps->first.has_aside))
-            steps->first.period.start = steps->first.period.end - usual_length(steps);
+        struct period *period = &steps->first.period;
+
+        if (is_too_long(steps) && (steps->count > 1 || !steps->first.has_aside)) {
+            steps->start_up = period->end - usual_length(steps) - period->start;
+            period->start += steps->start_up;
+        }
         steps->first.may_have_start_up = false;
     }
     if (!steps->first.is_held || steps->first.may_have_start_up ||
@@ -130,7 +134,10 @@ static void add_step(struct steps *steps, struct period period, bool is_cut,
                      const struct mark_name *name)
 {
     steps->lengths[steps->count++ % STEPS_REMEMBERED] = period.end - period.start;
+    steps->time += period.end - period.start;
     if (!is_cut) {
+        steps->wordings_vary = steps->count > 1 && steps->usual[0] & ~steps->others.wordings &&
+                               steps->others.wordings & ~usual_wordings(steps);
         steps->usual[1] = steps->usual[0];
         steps->usual[0] = steps->others.wordings;
     }
@@ -144,9 +151,10 @@ static void add_step(struct steps *steps, struct period period, bool is_cut,
 static void add_begun_step(struct steps *steps, int64_t end)
 {
     bool is_cut =
-        steps->first_aside != MARK_NO_TIME &&
+        steps->first_aside != MARK_NO_TIME && !steps->wordings_vary &&
         is_better_cut(end - steps->last, steps->first_aside - steps->last, usual_length(steps));
 
+    steps->cut_time += is_cut ? end - steps->first_aside : 0;
     add_step(steps, (struct period){steps->last, is_cut ? steps->first_aside : end}, is_cut,
              &steps->last_name);
 }
@@ -154,9 +162,10 @@ static void add_begun_step(struct steps *steps, int64_t end)
 static void add_ended_step(struct steps *steps, int64_t end, const struct mark_name *name)
 {
     int64_t aside = last_aside(&steps->others, usual_wordings(steps));
-    bool is_cut =
-        aside != MARK_NO_TIME && is_better_cut(end - steps->last, end - aside, usual_length(steps));
+    bool is_cut = aside != MARK_NO_TIME && !steps->wordings_vary &&
+                  is_better_cut(end - steps->last, end - aside, usual_length(steps));
 
+    steps->cut_time += is_cut ? aside - steps->last : 0;
     add_step(steps, (struct period){is_cut ? aside : steps->last, end}, is_cut, name);
 }
 
@@ -191,6 +200,17 @@ static bool is_of_another_worker(struct steps *steps, const struct step_line *li
         return true;
     steps->has_like_lines |= apart > usual / 2;
     return apart <= usual / 20 && apart < ONE_MOMENT / 2;
+}
+
+/* A progress bar is drawn by the clock: also when its count stands, and not for each count. */
+static bool is_redraw(struct steps *steps, const struct step_line *line)
+{
+    const struct step_line *last = &steps->last_line;
+
+    if (steps->last == MARK_NO_TIME || !line->is_bar || line->of != last->of)
+        return false;
+    steps->has_skipped_counts |= line->number > last->number + 1;
+    return line->number == last->number && line->number < line->of;
 }
 
 /* A table of results starts with the state before the first step, right under its header. */
@@ -228,7 +248,8 @@ void steps_take_match(struct steps *steps, const struct match *match, int64_t ti
     }
     bool is_anew = has_last && starts_anew(steps, &match->step, time);
 
-    if (!is_anew && is_of_another_worker(steps, &match->step, time))
+    if (!is_anew &&
+        (is_redraw(steps, &match->step) || is_of_another_worker(steps, &match->step, time)))
         return;
     if (has_last && steps->lines_begin)
         add_begun_step(steps, time);

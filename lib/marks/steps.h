@@ -32,6 +32,7 @@ struct steps {
     struct other_lines others; /* since the last line */
     int64_t first_aside;       /* among those, or MARK_NO_TIME */
     uint64_t usual[2];         /* the wordings in the last two steps */
+    bool wordings_vary; /* from step to step, as with names of files, so a new one tells nothing */
     int64_t lengths[STEPS_REMEMBERED];
     size_t count; /* of steps so far */
 
@@ -56,8 +57,10 @@ struct steps {
     bool has_like_lines; /* two steps have had the same whole numbers */
 
     /* For the caller to tell. */
-    bool has_taken_for_beginnings;
-    double doubtful_seconds; /* after last lines that may have begun a step */
+    bool has_taken_for_beginnings, has_skipped_counts;
+    double doubtful_seconds;    /* after last lines that may have begun a step */
+    int64_t time;               /* of the steps */
+    int64_t cut_time, start_up; /* left out of them: beside asides, and before the first */
 };
 
 void steps_open(struct steps *steps, bool lines_begin, int64_t start, step_writer *write,

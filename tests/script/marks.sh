@@ -63,11 +63,16 @@ steps_of() {
 
 test_start_up_and_asides_are_in_no_step() {
 	is "$(steps_of -s step 13 '1 Loading' '10 step 1' '11 step 2' '12 step 3' '13 step 4')" '9+1 10+1 11+1 12+1'
+	has err '8.0 s before it are taken for start-up'
 	is "$(steps_of -s step 13 '1 Loading' '10 step 1 took 9.0 s' '11 step 2 took 1.0 s' '12 step 3 took 1.0 s')" '1+9 10+1 11+1'
 	is "$(steps_of -s step 9 '1 step 1' '2 step 2' '3 step 3' '3 Validating' '7 Epoch 2' '8 step 4' '9 step 5')" '0+1 1+1 2+1 7+1 8+1'
+	has err '4.0 s between steps are in none'
 	# A warning is no aside, nor is a line that each step has.
 	is "$(steps_of -s step 4 '1 step 1' '2 step 2' '2.5 WARNING' '3 step 3' '4 step 4')" '0+1 1+1 2+1 3+1'
 	is "$(steps_of -s step 9 '1 forces' '2 step 1' '3 forces' '4 step 2' '7 forces' '9 step 3')" '0+2 2+2 4+5'
+	is "$(steps_of -s step 9 '1 step 1' '2 step 2' '3 step 3' '7 Retrying the fetch' '8 step 4' '9 step 5')" '0+1 1+1 2+1 3+5 8+1'
+	# Nor are lines that differ in each step.
+	is "$(steps_of --step-begin step 9 '1 step 1' '1.5 a.csv' '2 step 2' '2.5 bb.csv' '3 step 3' '4 ccc.csv' '8 step 4')" '1+1 2+1 3+5 8+1'
 	# A table starts with the state before the first step, and may start again.
 	is "$(steps_of -s '^\d' 9 '3 Step Temp' '3 0 1.4' '4 100 0.7' '5 200 0.7' '5 Loop time' '7 Step Temp' '7 200 0.7' '8 300 0.7')" '3+1 4+1 7+1'
 }
@@ -91,12 +96,20 @@ test_workers_that_print_one_step() {
 		a=$(echo "$label" | tr @ 0) b=$(echo "$label" | tr @ 1)
 		is "$(steps_of -s step 5 "1 $a step 1" "2 $a step 2" "2.5 $b step 1" "3 $a step 3" "4 $b step 2" "5 $b step 3")" '0+1 1+1 2+1'
 	done
+	is "$(steps_of -s step 3 '1 [7] step 1 tokens 41' '1.1 [8] step 1 tokens 52' '2 [7] step 2 tokens 9' '2.1 [8] step 2 tokens 77')" '0+1 1+1'
 	# These are steps of their own.
 	is "$(steps_of -s step 12 '1 [40] step 1' '2 [40] step 2' '3 [40] step 3' '4 [40] step 4' '5 [41] step 1' '6 [41] step 2')" '0+1 1+1 2+1 3+1 4+1 5+1'
 	is "$(steps_of -s batch 4 '1 batch 1 gpu 80%' '2 batch 2 gpu 81%' '3 batch 1 gpu 82%')" '0+1 1+1 2+1'
 	is "$(steps_of -s batch 16 '5 batch of 64' '10 batch of 64' '15 batch of 64' '15.125 batch of 64')" '0+5 5+5 10+5 15+0.125'
 	is "$(steps_of -s epoch 3 '1 epoch 1 batch 1' '2 epoch 1 batch 2' '2.125 epoch 1 batch 3')" '0+1 1+1 2+0.125'
 	is "$(steps_of -s item 3 '1 worker 0 item 1' '2 worker 1 item 2' '3 worker 0 item 3')" '0+1 1+1 2+1'
+}
+
+test_a_progress_bar_that_is_drawn_again_ends_no_step() {
+	is "$(steps_of -s '\d+/9' 4 '1 1/9 [a]' '2 2/9 [a]' '2.6 2/9 [b]' '3 3/9 [b]')" '0+1 1+1 2+1'
+	lacks err skipped
+	steps_of -s '\d+/9' 3 '1 1/9 [a]' '2 5/9 [a]' '3 9/9 [b]' >lengths
+	has err 'a progress bar has skipped counts'
 }
 
 test_marks_leave_numbers_out_of_steps() {
