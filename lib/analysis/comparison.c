@@ -30,19 +30,17 @@ static double noise_of(const double *before, const double *after)
     return isnan(fit.y) ? NAN : confidence * fit_deviation(&fit) / sqrt(PHASE_PARTS);
 }
 
-static bool is_slight_time(const struct difference *difference, double run_seconds)
+static bool is_slight_time(const struct difference *difference, double count, double run_seconds)
 {
     const struct figure_kind *kind = &figure_kinds[difference->figure];
-    double seconds = fabs(difference->after - difference->before) *
-                     (kind->is_for_each ? difference->phase->figures[FIGURE_COUNT] : 1);
+    double seconds = fabs(difference->after - difference->before) * (kind->is_for_each ? count : 1);
     bool doubles = difference->change >= 1 || difference->change <= -0.5;
 
     return (kind->measure == OF_TIME || kind->measure == OF_QUANTILE) &&
            seconds < least_share_of_run * run_seconds && !(doubles && seconds >= least_seconds);
 }
 
-static enum verdict verdict_on(const struct difference *difference, double noise,
-                               double run_seconds)
+static enum verdict verdict_on(const struct difference *difference, double noise, bool is_slight)
 {
     double size = fabs(difference->after - difference->before);
 
@@ -56,8 +54,7 @@ static enum verdict verdict_on(const struct difference *difference, double noise
             return VERDICT_SAME;
         if (size <= noise)
             return is_large ? VERDICT_UNSURE : VERDICT_SAME;
-        if (isnan(noise) ? !is_large || is_slight_time(difference, run_seconds)
-                         : size < sure_change * difference->before)
+        if (isnan(noise) ? !is_large || is_slight : size < sure_change * difference->before)
             return VERDICT_UNSURE;
     }
     return size == 0                                ? VERDICT_SAME
@@ -86,7 +83,9 @@ static void compare_phase(struct comparison *comparison, const struct phase *bef
             difference.after == difference.before ? 0 : difference.after / difference.before - 1;
         difference.noise = noise / difference.before;
         difference.verdict =
-            verdict_on(&difference, noise, comparison->before.all->figures[FIGURE_TOTAL]);
+            verdict_on(&difference, noise,
+                       is_slight_time(&difference, after ? after->figures[FIGURE_COUNT] : 1,
+                                      comparison->before.all->figures[FIGURE_TOTAL]));
         *APPEND(comparison->differences, comparison->count) = difference;
     }
 }

@@ -3,39 +3,85 @@
 #include "analysis/fit.h"
 #include "base/memory.h"
 
-enum { PARTS = 6, SHORTEST_SECONDS = 6, LONGEST_EXIT = 10 /* seconds */, LEAST_MIB = 32 };
+enum { PARTS = 6, LEAST_MIB = 32 };
+enum { SHORTEST_SECONDS = 6, SHORTEST_PLATEAU = 2, LONGEST_EXIT = 10 }; /* seconds */
 
 /* A job fills its memory at the start, and frees it or gathers its results at the very end. In a
  * short run, either takes a good part of the time. */
 static const double warm_ups[] = {0.2, 0.35, 0.5}, wind_downs[] = {0.97, 0.85};
 static const double least_share = 0.05, least_quality = 0.9;
 
+/* What stands for the memory of a period. */
+struct level {
+    struct period period;
+    double mib;
+};
+
+typedef struct level measure(const struct track *memory, const struct grid *grid,
+                             struct period period);
+
+static struct level mean_of(const struct track *memory, const struct grid *grid,
+                            struct period period)
+{
+    return (struct level){period, extent_mean(track_extent(memory, grid, period))};
+}
+
+/* Memory that comes and goes can hide a leak from the mean, but not from the floor under it. */
+static struct level floor_of(const struct track *memory, const struct grid *grid,
+                             struct period period)
+{
+    struct level least = {period, NAN};
+
+    for (struct slice slice = slice_start(grid, period, 0); slice_next(&slice);)
+        if (isnan(least.mib) || track_mean(memory, slice.bin) < least.mib)
+            least = (struct level){grid_bin(grid, slice.bin), track_mean(memory, slice.bin)};
+    return least;
+}
+
 static struct growth growth_within(const struct track *memory, const struct grid *grid,
-                                   struct period period)
+                                   struct period period, measure *level_of)
 {
     struct growth growth = {.period = period};
-    double means[PARTS];
+    double mib[PARTS], seconds[PARTS];
     struct fit fit = {0};
 
     for (int i = 0; i < PARTS; i++) {
-        struct period part = period_part(period, (double)i / PARTS, (i + 1.0) / PARTS);
+        struct level level =
+            level_of(memory, grid, period_part(period, (double)i / PARTS, (i + 1.0) / PARTS));
 
-        means[i] = extent_mean(track_extent(memory, grid, part));
-        fit_add(&fit, period_seconds(part) * i, means[i]);
+        mib[i] = level.mib;
+        seconds[i] =
+            period_seconds((struct period){period.start, period_part(level.period, 0, 0.5).end});
+        fit_add(&fit, seconds[i], mib[i]);
     }
-    double gain = means[PARTS - 1] - means[0];
+    double gain = mib[PARTS - 1] - mib[0];
     bool steady = period_seconds(period) >= SHORTEST_SECONDS && gain >= LEAST_MIB &&
-                  gain >= least_share * means[0] && fit_quality(&fit) >= least_quality;
+                  gain >= least_share * mib[0] && fit_quality(&fit) >= least_quality;
 
     /* A few large allocations also fit a line, so each part must have its share of the gain. */
     for (int i = 1; i < PARTS; i++)
-        steady &= means[i] - means[i - 1] >= gain / (PARTS - 1) / 3;
+        steady &= mib[i] - mib[i - 1] >= gain / (PARTS - 1) / 3;
     if (steady) {
+        /* The samples at the two ends may be on a spike. */
         growth.mib_per_s = fit_slope(&fit);
-        growth.first_mib = track_mean(memory, grid_find(grid, period.start));
-        growth.last_mib = track_mean(memory, grid_find(grid, period.end));
+        growth.first_mib = fmax(mib[0] - growth.mib_per_s * seconds[0], 0);
+        growth.last_mib =
+            fmin(mib[PARTS - 1] + growth.mib_per_s * (period_seconds(period) - seconds[PARTS - 1]),
+                 track_highest(memory));
     }
     return growth;
+}
+
+/* Whether memory stays as it is for some seconds near the end: it was being filled. */
+static bool levels_off(const struct track *memory, const struct grid *grid,
+                       const struct growth *growth, struct period run)
+{
+    struct period rest = period_part(run, wind_downs[1], wind_downs[0]);
+    double seconds = period_seconds(rest);
+    double gain = mean_of(memory, grid, period_part(rest, 0.5, 1)).mib -
+                  mean_of(memory, grid, period_part(rest, 0, 0.5)).mib;
+
+    return seconds >= SHORTEST_PLATEAU && fabs(gain) < growth->mib_per_s * seconds / 2 / 5;
 }
 
 struct growth growth_find(const struct track *memory, const struct grid *grid, struct period run)
@@ -44,10 +90,17 @@ struct growth growth_find(const struct track *memory, const struct grid *grid, s
 
     for (size_t i = 0; i < COUNT(wind_downs) * COUNT(warm_ups) && !(growth.mib_per_s > 0); i++) {
         double end = wind_downs[i / COUNT(warm_ups)];
+        struct period period = period_part(run, warm_ups[i % COUNT(warm_ups)], end);
 
-        if (end == *wind_downs || (1 - end) * period_seconds(run) <= LONGEST_EXIT)
-            growth =
-                growth_within(memory, grid, period_part(run, warm_ups[i % COUNT(warm_ups)], end));
+        if (end != *wind_downs && (1 - end) * period_seconds(run) > LONGEST_EXIT)
+            break;
+        growth = growth_within(memory, grid, period, mean_of);
+        if (growth.mib_per_s > 0 && end == *wind_downs)
+            break;
+        if (!(growth.mib_per_s > 0))
+            growth = growth_within(memory, grid, period, floor_of);
+        if (levels_off(memory, grid, &growth, run))
+            return (struct growth){0};
     }
     return growth;
 }

@@ -15,6 +15,7 @@ static struct host *add_host(struct job *job, const struct run *run, const char 
         host->figures[figure] =
             figure_kinds[figure].measure >= OF_LEVEL ? run_figure(run, figure) : NAN;
     host->figures[FIGURE_CORES] *= run_seconds(run) / run_seconds(&job->whole);
+    host->safe_mib = run_safe_mib(run);
     return host;
 }
 

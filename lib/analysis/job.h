@@ -9,7 +9,7 @@
 struct host {
     const char *name;
     size_t first_tree, tree_count; /* among the whole's */
-    double cores;
+    double cores, safe_mib;
     double figures[FIGURES]; /* its levels and integrals; the cores are over the time of the job */
     size_t finding_count;
 };

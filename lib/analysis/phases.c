@@ -193,6 +193,15 @@ static void measure_parts(struct phase *phase, const struct run *run, const stru
     }
 }
 
+static bool may_hide_a_peak(const struct run *run, const struct group *group, double mib)
+{
+    for (size_t i = 0; i < group->count; i++)
+        if (run_possible_mib(run, (struct period){group->marks[i]->start, group->marks[i]->end},
+                             mib) > 0)
+            return true;
+    return false;
+}
+
 static void measure(struct phase *phase, const struct run *run, const struct group *group)
 {
     struct sums sums = add_up(run, group, 0, (double)group->count);
@@ -201,6 +210,9 @@ static void measure(struct phase *phase, const struct run *run, const struct gro
     work_out(phase->figures, run, &sums, owns);
     find_quantiles(phase->figures, run, group, 0, group->count);
     measure_parts(phase, run, group, owns);
+    phase->may_hide_a_peak = may_hide_a_peak(run, group, phase->figures[FIGURE_PEAK]);
+    if (phase->may_hide_a_peak)
+        phase->figures[FIGURE_PEAK] = NAN;
     for (size_t i = 0; i < FIGURES; i++) {
         double missing = sums.spanned - sums.extents[i].covered;
 
@@ -223,6 +235,7 @@ static void measure_whole(struct phase *phase, const struct run *run)
     if (run->tree_count) {
         phase->figures[FIGURE_CORES] = run_figure(run, FIGURE_CORES);
         phase->figures[FIGURE_PEAK] = run_figure(run, FIGURE_PEAK);
+        phase->may_hide_a_peak = false;
     }
     for (enum figure figure = 0; figure < FIGURES; figure++)
         if (figure_kinds[figure].measure >= OF_LEVEL && !isnan(phase->figures[figure]))
@@ -320,6 +333,8 @@ static bool *choose_longest(const struct phases *phases, size_t most)
 /* Returns a new string. */
 static char *describe_figure(const struct phase *phase, enum figure figure)
 {
+    if (figure == FIGURE_PEAK && phase->may_hide_a_peak)
+        return memory_format("unknown");
     char *text = memory_format(
         "%s", humanize_column(figure_kinds[figure].column, phase->figures[figure]).text);
 

@@ -19,8 +19,8 @@ void run_absorb(struct run *whole, struct run *part)
     whole->used_gpu_count += part->used_gpu_count;
     whole->working_gpu_count += part->working_gpu_count;
     whole->cut_at = part->cut_at < whole->cut_at ? part->cut_at : whole->cut_at;
-    for (int log = 0; log < RUN_LOGS; log++)
-        whole->least_covered[log] = fmin(whole->least_covered[log], part->least_covered[log]);
+    for (int i = 0; i < FIGURES; i++)
+        whole->least_covered[i] = fmin(whole->least_covered[i], part->least_covered[i]);
     whole->oom_kills = number_sum(whole->oom_kills, part->oom_kills);
     whole->interval_seconds = fmax(whole->interval_seconds, part->interval_seconds);
     whole->cores = number_sum(whole->cores, part->cores);
@@ -88,10 +88,8 @@ double run_coverage(const struct run *run, enum figure figure)
 {
     double least = 1;
 
-    if (figure != FIGURE_CORES && figure != FIGURE_PEAK)
-        return fmin(run->least_covered[LOG_GPU], 1);
-    if (!run->tree_count)
-        return fmin(run->least_covered[figure == FIGURE_CORES ? LOG_CPU : LOG_MEMORY], 1);
+    if (!run->tree_count || (figure != FIGURE_CORES && figure != FIGURE_PEAK))
+        return run->least_covered[figure];
     /* CPU time is counted through a hole. */
     for (const struct tree *tree = run->trees; tree < run->trees + run->tree_count; tree++) {
         double seconds = period_seconds(tree->period);
@@ -103,13 +101,27 @@ double run_coverage(const struct run *run, enum figure figure)
     return least;
 }
 
+/* Whether so many MiB are more than a figure of memory may be off by. */
+static bool matters(double difference, double mib)
+{
+    return difference > fmax(32, mib / 10);
+}
+
+double run_possible_mib(const struct run *run, struct period period, double mib)
+{
+    double most =
+        extent_peak(track_extent(&run->tracks[METRIC_JOB_POSSIBLE_MIB], &run->grid, period));
+
+    return matters(most - mib, mib) ? most : NAN;
+}
+
 double run_memory_doubt(const struct run *run)
 {
     double doubt = fmax(facts_number(run->facts, "memory_doubt_mib"), 0);
 
     for (const struct tree *tree = run->trees; tree < run->trees + run->tree_count; tree++)
         doubt += tree->sums_rss ? fmax(tree->peak_mib - tree->largest_mib, 0) : 0;
-    return doubt > fmax(32, run_figure(run, FIGURE_PEAK) / 10) ? doubt : 0;
+    return matters(doubt, run_figure(run, FIGURE_PEAK)) ? doubt : 0;
 }
 
 const char *run_find_client(const struct run *run)

@@ -24,7 +24,6 @@ struct gpu {
 struct tree {
     char *rank; /* or NULL */
     double cpu_seconds, peak_mib;
-    double sampled_mib;                 /* the highest sample, of which alone the time is known */
     double read_mib, written_mib;       /* from and to disks */
     double rchar_mib, wchar_mib;        /* through read and write, also of pipes and devices */
     double ulimit_mib, ulimit_used_mib; /* where a process came nearest to such a limit */
@@ -36,6 +35,7 @@ struct tree {
     struct period period;
     bool is_cut; /* its log stops early, so its end and its totals are not known */
     struct growth growth;
+    double first_processes, last_processes; /* how many there were at the two ends of that */
     char *grower; /* "name (pid 12)" of the process that accounts for most of that, or NULL */
 };
 
@@ -50,9 +50,9 @@ struct run {
     double interval_seconds;     /* the longest that is usual in one of those */
     struct gpu *gpus;
     size_t gpu_count, job_gpu_count, used_gpu_count;
-    size_t working_gpu_count;       /* of those in use, how many were not idle throughout */
-    double least_covered[RUN_LOGS]; /* the share of its time for which the worst part has samples */
-    int64_t cut_at;                 /* when the first tree was cut, or INT64_MAX */
+    size_t working_gpu_count;      /* of those in use, how many were not idle throughout */
+    double least_covered[FIGURES]; /* the share of the time for which the worst part has samples */
+    int64_t cut_at;                /* when the first tree was cut, or INT64_MAX */
     struct tree *trees;
     size_t tree_count;
 
@@ -145,6 +145,17 @@ double run_coverage(const struct run *run, enum figure figure);
 
 /* Under this share, a figure says how much of the run it covers. */
 #define WELL_COVERED 0.9
+
+/* The most memory that the job may have had in a period, if a brief peak of unknown time was in it;
+ * NaN unless that is well above `mib`. */
+double run_possible_mib(const struct run *run, struct period period, double mib);
+
+/* The job's peak, with brief ones of its ranks taken to have come together where they may have. */
+static inline double run_safe_mib(const struct run *run)
+{
+    return fmax(run_figure(run, FIGURE_PEAK),
+                extent_peak(run_extent(run, &run->tracks[METRIC_JOB_POSSIBLE_MIB])));
+}
 
 /* By how many MiB the peak of the job's memory may be off, or 0 if that is too little to matter. */
 double run_memory_doubt(const struct run *run);

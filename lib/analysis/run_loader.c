@@ -10,8 +10,9 @@
 enum { IDLE_BELOW_PCT = 5 };
 
 /* Where its processes are not known, a GPU is in use if it was this busy on average, which a
- * desktop does not make it, or has taken this much memory. */
-enum { LEAST_USE_PCT = 5, LEAST_USE_MIB = 128 };
+ * desktop does not make it, or has taken this much memory; or if it had a burst of work while it
+ * held much. */
+enum { LEAST_USE_PCT = 5, LEAST_USE_MIB = 128, BURST_PCT = 50, MUCH_MIB = 1024 };
 
 /* Logs that are further apart than this many seconds, and than they are long, are of two runs. */
 enum { LONGEST_PAUSE = 10 * MINUTE };
@@ -104,7 +105,10 @@ static void read_gpus(struct run *run, struct series_reader *reader, size_t key)
         struct period period = run_step(run, LOG_GPU, &cadences[number], reader->time);
 
         row_add(&row, reader, run, gpu->tracks, period);
-        if (has_reading(&row)) {
+        double util = row.values[METRIC_GPU_UTIL_PCT];
+
+        /* A GPU that needs a reset still tells its memory. */
+        if (has_reading(&row) && (util >= 0 || gpu->util.count == 0)) {
             track_add(&gpu->tracks[METRIC_GPU_ANSWERS], &run->grid, period, 1);
             gpu->interval_seconds = (double)cadences[number].usual / MICROS;
             gpu->first_answer = gpu->first_answer ? gpu->first_answer : reader->time + 1;
@@ -112,7 +116,6 @@ static void read_gpus(struct run *run, struct series_reader *reader, size_t key)
         track_add(&gpu->tracks[METRIC_GPU_SLOWED], &run->grid, period,
                   fmax(row.values[METRIC_GPU_HOT_PCT], row.values[METRIC_GPU_BRAKED_PCT]) / 100);
         gpu->least_mib = fmin(gpu->least_mib, row.values[METRIC_GPU_MIB]);
-        double util = row.values[METRIC_GPU_UTIL_PCT];
 
         if (util >= 0) {
             track_add(&gpu->tracks[METRIC_GPU_IDLE], &run->grid, period, util < IDLE_BELOW_PCT);
@@ -212,20 +215,33 @@ static bool find_period(struct run *run, struct operand *machine)
 
 static bool has_been_used(const struct gpu *gpu)
 {
+    const struct track *util = &gpu->tracks[METRIC_GPU_UTIL_PCT];
+    double most_mib = track_highest(&gpu->tracks[METRIC_GPU_MIB]);
     if (gpu->tracks[METRIC_GPU_JOB_MIB].bins || gpu->tracks[METRIC_GPU_OTHERS_MIB].bins)
         return gpu->tracks[METRIC_GPU_JOB_MIB].bins != NULL;
-    return !gpu->util.count || fit_mean(&gpu->util) >= LEAST_USE_PCT ||
-           track_highest(&gpu->tracks[METRIC_GPU_MIB]) - gpu->least_mib >= LEAST_USE_MIB;
+    return gpu->util.count == 0 || fit_mean(&gpu->util) >= LEAST_USE_PCT ||
+           most_mib - gpu->least_mib >= LEAST_USE_MIB ||
+           (track_highest(util) >= BURST_PCT && most_mib >= MUCH_MIB);
 }
 
 /* The first sample of a log stands for no time, and its last may come an interval before the end.
  */
-static void note_coverage(struct run *run, enum run_log log, const struct track *track)
+static double coverage_of(const struct run *run, const struct track *track)
 {
-    double seconds = run_extent(run, track).covered, share = seconds / run_seconds(run);
+    double seconds = run_extent(run, track).covered;
 
-    if (track->bins && run_seconds(run) - seconds > 2 * run->interval_seconds)
-        run->least_covered[log] = fmin(run->least_covered[log], share);
+    return track->bins && run_seconds(run) - seconds > 2 * run->interval_seconds
+               ? seconds / run_seconds(run)
+               : 1;
+}
+
+/* Whether it lacks readings that the other GPUs have. It may have been used then. */
+static bool has_gaps(const struct run *run, const struct gpu *gpu)
+{
+    double usual = run_extent(run, &run->logs[LOG_GPU]).covered / (double)run->gpu_count;
+
+    return gpu->first_answer && run_extent(run, &gpu->tracks[METRIC_GPU_ANSWERS]).covered <
+                                    WELL_COVERED * usual - run->interval_seconds;
 }
 
 static void add_up_gpus(struct run *run)
@@ -237,14 +253,16 @@ static void add_up_gpus(struct run *run)
         struct gpu *gpu = &run->gpus[at], own = *gpu;
 
         gpu->is_jobs = key_filter_passes(&given, text_of(gpu->name));
-        gpu->is_used = gpu->is_jobs && has_been_used(gpu);
+        gpu->is_used = gpu->is_jobs && (has_been_used(gpu) || has_gaps(run, gpu));
         run->job_gpu_count += gpu->is_jobs;
         run->used_gpu_count += gpu->is_used;
         run->working_gpu_count +=
             gpu->is_used && !(track_highest(&gpu->tracks[METRIC_GPU_UTIL_PCT]) < IDLE_BELOW_PCT);
-        for (enum figure figure = FIGURE_GPU_UTIL; figure <= FIGURE_ENERGY && gpu->is_jobs;
+        for (enum figure figure = FIGURE_GPU_UTIL; figure <= FIGURE_ENERGY_EACH && gpu->is_jobs;
              figure++)
-            note_coverage(run, LOG_GPU, &gpu->tracks[figure_kinds[figure].metric]);
+            run->least_covered[figure] =
+                fmin(run->least_covered[figure],
+                     coverage_of(run, &gpu->tracks[figure_kinds[figure].metric]));
         if (own.tracks[METRIC_GPU_OTHERS_MIB].bins)
             own.tracks[METRIC_GPU_MIB] = own.tracks[METRIC_GPU_JOB_MIB];
         if (gpu->is_jobs)
@@ -292,11 +310,12 @@ static void find_cut_trees(struct run *run)
 
 bool run_load(struct run *run, struct operand *machine, const struct marks *marks)
 {
-    *run = (struct run){
-        &machine->facts,    marks,
-        .cores = NAN,       .limit_mib = facts_number(&machine->facts, "slurm_mem_mib"),
-        .oom_kills = NAN,   .least_covered = {1, 1, 1, 1},
-        .cut_at = INT64_MAX};
+    *run =
+        (struct run){&machine->facts,  marks,
+                     .cores = NAN,     .limit_mib = facts_number(&machine->facts, "slurm_mem_mib"),
+                     .oom_kills = NAN, .cut_at = INT64_MAX};
+    for (int i = 0; i < FIGURES; i++)
+        run->least_covered[i] = 1;
     if (!find_period(run, machine))
         return false;
     grid_open(&run->grid, run->period, marks);
@@ -305,8 +324,8 @@ bool run_load(struct run *run, struct operand *machine, const struct marks *mark
     bound_ranks(run);
     find_cut_trees(run);
     add_up_gpus(run);
-    note_coverage(run, LOG_CPU, &run->tracks[METRIC_BUSY_CORES]);
-    note_coverage(run, LOG_MEMORY, &run->tracks[METRIC_USED_MIB]);
+    run->least_covered[FIGURE_CORES] = coverage_of(run, &run->tracks[METRIC_BUSY_CORES]);
+    run->least_covered[FIGURE_PEAK] = coverage_of(run, &run->tracks[METRIC_USED_MIB]);
     if (machine->host_count)
         run->limit_mib = NAN;
     run->cores = fmin(run->cores, track_highest(&run->tracks[METRIC_CORES]));

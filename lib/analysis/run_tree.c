@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "analysis/brief_peak.h"
 #include "base/memory.h"
 #include "series/columns.h"
 
@@ -25,6 +26,7 @@ enum {
     LIMIT,
     QUOTA,
     KILLS,
+    TRANSIENT,
     VALUES
 };
 
@@ -32,7 +34,7 @@ static const char columns[] =
     "cpu_pct rss_mib memory_mib peak_rss_mib peak_memory_mib blocked_count ulimit_mib ulimit_used_mib "
     "cpu_s available_pct major_faults_count read_mib "
     "written_mib rchar_mib wchar_mib cgroup_used_mib cgroup_limit_mib "
-    "cgroup_quota_count cgroup_oom_kills_count";
+    "cgroup_quota_count cgroup_oom_kills_count transient_mib";
 
 /* Programs that only ask for work, which a daemon or another machine does. */
 static const char clients[] =
@@ -66,11 +68,13 @@ struct reading {
     struct run *run;
     struct tree *tree;
     struct track tracks[METRICS];
+    struct brief_peak brief_peak;
     struct cadence cadence;
     size_t places[VALUES], name_place;
     bool has_remote_shell; /* in the sample under way */
     double remote_seconds;
     double values[VALUES], first[VALUES], last[VALUES];
+    double processes_now;         /* in the sample under way */
     double busiest, largest;      /* process of the sample under way */
     struct cpu_mark older, newer; /* SHORTEST_PEAK apart or more, once the run is that old */
     double machine_mib, highest_sum;
@@ -101,6 +105,7 @@ static void add_process(struct reading *reading, const struct series_reader *rea
     double mib = value[tree->sums_rss ? RSS : MEMORY];
     size_t column = reading->name_place;
 
+    reading->processes_now++;
     reading->busiest = fmax(reading->busiest, value[CPU] / 100);
     reading->largest = fmax(reading->largest, mib);
     tree->largest_mib = fmax(tree->largest_mib, tree->sums_rss ? fmax(mib, value[PEAK]) : mib);
@@ -183,6 +188,7 @@ static void add_total(struct reading *reading, int64_t time, const double *value
         {METRIC_JOB_IO_MIB_PER_S, fmax(disk, calls) / seconds},
         {METRIC_JOB_DISK_MIB_PER_S, disk / seconds},
         {METRIC_JOB_FAULTS_PER_S, (value[MAJOR] - last[MAJOR]) / seconds},
+        {METRIC_JOB_PROCESSES, reading->processes_now},
         {METRIC_JOB_BLOCKED, value[BLOCKED]},
         {METRIC_BUSIEST_PROCESS, reading->busiest},
         {METRIC_CGROUP_MIB, value[USED]},
@@ -202,6 +208,7 @@ static void add_total(struct reading *reading, int64_t time, const double *value
         tree->ulimit_mib = value[ULIMIT];
         tree->ulimit_used_mib = value[ULIMIT_USED];
     }
+    brief_peak_add(&reading->brief_peak, &run->grid, period, value[TRANSIENT]);
     tree->covered += fmax(period_seconds(period_within(period, run->period)), 0);
     reading->remote_seconds += reading->has_remote_shell ? period_seconds(period) : 0;
     reading->has_remote_shell = false;
@@ -210,11 +217,11 @@ static void add_total(struct reading *reading, int64_t time, const double *value
     run->oom_kills = fmax(run->oom_kills, value[KILLS]);
     memcpy(reading->last, value, sizeof reading->last);
     reading->busiest = reading->largest = NAN;
+    reading->processes_now = 0;
 }
 
-/* The kernel knows a peak that no sample has, but not its time. It is taken for the top of the
- * highest sample if that comes near. */
-static void set_peak(struct tree *tree, struct reading *reading)
+/* The kernel knows of peaks that no sample has. */
+static void set_peak(struct tree *tree, const struct reading *reading)
 {
     const struct run *run = reading->run;
     double known = !tree->sums_rss         ? reading->last[MEMORY_PEAK]
@@ -223,11 +230,7 @@ static void set_peak(struct tree *tree, struct reading *reading)
 
     if (!tree->sums_rss && !tree->rank)
         known = fmax(known, facts_number(run->facts, "peak_mib"));
-    tree->peak_mib = fmax(fmax(tree->sampled_mib, tree->largest_mib), known);
-    if (!tree->sums_rss && tree->sampled_mib >= 0.9 * tree->peak_mib) {
-        track_raise_peak(&reading->tracks[METRIC_JOB_MIB], &run->grid, tree->peak_mib);
-        tree->sampled_mib = tree->peak_mib;
-    }
+    tree->peak_mib = fmax(fmax(tree->peak_mib, tree->largest_mib), known);
 }
 
 /* The kernel's totals miss nothing between samples, but count from a process's start. */
@@ -247,13 +250,14 @@ static void set_totals(struct tree *tree, struct reading *reading)
     tree->period.start = tree->period.start > run->period.start ? tree->period.start
                          : run->period.start < tree->period.end ? run->period.start
                                                                 : tree->period.end;
-    tree->peak_mib = tree->sampled_mib =
-        extent_peak(run_extent(run, &reading->tracks[METRIC_JOB_MIB]));
+    tree->peak_mib = extent_peak(run_extent(run, &reading->tracks[METRIC_JOB_MIB]));
     tree->cpu_seconds = is_part
                             ? extent_integral(run_extent(run, &reading->tracks[METRIC_JOB_CORES]))
                             : last[CPU_SECONDS];
     if (!is_part)
         set_peak(tree, reading);
+    brief_peak_place(&reading->brief_peak, &run->grid, tree->sums_rss ? NAN : tree->peak_mib,
+                     reading->tracks);
     if (!tree->client && reading->remote_seconds >= remote_share * run_seconds(run))
         tree->client = memory_format("ssh");
 }
@@ -285,7 +289,6 @@ void run_tree_read(struct run *run, struct series_reader *reader)
                           NAN,
                           NAN,
                           NAN,
-                          NAN,
                           .largest_mib = NAN};
     reading->run = run;
     reading->tree = tree;
@@ -305,6 +308,10 @@ void run_tree_read(struct run *run, struct series_reader *reader)
     }
     tree->growth = growth_find(&reading->tracks[METRIC_JOB_MIB], &run->grid,
                                period_within(tree->period, run->period));
+    tree->first_processes = track_mean(&reading->tracks[METRIC_JOB_PROCESSES],
+                                       grid_find(&run->grid, tree->growth.period.start));
+    tree->last_processes = track_mean(&reading->tracks[METRIC_JOB_PROCESSES],
+                                      grid_find(&run->grid, tree->growth.period.end));
     tree->needed_cores = run_needed_cores(run, &reading->tracks[METRIC_JOB_CORES]);
     set_totals(tree, reading);
     if (reading->most_gain < (tree->growth.last_mib - tree->growth.first_mib) / 2) {
@@ -313,4 +320,5 @@ void run_tree_read(struct run *run, struct series_reader *reader)
     }
     tracks_add_part(run->tracks, &run->grid, reading->tracks, &run->grid);
     tracks_free(reading->tracks, METRICS);
+    tracks_free(&reading->brief_peak.transient, 1);
 }

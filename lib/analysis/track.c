@@ -122,15 +122,6 @@ void track_add_reading(struct track *track, const struct grid *grid, struct peri
     }
 }
 
-void track_raise_peak(struct track *track, const struct grid *grid, double value)
-{
-    size_t highest = 0;
-
-    for (size_t at = 0; at < grid->count; at++)
-        highest = track->bins[at].peak > track->bins[highest].peak ? at : highest;
-    track->bins[highest].peak = fmax(track->bins[highest].peak, value);
-}
-
 double track_blur(const struct track *track, const struct grid *grid, int64_t time)
 {
     size_t bin = grid_find(grid, time);

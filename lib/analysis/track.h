@@ -30,9 +30,6 @@ void track_add_with_peak(struct track *track, const struct grid *grid, struct pe
 void track_add_reading(struct track *track, const struct grid *grid, struct period period,
                        double value);
 
-/* Raises the highest peak to a value. */
-void track_raise_peak(struct track *track, const struct grid *grid, double value);
-
 /* For how many seconds a sample reaches across a time, on its shorter side; NaN if not known. */
 double track_blur(const struct track *track, const struct grid *grid, int64_t time);
 

@@ -8,26 +8,6 @@ static const double many_files = 16 * MEBIBYTE;
 /* The kernel's counters are batched for each CPU, so a smaller peak in them may be none. */
 static const double least_peak = 4 * MEBIBYTE;
 
-/* Faults fill a tmpfs only through a mapping. Ranks would each claim what all of them fill. */
-static void follow_tmpfs(struct footprint *footprint, const struct tree *tree, double sum)
-{
-    const double *total = tree->total.values;
-    double faults = larger(total[VALUE_MINOR_FAULTS], 0), grown = 0;
-    bool maps_some = false;
-
-    for (const struct member *member = tree->members; member; member = member->next) {
-        maps_some |= member->process.memory.shmem + member->memory_before.shmem > 0;
-        if (member->memory_before.anonymous > 0)
-            grown += larger(member->process.memory.anonymous - member->memory_before.anonymous, 0);
-    }
-    if (maps_some && !footprint->has_siblings)
-        footprint->mapped_writes += larger((faults - footprint->faults) * getpagesize() - grown, 0);
-    footprint->faults = faults;
-    tmpfs_update(&footprint->tmpfs, sum,
-                 larger(total[VALUE_WCHAR] - total[VALUE_WRITTEN], 0) + footprint->mapped_writes,
-                 larger(total[VALUE_CPU], 0));
-}
-
 /* The cgroup's peak has the page cache in it. That has grown by no more than was read and written,
  * or than it has now; the rest of a new peak is memory that came and went between two samples. */
 static double peak_of_cgroup(const struct footprint *footprint, struct cgroup_charge charge,
@@ -57,7 +37,7 @@ static double huge_pages_lately(struct footprint *footprint)
  * few faults for their size. Returns how much of `excess` was memory. */
 static double memory_in(double excess, double faulted)
 {
-    return 2 * faulted < excess ? 0 : smaller(excess, faulted);
+    return excess <= 2 * faulted ? smaller(excess, faulted) : 0;
 }
 
 /* Returns the most that one member's peak RSS shows the job to have had since the last sample. */
@@ -128,14 +108,17 @@ static void weigh_doubt(struct footprint *footprint, bool is_exact)
     double missed = is_exact ? 0 : sharing->missed;
 
     if (!is_exact && !footprint->has_siblings)
-        missed += footprint->tmpfs.unexplained;
+        footprint->with_unexplained =
+            larger(footprint->with_unexplained, footprint->now + footprint->tmpfs.unexplained);
     if (footprint->now >= footprint->peak ||
         (sharing->is_fresh && footprint->now > 0.9 * footprint->peak))
         footprint->guessed = guessed;
     if (sharing->is_fresh)
         footprint->highest_possible = 0;
     footprint->highest_possible = larger(footprint->highest_possible, footprint->now + missed);
-    footprint->doubt = larger(footprint->guessed, footprint->highest_possible - footprint->peak);
+    footprint->doubt =
+        larger(footprint->guessed,
+               larger(footprint->highest_possible, footprint->with_unexplained) - footprint->peak);
 }
 
 void footprint_update(struct footprint *footprint, struct tree *tree, const struct machine *machine)
@@ -160,7 +143,13 @@ void footprint_update(struct footprint *footprint, struct tree *tree, const stru
     footprint->most_faulted = larger(footprint->most_faulted, faulted + footprint->last_faulted);
     footprint->last_faulted = faulted;
     sharing_update(&footprint->sharing, tree, !is_exact);
-    follow_tmpfs(footprint, tree, isnan(charge.shmem) ? larger(machine->shmem, 0) : charge.shmem);
+    footprint->faults = larger(total[VALUE_MINOR_FAULTS], 0);
+    if (!is_exact)
+        tmpfs_update(&footprint->tmpfs, tree,
+                     isnan(charge.shmem) ? larger(machine->shmem, 0) : charge.shmem,
+                     footprint->has_siblings);
+    else
+        footprint->tmpfs.started = false;
     for (const struct member *member = tree->members; member; member = member->next)
         now += member->process.memory.tables;
     if (is_exact) {
@@ -183,6 +172,7 @@ void footprint_update(struct footprint *footprint, struct tree *tree, const stru
         most = larger(most, footprint->now);
     footprint->recent_peak = footprint->started ? larger(footprint->recent_peak, most) : most;
     footprint->peak = larger(footprint->peak, most);
+    footprint->transient += larger(faulted - larger(now - footprint->now, 0), 0);
     footprint->now = now;
     footprint->charge = charge;
     footprint->io = io;
@@ -195,5 +185,7 @@ void footprint_take(struct footprint *footprint, double values[VALUE_COUNT])
 {
     values[VALUE_MEMORY] = footprint->recent_peak;
     values[VALUE_MEMORY_PEAK] = footprint->peak > 0 ? footprint->peak : NAN;
+    values[VALUE_TRANSIENT] = footprint->transient;
     footprint->recent_peak = NAN;
+    footprint->transient = 0;
 }

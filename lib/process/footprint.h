@@ -14,19 +14,21 @@ struct footprint {
 
     double now, peak;
     double recent_peak;  /* since footprint_take, or NaN */
+    double transient;    /* since then too: what faults brought in, and did not stay */
     double doubt;        /* by how much `peak` may be off */
     double tmpfs_before; /* what the job's own cgroup had in a tmpfs at the start */
 
     struct sharing sharing;
     struct tmpfs tmpfs;
     struct neighbours neighbours;
-    struct cgroup_charge charge; /* at the sample before; NaN unless the cgroup was the job's */
-    double mapped_writes, faults, huge_faults, io; /* counters, at the sample before */
+    struct cgroup_charge charge;    /* at the sample before; NaN unless the cgroup was the job's */
+    double faults, huge_faults, io; /* counters, at the sample before */
     double last_faulted,
         most_faulted; /* bytes that faults brought in: in the last interval, and in any two */
     int vmstat;
     double shmem_before;
     double guessed, highest_possible;
+    double with_unexplained; /* the peak, if all that rose in a tmpfs was the job's */
     bool started;
 
     /* The process with the highest peak RSS so far, at its last sample. */
@@ -41,5 +43,5 @@ struct footprint {
 void footprint_update(struct footprint *footprint, struct tree *tree,
                       const struct machine *machine);
 
-/* Sets VALUE_MEMORY to the most since the last call, and VALUE_MEMORY_PEAK. */
+/* Sets VALUE_MEMORY to the most since the last call, VALUE_MEMORY_PEAK and VALUE_TRANSIENT. */
 void footprint_take(struct footprint *footprint, double values[VALUE_COUNT]);

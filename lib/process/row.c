@@ -42,6 +42,7 @@ static const struct {
     [VALUE_BLOCKED] = {"blocked_count", 1, 0},
     [VALUE_ULIMIT_USED] = {"ulimit_used_mib", MEBIBYTE, 1},
     [VALUE_ULIMIT] = {"ulimit_mib", MEBIBYTE, 1},
+    [VALUE_TRANSIENT] = {"transient_mib", MEBIBYTE, 0},
 };
 
 static const uint32_t powers[] = {1,      10,      100,      1000,      10000,

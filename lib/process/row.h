@@ -35,6 +35,7 @@ enum value {
     VALUE_BLOCKED,
     VALUE_ULIMIT_USED,
     VALUE_ULIMIT,
+    VALUE_TRANSIENT,
     VALUE_COUNT
 };
 

@@ -76,8 +76,10 @@ static bool read_member(struct member *member)
     member->memory_before = process->memory;
     member->faults_before = larger(process->row.values[VALUE_MINOR_FAULTS], 0);
     member->peak_before = larger(process->row.values[VALUE_PEAK], 0);
+    member->reaped_before = larger(process->reaped[VALUE_MINOR_FAULTS], 0);
     if (!process_read(process))
         return false;
+    member->discards_children |= process->ignores_children;
     threads_update(&member->threads, process);
     memcpy(member->row.values, process->row.values, sizeof member->row.values);
     memcpy(member->row.name, process->row.name, sizeof member->row.name);
@@ -87,12 +89,18 @@ static bool read_member(struct member *member)
     return true;
 }
 
-static void link_to_parent(const struct tree *tree, struct member *member)
+static struct member *find_parent(const struct tree *tree, const struct member *member)
 {
     struct member *parent = tree->members;
 
     while (parent && parent->process.pid != member->process.parent)
         parent = parent->next;
+    return parent;
+}
+
+static void link_to_parent(const struct tree *tree, struct member *member)
+{
+    struct member *parent = find_parent(tree, member);
     member->origin = member->process.is_fork ? parent : NULL;
     if (parent && parent->unwaited && unwaited_covers(parent->unwaited, &member->process))
         member->unwaited = parent->unwaited;
@@ -100,7 +108,7 @@ static void link_to_parent(const struct tree *tree, struct member *member)
     for (size_t i = 0; !parent && i < tree->unwaited_count; i++)
         if (unwaited_covers(tree->unwaited[i], &member->process))
             member->unwaited = tree->unwaited[i];
-    member->is_ignored = parent && parent->process.ignores_children;
+    member->is_ignored = parent && parent->discards_children;
 }
 
 /* The first fork of a member that has gone takes its place for the others. */
@@ -127,6 +135,7 @@ void tree_add(struct tree *tree, pid_t pid)
     if (!member)
         return;
     process_open(&member->process, pid);
+    member->doubtful_reaped = NAN;
     row_set_key(&member->row, pid, is_in(tree->used, pid) ? 2 + tree->reuses++ : 1);
     if (!read_member(member)) {
         free_member(member);
@@ -147,6 +156,28 @@ static bool is_counted(const struct member *member)
     return member->unwaited && unwaited_covers(member->unwaited, &member->process);
 }
 
+/* /proc does not show SA_NOCLDWAIT. It shows that a child has gone, and that its living parent has
+ * got none of its faults. The parent is read first, so that is sure only one sample later. */
+static void suspect_parent(const struct tree *tree, const struct member *gone)
+{
+    struct member *parent = find_parent(tree, gone);
+
+    if (parent && gone->row.values[VALUE_MINOR_FAULTS] > 0)
+        parent->doubtful_reaped = parent->reaped_before;
+}
+
+static void judge_parent(struct tree *tree, struct member *member)
+{
+    const struct process *process = &member->process;
+
+    if (!member->discards_children && !process->ended &&
+        process->reaped[VALUE_MINOR_FAULTS] == member->doubtful_reaped) {
+        member->discards_children = true;
+        tree->unseen_seconds += (double)(process->read_at - process->row.born) / NANOS / 2;
+    }
+    member->doubtful_reaped = NAN;
+}
+
 /* Returns whether all are still there. */
 static bool read_members(struct tree *tree)
 {
@@ -155,6 +186,7 @@ static bool read_members(struct tree *tree)
     tree->end = &tree->members;
     for (struct member *member; (member = *tree->end);) {
         if (read_member(member)) {
+            judge_parent(tree, member);
             tree->end = &member->next;
             continue;
         }
@@ -162,6 +194,7 @@ static bool read_members(struct tree *tree)
             member->row.values[VALUE_CPU] = 0;
         else
             tree->uncounted += member->is_ignored;
+        suspect_parent(tree, member);
         unlink_forks(member);
         for (const enum value *i = counters; i < counters + COUNT(counters); i++)
             tree->departed[*i] = number_sum(tree->departed[*i], member->row.values[*i]);
@@ -233,8 +266,7 @@ static double count_unwaited(struct tree *tree)
     for (struct member *member = tree->members; member; member = member->next) {
         if (member->unwaited)
             unwaited_note_living(member->unwaited, &member->process);
-        else if (member->process.ignores_children && tree->counts_unwaited &&
-                 !member->cannot_be_counted)
+        else if (member->discards_children && tree->counts_unwaited && !member->cannot_be_counted)
             start_counting(tree, member);
         tree->has_uncounted |= member->is_ignored && !is_counted(member);
     }

@@ -15,6 +15,13 @@ struct member_sharing {
     bool is_known, is_measured, has_forks;
 };
 
+/* What tmpfs.c keeps of a member. */
+struct member_writes {
+    double bytes;    /* to no disk, at the sample before */
+    int64_t busy_at; /* steady time at which it last wrote much */
+    bool is_stream;
+};
+
 struct member {
     struct process process;
     struct threads threads;
@@ -26,9 +33,14 @@ struct member {
 
     struct member *origin; /* the member that it has its pages from, if it is a fork */
     struct member_sharing sharing;
+    struct member_writes writes;
     struct unwaited *unwaited; /* that counts it, or if it is the owner, its children; or NULL */
-    bool is_ignored;           /* its parent ignores SIGCHLD */
-    bool cannot_be_counted;    /* unwaited_new has failed for it */
+    bool is_ignored;           /* its parent discards its children */
+    bool
+        discards_children; /* it ignores SIGCHLD, or has SA_NOCLDWAIT, so nobody gets their usage */
+    double reaped_before;  /* the faults of its children, at the sample before */
+    double doubtful_reaped; /* those before a child went, until they are read again; or NaN */
+    bool cannot_be_counted; /* unwaited_new has failed for it */
     struct member *next;
 };
 
@@ -45,6 +57,7 @@ struct tree {
     bool counts_unwaited;    /* the caller may set this */
     bool has_uncounted;      /* a member lives whose last CPU time no parent or counter will get */
     double uncounted;        /* how many such members have gone */
+    double unseen_seconds;   /* that children may have used before their parent was found out */
     bool scans;              /* the kernel does not list children, so all of /proc is searched */
     uint8_t *present, *used; /* bit sets of pids: of the members now, and of all so far */
     unsigned reuses;         /* how often a pid was reused */

@@ -19,10 +19,9 @@
 /* During the fine start, the interval is at least this many times the CPU time of a sample. */
 enum { FINE_SLEEP_RATIO = 50 };
 
-/* A peak of memory can come and go between two samples. So the machine's memory is polled this
- * often in an interval, and while it rises, the tree is read without a row being written: a glance.
- */
-enum { POLLS = 10 };
+/* A peak of memory can come and go between two samples. So the machine's memory is polled, and
+ * while it rises, the tree is read without a row being written: a glance. */
+#define POLL_PERIOD MILLISECONDS(100)
 #define GLANCE_PERIOD MILLISECONDS(10)
 static const double glance_share = 0.001, least_rise = 16 * MEBIBYTE, least_rise_share = 0.03;
 
@@ -93,7 +92,7 @@ static void share_totals(const struct watcher *watcher, struct shared_state *sha
     shared->peak = footprint->peak;
     shared->memory_doubt = footprint->doubt;
     shared->tmpfs_before = footprint->tmpfs_before;
-    shared->cpu_doubt = watcher->cpu_doubt;
+    shared->cpu_doubt = watcher->cpu_doubt + watcher->tree.unseen_seconds;
 }
 
 static void write_sample(struct watcher *watcher, int64_t time)
@@ -153,9 +152,7 @@ static int64_t next_poll(const struct watcher *watcher, int64_t now)
     const struct watch *watch = watcher->watch;
     bool is_watchful =
         now < watcher->watchful_until || watcher->tree.has_uncounted || !watcher->glances.last;
-    int64_t period =
-        watch->interval / POLLS > NANOS / POLLS ? watch->interval / POLLS : NANOS / POLLS;
-    int64_t time = now + (is_watchful ? GLANCE_PERIOD : period);
+    int64_t time = now + (is_watchful ? GLANCE_PERIOD : POLL_PERIOD);
 
     if (watch->has_siblings && !is_watchful)
         return INT64_MAX;

@@ -36,6 +36,8 @@ static char *find_doubt(const struct job *job, const struct findings *findings)
              run->cut_at < INT64_MAX || (double)run->tree_count < facts_number(run->facts, "ranks"),
          "a part of the run has no samples"},
         {run_memory_doubt(run) > 0, "the peak of memory is in doubt"},
+        {run->tree_count > 1 && run->trees->sums_rss,
+         "this older recording does not tell what the ranks needed together"},
         {run_misses_cpu_time(run), "some of the CPU time could not be counted"},
         {findings_find(findings, "swapping,out-of-memory"),
          "memory was short, so its need is not known"},
@@ -52,26 +54,19 @@ static char *find_doubt(const struct job *job, const struct findings *findings)
     return NULL;
 }
 
-/* The peaks of ranks whose time is not known may have come together. */
-static double mib_for_node(const struct run *run, double peak, size_t first_tree, size_t tree_count)
+static double mib_for_node(const struct run *run, double peak, size_t tasks)
 {
-    const struct tree *trees = run->trees + first_tree;
-
-    for (size_t i = 0; i < tree_count && tree_count > 1; i++)
-        peak += fmax(trees[i].peak_mib - trees[i].sampled_mib, 0);
-    return peak * headroom + NODE_MIB + TASK_MIB * ((double)tree_count - 1) +
+    return peak * headroom + NODE_MIB + TASK_MIB * ((double)tasks - 1) +
            fmax(facts_number(run->facts, "tmpfs_before_mib"), 0);
 }
 
 static void add_memory(char **request, const struct job *job)
 {
     const struct run *run = &job->whole;
-    double mib =
-        job->host_count ? 0 : mib_for_node(run, run_figure(run, FIGURE_PEAK), 0, run->tree_count);
+    double mib = job->host_count ? 0 : mib_for_node(run, run_safe_mib(run), run->tree_count);
 
     for (const struct host *host = job->hosts; host < job->hosts + job->host_count; host++)
-        mib = fmax(
-            mib, mib_for_node(run, host->figures[FIGURE_PEAK], host->first_tree, host->tree_count));
+        mib = fmax(mib, mib_for_node(run, host->safe_mib, host->tree_count));
     if (mib > 2048)
         memory_append(request, " ", "--mem=%.0fG", ceil(mib / 1024));
     else

@@ -164,6 +164,7 @@ static void tell_memory(struct headline *headline, const struct run *run)
 {
     const struct tree *limited = run_ulimited_tree(run);
     double doubt = run_memory_doubt(run);
+    double possible = run_possible_mib(run, run->period, run_figure(run, FIGURE_PEAK));
     struct headline_figure *figure =
         add_figure(headline, "Memory", run_figure(run, FIGURE_PEAK), run_memory_limit(run),
                    humanize_mib, run->tree_count ? "at most" : "at most, by all processes");
@@ -174,6 +175,12 @@ static void tell_memory(struct headline *headline, const struct run *run)
                       run->trees->sums_rss ? "up to %s of it may be shared pages that count twice"
                                            : "may be off by %s, which could not be measured",
                       humanize_mib(doubt).text);
+    if (possible > 0)
+        memory_append(&figure->detail, "; ", "or up to %s, if brief peaks of ranks came together",
+                      humanize_mib(possible).text);
+    else if (run_possible_mib(run, run->period,
+                              extent_peak(run_extent(run, &run->tracks[METRIC_JOB_MIB]))) > 0)
+        memory_append(&figure->detail, "; ", "in a brief process, at a time that is not known");
     if (limited)
         memory_append(
             &figure->detail, "; ", "a process had %s of the %s of address space that ulimit allows",
@@ -194,7 +201,9 @@ static void tell_gpus(struct headline *headline, const struct run *run)
             "GPUs",
             memory_format("%s",
                           run->gpu_count || run->job_gpu_count ? "none used" : "not measured"),
-            memory_format(run->job_gpu_count ? "of %zu" : "", run->job_gpu_count), .share = NAN};
+            run->job_gpu_count ? memory_format("of %zu", run->job_gpu_count)
+                               : memory_format("%s", ""),
+            .share = NAN};
         tell_coverage(figure, run, FIGURE_GPU_UTIL);
         return;
     }
@@ -290,7 +299,9 @@ void headline_tabulate(const struct job *job, struct table *table)
         {"wchar_mib", usage.wchar_mib},
         {"covered_pct", round(100 * fmin(run_coverage(run, FIGURE_CORES),
                                          fmin(run_coverage(run, FIGURE_PEAK),
-                                              run_coverage(run, FIGURE_GPU_UTIL))))},
+                                              fmin(run_coverage(run, FIGURE_GPU_UTIL),
+                                                   fmin(run_coverage(run, FIGURE_GPU_PEAK),
+                                                        run_coverage(run, FIGURE_ENERGY))))))},
     };
 
     table_add_columns(table, "time state");

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-/* Times that differ by this share are equally long. */
+/* GPUs are told of together if their times differ by no more than this share. */
 static const double alike = 0.1;
 
 void gpu_group_add(struct gpu_group *group, const struct gpu *gpu)
@@ -43,16 +43,32 @@ static double *seconds_of_each(const struct run *run, condition *holds)
     return seconds;
 }
 
+/* For how long a condition holds for both of two GPUs. */
+static double seconds_together(const struct run *run, condition *holds, size_t one, size_t other)
+{
+    double seconds = 0;
+
+    for (size_t bin = 0; bin < run->grid.count; bin++)
+        seconds += fmin(fmax(holds(run, bin, &run->gpus[one]), 0),
+                        fmax(holds(run, bin, &run->gpus[other]), 0)) *
+                   period_seconds(grid_bin(&run->grid, bin));
+    return seconds;
+}
+
 bool gpu_group_next(struct gpu_group *group, const struct run *run, condition *holds)
 {
-    double *seconds = group->seconds ? group->seconds : seconds_of_each(run, holds), most = 0;
+    double *seconds = group->seconds ? group->seconds : seconds_of_each(run, holds);
+    size_t leader = 0;
 
     gpu_group_free(group);
     *group = (struct gpu_group){.holds = holds, .seconds = seconds};
     for (size_t at = 0; at < run->gpu_count; at++)
-        most = fmax(most, seconds[at]);
-    for (size_t at = 0; at < run->gpu_count && most > 0; at++) {
-        if (seconds[at] < (1 - alike) * most)
+        leader = seconds[at] > seconds[leader] ? at : leader;
+    double least = (1 - alike) * seconds[leader];
+
+    for (size_t at = 0; at < run->gpu_count && least > 0; at++) {
+        if (at != leader &&
+            (seconds[at] < least || seconds_together(run, holds, leader, at) < least))
             continue;
         gpu_group_add(group, &run->gpus[at]);
         seconds[at] = 0;

@@ -88,14 +88,17 @@ struct metric_kind {
     ROW(GPU_OTHERS_MIB, "gpu_job", NULL, READING, NONE)                                            \
     ROW(JOB_CORES, "tree", NULL, MEAN, TOTAL)                                                      \
     ROW(JOB_MIB, "tree", NULL, READING, TOTAL)                                                     \
+    /* With a peak whose time is not known, wherever that may have been. */                        \
+    ROW(JOB_POSSIBLE_MIB, "tree", NULL, READING, TOTAL)                                            \
     /* Through read and write, or from and to disks if that is more. */                            \
     ROW(JOB_IO_MIB_PER_S, "tree", NULL, MEAN, TOTAL)                                               \
     ROW(JOB_DISK_MIB_PER_S, "tree", NULL, MEAN, TOTAL)                                             \
     ROW(JOB_FAULTS_PER_S, "tree", NULL, MEAN, TOTAL) /* major ones */                              \
     ROW(BUSIEST_PROCESS, "tree", NULL, MEAN, NONE)   /* in cores */                                \
-    ROW(JOB_BLOCKED, "tree", NULL, READING, TOTAL)   /* threads that wait for a disk */            \
-    ROW(CGROUP_MIB, "tree", NULL, READING, NONE)     /* of all in the cgroup that has the limit */ \
-    ROW(SPARE_MIB, "tree", NULL, READING, NONE)      /* under that limit */                        \
+    ROW(JOB_PROCESSES, "tree", NULL, READING, TOTAL)                                               \
+    ROW(JOB_BLOCKED, "tree", NULL, READING, TOTAL) /* threads that wait for a disk */              \
+    ROW(CGROUP_MIB, "tree", NULL, READING, NONE)   /* of all in the cgroup that has the limit */   \
+    ROW(SPARE_MIB, "tree", NULL, READING, NONE)    /* under that limit */                          \
     ROW(ULIMIT_SPARE_MIB, "tree", NULL, READING, NONE)
 
 #define METRIC_NAME(name, ...) METRIC_##name,

@@ -10,7 +10,7 @@ test_procmon_columns() {
 		stack_mib minor_faults_count major_faults_count read_mib written_mib rchar_mib wchar_mib threads_count \
 		voluntary_switches_count forced_switches_count available_pct cgroup_used_mib cgroup_limit_mib \
 		cgroup_quota_count cgroup_oom_kills_count memory_mib peak_memory_mib blocked_count ulimit_used_mib \
-		ulimit_mib name | xargs)"
+		ulimit_mib transient_mib name | xargs)"
 	is_valid_tree out
 	is "$(awk 'NR > 1 && !seen[$2]++ { print $3 }' out | sort -u)" nan
 	is "$(awk 'NR > 2 && $1 != time { print pid } { time = $1; pid = $2 } END { print pid }' out | sort -u)" all

@@ -200,6 +200,16 @@ test_rule_memory_growth() {
 		tree 7.5 "$memory"
 		finds ''
 	done
+	# A leak under memory that comes and goes.
+	tree 7.5 '1000 + 5 * t + (t % 29 > 20) * 1500'
+	finds memory-growth 'by 5 MiB a second'
+	# A short job that fills its memory, and then works on it.
+	SECONDS_LONG=40 healthy
+	SECONDS_LONG=40 tree 7.5 't < 32 ? 100 + 50 * t : 1700'
+	finds ''
+	healthy
+	series tree 'pid cpu_pct cpu_s memory_mib' 'for (i = 0; i <= t / 5; i++) row(i + 1 " 10 1 50"); row("all 750 " 7.5 * t " " 50 * i)'
+	finds memory-growth 'processes became'
 }
 
 test_rule_gpu_growth() {
@@ -497,6 +507,40 @@ test_a_finding_is_true_of_each_gpu_that_it_names() {
 	treport run | tr -s '\n' ' ' >line
 	has line '--gpus=7 '
 	has line '1 of its 8 GPUs did no work'
+	GPUS=2 gpus 't > 30 * g && t <= 30 * g + 20 ? 0 : 90'
+	finds 'gpu-idle gpu-idle' 'GPU 0 idle for 20 s' 'GPU 1 idle for 20 s'
+}
+
+test_a_gpu_with_rare_bursts_or_lost_readings_is_not_unused() {
+	healthy
+	GPUS=2 gpus 'g && t % 50 != 7 ? 0 : 100' 6000
+	exits 0 tcheck --fail-on gpu-unused run
+	series gpu 'gpu util_pct mem_used_mib' 'row("0 90 2000"); if (t <= 20) row("1 0 3")'
+	exits 0 tcheck --fail-on gpu-unused run
+	has out 'GPU 1 was lost'
+	series gpu 'gpu util_pct mem_used_mib' 'row("0 " (t <= 20 ? 90 : "nan") " 2000")'
+	finds gpu-lost 'no readings of its load for 80 s'
+	treport run >out
+	has out 'sampled for only 20%'
+	grep 'GPU memory' out >line
+	lacks line sampled
+}
+
+# brief_peak TRANSIENT: the kernel tells at the end of a peak of 600 MiB, which no sample has.
+brief_peak() {
+	healthy
+	series tree 'pid cpu_pct cpu_s memory_mib peak_memory_mib transient_mib' \
+		'row("all 750 " 7.5 * t " 5 " (t < last ? 5 : 600) " " ('"$1"'))'
+	table 'time source duration_s name' '1798865000 phase 30 a' '1798865030 phase 30 b' '1798865060 phase 40 c' >run/marks.tsv
+	treport --tables . run | tr -s '\n' ' ' >line
+}
+
+test_a_phase_that_may_hide_a_peak_has_no_memory() {
+	brief_peak 't == 45 ? 595 : 1'
+	is "$(column peak_mib phases.tsv)" '600 5 600 5'
+	brief_peak 't == 45 || t == 70 ? 595 : 1'
+	is "$(column peak_mib phases.tsv)" '600 5 nan nan'
+	has line 'at a time that is not known'
 }
 
 test_the_job_is_not_blamed_for_its_neighbours() {

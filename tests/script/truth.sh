@@ -94,13 +94,73 @@ test_a_brief_peak_is_that_of_gnu_time() {
 	shows_memory $(($(cat kib) / 1024))
 }
 
-# A rank is not read between samples, so only the kernel knows this peak.
+# as_rank N ARGUMENT...: records one of two ranks. Those are not read between samples, so only the
+# kernel knows their brief peaks.
+as_rank() {
+	rank=$1
+	shift
+	OMPI_COMM_WORLD_RANK=$rank OMPI_COMM_WORLD_SIZE=2 OMPI_COMM_WORLD_LOCAL_SIZE=2 OMPI_COMM_WORLD_LOCAL_RANK=$rank \
+		PMIX_NAMESPACE=job record --out runs "$@"
+}
+
 test_a_brief_peak_of_a_worker_counts() {
 	needs python3
-	OMPI_COMM_WORLD_RANK=0 OMPI_COMM_WORLD_SIZE=2 OMPI_COMM_WORLD_LOCAL_SIZE=2 OMPI_COMM_WORLD_LOCAL_RANK=0 PMIX_NAMESPACE=job \
-		record --out runs -- python3 "$job" spike
+	as_rank 0 -- python3 "$job" spike
 	explain
 	is_memory "$(column peak_mib runs/latest/tables/ranks.tsv)" 405
+}
+
+test_a_peak_that_no_sample_saw_is_in_its_own_phase() {
+	as_rank 0 --phase '^== (\w+)' -- sh -c 'echo == quiet; sleep 6.3; echo == brief; sleep 1; burden touch 200; sleep 2; echo == last; sleep 1'
+	explain
+	is_memory "$(figure peak_mib)" 200
+	is_memory "$(of_phase brief peak_mib)" 200
+	is_memory "$(of_phase quiet peak_mib)" 1
+}
+
+test_brief_peaks_of_ranks_add_up_where_they_may_have_met() {
+	for rank in 0 1; do
+		as_rank $rank -i 60 -- sh -c ': >started$0; until [ -e started0 ] && [ -e started1 ]; do sleep 0.1; done
+			sleep 6.3; burden touch 200; sleep 1' $rank &
+		set -- "$@" $!
+	done
+	ends_with 0 "$@"
+	explain
+	tr -s '\n' ' ' <summary >line
+	is_memory "$(sed -n 's/.*or up to \([0-9]*\) MiB.*/\1/p' line | grep . || figure peak_mib)" 400
+}
+
+needs_dev_shm() {
+	[ "$(df -m --output=avail /dev/shm | tail -n 1)" -gt 2000 ] || skip '/dev/shm is small'
+	needs python3
+}
+
+# The recorder has a neighbour in this cgroup, but sees nothing of the other tests.
+share_dev_shm() {
+	needs_dev_shm
+	make_cgroup 2G
+	shm=$(mktemp -d -p /dev/shm)
+	trap 'rm -r "$shm"; remove_cgroup' EXIT
+}
+
+test_files_in_dev_shm_count_while_a_neighbour_removes_its_own() {
+	share_dev_shm
+	in_cgroup sh -c 'head -c 400M /dev/zero >"$0/theirs"; : >ready; until [ -e half ]; do sleep 0.1; done
+		rm "$0/theirs"; until [ -e over ]; do sleep 0.1; done' "$shm" &
+	eventually test -e ready
+	in_cgroup start_telemetry_run.sh --no-plots --out runs -- python3 "$job" files "$shm"
+	: >over
+	ends_with 0 $!
+	shows_memory 505
+}
+
+test_a_neighbours_files_in_dev_shm_are_not_the_writes_to_a_pipe() {
+	share_dev_shm
+	in_cgroup sh -c 'until [ -e started ]; do sleep 0.1; done; sleep 2; head -c 500M /dev/zero >"$0/theirs"; sleep 1; : >over' "$shm" &
+	in_cgroup start_telemetry_run.sh --no-plots --out runs -- sh -c 'cat /dev/zero | cat >/dev/null & : >started
+		until [ -e over ]; do sleep 0.1; done; kill $!'
+	ends_with 0 $!
+	shows_memory 2
 }
 
 test_mapped_files_are_no_memory() {
@@ -143,8 +203,7 @@ test_workers_need_what_their_cgroup_says() {
 }
 
 test_files_in_dev_shm_need_what_their_cgroup_says() {
-	[ "$(df -m --output=avail /dev/shm | tail -n 1)" -gt 1000 ] || skip '/dev/shm is small'
-	needs python3
+	needs_dev_shm
 	holds_to_the_cgroup sh -c 'file=$(mktemp -p /dev/shm); head -c 300M /dev/zero >"$file"; sleep 5; rm "$file"'
 }
 

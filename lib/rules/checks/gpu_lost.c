@@ -35,9 +35,14 @@ static void check(struct findings *findings, const struct run *run)
         double shortest = fmax(SHORTEST_SILENCE, SILENT_INTERVALS * gpu->interval_seconds);
         struct episode episode = episode_find(run, is_silent, gpu, 0.99 * shortest);
 
+        bool tells_memory =
+            track_extent(&gpu->tracks[METRIC_GPU_MIB], &run->grid, episode.longest).covered >
+            period_seconds(episode.longest) / 2;
+
         if (episode.seconds > 0)
             findings_add(findings, run, &episode, episode.seconds / (double)run->job_gpu_count,
-                         "GPU %s was lost: it gave no readings %s", gpu->name, episode.phrase);
+                         "GPU %s was lost: it gave no readings%s %s", gpu->name,
+                         tells_memory ? " of its load" : "", episode.phrase);
         found |= episode.seconds > 0;
         episode_free(&episode);
     }

@@ -43,7 +43,17 @@ static void check(struct findings *findings, const struct run *run)
 
         if (tree->grower)
             memory_append(&whose, "", ", most of all in %s,", tree->grower);
+        /* As many more processes explain the growth. */
+        bool is_by_processes = !tree->grower && tree->last_processes >= tree->first_processes + 3 &&
+                               tree->last_processes >= 1.3 * tree->first_processes;
+
+        if (is_by_processes)
+            memory_append(&whose, "", ", as %.0f processes became %.0f,", tree->first_processes,
+                          tree->last_processes);
         add_growth(findings, run, whose, &tree->growth);
+        if (is_by_processes)
+            findings->all[findings->count - 1].advice =
+                "If so many are not meant to run at once, limit their number, or end those that are done.";
     }
 }
 

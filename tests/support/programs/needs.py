@@ -88,6 +88,19 @@ def spike():
     wait_for([fork(work)])
 
 
+def files():
+    """Writes 300 MiB to a file in a folder, and then allocates 200 for another."""
+    with open(sys.argv[2] + "/written", "wb") as file:
+        for part in range(30):
+            file.write(bytes(10 * MIB))
+            time.sleep(0.1)
+            if part == 20:
+                open("half", "w").close()
+    with open(sys.argv[2] + "/allocated", "wb") as file:
+        os.posix_fallocate(file.fileno(), 0, 200 * MIB)
+        time.sleep(1.5)
+
+
 def children():
     """Brief children, orphans, and with a second argument children that nobody waits for."""
     def work():
