@@ -111,12 +111,12 @@ export PATH="${script%/*}:$PATH"
 
 # The build puts ASCII's unit separator here, to stand between the words of a list.
 separator='@SEPARATOR@'
-options='' words='' pid='' pname='' phase='' step='' begin='' until='' events='' profile='' interrupts='' explain=yes
+options='' pid='' pname='' phase='' step='' begin='' until='' events='' profile='' interrupts='' explain=yes
 pass --out "${TELEMETRY_DIR:-${HOME:-.}/telemetry_stats}"
 if [ -f "${TELEMETRY_COMMAND-}" ]; then
 	set -- "$TELEMETRY_COMMAND" "$@"
 elif [ -n "${TELEMETRY_COMMAND-}" ]; then
-	words=${TELEMETRY_COMMAND%"$newline"}
+	pass --words "${TELEMETRY_COMMAND%"$newline"}"
 fi
 while [ $# -gt 0 ] && [ -z "${TELEMETRY_COMMAND-}" ]; do
 	case ${1%%=*} in
@@ -203,7 +203,6 @@ fi
 pass --note "attached=$pid" --note "pname=$pname" --note "phase=$phase"
 pass --note "step=$step" --note "step_begin=$begin" --note "until=$until"
 [ -z "$pid" ] || pass --pid "$pid"
-[ -z "$words" ] || pass --words "$words"
 
 # The shell has changed the environment, and dash drops exported bash functions such as "module".
 # A subshell still shows the original in /proc; trun takes it from there, and ends the subshell.

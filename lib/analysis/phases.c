@@ -5,8 +5,8 @@
 #include "analysis/humanize.h"
 #include "base/memory.h"
 
-/* What the other columns leave of a terminal's 80. */
-enum { NARROW_LABEL = 22 };
+/* A terminal's 80 columns have room for so many figures, and then for a shorter label. */
+enum { NARROW_FIGURES = 8, NARROW_LABEL = 22, NARROWEST_LABEL = 16 };
 
 struct group {
     const struct mark **marks;
@@ -355,7 +355,8 @@ void phases_describe(const struct phases *phases, struct table *table, size_t mo
     size_t count = 0;
 
     table_add_column(table, "phase");
-    for (size_t i = 0; i < (narrow ? FIGURES - 2 : FIGURES); i++)
+    for (size_t i = 0; i < (narrow ? FIGURES - 2 : FIGURES) && !(narrow && count == NARROW_FIGURES);
+         i++)
         if (is_known(phases, order[i]))
             table_add_column(table, figure_kinds[shown[count++] = order[i]].title);
     for (size_t i = 1; i <= phases->count; i++) {
@@ -366,7 +367,7 @@ void phases_describe(const struct phases *phases, struct table *table, size_t mo
         AUTO_FREE char *label = phase_label(phase);
 
         if (narrow)
-            humanize_shorten(label, NARROW_LABEL);
+            humanize_shorten(label, count < NARROW_FIGURES ? NARROW_LABEL : NARROWEST_LABEL);
         table_add_text(table, label);
         for (size_t at = 0; at < count; at++) {
             AUTO_FREE char *text = describe_figure(phase, shown[at]);

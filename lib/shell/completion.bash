@@ -36,13 +36,9 @@ _telemetry() {
 	[[ $word != -* ]] || mapfile -t COMPREPLY < <(compgen -W "${options[*]}" -- "$word")
 }
 
-_telemetry_register() {
-	local link
-
-	for link in "${BASH_SOURCE[0]%/*}"/../../share/bash-completion/completions/* "${BASH_SOURCE[0]}"; do
-		[[ ! -L $link || ! $link -ef ${BASH_SOURCE[0]} ]] || complete -o default -F _telemetry "${link##*/}"
-	done
-}
-
-_telemetry_register
-unset -f _telemetry_register
+for _telemetry_link in "${BASH_SOURCE[0]%/*}"/../../share/bash-completion/completions/* "${BASH_SOURCE[0]}"; do
+	if [[ -L $_telemetry_link && $_telemetry_link -ef ${BASH_SOURCE[0]} ]]; then
+		complete -o default -F _telemetry "${_telemetry_link##*/}"
+	fi
+done
+unset _telemetry_link
