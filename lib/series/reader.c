@@ -320,7 +320,10 @@ RARE static void move_to_bounds(struct series_reader *reader)
 {
     int64_t bound = reader->time < reader->bounds.start ? reader->bounds.start : reader->bounds.end;
 
-    if (reader->time % MICROS == 0 && llabs(reader->time - bound) < MICROS + MICROS / 10)
+    /* A log with fractions has true times, also where one happens to be a whole second. */
+    if (reader->time % MICROS)
+        reader->bounds = (struct period){INT64_MIN, INT64_MAX};
+    else if (llabs(reader->time - bound) < MICROS + MICROS / 10)
         reader->time = bound;
 }
 

@@ -180,3 +180,21 @@ test_logs_of_other_times_are_not_joined() {
 	refuses 'the first has no date' tplot -o plot.png gpu.csv undated.tsv
 	refuses 'do not overlap in time, but lie 104 d' tcheck gpu.csv later.tsv
 }
+
+test_a_fine_sample_on_a_whole_second_keeps_its_time() {
+	cp -R "$FIXTURES"/runs/format-4/2027* run
+	for stamp in 28.950 29.000; do
+		tail -n 1 "$FIXTURES"/runs/format-4/2027*/memory_fine_* | sed "s/28\.903/$stamp/" >>"$(echo run/memory_fine_*)"
+	done
+	exits 0 tstat -y used_mib run
+	is_empty err
+}
+
+test_gpus_in_turn_are_counted_when_samples_come_unevenly() {
+	echo 'timestamp, utilization.gpu [%]' >gpu.csv
+	for time in 00.000 00.500 02.000 03.500 05.000; do
+		printf '2027/01/02 10:00:%s, %s\n' $time 10 $time 90
+	done >>gpu.csv
+	smi2series gpu.csv >out
+	is "$(column gpu)" '0 1 0 1 0 1 0 1 0 1'
+}

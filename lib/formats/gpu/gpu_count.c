@@ -53,8 +53,12 @@ static bool has_rhythm(const struct gpu_evidence *evidence, size_t count)
     /* One long step alone may be a gap in the log of one GPU. */
     if (samples < 3 && long_step > SLOWEST_ANSWER)
         long_step = SLOWEST_ANSWER;
+    /* On a busy machine, samples come at uneven times. */
+    int64_t least_between = long_step < SLOWEST_ANSWER ? long_step : SLOWEST_ANSWER;
+
     for (size_t row = 1; row < evidence->rows; row++)
-        strays += (step_before(evidence, row) > long_step) != (row % count == 0);
+        strays += row % count ? step_before(evidence, row) > long_step
+                              : step_before(evidence, row) <= least_between;
     return long_step > 0 && strays <= samples / 5;
 }
 
