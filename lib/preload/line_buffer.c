@@ -1,5 +1,5 @@
-/* trun --flush preloads this, so that C, C++ and Fortran programs write each line of the recorded
- * stdout at once.
+/* trun --flush preloads this, so that C, C++, Fortran and Perl programs write each line of the
+ * recorded stdout at once.
  *
  * stdbuf(1) does nearly the same, but also slows down the pipes and files that the job sets up for
  * itself, and keeps programs built with AddressSanitizer from starting.
@@ -15,6 +15,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <termios.h>
 #include <unistd.h>
 
 typedef int stream_function(FILE *stream);
@@ -25,6 +27,7 @@ typedef int stream_function(FILE *stream);
 extern stream_function _IO_fclose __attribute__((weak)), _IO_fflush __attribute__((weak));
 
 static FILE *line_buffered;
+static bool is_perl_starting;
 
 /* These start programs under another root, where the loader would complain that we are missing. */
 static const char *const launchers[] = {"apptainer", "bwrap",       "ch-run",
@@ -61,7 +64,22 @@ char *getenv(const char *name)
 
     if (!value && strcmp(name, "GFORTRAN_UNBUFFERED_PRECONNECTED") == 0 && writes_to_recorder())
         return "y";
+    if (strcmp(name, "PERLIO") == 0)
+        is_perl_starting = writes_to_recorder();
     return value;
+}
+
+/* Perl has its own buffers too. It reads PERLIO once, then opens its standard streams, and buffers
+ * by line those that isatty calls terminals. Only that one question gets a false answer. */
+int isatty(int fd)
+{
+    struct termios settings;
+
+    if (is_perl_starting && fd == STDOUT_FILENO) {
+        is_perl_starting = false;
+        return 1;
+    }
+    return ioctl(fd, TCGETS, &settings) == 0;
 }
 
 __attribute__((constructor)) static void buffer_by_line(void)

@@ -160,6 +160,14 @@ test_flush_in_fortran() {
 	is "$(cat out), $(wc -c <own)" 'row, 0'
 }
 
+test_flush_in_perl() {
+	needs perl
+	flushes_in_time perl -e 'print "step\n"; <STDIN>'
+	# It still knows that stdout is no terminal, and writes no part of a line.
+	exits 137 trun -o runs --flush -- perl -e 'print -t STDOUT ? "tty\n" : "file\n"; print "part"; kill 9, $$'
+	is "$(cat out)" file
+}
+
 test_flush_in_python() {
 	needs python3
 	flushes_in_time python3 -c 'import os; print("step"); os.read(0, 1)'
