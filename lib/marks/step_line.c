@@ -7,6 +7,7 @@ static const char worker_labels[] =
 static const char past_words[] =
     "done|finished|complete|completed|ended|end|saved|took|wrote|written";
 static const char counter_labels[] = "step|steps|iter|iteration|it|epoch|batch|cycle|round";
+static const char setting_labels[] = "lr|rate";
 static const char units[] = "s|ms|us|sec|seconds|kb|mb|gb|kib|mib|gib";
 
 struct scan {
@@ -50,7 +51,8 @@ static bool skip_before_digit(struct text *rest, const char *text)
 /* Takes the rest of 0.25, 1e-3, 10:20:30 or 2027-01-02, and returns whether there was any. */
 static bool take_compound(struct scan *scan, int64_t whole)
 {
-    bool found = false;
+    bool found = false, is_setting = scan->word.length > 1 && strchr("lr", *scan->word.at | 0x20) &&
+                                     text_among(scan->word, setting_labels);
 
     if (skip_before_digit(&scan->rest, ".")) {
         double value = (double)whole, unit = 1;
@@ -60,12 +62,13 @@ static bool take_compound(struct scan *scan, int64_t whole)
             value += (*scan->rest.at - '0') * (unit *= 0.1);
         if (scan->fraction_count < STEP_FRACTIONS)
             scan->found.fractions[scan->fraction_count++] = value;
-        scan->found.tells_a_result = found = true;
+        scan->found.tells_a_result |= !is_setting;
+        found = true;
     }
     for (struct text *rest = &scan->rest; rest->length > 1 && !is_blank(*rest->at); found = true) {
         if (skip_before_digit(rest, ".") || skip_before_digit(rest, "e-") ||
             skip_before_digit(rest, "e+"))
-            scan->found.tells_a_result = true;
+            scan->found.tells_a_result |= !is_setting;
         else if (!skip_before_digit(rest, ":") && !skip_before_digit(rest, "-"))
             break;
         take_digits(rest);
@@ -78,6 +81,49 @@ static bool has_unit(struct text rest)
     rest = text_trim_start(rest);
     return text_starts(rest, "%") || (rest.length && strchr("smukg", *rest.at | 0x20) &&
                                       text_among(take_letters(&rest), units));
+}
+
+/* Whether tqdm's " [00:12<" or Keras's " [==>" follows. */
+static bool is_rest_of_bar(struct text rest)
+{
+    if (!text_skip(&rest, " [") || !rest.length)
+        return false;
+    if (strchr("=>.", *rest.at))
+        return true;
+    do
+        take_digits(&rest);
+    while (skip_before_digit(&rest, ":"));
+    return text_starts(rest, "<");
+}
+
+/* Takes the "/M" of "N/M", or the like, and returns M; or -1. */
+static int64_t take_total(struct text *rest)
+{
+    return skip_before_digit(rest, "/") || skip_before_digit(rest, " / ") ||
+                   skip_before_digit(rest, " of ")
+               ? take_digits(rest)
+               : -1;
+}
+
+static void take_count(struct scan *scan, int64_t value, bool is_in_match)
+{
+    struct step_line *found = &scan->found;
+    struct text rest = scan->rest;
+    int64_t total = take_total(&rest);
+    bool is_bar = total > 0 && is_rest_of_bar(rest);
+    /* Other numbers, such as of tokens, differ from worker to worker. */
+    bool names_step =
+        found->worker < 0 || found->number < 0 || text_among(scan->word, counter_labels);
+
+    if (!is_bar && !(is_in_match && names_step))
+        return;
+    found->identity = (found->identity * 1000003 + (uint32_t)value) * 2 + 1;
+    if (found->number >= 0 && !is_bar)
+        return;
+    found->number = value;
+    found->of = total;
+    found->is_bar = is_bar;
+    scan->rest = rest;
 }
 
 static void take_number(struct scan *scan, bool counts, bool is_first)
@@ -94,20 +140,10 @@ static void take_number(struct scan *scan, bool counts, bool is_first)
     if (take_compound(scan, value) || has_unit(scan->rest))
         return;
     if (is_tag || (scan->word.length > 2 && strchr("rwgcdpnt", *scan->word.at | 0x20) &&
-                   text_among(scan->word, worker_labels))) {
+                   text_among(scan->word, worker_labels)))
         found->worker = 1000003 * (found->worker + 1) % INT32_MAX + value % INT32_MAX;
-    } else if (counts &&
-               (found->worker < 0 || found->number < 0 || text_among(scan->word, counter_labels))) {
-        /* Other numbers, such as of tokens, differ from worker to worker. */
-        found->identity = (found->identity * 1000003 + (uint32_t)value) * 2 + 1;
-        if (found->number >= 0)
-            return;
-        found->number = value;
-        if (skip_before_digit(&scan->rest, "/") || skip_before_digit(&scan->rest, " / ") ||
-            skip_before_digit(&scan->rest, " of "))
-            found->of = take_digits(&scan->rest);
-        found->is_bar = found->of > 0 && text_starts(scan->rest, " [");
-    }
+    else
+        take_count(scan, value, counts);
 }
 
 struct step_line step_line_parse(struct text line, const char *match)

@@ -10,7 +10,7 @@ struct step_line {
     int64_t number, of; /* the first of those, and M if that is "N/M" or "N of M"; else -1 */
     int64_t worker;     /* as in "rank 3" or "3: ", or -1 */
     double fractions[STEP_FRACTIONS]; /* the first numbers with a point, or 0 */
-    bool is_bar;                      /* "N/M [", as tqdm and Keras draw it */
+    bool is_bar;                      /* it is a progress bar, whose count is `number` */
     bool tells_a_result;              /* it has a fraction, or a word such as "done" */
 };
 

@@ -103,7 +103,8 @@ static void judge_first(struct steps *steps, bool is_very_first)
     steps->first.state = FIRST_JUDGED;
     steps->first.has_aside = aside != MARK_NO_TIME;
     steps->first.is_unlike = usual && llabs(length - usual) > usual / 4;
-    steps->first.is_held = length > usual / 10;
+    steps->first.is_immediate = length <= usual / 10;
+    steps->first.is_held = !steps->first.is_immediate;
     steps->first.may_have_start_up = steps->first.is_held && is_very_first && is_too_long(steps) &&
                                      !tells_length(&steps->first.line, length);
     steps->first.may_be_no_step =
@@ -203,19 +204,23 @@ static bool is_of_another_worker(struct steps *steps, const struct step_line *li
 }
 
 /* A progress bar is drawn by the clock: also when its count stands, and not for each count. */
-static bool is_redraw(struct steps *steps, const struct step_line *line)
+static bool is_redraw(struct steps *steps, const struct step_line *line, int64_t time)
 {
     const struct step_line *last = &steps->last_line;
 
     if (steps->last == MARK_NO_TIME || !line->is_bar || line->of != last->of)
         return false;
     steps->has_skipped_counts |= line->number > last->number + 1;
-    return line->number == last->number && line->number < line->of;
+    return line->number == last->number &&
+           (line->number < line->of || time - steps->last < ONE_MOMENT);
 }
 
-/* A table of results starts with the state before the first step, right under its header. */
+/* A progress bar starts with the state before the first step, and so does a table of results,
+ * right under its header. */
 static bool starts_anew(const struct steps *steps, const struct step_line *line, int64_t time)
 {
+    if (line->is_bar && !steps->lines_begin)
+        return line->number == 0;
     if (!(steps->others.wordings & ~usual_wordings(steps)) || steps->lines_begin)
         return false;
     int64_t aside = last_aside(&steps->others, usual_wordings(steps)),
@@ -249,13 +254,14 @@ void steps_take_match(struct steps *steps, const struct match *match, int64_t ti
     bool is_anew = has_last && starts_anew(steps, &match->step, time);
 
     if (!is_anew &&
-        (is_redraw(steps, &match->step) || is_of_another_worker(steps, &match->step, time)))
+        (is_redraw(steps, &match->step, time) || is_of_another_worker(steps, &match->step, time)))
         return;
     if (has_last && steps->lines_begin)
         add_begun_step(steps, time);
     else if (has_last && !is_anew)
         add_ended_step(steps, time, &match->name);
-    else if (!has_last && !steps->lines_begin && !steps->has_lost_line)
+    else if (!has_last && !steps->lines_begin && !steps->has_lost_line &&
+             !(match->step.is_bar && match->step.number == 0))
         take_first(steps, match, time);
     steps->has_lost_line = false;
     steps->last = time;
@@ -294,10 +300,14 @@ static void judge_last(struct steps *steps, int64_t end)
     int64_t usual = usual_length(steps);
     int64_t rest = (steps->first_aside != MARK_NO_TIME ? steps->first_aside : end) - steps->last;
 
-    if (!steps->first.is_unlike || line->number < 0 || line->tells_a_result || 2 * rest < usual ||
-        rest < LEAST_DOUBTFUL)
+    bool is_long = usual >= LEAST_DOUBTFUL / 2, stands_out = is_long && rest > 2 * usual;
+    bool may_begin = line->tells_a_result ? stands_out && line->of > 0
+                                          : line->number >= 0 || stands_out ||
+                                                (is_long && steps->first.is_immediate);
+
+    if (!steps->first.is_unlike || 2 * rest < usual || rest < LEAST_DOUBTFUL || !may_begin)
         return;
-    if (line->of > 0 && line->number + 1 >= line->of && usual >= LEAST_DOUBTFUL / 2) {
+    if (line->of > 0 && line->number + 1 >= line->of && is_long && !line->tells_a_result) {
         steps->first.is_held = false;
         steps->has_taken_for_beginnings = true;
         add_begun_step(steps, end);

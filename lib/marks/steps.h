@@ -43,7 +43,8 @@ struct steps {
         bool may_have_start_up, may_be_no_step;
         bool has_aside;
         struct step_line line;
-        bool is_unlike; /* the time before it was not that of a step */
+        bool is_unlike;    /* the time before it was not that of a step */
+        bool is_immediate; /* or there was hardly any */
         struct period period;
         struct other_lines others;
         struct mark_name name;

@@ -86,7 +86,11 @@ test_lines_that_begin_steps() {
 	is "$(steps_of --step Epoch 9 '2 Epoch 1' '3 Epoch 2' '4 Epoch 3')" '1+1 2+1 3+1'
 	has err '5.0 s after the last line of --step are in no step'
 	is "$(steps_of --step Epoch 9 '2 Epoch 1/3 done' '3 Epoch 2/3 done' '4 Epoch 3/3 done')" '1+1 2+1 3+1'
-	lacks err step-begin
+	lacks err 'taken as'
+	has err '5.0 s after the last line of --step are in no step'
+	is "$(steps_of --step Epoch 9 '2 Epoch 1/3, lr=0.01' '3 Epoch 2/3, lr=0.01' '4 Epoch 3/3, lr=1e-3')" '2+1 3+1 4+5'
+	is "$(steps_of --step Reading 9 '0 Reading a' '1 Reading b' '2 Reading c')" '0+1 1+1'
+	has err '7.0 s after the last line of --step are in no step'
 	is "$(steps_of --step-begin Epoch 9 '0 Epoch 1' '0 == train' '2 == test' '3 Epoch 2' '3 == train' '5 == test' '6 == save')" '0+3 3+3'
 }
 
@@ -106,9 +110,11 @@ test_workers_that_print_one_step() {
 }
 
 test_a_progress_bar_that_is_drawn_again_ends_no_step() {
-	is "$(steps_of -s '\d+/9' 4 '1 1/9 [a]' '2 2/9 [a]' '2.6 2/9 [b]' '3 3/9 [b]')" '0+1 1+1 2+1'
+	is "$(steps_of -s '\d+/9' 4 '1 1/9 [00:01<a]' '2 2/9 [00:01<a]' '2.6 2/9 [00:02<b]' '3 3/9 [00:02<b]')" '0+1 1+1 2+1'
 	lacks err skipped
-	steps_of -s '\d+/9' 3 '1 1/9 [a]' '2 5/9 [a]' '3 9/9 [b]' >lengths
+	is "$(steps_of -s step 2 '1 1/9 [train] step 1' '2 1/9 [train] step 2')" '0+1 1+1'
+	is "$(steps_of -s it 9 '2 0/2 [00:00<?it/s]' '3 1/2 [00:01<1it/s]' '4 2/2 [00:01<1it/s]' '4.01 2/2 [00:01<1it/s]' '7 0/2 [00:00<?it/s]' '8 1/2 [00:01<1it/s]')" '2+1 3+1 7+1'
+	steps_of -s '\d+/9' 3 '1 1/9 [00:01<a]' '2 5/9 [00:01<a]' '3 9/9 [00:02<b]' >lengths
 	has err 'a progress bar has skipped counts'
 }
 
