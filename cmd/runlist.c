@@ -18,7 +18,7 @@ static const char help[] =
 static enum table_form form;
 
 struct usage {
-    double cores, peak_mib, coverage;
+    double cores, peak_mib, coverage, doubt_mib;
 };
 
 /* The recorder notes the totals of one process tree that it has sampled to the end. Those of any
@@ -27,18 +27,20 @@ static struct usage find_usage(char *path, const struct facts *facts, const stru
 {
     double seconds = facts_latest(facts) - facts_number(facts, "start");
     struct usage usage = {seconds >= 0.05 ? facts_number(facts, "cpu_s") / seconds : NAN,
-                          facts_number(facts, "peak_mib"), 1};
+                          facts_number(facts, "peak_mib"), 1, 0};
     bool has_logs = files->part_count || run_files_path(files, "tree");
     struct job job;
 
-    if (facts_text(facts, "sampled_cpu_s") || !has_logs || !(seconds > 0))
+    if ((facts_text(facts, "sampled_cpu_s") &&
+         !(facts_number(facts, "memory_doubt_mib") > LEAST_DOUBT_MIB)) ||
+        !has_logs || !(seconds > 0))
         return usage;
     if (job_load(&job, (char *[]){path, NULL}, &(struct operand_options){.subjects = "tree|memory"},
                  NULL, NULL) &&
         job.whole.tree_count)
         usage = (struct usage){run_figure(&job.whole, FIGURE_CORES),
                                run_figure(&job.whole, FIGURE_PEAK),
-                               run_coverage(&job.whole, FIGURE_PEAK)};
+                               run_coverage(&job.whole, FIGURE_PEAK), run_peak_doubt(&job.whole)};
     job_free(&job);
     return usage;
 }
@@ -67,6 +69,7 @@ static void add_row(struct table *table, const struct facts *facts, struct usage
     table_add_text(table, facts_text(facts, "label"));
     table_add_number(table, isnan(usage.cores + usage.peak_mib) ? NAN : round(100 * usage.coverage),
                      3);
+    table_add_number(table, isnan(usage.peak_mib) ? NAN : usage.doubt_mib, 3);
     table_add_text(table, command ? command : facts_text(facts, "arguments"));
 }
 
@@ -110,7 +113,7 @@ int main(int argc, char **argv)
     table_add_columns(&table, form == TABLE_TEXT ? "" : "time");
     table_add_columns(
         &table,
-        "run state status duration_s cores_count peak_mib hosts_count host slurm_job label covered_pct name");
+        "run state status duration_s cores_count peak_mib hosts_count host slurm_job label covered_pct peak_doubt_mib name");
     for (char **folder = *operands ? operands : (char *[]){usual, NULL}; *folder; folder++)
         ok &= add_folder(&table, *folder);
     ok &= table.cell_count && table_print(&table, form);

@@ -75,6 +75,8 @@ static void compare_phase(struct comparison *comparison, const struct phase *bef
         double noise =
             before && after ? noise_of(before->parts[figure], after->parts[figure]) : NAN;
 
+        if (figure == FIGURE_PEAK && before && after && before->doubt_mib + after->doubt_mib > 0)
+            noise = before->doubt_mib + after->doubt_mib;
         if (isnan(fmax(difference.before, difference.after)) ||
             (!(before && after) && figure != FIGURE_TOTAL) ||
             (figure == FIGURE_COUNT && fmax(difference.before, difference.after) == 1))

@@ -9,19 +9,26 @@ struct fit {
     double x, y, xx, xy, yy;
 };
 
-static inline void fit_add(struct fit *fit, double x, double y)
+/* Adds a point that counts `weight` times. */
+static inline void fit_add_weighted(struct fit *fit, double x, double y, double weight)
 {
-    if (fit->count++ == 0) {
+    if (fit->count == 0) {
         fit->first_x = x;
         fit->first_y = y;
     }
     x -= fit->first_x;
     y -= fit->first_y;
-    fit->x += x;
-    fit->y += y;
-    fit->xx += x * x;
-    fit->xy += x * y;
-    fit->yy += y * y;
+    fit->count += weight;
+    fit->x += weight * x;
+    fit->y += weight * y;
+    fit->xx += weight * x * x;
+    fit->xy += weight * x * y;
+    fit->yy += weight * y * y;
+}
+
+static inline void fit_add(struct fit *fit, double x, double y)
+{
+    fit_add_weighted(fit, x, y, 1);
 }
 
 static inline double fit_mean(const struct fit *fit)

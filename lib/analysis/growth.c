@@ -4,11 +4,10 @@
 #include "base/memory.h"
 
 enum { PARTS = 6, LEAST_MIB = 32 };
-enum { SHORTEST_SECONDS = 6, SHORTEST_PLATEAU = 2, LONGEST_EXIT = 10 }; /* seconds */
+enum { SHORTEST_SECONDS = 6, SHORTEST_PLATEAU = 1 }; /* seconds */
 
-/* A job fills its memory at the start, and frees it or gathers its results at the very end. In a
- * short run, either takes a good part of the time. */
-static const double warm_ups[] = {0.2, 0.35, 0.5}, wind_downs[] = {0.97, 0.85};
+/* A job fills its memory at the start, and may evaluate or save its results at the end. */
+static const double warm_ups[] = {0.2, 0.35, 0.5}, wind_downs[] = {0.97, 0.85, 0.75};
 static const double least_share = 0.05, least_quality = 0.9;
 
 /* What stands for the memory of a period. */
@@ -72,11 +71,11 @@ static struct growth growth_within(const struct track *memory, const struct grid
     return growth;
 }
 
-/* Whether memory stays as it is for some seconds near the end: it was being filled. */
+/* Whether memory has kept to much less than its pace for the last seconds of a period. */
 static bool levels_off(const struct track *memory, const struct grid *grid,
-                       const struct growth *growth, struct period run)
+                       const struct growth *growth, struct period period)
 {
-    struct period rest = period_part(run, wind_downs[1], wind_downs[0]);
+    struct period rest = period_part(period, wind_downs[1], wind_downs[0]);
     double seconds = period_seconds(rest);
     double gain = mean_of(memory, grid, period_part(rest, 0.5, 1)).mib -
                   mean_of(memory, grid, period_part(rest, 0, 0.5)).mib;
@@ -84,23 +83,44 @@ static bool levels_off(const struct track *memory, const struct grid *grid,
     return seconds >= SHORTEST_PLATEAU && fabs(gain) < growth->mib_per_s * seconds / 2 / 5;
 }
 
-struct growth growth_find(const struct track *memory, const struct grid *grid, struct period run)
+/* The run up to where most of its memory is freed for good, as when one program of a script ends.
+ */
+static struct period main_part(const struct track *memory, const struct grid *grid,
+                               struct period run)
+{
+    double peak = extent_peak(track_extent(memory, grid, run));
+    struct period part = run;
+
+    for (struct slice slice = slice_start(grid, run, 0); slice_next(&slice);)
+        if (track_peak(memory, slice.bin) >= peak / 2)
+            part.end = period_within(grid_bin(grid, slice.bin), run).end;
+    return period_seconds(part) >= period_seconds(run) / 3 ? part : run;
+}
+
+static struct growth find_in(const struct track *memory, const struct grid *grid,
+                             struct period whole)
 {
     struct growth growth = {0};
 
     for (size_t i = 0; i < COUNT(wind_downs) * COUNT(warm_ups) && !(growth.mib_per_s > 0); i++) {
-        double end = wind_downs[i / COUNT(warm_ups)];
-        struct period period = period_part(run, warm_ups[i % COUNT(warm_ups)], end);
+        struct period period =
+            period_part(whole, warm_ups[i % COUNT(warm_ups)], wind_downs[i / COUNT(warm_ups)]);
 
-        if (end != *wind_downs && (1 - end) * period_seconds(run) > LONGEST_EXIT)
-            break;
+        if (period_seconds(period) < period_seconds(whole) / 3)
+            continue;
         growth = growth_within(memory, grid, period, mean_of);
-        if (growth.mib_per_s > 0 && end == *wind_downs)
-            break;
-        if (!(growth.mib_per_s > 0))
+        /* The floor of the last part is at its start, and so shows nothing of an early end. */
+        if (!(growth.mib_per_s > 0) && i < COUNT(warm_ups))
             growth = growth_within(memory, grid, period, floor_of);
-        if (levels_off(memory, grid, &growth, run))
-            return (struct growth){0};
     }
+    growth.has_stopped = levels_off(memory, grid, &growth, whole);
     return growth;
+}
+
+struct growth growth_find(const struct track *memory, const struct grid *grid, struct period run)
+{
+    struct period part = main_part(memory, grid, run);
+    struct growth growth = find_in(memory, grid, part);
+
+    return growth.mib_per_s > 0 || part.end == run.end ? growth : find_in(memory, grid, run);
 }

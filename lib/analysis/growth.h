@@ -8,6 +8,7 @@ struct growth {
     double mib_per_s; /* 0 if there is no steady growth */
     double first_mib, last_mib;
     struct period period;
+    bool has_stopped; /* memory stayed level afterwards */
 };
 
 /* Looks at a track of MiB, in the time from `run.start` to `run.end`. */

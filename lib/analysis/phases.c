@@ -210,6 +210,7 @@ static void measure(struct phase *phase, const struct run *run, const struct gro
     work_out(phase->figures, run, &sums, owns);
     find_quantiles(phase->figures, run, group, 0, group->count);
     measure_parts(phase, run, group, owns);
+    phase->doubt_mib = run_memory_doubt(run);
     phase->may_hide_a_peak = may_hide_a_peak(run, group, phase->figures[FIGURE_PEAK]);
     if (phase->may_hide_a_peak)
         phase->figures[FIGURE_PEAK] = NAN;
@@ -236,6 +237,7 @@ static void measure_whole(struct phase *phase, const struct run *run)
         phase->figures[FIGURE_CORES] = run_figure(run, FIGURE_CORES);
         phase->figures[FIGURE_PEAK] = run_figure(run, FIGURE_PEAK);
         phase->may_hide_a_peak = false;
+        phase->doubt_mib = run_peak_doubt(run);
     }
     for (enum figure figure = 0; figure < FIGURES; figure++)
         if (figure_kinds[figure].measure >= OF_LEVEL && !isnan(phase->figures[figure]))

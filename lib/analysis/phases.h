@@ -13,6 +13,7 @@ struct phase {
     double figures[FIGURES];            /* NaN where not known */
     double coverage[FIGURES];           /* the share of its time that each has samples for */
     double parts[FIGURES][PHASE_PARTS]; /* NaN if too short to tell */
+    double doubt_mib;                   /* by how much its memory may be off */
     bool may_hide_a_peak;               /* of unknown time, so its memory is not known */
 };
 

@@ -78,7 +78,7 @@ double run_mean_cores(const struct run *run)
 {
     double seconds = run->tree_count ? 0 : run_cpu_seconds(run);
 
-    for (const struct tree *tree = run->trees; tree < run->trees + run->tree_count; tree++)
+    FOR_EACH (tree, run->trees, run->tree_count)
         seconds += tree->cpu_seconds *
                    (tree->unseen > 0 ? 1 + tree->unseen / period_seconds(tree->period) : 1);
     return run_seconds(run) < 0.05 || !isfinite(seconds) ? NAN : seconds / run_seconds(run);
@@ -91,7 +91,7 @@ double run_coverage(const struct run *run, enum figure figure)
     if (!run->tree_count || (figure != FIGURE_CORES && figure != FIGURE_PEAK))
         return run->least_covered[figure];
     /* CPU time is counted through a hole. */
-    for (const struct tree *tree = run->trees; tree < run->trees + run->tree_count; tree++) {
+    FOR_EACH (tree, run->trees, run->tree_count) {
         double seconds = period_seconds(tree->period);
 
         if (seconds + tree->unseen > run->interval_seconds)
@@ -104,7 +104,7 @@ double run_coverage(const struct run *run, enum figure figure)
 /* Whether so many MiB are more than a figure of memory may be off by. */
 static bool matters(double difference, double mib)
 {
-    return difference > fmax(32, mib / 10);
+    return difference > fmax(LEAST_DOUBT_MIB, mib / 10);
 }
 
 double run_possible_mib(const struct run *run, struct period period, double mib)
@@ -119,14 +119,14 @@ double run_memory_doubt(const struct run *run)
 {
     double doubt = fmax(facts_number(run->facts, "memory_doubt_mib"), 0);
 
-    for (const struct tree *tree = run->trees; tree < run->trees + run->tree_count; tree++)
+    FOR_EACH (tree, run->trees, run->tree_count)
         doubt += tree->sums_rss ? fmax(tree->peak_mib - tree->largest_mib, 0) : 0;
     return matters(doubt, run_figure(run, FIGURE_PEAK)) ? doubt : 0;
 }
 
 const char *run_find_client(const struct run *run)
 {
-    for (const struct tree *tree = run->trees; tree < run->trees + run->tree_count; tree++)
+    FOR_EACH (tree, run->trees, run->tree_count)
         if (tree->client)
             return tree->client;
     return NULL;
@@ -136,7 +136,7 @@ const struct tree *run_ulimited_tree(const struct run *run)
 {
     const struct tree *nearest = NULL;
 
-    for (const struct tree *tree = run->trees; tree < run->trees + run->tree_count; tree++)
+    FOR_EACH (tree, run->trees, run->tree_count)
         if (tree->ulimit_used_mib / tree->ulimit_mib >
             (nearest ? nearest->ulimit_used_mib / nearest->ulimit_mib : 0))
             nearest = tree;

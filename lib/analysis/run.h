@@ -157,8 +157,18 @@ static inline double run_safe_mib(const struct run *run)
                 extent_peak(run_extent(run, &run->tracks[METRIC_JOB_POSSIBLE_MIB])));
 }
 
+enum { LEAST_DOUBT_MIB = 32 };
+
 /* By how many MiB the peak of the job's memory may be off, or 0 if that is too little to matter. */
 double run_memory_doubt(const struct run *run);
+
+/* That, and what brief peaks of ranks may add. */
+static inline double run_peak_doubt(const struct run *run)
+{
+    double peak = run_figure(run, FIGURE_PEAK);
+
+    return run_memory_doubt(run) + fmax(run_possible_mib(run, run->period, peak) - peak, 0);
+}
 
 /* Whether children that nobody waited for may have used a part of the CPU time that matters. */
 static inline bool run_misses_cpu_time(const struct run *run)

@@ -294,7 +294,7 @@ static void find_cut_trees(struct run *run)
     for (size_t i = 0; i < run->tree_count; i++)
         missing = fmin(missing,
                        period_seconds((struct period){run->trees[i].period.end, run->period.end}));
-    for (struct tree *tree = run->trees; tree < run->trees + run->tree_count; tree++) {
+    FOR_EACH (tree, run->trees, run->tree_count) {
         bool is_named =
             tree->rank && ranks &&
             key_filter_passes(&(struct key_filter){.values = text_of(ranks)}, text_of(tree->rank));

@@ -35,24 +35,33 @@ RARE static struct sketch_page *turn_to(struct sketch *sketch, uint32_t number, 
     return *chain = page;
 }
 
+static inline void add_to_bin(struct sketch *sketch, float value, uint32_t count, size_t *memory)
+{
+    uint32_t bits;
+
+    memcpy(&bits, &value, sizeof bits);
+    uint32_t place = bits >> DROPPED_BITS, number = place / PAGE_BINS;
+    struct sketch_page *page = sketch->chains[number % SKETCH_CHAINS];
+
+    if (!page || page->number != number)
+        page = turn_to(sketch, number, memory);
+    page->bins[place % PAGE_BINS].count += count;
+    page->bins[place % PAGE_BINS].value = value;
+}
+
 size_t sketch_settle(struct sketch *sketch)
 {
     size_t memory = 0;
 
-    for (const float *value = sketch->batch, *end = value + sketch->waiting; value < end; value++) {
-        uint32_t bits;
-
-        memcpy(&bits, value, sizeof bits);
-        uint32_t place = bits >> DROPPED_BITS, number = place / PAGE_BINS;
-        struct sketch_page *page = sketch->chains[number % SKETCH_CHAINS];
-
-        if (!page || page->number != number)
-            page = turn_to(sketch, number, &memory);
-        page->bins[place % PAGE_BINS].count++;
-        page->bins[place % PAGE_BINS].value = *value;
-    }
+    for (const float *value = sketch->batch, *end = value + sketch->waiting; value < end; value++)
+        add_to_bin(sketch, *value, 1, &memory);
     sketch->waiting = 0;
     return memory;
+}
+
+void sketch_add_many(struct sketch *sketch, float value, uint32_t count, size_t *memory)
+{
+    add_to_bin(sketch, value, count, memory);
 }
 
 static int compare_bins(const void *left, const void *right)

@@ -28,6 +28,9 @@ static inline void sketch_add(struct sketch *sketch, float value, size_t *memory
         *memory += sketch_settle(sketch);
 }
 
+/* Likewise, `count` times. */
+void sketch_add_many(struct sketch *sketch, float value, uint32_t count, size_t *memory);
+
 /* The value below which `share` of them lie, between two neighbours if need be; NaN if empty. */
 double sketch_quantile(struct sketch *sketch, double share);
 

@@ -12,9 +12,13 @@ enum { MOST_MIB = 512, MOST_MEMORY = MOST_MIB << 20 };
 /* Stamps are cut to milliseconds, so a sample that reaches no further into a phase is not in it. */
 #define LEAST_SLICE 0.001
 
+/* A process tree is sampled at uneven times, so its samples count once for each of these
+ * microseconds that they stand for. */
+enum { WEIGHT_UNIT = MICROS / 50 };
+
 /* One line in one scope. */
 struct tally {
-    double min, max;
+    double count, min, max;
     struct fit fit;
     struct extent between; /* from the line's first sample on */
     struct extent before;  /* what that one stands for, which is known only by the next */
@@ -143,7 +147,7 @@ RARE static void weigh(struct statistics *statistics, struct measured_line *line
 }
 
 static inline void add_sample(struct statistics *statistics, struct measured_line *line,
-                              int64_t time, double value)
+                              int64_t time, double value, bool is_uneven)
 {
     double seconds = 0;
 
@@ -165,8 +169,17 @@ static inline void add_sample(struct statistics *statistics, struct measured_lin
         tally->min = value < tally->min ? value : tally->min;
         tally->max = value > tally->max ? value : tally->max;
         extent_add(&tally->between, value, seconds);
-        fit_add(&tally->fit, (double)time, value);
-        sketch_add(&tally->sketch, (float)value, &statistics->memory);
+        tally->count++;
+        if (is_uneven) {
+            uint32_t weight =
+                (uint32_t)fmin(fmax(round((double)line->covered / WEIGHT_UNIT), 1), 1e6);
+
+            fit_add_weighted(&tally->fit, (double)time, value, weight);
+            sketch_add_many(&tally->sketch, (float)value, weight, &statistics->memory);
+        } else {
+            fit_add(&tally->fit, (double)time, value);
+            sketch_add(&tally->sketch, (float)value, &statistics->memory);
+        }
     }
 }
 
@@ -183,6 +196,7 @@ void statistics_read(struct series_reader *reader, void *context)
     struct statistics *statistics = context;
     struct input *input = reader->input;
     struct router router;
+    bool is_uneven = series_find(reader, text_of("peak_memory_mib")) < reader->count;
 
     router_open(&router, reader, &statistics->catalogue, make_line, statistics);
     statistics->file_count += router_has_use(&router);
@@ -192,7 +206,8 @@ void statistics_read(struct series_reader *reader, void *context)
         const struct route *route = router_route(&router);
 
         for (struct feed *feed = route->feeds; feed != route->end; feed++)
-            add_sample(statistics, feed->line, reader->time, router_value(&router, feed));
+            add_sample(statistics, feed->line, reader->time, router_value(&router, feed),
+                       is_uneven);
     }
     if (statistics->memory >= MOST_MEMORY)
         input_fail(input,
@@ -233,7 +248,7 @@ static void add_figures(struct table *table, struct tally *tally, int digits)
     struct extent all = {tally->between.integral + tally->before.integral,
                          tally->between.covered + tally->before.covered, 0};
 
-    table_add_number(table, tally->fit.count, 1);
+    table_add_number(table, tally->count, 1);
     table_add_number(table, all.covered > 0 ? extent_mean(all) : fit_mean(&tally->fit), digits);
     table_add_number(table, tally->min, digits);
     table_add_number(table, sketch_quantile(&tally->sketch, 0.5), fewer);

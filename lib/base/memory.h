@@ -37,6 +37,10 @@ void *memory_extend(void *array, size_t count, size_t size);
 #define APPEND(array, count)                                                                       \
     ((array) = memory_extend((array), (count), sizeof(__typeof__(*(array)))), &(array)[(count)++])
 
+/* A loop with a pointer to each item of an array, which may be NULL while it is empty. */
+#define FOR_EACH(item, array, count)                                                               \
+    for (__typeof__(*(array)) *(item) = (array); (item) && (item) < (array) + (count); (item)++)
+
 /* qsort for an array that may be NULL while it is empty. */
 #define SORT(array, count, compare)                                                                \
     ((count) ? qsort(array, count, sizeof(__typeof__(*(array))), compare) : (void)0)

@@ -11,6 +11,7 @@
 struct budget {
     double share;
     double debt;         /* nanoseconds spent beyond the share */
+    int64_t spent;       /* in all */
     int64_t last, until; /* steady times: of the last work, and of the end of the pause after it */
 };
 
@@ -29,6 +30,7 @@ static inline void budget_charge(struct budget *budget, int64_t cost)
         larger(budget->debt - budget->share * (double)(now - budget->last), 0) + (double)cost;
     double pressure = smaller(budget->debt / BUDGET_ADVANCE, 1);
 
+    budget->spent += cost;
     budget->last = now;
     budget->until = now + (int64_t)(pressure * pressure * (double)cost / budget->share);
 }

@@ -5,6 +5,9 @@
 /* A rise of the mapped files by more than this shows a process that reads files through mmap. */
 static const double many_files = 16 * MEBIBYTE;
 
+/* The memory of a machine wavers by up to so much. */
+static const double least_rise = 64 * MEBIBYTE;
+
 /* The kernel's counters are batched for each CPU, so a smaller peak in them may be none. */
 static const double least_peak = 4 * MEBIBYTE;
 
@@ -40,11 +43,12 @@ static double memory_in(double excess, double faulted)
     return excess <= 2 * faulted ? smaller(excess, faulted) : 0;
 }
 
-/* Returns the most that one member's peak RSS shows the job to have had since the last sample. */
+/* Returns the most that one member's peak RSS shows the job to have had since the last sample, and
+ * sets what it had if the peaks of all came together. */
 static double peak_of_members(struct footprint *footprint, const struct tree *tree, double now,
-                              double huge)
+                              double huge, double *if_together)
 {
-    double most = NAN;
+    double most = NAN, all_excess = 0;
 
     footprint->largest.age++;
     for (const struct member *member = tree->members; member; member = member->next) {
@@ -68,6 +72,7 @@ static double peak_of_members(struct footprint *footprint, const struct tree *tr
         if (values[VALUE_PEAK] > member->peak_before && excess > least_peak && !is_parents) {
             total = smaller(now, footprint->now + growth) + excess;
             most = larger(most, total);
+            all_excess += excess;
         }
         if (values[VALUE_PEAK] > footprint->largest.peak) {
             footprint->largest.total = larger(total, now);
@@ -78,6 +83,7 @@ static double peak_of_members(struct footprint *footprint, const struct tree *tr
             footprint->largest.maps_files = maps_files;
         }
     }
+    *if_together = smaller(now, footprint->now) + all_excess;
     return most;
 }
 
@@ -101,15 +107,36 @@ static void take_peak_of_ended(struct footprint *footprint, double peak)
         footprint->recent_peak = larger(footprint->recent_peak, footprint->largest.total);
 }
 
-static void weigh_doubt(struct footprint *footprint, bool is_exact)
+/* Between two measurements of PSS, the faults of forks may be copies of shared pages, or memory
+ * that comes and goes. They were copies if `all`, the anonymous memory of the cgroup or the
+ * machine, has risen by about as much. Returns those bytes. */
+static double copies_that_show(struct footprint *footprint, double all)
 {
     const struct sharing *sharing = &footprint->sharing;
-    double guessed = is_exact ? 0 : sharing->guessed;
-    double missed = is_exact ? 0 : sharing->missed;
 
-    if (!is_exact && !footprint->has_siblings)
-        footprint->with_unexplained =
-            larger(footprint->with_unexplained, footprint->now + footprint->tmpfs.unexplained);
+    if (sharing->is_fresh || sharing->unseen + sharing->guessed < least_peak)
+        footprint->others = all - sharing->anonymous;
+    double rise = all - sharing->anonymous - footprint->others;
+    bool agrees =
+        rise > least_rise && rise > 0.5 * sharing->unseen && rise < 1.25 * sharing->unseen;
+    double copies = agrees ? smaller(rise, sharing->unseen) : 0;
+
+    footprint->unexplained = fabs(rise - copies);
+    return copies;
+}
+
+static void weigh_doubt(struct footprint *footprint, bool is_exact, double if_together)
+{
+    const struct sharing *sharing = &footprint->sharing;
+    double guessed = is_exact ? 0 : smaller(sharing->guessed, footprint->unexplained);
+    double missed = is_exact ? 0 : smaller(sharing->missed, footprint->unexplained);
+
+    /* A cgroup of the job's own has its true peak. */
+    if (!is_exact || isnan(footprint->charge.peak))
+        footprint->upper_bound = larger(footprint->upper_bound, if_together);
+    if (!is_exact && !sharing->has_siblings)
+        footprint->upper_bound =
+            larger(footprint->upper_bound, footprint->now + footprint->tmpfs.unexplained);
     if (footprint->now >= footprint->peak ||
         (sharing->is_fresh && footprint->now > 0.9 * footprint->peak))
         footprint->guessed = guessed;
@@ -118,7 +145,7 @@ static void weigh_doubt(struct footprint *footprint, bool is_exact)
     footprint->highest_possible = larger(footprint->highest_possible, footprint->now + missed);
     footprint->doubt =
         larger(footprint->guessed,
-               larger(footprint->highest_possible, footprint->with_unexplained) - footprint->peak);
+               larger(footprint->highest_possible, footprint->upper_bound) - footprint->peak);
 }
 
 void footprint_update(struct footprint *footprint, struct tree *tree, const struct machine *machine)
@@ -131,7 +158,7 @@ void footprint_update(struct footprint *footprint, struct tree *tree, const stru
     bool is_exact = !isnan(bystanders + charge.anonymous + charge.shmem);
     double io = larger(larger(total[VALUE_READ], total[VALUE_RCHAR]), 0) +
                 larger(larger(total[VALUE_WRITTEN], total[VALUE_WCHAR]), 0);
-    double huge = huge_pages_lately(footprint), now = 0, own_tmpfs;
+    double huge = huge_pages_lately(footprint), now = 0, own_tmpfs, if_together;
     double faulted = (larger(total[VALUE_MINOR_FAULTS], 0) - footprint->faults) * getpagesize() +
                      (footprint->started ? huge : 0);
 
@@ -147,7 +174,7 @@ void footprint_update(struct footprint *footprint, struct tree *tree, const stru
     if (!is_exact)
         tmpfs_update(&footprint->tmpfs, tree,
                      isnan(charge.shmem) ? larger(machine->shmem, 0) : charge.shmem,
-                     footprint->has_siblings);
+                     sharing->has_siblings);
     else
         footprint->tmpfs.started = false;
     for (const struct member *member = tree->members; member; member = member->next)
@@ -160,10 +187,12 @@ void footprint_update(struct footprint *footprint, struct tree *tree, const stru
     } else {
         own_tmpfs = footprint->tmpfs.own;
         now += smaller(sharing->anonymous, larger(machine->anonymous, sharing->least));
+        now += copies_that_show(footprint,
+                                isnan(charge.anonymous) ? machine->anonymous : charge.anonymous);
     }
     now += larger(own_tmpfs, sharing->shmem);
-    double most =
-        larger(peak_of_members(footprint, tree, now, huge), peak_of_cgroup(footprint, charge, io));
+    double most = larger(peak_of_members(footprint, tree, now, huge, &if_together),
+                         peak_of_cgroup(footprint, charge, io));
 
     if (tree->living || own_tmpfs > MEBIBYTE)
         most = larger(most, now);
@@ -178,7 +207,7 @@ void footprint_update(struct footprint *footprint, struct tree *tree, const stru
     footprint->io = io;
     footprint->started = true;
     take_peak_of_ended(footprint, tree->reaped[VALUE_PEAK]);
-    weigh_doubt(footprint, is_exact);
+    weigh_doubt(footprint, is_exact, if_together);
 }
 
 void footprint_take(struct footprint *footprint, double values[VALUE_COUNT])

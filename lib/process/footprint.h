@@ -8,10 +8,8 @@
 #include "process/sharing.h"
 #include "process/tmpfs.h"
 
-/* All zeros but for `has_siblings` before the first sample. Sizes are bytes. */
+/* All zeros but for `sharing.has_siblings` before the first sample. Sizes are bytes. */
 struct footprint {
-    bool has_siblings; /* other ranks on this machine fill the same shared memory */
-
     double now, peak;
     double recent_peak;  /* since footprint_take, or NaN */
     double transient;    /* since then too: what faults brought in, and did not stay */
@@ -27,8 +25,11 @@ struct footprint {
         most_faulted; /* bytes that faults brought in: in the last interval, and in any two */
     int vmstat;
     double shmem_before;
+    double others;      /* the anonymous memory of neighbours, when the job's was last sure */
+    double unexplained; /* by how much that would have to have changed since */
     double guessed, highest_possible;
-    double with_unexplained; /* the peak, if all that rose in a tmpfs was the job's */
+    /* The peak, if all that rose in a tmpfs was the job's, or brief peaks came together. */
+    double upper_bound;
     bool started;
 
     /* The process with the highest peak RSS so far, at its last sample. */

@@ -87,7 +87,7 @@ static struct sums add_up(struct sharing *sharing, struct tree *tree)
 {
     struct sums sums = {0};
 
-    sharing->anonymous = sharing->least = sharing->guessed = sharing->missed = 0;
+    sharing->anonymous = sharing->least = sharing->guessed = sharing->missed = sharing->unseen = 0;
     for (struct member *member = tree->members; member; member = member->next) {
         struct member_sharing *own = &member->sharing;
         double size = size_of(member), measured = smaller(own->measured, most_inherited(member));
@@ -105,6 +105,7 @@ static struct sums add_up(struct sharing *sharing, struct tree *tree)
         sharing->least = larger(sharing->least, size);
         sharing->guessed += own->is_measured ? copied : 0;
         sharing->missed += larger(smaller(yield * own->rewritten, measured) - copied, 0);
+        sharing->unseen += smaller(own->rewritten, measured) - copied;
         sums.forks += member->process.is_fork ? size : 0;
         sums.has_orphaned_fork |= member->process.is_fork && !member->origin && size > least_change;
         sums.shmem += member->process.memory.shmem;
@@ -113,6 +114,9 @@ static struct sums add_up(struct sharing *sharing, struct tree *tree)
     sharing->shmem =
         smaller(sums.shmem,
                 sharing->measured_shmem + larger(sums.largest_shmem - sharing->largest_shmem, 0));
+    /* PSS divides a page with neighbours too, but the job needs all of it. */
+    if (!sharing->has_siblings)
+        sharing->shmem = larger(sharing->shmem, sums.largest_shmem);
     return sums;
 }
 

@@ -8,12 +8,14 @@
 #include "process/budget.h"
 #include "process/tree.h"
 
-/* All zeros before the first sample. Sizes are bytes. */
+/* All zeros but for `has_siblings` before the first sample. Sizes are bytes. */
 struct sharing {
+    bool has_siblings;       /* other ranks on this machine map and fill the same shared memory */
     double anonymous, shmem; /* the tree's */
     double least;            /* the anonymous memory of its largest member */
     double guessed;          /* of `anonymous`, what is extrapolated from faults */
-    double missed;           /* what faults may have added beyond that */
+    double missed;           /* what faults may have added beyond that, going by earlier ones */
+    double unseen;           /* and if all of them were copies */
     bool is_fresh;           /* they were measured in this sample */
 
     struct budget budget;

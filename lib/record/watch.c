@@ -127,9 +127,16 @@ static void write_sample(struct watcher *watcher, int64_t time)
     watcher->cost = clock_used() - before;
 }
 
+/* The CPU time so far, without the work that has a budget of its own. */
+static int64_t unbudgeted_time(const struct watcher *watcher)
+{
+    return clock_used() - watcher->footprint.sharing.budget.spent -
+           watcher->footprint.tmpfs.searches.spent;
+}
+
 static void glance_if_needed(struct watcher *watcher)
 {
-    int64_t before = clock_used(), now = clock_steady();
+    int64_t before = unbudgeted_time(watcher), now = clock_steady();
     double memory = watcher->footprint.now;
 
     machine_read_memory(&watcher->machine);
@@ -141,7 +148,7 @@ static void glance_if_needed(struct watcher *watcher)
         !budget_allows(&watcher->glances))
         return;
     read_tree(watcher);
-    budget_charge(&watcher->glances, clock_used() - before);
+    budget_charge(&watcher->glances, unbudgeted_time(watcher) - before);
     if (watcher->footprint.now > memory + least_rise / 4)
         watcher->watchful_until = now + 5 * GLANCE_PERIOD;
 }
@@ -180,7 +187,7 @@ static void begin(struct watcher *watcher)
     watcher->due = clock_steady();
     watcher->fine_until = watch->fine_start ? watcher->due + FINE_TIME : 0;
     watcher->tree.counts_unwaited = true;
-    watcher->footprint.has_siblings = watch->has_siblings;
+    watcher->footprint.sharing.has_siblings = watch->has_siblings;
     watcher->glances.share = glance_share;
     watcher->wakeup = watch->shared ? signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK) : -1;
     write_sample(watcher, row_time_after(0));

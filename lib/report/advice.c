@@ -65,7 +65,7 @@ static void add_memory(char **request, const struct job *job)
     const struct run *run = &job->whole;
     double mib = job->host_count ? 0 : mib_for_node(run, run_safe_mib(run), run->tree_count);
 
-    for (const struct host *host = job->hosts; host < job->hosts + job->host_count; host++)
+    FOR_EACH (host, job->hosts, job->host_count)
         mib = fmax(mib, mib_for_node(run, host->safe_mib, host->tree_count));
     if (mib > 2048)
         memory_append(request, " ", "--mem=%.0fG", ceil(mib / 1024));

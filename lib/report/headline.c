@@ -24,7 +24,7 @@ static struct usage usage_of(const struct run *run)
         none,
         none};
 
-    for (const struct tree *tree = run->trees; tree < run->trees + run->tree_count; tree++) {
+    FOR_EACH (tree, run->trees, run->tree_count) {
         usage.read_mib += tree->read_mib;
         usage.written_mib += tree->written_mib;
         usage.rchar_mib += tree->rchar_mib;
@@ -172,8 +172,9 @@ static void tell_memory(struct headline *headline, const struct run *run)
     tell_coverage(figure, run, FIGURE_PEAK);
     if (doubt > 0)
         memory_append(&figure->detail, "; ",
-                      run->trees->sums_rss ? "up to %s of it may be shared pages that count twice"
-                                           : "may be off by %s, which could not be measured",
+                      run->tree_count && run->trees->sums_rss
+                          ? "up to %s of it may be shared pages that count twice"
+                          : "may be off by %s, which could not be measured",
                       humanize_mib(doubt).text);
     if (possible > 0)
         memory_append(&figure->detail, "; ", "or up to %s, if brief peaks of ranks came together",
@@ -297,6 +298,7 @@ void headline_tabulate(const struct job *job, struct table *table)
         {"written_mib", usage.written_mib},
         {"rchar_mib", usage.rchar_mib},
         {"wchar_mib", usage.wchar_mib},
+        {"peak_doubt_mib", run_peak_doubt(run)},
         {"covered_pct", round(100 * fmin(run_coverage(run, FIGURE_CORES),
                                          fmin(run_coverage(run, FIGURE_PEAK),
                                               fmin(run_coverage(run, FIGURE_GPU_UTIL),

@@ -89,10 +89,13 @@ void leak_add(struct findings *findings, const struct run *run, const char *whos
 {
     int unit = run_seconds(run) >= HOUR ? HOUR : run_seconds(run) >= 2 * MINUTE ? MINUTE : 1;
     double left =
-        seconds_left - period_seconds((struct period){growth->period.end, run->period.end});
+        seconds_left - fmin(period_seconds((struct period){growth->period.end, run->period.end}),
+                            period_seconds(growth->period) / 5);
     AUTO_FREE char *outlook = NULL;
 
-    if (left > 0)
+    if (growth->has_stopped && left > 0)
+        outlook = memory_format(", and later stayed level");
+    else if (left > 0)
         outlook = memory_format(". At that pace, memory in use reaches %s in another %s", limit,
                                 humanize_seconds(left).text);
     else if (!isnan(left))

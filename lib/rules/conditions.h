@@ -45,7 +45,8 @@ static inline double cores_of_pct(const struct run *run, double pct)
 /* For SORT on doubles. */
 int compare_numbers(const void *left, const void *right);
 
-#define LEAK_ADVICE "Look for a leak, or for a list or cache that gains something with each step."
+#define LEAK_ADVICE                                                                                \
+    "Unless it was loading data, look for a leak, or for a list or cache that gains something with each step."
 
 /* Says that memory grows steadily. `seconds_left` until the limit count from the growth's end. */
 void leak_add(struct findings *findings, const struct run *run, const char *whose,

@@ -198,3 +198,11 @@ test_gpus_in_turn_are_counted_when_samples_come_unevenly() {
 	smi2series gpu.csv >out
 	is "$(column gpu)" '0 1 0 1 0 1 0 1 0 1'
 }
+
+test_the_median_of_a_tree_goes_by_time() {
+	awk 'BEGIN { print "time\tpid\tmemory_mib\tpeak_memory_mib"
+		for (t = 0; t < 50; t++) print 1798865000 + int(t / 10) "." t % 10 "\tall\t3\t3"
+		for (t = 5; t < 30; t++) print 1798865000 + t "\tall\t200\t200" }' >tree.tsv
+	tstat -y memory_mib tree.tsv >out
+	is "$(column count) $(column median)" '75 200'
+}

@@ -203,10 +203,15 @@ test_rule_memory_growth() {
 	# A leak under memory that comes and goes.
 	tree 7.5 '1000 + 5 * t + (t % 29 > 20) * 1500'
 	finds memory-growth 'by 5 MiB a second'
-	# A short job that fills its memory, and then works on it.
+	# Growth that stops gets no forecast.
 	SECONDS_LONG=40 healthy
 	SECONDS_LONG=40 tree 7.5 't < 32 ? 100 + 50 * t : 1700'
-	finds ''
+	finds memory-growth 'and later stayed level'
+	lacks out 'At that pace'
+	# One program of a script leaks, and a small one follows.
+	healthy
+	tree 7.5 't < 60 ? 1000 + 10 * t : 5'
+	finds memory-growth 'by 10 MiB a second'
 	healthy
 	series tree 'pid cpu_pct cpu_s memory_mib' 'for (i = 0; i <= t / 5; i++) row(i + 1 " 10 1 50"); row("all 750 " 7.5 * t " " 50 * i)'
 	finds memory-growth 'processes became'
@@ -533,6 +538,19 @@ brief_peak() {
 		'row("all 750 " 7.5 * t " 5 " (t < last ? 5 : 600) " " ('"$1"'))'
 	table 'time source duration_s name' '1798865000 phase 30 a' '1798865030 phase 30 b' '1798865060 phase 40 c' >run/marks.tsv
 	treport --tables . run | tr -s '\n' ' ' >line
+}
+
+test_a_peak_in_doubt_gets_no_verdict() {
+	brief_peak 0
+	cp -R run before
+	series tree 'pid cpu_pct cpu_s memory_mib peak_memory_mib' 'row("all 750 " 7.5 * t " 200 200")'
+	tdiff before run | awk 'NR == 1 || ($1 == "run" && $2 == "peak_mib")' >out
+	has out lower
+	facts status 0 state finished memory_doubt_mib 450
+	tdiff before run | awk 'NR == 1 || ($1 == "run" && $2 == "peak_mib")' >out
+	has out unsure
+	treport --tables . run >out
+	is "$(column peak_doubt_mib summary.tsv)" 450
 }
 
 test_a_phase_that_may_hide_a_peak_has_no_memory() {

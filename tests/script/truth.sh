@@ -103,6 +103,13 @@ as_rank() {
 		PMIX_NAMESPACE=job record --out runs "$@"
 }
 
+test_brief_peaks_of_a_pool_count_or_are_in_doubt() {
+	needs python3
+	as_rank 0 -- python3 "$job" spikes
+	explain
+	is_memory "$(awk -v peak="$(figure peak_mib)" -v doubt="$(figure peak_doubt_mib)" 'BEGIN { print peak + doubt }')" 405
+}
+
 test_a_brief_peak_of_a_worker_counts() {
 	needs python3
 	as_rank 0 -- python3 "$job" spike
@@ -216,6 +223,17 @@ test_a_brief_child_of_a_large_parent_needs_what_their_cgroup_says() {
 held = bytearray(b"x") * (300 << 20)
 time.sleep(5.2)
 subprocess.run([sys.executable, "-c", "import time; held = bytearray(b\"x\") * (200 << 20); time.sleep(0.4)"], check=True)'
+}
+
+test_pages_that_are_copied_in_a_burst_count() {
+	needs_pss
+	make_cgroup 2G
+	in_cgroup sh -c ': >ready; until [ -e over ]; do sleep 0.1; done' &
+	eventually test -e ready
+	in_cgroup start_telemetry_run.sh --no-plots --out runs -- python3 "$job" copying
+	: >over
+	ends_with 0 $!
+	shows_memory "$(cgroup_peak_mib)"
 }
 
 test_pages_that_become_unshared_are_a_leak() {

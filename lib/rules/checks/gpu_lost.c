@@ -29,7 +29,7 @@ static void check(struct findings *findings, const struct run *run)
 {
     bool found = false;
 
-    for (const struct gpu *gpu = run->gpus; gpu < run->gpus + run->gpu_count; gpu++) {
+    FOR_EACH (gpu, run->gpus, run->gpu_count) {
         if (!gpu->is_jobs || !gpu->first_answer)
             continue;
         double shortest = fmax(SHORTEST_SILENCE, SILENT_INTERVALS * gpu->interval_seconds);

@@ -78,6 +78,22 @@ def unsharing():
     wait_for(pids)
 
 
+def copying():
+    """Four workers copy all that they share within a second, and end soon after."""
+    shared = fill(250)
+    time.sleep(5.2)
+
+    def work():
+        time.sleep(0.3)
+        shared[::4096] = bytes(250 * 256)
+        open(f"copied{os.getpid()}", "w").close()
+        while sum(name.startswith("copied") for name in os.listdir()) < 4:
+            time.sleep(0.02)
+        time.sleep(0.3)
+
+    wait_for([fork(work) for _ in range(4)])
+
+
 def spike():
     """A worker that lives on has 400 MiB for a moment."""
     def work():
@@ -86,6 +102,25 @@ def spike():
         time.sleep(1.5)
 
     wait_for([fork(work)])
+
+
+def spikes():
+    """Four workers that live on have 100 MiB each, all for the same moment."""
+    ready, done = os.pipe(), os.pipe()
+
+    def work():
+        time.sleep(5.2)
+        held = fill(100)
+        os.write(ready[1], b".")
+        os.read(done[0], 1)
+        del held
+        time.sleep(1.5)
+
+    pids = [fork(work) for _ in range(4)]
+    for _ in pids:
+        os.read(ready[0], 1)
+    os.write(done[1], b"....")
+    wait_for(pids)
 
 
 def files():
