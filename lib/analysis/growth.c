@@ -51,6 +51,8 @@ static struct growth growth_within(const struct track *memory, const struct grid
         mib[i] = level.mib;
         seconds[i] =
             period_seconds((struct period){period.start, period_part(level.period, 0, 0.5).end});
+        if (i && !(mib[i] > mib[i - 1]))
+            return growth;
         fit_add(&fit, seconds[i], mib[i]);
     }
     double gain = mib[PARTS - 1] - mib[0];
@@ -113,7 +115,7 @@ static struct growth find_in(const struct track *memory, const struct grid *grid
         if (!(growth.mib_per_s > 0) && i < COUNT(warm_ups))
             growth = growth_within(memory, grid, period, floor_of);
     }
-    growth.has_stopped = levels_off(memory, grid, &growth, whole);
+    growth.has_stopped = growth.mib_per_s > 0 && levels_off(memory, grid, &growth, whole);
     return growth;
 }
 

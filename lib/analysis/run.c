@@ -30,10 +30,26 @@ void run_absorb(struct run *whole, struct run *part)
     part->tree_count = 0;
 }
 
-/* Sampling lets a full core read a little over one. */
+/* It goes by the peaks of the bins, as their means would hide bursts in a long run. Sampling lets a
+ * full core read a little over one. */
 double run_needed_cores(const struct run *run, const struct track *cores)
 {
-    return fmax(1, ceil(track_quantile(cores, &run->grid, 0.95) - 0.15));
+    enum { MOST_CORES = 8192 };
+    AUTO_FREE double *seconds = memory_new(MOST_CORES + 1, sizeof *seconds);
+    double left = 0;
+    size_t needed = 1;
+
+    for (size_t at = 0; cores->bins && at < run->grid.count; at++) {
+        double count = cores->bins[at].peak - 0.15;
+
+        seconds[count <= 1           ? 1
+                : count < MOST_CORES ? (size_t)ceil(count)
+                                     : MOST_CORES] += cores->bins[at].covered;
+        left += 0.95 * cores->bins[at].covered;
+    }
+    for (left -= seconds[1]; left > 0 && needed < MOST_CORES;)
+        left -= seconds[++needed];
+    return (double)needed;
 }
 
 bool run_was_granted_cores(const struct run *run)

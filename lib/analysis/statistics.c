@@ -18,10 +18,11 @@ enum { WEIGHT_UNIT = MICROS / 50 };
 
 /* One line in one scope. */
 struct tally {
-    double count, min, max;
+    double min, max;
     struct fit fit;
     struct extent between; /* from the line's first sample on */
     struct extent before;  /* what that one stands for, which is known only by the next */
+    double repeats;        /* of the count in `fit`, what comes of weights */
     struct sketch sketch;
 };
 
@@ -146,6 +147,18 @@ RARE static void weigh(struct statistics *statistics, struct measured_line *line
     line->shared = 0;
 }
 
+RARE static void add_weighted(struct statistics *statistics, struct tally *tally, int64_t time,
+                              double value, int64_t covered)
+{
+    enum { MOST_WEIGHT = 1000000 };
+    int64_t count = (covered + WEIGHT_UNIT / 2) / WEIGHT_UNIT;
+    uint32_t weight = count < 1 ? 1 : count < MOST_WEIGHT ? (uint32_t)count : MOST_WEIGHT;
+
+    tally->repeats += weight - 1;
+    fit_add_weighted(&tally->fit, (double)time, value, weight);
+    sketch_add_many(&tally->sketch, (float)value, weight, &statistics->memory);
+}
+
 static inline void add_sample(struct statistics *statistics, struct measured_line *line,
                               int64_t time, double value, bool is_uneven)
 {
@@ -169,13 +182,9 @@ static inline void add_sample(struct statistics *statistics, struct measured_lin
         tally->min = value < tally->min ? value : tally->min;
         tally->max = value > tally->max ? value : tally->max;
         extent_add(&tally->between, value, seconds);
-        tally->count++;
-        if (is_uneven) {
-            uint32_t weight =
-                (uint32_t)fmin(fmax(round((double)line->covered / WEIGHT_UNIT), 1), 1e6);
 
-            fit_add_weighted(&tally->fit, (double)time, value, weight);
-            sketch_add_many(&tally->sketch, (float)value, weight, &statistics->memory);
+        if (is_uneven) {
+            add_weighted(statistics, tally, time, value, line->covered);
         } else {
             fit_add(&tally->fit, (double)time, value);
             sketch_add(&tally->sketch, (float)value, &statistics->memory);
@@ -248,7 +257,7 @@ static void add_figures(struct table *table, struct tally *tally, int digits)
     struct extent all = {tally->between.integral + tally->before.integral,
                          tally->between.covered + tally->before.covered, 0};
 
-    table_add_number(table, tally->count, 1);
+    table_add_number(table, tally->fit.count - tally->repeats, 1);
     table_add_number(table, all.covered > 0 ? extent_mean(all) : fit_mean(&tally->fit), digits);
     table_add_number(table, tally->min, digits);
     table_add_number(table, sketch_quantile(&tally->sketch, 0.5), fewer);

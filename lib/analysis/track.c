@@ -228,7 +228,7 @@ void track_extend(const struct track *track, const struct grid *grid, struct per
 
         if (bin.covered > 0)
             extent_add(extent, extent_mean(bin), share * bin.covered);
-        extent->peak = fmax(extent->peak, bin.peak);
+        extent->peak = bin.peak > extent->peak ? bin.peak : extent->peak;
     }
 }
 
@@ -238,28 +238,4 @@ struct extent track_extent(const struct track *track, const struct grid *grid, s
 
     track_extend(track, grid, period, &extent);
     return extent;
-}
-
-static int compare_peaks(const void *left, const void *right)
-{
-    const struct extent *a = left, *b = right;
-
-    return (a->peak > b->peak) - (a->peak < b->peak);
-}
-
-/* It goes by the peaks of the bins, as their means would hide bursts in a long run. */
-double track_quantile(const struct track *track, const struct grid *grid, double share)
-{
-    double left = 0, value = NAN;
-
-    if (!track->bins)
-        return NAN;
-    AUTO_FREE struct extent *bins = memory_new(grid->count, sizeof *bins);
-
-    for (size_t at = 0; at < grid->count; at++)
-        left += share * (bins[at] = track->bins[at]).covered;
-    SORT(bins, grid->count, compare_peaks);
-    for (size_t at = 0; at < grid->count && left > 0; left -= bins[at++].covered)
-        value = bins[at].peak;
-    return value;
 }

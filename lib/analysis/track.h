@@ -46,9 +46,6 @@ void track_extend(const struct track *track, const struct grid *grid, struct per
 struct extent track_extent(const struct track *track, const struct grid *grid,
                            struct period period);
 
-/* The value that the track stays under for `share` of the time; NaN if nothing is known. */
-double track_quantile(const struct track *track, const struct grid *grid, double share);
-
 /* NaN, here and below, where nothing is known. */
 static inline double track_mean(const struct track *track, size_t bin)
 {

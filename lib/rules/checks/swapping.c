@@ -18,10 +18,19 @@ static double is_swapping(const struct run *run, size_t bin, const void *least_s
            !(run_mean(run, METRIC_JOB_FAULTS_PER_S, bin) < MANY_FAULTS_PER_S);
 }
 
+static double lowest_peak(const struct track *track, const struct grid *grid)
+{
+    double lowest = NAN;
+
+    for (size_t bin = 0; bin < grid->count; bin++)
+        lowest = fmin(lowest, track_peak(track, bin));
+    return lowest;
+}
+
 static void check(struct findings *findings, const struct run *run)
 {
     const struct track *swap = &run->tracks[METRIC_SWAP_MIB];
-    double least = track_quantile(swap, &run->grid, 1e-9);
+    double least = lowest_peak(swap, &run->grid);
     struct episode episode = episode_find(run, is_swapping, &least, 0);
     double faults = episode_mean(&episode, run, &run->tracks[METRIC_JOB_FAULTS_PER_S]);
     AUTO_FREE char *evidence =
