@@ -125,6 +125,35 @@ static double copies_that_show(struct footprint *footprint, double all)
     return copies;
 }
 
+/* A rank gets no glances, so a child may come and go beside its other memory. That had no more than
+ * its faults brought in. Huge pages are known only for the machine, and so count only for a child
+ * of some size. */
+static void note_unseen_children(struct footprint *footprint, const struct tree *tree,
+                                 double faults, double huge, double now)
+{
+    double young = 0;
+
+    for (const struct member *member = tree->members; member; member = member->next) {
+        faults -= member->row.values[VALUE_MINOR_FAULTS] - member->faults_before;
+        young += member->faults_before > 0
+                     ? 0
+                     : member->process.memory.anonymous - member->sharing.inherited;
+    }
+    /* One that a single sample saw may have been in mid-growth. */
+    double beside = smaller(now, footprint->now);
+    double size =
+        faults * getpagesize() + smaller(footprint->unseen.young, footprint->now - beside);
+
+    footprint->unseen.young = young;
+
+    size += size > least_peak && footprint->started ? huge : 0;
+    if (beside + smaller(size, 2 * beside) >
+        footprint->unseen.beside + smaller(footprint->unseen.size, 2 * footprint->unseen.beside)) {
+        footprint->unseen.beside = beside;
+        footprint->unseen.size = size;
+    }
+}
+
 static void weigh_doubt(struct footprint *footprint, bool is_exact, double if_together)
 {
     const struct sharing *sharing = &footprint->sharing;
@@ -137,6 +166,9 @@ static void weigh_doubt(struct footprint *footprint, bool is_exact, double if_to
     if (!is_exact && !sharing->has_siblings)
         footprint->upper_bound =
             larger(footprint->upper_bound, footprint->now + footprint->tmpfs.unexplained);
+    footprint->upper_bound =
+        larger(footprint->upper_bound,
+               footprint->unseen.beside + smaller(footprint->unseen.size, footprint->largest.peak));
     if (footprint->now >= footprint->peak ||
         (sharing->is_fresh && footprint->now > 0.9 * footprint->peak))
         footprint->guessed = guessed;
@@ -159,8 +191,8 @@ void footprint_update(struct footprint *footprint, struct tree *tree, const stru
     double io = larger(larger(total[VALUE_READ], total[VALUE_RCHAR]), 0) +
                 larger(larger(total[VALUE_WRITTEN], total[VALUE_WCHAR]), 0);
     double huge = huge_pages_lately(footprint), now = 0, own_tmpfs, if_together;
-    double faulted = (larger(total[VALUE_MINOR_FAULTS], 0) - footprint->faults) * getpagesize() +
-                     (footprint->started ? huge : 0);
+    double faults = larger(total[VALUE_MINOR_FAULTS], 0) - footprint->faults;
+    double faulted = faults * getpagesize() + (footprint->started ? huge : 0);
 
     if (has_moved || !footprint->started) {
         footprint->tmpfs.started = false;
@@ -170,7 +202,7 @@ void footprint_update(struct footprint *footprint, struct tree *tree, const stru
     footprint->most_faulted = larger(footprint->most_faulted, faulted + footprint->last_faulted);
     footprint->last_faulted = faulted;
     sharing_update(&footprint->sharing, tree, !is_exact);
-    footprint->faults = larger(total[VALUE_MINOR_FAULTS], 0);
+    footprint->faults += faults;
     if (!is_exact)
         tmpfs_update(&footprint->tmpfs, tree,
                      isnan(charge.shmem) ? larger(machine->shmem, 0) : charge.shmem,
@@ -202,6 +234,8 @@ void footprint_update(struct footprint *footprint, struct tree *tree, const stru
     footprint->recent_peak = footprint->started ? larger(footprint->recent_peak, most) : most;
     footprint->peak = larger(footprint->peak, most);
     footprint->transient += larger(faulted - larger(now - footprint->now, 0), 0);
+    if (sharing->has_siblings && !is_exact)
+        note_unseen_children(footprint, tree, faults, huge, now);
     footprint->now = now;
     footprint->charge = charge;
     footprint->io = io;

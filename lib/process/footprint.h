@@ -32,6 +32,12 @@ struct footprint {
     double upper_bound;
     bool started;
 
+    /* The children that no sample saw, and that can have added most to the job's other memory. */
+    struct {
+        double size, beside;
+        double young; /* the memory of those that were new in the last sample */
+    } unseen;
+
     /* The process with the highest peak RSS so far, at its last sample. */
     struct {
         double peak, total; /* its own, and the job's memory at that peak */

@@ -103,11 +103,26 @@ as_rank() {
 		PMIX_NAMESPACE=job record --out runs "$@"
 }
 
+most_with_doubt() {
+	awk -v peak="$(figure peak_mib)" -v doubt="$(figure peak_doubt_mib)" 'BEGIN { print peak + doubt }'
+}
+
+test_a_brief_child_of_a_large_rank_counts_or_is_in_doubt() {
+	needs python3
+	as_rank 0 -- python3 -c 'import os, time
+held = bytearray(b"x") * (300 << 20)
+time.sleep(5.2)
+os.system("burden touch 200")
+time.sleep(1.5)'
+	explain
+	between 460 "$(most_with_doubt)" 680
+}
+
 test_brief_peaks_of_a_pool_count_or_are_in_doubt() {
 	needs python3
 	as_rank 0 -- python3 "$job" spikes
 	explain
-	is_memory "$(awk -v peak="$(figure peak_mib)" -v doubt="$(figure peak_doubt_mib)" 'BEGIN { print peak + doubt }')" 405
+	is_memory "$(most_with_doubt)" 405
 }
 
 test_a_brief_peak_of_a_worker_counts() {
