@@ -145,7 +145,7 @@ bool poller_run(const struct poller *poller)
     AUTO_FREE struct polled_file *files = NULL;
     struct output output;
     size_t count = 0;
-    bool ok = true;
+    bool ok = true, asked = false;
     bool goes_on = poller->resumes && lseek(STDOUT_FILENO, 0, SEEK_END) > 0;
     struct ticker ticker;
 
@@ -154,7 +154,10 @@ bool poller_run(const struct poller *poller)
     ticker_open(&ticker, poller->interval, poller->from_start ? clock_real() / NANOS * NANOS : 0);
     output_open(&output, STDOUT_FILENO);
     for (long done = 0; !output.error && (!poller->count || done < poller->count); done++) {
-        bool asked = (done || goes_on) && ticker_wait(&ticker, 0);
+        /* A sample that was asked for may already have the stamp of the next second. */
+        bool is_ahead = asked && poller->keys && poller->interval % NANOS == 0;
+
+        asked = (done || goes_on) && ticker_wait(&ticker, is_ahead ? NANOS : 0);
         int64_t time = clock_real();
 
         if (!(ok = read_all(files, count)))

@@ -206,3 +206,11 @@ test_the_median_of_a_tree_goes_by_time() {
 	tstat -y memory_mib tree.tsv >out
 	is "$(column count) $(column median)" '75 200'
 }
+
+test_a_sample_that_is_asked_for_repeats_no_stamp() {
+	procpoll -c 4 -k MemTotal /proc/meminfo >log &
+	eventually awk 'END { exit NR < 2 }' log
+	kill -ALRM $!
+	ends_with 0 $!
+	cut -c 1-19 log | prints_nothing uniq -d
+}
