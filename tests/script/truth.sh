@@ -279,11 +279,17 @@ test_brief_and_orphaned_children_count() {
 	shows_cpu_seconds "$(own_cpu_seconds)" 0.06
 }
 
+# Seconds that a hypervisor has taken from this machine. A counter of perf has them too.
+stolen_seconds() {
+	awk -v tick="$(getconf CLK_TCK)" '$1 == "cpu" { print $9 / tick }' /proc/stat
+}
+
 test_children_that_nobody_waits_for_count() {
 	needs python3 perf
 	perf stat -e task-clock true 2>/dev/null || skip 'perf events are not allowed here'
+	before=$(stolen_seconds)
 	record --out runs -- "$(python3 -c 'import sys; print(sys.executable)')" "$job" children unwaited
-	shows_cpu_seconds "$(own_cpu_seconds)" 0.06
+	shows_cpu_seconds "$(own_cpu_seconds)" "$(stolen_seconds | awk -v before="$before" '{ print 0.06 + $1 - before }')"
 }
 
 test_cpu_time_is_that_of_gnu_time() {
