@@ -86,7 +86,7 @@ static void compare_phase(struct comparison *comparison, const struct phase *bef
         difference.noise = noise / difference.before;
         difference.verdict =
             verdict_on(&difference, noise,
-                       is_slight_time(&difference, after ? after->figures[FIGURE_COUNT] : 1,
+                       is_slight_time(&difference, before ? before->figures[FIGURE_COUNT] : 1,
                                       comparison->before.all->figures[FIGURE_TOTAL]));
         *APPEND(comparison->differences, comparison->count) = difference;
     }
