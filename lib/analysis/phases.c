@@ -210,7 +210,6 @@ static void measure(struct phase *phase, const struct run *run, const struct gro
     work_out(phase->figures, run, &sums, owns);
     find_quantiles(phase->figures, run, group, 0, group->count);
     measure_parts(phase, run, group, owns);
-    phase->doubt_mib = run_memory_doubt(run);
     phase->may_hide_a_peak = may_hide_a_peak(run, group, phase->figures[FIGURE_PEAK]);
     if (phase->may_hide_a_peak)
         phase->figures[FIGURE_PEAK] = NAN;
@@ -237,8 +236,8 @@ static void measure_whole(struct phase *phase, const struct run *run)
         phase->figures[FIGURE_CORES] = run_figure(run, FIGURE_CORES);
         phase->figures[FIGURE_PEAK] = run_figure(run, FIGURE_PEAK);
         phase->may_hide_a_peak = false;
-        phase->doubt_mib = run_peak_doubt(run);
     }
+    phase->doubt_mib = run_peak_doubt(run);
     for (enum figure figure = 0; figure < FIGURES; figure++)
         if (figure_kinds[figure].measure >= OF_LEVEL && !isnan(phase->figures[figure]))
             phase->coverage[figure] = run_coverage(run, figure);
@@ -249,6 +248,8 @@ void phases_measure(struct phases *phases, const struct run *run)
     const struct marks *marks = run->marks;
     AUTO_FREE struct group *groups =
         memory_new(marks->names.count * MARK_KINDS + 1, sizeof *groups);
+
+    double doubt_mib = run_memory_doubt(run);
 
     *phases = (struct phases){0};
     measure_whole(APPEND(phases->all, phases->count), run);
@@ -267,6 +268,7 @@ void phases_measure(struct phases *phases, const struct run *run)
 
         phase->source = mark_kind_names[marks->all[i].kind];
         phase->name = marks_name(marks, &marks->all[i]);
+        phase->doubt_mib = doubt_mib;
         measure(phase, run, group);
         free(group->marks);
         group->count = 0;
@@ -354,11 +356,11 @@ void phases_describe(const struct phases *phases, struct table *table, size_t mo
                                                FIGURE_GPU_PEAK, FIGURE_ENERGY_EACH};
     AUTO_FREE bool *chosen = choose_longest(phases, most);
     enum figure shown[FIGURES];
-    size_t count = 0;
+    size_t count = 0, candidates = narrow ? FIGURES - 2 : FIGURES,
+           room = narrow ? NARROW_FIGURES : FIGURES;
 
     table_add_column(table, "phase");
-    for (size_t i = 0; i < (narrow ? FIGURES - 2 : FIGURES) && !(narrow && count == NARROW_FIGURES);
-         i++)
+    for (size_t i = 0; i < candidates && count < room; i++)
         if (is_known(phases, order[i]))
             table_add_column(table, figure_kinds[shown[count++] = order[i]].title);
     for (size_t i = 1; i <= phases->count; i++) {

@@ -36,11 +36,10 @@ struct member {
     struct member_writes writes;
     struct unwaited *unwaited; /* that counts it, or if it is the owner, its children; or NULL */
     bool is_ignored;           /* its parent discards its children */
-    bool
-        discards_children; /* it ignores SIGCHLD, or has SA_NOCLDWAIT, so nobody gets their usage */
-    double reaped_before;  /* the faults of its children, at the sample before */
-    double doubtful_reaped; /* those before a child went, until they are read again; or NaN */
-    bool cannot_be_counted; /* unwaited_new has failed for it */
+    bool discards_children;    /* it ignores SIGCHLD, or has SA_NOCLDWAIT */
+    double reaped_before;      /* the faults of its children, at the sample before */
+    double doubtful_reaped;    /* those before a child went, until they are read again; or NaN */
+    bool cannot_be_counted;    /* unwaited_new has failed for it */
     struct member *next;
 };
 

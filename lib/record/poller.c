@@ -100,18 +100,21 @@ static void write_keys(struct output *output, struct text content, const char *k
     }
 }
 
-/* Rates need the true time of a sample that is off the second, as the first one is. */
-static void write_stamp(struct output *output, const struct poller *poller, int64_t time,
+/* Rates need the true time of a sample that is off the second, as the first one is. Returns whether
+ * the stamp is ahead, and that of the next second. */
+static bool write_stamp(struct output *output, const struct poller *poller, int64_t time,
                         bool asked)
 {
     char stamp[CLOCK_TEXT_ROOM];
     int milliseconds = (int)(time % NANOS / MILLISECONDS(1));
     bool with_fraction = poller->interval % NANOS || (!poller->keys && milliseconds >= ON_TIME);
+    bool is_ahead = asked && poller->keys && !with_fraction;
 
-    clock_stamp(stamp, asked && poller->keys && !with_fraction ? ticker_next_second(time) : time);
+    clock_stamp(stamp, is_ahead ? ticker_next_second(time) : time);
     output_text(output, text_of(stamp));
     if (with_fraction)
         output_format(output, ".%03d", milliseconds);
+    return is_ahead;
 }
 
 static void write_sample(struct output *output, const struct poller *poller,
@@ -145,7 +148,7 @@ bool poller_run(const struct poller *poller)
     AUTO_FREE struct polled_file *files = NULL;
     struct output output;
     size_t count = 0;
-    bool ok = true, asked = false;
+    bool ok = true, is_ahead = false;
     bool goes_on = poller->resumes && lseek(STDOUT_FILENO, 0, SEEK_END) > 0;
     struct ticker ticker;
 
@@ -154,15 +157,12 @@ bool poller_run(const struct poller *poller)
     ticker_open(&ticker, poller->interval, poller->from_start ? clock_real() / NANOS * NANOS : 0);
     output_open(&output, STDOUT_FILENO);
     for (long done = 0; !output.error && (!poller->count || done < poller->count); done++) {
-        /* A sample that was asked for may already have the stamp of the next second. */
-        bool is_ahead = asked && poller->keys && poller->interval % NANOS == 0;
-
-        asked = (done || goes_on) && ticker_wait(&ticker, is_ahead ? NANOS : 0);
+        bool asked = (done || goes_on) && ticker_wait(&ticker, is_ahead ? NANOS : 0);
         int64_t time = clock_real();
 
         if (!(ok = read_all(files, count)))
             break;
-        write_stamp(&output, poller, time, asked);
+        is_ahead = write_stamp(&output, poller, time, asked);
         write_sample(&output, poller, files, count,
                      !poller->changed || done % WHOLE_EVERY == 0 || !have_same_lines(files, count));
     }

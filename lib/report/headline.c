@@ -163,11 +163,11 @@ static void tell_cores(struct headline *headline, const struct run *run, const s
 static void tell_memory(struct headline *headline, const struct run *run)
 {
     const struct tree *limited = run_ulimited_tree(run);
-    double doubt = run_memory_doubt(run);
-    double possible = run_possible_mib(run, run->period, run_figure(run, FIGURE_PEAK));
+    double peak = run_figure(run, FIGURE_PEAK), doubt = run_memory_doubt(run);
+    double possible = run_possible_mib(run, run->period, peak);
     struct headline_figure *figure =
-        add_figure(headline, "Memory", run_figure(run, FIGURE_PEAK), run_memory_limit(run),
-                   humanize_mib, run->tree_count ? "at most" : "at most, by all processes");
+        add_figure(headline, "Memory", peak, run_memory_limit(run), humanize_mib,
+                   run->tree_count ? "at most" : "at most, by all processes");
 
     tell_coverage(figure, run, FIGURE_PEAK);
     if (doubt > 0)
@@ -275,6 +275,15 @@ void headline_make(struct headline *headline, const struct job *job,
         headline->advice = advice_make(job, findings);
 }
 
+static double least_coverage(const struct run *run)
+{
+    double least = 1;
+
+    for (enum figure figure = FIGURE_CORES; figure <= FIGURE_ENERGY; figure++)
+        least = fmin(least, run_coverage(run, figure));
+    return least;
+}
+
 void headline_tabulate(const struct job *job, struct table *table)
 {
     const struct run *run = &job->whole;
@@ -299,11 +308,7 @@ void headline_tabulate(const struct job *job, struct table *table)
         {"rchar_mib", usage.rchar_mib},
         {"wchar_mib", usage.wchar_mib},
         {"peak_doubt_mib", run_peak_doubt(run)},
-        {"covered_pct", round(100 * fmin(run_coverage(run, FIGURE_CORES),
-                                         fmin(run_coverage(run, FIGURE_PEAK),
-                                              fmin(run_coverage(run, FIGURE_GPU_UTIL),
-                                                   fmin(run_coverage(run, FIGURE_GPU_PEAK),
-                                                        run_coverage(run, FIGURE_ENERGY))))))},
+        {"covered_pct", round(100 * least_coverage(run))},
     };
 
     table_add_columns(table, "time state");

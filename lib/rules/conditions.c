@@ -88,6 +88,7 @@ void leak_add(struct findings *findings, const struct run *run, const char *whos
               const struct growth *growth, double seconds_left, const char *limit)
 {
     int unit = run_seconds(run) >= HOUR ? HOUR : run_seconds(run) >= 2 * MINUTE ? MINUTE : 1;
+    /* The growth is taken to have gone on only a little past the time that shows it. */
     double left =
         seconds_left - fmin(period_seconds((struct period){growth->period.end, run->period.end}),
                             period_seconds(growth->period) / 5);
