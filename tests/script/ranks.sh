@@ -164,8 +164,10 @@ test_ranks_share_the_size_and_the_pace_of_their_node() {
 test_ranks_that_fail_wait_for_no_last_sample() {
 	# Only a recorder that waits for a sample asks for one.
 	set -- trun -o runs -i 60 -c 'asked=sh -c "trap \"echo asked\" ALRM; seq 2; while :; do sleep 0.05; done"'
-	exits 3 task 0 "$@" -- sh -c 'exit 3'
+	once_the_collector_runs='until grep -qsx 2 runs/slurm-7.0/*/asked_*; do sleep 0.05; done; exit $0'
+	exits 3 task 0 "$@" -- sh -c "$once_the_collector_runs" 3
 	lacks runs/slurm-7.0/*/asked_* asked
-	task 1 "$@" -- true
+	rm -r runs
+	task 1 "$@" -- sh -c "$once_the_collector_runs" 0
 	has runs/slurm-7.0/*/asked_* asked
 }
