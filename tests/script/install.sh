@@ -49,7 +49,7 @@ test_completion() {
 	is "$(completes tplot --clock --al)" --align
 	prints_nothing completes tplot --from -
 	prints_nothing completes tplot -t -
-	is "$(completes start_telemetry_run.sh -- cpupo)" cpupoll
+	is "$(completes start_telemetry_run.sh -- cpupol)" cpupoll
 	prints_nothing completes start_telemetry_run.sh -- make --h
 	for path in "$BUILD"/bin/*; do
 		is "$(completes "$path" --)" "$("$path" --help | grep -Eo '^  (-., |    )--[a-z0-9-]+' | cut -c 7- | xargs)"
