@@ -3,36 +3,61 @@
 
 #include "base/command.h"
 #include "base/folder.h"
+#include "base/memory.h"
 #include "marks/mark_numbering.h"
+#include "runs/pile_operand.h"
+#include "runs/run_files.h"
 #include "runs/series_folder.h"
 
 static const char help[] =
     "Usage: telemetry_series.sh [OPTION]... RUN DIR [RUN DIR]...\n"
-    "Write the series of a run, or of a job of several hosts, into a new or empty folder.\n"
-    "\n" RUN_HELP "      --redact         leave out the command, host names and the output\n"
+    "   or: telemetry_series.sh [OPTION]... --out DIR (RUN | BEFORE AFTER | LOG...)\n"
+    "Write the series of a run, a job of several hosts or a pile of logs into a new or empty folder.\n"
+    "\n"
+    "  -o, --out DIR        write there; of two runs, to DIR/before and DIR/after\n" RUN_HELP
+        PILE_HELP "      --redact         leave out the command, host names and the output\n"
     "  -g, --gpus N         how many GPUs a gpu_long log has, if it does not show that\n"
     "  -q, --quiet          say only in left_out.tsv why phases are left out\n" COMMAND_HELP "\n"
     "Example: telemetry_series.sh ~/telemetry_stats/latest series\n";
 
+/* Of one run or pile, the summary can say what is left out and why. */
+static bool write_series(char *const *paths, char *folder, const struct operand_options *opening)
+{
+    struct operand run;
+    bool ok = (!paths[1] && is_run(paths[0]) ? operand_open_run : operand_open_pile)(&run, paths,
+                                                                                     opening) &&
+              series_folder_write(&run, folder);
+
+    operand_close(&run);
+    return ok;
+}
+
 int main(int argc, char **argv)
 {
     static struct numbering numbering;
-    struct operand run;
     bool ok = true;
 
     program_invocation_short_name = "telemetry_series.sh";
-    char **operands = command_parse(argc, argv, help);
+    char **operands = command_parse(argc, argv, help), *out = option_value("--out");
     struct operand_options opening = operand_options_of_command();
+    size_t count = command_count(operands);
 
     opening.numbering = option_value("--redact") ? &numbering : NULL;
-    if (!*operands || command_count(operands) % 2)
-        command_misuse("name a run folder, and a folder for its series");
-    for (char **pair = operands; *pair; pair += 2) {
-        if (!is_folder(pair[0]))
-            report_fatal("%s: not a folder", pair[0]);
-        ok &= operand_open_run(&run, (char *[]){pair[0], NULL}, &opening) &&
-              series_folder_write(&run, pair[1]);
-        operand_close(&run);
+    opening.lists_logs = true;
+    if (!count || (!out && count % 2))
+        command_misuse(out ? "name a run folder, two to compare, or logs"
+                           : "name a run folder, and a folder for its series");
+    if (out && count == 2 && is_run(operands[0]) && is_run(operands[1])) {
+        AUTO_FREE char *before = memory_format("%s/before", out),
+                       *after = memory_format("%s/after", out);
+
+        opening.quiet = false;
+        ok = write_series((char *[]){operands[0], NULL}, before, &opening);
+        ok &= write_series(operands + 1, after, &opening);
+    } else if (out) {
+        ok = write_series(operands, out, &opening);
     }
+    for (char **pair = operands; *pair && !out; pair += 2)
+        ok &= write_series((char *[]){pair[0], NULL}, pair[1], &opening);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -9,18 +9,21 @@
 #include "base/message.h"
 #include "base/syscalls.h"
 #include "plot/gallery.h"
+#include "runs/pile_operand.h"
 #include "runs/run_files.h"
 
 static const char help[] =
     "Usage: telemetry_plots.sh [OPTION]... RUN...\n"
+    "   or: telemetry_plots.sh [OPTION]... LOG...\n"
     "   or: telemetry_plots.sh [OPTION]... --files FILE...\n"
-    "Write the PARSED files and plots/PLOT_*.png of run folders, or of the logs of one run.\n"
+    "Write plots/PLOT_*.png of run folders, with their PARSED files, or of any logs and folders.\n"
     "\n"
-    "  -o, --out DIR        write there, not beside the logs\n"
+    "  -o, --out DIR        write there, not in the folder or, for files, here\n"
     "  -T, --type TYPE      png, svg or ps (default: png)\n"
     "  -n, --pname NAME     draw the GPU memory of processes of this name\n"
     "  -g, --gpus N         how many GPUs a gpu_long log has, if it does not show that\n" RUN_HELP
-    "      --files          the operands are logs, known by their prefixes\n"
+        PILE_HELP
+    "      --files          the operands are the logs of one run, known by their prefixes\n"
     "  -q, --quiet          do not say where the plots are\n" COMMAND_HELP "\n"
     "Example: telemetry_plots.sh ~/telemetry_stats/2020-02-05_20-29-31\n";
 
@@ -53,7 +56,7 @@ static bool plot_opened(struct operand *run, const char *path)
 }
 
 /* Signals that would end the program wait until the run is finished. */
-static bool plot_run(char *const *paths)
+static bool plot(char *const *paths, bool is_pile)
 {
     struct operand run;
     sigset_t waiting = signal_set_of(SIGINT), before;
@@ -61,7 +64,8 @@ static bool plot_run(char *const *paths)
     sigaddset(&waiting, SIGTERM);
     sigaddset(&waiting, SIGHUP);
     sigprocmask(SIG_BLOCK, &waiting, &before);
-    bool ok = operand_open_run(&run, paths, &opening) && plot_opened(&run, paths[0]);
+    bool ok = (is_pile ? operand_open_pile : operand_open_run)(&run, paths, &opening) &&
+              plot_opened(&run, paths[0]);
 
     operand_close(&run);
     sigprocmask(SIG_SETMASK, &before, NULL);
@@ -69,11 +73,10 @@ static bool plot_run(char *const *paths)
 }
 
 /* A folder of runs stands for them all. A link in it could lead to any of the user's own. */
-static bool plot_folder(char *folder)
+static bool plot_runs(const char *folder, char *const *runs)
 {
-    AUTO_FREE char **runs = runs_in(folder);
     size_t count = command_count(runs);
-    bool ok = *runs || plot_run((char *[]){folder, NULL});
+    bool ok = true;
 
     for (size_t i = 0; runs[i]; i++) {
         if (count > 1 && isatty(STDERR_FILENO))
@@ -81,7 +84,7 @@ static bool plot_folder(char *folder)
         if (!out && strcmp(runs[i], folder) != 0 && is_link(runs[i]))
             report("%s: is a link, and is passed over; name it to draw it", runs[i]);
         else
-            ok &= plot_run((char *[]){runs[i], NULL});
+            ok &= plot((char *[]){runs[i], NULL}, false);
     }
     return ok;
 }
@@ -91,6 +94,8 @@ int main(int argc, char **argv)
     program_invocation_short_name = "telemetry_plots.sh";
     char **operands = command_parse(argc, argv, help);
     bool of_files = option_value("--files"), ok = true;
+    AUTO_FREE char **logs = memory_new(command_count(operands) + 1, sizeof *logs);
+    size_t log_count = 0;
 
     opening = operand_options_of_command();
     out = option_value("--out");
@@ -101,17 +106,20 @@ int main(int argc, char **argv)
     if (!text_among(text_of(drawing.type), "png|svg|ps"))
         command_misuse("--type takes png, svg or ps, not '%s'", drawing.type);
     if (!*operands)
-        command_misuse("name a run folder, or logs with --files");
+        command_misuse("name a run folder, or logs");
+    opening.lists_logs = true;
     for (char **path = operands; *path; path++) {
-        bool exists = access(*path, F_OK) == 0,
-             is_usable = exists && (of_files || is_folder(*path));
+        AUTO_FREE char **runs = runs_in(*path);
 
-        if (!is_usable)
-            report("%s: %s", *path,
-                   exists ? "not a folder; give single logs after --files"
-                          : "no such file or folder");
-        ok &= is_usable && (of_files || plot_folder(*path));
+        if (strcmp(*path, "-") != 0 && access(*path, F_OK) != 0) {
+            report("%s: no such file or folder", *path);
+            ok = false;
+        } else if (*runs && !of_files) {
+            ok &= plot_runs(*path, runs);
+        } else {
+            logs[log_count++] = *path;
+        }
     }
-    ok &= !of_files || plot_run(operands);
+    ok &= !log_count || plot(logs, !of_files);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -10,7 +10,7 @@ static const char help[] =
     "\n"
     "      --fail-on LIST   exit with 3 on a finding of these rules, or of 'any'\n"
     "      --stall DURATION how long a job must stand still to have stalled (default: 10min)\n" RUN_HELP
-        TABLE_HELP COMMAND_HELP "\n"
+        PILE_HELP TABLE_HELP COMMAND_HELP "\n"
     "Example: tcheck ~/telemetry_stats/latest\n";
 
 static bool print(const struct findings *findings, enum table_form form)
@@ -40,9 +40,9 @@ int main(int argc, char **argv)
     int status = EXIT_FAILURE;
 
     if (check_job(&findings, &job, command_files(operands), &opening) && print(&findings, form))
-        status = findings_find(&findings, fatal) ? EXIT_FOUND
-                 : job.operand.is_partial        ? EXIT_FAILURE
-                                                 : EXIT_SUCCESS;
+        status = findings_find(&findings, fatal)                    ? EXIT_FOUND
+                 : job.operand.is_partial || job.operand.leaves_out ? EXIT_FAILURE
+                                                                    : EXIT_SUCCESS;
     findings_free(&findings);
     job_free(&job);
     return status;

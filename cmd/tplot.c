@@ -2,6 +2,7 @@
 
 #include "base/command.h"
 #include "base/memory.h"
+#include "formats/convert.h"
 #include "plot/follow.h"
 #include "plot/operands.h"
 #include "plot/output/terminal.h"
@@ -18,6 +19,7 @@ static const char help[] =
     "  -l, --label TEXT     what the value axis shows\n"
     "                       (after a -y, these two hold for that panel alone)\n"
     "  -k, --key COLUMN     take this column as a key too\n"
+    "      --table NAME     which table of a log that has several: cpu, disks, ...\n"
     "      --top N          in each panel, only 'all' and the N with the largest integral\n"
     "  -m, --marks FILE     show these phases, steps and blocks\n"
     "      --from TIME      draw from this time: 90s, 5min, 14:30, '2027-01-02 14:30:00'\n"
@@ -162,6 +164,7 @@ int main(int argc, char **argv)
         .clock = option_value("--clock"),
         .strict = option_value("--strict"),
         .follow = option_value("--follow"),
+        .table = filter_table_of_option(),
         .zone = option_value("--tz"),
     };
     selection_of_options(&request.selection);

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "report/report.h"
 #include "rules/check.h"
+#include "runs/run_files.h"
 
 static const char help[] =
     "Usage: treport [OPTION]... [EARLIER] RUN\n"
@@ -51,6 +52,7 @@ int main(int argc, char **argv)
     size_t count = command_count(operands);
     struct findings findings = {.stall_seconds = USUAL_STALL_SECONDS};
 
+    opening.quiet = count == 1 && !is_run(operands[0]); /* the summary lists the logs of a pile */
     if (count < 1 || count > 2)
         command_misuse("name one run, or two to compare");
     struct report report = {&job, &findings, .earlier = count == 2 ? &earlier : NULL};

@@ -2,6 +2,7 @@
 #include "base/command.h"
 #include "base/message.h"
 #include "runs/logs.h"
+#include "runs/open.h"
 #include "runs/run_marks.h"
 
 static const char help[] =
@@ -11,6 +12,7 @@ static const char help[] =
     "  -y, --columns LIST   only these columns or sums: power_w,user_pct=usr_pct+nice_pct\n"
     "  -w, --where KEY=LIST only these keys, or with != all others: cpu=0,4-7\n"
     "  -k, --key COLUMN     take this column as a key too\n"
+    "      --table NAME     which table of a log that has several: cpu, disks, ...\n"
     "  -m, --marks FILE     also for each phase, step and block of this series of marks\n"
     "      --start TIME     from this time: 90s, 5min, 14:30, '2027-01-02 14:30:00', @SECONDS\n"
     "      --end TIME       and up to this one\n"
@@ -73,9 +75,10 @@ int main(int argc, char **argv)
     for (const struct given *option = options_given(); option->name; option++)
         ok &= !option_is(option, "--marks") || series_read_file(option->value, marks_read, &marks);
     opening.each_cpu = selection_asks_for(&selection, "cores");
+    opening.column = selection_first_column(&selection);
     opening.keys = selection.keys;
     opening.key_count = selection.key_count;
-    ok = operand_open(&operand, command_files(operands), &opening) && ok &&
+    ok = operand_open(&operand, command_files(operands), &opening, false) && ok &&
          tabulate(&statistics, &operand, form);
     statistics_free(&statistics);
     operand_close(&operand);

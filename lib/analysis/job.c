@@ -4,6 +4,7 @@
 #include "analysis/run_loader.h"
 #include "base/memory.h"
 #include "runs/logs.h"
+#include "runs/open.h"
 #include "runs/run_marks.h"
 
 static struct host *add_host(struct job *job, const struct run *run, const char *name)
@@ -25,7 +26,7 @@ bool job_load(struct job *job, char *const *paths, const struct operand_options 
     struct operand *operand = &job->operand;
 
     *job = (struct job){0};
-    if (!operand_open(operand, paths, options) ||
+    if (!operand_open(operand, paths, options, true) ||
         (operand->type == OPERAND_FILES && !logs_keep(operand)))
         return false;
     if (!options->subjects)

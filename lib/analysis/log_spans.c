@@ -4,9 +4,6 @@
 #include "base/memory.h"
 #include "base/message.h"
 
-/* A log with no date counts from 1970. */
-#define EARLIEST_DATE ((int64_t)365 * DAY * MICROS)
-
 void log_spans_add(struct log_spans *spans, const char *name, struct period period)
 {
     struct log_span *last = spans->count ? &spans->all[spans->count - 1] : NULL;
@@ -17,8 +14,7 @@ void log_spans_add(struct log_spans *spans, const char *name, struct period peri
         *APPEND(spans->all, spans->count) = (struct log_span){memory_format("%s", name), period};
         return;
     }
-    last->period.start = period.start < last->period.start ? period.start : last->period.start;
-    last->period.end = period.end > last->period.end ? period.end : last->period.end;
+    last->period = period_around(last->period, period);
 }
 
 static int compare_starts(const void *left, const void *right)

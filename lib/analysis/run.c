@@ -70,6 +70,8 @@ double figure_of_extent(enum figure figure, struct extent extent)
 
 double run_figure(const struct run *run, enum figure figure)
 {
+    if (figure_kinds[figure].measure == OF_INTEGRAL && facts_text(run->facts, "guessed_interval"))
+        return NAN;
     double value =
         figure_of_extent(figure, run_extent(run, run_track(run, figure_kinds[figure].metric)));
 
@@ -181,6 +183,7 @@ void run_free(struct run *run)
     }
     tracks_free(run->tracks, METRICS);
     tracks_free(run->logs, RUN_LOGS);
+    free(run->busiest_disk);
     free(run->gpus);
     free(run->trees);
     free(run->grid.edges);

@@ -55,6 +55,7 @@ struct run {
     int64_t cut_at;                /* when the first tree was cut, or INT64_MAX */
     struct tree *trees;
     size_t tree_count;
+    char *busiest_disk; /* that was saturated most often, or NULL */
 
     /* NaN if not known. */
     double cores; /* that the job may use: its CPUs, or its quota if that is less */
@@ -93,6 +94,25 @@ static inline bool run_shows(const struct run *run, const struct mark *mark)
 {
     return mark->end >= run->period.start && mark->start <= run->period.end;
 }
+
+/* Whether it is of a machine, and not of a command that was recorded. */
+static inline bool run_is_bare(const struct run *run)
+{
+    const struct facts *facts = run->facts;
+
+    if (!facts_text(facts, "format"))
+        return facts_text(facts, "timing") || !run->tree_count;
+    return (facts_number(facts, "format") > 0 && !facts_text(facts, "command") &&
+            !facts_text(facts, "attached") && !facts_text(facts, "ranks") &&
+            !facts_text(facts, "cpu_s"));
+}
+
+static inline bool run_has_date(const struct run *run)
+{
+    return run->origin >= EARLIEST_DATE;
+}
+
+enum { SATURATED_DISK_PCT = 90 };
 
 /* Whether it ended badly, or its recorder did. */
 static inline bool run_has_failed(const struct run *run)

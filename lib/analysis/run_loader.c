@@ -1,6 +1,7 @@
 #include "analysis/run_loader.h"
 
 #include "analysis/log_spans.h"
+#include "analysis/run_totals.h"
 #include "analysis/run_tree.h"
 #include "base/memory.h"
 #include "base/message.h"
@@ -62,14 +63,26 @@ static bool has_reading(const struct row *row)
     return false;
 }
 
+static double busy_pct_of(const double *values)
+{
+    double by_cores = 100 * values[METRIC_BUSY_CORES] / values[METRIC_CORES];
+
+    return isfinite(by_cores) ? by_cores : values[METRIC_USER_PCT] + values[METRIC_SYSTEM_PCT];
+}
+
 static void read_machine(struct run *run, struct series_reader *reader, enum run_log log)
 {
     struct cadence cadence = {0};
     struct row row;
 
     row_open(&row, reader);
-    while (series_next(reader))
-        row_add(&row, reader, run, run->tracks, run_step(run, log, &cadence, reader->time));
+    while (series_next(reader)) {
+        struct period period = run_step(run, log, &cadence, reader->time);
+
+        row_add(&row, reader, run, run->tracks, period);
+        if (log == LOG_CPU && run_is_bare(run))
+            run_add_sample(run, run->tracks, METRIC_BUSY_PCT, period, busy_pct_of(row.values));
+    }
 }
 
 /* The number of the current row's GPU; -1 if it names none, or the input has failed. */
@@ -160,13 +173,15 @@ static void read_gpu_processes(struct run *run, struct series_reader *reader, si
 
 static bool has_metrics(const struct series_reader *reader)
 {
+    if (reader->subject && text_among(text_of(reader->subject->name), "cores|machine|io"))
+        return true;
     for (enum metric metric = 0; metric < METRICS && reader->subject; metric++)
         if (strcmp(metric_kinds[metric].subject, reader->subject->name) == 0)
             return true;
     if (!reader->origin.facts)
-        input_fail(reader->input,
-                   "has nothing to check; that takes a log or a series of GPUs, of "
-                   "memory or of procmon, or one of CPUs, raw or from mpstat2parsed --summary");
+        input_fail(
+            reader->input,
+            "has nothing to check; that takes a log or a series of CPUs, memory, disks, GPUs or procmon");
     return false;
 }
 
@@ -179,6 +194,8 @@ static void read_series(struct series_reader *reader, void *run)
         run_tree_read(run, reader);
     else if (text_among(subject, "cpu|memory"))
         read_machine(run, reader, text_is(subject, "cpu") ? LOG_CPU : LOG_MEMORY);
+    else if (text_among(subject, "cores|machine|io|disks"))
+        run_totals_read(run, reader);
     else if (subject.length && gpu < reader->count)
         (text_is(subject, "gpu") ? read_gpus : read_gpu_processes)(run, reader, gpu);
 }
@@ -324,7 +341,9 @@ bool run_load(struct run *run, struct operand *machine, const struct marks *mark
     bound_ranks(run);
     find_cut_trees(run);
     add_up_gpus(run);
-    run->least_covered[FIGURE_CORES] = coverage_of(run, &run->tracks[METRIC_BUSY_CORES]);
+    run->least_covered[FIGURE_CORES] = coverage_of(
+        run,
+        &run->tracks[run->tracks[METRIC_BUSY_CORES].bins ? METRIC_BUSY_CORES : METRIC_BUSY_PCT]);
     run->least_covered[FIGURE_PEAK] = coverage_of(run, &run->tracks[METRIC_USED_MIB]);
     if (machine->host_count)
         run->limit_mib = NAN;

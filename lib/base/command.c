@@ -43,7 +43,7 @@ static void list_options(const char *help, const char *mode)
         if (!has_letter && !text_starts(line, "      --"))
             continue;
         const char *name = strstr(line.at, "--"), *end = name + strcspn(name, " \n");
-        bool has_value = *end == ' ' && isupper(end[1]);
+        bool has_value = *end == ' ' && (isupper(end[1]) || end[1] == '[');
 
         memcpy(names[count], name, (size_t)(end - name));
         options[count] = (struct option){names[count] + strlen("--"), has_value, NULL,
@@ -87,9 +87,12 @@ static char **parse(int argc, char **argv, const char *help, const char *mode)
         if (!*each->name)
             *APPEND(operands, operand_count) = each->value;
     (void)APPEND(operands, operand_count);
-    if (option_value("--tz") && !zone_set(option_value("--tz")))
-        command_misuse("unknown time zone '%s'; give one such as UTC or Europe/Vienna",
-                       option_value("--tz"));
+    /* FILE=ZONE is for one log of a pile. */
+    for (const struct given *option = given; option->name; option++)
+        if (option_is(option, "--tz") && !(strchr(option->value, '=') && strstr(help, "[FILE=]")) &&
+            !zone_set(option->value))
+            command_misuse("unknown time zone '%s'; give one such as UTC or Europe/Vienna",
+                           option->value);
     return operands;
 }
 

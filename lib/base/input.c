@@ -36,22 +36,46 @@ void input_of_bytes(struct input *input, struct text bytes, const char *name)
 
 bool input_open(struct input *input, const char *path)
 {
+    return input_open_noted(input, path, NULL);
+}
+
+bool input_open_noted(struct input *input, const char *path, char **notes)
+{
     bool standard = strcmp(path, "-") == 0;
     int descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
 
     if (descriptor < 0) {
-        *input = (struct input){.name = path, .chunks.source.descriptor = -1};
+        *input = (struct input){.name = path, .notes = notes, .chunks.source.descriptor = -1};
         input_fail(input, "%s", strerror(errno));
         return false;
     }
     input_attach(input, descriptor, standard ? "stdin" : path);
+    input->notes = notes;
     return true;
+}
+
+/* `line` is 0 for what is said of the whole file. */
+static void tell(const struct input *input, long line, const char *message)
+{
+    char place[32] = "";
+
+    if (line)
+        snprintf(place, sizeof place, ":%ld", line);
+    if (input->notes)
+        memory_append(input->notes, "\n", "%s: %s", place, message);
+    else
+        report("%s%s: %s", input->name, place, message);
 }
 
 bool input_close(struct input *input)
 {
-    if (input->damaged > DAMAGE_SHOWN)
-        report("%s: %ld damaged lines in all", input->name, input->damaged);
+    char total[64];
+
+    if (input->damaged > DAMAGE_SHOWN) {
+        snprintf(total, sizeof total, "%ld damaged lines in all", input->damaged);
+        tell(input, 0, total);
+    }
+    free(input->sieve);
     chunks_close(&input->chunks);
     free(input->clean_copy);
     return !input->failed;
@@ -166,7 +190,20 @@ static const char *line_at(struct input *input, const char *start, struct text *
     return newline ? newline + 1 : input->end;
 }
 
-bool input_line(struct input *input, struct text *line)
+/* Returns the first newline, CR, NUL, escape or other control character but a tab; or `end`. */
+static inline const char *find_odd(const char *at, const char *end)
+{
+    for (; at < end; at += 16) {
+        bytes16 bytes = bytes16_load(at);
+        size_t first = bytes16_first((bytes16)(bytes < ' ') & (bytes16)(bytes != '\t'));
+
+        if (first < 16)
+            return at + first;
+    }
+    return end;
+}
+
+RARE static bool take_line(struct input *input, struct text *line)
 {
     if (!input_fill(input) && (input->failed || input->next == input->end))
         return false;
@@ -176,19 +213,24 @@ bool input_line(struct input *input, struct text *line)
     input->line++;
     if (input->cleaned && memchr(start, 0, (size_t)(input->next - start)))
         input_damage(input, "NUL bytes; skipped with what stands before them on the line");
-    return !input->failed;
+    return true;
 }
 
-/* Returns the first byte below a blank, or `end`. */
-static const char *find_control(const char *at, const char *end)
+bool input_line(struct input *input, struct text *line)
 {
-    for (; at < end; at += 16) {
-        size_t first = bytes16_first((bytes16)(bytes16_load(at) < ' '));
+    const char *odd = find_odd(input->next, input->whole);
 
-        if (first < 16)
-            return at + first < end ? at + first : end;
+    if (odd < input->whole && *odd == '\n' && !(*input->next & 0x80)) {
+        *line = text_between(input->next, odd);
+        input->next = odd + 1;
+        input->line++;
+        input->cut = input->cleaned = false;
+    } else if (!take_line(input, line)) {
+        return false;
     }
-    return end;
+    if (input->sift)
+        input->sift(input, line, SIFT_TAKEN);
+    return !input->failed;
 }
 
 RARE static bool take_odd_line(struct input *input, struct text *line)
@@ -213,12 +255,12 @@ RARE static bool take_odd_line(struct input *input, struct text *line)
 
 bool input_any_line(struct input *input, struct text *line)
 {
-    const char *control = find_control(input->next, input->whole);
+    const char *odd = find_odd(input->next, input->whole);
 
-    if (control >= input->whole || *control != '\n' || input->cut || *input->next & 0x80)
+    if (odd >= input->whole || *odd != '\n' || input->cut || *input->next & 0x80)
         return take_odd_line(input, line);
-    *line = text_between(input->next, control);
-    input->next = control + 1;
+    *line = text_between(input->next, odd);
+    input->next = odd + 1;
     input->line++;
     input->has_return = false;
     return true;
@@ -240,13 +282,18 @@ bool input_peek(struct input *input, size_t *offset, struct text *line, enum pat
     while (input->next + *offset >= input->whole && !input->ended && !input->failed) {
         if (is_full(input) && *offset == 0)
             refuse_long_line(input);
-        if (is_full(input) || (patience == INPUT_BRIEFLY && !comes_soon(input)))
+        if (is_full(input) ||
+            (patience == INPUT_BRIEFLY && !input->is_patient && !comes_soon(input)))
             return false;
         read_more(input);
     }
     if (input->failed || input->next + *offset == input->end)
         return false;
+    enum sifting sifting = *offset ? SIFT_AHEAD : SIFT_FIRST_AHEAD;
+
     *offset = (size_t)(line_at(input, input->next + *offset, line) - input->next);
+    if (input->sift)
+        input->sift(input, line, sifting);
     return !input->failed;
 }
 
@@ -255,10 +302,7 @@ void input_note(const struct input *input, const char *format, ...)
     char cause[LONGEST_CAUSE];
 
     FORMAT_INTO(cause, format);
-    if (input->line)
-        report("%s:%ld: %s", input->name, input->line, cause);
-    else
-        report("%s: %s", input->name, cause);
+    tell(input, input->line, cause);
 }
 
 void input_damage(struct input *input, const char *format, ...)
@@ -298,6 +342,6 @@ void input_fail(struct input *input, const char *format, ...)
 
     FORMAT_INTO(cause, format);
     if (!input->failed)
-        report("%s: %s", input->name, cause);
+        tell(input, 0, cause);
     input->failed = true;
 }

@@ -12,6 +12,10 @@ enum { INPUT_LONGEST_LINE = CHUNK_MOST_KEPT };
 /* How long a look ahead waits for a live log: a moment in all, or for as long as it takes. */
 enum patience { INPUT_BRIEFLY, INPUT_FOREVER };
 
+enum sifting { SIFT_TAKEN, SIFT_FIRST_AHEAD, SIFT_AHEAD };
+
+enum { INPUT_LONGEST_STAMP = 96 };
+
 struct input {
     const char *name;
     long line;           /* the number of the current line */
@@ -25,6 +29,16 @@ struct input {
     bool failed;         /* reading cannot go on, and the cause has been reported */
     struct output *tied; /* is flushed before waiting for input; its failure ends the input */
 
+    char **notes;    /* a list that gets the messages, a line each, in place of stderr; or NULL */
+    bool is_patient; /* every look ahead waits for as long as it takes */
+
+    /* Takes a prefix off each line, and empties those of other tools. It may set `stamp`, which is
+     * then the time of the next sample that has none of its own. `sieve` is freed at the end. */
+    void (*sift)(struct input *input, struct text *line, enum sifting sifting);
+    struct sieve *sieve;
+    char stamp[INPUT_LONGEST_STAMP + TEXT_PADDING];
+    size_t stamp_length;
+
     struct chunks chunks;
     bool ended;
     int64_t waited;                 /* nanoseconds, in the current look ahead */
@@ -35,6 +49,9 @@ struct input {
 /* Opens a file, or stdin for "-". If it cannot, it says why and returns false; the input has then
  * failed, and may be read and closed as any other. */
 bool input_open(struct input *input, const char *path);
+
+/* Likewise, with `notes` set from the start. */
+bool input_open_noted(struct input *input, const char *path, char **notes);
 
 /* Reads from a descriptor, which input_close closes. */
 void input_attach(struct input *input, int descriptor, const char *name);

@@ -25,7 +25,7 @@ void layouts_forget(struct layouts *layouts)
     shapes_clear(&layouts->shapes);
 }
 
-/* Makes a batch of the one line whose shape is new. */
+/* Makes a batch of one line, whose shape is new or which had to be sifted first. */
 static bool learn_line(struct layouts *layouts)
 {
     struct input *input = layouts->input;
@@ -33,13 +33,18 @@ static bool learn_line(struct layouts *layouts)
 
     if (!input_line(input, &line))
         return false;
-    memset(layouts->learnt, 0, layouts->shapes.kept_size);
-    if (layouts->learn)
-        layouts->learn(layouts->reader, line, layouts->learnt);
-    if (!input->cleaned && input->next <= input->whole)
-        shapes_add(&layouts->shapes, text_between(line.at, input->next), layouts->learnt);
+    bool has_shape = !input->cleaned && input->next <= input->whole;
+    struct text whole = text_between(line.at, has_shape ? input->next : line.at);
+
+    if (!input->sift || !has_shape || !shapes_match(&layouts->shapes, whole, layouts->batch, 1)) {
+        memset(layouts->learnt, 0, layouts->shapes.kept_size);
+        if (layouts->learn)
+            layouts->learn(layouts->reader, line, layouts->learnt);
+        if (has_shape)
+            shapes_add(&layouts->shapes, whole, layouts->learnt);
+        layouts->batch[0] = (struct shape_match){line.at, layouts->learnt};
+    }
     input->line--;
-    layouts->batch[0] = (struct shape_match){line.at, layouts->learnt};
     layouts->batch[1].line = text_end(line) + 1;
     layouts->end = layouts->batch + 1;
     return !input->failed;
@@ -50,7 +55,7 @@ bool layouts_refill(struct layouts *layouts)
     struct input *input = layouts->input;
 
     layouts->next = layouts->end = layouts->batch;
-    if (input_fill(input)) {
+    if (!input->sift && input_fill(input)) {
         layouts->end += shapes_match(&layouts->shapes, text_between(input->next, input->whole),
                                      layouts->batch, LAYOUTS_BATCH);
         input->next = layouts->end->line;

@@ -1,25 +1,10 @@
 #include "base/names.h"
 
 #include "base/memory.h"
-#include "base/word.h"
-
-static size_t hash_of(struct text text)
-{
-    uint64_t hash = text.length;
-
-    for (size_t at = 0; at < text.length; at += 8) {
-        size_t left = text.length - at;
-
-        hash = (hash ^ (word_load(text.at + at) & word_mask(left < 8 ? left : 8))) *
-               0x9e3779b97f4a7c15;
-        hash ^= hash >> 32;
-    }
-    return hash * 0x9e3779b97f4a7c15 >> 32;
-}
 
 static uint32_t *slot_of(const struct names *names, struct text text)
 {
-    for (size_t hash = hash_of(text);; hash++) {
+    for (size_t hash = names_hash(text);; hash++) {
         uint32_t *slot = &names->slots[hash & (names->slot_count - 1)];
 
         if (!*slot || padded_equal(names->texts[*slot - 1], text))

@@ -29,6 +29,26 @@ bool cell_take(const char *line, struct text *rest, struct cell *cell);
 /* Reads a field that is a number and nothing else, or a placeholder such as "[N/A]". */
 bool cell_parse(const char *line, struct text field, struct cell *cell);
 
+/* The cell, at offset 0, of a padded field that is a plain number and nothing else; else a missing
+ * one. */
+static inline struct cell cell_of_plain(struct text field)
+{
+    if (field.length - 1 >= 16)
+        return (struct cell){0};
+    unsigned others =
+        bytes16_bits((bytes16)(bytes16_load(field.at) - '0' > 9)) & ((1U << field.length) - 1);
+    uint8_t length = (uint8_t)field.length;
+
+    if (!others)
+        return (struct cell){0, length, length, 0, CELL_PLAIN};
+    uint8_t point = (uint8_t)__builtin_ctz(others);
+
+    /* The point and the comma differ in one bit. */
+    if (others & (others - 1) || !point || point + 1 == length || (field.at[point] | 2) != '.')
+        return (struct cell){0};
+    return (struct cell){0, length, point, (uint8_t)(length - point - 1), CELL_PLAIN};
+}
+
 /* The number whose eight digits, as values from 0 to 9, are the bytes of a word. Three
  * multiplications join the digits into pairs, the pairs into fours, and the fours into one. */
 static inline int64_t number_of_lanes(uint64_t word)

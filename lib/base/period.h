@@ -3,6 +3,9 @@
 
 #include "base/stamp.h"
 
+/* A log with no date counts from 1970, and stays below this time. */
+#define EARLIEST_DATE ((int64_t)365 * DAY * MICROS)
+
 /* Microseconds of Unix time. */
 struct period {
     int64_t start, end;
@@ -20,6 +23,12 @@ static inline struct period period_part(struct period period, double from, doubl
 
     return (struct period){period.start + (int64_t)(from * length),
                            period.start + (int64_t)(to * length)};
+}
+
+/* The shortest period that holds two. */
+static inline struct period period_around(struct period a, struct period b)
+{
+    return (struct period){a.start < b.start ? a.start : b.start, a.end > b.end ? a.end : b.end};
 }
 
 /* What two periods share, which ends before it starts if that is nothing. */

@@ -273,7 +273,7 @@ static bool take_zone_name(struct text *rest, struct stamp *stamp)
     return name.length >= 3 && (text_ends(name, "T") || text_is(name, "WIB"));
 }
 
-static void take_zone(struct text *rest, struct stamp *stamp)
+void stamp_take_zone(struct text *rest, struct stamp *stamp)
 {
     struct text after = *rest;
     bool comma_then_name = text_starts(after, ", ") && after.length >= 5 && is_letter(after.at[2]);
@@ -304,7 +304,7 @@ static bool take_time(struct text *rest, struct stamp *stamp)
         stamp->minute = (int)take_digits(rest, 2);
         stamp->seconds_at = rest->at;
         stamp->second = (int)take_digits(rest, 2);
-        take_zone(rest, stamp);
+        stamp_take_zone(rest, stamp);
         return true;
     }
     if (!take_number(rest, 1, 2, &stamp->hour))
@@ -326,7 +326,7 @@ static bool take_time(struct text *rest, struct stamp *stamp)
         return false;
     }
     take_half_of_day(rest, stamp);
-    take_zone(rest, stamp);
+    stamp_take_zone(rest, stamp);
     return true;
 }
 

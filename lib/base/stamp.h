@@ -40,6 +40,9 @@ bool stamp_take_date(struct text *rest, struct date *date);
  * Unix time in seconds, milli-, micro- or nanoseconds. Returns its text, empty if there is none. */
 struct text stamp_take(struct text *rest, struct stamp *stamp);
 
+/* Takes a zone's name or offset, after a blank or at once, if `rest` starts with one. */
+void stamp_take_zone(struct text *rest, struct stamp *stamp);
+
 /* Returns the stamp that is all of a line, but for blanks and a frame such as "=== ... ===". */
 struct text stamp_alone(struct text line);
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/period.h"
 #include "base/zone.h"
 
 /* A change of daylight-saving time is noticed only between samples at most this far apart. */
@@ -67,6 +68,21 @@ void timeline_restart(struct timeline *timeline, struct input *input)
     timeline->continuing = timeline->own_offset = timeline->marked = false;
     timeline->minute.length = SIZE_MAX;
     timeline->checked_day = INT64_MIN;
+    *timeline->zone = 0;
+}
+
+bool timeline_set_zone(struct timeline *timeline, struct text name)
+{
+    struct text rest = name;
+    struct stamp stamp = {0};
+
+    stamp_take_zone(&rest, &stamp);
+    if (!stamp.names_zone || rest.length || name.length >= sizeof timeline->zone)
+        return false;
+    if (!text_is(name, timeline->zone))
+        timeline->minute.length = SIZE_MAX;
+    *(char *)mempcpy(timeline->zone, name.at, name.length) = 0;
+    return true;
 }
 
 void timeline_suggest_order(struct timeline *timeline, bool day_first, bool certain)
@@ -235,6 +251,24 @@ static int offset_at(struct timeline *timeline, int64_t wall)
     return offset;
 }
 
+/* A tool that prints only the time of day may have had the date put before its lines. */
+static void borrow_day(struct timeline *timeline)
+{
+    struct text prefix = {timeline->input->stamp, timeline->input->stamp_length};
+    struct stamp stamp;
+    int64_t wall;
+
+    if (!stamp_take(&prefix, &stamp).length)
+        return;
+    if (stamp.date.order) {
+        timeline_set_date(timeline, stamp.date);
+    } else if (stamp.is_epoch) {
+        wall = stamp.epoch + zone_offset(stamp.epoch);
+        timeline->day = floor_divide(wall, DAY);
+        timeline->has_day = true;
+    }
+}
+
 static bool place_wall_clock(struct timeline *timeline, const struct stamp *stamp,
                              struct moment *moment)
 {
@@ -244,7 +278,12 @@ static bool place_wall_clock(struct timeline *timeline, const struct stamp *stam
         (stamp->date.order && !timeline_set_date(timeline, stamp->date)))
         return false;
     if (!timeline->has_day)
+        borrow_day(timeline);
+    if (!timeline->has_day)
         assume_day(timeline, time_of_day);
+    timeline->timing = !timeline->has_day  ? TIMING_OF_DAY
+                       : stamp->has_offset ? TIMING_ZONED
+                                           : TIMING_LOCAL;
     mention_guess(timeline);
     if (stamp->names_zone && !stamp->has_offset && !zone_has_name(stamp->zone_name) &&
         first_date_note(timeline, &timeline->said.zone_name))
@@ -297,7 +336,12 @@ bool timeline_read_general(struct timeline *timeline, struct text text)
 
     if (!stamp_take(&rest, &stamp).length || rest.length)
         return false;
+    /* A header's zone is that of its moment, and TZ knows better when that changes. */
+    if (*timeline->zone && !stamp.names_zone &&
+        (text_among(text_of(timeline->zone), "UTC|GMT") || !zone_has_name(text_of(timeline->zone))))
+        stamp_take_zone(&(struct text){timeline->zone, strlen(timeline->zone)}, &stamp);
     if (stamp.is_epoch) {
+        timeline->timing = TIMING_UNIX;
         moment.seconds = stamp.epoch;
         moment.offset = zone_offset(stamp.epoch);
         timeline->checked_day = INT64_MIN;
@@ -318,6 +362,18 @@ bool timeline_read_general(struct timeline *timeline, struct text text)
     timeline->started = timeline->continuing = true;
     remember_minute(timeline, text, &stamp);
     return true;
+}
+
+void timeline_elapse(struct timeline *timeline, int64_t micros, unsigned digits)
+{
+    const struct timeline_settings *settings = &timeline->settings;
+
+    timeline->timing = micros < EARLIEST_DATE ? TIMING_ELAPSED : TIMING_UNIX;
+    moment_set_exactly(&timeline->now,
+                       micros + (micros < EARLIEST_DATE ? timeline_start_micros(settings) : 0),
+                       digits);
+    timeline->started = true;
+    timeline->minute.length = SIZE_MAX;
 }
 
 void timeline_mark(struct timeline *timeline, struct text stamp)
@@ -342,8 +398,12 @@ bool timeline_advance(struct timeline *timeline)
     const struct timeline_settings *settings = &timeline->settings;
     struct moment *now = &timeline->now;
 
-    if (timeline->marked) {
+    struct text prefix = {timeline->input->stamp, timeline->input->stamp_length};
+
+    timeline->input->stamp_length = 0;
+    if (timeline->marked || (prefix.length && timeline_read(timeline, prefix))) {
         timeline->marked = false;
+        timeline->counted = 0;
         return true;
     }
     if (timeline->awaits_mark) {
@@ -354,14 +414,17 @@ bool timeline_advance(struct timeline *timeline)
     int64_t interval = settings->interval ? settings->interval : MICROS;
     unsigned digits = decimals_of(interval);
 
-    if (from_zero && first_time(&timeline->said.no_time))
+    if (from_zero && first_date_note(timeline, &timeline->said.no_time))
         input_note(timeline->input,
                    "no time in the log, so samples count from zero, %g s apart; "
                    "a filter's --date and --interval set that",
                    (double)interval / MICROS);
-    else if (timeline->started && !settings->interval && first_time(&timeline->said.no_time))
+    else if (timeline->started && !settings->interval &&
+             first_date_note(timeline, &timeline->said.no_time))
         input_note(timeline->input, "samples with no time of their own are taken as 1 s apart; "
                                     "--interval sets that");
+    timeline->counted++;
+    timeline->most_counted += timeline->counted > timeline->most_counted;
     if (timeline->started) {
         moment_set(now, moment_micros(now) + interval,
                    now->digits > digits && now->digits <= 6 ? now->digits : digits);

@@ -16,15 +16,28 @@ struct moment {
 /* What the user knows of a log's time. */
 struct timeline_settings {
     bool has_start;
-    bool start_is_day; /* only the day is known, and `start` is its midnight */
-    int64_t start;     /* Unix time */
-    int start_micros;  /* the fraction of that second */
-    int64_t interval;  /* microseconds between samples that have no stamp, or 0 */
-    bool dates_unused; /* the output has no dates, so notes about them are left out */
+    bool start_is_day;      /* only the day is known, and `start` is its midnight */
+    int64_t start;          /* Unix time */
+    int start_micros;       /* the fraction of that second */
+    int64_t interval;       /* microseconds between samples that have no stamp, or 0 */
+    bool interval_is_guess; /* it is only the tool's usual one */
+    bool dates_unused;      /* the output has no dates, so notes about them are left out */
+};
+
+/* What the times of a log rest on, from the weakest up. */
+enum timing {
+    TIMING_COUNTED, /* it has none */
+    TIMING_ELAPSED, /* seconds since its start */
+    TIMING_OF_DAY,  /* stamps with no date */
+    TIMING_LOCAL,   /* and with one, but no zone */
+    TIMING_ZONED,
+    TIMING_UNIX,
 };
 
 struct timeline {
     struct moment now;
+    enum timing timing;
+    char zone[8]; /* that a header gives to the stamps, or "" */
     struct input *input;
     struct timeline_settings settings;
 
@@ -37,10 +50,11 @@ struct timeline {
         int64_t start;
     } minute;
 
-    int64_t day;         /* of the last stamp, in days since 1970 on the log's clock */
-    struct date date;    /* the last date that the log gave */
-    int64_t day_of_date; /* the day that `date` was taken for */
-    int64_t checked_day; /* a day on which the zone's offset is known not to change */
+    int64_t day;                /* of the last stamp, in days since 1970 on the log's clock */
+    struct date date;           /* the last date that the log gave */
+    int64_t day_of_date;        /* the day that `date` was taken for */
+    int64_t checked_day;        /* a day on which the zone's offset is known not to change */
+    long counted, most_counted; /* samples in a row that had no time of their own */
     bool has_day, started;
     bool continuing;  /* the next stamp comes from the same run as the last */
     bool day_first;   /* how to read 02/01/27 */
@@ -81,6 +95,9 @@ void timeline_restart(struct timeline *timeline, struct input *input);
  * before the first date, and never against a certain one. */
 void timeline_suggest_order(struct timeline *timeline, bool day_first, bool certain);
 
+/* Says in which zone, such as UTC or PDT, the stamps are that name none. False if it is no zone. */
+bool timeline_set_zone(struct timeline *timeline, struct text name);
+
 /* Sets the day for the times of day that follow. False if there is no such date. */
 bool timeline_set_date(struct timeline *timeline, struct date date);
 
@@ -104,9 +121,13 @@ static inline bool timeline_read(struct timeline *timeline, struct text stamp)
     return true;
 }
 
+/* Moves `now` to so many microseconds after the log's start, or if they are years to that Unix
+ * time. */
+void timeline_elapse(struct timeline *timeline, int64_t micros, unsigned digits);
+
 /* Reads the stamp of a date line: a line that holds only the time of the sample after it. */
 void timeline_mark(struct timeline *timeline, struct text stamp);
 
-/* Moves `now` to a sample that has no stamp: to the date line before it, or one interval on. False,
- * and reported, if the sample cannot be placed. */
+/* Moves `now` to a sample that has no stamp: to the date line or the stamped prefix before it, or
+ * one interval on. False, and reported, if the sample cannot be placed. */
 bool timeline_advance(struct timeline *timeline);

@@ -70,6 +70,19 @@ static inline size_t bytes16_first(bytes16 flags)
 #endif
 }
 
+/* A bit for each byte that is set in the result of a comparison. */
+static inline unsigned bytes16_bits(bytes16 flags)
+{
+#ifdef __SSE2__
+    return (unsigned)_mm_movemask_epi8((__m128i)flags);
+#else
+    const uint64_t tops = 0x8080808080808080, gather = 0x0002040810204081;
+
+    return (unsigned)((word_load((char *)&flags) & tops) * gather >> 56 |
+                      (word_load((char *)&flags + 8) & tops) * gather >> 56 << 8);
+#endif
+}
+
 /* text_equal for padded texts. */
 static inline bool padded_equal(struct text a, struct text b)
 {

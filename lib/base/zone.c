@@ -45,11 +45,17 @@ static bool is_rule(const char *zone)
     return name >= 3 && name < strlen(zone) && zone[name] != '/';
 }
 
-bool zone_set(const char *zone)
+/* tzset takes a zone that it does not know for UTC, and says nothing. */
+bool zone_exists(const char *zone)
 {
     AUTO_FREE char *rule = rule_in_file(zone);
-    /* tzset takes a zone that it does not know for UTC, and says nothing. */
-    bool exists = rule || is_rule(zone) || strcmp(zone, "UTC") == 0;
+
+    return rule || is_rule(zone) || strcmp(zone, "UTC") == 0;
+}
+
+bool zone_set(const char *zone)
+{
+    bool exists = zone_exists(zone);
 
     if (exists) {
         setenv("TZ", zone, 1);

@@ -3,6 +3,8 @@
 
 #include "base/text.h"
 
+bool zone_exists(const char *zone);
+
 /* Sets TZ and calls tzset(). False, with nothing changed, if there is no such zone. */
 bool zone_set(const char *zone);
 

@@ -6,46 +6,71 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "base/message.h"
 #include "base/syscalls.h"
 #include "formats/detect.h"
 
-enum { DATE_LINE_SEARCH = 300, PIPE_SIZE = 1 << 20 };
+enum { PIPE_SIZE = 1 << 20 };
 
-/* In a log with date lines, a sample before the first of them is the end of one whose line is lost.
- * It must not start a count from zero. */
-static bool has_date_lines(struct input *input)
+/* A series is taken as someone's own table. */
+static void choose_family(struct filter *filter)
 {
-    struct text line;
-    size_t offset = 0;
-    int found = 0;
+    struct content content = filter->settings.fields ? (struct content){.type = CONTENT_SERIES}
+                                                     : detect_content(&filter->input);
 
-    for (int i = 0;
-         i < DATE_LINE_SEARCH && found < 2 && input_peek(input, &offset, &line, INPUT_BRIEFLY); i++)
-        found += stamp_alone(line).length > 0;
-    return found == 2;
+    if (content.type < CONTENT_SERIES)
+        detect_refuse(&filter->input);
+    filter->settings.family = content.type == CONTENT_SERIES ? FAMILY_DATA : content.family;
+    filter->traits.families |= content.families;
+}
+
+/* Some tables begin far into a log, so this is known only at its end. */
+static void mention_tables(struct filter *filter)
+{
+    unsigned others = filter->traits.families & FAMILIES & ~filter->settings.family;
+    AUTO_FREE char *list = family_list(others);
+
+    if (others)
+        report("%s: this is its table %s; it also has %s, and --table chooses", filter->input.name,
+               family_kind(filter->settings.family)->name, list);
+    filter->settings.mentions_tables = false;
+}
+
+static void read_log(struct filter *filter)
+{
+    struct text sign;
+    long samples = filter->samples;
+    const struct dialect *dialect = detect_dialect(filter, &sign);
+
+    if (!dialect)
+        return;
+    dialect->read(filter, sign);
+    free((char *)sign.at);
+    if (filter->end_file)
+        filter->end_file(filter);
+    unsigned families = filter->traits.families & FAMILIES;
+
+    if (filter->samples > samples && filter->settings.mentions_tables && !filter->input.failed)
+        mention_tables(filter);
+    else if (filter->samples > samples || filter->settings.may_be_empty)
+        return;
+    else if (dialect->may_follow && !(families & filter->settings.family))
+        detect_redirect(filter, dialect, family_first(families));
+    else
+        input_fail(&filter->input, "no sample found in this %s", dialect->name);
 }
 
 void convert_input(struct filter *filter)
 {
     struct input *input = &filter->input;
-    struct text sign;
-    long samples = filter->samples;
 
     input->tied = &filter->output;
     timeline_restart(&filter->timeline, input);
-    const struct dialect *dialect = detect_dialect(input, &filter->settings, &sign);
-
-    if (dialect) {
-        sign.at = text_copy(sign);
-        filter->timeline.awaits_mark = filter->date_lines = has_date_lines(input);
-        dialect->read(filter, sign);
-        free((char *)sign.at);
-        if (filter->end_file)
-            filter->end_file(filter);
-        if (filter->samples == samples && !filter->settings.may_be_empty)
-            input_fail(input, "no sample found in this %s", dialect->name);
-    }
+    if (!filter->settings.family)
+        choose_family(filter);
+    if (!input->failed)
+        read_log(filter);
     filter->failed |= input->failed;
     filter->damaged |= input->damaged > 0;
     input_close(input);
@@ -132,14 +157,40 @@ void filter_time_of_option(const char *name, struct timeline_settings *time)
                        text);
 }
 
+double filter_unit_of_option(void)
+{
+    static const char *const units[] = {"b|bytes", "k|kib", "m|mib", "g|gib"};
+    const char *unit = option_value("--unit");
+
+    if (!unit)
+        return 0;
+    for (size_t i = 0; i < COUNT(units); i++)
+        if (text_among(text_of(unit), units[i]))
+            return 1 << 10 * i;
+    if (text_among(text_of(unit), "kb|mb"))
+        return text_among(text_of(unit), "kb") ? 1e3 : 1e6;
+    command_misuse("--unit takes B, KiB, MiB, GiB, kB or MB, not '%s'", unit);
+}
+
 struct filter_settings filter_settings_of_options(enum family family)
 {
     struct filter_settings settings = {
         .family = family,
         .strict = option_value("--strict"),
+        .memory_unit = filter_unit_of_option(),
         .time.interval = llround(option_number("--interval", 1e-6, 1e6, 0) * MICROS),
     };
 
     filter_time_of_option("--date", &settings.time);
     return settings;
+}
+
+enum family filter_table_of_option(void)
+{
+    const char *name = option_value("--table");
+    AUTO_FREE char *tables = family_list(FAMILIES);
+
+    if (name && !family_named(name))
+        command_misuse("there is no table '%s', only %s", name, tables);
+    return name ? family_named(name) : 0;
 }

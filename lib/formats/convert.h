@@ -42,3 +42,9 @@ struct filter_settings filter_settings_of_options(enum family family);
 
 /* Reads an option, if it is given, as --date is read: into the start of `time`. */
 void filter_time_of_option(const char *name, struct timeline_settings *time);
+
+/* The family that --table names, or 0 if that is not given. */
+enum family filter_table_of_option(void);
+
+/* The bytes in the unit that --unit names, or 0 if that is not given. */
+double filter_unit_of_option(void);

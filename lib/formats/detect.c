@@ -2,67 +2,45 @@
 
 #include "base/csv.h"
 #include "base/memory.h"
-#include "series/columns.h"
+#include "formats/survey.h"
+#include "formats/tables/own_columns.h"
+
 #include "series/reader.h"
 
-/* How far to look for a log of our own family after a line of another: one file can hold both. */
-enum { MIXED_LOG_LINES = 500 };
+/* How far to go on looking in what seems to be no log, and how many titles a header may have. */
+enum { LINES_AFTER_A_GUESS = 500, MOST_TITLE_LINES = 40 };
 
-enum { LINES_AFTER_BANNER = 5 };
-
-#define DIALECT_ADDRESS(name) &name##_dialect,
-static const struct dialect *const dialects[] = {DIALECTS(DIALECT_ADDRESS)};
-
-static const struct {
-    const char *command, *reads;
-} families_known[] = {
-    {"mpstat2parsed", "mpstat or sar -u"},
-    {"meminfo2used", "/proc/meminfo, free or sar -r"},
-    {"smi2series", "nvidia-smi"},
-    {"gpumemfilter", "nvidia-smi --query-compute-apps or pmon"},
-    {"io2series", "/proc/diskstats or /proc/net/dev"},
-    {"irq2series", "/proc/interrupts or /proc/softirqs"},
-    {"perf2series", "perf stat -I"},
-    {"tstat or tplot", "a known kind"},
-};
-
-static const struct dialect *dialect_of(struct text line, unsigned *families)
+/* What a line is as a header, if no tool is known by it for certain. `offset` is just past it. */
+static struct content identify_header(struct input *input, size_t offset, struct text line,
+                                      bool may_be_own)
 {
-    for (size_t i = 0; line.length && i < COUNT(dialects); i++)
-        if ((*families = dialects[i]->recognise(line)))
-            return dialects[i];
-    return NULL;
+    bool is_series = series_is_header(line);
+    struct own_columns columns;
+
+    if (!may_be_own || series_is_ours(line) || !own_columns_find(&columns, input, offset, line, 0))
+        return (struct content){.type = is_series ? CONTENT_SERIES : CONTENT_UNKNOWN};
+    /* In a table such as a sweep's, "time_s" is a result. */
+    is_series = is_series ? columns.is_plain
+                          : columns.is_elapsed && columns.time && series_is_table_header(line);
+    own_columns_free(&columns);
+    if (is_series)
+        return (struct content){.type = CONTENT_SERIES};
+    return (struct content){CONTENT_LOG, &own_table_dialect, FAMILY_DATA, FAMILY_DATA};
 }
 
-/* A log's header can have a column "time" too, but none whose name ends in one of our units. */
-static bool names_a_unit(struct text header)
+static struct content identify_log(struct input *input, const struct dialect *dialect)
 {
-    struct text names[SERIES_MOST_COLUMNS];
-    size_t count = csv_split(header, csv_separator(header), names, COUNT(names));
+    struct survey survey;
 
-    for (size_t i = 0; i < count && i < COUNT(names); i++)
-        if (column_unit(names[i]))
-            return true;
-    return false;
-}
+    survey_take(&survey, input, true);
+    enum family main = survey_main(&survey);
 
-static unsigned first_of(unsigned families)
-{
-    return families & -families;
-}
-
-/* The banner of sar fits several families, and the header after it says which comes first. */
-static unsigned narrow_down(struct input *input, size_t offset, unsigned families)
-{
-    struct text line;
-    unsigned next;
-
-    for (int i = 0; families != first_of(families) && i < LINES_AFTER_BANNER &&
-                    input_peek(input, &offset, &line, INPUT_FOREVER);
-         i++)
-        if (dialect_of(line, &next) && next == first_of(next) && next & families)
-            return next;
-    return first_of(families);
+    /* With only a banner so far, it is a log with no samples. */
+    if (!main)
+        return (struct content){CONTENT_LOG, dialect, dialect->main ? dialect->main : FAMILY_CPU,
+                                0};
+    return (struct content){CONTENT_LOG, survey_find(&survey, main)->dialect, main,
+                            survey.families & ~(unsigned)FAMILY_DATA};
 }
 
 struct content detect_content(struct input *input)
@@ -72,24 +50,33 @@ struct content detect_content(struct input *input)
     bool is_empty = true;
     unsigned families;
 
-    while (input_peek(input, &offset, &line, INPUT_FOREVER)) {
-        const struct dialect *dialect = dialect_of(line, &families);
+    for (long number = 0; input_peek(input, &offset, &line, INPUT_FOREVER); number++) {
+        /* A look further ahead can move the line. */
+        AUTO_FREE char *copy = number < MOST_TITLE_LINES ? text_copy(line) : NULL;
 
-        if (series_is_header(line) ? !dialect || names_a_unit(line)
-                                   : !dialect && is_empty && series_is_table_header(line))
-            return (struct content){.type = CONTENT_SERIES};
+        line.at = copy ? copy : line.at;
+        /* A header of nvidia-smi can have a column "time" too, but none in one of our units. */
+        bool is_series = series_is_header(line) && series_names_a_unit(line);
+        const struct dialect *dialect = survey_line(input, offset, number, line, &families);
+        struct content content = {0};
+
+        if (!dialect || (is_series && dialect == &smi_query_dialect) || families & FAMILY_DATA)
+            content = identify_header(input, offset, line, copy);
+
+        if (content.type)
+            return content;
         if (dialect)
-            return (struct content){CONTENT_LOG, dialect, narrow_down(input, offset, families)};
+            return identify_log(input, dialect);
+        if (is_empty && series_is_table_header(line))
+            return (struct content){.type = CONTENT_SERIES};
         is_empty &= !text_trim(line).length || *line.at == '#' || stamp_alone(line).length;
     }
     return (struct content){.type = is_empty && !input->failed ? CONTENT_EMPTY : CONTENT_UNKNOWN};
 }
 
-/* What the lines that showed no dialect of ours looked like. */
+/* What the lines that showed no dialect looked like. */
 struct clues {
-    const struct dialect *foreign;
-    unsigned foreign_families;
-    bool text, binary, series, csv_rows, blank_separated_rows;
+    bool text, binary, series, header, csv_rows, blank_separated_rows;
 };
 
 static bool is_mostly_numbers(const struct text *fields, size_t count)
@@ -106,6 +93,8 @@ static void inspect(struct clues *clues, const struct input *input, struct text 
     struct text fields[64];
     size_t count = csv_split(line, csv_separator(line), fields, COUNT(fields));
 
+    clues->header |= !clues->text && count > 1 && count <= COUNT(fields) && *line.at != '#' &&
+                     !is_mostly_numbers(fields, count);
     clues->text |= text_trim(line).length > 0;
     clues->binary |= input->cleaned && !line.length;
     for (size_t i = 0; i < line.length; i++)
@@ -120,15 +109,13 @@ static void inspect(struct clues *clues, const struct input *input, struct text 
         count >= 6 && count <= COUNT(fields) && is_mostly_numbers(fields, count);
 }
 
+/* `family` is 0 if any would have done. */
 static void explain(struct input *input, enum family family, const struct clues *clues)
 {
-    const char *reads = families_known[__builtin_ctz(family)].reads;
-    bool is_smi = family & (FAMILY_GPU | FAMILY_PROCESSES);
+    const char *own = family ? family_kind(family)->reads : NULL;
+    const char *reads = own ? own : "a known kind";
 
-    if (clues->foreign)
-        input_fail(input, "this %s is for %s", clues->foreign->name,
-                   families_known[__builtin_ctz(clues->foreign_families)].command);
-    else if (clues->binary)
+    if (clues->binary)
         input_fail(input, "holds binary data or UTF-16, not the text of a log");
     else if (!input->ended && !clues->series && !clues->csv_rows && !clues->blank_separated_rows)
         input_fail(input, "is no log of %s, as far as the limit of %d MiB shows", reads,
@@ -137,16 +124,21 @@ static void explain(struct input *input, enum family family, const struct clues 
         input_fail(input, "is empty");
     else if (clues->series)
         input_fail(input, "is a series already; tplot draws it");
-    else if (family == FAMILY_OTHER)
-        input_fail(
-            input,
-            "is neither a series nor a log of a known kind; a series has a header with a column \"time\"");
-    else if (clues->csv_rows && is_smi)
+    else if (clues->csv_rows && clues->header)
+        input_fail(input, "is a table, but no column has the time of its rows, in stamps or in "
+                          "seconds under a name such as \"time\"");
+    else if (clues->csv_rows && family & (FAMILY_GPU | FAMILY_PROCESSES))
         input_fail(input, "no header names the columns; name them with --fields, as they were "
                           "given to nvidia-smi");
+    else if (clues->csv_rows && !own)
+        input_fail(input, "no header names the columns; name them with the --fields of "
+                          "log2series, or for nvidia-smi of smi2series");
     else if (clues->blank_separated_rows)
         input_fail(input, "has rows of numbers, but no header line of %s names their columns",
                    reads);
+    else if (!own)
+        input_fail(input, "is neither a series nor a log of a known kind; a series has a header "
+                          "with a column \"time\"");
     else
         input_fail(input, "is no log of %s", reads);
 }
@@ -154,48 +146,155 @@ static void explain(struct input *input, enum family family, const struct clues 
 /* With --fields, any row of that many fields will do. */
 static bool fits_fields(struct text line, const char *fields)
 {
-    return text_trim(line).length && *line.at != '#' &&
+    return fields && text_trim(line).length && *line.at != '#' &&
            csv_split(line, csv_separator(line), NULL, 0) ==
                csv_split(text_of(fields), ',', NULL, 0);
 }
 
-const struct dialect *detect_dialect(struct input *input, const struct filter_settings *settings,
-                                     struct text *sign)
+/* Looks for a line that shows some dialect, or fits the fields. */
+static bool find_sign(struct input *input, const char *fields, struct clues *clues)
 {
-    struct clues clues = {0};
+    struct text line;
     size_t offset = 0;
-    int lines_left = MIXED_LOG_LINES;
+    unsigned families;
 
-    for (long before = 0; lines_left > 0; before++) {
-        bool has_a_guess = clues.foreign || clues.binary || clues.series;
-        unsigned families = 0;
+    for (long number = 0, left = LINES_AFTER_A_GUESS; left > 0; number++) {
+        bool has_a_guess = clues->binary || clues->series;
 
-        if (!input_peek(input, &offset, sign, has_a_guess ? INPUT_BRIEFLY : INPUT_FOREVER))
+        if (!input_peek(input, &offset, &line, has_a_guess ? INPUT_BRIEFLY : INPUT_FOREVER))
             break;
-        const struct dialect *dialect = dialect_of(*sign, &families);
-
-        if (!dialect && settings->fields && fits_fields(*sign, settings->fields)) {
-            dialect = &smi_query_dialect;
-            families = settings->family;
-        }
-        if (families & settings->family) {
-            input->preamble = before;
-            return dialect;
-        }
-        if (dialect && !clues.foreign) {
-            clues.foreign = dialect;
-            clues.foreign_families = families;
-        }
-        inspect(&clues, input, *sign);
-        lines_left -= has_a_guess;
+        inspect(clues, input, line);
+        if (fits_fields(line, fields) || survey_line(input, offset, number, line, &families))
+            return true;
+        left -= has_a_guess;
     }
-    if (settings->fields && clues.csv_rows && !clues.foreign)
-        input_fail(input, "no row has as many fields as --fields names");
-    explain(input, settings->family, &clues);
-    return NULL;
+    return false;
 }
 
 void detect_refuse(struct input *input)
 {
-    detect_dialect(input, &(struct filter_settings){.family = FAMILY_OTHER}, &(struct text){0});
+    struct clues clues = {0};
+
+    find_sign(input, NULL, &clues);
+    explain(input, 0, &clues);
+}
+
+void detect_redirect(struct filter *filter, const struct dialect *dialect, enum family main)
+{
+    const struct family_kind *wanted = family_kind(filter->settings.family);
+    const char *command = main ? family_kind(main)->command : NULL;
+    AUTO_FREE char *tables = family_list(filter->traits.families);
+
+    if (!main)
+        input_fail(&filter->input, "has no table that is read; log2series(1) lists those");
+    else if (filter->settings.takes_any || !wanted->command)
+        input_fail(&filter->input, "this %s has no table %s, but %s", dialect->name, wanted->name,
+                   tables);
+    else
+        input_fail(&filter->input, "this %s is for %s", dialect->name,
+                   command ? command : "log2series");
+}
+
+/* Copies the first line that is the dialect's, or fits the fields, and marks those before it as
+ * preamble. False if there is none. */
+static bool copy_sign(struct input *input, const struct dialect *dialect, const char *fields,
+                      struct text *sign)
+{
+    size_t offset = 0;
+
+    for (input->preamble = 0; input_peek(input, &offset, sign, INPUT_FOREVER); input->preamble++) {
+        if (sign->length && (dialect->recognise(*sign) || fits_fields(*sign, fields))) {
+            sign->at = text_copy(*sign);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A file can have both queries of nvidia-smi, and the header of each is a sign of its dialect. */
+static void find_query(struct input *input, enum family family, struct text *sign)
+{
+    struct text line;
+
+    for (size_t offset = 0; !(smi_query_dialect.recognise(*sign) & family) &&
+                            input_peek(input, &offset, &line, INPUT_FOREVER);) {
+        free((char *)sign->at);
+        *sign = (struct text){text_copy(line), line.length};
+    }
+}
+
+/* Returns whether other tools take turns with this one. */
+static bool set_turns(struct input *input, const struct survey *survey, const struct dialect *own)
+{
+    const struct dialect *others[SIEVE_MOST_TOOLS];
+    size_t count = 0;
+
+    FOR_EACH (sighting, survey->sightings, survey->count)
+        if (sighting->dialect != own && sighting->dialect != own->companion && sighting->families)
+            others[count++] = sighting->dialect;
+    if (count)
+        sieve_set_turns(input, own, others, count);
+    return count;
+}
+
+/* Whether the other tools have stamps, at which a sample with none of its own is then placed. */
+static bool has_stamped_turns(const struct survey *survey)
+{
+    FOR_EACH (sighting, survey->sightings, survey->count)
+        if (sighting->dialect == &sysstat_dialect && sighting->families)
+            return true;
+    return false;
+}
+
+static const struct dialect *choose_dialect(struct filter *filter, struct text *sign)
+{
+    struct input *input = &filter->input;
+    enum family family = filter->settings.family;
+    const char *fields = filter->settings.fields;
+    struct survey survey;
+
+    sieve_choose_label(input, filter->settings.label, &filter->traits.labels);
+    survey_take(&survey, input, !fields);
+    const struct sighting *sighting = survey_find(&survey, family);
+    const struct dialect *dialect = fields     ? &smi_query_dialect
+                                    : sighting ? sighting->dialect
+                                               : NULL;
+
+    filter->traits.families |= survey.families & ~(unsigned)FAMILY_DATA;
+    if (!dialect || !copy_sign(input, dialect, fields, sign))
+        return NULL;
+    if (dialect == &smi_query_dialect && !fields)
+        find_query(input, family, sign);
+    filter->date_lines = survey.has_date_lines;
+    /* In a log with date lines, a sample before the first of them is the end of one whose line is
+     * lost. It must not start a count from zero. */
+    filter->timeline.awaits_mark =
+        (set_turns(input, &survey, dialect) && has_stamped_turns(&survey)) || survey.has_date_lines;
+    return dialect;
+}
+
+const struct dialect *detect_dialect(struct filter *filter, struct text *sign)
+{
+    struct input *input = &filter->input;
+    const struct filter_settings *settings = &filter->settings;
+    struct clues clues = {0};
+
+    *sign = (struct text){0};
+    if (settings->family == FAMILY_DATA)
+        return &own_table_dialect;
+    const struct dialect *dialect =
+        find_sign(input, settings->fields, &clues) ? choose_dialect(filter, sign) : NULL;
+
+    if (dialect || input->failed)
+        return dialect;
+    struct content content = clues.binary ? (struct content){0} : detect_content(input);
+
+    filter->traits.families |= content.families;
+    if (settings->fields && clues.csv_rows)
+        input_fail(input, "no row has as many fields as --fields names");
+    if (content.type == CONTENT_LOG)
+        detect_redirect(filter, content.dialect, content.families ? content.family : 0);
+    clues.series |= content.type == CONTENT_SERIES && !settings->takes_any;
+    explain(input, settings->family, &clues);
+    return NULL;
 }

@@ -6,7 +6,8 @@
 struct content {
     enum { CONTENT_UNKNOWN, CONTENT_EMPTY, CONTENT_SERIES, CONTENT_LOG } type;
     const struct dialect *dialect; /* of a log */
-    enum family family;            /* the first that the log has */
+    enum family family;            /* its main table */
+    unsigned families;             /* all that its first lines show */
 };
 
 /* A table with no time counts as a series, and a file of only stamps and comments as empty. */
@@ -15,7 +16,10 @@ struct content detect_content(struct input *input);
 /* Fails an input that is empty or unknown, with the best reason there is. */
 void detect_refuse(struct input *input);
 
-/* Looks for a line that shows a dialect of the filter's family, and marks the lines before it as
- * preamble. If there is none, it fails the input with the best reason there is. */
-const struct dialect *detect_dialect(struct input *input, const struct filter_settings *settings,
-                                     struct text *sign);
+/* Finds the dialect in which the filter's input has its family, and sets both up for that. `sign`
+ * gets a copy of its first line, to be freed. If there is none, it fails the input with the best
+ * reason there is. */
+const struct dialect *detect_dialect(struct filter *filter, struct text *sign);
+
+/* Fails a log that lacks the filter's family, and says what does read it. */
+void detect_redirect(struct filter *filter, const struct dialect *dialect, enum family main);

@@ -1,5 +1,17 @@
 #include "formats/filter.h"
 
+#include "base/memory.h"
+
+enum { MOST_GPU_MODELS = 8, LONGEST_MODEL = 100, FEW_SAMPLES = 2 };
+
+void log_traits_free(struct log_traits *traits)
+{
+    free(traits->host);
+    names_free(&traits->gpu_models);
+    names_free(&traits->labels);
+    *traits = (struct log_traits){0};
+}
+
 void filter_open(struct filter *filter, const struct filter_settings *settings, int descriptor)
 {
     *filter = (struct filter){.settings = *settings, .timeline.settings = settings->time};
@@ -21,5 +33,41 @@ bool filter_end(struct filter *filter)
     if (filter->settings.side && !output_finish(&filter->side_output))
         filter->failed = true;
     names_free(&filter->hosts);
+    free(filter->own_header);
+    filter->traits.guesses_interval =
+        filter->timeline.most_counted > FEW_SAMPLES &&
+        (!filter->timeline.settings.interval || filter->timeline.settings.interval_is_guess);
+    filter->traits.timing = filter->timeline.timing;
+    filter->traits.offset = filter->timeline.now.offset;
+    filter->traits.date_is_guess = filter->timeline.guessed;
+    if (filter->settings.traits)
+        *filter->settings.traits = filter->traits;
+    else
+        log_traits_free(&filter->traits);
     return !filter->failed && !(filter->settings.strict && filter->damaged);
+}
+
+void filter_note_host(struct filter *filter, struct text host)
+{
+    if (!filter->traits.host && host.length)
+        filter->traits.host = text_copy(host);
+}
+
+bool filter_check_host(struct filter *filter, struct text host)
+{
+    filter_note_host(filter, host);
+    if (names_number(&filter->hosts, host) > 0)
+        input_fail(&filter->input,
+                   "has rows of several hosts, %s and %.*s; give those of one at a time",
+                   filter->hosts.texts[0].at, TEXT_SHOWN(host));
+    return !filter->input.failed;
+}
+
+void filter_note_gpu_model(struct filter *filter, struct text model)
+{
+    AUTO_FREE char *padded = model.length < LONGEST_MODEL ? text_copy(model) : NULL;
+
+    if (padded && is_letter(*padded) && !text_is(model, "N/A") &&
+        filter->traits.gpu_models.count < MOST_GPU_MODELS)
+        names_number(&filter->traits.gpu_models, text_of(padded));
 }

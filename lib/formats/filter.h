@@ -2,18 +2,7 @@
 #pragma once
 
 #include "base/names.h"
-#include "series/writer.h"
-
-enum family {
-    FAMILY_CPU = 1 << 0,
-    FAMILY_MEMORY = 1 << 1,
-    FAMILY_GPU = 1 << 2,
-    FAMILY_PROCESSES = 1 << 3,
-    FAMILY_IO = 1 << 4,
-    FAMILY_INTERRUPTS = 1 << 5,
-    FAMILY_PERF = 1 << 6,
-    FAMILY_OTHER = 1 << 7, /* logs with no command of their own */
-};
+#include "formats/families.h"
 
 /* Whether the recorder found a process in its command's tree. */
 enum belonging { BELONGING_UNKNOWN, BELONGING_JOB, BELONGING_OTHERS };
@@ -23,9 +12,24 @@ enum { MOST_GPUS = 10000 };
 /* Says whether the processes of a name are wanted. It is asked once for each name. */
 typedef bool name_selector(struct text name, void *context);
 
+/* What a log tells besides its samples. */
+struct log_traits {
+    unsigned families;
+    enum timing timing;
+    int offset;            /* of its clock from UTC, in seconds */
+    bool guesses_interval; /* many of its samples have no time, and none is known between them */
+    bool date_is_guess;    /* its day and month could be the other way round */
+    char *host;            /* or NULL */
+    struct names gpu_models, labels;
+};
+
+void log_traits_free(struct log_traits *traits);
+
 struct filter_settings {
-    enum family family;
-    bool parsed; /* write the PARSED layout, not a series */
+    enum family family;   /* or 0 for the main one of the first log */
+    bool mentions_tables; /* the others that a log has */
+    bool takes_any;       /* the command is for all families */
+    bool parsed;          /* write the PARSED layout, not a series */
     bool strict;
     bool may_be_empty; /* to have no row to write is no failure */
     struct timeline_settings time;
@@ -37,7 +41,11 @@ struct filter_settings {
     bool summary, summary_aside; /* write a row for each sample of CPUs */
     const bool *chosen_cpus;     /* a flag for each CPU that it covers, or NULL for all */
     bool totals_only;            /* of devices or interrupts */
-    double free_unit;            /* bytes in the unit of free(1)'s numbers, or 0 */
+    double memory_unit;          /* bytes in the unit of the numbers of free or vmstat, or 0 */
+    bool keeps_first;            /* iostat's first report is no mean since boot */
+    char decimal_mark;           /* of someone's own table, or 0 */
+    const char *label;           /* as sieve_choose_label takes it */
+    struct log_traits *traits;   /* gets them at the end; or NULL */
     const char *fields;          /* the names of a CSV log's columns, or NULL */
     int gpus;                    /* how many GPUs a log without their index has, or 0 */
     name_selector *select_name;
@@ -54,6 +62,7 @@ struct filter {
     struct output output, parsed_copy, side_output;
     struct timeline timeline;
     struct series_writer series, side;
+    struct log_traits traits;
     long samples; /* how many rows the readers have found, wanted or not */
     bool failed, damaged;
     bool date_lines; /* stand between the samples of the current file */
@@ -69,6 +78,7 @@ struct filter {
     struct interrupts *interrupts;
     struct perf_events *events;
     struct names hosts;
+    char *own_header; /* that has been written for someone's own table, or NULL */
     struct {
         bool since_boot, formula, unit, no_memory, mid_sample;
     } said; /* the notes that are given only once */
@@ -79,3 +89,12 @@ void filter_open(struct filter *filter, const struct filter_settings *settings, 
 
 /* Ends the tables, and closes all but `output`. Returns whether all went well. */
 bool filter_end(struct filter *filter);
+
+/* Notes the host that a log names; of several, the first. */
+void filter_note_host(struct filter *filter, struct text host);
+
+/* For a log that names a host in each row: fails the input, and returns false, if that is another
+ * than the first. The text is padded. */
+RARE bool filter_check_host(struct filter *filter, struct text host);
+
+void filter_note_gpu_model(struct filter *filter, struct text model);

@@ -14,7 +14,8 @@
 #include "runs/run_marks.h"
 
 struct gallery {
-    struct operand *run;
+    struct operand *run,
+        *machine; /* whose log is read: that, a host of a pile, or a log that is apart */
     const char *folder;
     const struct gallery_options *options;
     struct marks marks;
@@ -26,6 +27,7 @@ struct gallery {
 struct plot {
     const struct gallery *gallery;
     const char *name;
+    const struct pile_file *file; /* that it is of alone, or NULL */
     char *title;
     struct request request;
     struct dataset dataset;
@@ -35,7 +37,7 @@ struct plot {
 static void plot_open(struct plot *plot, const struct gallery *gallery, const char *name)
 {
     *plot = (struct plot){gallery, name, .loader.dataset = &plot->dataset};
-    operands_adopt_times(&plot->request, gallery->run);
+    operands_adopt_times(&plot->request, gallery->machine);
     dataset_open(&plot->dataset, &plot->request);
 }
 
@@ -53,17 +55,20 @@ static bool draw(void *subject)
     struct plot *plot = subject;
     const struct gallery *gallery = plot->gallery;
     const struct facts *facts = &gallery->run->facts;
-    const char *name = facts_text(facts, "name"), *host = facts_text(facts, "host");
+    const char *name = facts_text(facts, "name"),
+               *host = plot->file ? plot->file->host : facts_text(facts, "host");
     AUTO_FREE char *path = memory_format("%s/plots/PLOT_%s_%s.%s", gallery->folder, plot->name,
                                          name, gallery->options->type);
 
-    memory_append(&plot->title, " – ", "%s%s%s", host ? host : "", host ? ", " : "", name);
+    memory_append(&plot->title, " – ", "%s%s%s", host ? host : "", host ? ", " : "",
+                  plot->file ? basename(plot->file->name) : name);
     if (!facts_is(facts, "state", "finished") && facts_number(facts, "format") > 0)
         memory_append(&plot->title, " ", "(%s)", facts_text(facts, "state"));
     plot->request.title = plot->title;
-    plot->dataset.runs->marks = gallery->marks;
+    plot->dataset.runs->marks =
+        plot->file && plot->file->apart ? (struct marks){0} : gallery->marks;
     remove_if_irregular(path);
-    bool ok = !dataset_settle(&plot->dataset) || !has_lines(&plot->dataset) ||
+    bool ok = !dataset_settle(&plot->dataset) || (!plot->file && !has_lines(&plot->dataset)) ||
               picture_save(&plot->dataset, picture_format_for(gallery->options->type), path);
 
     plot->dataset.runs->marks = (struct marks){0};
@@ -105,7 +110,7 @@ static void load_own(struct series_reader *reader, void *context)
 static void read_log(const struct gallery *gallery, const struct log *log,
                      struct filter_settings settings, struct plot *plot, const char *parsed)
 {
-    struct operand *run = gallery->run;
+    struct operand *run = gallery->machine;
     AUTO_FREE char *path = parsed ? memory_format("%s/PARSED_%s_%s.dat", gallery->folder, parsed,
                                                   facts_text(&run->facts, "name"))
                                   : NULL;
@@ -114,7 +119,8 @@ static void read_log(const struct gallery *gallery, const struct log *log,
 
     if (plot) {
         settings.parsed_copy = error ? 0 : descriptor;
-        plot->loader.also = log->is_spare ? NULL : gallery->overview;
+        plot->loader.also =
+            log->is_spare || run != gallery->run || run->host_count ? NULL : gallery->overview;
         ok = log_read(run, log, &settings, load_own, plot);
     } else if (!error) {
         ok = log_write(
@@ -174,14 +180,15 @@ static void plot_gpu_processes(const struct gallery *gallery, const struct log *
 
 static void plot_log(const struct gallery *gallery, const struct log *log)
 {
-    struct filter_settings settings = log_settings(gallery->run, log);
+    struct filter_settings settings = log_settings(gallery->machine, log);
     const char *parsed = log->is_fixed && strcmp(log->kind, "sys_util") == 0 ? log->kind : NULL;
     struct plot plot;
 
-    if (log->picture && strcmp(log->name, "gpu_job") == 0) {
+    if (log->picture && strcmp(log->name, "gpu_job") == 0 && !log->file) {
         plot_gpu_processes(gallery, log);
     } else if (log->picture) {
         plot_open(&plot, gallery, log->picture);
+        plot.file = log->file;
         read_log(gallery, log, settings, &plot, parsed);
         plot_close(&plot);
     } else if (parsed) {
@@ -200,16 +207,30 @@ static bool plot_spare_log(void *subject)
     return !gallery->run->is_partial;
 }
 
+/* Each log of a pile gets its picture, of whichever host it is. */
+static void plot_logs_of(struct gallery *gallery, struct operand *machines, size_t count)
+{
+    FOR_EACH (machine, machines, count) {
+        gallery->machine = machine;
+        machine->options.each_cpu = true;
+        FOR_EACH (log, machine->logs, machine->log_count)
+            plot_log(gallery, log);
+        gallery->run->is_partial |= machine->is_partial;
+    }
+    gallery->machine = gallery->run;
+}
+
 bool gallery_draw(struct operand *run, const char *folder, const struct gallery_options *options)
 {
     struct plot overview;
-    struct gallery gallery = {run, folder, options, .overview = &overview.loader};
+    struct gallery gallery = {run, run, folder, options, .overview = &overview.loader};
 
     run_marks_load(run, &gallery.marks);
     plot_open(&overview, &gallery, "overview");
-    overview.title = memory_format(run->host_count ? "Ranks and hosts" : "Overview");
-    selection_add_views(&overview.request.selection, run->host_count ? VIEW_JOB : VIEW_OVERVIEW,
-                        false);
+    overview.title = memory_format(!run->host_count ? "Overview"
+                                   : run->pile      ? "Hosts"
+                                                    : "Ranks and hosts");
+    selection_add_views(&overview.request.selection, operands_views(run, run->pile), run->pile);
     run->options.each_cpu = true;
     if (run->host_count)
         logs_read(run, load_series, &overview.loader);
@@ -219,6 +240,9 @@ bool gallery_draw(struct operand *run, const char *folder, const struct gallery_
         else
             plot_log(&gallery, gallery.log);
     plot_close(&overview);
+    plot_logs_of(&gallery, run, run->pile && run->host_count);
+    plot_logs_of(&gallery, run->hosts, run->pile ? run->host_count : 0);
+    plot_logs_of(&gallery, run->apart, run->apart_count);
     marks_free(&gallery.marks);
     return workers_wait() && !run->is_partial;
 }

@@ -4,6 +4,8 @@
 #include "base/message.h"
 #include "base/zone.h"
 #include "runs/logs.h"
+#include "runs/open.h"
+#include "runs/pile/pile_listing.h"
 #include "runs/run_marks.h"
 
 static void adopt(struct instant *instant, const struct operand *folder, const char *fact)
@@ -29,15 +31,26 @@ static void adopt_start(struct request *request, struct run_request *run,
         request->from = (struct instant){INSTANT_ELAPSED, 0};
 }
 
-/* A terminal has no room for more than the overview. */
-static void choose_panels(struct request *request, bool has_hosts)
+unsigned operands_views(const struct operand *folder, bool with_more)
 {
-    unsigned views = has_hosts ? VIEW_JOB : request->run_count ? VIEW_OVERLAY : VIEW_OVERVIEW;
-    bool has_room = !request->is_text && !request->run_count;
+    unsigned bare = facts_are_of_pile(&folder->facts) ? VIEW_BARE : 0;
 
-    if (has_room)
-        views |= has_hosts ? VIEW_JOB_MORE : VIEW_MORE;
-    selection_add_views(&request->selection, views, has_room);
+    if (folder->host_count)
+        return VIEW_JOB | (bare ? VIEW_BARE_HOSTS : 0) | (with_more ? VIEW_JOB_MORE : 0);
+    return VIEW_OVERVIEW | bare | (with_more ? VIEW_MORE : 0);
+}
+
+/* A terminal has no room for more than the overview. */
+static void choose_panels(struct request *request, const struct operand *folder)
+{
+    bool has_room = !request->is_text && !request->run_count;
+    bool is_overlay = request->run_count && !folder->host_count;
+
+    selection_add_views(&request->selection,
+                        is_overlay ? VIEW_OVERLAY : operands_views(folder, has_room), has_room);
+    /* A log that is apart from its pile goes by its file's name. */
+    if (!request->title)
+        request->title = facts_text(&folder->facts, "apart");
 }
 
 bool operands_open(struct request *request)
@@ -45,30 +58,32 @@ bool operands_open(struct request *request)
     struct operand_options common = {
         .strict = request->strict,
         .each_cpu = selection_asks_for(&request->selection, "cores"),
+        .table = request->table,
+        .column = selection_first_column(&request->selection),
         .keys = request->selection.keys,
         .key_count = request->selection.key_count,
     };
-    bool has_folder = false, has_hosts = false, ok = true;
+    const struct operand *folder = NULL; /* one with hosts, if there is any */
+    bool ok = true;
 
     for (size_t i = 0; i < request->file_count; i++) {
         struct file_request *file = &request->files[i];
         struct operand *operand = file->operand = memory_new(1, sizeof *operand);
 
         common.start = request->run_count ? request->runs[file->run].start : request->start;
-        ok &= operand_open(operand, (char *[]){file->path, NULL}, &common);
+        ok &= operand_open(operand, (char *[]){file->path, NULL}, &common, false);
         if (operand->type == OPERAND_FILES || file->is_marks)
             continue;
         if (request->follow)
             report_fatal("%s: a folder cannot be followed; name one of its logs", file->path);
         if (request->run_count)
             adopt_start(request, &request->runs[file->run], operand);
-        else if (!has_folder)
+        else if (!folder)
             operands_adopt_times(request, operand);
-        has_folder = true;
-        has_hosts |= operand->host_count > 0;
+        folder = !folder || operand->host_count ? operand : folder;
     }
-    if (has_folder && !request->selection.count)
-        choose_panels(request, has_hosts);
+    if (folder && !request->selection.count)
+        choose_panels(request, folder);
     return ok;
 }
 

@@ -16,3 +16,6 @@ bool operands_load(struct dataset *dataset, const struct file_request *file, str
 
 /* Returns whether all could be read. */
 bool operands_close(struct request *request);
+
+/* The views that make the overview of a folder, and `with_more` those that the report adds. */
+unsigned operands_views(const struct operand *folder, bool with_more);

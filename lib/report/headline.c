@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/zone.h"
 #include "report/advice.h"
+#include "runs/pile/pile_listing.h"
 
 struct usage {
     double cores, peak_cores;
@@ -55,6 +56,12 @@ static void tell_ending(struct headline *headline, const struct run *run)
     } else if (status >= 0) {
         *ending = memory_format("%s with status %.0f after %s", status > 0 ? "Failed" : "Finished",
                                 status, time.text);
+    } else if (facts_are_of_pile(facts)) {
+        *ending = memory_format(facts_text(facts, "guessed_interval") &&
+                                        facts_is(facts, "timing", "counted")
+                                    ? "Logs with no times"
+                                    : "Logs of %s",
+                                time.text);
     } else {
         *ending = memory_format("Recorded for %s; no exit status is known", time.text);
     }
@@ -86,7 +93,13 @@ static void tell_place(struct headline *headline, const struct run *run)
         zone_set(facts_text(facts, "zone"));
     if (localtime_r(&(time_t){run->origin / MICROS}, &local))
         strftime(start, sizeof start, "%Y-%m-%d %H:%M:%S %z", &local);
-    memory_append(&headline->place, ", ", "started %s", start);
+    memory_append(&headline->place, ", ", run_has_date(run) ? "started %s" : "with no date", start);
+    if (facts_text(facts, "gpu_model"))
+        memory_append(&headline->place, "; ", "%s", facts_text(facts, "gpu_model"));
+    if (facts_text(facts, "guessed_interval"))
+        memory_append(
+            &headline->place, "; ",
+            "durations rest on a guess at the time between samples, which --interval replaces");
     if (facts_number(facts, "slowed_interval_s") > 0)
         memory_append(&headline->place, "; ", "to save space, samples came to be %s apart",
                       humanize_seconds(facts_number(facts, "slowed_interval_s")).text);
@@ -147,9 +160,18 @@ static void tell_coverage(struct headline_figure *figure, const struct run *run,
 static void tell_cores(struct headline *headline, const struct run *run, const struct usage *usage)
 {
     bool is_own = run->tree_count || !isnan(run_cpu_seconds(run));
+    double share = extent_mean(run_extent(run, &run->tracks[METRIC_BUSY_PCT])) / 100;
+    /* vmstat and top do not say how many cores there are. */
+    bool is_share = !is_own && !isnan(share) &&
+                    (isnan(usage->cores) ||
+                     run->tracks[METRIC_BUSY_CORES].parts < run->tracks[METRIC_BUSY_PCT].parts);
     struct headline_figure *figure =
-        add_figure(headline, "Cores", usage->cores, run->cores, humanize_number,
-                   is_own ? "on average" : "on average, by all processes");
+        is_share ? add_figure(headline, "CPUs", share, NAN, humanize_share,
+                              "busy on average, by all processes")
+                 : add_figure(headline, "Cores", usage->cores, run->cores, humanize_number,
+                              is_own ? "on average" : "on average, by all processes");
+
+    figure->share = is_share ? share : figure->share;
 
     if (usage->peak_cores > usage->cores)
         memory_append(&figure->detail, ", ", "at most %s",
@@ -192,6 +214,7 @@ static void tell_gpus(struct headline *headline, const struct run *run)
 {
     struct headline_figure *figure = &headline->figures[headline->count];
     double util = run_figure(run, FIGURE_GPU_UTIL), joules = run_figure(run, FIGURE_ENERGY);
+    double watts = extent_mean(run_extent(run, &run->tracks[METRIC_GPU_WATTS]));
     size_t gauged = run->tracks[METRIC_GPU_UTIL_PCT].parts,
            metered = run->tracks[METRIC_GPU_WATTS].parts;
 
@@ -226,9 +249,11 @@ static void tell_gpus(struct headline *headline, const struct run *run)
                         track_highest(&run->tracks[METRIC_GPU_TOTAL_MIB]), humanize_mib, "at most");
     tell_coverage(figure, run, FIGURE_GPU_PEAK);
     figure = add_figure(headline, "GPU energy", joules, NAN, humanize_joules, "");
-    if (!isnan(joules))
-        memory_append(&figure->detail, "", "at %.0f W on average",
-                      extent_mean(run_extent(run, &run->tracks[METRIC_GPU_WATTS])));
+    if (run->tracks[METRIC_GPU_WATTS].bins && !isnan(watts))
+        memory_append(&figure->detail, "",
+                      isnan(joules) ? "as the interval is not known; %.0f W on average"
+                                    : "at %.0f W on average",
+                      watts);
     if (!isnan(joules) && metered < run->job_gpu_count)
         memory_append(&figure->detail, "; ", "only %zu of %zu told their power", metered,
                       run->job_gpu_count);
@@ -261,7 +286,8 @@ void headline_make(struct headline *headline, const struct job *job,
     const char *title = facts_text(run->facts, "command");
     struct usage usage = usage_of(run);
 
-    title = title ? title : facts_text(run->facts, "name");
+    title =
+        title ? title : facts_text(run->facts, facts_text(run->facts, "title") ? "title" : "name");
     *headline = (struct headline){.title = memory_format("%s", title ? title : "A run")};
     if (!facts_text(run->facts, "command") && facts_text(run->facts, "arguments"))
         memory_append(&headline->title, ": ", "%s", facts_text(run->facts, "arguments"));
@@ -312,7 +338,10 @@ void headline_tabulate(const struct job *job, struct table *table)
     };
 
     table_add_columns(table, "time state");
-    table_add_time(table, run->period.start);
+    if (run_has_date(run))
+        table_add_time(table, run->period.start);
+    else
+        table_add_text(table, NULL);
     table_add_text(table, facts_text(run->facts, "state"));
     for (size_t i = 0; i < COUNT(figures); i++) {
         table_add_column(table, figures[i].column);

@@ -171,6 +171,7 @@ static void write_machine(struct output *output, const struct report *report)
 {
     static const char *const rows[][2] = {{"host", "host"},
                                           {"cpu_model", "processor"},
+                                          {"gpu_model", "GPUs"},
                                           {"kernel", "kernel"},
                                           {"cpus", "the job's CPUs"},
                                           {"gpus", "the job's GPUs"},
@@ -186,7 +187,7 @@ static void write_machine(struct output *output, const struct report *report)
     for (size_t i = 0; i < COUNT(rows); i++) {
         const char *value = facts_text(report->job->whole.facts, rows[i][0]);
 
-        if (value) {
+        if (value && !(report->logs.cell_count && strcmp(rows[i][0], "name") == 0)) {
             table_add_text(&table, rows[i][1]);
             table_add_text(&table, value);
         }
@@ -214,6 +215,7 @@ static void write_details(struct output *output, const struct report *report)
     write_and_free(output, "Hosts", &table);
     job_tabulate_ranks(report->job, &table, true);
     write_and_free(output, "Ranks", &table);
+    write_table(output, "Logs", &report->logs);
     write_machine(output, report);
 }
 

@@ -5,6 +5,7 @@
 #include "analysis/humanize.h"
 #include "base/atomic_write.h"
 #include "base/memory.h"
+#include "runs/pile/pile_listing.h"
 #include "series/columns.h"
 
 enum { ROUTINES_SHOWN = 15 };
@@ -16,6 +17,7 @@ void report_open(struct report *report)
         comparison_make(&report->comparison, &report->earlier->whole, &report->job->whole);
     }
     headline_make(&report->headline, report->job, report->findings);
+    pile_listing_tabulate(report->job->whole.facts, &report->logs);
     phases_measure(&report->phases, &report->job->whole);
 }
 
@@ -97,6 +99,10 @@ bool report_save_tables(const struct report *report, const char *folder)
         comparison_tabulate(&report->comparison, &table);
         ok &= save(&table, folder, "comparison");
     }
+    if (report->logs.cell_count) {
+        pile_listing_tabulate(report->job->whole.facts, &table);
+        ok &= save(&table, folder, "logs");
+    }
     if (report->job->host_count) {
         job_tabulate_hosts(report->job, &table, false);
         ok &= save(&table, folder, "hosts");
@@ -116,6 +122,7 @@ void report_close(struct report *report)
     free(report->machine);
     free(report->phases.all);
     table_free(&report->routines);
+    table_free(&report->logs);
     headline_free(&report->headline);
     headline_free(&report->earlier_headline);
     comparison_free(&report->comparison);

@@ -12,6 +12,7 @@ struct report {
     const struct job *earlier; /* or NULL, and then the next two are empty */
     struct headline earlier_headline;
     struct comparison comparison;
+    struct table logs;     /* of a pile */
     struct table routines; /* the first rows of a profile */
     char *machine;         /* its description, or NULL */
     char **pictures;       /* fragments of HTML */

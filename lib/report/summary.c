@@ -3,11 +3,13 @@
 #include "analysis/humanize.h"
 #include "base/memory.h"
 #include "report/report.h"
+#include "runs/pile/pile_listing.h"
 
 enum {
     MOST_PHASES = 5,
     MOST_FINDINGS = 3,
     MOST_ROUTINES = 3,
+    MOST_LOGS = 40,
     MOST_DIFFERENCES = 14,
     LONGEST_TITLE = 120
 };
@@ -50,6 +52,25 @@ static void write_phases(struct output *output, const struct phases *phases)
     table_free(&table);
 }
 
+/* Of many logs, those that count go without saying. */
+static void write_logs(struct output *output, const struct table *logs)
+{
+    size_t count = table_row_count(logs), shown = 0;
+
+    output_text(output, text_of(count ? "\nLogs\n" : ""));
+    for (size_t row = 0; row < count && shown < MOST_LOGS; row++) {
+        AUTO_FREE char *words = pile_listing_words(logs, row);
+
+        if (count <= MOST_LOGS || !pile_listing_counts(logs, row)) {
+            humanize_paragraph(output, "  - ", "%s", words);
+            shown++;
+        }
+    }
+    if (shown < count)
+        output_format(output, "  %s%zu more, which the page and tables/logs.tsv list\n",
+                      shown ? "and " : "", count - shown);
+}
+
 void report_write_summary(const struct report *report, struct output *output)
 {
     const struct findings *findings = report->findings;
@@ -70,4 +91,5 @@ void report_write_summary(const struct report *report, struct output *output)
         write_phases(output, &report->phases);
     output_text(output, text_of(findings->count ? "\nFindings\n" : "\n"));
     findings_write(findings, output, MOST_FINDINGS);
+    write_logs(output, &report->logs);
 }

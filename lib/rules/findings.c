@@ -3,6 +3,7 @@
 #include "analysis/humanize.h"
 #include "base/memory.h"
 #include "base/message.h"
+#include "runs/pile/pile_listing.h"
 
 struct finding *findings_add(struct findings *findings, const struct run *run,
                              const struct episode *episode, double lost, const char *format, ...)
@@ -89,8 +90,12 @@ char *findings_describe_none(const struct findings *findings)
         {!run->tree_count, "the job's own processes (no log)"},
         {run->tree_count && run_coverage(run, FIGURE_PEAK) < WELL_COVERED,
          "the time without samples"},
-        {!run->tracks[METRIC_BUSY_CORES].bins, "the machine's CPUs (no log)"},
+        {!run->tracks[METRIC_BUSY_CORES].bins && !run->tracks[METRIC_BUSY_PCT].bins,
+         "the machine's CPUs (no log)"},
         {!run->tracks[METRIC_USED_MIB].bins, "the machine's memory (no log)"},
+        {facts_are_of_pile(run->facts) && !findings->job->host_count &&
+             !run->tracks[METRIC_DISK_BUSY_PCT].bins,
+         "how busy the disks were (no log)"},
         {!has_gpus, "GPUs (no log)"},
         {run->tracks[METRIC_GPU_UTIL_PCT].parts < run->job_gpu_count, "GPU load (not measurable)"},
         {!has_steps, "the pace of steps (none are marked)"},

@@ -18,6 +18,9 @@
     ROW(one_core)                                                                                  \
     ROW(cores_unused)                                                                              \
     ROW(cpu_shared)                                                                                \
+    ROW(cpu_saturated)                                                                             \
+    ROW(disk_saturated)                                                                            \
+    ROW(memory_full)                                                                               \
     ROW(io_wait)                                                                                   \
     ROW(swapping)                                                                                  \
     ROW(memory_growth)                                                                             \

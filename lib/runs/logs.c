@@ -47,10 +47,15 @@ struct filter_settings log_settings(struct operand *machine, const struct log *l
         .gpus = options->gpus,
     };
 
-    if (start >= 0)
+    if (log->file) {
+        settings.time = log->file->settings.time;
+        settings.memory_unit = log->file->settings.memory_unit;
+        settings.label = log->file->label ? log->file->label : "";
+    } else if (start >= 0) {
         settings.time = (struct timeline_settings){.has_start = true,
                                                    .start = (int64_t)start,
                                                    .start_micros = (int)(fmod(start, 1) * MICROS)};
+    }
     if (cpus && cpu_list_parse(cpus, memset(chosen, 0, sizeof chosen)))
         settings.chosen_cpus = chosen;
     if (machine->type == OPERAND_RUN && !machine->gpu_users)
@@ -63,8 +68,11 @@ struct filter_settings log_settings(struct operand *machine, const struct log *l
     return settings;
 }
 
+/* A log of a pile may have been read in a zone of its own. */
 static bool settle(struct operand *machine, bool ok)
 {
+    if (machine->type == OPERAND_PILE)
+        zone_set(facts_text(&machine->facts, "zone"));
     machine->is_partial |= !ok;
     return ok;
 }
@@ -84,14 +92,15 @@ static void read_again(struct input *input, int descriptor, const char *name)
     input_attach(input, dup(descriptor), strcmp(name, "-") == 0 ? "stdin" : name);
 }
 
-static bool open_log(const struct operand *machine, const struct log *log, struct input *input)
+static bool open_log(struct operand *machine, const struct log *log, struct input *input)
 {
     const char *state = facts_text(&machine->facts, "state"),
-               *zone = facts_text(&machine->facts, "zone"), *current = getenv("TZ");
+               *zone = log->file ? log->file->zone : facts_text(&machine->facts, "zone"),
+               *current = getenv("TZ");
 
     if (log->copy)
         read_again(input, log->copy, log->path);
-    else if (!input_open(input, log->path))
+    else if (!input_open_noted(input, log->path, log->file ? &machine->repeated_notes : NULL))
         return false;
     input->growing |= state && strcmp(state, "finished") != 0;
     if (zone && (!current || strcmp(zone, current) != 0))
@@ -151,12 +160,26 @@ static bool fits_run(struct operand *run, struct log log, struct filter_settings
     return !fault;
 }
 
+/* A column that the main table lacks chooses the one that has it. */
+static void choose_table(struct content *content, const struct operand_options *options,
+                         struct filter_settings *settings)
+{
+    unsigned rest = family_column(content->family, options->column) < 0 ? content->families : 0;
+
+    while (rest && family_column(family_first(rest), options->column) < 0)
+        rest &= rest - 1;
+    settings->mentions_tables =
+        !options->table && !options->column.length && content->family != FAMILY_MACHINE;
+    content->family = options->table ? options->table : rest ? family_first(rest) : content->family;
+}
+
 /* Says what an open log is, and sets the filter for it. What is neither a log nor a series is
  * refused or passed over. NOLINTNEXTLINE(misc-no-recursion) */
 static struct content identify(struct operand *machine, const struct log *log, struct input *input,
                                struct filter_settings *settings)
 {
-    struct content content = detect_content(input);
+    struct content content =
+        log->file ? (struct content){.type = CONTENT_LOG} : detect_content(input);
     bool is_named = machine->type == OPERAND_FILES;
     bool is_ours = log->is_fixed || (log->kind && subject_named(log->name)->name);
 
@@ -165,7 +188,12 @@ static struct content identify(struct operand *machine, const struct log *log, s
                input->name);
     else if (content.type == CONTENT_UNKNOWN || (content.type == CONTENT_EMPTY && is_named))
         detect_refuse(input);
+    if (log->file) /* also a series, whose times may have to be moved */
+        content = (struct content){CONTENT_LOG, .family = log->family};
+    else if (is_named && content.type == CONTENT_LOG)
+        choose_table(&content, &machine->options, settings);
     settings->family = content.family;
+    settings->takes_any = true;
     settings->summary_aside &= content.family == FAMILY_CPU;
     if (content.type >= CONTENT_SERIES && machine->type == OPERAND_RUN && !log->is_fixed &&
         !log->is_marks) {
@@ -206,7 +234,7 @@ static void describe(const struct delivery *delivery, struct series_reader *read
     const struct log *log = delivery->log;
     uint64_t bit = reader->subject ? UINT64_C(1) << (reader->subject - subjects) : 0;
     bool is_ours = (log->is_fixed && machine->type == OPERAND_RUN) ||
-                   subject_named(log->name) == reader->subject;
+                   (log->file && reader->subject) || subject_named(log->name) == reader->subject;
 
     if (!is_ours && machine->subjects_read & bit)
         reader->subject = NULL;
@@ -220,7 +248,8 @@ static void describe(const struct delivery *delivery, struct series_reader *read
         set_bounds(reader, &machine->facts, strcmp(log->name, "memory") == 0);
     machine->subjects_read |= log->is_spare ? 0 : bit;
     reader->origin = (struct origin){
-        .name = machine->type == OPERAND_RUN ? log->name : basename(log->path),
+        .name = machine->type == OPERAND_RUN ? log->name
+                                             : basename(log->file ? log->file->name : log->path),
         .facts = &machine->facts,
         .is_known = reader->subject && (is_ours || delivery->is_raw),
     };
@@ -247,6 +276,7 @@ static void deliver(struct delivery *delivery, struct input *series, const char 
     const struct operand_options *options = &delivery->machine->options;
 
     delivery->owner = owner;
+    series->name = delivery->log->file ? delivery->log->file->name : series->name;
     if (input_peek(series, &(size_t){0}, &(struct text){0}, INPUT_FOREVER))
         series_read(series, options->keys, options->key_count, pass_on, delivery);
 }

@@ -7,7 +7,7 @@
 #include "base/folder.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "formats/filter.h"
+#include "formats/convert.h"
 #include "runs/run_facts.h"
 #include "series/columns.h"
 #include "series/marks.h"
@@ -23,35 +23,36 @@ struct operand_options operand_options_of_command(void)
         .gpus = (int)option_integer("--gpus", 1, MOST_GPUS, 0),
         .quiet = option_value("--quiet"),
         .strict = option_value("--strict"),
+        .table = filter_table_of_option(),
+        .pile = pile_settings_of_options(),
     };
 
     options.rules = mark_rules_of_options(&options.rule_count);
     return options;
 }
 
-/* Returns a copy that lasts as long as the operand, or NULL for NULL. */
-static const char *keep(struct operand *operand, const char *text)
+const char *operand_keep(struct operand *operand, const char *text)
 {
     size_t number = text ? names_number_of_string(&operand->texts, text) : 0;
 
     return text ? operand->texts.texts[number].at : NULL;
 }
 
-static struct log *add_log(struct operand *operand, const char *path, const char *name,
-                           const char *rank)
+struct log *operand_add_log(struct operand *operand, const char *path, const char *name,
+                            const char *rank)
 {
     struct log *log = APPEND(operand->logs, operand->log_count);
 
-    *log =
-        (struct log){keep(operand, path), .name = keep(operand, name), .rank = keep(operand, rank)};
+    *log = (struct log){operand_keep(operand, path), .name = operand_keep(operand, name),
+                        .rank = operand_keep(operand, rank)};
     return log;
 }
 
-static struct operand *add_host(struct operand *job, const char *folder)
+struct operand *operand_add_host(struct operand *job, const char *folder)
 {
     struct operand *host = APPEND(job->hosts, job->host_count);
 
-    *host = (struct operand){job->options, job->type, .host = keep(job, basename(folder))};
+    *host = (struct operand){job->options, job->type, .host = operand_keep(job, basename(folder))};
     return host;
 }
 
@@ -65,6 +66,11 @@ static int compare_logs(const void *left, const void *right)
     if (first != second)
         return first < second ? -1 : 1;
     return a->is_spare != b->is_spare ? a->is_spare - b->is_spare : strverscmp(a->path, b->path);
+}
+
+void operand_sort_logs(struct operand *machine)
+{
+    SORT(machine->logs, machine->log_count, compare_logs);
 }
 
 /* A fine log takes the place of its twin only if it covers the whole run. */
@@ -88,7 +94,7 @@ static void add_fixed_logs(struct operand *machine, const struct run_files *file
         }
         if (!is_filled_file(path) || !is_whole(machine, fixed->kind))
             continue;
-        struct log *log = add_log(machine, path, fixed->series, rank);
+        struct log *log = operand_add_log(machine, path, fixed->series, rank);
 
         log->kind = fixed->kind;
         log->picture = rank ? NULL : fixed->picture;
@@ -111,9 +117,9 @@ static void add_other_logs(struct operand *machine, const struct run_files *file
             continue;
         AUTO_FREE char *name =
             memory_format(text_among(text_of(file->kind), reserved) ? "%s_log" : "%s", file->kind);
-        struct log *log = add_log(machine, file->path, name, rank);
+        struct log *log = operand_add_log(machine, file->path, name, rank);
 
-        log->kind = keep(machine, file->kind);
+        log->kind = operand_keep(machine, file->kind);
         log->picture = rank ? NULL : log->name;
     }
 }
@@ -129,14 +135,14 @@ static void add_to_whole(struct operand *whole, const struct run_files *files, c
 
     if ((is_filled_file(output) || is_filled_file(errors)) &&
         (is_first || (!whole->host_count && !whole->output && !whole->errors))) {
-        whole->output = is_filled_file(output) ? keep(whole, output) : NULL;
-        whole->errors = is_filled_file(errors) ? keep(whole, errors) : NULL;
+        whole->output = is_filled_file(output) ? operand_keep(whole, output) : NULL;
+        whole->errors = is_filled_file(errors) ? operand_keep(whole, errors) : NULL;
     }
     if (is_filled_file(profile))
-        *APPEND(whole->profiles, whole->profile_count) = keep(whole, profile);
+        *APPEND(whole->profiles, whole->profile_count) = operand_keep(whole, profile);
     for (char **path = paths; *path; path++)
         if (strstr(basename(*path), ".blocks") && is_filled_file(*path))
-            add_log(whole, *path, "blocks", NULL)->is_marks = true;
+            operand_add_log(whole, *path, "blocks", NULL)->is_marks = true;
 }
 
 /* Adds the folder of a run, a job, a host or a rank. NOLINTNEXTLINE(misc-no-recursion) */
@@ -159,7 +165,7 @@ static bool add_run(struct operand *whole, struct operand *machine, char *const 
 
         if (is_rank || machine == whole)
             whole->is_partial |=
-                !add_run(whole, is_rank ? machine : add_host(whole, files.parts[i]),
+                !add_run(whole, is_rank ? machine : operand_add_host(whole, files.parts[i]),
                          (char *[]){files.parts[i], NULL}, is_rank ? name.at : NULL);
     }
     if (ok && !rank) {
@@ -167,8 +173,8 @@ static bool add_run(struct operand *whole, struct operand *machine, char *const 
         bool cuts = whole->options.last > 0 && !(from <= facts_number(&machine->facts, "start"));
 
         facts_set_number(&machine->facts, "from", cuts ? from : NAN, 6);
-        machine->machine = keep(machine, run_files_path(&files, "machine"));
-        SORT(machine->logs, machine->log_count, compare_logs);
+        machine->machine = operand_keep(machine, run_files_path(&files, "machine"));
+        operand_sort_logs(machine);
     }
     run_files_free(&files);
     return ok;
@@ -189,9 +195,13 @@ static struct log *add_file(struct operand *operand, const char *path)
     name.length -= text_ends(name, ".tsv") ? strlen(".tsv") : 0;
     if (text_skip(&name, "rank.") && text_split(&name, '.', &rank) && !name.at)
         name = text_of("tree");
+    /* Several logs of a pile can add to one subject: "gpu.2". */
+    if (name.at && text_find(name, ".") &&
+        text_is_digits(text_between(text_find(name, ".") + 1, text_end(name))))
+        name = text_between(name.at, text_find(name, "."));
     bool of_others = text_is(name, "others");
     AUTO_FREE char *rank_text = rank.length ? text_copy(rank) : NULL, *stem = text_copy(name);
-    struct log *log = add_log(operand, path, of_others ? "gpu_job" : stem, rank_text);
+    struct log *log = operand_add_log(operand, path, of_others ? "gpu_job" : stem, rank_text);
 
     log->is_fixed = subject_named(log->name)->name && text_ends(text_of(path), ".tsv");
     log->owner = of_others ? "other" : text_is(name, "gpu_job") ? "job" : NULL;
@@ -235,21 +245,19 @@ static bool add_folder(struct operand *operand, const char *folder)
         if (!has_series || text_ends(text_of(*path), ".tsv"))
             add_folder_file(operand, *path);
     for (char **path = hosts; *path && !operand->host; path++)
-        operand->is_partial |= !add_folder(add_host(operand, *path), *path);
-    SORT(operand->logs, operand->log_count, compare_logs);
+        operand->is_partial |= !add_folder(operand_add_host(operand, *path), *path);
+    operand_sort_logs(operand);
     if (!has_series && operand->log_count == before)
         report("%s: holds neither logs nor series; runlist names the runs in a folder of them",
                folder);
     return has_series || operand->log_count > before;
 }
 
-bool operand_open(struct operand *operand, char *const *paths,
-                  const struct operand_options *options)
+bool operand_open_files(struct operand *operand, char *const *paths,
+                        const struct operand_options *options)
 {
     bool ok = true;
 
-    if (!paths[1] && is_run(paths[0]))
-        return operand_open_run(operand, paths, options);
     *operand = (struct operand){*options, .type = !paths[1] && is_folder(paths[0]) ? OPERAND_FOLDER
                                                                                    : OPERAND_FILES};
     if (options->rule_count || options->last > 0) {
@@ -299,6 +307,13 @@ void operand_close(struct operand *operand)
     for (size_t i = 0; i < operand->log_count; i++)
         if (operand->logs[i].copy)
             close(operand->logs[i].copy);
+    FOR_EACH (apart, operand->apart, operand->apart_count)
+        operand_close(apart);
+    if (operand->pile)
+        pile_free(operand->pile);
+    free(operand->pile);
+    free(operand->apart);
+    free(operand->repeated_notes);
     free(operand->hosts);
     free(operand->logs);
     free((void *)operand->profiles);

@@ -4,6 +4,7 @@
 
 #include "base/instant.h"
 #include "marks/mark_rules.h"
+#include "runs/pile/pile.h"
 #include "series/facts.h"
 
 /* All zeros takes a run as it was recorded. */
@@ -18,7 +19,11 @@ struct operand_options {
     bool strict;          /* a damaged line is a failure */
     bool each_cpu;        /* a folder gives a series of each CPU, besides their summary */
     struct instant start; /* of a file that has no date */
-    char *const *keys;    /* the user's own key columns */
+    enum family table;    /* of a file that has several, or 0 for its main one */
+    struct text column;   /* that the user wants, and which then chooses the table; or nothing */
+    struct pile_settings pile;
+    bool lists_logs;   /* a pile says what each file was taken for */
+    char *const *keys; /* the user's own key columns */
     size_t key_count;
 };
 
@@ -30,7 +35,15 @@ struct operand_options {
     "      --until PCRE     a line that ends a phase\n"                                            \
     "      --last DURATION  look only at the last so much of the run: 1h\n"
 
-/* Takes those, and --gpus, --quiet and --strict. A wrong value ends the program. */
+#define PILE_HELP                                                                                  \
+    "      --date [FILE=]DATE\n"                                                                   \
+    "                       when logs with no date start: 'vmstat.log=2027-01-02 14:30:00'\n"      \
+    "      --interval [FILE=]SECS\n"                                                               \
+    "                       the time between samples that have no stamp\n"                         \
+    "      --tz [FILE=]ZONE the zone of logs that name none (default: TZ)\n"                       \
+    "      --unit UNIT      the unit of the memory of free or vmstat: KiB, MiB, ...\n"
+
+/* Takes those, and --table, --gpus, --quiet and --strict. A wrong value ends the program. */
 struct operand_options operand_options_of_command(void);
 
 /* A raw log, or a series. Texts are NULL where they do not apply. */
@@ -43,12 +56,14 @@ struct log {
     bool is_fixed; /* the layout of telemetry(5) says what it is */
     bool is_spare; /* another log has the same samples, and gives the series */
     bool is_marks;
-    int copy; /* a descriptor of its series in memory, or 0 */
+    int copy;                     /* a descriptor of its series in memory, or 0 */
+    const struct pile_file *file; /* in a pile: how it is read, and which table */
+    enum family family;
 };
 
 struct operand {
     struct operand_options options;
-    enum { OPERAND_FILES, OPERAND_FOLDER, OPERAND_RUN } type;
+    enum { OPERAND_FILES, OPERAND_FOLDER, OPERAND_PILE, OPERAND_RUN } type;
     bool is_partial; /* some of a folder could not be read, which has been reported */
     bool is_kept;    /* by logs_keep, after which named files make a folder of series */
     struct facts facts;
@@ -63,20 +78,36 @@ struct operand {
     const char **profiles;
     size_t profile_count;
 
+    /* Of a pile. Each log that is not on its time axis is a pile of its own. */
+    struct pile *pile;
+    struct operand *apart;
+    size_t apart_count;
+    const struct pile_file *output_file;
+    bool leaves_out;      /* a file that was named */
+    char *repeated_notes; /* which were said when it was opened */
+
     uint8_t *gpu_users;     /* what the log of GPU processes has shown so far */
     uint64_t subjects_read; /* a bit for each that has had a series */
     struct names texts;     /* that the rest points to */
 };
 
-/* Opens a list, which ends in NULL, of files and folders; "-" is stdin. A run or a job must be
- * alone, and makes its zone the process's own. False, and reported, if that fails. The operand must
- * be closed either way. */
-bool operand_open(struct operand *operand, char *const *paths,
-                  const struct operand_options *options);
+/* These open a list that ends in NULL. False, and reported, if that fails. The operand must be
+ * closed either way. runs/open.h chooses among them. */
 
-/* Likewise for the folder of a run, or the files of one. */
+/* Series, raw logs and folders of series, each as it is; "-" is stdin. */
+bool operand_open_files(struct operand *operand, char *const *paths,
+                        const struct operand_options *options);
+
+/* The folder of a run or a job, or the files of a run. Its zone becomes the process's own. */
 bool operand_open_run(struct operand *operand, char *const *paths,
                       const struct operand_options *options);
+
+/* For those that open one. Texts are copied, and last as long as the operand; NULL stays NULL. */
+const char *operand_keep(struct operand *operand, const char *text);
+struct log *operand_add_log(struct operand *operand, const char *path, const char *name,
+                            const char *rank);
+struct operand *operand_add_host(struct operand *job, const char *folder);
+void operand_sort_logs(struct operand *machine);
 
 /* Makes the facts those that runinfo(1) tells: redacted, or with the paths of the logs. */
 void operand_describe(struct operand *operand, bool redact);

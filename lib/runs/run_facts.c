@@ -256,8 +256,9 @@ bool run_facts_read(struct facts *facts, const struct run_files *files)
 
 void run_facts_redact(struct facts *facts)
 {
-    static const char *const private[] = {"command", "arguments", "host", "label",      "folder",
-                                          "pname",   "phase",     "step", "step_begin", "until"};
+    static const char *const private[] = {"command",    "arguments", "host",  "label",
+                                          "folder",     "pname",     "phase", "step",
+                                          "step_begin", "until",     "title"};
 
     /* A host's folder has its name. */
     if (facts_text(facts, "ranks") && !facts_text(facts, "hosts"))

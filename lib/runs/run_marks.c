@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "base/zone.h"
 #include "marks/mark_finder.h"
 #include "runs/logs.h"
 
@@ -42,12 +43,18 @@ static void find_marks(struct operand *run, struct mark_settings *settings, int 
 
     settings->start = micros_of(facts_number(facts, "start"));
     settings->end = micros_of(isnan(cut) ? facts_latest(facts) : cut);
-    settings->time = log_settings(run, &(struct log){0}).time;
-    settings->flushed = facts_is(facts, "flush", "yes") || facts_is(facts, "stdout", "terminal");
-    settings->is_cut_short =
-        !isnan(cut) || !facts_is(facts, "state", "finished") || facts_number(facts, "status") > 0;
+    settings->time = log_settings(run, &(struct log){.file = run->output_file}).time;
+    /* In a pile, the program has stamped its own lines, and nothing says that it is still running.
+     */
+    bool is_finished = run->output_file || facts_is(facts, "state", "finished");
+
+    if (run->output_file)
+        zone_set(run->output_file->zone);
+    settings->flushed = run->output_file || facts_is(facts, "flush", "yes") ||
+                        facts_is(facts, "stdout", "terminal");
+    settings->is_cut_short = !isnan(cut) || !is_finished || facts_number(facts, "status") > 0;
     settings->numbering = run->options.numbering;
-    errors.growing = !facts_is(facts, "state", "finished");
+    errors.growing = !is_finished;
     struct mark_finder *finder =
         mark_finder_open(settings, descriptor, has_errors ? &errors : NULL);
     bool ok = input_open(&output, run->output ? run->output : "/dev/null");
@@ -59,6 +66,8 @@ static void find_marks(struct operand *run, struct mark_settings *settings, int 
 
     if (has_errors)
         input_close(&errors);
+    if (run->output_file)
+        zone_set(run->pile->zone);
     run->is_partial |= !ok || (run->errors && (!has_errors || errors.failed));
     if (left_out && !run->options.quiet)
         report("%s: phases or steps are left out: %s", facts_text(facts, "name"), left_out);
@@ -89,7 +98,7 @@ void run_marks_load(struct operand *operand, struct marks *marks)
 {
     struct filter_settings settings = {0};
 
-    if (operand->type == OPERAND_RUN) {
+    if (operand->type >= OPERAND_PILE) {
         struct log found = {"marks", .name = "marks", .is_marks = true, .copy = log_open_memory()};
 
         run_marks_write(operand, dup(found.copy));

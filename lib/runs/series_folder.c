@@ -37,8 +37,12 @@ static char *file_name(const struct operand *machine, const struct log *log)
 {
     if (log->is_marks)
         return memory_format("blocks.%td.tsv", log - machine->logs + 1);
+    size_t number = 1;
+
+    for (const struct log *earlier = machine->logs; earlier < log && log->file; earlier++)
+        number += earlier->name == log->name && !earlier->is_spare;
     if (!log->rank)
-        return memory_format("%s.tsv", log->name);
+        return memory_format(number > 1 ? "%s.%zu.tsv" : "%s.tsv", log->name, number);
     return log->is_fixed ? memory_format("rank.%s.tsv", log->rank)
                          : memory_format("rank.%s.%s.tsv", log->rank, log->name);
 }
@@ -49,7 +53,7 @@ static bool write_log(void *subject)
     const struct task *task = subject;
     const struct log *log = task->log;
     struct filter_settings settings = log_settings(task->machine, log);
-    bool is_series = log->is_marks || strcmp(log->name, "tree") == 0;
+    bool is_series = !log->file && (log->is_marks || strcmp(log->name, "tree") == 0);
     AUTO_FREE char *name = file_name(task->machine, log);
 
     settings.side = log->owner ? create(task->folder, "others.tsv") : 0;
@@ -163,6 +167,11 @@ bool series_folder_write(struct operand *run, char *folder)
 
         if ((ok = make_folder(path)))
             workers_start(write_host, &(struct task){&run->hosts[i], path, NULL});
+    }
+    for (size_t i = 0; i < run->apart_count && ok; i++) {
+        AUTO_FREE char *path = memory_format("%s/apart/%zu", folder, i + 1);
+
+        ok = make_folder(path) && write_host(&(struct task){&run->apart[i], path, NULL});
     }
     /* The page quotes this file, which as a link could be any of the user's own. */
     if (run->machine && !redacts && !is_link(run->machine))

@@ -15,7 +15,8 @@ const struct unit *column_unit(struct text name)
 
 bool column_is_key(struct text name)
 {
-    return text_among(name, "host|rank|cpu|gpu|pid|instance|source|event|pe|entry|phase|ranks");
+    return text_among(name,
+                      "host|rank|cpu|gpu|pid|instance|source|event|pe|entry|phase|ranks|container");
 }
 
 char *column_escape(struct text text)

@@ -22,11 +22,11 @@ static inline char *column_put_escaped(char *to, struct text text)
 {
     for (size_t i = 0; i < text.length; i++) {
         unsigned char c = (unsigned char)text.at[i];
-        const char *name = c ? strchr(column_named, c) : NULL;
+        const char *name = c && (c < ' ' || c == '\\') ? strchr(column_named, c) : NULL;
 
         if (name)
             to += sprintf(to, "\\%c", column_letters[name - column_named]);
-        else if (c < ' ' || c == 0x7f || (i == 0 && strchr("\"'=+-@ ", c)))
+        else if (c < ' ' || c == 0x7f || (i == 0 && c <= '@' && strchr("\"'=+-@ ", c)))
             to += sprintf(to, "\\x%02x", c);
         else
             *to++ = (char)c;

@@ -35,6 +35,8 @@ enum view {
     VIEW_JOB = 1 << 4,      /* the same two for a job of ranks and hosts */
     VIEW_JOB_MORE = 1 << 5,
     VIEW_OVERLAY = 1 << 6, /* of several runs */
+    VIEW_BARE = 1 << 7,    /* are added to the overview of a pile of logs, of one host or several */
+    VIEW_BARE_HOSTS = 1 << 8,
 };
 
 struct panel_kind {
@@ -67,10 +69,15 @@ struct metric_kind {
     ROW(BUSIEST_PCT, "cpu", "busiest_pct", MEAN, NONE)                                             \
     ROW(IOWAIT_PCT, "cpu", "iowait_pct", MEAN, NONE)                                               \
     ROW(STEAL_PCT, "cpu", "steal_pct", MEAN, NONE)                                                 \
+    ROW(USER_PCT, "cpu", "user_pct", MEAN, NONE)                                                   \
+    ROW(SYSTEM_PCT, "cpu", "system_pct", MEAN, NONE)                                               \
+    ROW(BUSY_PCT, "cpu", NULL, MEAN, MEAN) /* also where their number is not known */              \
     /* Of the whole machine. */                                                                    \
     ROW(MACHINE_CORES, "cpu", "node_cores_count", READING, NONE)                                   \
     ROW(USED_MIB, "memory", "used_mib", READING, TOTAL)                                            \
     ROW(MACHINE_MIB, "memory", "total_mib", READING, NONE)                                         \
+    ROW(AVAILABLE_MIB, "memory", "available_mib", READING, NONE)                                   \
+    ROW(DISK_BUSY_PCT, "disks", NULL, MEAN, NONE) /* of the busiest */                             \
     ROW(SWAP_MIB, "memory", "swap_used_mib", READING, NONE)                                        \
     ROW(GPU_UTIL_PCT, "gpu", "util_pct", MEAN, MEAN)                                               \
     ROW(GPU_MIB, "gpu", "mem_used_mib", READING, TOTAL)                                            \

@@ -12,6 +12,7 @@ enum row_kind { ROW_IGNORED, ROW_DAMAGED, ROW_TIMELESS, ROW_SECONDS, ROW_STAMPED
 struct row_layout {
     enum row_kind kind;
     const char *fault;
+    size_t bad_cell;            /* a value, from 1, that is no number; or 0 */
     struct span time, fraction; /* whole seconds and what follows the point, or all of a stamp */
     union series_field fields[];
 };
@@ -39,18 +40,27 @@ bool series_is_header(struct text line)
     return count >= 2 && find_time(names, count < COUNT(names) ? count : COUNT(names)) < count;
 }
 
+bool series_names_a_unit(struct text line)
+{
+    struct text names[SERIES_MOST_COLUMNS];
+    size_t count = csv_split(line, csv_separator(line), names, COUNT(names));
+
+    for (size_t i = 0; i < count && i < COUNT(names); i++)
+        if (column_unit(names[i]))
+            return true;
+    return false;
+}
+
 bool series_is_table_header(struct text line)
 {
     struct text names[SERIES_MOST_COLUMNS];
     size_t count = csv_split(line, csv_separator(line), names, COUNT(names));
-    bool has_unit = false;
 
-    for (size_t i = 0; i < count && count <= COUNT(names); i++) {
+    for (size_t i = 0; i < count && count <= COUNT(names); i++)
         if (!names[i].length || !is_letter(*names[i].at))
             return false;
-        has_unit |= column_unit(names[i]) != NULL;
-    }
-    return count >= 2 && has_unit && !series_is_header(line);
+    return count >= 2 && count <= COUNT(names) && series_names_a_unit(line) &&
+           !series_is_header(line);
 }
 
 static size_t split(const struct series_reader *reader, struct text line, struct text *fields)
@@ -110,7 +120,8 @@ static const char *learn_fields(struct series_reader *reader, struct text line,
         } else if (kind != COLUMN_VALUE) {
             field->span = text_span(line.at, fields[i]);
         } else if (!cell_parse(line.at, fields[i], &field->value.cell)) {
-            return "a value is not a number";
+            field->value = (struct decoder){0};
+            row->bad_cell = i + 1;
         } else if (reader->separator != ';' && field->value.cell.decimals == 3 &&
                    fields[i].at[field->value.cell.point] == ',') {
             return "a comma in a number may be a decimal mark or separate thousands";
@@ -141,7 +152,8 @@ static void learn(void *state, struct text line, void *layout)
     } else {
         row->fault = "not as many fields as the header has";
     }
-    if (row->fault && series_is_header(line))
+
+    if ((row->fault || row->bad_cell) && series_is_header(line))
         input_fail(reader->input,
                    "line %ld starts a series with other columns; give it as a file "
                    "of its own",
@@ -176,6 +188,42 @@ static void find_texts(struct series_reader *reader)
         if (column->kind == COLUMN_VALUE && !column_unit(text_of(column->name)) &&
             !cell_parse(line.at, fields[i], &cell))
             column->kind = COLUMN_TEXT;
+    }
+}
+
+/* Texts tell rows apart if they take turns, and no key does that already. */
+static void find_keys(struct series_reader *reader)
+{
+    enum { ROWS_WEIGHED = 200 };
+    struct text line, fields[SERIES_MOST_COLUMNS];
+    struct names seen[SERIES_MOST_COLUMNS] = {0};
+    size_t offset = 0, rows = 0, texts = 0, last[SERIES_MOST_COLUMNS] = {0},
+           changes[SERIES_MOST_COLUMNS] = {0}, repeats = 0;
+
+    FOR_EACH (column, reader->columns, reader->count) {
+        if (column->kind == COLUMN_KEY || series_is_table(reader))
+            return;
+        texts += column->kind == COLUMN_TEXT;
+    }
+    while (texts && rows < ROWS_WEIGHED &&
+           input_peek(reader->input, &offset, &line, INPUT_BRIEFLY)) {
+        if (split(reader, line, fields) != reader->count)
+            continue;
+        for (size_t i = 0; i < reader->count; i++) {
+            size_t number =
+                reader->columns[i].kind == COLUMN_VALUE ? 0 : names_number(&seen[i], fields[i]);
+
+            changes[i] += number != last[i];
+            last[i] = number;
+        }
+        repeats = rows++ - changes[reader->time_column];
+    }
+    for (size_t i = 0; i < reader->count; i++) {
+        if (reader->columns[i].kind == COLUMN_TEXT && *reader->columns[i].name && changes[i] &&
+            (3 * repeats >= rows ||
+             (changes[i] + 1 >= rows - rows / 10 && 2 * seen[i].count <= rows)))
+            reader->columns[i].kind = COLUMN_KEY;
+        names_free(&seen[i]);
     }
 }
 
@@ -236,6 +284,7 @@ static bool open_reader(struct series_reader *reader, struct input *input, char 
                                                 : kind_by_name(column->name, own_keys, key_count);
     }
     find_texts(reader);
+    find_keys(reader);
     for (const struct subject *subject = subjects; subject->name && !reader->subject; subject++)
         reader->subject = is_about(reader, subject) ? subject : NULL;
     for (struct series_column *column = reader->columns; column < reader->columns + reader->count;
@@ -335,6 +384,9 @@ bool series_next(struct series_reader *reader)
         if (row->kind >= ROW_TIMELESS && read_time(reader, line.at, row)) {
             if (reader->time < reader->bounds.start || reader->time > reader->bounds.end)
                 move_to_bounds(reader);
+            if (row->bad_cell)
+                input_damage(reader->input, "%s is not a number; it is nan in: %.*s",
+                             reader->columns[row->bad_cell - 1].name, TEXT_SHOWN(line));
             reader->line = line.at;
             reader->fields = row->fields;
             return true;

@@ -62,6 +62,15 @@ struct series_reader {
 /* Whether a line is the header of a series. */
 bool series_is_header(struct text line);
 
+/* Whether a header has a name that ends in one of our units. */
+bool series_names_a_unit(struct text line);
+
+/* Whether it is a header as our filters write it. */
+static inline bool series_is_ours(struct text line)
+{
+    return text_starts(line, "time\t") && series_names_a_unit(line);
+}
+
 /* Whether it is that of a table with no time: words, of which one ends in a unit. */
 bool series_is_table_header(struct text line);
 

@@ -135,6 +135,13 @@ bool selection_asks_for(const struct selection *selection, const char *subject)
     return asks;
 }
 
+struct text selection_first_column(const struct selection *selection)
+{
+    return selection->count && selection->choices->formula_count
+               ? selection->choices->formulas->terms[0]
+               : (struct text){0};
+}
+
 bool choice_applies(const struct series_reader *reader, const struct choice *choice)
 {
     if (!choice->subjects || !*choice->subjects)

@@ -59,6 +59,9 @@ void selection_add_totals(struct selection *selection);
 /* Whether the user has named a column by which a subject is known. */
 bool selection_asks_for(const struct selection *selection, const char *subject);
 
+/* The first column that the user has named; nothing if there is none. */
+struct text selection_first_column(const struct selection *selection);
+
 /* Whether a choice is for a series that has just been opened. */
 bool choice_applies(const struct series_reader *reader, const struct choice *choice);
 

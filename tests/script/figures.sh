@@ -176,9 +176,9 @@ test_logs_of_other_times_are_not_joined() {
 	generate query 20 1 >gpu.csv
 	table 'time used_mib total_mib' '0 1 2' '1 1 2' >undated.tsv
 	table 'time used_mib total_mib' '1590000000 1 2' '1590000001 1 2' >later.tsv
-	refuses 'the first has no date' tcheck gpu.csv undated.tsv
+	refuses 'undated.tsv: series, kept apart: its times count from its start' tcheck gpu.csv undated.tsv
 	refuses 'the first has no date' tplot -o plot.png gpu.csv undated.tsv
-	refuses 'do not overlap in time, but lie 104 d' tcheck gpu.csv later.tsv
+	refuses 'does not overlap in time with gpu.csv, but lies 105 days from it' tcheck gpu.csv later.tsv
 }
 
 test_a_fine_sample_on_a_whole_second_keeps_its_time() {

@@ -161,7 +161,7 @@ test_later_columns() {
 test_thousands_are_not_taken_for_decimals() {
 	printf '%s\n' 'timestamp,index,memory.used' '1798865350,0,"12,064"' '1798865351,0,900' >log
 	exits 0 smi2series log
-	is "$(column mem_used_mib)" 900
+	is "$(column mem_used_mib)" 'nan 900'
 	has err thousands
 }
 

@@ -45,7 +45,7 @@ completes() {
 }
 
 test_completion() {
-	is "$(completes tplot --t)" '--type --top --to --tz --title'
+	is "$(completes tplot --t)" '--type --table --top --to --tz --title'
 	is "$(completes tplot --clock --al)" --align
 	prints_nothing completes tplot --from -
 	prints_nothing completes tplot -t -

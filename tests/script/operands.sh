@@ -100,7 +100,7 @@ test_a_folder_of_logs() {
 	gzip <"$(old_log gpu_long)" >logs/b.gz
 	echo 'Dear diary' >logs/notes
 	exits 0 tstat logs
-	has err 'logs/notes: is neither a series nor a log of a known kind, and is passed over'
+	has err 'logs/notes: passed over: is neither a series nor a log of a known kind'
 	near "$(mean_of total_mib)" "$(awk '$3 == "MemTotal:" { print $4 / 1024; exit }' logs/a.txt)" 0.01
 	words logs
 	has words 'GPU utilization (%)'
@@ -284,7 +284,7 @@ test_redacted_series_lead_to_no_host() {
 
 test_a_run_among_other_operands_is_refused() {
 	refuses 'is a run; name it alone' tstat "$OLD_RUN" "$OLD_RUN"
-	refuses '--last is for the folder of a recorded run' tcheck --last 1h "$OLD_RUN"/sys_mem_*
+	refuses '--last is for the folder of a recorded run' tcheck --last 1h "$GOLDEN/gpus.tsv"
 }
 
 test_facts_as_assignments() {
@@ -318,9 +318,6 @@ test_samples_with_no_stamp_start_with_the_lead() {
 	is "$(field lead_s)" 0.1
 }
 
-test_the_report_takes_no_single_log() {
-	refuses 'not a folder' telemetry_report.sh -o report "$(old_log sys_mem)"
-}
 
 # Its share is an eighth of 800 kB, however many ranks the node has.
 test_a_users_collector_has_the_share_of_the_node() {

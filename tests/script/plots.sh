@@ -120,7 +120,7 @@ test_many_runs() {
 	has out '[2/2] archive/b'
 	diff -r archive/a archive/b
 	refuses 'another run of this name' telemetry_plots.sh --out both archive/a archive/b
-	refuses 'no logs' telemetry_plots.sh archive/empty
+	refuses 'holds neither logs nor series' telemetry_plots.sh archive/empty
 	refuses 'no such file' telemetry_plots.sh nowhere
 }
 

@@ -142,7 +142,7 @@ test_rule_one_core() {
 	gpus 95
 	finds ''
 	rm run/gpu.tsv run/tree.tsv
-	finds one-core 'The machine used only one'
+	finds 'one-core cpu-saturated' 'The machine used only one'
 	tree 't > 70 ? 1.3 : 7.5'
 	finds ''
 }
@@ -415,7 +415,7 @@ test_a_bare_series_is_checked() {
 	gpus 't > 50 ? 0 : 90'
 	tcheck <run/gpu.tsv >out
 	has out 'GPU 0 idle for 50 s (50%).'
-	refuses 'mpstat2parsed --summary' tcheck "$GOLDEN/cpus.tsv"
+	refuses 'has nothing to check' tcheck "$GOLDEN/interrupts.tsv"
 	refuses 'holds neither' tcheck .
 }
 

@@ -60,6 +60,7 @@ static inline char *filtered(const struct filter_settings *settings, int input)
     int output = memfd_create("output", 0);
 
     input_attach(&log, input, "input");
+    log.is_patient = true;
     convert_log(&log, settings, dup(output));
     return content_of(output);
 }

@@ -1,5 +1,7 @@
 #include "formats/counters/device_names.h"
 
+#include "base/memory.h"
+
 static const char layered_disks[] = "loop|ram|zram|dm-|md|bcache|drbd|zd|emcpower|VxVM|VxDMP";
 
 static const char layered_interfaces[] =
@@ -38,6 +40,28 @@ bool disk_is_layered(struct text name, const struct names *disks)
     if (whole.length > 1 && text_ends(whole, "p") && is_digit(whole.at[whole.length - 2]))
         whole.length--;
     return names_has(disks, whole);
+}
+
+/* The majors are those of the kernel's devices.txt. Others, as of virtio and the device mapper, are
+ * given out at boot. */
+enum layer disk_layer(struct text name, const struct names *disks)
+{
+    static const char hardware[] = "sd|vd|xvd|hd|nvme|mmcblk|dasd|cciss|pmem|nbd|rbd|sr|fio|"
+                                   "dev3-|dev8-|dev65-|dev66-|dev67-|dev68-|dev69-|dev70-|dev71-|"
+                                   "dev104-|dev179-|dev202-|dev259-";
+    AUTO_FREE char *whole = disk_of_path(name);
+
+    if (disk_is_layered(name, disks) || starts_with_any(name, "dev1-|dev7-|dev9-") ||
+        (whole && names_has(disks, text_of(whole))))
+        return LAYER_UPPER;
+    bool is_volume = text_find(name, "-") && !text_starts(name, "dev");
+
+    return starts_with_any(name, hardware) && !is_volume ? LAYER_HARDWARE : LAYER_UNKNOWN;
+}
+
+bool disks_are_alike(struct text a, struct text b)
+{
+    return text_equal(without_number(a), without_number(b));
 }
 
 /* nvme0c3n1 leads to nvme0n1. */

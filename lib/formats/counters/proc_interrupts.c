@@ -137,4 +137,5 @@ static void read_log(struct filter *filter, struct text sign)
 }
 
 const struct dialect proc_interrupts_dialect = {"log of /proc/interrupts or /proc/softirqs",
-                                                recognise, read_log};
+                                                recognise, .read = read_log,
+                                                .companion = &proc_io_dialect};

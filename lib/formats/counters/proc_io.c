@@ -122,4 +122,4 @@ static void read_log(struct filter *filter, struct text sign)
 }
 
 const struct dialect proc_io_dialect = {"log of /proc/diskstats or /proc/net/dev", recognise,
-                                        read_log};
+                                        .read = read_log, .companion = &proc_interrupts_dialect};

@@ -16,7 +16,7 @@ struct sample {
 
 static unsigned recognise(struct text line)
 {
-    return text_find(line, " avg10=") && text_find(line, labels[0]) ? FAMILY_OTHER : 0;
+    return text_find(line, " avg10=") && text_find(line, labels[0]) ? FAMILY_PRESSURE : 0;
 }
 
 static void write_row(struct filter *filter, const struct sample *before, const struct sample *now)
@@ -68,4 +68,4 @@ static void read_log(struct filter *filter, struct text sign)
     write_row(filter, &before, &now);
 }
 
-const struct dialect proc_pressure_dialect = {"log of /proc/pressure", recognise, read_log};
+const struct dialect proc_pressure_dialect = {"log of /proc/pressure", recognise, .read = read_log};

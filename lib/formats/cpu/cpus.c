@@ -15,11 +15,6 @@ const char *const cpu_value_names[CPU_VALUES] = {
     "usr|user", "nice", "sys|system", "iowait", "irq", "soft", "steal", "guest", "gnice", "idle",
 };
 
-static const char *const column_names[CPU_VALUES] = {
-    "usr_pct",  "nice_pct",  "sys_pct",   "iowait_pct", "irq_pct",
-    "soft_pct", "steal_pct", "guest_pct", "gnice_pct",  "idle_pct",
-};
-
 static void end_file(struct filter *filter)
 {
     if (filter->cpus->summary)
@@ -72,6 +67,8 @@ static int may_be_zero(const char *line, struct cell cell)
 /* Before version 11.7.3, sysstat wrote zeros for an offline CPU, for its idle time too. */
 RARE static bool is_offline(const char *line, const struct cell *values)
 {
+    if (values[CPU_USR].form == CELL_MISSING && values[CPU_IDLE].form != CELL_MISSING)
+        return false;
     for (int i = 0; i < CPU_VALUES; i++)
         if (cell_value(line, values[i]) > 0)
             return false;
@@ -92,6 +89,8 @@ static inline bool may_be_impossible(const char *line, const struct cell *values
 /* The shares of a row have one divisor, so if one is impossible, none is right. */
 RARE static bool is_impossible(struct filter *filter, const char *line, const struct cell *values)
 {
+    const char *const *column_names = family_kind(FAMILY_CPU)->values.names;
+
     for (int i = 0; i < CPU_VALUES; i++) {
         struct column_group range = column_group_of("cores", text_of(column_names[i]));
         double value = cell_value(line, values[i]);
@@ -108,10 +107,9 @@ RARE static bool is_impossible(struct filter *filter, const char *line, const st
 static inline void write_series_row(struct filter *filter, struct series_writer *series,
                                     struct text label, const char *line, const struct cell *values)
 {
-    static const struct series_values columns = {column_names, CPU_VALUES};
-
     if (!series->started)
-        series_declare(series, &filter->input, "\tcpu", &columns, (1 << CPU_VALUES) - 1, "");
+        series_declare(series, &filter->input, "\tcpu", &family_kind(FAMILY_CPU)->values,
+                       (1 << CPU_VALUES) - 1, "");
     char *to = series_begin_row(series, &filter->timeline.now, 0);
 
     series_end_row(series, series_put_cells(series, series_put_text(to, label), line, values));

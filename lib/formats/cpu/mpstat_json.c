@@ -1,15 +1,22 @@
-/* Reads mpstat -o JSON as a stream, so a report that was never closed gives all its whole rows. */
-#include <yajl/yajl_parse.h>
+#include "formats/cpu/mpstat_json.h"
 
+#include "base/json.h"
 #include "base/layouts.h"
 #include "base/memory.h"
 #include "formats/cpu/cpus.h"
-#include "formats/dialect.h"
 
 enum { FIELD_ROOM = 64 };
 
 /* A key is an enum cpu_value, or one of these. */
-enum { KEY_OTHER = CPU_VALUES, KEY_CPU, KEY_CPU_LOAD, KEY_TIMESTAMP, KEY_DATE, KEY_CPU_COUNT };
+enum {
+    KEY_OTHER = CPU_VALUES,
+    KEY_CPU,
+    KEY_CPU_LOAD,
+    KEY_TIMESTAMP,
+    KEY_DATE,
+    KEY_HOST,
+    KEY_CPU_COUNT
+};
 
 /* mpstat gives each row a line, "{...},", which leaves the parser as it found it. So once the
  * parser has read one, the lines of its shape need not go through it. */
@@ -34,11 +41,6 @@ struct reader {
     char line[(CPU_VALUES + 2) * FIELD_ROOM]; /* a field for each value, and one for a text */
 };
 
-static unsigned recognise(struct text line)
-{
-    return text_find(line, "\"sysstat\"") || text_find(line, "\"cpu-load\"") ? FAMILY_CPU : 0;
-}
-
 static struct text keep(struct reader *reader, int field, const void *text, size_t length)
 {
     char *copy = reader->line + (size_t)field * FIELD_ROOM;
@@ -49,7 +51,8 @@ static struct text keep(struct reader *reader, int field, const void *text, size
 
 static int on_key(void *context, const unsigned char *name, size_t length)
 {
-    static const char *const others[] = {"cpu", "cpu-load", "timestamp", "date", "number-of-cpus"};
+    static const char *const others[] = {"cpu",  "cpu-load", "timestamp",
+                                         "date", "nodename", "number-of-cpus"};
     struct reader *reader = context;
     struct text key = {(const char *)name, length};
     int next = reader->key < CPU_VALUES - 1 ? reader->key + 1 : 0;
@@ -111,6 +114,8 @@ static int on_scalar(void *context, const char *text, size_t length)
         reader->label = text_is(value, "-1") ? keep(reader, CPU_VALUES, "all", 3) : value;
     else if (key == KEY_TIMESTAMP)
         read_timestamp(reader, value);
+    else if (key == KEY_HOST)
+        filter_note_host(reader->filter, value);
     else if (key == KEY_DATE)
         stamp_take_date(&value, &reader->date);
     else if (key == KEY_CPU_COUNT && text_is_digits(value) && value.length < 8)
@@ -178,24 +183,6 @@ static bool feed(struct reader *reader, struct text text)
            yajl_status_ok;
 }
 
-/* yajl does not check for a failed malloc(), so it allocates through memory.h. */
-static void *parser_resize(void *context, void *block, size_t size)
-{
-    (void)context;
-    return memory_resize(block, size, 1);
-}
-
-static void *parser_new(void *context, size_t size)
-{
-    return parser_resize(context, NULL, size);
-}
-
-static void parser_free(void *context, void *block)
-{
-    (void)context;
-    free(block);
-}
-
 static void stop_parser(struct reader *reader)
 {
     if (reader->parser)
@@ -217,9 +204,7 @@ static void start_parser(struct reader *reader, const char *opening)
     };
 
     stop_parser(reader);
-    reader->parser = yajl_alloc(
-        &callbacks, &(yajl_alloc_funcs){parser_new, parser_resize, parser_free, NULL}, reader);
-    yajl_config(reader->parser, yajl_dont_validate_strings, 1);
+    reader->parser = json_open(&callbacks, reader);
     reader->key = KEY_OTHER;
     reader->in_cpu_load = reader->has_time = false;
     feed(reader, text_of(opening));
@@ -250,14 +235,13 @@ static void parse_line(struct reader *reader, struct text line, struct layout *l
     }
 }
 
-static void read_log(struct filter *filter, struct text sign)
+void mpstat_json_read(struct filter *filter)
 {
     struct reader reader = {.filter = filter};
     struct layouts layouts;
     struct text line;
     long samples = filter->samples;
 
-    (void)sign;
     cpus_open(filter);
     layouts_open(&layouts, &filter->input, sizeof(struct layout), NULL, NULL);
     for (struct layout *layout; (layout = layouts_next(&layouts, &line));) {
@@ -275,5 +259,3 @@ static void read_log(struct filter *filter, struct text sign)
         input_fail(&filter->input,
                    "has no \"timestamp\" and then \"cpu-load\", as mpstat -o JSON writes");
 }
-
-const struct dialect mpstat_json_dialect = {"mpstat JSON report", recognise, read_log};

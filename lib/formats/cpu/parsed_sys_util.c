@@ -55,4 +55,5 @@ static void read_log(struct filter *filter, struct text sign)
     }
 }
 
-const struct dialect parsed_sys_util_dialect = {"PARSED_sys_util file", recognise, read_log};
+const struct dialect parsed_sys_util_dialect = {"PARSED_sys_util file", recognise,
+                                                .read = read_log};

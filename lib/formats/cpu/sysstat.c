@@ -1,11 +1,14 @@
 /* Reads the text reports of mpstat and sar: a banner with the date, then tables whose lines start
- * with the time of day. One kind of table is wanted, and the others are passed over. */
+ * with the time of day. One kind of table is wanted, and the others are passed over. Those of CPUs
+ * and memory, which are the largest, are read here. */
 #include "base/layouts.h"
 #include "formats/cpu/cpus.h"
 #include "formats/dialect.h"
 #include "formats/memory/sar_memory.h"
+#include "formats/tools/sysstat_banner.h"
+#include "formats/tools/sysstat_tables.h"
 
-enum { MOST_COLUMNS = 40, MOST_VALUES = CPU_VALUES, LINES_TO_FIRST_ROW = 100 };
+enum { MOST_COLUMNS = 40, MOST_VALUES = CPU_VALUES };
 _Static_assert((int)SAR_VALUES <= (int)MOST_VALUES, "a row must hold the values of either table");
 
 /* A column is an enum cpu_value or enum sar_value, or one of these. */
@@ -39,41 +42,12 @@ struct reader {
     struct filter *filter;
     struct layouts layouts;
     struct table table;
-    unsigned families_seen;
+
     long last_blank; /* the number of the last blank line */
     bool in_table;
     bool first_row; /* the next row is the first after a banner */
     struct sar_memory memory;
 };
-
-/* "Linux 6.1.0 (node)  01/02/27  _x86_64_  (2 CPU)", perhaps after the half line of a killed
- * run. */
-static bool parse_banner(struct text line, struct date *date, int *cpus)
-{
-    const char *start = text_find(line, "Linux ");
-    struct text rest = start ? text_between(start, text_end(line)) : text_of("");
-
-    text_word(&rest);
-    text_word(&rest);
-    struct text host = text_word(&rest);
-
-    rest = text_trim(rest);
-    if (!text_starts(host, "(") || !text_ends(host, ")"))
-        return false;
-    bool dated = stamp_take_date(&rest, date) && date->year;
-    const char *count = text_find(rest, "(");
-    struct cell cell;
-
-    *cpus = 0;
-    if (count && text_ends(rest, " CPU)")) {
-        rest = text_between(count + 1, text_end(rest));
-        if (cell_take(line.at, &rest, &cell) && cell.form == CELL_PLAIN && cell.length < 8)
-            *cpus = (int)cell_integer(line.at, cell);
-    }
-    if (!dated)
-        date->order = DATE_NONE;
-    return dated || *cpus;
-}
 
 static int column_named(struct text name, const char *const *names, int count)
 {
@@ -107,28 +81,14 @@ static struct table parse_header(struct text names)
     return table;
 }
 
-/* Where ts(1) has put a stamp before each line, sysstat's own is the second. */
-static struct text take_time(struct text *rest, struct stamp *stamp)
-{
-    struct text first = stamp_take(rest, stamp), after = *rest;
-    struct stamp own;
-    struct text second = stamp_take(&after, &own);
-
-    if (!second.length || own.is_epoch || own.date.order)
-        return first;
-    *rest = after;
-    *stamp = own;
-    return second;
-}
-
 static unsigned recognise(struct text line)
 {
-    struct stamp stamp;
-    int cpus;
+    struct text rest = line;
 
-    if (parse_banner(line, &stamp.date, &cpus))
-        return FAMILY_CPU | FAMILY_MEMORY;
-    return take_time(&line, &stamp).length ? parse_header(line).family : 0;
+    if (sysstat_banner_parse(line, &(struct sysstat_banner){0}))
+        return FAMILY_UNTOLD;
+    return sysstat_take_time(&rest, &(struct stamp){0}).length ? rows_recognise(&sar_tool, line)
+                                                               : 0;
 }
 
 static bool learn_row(const struct reader *reader, struct text line, struct text rest,
@@ -163,53 +123,13 @@ static bool learn_row(const struct reader *reader, struct text line, struct text
     return reader->table.count && !text_trim(rest).length;
 }
 
-/* Every header has a word such as %usr, tps or kbmemfree where rows have numbers. */
-static bool is_header(struct text rest)
-{
-    struct text first = text_word(&rest), second = text_word(&rest);
-
-    return first.length && !is_digit(*first.at) && !text_is(first, "all") &&
-           (!second.length || !is_digit(*second.at) || text_ends(second, "/s"));
-}
-
-static bool names_a_rate(struct text names)
-{
-    for (struct text word; (word = text_word(&names)).length;)
-        if (text_starts(word, "%") || text_starts(word, "kb") || text_ends(word, "/s"))
-            return true;
-    return false;
-}
-
-/* Whether a line is one of "Average:". That label is translated, but always ends in a colon. */
-static bool is_summary(struct text line)
-{
-    const char *colon = text_find(line, ":");
-
-    if (!colon)
-        colon = text_find(line, "：");
-    for (const char *at = line.at; colon && at < colon; at++)
-        if (is_digit(*at))
-            return false;
-    if (!colon || colon - line.at > 40)
-        return false;
-    struct text rest = text_trim(text_between(colon, text_end(line)));
-
-    return text_words(rest, NULL, 0) >= 3 &&
-           (names_a_rate(rest) || is_digit(rest.at[rest.length - 1]) || text_ends(rest, "%"));
-}
-
-static bool is_remark(struct text rest)
-{
-    return is_summary(rest) || text_starts(rest, "#") || text_starts(rest, "^C") ||
-           text_starts(rest, "COM ") || text_find(rest, "LINUX RESTART");
-}
-
-static void learn_header(struct reader *reader, struct text names, struct layout *layout)
+static void learn_header(struct reader *reader, struct text line, struct text names,
+                         struct layout *layout)
 {
     struct table table = parse_header(names);
 
-    reader->families_seen |= table.family;
-    layout->kind = names_a_rate(names) ? LINE_OTHER_HEADER : LINE_WORDS;
+    reader->filter->traits.families |= recognise(line);
+    layout->kind = sysstat_names_a_rate(names) ? LINE_OTHER_HEADER : LINE_WORDS;
     if (table.family != reader->filter->settings.family)
         return;
     layout->kind = LINE_HEADER;
@@ -225,59 +145,30 @@ static void learn(void *state, struct text line, void *learnt)
     struct layout *layout = learnt;
     struct text rest = line;
     struct stamp stamp;
-    int cpus;
 
-    layout->stamp = text_span(line.at, take_time(&rest, &stamp));
+    layout->stamp = text_span(line.at, sysstat_take_time(&rest, &stamp));
     if (layout->stamp.length && learn_row(reader, line, rest, layout))
         layout->kind = LINE_ROW;
-    else if (parse_banner(line, &stamp.date, &cpus))
+    else if (sysstat_banner_parse(line, &(struct sysstat_banner){0}))
         layout->kind = LINE_BANNER;
     else if (!text_trim(rest).length && !reader->filter->input.cut)
         layout->kind = LINE_BLANK;
-    else if (is_remark(text_trim(rest)))
+    else if (sysstat_is_remark(text_trim(rest)))
         layout->kind = LINE_IGNORED;
-    else if (layout->stamp.length && is_header(rest) && !reader->filter->input.cut)
-        learn_header(reader, rest, layout);
+    else if (layout->stamp.length && sysstat_is_header(rest) && !reader->filter->input.cut)
+        learn_header(reader, line, rest, layout);
     else
         layout->kind = LINE_DAMAGED;
 }
 
-/* The banner's date is in the locale's order, and the first row hints at the locale. */
-static void weigh_date_order(struct filter *filter, struct date date)
+static void add_memory(struct reader *reader, const char *line, const struct layout *row)
 {
-    struct text line;
-    struct stamp stamp;
-    size_t offset = 0;
+    double values[SAR_VALUES];
 
-    for (int i = 0;
-         i < LINES_TO_FIRST_ROW && input_peek(&filter->input, &offset, &line, INPUT_FOREVER); i++) {
-        if (!take_time(&line, &stamp).length || is_header(line))
-            continue;
-        /* A decimal comma means the day first; AM or PM without a zone, the United States. */
-        if (text_find(line, ","))
-            timeline_suggest_order(&filter->timeline, true, true);
-        else if (stamp.twelve_hour && !stamp.names_zone && !date.short_year)
-            timeline_suggest_order(&filter->timeline, false, true);
-        else
-            timeline_suggest_order(&filter->timeline, stamp.names_zone || !date.short_year, false);
-        return;
-    }
-}
-
-static void begin_run(struct reader *reader, struct text banner)
-{
-    struct filter *filter = reader->filter;
-    struct date date;
-    int cpus;
-
-    if (!parse_banner(banner, &date, &cpus) || filter->input.cut)
-        return;
-    timeline_restart(&filter->timeline, &filter->input);
-    if (date.order && !timeline_set_date(&filter->timeline, date))
-        input_damage(&filter->input, "the banner's date does not exist");
-    cpus_expect(filter, cpus);
-    reader->first_row = true;
-    reader->in_table = false;
+    for (int i = 0; i < SAR_VALUES; i++)
+        values[i] = cell_value(line, row->values[i]);
+    sar_memory_add(reader->filter, &reader->memory, values, row->values[SAR_USED_PERCENT],
+                   row->cut);
 }
 
 static void add_row(struct reader *reader, struct text line, const struct layout *row)
@@ -298,7 +189,7 @@ static void add_row(struct reader *reader, struct text line, const struct layout
     if (reader->table.family == FAMILY_CPU)
         cpus_add(filter, text_at(line.at, row->label), line.at, row->values);
     else
-        sar_memory_add(filter, &reader->memory, line.at, row->values, row->cut);
+        add_memory(reader, line.at, row);
 }
 
 static void take_other_line(struct reader *reader, struct text line, const struct layout *layout)
@@ -315,8 +206,9 @@ static void take_other_line(struct reader *reader, struct text line, const struc
         /* The banner's date is the first header's; midnight may pass before the first row. */
         if (reader->in_table && reader->first_row && filter->timeline.has_day)
             timeline_read(&filter->timeline, text_at(line.at, layout->stamp));
-    } else if (kind == LINE_BANNER) {
-        begin_run(reader, line);
+    } else if (kind == LINE_BANNER && sysstat_banner_take(filter, line)) {
+        reader->first_row = true;
+        reader->in_table = false;
     } else if (kind == LINE_DAMAGED && reader->in_table) {
         bool human = reader->table.family == FAMILY_MEMORY && text_find(line, "% ");
 
@@ -325,33 +217,20 @@ static void take_other_line(struct reader *reader, struct text line, const struc
     }
 }
 
-static void report_missing_table(const struct reader *reader)
-{
-    struct filter *filter = reader->filter;
-    const char *wanted = filter->settings.family == FAMILY_CPU
-                             ? "CPU utilization, as mpstat -u and sar -u write it"
-                             : "memory, as sar -r writes it";
-
-    if (reader->families_seen)
-        input_fail(&filter->input, "has no table of %s; it is for %s", wanted,
-                   filter->settings.family == FAMILY_CPU ? "meminfo2used" : "mpstat2parsed");
-    else if (!filter->settings.may_be_empty)
-        input_fail(&filter->input, "has no table of %s", wanted);
-}
-
 static void read_log(struct filter *filter, struct text sign)
 {
     struct reader reader = {.filter = filter};
     struct text line;
     struct stamp stamp;
-    int cpus;
-
+    sysstat_banner_weigh_date(filter, sign);
+    if (!(filter->settings.family & (FAMILY_CPU | FAMILY_MEMORY))) {
+        rows_read(filter, &sar_tool, NULL);
+        return;
+    }
     cpus_open(filter);
-    if (parse_banner(sign, &stamp.date, &cpus) && stamp.date.order == DATE_EITHER)
-        weigh_date_order(filter, stamp.date);
     layouts_open(&reader.layouts, &filter->input, sizeof(struct layout), learn, &reader);
     /* If a log starts in mid-table, its first header also applies to the rows before it. */
-    if (take_time(&sign, &stamp).length)
+    if (sysstat_take_time(&sign, &stamp).length)
         reader.table = parse_header(sign);
     reader.in_table = reader.table.family != 0;
     for (const struct layout *layout; (layout = layouts_next(&reader.layouts, &line));) {
@@ -361,8 +240,7 @@ static void read_log(struct filter *filter, struct text sign)
             add_row(&reader, line, layout);
     }
     layouts_close(&reader.layouts);
-    if (!reader.table.family)
-        report_missing_table(&reader);
 }
 
-const struct dialect sysstat_dialect = {"mpstat or sar report", recognise, read_log};
+const struct dialect sysstat_dialect = {"mpstat or sar report", recognise, read_log,
+                                        .may_follow = SAR_FAMILIES};

@@ -4,6 +4,8 @@
 
 #include "base/stamp.h"
 
+enum { FEWEST_EVEN_ROWS = 20, SHORTEST_EVEN_STEP = 9000 /* microseconds */ };
+
 void gpu_evidence_break(struct gpu_evidence *evidence)
 {
     if (evidence->rows_since_break > evidence->most_between_breaks)
@@ -62,6 +64,19 @@ static bool has_rhythm(const struct gpu_evidence *evidence, size_t count)
     return long_step > 0 && strays <= samples / 5;
 }
 
+/* nvidia-smi sleeps between two samples, and not between two GPUs. So rows that are all as far
+ * apart, by more than the stamps can be off, are each a sample. */
+static bool is_even(const struct gpu_evidence *evidence)
+{
+    int64_t usual = median_gap(evidence, 1, 1);
+    size_t strays = 0;
+
+    for (size_t row = 1; row < evidence->rows; row++)
+        strays += llabs(step_before(evidence, row) - usual) > usual / 10 + 1000;
+    return evidence->rows >= FEWEST_EVEN_ROWS && usual >= SHORTEST_EVEN_STEP &&
+           strays <= evidence->rows / 20;
+}
+
 static int count_by_time(const struct gpu_evidence *evidence)
 {
     size_t short_steps = 0;
@@ -71,7 +86,7 @@ static int count_by_time(const struct gpu_evidence *evidence)
             return (int)count;
     for (size_t row = 1; row < evidence->rows; row++)
         short_steps += step_before(evidence, row) <= SLOWEST_ANSWER;
-    return evidence->rows > 1 && short_steps <= evidence->rows / 20;
+    return evidence->rows > 1 && (short_steps <= evidence->rows / 20 || is_even(evidence));
 }
 
 int gpu_count(const struct gpu_evidence *evidence)

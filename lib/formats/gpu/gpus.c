@@ -47,16 +47,22 @@ void gpus_declare(struct filter *filter, const struct smi_header *header)
         filter->gpus->count = 1;
         filter->end = end;
         for (int i = 0; i < SMI_VALUES; i++)
-            filter->gpus->ranges[i] = column_group_of("gpu", text_of(smi_values.names[i]));
+            filter->gpus->ranges[i] =
+                column_group_of("gpu", text_of(family_kind(FAMILY_GPU)->values.names[i]));
     }
     filter->gpus->stamped = smi_header_has(header, SMI_TIME);
     filter->gpus->indexed = smi_header_has(header, SMI_INDEX);
     end_sample(filter, (struct text){0});
-    if (!smi_header_values(header))
+    uint32_t last = filter->series.written >> SMI_POWER_CAPPED;
+
+    if (last && last != (1 << SMI_THROTTLES) - 1)
+        input_fail(&filter->input,
+                   "has other columns than what came before it; read it on its own");
+    else if (!smi_header_values(header))
         input_fail(&filter->input, "has no column of utilization, memory, power, temperature or "
                                    "clocks");
     else
-        series_declare(&filter->series, &filter->input, "\tgpu", &smi_values,
+        series_declare(&filter->series, &filter->input, "\tgpu", &family_kind(FAMILY_GPU)->values,
                        smi_header_values(header), "");
 }
 
@@ -185,7 +191,8 @@ static const struct cell *drop_impossible(struct filter *filter, const char *lin
 
         if (!(value < range->least || value > range->most) && !has_too_much(line, values, column))
             continue;
-        input_impossible(&filter->input, smi_values.names[column], cell_value(line, cell));
+        input_impossible(&filter->input, family_kind(FAMILY_GPU)->values.names[column],
+                         cell_value(line, cell));
         if (values != copy)
             values = memcpy(copy, values, SMI_VALUES * sizeof *copy);
         copy[column] = (struct cell){0};

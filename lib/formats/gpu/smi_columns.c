@@ -2,20 +2,6 @@
 
 #include <ctype.h>
 
-static const char *const value_names[SMI_VALUES] = {
-    "util_pct",         "mem_util_pct",     "mem_used_mib",
-    "mem_total_mib",    "power_w",          "temp_c",
-    "sm_clock_mhz",     "mem_clock_mhz",    "graphics_clock_mhz",
-    "video_clock_mhz",  "mem_free_mib",     "mem_reserved_mib",
-    "bar1_used_mib",    "mem_temp_c",       "power_limit_w",
-    "fan_pct",          "encoder_pct",      "decoder_pct",
-    "jpeg_pct",         "ofa_pct",          "pcie_rx_mb_per_s",
-    "pcie_tx_mb_per_s", "power_capped_pct", "thermal_slowdown_pct",
-    "hw_slowdown_pct",
-};
-
-const struct series_values smi_values = {value_names, SMI_VALUES};
-
 /* Names are in lower case, letters and digits only, and the best comes first. After nvidia-smi's
  * own come those of the 2020 package's comments, and what people type. */
 static const struct {
@@ -154,6 +140,12 @@ void smi_header_parse(struct smi_header *header, enum smi_mode mode, const struc
         enum smi_column column = find_name(mode, names[header->count], &rank);
 
         header->columns[header->count] = SMI_UNKNOWN;
+        header->twins[header->count] = (uint8_t)(column < SMI_VALUES ? column : SMI_UNKNOWN);
+        header->has_twins |= column < SMI_VALUES && smi_header_has(header, column);
+        header->is_native |= column < SMI_VALUES && (text_find(names[header->count], ".") ||
+                                                     text_starts(names[header->count], "used_"));
+        if (column == SMI_NAME)
+            header->model = (uint16_t)(header->count + 1);
         if (column == SMI_OTHER_UNIT)
             header->other_unit = (uint16_t)(header->count + 1);
         if (column >= SMI_UNKNOWN || (smi_header_has(header, column) && ranks[column] <= rank))

@@ -61,12 +61,14 @@ enum { SMI_MOST_FIELDS = 512 };
 struct smi_header {
     size_t count;
     uint8_t columns[SMI_MOST_FIELDS]; /* no column stands twice */
+    uint8_t twins[SMI_MOST_FIELDS];   /* the value that a field gives if the best has none; or
+                                         SMI_UNKNOWN */
     uint64_t present;                 /* a bit for each column */
     uint16_t other_unit;              /* a field, from 1, that is left out for its unit; or 0 */
-    bool of_processes;
+    uint16_t model;                   /* the field, from 1, with the GPU's name; or 0 */
+    bool of_processes, has_twins;
+    bool is_native; /* a value has nvidia-smi's own name, and not one that anybody might type */
 };
-
-extern const struct series_values smi_values;
 
 static inline bool smi_header_has(const struct smi_header *header, enum smi_column column)
 {

@@ -122,4 +122,5 @@ static void read_log(struct filter *filter, struct text sign)
     smi_add_all(filter, &reader.layouts);
 }
 
-const struct dialect smi_monitor_dialect = {"nvidia-smi dmon or pmon log", recognise, read_log};
+const struct dialect smi_monitor_dialect = {"nvidia-smi dmon or pmon log", recognise,
+                                            .read = read_log};

@@ -13,6 +13,7 @@ struct reader {
     struct layouts layouts;
     struct smi_header header;
     char separator;
+    bool has_own_columns; /* someone has typed the header, and it has names that are not known */
     size_t foreign; /* fields in the rows of the other family: one file can have both queries */
 };
 
@@ -21,10 +22,23 @@ static unsigned family_of(const struct smi_header *header)
     return header->of_processes ? FAMILY_PROCESSES : FAMILY_GPU;
 }
 
+/* A shell that echoes its commands has the names in the one that wrote the log. */
+static struct text names_in(struct text line)
+{
+    const char *option = text_find(line, " --query-");
+    struct text rest = option ? text_between(option, text_end(line)) : line,
+                word = text_word(&rest);
+
+    if (!option)
+        return line;
+    text_split(&word, '=', &(struct text){0});
+    return word.at ? word : text_word(&rest);
+}
+
 static bool parse_header(struct text line, struct smi_header *header)
 {
     struct text names[SMI_MOST_FIELDS];
-    char separator = csv_separator(line);
+    char separator = csv_separator(line = names_in(line));
     size_t count = csv_split(line, separator, names, SMI_MOST_FIELDS);
 
     if (count > SMI_MOST_FIELDS)
@@ -44,11 +58,37 @@ static bool parse_header(struct text line, struct smi_header *header)
            (text_is(names[0], "timestamp") && text_find(line, "."));
 }
 
+static bool is_unknown(const struct smi_header *header, const struct text *names, size_t field)
+{
+    static const char *const harmless[] = {"name",     "pstate", "version", "pci",
+                                           "_reasons", "uuid",   "serial",  "mode"};
+    bool known = header->columns[field] != SMI_UNKNOWN ||
+                 smi_column_named(SMI_QUERY, names[field]) != SMI_UNKNOWN ||
+                 field + 1 == header->other_unit;
+
+    for (size_t i = 0; i < COUNT(harmless); i++)
+        known |= text_find(names[field], harmless[i]) != NULL;
+    return !known && names[field].length;
+}
+
+/* A header with none of nvidia-smi's own names may be that of anyone's table: "date,temperature".
+ * It is not, if all its names are known and one of them is a GPU's. */
 static unsigned recognise(struct text line)
 {
+    struct text names[SMI_MOST_FIELDS];
     struct smi_header header;
+    bool has_unknown = false, names_gpu = false;
 
-    return parse_header(line, &header) ? family_of(&header) : 0;
+    if (!parse_header(line, &header))
+        return 0;
+    csv_split(names_in(line), csv_separator(names_in(line)), names, SMI_MOST_FIELDS);
+    for (size_t i = 0; i < header.count && !header.is_native; i++) {
+        has_unknown |= is_unknown(&header, names, i);
+        names_gpu |= text_among((struct text){names[i].at, names[i].length < 3 ? 0 : 3}, "gpu") ||
+                     header.columns[i] == SMI_INDEX;
+    }
+    return family_of(&header) |
+           (header.is_native || *line.at == '#' || (names_gpu && !has_unknown) ? 0 : FAMILY_DATA);
 }
 
 /* nvidia-smi does not quote, so the fields that a row has too many are part of the process name. */
@@ -150,7 +190,11 @@ static void count_gpus(struct reader *reader)
     }
     evidence.ended = input->ended;
     count = count ? count : gpu_count(&evidence);
-    if (count > 1 && !evidence.stamped && !filter->settings.gpus)
+    if (count > 1 && reader->has_own_columns && !filter->settings.gpus)
+        input_fail(
+            input,
+            "its rows take turns, but nothing shows that they are GPUs; log2series reads it as a table of its own");
+    else if (count > 1 && !evidence.stamped && !filter->settings.gpus)
         input_note(input,
                    "the rows do not name their GPU, and are taken as %d in turn; --gpus sets that",
                    count);
@@ -180,9 +224,17 @@ static void change_header(struct reader *reader, struct text line, const struct 
                    "from line %ld on the rows do not name their GPU; read that part on its own",
                    filter->input.line);
     reader->header = *other;
-    reader->separator = csv_separator(line);
+    reader->separator = csv_separator(names_in(line));
     layouts_forget(&reader->layouts);
     smi_declare(filter, other);
+}
+
+static void note_model(const struct reader *reader, struct text line)
+{
+    struct text fields[SMI_MOST_FIELDS];
+
+    if (split_row(reader, line, fields) >= reader->header.model && !reader->filter->input.cut)
+        filter_note_gpu_model(reader->filter, fields[reader->header.model - 1]);
 }
 
 /* In a file with both queries, a row is of the other query if that query's header came last, and
@@ -194,6 +246,8 @@ static void learn(void *state, struct text line, void *layout)
     struct smi_header other;
     bool differs = learn_line(reader, line, row, &other);
 
+    if (row->kind == SMI_ROW && reader->header.model && !reader->header.of_processes)
+        note_model(reader, line);
     if (row->kind == SMI_HEADING) {
         size_t foreign =
             differs && family_of(&other) != reader->filter->settings.family ? other.count : 0;
@@ -213,23 +267,15 @@ static void learn(void *state, struct text line, void *layout)
 
 /* Reports the unknown columns of a short header, which someone may have typed. A long one is
  * nvidia-smi's own, and has many columns that are no measurements. */
-static void mention_unknown(const struct reader *reader, const struct text *names)
+static void mention_unknown(struct reader *reader, const struct text *names)
 {
-    static const char *const harmless[] = {"name",     "pstate", "version", "pci",
-                                           "_reasons", "uuid",   "serial",  "mode"};
     const struct smi_header *header = &reader->header;
     AUTO_FREE char *list = NULL;
 
-    for (size_t i = 0; i < header->count && header->count <= TYPED_FIELDS; i++) {
-        bool known = header->columns[i] != SMI_UNKNOWN ||
-                     smi_column_named(SMI_QUERY, names[i]) != SMI_UNKNOWN ||
-                     i + 1 == header->other_unit;
-
-        for (size_t j = 0; j < COUNT(harmless); j++)
-            known |= text_find(names[i], harmless[j]) != NULL;
-        if (!known && names[i].length)
+    for (size_t i = 0; i < header->count && header->count <= TYPED_FIELDS; i++)
+        if (is_unknown(header, names, i))
             memory_append(&list, ", ", "%.*s", TEXT_SHOWN(names[i]));
-    }
+    reader->has_own_columns = list && !header->is_native && !reader->filter->settings.fields;
     if (list)
         input_note(&reader->filter->input,
                    "columns not known, and left out: %s; --fields can rename them", list);
@@ -240,7 +286,7 @@ static bool name_columns(struct reader *reader, struct text sign)
     const struct filter_settings *settings = &reader->filter->settings;
     struct text names[SMI_MOST_FIELDS] = {0};
 
-    reader->separator = csv_separator(sign);
+    reader->separator = csv_separator(sign = names_in(sign));
     /* Locales that separate by semicolons have a decimal comma, and put the day first. */
     if (reader->separator == ';')
         timeline_suggest_order(&reader->filter->timeline, true, false);
@@ -269,4 +315,4 @@ static void read_log(struct filter *filter, struct text sign)
     smi_add_all(filter, &reader.layouts);
 }
 
-const struct dialect smi_query_dialect = {"nvidia-smi CSV log", recognise, read_log};
+const struct dialect smi_query_dialect = {"nvidia-smi CSV log", recognise, .read = read_log};

@@ -120,8 +120,12 @@ static const char *learn_field(enum smi_column column, const char *line, struct 
         return NULL;
     default:
         fault = smi_value_parse(column, line, field, &row->values[column], &whole);
+        if (!may_be_cut && fault) {
+            row->values[column] = (struct cell){0};
+            row->bad_cell = fault;
+        }
         if (!may_be_cut || (whole && !fault))
-            return fault;
+            return NULL;
         row->values[column] = (struct cell){0};
         row->cut = true;
         /* A field that does not start as a value does may be a header, or the rest of a name with a
@@ -155,6 +159,14 @@ uint32_t smi_find_doubtful(const struct cell values[SMI_VALUES], uint32_t presen
     return doubtful;
 }
 
+static bool has_value(const struct smi_row *row)
+{
+    for (int i = 0; i < SMI_VALUES; i++)
+        if (row->values[i].form)
+            return true;
+    return false;
+}
+
 void smi_learn_row(const struct smi_header *header, const struct input *input, const char *line,
                    const struct text *fields, size_t count, struct smi_row *row)
 {
@@ -166,19 +178,17 @@ void smi_learn_row(const struct smi_header *header, const struct input *input, c
         row->fault =
             learn_field(header->columns[i], line, field, input->cut && i + 1 >= count, row);
     }
+    for (size_t i = 0; header->has_twins && !row->fault && i + input->cut < count; i++)
+        if (header->twins[i] != SMI_UNKNOWN && !row->values[header->twins[i]].form &&
+            header->columns[i] == SMI_UNKNOWN)
+            learn_field(header->twins[i], line, fields[i], false, row);
     if (!smi_header_has(header, SMI_TIME))
         row->stamp.length = 0;
+    /* With no good value, and nothing else to show that it is a row, it may be any text. */
+    if (row->bad_cell && !row->fault && !has_value(row) && (!row->stamp.length || row->name.length))
+        row->fault = row->bad_cell;
     row->is_lost = count && text_starts(fields[0], SMI_LOST);
     row->fault = row->is_lost ? "a GPU is lost" : row->fault;
     row->doubtful = smi_find_doubtful(row->values, (1U << SMI_VALUES) - 1);
     row->kind = row->fault ? SMI_DAMAGED : SMI_ROW;
-}
-
-bool smi_check_host(struct filter *filter, struct text host)
-{
-    if (names_number(&filter->hosts, host) > 0)
-        input_fail(&filter->input,
-                   "has rows of several hosts, %s and %.*s; give those of one at a time",
-                   filter->hosts.texts[0].at, TEXT_SHOWN(host));
-    return !filter->input.failed;
 }

@@ -26,7 +26,7 @@ struct smi_row {
     bool is_lost;      /* it is nvidia-smi's message in the place of a GPU's row */
     uint32_t doubtful; /* a bit for each value that has digits enough to be impossible */
     enum belonging belonging;
-    const char *fault;
+    const char *fault, *bad_cell; /* what costs the row, and what only a value */
     struct span stamp, gpu, name, host;
     struct span reasons; /* the last two hexadecimal digits of the mask */
     struct cell pid;
@@ -49,9 +49,6 @@ static inline bool smi_parts_samples(const struct smi_row *row)
     return row->kind == SMI_HEADING || row->kind == SMI_DATE_LINE;
 }
 
-/* Fails the input, and returns false, if a row is of another host than the first was. */
-RARE bool smi_check_host(struct filter *filter, struct text host);
-
 /* Returns true for a row, having moved the timeline to its stamp. A damaged line is reported. */
 static inline bool smi_begin_row(struct filter *filter, struct text line, const struct smi_row *row)
 {
@@ -61,8 +58,11 @@ static inline bool smi_begin_row(struct filter *filter, struct text line, const 
             input_skip(&filter->input, row->fault ? row->fault : "no such time", line);
         return false;
     }
+    if (row->bad_cell)
+        input_damage(&filter->input, "%s; it is nan in: %.*s", row->bad_cell,
+                     TEXT_SHOWN(text_trim(line)));
     if (row->cut)
         input_damage(&filter->input, "the last line is cut short or has no newline; what is in "
                                      "doubt is nan");
-    return !row->host.length || smi_check_host(filter, text_at(line.at, row->host));
+    return !row->host.length || filter_check_host(filter, text_at(line.at, row->host));
 }

@@ -234,4 +234,4 @@ static void read_log(struct filter *filter, struct text sign)
     }
 }
 
-const struct dialect smi_stats_dialect = {"nvidia-smi stats log", recognise, read_log};
+const struct dialect smi_stats_dialect = {"nvidia-smi stats log", recognise, .read = read_log};

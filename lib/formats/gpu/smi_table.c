@@ -38,7 +38,7 @@ static void split_pair(struct text text, struct text *pair)
     pair[1] = slash ? text_trim(text_between(slash + 3, text_end(text))) : pair[0];
 }
 
-static void learn_gpu(const struct input *input, struct text line, const struct text *boxes,
+static void learn_gpu(struct filter *filter, struct text line, const struct text *boxes,
                       struct smi_row *row)
 {
     struct text left = boxes[0], right = boxes[2], fields[7];
@@ -46,6 +46,8 @@ static void learn_gpu(const struct input *input, struct text line, const struct 
 
     if (text_is_digits(first) && first.length <= 4 && !text_find(boxes[1], " / ")) {
         row->gpu = text_span(line.at, first);
+        text_last_word(&left);
+        filter_note_gpu_model(filter, left);
         return;
     }
     if (!text_find(left, " / "))
@@ -56,7 +58,7 @@ static void learn_gpu(const struct input *input, struct text line, const struct 
     split_pair(left, fields + 2);
     split_pair(boxes[1], fields + 4);
     fields[6] = text_word(&right);
-    smi_learn_row(&gpu_header, input, line.at, fields, COUNT(fields), row);
+    smi_learn_row(&gpu_header, &filter->input, line.at, fields, COUNT(fields), row);
 }
 
 /* Newer drivers put two MIG ids before the pid, and the oldest have no type after it. */
@@ -82,7 +84,7 @@ static void learn_process(const struct input *input, struct text line, struct te
 
 static void learn(void *state, struct text line, void *layout)
 {
-    const struct filter *filter = state;
+    struct filter *filter = state;
     struct smi_row *row = layout;
     struct text inner = text_trim(line), boxes[4];
     size_t count = 0;
@@ -99,7 +101,7 @@ static void learn(void *state, struct text line, void *layout)
     if (recognise(line))
         row->kind = SMI_HEADING;
     else if (filter->settings.family == FAMILY_GPU && count == 3)
-        learn_gpu(&filter->input, line, boxes, row);
+        learn_gpu(filter, line, boxes, row);
     else if (filter->settings.family == FAMILY_PROCESSES && count < 3)
         learn_process(&filter->input, line, inner, row);
 }
@@ -136,4 +138,4 @@ static void read_log(struct filter *filter, struct text sign)
     (of_gpus ? add_gpus : smi_add_all)(filter, &layouts);
 }
 
-const struct dialect smi_table_dialect = {"nvidia-smi table", recognise, read_log};
+const struct dialect smi_table_dialect = {"nvidia-smi table", recognise, .read = read_log};

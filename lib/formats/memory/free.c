@@ -1,4 +1,5 @@
-/* Reads free(1), of procps or busybox: a header, a "Mem:" row and a "Swap:" row for each sample. */
+/* Reads free(1), of procps or busybox, in any language: a header, a "Mem:" row and a "Swap:" row
+ * for each sample, or only the "Mem:" row. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -7,7 +8,11 @@
 #include "formats/dialect.h"
 #include "formats/memory/memory_rows.h"
 
-enum { MOST_COLUMNS = 8, MOST_MIB = 4500000 /* the largest plausible total */ };
+enum {
+    MOST_COLUMNS = 8,
+    MOST_MIB = 4500000 /* the largest plausible total */,
+    LINES_WEIGHED = 20000
+};
 
 /* "buff/cache" and "cache" include SReclaimable, which memory_sample_compute_used subtracts too. */
 static const char *const column_names[MEMORY_VALUES] = {
@@ -36,7 +41,8 @@ struct reader {
     struct layouts layouts;
     enum memory_value columns[MOST_COLUMNS];
     size_t count;
-    double unit; /* of bare numbers, in bytes; 0 until it is known */
+    double unit;     /* of bare numbers, in bytes; 0 until it is known */
+    bool may_be_kib; /* every number ahead is a multiple of four */
 
     /* The current sample: in bytes, or in `unit` if its numbers are `bare` of suffixes. */
     bool open, bare;
@@ -82,11 +88,17 @@ static size_t parse_header(struct text line, enum memory_value *columns)
     return count;
 }
 
-static unsigned recognise(struct text line)
+/* Takes "Mem:" in any language. Its colon may be a wide one, and a long number may touch it. */
+static struct text take_label(struct text *rest)
 {
-    enum memory_value columns[MOST_COLUMNS];
+    struct text label = *rest = text_trim_start(*rest);
+    const char *colon = text_find(label, ":"), *wide = text_find(label, "：");
+    const char *end = wide && (!colon || wide < colon) ? wide : colon;
 
-    return parse_header(line, columns) ? FAMILY_MEMORY : 0;
+    if (!end)
+        return (struct text){label.at, 0};
+    *rest = text_between(end + (end == wide ? strlen("：") : 1), text_end(label));
+    return text_trim(text_between(label.at, end));
 }
 
 static bool parse_amount(const char *line, struct text word, struct amount *amount)
@@ -101,16 +113,65 @@ static bool parse_amount(const char *line, struct text word, struct amount *amou
     return !word.length || (prefix && text_among(text_after(word, 1), "|i"));
 }
 
+/* Returns how many amounts a "Mem:" row has that needs no header: six, or seven with -w. */
+static size_t parse_lone_row(struct text line, struct amount amounts[MOST_COLUMNS])
+{
+    struct text words[MOST_COLUMNS];
+
+    stamp_take(&line, &(struct stamp){0});
+    size_t count = text_starts(text_trim_start(line), "Mem:") && take_label(&line).length
+                       ? text_words(line, words, MOST_COLUMNS)
+                       : 0;
+
+    for (size_t i = 0; i < count; i++)
+        if (count < 6 || count > 7 || !parse_amount(line.at, words[i], &amounts[i]))
+            return 0;
+    return count;
+}
+
+static unsigned recognise(struct text line)
+{
+    enum memory_value columns[MOST_COLUMNS];
+    struct amount amounts[MOST_COLUMNS];
+
+    return parse_header(line, columns) || parse_lone_row(line, amounts) ? FAMILY_MEMORY : 0;
+}
+
+/* Before version 3.3.10 the last two of six columns were buffers and cached, and "used" was all
+ * that is not free. */
+static void name_columns(struct reader *reader, struct text row)
+{
+    static const enum memory_value wide[] = {MEMORY_TOTAL,    MEMORY_USED,    MEMORY_FREE,
+                                             MEMORY_SHMEM,    MEMORY_BUFFERS, MEMORY_CACHED,
+                                             MEMORY_AVAILABLE};
+    struct amount amounts[MOST_COLUMNS] = {0};
+    double values[6];
+
+    reader->count = parse_lone_row(row, amounts);
+    for (size_t i = 0; i < COUNT(values); i++)
+        values[i] = cell_value(row.at, amounts[i].cell) * fmax(amounts[i].unit, 1);
+    bool is_old = fabs(values[0] - values[1] - values[2]) <= 1.5 * fmax(amounts[0].unit, 1) &&
+                  values[4] + values[5] <= values[1];
+
+    if (reader->count == COUNT(wide) || is_old)
+        memcpy(reader->columns, wide, sizeof wide);
+    else
+        memcpy(reader->columns, translated, sizeof translated);
+}
+
 static enum line_kind learn_row(const struct reader *reader, struct text line, struct text rest,
                                 struct layout *row)
 {
-    struct text label = text_word(&rest);
     bool cut = reader->filter->input.cut;
-    bool is_memory = text_is(label, "Mem:") || text_words(rest, NULL, 0) == reader->count;
 
-    if (text_among(label, "|-/+|Total:|Low:|High:|Comm:") || *label.at == '#')
+    if (!text_trim(rest).length || text_starts(text_trim(rest), "#") || text_starts(rest, "-/+"))
         return LINE_IGNORED;
-    if (!text_ends(label, ":") || (cut && !text_among(label, "Mem:|Swap:")))
+    struct text label = take_label(&rest);
+    bool is_memory = text_is(label, "Mem") || text_words(rest, NULL, 0) == reader->count;
+
+    if (text_among(label, "Total|Low|High|Comm"))
+        return LINE_IGNORED;
+    if (!label.length || (cut && !text_among(label, "Mem|Swap")))
         return LINE_DAMAGED;
     for (struct text word; (word = text_word(&rest)).length && (rest.length || !cut); row->count++)
         if (row->count == MOST_COLUMNS || !parse_amount(line.at, word, &row->amounts[row->count]))
@@ -141,11 +202,32 @@ static void learn(void *state, struct text line, void *learnt)
         layout->stamp = text_span(line.at, date);
     } else {
         layout->stamp = text_span(line.at, stamp_take(&rest, &stamp));
-        layout->kind = meminfo_dialect.recognise(line) || text_ends(text_trim(line), " kB") ||
-                               text_starts(line, "HugePages_")
-                           ? LINE_IGNORED /* a dump of /proc/meminfo that repeats the sample */
-                           : learn_row(reader, line, rest, layout);
+        layout->kind = learn_row(reader, line, rest, layout);
     }
+}
+
+/* One sample in MiB is all multiples of four once in a thousand times, so all are looked at. */
+static bool may_be_kib(const struct reader *reader)
+{
+    struct text line;
+    size_t offset = 0;
+
+    for (int i = 0; i < LINES_WEIGHED && input_peek(&reader->filter->input, &offset, &line,
+                                                    i < 2 ? INPUT_FOREVER : INPUT_BRIEFLY);
+         i++) {
+        struct layout row = {0};
+        struct text rest = line;
+
+        stamp_take(&rest, &(struct stamp){0});
+        if (learn_row(reader, line, rest, &row) != LINE_MEMORY)
+            continue;
+        if (row.amounts[0].unit > 0 || cell_value(line.at, row.amounts[0].cell) > MOST_MIB)
+            break;
+        for (size_t at = 0; at < row.count; at++)
+            if (fmod(cell_value(line.at, row.amounts[at].cell), 4) > 0)
+                return false;
+    }
+    return true;
 }
 
 static bool are_all_multiples(const struct reader *reader, double divisor)
@@ -164,7 +246,7 @@ static double infer_unit(const struct reader *reader)
 
     if (total > 1e8 && are_all_multiples(reader, 4096))
         return 1;
-    if (total > MOST_MIB || (total > 1e5 && are_all_multiples(reader, 4)))
+    if (total > MOST_MIB || (total > 1e5 && reader->may_be_kib))
         return 1 << 10;
     if (total > 4200 || reader->amounts[MEMORY_SWAP_TOTAL] > 400)
         return 1 << 20;
@@ -176,8 +258,15 @@ static bool settle_unit(struct reader *reader)
     static const char *const units[] = {"bytes", "KiB", "MiB", "GiB"};
     struct input *input = &reader->filter->input;
 
+    /* A live log, or a very long one, can show it only later. */
+    if (reader->unit == 1 << 10 && !(reader->filter->settings.memory_unit > 0) &&
+        reader->amounts[MEMORY_TOTAL] < MOST_MIB && !are_all_multiples(reader, 4))
+        input_fail(
+            input,
+            "its numbers were taken for KiB, but those of line %ld cannot be; give the unit with --unit",
+            input->line);
     if (reader->unit > 0)
-        return true;
+        return !input->failed;
     reader->unit = infer_unit(reader);
     if (reader->unit < 1)
         input_fail(input, "a total of %.0f may be MiB or GiB; say which with --unit",
@@ -243,10 +332,12 @@ static void begin_sample(struct reader *reader, struct text line, const struct l
 
 static void read_log(struct filter *filter, struct text sign)
 {
-    struct reader reader = {.filter = filter, .unit = filter->settings.free_unit};
+    struct reader reader = {.filter = filter, .unit = filter->settings.memory_unit};
     struct text line;
 
-    reader.count = parse_header(sign, reader.columns);
+    if (!(reader.count = parse_header(sign, reader.columns)))
+        name_columns(&reader, sign);
+    reader.may_be_kib = reader.unit > 0 || may_be_kib(&reader);
     layouts_open(&reader.layouts, &filter->input, sizeof(struct layout), learn, &reader);
     for (const struct layout *layout; (layout = layouts_next(&reader.layouts, &line));) {
         if (layout->kind == LINE_SWAP) {
@@ -266,4 +357,4 @@ static void read_log(struct filter *filter, struct text sign)
     layouts_close(&reader.layouts);
 }
 
-const struct dialect free_dialect = {"free(1) log", recognise, read_log};
+const struct dialect free_dialect = {"free(1) log", recognise, .read = read_log};

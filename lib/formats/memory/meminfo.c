@@ -238,4 +238,4 @@ static void read_log(struct filter *filter, struct text sign)
     layouts_close(&layouts);
 }
 
-const struct dialect meminfo_dialect = {"/proc/meminfo log", recognise, read_log};
+const struct dialect meminfo_dialect = {"/proc/meminfo log", recognise, .read = read_log};

@@ -1,9 +1,9 @@
 #include "formats/memory/memory_rows.h"
 
-static const char *const column_names[MEMORY_VALUES] = {
-    "used_mib",   "total_mib", "free_mib",        "available_mib", "buffers_mib",
-    "cached_mib", "shmem_mib", "reclaimable_mib", "swap_used_mib", "swap_total_mib",
-};
+static const char *name_of(enum memory_value value)
+{
+    return family_kind(FAMILY_MEMORY)->values.names[value];
+}
 
 static int64_t term(const struct memory_sample *sample, enum memory_value value)
 {
@@ -42,8 +42,8 @@ static void drop_if_impossible(struct filter *filter, struct memory_sample *samp
          (!memory_sample_has(sample, whole) || sample->kib[part] <= sample->kib[whole])))
         return;
     input_damage(&filter->input,
-                 "%s comes to %.1f, which is not between 0 and the total; it is nan",
-                 column_names[part], (double)sample->kib[part] / 1024);
+                 "%s comes to %.1f, which is not between 0 and the total; it is nan", name_of(part),
+                 (double)sample->kib[part] / 1024);
     sample->present &= ~(1U << part);
 }
 
@@ -56,7 +56,7 @@ static inline void drop_false_zero(struct filter *filter, struct memory_sample *
              term(sample, MEMORY_CACHED) - term(sample, MEMORY_SHMEM)) <=
             term(sample, MEMORY_TOTAL))
         return;
-    input_impossible(&filter->input, column_names[MEMORY_AVAILABLE], 0);
+    input_impossible(&filter->input, name_of(MEMORY_AVAILABLE), 0);
     sample->present &= ~(1U << MEMORY_AVAILABLE);
 }
 
@@ -72,12 +72,13 @@ bool memory_rows_begin(struct filter *filter, struct text line, struct span stam
 
 void memory_rows_add(struct filter *filter, struct memory_sample *sample)
 {
-    static const struct series_values columns = {column_names, MEMORY_VALUES};
+
     struct series_writer *series = &filter->series;
     uint32_t declared = sample->present | 1 << MEMORY_USED | 1 << MEMORY_TOTAL;
 
     if (declared & ~series->known)
-        series_declare(series, &filter->input, "", &columns, declared, "");
+        series_declare(series, &filter->input, "", &family_kind(FAMILY_MEMORY)->values, declared,
+                       "");
     drop_if_impossible(filter, sample, MEMORY_USED, MEMORY_TOTAL);
     drop_if_impossible(filter, sample, MEMORY_FREE, MEMORY_TOTAL);
     drop_if_impossible(filter, sample, MEMORY_AVAILABLE, MEMORY_TOTAL);

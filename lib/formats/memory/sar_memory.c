@@ -51,21 +51,18 @@ static void derive_used(struct sar_memory *state, const double *values, struct c
     set_if_known(sample, MEMORY_USED, used + fmax(values[SAR_SHMEM], 0));
 }
 
-void sar_memory_add(struct filter *filter, struct sar_memory *state, const char *line,
-                    const struct cell cells[SAR_VALUES], bool cut)
+void sar_memory_add(struct filter *filter, struct sar_memory *state,
+                    const double values[SAR_VALUES], struct cell percent, bool cut)
 {
     struct memory_sample sample = {0};
-    double values[SAR_VALUES];
 
-    for (int i = 0; i < SAR_VALUES; i++)
-        values[i] = cell_value(line, cells[i]);
     set_if_known(&sample, MEMORY_FREE, values[SAR_FREE]);
     set_if_known(&sample, MEMORY_AVAILABLE, values[SAR_AVAILABLE]);
     set_if_known(&sample, MEMORY_BUFFERS, values[SAR_BUFFERS]);
     set_if_known(&sample, MEMORY_CACHED, values[SAR_CACHED]);
     set_if_known(&sample, MEMORY_SHMEM, values[SAR_SHMEM]);
     if (!cut && !isnan(values[SAR_USED] + values[SAR_USED_PERCENT]))
-        derive_used(state, values, cells[SAR_USED_PERCENT], &sample);
+        derive_used(state, values, percent, &sample);
     if (first_time(&filter->said.formula))
         input_note(&filter->input, "sar does not log SReclaimable, so used_mib differs from that "
                                    "of a /proc/meminfo log");

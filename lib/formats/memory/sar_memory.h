@@ -24,6 +24,7 @@ struct sar_memory {
     double total;                          /* KiB */
 };
 
-/* Takes a row at the timeline's time. If it is `cut`, values may be missing that the table has. */
-void sar_memory_add(struct filter *filter, struct sar_memory *state, const char *line,
-                    const struct cell cells[SAR_VALUES], bool cut);
+/* Takes a row at the timeline's time. `percent` tells how %memused is rounded. If it is `cut`,
+ * values may be missing that the table has. */
+void sar_memory_add(struct filter *filter, struct sar_memory *state,
+                    const double values[SAR_VALUES], struct cell percent, bool cut);

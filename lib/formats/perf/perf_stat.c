@@ -136,4 +136,4 @@ static void read_log(struct filter *filter, struct text sign)
     layouts_close(&layouts);
 }
 
-const struct dialect perf_stat_dialect = {"perf stat log", recognise, read_log};
+const struct dialect perf_stat_dialect = {"perf stat log", recognise, .read = read_log};

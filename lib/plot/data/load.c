@@ -51,11 +51,25 @@ static bool holds_marks(const struct router *router)
            (!router->catalogue->selection->count || !router->recipe_count);
 }
 
+/* In a table that nothing else tells the rows of apart, such as that of a sweep, the first column
+ * does, unless it is to be drawn. */
+static void label_rows(struct series_reader *reader, const struct selection *selection)
+{
+    bool has_label = !series_is_table(reader) || selection->key_count ||
+                     text_is(selection_first_column(selection), reader->columns->name);
+
+    FOR_EACH (column, reader->columns, reader->count)
+        has_label |= column->kind != COLUMN_VALUE;
+    if (!has_label)
+        reader->columns->kind = COLUMN_KEY;
+}
+
 /* Returns whether the loader wants the rows. */
 static bool open_router(struct router *router, struct series_reader *reader, struct loader *loader)
 {
     struct dataset *dataset = loader->dataset;
 
+    label_rows(reader, dataset->catalogue.selection);
     router_open(router, reader, &dataset->catalogue, make_line, loader);
     ++*(series_is_table(reader) ? &dataset->table_count : &dataset->series_count);
     if (dataset->table_count && dataset->series_count)

@@ -29,6 +29,7 @@ struct request {
     bool clock, strict, follow;
     bool is_text, on_terminal; /* the picture is made of characters, and goes to a terminal */
 
+    unsigned table;   /* the family that --table has given, or 0 */
     const char *zone; /* that --tz has given, or NULL */
     struct file_request *files;
     size_t file_count;

@@ -224,7 +224,9 @@ bool bars_arrange(struct bars *bars, struct dataset *dataset, size_t room)
         const struct quantity *first = cells.all[0]->quantity;
         const char *label =
             first->asked->label ? first->asked->label : dataset->request->selection.common.label;
-        bool named = !cells.stacked && keys->count && !column_is_key(keys->texts[keys->count - 1]);
+        bool named = !cells.stacked && keys->count &&
+                     !column_is_key(keys->texts[keys->count - 1]) &&
+                     !is_digit(*bar_label(&cells, cells.all[0]));
 
         bars->axis_title = memory_format("%s", label         ? label
                                                : first->unit ? first->unit->quantity

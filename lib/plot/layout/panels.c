@@ -228,7 +228,10 @@ struct panel *panels_arrange(struct dataset *dataset, size_t *count)
         size_t alike =
             gather(dataset->lines + done, dataset->line_count - done, lines_compare_units);
         size_t kept = alike, before = arrangement.count;
-        size_t left_out = top_choose(dataset->lines + done, &kept, dataset->request->top);
+        const char *subject = dataset->lines[done]->quantity->asked->subjects;
+        size_t top =
+            dataset->request->top || !subject ? dataset->request->top : subject_named(subject)->top;
+        size_t left_out = top_choose(dataset->lines + done, &kept, top);
 
         arrange_unit(&arrangement, dataset->lines + done, kept);
         for (; before < arrangement.count; before++)

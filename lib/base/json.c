@@ -1,0 +1,31 @@
+#include "base/json.h"
+
+#include "base/memory.h"
+
+/* yajl does not check for a failed malloc(), so it allocates through memory.h. */
+static void *resize(void *context, void *block, size_t size)
+{
+    (void)context;
+    return memory_resize(block, size, 1);
+}
+
+static void *allocate(void *context, size_t size)
+{
+    return resize(context, NULL, size);
+}
+
+static void release(void *context, void *block)
+{
+    (void)context;
+    free(block);
+}
+
+yajl_handle json_open(const yajl_callbacks *callbacks, void *context)
+{
+    yajl_handle parser =
+        yajl_alloc(callbacks, &(yajl_alloc_funcs){allocate, resize, release, NULL}, context);
+
+    yajl_config(parser, yajl_dont_validate_strings, 1);
+    yajl_config(parser, yajl_allow_multiple_values, 1);
+    return parser;
+}

@@ -1,0 +1,402 @@
+#include "formats/tables/own_columns.h"
+
+#include "base/csv.h"
+#include "base/fields.h"
+#include "base/memory.h"
+#include "base/names.h"
+#include "base/numeral.h"
+#include "series/columns.h"
+
+enum { ROWS_WEIGHED = 300, LONGEST_NAME = 200 };
+
+/* What may hold the time as a number, the best first. */
+static const char times[] =
+    "time|timestamp|t|ts|elapsed|elapsed_time|time_elapsed|seconds|sec|secs|"
+    "wall_time|walltime|runtime|relative_time|uptime|zeit|temps";
+
+/* Numbers that tell rows apart, and the keys that they become. */
+static const char *const identifiers[][2] = {
+    {"gpu|gpu_id|gpu_index|gpu_idx|gpuid|gpu_number", "gpu"},
+    {"cpu|cpu_id|core|core_id", "cpu"},
+    {"rank|local_rank|global_rank", "rank"},
+    {"pid", "pid"},
+    {"id|index|idx|instance|worker|worker_id|device|device_id|node|node_id|thread|socket|host|source",
+     "instance"},
+};
+
+/* What the first rows have in one column. */
+struct tally {
+    int filled, stamps, times_of_day, dates, numbers, integers, changes;
+    bool is_odd;                   /* a number has a unit or marks of thousands */
+    const struct measure *measure; /* beside the first number that has one */
+    char unit[16];                 /* or what stands there and is not known */
+    bool has_doubt;                /* a number is like 1.234 */
+    char *last;
+    int falls; /* of its number, from one row to the next */
+    uint32_t hashes[ROWS_WEIGHED];
+};
+
+struct evidence {
+    int rows, strays;
+    bool has_comma; /* as a decimal mark */
+    bool is_series; /* the header is like one of ours */
+    struct tally tallies[SERIES_MOST_COLUMNS];
+};
+
+size_t own_columns_split(const struct own_columns *columns, struct text line, struct text *fields)
+{
+    size_t first = columns->starts_with_stamp;
+
+    if (first)
+        fields[0] = stamp_take(&line, &(struct stamp){0});
+    size_t count =
+        first + fields_split(line, columns->separator, fields + first, SERIES_MOST_COLUMNS - first);
+
+    while (count > columns->count && count <= SERIES_MOST_COLUMNS && !fields[count - 1].length)
+        count--;
+    return count;
+}
+
+/* Returns how many names a header has, or 0 if it is none. */
+static size_t split_header(struct text header, struct text *names, char *separator)
+{
+    size_t count = 0, named = 0;
+
+    header = text_trim(header).length ? header : text_of("");
+    text_skip(&header, "#");
+    const char separators[] = {csv_separator(header), '|', SEPARATOR_GAPS, SEPARATOR_BLANKS};
+
+    for (size_t i = 0; i < COUNT(separators) && count < 2 && header.length; i++)
+        count = fields_split(header, *separator = separators[i], names, SERIES_MOST_COLUMNS);
+    if (*separator == SEPARATOR_GAPS)
+        *separator = SEPARATOR_BLANKS;
+    while (count && count <= SERIES_MOST_COLUMNS && !names[count - 1].length)
+        count--;
+    for (size_t i = 0; i < count; i++) {
+        struct text rest = names[i % SERIES_MOST_COLUMNS];
+
+        if (count > SERIES_MOST_COLUMNS || rest.length > LONGEST_NAME ||
+            stamp_take(&rest, &(struct stamp){0}).length)
+            return 0;
+        named += rest.length && !cell_parse(rest.at, rest, &(struct cell){0});
+    }
+    return count >= 2 && 2 * named > count ? count : 0;
+}
+
+static void weigh_date(struct own_columns *columns, struct date date)
+{
+    int64_t day;
+
+    if (date.order == DATE_EITHER && stamp_day(date, false, &day) != stamp_day(date, true, &day))
+        columns->day_first = stamp_day(date, true, &day);
+}
+
+/* A number with a word after it is a value if that is a unit, or always the same and apart. */
+static bool tally_number(struct evidence *evidence, struct tally *tally, struct text field,
+                         char mark)
+{
+    struct numeral numeral;
+
+    if (!numeral_parse(field, mark, &numeral))
+        return false;
+    struct text unit = numeral.unit;
+    const struct measure *measure = unit.length ? measure_of_unit(unit) : NULL;
+
+    if (unit.length && !measure) {
+        if (unit.length >= sizeof tally->unit || unit.at[-1] != ' ' || !is_letter(*unit.at) ||
+            (*tally->unit && !text_is(unit, tally->unit)))
+            return false;
+        memcpy(tally->unit, unit.at, unit.length);
+    }
+    tally->measure = tally->measure ? tally->measure : measure;
+    tally->is_odd |=
+        unit.length || numeral.is_grouped || (numeral.is_ambiguous && text_find(field, ","));
+    tally->has_doubt |= numeral.is_ambiguous;
+    evidence->has_comma |= numeral.mark == ',';
+    return true;
+}
+
+static void tally_field(struct own_columns *columns, struct evidence *evidence, struct tally *tally,
+                        struct text field)
+{
+    struct text rest = field;
+    struct stamp stamp;
+    struct cell cell;
+
+    if (cell_parse(field.at, field, &cell) && cell.form == CELL_MISSING &&
+        !text_starts(field, "[2"))
+        return;
+    tally->filled++;
+    if (stamp_take(&rest, &stamp).length && !rest.length &&
+        (!stamp.is_epoch || (stamp.epoch >= 1000000000 && stamp.epoch < 2500000000))) {
+        tally->stamps++;
+        tally->times_of_day += !stamp.is_epoch && !stamp.date.order;
+        weigh_date(columns, stamp.date);
+    } else if (rest = field, !text_is_digits(field) && stamp_take_date(&rest, &stamp.date) &&
+                                 stamp.date.year && !rest.length) {
+        tally->dates++;
+        weigh_date(columns, stamp.date);
+        return;
+    }
+    tally->numbers += tally_number(evidence, tally, field, columns->decimal_mark);
+    tally->integers += text_is_digits(field);
+}
+
+static void tally_row(struct own_columns *columns, struct evidence *evidence,
+                      const struct text *fields)
+{
+    for (size_t i = 0; i < columns->count; i++) {
+        struct tally *tally = &evidence->tallies[i];
+
+        tally_field(columns, evidence, tally, fields[i]);
+        if (tally->last && !text_is(fields[i], tally->last))
+            tally->changes++;
+        tally->falls +=
+            tally->last && strtod(fields[i].at, NULL) < floor(strtod(tally->last, NULL));
+        tally->hashes[evidence->rows] = (uint32_t)names_hash(fields[i]);
+        free(tally->last);
+        tally->last = text_copy(fields[i]);
+    }
+    evidence->rows++;
+}
+
+/* Titles can look like a header, so the row right under it must fit. */
+static void gather(struct own_columns *columns, struct evidence *evidence, struct input *input,
+                   size_t offset)
+{
+    struct text line, fields[SERIES_MOST_COLUMNS];
+
+    while (evidence->rows + evidence->strays < ROWS_WEIGHED &&
+           (evidence->rows || !evidence->strays) &&
+           input_peek(input, &offset, &line, evidence->rows ? INPUT_BRIEFLY : INPUT_FOREVER)) {
+        if (strspn(line.at, "-=|,;\" \t") >= line.length || *line.at == '#')
+            continue;
+        if (!evidence->rows && columns->separator == SEPARATOR_BLANKS)
+            columns->starts_with_stamp = own_columns_split(columns, line, fields) > columns->count;
+        if (own_columns_split(columns, line, fields) != columns->count)
+            evidence->strays++;
+        else if (!input->cut || !evidence->rows)
+            tally_row(columns, evidence, fields);
+    }
+}
+
+static bool is_mostly(int count, const struct tally *tally)
+{
+    return 2 * count > tally->filled;
+}
+
+/* A large count can look like Unix time, so that needs a name for it or the first place. */
+static void find_time(struct own_columns *columns, const struct evidence *evidence)
+{
+    size_t none = columns->count, by_name = none;
+
+    columns->time = columns->date = none;
+    for (size_t i = none; i-- > 0;) {
+        const struct tally *tally = &evidence->tallies[i];
+        const char *name = columns->all[i].name;
+        bool is_named = text_among(text_of(name), times);
+
+        if (is_mostly(tally->stamps, tally) &&
+            (!tally->numbers || is_named || !i || strstr(name, "time") ||
+             text_among(text_of(name), "epoch|date|unix")))
+            columns->time = i;
+        else if (is_mostly(tally->dates, tally))
+            columns->date = i;
+        else if (is_mostly(tally->numbers, tally) && is_named &&
+                 (!i || !tally->falls || text_among(text_of(name), "time")) &&
+                 (!columns->all[i].measure ||
+                  text_among(text_of(columns->all[i].measure->suffix), "_s|_ms")))
+            by_name = i;
+    }
+    if (columns->time < none && !is_mostly(evidence->tallies[columns->time].times_of_day,
+                                           &evidence->tallies[columns->time]))
+        columns->date = none;
+    columns->is_elapsed = columns->time == none && columns->date == none && by_name < none;
+    if (columns->is_elapsed)
+        columns->time = by_name;
+}
+
+static void rename_column(struct own_column *column, char *name)
+{
+    free(column->name);
+    column->name = name;
+}
+
+static bool has_column(const struct own_columns *columns, size_t before, const char *name)
+{
+    for (size_t i = 0; i < before; i++)
+        if (columns->all[i].role >= OWN_TEXT && strcmp(columns->all[i].name, name) == 0)
+            return true;
+    return strcmp(name, "time") == 0;
+}
+
+/* Whether its values come round again and again, as do the names of rows that take turns. */
+static bool takes_turns(const struct tally *tally, int rows)
+{
+    int period = 1, matches = 0;
+
+    while (period < rows && tally->hashes[period] != tally->hashes[0])
+        period++;
+    for (int i = period; i < rows; i++)
+        matches += tally->hashes[i] == tally->hashes[i - period];
+    return period > 1 && 2 * period <= rows && 10 * matches >= 9 * (rows - period);
+}
+
+/* The key that a column of whole numbers is, or NULL. "cpu" can be a share as well. */
+static const char *key_of(const struct own_column *column, const struct tally *tally,
+                          bool times_repeat)
+{
+    for (size_t i = 0;
+         i < COUNT(identifiers) && !column->measure && tally->integers == tally->filled; i++)
+        if (text_among(text_of(column->name), identifiers[i][0]) &&
+            (times_repeat || text_among(text_of(column->name), "pid|rank") ||
+             (!tally->changes && text_is(text_of(tally->last), "0"))))
+            return identifiers[i][1];
+    return NULL;
+}
+
+static void name_value(struct own_column *column, const struct tally *tally, struct text given)
+{
+    const struct measure *measure = column->measure ? column->measure : tally->measure;
+    AUTO_FREE char *plain = measure_plain_name(given);
+    AUTO_FREE char *unit = measure_plain_name(text_of(tally->unit));
+
+    column->role = OWN_VALUE;
+    column->measure = measure;
+    column->factor = measure ? measure->size : 1;
+    /* A name that ends in one of our units keeps it. */
+    if (column_unit(given) && !tally->measure && text_is(given, plain) &&
+        !text_ends(given, "b_s")) {
+        column->factor = 1;
+        rename_column(column, memory_format("%s", plain));
+    } else if (measure || *unit) {
+        rename_column(column, memory_format(measure ? "%s%s" : "%s_%s", column->name,
+                                            measure ? measure->suffix : unit));
+    } else if (column_is_key(text_of(column->name)) || strcmp(column->name, "name") == 0) {
+        rename_column(column, memory_format("%s_value", column->name));
+    }
+}
+
+static void settle(struct own_columns *columns, const struct evidence *evidence,
+                   const struct text *names)
+{
+    size_t clock = columns->time < columns->count ? columns->time : columns->date;
+    bool times_repeat =
+        3 * evidence->tallies[clock].changes <= 2 * (evidence->rows - 1) && evidence->rows > 1;
+
+    columns->is_plain = text_among(names[clock], "time") && columns->date == columns->count &&
+                        strchr(",;\t", columns->separator);
+    for (size_t i = 0; i < columns->count; i++) {
+        struct own_column *column = &columns->all[i];
+        const struct tally *tally = &evidence->tallies[i];
+        const char *key = key_of(column, tally,
+                                 times_repeat || takes_turns(tally, evidence->rows) ||
+                                     (evidence->is_series && column_is_key(names[i]) &&
+                                      tally->integers == tally->filled));
+        bool is_number = !tally->filled || is_mostly(tally->numbers, tally);
+
+        if (i == columns->time || i == columns->date) {
+            column->role = i == columns->time ? OWN_TIME : OWN_DATE;
+            column->measure = column->measure ? column->measure : tally->measure;
+            column->factor = column->measure
+                                 ? measure_factor(column->measure, measure_of_unit(text_of("s")))
+                                 : 1;
+            columns->is_plain &= !tally->is_odd;
+            continue;
+        }
+        if (!*column->name || (!is_number && is_mostly(tally->stamps + tally->dates, tally)))
+            continue;
+        if (key || !is_number) {
+            column->role = OWN_TEXT;
+            rename_column(column, key ? memory_format("%s", key)
+                                  : text_among(names[i], "hostname")
+                                      ? memory_format("host")
+                                      : measure_plain_name(names[i]));
+            columns->is_plain &= !key || text_among(names[i], key);
+        } else {
+            name_value(column, tally, names[i]);
+            columns->is_plain &=
+                !tally->is_odd &&
+                !(tally->has_doubt && (evidence->has_comma || columns->separator == ';')) &&
+                !text_find(names[i], "(") && !text_find(names[i], "[") &&
+                (!column_is_key(names[i]) || !tally->filled);
+        }
+        for (int number = 2; has_column(columns, i, column->name); number++)
+            rename_column(column, memory_format("%d_%s", number, column->name));
+    }
+}
+
+/* Gives each column its plain name without a unit, and takes a zone from a name's brackets. */
+static void read_names(struct own_columns *columns, const struct text *names)
+{
+    for (size_t i = 0; i < columns->count; i++) {
+        struct own_column *column = &columns->all[i];
+        bool has_brackets = text_ends(names[i], ")") || text_ends(names[i], "]");
+
+        column->name = measure_plain_name(names[i]);
+        if (text_ends(text_of(column->name), "_utc")) {
+            stpcpy(columns->zone, "UTC");
+            column->name[strlen(column->name) - strlen("_utc")] = 0;
+        }
+        column->measure = measure_take(column->name, has_brackets);
+        /* "cpu_percent (%)" */
+        if (column->measure && has_brackets) {
+            AUTO_FREE char *shorter = memory_format("%s", column->name);
+
+            if (measure_take(shorter, false) == column->measure)
+                column->name[strlen(shorter)] = 0;
+        }
+    }
+}
+
+static bool is_table(const struct own_columns *columns)
+{
+    bool has_value = false;
+
+    FOR_EACH (column, columns->all, columns->count)
+        has_value |= column->role == OWN_VALUE;
+    if (columns->separator != SEPARATOR_BLANKS)
+        return has_value;
+    /* Any line of prose has blanks. */
+    const char *name =
+        columns->all[columns->time < columns->count ? columns->time : columns->date].name;
+
+    return has_value && (text_among(text_of(name), times) || strstr(name, "date"));
+}
+
+bool own_columns_find(struct own_columns *columns, struct input *input, size_t offset,
+                      struct text header, char decimal_mark)
+{
+    struct text names[SERIES_MOST_COLUMNS];
+    char separator = 0;
+    size_t count = split_header(header, names, &separator);
+
+    if (!count)
+        return false;
+    AUTO_FREE struct evidence *evidence = memory_new(1, sizeof *evidence);
+
+    *columns = (struct own_columns){
+        .count = count, .separator = separator, .day_first = -1, .decimal_mark = decimal_mark};
+    evidence->is_series = text_is(names[0], "time") && series_names_a_unit(header);
+    read_names(columns, names);
+    gather(columns, evidence, input, offset);
+    find_time(columns, evidence);
+    bool found =
+        evidence->rows > evidence->strays && (columns->time < count || columns->date < count);
+
+    if (found)
+        settle(columns, evidence, names);
+    for (size_t i = 0; i < count; i++)
+        free(evidence->tallies[i].last);
+    if (!found || !is_table(columns)) {
+        own_columns_free(columns);
+        return false;
+    }
+    return true;
+}
+
+void own_columns_free(struct own_columns *columns)
+{
+    FOR_EACH (column, columns->all, columns->count)
+        free(column->name);
+}

@@ -1,0 +1,278 @@
+/* Reads someone's own CSV or TSV. The series has its time, then its texts, then its values. */
+#include "base/csv.h"
+#include "base/memory.h"
+#include "base/numeral.h"
+#include "formats/dialect.h"
+#include "formats/tables/own_columns.h"
+#include "series/columns.h"
+
+enum { MOST_TITLE_LINES = 40, LONGEST_UNIT = 16, DECIMALS = 6 };
+
+/* A spreadsheet counts days from 1900, and these are the years 1982 to 2091. */
+enum { FIRST_SERIAL_DAY = 30000, LAST_SERIAL_DAY = 70000 };
+
+struct reader {
+    struct filter *filter;
+    struct own_columns columns;
+    char *header;
+    size_t texts[SERIES_MOST_COLUMNS], text_count, values[SERIES_MOST_COLUMNS], value_count;
+    struct {
+        char text[LONGEST_UNIT];
+        double factor;
+    } units[SERIES_MOST_COLUMNS]; /* the last that stood beside a number of each column */
+    struct text fields[SERIES_MOST_COLUMNS];
+};
+
+/* Finds the header, or takes that of --fields, and leaves the input after it. */
+static bool find_header(struct reader *reader)
+{
+    struct input *input = &reader->filter->input;
+    const struct filter_settings *settings = &reader->filter->settings;
+    struct text line;
+
+    for (int i = 0; i < MOST_TITLE_LINES && input_peek(input, &(size_t){0}, &line, INPUT_FOREVER);
+         i++) {
+        char separator = csv_separator(line);
+
+        free(reader->header);
+        reader->header = text_copy(settings->fields ? text_of(settings->fields) : line);
+        for (char *at = reader->header; settings->fields && (at = strchr(at, ',')); at++)
+            *at = (char)(memchr(line.at, separator, line.length) ? separator : ' ');
+        if (!settings->fields)
+            input_line(input, &line);
+        if (own_columns_find(&reader->columns, input, 0, text_of(reader->header),
+                             settings->decimal_mark))
+            return true;
+        if (settings->fields)
+            input_line(input, &line);
+    }
+    input_fail(input, settings->fields
+                          ? "no rows have the columns of --fields, with a time among them"
+                          : "has no header over rows with a time and a number");
+    return false;
+}
+
+static void write_header(struct reader *reader)
+{
+    struct filter *filter = reader->filter;
+    const struct own_columns *columns = &reader->columns;
+    AUTO_FREE char *names = NULL;
+
+    for (size_t i = 0; i < columns->count; i++)
+        if (columns->all[i].role == OWN_TEXT)
+            memory_append(&names, "", "\t%s",
+                          columns->all[reader->texts[reader->text_count++] = i].name);
+    for (size_t i = 0; i < columns->count; i++)
+        if (columns->all[i].role == OWN_VALUE)
+            memory_append(&names, "", "\t%s",
+                          columns->all[reader->values[reader->value_count++] = i].name);
+    series_start(&filter->series, names);
+    if (!filter->own_header)
+        filter->own_header = memory_format("%s", names);
+    else if (strcmp(filter->own_header, names) != 0)
+        input_fail(&filter->input,
+                   "has other columns than what came before it; read it on its own");
+}
+
+static bool read_elapsed(struct reader *reader, struct text field)
+{
+    const struct own_column *column = &reader->columns.all[reader->columns.time];
+    struct input *input = &reader->filter->input;
+    struct cell cell = cell_of_plain(field);
+    struct numeral numeral = {.value = cell_value(field.at, cell)};
+
+    if ((!cell.form || cell.decimals == 3) &&
+        !numeral_parse(field, reader->columns.decimal_mark, &numeral))
+        return false;
+    if (numeral.is_ambiguous)
+        numeral_refuse(input, field);
+    else if (!reader->filter->samples &&
+             (text_find(field, "E+") ||
+              (strcmp(column->name, "timestamp") == 0 && numeral.value > FIRST_SERIAL_DAY &&
+               numeral.value < LAST_SERIAL_DAY)))
+        input_fail(input,
+                   "its time, %.*s, is a spreadsheet's number; save it as a date with seconds",
+                   TEXT_SHOWN(field));
+    if (!(fabs(numeral.value * column->factor) < 1e10))
+        return false;
+    timeline_elapse(&reader->filter->timeline, llround(numeral.value * column->factor * MICROS),
+                    column->factor == 1 ? cell.decimals : 0);
+    return true;
+}
+
+static bool read_time(struct reader *reader)
+{
+    const struct own_columns *columns = &reader->columns;
+    struct timeline *timeline = &reader->filter->timeline;
+    struct text time =
+        columns->time < columns->count ? reader->fields[columns->time] : text_of("00:00:00");
+    char joined[3 * TEXT_PADDING];
+
+    if (columns->is_elapsed)
+        return read_elapsed(reader, time);
+    if (columns->date == columns->count)
+        return timeline_read(timeline, time);
+    struct text date = reader->fields[columns->date];
+
+    if (date.length + time.length >= (size_t)2 * TEXT_PADDING)
+        return false;
+    char *end = mempcpy(stpcpy(padded_put(joined, date), " "), time.at, time.length);
+
+    return timeline_read(timeline, text_between(joined, end));
+}
+
+/* What a number with a unit beside it is multiplied by; 0 if that is not of its column's quantity.
+ */
+static double factor_of(struct reader *reader, size_t place, struct text unit)
+{
+    const struct own_column *column = &reader->columns.all[place];
+
+    if (unit.length >= LONGEST_UNIT)
+        return 0;
+    if (!text_is(unit, reader->units[place].text)) {
+        const struct measure *measure = measure_of_unit(unit);
+        AUTO_FREE char *plain = measure_plain_name(unit);
+
+        *(char *)mempcpy(reader->units[place].text, unit.at, unit.length) = 0;
+        reader->units[place].factor =
+            measure && column->measure
+                ? measure_factor(measure, column->measure) * column->factor / column->measure->size
+                : *plain && text_ends(text_of(column->name), plain);
+    }
+    return reader->units[place].factor;
+}
+
+static char *put_number(char *to, double value)
+{
+    return fabs(value) >= 1e-3 && fabs(value) < 1e15 ? number_put_rounded(to, value, DECIMALS)
+                                                     : number_put(to, value);
+}
+
+/* A bad cell costs only itself. */
+static char *put_odd_value(struct reader *reader, char *to, size_t place)
+{
+    const struct own_column *column = &reader->columns.all[place];
+    struct text field = reader->fields[place], unit = field;
+    struct numeral numeral;
+    struct cell cell;
+    bool is_simple = cell_take(field.at, &unit, &cell) && cell.decimals != 3 &&
+                     (!unit.length || *unit.at == '%' ||
+                      (*unit.at == ' ' && !is_digit(unit.at[1])) || is_letter(*unit.at));
+
+    if (is_simple)
+        numeral = (struct numeral){cell_value(field.at, cell), .unit = text_trim(unit)};
+    if (is_simple || numeral_parse(field, reader->columns.decimal_mark, &numeral)) {
+        double factor =
+            numeral.unit.length ? factor_of(reader, place, numeral.unit) : column->factor;
+
+        if (numeral.is_ambiguous)
+            numeral_refuse(&reader->filter->input, field);
+        if (factor == 1)
+            return is_simple ? cell_put(to, field.at, cell) : number_put(to, numeral.value);
+        if (factor > 0)
+            return put_number(to, numeral.value * factor);
+    }
+    if (!cell_parse(field.at, field, &cell) && !text_among(field, "null|none|--"))
+        input_damage(&reader->filter->input, "%s of '%.*s' is no number in its unit; it is nan",
+                     column->name, TEXT_SHOWN(field));
+    return mempcpy(to, "nan", 3);
+}
+
+static void write_row(struct reader *reader, struct text line)
+{
+    struct filter *filter = reader->filter;
+    char *to = series_begin_row(&filter->series, &filter->timeline.now,
+                                4 * line.length + reader->columns.count * NUMBER_ROOM);
+
+    for (size_t i = 0; i < reader->text_count; i++) {
+        *to++ = '\t';
+        to = column_put_escaped(to, reader->fields[reader->texts[i]]);
+    }
+    for (const size_t *place = reader->values; place < reader->values + reader->value_count;
+         place++) {
+        struct text field = reader->fields[*place];
+        struct cell cell = cell_of_plain(field);
+        double factor = reader->columns.all[*place].factor;
+
+        *to++ = '\t';
+        if (!cell.form ||
+            (cell.decimals == 3 && field.at[cell.point] != reader->columns.decimal_mark))
+            to = put_odd_value(reader, to, *place);
+        else
+            to = factor == 1 ? cell_put(to, field.at, cell)
+                             : put_number(to, factor * cell_value(field.at, cell));
+    }
+    if (!filter->input.failed)
+        series_end_row(&filter->series, to);
+    filter->samples++;
+}
+
+/* The last field of a line with no newline may be cut. Returns whether the rest makes a row. */
+static bool drop_cut_field(struct reader *reader, size_t count)
+{
+    for (size_t i = count - 1; i < reader->columns.count; i++) {
+        if (reader->columns.all[i].role != OWN_VALUE && reader->columns.all[i].role != OWN_UNUSED)
+            return false;
+        reader->fields[i].length = 0;
+        reader->fields[i].at = reader->fields[0].at;
+    }
+    return true;
+}
+
+static void take_line(struct reader *reader, struct text line)
+{
+    struct input *input = &reader->filter->input;
+    size_t count = own_columns_split(&reader->columns, line, reader->fields);
+    bool fits = input->cut
+                    ? count && count <= reader->columns.count && drop_cut_field(reader, count)
+                    : count == reader->columns.count;
+
+    if (fits && read_time(reader)) {
+        if (input->cut)
+            input_damage(input, "the last line has no newline, so its last field is nan");
+        write_row(reader, line);
+    } else if (strspn(line.at, "-=|,;\" \t") < line.length && *line.at != '#' &&
+               !text_is(line, reader->header)) {
+        input_skip(input, fits ? "no such time" : "not as many fields as the header has", line);
+    }
+}
+
+/* A series of ours needs nothing. */
+static bool copy_series(struct filter *filter)
+{
+    struct text line;
+
+    if (filter->series.started || filter->settings.time.has_start ||
+        !input_peek(&filter->input, &(size_t){0}, &line, INPUT_FOREVER) || !series_is_ours(line))
+        return false;
+    series_start(&filter->series,
+                 (filter->own_header = text_copy(text_after(line, strlen("time")))));
+    for (input_line(&filter->input, &line); input_line(&filter->input, &line); filter->samples++)
+        output_format(&filter->output, "%.*s%s", (int)line.length, line.at,
+                      filter->input.cut ? "" : "\n");
+    return true;
+}
+
+static void read_log(struct filter *filter, struct text sign)
+{
+    AUTO_FREE struct reader *reader = memory_new(1, sizeof *reader);
+    struct own_columns *columns = &reader->columns;
+
+    (void)sign;
+    reader->filter = filter;
+    if (!copy_series(filter) && find_header(reader)) {
+        if (!columns->decimal_mark)
+            columns->decimal_mark = numeral_find_mark(&filter->input, columns->separator);
+        /* Locales that separate by semicolons put the day first. */
+        if (columns->day_first >= 0 || columns->separator == ';')
+            timeline_suggest_order(&filter->timeline, columns->day_first, columns->day_first >= 0);
+        timeline_set_zone(&filter->timeline, text_of(columns->zone));
+        write_header(reader);
+        for (struct text line; input_line(&filter->input, &line);)
+            take_line(reader, line);
+        own_columns_free(columns);
+    }
+    free(reader->header);
+}
+
+const struct dialect own_table_dialect = {"table", .read = read_log};

@@ -1,0 +1,245 @@
+#include "runs/pile/pile_hosts.h"
+
+#include <ctype.h>
+
+#include "base/memory.h"
+
+enum { LONGEST_HOST = 100 };
+
+/* A host's name becomes that of a folder. "node1.example.org" and "node1" are one host. */
+static char *host_named(struct text name)
+{
+    char *host = memory_format(
+        "%.*s", (int)(name.length < LONGEST_HOST ? name.length : LONGEST_HOST), name.at);
+
+    if (is_letter(*host))
+        host[strcspn(host, ".")] = 0;
+    for (char *at = host; *at; at++)
+        if (*at == '/' || iscntrl((unsigned char)*at) || (at == host && *at == '.'))
+            *at = '_';
+    return host;
+}
+
+/* The host that a log or the label of its lines names, as a new string; or NULL. */
+static char *stated_host(const struct pile_file *file)
+{
+    bool is_task = file->label && is_digit(*file->label);
+
+    if (file->label && !is_task)
+        return host_named(text_of(file->label));
+    if (file->traits.host)
+        return host_named(text_of(file->traits.host));
+    return is_task && file->traits.labels.count > 1 ? memory_format("task-%s", file->label) : NULL;
+}
+
+static bool is_of_a_machine(const struct pile_file *file)
+{
+    return pile_file_counts(file) && !file->is_output;
+}
+
+/* The length of the folder that all logs lie in, with its slash. */
+static size_t common_folder(const struct pile *pile)
+{
+    const char *first = NULL;
+    size_t length = 0;
+
+    FOR_EACH (file, pile->files, pile->count) {
+        if (!is_of_a_machine(file))
+            continue;
+        length = first ? length : strlen(file->name);
+        first = first ? first : file->name;
+        while (length && (first[length - 1] != '/' || strncmp(first, file->name, length) != 0))
+            length--;
+    }
+    return length;
+}
+
+/* The folder under that one in which a log lies; nothing if it lies in that itself. */
+static struct text folder_of(const struct pile_file *file, size_t common)
+{
+    const char *start = file->name + common, *slash = strchr(start, '/');
+
+    return text_between(start, slash ? slash : start);
+}
+
+static bool overlaps(struct period a, struct period b)
+{
+    return period_seconds(period_within(a, b)) > 0.1 * fmin(period_seconds(a), period_seconds(b)) ||
+           (a.start == b.start && a.end == b.end);
+}
+
+/* Folders may be for kinds of log, or for days. They are for hosts if a log is named as its folder,
+ * or if one tool has written into two of them at one time. */
+static bool folders_are_hosts(const struct pile *pile, size_t common)
+{
+    FOR_EACH (file, pile->files, pile->count) {
+        struct text folder = is_of_a_machine(file) ? folder_of(file, common) : (struct text){0};
+
+        if (folder.length && file->host && text_is(folder, file->host))
+            return true;
+        FOR_EACH (other, pile->files, folder.length ? (size_t)(file - pile->files) : 0)
+            if (is_of_a_machine(other) && other->kind == file->kind &&
+                other->pieces->subject == file->pieces->subject && file->pieces->subject &&
+                overlaps(file->period, other->period) && folder_of(other, common).length &&
+                !text_equal(folder_of(other, common), folder))
+                return true;
+    }
+    return false;
+}
+
+/* Whether a file's name has a host's in it, and not just the start of a longer one. */
+static bool mentions(const char *name, const char *host)
+{
+    for (const char *at = name; (at = strstr(at, host)); at++)
+        if ((at == name || !isalnum((unsigned char)at[-1])) &&
+            !isalnum((unsigned char)at[strlen(host)]))
+            return true;
+    return false;
+}
+
+/* The one host that is stated in a log's folder, or that its file is named after; or NULL. */
+static const char *find_host(const struct pile *pile, char *const *stated,
+                             const struct pile_file *file, size_t common, bool *is_shared)
+{
+    const char *in_folder = NULL, *in_name = NULL;
+    bool has_several = false;
+
+    for (size_t i = 0; i < pile->count; i++) {
+        if (stated[i] && text_equal(folder_of(&pile->files[i], common), folder_of(file, common))) {
+            has_several |= in_folder && strcmp(in_folder, stated[i]) != 0;
+            in_folder = stated[i];
+        }
+        if (stated[i] && mentions(basename(file->name), stated[i]))
+            in_name = stated[i];
+    }
+    for (size_t i = 0; i < pile->count && in_folder; i++)
+        *is_shared |= stated[i] && strcmp(stated[i], in_folder) == 0 &&
+                      !text_equal(folder_of(&pile->files[i], common), folder_of(file, common));
+    return in_folder && !has_several ? in_folder : in_name;
+}
+
+static void find_hosts(struct pile *pile)
+{
+    AUTO_FREE char **stated = memory_new(pile->count + 1, sizeof *stated);
+    size_t common = common_folder(pile);
+
+    for (size_t i = 0; i < pile->count; i++)
+        pile->files[i].host = stated[i] =
+            is_of_a_machine(&pile->files[i]) ? stated_host(&pile->files[i]) : NULL;
+    bool by_folders = folders_are_hosts(pile, common);
+
+    for (size_t i = 0; i < pile->count; i++) {
+        struct pile_file *file = &pile->files[i];
+        bool is_shared =
+            false; /* logs of several folders call their host so, as with "localhost" */
+
+        if (!is_of_a_machine(file))
+            continue;
+        const char *found = find_host(pile, stated, file, common, &is_shared),
+                   *host = stated[i] ? stated[i] : found;
+        struct text folder = folder_of(file, common);
+
+        file->host = by_folders && folder.length && (!host || is_shared) ? host_named(folder)
+                     : host                                              ? memory_format("%s", host)
+                                                                         : NULL;
+        if (file->host)
+            names_number_of_string(&pile->hosts, file->host);
+    }
+    for (size_t i = 0; i < pile->count; i++)
+        free(stated[i]);
+}
+
+static bool share_any(const struct names *a, const struct names *b)
+{
+    for (size_t i = 0; i < a->count; i++)
+        if (names_has(b, a->texts[i]))
+            return true;
+    return !a->count || !b->count;
+}
+
+static bool are_both_among(const struct piece *a, const struct piece *b, const char *list)
+{
+    return text_among(text_of(a->subject->name), list) &&
+           text_among(text_of(b->subject->name), list);
+}
+
+/* Logs that follow each other, or are of other GPUs or other columns, add to each other. */
+static bool measure_the_same(const struct piece *a, const struct piece *b)
+{
+    if (!a->subject || !b->subject || !overlaps(a->period, b->period))
+        return false;
+    if (are_both_among(a, b, "cpu|cores|machine") || are_both_among(a, b, "memory") ||
+        are_both_among(a, b, "tree"))
+        return true;
+    return (a->subject == b->subject || are_both_among(a, b, "io|disks|network")) &&
+           share_any(&a->keys, &b->keys) && share_any(&a->columns, &b->columns);
+}
+
+struct candidate {
+    struct piece *piece;
+    const struct pile_file *file;
+    double worth;
+};
+
+static int compare_worth(const void *left, const void *right)
+{
+    const struct candidate *a = left, *b = right;
+
+    return a->worth != b->worth ? (a->worth < b->worth ? 1 : -1)
+                                : (a->file > b->file) - (a->file < b->file);
+}
+
+static bool are_rivals(const struct pile *pile, const struct candidate *a,
+                       const struct candidate *b)
+{
+    return (pile->hosts.count < 2 || strcmp(a->file->host, b->file->host) == 0) &&
+           measure_the_same(a->piece, b->piece);
+}
+
+/* Of tables that measure the same, one counts that has the figure of the summary and covers nearly
+ * as much as the longest; then the one with more GPUs or disks, more columns, and more samples. */
+static double worth_of(const struct pile *pile, const struct candidate *all, size_t count,
+                       const struct candidate *own)
+{
+    static const char figures[] = "busy_count|used_mib|util_pct|busy_pct|memory_mib";
+    const struct piece *piece = own->piece;
+    bool is_long = true, has_figure = false;
+
+    FOR_EACH (other, all, count)
+        is_long &= period_seconds(piece->period) + 2 * (double)piece->step / MICROS >=
+                       0.8 * period_seconds(other->piece->period) ||
+                   !are_rivals(pile, own, other);
+    for (size_t i = 0; i < piece->columns.count; i++)
+        has_figure |= text_among(piece->columns.texts[i], figures);
+    return (((2 * is_long + has_figure) * 1e4 + (double)piece->keys.count) * 1e3 +
+            (double)piece->columns.count) +
+           1 / (2 + (double)piece->step);
+}
+
+static void find_twins(struct pile *pile)
+{
+    AUTO_FREE struct candidate *all = NULL;
+    size_t count = 0;
+
+    FOR_EACH (file, pile->files, pile->count)
+        FOR_EACH (piece, file->pieces, pile_file_counts(file) ? file->piece_count : 0)
+            if (piece->subject)
+                *APPEND(all, count) = (struct candidate){piece, file, 0};
+    FOR_EACH (candidate, all, count)
+        candidate->worth = worth_of(pile, all, count, candidate);
+    SORT(all, count, compare_worth);
+    for (size_t i = 0; i < count; i++)
+        for (size_t better = 0; better < i && !all[i].piece->twin; better++)
+            if (!all[better].piece->twin && are_rivals(pile, &all[better], &all[i]))
+                all[i].piece->twin = all[better].file;
+}
+
+void pile_sort_out(struct pile *pile)
+{
+    find_hosts(pile);
+    FOR_EACH (file, pile->files, pile->count)
+        if (pile->hosts.count > 1 && is_of_a_machine(file) && !file->host && file->pieces->subject)
+            file->apart = memory_format(
+                "it does not say which host it is of; put it in a folder with that host's logs");
+    find_twins(pile);
+}
