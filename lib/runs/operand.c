@@ -110,13 +110,21 @@ static void add_fixed_logs(struct operand *machine, const struct run_files *file
     }
 }
 
+char *operand_spare_name(const char *name, bool of_no_subject)
+{
+    bool is_taken =
+        text_among(text_of(name), reserved) ||
+        (of_no_subject && (subject_named(name)->name || text_among(text_of(name), "rank|blocks|")));
+
+    return memory_format(is_taken ? "%s_log" : "%s", name);
+}
+
 static void add_other_logs(struct operand *machine, const struct run_files *files, const char *rank)
 {
     for (const struct run_file *file = files->all; file < files->all + files->count; file++) {
         if (file->fixed || !is_filled_file(file->path))
             continue;
-        AUTO_FREE char *name =
-            memory_format(text_among(text_of(file->kind), reserved) ? "%s_log" : "%s", file->kind);
+        AUTO_FREE char *name = operand_spare_name(file->kind, false);
         struct log *log = operand_add_log(machine, file->path, name, rank);
 
         log->kind = operand_keep(machine, file->kind);

@@ -109,6 +109,10 @@ struct log *operand_add_log(struct operand *operand, const char *path, const cha
 struct operand *operand_add_host(struct operand *job, const char *folder);
 void operand_sort_logs(struct operand *machine);
 
+/* Returns what the series of a user's log is called, as a new string: its name, unless that is a
+ * result's, or a subject's while it is `of_no_subject`. */
+char *operand_spare_name(const char *name, bool of_no_subject);
+
 /* Makes the facts those that runinfo(1) tells: redacted, or with the paths of the logs. */
 void operand_describe(struct operand *operand, bool redact);
 

@@ -42,7 +42,7 @@ static void add_logs(struct operand *machine, const struct pile_file *file, stru
         if (machine->options.numbering &&
             (!piece->subject || piece->family & (FAMILY_DATA | FAMILY_CONTAINERS)))
             continue;
-        AUTO_FREE char *own = memory_format("data_%s", stem);
+        AUTO_FREE char *own = operand_spare_name(stem, true);
         AUTO_FREE char *title = memory_format(file->piece_count > 1 ? "%s_%s" : "%s", stem,
                                               family_kind(piece->family)->name);
         AUTO_FREE char *picture = make_unique(pictures, title);
