@@ -379,6 +379,14 @@ struct text stamp_take(struct text *rest, struct stamp *stamp)
     return (struct text){rest->at, 0};
 }
 
+bool stamp_is_whole(struct text field)
+{
+    struct stamp stamp;
+
+    return stamp_take(&field, &stamp).length && !field.length && stamp.seconds_at &&
+           !stamp.is_epoch;
+}
+
 struct text stamp_alone(struct text line)
 {
     static const char frame[] = " \t\r-=#*\",;";

@@ -43,6 +43,9 @@ struct text stamp_take(struct text *rest, struct stamp *stamp);
 /* Takes a zone's name or offset, after a blank or at once, if `rest` starts with one. */
 void stamp_take_zone(struct text *rest, struct stamp *stamp);
 
+/* Whether a field is a stamp that cannot be the start of a longer one with other seconds. */
+bool stamp_is_whole(struct text field);
+
 /* Returns the stamp that is all of a line, but for blanks and a frame such as "=== ... ===". */
 struct text stamp_alone(struct text line);
 

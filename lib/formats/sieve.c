@@ -27,6 +27,9 @@ struct sieve {
     char day[32]; /* of the last banner of another tool, and a blank */
 };
 
+static const char name_letters[] =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-";
+
 struct text sieve_take_label(struct text *line)
 {
     struct text rest = *line, label = text_word(&rest), after = rest;
@@ -43,7 +46,7 @@ struct text sieve_take_label(struct text *line)
     else
         return (struct text){0};
     if (label.length > (text_is_digits(label) ? 6 : SIEVE_LONGEST_LABEL) ||
-        memchr(label.at, ':', label.length))
+        strspn(label.at, name_letters) < label.length)
         return (struct text){0};
     text_skip(&rest, " ");
     *line = rest;

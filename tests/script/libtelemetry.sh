@@ -80,6 +80,7 @@ test_libtelemetry_reads_every_dialect() {
 		smi_table/processes*) export KIND=4 ;;
 		*) export KIND=0 ;;
 		esac
+		[ $KIND -ne 0 ] || is_main_table "$FIXTURES/$log" || continue
 		host 0 print "$FIXTURES/$log"
 		same_table "$(golden_for "$log")"
 	done

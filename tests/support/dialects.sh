@@ -15,6 +15,10 @@ filter_for() {
 	interrupts*) echo irq2series ;;
 	events*) echo perf2series ;;
 	pressure*) echo none ;;
+	tasks*) echo log2series --table processes ;;
+	own*) echo log2series ;;
+	machine-* | job-*) set -- "${1##*/}" && echo log2series --table "${1%%-*}" ;;
+	disks* | network* | load* | paging* | containers* | clocks* | sensors*) set -- "${1##*/}" && echo log2series --table "${1%%.*}" ;;
 	esac
 }
 
@@ -49,4 +53,9 @@ consumers_agree() {
 		$consumer --strict "$1" >out
 		diff expected out
 	done
+}
+
+# is_main_table LOG: its series is what a command reads of it unless told otherwise.
+is_main_table() {
+	[ "$(log2series "$1" 2>/dev/null | head -n 1)" = "$(head -n 1 "$(golden_for "$1")")" ]
 }

@@ -3,7 +3,7 @@
 
 #include <fcntl.h>
 
-#include "formats/dialect.h"
+#include "formats/detect.h"
 #include "unit.h"
 
 typedef void log_visitor(const char *name, struct text log, unsigned families);
@@ -16,13 +16,14 @@ static inline unsigned families_in(struct text log)
     struct input input;
     struct text line;
     size_t offset = 0;
-    unsigned all = 0;
 
     input_attach(&input, file_of(log), "input");
+    unsigned all = detect_content(&input).families;
+
     while (input_peek(&input, &offset, &line, INPUT_FOREVER))
         all |= line.length ? 0 DIALECTS(FAMILIES_OF_LINE) : 0;
     input_close(&input);
-    return all;
+    return all & FAMILIES;
 }
 
 /* Returns how many logs there are. */

@@ -175,7 +175,7 @@ static void gather(struct own_columns *columns, struct evidence *evidence, struc
             columns->starts_with_stamp = own_columns_split(columns, line, fields) > columns->count;
         if (own_columns_split(columns, line, fields) != columns->count)
             evidence->strays++;
-        else if (!input->cut || !evidence->rows)
+        else if (!input->cut)
             tally_row(columns, evidence, fields);
     }
 }

@@ -210,7 +210,10 @@ static void write_row(struct reader *reader, struct text line)
 /* The last field of a line with no newline may be cut. Returns whether the rest makes a row. */
 static bool drop_cut_field(struct reader *reader, size_t count)
 {
-    for (size_t i = count - 1; i < reader->columns.count; i++) {
+    size_t first =
+        count - (reader->columns.time != count - 1 || !stamp_is_whole(reader->fields[count - 1]));
+
+    for (size_t i = first; i < reader->columns.count; i++) {
         if (reader->columns.all[i].role != OWN_VALUE && reader->columns.all[i].role != OWN_UNUSED)
             return false;
         reader->fields[i].length = 0;
@@ -228,7 +231,7 @@ static void take_line(struct reader *reader, struct text line)
                     : count == reader->columns.count;
 
     if (fits && read_time(reader)) {
-        if (input->cut)
+        if (input->cut && !reader->fields[reader->columns.count - 1].length)
             input_damage(input, "the last line has no newline, so its last field is nan");
         write_row(reader, line);
     } else if (strspn(line.at, "-=|,;\" \t") < line.length && *line.at != '#' &&

@@ -153,12 +153,8 @@ static inline size_t split_row(struct rows *rows, struct text line)
         return 0;
     if (!rows->filter->input.cut)
         return count == header->count || rows->tool->omits_fields ? count : 0;
-    struct text end = fields[count - 1];
-    struct stamp stamp;
-
     /* The last field of a line with no newline may be cut, but a stamp shows if it is. */
-    return count - (header->time != count - 1 || !stamp_take(&end, &stamp).length ||
-                    !stamp.seconds_at || stamp.is_epoch);
+    return count - (header->time != count - 1 || !stamp_is_whole(fields[count - 1]));
 }
 
 static bool read_time(struct timeline *timeline, struct text time)

@@ -160,6 +160,8 @@ static bool take_aside(struct rows *rows, struct text line)
                                  !text_find(line, " 1.0") && !text_find(line, " 1.1.") &&
                                  !text_find(line, " 1.2.");
         sample_end(rows->sample, true);
+        free(reader->groups);
+        reader->groups = NULL;
     } else if (text_starts(first, "Host:")) {
         filter_note_host(rows->filter, field_after(line, "Host:"));
     } else if (text_starts(first, "Cmdline:")) {
