@@ -116,7 +116,8 @@ static bool take_date_separator(struct text *rest)
 /* 2027-01-02, 2027/1/2, 20270102, 2027年01月02日 */
 static bool take_year_first(struct text *rest, struct date *date)
 {
-    if (text_count_digits(*rest) == 8) {
+    if (text_count_digits(*rest) == 8 ||
+        (text_count_digits(*rest) == 14 && text_starts(*rest, "20"))) {
         date->year = (int)take_digits(rest, 4);
         date->month = (int)take_digits(rest, 2);
         date->day = (int)take_digits(rest, 2);

@@ -94,7 +94,7 @@ void timeline_suggest_order(struct timeline *timeline, bool day_first, bool cert
 }
 
 /* Decides how to read the first date of the form 02/01/27. Of its two readings, `days`, the one
- * nearer to --date wins. */
+ * nearer to --date wins, or the one on the day of the stamp before. */
 static void choose_order(struct timeline *timeline, const int64_t days[2])
 {
     if (timeline->settings.has_start) {
@@ -102,6 +102,9 @@ static void choose_order(struct timeline *timeline, const int64_t days[2])
 
         timeline_suggest_order(timeline, llabs(days[1] - start) < llabs(days[0] - start), true);
     }
+    for (int reading = 0; reading < 2 && timeline->started; reading++)
+        if (llabs(days[reading] - floor_divide(timeline->now.seconds, DAY)) <= 1)
+            timeline_suggest_order(timeline, reading, true);
     timeline->guessed = !timeline->order_known;
 }
 

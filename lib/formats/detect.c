@@ -2,6 +2,7 @@
 
 #include "base/csv.h"
 #include "base/memory.h"
+#include "formats/gpu/smi_family.h"
 #include "formats/survey.h"
 #include "formats/tables/own_columns.h"
 
@@ -59,7 +60,12 @@ struct content detect_content(struct input *input)
         bool is_series = series_is_header(line) && series_names_a_unit(line);
         const struct dialect *dialect = survey_line(input, offset, number, line, &families);
         struct content content = {0};
+        struct text row;
 
+        if (dialect == &smi_query_dialect && copy &&
+            input_peek(input, &(size_t){offset}, &row, INPUT_FOREVER) &&
+            smi_query_is_foreign(line, row))
+            dialect = NULL;
         if (!dialect || (is_series && dialect == &smi_query_dialect) || families & FAMILY_DATA)
             content = identify_header(input, offset, line, copy);
 

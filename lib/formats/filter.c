@@ -51,6 +51,7 @@ void filter_note_host(struct filter *filter, struct text host)
 {
     if (!filter->traits.host && host.length)
         filter->traits.host = text_copy(host);
+    filter->traits.has_several_hosts |= host.length && !text_is(host, filter->traits.host);
 }
 
 bool filter_check_host(struct filter *filter, struct text host)

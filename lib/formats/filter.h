@@ -16,10 +16,11 @@ typedef bool name_selector(struct text name, void *context);
 struct log_traits {
     unsigned families;
     enum timing timing;
-    int offset;            /* of its clock from UTC, in seconds */
-    bool guesses_interval; /* many of its samples have no time, and none is known between them */
-    bool date_is_guess;    /* its day and month could be the other way round */
-    char *host;            /* or NULL */
+    int offset;             /* of its clock from UTC, in seconds */
+    bool guesses_interval;  /* many of its samples have no time, and none is known between them */
+    bool date_is_guess;     /* its day and month could be the other way round */
+    bool has_several_hosts; /* one after the other */
+    char *host;             /* the first; or NULL */
     struct names gpu_models, labels;
 };
 

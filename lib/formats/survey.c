@@ -27,10 +27,24 @@ static const struct dialect *dialect_of(struct text line, unsigned *families)
 /* Many a line starts with a word and a colon. A host's name stands before the next one too. */
 static bool is_label(struct input *input, size_t offset, const char *label)
 {
+    struct text next, other;
+
+    if (text_is_digits(text_of(label)))
+        return true;
+    /* The lines of other hosts may come between. */
+    for (int i = 0; i < PREFIX_SEARCH && input_peek(input, &offset, &next, INPUT_FOREVER) &&
+                    (other = sieve_take_label(&next)).length;
+         i++)
+        if (text_is(other, label))
+            return true;
+    return false;
+}
+
+static bool is_stamped(struct input *input, size_t offset)
+{
     struct text next;
 
-    return text_is_digits(text_of(label)) || (input_peek(input, &offset, &next, INPUT_FOREVER) &&
-                                              text_is(sieve_take_label(&next), label));
+    return input_peek(input, &offset, &next, INPUT_FOREVER) && sieve_take_stamp(&next).length;
 }
 
 /* A line that may as well be someone's own header is no proof of a prefix. */
@@ -52,11 +66,14 @@ const struct dialect *survey_line(struct input *input, size_t offset, long numbe
 
     if (label.length)
         found = dialect_after_prefix(line, families);
-    if (searches && !found && !plain && (has_stamp = sieve_take_stamp(&line).length))
+    /* A banner is known whatever stands before it. */
+    if (searches && !found && (!plain || plain_families & FAMILY_UNTOLD) &&
+        (has_stamp = sieve_take_stamp(&line).length))
         found = dialect_after_prefix(line, families);
     AUTO_FREE char *name = found ? text_copy(label) : NULL;
 
-    if (found && (!label.length || is_label(input, offset, name))) {
+    if (found &&
+        (label.length ? is_label(input, offset, name) : !plain || is_stamped(input, offset))) {
         sieve_set_prefix(input, text_of(name), has_stamp);
         return found;
     }
@@ -126,6 +143,11 @@ const struct sighting *survey_find(const struct survey *survey, enum family fami
 {
     const struct sighting *found = NULL;
 
+    /* vmstat and top say less of memory and CPUs than the tools that are made for those. */
+    FOR_EACH (sighting, survey->sightings, survey->count)
+        if (sighting->families & family &&
+            !(sighting->dialect->main & (FAMILY_MACHINE | FAMILY_TASKS)))
+            return sighting;
     FOR_EACH (sighting, survey->sightings, survey->count) {
         if (sighting->families & family)
             return sighting;

@@ -104,19 +104,22 @@ static void choose_output(struct operand *operand, struct pile *pile)
     operand->output_file = best;
 }
 
-/* Where a job has been watched, the run is that job's. */
+/* Where a job has been watched, the run is that job's. Someone's own table, which may be of a
+ * room's temperature all day, counts last. */
 static struct period period_of(const struct pile *pile)
 {
-    struct period job = {INT64_MAX, INT64_MIN}, all = job;
+    struct period job = {INT64_MAX, INT64_MIN}, machine = job, all = job;
 
     FOR_EACH (file, pile->files, pile->count)
         FOR_EACH (piece, file->pieces, pile_file_counts(file) ? file->piece_count : 0) {
             if (piece->family == FAMILY_JOB)
                 job = period_around(job, piece->period);
+            if (!piece->twin && piece->subject)
+                machine = period_around(machine, piece->period);
             if (!piece->twin && !piece->is_marks)
                 all = period_around(all, piece->period);
         }
-    return job.start < job.end ? job : all;
+    return job.start < job.end ? job : machine.start < machine.end ? machine : all;
 }
 
 static void add_machines(struct operand *operand, const struct pile *pile)

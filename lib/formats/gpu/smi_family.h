@@ -23,3 +23,7 @@ static inline void smi_add_all(struct filter *filter, struct layouts *layouts)
     (filter->settings.family == FAMILY_GPU ? gpus_add_all : processes_add_all)(filter, layouts);
     layouts_close(layouts);
 }
+
+/* Whether a header that someone has typed, and the row under it, cannot be of nvidia-smi: its
+ * memory is not in whole MiB, or it has other columns and no word of a GPU. */
+bool smi_query_is_foreign(struct text line, struct text row);

@@ -91,6 +91,31 @@ static unsigned recognise(struct text line)
            (header.is_native || *line.at == '#' || (names_gpu && !has_unknown) ? 0 : FAMILY_DATA);
 }
 
+bool smi_query_is_foreign(struct text line, struct text row)
+{
+    struct text names[SMI_MOST_FIELDS], fields[SMI_MOST_FIELDS];
+    struct smi_header header;
+    char separator = csv_separator(line);
+    bool has_unknown = false;
+
+    if (!parse_header(line, &header) || header.is_native || *line.at == '#' ||
+        csv_split(line, separator, names, SMI_MOST_FIELDS) != header.count ||
+        csv_split(row, separator, fields, SMI_MOST_FIELDS) != header.count)
+        return false;
+    for (size_t i = 0; i < header.count; i++) {
+        struct cell cell = cell_of_plain(fields[i]);
+        double value = cell.form ? cell_value(fields[i].at, cell) : NAN;
+        bool is_total = header.columns[i] == SMI_MEM_TOTAL;
+
+        has_unknown |= is_unknown(&header, names, i);
+        if ((is_total || header.columns[i] == SMI_MEM_USED) && cell.form &&
+            !text_find(names[i], "[") && !text_find(names[i], "(") &&
+            (cell.decimals || value > 1e7 || (is_total && value < 512)))
+            return true;
+    }
+    return has_unknown && !text_find(line, "gpu") && !text_find(line, "GPU");
+}
+
 /* nvidia-smi does not quote, so the fields that a row has too many are part of the process name. */
 static size_t split_row(const struct reader *reader, struct text line, struct text *fields)
 {

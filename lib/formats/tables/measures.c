@@ -50,7 +50,7 @@ static const struct measure measures[] = {
     {"h|hours", "_s", 3600},
 };
 
-static const char also_words[] = "b|h|min|us|ns|ki|mi|gi|ti|tb";
+static const char also_words[] = "b|h|min|us|ki|mi|gi|ti|tb";
 
 char *measure_plain_name(struct text name)
 {
@@ -85,6 +85,16 @@ const struct measure *measure_of_unit(struct text unit)
         if (text_among(text_of(plain), measures[i].spellings))
             return &measures[i];
     return NULL;
+}
+
+const struct measure *measure_of_cell(struct text unit, const char *column)
+{
+    static const char *const amounts[] = {"mem", "used", "avail", "free", "rss", "swap", "cache"};
+
+    for (size_t i = 0; i < COUNT(amounts) && unit.length == 1 && strchr("KMGT", *unit.at); i++)
+        if (strstr(column, amounts[i]))
+            return measure_of_unit(text_of((char[]){*unit.at, 'i', 0}));
+    return measure_of_unit(unit);
 }
 
 const struct measure *measure_take(char *name, bool was_in_brackets)

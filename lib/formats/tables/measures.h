@@ -23,3 +23,7 @@ const struct measure *measure_take(char *name, bool was_in_brackets);
 /* What a number in one measure is to be multiplied by for a column of another; 0 if they are of two
  * quantities. */
 double measure_factor(const struct measure *from, const struct measure *column);
+
+/* That of a unit beside a number. Under a name of memory, "1.2G" is in GiB, as free -h writes it.
+ */
+const struct measure *measure_of_cell(struct text unit, const char *column);

@@ -26,13 +26,17 @@ static const char *const identifiers[][2] = {
 
 /* What the first rows have in one column. */
 struct tally {
+    const char *name;
     int filled, stamps, times_of_day, dates, numbers, integers, changes;
-    bool is_odd;                   /* a number has a unit or marks of thousands */
+    int figures; /* cells that measure something, but not as one number in a known unit */
+    bool is_odd; /* a number has a unit or marks of thousands */
     const struct measure *measure; /* beside the first number that has one */
     char unit[16];                 /* or what stands there and is not known */
     bool has_doubt;                /* a number is like 1.234 */
     char *last;
-    int falls; /* of its number, from one row to the next */
+    double first;
+    int falls, counts_up; /* its number, from one row to the next */
+    int below_first;
     uint32_t hashes[ROWS_WEIGHED];
 };
 
@@ -47,8 +51,10 @@ size_t own_columns_split(const struct own_columns *columns, struct text line, st
 {
     size_t first = columns->starts_with_stamp;
 
-    if (first)
+    if (first) {
         fields[0] = stamp_take(&line, &(struct stamp){0});
+        text_skip(&line, ",");
+    }
     size_t count =
         first + fields_split(line, columns->separator, fields + first, SERIES_MOST_COLUMNS - first);
 
@@ -100,7 +106,7 @@ static bool tally_number(struct evidence *evidence, struct tally *tally, struct 
     if (!numeral_parse(field, mark, &numeral))
         return false;
     struct text unit = numeral.unit;
-    const struct measure *measure = unit.length ? measure_of_unit(unit) : NULL;
+    const struct measure *measure = unit.length ? measure_of_cell(unit, tally->name) : NULL;
 
     if (unit.length && !measure) {
         if (unit.length >= sizeof tally->unit || unit.at[-1] != ' ' || !is_letter(*unit.at) ||
@@ -132,13 +138,19 @@ static void tally_field(struct own_columns *columns, struct evidence *evidence, 
         tally->stamps++;
         tally->times_of_day += !stamp.is_epoch && !stamp.date.order;
         weigh_date(columns, stamp.date);
-    } else if (rest = field, !text_is_digits(field) && stamp_take_date(&rest, &stamp.date) &&
-                                 stamp.date.year && !rest.length) {
+    } else if (rest = field, (!text_is_digits(field) || strcmp(tally->name, "date") == 0) &&
+                                 stamp_take_date(&rest, &stamp.date) && stamp.date.year &&
+                                 !rest.length) {
         tally->dates++;
         weigh_date(columns, stamp.date);
         return;
     }
-    tally->numbers += tally_number(evidence, tally, field, columns->decimal_mark);
+    if (tally_number(evidence, tally, field, columns->decimal_mark))
+        tally->numbers++;
+    else
+        tally->figures += is_digit(*field.at) &&
+                          (text_find(field, " / ") ||
+                           (text_ends(field, "m") && text_count_digits(field) == field.length - 1));
     tally->integers += text_is_digits(field);
 }
 
@@ -148,16 +160,30 @@ static void tally_row(struct own_columns *columns, struct evidence *evidence,
     for (size_t i = 0; i < columns->count; i++) {
         struct tally *tally = &evidence->tallies[i];
 
+        double number = strtod(fields[i].at, NULL),
+               last = tally->last ? strtod(tally->last, NULL) : NAN;
+
+        tally->name = columns->all[i].name;
         tally_field(columns, evidence, tally, fields[i]);
-        if (tally->last && !text_is(fields[i], tally->last))
-            tally->changes++;
-        tally->falls +=
-            tally->last && strtod(fields[i].at, NULL) < floor(strtod(tally->last, NULL));
+        tally->first = tally->last ? tally->first : number;
+        tally->changes += tally->last && !text_is(fields[i], tally->last);
+        tally->falls += number < floor(last);
+        tally->counts_up += number == last + 1 || (number == tally->first && number < last);
+        tally->below_first += number < tally->first;
         tally->hashes[evidence->rows] = (uint32_t)names_hash(fields[i]);
         free(tally->last);
         tally->last = text_copy(fields[i]);
     }
     evidence->rows++;
+}
+
+/* Python's logging writes "10:00:00,123". */
+static bool has_comma_in_stamp(struct text line)
+{
+    struct stamp stamp;
+
+    return stamp_take(&line, &stamp).length && stamp.fraction.length == 3 &&
+           stamp.fraction.at[-1] == ',';
 }
 
 /* Titles can look like a header, so the row right under it must fit. */
@@ -171,7 +197,7 @@ static void gather(struct own_columns *columns, struct evidence *evidence, struc
            input_peek(input, &offset, &line, evidence->rows ? INPUT_BRIEFLY : INPUT_FOREVER)) {
         if (strspn(line.at, "-=|,;\" \t") >= line.length || *line.at == '#')
             continue;
-        if (!evidence->rows && columns->separator == SEPARATOR_BLANKS)
+        if (!evidence->rows && (columns->separator == SEPARATOR_BLANKS || has_comma_in_stamp(line)))
             columns->starts_with_stamp = own_columns_split(columns, line, fields) > columns->count;
         if (own_columns_split(columns, line, fields) != columns->count)
             evidence->strays++;
@@ -186,34 +212,62 @@ static bool is_mostly(int count, const struct tally *tally)
 }
 
 /* A large count can look like Unix time, so that needs a name for it or the first place. */
+static bool has_stamps(const struct tally *tally, const char *name, bool is_first)
+{
+    return is_mostly(tally->stamps, tally) &&
+           (!tally->numbers || is_first || strstr(name, "time") ||
+            text_ends(text_of(name), "_at") || text_among(text_of(name), times) ||
+            text_among(text_of(name), "epoch|date|unix"));
+}
+
+/* Under such a name there may as well be how long each step took, and that goes up and down. */
+static bool has_elapsed_time(const struct own_column *column, const struct tally *tally,
+                             bool is_first)
+{
+    return is_mostly(tally->numbers, tally) && text_among(text_of(column->name), times) &&
+           (is_first || (3 * tally->below_first <= tally->filled &&
+                         (!tally->falls || strcmp(column->name, "time") == 0))) &&
+           (!column->measure || text_among(text_of(column->measure->suffix), "_s|_ms"));
+}
+
+/* "10:00" and "100000" are times of day only beside a date. */
+static bool may_be_clock(const struct tally *tally, const char *name)
+{
+    return tally->last && text_among(text_of(name), "time|zeit|uhrzeit") &&
+           (strchr(tally->last, ':') ||
+            (tally->integers == tally->filled && strlen(tally->last) == 6));
+}
+
+/* The first column of stamps has the time, unless it stands still like a "start_time". */
 static void find_time(struct own_columns *columns, const struct evidence *evidence)
 {
-    size_t none = columns->count, by_name = none;
+    const struct tally *tallies = evidence->tallies;
+    size_t none = columns->count, elapsed = none, clock = none;
 
     columns->time = columns->date = none;
     for (size_t i = none; i-- > 0;) {
-        const struct tally *tally = &evidence->tallies[i];
         const char *name = columns->all[i].name;
-        bool is_named = text_among(text_of(name), times);
 
-        if (is_mostly(tally->stamps, tally) &&
-            (!tally->numbers || is_named || !i || strstr(name, "time") ||
-             text_among(text_of(name), "epoch|date|unix")))
-            columns->time = i;
-        else if (is_mostly(tally->dates, tally))
+        if (has_stamps(&tallies[i], name, !i)) {
+            if (columns->time == none || tallies[i].changes || !tallies[columns->time].changes)
+                columns->time = i;
+        } else if (is_mostly(tallies[i].dates, &tallies[i])) {
             columns->date = i;
-        else if (is_mostly(tally->numbers, tally) && is_named &&
-                 (!i || !tally->falls || text_among(text_of(name), "time")) &&
-                 (!columns->all[i].measure ||
-                  text_among(text_of(columns->all[i].measure->suffix), "_s|_ms")))
-            by_name = i;
+        } else {
+            clock = may_be_clock(&tallies[i], name) ? i : clock;
+            elapsed = has_elapsed_time(&columns->all[i], &tallies[i], !i) ? i : elapsed;
+        }
     }
-    if (columns->time < none && !is_mostly(evidence->tallies[columns->time].times_of_day,
-                                           &evidence->tallies[columns->time]))
+    if (columns->time < none) {
+        if (!is_mostly(tallies[columns->time].times_of_day, &tallies[columns->time]))
+            columns->date = none;
+    } else if (columns->date < none && clock < none) {
+        columns->time = clock;
+    } else if (elapsed < none || (columns->date < none && !tallies[columns->date].changes)) {
+        columns->is_elapsed = elapsed < none;
+        columns->time = elapsed;
         columns->date = none;
-    columns->is_elapsed = columns->time == none && columns->date == none && by_name < none;
-    if (columns->is_elapsed)
-        columns->time = by_name;
+    }
 }
 
 static void rename_column(struct own_column *column, char *name)
@@ -242,15 +296,20 @@ static bool takes_turns(const struct tally *tally, int rows)
     return period > 1 && 2 * period <= rows && 10 * matches >= 9 * (rows - period);
 }
 
-/* The key that a column of whole numbers is, or NULL. "cpu" can be a share as well. */
-static const char *key_of(const struct own_column *column, const struct tally *tally,
+/* The key that a column of whole numbers is, or NULL. "cpu" and "gpu" can be shares as well. */
+static const char *key_of(const struct own_column *column, const struct tally *tally, int rows,
                           bool times_repeat)
 {
-    for (size_t i = 0;
-         i < COUNT(identifiers) && !column->measure && tally->integers == tally->filled; i++)
-        if (text_among(text_of(column->name), identifiers[i][0]) &&
-            (times_repeat || text_among(text_of(column->name), "pid|rank") ||
-             (!tally->changes && text_is(text_of(tally->last), "0"))))
+    struct text name = text_of(column->name);
+
+    if (column->measure || tally->integers != tally->filled || !tally->last)
+        return NULL;
+    bool is_key = text_among(name, "pid|rank") || takes_turns(tally, rows) ||
+                  (!tally->changes && strcmp(tally->last, "0") == 0) ||
+                  (times_repeat && (!text_among(name, "cpu|gpu") || tally->counts_up == rows - 1));
+
+    for (size_t i = 0; i < COUNT(identifiers) && is_key; i++)
+        if (text_among(name, identifiers[i][0]))
             return identifiers[i][1];
     return NULL;
 }
@@ -285,14 +344,15 @@ static void settle(struct own_columns *columns, const struct evidence *evidence,
         3 * evidence->tallies[clock].changes <= 2 * (evidence->rows - 1) && evidence->rows > 1;
 
     columns->is_plain = text_among(names[clock], "time") && columns->date == columns->count &&
-                        strchr(",;\t", columns->separator);
+                        !columns->starts_with_stamp && strchr(",;\t", columns->separator);
     for (size_t i = 0; i < columns->count; i++) {
         struct own_column *column = &columns->all[i];
         const struct tally *tally = &evidence->tallies[i];
-        const char *key = key_of(column, tally,
-                                 times_repeat || takes_turns(tally, evidence->rows) ||
-                                     (evidence->is_series && column_is_key(names[i]) &&
-                                      tally->integers == tally->filled));
+        const char *key = key_of(column, tally, evidence->rows, times_repeat);
+
+        if (evidence->is_series && column_is_key(names[i]) && tally->integers == tally->filled &&
+            !key)
+            key = column->name;
         bool is_number = !tally->filled || is_mostly(tally->numbers, tally);
 
         if (i == columns->time || i == columns->date) {
@@ -306,13 +366,18 @@ static void settle(struct own_columns *columns, const struct evidence *evidence,
         }
         if (!*column->name || (!is_number && is_mostly(tally->stamps + tally->dates, tally)))
             continue;
+        if (3 * tally->figures > tally->filled) {
+            column->role = OWN_UNREADABLE;
+            columns->is_plain = false;
+            continue;
+        }
         if (key || !is_number) {
             column->role = OWN_TEXT;
+            columns->is_plain &= !key || text_among(names[i], key);
             rename_column(column, key ? memory_format("%s", key)
                                   : text_among(names[i], "hostname")
                                       ? memory_format("host")
                                       : measure_plain_name(names[i]));
-            columns->is_plain &= !key || text_among(names[i], key);
         } else {
             name_value(column, tally, names[i]);
             columns->is_plain &=

@@ -6,7 +6,7 @@
 #include "series/reader.h"
 
 struct own_column {
-    enum { OWN_UNUSED, OWN_TIME, OWN_DATE, OWN_TEXT, OWN_VALUE } role;
+    enum { OWN_UNUSED, OWN_UNREADABLE, OWN_TIME, OWN_DATE, OWN_TEXT, OWN_VALUE } role;
     char *name;                    /* in the series */
     const struct measure *measure; /* of a number with no unit beside it; or NULL */
     double factor;                 /* of such a number, for the series or to seconds */

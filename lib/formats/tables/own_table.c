@@ -1,5 +1,6 @@
 /* Reads someone's own CSV or TSV. The series has its time, then its texts, then its values. */
 #include "base/csv.h"
+#include "base/fields.h"
 #include "base/memory.h"
 #include "base/numeral.h"
 #include "formats/dialect.h"
@@ -46,9 +47,11 @@ static bool find_header(struct reader *reader)
         if (settings->fields)
             input_line(input, &line);
     }
-    input_fail(input, settings->fields
-                          ? "no rows have the columns of --fields, with a time among them"
-                          : "has no header over rows with a time and a number");
+    input_fail(
+        input,
+        settings->fields
+            ? "no rows have the columns of --fields, with a time among them"
+            : "has no header over rows with a number and a time: a stamp with seconds, or seconds that rise");
     return false;
 }
 
@@ -66,6 +69,11 @@ static void write_header(struct reader *reader)
         if (columns->all[i].role == OWN_VALUE)
             memory_append(&names, "", "\t%s",
                           columns->all[reader->values[reader->value_count++] = i].name);
+    FOR_EACH (column, columns->all, columns->count)
+        if (column->role == OWN_UNREADABLE)
+            input_note(&filter->input,
+                       "%s is left out: its cells have two numbers, or a unit that is not known",
+                       column->name);
     series_start(&filter->series, names);
     if (!filter->own_header)
         filter->own_header = memory_format("%s", names);
@@ -130,7 +138,7 @@ static double factor_of(struct reader *reader, size_t place, struct text unit)
     if (unit.length >= LONGEST_UNIT)
         return 0;
     if (!text_is(unit, reader->units[place].text)) {
-        const struct measure *measure = measure_of_unit(unit);
+        const struct measure *measure = measure_of_cell(unit, column->name);
         AUTO_FREE char *plain = measure_plain_name(unit);
 
         *(char *)mempcpy(reader->units[place].text, unit.at, unit.length) = 0;
@@ -214,12 +222,37 @@ static bool drop_cut_field(struct reader *reader, size_t count)
         count - (reader->columns.time != count - 1 || !stamp_is_whole(reader->fields[count - 1]));
 
     for (size_t i = first; i < reader->columns.count; i++) {
-        if (reader->columns.all[i].role != OWN_VALUE && reader->columns.all[i].role != OWN_UNUSED)
+        if (reader->columns.all[i].role != OWN_VALUE &&
+            reader->columns.all[i].role > OWN_UNREADABLE)
             return false;
         reader->fields[i].length = 0;
         reader->fields[i].at = reader->fields[0].at;
     }
     return true;
+}
+
+/* A line that is no row may be a header: the same again, or one under which rows mean other things.
+ */
+static bool take_header(struct reader *reader, size_t count)
+{
+    struct text names[SERIES_MOST_COLUMNS];
+    size_t known =
+        fields_split(text_of(reader->header), reader->columns.separator, names, COUNT(names));
+    size_t found = 0, in_place = 0;
+
+    for (size_t i = 0; i < count && i < COUNT(names); i++) {
+        if (reader->fields[i].length && is_digit(*reader->fields[i].at))
+            return false;
+        for (size_t at = 0; at < known && at < COUNT(names); at++) {
+            found += text_equal(reader->fields[i], names[at]);
+            in_place += text_equal(reader->fields[i], names[at]) && at == i;
+        }
+    }
+    if (found > 1 && in_place < count && !reader->filter->input.cut)
+        input_fail(
+            &reader->filter->input,
+            "this header has other columns than the first; read the parts of the file one by one");
+    return found > 1;
 }
 
 static void take_line(struct reader *reader, struct text line)
@@ -235,7 +268,7 @@ static void take_line(struct reader *reader, struct text line)
             input_damage(input, "the last line has no newline, so its last field is nan");
         write_row(reader, line);
     } else if (strspn(line.at, "-=|,;\" \t") < line.length && *line.at != '#' &&
-               !text_is(line, reader->header)) {
+               !text_is(line, reader->header) && !take_header(reader, count)) {
         input_skip(input, fits ? "no such time" : "not as many fields as the header has", line);
     }
 }

@@ -51,7 +51,7 @@ struct tool_sample {
     double memo[4]; /* for a tool's own use; NaN at first */
     struct sar_memory sar;
     struct names devices;
-    uint8_t layers[1 << 14]; /* of those, as enum layer */
+    uint8_t layers[1 << 14]; /* of those, as 1 + enum layer; or 0 */
     bool has_dropped;        /* means since boot */
 };
 

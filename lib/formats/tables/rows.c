@@ -344,7 +344,7 @@ static void note_header_time(struct rows *rows, struct text stamp)
 static bool is_ruler(struct text line)
 {
     for (size_t i = 0; i < line.length; i++)
-        if (!strchr("-=,;\" \t", line.at[i]))
+        if (!strchr("-=:,;\" \t", line.at[i]))
             return false;
     return true;
 }

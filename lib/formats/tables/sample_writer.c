@@ -105,23 +105,27 @@ static void write_row(struct tool_sample *sample, const struct row *row, struct 
 
 static enum layer layer_of(struct tool_sample *sample, const struct row *row)
 {
-    struct filter *filter = sample->filter;
     struct text name = key_of(sample, row);
-    size_t known = sample->devices.count;
+    uint8_t *layer = &sample->layers[names_number(&sample->devices, name) % COUNT(sample->layers)];
 
-    /* Containers come and go with ever new interfaces. */
-    if (known == COUNT(sample->layers)) {
-        names_free(&sample->devices);
-        known = 0;
-    }
-    size_t number = names_number(&sample->devices, name);
+    if (!*layer)
+        *layer = (uint8_t)(1 + (sample->filter->settings.family == FAMILY_DISKS
+                                    ? disk_layer(name, &sample->devices)
+                                : interface_is_layered(name) ? LAYER_UPPER
+                                                             : LAYER_HARDWARE));
+    return *layer - 1;
+}
 
-    if (number == known)
-        sample->layers[number] =
-            (uint8_t)(filter->settings.family == FAMILY_DISKS ? disk_layer(name, &sample->devices)
-                      : interface_is_layered(name)            ? LAYER_UPPER
-                                                              : LAYER_HARDWARE);
-    return sample->layers[number];
+/* What a device is depends on the others, which may be listed after it. Containers come and go with
+ * ever new interfaces, so the list begins anew when it is full. */
+static void list_devices(struct tool_sample *sample)
+{
+    if (sample->devices.count && sample->devices.count + sample->count <= COUNT(sample->layers))
+        return;
+    names_free(&sample->devices);
+    memset(sample->layers, 0, sizeof sample->layers);
+    FOR_EACH (row, sample->rows, sample->count)
+        names_number(&sample->devices, key_of(sample, row));
 }
 
 /* Rates and queues add up, and of shares the largest counts. Times of waiting have no total. */
@@ -143,11 +147,13 @@ static void add_to_total(const struct tool_sample *sample, struct row *total, co
 static void write_total(struct tool_sample *sample, bool is_whole)
 {
     static const char all[TEXT_PADDING] = "all";
+    is_whole &= sample->count <= COUNT(sample->layers);
     struct row total = {.known = is_whole ? sample->declared & ~sample->times : 0, .scaled = ~0U};
     const struct row *first = NULL;
     enum layer best =
         sample->filter->settings.family == FAMILY_DISKS ? LAYER_UPPER : LAYER_HARDWARE;
 
+    list_devices(sample);
     FOR_EACH (row, sample->rows, sample->count) {
         enum layer layer = layer_of(sample, row);
 

@@ -4,7 +4,7 @@
 #include "formats/tables/rows.h"
 
 static const struct term terms[] = {
-    {"CPU %|CPUPerc", "cpu_pct", 1},
+    {"CPU %|CPUPerc|CPU", "cpu_pct", 1},
     {"MEM USAGE / LIMIT|MemUsage", "used_mib", BYTES},
     {"MEM USAGE / LIMIT|MemUsage", "limit_mib", BYTES},
     {"MEM %|MemPerc", "mem_pct", 1},
@@ -22,12 +22,14 @@ static const struct vocabulary vocabularies[] = {
     {0},
 };
 
-static const struct tool docker_tool = {"M",
-                                        vocabularies,
-                                        .quirks.has_si_sizes = true,
-                                        .heads_samples = true,
-                                        .has_gaps_in_header = true,
-                                        .has_gaps_in_rows = true};
+static const struct tool docker_tool = {
+    "M",
+    vocabularies,
+    .time = "timestamp|Timestamp|TIMESTAMP|time|Time|TIME|date|Date|DATE",
+    .quirks.has_si_sizes = true,
+    .heads_samples = true,
+    .has_gaps_in_header = true,
+    .has_gaps_in_rows = true};
 
 ROWS_DIALECT(docker, "docker stats log", FAMILY_CONTAINERS);
 

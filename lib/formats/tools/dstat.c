@@ -52,7 +52,7 @@ enum {
 
 struct reader {
     struct term terms[COUNT(terms)];
-    bool may_count_bits;
+    bool may_count_bits, is_pcp;
     char *groups,
         *bound_groups; /* the line of groups that awaits its names, and that of the header */
     char names[ROWS_MOST_FIELDS][NAME_ROOM];
@@ -120,6 +120,20 @@ static const char *kind_of(struct text group, struct text *key)
                                                                      : group.at;
 }
 
+/* pcp-dstat writes amounts as Performance Co-Pilot has them: memory and disks in KiB, and swap in
+ * units that its CSV does not show. Under the group names of the first dstat, all is in bytes. */
+static void take_units_of_pcp(struct reader *reader)
+{
+    FOR_EACH (term, reader->terms, COUNT(terms) - 1) {
+        struct text group = {term->names, 3};
+
+        if (text_among(group, "mem|dsk"))
+            term->unit = KIB;
+        else if (text_among(group, "swa|pag"))
+            term->unit = NAN;
+    }
+}
+
 /* Fills in the reader's names and keys, and returns how many there are. */
 static size_t name_columns(struct reader *reader, struct text groups_line, struct text line,
                            struct text *names)
@@ -159,6 +173,8 @@ static bool take_aside(struct rows *rows, struct text line)
         reader->may_count_bits = text_find(line, "ool ") && !text_find(line, " 0.") &&
                                  !text_find(line, " 1.0") && !text_find(line, " 1.1.") &&
                                  !text_find(line, " 1.2.");
+        reader->is_pcp = text_find(line, "pcp");
+        memcpy(reader->terms, terms, sizeof terms);
         sample_end(rows->sample, true);
         free(reader->groups);
         reader->groups = NULL;
@@ -169,6 +185,8 @@ static bool take_aside(struct rows *rows, struct text line)
     } else if (reader->groups) {
         size_t count = name_columns(reader, text_of(reader->groups), line, rows->fields);
 
+        if (reader->is_pcp && !strstr(reader->groups, "total cpu usage"))
+            take_units_of_pcp(reader);
         rows_set_header(rows, rows->fields, reader->keys, count,
                         csv_separator(text_of(reader->groups)));
         free(reader->bound_groups);

@@ -14,7 +14,7 @@ extern const struct tool sar_tool;
 
 #define SYSSTAT_DISK_SIGNS                                                                         \
     "await|r_await|w_await|%util|rkB/s|wkB/s|kB/s|kB_read/s|MB_read/s|Blk_read/s|rMB/s|wMB/s|"     \
-    "rsec/s|wsec/s|dkB/s|dMB/s|rd_sec/s"
+    "rsec/s|wsec/s|dkB/s|dMB/s|rd_sec/s|rkB|wkB|util-percent|util"
 
 /* A tool's take_aside for banners and remarks. */
 bool sysstat_take_aside(struct rows *rows, struct text line);

@@ -166,7 +166,8 @@ static void take_sample(struct reader *reader, struct text rest)
             take_temperature(reader, words[i]);
     }
     for (size_t i = 0; i < COUNT(columns); i++)
-        if (!isnan(reader->figures[columns[i].figure]) || columns[i].figure == GPU_UTIL)
+        if (!isnan(reader->figures[columns[i].figure]) || columns[i].figure == GPU_UTIL ||
+            columns[i].figure == GPU_TEMP)
             set(reader, reader->family == FAMILY_GPU ? text_of(first_gpu) : (struct text){0},
                 reader->places[i], reader->figures[columns[i].figure]);
     sample_end(reader->sample, false);

@@ -18,9 +18,9 @@ static const struct vocabulary vocabularies[] = {
     {0},
 };
 
-/* The word after a number, under the first letter of its line's label. */
+/* The word after a number, in English, French, Spanish or German, under the letter of its line. */
 static const struct term machine_terms[] = {
-    {"Cus", "usr_pct", 1},
+    {"Cus|Cut", "usr_pct", 1},
     {"Csy", "sys_pct", 1},
     {"Cni", "nice_pct", 1},
     {"Cid", "idle_pct", 1},
@@ -28,16 +28,16 @@ static const struct term machine_terms[] = {
     {"Chi", "irq_pct", 1},
     {"Csi", "soft_pct", 1},
     {"Cst", "steal_pct", 1},
-    {"Mtotal", "total_mib", 1},
-    {"Mfree", "free_mib", 1},
-    {"Mused", "used_mib", 1},
+    {"Mtotal|Mgesamt", "total_mib", 1},
+    {"Mfree|Mlibr|Mlibre|Mfrei", "free_mib", 1},
+    {"Mused|Mutil|Musado|Mbelegt", "used_mib", 1},
     {"Mbuffers", "buffers_mib", 1},
-    {"Mbuff/cache|Scached", "cached_mib", 1},
-    {"Savail", "available_mib", 1},
-    {"Stotal", "swap_total_mib", 1},
-    {"Sused", "swap_used_mib", 1},
-    {"Ttotal", "tasks_count", 1},
-    {"Trunning", "running_count", 1},
+    {"Mbuff/cache|Scached|Mtamp/cache|MPuffer/Cache", "cached_mib", 1},
+    {"Savail|Sdispo|Sdispon|Sverf", "available_mib", 1},
+    {"Stotal|Sgesamt", "swap_total_mib", 1},
+    {"Sused|Sutil|Susado|Sbelegt", "swap_used_mib", 1},
+    {"Ttotal|Tgesamt", "tasks_count", 1},
+    {"Trunning|Tlaufend|Tejecutar", "running_count", 1},
     {0},
 };
 
@@ -51,20 +51,29 @@ static bool is_start(struct text line)
     return text_starts(line, "top - ") && text_find(line, " up ");
 }
 
-/* The family of a line such as "%Cpu(s): ...", "MiB Mem : ..." or "Tasks: ...". */
-static unsigned family_of(struct text line)
+/* The letter of a line such as "%Cpu(s): ...", "MiB Mem : ...", "Swap: ..." or "Tasks: ...", whose
+ * label may be translated; 0 for any other. */
+static char letter_of(struct text line)
 {
     bool has_unit = line.length > 4 && text_starts(text_after(line, 1), "iB ");
     struct text label = has_unit ? text_after(line, 4) : line;
 
-    if (text_starts(line, "%Cpu") || text_starts(line, "Cpu"))
-        return text_find(line, "sy,") ? FAMILY_CPU : 0;
-    if (text_starts(label, "Mem") || text_starts(label, "Swap"))
-        return text_find(line, "total,") ? FAMILY_MEMORY : 0;
-    return (text_starts(line, "Tasks:") || text_starts(line, "Threads:")) &&
-                   text_find(line, " total,")
-               ? FAMILY_LOAD
-               : 0;
+    if (text_starts(line, "%Cpu") || text_starts(line, "%CPU") || text_starts(line, "Cpu"))
+        return text_find(line, "sy,") ? 'C' : 0;
+    if (!text_find(line, "total,") && !text_find(line, "gesamt,"))
+        return 0;
+    if (text_starts(label, "Swap") || text_starts(label, "Éch") || text_starts(label, "Inter"))
+        return 'S';
+    if (has_unit || text_starts(label, "Mem"))
+        return 'M';
+    return text_starts(line, "Tasks:") || text_find(line, "ombie") ? 'T' : 0;
+}
+
+static unsigned family_of(struct text line)
+{
+    char letter = letter_of(line);
+
+    return letter == 'C' ? FAMILY_CPU : letter == 'T' ? FAMILY_LOAD : letter ? FAMILY_MEMORY : 0;
 }
 
 static void take_loads(struct tool_sample *sample, struct text line)
@@ -106,7 +115,7 @@ static void take_figures(struct rows *rows, struct text line)
     bool has_unit = text_starts(text_after(line, 1), "iB ");
     double unit = has_unit ? KIB * exp2(10 * (double)strcspn("KMGTPE", (char[]){*line.at, 0})) : 1;
     struct text rest = text_after(line, has_unit ? 4 : *line.at == '%'), key = {0};
-    char name[2 * TEXT_PADDING] = {*rest.at};
+    char name[2 * TEXT_PADDING] = {letter_of(line)};
     struct row *row = NULL;
 
     while (rest.length) {
@@ -114,7 +123,7 @@ static void take_figures(struct rows *rows, struct text line)
         struct cell cell;
 
         /* With a line for each CPU, a wide screen has two in one. */
-        if (text_skip(&rest, "Cpu")) {
+        if (text_skip(&rest, "Cpu") || text_skip(&rest, "CPU")) {
             key = (struct text){rest.at, text_count_digits(rest)};
             rest = text_after(rest, key.length);
             row = NULL;

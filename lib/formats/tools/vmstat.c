@@ -7,7 +7,7 @@
 enum { ROWS_OF_A_SCREEN = 21, LINES_WEIGHED = 2000 };
 
 #define UNKNOWN_UNIT                                                                               \
-    "is not in KiB, and vmstat does not name the unit of its -S; give that with --unit"
+    "does not prove to be in KiB, and vmstat does not name the unit of its -S; give that with --unit"
 
 /* -S changes the unit of the first eight, but not that of bi and bo. */
 static const struct term terms[] = {
@@ -67,7 +67,7 @@ static void see_row(struct rows *rows, struct text *fields, size_t count)
 {
     struct runs *runs = rows->state;
 
-    if (rows->since_header || count <= SWITCHES)
+    if (rows->since_header || count <= SWITCHES || rows->filter->settings.keeps_first)
         return;
     double interrupts = strtod(fields[INTERRUPTS].at, NULL),
            switches = strtod(fields[SWITCHES].at, NULL);

@@ -14,8 +14,18 @@
 
 enum { MOST_FILES = 20000, MOST_DEPTH = 8 };
 
-/* What telemetry_report.sh and telemetry_plots.sh leave in a folder. */
-static const char results[] = "report.html|tables|plots";
+/* Whether telemetry_report.sh or telemetry_plots.sh may have left it. */
+static bool is_result(const char *folder, const char *path)
+{
+    struct text name = text_of(basename(path)), parent = text_of(basename(folder));
+    struct text stem = {name.at, strcspn(name.at, ".")};
+
+    if (text_is(parent, "tables"))
+        return text_among(stem, "comparison|hosts|logs|ranks|statistics");
+    if (text_is(parent, "plots"))
+        return text_among(text_after(name, stem.length), ".png|.svg|.pdf|.ps|.eps|.html|.txt");
+    return text_is(name, "report.html");
+}
 
 /* Sets a file's settings by an option. False if its value is wrong. */
 static bool apply(const struct pile_option *option, struct pile_file *file)
@@ -136,7 +146,7 @@ static void add_folder(struct pile *pile, const char *folder, int depth)
     for (char **path = paths; *path && pile->count <= MOST_FILES; path++) {
         bool is_regular = stat(*path, &status) == 0 && S_ISREG(status.st_mode);
 
-        if (text_among(text_of(basename(*path)), results))
+        if (is_result(folder, *path))
             continue;
         if (is_folder(*path) && !is_link(*path))
             add_folder(pile, *path, depth + 1);
@@ -185,6 +195,15 @@ static bool check_options(const struct pile *pile)
     return true;
 }
 
+/* It would read as one log, that of its first file. */
+static bool is_archive(const char *name)
+{
+    struct text text = text_of(name);
+
+    return text_ends(text, ".tar") || strstr(basename(name), ".tar.") || text_ends(text, ".tgz") ||
+           text_ends(text, ".zip");
+}
+
 bool pile_gather(struct pile *pile, char *const *paths, const struct pile_settings *settings)
 {
     const char *zone = getenv("TZ");
@@ -213,6 +232,8 @@ bool pile_gather(struct pile *pile, char *const *paths, const struct pile_settin
         report("these are more than the limit of %d files", MOST_FILES);
     ok = ok && pile->count <= MOST_FILES && check_options(pile);
     for (size_t i = 0; i < pile->count && ok; i++) {
+        if (!pile->files[i].fault && is_archive(pile->files[i].name))
+            pile->files[i].fault = memory_format("is an archive; unpack it");
         if (!pile->files[i].fault)
             pile_reread(pile, &pile->files[i]);
         split_by_labels(pile, i);

@@ -43,6 +43,7 @@ static void probe(struct series_reader *reader, void *context)
 static void adopt_traits(struct pile_file *file, struct log_traits *traits)
 {
     traits->families |= file->traits.families;
+    traits->has_several_hosts |= file->traits.has_several_hosts;
     traits->guesses_interval |= file->traits.guesses_interval;
     if (!traits->gpu_models.count) {
         traits->gpu_models = file->traits.gpu_models;
@@ -197,6 +198,9 @@ void pile_file_read(struct pile_file *file, const struct mark_rule *rules, size_
                                                   : NULL;
     if (!file->piece_count && !file->is_output)
         pass_over(file);
+    else if (file->traits.has_several_hosts)
+        file->fault = memory_format(
+            "has the logs of several hosts, one after the other; give each host's a file");
 }
 
 void pile_file_free(struct pile_file *file)

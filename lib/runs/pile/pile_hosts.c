@@ -20,16 +20,43 @@ static char *host_named(struct text name)
     return host;
 }
 
-/* The host that a log or the label of its lines names, as a new string; or NULL. */
-static char *stated_host(const struct pile_file *file)
+/* The word of a file's name that is like "node07"; or nothing. */
+static struct text host_in_name(const char *name)
 {
-    bool is_task = file->label && is_digit(*file->label);
+    for (const char *at = name; *at; at++) {
+        struct text word = {at, 0};
+
+        while (is_letter(word.at[word.length]))
+            word.length++;
+        size_t digits = strspn(text_end(word), "0123456789");
+
+        if (digits && text_among(word, "node|host|server|nid|cn"))
+            return (struct text){at, word.length + digits};
+        at += word.length ? word.length - 1 : 0;
+    }
+    return (struct text){0};
+}
+
+/* The host that a log, the label of its lines or else its name gives, as a new string; or NULL. */
+static char *stated_host(const struct pile *pile, const struct pile_file *file)
+{
+    bool is_task = file->label && is_digit(*file->label), has_banners = false;
 
     if (file->label && !is_task)
         return host_named(text_of(file->label));
     if (file->traits.host)
         return host_named(text_of(file->traits.host));
-    return is_task && file->traits.labels.count > 1 ? memory_format("task-%s", file->label) : NULL;
+    /* Another tool that ran as the same task may have named the host. */
+    FOR_EACH (other, pile->files, pile->count) {
+        if (is_task && other->label && other->traits.host && strcmp(other->label, file->label) == 0)
+            return host_named(text_of(other->traits.host));
+        has_banners |= other->traits.host != NULL;
+    }
+    if (is_task && file->traits.labels.count > 1)
+        return memory_format("task-%s", file->label);
+    struct text word = has_banners ? (struct text){0} : host_in_name(basename(file->name));
+
+    return word.length ? host_named(word) : NULL;
 }
 
 static bool is_of_a_machine(const struct pile_file *file)
@@ -68,8 +95,49 @@ static bool overlaps(struct period a, struct period b)
            (a.start == b.start && a.end == b.end);
 }
 
+static bool share_any(const struct names *a, const struct names *b)
+{
+    for (size_t i = 0; i < a->count; i++)
+        if (names_has(b, a->texts[i]))
+            return true;
+    return !a->count || !b->count;
+}
+
+static bool are_both_among(const struct piece *a, const struct piece *b, const char *list)
+{
+    return text_among(text_of(a->subject->name), list) &&
+           text_among(text_of(b->subject->name), list);
+}
+
+/* Logs that follow each other, or are of other GPUs or other columns, add to each other. */
+static bool measure_the_same(const struct piece *a, const struct piece *b)
+{
+    if (!a->subject || !b->subject || !overlaps(a->period, b->period))
+        return false;
+    if (are_both_among(a, b, "cpu|cores|machine") || are_both_among(a, b, "memory") ||
+        are_both_among(a, b, "tree"))
+        return true;
+    return (a->subject == b->subject || are_both_among(a, b, "io|disks|network")) &&
+           share_any(&a->keys, &b->keys) && share_any(&a->columns, &b->columns);
+}
+
+/* Whether a folder's name has a word that says it is for something else than a host. */
+static bool is_of_no_host(struct text folder)
+{
+    while (folder.length) {
+        struct text word = {folder.at, 0};
+
+        while (word.length < folder.length && is_letter(word.at[word.length]))
+            word.length++;
+        if (text_among(word, "rank|task|run|trial|backup|bak|copy|old"))
+            return true;
+        folder = text_after(folder, word.length ? word.length : 1);
+    }
+    return false;
+}
+
 /* Folders may be for kinds of log, or for days. They are for hosts if a log is named as its folder,
- * or if one tool has written into two of them at one time. */
+ * or if one tool has measured the same into two of them at one time. */
 static bool folders_are_hosts(const struct pile *pile, size_t common)
 {
     FOR_EACH (file, pile->files, pile->count) {
@@ -79,8 +147,8 @@ static bool folders_are_hosts(const struct pile *pile, size_t common)
             return true;
         FOR_EACH (other, pile->files, folder.length ? (size_t)(file - pile->files) : 0)
             if (is_of_a_machine(other) && other->kind == file->kind &&
-                other->pieces->subject == file->pieces->subject && file->pieces->subject &&
-                overlaps(file->period, other->period) && folder_of(other, common).length &&
+                measure_the_same(other->pieces, file->pieces) && folder_of(other, common).length &&
+                !is_of_no_host(folder) && !is_of_no_host(folder_of(other, common)) &&
                 !text_equal(folder_of(other, common), folder))
                 return true;
     }
@@ -125,13 +193,13 @@ static void find_hosts(struct pile *pile)
 
     for (size_t i = 0; i < pile->count; i++)
         pile->files[i].host = stated[i] =
-            is_of_a_machine(&pile->files[i]) ? stated_host(&pile->files[i]) : NULL;
+            is_of_a_machine(&pile->files[i]) ? stated_host(pile, &pile->files[i]) : NULL;
     bool by_folders = folders_are_hosts(pile, common);
 
     for (size_t i = 0; i < pile->count; i++) {
         struct pile_file *file = &pile->files[i];
-        bool is_shared =
-            false; /* logs of several folders call their host so, as with "localhost" */
+        /* Logs of several folders call their host so, as with "localhost". */
+        bool is_shared = false;
 
         if (!is_of_a_machine(file))
             continue;
@@ -147,32 +215,6 @@ static void find_hosts(struct pile *pile)
     }
     for (size_t i = 0; i < pile->count; i++)
         free(stated[i]);
-}
-
-static bool share_any(const struct names *a, const struct names *b)
-{
-    for (size_t i = 0; i < a->count; i++)
-        if (names_has(b, a->texts[i]))
-            return true;
-    return !a->count || !b->count;
-}
-
-static bool are_both_among(const struct piece *a, const struct piece *b, const char *list)
-{
-    return text_among(text_of(a->subject->name), list) &&
-           text_among(text_of(b->subject->name), list);
-}
-
-/* Logs that follow each other, or are of other GPUs or other columns, add to each other. */
-static bool measure_the_same(const struct piece *a, const struct piece *b)
-{
-    if (!a->subject || !b->subject || !overlaps(a->period, b->period))
-        return false;
-    if (are_both_among(a, b, "cpu|cores|machine") || are_both_among(a, b, "memory") ||
-        are_both_among(a, b, "tree"))
-        return true;
-    return (a->subject == b->subject || are_both_among(a, b, "io|disks|network")) &&
-           share_any(&a->keys, &b->keys) && share_any(&a->columns, &b->columns);
 }
 
 struct candidate {

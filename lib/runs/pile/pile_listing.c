@@ -31,7 +31,7 @@ static char *describe_pieces(const struct pile_file *file, bool redact)
                                                 : piece->twin->name,
                           piece->twin->kind == file->kind && piece->twin != file &&
                                   !file->traits.host
-                              ? " (if that is another host's, give each host a folder)"
+                              ? " (if that is of another host, give each host a folder)"
                               : "");
         told |= alike;
     }

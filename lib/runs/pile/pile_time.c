@@ -160,7 +160,19 @@ static void borrow_zone(const struct pile *pile, struct pile_file *file)
     }
 }
 
-/* Two logs that begin and end together, but for whole quarters of an hour, are of one run. */
+static bool is_offset_of_a_zone(int64_t offset)
+{
+    static const int odd_minutes[] = {-570, -210, -150, 210, 270, 330, 345,
+                                      390,  525,  570,  630, 765, 825};
+
+    FOR_EACH (minutes, odd_minutes, COUNT(odd_minutes))
+        if (offset == (int64_t)*minutes * MINUTE)
+            return true;
+    return offset % HOUR == 0 && offset >= -12 * HOUR && offset <= 14 * HOUR;
+}
+
+/* Two logs that begin and end together, but for whole quarters of an hour, are of one run. Two of
+ * one tool may as well be of a job that runs every hour. */
 static void compare_ends(const struct pile *pile, struct pile_file *file,
                          const struct pile_file *anchor)
 {
@@ -170,7 +182,9 @@ static void compare_ends(const struct pile *pile, struct pile_file *file,
     if (!shift || llabs(shift) > FURTHEST_ZONE || !ends_agree(file, anchor, shift) ||
         is_settled(pile, file, anchor))
         return;
-    if (knows_its_zone(anchor) && offset >= -12 * HOUR && offset <= 14 * HOUR)
+    if (file->kind == anchor->kind || (knows_its_zone(anchor) && !is_offset_of_a_zone(offset)))
+        return;
+    if (knows_its_zone(anchor))
         move_to_zone(pile, file, (int)offset, "as it then begins and ends with", anchor);
     else
         file->apart = memory_format(
