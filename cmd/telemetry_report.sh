@@ -29,9 +29,7 @@ PATH=${script%/*}:$PATH
 unset POSIXLY_CORRECT
 export TELEMETRY_CALLER="${TELEMETRY_CALLER:-${0##*/}}"
 
-say() {
-	printf '%s: %s\n' "$TELEMETRY_CALLER" "$1" >&2
-}
+say() { printf '%s: %s\n' "$TELEMETRY_CALLER" "$1" >&2; }
 
 # Leaves in "$@" the operands, and the options that are for telemetry_series.sh.
 out='' quiet='' last='' count=0 expected=''
@@ -69,6 +67,11 @@ status=$?
 [ -f "$series/facts.tsv" ] && [ -f "${before:-$series}/facts.tsv" ] || exit $status
 [ -n "$before" ] || [ $count -eq 1 ] && [ -d "$last" ] || last=.
 target=${out:-$last}
+# Among someone's own logs, only what an earlier report has left is replaced.
+grep -qs '^<html lang=en><meta charset' "$target/report.html" || ! grep -q '^source_' "$series/facts.tsv" ||
+	for file in "$target/report.html" "$target"/tables/*.tsv "$target"/tables/*.json; do
+		[ ! -e "$file" ] || { say "$file is not of an earlier report; name another folder with --out" && exit 1; }
+	done
 
 # Old results are removed first, as any of them could be a link. The summary needs no place at all.
 [ ! -L "$target/tables" ] || rm -f -- "$target/tables"

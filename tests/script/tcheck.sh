@@ -416,7 +416,8 @@ test_a_bare_series_is_checked() {
 	tcheck <run/gpu.tsv >out
 	has out 'GPU 0 idle for 50 s (50%).'
 	refuses 'has nothing to check' tcheck "$GOLDEN/interrupts.tsv"
-	refuses 'holds neither' tcheck .
+	mkdir empty
+	refuses 'holds neither' tcheck empty
 }
 
 # variant NAME STEP_SECONDS UTIL MIB ARGUMENTS

@@ -21,9 +21,9 @@ static bool is_result(const char *folder, const char *path)
     struct text stem = {name.at, strcspn(name.at, ".")};
 
     if (text_is(parent, "tables"))
-        return text_among(stem, "comparison|hosts|logs|ranks|statistics");
+        return text_among(stem, "comparison|findings|hosts|logs|phases|ranks|statistics|summary");
     if (text_is(parent, "plots"))
-        return text_among(text_after(name, stem.length), ".png|.svg|.pdf|.ps|.eps|.html|.txt");
+        return text_starts(name, "PLOT_");
     return text_is(name, "report.html");
 }
 
