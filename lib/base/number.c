@@ -76,12 +76,10 @@ bool cell_parse(const char *line, struct text field, struct cell *cell)
            text_among(field, "-|nan|n/a||-nan|na|#n/a|err!|not supported|unknown error");
 }
 
-double cell_value(const char *line, struct cell cell)
+static double value_of_long(const char *line, struct cell cell)
 {
     char number[LONGEST + 1] = "";
 
-    if (cell.form == CELL_MISSING)
-        return NAN;
     if (cell.form == CELL_PLAIN) {
         int64_t digits = cell_integer(line, cell), scale = 1;
 
@@ -97,6 +95,20 @@ double cell_value(const char *line, struct cell cell)
     double value = strtod(number, NULL);
 
     return isfinite(value) ? value : NAN;
+}
+
+double cell_value(const char *line, struct cell cell)
+{
+    static const double scales[8] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7};
+
+    if (cell.form != CELL_PLAIN || cell.length > 8)
+        return cell.form == CELL_MISSING ? NAN : value_of_long(line, cell);
+    /* The digits after the mark close up to those before it. */
+    uint64_t word = word_load(line + cell.at), whole = word_mask(cell.point);
+
+    return (double)number_of_word((word & whole) | (word >> 8 & ~whole),
+                                  cell.point + cell.decimals) /
+           scales[cell.decimals];
 }
 
 struct decoder decoder_for(struct cell cell)

@@ -51,7 +51,7 @@ test_a_mixed_pile_is_one_report() {
 	is "$(uses)" 'counted counted passed over counted'
 	near "$(awk -F '\t' '/Loading/ { print $3 }' result/tables/phases.tsv)" 20 0 0.1
 	exits 0 telemetry_plots.sh logs
-	is "$(cd logs/plots && echo *)" 'PLOT_cpu.png PLOT_gpu.png PLOT_overview.png'
+	is "$(cd logs/plots && echo *)" 'PLOT_cpu_logs.png PLOT_gpu_logs.png PLOT_overview_logs.png'
 }
 
 test_results_in_a_pile_are_replaced_but_no_file_of_the_user() {

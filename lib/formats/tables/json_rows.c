@@ -1,7 +1,5 @@
 #include "formats/tables/json_rows.h"
 
-#include <stdio.h>
-
 #include "base/json.h"
 #include "base/memory.h"
 #include "formats/cpu/cpus.h"
@@ -57,11 +55,13 @@ static inline void keep(struct word *word, const void *text, size_t length)
     memcpy(word->at, text, word->length);
 }
 
-static void append(struct word *word, const char *separator, struct text text)
+static void append(struct word *word, char separator, struct text text)
 {
-    word->length += (size_t)snprintf(word->at + word->length, LONGEST - word->length, "%s%.*s",
-                                     separator, (int)text.length, text.at);
-    word->length = word->length < LONGEST ? word->length : LONGEST - 1;
+    if (word->length + 1 + text.length > LONGEST)
+        return;
+    word->at[word->length++] = separator;
+    memcpy(word->at + word->length, text.at, text.length);
+    word->length += text.length;
 }
 
 unsigned json_rows_recognise(const struct json_tool *tool, struct text line)
@@ -145,12 +145,12 @@ static const struct entry *look_up(struct reader *reader)
     const struct level *level = level_of(reader);
     const struct word *name = &reader->name;
 
-    if (reader->tool->nests) {
+    if (reader->tool->nests && reader->depth != reader->row_depth) {
         bool is_parents = text_is(text_in(name), "value") && level > reader->levels;
         struct word nested = level[-is_parents].name;
 
         name = is_parents ? &level->name : name;
-        append(&nested, "/", text_in(name));
+        append(&nested, '/', text_in(name));
         const struct entry *entry = glossary_find(&reader->glossary, text_in(&nested));
 
         if (entry->vocabulary)
@@ -248,7 +248,7 @@ static int on_close(void *context)
     if (reader->depth == reader->row_depth)
         end_row(reader);
     if (reader->date.length && text_is(text_in(&level->name), "timestamp")) {
-        append(&reader->date, " ", text_in(&reader->time));
+        append(&reader->date, ' ', text_in(&reader->time));
         take_stamp(reader, text_in(&reader->date));
         reader->date.length = 0;
     }

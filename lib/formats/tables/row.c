@@ -100,7 +100,10 @@ static double size_of(struct text unit, bool has_si_sizes)
     const char *prefix = is_letter(*unit.at) ? strchr(prefixes, *unit.at | 0x20) : NULL;
     double size = BYTES;
 
-    if (!prefix || (unit.length > 1 && !text_among(text_after(unit, 1), "b|ib|i")))
+    struct text rest = text_after(unit, 1);
+
+    text_skip(&rest, "i");
+    if (!prefix || rest.length > 1 || (rest.length && (*rest.at | 0x20) != 'b'))
         return 0;
     for (; prefix > prefixes; prefix--)
         size *= has_si_sizes && unit.length == 2 ? 1000 : 1024;
@@ -117,7 +120,7 @@ bool sample_is_value(struct text field)
     struct text rest = field;
     struct numeral numeral;
 
-    if (cell_take(field.at, &rest, &(struct cell){0}) && !rest.length)
+    if (cell_take(field.at, &rest, &(struct cell){0}) && (!rest.length || text_is(rest, "%")))
         return true;
     text_skip(&field, "(");
     if (!numeral_parse(field, 0, &numeral))
@@ -129,11 +132,12 @@ bool sample_is_value(struct text field)
 
 static struct text part_of(struct text field, int part)
 {
-    const char *slash = text_find(field, " / ");
+    const char *slash = memchr(field.at, '/', field.length);
 
-    if (!slash)
+    if (!slash || slash == field.at || slash[-1] != ' ')
         return part == 1 ? field : text_after(field, field.length);
-    return part == 1 ? text_between(field.at, slash) : text_between(slash + 3, text_end(field));
+    return text_trim(part == 1 ? text_between(field.at, slash)
+                               : text_between(slash + 1, text_end(field)));
 }
 
 /* Reads what has a unit, a sign or marks of thousands. */
@@ -195,7 +199,7 @@ void row_take(struct tool_sample *sample, struct row *row, const struct binding 
                      sample->decimal_mark == field.at[cell.point]);
 
     if (is_plain && binding->unit == 1) {
-        if (cell.point > 2 && sample->ranges[column].most < INFINITY &&
+        if (sample->ranges[column].most < INFINITY && cell.point > 2 &&
             !is_possible(sample, column, cell_value(field.at, cell)))
             return;
         cell.at = keep(sample, field).at;

@@ -216,10 +216,14 @@ static inline void fill_row(struct rows *rows, struct row *row, size_t count)
     }
 }
 
-static inline bool has_values(const struct rows *rows, size_t count)
+static inline bool has_values(const struct rows *rows, struct text line, size_t count)
 {
     const struct header *header = rows->header;
 
+    if (header->feeds->field < count && cell_of_plain(rows->fields[header->feeds->field]).form)
+        return true;
+    if (names_has(&rows->header_lines, text_trim(line)))
+        return false;
     for (const struct feed_of_field *feed = header->feeds;
          feed < header->feeds + header->feed_count && feed->field < count; feed++) {
         struct text field = rows->fields[feed->field];
@@ -256,7 +260,7 @@ static inline bool take_row(struct rows *rows, struct text line, bool looks_for_
         return false;
     size_t count = time.length || !tool->starts_with_time ? split_row(rows, line) : 0;
 
-    if (!count || !has_values(rows, count) ||
+    if (!count || !has_values(rows, line, count) ||
         (count < header->count && !is_identified(rows, count)))
         return false;
     struct text key = header->key < count ? fields[header->key] : header->feeds->key;
@@ -363,6 +367,8 @@ static void take_other_line(struct rows *rows, struct text line)
     size_t count = fields_split(rest, header ? header->separator : SEPARATOR_BLANKS, rows->fields,
                                 ROWS_MOST_FIELDS);
     bool is_row = has_number(rows->fields, count);
+
+    rest = text_trim(rest);
 
     if (!is_row && names_has(&rows->header_lines, rest)) {
         use_header(rows, rows->headers[names_number(&rows->header_lines, rest)]);
