@@ -4,19 +4,15 @@
 #include "formats/filter.h"
 
 /* A line is offered to them in this order. */
-#define DIALECTS(ROW)                                                                              \
-    ROW(amd_csv)                                                                                   \
-    ROW(amd_json)                                                                                  \
-    ROW(dcgmi)                                                                                     \
-    ROW(dstat)                                                                                     \
-    ROW(docker)                                                                                    \
-    ROW(docker_json)                                                                               \
-    ROW(job_monitor)                                                                               \
-    ROW(sadf)                                                                                      \
-    ROW(turbostat) ROW(smi_query) ROW(smi_stats) ROW(smi_monitor) ROW(smi_table) ROW(smi_report)   \
-        ROW(sysstat) ROW(iostat) ROW(pidstat) ROW(sysstat_json) ROW(sadf_pairs)                    \
-            ROW(parsed_sys_util) ROW(vmstat) ROW(top) ROW(tegrastats) ROW(meminfo) ROW(free)       \
-                ROW(proc_io) ROW(proc_interrupts) ROW(proc_pressure) ROW(perf_stat)
+/* clang-format off */
+#define DIALECTS(ROW) \
+    ROW(amd_csv) ROW(amd_json) ROW(dcgmi) ROW(dstat) ROW(docker) \
+    ROW(docker_json) ROW(job_monitor) ROW(sadf) ROW(turbostat) ROW(smi_query) \
+    ROW(smi_stats) ROW(smi_monitor) ROW(smi_table) ROW(smi_report) ROW(sysstat) \
+    ROW(iostat) ROW(pidstat) ROW(sysstat_json) ROW(sadf_pairs) ROW(parsed_sys_util) \
+    ROW(vmstat) ROW(top) ROW(tegrastats) ROW(meminfo) ROW(free) \
+    ROW(proc_io) ROW(proc_interrupts) ROW(proc_pressure) ROW(perf_stat)
+/* clang-format on */
 
 struct dialect {
     const char *name;

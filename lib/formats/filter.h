@@ -42,9 +42,9 @@ struct filter_settings {
     bool summary, summary_aside; /* write a row for each sample of CPUs */
     const bool *chosen_cpus;     /* a flag for each CPU that it covers, or NULL for all */
     bool totals_only;            /* of devices or interrupts */
-    double memory_unit;          /* bytes in the unit of the numbers of free or vmstat, or 0 */
     bool keeps_first;            /* iostat's first report is no mean since boot */
     char decimal_mark;           /* of someone's own table, or 0 */
+    double memory_unit;          /* bytes in the unit of the numbers of free or vmstat, or 0 */
     const char *label;           /* as sieve_choose_label takes it */
     struct log_traits *traits;   /* gets them at the end; or NULL */
     const char *fields;          /* the names of a CSV log's columns, or NULL */
