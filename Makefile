@@ -17,7 +17,7 @@ FREETYPE_FLAGS = -isystem /usr/include/freetype2
 CFLAGS = -O2 -g -flto=auto
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 -Wundef -Wvla
-SOURCE_FLAGS = -std=gnu11 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -DFONT='"$(FONT)"' -Ilib \
+SOURCE_FLAGS = -std=gnu23 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -DFONT='"$(FONT)"' -Ilib \
 	$(FREETYPE_FLAGS) $(CPPFLAGS)
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
@@ -45,12 +45,6 @@ nodes: $(filter-out %/tplot %/runplot,$(COMMANDS) $(INTERNAL)) $(PRELOAD) $(PROC
 $(BUILD)/%.o: %.c Makefile | $(BUILD)/has-needs
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
-
-# What base/embed.h builds in, which the compiler does not list. A missing font is for needs.mk.
-both_objects = $(BUILD)/lib/$(1).o $(PIC)/$(1).o
-$(call both_objects,report/page): lib/report/page.css
-$(call both_objects,plot/output/html): lib/plot/output/cursor.css lib/plot/output/cursor.js
-$(call both_objects,plot/scene/font): $(wildcard $(FONT))
 
 $(CORE): $(call objects,base series formats marks profiles traces runs analysis rules report process record)
 	rm -f $@ && $(AR) rcs $@ $^

@@ -32,7 +32,7 @@ static int open_output(const char *path)
     return descriptor;
 }
 
-static _Noreturn void run_command(char **command, struct watch *watch, const char *path)
+[[noreturn]] static void run_command(char **command, struct watch *watch, const char *path)
 {
     static struct supervisor supervisor;
 

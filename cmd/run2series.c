@@ -14,8 +14,8 @@ static const char help[] =
     "   or: telemetry_series.sh [OPTION]... --out DIR (RUN | BEFORE AFTER | LOG...)\n"
     "Write the series of a run, a job of several hosts or a pile of logs into a new or empty folder.\n"
     "\n"
-    "  -o, --out DIR        write there; of two runs, to DIR/before and DIR/after\n" RUN_HELP
-        PILE_HELP "      --redact         leave out the command, host names and the output\n"
+    "  -o, --out DIR        write there; of two runs, to DIR/before and DIR/after\n" RUN_HELP PILE_HELP
+    "      --redact         leave out the command, host names and the output\n"
     "  -g, --gpus N         how many GPUs a gpu_long log has, if it does not show that\n"
     "  -q, --quiet          say only in left_out.tsv why phases are left out\n" COMMAND_HELP "\n"
     "Example: telemetry_series.sh ~/telemetry_stats/latest series\n";

@@ -21,8 +21,7 @@ static const char help[] =
     "  -o, --out DIR        write there, not in the folder or, for files, here\n"
     "  -T, --type TYPE      png, svg or ps (default: png)\n"
     "  -n, --pname NAME     draw the GPU memory of processes of this name\n"
-    "  -g, --gpus N         how many GPUs a gpu_long log has, if it does not show that\n" RUN_HELP
-        PILE_HELP
+    "  -g, --gpus N         how many GPUs a gpu_long log has, if it does not show that\n" RUN_HELP PILE_HELP
     "      --files          the operands are the logs of one run, known by their prefixes\n"
     "  -q, --quiet          do not say where the plots are\n" COMMAND_HELP "\n"
     "Example: telemetry_plots.sh ~/telemetry_stats/2020-02-05_20-29-31\n";

@@ -6,6 +6,7 @@ C_FILES = $(wildcard cmd/*.c lib/*/*.c lib/*/*/*.c tests/*/*.c tests/*/*/*.c exa
 SHELL_FILES = $(wildcard cmd/*.sh lib/shell/* tests/*/*.sh tests/*/*/*.sh tests/run tests/*/run) \
 	tests/install-packages tests/fresh-root tests/layers tests/cluster/boot tests/cluster/with-slurm \
 	tests/support/record-workloads $(wildcard tests/support/stand-in/*) examples/job.sbatch .ci/run
+CLANG = 22
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 $(UNIT_TESTS) $(TEST_TOOLS) $(BUILD)/examples/workload: %: %.o $(PLOT_OBJECTS) $(CORE)
@@ -25,8 +26,8 @@ test-sanitized:
 
 # Builds and installs the last commit as a user would, and tries what is installed.
 test-install: dist
-	@tests/install-packages clang git pkgconf busybox-static
-	@tests/install/run $(BUILD)/$(NAME).tar.gz
+	@tests/install-packages clang-$(CLANG) git pkgconf busybox-static
+	@CLANG=clang-$(CLANG) tests/install/run $(BUILD)/$(NAME).tar.gz
 
 bench: all $(TEST_TOOLS)
 	@tests/install-packages hyperfine time linux-perf mawk ripgrep gnuplot-nox python3-pandas python3-matplotlib
@@ -35,8 +36,8 @@ bench: all $(TEST_TOOLS)
 # Each fuzzer runs for FUZZ_SECONDS. READERS names some, as the folders of tests/fixtures do.
 FUZZ_SECONDS = 120
 fuzz:
-	@tests/install-packages clang libclang-rt-dev
-	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' \
+	@tests/install-packages clang-$(CLANG) libclang-rt-$(CLANG)-dev
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang-$(CLANG) CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' \
 		CPPFLAGS=-DLARGE_BUFFER=8192 $(BUILD)/fuzz/fuzzer
 	@tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(READERS)
 
@@ -46,9 +47,9 @@ $(BUILD)/fuzzer: $(BUILD)/tests/fuzz/readers.o $(PLOT_OBJECTS) $(CORE)
 # The examples include the public headers as users do.
 lint: SOURCE_FLAGS += -Ilib/api -Ilib/preload
 lint:
-	@clang-format --dry-run --Werror $(C_FILES) $(wildcard lib/*/*.h lib/*/*/*.h tests/*/*.h)
+	@clang-format-$(CLANG) --dry-run --Werror $(C_FILES) $(wildcard lib/*/*.h lib/*/*/*.h tests/*/*.h)
 	@$(CC) -fsyntax-only $(SOURCE_FLAGS) $(WARNINGS) -Werror $(C_FILES)
-	@printf '%s\n' $(C_FILES) | xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- $(SOURCE_FLAGS) $(WARNINGS)
+	@printf '%s\n' $(C_FILES) | xargs -P "$$(nproc)" -I FILE clang-tidy-$(CLANG) --quiet FILE -- $(SOURCE_FLAGS) $(WARNINGS)
 	tests/layers
 	shellcheck $(SHELL_FILES)
 	awk -f tests/support/unchecked.awk tests/script/*.sh tests/support/*.sh tests/install/run

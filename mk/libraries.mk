@@ -78,7 +78,7 @@ PRELOAD = $(FLUSH)/line_buffer.so $(PLATFORMS_64) $(PLATFORMS_32) $(FLUSH)/pytho
 
 $(FLUSH)/line_buffer.so: lib/preload/line_buffer.c | $(BUILD)/has-needs
 	@mkdir -p $(@D)
-	$(CC) -D_GNU_SOURCE $(WARNINGS) $(PIC_CFLAGS) -fno-stack-protector -nostdlib -shared -fPIC $(LDFLAGS) -o $@ $<
+	$(CC) $(SOURCE_FLAGS) $(WARNINGS) $(PIC_CFLAGS) -fno-stack-protector -nostdlib -shared -fPIC $(LDFLAGS) -o $@ $<
 
 $(PLATFORMS_64): $(FLUSH)/line_buffer.so
 	install -D -m 644 $< $@

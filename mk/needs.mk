@@ -14,6 +14,8 @@ require = for need in $(1); do \
 # With "make -j setup demo", nothing is built before the packages are there.
 $(BUILD)/has-needs: | $(filter setup,$(MAKECMDGOALS))
 	@command -v $(firstword $(CC)) >/dev/null || { echo "$(CC) is missing: install gcc, or run 'make setup'" >&2; exit 1; }
+	@printf '#if __GNUC__ < 16 && __clang_major__ < 22\n#error\n#endif\n' | $(CC) -E - >/dev/null 2>&1 || \
+		{ echo "$(CC) is too old: this needs GCC 16 or Clang 22; name one with CC=" >&2; exit 1; }
 	@$(call require,$(NEEDS))
 
 $(BUILD)/has-plot-needs: | $(BUILD)/has-needs

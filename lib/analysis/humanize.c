@@ -9,8 +9,7 @@
 
 enum { WIDTH = 80 };
 
-__attribute__((format(printf, 2, 3))) static struct phrase say(double value, const char *format,
-                                                               ...)
+[[gnu::format(printf, 2, 3)]] static struct phrase say(double value, const char *format, ...)
 {
     struct phrase words = {"-"};
 

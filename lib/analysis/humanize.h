@@ -30,5 +30,5 @@ void humanize_shorten(char *text, size_t most);
 
 /* Writes `label`, and after it text that is formatted as by printf, cleaned, and broken into lines
  * that start under its first word. */
-void humanize_paragraph(struct output *output, const char *label, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+[[gnu::format(printf, 3, 4)]] void humanize_paragraph(struct output *output, const char *label,
+                                                      const char *format, ...);

@@ -8,7 +8,7 @@ struct log_spans {
     struct log_span {
         char *name;
         struct period period;
-    } * all;
+    } *all;
     size_t count;
 };
 

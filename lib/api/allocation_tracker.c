@@ -12,7 +12,7 @@ void *__real_reallocarray(void *block, size_t count, size_t size);
 void *__wrap_reallocarray(void *block, size_t count, size_t size);
 void __real_free(void *block), __wrap_free(void *block);
 
-static _Thread_local struct allocation_tracker *current;
+static thread_local struct allocation_tracker *current;
 
 static int compare(const void *a, const void *b)
 {

@@ -28,7 +28,7 @@ struct thread_state {
 
 static const int write_signals[] = {SIGPIPE, SIGXFSZ};
 
-static _Thread_local struct call *current;
+static thread_local struct call *current;
 
 /* If the buffer is full, the oldest lines are dropped: the cause of a failure is among the last. */
 void error_print(const char *message)

@@ -2,8 +2,6 @@
  * base/error.c: messages go into the caller's buffer, and error_abort ends only the call. */
 #pragma once
 
-#include <stdbool.h>
-
 #include "api/allocation_tracker.h"
 #include "api/telemetry.h"
 

@@ -10,7 +10,7 @@
 #include "formats/convert.h"
 #include "formats/detect.h"
 
-_Static_assert(FAMILY_PERF == 1 << (TELEMETRY_PERF - 1), "the kinds are the families, in order");
+static_assert(FAMILY_PERF == 1 << (TELEMETRY_PERF - 1), "the kinds are the families, in order");
 
 struct owned_table {
     struct telemetry_table table;

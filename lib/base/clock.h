@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 #define NANOS INT64_C(1000000000)
-#define MILLISECONDS(count) ((count)*INT64_C(1000000))
+#define MILLISECONDS(count) ((count) * INT64_C(1000000))
 
 /* Unix time. */
 int64_t clock_real(void);

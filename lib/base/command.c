@@ -18,7 +18,7 @@ static struct option options[MOST_OPTIONS];
 static char letters[2 * MOST_OPTIONS + 2];
 static struct given *given;
 
-static _Noreturn void exit_after_printing(void)
+[[noreturn]] static void exit_after_printing(void)
 {
     if (fclose(stdout) == 0)
         exit(EXIT_SUCCESS);

@@ -5,7 +5,6 @@
  * and are asked for by their long names. These functions may end the program. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdlib.h>
 
 #include "base/message.h"
@@ -33,7 +32,7 @@ char **command_files(char **operands);
 
 /* Reports a wrong command line and exits. */
 #define command_misuse(...) (report(__VA_ARGS__), command_exit_misused())
-_Noreturn void command_exit_misused(void);
+[[noreturn]] void command_exit_misused(void);
 
 /* Creates a file, which must not exist yet, and returns its descriptor. */
 int command_create(const char *path);

@@ -1,8 +1,6 @@
 /* What is in a folder. */
 #pragma once
 
-#include <stdbool.h>
-
 /* Returns the paths of the entries that are not hidden, in the order of strverscmp, as a list that
  * ends in NULL and is one allocation with them. It is empty if the folder cannot be read. */
 char **folder_list(const char *folder);

@@ -80,8 +80,8 @@ bool input_peek(struct input *input, size_t *offset, struct text *line, enum pat
 bool input_fill(struct input *input);
 
 /* Says something about the current line. */
-RARE void input_note(const struct input *input, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+[[gnu::format(printf, 2, 3)]] RARE void input_note(const struct input *input, const char *format,
+                                                   ...);
 
 /* For a note that is given only once: sets its flag, and returns whether that was clear. */
 static inline bool first_time(bool *said)
@@ -93,8 +93,7 @@ static inline bool first_time(bool *said)
 }
 
 /* Counts the current line as damaged, and reports the first few. */
-RARE void input_damage(struct input *input, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+[[gnu::format(printf, 2, 3)]] RARE void input_damage(struct input *input, const char *format, ...);
 
 /* input_damage for a line that is left out: gives the cause and shows the line. */
 RARE void input_skip(struct input *input, const char *cause, struct text line);
@@ -106,5 +105,4 @@ static inline void input_impossible(struct input *input, const char *column, dou
 }
 
 /* Reports why the file as a whole is of no use, and ends it. */
-RARE void input_fail(struct input *input, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+[[gnu::format(printf, 2, 3)]] RARE void input_fail(struct input *input, const char *format, ...);

@@ -1,7 +1,6 @@
 /* A time as a user gives it on a command line. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 struct instant {

@@ -32,8 +32,7 @@ void *memory_extend(void *array, size_t count, size_t size)
     return array;
 }
 
-__attribute__((format(printf, 1, 0))) static char *format_anew(const char *format,
-                                                               va_list arguments)
+[[gnu::format(printf, 1, 0)]] static char *format_anew(const char *format, va_list arguments)
 {
     va_list again;
 

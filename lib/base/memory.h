@@ -35,22 +35,22 @@ void *memory_extend(void *array, size_t count, size_t size);
 
 /* Adds a zeroed element to an array that grows by memory_extend, and gives its address. */
 #define APPEND(array, count)                                                                       \
-    ((array) = memory_extend((array), (count), sizeof(__typeof__(*(array)))), &(array)[(count)++])
+    ((array) = memory_extend((array), (count), sizeof(typeof(*(array)))), &(array)[(count)++])
 
 /* A loop with a pointer to each item of an array, which may be NULL while it is empty. */
 #define FOR_EACH(item, array, count)                                                               \
-    for (__typeof__(*(array)) *(item) = (array); (item) && (item) < (array) + (count); (item)++)
+    for (typeof(*(array)) *(item) = (array); (item) && (item) < (array) + (count); (item)++)
 
 /* qsort for an array that may be NULL while it is empty. */
 #define SORT(array, count, compare)                                                                \
-    ((count) ? qsort(array, count, sizeof(__typeof__(*(array))), compare) : (void)0)
+    ((count) ? qsort(array, count, sizeof(typeof(*(array))), compare) : (void)0)
 
 /* Returns a new string, formatted as by printf. */
-char *memory_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+[[gnu::format(printf, 1, 2)]] char *memory_format(const char *format, ...);
 
 /* Adds an item, formatted as by printf, to a list in a string that starts as NULL. */
-void memory_append(char **list, const char *separator, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+[[gnu::format(printf, 3, 4)]] void memory_append(char **list, const char *separator,
+                                                 const char *format, ...);
 
 /* Returns megabytes that will all be written, in huge pages if the kernel has any to spare. */
 void *memory_new_huge(size_t size);

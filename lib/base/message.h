@@ -14,7 +14,7 @@
     } while (0)
 
 /* Writes "command: message". Control characters, which a quoted log may hold, become "?". */
-void report(const char *format, ...) __attribute__((format(printf, 1, 2)));
+[[gnu::format(printf, 1, 2)]] void report(const char *format, ...);
 
 /* The same for what cannot be passed back. It ends the command, or the call of libtelemetry. */
 #define report_fatal(...) (report(__VA_ARGS__), error_abort())
@@ -22,7 +22,7 @@ void report(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* Where messages go, and how work is abandoned. A command has these from error.c, which prints and
  * exits; libtelemetry is linked with api/call.c instead. */
 void error_print(const char *message);
-_Noreturn void error_abort(void);
+[[noreturn]] void error_abort(void);
 
 /* In a command: the name that the user typed, which a script passes on in TELEMETRY_CALLER. */
 const char *error_program(void);

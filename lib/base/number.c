@@ -13,7 +13,7 @@ enum { LONGEST_PLAIN = 16, LONGEST = 40 };
     HUNDREDS(a "0"), HUNDREDS(a "1"), HUNDREDS(a "2"), HUNDREDS(a "3"), HUNDREDS(a "4"),           \
         HUNDREDS(a "5"), HUNDREDS(a "6"), HUNDREDS(a "7"), HUNDREDS(a "8"), HUNDREDS(a "9")
 
-const char number_quads[10000][4] = {
+[[gnu::nonstring]] const char number_quads[10000][4] = {
     THOUSANDS("0"), THOUSANDS("1"), THOUSANDS("2"), THOUSANDS("3"), THOUSANDS("4"),
     THOUSANDS("5"), THOUSANDS("6"), THOUSANDS("7"), THOUSANDS("8"), THOUSANDS("9"),
 };

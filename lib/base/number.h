@@ -140,7 +140,7 @@ static inline char *cell_put(char *to, const char *line, struct cell cell)
 }
 
 /* "0000" to "9999". */
-extern const char number_quads[10000][4];
+[[gnu::nonstring]] extern const char number_quads[10000][4];
 
 /* The four digits of a value from 0 to 9999, as the low bytes of a word. */
 static inline uint64_t number_quad(uint32_t value)

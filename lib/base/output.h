@@ -43,8 +43,7 @@ static inline char *output_reserve(struct output *output, size_t size)
 
 void output_text(struct output *output, struct text text);
 
-void output_format(struct output *output, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+[[gnu::format(printf, 2, 3)]] void output_format(struct output *output, const char *format, ...);
 
 /* Writes all of `bytes`, unbuffered. Returns an errno value, or 0. */
 int output_write(int descriptor, struct text bytes);

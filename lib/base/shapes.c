@@ -13,7 +13,7 @@ enum { SLOT_BITS = 15, MOST_SHAPES = 1 << (SLOT_BITS - 1), ARENA_SIZE = LARGE_BU
 /* A shape is coded as (byte XOR '0') - 9, or 0 where that is negative: digits become 0, and other
  * bytes stay distinct. It runs through the newline, and zeros fill its last block. */
 struct shape {
-    _Alignas(BLOCK) unsigned char code[SHAPE_LONGEST];
+    alignas(BLOCK) unsigned char code[SHAPE_LONGEST];
     size_t length;
     uint32_t hash;
 };
@@ -65,10 +65,9 @@ static size_t next_slot(size_t slot)
 /* The body of shapes_match, compiled once for each instruction set. In the arena, a shape's kept
  * bytes come just before its code. Codes of different lengths differ at the shorter one's newline,
  * so no length is stored. */
-static inline __attribute__((always_inline)) size_t match(const struct shapes *shapes,
-                                                          struct text lines,
-                                                          struct shape_match *matches, size_t room,
-                                                          shape_coder *code, shape_comparer *same)
+[[gnu::always_inline]] static inline size_t match(const struct shapes *shapes, struct text lines,
+                                                  struct shape_match *matches, size_t room,
+                                                  shape_coder *code, shape_comparer *same)
 {
     const char *line = lines.at, *end = text_end(lines);
     const struct shapes table = *shapes;

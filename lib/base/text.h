@@ -1,7 +1,6 @@
 /* Pieces of text: a pointer into a buffer that they do not own, and a length. No NUL ends them. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 

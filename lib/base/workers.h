@@ -1,8 +1,6 @@
 /* Does tasks in child processes, as many at a time as there are CPUs to use. */
 #pragma once
 
-#include <stdbool.h>
-
 /* Starts a task, which says whether it went well. It sees a copy of the caller's memory. Within
  * another task, and where fork() fails, it is done before this returns. */
 void workers_start(bool (*task)(void *subject), void *subject);

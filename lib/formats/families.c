@@ -84,7 +84,7 @@ static const struct family_kind kinds[] = {
     {.name = "data"},
 };
 
-_Static_assert(1 << COUNT(kinds) == FAMILY_UNTOLD, "each family has a row");
+static_assert(1 << COUNT(kinds) == FAMILY_UNTOLD, "each family has a row");
 
 const struct family_kind *family_kind(enum family family)
 {

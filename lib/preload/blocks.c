@@ -39,7 +39,7 @@ static atomic_bool disabled;
 static pthread_key_t buffer_key;
 static void (*request_write)(void);
 
-static _Thread_local struct {
+static thread_local struct {
     struct thread_buffer *buffer;
     volatile bool busy; /* a signal handler's call must not disturb the one that it interrupts */
 } this_thread;

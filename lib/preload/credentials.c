@@ -14,7 +14,7 @@
 #define INTERPOSE(name, parameters, arguments)                                                     \
     static int(*next_##name) parameters;                                                           \
                                                                                                    \
-    __attribute__((constructor(101))) static void find_##name(void)                                \
+    [[gnu::constructor(101)]] static void find_##name(void)                                        \
     {                                                                                              \
         FIND_NEXT(next_##name, #name);                                                             \
     }                                                                                              \

@@ -17,7 +17,7 @@ static executor *next_execve, *next_execvpe;
 static int (*next_fexecve)(int, char *const *, char *const *);
 static void (*next_exit)(int);
 
-__attribute__((constructor(101))) static void find_originals(void)
+[[gnu::constructor(101)]] static void find_originals(void)
 {
     FIND_NEXT(next_execve, "execve");
     FIND_NEXT(next_execvpe, "execvpe");

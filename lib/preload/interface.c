@@ -17,7 +17,7 @@ void procmon_stop_(const char *name, size_t length);
 static void (*other_start)(const char *, size_t), (*other_stop)(const char *, size_t);
 
 /* In a static link, priority 101 puts these before and after the program's own. */
-__attribute__((constructor(101))) static void at_start(void)
+[[gnu::constructor(101)]] static void at_start(void)
 {
     int error = errno;
 
@@ -32,7 +32,7 @@ __attribute__((constructor(101))) static void at_start(void)
     errno = error;
 }
 
-__attribute__((destructor(101))) static void at_end(void)
+[[gnu::destructor(101)]] static void at_end(void)
 {
     monitor_finish();
 }

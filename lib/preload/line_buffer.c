@@ -11,7 +11,6 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -82,7 +81,7 @@ int isatty(int fd)
     return ioctl(fd, TCGETS, &settings) == 0;
 }
 
-__attribute__((constructor)) static void buffer_by_line(void)
+[[gnu::constructor]] static void buffer_by_line(void)
 {
     int error = errno;
 

@@ -4,8 +4,6 @@
  * writes stays pending in it. It has its own descriptor table, which the program cannot touch. */
 #pragma once
 
-#include <stdbool.h>
-
 /* Every request also writes the finished blocks. */
 enum monitor_request {
     MONITOR_BLOCKS = 0,

@@ -1,7 +1,6 @@
 /* Helper processes that cannot outlive the one that starts them. */
 #pragma once
 
-#include <stdbool.h>
 #include <sys/types.h>
 
 /* Notes the descriptors above stderr that this process was started with. Only the job may keep them

@@ -72,7 +72,7 @@ static void wait_with_heartbeat(struct collector_manager *manager, int milliseco
     wait_for_event(manager, milliseconds, -1);
 }
 
-static _Noreturn void fail_to_open(const struct plan *plan, const char *cause)
+[[noreturn]] static void fail_to_open(const struct plan *plan, const char *cause)
 {
     if (plan->launch.first_on_node)
         report("cannot make a folder in %s: %s%s", plan->parent, cause,
@@ -272,7 +272,7 @@ static void close_run(struct collector_manager *manager)
         compress_run(manager);
 }
 
-static _Noreturn void run_manager(struct collector_manager *manager)
+[[noreturn]] static void run_manager(struct collector_manager *manager)
 {
     static void (*const work[])(struct collector_manager *) = {
         [STAGE_OPEN] = open_run, [STAGE_READY] = try_to_lead, [STAGE_ATTACH] = attach,

@@ -1,7 +1,6 @@
 /* Reads /proc/stat again and again, and writes the log that mpstat -P ALL would. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* Writes `count` samples to stdout, or with 0 goes on for ever. `interval` is in nanoseconds.

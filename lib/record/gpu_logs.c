@@ -51,7 +51,7 @@ struct recorder {
     bool long_is_due, watches_processes;
 };
 
-__attribute__((format(printf, 2, 3))) static void add(int log, const char *format, ...)
+[[gnu::format(printf, 2, 3)]] static void add(int log, const char *format, ...)
 {
     va_list arguments;
 

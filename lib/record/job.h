@@ -17,7 +17,7 @@ const char *job_variable(char *const *environment, const char *name);
 void job_use_environment(char **environment);
 
 /* Calls execvp. If that fails, exits with 126 or 127, as a shell would. */
-_Noreturn void job_exec(char **command);
+[[noreturn]] void job_exec(char **command);
 
 /* Returns words as a shell would need them typed, in a new string. */
 char *job_quote(char *const *words);

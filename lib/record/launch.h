@@ -1,8 +1,6 @@
 /* What a launcher such as srun or mpirun has told this process through its environment. */
 #pragma once
 
-#include <stdbool.h>
-
 struct launch {
     char *name; /* the same for all ranks, and for no other launch; NULL for an ordinary run */
     long rank;  /* 0 in an ordinary run */

@@ -5,7 +5,6 @@
  * with their process, however that ends. */
 #pragma once
 
-#include <stdbool.h>
 #include <sys/types.h>
 
 struct node {

@@ -1,7 +1,6 @@
 /* Reads files of /proc again and again, and writes a stamped log of them. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -2,7 +2,6 @@
  * that the folder had at first. They are reached through a descriptor, so it may be renamed. */
 #pragma once
 
-#include <stdbool.h>
 #include <sys/types.h>
 
 struct run_folder {
@@ -32,8 +31,8 @@ bool run_folder_has(const struct run_folder *folder, const char *kind);
 int run_folder_open(struct run_folder *folder, const char *kind);
 
 /* Appends to a file. The first failure is reported; none is fatal. */
-void run_folder_add(struct run_folder *folder, const char *kind, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+[[gnu::format(printf, 3, 4)]] void run_folder_add(struct run_folder *folder, const char *kind,
+                                                  const char *format, ...);
 
 /* Adds a row to the run's RUNINFO, unless the value is NULL or empty. */
 void run_folder_note(struct run_folder *folder, const char *field, const char *value);

@@ -2,8 +2,6 @@
  * true and never drift, and at once on SIGALRM. Times are nanoseconds of Unix time. */
 #pragma once
 
-#include <stdbool.h>
-
 #include "base/clock.h"
 
 struct ticker {

@@ -1,13 +1,14 @@
 /* A report as a page of HTML. */
 
 #include "analysis/humanize.h"
-#include "base/embed.h"
 #include "base/memory.h"
 #include "base/utf8.h"
 #include "report/report.h"
 #include "series/columns.h"
 
-EMBED(page_style, "lib/report/page.css");
+static const char page_style[] = {
+#embed "page.css" suffix(, 0)
+};
 
 /* The tables beside the page have all rows. */
 enum { MOST_ROWS = 300, FOLDED_FROM_ROWS = 25, LONGEST_TEXT = 4000 };
@@ -225,7 +226,7 @@ void report_write_page(const struct report *report, struct output *output)
                          "<meta name=viewport content='width=device-width, initial-scale=1'>\n"
                          "<link rel=icon href='data:,'>");
     write_element(output, "title", report->headline.title);
-    output_format(output, "\n<style>\n%s</style>\n<main>\n", page_style().at);
+    output_format(output, "\n<style>\n%s</style>\n<main>\n", page_style);
     if (report->earlier)
         write_headline(output, "Before", &report->earlier_headline);
     write_headline(output, report->earlier ? "After" : NULL, &report->headline);

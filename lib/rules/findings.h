@@ -37,9 +37,10 @@ struct findings {
 
 /* Adds a finding of the rule that is being checked, with text formatted as by printf. With no
  * episode, it is of the whole run. The result is valid until the next is added. */
-struct finding *findings_add(struct findings *findings, const struct run *run,
-                             const struct episode *episode, double lost, const char *format, ...)
-    __attribute__((format(printf, 5, 6)));
+[[gnu::format(printf, 5, 6)]] struct finding *findings_add(struct findings *findings,
+                                                           const struct run *run,
+                                                           const struct episode *episode,
+                                                           double lost, const char *format, ...);
 
 /* A finding of a rule in a comma-separated list, in which "any" is every rule; or NULL. */
 const struct finding *findings_find(const struct findings *findings, const char *list);

@@ -30,7 +30,7 @@ struct delivery {
 
 struct filter_settings log_settings(struct operand *machine, const struct log *log)
 {
-    static _Thread_local bool chosen[MOST_CPUS];
+    static thread_local bool chosen[MOST_CPUS];
     const struct operand_options *options = &machine->options;
     const char *cpus = log->is_fixed ? facts_text(&machine->facts, "cpus") : NULL;
     bool in_folder = machine->type != OPERAND_FILES;

@@ -1,7 +1,6 @@
 /* The files of a run, which are KIND_NAME.dat, perhaps with .gz. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* A kind whose name has a meaning in telemetry(5). Any other file is a log that says what it is, so

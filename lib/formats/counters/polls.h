@@ -6,6 +6,8 @@
  * no use loses nothing: its gains go into the next. */
 #pragma once
 
+#include <stdckdint.h>
+
 #include "formats/filter.h"
 
 /* Writes the rates over `seconds`, unless that is 0, and clears the gains. */
@@ -113,9 +115,9 @@ static inline uint64_t counter_value(struct text digits)
     size_t high = digits.length - 16;
     uint64_t value;
 
-    if (__builtin_mul_overflow(number_of_digits((struct text){digits.at, high}),
-                               UINT64_C(10000000000000000), &value) ||
-        __builtin_add_overflow(value, number_of_digits(text_after(digits, high)), &value))
+    if (ckd_mul(&value, number_of_digits((struct text){digits.at, high}),
+                UINT64_C(10'000'000'000'000'000)) ||
+        ckd_add(&value, value, number_of_digits(text_after(digits, high))))
         return UINT64_MAX;
     return value;
 }

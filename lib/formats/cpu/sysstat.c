@@ -9,7 +9,7 @@
 #include "formats/tools/sysstat_tables.h"
 
 enum { MOST_COLUMNS = 40, MOST_VALUES = CPU_VALUES };
-_Static_assert((int)SAR_VALUES <= (int)MOST_VALUES, "a row must hold the values of either table");
+static_assert((int)SAR_VALUES <= (int)MOST_VALUES, "a row must hold the values of either table");
 
 /* A column is an enum cpu_value or enum sar_value, or one of these. */
 enum { COLUMN_UNUSED = -1, COLUMN_CPU = -2, COLUMN_TOPOLOGY = -3 };

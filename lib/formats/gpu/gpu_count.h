@@ -1,7 +1,6 @@
 /* Tells how many GPUs take turns in a log whose rows do not name them, from its first lines. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -200,10 +200,9 @@ static const struct cell *drop_impossible(struct filter *filter, const char *lin
     return values;
 }
 
-static inline __attribute__((always_inline)) void add_row(struct filter *filter, const char *line,
-                                                          struct text gpu,
-                                                          const struct smi_row *row,
-                                                          uint32_t doubtful)
+[[gnu::always_inline]] static inline void add_row(struct filter *filter, const char *line,
+                                                  struct text gpu, const struct smi_row *row,
+                                                  uint32_t doubtful)
 {
     struct series_writer *series = &filter->series;
     size_t number = gpu_number(filter, gpu);

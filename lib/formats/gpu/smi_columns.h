@@ -47,7 +47,7 @@ enum smi_column {
     SMI_OTHER_UNIT,
 };
 
-_Static_assert(SMI_UNKNOWN < 64 && SMI_VALUES < 32, "sets of columns and of values are masks");
+static_assert(SMI_UNKNOWN < 64 && SMI_VALUES < 32, "sets of columns and of values are masks");
 
 #define SMI_BIT(column) (UINT64_C(1) << (column))
 

@@ -26,8 +26,8 @@ static struct window open_window(const struct loader *loader, int64_t first)
     return (struct window){dataset->from, dataset->to, dataset->runs[loader->run].shift};
 }
 
-__attribute__((always_inline)) static inline void
-add_row(struct dataset *dataset, struct router *router, struct window window)
+[[gnu::always_inline]] static inline void add_row(struct dataset *dataset, struct router *router,
+                                                  struct window window)
 {
     int64_t time = router->reader->time - window.shift;
 

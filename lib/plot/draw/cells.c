@@ -46,7 +46,7 @@ static uint32_t character_of_dots(uint8_t dots)
     int rows = (dots & 0x09 ? 1 : 0) + (dots & 0x12 ? 2 : 0) + (dots & 0x24 ? 4 : 0) +
                (dots & 0xc0 ? 8 : 0);
 
-    return text_grid_has_unicode() ? BRAILLE + (uint32_t)dots : (uint32_t) " '-'-:-|_:::.|||"[rows];
+    return text_grid_has_unicode() ? BRAILLE + (uint32_t)dots : (uint32_t)" '-'-:-|_:::.|||"[rows];
 }
 
 static void put_dot(const struct brush *brush, int x, int y)

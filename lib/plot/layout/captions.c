@@ -17,7 +17,7 @@ struct caption_builder {
         int64_t first; /* in the axis' time */
         uint8_t tint;
         bool unnamed; /* a span of this name has no full caption */
-    } * tallies;
+    } *tallies;
 };
 
 /* A caption stands in the middle of its span, or for ANCHOR_END just before the end. */

@@ -16,7 +16,7 @@ struct colour_history {
     struct assignment {
         const char *label;
         size_t place;
-    } * all;
+    } *all;
     size_t count;
     size_t uses[MOST_CURVES];
 };

@@ -1,7 +1,6 @@
 /* The ticks of an axis: round values, and their labels. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,13 +1,17 @@
 #include "plot/output/html.h"
 
-#include "base/embed.h"
 #include "plot/draw/chart.h"
 #include "plot/draw/page.h"
 #include "plot/output/readout.h"
 #include "plot/output/svg.h"
 
-EMBED(cursor_script, "lib/plot/output/cursor.js");
-EMBED(cursor_style, "lib/plot/output/cursor.css");
+static const char cursor_script[] = {
+#embed "cursor.js" suffix(, 0)
+};
+
+static const char cursor_style[] = {
+#embed "cursor.css" suffix(, 0)
+};
 
 enum { DEFAULT_WIDTH = 1280, MOST_BYTES = 1100000, COARSEST = 256, NO_FILE = -1 };
 
@@ -20,11 +24,11 @@ static void write_fragment(struct output *output, const struct layout *layout)
                   "<div class=\"tplot\" tabindex=\"0\" role=\"group\" "
                   "aria-label=\"Plot; the arrow keys move a cursor\">\n<style>\n%s</style>\n"
                   "<svg viewBox=\"0 0 %d %d\">\n",
-                  cursor_style().at, scene.width, scene.height);
+                  cursor_style, scene.width, scene.height);
     svg_write_shapes(output, &scene, readout_write_text);
     output_format(output, "</svg>\n");
     readout_write(output, layout);
-    output_format(output, "<script>\n%s</script>\n</div>\n", cursor_script().at);
+    output_format(output, "<script>\n%s</script>\n</div>\n", cursor_script);
     scene_free(&scene);
 }
 

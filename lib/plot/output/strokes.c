@@ -19,7 +19,8 @@ enum {
 
 /* A background that no stroke has. As it is not grey, libplot writes PPM and not PGM or PBM. */
 static const char clear_name[] = "#fffffe";
-static const unsigned char clear[3 * FINE] = "\xff\xff\xfe\xff\xff\xfe\xff\xff\xfe";
+[[gnu::nonstring]] static const unsigned char clear[3 * FINE] =
+    "\xff\xff\xfe\xff\xff\xfe\xff\xff\xfe";
 
 /* The part of a stroke that comes within reach of a strip. */
 struct piece {

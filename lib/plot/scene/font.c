@@ -4,14 +4,15 @@
 #include FT_MODULE_H
 #include <math.h>
 
-#include "base/embed.h"
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/utf8.h"
 
-EMBED(font_file, FONT);
+static const FT_Byte font_file[] = {
+#embed FONT
+};
 
-static _Thread_local FT_Face loaded;
+static thread_local FT_Face loaded;
 
 static void *resize(FT_Memory memory, long old_size, long size, void *block)
 {
@@ -39,8 +40,7 @@ static FT_Face face(void)
         return loaded;
     if (FT_New_Library(&memory, &library) == 0)
         FT_Add_Default_Modules(library);
-    if (FT_New_Memory_Face(library, (const FT_Byte *)font_file().at, (FT_Long)font_file().length, 0,
-                           &loaded))
+    if (FT_New_Memory_Face(library, font_file, sizeof font_file, 0, &loaded))
         report_fatal("cannot load the font " FONT);
     return loaded;
 }

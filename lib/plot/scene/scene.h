@@ -2,8 +2,6 @@
  * pixels from the top left corner, and colours are 0xRRGGBB. */
 #pragma once
 
-#include <stdbool.h>
-
 #include "plot/scene/canvas.h"
 
 struct point {

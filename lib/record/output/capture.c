@@ -60,7 +60,7 @@ static bool start_logger(struct capture *capture)
     return pid > 0;
 }
 
-static _Noreturn void run_reader(struct capture *capture, struct stream *stream)
+[[noreturn]] static void run_reader(struct capture *capture, struct stream *stream)
 {
     struct backlog backlog;
 

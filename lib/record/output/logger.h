@@ -7,4 +7,4 @@
 #include "record/shared_state.h"
 
 /* Takes the pieces that backlogs send to `socket`, until that is closed. */
-_Noreturn void logger_run(int socket, const struct plan *plan, struct shared_state *shared);
+[[noreturn]] void logger_run(int socket, const struct plan *plan, struct shared_state *shared);

@@ -125,7 +125,7 @@ static bool open_run(struct run *run)
     return false;
 }
 
-static _Noreturn void exec_job(const struct run *run)
+[[noreturn]] static void exec_job(const struct run *run)
 {
     const struct stream *out = &run->capture.streams[STREAM_OUT];
 
@@ -137,7 +137,7 @@ static _Noreturn void exec_job(const struct run *run)
     job_exec(run->plan->command);
 }
 
-static _Noreturn void run_unrecorded(struct run *run)
+[[noreturn]] static void run_unrecorded(struct run *run)
 {
     if (!run->plan->command)
         exit(EXIT_FAILURE);
@@ -220,7 +220,7 @@ static void flush_output(struct run *run)
     run->supervisor.holds_messages = false;
 }
 
-static _Noreturn void finish(struct run *run)
+[[noreturn]] static void finish(struct run *run)
 {
     struct supervisor *supervisor = &run->supervisor;
     struct shared_state *shared = run->shared;

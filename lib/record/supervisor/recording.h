@@ -5,4 +5,4 @@
 
 /* Runs the command, and ends as it ended. Nothing that goes wrong with the recording stops it.
  * Without a command, it records until the process or the time has ended, or it is told to stop. */
-_Noreturn void recording_run(struct plan *plan);
+[[noreturn]] void recording_run(struct plan *plan);

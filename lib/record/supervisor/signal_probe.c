@@ -21,7 +21,7 @@ struct question {
     int64_t since;
 };
 
-static _Noreturn void run_probe(const sigset_t *handled, int socket)
+[[noreturn]] static void run_probe(const sigset_t *handled, int socket)
 {
     struct pollfd events[] = {{signalfd(-1, handled, SFD_NONBLOCK), POLLIN, 0},
                               {socket, POLLIN, 0}};

@@ -53,4 +53,4 @@ int64_t signals_forward(struct signals *signals, pid_t job, int64_t started);
 void signals_stop(struct signals *signals);
 
 /* Ends this process by a signal, without a core dump. */
-_Noreturn void signals_die_by(int number);
+[[noreturn]] void signals_die_by(int number);

@@ -178,7 +178,8 @@ void supervisor_abort(const struct supervisor *supervisor, int number)
     signals_die_by(number);
 }
 
-static _Noreturn void run_sampler(const struct supervisor *supervisor, struct watch *watch, int end)
+[[noreturn]] static void run_sampler(const struct supervisor *supervisor, struct watch *watch,
+                                     int end)
 {
     if (supervisor->capture)
         capture_close(supervisor->capture);

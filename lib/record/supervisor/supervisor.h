@@ -55,7 +55,7 @@ void supervisor_reap(struct supervisor *supervisor);
 int supervisor_pause(struct supervisor *supervisor, int64_t timeout);
 
 /* Before the job is released: kills it, and dies of the signal. */
-_Noreturn void supervisor_abort(const struct supervisor *supervisor, int number);
+[[noreturn]] void supervisor_abort(const struct supervisor *supervisor, int number);
 
 /* Forks the sampler, which writes the job's series from its exec on. */
 void supervisor_watch(struct supervisor *supervisor, struct watch *watch);
@@ -76,4 +76,4 @@ void supervisor_wait_for_stop(struct supervisor *supervisor, pid_t pid, int64_t 
 bool supervisor_finish_series(struct supervisor *supervisor);
 
 /* Exits with the job's status, or dies of its signal. Unless `ok`, a status of 0 becomes 1. */
-_Noreturn void supervisor_exit(const struct supervisor *supervisor, bool ok);
+[[noreturn]] void supervisor_exit(const struct supervisor *supervisor, bool ok);

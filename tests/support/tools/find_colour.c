@@ -1,7 +1,6 @@
 /* find_colour FILE RRGGBB [TOP BOTTOM]: prints the left, top, right and bottom of the pixels of a
  * colour in a PNG, and into how many stretches of columns they fall. */
 #include <png.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 

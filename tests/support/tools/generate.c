@@ -2,7 +2,6 @@
  * WIDTH is the number of CPUs, GPUs or processes. Logs start at 2020-02-05 19:29:31 UTC, and their
  * clocks are in TZ. */
 #include <math.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
