@@ -91,7 +91,7 @@ fi
 set -- -o "$target/report.html" --tables "$target/tables"
 # A node may have no tplot. Each log that is apart from its pile has a picture of its own.
 for folder in "$series" "$series"/apart/*; do
-	[ -d "$folder" ] && command -v tplot >/dev/null || continue
+	if [ ! -d "$folder" ] || ! command -v tplot >/dev/null; then continue; fi
 	tplot -o "$folder.html" ${before:+--run before "$before" --run after} "$folder" || status=1
 	[ ! -f "$folder.html" ] || set -- "$@" --picture "$folder.html"
 done

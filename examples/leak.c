@@ -12,7 +12,11 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { PROCESSES = 4, LEAKING = 2, STEPS = 50, STEP_MIB = 4, SPARE_MIB = 256 };
+constexpr int PROCESSES = 4;
+constexpr int LEAKING = 2;
+constexpr int STEPS = 50;
+constexpr int STEP_MIB = 4;
+constexpr int SPARE_MIB = 256;
 
 /* Being volatile, it keeps the compiler from leaving the allocation out. */
 static char *volatile buffer;

@@ -10,7 +10,9 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { ROUNDS = 3, PIECES = 32, PIECE_SIZE = 1 << 20 };
+constexpr int ROUNDS = 3;
+constexpr int PIECES = 32;
+constexpr int PIECE_SIZE = 1 << 20;
 
 static unsigned char field[PIECE_SIZE];
 
@@ -27,10 +29,9 @@ static void compute(double seconds)
 static int checkpoint(FILE *file, double seconds)
 {
     long pause = (long)(1e6 * seconds / PIECES);
-    int ok = 1;
+    int ok = fseek(file, 0, SEEK_SET) == 0;
 
     procmon_start("checkpoint");
-    rewind(file);
     for (int i = 0; ok && i < PIECES; i++) {
         ok = fwrite(field, sizeof field, 1, file) == 1 && fflush(file) == 0;
         nanosleep(&(struct timespec){pause / 1000000, pause % 1000000 * 1000}, NULL);
@@ -44,13 +45,15 @@ int main(int argc, char **argv)
 {
     double seconds = (argc > 1 ? strtod(argv[1], NULL) : 18) / (2 * ROUNDS);
     FILE *file = tmpfile();
+    int ok = file != NULL;
 
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int round = 0; ok && round < ROUNDS; round++) {
         compute(seconds);
-        if (!file || !checkpoint(file, seconds)) {
-            perror("checkpoint");
-            return EXIT_FAILURE;
-        }
+        ok = checkpoint(file, seconds);
     }
-    return EXIT_SUCCESS;
+    if (!ok)
+        perror("checkpoint");
+    if (file)
+        fclose(file);
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -6,7 +6,8 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MIB = 1 << 20, MOST_THREADS = 256 };
+constexpr int MIB = 1 << 20;
+constexpr int MOST_THREADS = 256;
 
 static double now(void)
 {

@@ -3,8 +3,10 @@
 #include "analysis/fit.h"
 #include "base/memory.h"
 
-enum { PARTS = 6, LEAST_MIB = 32 };
-enum { SHORTEST_SECONDS = 6, SHORTEST_PLATEAU = 1 }; /* seconds */
+constexpr int PARTS = 6;
+constexpr int LEAST_MIB = 32;
+constexpr int SHORTEST_SECONDS = 6; /* seconds */
+constexpr int SHORTEST_PLATEAU = 1; /* seconds */
 
 /* A job fills its memory at the start, and may evaluate or save its results at the end. */
 static const double warm_ups[] = {0.2, 0.35, 0.5}, wind_downs[] = {0.97, 0.85, 0.75};

@@ -7,7 +7,7 @@
 #include "base/stamp.h"
 #include "base/utf8.h"
 
-enum { WIDTH = 80 };
+constexpr int WIDTH = 80;
 
 [[gnu::format(printf, 2, 3)]] static struct phrase say(double value, const char *format, ...)
 {

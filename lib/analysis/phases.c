@@ -6,7 +6,9 @@
 #include "base/memory.h"
 
 /* A terminal's 80 columns have room for so many figures, and then for a shorter label. */
-enum { NARROW_FIGURES = 8, NARROW_LABEL = 22, NARROWEST_LABEL = 16 };
+constexpr int NARROW_FIGURES = 8;
+constexpr int NARROW_LABEL = 22;
+constexpr int NARROWEST_LABEL = 16;
 
 struct group {
     const struct mark **marks;

@@ -5,7 +5,7 @@
 #include "series/table.h"
 
 /* A phase is also measured in this many parts, whose scatter shows the noise. */
-enum { PHASE_PARTS = 8 };
+constexpr int PHASE_PARTS = 8;
 
 struct phase {
     const char *source; /* "run", "phase", "step" or "block" */

@@ -34,7 +34,7 @@ void run_absorb(struct run *whole, struct run *part)
  * full core read a little over one. */
 double run_needed_cores(const struct run *run, const struct track *cores)
 {
-    enum { MOST_CORES = 8192 };
+    constexpr int MOST_CORES = 8192;
     AUTO_FREE double *seconds = memory_new(MOST_CORES + 1, sizeof *seconds);
     double left = 0;
     size_t needed = 1;

@@ -112,7 +112,7 @@ static inline bool run_has_date(const struct run *run)
     return run->origin >= EARLIEST_DATE;
 }
 
-enum { SATURATED_DISK_PCT = 90 };
+constexpr int SATURATED_DISK_PCT = 90;
 
 /* Whether it ended badly, or its recorder did. */
 static inline bool run_has_failed(const struct run *run)
@@ -177,7 +177,7 @@ static inline double run_safe_mib(const struct run *run)
                 extent_peak(run_extent(run, &run->tracks[METRIC_JOB_POSSIBLE_MIB])));
 }
 
-enum { LEAST_DOUBT_MIB = 32 };
+constexpr int LEAST_DOUBT_MIB = 32;
 
 /* By how many MiB the peak of the job's memory may be off, or 0 if that is too little to matter. */
 double run_memory_doubt(const struct run *run);

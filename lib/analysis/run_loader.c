@@ -8,18 +8,21 @@
 #include "runs/logs.h"
 #include "series/selection.h"
 
-enum { IDLE_BELOW_PCT = 5 };
+constexpr int IDLE_BELOW_PCT = 5;
 
 /* Where its processes are not known, a GPU is in use if it was this busy on average, which a
  * desktop does not make it, or has taken this much memory; or if it had a burst of work while it
  * held much. */
-enum { LEAST_USE_PCT = 5, LEAST_USE_MIB = 128, BURST_PCT = 50, MUCH_MIB = 1024 };
+constexpr int LEAST_USE_PCT = 5;
+constexpr int LEAST_USE_MIB = 128;
+constexpr int BURST_PCT = 50;
+constexpr int MUCH_MIB = 1024;
 
 /* Logs that are further apart than this many seconds, and than they are long, are of two runs. */
-enum { LONGEST_PAUSE = 10 * MINUTE };
+constexpr int LONGEST_PAUSE = 10 * MINUTE;
 
 /* The rows of one sample of GPU processes are stamped within this many microseconds. */
-enum { ONE_SAMPLE = MICROS / 10 };
+constexpr int ONE_SAMPLE = MICROS / 10;
 
 /* The last sample of a tree is no further than this from its end. */
 #define LAST_SAMPLE_SECONDS 0.1

@@ -46,7 +46,7 @@ static const char remote_shells[] = "ssh|rsh";
 static const double remote_share = 0.1;
 
 /* Enough for the processes that live at one time. One that loses its place starts anew. */
-enum { PROCESS_SLOTS = 4093 };
+constexpr int PROCESS_SLOTS = 4093;
 
 struct process {
     long pid;
@@ -57,7 +57,7 @@ struct process {
 
 /* Microseconds. The CPU time of children that have ended comes in ticks of 10 ms, so over less than
  * this, one busy core can read as 1.2. */
-enum { SHORTEST_PEAK = MICROS / 2 };
+constexpr int SHORTEST_PEAK = MICROS / 2;
 
 struct cpu_mark {
     int64_t time;

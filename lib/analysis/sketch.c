@@ -4,7 +4,8 @@
 
 #include "base/memory.h"
 
-enum { DROPPED_BITS = 23 - 7, PAGE_BINS = 32 };
+constexpr int DROPPED_BITS = 23 - 7;
+constexpr int PAGE_BINS = 32;
 
 struct sketch_page {
     struct sketch_page *next;

@@ -7,7 +7,8 @@
 
 #include "base/text.h"
 
-enum { SKETCH_BATCH = 63, SKETCH_CHAINS = 61 };
+constexpr int SKETCH_BATCH = 63;
+constexpr int SKETCH_CHAINS = 61;
 
 /* All zeros is empty. */
 struct sketch {

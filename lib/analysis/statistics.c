@@ -7,14 +7,15 @@
 #include "base/memory.h"
 #include "series/router.h"
 
-enum { MOST_MIB = 512, MOST_MEMORY = MOST_MIB << 20 };
+constexpr int MOST_MIB = 512;
+constexpr int MOST_MEMORY = MOST_MIB << 20;
 
 /* Stamps are cut to milliseconds, so a sample that reaches no further into a phase is not in it. */
 #define LEAST_SLICE 0.001
 
 /* A process tree is sampled at uneven times, so its samples count once for each of these
  * microseconds that they stand for. */
-enum { WEIGHT_UNIT = MICROS / 50 };
+constexpr int WEIGHT_UNIT = MICROS / 50;
 
 /* One line in one scope. */
 struct tally {
@@ -150,7 +151,7 @@ RARE static void weigh(struct statistics *statistics, struct measured_line *line
 RARE static void add_weighted(struct statistics *statistics, struct tally *tally, int64_t time,
                               double value, int64_t covered)
 {
-    enum { MOST_WEIGHT = 1000000 };
+    constexpr int MOST_WEIGHT = 1000000;
     int64_t count = (covered + WEIGHT_UNIT / 2) / WEIGHT_UNIT;
     uint32_t weight = count < 1 ? 1 : count < MOST_WEIGHT ? (uint32_t)count : MOST_WEIGHT;
 

@@ -2,7 +2,9 @@
 
 #include "base/memory.h"
 
-enum { EVEN_BINS = 8192, SHORTEST_BIN = MICROS / 10, MOST_CUTS = 32768 };
+constexpr int EVEN_BINS = 8192;
+constexpr int SHORTEST_BIN = MICROS / 10;
+constexpr int MOST_CUTS = 32768;
 
 /* Phases have the first claim on the cuts. Marks that get none share bins by their overlap. */
 static void add_cuts(int64_t **edges, size_t *count, const struct marks *marks, struct period run)

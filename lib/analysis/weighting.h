@@ -13,11 +13,9 @@ struct cadence {
 };
 
 /* A hole is longer than both this many usual intervals and this many microseconds. */
-enum {
-    HOLE_INTERVALS = 10,
-    SHORTEST_HOLE = 5 * MICROS,
-    LEAST_USUAL = SHORTEST_HOLE / HOLE_INTERVALS
-};
+constexpr int HOLE_INTERVALS = 10;
+constexpr int SHORTEST_HOLE = 5 * MICROS;
+constexpr int LEAST_USUAL = SHORTEST_HOLE / HOLE_INTERVALS;
 
 /* The period that a sample stands for. Tools report on the interval that has just passed, so that
  * is the time since the sample before it; after a hole, one usual interval. */

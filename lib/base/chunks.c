@@ -7,7 +7,7 @@
 
 /* Reads are small enough to stay in the processor's cache. The rest of the buffer is touched, and
  * so takes memory, only for a long line or a long look ahead. */
-enum { READ_SIZE = LARGE_BUFFER / 16 };
+constexpr int READ_SIZE = LARGE_BUFFER / 16;
 
 void chunks_open(struct chunks *chunks, int descriptor)
 {

@@ -6,7 +6,8 @@
 #include "base/source.h"
 #include "base/text.h"
 
-enum { CHUNK_MOST_KEPT = LARGE_BUFFER, CHUNK_LARGEST = LARGE_BUFFER };
+constexpr int CHUNK_MOST_KEPT = LARGE_BUFFER;
+constexpr int CHUNK_LARGEST = LARGE_BUFFER;
 
 struct chunks {
     struct source source;

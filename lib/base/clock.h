@@ -17,7 +17,7 @@ int64_t clock_used(void);
 
 void clock_sleep(int64_t duration);
 
-enum { CLOCK_TEXT_ROOM = 32 };
+constexpr int CLOCK_TEXT_ROOM = 32;
 
 /* Writes local time as the names of a run have it: 2020-02-05_20-29-31. */
 void clock_name(char text[CLOCK_TEXT_ROOM], int64_t time);

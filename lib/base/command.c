@@ -11,7 +11,9 @@
 #include "base/output.h"
 #include "base/zone.h"
 
-enum { MOST_OPTIONS = 40, LONGEST_NAME = 24, FIRST_WITHOUT_LETTER = 256 };
+constexpr int MOST_OPTIONS = 40;
+constexpr int LONGEST_NAME = 24;
+constexpr int FIRST_WITHOUT_LETTER = 256;
 
 static char names[MOST_OPTIONS][LONGEST_NAME];
 static struct option options[MOST_OPTIONS];

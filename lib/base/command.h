@@ -10,7 +10,8 @@
 #include "base/message.h"
 
 /* Besides EXIT_SUCCESS and EXIT_FAILURE. EXIT_FOUND is for a check that has found something. */
-enum { EXIT_MISUSE = 2, EXIT_FOUND = 3 };
+constexpr int EXIT_MISUSE = 2;
+constexpr int EXIT_FOUND = 3;
 
 /* The last options of every help. */
 #define COMMAND_HELP                                                                               \

@@ -3,7 +3,7 @@
 #include "base/csv.h"
 #include "base/word.h"
 
-enum { BLOCK = 48 }; /* bytes that are looked at together */
+constexpr int BLOCK = 48; /* bytes that are looked at together */
 
 /* A bit for each byte of a block that is from `least` to `most`. */
 static inline uint64_t find_all(const char *block, unsigned char least, unsigned char most)

@@ -5,7 +5,8 @@
 #include "base/text.h"
 
 /* Separators besides those of CSV: any run of blanks; and a tab, or two blanks or more. */
-enum { SEPARATOR_BLANKS = ' ', SEPARATOR_GAPS = 1 };
+constexpr int SEPARATOR_BLANKS = ' ';
+constexpr int SEPARATOR_GAPS = 1;
 
 /* Stores up to `room` fields, without the blanks and quotes around them, and returns how many the
  * line has. */

@@ -11,7 +11,9 @@
 #include "base/message.h"
 #include "base/word.h"
 
-enum { DAMAGE_SHOWN = 5, LONGEST_CAUSE = 2048, MOMENT = 250 /* milliseconds */ };
+constexpr int DAMAGE_SHOWN = 5;
+constexpr int LONGEST_CAUSE = 2048;
+constexpr int MOMENT = 250; /* milliseconds */
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 

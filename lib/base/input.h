@@ -7,14 +7,14 @@
 #include "base/chunks.h"
 #include "base/output.h"
 
-enum { INPUT_LONGEST_LINE = CHUNK_MOST_KEPT };
+constexpr int INPUT_LONGEST_LINE = CHUNK_MOST_KEPT;
 
 /* How long a look ahead waits for a live log: a moment in all, or for as long as it takes. */
 enum patience { INPUT_BRIEFLY, INPUT_FOREVER };
 
 enum sifting { SIFT_TAKEN, SIFT_FIRST_AHEAD, SIFT_AHEAD };
 
-enum { INPUT_LONGEST_STAMP = 96 };
+constexpr int INPUT_LONGEST_STAMP = 96;
 
 struct input {
     const char *name;

@@ -13,7 +13,7 @@
  * them in as it reads. */
 typedef void layout_learner(void *reader, struct text line, void *layout);
 
-enum { LAYOUTS_BATCH = 64 };
+constexpr int LAYOUTS_BATCH = 64;
 
 struct layouts {
     struct input *input;

@@ -3,7 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { LONGEST_PLAIN = 16, LONGEST = 40 };
+constexpr int LONGEST_PLAIN = 16;
+constexpr int LONGEST = 40;
 
 #define TENS(a) a "0", a "1", a "2", a "3", a "4", a "5", a "6", a "7", a "8", a "9"
 #define HUNDREDS(a)                                                                                \

@@ -6,7 +6,7 @@
 #include "base/word.h"
 
 /* The most bytes that a function here writes, counting what it may write past the number's end. */
-enum { NUMBER_ROOM = 48 };
+constexpr int NUMBER_ROOM = 48;
 
 enum cell_form {
     CELL_MISSING,
@@ -61,6 +61,8 @@ static inline int64_t number_of_lanes(uint64_t word)
 /* The value of the first `count` bytes of a word, 1 to 8 digits. */
 static inline int64_t number_of_word(uint64_t word, size_t count)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.BitwiseShift): it misses that callers check for a digit.
+     */
     return number_of_lanes(word << (64 - 8 * count) & 0x0f0f0f0f0f0f0f0f);
 }
 

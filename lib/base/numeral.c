@@ -4,7 +4,9 @@
 #include "base/memory.h"
 #include "base/number.h"
 
-enum { LONGEST = 40, LINES_SEARCHED = 2000, MOST_FIELDS = 256 };
+constexpr int LONGEST = 40;
+constexpr int LINES_SEARCHED = 2000;
+constexpr int MOST_FIELDS = 256;
 
 /* Takes what stands between two groups of digits: a point, a comma, or ' ' for any blank or
  * apostrophe. Returns 0 if no such thing is next. */

@@ -9,7 +9,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 
-enum { BUFFER_SIZE = 64 << 10 };
+constexpr int BUFFER_SIZE = 64 << 10;
 
 void output_open(struct output *output, int descriptor)
 {

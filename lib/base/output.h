@@ -11,7 +11,7 @@ struct output {
 };
 
 /* A descriptor for output to memory: all that is written stays in the buffer, which grows. */
-enum { OUTPUT_KEPT = -2 };
+constexpr int OUTPUT_KEPT = -2;
 
 void output_open(struct output *output, int descriptor);
 

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/pattern.h"
 
-enum { SHORTEST_SOUGHT = 6 };
+constexpr int SHORTEST_SOUGHT = 6;
 
 /* A name that announces a secret. Its last word decides, so --token-file and --max-tokens are none;
  * nor are the tokens of language models, or keys that are not said to be secret. */

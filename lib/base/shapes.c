@@ -7,8 +7,11 @@
 #include <immintrin.h>
 #endif
 
-enum { BLOCK = 32, FETCH_AHEAD = 2048 };
-enum { SLOT_BITS = 15, MOST_SHAPES = 1 << (SLOT_BITS - 1), ARENA_SIZE = LARGE_BUFFER };
+constexpr int BLOCK = 32;
+constexpr int FETCH_AHEAD = 2048;
+constexpr int SLOT_BITS = 15;
+constexpr int MOST_SHAPES = 1 << (SLOT_BITS - 1);
+constexpr int ARENA_SIZE = LARGE_BUFFER;
 
 /* A shape is coded as (byte XOR '0') - 9, or 0 where that is negative: digits become 0, and other
  * bytes stay distinct. It runs through the newline, and zeros fill its last block. */

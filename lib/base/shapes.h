@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 
-enum { SHAPE_LONGEST = 1024 };
+constexpr int SHAPE_LONGEST = 1024;
 
 /* A line whose shape is in the table, with its newline, and the bytes kept for that shape. */
 struct shape_match {

@@ -9,7 +9,9 @@
 
 #include "base/memory.h"
 
-enum { PACKED_SIZE = LARGE_BUFFER / 32, LONGEST_MAGIC = 4, PIPE_SIZE = 256 << 10 };
+constexpr int PACKED_SIZE = LARGE_BUFFER / 32;
+constexpr int LONGEST_MAGIC = 4;
+constexpr int PIPE_SIZE = 256 << 10;
 
 /* The state of inflate(). gzread() would wait for a full buffer, and so hold back a live log. */
 struct unpacker {

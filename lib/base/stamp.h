@@ -5,7 +5,10 @@
 
 #include "base/text.h"
 
-enum { MINUTE = 60, HOUR = 3600, DAY = 86400, MICROS = 1000000 };
+constexpr int MINUTE = 60;
+constexpr int HOUR = 3600;
+constexpr int DAY = 86400;
+constexpr int MICROS = 1000000;
 
 enum date_order {
     DATE_NONE,

@@ -6,7 +6,7 @@
 
 /* Text is called padded when this many bytes after its end may be read. Lines of input, and so all
  * pieces of them, are padded; code on the path of every row uses that to move whole words. */
-enum { TEXT_PADDING = 64 };
+constexpr int TEXT_PADDING = 64;
 
 /* Marks a function that few rows need, so that it is not inlined into the loop over rows. */
 #define RARE __attribute__((noinline))
@@ -46,6 +46,8 @@ static inline struct text text_after(struct text text, size_t count)
 
 static inline struct text text_at(const char *line, struct span span)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullPointerArithm): a span is of a line that has been
+     * read. */
     return (struct text){line + span.at, span.length};
 }
 

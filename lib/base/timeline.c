@@ -6,7 +6,7 @@
 #include "base/zone.h"
 
 /* A change of daylight-saving time is noticed only between samples at most this far apart. */
-enum { QUARTER_HOUR = 15 * MINUTE };
+constexpr int QUARTER_HOUR = 15 * MINUTE;
 
 static bool first_date_note(const struct timeline *timeline, bool *said)
 {

@@ -3,7 +3,7 @@
 
 #include "base/output.h"
 
-enum { UTF8_REPLACEMENT = 0xfffd };
+constexpr int UTF8_REPLACEMENT = 0xfffd;
 
 /* Takes a character off a string. An invalid byte gives UTF8_REPLACEMENT, and a control character a
  * blank. */

@@ -9,7 +9,7 @@
 static inline uint32_t wording_of(struct text line)
 {
     typedef uint16_t pairs __attribute__((vector_size(16)));
-    enum { MOST_BYTES = 128 };
+    constexpr int MOST_BYTES = 128;
     size_t length = line.length < MOST_BYTES ? line.length : MOST_BYTES;
     pairs sums = {0};
     uint32_t sum = 1;

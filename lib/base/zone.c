@@ -8,7 +8,7 @@
 #include "base/stamp.h"
 
 /* Stamps of one sample can be slightly out of order. */
-enum { OUT_OF_ORDER = 2 * MINUTE };
+constexpr int OUT_OF_ORDER = 2 * MINUTE;
 
 static FILE *open_zone_file(const char *zone)
 {
@@ -42,7 +42,7 @@ static bool is_rule(const char *zone)
 {
     size_t name = *zone == '<' ? strcspn(zone, ">") + 1 : strcspn(zone, "+-0123456789/");
 
-    return name >= 3 && name < strlen(zone) && zone[name] != '/';
+    return name >= 3 && name < strlen(zone) && !text_starts(text_of(zone + name), "/");
 }
 
 /* tzset takes a zone that it does not know for UTC, and says nothing. */

@@ -11,7 +11,7 @@
 #include "base/syscalls.h"
 #include "formats/detect.h"
 
-enum { PIPE_SIZE = 1 << 20 };
+constexpr int PIPE_SIZE = 1 << 20;
 
 /* A series is taken as someone's own table. */
 static void choose_family(struct filter *filter)

@@ -2,7 +2,9 @@
 
 #include "base/memory.h"
 
-enum { MOST_GPU_MODELS = 8, LONGEST_MODEL = 100, FEW_SAMPLES = 2 };
+constexpr int MOST_GPU_MODELS = 8;
+constexpr int LONGEST_MODEL = 100;
+constexpr int FEW_SAMPLES = 2;
 
 void log_traits_free(struct log_traits *traits)
 {

@@ -7,7 +7,7 @@
 /* Whether the recorder found a process in its command's tree. */
 enum belonging { BELONGING_UNKNOWN, BELONGING_JOB, BELONGING_OTHERS };
 
-enum { MOST_GPUS = 10000 };
+constexpr int MOST_GPUS = 10000;
 
 /* Says whether the processes of a name are wanted. It is asked once for each name. */
 typedef bool name_selector(struct text name, void *context);

@@ -4,7 +4,9 @@
 
 #include "formats/dialect.h"
 
-enum { SIEVE_LONGEST_LABEL = 80, SIEVE_MOST_TOOLS = 8, MOST_LABELS = 4096 };
+constexpr int SIEVE_LONGEST_LABEL = 80;
+constexpr int SIEVE_MOST_TOOLS = 8;
+constexpr int MOST_LABELS = 4096;
 
 /* Takes a label such as srun -l, pdsh, mpirun --tag-output and docker compose write, with one blank
  * after it. Returns the task or host that it names; nothing if there is none. */

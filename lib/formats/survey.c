@@ -3,14 +3,12 @@
 #include "base/memory.h"
 
 /* One screen of top(1) can have a thousand lines, before the next tool has its turn. */
-enum {
-    LINES_SURVEYED = 3000,
-    BYTES_SURVEYED = 400000,
-    PREFIX_SEARCH = 300,
-    DATE_LINE_SEARCH = 300
-};
+constexpr int LINES_SURVEYED = 3000;
+constexpr int BYTES_SURVEYED = 400000;
+constexpr int PREFIX_SEARCH = 300;
+constexpr int DATE_LINE_SEARCH = 300;
 
-enum { OUTLINE_ROOM = 120 };
+constexpr int OUTLINE_ROOM = 120;
 
 #define DIALECT_ADDRESS(name) &name##_dialect,
 static const struct dialect *const dialects[] = {DIALECTS(DIALECT_ADDRESS)};

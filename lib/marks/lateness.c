@@ -3,15 +3,14 @@
 #include "base/memory.h"
 
 /* stdio's buffer has 4,096 bytes or more, less a line that began in the block before. */
-enum { LEAST_BLOCK = 3900 };
+constexpr int LEAST_BLOCK = 3900;
 
 /* Microseconds. */
-enum {
-    TOLERANCE = MICROS / 10,    /* a line that cannot be later than this is on time */
-    ONE_WRITE = MICROS / 200,   /* a large block is read in parts, this far apart at most */
-    LONGEST_EXIT = 2 * MICROS,  /* from the last flush of a program to its end */
-    LONGEST_LAG = 600 * MICROS, /* a longer lag of an own stamp may be a time zone's offset */
-};
+constexpr int TOLERANCE = MICROS / 10;  /* a line that cannot be later than this is on time */
+constexpr int ONE_WRITE = MICROS / 200; /* a large block is read in parts, this far apart at most */
+constexpr int LONGEST_EXIT = 2 * MICROS; /* from the last flush of a program to its end */
+/* A longer lag of an own stamp may be a time zone's offset. */
+constexpr int LONGEST_LAG = 600 * MICROS;
 
 void lateness_open(struct lateness *lateness, const struct mark_settings *settings, bool flushed)
 {

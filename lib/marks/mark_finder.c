@@ -32,7 +32,7 @@ struct phase {
 enum { OF_STDOUT, OF_STDERR, STREAMS };
 
 /* A time before that of the last line is taken for that, up to this many microseconds. */
-enum { MOST_DISORDER = MICROS / 10 };
+constexpr int MOST_DISORDER = MICROS / 10;
 
 struct mark_finder {
     struct mark_settings settings; /* with the rules in the order of their roles */

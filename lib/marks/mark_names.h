@@ -3,7 +3,7 @@
 
 #include "base/pattern.h"
 
-enum { MARK_LONGEST_NAME = 200 };
+constexpr int MARK_LONGEST_NAME = 200;
 
 /* Words with one blank between them. A name that would be longer is cut. */
 struct mark_name {

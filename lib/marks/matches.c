@@ -9,7 +9,7 @@
 
 /* A burst or a suspect is judged after this many lines. They are not counted in matches, as those
  * of steps would then change the verdict on a phase. */
-enum { MOST_WAITING = 16384 };
+constexpr int MOST_WAITING = 16384;
 
 /* Lines that tell why a step is slow, and not of other work. */
 static const char complaints[] =

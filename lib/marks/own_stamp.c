@@ -4,7 +4,7 @@
 #include "base/zone.h"
 
 /* As in "INFO trainer 2027-01-02 10:20:28". */
-enum { WORDS_BEFORE = 2 };
+constexpr int WORDS_BEFORE = 2;
 
 /* Returns the Unix microseconds of a stamp on a clock that is `offset` ahead of UTC, or 0. One with
  * no date is of the last day on which it is not after `latest`. */

@@ -1,6 +1,6 @@
 #include "marks/step_line.h"
 
-enum { MOST_BYTES = 200 };
+constexpr int MOST_BYTES = 200;
 
 static const char worker_labels[] =
     "rank|worker|gpu|cuda|device|pid|proc|process|node|thread|default";

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 
-enum { STEP_FRACTIONS = 4 };
+constexpr int STEP_FRACTIONS = 4;
 
 struct step_line {
     uint32_t identity;  /* a hash of its whole numbers, or 0 if it has none */

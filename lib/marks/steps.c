@@ -4,12 +4,11 @@
 #include <stdlib.h>
 
 /* Microseconds. */
-enum {
-    ONE_MOMENT = MICROS / 20,    /* in which workers that wait for each other print */
-    LEAST_DOUBTFUL = MICROS / 2, /* a program takes as long as this to exit */
-};
+constexpr int ONE_MOMENT = MICROS / 20;    /* in which workers that wait for each other print */
+constexpr int LEAST_DOUBTFUL = MICROS / 2; /* a program takes as long as this to exit */
 
-enum { STEPS_FOR_START_UP = 3, STEPS_BEHIND = 3 };
+constexpr int STEPS_FOR_START_UP = 3;
+constexpr int STEPS_BEHIND = 3;
 
 void steps_open(struct steps *steps, bool lines_begin, int64_t start, step_writer *write,
                 void *context)

@@ -8,7 +8,9 @@
 #include "marks/mark_rules.h"
 #include "marks/match.h"
 
-enum { STEPS_REMEMBERED = 5, STEP_WORDINGS = 64, STEP_IDENTITIES = 256 };
+constexpr int STEPS_REMEMBERED = 5;
+constexpr int STEP_WORDINGS = 64;
+constexpr int STEP_IDENTITIES = 256;
 
 typedef void step_writer(void *context, struct period period, const struct mark_name *name);
 

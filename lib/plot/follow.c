@@ -11,7 +11,8 @@
 #include "plot/layout/screen.h"
 #include "plot/operands.h"
 
-enum { LEAST_PAUSE = 250 /* milliseconds */, READER_ENDED = SIGURG };
+constexpr int LEAST_PAUSE = 250; /* milliseconds */
+constexpr int READER_ENDED = SIGURG;
 
 struct follower {
     struct dataset *dataset;

@@ -10,7 +10,10 @@
 #include "preload/settings.h"
 #include "process/proc.h"
 
-enum { MOST_OPEN = 1024, MOST_WAITING = 4096, MOST_ROWS = MOST_WAITING + MOST_OPEN, SLOTS = 8192 };
+constexpr int MOST_OPEN = 1024;
+constexpr int MOST_WAITING = 4096;
+constexpr int MOST_ROWS = MOST_WAITING + MOST_OPEN;
+constexpr int SLOTS = 8192;
 
 /* A steady time, and the resident bytes at that time. */
 struct reading {

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-enum { BLOCK_LONGEST_NAME = 255 };
+constexpr int BLOCK_LONGEST_NAME = 255;
 
 struct block_name {
     uint8_t length;

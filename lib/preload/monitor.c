@@ -23,7 +23,7 @@
 #define EXIT_CHECK_PERIOD MILLISECONDS(100)
 #define LONGEST_SLEEP NANOS
 
-enum { UNSHARE_FIRST = 1 << 1 }; /* CLOSE_RANGE_UNSHARE, which older headers lack */
+constexpr int UNSHARE_FIRST = 1 << 1; /* CLOSE_RANGE_UNSHARE, which older headers lack */
 
 static struct monitor {
     pid_t pid, tid; /* of the process, and of the monitor thread */

@@ -199,7 +199,8 @@ bool output_files_main_thread_is_gone(const struct output_files *files, int coun
 
 int output_files_main_thread_status(void)
 {
-    enum { NAME_FIELD = 2, STATUS_FIELD = 52 };
+    constexpr int NAME_FIELD = 2;
+    constexpr int STATUS_FIELD = 52;
     char buffer[PROC_ROOM];
     struct text rest = proc_read((struct proc_file){"stat", .folder = "/proc/self"}, buffer);
     const char *name_end = rest.length ? memrchr(rest.at, ')', rest.length) : NULL;

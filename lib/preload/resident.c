@@ -9,14 +9,14 @@
 
 /* Nanoseconds for which a reading is reused: few pages come or go in that time. Short blocks, and
  * threads that would queue for the file, share one reading. */
-enum { CACHE_TIME = 10000 };
+constexpr int CACHE_TIME = 10000;
 
 /* Above the descriptors that shells redirect, yet below 64, so the kernel's table need not grow. */
-enum { LOWEST_DESCRIPTOR = 50 };
+constexpr int LOWEST_DESCRIPTOR = 50;
 
 /* Our descriptor is tagged with F_SETSIG, as F_GETSIG is cheaper than fstat. Signal 32 is never
  * sent, and no program chooses it, because libc reserves it. */
-enum { OWN_MARK = 32 };
+constexpr int OWN_MARK = 32;
 
 static struct resident {
     _Atomic int64_t time;

@@ -7,7 +7,7 @@
 #include "series/columns.h"
 #include "series/reader.h"
 
-enum { DIGITS = 6 };
+constexpr int DIGITS = 6;
 
 static void add(struct block_total *total, struct block_total more)
 {

@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { DEEPEST_TREE = 1000 };
+constexpr int DEEPEST_TREE = 1000;
 
 /* Bystanders share pages and grow in ways of their own, so with more the cgroup is of no use. */
 static const double most_bystanders_memory = 256 * MEBIBYTE;

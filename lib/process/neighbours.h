@@ -5,7 +5,7 @@
 #include "process/cgroup.h"
 #include "process/tree.h"
 
-enum { MOST_BYSTANDERS = 64 };
+constexpr int MOST_BYSTANDERS = 64;
 
 /* All zeros before the first sample. */
 struct neighbours {

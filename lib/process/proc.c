@@ -10,7 +10,8 @@
 #include <unistd.h>
 
 /* Each file that stays open holds a page of the kernel's memory. */
-enum { MOST_KEPT = 4096, SPARE_DESCRIPTORS = 16 };
+constexpr int MOST_KEPT = 4096;
+constexpr int SPARE_DESCRIPTORS = 16;
 
 const char *proc_root = "";
 

@@ -9,7 +9,8 @@
 
 #include "base/text.h"
 
-enum { PROC_ROOM = 4096, PROC_LINK_ROOM = 40 };
+constexpr int PROC_ROOM = 4096;
+constexpr int PROC_LINK_ROOM = 40;
 
 /* A prefix for every path. Tests set it to a folder of their own. */
 extern const char *proc_root;

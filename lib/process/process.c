@@ -32,7 +32,7 @@ enum {
 };
 
 /* In STAT_FLAGS; from the kernel's sched.h. */
-enum { PF_FORKNOEXEC = 0x40 };
+constexpr int PF_FORKNOEXEC = 0x40;
 
 double process_tick(void)
 {

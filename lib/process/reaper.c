@@ -10,7 +10,7 @@
 #include "base/number.h"
 #include "process/threads.h"
 
-enum { MOST_OUTSIDERS = 4096 };
+constexpr int MOST_OUTSIDERS = 4096;
 
 struct reaper {
     pid_t pid, job;

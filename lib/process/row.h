@@ -45,7 +45,9 @@ enum value {
 #define ROW_SHORTEST_INTERVAL MILLISECONDS(40)
 
 /* ROW_ROOM is enough for the header, and for a row with a name of up to 255 bytes. */
-enum { ROW_ROOM = 2048, ROW_KEY_ROOM = 24, ROW_NAME_ROOM = 64 };
+constexpr int ROW_ROOM = 2048;
+constexpr int ROW_KEY_ROOM = 24;
+constexpr int ROW_NAME_ROOM = 64;
 
 /* CPU seconds at a steady time, which is 0 for no reading. */
 struct cpu_reading {

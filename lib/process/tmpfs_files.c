@@ -4,7 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_DESCRIPTORS = 256, BLOCK_SIZE = 512 };
+constexpr int MOST_DESCRIPTORS = 256;
+constexpr int BLOCK_SIZE = 512;
 
 struct search {
     struct tmpfs_files *files;

@@ -4,7 +4,8 @@
 
 #include "process/proc.h"
 
-enum { MOST_TMPFS_FILES = 64, TMPFS_PATH_ROOM = 256 };
+constexpr int MOST_TMPFS_FILES = 64;
+constexpr int TMPFS_PATH_ROOM = 256;
 
 /* All zeros is none. Sizes are bytes. */
 struct tmpfs_files {

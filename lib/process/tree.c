@@ -7,7 +7,8 @@
 #include "base/memory.h"
 #include "base/number.h"
 
-enum { MOST_PIDS = 1 << 23 }; /* twice what Linux allows; few pages of a set are ever touched */
+/* Twice what Linux allows; few pages of a set are ever touched. */
+constexpr int MOST_PIDS = 1 << 23;
 
 static const enum value counters[] = {VALUE_CPU,   VALUE_MINOR_FAULTS, VALUE_MAJOR_FAULTS,
                                       VALUE_READ,  VALUE_WRITTEN,      VALUE_RCHAR,

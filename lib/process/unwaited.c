@@ -6,7 +6,7 @@
 
 #include "base/syscalls.h"
 
-enum { MOST_THREADS = 256 };
+constexpr int MOST_THREADS = 256;
 
 struct unwaited {
     pid_t owner;

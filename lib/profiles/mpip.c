@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "base/number.h"
 
-enum { MOST_WORDS = 10 };
+constexpr int MOST_WORDS = 10;
 
 /* The relative difference that rounding to three digits can make between two sums. */
 static const double ROUNDING = 0.01;

@@ -10,7 +10,7 @@
 #include "base/number.h"
 #include "profiles/profile.h"
 
-enum { MOST_FIELDS = 24 };
+constexpr int MOST_FIELDS = 24;
 enum column { SELF, CHILDREN, PERIOD, OBJECT, SYMBOL, COLUMNS };
 
 static const char *const column_names[COLUMNS] = {

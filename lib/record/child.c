@@ -139,7 +139,7 @@ pid_t child_start(const char *command, int input, int output, int errors, int *l
 
 static pid_t fork_zombie(void)
 {
-    /* NOLINTNEXTLINE(clang-analyzer-security.insecureAPI.vfork): the child does nothing. */
+    /* NOLINTNEXTLINE(*vfork,bugprone-unsafe-functions): the child does nothing. */
     pid_t pid = vfork();
 
     if (pid == 0)

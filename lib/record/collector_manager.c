@@ -28,7 +28,8 @@
 #define FINAL_OUTPUT_TIME (120 * NANOS)
 
 /* Free bytes needed. A run may use a tenth, and that must hold its smallest logs, or plots too. */
-enum { LEAST_FREE = 4000000, LEAST_FREE_FOR_PLOTS = 30000000 };
+constexpr int LEAST_FREE = 4000000;
+constexpr int LEAST_FREE_FOR_PLOTS = 30000000;
 
 struct collector_manager {
     struct plan *plan;

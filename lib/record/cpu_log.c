@@ -12,7 +12,7 @@
 /* In the order of /proc/stat; see proc(5). */
 enum { USER, NICE, SYSTEM, IDLE, IOWAIT, IRQ, SOFTIRQ, STEAL, GUEST, GUEST_NICE, STATES };
 
-enum { HIGHEST_CPU = 65535 };
+constexpr int HIGHEST_CPU = 65535;
 
 static const struct {
     int state;

@@ -8,7 +8,7 @@
 #include "base/memory.h"
 #include "base/stamp.h"
 
-enum { TREE_ROW = 150 /* bytes */ };
+constexpr int TREE_ROW = 150; /* bytes */
 
 /* NVIDIA's driver has a folder for each. nvidia-smi would know better, but may take seconds. */
 static double count_gpus(void)

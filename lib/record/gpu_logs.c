@@ -25,10 +25,10 @@ enum { TIME, INDEX, UUID, UTIL, MEM_UTIL, MEM_USED, MEM_TOTAL, GPU_FIELDS };
 enum { PROCESS_UUID = 1, PROCESS_PID, PROCESS_MEMORY, PROCESS_NAME, PROCESS_FIELDS };
 
 /* Microseconds between rows of gpu_long, at least. That picks every third sample of 166 ms. */
-enum { LONG_PERIOD = 415000 };
+constexpr int LONG_PERIOD = 415000;
 
 /* Milliseconds. With persistence mode off, the driver can take 4 s to load. */
-enum { FIRST_ANSWER = 5000 };
+constexpr int FIRST_ANSWER = 5000;
 
 /* The arguments for "%.*s". */
 #define ALL_OF(text) (int)(text).length, (text).at

@@ -8,7 +8,7 @@
 #include "process/proc.h"
 #include "record/job.h"
 
-enum { MOST_CPUS = 1 << 14 };
+constexpr int MOST_CPUS = 1 << 14;
 
 /* Returns a list such as 0-3,8 in a new string, or NULL. */
 static char *allowed_cpus(pid_t pid)

@@ -22,7 +22,7 @@ char **job_read_list(pid_t pid, const char *name)
         return NULL;
     while (getdelim(&item, &room, 0, file) > 0)
         *APPEND(items, count) = memory_format("%s", item);
-    *APPEND(items, count) = NULL;
+    *APPEND(items, count) = NULL; /* NOLINT(clang-analyzer-unix.Malloc): `item` is AUTO_FREE. */
     fclose(file);
     return items;
 }

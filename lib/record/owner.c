@@ -7,7 +7,8 @@
 #include "process/process.h"
 #include "record/node.h"
 
-enum { REMEMBERED = 1024, DEEPEST_TREE = 1000 };
+constexpr int REMEMBERED = 1024;
+constexpr int DEEPEST_TREE = 1000;
 
 static enum owner look_up(pid_t pid, pid_t recorder, const char *node)
 {

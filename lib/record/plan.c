@@ -12,7 +12,7 @@
 #include "record/job.h"
 
 /* Less is a size whose unit has been forgotten. */
-enum { LEAST_SIZE = 10000 };
+constexpr int LEAST_SIZE = 10000;
 
 static size_t word_length(const char *text)
 {

@@ -11,9 +11,9 @@
 #include "record/ticker.h"
 
 /* Every Nth sample is complete, so that a log can be read from its middle. */
-enum { WHOLE_EVERY = 3600 };
+constexpr int WHOLE_EVERY = 3600;
 
-enum { ON_TIME = 5 /* milliseconds */ };
+constexpr int ON_TIME = 5; /* milliseconds */
 
 struct content {
     char *buffer;

@@ -10,7 +10,7 @@
 #include "series/facts.h"
 
 /* Readers take a sudden long interval for a gap, so each interval lasts for some samples. */
-enum { FEWEST_SAMPLES = 4 };
+constexpr int FEWEST_SAMPLES = 4;
 
 #define LONGEST_WAIT (300 * NANOS)
 #define INTERVAL_WHEN_FULL (3600 * NANOS)

@@ -17,7 +17,7 @@
 #include "record/run_folder.h"
 
 /* During the fine start, the interval is at least this many times the CPU time of a sample. */
-enum { FINE_SLEEP_RATIO = 50 };
+constexpr int FINE_SLEEP_RATIO = 50;
 
 /* A peak of memory can come and go between two samples. So the machine's memory is polled, and
  * while it rises, the tree is read without a row being written: a glance. */

@@ -7,9 +7,10 @@ static const double headroom = 1.25;
 
 /* For each task's recorder, and for the pages of its programs, which the kernel can drop but must
  * then read again. */
-enum { TASK_MIB = 16, NODE_MIB = 64 };
+constexpr int TASK_MIB = 16;
+constexpr int NODE_MIB = 64;
 
-enum { SHORTEST_TO_ADVISE = 5 /* seconds */ };
+constexpr int SHORTEST_TO_ADVISE = 5; /* seconds */
 
 /* Whether the command is one of a "|"-separated list of programs. */
 static bool runs_one_of(const struct run *run, const char *programs)

@@ -11,7 +11,9 @@ static const char page_style[] = {
 };
 
 /* The tables beside the page have all rows. */
-enum { MOST_ROWS = 300, FOLDED_FROM_ROWS = 25, LONGEST_TEXT = 4000 };
+constexpr int MOST_ROWS = 300;
+constexpr int FOLDED_FROM_ROWS = 25;
+constexpr int LONGEST_TEXT = 4000;
 
 static void write_markup(struct output *output, const char *markup)
 {

@@ -8,7 +8,7 @@
 #include "runs/pile/pile_listing.h"
 #include "series/columns.h"
 
-enum { ROUTINES_SHOWN = 15 };
+constexpr int ROUTINES_SHOWN = 15;
 
 void report_open(struct report *report)
 {

@@ -5,14 +5,12 @@
 #include "report/report.h"
 #include "runs/pile/pile_listing.h"
 
-enum {
-    MOST_PHASES = 5,
-    MOST_FINDINGS = 3,
-    MOST_ROUTINES = 3,
-    MOST_LOGS = 40,
-    MOST_DIFFERENCES = 14,
-    LONGEST_TITLE = 120
-};
+constexpr int MOST_PHASES = 5;
+constexpr int MOST_FINDINGS = 3;
+constexpr int MOST_ROUTINES = 3;
+constexpr int MOST_LOGS = 40;
+constexpr int MOST_DIFFERENCES = 14;
+constexpr int LONGEST_TITLE = 120;
 
 static void write_opening(struct output *output, const char *label, const struct headline *headline)
 {

@@ -8,7 +8,7 @@
 #define RULE_ADDRESS(name) &name##_rule,
 static const struct rule *const rules[] = {RULES(RULE_ADDRESS)};
 
-enum { HOSTS_NAMED = 3 };
+constexpr int HOSTS_NAMED = 3;
 
 /* The findings of one rule on all hosts. They are told as the worst of them. */
 struct alike {

@@ -5,10 +5,10 @@
 #include "rules/findings.h"
 
 /* Seconds. mpstat's stamps are cut to whole ones, so for a moment two logs can disagree. */
-enum { SHORTEST_CPU_EPISODE = 2 };
+constexpr int SHORTEST_CPU_EPISODE = 2;
 
 /* Others share a GPU if they hold this much of it. */
-enum { LEAST_OTHERS_MIB = 256 };
+constexpr int LEAST_OTHERS_MIB = 256;
 
 /* The job gets no further than one core lets it. */
 condition uses_one_core;

@@ -25,7 +25,7 @@ struct finding {
     char *phase;          /* in which most of it lies, or NULL */
 };
 
-enum { USUAL_STALL_SECONDS = 10 * MINUTE };
+constexpr int USUAL_STALL_SECONDS = 10 * MINUTE;
 
 struct findings {
     double stall_seconds; /* for which a job must have stood still */

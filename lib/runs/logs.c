@@ -16,7 +16,8 @@
 #include "series/columns.h"
 #include "series/marks.h"
 
-enum { STAMP_SEARCH = 16384 /* bytes */, CLOCK_SLACK = 60 /* seconds */ };
+constexpr int STAMP_SEARCH = 16384; /* bytes */
+constexpr int CLOCK_SLACK = 60;     /* seconds */
 
 /* Where a series is on its way to. */
 struct delivery {

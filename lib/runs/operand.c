@@ -204,7 +204,7 @@ static struct log *add_file(struct operand *operand, const char *path)
     if (text_skip(&name, "rank.") && text_split(&name, '.', &rank) && !name.at)
         name = text_of("tree");
     /* Several logs of a pile can add to one subject: "gpu.2". */
-    if (name.at && text_find(name, ".") &&
+    if (text_find(name, ".") &&
         text_is_digits(text_between(text_find(name, ".") + 1, text_end(name))))
         name = text_between(name.at, text_find(name, "."));
     bool of_others = text_is(name, "others");

@@ -8,7 +8,9 @@
 #include "base/timeline.h"
 #include "base/zone.h"
 
-enum { LINES_TO_FIRST_STAMP = 20, QUARTER = 15 * MINUTE, FURTHEST_ZONE = 14 * HOUR };
+constexpr int LINES_TO_FIRST_STAMP = 20;
+constexpr int QUARTER = 15 * MINUTE;
+constexpr int FURTHEST_ZONE = 14 * HOUR;
 
 /* Microseconds on the run's own clocks, or 0. */
 struct clocks {

@@ -16,10 +16,11 @@
 
 /* A run that cannot be asked is taken for killed when its samples are late by both of these. It
  * allows for a file system's caches, and for two machines' clocks. */
-enum { SILENT_SECONDS = 2 * MINUTE, SILENT_INTERVALS = 4 };
+constexpr int SILENT_SECONDS = 2 * MINUTE;
+constexpr int SILENT_INTERVALS = 4;
 
 /* Slurm gives the other ranks 30 s to end when one has failed. */
-enum { ABORT_SECONDS = 35 };
+constexpr int ABORT_SECONDS = 35;
 
 /* A whole is in the last of these that any part is in. */
 static const char *const states[] = {"finished", "killed", "silent", "running"};

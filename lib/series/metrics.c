@@ -94,14 +94,13 @@ const struct column_group column_groups[] = {
     {0},
 };
 
-enum {
-    OWN = VIEW_OWN,
-    OVERVIEW = VIEW_OVERVIEW,
-    JOB = VIEW_JOB,
-    OVERLAY = VIEW_OVERLAY,
-    ADDED = VIEW_OWN | VIEW_MORE | VIEW_JOB_MORE,
-    OTHERS = VIEW_BARE | VIEW_MORE | VIEW_JOB_MORE, /* of logs that the recorder does not write */
-};
+constexpr int OWN = VIEW_OWN;
+constexpr int OVERVIEW = VIEW_OVERVIEW;
+constexpr int JOB = VIEW_JOB;
+constexpr int OVERLAY = VIEW_OVERLAY;
+constexpr int ADDED = VIEW_OWN | VIEW_MORE | VIEW_JOB_MORE;
+/* Of logs that the recorder does not write. */
+constexpr int OTHERS = VIEW_BARE | VIEW_MORE | VIEW_JOB_MORE;
 
 #define CPU_SHARES "user_pct,system_pct,iowait_pct,steal_pct"
 #define USER "user_pct=usr_pct+nice_pct"

@@ -194,7 +194,7 @@ static void find_texts(struct series_reader *reader)
 /* Texts tell rows apart if they take turns, and no key does that already. */
 static void find_keys(struct series_reader *reader)
 {
-    enum { ROWS_WEIGHED = 200 };
+    constexpr int ROWS_WEIGHED = 200;
     struct text line, fields[SERIES_MOST_COLUMNS];
     struct names seen[SERIES_MOST_COLUMNS] = {0};
     size_t offset = 0, rows = 0, texts = 0, last[SERIES_MOST_COLUMNS] = {0},

@@ -10,7 +10,7 @@
 #include "series/facts.h"
 #include "series/metrics.h"
 
-enum { SERIES_MOST_COLUMNS = 256 };
+constexpr int SERIES_MOST_COLUMNS = 256;
 
 enum column_kind { COLUMN_TIME, COLUMN_KEY, COLUMN_VALUE, COLUMN_TEXT };
 

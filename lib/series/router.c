@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-enum { MOST_LINES = 100000 };
+constexpr int MOST_LINES = 100000;
 
 /* Whether a counter in one unit has a rate in the other. */
 static bool is_rate_of(const struct unit *rate, const struct unit *counter)

@@ -43,11 +43,12 @@ bool selection_add_choice(struct selection *selection, const char *list)
 {
     struct choice *choice = APPEND(selection->choices, selection->count);
 
-    for (struct text rest = text_of(list), item; text_split(&rest, ',', &item);)
-        if (!parse_formula(text_trim_start(item),
-                           APPEND(choice->formulas, choice->formula_count)) ||
-            !has_one_quantity(&choice->formulas[choice->formula_count - 1]))
+    for (struct text rest = text_of(list), item; text_split(&rest, ',', &item);) {
+        struct formula *formula = APPEND(choice->formulas, choice->formula_count);
+
+        if (!parse_formula(text_trim_start(item), formula) || !has_one_quantity(formula))
             return false;
+    }
     return true;
 }
 

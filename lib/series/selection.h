@@ -3,7 +3,7 @@
 
 #include "series/reader.h"
 
-enum { MOST_TERMS = 16 };
+constexpr int MOST_TERMS = 16;
 
 /* "user_pct=usr_pct+nice_pct", or just "usr_pct". */
 struct formula {

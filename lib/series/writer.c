@@ -6,10 +6,10 @@ static void write_header(struct series_writer *writer, const char *keys,
                          const struct series_values *values, uint32_t present, const char *texts)
 {
     output_format(writer->output, "time%s", keys);
-    for (uint8_t i = 0; i < values->count; i++) {
+    for (unsigned i = 0; i < values->count; i++) {
         if (present >> i & 1) {
             output_format(writer->output, "\t%s", values->names[i]);
-            writer->chosen[writer->count++] = i;
+            writer->chosen[writer->count++] = (uint8_t)i;
         }
     }
     output_format(writer->output, "%s\n", texts);

@@ -4,7 +4,7 @@
 #include "base/number.h"
 #include "base/timeline.h"
 
-enum { SERIES_MOST_VALUES = 32 };
+constexpr int SERIES_MOST_VALUES = 32;
 
 /* The values that a filter can write. Sets of them are bit masks. */
 struct series_values {

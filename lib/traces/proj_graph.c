@@ -7,7 +7,7 @@
 #include "base/names.h"
 #include "traces/proj_replay.h"
 
-enum { LOW_BYTES = 0x7fff };
+constexpr int LOW_BYTES = 0x7fff;
 
 struct builder {
     struct proj_graph *graph;

@@ -5,7 +5,9 @@
 #include "series/writer.h"
 #include "traces/proj_replay.h"
 
-enum { CHOSEN_BINS = 1000, MOST_BINS = 10 * 1000 * 1000, WIDENING = 10 };
+constexpr int CHOSEN_BINS = 1000;
+constexpr int MOST_BINS = 10 * 1000 * 1000;
+constexpr int WIDENING = 10;
 
 /* The columns of a row, and then UNTRACED, which does not count towards their 100%. */
 enum share { BUSY, IDLE, OVERHEAD, COMPUTE, COMMUNICATION, UNTRACED, SHARES };

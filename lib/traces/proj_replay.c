@@ -3,7 +3,7 @@
 #include "base/message.h"
 
 /* If END_PROCESSING records are missing, entries nest ever deeper; the outermost are forgotten. */
-enum { MOST_NESTED = 256 };
+constexpr int MOST_NESTED = 256;
 
 struct replay {
     struct proj_trace *trace;

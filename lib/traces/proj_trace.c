@@ -9,7 +9,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 
-enum { GAPS_SHOWN = 10 };
+constexpr int GAPS_SHOWN = 10;
 
 /* Adds the paths that start with `start`, taken literally, and go on as the pattern says. */
 static void find_paths(glob_t *found, struct text start, const char *pattern)

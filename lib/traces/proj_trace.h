@@ -3,7 +3,9 @@
 
 #include "base/timeline.h"
 
-enum { PROJ_MOST_ENTRIES = 1 << 16, PROJ_NO_ENTRY = -1, PROJ_UNKNOWN = -1 };
+constexpr int PROJ_MOST_ENTRIES = 1 << 16;
+constexpr int PROJ_NO_ENTRY = -1;
+constexpr int PROJ_UNKNOWN = -1;
 
 struct proj_entry {
     char *name;      /* "chare::entry", or "entry 12" if the .sts file lacks it */

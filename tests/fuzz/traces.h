@@ -8,7 +8,7 @@
 #include "traces/proj_profile.h"
 #include "traces/proj_views.h"
 
-enum { FUZZ_MOST_LOGS = 3 };
+constexpr int FUZZ_MOST_LOGS = 3;
 
 static void check_table(struct table *table)
 {

@@ -3,7 +3,7 @@
 # dialects.sh has the values of each dialect. 2025-03-14 10:00:00 UTC is 1741946400.
 
 banner() {
-	printf 'Linux 6.1.0 (%s) \t2025-03-14 \t_x86_64_\t(2 CPU)\n\n' "${1:-alpha}"
+	printf 'Linux 6.1.0 (alpha) \t2025-03-14 \t_x86_64_\t(2 CPU)\n\n'
 }
 
 # vmstat_log: the first row is the mean since boot.
@@ -114,7 +114,7 @@ test_free_in_other_languages() {
 
 test_the_unit_of_free_rests_on_the_whole_log() {
 	# The first sample alone could be in KiB, as its numbers are whole pages.
-	{ free_sample Mem: Swap: 515600 400000 60000 && free_sample Mem: Swap: 515600 399999 60002; } >free.log
+	{ free_sample Mem: Swap: 515600 400000 60000; free_sample Mem: Swap: 515600 399999 60002; } >free.log
 	exits 0 meminfo2used free.log
 	is "$(column total_mib)" '515600.0 515600.0'
 }
@@ -156,7 +156,7 @@ test_pcp_dstat_counts_in_kib() {
 }
 
 test_a_date_line_settles_the_banner() {
-	{ echo 'Thu Apr  3 10:00:00 UTC 2025' && iostat_log sda | sed 's,2025-03-14,03/04/25,'; } >iostat.log
+	{ echo 'Thu Apr  3 10:00:00 UTC 2025'; iostat_log sda | sed 's,2025-03-14,03/04/25,'; } >iostat.log
 	exits 0 log2series iostat.log
 	lacks err ambiguous
 	between 1743674400 "$(awk 'NR == 2 { print $1 }' out)" 1743674402

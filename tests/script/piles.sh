@@ -108,7 +108,7 @@ test_folders_of_ranks_and_gpus_are_no_hosts() {
 
 test_what_hides_several_logs_is_passed_over() {
 	mkdir logs
-	{ mpstat_log alpha 25 && mpstat_log beta 75; } >logs/both.log
+	{ mpstat_log alpha 25; mpstat_log beta 75; } >logs/both.log
 	gpu_log 80 >logs/gpu.csv
 	tar -czf logs/old.tgz logs/gpu.csv
 	report logs

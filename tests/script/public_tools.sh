@@ -15,7 +15,10 @@ test_public_logs_of_other_tools_are_read() {
 			*.expected.*) ;;
 			*/graph.csv) refuses 'no header names the columns' log2series "$file" ;;
 			*/sysstat-sadf-dh.txt) refuses 'without -h' log2series "$file" ;;
-			*) exits 0 log2series --strict "$file" && has_lines out 2 ;;
+			*)
+				exits 0 log2series --strict "$file"
+				has_lines out 2
+				;;
 			esac
 		done
 	done

@@ -17,8 +17,8 @@ filter_for() {
 	pressure*) echo none ;;
 	tasks*) echo log2series --table processes ;;
 	own*) echo log2series ;;
-	machine-* | job-*) set -- "${1##*/}" && echo log2series --table "${1%%-*}" ;;
-	disks* | network* | load* | paging* | containers* | clocks* | sensors*) set -- "${1##*/}" && echo log2series --table "${1%%.*}" ;;
+	machine-* | job-*) echo log2series --table "$(basename "$1" | cut -d - -f 1)" ;;
+	disks* | network* | load* | paging* | containers* | clocks* | sensors*) echo log2series --table "$(basename "$1" | cut -d . -f 1)" ;;
 	esac
 }
 

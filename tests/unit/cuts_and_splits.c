@@ -9,7 +9,8 @@
 #include "dialect_logs.h"
 #include "series/columns.h"
 
-enum { MOST_COLUMNS = 40, MOST_ROWS = 64 };
+constexpr int MOST_COLUMNS = 40;
+constexpr int MOST_ROWS = 64;
 
 struct table {
     size_t columns, rows;

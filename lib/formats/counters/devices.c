@@ -4,7 +4,10 @@
 #include "formats/counters/device_names.h"
 #include "series/columns.h"
 
-enum { MOST_DEVICES = 1000000, SECTOR = 512, MIB = 1 << 20, DECIMALS = 4 };
+constexpr int MOST_DEVICES = 1000000;
+constexpr int SECTOR = 512;
+constexpr int MIB = 1 << 20;
+constexpr int DECIMALS = 4;
 
 static const char columns[] = "\tsource\tread_mib_per_s\twritten_mib_per_s\treceived_mib_per_s"
                               "\tsent_mib_per_s\tbusy_pct";

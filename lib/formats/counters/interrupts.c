@@ -5,7 +5,7 @@
 #include "series/columns.h"
 
 enum { HARD, SOFT, TABLES };
-enum { MOST_SOURCES = 100000 };
+constexpr int MOST_SOURCES = 100000;
 
 struct interrupts {
     struct polls polls;

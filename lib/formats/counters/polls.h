@@ -122,4 +122,4 @@ static inline uint64_t counter_value(struct text digits)
     return value;
 }
 
-enum { COUNTER_LONGEST = 20 };
+constexpr int COUNTER_LONGEST = 20;

@@ -8,7 +8,8 @@
 #include "formats/cpu/cpus.h"
 #include "formats/dialect.h"
 
-enum { LONGEST_LABEL = 16, COUNT_WIDTH = 11 };
+constexpr int LONGEST_LABEL = 16;
+constexpr int COUNT_WIDTH = 11;
 
 bool interrupts_is_label(struct text word)
 {
@@ -48,7 +49,10 @@ static unsigned recognise(struct text line)
 static bool take_label(struct text *rest, struct text *label)
 {
     *label = text_word(rest);
-    return label->length && label->at[--label->length] == ':' && interrupts_is_label(*label);
+    if (!text_ends(*label, ":"))
+        return false;
+    label->length--;
+    return interrupts_is_label(*label);
 }
 
 bool interrupts_is_line(struct text line)

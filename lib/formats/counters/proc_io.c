@@ -5,7 +5,10 @@
 #include "formats/counters/proc_interrupts.h"
 #include "formats/dialect.h"
 
-enum { DISK_NUMBERS = 11, OLD_PARTITION_NUMBERS = 4, NETWORK_NUMBERS = 16, MOST_NUMBERS = 24 };
+constexpr int DISK_NUMBERS = 11;
+constexpr int OLD_PARTITION_NUMBERS = 4;
+constexpr int NETWORK_NUMBERS = 16;
+constexpr int MOST_NUMBERS = 24;
 
 enum line_kind { LINE_ASIDE, LINE_IGNORED, LINE_ROW };
 

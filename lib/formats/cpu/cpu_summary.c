@@ -5,7 +5,9 @@
 #include "base/memory.h"
 
 /* Shares of a CPU's time are kept in hundredths of a percent, so that their sums are exact. */
-enum { WHOLE = 10000, PERCENT = 100, ROUNDING = 5 * PERCENT };
+constexpr int WHOLE = 10000;
+constexpr int PERCENT = 100;
+constexpr int ROUNDING = 5 * PERCENT;
 
 enum share { SHARE_USER, SHARE_SYSTEM, SHARE_IOWAIT, SHARE_STEAL, SHARES };
 
@@ -57,8 +59,11 @@ bool cpu_list_parse(const char *list, bool chosen[MOST_CPUS])
 {
     for (long first, last; take_cpu(&list, &first); list++) {
         last = first;
-        if (*list == '-' && (list++, !take_cpu(&list, &last) || last < first))
-            return false;
+        if (*list == '-') {
+            list++;
+            if (!take_cpu(&list, &last) || last < first)
+                return false;
+        }
         while (first <= last)
             chosen[first++] = true;
         if (*list != ',')

@@ -15,4 +15,5 @@ enum cpu_value {
     CPU_VALUES,
 };
 
-enum { CPU_ALL = -1, MOST_CPUS = 65536 };
+constexpr int CPU_ALL = -1;
+constexpr int MOST_CPUS = 65536;

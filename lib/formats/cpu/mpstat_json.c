@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "formats/cpu/cpus.h"
 
-enum { FIELD_ROOM = 64 };
+constexpr int FIELD_ROOM = 64;
 
 /* A key is an enum cpu_value, or one of these. */
 enum {

@@ -8,11 +8,14 @@
 #include "formats/tools/sysstat_banner.h"
 #include "formats/tools/sysstat_tables.h"
 
-enum { MOST_COLUMNS = 40, MOST_VALUES = CPU_VALUES };
-static_assert((int)SAR_VALUES <= (int)MOST_VALUES, "a row must hold the values of either table");
+constexpr int MOST_COLUMNS = 40;
+constexpr int MOST_VALUES = CPU_VALUES;
+static_assert(SAR_VALUES <= MOST_VALUES, "a row must hold the values of either table");
 
 /* A column is an enum cpu_value or enum sar_value, or one of these. */
-enum { COLUMN_UNUSED = -1, COLUMN_CPU = -2, COLUMN_TOPOLOGY = -3 };
+constexpr int COLUMN_UNUSED = -1;
+constexpr int COLUMN_CPU = -2;
+constexpr int COLUMN_TOPOLOGY = -3;
 
 struct table {
     unsigned family;

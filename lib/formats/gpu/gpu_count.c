@@ -4,7 +4,8 @@
 
 #include "base/stamp.h"
 
-enum { FEWEST_EVEN_ROWS = 20, SHORTEST_EVEN_STEP = 9000 /* microseconds */ };
+constexpr int FEWEST_EVEN_ROWS = 20;
+constexpr int SHORTEST_EVEN_STEP = 9000; /* microseconds */
 
 void gpu_evidence_break(struct gpu_evidence *evidence)
 {

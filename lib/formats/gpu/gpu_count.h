@@ -4,11 +4,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { GPU_COUNT_ROWS = 256 };
+constexpr int GPU_COUNT_ROWS = 256;
 
 /* nvidia-smi stamps each row as it queries that GPU, which takes up to some tens of milliseconds.
  * If the rows are always further apart than this many microseconds, the log is of one GPU. */
-enum { SLOWEST_ANSWER = 80000 };
+constexpr int SLOWEST_ANSWER = 80000;
 
 /* All zeros before the first line. */
 struct gpu_evidence {

@@ -5,7 +5,8 @@
 #include "base/message.h"
 #include "series/columns.h"
 
-enum { MOST_NAMES = 100000, NAMES_SHOWN = 20 };
+constexpr int MOST_NAMES = 100000;
+constexpr int NAMES_SHOWN = 20;
 
 static struct text copy_plain(struct text name, bool quoted)
 {

@@ -7,13 +7,11 @@
 #include "formats/gpu/parsed_processes.h"
 #include "formats/gpu/process_names.h"
 
-enum {
-    MOST_IN_SAMPLE = 1024,
-    /* GPUs are asked one after the other, so the stamps of one sample can differ: by this many
-     * microseconds from row to row, and in all. */
-    ROW_SPREAD = 9000,
-    SAMPLE_SPREAD = 70000,
-};
+constexpr int MOST_IN_SAMPLE = 1024;
+/* GPUs are asked one after the other, so the stamps of one sample can differ: by this many
+ * microseconds from row to row, and in all. */
+constexpr int ROW_SPREAD = 9000;
+constexpr int SAMPLE_SPREAD = 70000;
 
 /* The values of a process. Only pmon logs the two utilizations. */
 static const enum smi_column value_columns[] = {SMI_MEM_USED, SMI_UTIL, SMI_MEM_UTIL};
@@ -299,7 +297,7 @@ RARE static void add_row(struct filter *filter, const char *line, const struct s
         write_parsed(filter, line, row);
     if (selected && state->has_time && !filter->settings.parsed)
         add_to_sample(filter, line, row, &entry);
-    else
+    else if (state->count < MOST_IN_SAMPLE)
         state->sample[state->count++] = entry;
 }
 

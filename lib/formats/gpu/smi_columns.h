@@ -51,11 +51,11 @@ static_assert(SMI_UNKNOWN < 64 && SMI_VALUES < 32, "sets of columns and of value
 
 #define SMI_BIT(column) (UINT64_C(1) << (column))
 
-enum { SMI_THROTTLES = SMI_VALUES - SMI_POWER_CAPPED };
+constexpr int SMI_THROTTLES = SMI_VALUES - SMI_POWER_CAPPED;
 
 enum smi_mode { SMI_QUERY, SMI_MONITOR, SMI_STATS };
 
-enum { SMI_MOST_FIELDS = 512 };
+constexpr int SMI_MOST_FIELDS = 512;
 
 /* The meaning of each field of a log's rows. */
 struct smi_header {

@@ -2,7 +2,7 @@
 #include "formats/dialect.h"
 #include "formats/gpu/smi_family.h"
 
-enum { MOST_WORDS = 64 };
+constexpr int MOST_WORDS = 64;
 
 struct reader {
     struct filter *filter;

@@ -6,7 +6,7 @@
 #include "formats/gpu/gpu_count.h"
 #include "formats/gpu/smi_family.h"
 
-enum { TYPED_FIELDS = 16 };
+constexpr int TYPED_FIELDS = 16;
 
 struct reader {
     struct filter *filter;

@@ -5,7 +5,9 @@
 #include "formats/tables/sample.h"
 
 /* The indents of a GPU's sections, and of their lines. What lies deeper is of MIG instances. */
-enum { SECTION = 4, ITEM = 8, LONGEST_NAME = 56 };
+constexpr int SECTION = 4;
+constexpr int ITEM = 8;
+constexpr int LONGEST_NAME = 56;
 
 static const struct term terms[] = {
     {"Utilization/Gpu", "util_pct", 1},

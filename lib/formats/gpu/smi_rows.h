@@ -5,7 +5,7 @@
 #include "formats/filter.h"
 #include "formats/gpu/smi_columns.h"
 
-enum { GPU_LONGEST_NAME = 64 };
+constexpr int GPU_LONGEST_NAME = 64;
 
 #define SMI_LOST "Unable to determine the device handle"
 

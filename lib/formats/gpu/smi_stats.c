@@ -9,13 +9,11 @@
 #include "formats/dialect.h"
 #include "formats/gpu/smi_family.h"
 
-enum {
-    LOOK_AHEAD = 3000,          /* lines in which every metric will have come */
-    INSTANT = 1000,             /* microseconds */
-    LONGEST_WAIT = 30 * MICROS, /* for a metric that has fallen silent */
-    MOST_PENDING = 1024,
-    MOST_QUEUES = 64,
-};
+constexpr int LOOK_AHEAD = 3000;          /* lines in which every metric will have come */
+constexpr int INSTANT = 1000;             /* microseconds */
+constexpr int LONGEST_WAIT = 30 * MICROS; /* for a metric that has fallen silent */
+constexpr int MOST_PENDING = 1024;
+constexpr int MOST_QUEUES = 64;
 
 struct layout {
     enum smi_kind kind;

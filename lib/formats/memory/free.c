@@ -8,11 +8,9 @@
 #include "formats/dialect.h"
 #include "formats/memory/memory_rows.h"
 
-enum {
-    MOST_COLUMNS = 8,
-    MOST_MIB = 4500000 /* the largest plausible total */,
-    LINES_WEIGHED = 20000
-};
+constexpr int MOST_COLUMNS = 8;
+constexpr int MOST_MIB = 4500000; /* the largest plausible total */
+constexpr int LINES_WEIGHED = 20000;
 
 /* "buff/cache" and "cache" include SReclaimable, which memory_sample_compute_used subtracts too. */
 static const char *const column_names[MEMORY_VALUES] = {

@@ -17,11 +17,9 @@ static const char *const key_names[MEMORY_VALUES] = {
     [MEMORY_SWAP_TOTAL] = "SwapTotal",
 };
 
-enum {
-    FORMULA = 1 << MEMORY_TOTAL | 1 << MEMORY_FREE | 1 << MEMORY_BUFFERS | 1 << MEMORY_CACHED |
-              1 << MEMORY_SHMEM | 1 << MEMORY_RECLAIMABLE,
-    SWAP = 1 << MEMORY_SWAP_USED | 1 << MEMORY_SWAP_TOTAL,
-};
+constexpr int FORMULA = 1 << MEMORY_TOTAL | 1 << MEMORY_FREE | 1 << MEMORY_BUFFERS |
+                        1 << MEMORY_CACHED | 1 << MEMORY_SHMEM | 1 << MEMORY_RECLAIMABLE;
+constexpr int SWAP = 1 << MEMORY_SWAP_USED | 1 << MEMORY_SWAP_TOTAL;
 
 enum line_kind { LINE_IGNORED, LINE_DAMAGED, LINE_DATE, LINE_KEYS };
 

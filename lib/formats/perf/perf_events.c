@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "series/columns.h"
 
-enum { MOST_COUNTERS = 1000000 };
+constexpr int MOST_COUNTERS = 1000000;
 
 #define VALUES "\tevent\tevent_count\trate_per_s\trunning_pct\tinstructions_per_cycle"
 

@@ -1,6 +1,7 @@
 #include "formats/perf/perf_rows.h"
 
-enum { LONGEST_COUNT = 60, LONGEST_SEPARATOR = 3 };
+constexpr int LONGEST_COUNT = 60;
+constexpr int LONGEST_SEPARATOR = 3;
 
 /* What is left of a line. An empty separator stands for any run of blanks. */
 struct fields {

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-enum { MOST_NAMES = 10000 };
+constexpr int MOST_NAMES = 10000;
 
 unsigned glossary_families(const struct vocabulary *vocabularies, struct text name)
 {

@@ -5,7 +5,9 @@
 #include "formats/cpu/cpus.h"
 #include "formats/tables/glossary.h"
 
-enum { MOST_DEPTH = 16, LONGEST = 120, MOST_HELD = 64 };
+constexpr int MOST_DEPTH = 16;
+constexpr int LONGEST = 120;
+constexpr int MOST_HELD = 64;
 
 /* A padded copy of a short text. */
 struct word {

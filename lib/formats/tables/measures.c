@@ -93,7 +93,7 @@ const struct measure *measure_of_cell(struct text unit, const char *column)
 
     for (size_t i = 0; i < COUNT(amounts) && unit.length == 1 && strchr("KMGT", *unit.at); i++)
         if (strstr(column, amounts[i]))
-            return measure_of_unit(text_of((char[]){*unit.at, 'i', 0}));
+            return measure_of_unit((struct text){(char[]){*unit.at, 'i'}, 2});
     return measure_of_unit(unit);
 }
 

@@ -7,7 +7,8 @@
 #include "base/numeral.h"
 #include "series/columns.h"
 
-enum { ROWS_WEIGHED = 300, LONGEST_NAME = 200 };
+constexpr int ROWS_WEIGHED = 300;
+constexpr int LONGEST_NAME = 200;
 
 /* What may hold the time as a number, the best first. */
 static const char times[] =

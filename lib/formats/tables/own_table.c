@@ -7,10 +7,13 @@
 #include "formats/tables/own_columns.h"
 #include "series/columns.h"
 
-enum { MOST_TITLE_LINES = 40, LONGEST_UNIT = 16, DECIMALS = 6 };
+constexpr int MOST_TITLE_LINES = 40;
+constexpr int LONGEST_UNIT = 16;
+constexpr int DECIMALS = 6;
 
 /* A spreadsheet counts days from 1900, and these are the years 1982 to 2091. */
-enum { FIRST_SERIAL_DAY = 30000, LAST_SERIAL_DAY = 70000 };
+constexpr int FIRST_SERIAL_DAY = 30000;
+constexpr int LAST_SERIAL_DAY = 70000;
 
 struct reader {
     struct filter *filter;
@@ -59,7 +62,7 @@ static void write_header(struct reader *reader)
 {
     struct filter *filter = reader->filter;
     const struct own_columns *columns = &reader->columns;
-    AUTO_FREE char *names = NULL;
+    AUTO_FREE char *names = memory_new(1, 1);
 
     for (size_t i = 0; i < columns->count; i++)
         if (columns->all[i].role == OWN_TEXT)

@@ -4,7 +4,10 @@
 #include "base/numeral.h"
 #include "formats/cpu/cpus.h"
 
-enum { MOST_ROWS = 1 << 17, LONGEST_KEY = 200, LONGEST_NAME = 4096, FIRST_ROOM = 64 };
+constexpr int MOST_ROWS = 1 << 17;
+constexpr int LONGEST_KEY = 200;
+constexpr int LONGEST_NAME = 4096;
+constexpr int FIRST_ROOM = 64;
 
 static const char all[TEXT_PADDING] = "all";
 

@@ -5,7 +5,8 @@
 #include "formats/tables/header.h"
 
 /* More kinds of header than any log has, and more words than a date line has. */
-enum { MOST_HEADERS = 500, MOST_WORDS_OF_A_DATE = 10 };
+constexpr int MOST_HEADERS = 500;
+constexpr int MOST_WORDS_OF_A_DATE = 10;
 
 unsigned rows_recognise(const struct tool *tool, struct text line)
 {

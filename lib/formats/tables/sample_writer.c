@@ -6,7 +6,7 @@
 #include "formats/memory/memory_rows.h"
 #include "series/columns.h"
 
-enum { DECIMALS = 4 };
+constexpr int DECIMALS = 4;
 
 /* The columns of memory that only sar has. */
 enum { MEMORY_SAR_USED = MEMORY_VALUES, MEMORY_SAR_PERCENT, MEMORY_SAR_SLAB };

@@ -30,4 +30,4 @@ struct tool {
     void (*see_row)(struct rows *rows, struct text *fields, size_t count);
 };
 
-enum { ROWS_MOST_FIELDS = 2048 };
+constexpr int ROWS_MOST_FIELDS = 2048;

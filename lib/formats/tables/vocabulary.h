@@ -16,6 +16,8 @@ struct term {
 };
 
 /* One kind of header. Lists are joined by "|", and NULL if there is no such column. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): tables give the fields in this order.
+ */
 struct vocabulary {
     const char *known_by; /* names of which it has at least one */
     unsigned families;
@@ -35,7 +37,7 @@ struct binding {
     double unit;
 };
 
-enum { MOST_BINDINGS_OF_A_NAME = 2 };
+constexpr int MOST_BINDINGS_OF_A_NAME = 2;
 
 /* Returns how many of a family's columns a name feeds. */
 size_t vocabulary_bind(const struct vocabulary *vocabulary, enum family family, struct text name,

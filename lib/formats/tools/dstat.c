@@ -7,7 +7,7 @@
 #include "formats/dialect.h"
 #include "formats/tables/rows.h"
 
-enum { NAME_ROOM = 40 };
+constexpr int NAME_ROOM = 40;
 
 /* A name has the start of its group's before it. The first four may be in bits. */
 static const struct term terms[] = {
@@ -44,11 +44,9 @@ static const struct term terms[] = {
     {0},
 };
 
-enum {
-    TERMS_IN_BITS = 4,
-    DSTAT_FAMILIES = FAMILY_MACHINE | FAMILY_CPU | FAMILY_MEMORY | FAMILY_DISKS | FAMILY_NETWORK |
-                     FAMILY_LOAD | FAMILY_SWITCHES | FAMILY_SWAPPING,
-};
+constexpr int TERMS_IN_BITS = 4;
+constexpr int DSTAT_FAMILIES = FAMILY_MACHINE | FAMILY_CPU | FAMILY_MEMORY | FAMILY_DISKS |
+                               FAMILY_NETWORK | FAMILY_LOAD | FAMILY_SWITCHES | FAMILY_SWAPPING;
 
 struct reader {
     struct term terms[COUNT(terms)];

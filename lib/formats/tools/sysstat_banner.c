@@ -2,7 +2,7 @@
 
 #include "formats/cpu/cpus.h"
 
-enum { LINES_TO_FIRST_ROW = 100 };
+constexpr int LINES_TO_FIRST_ROW = 100;
 
 bool sysstat_banner_parse(struct text line, struct sysstat_banner *banner)
 {

@@ -4,7 +4,7 @@
 #include "formats/tables/json_rows.h"
 #include "formats/tools/sysstat_tables.h"
 
-enum { LINES_TO_FIRST_TABLE = 40 };
+constexpr int LINES_TO_FIRST_TABLE = 40;
 
 static const struct json_tool sadf = {sar_vocabularies, .samples = "statistics"};
 static const struct json_tool iostat = {sar_vocabularies, .samples = "statistics",

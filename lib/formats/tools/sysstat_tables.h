@@ -3,10 +3,9 @@
 
 #include "formats/tables/rows.h"
 
-enum {
-    SAR_FAMILIES = FAMILY_CPU | FAMILY_MEMORY | FAMILY_DISKS | FAMILY_TRANSFERS | FAMILY_NETWORK |
-                   FAMILY_LOAD | FAMILY_SWITCHES | FAMILY_PAGING | FAMILY_SWAPPING | FAMILY_SWAP
-};
+constexpr int SAR_FAMILIES = FAMILY_CPU | FAMILY_MEMORY | FAMILY_DISKS | FAMILY_TRANSFERS |
+                             FAMILY_NETWORK | FAMILY_LOAD | FAMILY_SWITCHES | FAMILY_PAGING |
+                             FAMILY_SWAPPING | FAMILY_SWAP;
 
 extern const struct vocabulary sar_vocabularies[];
 extern const struct term sysstat_cpu_terms[], sysstat_disk_terms[];

@@ -9,7 +9,7 @@
 #include "formats/dialect.h"
 #include "formats/tables/sample.h"
 
-enum { MOST_WORDS = 200 };
+constexpr int MOST_WORDS = 200;
 
 /* What a line says of the board as a whole. */
 enum figure_of_board {
@@ -26,21 +26,21 @@ enum figure_of_board {
 };
 
 static const struct {
-    unsigned families;
     const char *column;
+    unsigned families;
     enum figure_of_board figure;
 } columns[] = {
-    {FAMILY_MACHINE | FAMILY_MEMORY, "used_mib", USED},
-    {FAMILY_MACHINE | FAMILY_MEMORY, "total_mib", TOTAL},
-    {FAMILY_MACHINE | FAMILY_MEMORY, "swap_used_mib", SWAP_USED},
-    {FAMILY_MEMORY, "swap_total_mib", SWAP_TOTAL},
-    {FAMILY_MACHINE | FAMILY_CPU, "idle_pct", IDLE},
-    {FAMILY_MACHINE, "gpu_util_pct", GPU_UTIL},
-    {FAMILY_MACHINE, "gpu_temp_c", GPU_TEMP},
-    {FAMILY_MACHINE, "power_w", POWER},
-    {FAMILY_GPU, "util_pct", GPU_UTIL},
-    {FAMILY_GPU, "temp_c", GPU_TEMP},
-    {FAMILY_GPU, "power_w", GPU_POWER},
+    {"used_mib", FAMILY_MACHINE | FAMILY_MEMORY, USED},
+    {"total_mib", FAMILY_MACHINE | FAMILY_MEMORY, TOTAL},
+    {"swap_used_mib", FAMILY_MACHINE | FAMILY_MEMORY, SWAP_USED},
+    {"swap_total_mib", FAMILY_MEMORY, SWAP_TOTAL},
+    {"idle_pct", FAMILY_MACHINE | FAMILY_CPU, IDLE},
+    {"gpu_util_pct", FAMILY_MACHINE, GPU_UTIL},
+    {"gpu_temp_c", FAMILY_MACHINE, GPU_TEMP},
+    {"power_w", FAMILY_MACHINE, POWER},
+    {"util_pct", FAMILY_GPU, GPU_UTIL},
+    {"temp_c", FAMILY_GPU, GPU_TEMP},
+    {"power_w", FAMILY_GPU, GPU_POWER},
 };
 
 struct reader {

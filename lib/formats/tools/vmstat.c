@@ -4,7 +4,8 @@
 #include "formats/tables/rows.h"
 
 /* Into a file or pipe, vmstat prints its header again after so many rows. */
-enum { ROWS_OF_A_SCREEN = 21, LINES_WEIGHED = 2000 };
+constexpr int ROWS_OF_A_SCREEN = 21;
+constexpr int LINES_WEIGHED = 2000;
 
 #define UNKNOWN_UNIT                                                                               \
     "does not prove to be in KiB, and vmstat does not name the unit of its -S; give that with --unit"
@@ -34,14 +35,12 @@ static const struct term terms[] = {
     {0},
 };
 
-enum {
-    SCALED_TERMS = 8,
-    FIRST_AMOUNT = 2,
-    AMOUNTS = 4,
-    INTERRUPTS = 10,
-    SWITCHES = 11,
-    MOST_WORDS = 24
-};
+constexpr int SCALED_TERMS = 8;
+constexpr int FIRST_AMOUNT = 2;
+constexpr int AMOUNTS = 4;
+constexpr int INTERRUPTS = 10;
+constexpr int SWITCHES = 11;
+constexpr int MOST_WORDS = 24;
 
 static const struct vocabulary vocabularies[] = {
     {"swpd",
@@ -109,11 +108,8 @@ static double find_unit(struct input *input)
                     input_peek(input, &offset, &line, most ? INPUT_BRIEFLY : INPUT_FOREVER);
          i++) {
         stamp_take(&line, &(struct stamp){0});
-        size_t count = fields_split(line,
-                                    text_find(line, ";")   ? ';'
-                                    : text_find(line, ",") ? ','
-                                                           : SEPARATOR_BLANKS,
-                                    words, MOST_WORDS);
+        const char *mark = text_find(line, ";") ? ";" : text_find(line, ",") ? "," : " ";
+        size_t count = fields_split(line, *mark, words, MOST_WORDS);
         int64_t sum = 0, rest = 0;
         size_t numbers = 0;
 

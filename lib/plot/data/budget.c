@@ -4,12 +4,11 @@
 
 #include "base/memory.h"
 
-enum {
-    BUCKET_BUDGET = 640 << 10,
-    MANY_LINES = 100, /* so many make a heat map, which needs only a bucket for each pixel */
-    LEAST_CAPACITY = 8,
-    REVIEW_ROWS = 16384,
-};
+constexpr int BUCKET_BUDGET = 640 << 10;
+/* So many make a heat map, which needs only a bucket for each pixel. */
+constexpr int MANY_LINES = 100;
+constexpr int LEAST_CAPACITY = 8;
+constexpr int REVIEW_ROWS = 16384;
 
 struct ranked_line {
     struct line *line;

@@ -6,7 +6,7 @@
 #include "base/stamp.h"
 
 /* With --top most lines are a bucket or two, and are not drawn. */
-enum { MOST_LINES_TO_RANK = 10000000 };
+constexpr int MOST_LINES_TO_RANK = 10000000;
 
 void dataset_open(struct dataset *dataset, const struct request *request)
 {

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 
-enum { NEIGHBOURS = 4 };
+constexpr int NEIGHBOURS = 4;
 
 void bucket_merge(struct bucket *into, const struct bucket *other)
 {

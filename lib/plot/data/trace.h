@@ -5,7 +5,7 @@
 #include "analysis/weighting.h"
 
 /* In buckets. A trace keeps at least half of them, which is more than one for each pixel. */
-enum { FULL_CAPACITY = 4096 };
+constexpr int FULL_CAPACITY = 4096;
 
 struct bucket {
     int64_t first, last; /* the times of its samples, in microseconds */

@@ -9,7 +9,11 @@
 #include "plot/scene/text_grid.h"
 
 /* In pixels. */
-enum { USUAL_WIDTH = 1600, USUAL_BAR = 34, THINNEST_BAR = 16, BELOW_BARS = 64, VALUE_ROOM = 90 };
+constexpr int USUAL_WIDTH = 1600;
+constexpr int USUAL_BAR = 34;
+constexpr int THINNEST_BAR = 16;
+constexpr int BELOW_BARS = 64;
+constexpr int VALUE_ROOM = 90;
 
 static size_t most_bars(const struct request *request, int bars)
 {

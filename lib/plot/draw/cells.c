@@ -6,7 +6,8 @@
 #include "plot/layout/colours.h"
 #include "plot/layout/spans.h"
 
-enum { BRAILLE = 0x2800, MOST_BANDS = 2 };
+constexpr int BRAILLE = 0x2800;
+constexpr int MOST_BANDS = 2;
 
 struct brush {
     const struct text_grid *grid;

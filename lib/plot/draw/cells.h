@@ -7,7 +7,8 @@
 /* A panel's frame with its box in Braille dots instead of cells, and its corner at 0, 0. */
 struct frame cells_frame(const struct placed_panel *placed);
 
-enum { DOTS_ACROSS = 2, DOTS_DOWN = 4 };
+constexpr int DOTS_ACROSS = 2;
+constexpr int DOTS_DOWN = 4;
 
 void cells_draw_curves(const struct text_grid *grid, const struct placed_panel *placed);
 void cells_draw_heat_map(const struct text_grid *grid, const struct placed_panel *placed);

@@ -5,7 +5,9 @@
 #include "plot/draw/page.h"
 
 /* In pixels. The page of --pages has proportions that fit both letter and A4. */
-enum { DEFAULT_WIDTH = 1600, PAGE_WIDTH = 1230, PAGE_HEIGHT = 900 };
+constexpr int DEFAULT_WIDTH = 1600;
+constexpr int PAGE_WIDTH = 1230;
+constexpr int PAGE_HEIGHT = 900;
 
 bool chart_lay_out(struct layout *layout, const struct sheet *sheet)
 {

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-enum { BAND_COLUMN = 2 /* pixels */ };
+constexpr int BAND_COLUMN = 2; /* pixels */
 
 static const float dot_width = 7;
 

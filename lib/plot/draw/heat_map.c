@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-enum { SHADES = 256 };
+constexpr int SHADES = 256;
 
 /* Nine points of viridis (van der Walt and Smith, CC0), which also reads right in grey. */
 uint32_t heat_map_colour(int step, int steps)

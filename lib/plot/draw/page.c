@@ -139,7 +139,8 @@ static void draw_heat_panel(struct scene *scene, const struct layout *layout,
 /* On a heat map the dashes alternate with white, to show on any colour. */
 static void draw_marker(struct scene *scene, const struct placed_panel *placed, int64_t time)
 {
-    enum { DASH = 8, PERIOD = 13 };
+    constexpr int DASH = 8;
+    constexpr int PERIOD = 13;
     struct box box = placed->frame.box;
     int x = (int)lroundf(frame_x(&placed->frame, time)) - 1;
 

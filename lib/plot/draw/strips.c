@@ -5,7 +5,8 @@
 #include "plot/scene/font.h"
 
 /* Many narrow phases would only make stripes behind the curves. */
-enum { LEAST_SHADED = 6 /* pixels */, FEW_PHASES = 40 };
+constexpr int LEAST_SHADED = 6; /* pixels */
+constexpr int FEW_PHASES = 40;
 
 static void paint_lanes(struct scene *scene, const struct layout *layout,
                         const struct lane_stack *stack)

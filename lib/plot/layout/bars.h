@@ -5,7 +5,8 @@
 
 #include "plot/layout/legend.h"
 
-enum { MOST_BARS = 64, MOST_BAR_PARTS = 12 };
+constexpr int MOST_BARS = 64;
+constexpr int MOST_BAR_PARTS = 12;
 
 struct bar {
     const char *label;
@@ -23,7 +24,7 @@ struct bars {
     double most;      /* the largest of the sums and the wholes */
 };
 
-enum { WHOLE_GREY = 0xd0d0d0 };
+constexpr int WHOLE_GREY = 0xd0d0d0;
 
 /* Makes at most `room` bars of a dataset whose lines are cells of tables. False, and reported, if
  * it has nothing for them; they must be freed either way. */

@@ -4,7 +4,7 @@
 #include "plot/layout/colours.h"
 #include "plot/layout/spans.h"
 
-enum { MOST_ENTRIES = 400 };
+constexpr int MOST_ENTRIES = 400;
 
 struct caption_builder {
     struct captions *captions;

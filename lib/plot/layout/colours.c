@@ -3,7 +3,8 @@
 #include "base/memory.h"
 #include "plot/scene/scene.h"
 
-enum { CAPACITY_GREY = 0x808080, UNSET = MOST_CURVES };
+constexpr int CAPACITY_GREY = 0x808080;
+constexpr int UNSET = MOST_CURVES;
 
 /* For colour-blind readers: six of Okabe and Ito's colours, then Paul Tol's. */
 static const uint32_t palette[MOST_CURVES] = {

@@ -3,7 +3,7 @@
 
 #include "plot/layout/panels.h"
 
-enum { TINTS = 12 };
+constexpr int TINTS = 12;
 
 /* Gives the panels their `colours`. With --top, an entity keeps its colour from panel to panel
  * where it can. Where runs are overlaid, each has one hue. */

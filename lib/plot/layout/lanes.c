@@ -5,7 +5,10 @@
 #include "base/memory.h"
 #include "plot/layout/colours.h"
 
-enum { PHASE_LANES = 3, STEP_LANES = 3, MOST_DEPTHS = 8, NO_TINT = 255 };
+constexpr int PHASE_LANES = 3;
+constexpr int STEP_LANES = 3;
+constexpr int MOST_DEPTHS = 8;
+constexpr int NO_TINT = 255;
 
 /* One run, while its marks are sorted into lanes. */
 struct lane_builder {

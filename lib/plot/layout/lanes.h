@@ -40,7 +40,7 @@ void lanes_arrange(struct lanes *lanes, const struct dataset *dataset, int64_t f
 
 void lanes_free(struct lanes *lanes);
 
-enum { NO_MARK = -1 };
+constexpr int NO_MARK = -1;
 
 /* Returns, as a new array, the index of the mark in each of `count` columns across the lane, or
  * NO_MARK. A mark narrower than a column wins it over a longer one. */

@@ -9,19 +9,17 @@
 #include "plot/scene/font.h"
 
 /* In pixels. */
-enum {
-    PANEL_HEIGHT = 230, /* by which the default height grows when there are many */
-    LEAST_PANEL = 24,
-    ROW_LABEL_ROOM = 220,
-    TIME_TICK_SPACE = 90,
-    AXIS_HEIGHT = 2 * MARGIN + TICK + SMALL_SIZE + LABEL_SIZE,
-    PHASE_LANE = 24,
-    STEP_LANE = 19,
-    BLOCK_LANE = 21,
-    TALL_LANE = 48, /* where there is nothing but lanes */
-    THIN_LANE = 3,
-    CAPTIONED_LANE = 16,
-};
+constexpr int PANEL_HEIGHT = 230; /* by which the default height grows when there are many */
+constexpr int LEAST_PANEL = 24;
+constexpr int ROW_LABEL_ROOM = 220;
+constexpr int TIME_TICK_SPACE = 90;
+constexpr int AXIS_HEIGHT = 2 * MARGIN + TICK + SMALL_SIZE + LABEL_SIZE;
+constexpr int PHASE_LANE = 24;
+constexpr int STEP_LANE = 19;
+constexpr int BLOCK_LANE = 21;
+constexpr int TALL_LANE = 48; /* where there is nothing but lanes */
+constexpr int THIN_LANE = 3;
+constexpr int CAPTIONED_LANE = 16;
 
 static int measure_label(const char *text)
 {

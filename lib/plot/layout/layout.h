@@ -6,18 +6,16 @@
 #include "plot/layout/legend.h"
 
 /* In pixels. */
-enum {
-    MARGIN = 14,
-    TITLE_SIZE = 20,
-    LABEL_SIZE = 15,
-    SMALL_SIZE = 14,
-    CAPTION_SIZE = 13,
-    TICK = 5,
-    LEGEND_ROW = 22,
-    LEGEND_SWATCH = 24,
-    LEGEND_ROOM = 420,
-    SCALE_WIDTH = 16,
-};
+constexpr int MARGIN = 14;
+constexpr int TITLE_SIZE = 20;
+constexpr int LABEL_SIZE = 15;
+constexpr int SMALL_SIZE = 14;
+constexpr int CAPTION_SIZE = 13;
+constexpr int TICK = 5;
+constexpr int LEGEND_ROW = 22;
+constexpr int LEGEND_SWATCH = 24;
+constexpr int LEGEND_ROOM = 420;
+constexpr int SCALE_WIDTH = 16;
 
 extern const struct text_sizes layout_text_sizes;
 

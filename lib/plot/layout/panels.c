@@ -5,7 +5,7 @@
 #include "plot/data/lines.h"
 #include "plot/data/top.h"
 
-enum { FEW_LINES = 6 };
+constexpr int FEW_LINES = 6;
 
 struct arrangement {
     const struct dataset *dataset;
@@ -61,7 +61,7 @@ static void move_to_end(struct line **lines, size_t *count, size_t index)
 /* Eight GPUs of one size need one line for it. */
 static size_t merge_capacities(struct line **lines, size_t count)
 {
-    for (size_t i = count; i-- > 1 && line_is_capacity(lines[i - 1]);) {
+    for (size_t i = count ? count - 1 : 0; i > 0 && line_is_capacity(lines[i - 1]); i--) {
         const struct bucket *a = &lines[i - 1]->trace.whole, *b = &lines[i]->trace.whole;
 
         if (!lines_compare_quantities(lines[i - 1], lines[i]) && a->min == b->max &&

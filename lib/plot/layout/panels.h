@@ -3,7 +3,8 @@
 
 #include "plot/data/dataset.h"
 
-enum { MOST_CURVES = 16, MOST_PANELS = 48 };
+constexpr int MOST_CURVES = 16;
+constexpr int MOST_PANELS = 48;
 
 struct panel {
     struct line **lines; /* a slice of the dataset's */

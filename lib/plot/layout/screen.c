@@ -8,13 +8,11 @@
 #include "plot/layout/spans.h"
 #include "plot/scene/text_grid.h"
 
-enum {
-    AXIS_ROWS = 3,
-    LEAST_ROWS = 2,  /* of a panel */
-    DECENT_ROWS = 5, /* of a panel, if the picture may grow */
-    LEAST_COLUMNS = 20,
-    LARGEST = 1000,
-};
+constexpr int AXIS_ROWS = 3;
+constexpr int LEAST_ROWS = 2;  /* of a panel */
+constexpr int DECENT_ROWS = 5; /* of a panel, if the picture may grow */
+constexpr int LEAST_COLUMNS = 20;
+constexpr int LARGEST = 1000;
 
 static const struct text_sizes text_sizes = {text_grid_measure, SCREEN_SWATCH + 1, 2,
                                              SCREEN_LONGEST_LABEL, 1};

@@ -3,7 +3,9 @@
 
 #include "plot/layout/layout.h"
 
-enum { SCREEN_SWATCH = 2, SCREEN_LONGEST_LABEL = 64, SCREEN_SCALE = 10 };
+constexpr int SCREEN_SWATCH = 2;
+constexpr int SCREEN_LONGEST_LABEL = 64;
+constexpr int SCREEN_SCALE = 10;
 
 /* The size that a request and the terminal give a picture. */
 void screen_size(const struct request *request, int *width, int *height);

@@ -3,7 +3,8 @@
 #include "base/memory.h"
 #include "plot/layout/colours.h"
 
-enum { LANE_GREY = 0xf4f4f4, LEAST_EDGED = 4 };
+constexpr int LANE_GREY = 0xf4f4f4;
+constexpr int LEAST_EDGED = 4;
 
 /* What lies in one column of a lane. */
 struct column {

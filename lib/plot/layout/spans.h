@@ -3,7 +3,8 @@
 
 #include "plot/layout/lanes.h"
 
-enum { STEP_PALE = 0xe3e4e6, STEP_DARK = 0xb8babe };
+constexpr int STEP_PALE = 0xe3e4e6;
+constexpr int STEP_DARK = 0xb8babe;
 
 /* Chooses how many steps make a box: one if steps are mostly `least` columns wide, else a round
  * number that makes boxes `wide` or wider. */

@@ -9,7 +9,7 @@
 #include "base/zone.h"
 
 /* Earlier times count from zero, or are times of day without a date. */
-enum { EARLIEST_DATE = 365 * DAY };
+constexpr int EARLIEST_DATE = 365 * DAY;
 
 /* The least of 1, 2, 5, 10, 20 ... that is at least `rough`. */
 static double round_step(double rough)

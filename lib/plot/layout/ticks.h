@@ -4,7 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { MOST_TICKS = 64 };
+constexpr int MOST_TICKS = 64;
 
 struct ticks {
     size_t count;

@@ -13,7 +13,10 @@ static const char cursor_style[] = {
 #embed "cursor.css" suffix(, 0)
 };
 
-enum { DEFAULT_WIDTH = 1280, MOST_BYTES = 1100000, COARSEST = 256, NO_FILE = -1 };
+constexpr int DEFAULT_WIDTH = 1280;
+constexpr int MOST_BYTES = 1100000;
+constexpr int COARSEST = 256;
+constexpr int NO_FILE = -1;
 
 static void write_fragment(struct output *output, const struct layout *layout)
 {

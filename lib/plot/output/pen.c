@@ -6,7 +6,8 @@
 #include "base/message.h"
 
 /* Well above what libplot takes for the largest bitmap that it is given, and for a vector point. */
-enum { BYTES_FOR_PLOTTER = 32 << 20, BYTES_FOR_POINT = 512 };
+constexpr int BYTES_FOR_PLOTTER = 32 << 20;
+constexpr int BYTES_FOR_POINT = 512;
 
 void pen_expect(size_t points)
 {

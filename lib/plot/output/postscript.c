@@ -10,7 +10,11 @@
 
 #include FT_OUTLINE_H
 
-enum { POINTS = 72, PAGE_WIDTH = 612, PAGE_HEIGHT = 792, CURVE_STEPS = 3, BYTES_IN_LINE = 36 };
+constexpr int POINTS = 72;
+constexpr int PAGE_WIDTH = 612;
+constexpr int PAGE_HEIGHT = 792;
+constexpr int CURVE_STEPS = 3;
+constexpr int BYTES_IN_LINE = 36;
 
 /* In inches. */
 static const double figure_size = 7.75, page_length = 10.25, page_breadth = 7.5;

@@ -6,7 +6,9 @@
 #include "base/utf8.h"
 #include "plot/draw/heat_map.h"
 
-enum { COLUMN_WIDTH = 2 /* pixels */, CELL_ROOM = 200, NO_COLOUR = -1 };
+constexpr int COLUMN_WIDTH = 2; /* pixels */
+constexpr int CELL_ROOM = 200;
+constexpr int NO_COLOUR = -1;
 
 struct readout {
     struct output *output;

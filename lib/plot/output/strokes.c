@@ -10,12 +10,10 @@
 #include "base/word.h"
 #include "plot/output/pen.h"
 
-enum {
-    FINE = 3,
-    STRIP_WIDTH = 32,
-    LEAST_SPACE = 16, /* between two tiles of a strip */
-    HEADER_ROOM = 256,
-};
+constexpr int FINE = 3;
+constexpr int STRIP_WIDTH = 32;
+constexpr int LEAST_SPACE = 16; /* between two tiles of a strip */
+constexpr int HEADER_ROOM = 256;
 
 /* A background that no stroke has. As it is not grey, libplot writes PPM and not PGM or PBM. */
 static const char clear_name[] = "#fffffe";
@@ -120,7 +118,7 @@ static void draw_tile(const struct canvas *canvas, struct box tile, const struct
     snprintf(dimensions, sizeof dimensions, "%dx%d", box_height(tile) * FINE,
              box_width(tile) * FINE);
     if (stream)
-        setbuf(stream, NULL);
+        setvbuf(stream, NULL, _IONBF, 0);
     plPlotter *plotter = pen_open("pnm", dimensions, clear_name, stream);
 
     pl_fspace2_r(plotter, right, top, right, bottom, left, top);
@@ -128,6 +126,7 @@ static void draw_tile(const struct canvas *canvas, struct box tile, const struct
         if (piece->top < (float)tile.bottom && piece->bottom > (float)tile.top)
             pen_draw_stroke(plotter, piece->stroke, piece->points, piece->count);
     pen_close(plotter);
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Stream): pen_open has not returned without one. */
     const unsigned char *fine = image + ftell(stream) - size;
 
     for (int x = tile.left; x < tile.right; x++, fine += (FINE - 1) * row_size)

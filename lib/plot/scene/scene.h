@@ -54,7 +54,10 @@ struct picture {
     bool is_paged; /* it is a document for paper */
 };
 
-enum { INK = 0x1a1a1a, FAINT_INK = 0x606060, GRID_GREY = 0xe4e4e4, PAPER = 0xffffff };
+constexpr int INK = 0x1a1a1a;
+constexpr int FAINT_INK = 0x606060;
+constexpr int GRID_GREY = 0xe4e4e4;
+constexpr int PAPER = 0xffffff;
 
 /* Adds a shape, whose data the scene then owns. The pointer is valid until the next is added. */
 struct shape *scene_add(struct scene *scene, enum shape_kind kind, uint32_t colour);

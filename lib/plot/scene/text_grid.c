@@ -8,7 +8,8 @@
 #include "base/memory.h"
 #include "base/utf8.h"
 
-enum { ELLIPSIS = 0x2026, CELL_BYTES = 48 /* a character and the escape before it */ };
+constexpr int ELLIPSIS = 0x2026;
+constexpr int CELL_BYTES = 48; /* a character and the escape before it */
 
 static const char *getenv_nonempty(const char *name)
 {

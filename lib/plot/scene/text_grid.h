@@ -3,7 +3,7 @@
 
 #include "plot/scene/scene.h"
 
-enum { TERMINAL_COLOUR = 1 << 24 }; /* the default foreground or background */
+constexpr int TERMINAL_COLOUR = 1 << 24; /* the default foreground or background */
 
 enum colour_depth { COLOURS_NONE, COLOURS_256, COLOURS_ALL };
 

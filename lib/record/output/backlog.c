@@ -8,8 +8,10 @@
 #include "base/message.h"
 #include "base/syscalls.h"
 
-enum { MOST_CREDIT = 16000000, CREDIT_PER_SECOND = 2000000, MOST_WAITING = 32000000 };
-enum { LOGGER_TIMEOUT = 1000 /* milliseconds */ };
+constexpr int MOST_CREDIT = 16000000;
+constexpr int CREDIT_PER_SECOND = 2000000;
+constexpr int MOST_WAITING = 32000000;
+constexpr int LOGGER_TIMEOUT = 1000; /* milliseconds */
 
 /* During a flood, the `newest` queue is sent to the logger once in this time. */
 #define HOLD_TIME NANOS

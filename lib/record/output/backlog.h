@@ -12,7 +12,8 @@
 #include "record/plan.h"
 #include "record/shared_state.h"
 
-enum { PIECE_ROOM = 64 << 10, NEWEST_KEPT = 64 << 10 };
+constexpr int PIECE_ROOM = 64 << 10;
+constexpr int NEWEST_KEPT = 64 << 10;
 
 /* One message on the logger's socket is this, and up to PIECE_ROOM bytes. */
 struct piece_header {

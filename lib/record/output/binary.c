@@ -1,7 +1,9 @@
 #include "record/output/binary.h"
 
 /* A window of random bytes has 26 non-text bytes on average. */
-enum { WINDOW = 256, FEWEST_NONTEXT = 8, SHORTEST_LINE = 4 };
+constexpr int WINDOW = 256;
+constexpr int FEWEST_NONTEXT = 8;
+constexpr int SHORTEST_LINE = 4;
 
 /* The control characters that text may have are BEL to CR, SO, SI and ESC. */
 static inline bool is_nontext(unsigned char byte)

@@ -11,7 +11,8 @@
 #include "record/output/stamper.h"
 #include "record/size_limit.h"
 
-enum { LEAST_TAIL = 100, MOST_TAIL = 4000000 };
+constexpr int LEAST_TAIL = 100;
+constexpr int MOST_TAIL = 4000000;
 
 /* The share is split in eighths: five for the heads of the logs, one by which the ranks together
  * may overshoot those, and two for the tails, which grow to twice their size between cuts. */

@@ -8,12 +8,14 @@
 #include "process/proc.h"
 
 /* Milliseconds between reads. inotify needs a timeout too: it misses writes from other hosts. */
-enum { INOTIFY_PERIOD = 250, BUSY_PERIOD = 10, SLOW_PERIOD = 100 };
+constexpr int INOTIFY_PERIOD = 250;
+constexpr int BUSY_PERIOD = 10;
+constexpr int SLOW_PERIOD = 100;
 
 /* Each inotify wakeup is charged BUSY_PERIOD. Once the charges exceed the elapsed time by
  * BURST_ALLOWANCE, the file is polled instead, until IDLE_READS reads in a row find nothing. */
 #define BURST_ALLOWANCE MILLISECONDS(500)
-enum { IDLE_READS = 3 };
+constexpr int IDLE_READS = 3;
 
 struct follower {
     const struct stream *stream;

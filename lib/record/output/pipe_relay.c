@@ -9,9 +9,12 @@
 
 /* A flood is FLOOD_MOVES splices, or FLOOD_BYTES bytes, with no pause longer than FLOOD_GAP. */
 #define FLOOD_GAP MILLISECONDS(5)
-enum { FLOOD_MOVES = 50, FLOOD_BYTES = 1 << 20, FLOOD_CAPACITY = 1 << 20 };
+constexpr int FLOOD_MOVES = 50;
+constexpr int FLOOD_BYTES = 1 << 20;
+constexpr int FLOOD_CAPACITY = 1 << 20;
 
-enum { LONGEST_ANSWER = 16 << 10, MOST_LINES_SPLICED = 3 };
+constexpr int LONGEST_ANSWER = 16 << 10;
+constexpr int MOST_LINES_SPLICED = 3;
 
 #define NAP (MILLISECONDS(1) / 16)
 

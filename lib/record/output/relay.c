@@ -8,7 +8,7 @@
 #include "record/output/terminal_relay.h"
 
 /* More than a pipe holds: what comes after so much is from a process that the job left behind. */
-enum { MOST_UNREAD = 2 << 20 };
+constexpr int MOST_UNREAD = 2 << 20;
 
 #define LONGEST_DELAY MILLISECONDS(100)
 

@@ -4,7 +4,7 @@
 
 #include "base/output.h"
 
-enum { STAMPER_ROOM = 32 };
+constexpr int STAMPER_ROOM = 32;
 
 /* All zeros before the first byte. */
 struct stamper {

@@ -2,10 +2,11 @@
 
 #include "base/wording.h"
 
-enum { MOST_LINES = 32, MOST_AT_ONCE = 16 };
+constexpr int MOST_LINES = 32;
+constexpr int MOST_AT_ONCE = 16;
 
 /* Lines of one wording are telling as long as samples are to spare; the rest is kept for others. */
-enum { KEPT_FOR_NEW = 8 };
+constexpr int KEPT_FOR_NEW = 8;
 
 bool telling_check(struct telling *telling, struct text bytes, int64_t time, int64_t interval)
 {

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-enum { TELLING_BITS = 6 };
+constexpr int TELLING_BITS = 6;
 
 /* All zeros before the first line. Times are Unix nanoseconds. */
 struct telling {

@@ -9,7 +9,8 @@
 #include "process/tree.h"
 
 /* No event signals a tcsetattr or the start of a read, so both are polled. Milliseconds. */
-enum { RAW_PERIOD = 10, COOKED_PERIOD = 100 };
+constexpr int RAW_PERIOD = 10;
+constexpr int COOKED_PERIOD = 100;
 
 void terminal_relay_open(struct terminal_relay *relay, const struct stream *stream,
                          struct backlog *backlog)

@@ -23,7 +23,7 @@
 #define PAUSE MILLISECONDS(100)
 
 /* The helpers and collectors take up to half of these processes, and the rest is for the job. */
-enum { PROCESSES_NEEDED = 32 };
+constexpr int PROCESSES_NEEDED = 32;
 
 struct run {
     struct plan *plan;

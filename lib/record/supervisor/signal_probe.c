@@ -14,7 +14,7 @@
 #include "base/syscalls.h"
 #include "record/child.h"
 
-enum { ANSWER_TIME = 2000 /* milliseconds */ };
+constexpr int ANSWER_TIME = 2000; /* milliseconds */
 
 struct question {
     int number;

@@ -9,7 +9,7 @@
 
 #include "record/supervisor/signal_probe.h"
 
-enum { SIGNALS_MOST_HELD = 64 };
+constexpr int SIGNALS_MOST_HELD = 64;
 
 struct held_signal {
     int number;

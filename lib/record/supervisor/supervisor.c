@@ -17,7 +17,7 @@
 #define CHECK_PERIOD MILLISECONDS(250)
 #define SAMPLER_TIMEOUT (3 * NANOS)
 
-enum { STOP_TIMEOUT = 200 /* milliseconds */ };
+constexpr int STOP_TIMEOUT = 200; /* milliseconds */
 
 bool supervisor_reserve_stdio(void)
 {

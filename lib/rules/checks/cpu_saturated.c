@@ -1,6 +1,6 @@
 #include "rules/rules.h"
 
-enum { SATURATED_PCT = 95 };
+constexpr int SATURATED_PCT = 95;
 
 static double is_saturated(const struct run *run, size_t bin, const void *subject)
 {

@@ -1,7 +1,8 @@
 #include "rules/rules.h"
 
 /* Seconds, and intervals of the log. */
-enum { SHORTEST_SILENCE = 2, SILENT_INTERVALS = 3 };
+constexpr int SHORTEST_SILENCE = 2;
+constexpr int SILENT_INTERVALS = 3;
 
 static double answered_seconds(const struct gpu *gpu, size_t bin)
 {

@@ -1,6 +1,6 @@
 #include "rules/rules.h"
 
-enum { UNEVEN_POINTS = 25 };
+constexpr int UNEVEN_POINTS = 25;
 
 static double mean_util(const struct run *run, const struct gpu *gpu)
 {

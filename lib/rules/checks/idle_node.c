@@ -1,7 +1,7 @@
 
 #include "rules/rules.h"
 
-enum { HOSTS_NAMED = 4 };
+constexpr int HOSTS_NAMED = 4;
 
 /* What a host did after the logs of its ranks had stopped is not known. */
 static bool is_idle(const struct run *run, const struct host *host, double busiest)

@@ -2,7 +2,7 @@
 
 #include "rules/rules.h"
 
-enum { FEWEST_STEPS = 12 };
+constexpr int FEWEST_STEPS = 12;
 
 static const double least_slowing = 1.2;
 

@@ -1,6 +1,6 @@
 #include "rules/rules.h"
 
-enum { OVERDUE_STEPS = 10 };
+constexpr int OVERDUE_STEPS = 10;
 
 static bool is_at_work(const struct run *run, size_t bin)
 {

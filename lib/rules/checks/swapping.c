@@ -1,7 +1,8 @@
 
 #include "rules/rules.h"
 
-enum { LEAST_SWAP_MIB = 64, MANY_FAULTS_PER_S = 100 };
+constexpr int LEAST_SWAP_MIB = 64;
+constexpr int MANY_FAULTS_PER_S = 100;
 
 static bool is_short_of_memory(const struct run *run, size_t bin)
 {

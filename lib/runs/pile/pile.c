@@ -12,7 +12,8 @@
 #include "formats/convert.h"
 #include "runs/run_files.h"
 
-enum { MOST_FILES = 20000, MOST_DEPTH = 8 };
+constexpr int MOST_FILES = 20000;
+constexpr int MOST_DEPTH = 8;
 
 /* Whether telemetry_report.sh or telemetry_plots.sh may have left it. */
 static bool is_result(const char *folder, const char *path)
@@ -207,7 +208,7 @@ static bool is_archive(const char *name)
 bool pile_gather(struct pile *pile, char *const *paths, const struct pile_settings *settings)
 {
     const char *zone = getenv("TZ");
-    struct stat status;
+    struct stat status = {};
     bool ok = true;
 
     zone = zone && zone_exists(zone)                 ? zone

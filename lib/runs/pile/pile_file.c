@@ -8,7 +8,8 @@
 #include "marks/stamped_lines.h"
 #include "series/marks.h"
 
-enum { ROWS_WITH_KEYS = 2000, OUTPUT_SEARCH = 1 << 16 /* bytes */ };
+constexpr int ROWS_WITH_KEYS = 2000;
+constexpr int OUTPUT_SEARCH = 1 << 16; /* bytes */
 
 static void note_row(struct piece *piece, const struct series_reader *reader, bool *has_number,
                      bool with_keys)

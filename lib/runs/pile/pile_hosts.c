@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 
-enum { LONGEST_HOST = 100 };
+constexpr int LONGEST_HOST = 100;
 
 /* A host's name becomes that of a folder. "node1.example.org" and "node1" are one host. */
 static char *host_named(struct text name)

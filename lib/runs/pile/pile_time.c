@@ -4,10 +4,12 @@
 #include "base/zone.h"
 
 /* Seconds. Zones differ by quarters of an hour, and by 26 hours at most. */
-enum { ZONE_STEP = 15 * MINUTE, FURTHEST_ZONE = 26 * HOUR, LONGEST_PAUSE = 10 * MINUTE };
+constexpr int ZONE_STEP = 15 * MINUTE;
+constexpr int FURTHEST_ZONE = 26 * HOUR;
+constexpr int LONGEST_PAUSE = 10 * MINUTE;
 
 /* Logs that have only the time of day get this one, which is not shown. */
-enum { NO_DAY = 7 * DAY };
+constexpr int NO_DAY = 7 * DAY;
 
 static double overlap(struct period a, struct period b)
 {
@@ -258,7 +260,7 @@ static bool take_by_time_of_day(struct pile *pile, struct pile_file *file,
     struct pile_file before = *file;
 
     if (period_seconds(pile->period) + period_seconds(file->period) >= DAY &&
-        period_seconds(pile->period) > DAY / 2)
+        period_seconds(pile->period) > 12 * HOUR)
         return false;
     if (!file->is_placed && anchor->traits.timing != TIMING_UNIX &&
         anchor->traits.offset != zone_offset(anchor->period.start / MICROS) &&

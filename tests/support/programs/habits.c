@@ -16,7 +16,8 @@
 
 #define REQUIRE(condition) ((condition) ? (void)0 : abort())
 
-enum { MIB = 1 << 20, THREADS = 4 };
+constexpr int MIB = 1 << 20;
+constexpr int THREADS = 4;
 
 static void pair(const char *name)
 {
@@ -174,13 +175,13 @@ static void fork_in_threads(void)
 static void spawn(void)
 {
     procmon_start("around");
-    /* NOLINTNEXTLINE(clang-analyzer-security.insecureAPI.vfork): it is what is tested. */
+    /* NOLINTNEXTLINE(*vfork,bugprone-unsafe-functions): it is what is tested. */
     pid_t child = vfork();
 
     if (child == 0)
         _exit(0);
     await(child);
-    REQUIRE(system("true") == 0);
+    REQUIRE(system("true") == 0); /* NOLINT(bugprone-command-processor) */
     procmon_stop("around");
     pair("after");
 }

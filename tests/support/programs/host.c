@@ -92,10 +92,11 @@ int pl_deletepl_r(void *plotter)
 static struct telemetry_table *read_log(void)
 {
     const char *kind = getenv("KIND");
-    struct telemetry_read_options options = {.kind = kind ? (enum telemetry_kind)atoi(kind) : 0,
-                                             .date = getenv("DATE"),
-                                             .fields = getenv("FIELDS"),
-                                             .strict = getenv("STRICT") != NULL};
+    struct telemetry_read_options options = {
+        .kind = kind ? (enum telemetry_kind)strtol(kind, NULL, 10) : 0,
+        .date = getenv("DATE"),
+        .fields = getenv("FIELDS"),
+        .strict = getenv("STRICT") != NULL};
 
     return telemetry_read(log_path, &options, &said);
 }

@@ -30,7 +30,8 @@ static int rising(const void *a, const void *b)
 
 int main(void)
 {
-    enum { TIGHT = 10000000, SPACED = 50000 };
+    constexpr int TIGHT = 10000000;
+    constexpr int SPACED = 50000;
     static double spaced[SPACED];
     clock_t start = clock();
 

@@ -9,7 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MIB = 1 << 20 };
+constexpr int MIB = 1 << 20;
 
 static void burn(double seconds)
 {
@@ -61,7 +61,8 @@ static void *take_steps(void *steps)
                 usleep(20000);
         else if (strcmp(*step, "ignore") == 0)
             signal(SIGCHLD, SIG_IGN);
-        else if (strcmp(*step, "run") == 0 && system(step[1]) == 127 << 8)
+        else if (strcmp(*step, "run") == 0 && /* NOLINTNEXTLINE(bugprone-command-processor) */
+                 system(step[1]) == 127 << 8)
             abort();
         /* The steps after this one are a new thread's, and the first thread stays or leaves. */
         if (strcmp(*step, "thread") == 0 &&

@@ -6,7 +6,10 @@
 
 #include "base/memory.h"
 
-enum { ENTRIES = 12, STEP = 1000 /* microseconds */, START = 5000, EVENTS_BETWEEN_NOTES = 50 };
+constexpr int ENTRIES = 12;
+constexpr int STEP = 1000; /* microseconds */
+constexpr int START = 5000;
+constexpr int EVENTS_BETWEEN_NOTES = 50;
 
 static FILE *create(char *path)
 {

@@ -9,7 +9,8 @@
 
 #include "base/clock.h"
 
-enum { MIB = 1 << 20, MOST_THREADS = 256 };
+constexpr int MIB = 1 << 20;
+constexpr int MOST_THREADS = 256;
 
 static void *spin_until(void *deadline)
 {
