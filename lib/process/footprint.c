@@ -48,7 +48,7 @@ static double memory_in(double excess, double faulted)
 static double peak_of_members(struct footprint *footprint, const struct tree *tree, double now,
                               double huge, double *if_together)
 {
-    double most = NAN, all_excess = 0;
+    double most = NAN, all_excess = 0, their_growth = 0;
 
     footprint->largest.age++;
     for (const struct member *member = tree->members; member; member = member->next) {
@@ -73,6 +73,7 @@ static double peak_of_members(struct footprint *footprint, const struct tree *tr
             total = smaller(now, footprint->now + growth) + excess;
             most = larger(most, total);
             all_excess += excess;
+            their_growth += growth;
         }
         if (values[VALUE_PEAK] > footprint->largest.peak) {
             footprint->largest.total = larger(total, now);
@@ -83,7 +84,8 @@ static double peak_of_members(struct footprint *footprint, const struct tree *tr
             footprint->largest.maps_files = maps_files;
         }
     }
-    *if_together = smaller(now, footprint->now) + all_excess;
+    /* Either sample may have come amid the peaks, when the other members had theirs. */
+    *if_together = all_excess > 0 ? larger(now, footprint->now + their_growth) + all_excess : now;
     return most;
 }
 

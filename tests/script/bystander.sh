@@ -284,7 +284,7 @@ test_alike_a_musl_program() {
 }
 
 test_alike_a_32_bit_program() {
-	{ echo "$hello" | cc -m32 -x c -o program - 2>/dev/null && ./program | grep -q hello; } || skip 'no 32-bit programs here'
+	{ echo "$hello" | x86_64-linux-gnu-gcc -m32 -x c -o program - 2>/dev/null && ./program | grep -q hello; } || skip 'no 32-bit programs here'
 	alike_with_and_without_flush program
 }
 

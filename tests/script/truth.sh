@@ -125,6 +125,13 @@ test_brief_peaks_of_a_pool_count_or_are_in_doubt() {
 	is_memory "$(most_with_doubt)" 405
 }
 
+test_a_brief_peak_beside_memory_that_is_then_freed_counts_or_is_in_doubt() {
+	needs python3
+	as_rank 0 -- python3 "$job" staggered
+	explain
+	is_memory "$(most_with_doubt)" 205
+}
+
 test_a_brief_peak_of_a_worker_counts() {
 	needs python3
 	as_rank 0 -- python3 "$job" spike

@@ -123,6 +123,27 @@ def spikes():
     wait_for(pids)
 
 
+def staggered():
+    """One worker has 100 MiB for two seconds. Another has 100 for the last moment of those."""
+    done = os.pipe()
+
+    def hold():
+        time.sleep(5.2)
+        held = fill(100)
+        os.read(done[0], 1)
+        del held
+        time.sleep(1.5)
+
+    def spike():
+        time.sleep(7.2)
+        held = fill(100)
+        os.write(done[1], b".")
+        del held
+        time.sleep(1.5)
+
+    wait_for([fork(hold), fork(spike)])
+
+
 def files():
     """Writes 300 MiB to a file in a folder, and then allocates 200 for another."""
     with open(sys.argv[2] + "/written", "wb") as file:
