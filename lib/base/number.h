@@ -61,8 +61,7 @@ static inline int64_t number_of_lanes(uint64_t word)
 /* The value of the first `count` bytes of a word, 1 to 8 digits. */
 static inline int64_t number_of_word(uint64_t word, size_t count)
 {
-    /* NOLINTNEXTLINE(clang-analyzer-core.BitwiseShift): it misses that callers check for a digit.
-     */
+    /* NOLINTNEXTLINE(clang-analyzer-core.BitwiseShift): callers have checked for a digit. */
     return number_of_lanes(word << (64 - 8 * count) & 0x0f0f0f0f0f0f0f0f);
 }
 

@@ -46,8 +46,7 @@ static inline struct text text_after(struct text text, size_t count)
 
 static inline struct text text_at(const char *line, struct span span)
 {
-    /* NOLINTNEXTLINE(clang-analyzer-core.NullPointerArithm): a span is of a line that has been
-     * read. */
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullPointerArithm): a line has been read. */
     return (struct text){line + span.at, span.length};
 }
 

@@ -204,9 +204,10 @@ static struct log *add_file(struct operand *operand, const char *path)
     if (text_skip(&name, "rank.") && text_split(&name, '.', &rank) && !name.at)
         name = text_of("tree");
     /* Several logs of a pile can add to one subject: "gpu.2". */
-    if (text_find(name, ".") &&
-        text_is_digits(text_between(text_find(name, ".") + 1, text_end(name))))
-        name = text_between(name.at, text_find(name, "."));
+    const char *dot = name.length ? text_find(name, ".") : NULL;
+
+    if (dot && text_is_digits(text_between(dot + 1, text_end(name))))
+        name = text_between(name.at, dot);
     bool of_others = text_is(name, "others");
     AUTO_FREE char *rank_text = rank.length ? text_copy(rank) : NULL, *stem = text_copy(name);
     struct log *log = operand_add_log(operand, path, of_others ? "gpu_job" : stem, rank_text);

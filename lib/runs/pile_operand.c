@@ -180,7 +180,7 @@ static void name_pile(struct operand *operand, const struct pile *pile, char *co
         memory_append(&title, ", ", "%s", i < 3 ? paths[i] : "...");
     facts_set(&operand->facts, "name", name && *name ? name : "logs");
     facts_set(&operand->facts, "title",
-              whole && text_is(text_of(title), ".") ? basename(whole) : title);
+              whole && strcmp(paths[0], ".") == 0 ? basename(whole) : title);
     facts_set(&operand->facts, "folder", is_one_folder ? paths[0] : ".");
     if (pile->hosts.count == 1)
         facts_set(&operand->facts, "host", pile->hosts.texts[0].at);

@@ -16,8 +16,7 @@ struct term {
 };
 
 /* One kind of header. Lists are joined by "|", and NULL if there is no such column. */
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): tables give the fields in this order.
- */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): this order is for the tables. */
 struct vocabulary {
     const char *known_by; /* names of which it has at least one */
     unsigned families;
