@@ -172,15 +172,14 @@ static void add_machines(struct operand *operand, const struct pile *pile)
 
 static void name_pile(struct operand *operand, const struct pile *pile, char *const *paths)
 {
-    bool is_one_folder = !paths[1] && is_folder(paths[0]);
+    bool is_one_folder = !paths[1] && is_folder(paths[0]), is_here = strcmp(paths[0], ".") == 0;
     AUTO_FREE char *whole = is_one_folder ? realpath(paths[0], NULL) : NULL, *title = NULL;
     AUTO_FREE char *name = whole && !operand->options.numbering ? stem_of(whole) : NULL;
 
     for (size_t i = 0; paths[i] && i < 4; i++)
         memory_append(&title, ", ", "%s", i < 3 ? paths[i] : "...");
     facts_set(&operand->facts, "name", name && *name ? name : "logs");
-    facts_set(&operand->facts, "title",
-              whole && strcmp(paths[0], ".") == 0 ? basename(whole) : title);
+    facts_set(&operand->facts, "title", whole && is_here ? basename(whole) : title);
     facts_set(&operand->facts, "folder", is_one_folder ? paths[0] : ".");
     if (pile->hosts.count == 1)
         facts_set(&operand->facts, "host", pile->hosts.texts[0].at);
