@@ -25,24 +25,38 @@ static inline uint64_t within(struct text line, size_t block)
     return (UINT64_C(1) << (line.length - block < BLOCK ? line.length - block : BLOCK)) - 1;
 }
 
+/* Clears the lowest bit that is set, and returns its place. */
+static inline size_t take_lowest(uint64_t *bits)
+{
+    size_t place = (unsigned)__builtin_ctzll(*bits);
+
+    *bits &= *bits - 1;
+    return place;
+}
+
 static size_t split_at_blanks(struct text line, struct text *fields, size_t room)
 {
-    size_t started = 0, ended = 0;
+    size_t count = 0, start = 0;
     uint64_t in_word = 0;
 
     for (size_t block = 0; block <= line.length; block += BLOCK) {
-        const char *at = line.at + block;
-        uint64_t filled = ~find_all(at, 0, ' ') & within(line, block);
+        uint64_t filled = ~find_all(line.at + block, 0, ' ') & within(line, block);
         uint64_t before = (filled << 1 | in_word) & ((UINT64_C(1) << BLOCK) - 1);
+        /* A bit past the block stands for the start of a word that does not come. */
+        uint64_t starts = (filled & ~before) | UINT64_C(1) << BLOCK, ends = before & ~filled;
 
-        for (uint64_t starts = filled & ~before; starts; starts &= starts - 1, started++)
-            if (started < room)
-                fields[started].at = at + __builtin_ctzll(starts);
-        for (uint64_t ends = before & ~filled; ends && ended < room; ends &= ends - 1, ended++)
-            fields[ended].length = (size_t)(at + __builtin_ctzll(ends) - fields[ended].at);
+        if (!in_word)
+            start = block + take_lowest(&starts);
+        for (; ends; count++) {
+            size_t end = block + take_lowest(&ends);
+
+            if (count < room)
+                fields[count] = (struct text){line.at + start, end - start};
+            start = block + take_lowest(&starts);
+        }
         in_word = filled >> (BLOCK - 1);
     }
-    return started;
+    return count;
 }
 
 static size_t split_at_gaps(struct text line, struct text *fields, size_t room)

@@ -85,7 +85,9 @@ static bool take_month_name(struct text *rest, int *month)
 {
     struct text after = *rest, name = take_letters(&after);
 
-    for (int i = 0; name.length >= 3 && i < (int)COUNT(months); i++) {
+    if (name.length < 3 || !strchr("adefgjlmnos", *name.at | 0x20))
+        return false;
+    for (int i = 0; i < (int)COUNT(months); i++) {
         if (text_among(name, months[i])) {
             *month = i + 1;
             *rest = after;

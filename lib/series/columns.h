@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "base/word.h"
 #include "series/metrics.h"
 
 /* The unit in which a name ends, or NULL. */
@@ -32,6 +33,17 @@ static inline char *column_put_escaped(char *to, struct text text)
             *to++ = (char)c;
     }
     return to;
+}
+
+/* The same for padded text, which mostly needs no change. It may write 16 bytes more. */
+static inline char *column_put_padded(char *to, struct text text)
+{
+    bytes16 bytes = bytes16_load(text.at);
+    size_t plain = bytes16_first((bytes16)(bytes - ' ' > '~' - ' ') | (bytes16)(bytes == '\\'));
+
+    if (plain < text.length || !(is_digit(*text.at) || is_letter(*text.at)))
+        return column_put_escaped(to, text);
+    return padded_put(to, text);
 }
 
 /* Returns text as a series holds it, padded, in a new string. */

@@ -11,14 +11,6 @@ constexpr int FIRST_ROOM = 64;
 
 static const char all[TEXT_PADDING] = "all";
 
-static inline struct span keep(struct tool_sample *sample, struct text text)
-{
-    char *to = output_reserve(&sample->text, text.length + TEXT_PADDING);
-
-    sample->text.at = padded_put(to, text);
-    return (struct span){(uint32_t)(to - sample->text.buffer), (uint32_t)text.length};
-}
-
 /* A slot is in use only if its row says so, so the table needs no clearing. */
 static inline uint32_t find_slot(const struct tool_sample *sample, struct text key)
 {
@@ -84,7 +76,7 @@ struct row *sample_row(struct tool_sample *sample, struct text key)
     sample->slots[slot] = (uint32_t)sample->count;
     struct row *row = &sample->rows[sample->count++];
 
-    row->key = keep(sample, key);
+    row->key = sample_keep(sample, key);
     row->name = (struct span){0};
     row->slot = slot;
     row->named = row->known = row->scaled = 0;
@@ -187,12 +179,11 @@ static inline bool is_possible(struct tool_sample *sample, unsigned column, doub
     return false;
 }
 
-void row_take(struct tool_sample *sample, struct row *row, const struct binding *binding,
-              struct text field)
+void row_take_general(struct tool_sample *sample, struct row *row, const struct binding *binding,
+                      struct text field, struct cell cell)
 {
     unsigned column = binding->column;
     uint32_t bit = 1U << column;
-    struct cell cell = cell_of_plain(field);
 
     row->named |= bit;
     if (row->known & bit && row->ranks[column] < binding->rank)
@@ -202,10 +193,10 @@ void row_take(struct tool_sample *sample, struct row *row, const struct binding 
                      sample->decimal_mark == field.at[cell.point]);
 
     if (is_plain && binding->unit == 1) {
-        if (sample->ranges[column].most < INFINITY && cell.point > 2 &&
+        if (cell.point > sample->safe_digits[column] &&
             !is_possible(sample, column, cell_value(field.at, cell)))
             return;
-        cell.at = keep(sample, field).at;
+        cell.at = sample_keep(sample, field).at;
         row->values[column].cell = cell;
         row->known |= bit;
         row->scaled &= ~bit;
@@ -224,7 +215,7 @@ void row_take_name(struct tool_sample *sample, struct row *row, struct text name
 {
     name.length = name.length < LONGEST_NAME ? name.length : LONGEST_NAME;
     if (sample->filter->settings.family != FAMILY_GPU)
-        row->name = keep(sample, name);
+        row->name = sample_keep(sample, name);
     else if (sample->filter->samples < MOST_GPUS)
         filter_note_gpu_model(sample->filter, name);
 }

@@ -35,6 +35,7 @@ struct tool_sample {
     char decimal_mark; /* as numeral_parse takes it; ' ' where no tool groups thousands */
 
     struct column_group ranges[SERIES_MOST_VALUES];
+    uint8_t safe_digits[SERIES_MOST_VALUES]; /* no number of so many is above its range */
     struct series_values columns;
     uint32_t declared;
     uint32_t shares, times; /* the columns in percent, and in milliseconds */
@@ -62,9 +63,38 @@ struct row *sample_row(struct tool_sample *sample, struct text key);
 /* Whether a field is a number, perhaps with a unit, or a placeholder. */
 bool sample_is_value(struct text field);
 
+/* Keeps a padded text until the sample ends. */
+static inline struct span sample_keep(struct tool_sample *sample, struct text text)
+{
+    char *to = output_reserve(&sample->text, text.length + TEXT_PADDING);
+
+    sample->text.at = padded_put(to, text);
+    return (struct span){(uint32_t)(to - sample->text.buffer), (uint32_t)text.length};
+}
+
+/* The slow path of row_take. `cell` is that of the field if it is a plain number. */
+void row_take_general(struct tool_sample *sample, struct row *row, const struct binding *binding,
+                      struct text field, struct cell cell);
+
 /* Takes a padded field. What is no value, or an impossible one, is reported and costs its cell. */
-void row_take(struct tool_sample *sample, struct row *row, const struct binding *binding,
-              struct text field);
+static inline void row_take(struct tool_sample *sample, struct row *row,
+                            const struct binding *binding, struct text field)
+{
+    unsigned column = binding->column;
+    uint32_t bit = 1U << column;
+    struct cell cell = cell_of_plain(field);
+
+    if (!cell.form || binding->part || binding->unit != 1 || cell.decimals == 3 ||
+        row->named & bit || cell.point > sample->safe_digits[column]) {
+        row_take_general(sample, row, binding, field, cell);
+        return;
+    }
+    cell.at = sample_keep(sample, field).at;
+    row->values[column].cell = cell;
+    row->ranks[column] = binding->rank;
+    row->named |= bit;
+    row->known |= bit;
+}
 
 void row_take_name(struct tool_sample *sample, struct row *row, struct text name);
 

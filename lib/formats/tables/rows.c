@@ -365,17 +365,19 @@ static void take_other_line(struct rows *rows, struct text line)
     if (!whole.length || (tool->take_aside && tool->take_aside(rows, line)))
         return;
     struct text stamp = take_stamp(rows, &rest, tool->starts_with_time);
+
+    rest = text_trim(rest);
+    if (names_has(&rows->header_lines, rest)) {
+        use_header(rows, rows->headers[names_number(&rows->header_lines, rest)]);
+        note_header_time(rows, stamp);
+        return;
+    }
     size_t count = fields_split(rest, header ? header->separator : SEPARATOR_BLANKS, rows->fields,
                                 ROWS_MOST_FIELDS);
     bool is_row = has_number(rows->fields, count);
 
-    rest = text_trim(rest);
-
-    if (!is_row && names_has(&rows->header_lines, rest)) {
-        use_header(rows, rows->headers[names_number(&rows->header_lines, rest)]);
-        note_header_time(rows, stamp);
-    } else if (!is_wanted && is_row && count > 1 &&
-               (count > MOST_WORDS_OF_A_DATE || !memchr(rest.at, ':', rest.length))) {
+    if (!is_wanted && is_row && count > 1 &&
+        (count > MOST_WORDS_OF_A_DATE || !memchr(rest.at, ':', rest.length))) {
         return;
     } else if (!is_row && take_header(rows, line, rest)) {
         note_header_time(rows, stamp);

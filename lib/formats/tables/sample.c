@@ -21,6 +21,7 @@ struct tool_sample *sample_open(struct filter *filter, struct quirks quirks)
         struct text name = text_of(kind->values.names[i]);
 
         sample->ranges[i] = column_group_of(kind->subject, name);
+        sample->safe_digits[i] = (uint8_t)log10(fmin(sample->ranges[i].most + 1, 1e17));
         sample->shares |= (uint32_t)text_ends(name, "_pct") << i;
         sample->times |= (uint32_t)text_ends(name, "_ms") << i;
     }

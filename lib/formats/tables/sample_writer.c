@@ -84,7 +84,7 @@ static void write_row(struct tool_sample *sample, const struct row *row, struct 
 
     if (sample->kind->key) {
         *to++ = '\t';
-        to = column_put_escaped(to, key);
+        to = column_put_padded(to, key);
     }
     for (const uint8_t *at = series->chosen, *end = at + series->count; at < end; at++) {
         *to++ = '\t';
@@ -97,7 +97,7 @@ static void write_row(struct tool_sample *sample, const struct row *row, struct 
     }
     if (sample->filter->settings.family == FAMILY_TASKS) {
         *to++ = '\t';
-        to = column_put_escaped(to, text_at(text, row->name));
+        to = column_put_padded(to, text_at(text, row->name));
     }
     series_end_row(series, to);
     sample->filter->samples++;

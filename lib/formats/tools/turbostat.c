@@ -40,10 +40,11 @@ static const struct vocabulary vocabularies[] = {
 /* The table of CPUs has the rest of the busy share. */
 static void complete(struct tool_sample *sample, struct row *row)
 {
-    double busy = row_get(sample, row, "idle_pct");
+    if (sample->filter->settings.family == FAMILY_CPU) {
+        double busy = row_get(sample, row, "idle_pct");
 
-    if (sample->filter->settings.family == FAMILY_CPU)
         row_set(sample, row, "idle_pct", busy > 100 ? 0 : 100 - busy);
+    }
 }
 
 static const struct tool turbostat_tool = {.vocabularies = vocabularies,
