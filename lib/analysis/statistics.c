@@ -193,6 +193,25 @@ static inline void add_sample(struct statistics *statistics, struct measured_lin
     }
 }
 
+/* Makes an entity's next sample stand for no more than `next`. Its first stands for as long. */
+RARE static void skip_absence(struct statistics *statistics, const struct route *route,
+                              struct period next)
+{
+    for (struct feed *feed = route->feeds; feed != route->end; feed++) {
+        struct measured_line *line = feed->line;
+        int64_t last = line->cadence.last;
+
+        if (feed->recipe->is_rate)
+            continue;
+        if (line->cadence.started && !line->covered)
+            spread(statistics, line, (struct period){last - (next.end - next.start), last},
+                   line->value, false);
+        line->value = NAN;
+        line->cadence.last = next.start;
+        line->cadence.started = true;
+    }
+}
+
 RARE static void set_scopes(struct statistics *statistics, int64_t first)
 {
     int64_t start = statistics->start.kind ? instant_resolve(statistics->start, first) : first;
@@ -214,6 +233,9 @@ void statistics_read(struct series_reader *reader, void *context)
         if (!statistics->scopes.segments)
             set_scopes(statistics, reader->time);
         const struct route *route = router_route(&router);
+
+        if (router_was_absent(&router))
+            skip_absence(statistics, route, (struct period){router.time_before, reader->time});
 
         for (struct feed *feed = route->feeds; feed != route->end; feed++)
             add_sample(statistics, feed->line, reader->time, router_value(&router, feed),

@@ -285,6 +285,10 @@ void stamp_take_zone(struct text *rest, struct stamp *stamp)
     if (after.length && (is_letter(*after.at) ? take_zone_name : take_offset)(&after, stamp)) {
         stamp->names_zone = true;
         *rest = after;
+        /* Go ends a stamp in "-0500 EST". */
+        if (stamp->has_offset && text_skip(&after, " ") &&
+            take_zone_name(&after, &(struct stamp){}) && !after.length)
+            *rest = after;
     }
 }
 

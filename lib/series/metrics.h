@@ -22,6 +22,7 @@ struct subject {
     const char *title;    /* of its own picture */
     const char *totals;   /* filters for the rows that sum it up, or NULL for all */
     bool is_detail;       /* it is left out where a run is summed up */
+    bool is_sparse;       /* a tool may list an entity only in the samples in which it is active */
     unsigned top;         /* how many entities its own picture shows, or 0 for all */
     int height;           /* of that picture, or 0 for the default */
 };

@@ -283,6 +283,8 @@ void router_open(struct router *router, const struct series_reader *reader,
     *router = (struct router){
         .reader = reader, .catalogue = catalogue, .make_line = make_line, .consumer = consumer};
     plan(router);
+    router->may_be_sparse =
+        reader->subject ? reader->subject->is_sparse : router->identifying_count > 0;
     router->identity = memory_new(2, INPUT_LONGEST_LINE);
 }
 

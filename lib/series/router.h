@@ -42,6 +42,8 @@ struct feed {
 struct route {
     struct feed *feeds, *end;
     size_t successor;
+    int64_t time; /* of its last row, once `is_seen` */
+    bool is_seen;
 };
 
 struct router {
@@ -56,6 +58,11 @@ struct router {
     struct names entities;
     struct route *routes;
     size_t last; /* the entity of the last row */
+
+    bool may_be_sparse;
+    int64_t time, time_before; /* of the last two samples */
+    long samples, rows_in_sample;
+    long repeats; /* samples that begin with the only entity of the one before */
 };
 
 /* Several routers can share a reader. */
@@ -88,6 +95,35 @@ static inline const struct route *router_route(struct router *router)
         number = router_find(router, identity);
     router->last = number;
     return &router->routes[number];
+}
+
+/* pidstat and iostat -z list only what is active, and in a table with one row for each time a text
+ * may be a state. Returns whether the current row's entity was absent from the sample at
+ * `time_before`; the row then stands for no more than the time since. Ask once for each row. */
+static inline bool router_was_absent(struct router *router)
+{
+    if (!router->may_be_sparse)
+        return false;
+    struct route *route = &router->routes[router->last];
+    int64_t time = router->reader->time;
+
+    if (time != router->time || !router->samples) {
+        router->repeats +=
+            route->is_seen && route->time == router->time && router->rows_in_sample == 1;
+        router->time_before = router->time;
+        router->time = time;
+        router->samples++;
+        router->rows_in_sample = 0;
+    }
+    bool was_absent = router->samples > 1 && router->time_before < time &&
+                      (!route->is_seen || route->time < router->time_before);
+
+    router->rows_in_sample++;
+    route->time = time;
+    route->is_seen = true;
+    /* Devices that are read one after the other have times of their own, but never twice in a row.
+     */
+    return was_absent && (router->reader->subject || 3 * router->repeats > router->samples);
 }
 
 double router_evaluate(const struct router *router, struct feed *feed);

@@ -133,6 +133,33 @@ test_top_in_other_languages() {
 	is "$(column used_mib) $(column available_mib) $(column swap_used_mib)" '1000.5 6500.0 12.0'
 }
 
+test_top_with_swap_beside_memory() {
+	line='MiB Mem :   8000.0 total,   5000.0 free,   1000.5 used,   1999.5 buff/cache    MiB Swap:    512.0 total,    500.0 free,     12.0 used.   6500.0 avail Mem'
+	for width in 200 118; do
+		printf '%s\n' 'top - 10:00:00 up 3 min,  1 user,  load average: 0.50, 0.25, 0.10' "$line" | cut -c "1-$width" >top.log
+		exits 0 log2series --table memory top.log
+		is "$(column used_mib) $(column total_mib) $(column swap_total_mib)" '1000.5 8000.0 512.0'
+	done
+}
+
+test_a_process_is_not_charged_while_it_is_not_listed() {
+	banner >pidstat.log
+	for second in $(seq 10 29); do
+		echo "10:00:$((second - 1)) UID PID %usr %system %guest %wait %CPU CPU Command" | sed 's/:9 /:09 /'
+		echo "10:00:$second 0 100 50.00 0.00 0.00 0.00 50.00 0 steady"
+		[ $((second % 5)) -ne 2 ] || echo "10:00:$second 0 200 100.00 0.00 0.00 0.00 100.00 1 bursts"
+		echo
+	done >>pidstat.log
+	exits 0 tstat -y cpu_pct pidstat.log
+	near "$(column integral) $(column covered_s)" '950 400 19 4' 0.1
+}
+
+test_sadf_that_a_spreadsheet_has_saved() {
+	printf '%s\n' '# hostname,interval,timestamp,kbmemfree,kbavail,kbmemused,%memused' \
+		'alpha,1,2025-03-14 10:00:00 UTC,2097152,3145728,1048576,25.00' | log2series >out
+	near "$(column free_mib)" 2048 0
+}
+
 test_a_disk_counts_once_in_the_total() {
 	for devices in 'nvme0c0n1 nvme0n1' 'sda1 sda dm-0' 'md0 sda'; do
 		# shellcheck disable=SC2086

@@ -96,3 +96,31 @@ test_a_sweep_has_a_bar_for_each_row() {
 	for label in 16 32 64; do has sweep.svg ">$label<"; done
 	lacks sweep.svg '>112<'
 }
+
+test_a_row_of_units_is_part_of_the_header() {
+	table time,power ms,mW 0,1000 500,2000
+	near "$(column time) $(column power_w)" '0 0.5 1 2' 0
+	is_empty err
+}
+
+test_elapsed_time_beats_a_stamp_that_stands_still() {
+	table start_time,elapsed,load '2025-03-14 10:00:00,0,3' '2025-03-14 10:00:00,1,4'
+	is "$(column time)" '0 1'
+}
+
+test_the_days_of_a_spreadsheet_are_no_seconds() {
+	printf '%s\n' Time,power_w 45730.41666667,100 45730.41736111,100 45730.41805556,100 >days.csv
+	refuses "a spreadsheet's number" tstat days.csv
+}
+
+test_devices_with_stamps_of_their_own_are_keys() {
+	awk 'BEGIN { print "timestamp,device_index,draw_w"; for (t = 10; t < 20; t++) print "17419464" t ".000,0,100\n17419464" t ".005,1,300" }' >two.csv
+	exits 0 tstat two.csv
+	near "$(column integral)" '900 2700' 0.1
+}
+
+test_a_state_is_charged_only_its_own_time() {
+	awk 'BEGIN { print "timestamp,phase,draw_w"; for (t = 10; t < 60; t++) print "17419464" t, (t % 5 == 4 ? "eval,100" : "train,300") }' | tr ' ' , >states.csv
+	exits 0 tstat states.csv
+	near "$(column integral | xargs -n 1 | sort -n | xargs)" '1000 11700' 0.1
+}

@@ -94,6 +94,26 @@ test_hosts_are_told_by_folders_names_and_labels() {
 	is "$(column host result/tables/hosts.tsv)" 'node1 node2'
 }
 
+test_hosts_are_not_merged_for_a_banner() {
+	mpstat_log node1 25 >cpu_node1.log
+	gpu_log 10 >gpu_node1.csv
+	gpu_log 90 >gpu_node2.csv
+	report cpu_node1.log gpu_node1.csv gpu_node2.csv
+	is "$(column host result/tables/logs.tsv)" 'node1 node1 node2'
+	mpstat_log n1.east.example.org 25 >a.log
+	mpstat_log n1.west.example.org 75 >b.log
+	report a.log b.log
+	has said '4 of 8 on average'
+}
+
+test_a_log_with_the_newest_first_is_passed_over() {
+	mkdir logs
+	mpstat_log alpha 25 >logs/cpu.log
+	gpu_log 80 | sort -r >logs/gpu.csv
+	report logs
+	has said 'gpu.csv: nvidia-smi CSV log, passed over: has its newest rows first'
+}
+
 test_folders_of_ranks_and_gpus_are_no_hosts() {
 	mkdir -p ranks/rank0 ranks/rank1 gpus/gpu0 gpus/gpu1
 	mpstat_log alpha 50 | tee ranks/rank0/cpu.log >ranks/rank1/cpu.log

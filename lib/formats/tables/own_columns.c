@@ -17,11 +17,11 @@ static const char times[] =
 
 /* Numbers that tell rows apart, and the keys that they become. */
 static const char *const identifiers[][2] = {
-    {"gpu|gpu_id|gpu_index|gpu_idx|gpuid|gpu_number", "gpu"},
+    {"gpu|gpu_id|gpu_index|gpu_idx|gpuid|gpu_number|gpu_num|card", "gpu"},
     {"cpu|cpu_id|core|core_id", "cpu"},
     {"rank|local_rank|global_rank", "rank"},
-    {"pid", "pid"},
-    {"id|index|idx|instance|worker|worker_id|device|device_id|node|node_id|thread|socket|host|source",
+    {"pid|process_id", "pid"},
+    {"id|index|idx|instance|worker|worker_id|device|device_id|node|node_id|thread|tid|socket|host|source",
      "instance"},
 };
 
@@ -187,6 +187,35 @@ static bool has_comma_in_stamp(struct text line)
            stamp.fraction.at[-1] == ',';
 }
 
+/* A second row of the header may have the units. Returns whether these fields are such a row. */
+static bool take_units(struct own_columns *columns, const struct text *fields)
+{
+    bool has_unit = false;
+
+    for (size_t i = 0; i < columns->count; i++) {
+        if (fields[i].length && is_digit(*fields[i].at))
+            return false;
+        has_unit |= measure_of_unit(fields[i]) != NULL;
+    }
+    for (size_t i = 0; i < columns->count && has_unit; i++)
+        if (!columns->all[i].measure)
+            columns->all[i].measure = measure_of_unit(fields[i]);
+    return has_unit;
+}
+
+/* A spreadsheet counts days from 1900, so a second is a small fraction of a number of five digits.
+ */
+static bool has_serial_days(const struct own_column *column, const struct tally *tally)
+{
+    constexpr int DAY_OF_1982 = 30000;
+    constexpr int DAY_OF_2091 = 70000;
+
+    return tally->last && !column->measure && tally->first > DAY_OF_1982 &&
+           tally->first < DAY_OF_2091 &&
+           (strcmp(column->name, "timestamp") == 0 ||
+            strtod(tally->last, NULL) - tally->first < 0.002 * tally->changes);
+}
+
 /* Titles can look like a header, so the row right under it must fit. */
 static void gather(struct own_columns *columns, struct evidence *evidence, struct input *input,
                    size_t offset)
@@ -202,6 +231,8 @@ static void gather(struct own_columns *columns, struct evidence *evidence, struc
             columns->starts_with_stamp = own_columns_split(columns, line, fields) > columns->count;
         if (own_columns_split(columns, line, fields) != columns->count)
             evidence->strays++;
+        else if (!evidence->rows && take_units(columns, fields))
+            columns->has_row_of_units = true;
         else if (!input->cut)
             tally_row(columns, evidence, fields);
     }
@@ -259,10 +290,11 @@ static void find_time(struct own_columns *columns, const struct evidence *eviden
             elapsed = has_elapsed_time(&columns->all[i], &tallies[i], !i) ? i : elapsed;
         }
     }
-    if (columns->time < none) {
+    if (columns->time < none &&
+        (tallies[columns->time].changes || elapsed == none || !tallies[elapsed].changes)) {
         if (!is_mostly(tallies[columns->time].times_of_day, &tallies[columns->time]))
             columns->date = none;
-    } else if (columns->date < none && clock < none) {
+    } else if (columns->time == none && columns->date < none && clock < none) {
         columns->time = clock;
     } else if (elapsed < none || (columns->date < none && !tallies[columns->date].changes)) {
         columns->is_elapsed = elapsed < none;
@@ -312,7 +344,10 @@ static const char *key_of(const struct own_column *column, const struct tally *t
     for (size_t i = 0; i < COUNT(identifiers) && is_key; i++)
         if (text_among(name, identifiers[i][0]))
             return identifiers[i][1];
-    return NULL;
+    return is_key && tally->changes &&
+                   (text_ends(name, "_id") || text_ends(name, "_index") || text_ends(name, "_idx"))
+               ? "instance"
+               : NULL;
 }
 
 static void name_value(struct own_column *column, const struct tally *tally, struct text given)
@@ -344,7 +379,10 @@ static void settle(struct own_columns *columns, const struct evidence *evidence,
     bool times_repeat =
         3 * evidence->tallies[clock].changes <= 2 * (evidence->rows - 1) && evidence->rows > 1;
 
-    columns->is_plain = text_among(names[clock], "time") && columns->date == columns->count &&
+    columns->has_serial_days =
+        columns->is_elapsed && has_serial_days(&columns->all[clock], &evidence->tallies[clock]);
+    columns->is_plain = text_among(names[clock], "time") && !columns->has_serial_days &&
+                        !columns->has_row_of_units && columns->date == columns->count &&
                         !columns->starts_with_stamp && strchr(",;\t", columns->separator);
     for (size_t i = 0; i < columns->count; i++) {
         struct own_column *column = &columns->all[i];

@@ -11,10 +11,6 @@ constexpr int MOST_TITLE_LINES = 40;
 constexpr int LONGEST_UNIT = 16;
 constexpr int DECIMALS = 6;
 
-/* A spreadsheet counts days from 1900, and these are the years 1982 to 2091. */
-constexpr int FIRST_SERIAL_DAY = 30000;
-constexpr int LAST_SERIAL_DAY = 70000;
-
 struct reader {
     struct filter *filter;
     struct own_columns columns;
@@ -98,9 +94,7 @@ static bool read_elapsed(struct reader *reader, struct text field)
     if (numeral.is_ambiguous)
         numeral_refuse(input, field);
     else if (!reader->filter->samples &&
-             (text_find(field, "E+") ||
-              (strcmp(column->name, "timestamp") == 0 && numeral.value > FIRST_SERIAL_DAY &&
-               numeral.value < LAST_SERIAL_DAY)))
+             (text_find(field, "E+") || reader->columns.has_serial_days))
         input_fail(input,
                    "its time, %.*s, is a spreadsheet's number; save it as a date with seconds",
                    TEXT_SHOWN(field));
@@ -271,7 +265,8 @@ static void take_line(struct reader *reader, struct text line)
             input_damage(input, "the last line has no newline, so its last field is nan");
         write_row(reader, line);
     } else if (strspn(line.at, "-=|,;\" \t") < line.length && *line.at != '#' &&
-               !text_is(line, reader->header) && !take_header(reader, count)) {
+               !text_is(line, reader->header) && !take_header(reader, count) &&
+               (reader->filter->samples || !reader->columns.has_row_of_units)) {
         input_skip(input, fits ? "no such time" : "not as many fields as the header has", line);
     }
 }

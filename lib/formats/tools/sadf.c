@@ -28,7 +28,10 @@ static const struct tool tool = {"hostname", sar_vocabularies, .time = "timestam
 
 static unsigned recognise_rows(struct text line)
 {
-    if (!text_starts(line, "# hostname;interval;"))
+    struct text rest = line;
+    /* A spreadsheet may have changed the separator. */
+    if (!text_skip(&rest, "# hostname") || !rest.length ||
+        !text_starts(text_after(rest, 1), "interval"))
         return 0;
     unsigned families = text_find(line, "[...];") ? FAMILY_CPU : rows_recognise(&tool, line);
 

@@ -155,6 +155,16 @@ static void take_figures(struct rows *rows, struct text line)
     }
 }
 
+/* With a line for each CPU, version 4 puts swap beside memory, as far as the screen is wide. */
+static void take_line_of_figures(struct rows *rows, struct text line)
+{
+    const char *second = text_find(text_after(line, strlen("MiB ")), "iB ");
+
+    take_figures(rows, second ? text_between(line.at, second - 1) : line);
+    if (second && letter_of(text_between(second - 1, text_end(line))))
+        take_figures(rows, text_between(second - 1, text_end(line)));
+}
+
 static bool take_aside(struct rows *rows, struct text line)
 {
     if (!is_letter(*line.at) && *line.at != '%')
@@ -171,7 +181,7 @@ static bool take_aside(struct rows *rows, struct text line)
             rows->sample->is_since_boot = true;
             rows->sample->memo[0] = 0;
         }
-        take_figures(rows, line);
+        take_line_of_figures(rows, line);
     }
     return family || is_start(line);
 }

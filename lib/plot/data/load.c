@@ -26,6 +26,17 @@ static struct window open_window(const struct loader *loader, int64_t first)
     return (struct window){dataset->from, dataset->to, dataset->runs[loader->run].shift};
 }
 
+/* A mean is not drawn back over the time in which its entity was not listed. */
+RARE static void add_absence(const struct route *route, int64_t time)
+{
+    for (struct feed *feed = route->feeds; feed != route->end; feed++) {
+        struct line *line = feed->line;
+
+        if (feed->recipe->quantity->sample == SAMPLE_MEAN && !feed->recipe->is_rate)
+            trace_add(&line->trace, time, NAN, line->capacity);
+    }
+}
+
 [[gnu::always_inline]] static inline void add_row(struct dataset *dataset, struct router *router,
                                                   struct window window)
 {
@@ -35,6 +46,8 @@ static struct window open_window(const struct loader *loader, int64_t first)
         return;
     const struct route *route = router_route(router);
 
+    if (router_was_absent(router))
+        add_absence(route, router->time_before - window.shift);
     for (struct feed *feed = route->feeds; feed != route->end; feed++) {
         struct line *line = feed->line;
 

@@ -202,6 +202,9 @@ void trace_finish(struct trace *trace)
          * unless the log says that a value is missing. */
         bucket->after_gap = !i || (2 * step > (bucket->after_nan ? 3 : 5) * usual &&
                                    (bucket->after_nan || 2 * step > 3 * trace->interval));
+        /* A mean after a missing one is of no more than the time since that. */
+        bucket->after_gap |=
+            bucket->after_nan && bucket->lead > 0 && 1.5F * bucket->lead < (float)step;
         if (trace->has_means && !bucket->after_gap)
             bucket->lead = (float)step;
         else if (trace->has_means && (bucket->lead == 0 || (i && !bucket->after_nan)))

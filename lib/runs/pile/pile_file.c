@@ -29,15 +29,18 @@ static void probe(struct series_reader *reader, void *context)
 {
     struct piece *piece = context;
     bool has_number[SERIES_MOST_COLUMNS] = {0};
-    int64_t times = 0;
+    int64_t times = 0, falls = 0, last = INT64_MIN;
 
     piece->subject = reader->subject;
     piece->is_marks = marks_are_spans(reader);
     for (long rows = 0; !series_is_table(reader) && series_next(reader); rows++) {
+        falls += reader->time < last;
+        last = reader->time;
         times += reader->time - MICROS / 20 > piece->period.end;
         piece->period = period_around(piece->period, (struct period){reader->time, reader->time});
         note_row(piece, reader, has_number, rows < ROWS_WITH_KEYS);
     }
+    piece->is_reversed = times == 1 && falls > 1 && !piece->is_marks;
     piece->step = times > 1 ? (piece->period.end - piece->period.start) / (times - 1) : 0;
 }
 
@@ -199,6 +202,8 @@ void pile_file_read(struct pile_file *file, const struct mark_rule *rules, size_
                                                   : NULL;
     if (!file->piece_count && !file->is_output)
         pass_over(file);
+    else if (file->piece_count && file->pieces->is_reversed)
+        file->fault = memory_format("has its newest rows first; sort them by time");
     else if (file->traits.has_several_hosts)
         file->fault = memory_format(
             "has the logs of several hosts, one after the other; give each host's a file");

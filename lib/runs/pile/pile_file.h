@@ -10,7 +10,7 @@
 struct piece {
     enum family family;
     const struct subject *subject; /* or NULL */
-    bool is_marks;
+    bool is_marks, is_reversed;
     struct period period;
     int64_t step; /* the longest time between two samples that is usual */
     struct names keys,

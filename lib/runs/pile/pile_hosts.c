@@ -7,12 +7,12 @@
 constexpr int LONGEST_HOST = 100;
 
 /* A host's name becomes that of a folder. "node1.example.org" and "node1" are one host. */
-static char *host_named(struct text name)
+static char *host_named(struct text name, bool keeps_domain)
 {
     char *host = memory_format(
         "%.*s", (int)(name.length < LONGEST_HOST ? name.length : LONGEST_HOST), name.at);
 
-    if (is_letter(*host))
+    if (is_letter(*host) && !keeps_domain)
         host[strcspn(host, ".")] = 0;
     for (char *at = host; *at; at++)
         if (*at == '/' || iscntrl((unsigned char)*at) || (at == host && *at == '.'))
@@ -37,26 +37,43 @@ static struct text host_in_name(const char *name)
     return (struct text){0};
 }
 
+/* The host that a log names. It keeps its domain if only that tells it from another. */
+static char *host_of_banner(const struct pile *pile, const char *name)
+{
+    size_t first = strcspn(name, ".");
+
+    FOR_EACH (other, pile->files, name[first] ? pile->count : 0)
+        if (other->traits.host && strncmp(other->traits.host, name, first + 1) == 0 &&
+            strcmp(other->traits.host, name) != 0)
+            return host_named(text_of(name), true);
+    return host_named(text_of(name), false);
+}
+
 /* The host that a log, the label of its lines or else its name gives, as a new string; or NULL. */
 static char *stated_host(const struct pile *pile, const struct pile_file *file)
 {
-    bool is_task = file->label && is_digit(*file->label), has_banners = false;
+    bool is_task = file->label && is_digit(*file->label), has_banners = false, are_numbered = false;
+    struct text word = host_in_name(basename(file->name));
 
     if (file->label && !is_task)
-        return host_named(text_of(file->label));
+        return host_named(text_of(file->label), false);
     if (file->traits.host)
-        return host_named(text_of(file->traits.host));
-    /* Another tool that ran as the same task may have named the host. */
+        return host_of_banner(pile, file->traits.host);
+    /* Another log of the same task, or with the same word in its name, may have named the host. */
     FOR_EACH (other, pile->files, pile->count) {
-        if (is_task && other->label && other->traits.host && strcmp(other->label, file->label) == 0)
-            return host_named(text_of(other->traits.host));
-        has_banners |= other->traits.host != NULL;
+        if (!other->traits.host)
+            continue;
+        struct text others = host_in_name(basename(other->name));
+
+        if (is_task ? other->label && strcmp(other->label, file->label) == 0
+                    : word.length && text_equal(word, others))
+            return host_of_banner(pile, other->traits.host);
+        has_banners = true;
+        are_numbered |= others.length || host_in_name(other->traits.host).length;
     }
     if (is_task && file->traits.labels.count > 1)
         return memory_format("task-%s", file->label);
-    struct text word = has_banners ? (struct text){0} : host_in_name(basename(file->name));
-
-    return word.length ? host_named(word) : NULL;
+    return word.length && (are_numbered || !has_banners) ? host_named(word, false) : NULL;
 }
 
 static bool is_of_a_machine(const struct pile_file *file)
@@ -207,7 +224,7 @@ static void find_hosts(struct pile *pile)
                    *host = stated[i] ? stated[i] : found;
         struct text folder = folder_of(file, common);
 
-        file->host = by_folders && folder.length && (!host || is_shared) ? host_named(folder)
+        file->host = by_folders && folder.length && (!host || is_shared) ? host_named(folder, false)
                      : host                                              ? memory_format("%s", host)
                                                                          : NULL;
         if (file->host)
