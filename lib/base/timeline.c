@@ -295,6 +295,11 @@ static bool place_wall_clock(struct timeline *timeline, const struct stamp *stam
     int64_t wall = timeline->day * DAY + time_of_day;
     bool runs_on = timeline->continuing || (timeline->started && !timeline->date.order);
 
+    if (runs_on && !stamp->twelve_hour && stamp->hour == 1 && stamp->minute < 15 &&
+        (timeline->now.seconds + timeline->now.offset - timeline->day * DAY) / QUARTER_HOUR ==
+            13 * 4 - 1)
+        input_fail(timeline->input,
+                   "the clock goes from 12 to 1, and has no AM or PM; log with 24 hours");
     /* A step back of up to an hour is the clock being set. A longer one is midnight. */
     if (!stamp->date.order && runs_on && wall < timeline->now.seconds + timeline->now.offset - HOUR)
         wall = ++timeline->day * DAY + time_of_day;

@@ -124,3 +124,10 @@ test_a_state_is_charged_only_its_own_time() {
 	exits 0 tstat states.csv
 	near "$(column integral | xargs -n 1 | sort -n | xargs)" '1000 11700' 0.1
 }
+
+test_clocks_that_are_written_short() {
+	table time,load 100058,1 100059,2 100100,3
+	is "$(column time)" '0 1 2'
+	printf '%s\n' time,load 12:59:58,1 12:59:59,2 01:00:00,3 >noon.csv
+	refuses 'no AM or PM' log2series noon.csv
+}

@@ -38,6 +38,7 @@ struct tally {
     double first;
     int falls, counts_up; /* its number, from one row to the next */
     int below_first;
+    int clocks, odd_seconds; /* numbers that could be HHMMSS, and those of no whole minute */
     uint32_t hashes[ROWS_WEIGHED];
 };
 
@@ -153,6 +154,11 @@ static void tally_field(struct own_columns *columns, struct evidence *evidence, 
                           (text_find(field, " / ") ||
                            (text_ends(field, "m") && text_count_digits(field) == field.length - 1));
     tally->integers += text_is_digits(field);
+    if (field.length == 6 && text_is_digits(field) && *field.at <= '2' && field.at[2] < '6' &&
+        field.at[4] < '6') {
+        tally->clocks++;
+        tally->odd_seconds += !text_ends(field, "00");
+    }
 }
 
 static void tally_row(struct own_columns *columns, struct evidence *evidence,
@@ -376,14 +382,18 @@ static void settle(struct own_columns *columns, const struct evidence *evidence,
                    const struct text *names)
 {
     size_t clock = columns->time < columns->count ? columns->time : columns->date;
-    bool times_repeat =
-        3 * evidence->tallies[clock].changes <= 2 * (evidence->rows - 1) && evidence->rows > 1;
+    const struct tally *ticks = &evidence->tallies[clock];
+    bool times_repeat = 3 * ticks->changes <= 2 * (evidence->rows - 1) && evidence->rows > 1;
 
-    columns->has_serial_days =
-        columns->is_elapsed && has_serial_days(&columns->all[clock], &evidence->tallies[clock]);
+    /* A count of seconds does not go from 59 to 00. */
+    columns->has_bare_clock = columns->is_elapsed && ticks->clocks == ticks->filled &&
+                              ticks->odd_seconds &&
+                              floor(strtod(ticks->last, NULL) / 100) > floor(ticks->first / 100);
+    columns->has_serial_days = columns->is_elapsed && has_serial_days(&columns->all[clock], ticks);
     columns->is_plain = text_among(names[clock], "time") && !columns->has_serial_days &&
-                        !columns->has_row_of_units && columns->date == columns->count &&
-                        !columns->starts_with_stamp && strchr(",;\t", columns->separator);
+                        !columns->has_bare_clock && !columns->has_row_of_units &&
+                        columns->date == columns->count && !columns->starts_with_stamp &&
+                        strchr(",;\t", columns->separator);
     for (size_t i = 0; i < columns->count; i++) {
         struct own_column *column = &columns->all[i];
         const struct tally *tally = &evidence->tallies[i];

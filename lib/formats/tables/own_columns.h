@@ -19,9 +19,10 @@ struct own_columns {
     bool is_elapsed;        /* the time is a number, from the start */
     bool starts_with_stamp; /* which has the separator in it */
     bool has_row_of_units, has_serial_days;
-    int day_first; /* 1 or 0 if a date such as 02/01/27 has shown it; else -1 */
-    char zone[8];  /* that the header names, or "" */
-    bool is_plain; /* the reader of series makes the same of it */
+    bool has_bare_clock; /* 100059 is a time of day */
+    int day_first;       /* 1 or 0 if a date such as 02/01/27 has shown it; else -1 */
+    char zone[8];        /* that the header names, or "" */
+    bool is_plain;       /* the reader of series makes the same of it */
 };
 
 /* Looks at the rows from `offset` on, under a header that is no line of the input. `decimal_mark`

@@ -111,8 +111,13 @@ static bool read_time(struct reader *reader)
     struct timeline *timeline = &reader->filter->timeline;
     struct text time =
         columns->time < columns->count ? reader->fields[columns->time] : text_of("00:00:00");
-    char joined[3 * TEXT_PADDING];
+    char joined[3 * TEXT_PADDING] = "";
 
+    if (columns->has_bare_clock)
+        return time.length == 6 &&
+               timeline_read(timeline, (struct text){joined, (size_t)sprintf(
+                                                                 joined, "%.2s:%.2s:%.2s", time.at,
+                                                                 time.at + 2, time.at + 4)});
     if (columns->is_elapsed)
         return read_elapsed(reader, time);
     if (columns->date == columns->count)
