@@ -34,7 +34,8 @@ test_procmon_knows_a_job_that_no_sample_saw() {
 	procmon -i 100 -o out sh -c 'burden touch 200 burn 0.2 write 7 naps 100; true'
 	between 200 "$(latest all peak_rss_mib)" 240
 	between 0.2 "$(latest all cpu_s)" 5
-	between 3000 "$(latest all minor_faults_count)" 60000
+	# 51,200 pages, or fewer if they are huge; a sanitizer adds an eighth and its own start.
+	between 3000 "$(latest all minor_faults_count)" 70000
 	between 100 "$(latest all voluntary_switches_count)" 400
 	is "$(latest all wchar_mib) $(latest all rss_mib)" '7 nan'
 }

@@ -49,6 +49,7 @@ static bool apply(const struct pile_option *option, struct pile_file *file)
 
 struct pile_settings pile_settings_of_options(void)
 {
+    static struct pile_option *options; /* which last as long as the command line */
     struct pile_settings settings = {.filter.memory_unit = filter_unit_of_option()};
 
     for (const struct given *given = options_given(); given->name; given++) {
@@ -70,7 +71,8 @@ struct pile_settings pile_settings_of_options(void)
                                : "SECONDS",
                            given->value);
         free(trial.zone);
-        *APPEND(settings.options, settings.option_count) = option;
+        *APPEND(options, settings.option_count) = option;
+        settings.options = options;
     }
     return settings;
 }
