@@ -104,6 +104,14 @@ test_tools_take_turns_in_one_file() {
 	is "$(column time), $(column used_mib)" '1741946401 1741946402, 11264.0 10240.0'
 }
 
+test_a_log_that_starts_in_a_table_of_cpus_has_its_memory_read() {
+	printf '%s\n' '10:00:00 CPU %user %nice %system %iowait %steal %idle' '10:00:01 all 10.00 0.00 0.00 0.00 0.00 90.00' >sar.log
+	{ echo; sed 1d sar.log; cat sar.log; echo; } >cut.log
+	printf '%s\n' '10:00:00 kbmemfree kbmemused %memused kbbuffers kbcached' '10:00:01 1048576 1048576 50.00 0 0' >>cut.log
+	exits 0 meminfo2used cut.log
+	is "$(column free_mib)" 1024.0
+}
+
 test_free_in_other_languages() {
 	for labels in 'Память: Подкачка:' '内存： 交换：' 'Speicher: Swap:'; do
 		# shellcheck disable=SC2086

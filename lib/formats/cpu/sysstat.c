@@ -235,7 +235,7 @@ static void read_log(struct filter *filter, struct text sign)
     /* If a log starts in mid-table, its first header also applies to the rows before it. */
     if (sysstat_take_time(&sign, &stamp).length)
         reader.table = parse_header(sign);
-    reader.in_table = reader.table.family != 0;
+    reader.in_table = reader.table.family == filter->settings.family;
     for (const struct layout *layout; (layout = layouts_next(&reader.layouts, &line));) {
         if (layout->kind != LINE_ROW)
             take_other_line(&reader, line, layout);

@@ -276,6 +276,15 @@ static void take_line(struct reader *reader, struct text line)
     }
 }
 
+static size_t count_tabs(struct text line)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < line.length; i++)
+        count += line.at[i] == '\t';
+    return count;
+}
+
 /* A series of ours needs nothing. */
 static bool copy_series(struct filter *filter)
 {
@@ -286,9 +295,17 @@ static bool copy_series(struct filter *filter)
         return false;
     series_start(&filter->series,
                  (filter->own_header = text_copy(text_after(line, strlen("time")))));
-    for (input_line(&filter->input, &line); input_line(&filter->input, &line); filter->samples++)
-        output_format(&filter->output, "%.*s%s", (int)line.length, line.at,
-                      filter->input.cut ? "" : "\n");
+    size_t count = count_tabs(line);
+
+    input_line(&filter->input, &line);
+    while (input_line(&filter->input, &line)) {
+        if (count_tabs(line) == count || filter->input.cut)
+            output_format(&filter->output, "%.*s%s", (int)line.length, line.at,
+                          filter->input.cut ? "" : "\n");
+        else if (line.length)
+            input_skip(&filter->input, "not as many fields as the header has", line);
+        filter->samples++;
+    }
     return true;
 }
 
