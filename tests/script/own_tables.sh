@@ -131,3 +131,9 @@ test_clocks_that_are_written_short() {
 	printf '%s\n' time,load 12:59:58,1 12:59:59,2 01:00:00,3 >noon.csv
 	refuses 'no AM or PM' log2series noon.csv
 }
+
+test_a_count_of_rows_makes_no_gpus() {
+	table timestamp,index,temperature,power 1741946400,0,20,80 1741946401,1,21,81 1741946402,2,22,82
+	no_match -w gpu out
+	is "$(column power)" '80 81 82'
+}

@@ -25,5 +25,6 @@ static inline void smi_add_all(struct filter *filter, struct layouts *layouts)
 }
 
 /* Whether a header that someone has typed, and the row under it, cannot be of nvidia-smi: its
- * memory is not in whole MiB, or it has other columns and no word of a GPU. */
+ * memory is not in whole MiB, or it has no word of a GPU, and other columns or neither load nor
+ * memory. */
 bool smi_query_is_foreign(struct text line, struct text row);

@@ -113,7 +113,9 @@ bool smi_query_is_foreign(struct text line, struct text row)
             (cell.decimals || value > 1e7 || (is_total && value < 512)))
             return true;
     }
-    return has_unknown && !text_find(line, "gpu") && !text_find(line, "GPU");
+    bool has_load = smi_header_has(&header, SMI_UTIL) || smi_header_has(&header, SMI_MEM_USED);
+
+    return (has_unknown || !has_load) && !text_find(line, "gpu") && !text_find(line, "GPU");
 }
 
 /* nvidia-smi does not quote, so the fields that a row has too many are part of the process name. */
