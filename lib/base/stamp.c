@@ -2,7 +2,9 @@
 
 #include "base/memory.h"
 
-/* English, German, French, Spanish and Italian, as date(1) and spreadsheets shorten them. */
+/* English, German, French, Spanish and Italian, as date(1) and spreadsheets shorten them. Most
+ * other words are told from them by their first letter. */
+static const char month_initials[] = "adefgjlmnos";
 static const char *const months[] = {
     "jan|january|jän|janv|ene|gen",
     "feb|february|févr",
@@ -85,7 +87,7 @@ static bool take_month_name(struct text *rest, int *month)
 {
     struct text after = *rest, name = take_letters(&after);
 
-    if (name.length < 3 || !strchr("adefgjlmnos", *name.at | 0x20))
+    if (name.length < 3 || !strchr(month_initials, *name.at | 0x20))
         return false;
     for (int i = 0; i < (int)COUNT(months); i++) {
         if (text_among(name, months[i])) {

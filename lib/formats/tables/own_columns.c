@@ -3,11 +3,9 @@
 #include "base/csv.h"
 #include "base/fields.h"
 #include "base/memory.h"
-#include "base/names.h"
-#include "base/numeral.h"
+#include "formats/tables/own_tally.h"
 #include "series/columns.h"
 
-constexpr int ROWS_WEIGHED = 300;
 constexpr int LONGEST_NAME = 200;
 
 /* What may hold the time as a number, the best first. */
@@ -23,23 +21,6 @@ static const char *const identifiers[][2] = {
     {"pid|process_id", "pid"},
     {"id|index|idx|instance|worker|worker_id|device|device_id|node|node_id|thread|tid|socket|host|source",
      "instance"},
-};
-
-/* What the first rows have in one column. */
-struct tally {
-    const char *name;
-    int filled, stamps, times_of_day, dates, numbers, integers, changes;
-    int figures; /* cells that measure something, but not as one number in a known unit */
-    bool is_odd; /* a number has a unit or marks of thousands */
-    const struct measure *measure; /* beside the first number that has one */
-    char unit[16];                 /* or what stands there and is not known */
-    bool has_doubt;                /* a number is like 1.234 */
-    char *last;
-    double first;
-    int falls, counts_up; /* its number, from one row to the next */
-    int below_first;
-    int clocks, odd_seconds; /* numbers that could be HHMMSS, and those of no whole minute */
-    uint32_t hashes[ROWS_WEIGHED];
 };
 
 struct evidence {
@@ -91,95 +72,15 @@ static size_t split_header(struct text header, struct text *names, char *separat
     return count >= 2 && 2 * named > count ? count : 0;
 }
 
-static void weigh_date(struct own_columns *columns, struct date date)
-{
-    int64_t day;
-
-    if (date.order == DATE_EITHER && stamp_day(date, false, &day) != stamp_day(date, true, &day))
-        columns->day_first = stamp_day(date, true, &day);
-}
-
-/* A number with a word after it is a value if that is a unit, or always the same and apart. */
-static bool tally_number(struct evidence *evidence, struct tally *tally, struct text field,
-                         char mark)
-{
-    struct numeral numeral;
-
-    if (!numeral_parse(field, mark, &numeral))
-        return false;
-    struct text unit = numeral.unit;
-    const struct measure *measure = unit.length ? measure_of_cell(unit, tally->name) : NULL;
-
-    if (unit.length && !measure) {
-        if (unit.length >= sizeof tally->unit || unit.at[-1] != ' ' || !is_letter(*unit.at) ||
-            (*tally->unit && !text_is(unit, tally->unit)))
-            return false;
-        memcpy(tally->unit, unit.at, unit.length);
-    }
-    tally->measure = tally->measure ? tally->measure : measure;
-    tally->is_odd |=
-        unit.length || numeral.is_grouped || (numeral.is_ambiguous && text_find(field, ","));
-    tally->has_doubt |= numeral.is_ambiguous;
-    evidence->has_comma |= numeral.mark == ',';
-    return true;
-}
-
-static void tally_field(struct own_columns *columns, struct evidence *evidence, struct tally *tally,
-                        struct text field)
-{
-    struct text rest = field;
-    struct stamp stamp;
-    struct cell cell;
-
-    if (cell_parse(field.at, field, &cell) && cell.form == CELL_MISSING &&
-        !text_starts(field, "[2"))
-        return;
-    tally->filled++;
-    if (stamp_take(&rest, &stamp).length && !rest.length &&
-        (!stamp.is_epoch || (stamp.epoch >= 1000000000 && stamp.epoch < 2500000000))) {
-        tally->stamps++;
-        tally->times_of_day += !stamp.is_epoch && !stamp.date.order;
-        weigh_date(columns, stamp.date);
-    } else if (rest = field, (!text_is_digits(field) || strcmp(tally->name, "date") == 0) &&
-                                 stamp_take_date(&rest, &stamp.date) && stamp.date.year &&
-                                 !rest.length) {
-        tally->dates++;
-        weigh_date(columns, stamp.date);
-        return;
-    }
-    if (tally_number(evidence, tally, field, columns->decimal_mark))
-        tally->numbers++;
-    else
-        tally->figures += is_digit(*field.at) &&
-                          (text_find(field, " / ") ||
-                           (text_ends(field, "m") && text_count_digits(field) == field.length - 1));
-    tally->integers += text_is_digits(field);
-    if (field.length == 6 && text_is_digits(field) && *field.at <= '2' && field.at[2] < '6' &&
-        field.at[4] < '6') {
-        tally->clocks++;
-        tally->odd_seconds += !text_ends(field, "00");
-    }
-}
-
 static void tally_row(struct own_columns *columns, struct evidence *evidence,
                       const struct text *fields)
 {
     for (size_t i = 0; i < columns->count; i++) {
         struct tally *tally = &evidence->tallies[i];
 
-        double number = strtod(fields[i].at, NULL),
-               last = tally->last ? strtod(tally->last, NULL) : NAN;
-
         tally->name = columns->all[i].name;
-        tally_field(columns, evidence, tally, fields[i]);
-        tally->first = tally->last ? tally->first : number;
-        tally->changes += tally->last && !text_is(fields[i], tally->last);
-        tally->falls += number < floor(last);
-        tally->counts_up += number == last + 1 || (number == tally->first && number < last);
-        tally->below_first += number < tally->first;
-        tally->hashes[evidence->rows] = (uint32_t)names_hash(fields[i]);
-        free(tally->last);
-        tally->last = text_copy(fields[i]);
+        tally_add(tally, fields[i], columns->decimal_mark, &columns->day_first);
+        evidence->has_comma |= tally->has_comma;
     }
     evidence->rows++;
 }
@@ -244,15 +145,10 @@ static void gather(struct own_columns *columns, struct evidence *evidence, struc
     }
 }
 
-static bool is_mostly(int count, const struct tally *tally)
-{
-    return 2 * count > tally->filled;
-}
-
 /* A large count can look like Unix time, so that needs a name for it or the first place. */
 static bool has_stamps(const struct tally *tally, const char *name, bool is_first)
 {
-    return is_mostly(tally->stamps, tally) &&
+    return tally_is_mostly(tally->stamps, tally) &&
            (!tally->numbers || is_first || strstr(name, "time") ||
             text_ends(text_of(name), "_at") || text_among(text_of(name), times) ||
             text_among(text_of(name), "epoch|date|unix"));
@@ -262,7 +158,7 @@ static bool has_stamps(const struct tally *tally, const char *name, bool is_firs
 static bool has_elapsed_time(const struct own_column *column, const struct tally *tally,
                              bool is_first)
 {
-    return is_mostly(tally->numbers, tally) && text_among(text_of(column->name), times) &&
+    return tally_is_mostly(tally->numbers, tally) && text_among(text_of(column->name), times) &&
            (is_first || (3 * tally->below_first <= tally->filled &&
                          (!tally->falls || strcmp(column->name, "time") == 0))) &&
            (!column->measure || text_among(text_of(column->measure->suffix), "_s|_ms"));
@@ -289,7 +185,7 @@ static void find_time(struct own_columns *columns, const struct evidence *eviden
         if (has_stamps(&tallies[i], name, !i)) {
             if (columns->time == none || tallies[i].changes || !tallies[columns->time].changes)
                 columns->time = i;
-        } else if (is_mostly(tallies[i].dates, &tallies[i])) {
+        } else if (tally_is_mostly(tallies[i].dates, &tallies[i])) {
             columns->date = i;
         } else {
             clock = may_be_clock(&tallies[i], name) ? i : clock;
@@ -298,7 +194,7 @@ static void find_time(struct own_columns *columns, const struct evidence *eviden
     }
     if (columns->time < none &&
         (tallies[columns->time].changes || elapsed == none || !tallies[elapsed].changes)) {
-        if (!is_mostly(tallies[columns->time].times_of_day, &tallies[columns->time]))
+        if (!tally_is_mostly(tallies[columns->time].times_of_day, &tallies[columns->time]))
             columns->date = none;
     } else if (columns->time == none && columns->date < none && clock < none) {
         columns->time = clock;
@@ -323,29 +219,18 @@ static bool has_column(const struct own_columns *columns, size_t before, const c
     return strcmp(name, "time") == 0;
 }
 
-/* Whether its values come round again and again, as do the names of rows that take turns. */
-static bool takes_turns(const struct tally *tally, int rows)
-{
-    int period = 1, matches = 0;
-
-    while (period < rows && tally->hashes[period] != tally->hashes[0])
-        period++;
-    for (int i = period; i < rows; i++)
-        matches += tally->hashes[i] == tally->hashes[i - period];
-    return period > 1 && 2 * period <= rows && 10 * matches >= 9 * (rows - period);
-}
-
 /* The key that a column of whole numbers is, or NULL. "cpu" and "gpu" can be shares as well. */
-static const char *key_of(const struct own_column *column, const struct tally *tally, int rows,
+static const char *key_of(const struct own_column *column, const struct tally *tally,
                           bool times_repeat)
 {
     struct text name = text_of(column->name);
 
     if (column->measure || tally->integers != tally->filled || !tally->last)
         return NULL;
-    bool is_key = text_among(name, "pid|rank") || takes_turns(tally, rows) ||
-                  (!tally->changes && strcmp(tally->last, "0") == 0) ||
-                  (times_repeat && (!text_among(name, "cpu|gpu") || tally->counts_up == rows - 1));
+    bool is_key =
+        text_among(name, "pid|rank") || tally_takes_turns(tally) ||
+        (!tally->changes && strcmp(tally->last, "0") == 0) ||
+        (times_repeat && (!text_among(name, "cpu|gpu") || tally->counts_up == tally->rows - 1));
 
     for (size_t i = 0; i < COUNT(identifiers) && is_key; i++)
         if (text_among(name, identifiers[i][0]))
@@ -397,12 +282,12 @@ static void settle(struct own_columns *columns, const struct evidence *evidence,
     for (size_t i = 0; i < columns->count; i++) {
         struct own_column *column = &columns->all[i];
         const struct tally *tally = &evidence->tallies[i];
-        const char *key = key_of(column, tally, evidence->rows, times_repeat);
+        const char *key = key_of(column, tally, times_repeat);
 
         if (evidence->is_series && column_is_key(names[i]) && tally->integers == tally->filled &&
             !key)
             key = column->name;
-        bool is_number = !tally->filled || is_mostly(tally->numbers, tally);
+        bool is_number = !tally->filled || tally_is_mostly(tally->numbers, tally);
 
         if (i == columns->time || i == columns->date) {
             column->role = i == columns->time ? OWN_TIME : OWN_DATE;
@@ -413,7 +298,7 @@ static void settle(struct own_columns *columns, const struct evidence *evidence,
             columns->is_plain &= !tally->is_odd;
             continue;
         }
-        if (!*column->name || (!is_number && is_mostly(tally->stamps + tally->dates, tally)))
+        if (!*column->name || (!is_number && tally_is_mostly(tally->stamps + tally->dates, tally)))
             continue;
         if (3 * tally->figures > tally->filled) {
             column->role = OWN_UNREADABLE;

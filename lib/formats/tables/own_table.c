@@ -105,30 +105,36 @@ static bool read_elapsed(struct reader *reader, struct text field)
     return true;
 }
 
+/* Reads a time that is no stamp as it stands: HHMMSS, or one beside a column of dates. */
+static bool read_joined_time(struct reader *reader, struct text time)
+{
+    const struct own_columns *columns = &reader->columns;
+    char joined[3 * TEXT_PADDING] = "", *end;
+
+    if (columns->has_bare_clock) {
+        if (time.length != 6)
+            return false;
+        end = joined + sprintf(joined, "%.2s:%.2s:%.2s", time.at, time.at + 2, time.at + 4);
+    } else {
+        struct text date = reader->fields[columns->date];
+
+        if (date.length + time.length >= (size_t)2 * TEXT_PADDING)
+            return false;
+        end = mempcpy(stpcpy(padded_put(joined, date), " "), time.at, time.length);
+    }
+    return timeline_read(&reader->filter->timeline, text_between(joined, end));
+}
+
 static bool read_time(struct reader *reader)
 {
     const struct own_columns *columns = &reader->columns;
-    struct timeline *timeline = &reader->filter->timeline;
     struct text time =
         columns->time < columns->count ? reader->fields[columns->time] : text_of("00:00:00");
-    char joined[3 * TEXT_PADDING] = "";
 
-    if (columns->has_bare_clock)
-        return time.length == 6 &&
-               timeline_read(timeline, (struct text){joined, (size_t)sprintf(
-                                                                 joined, "%.2s:%.2s:%.2s", time.at,
-                                                                 time.at + 2, time.at + 4)});
-    if (columns->is_elapsed)
-        return read_elapsed(reader, time);
-    if (columns->date == columns->count)
-        return timeline_read(timeline, time);
-    struct text date = reader->fields[columns->date];
-
-    if (date.length + time.length >= (size_t)2 * TEXT_PADDING)
-        return false;
-    char *end = mempcpy(stpcpy(padded_put(joined, date), " "), time.at, time.length);
-
-    return timeline_read(timeline, text_between(joined, end));
+    if (columns->has_bare_clock || columns->date < columns->count)
+        return read_joined_time(reader, time);
+    return columns->is_elapsed ? read_elapsed(reader, time)
+                               : timeline_read(&reader->filter->timeline, time);
 }
 
 /* What a number with a unit beside it is multiplied by; 0 if that is not of its column's quantity.
