@@ -46,7 +46,7 @@ $(BUILD)/%.o: %.c Makefile | $(BUILD)/has-needs
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
 
-$(CORE): $(call objects,base series formats marks profiles traces runs analysis rules report process record)
+$(CORE): $(call objects,base series formats marks profiles traces runs analysis rules report process activity record)
 	rm -f $@ && $(AR) rcs $@ $^
 
 $(BIN)/tplot $(LIBEXEC)/runplot: $(PLOT_OBJECTS)

@@ -3,11 +3,11 @@
 
 static const char help[] =
     "Usage: prof2table [OPTION]... [FILE]...\n"
-    "Add up the output of gprof or of perf report --stdio into one table of routines.\n"
+    "Add up the output of gprof or perf report --stdio, or collapsed stacks, into one table of routines.\n"
     "\n"
     "  -O, --operations FILE  add MFLOPS, from a perf report of floating-point events or a table\n"
     "                       of name, calls and operations; may be given several times\n"
-    "  -s, --seconds SECS   the CPU time of all samples, for a profile of cycles\n" TABLE_HELP
+    "  -s, --seconds SECS   the CPU time of all samples, for a profile of cycles or stacks\n" TABLE_HELP
     "      --strict         exit with 1 if a line is damaged\n" COMMAND_HELP "\n"
     "Example: gprof ./solver gmon.out | prof2table\n";
 

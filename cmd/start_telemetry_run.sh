@@ -27,7 +27,7 @@ in a new folder. Under srun or mpirun, all ranks record one job.
       --flush          ask programs to write each line at once; a pattern implies it
       --interrupts     also record interrupts
       --events LIST    also count these events with perf stat: cycles,instructions
-      --profile        also find the top routines with perf record
+      --profile        also find the top routines, with perf and py-spy
       --collect NAME=COMMAND
                        also keep what this shell command writes meanwhile, and draw it
       --no-output      keep no copy of stdout and stderr
@@ -69,7 +69,7 @@ pass() {
 # add_collector NAME COMMAND: it is killed at the end, so it is asked to write each line at once.
 add_collector() {
 	case $1 in
-	[![:lower:]]* | *[![:alnum:]_]* | *_log | gpu | gpu_apps | gpu_detail | gpu_long | gpu_mem | gpu_mem_long | output | routines | stderr | tree)
+	[![:lower:]]* | *[![:alnum:]_]* | *_log | gpu | gpu_apps | gpu_detail | gpu_long | gpu_mem | gpu_mem_long | output | routines | stderr | tree | job_breakdown | job_programs | job_waits | python_routines)
 		misuse "--collect needs a word in lower case that no log of a run has as its name, not '$1'"
 		;;
 	esac
@@ -183,9 +183,9 @@ fi
 # to ~/.debug. Its file is unlinked at once, so that nothing stays however it ends.
 routines='data=/proc/self/fd/3
 	exec 3<>"$TRUN_FOLDER/perf.data" && rm -- "$TRUN_FOLDER/perf.data"
-	perf record -q -N -B --no-bpf-event -e cpu-clock -F 49 -m 16 --max-size ${TRUN_ROOM}B \
+	perf record -q -N -B --no-bpf-event -k realtime -e cpu-clock -F 49 -m 16 --max-size ${TRUN_ROOM}B \
 		-o "$data" -p $TRUN_JOB -- sh -c "trap \"\" TERM; exec cat"
-	[ ! -s "$data" ] || perf report -i "$data" --stdio -g none --show-total-period --sort dso,sym 2>/dev/null || :'
+	[ ! -s "$data" ] || perf report -i "$data" --stdio -g none --show-total-period --sort time,dso,sym --time-quantum 100ms 2>/dev/null || :'
 counters='perf stat -I $TRUN_MILLISECONDS -x, -e "$TRUN_EVENTS" -p $TRUN_JOB --log-fd 1'
 if has perf; then
 	[ -z "$events" ] || pass --beside "counters=env LC_ALL=C $counters" --bytes 140
@@ -193,6 +193,7 @@ if has perf; then
 elif [ -n "$events$profile" ]; then
 	pass --say 'no perf, so no events are counted and no profile is made'
 fi
+[ -z "$profile" ] || ! has py-spy || pass --whole 'python_routines=pypoll --until-eof $TRUN_JOB'
 
 report='telemetry_report.sh --quiet -- "$TRUN_FOLDER"'
 if [ -n "$explain" ] && has tplot; then

@@ -80,7 +80,7 @@ if ! mkdir -p -- "$target/tables" || [ ! -w "$target/tables" ]; then
 	treport ${before:+"$before"} "$series"
 	exit 1
 fi
-for table in comparison hosts logs ranks statistics; do
+for table in breakdown comparison hosts logs programs ranks routines statistics; do
 	rm -f -- "$target/report.html" "$target/tables/$table.tsv" "$target/tables/$table.json"
 done
 
@@ -97,7 +97,7 @@ for folder in "$series" "$series"/apart/*; do
 done
 wait
 
-[ ! -f "$series/routines.table" ] || set -- "$@" --routines "$series/routines.table"
+[ ! -f "$series/profile.table" ] || set -- "$@" --routines "$series/profile.table"
 [ ! -f "$series/machine.txt" ] || set -- "$@" --machine "$series/machine.txt"
 treport "$@" ${before:+"$before"} "$series" || exit 1
 [ -n "$quiet" ] || say "the report is $target/report.html"

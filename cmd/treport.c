@@ -30,7 +30,7 @@ static bool tell(struct report *report)
     struct output output;
     bool ok = !machine || report_read_file(machine, &report->machine);
 
-    ok &= !routines || series_read_file(routines, report_read_routines, report);
+    ok &= !routines || series_read_file(routines, routines_read, &report->routines);
     for (const struct given *option = options_given(); option->name; option++)
         if (option_is(option, "--picture"))
             ok &= report_read_file(option->value, APPEND(report->pictures, report->picture_count));

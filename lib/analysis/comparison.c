@@ -170,7 +170,8 @@ void comparison_make(struct comparison *comparison, const struct run *before,
                      const struct run *after)
 {
     *comparison = (struct comparison){0};
-    comparison->has_failed = run_has_failed(after) && !run_has_failed(before);
+    comparison->has_failed =
+        facts_tell_of_failure(after->facts) && !facts_tell_of_failure(before->facts);
     phases_measure(&comparison->before, before);
     phases_measure(&comparison->after, after);
     if (!before->tree_count != !after->tree_count)

@@ -91,16 +91,20 @@ const char *job_host_of(const struct job *job, size_t tree)
 void job_tabulate_ranks(const struct job *job, struct table *table, bool in_words)
 {
     table_add_columns(
-        table, "rank host duration_s cpu_s peak_mib read_mib written_mib rchar_mib wchar_mib");
+        table,
+        "rank host duration_s cpu_s peak_mib read_mib written_mib rchar_mib wchar_mib mpi_pct");
     for (size_t i = 0; i < job->whole.tree_count; i++) {
         const struct tree *tree = &job->whole.trees[i];
+        const struct rank *rank =
+            tree->rank ? activity_find_rank(&job->whole.activity, tree->rank) : NULL;
         const double figures[] = {period_seconds(tree->period),
                                   tree->cpu_seconds,
                                   tree->peak_mib,
                                   tree->read_mib,
                                   tree->written_mib,
                                   tree->rchar_mib,
-                                  tree->wchar_mib};
+                                  tree->wchar_mib,
+                                  100 * rank_mpi_share(rank)};
 
         if (!tree->rank)
             continue;

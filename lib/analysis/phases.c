@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/humanize.h"
+#include "analysis/run_breakdown.h"
 #include "base/memory.h"
 
 /* A terminal's 80 columns have room for so many figures, and then for a shorter label. */
@@ -204,6 +205,18 @@ static bool may_hide_a_peak(const struct run *run, const struct group *group, do
     return false;
 }
 
+/* A phase of less than a few samples may have the waits of its neighbours. */
+static void measure_times(struct phase *phase, const struct run *run, const struct group *group,
+                          const struct sums *sums)
+{
+    if (!run->tracks[METRIC_STATE_TREES].bins ||
+        sums->blurs[FIGURE_CORES] > most_blur * sums->spanned)
+        return;
+    for (size_t i = 0; i < group->count; i++)
+        run_add_times(run, (struct period){group->marks[i]->start, group->marks[i]->end},
+                      &phase->times);
+}
+
 static void measure(struct phase *phase, const struct run *run, const struct group *group)
 {
     struct sums sums = add_up(run, group, 0, (double)group->count);
@@ -212,6 +225,8 @@ static void measure(struct phase *phase, const struct run *run, const struct gro
     work_out(phase->figures, run, &sums, owns);
     find_quantiles(phase->figures, run, group, 0, group->count);
     measure_parts(phase, run, group, owns);
+    if (owns)
+        measure_times(phase, run, group, &sums);
     phase->may_hide_a_peak = may_hide_a_peak(run, group, phase->figures[FIGURE_PEAK]);
     if (phase->may_hide_a_peak)
         phase->figures[FIGURE_PEAK] = NAN;
@@ -300,6 +315,8 @@ char *phase_label(const struct phase *phase)
 {
     if (strcmp(phase->source, "run") == 0)
         return memory_format("whole run");
+    if (strcmp(phase->source, "rank") == 0)
+        return memory_format("rank %s", phase->name);
     return strcmp(phase->source, "phase") == 0
                ? memory_format("%s", phase->name)
                : memory_format("%s: %s", phase->source, phase->name);

@@ -13,6 +13,7 @@ struct phase {
     double figures[FIGURES];            /* NaN where not known */
     double coverage[FIGURES];           /* the share of its time that each has samples for */
     double parts[FIGURES][PHASE_PARTS]; /* NaN if too short to tell */
+    struct times times;                 /* all zeros if not known */
     double doubt_mib;                   /* by how much its memory may be off */
     bool may_hide_a_peak;               /* of unknown time, so its memory is not known */
 };
@@ -32,5 +33,5 @@ void phases_tabulate(const struct phases *phases, struct table *table);
  * one fits a terminal. */
 void phases_describe(const struct phases *phases, struct table *table, size_t most, bool narrow);
 
-/* "left", "step: Complete cycle" or "whole run", as a new string. */
+/* "left", "step: Complete cycle", "rank 3" or "whole run", as a new string. */
 char *phase_label(const struct phase *phase);

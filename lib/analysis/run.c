@@ -28,6 +28,7 @@ void run_absorb(struct run *whole, struct run *part)
     for (size_t i = 0; i < part->tree_count; i++)
         *APPEND(whole->trees, whole->tree_count) = part->trees[i];
     part->tree_count = 0;
+    activity_absorb(&whole->activity, &part->activity);
 }
 
 /* It goes by the peaks of the bins, as their means would hide bursts in a long run. Sampling lets a
@@ -183,6 +184,7 @@ void run_free(struct run *run)
     }
     tracks_free(run->tracks, METRICS);
     tracks_free(run->logs, RUN_LOGS);
+    activity_free(&run->activity);
     free(run->busiest_disk);
     free(run->gpus);
     free(run->trees);

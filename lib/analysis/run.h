@@ -2,6 +2,7 @@
  * and any may be missing. */
 #pragma once
 
+#include "analysis/activity.h"
 #include "analysis/fit.h"
 #include "analysis/growth.h"
 #include "series/facts.h"
@@ -55,6 +56,7 @@ struct run {
     int64_t cut_at;                /* when the first tree was cut, or INT64_MAX */
     struct tree *trees;
     size_t tree_count;
+    struct activity activity;
     char *busiest_disk; /* that was saturated most often, or NULL */
 
     /* NaN if not known. */
@@ -113,12 +115,6 @@ static inline bool run_has_date(const struct run *run)
 }
 
 constexpr int SATURATED_DISK_PCT = 90;
-
-/* Whether it ended badly, or its recorder did. */
-static inline bool run_has_failed(const struct run *run)
-{
-    return facts_number(run->facts, "status") > 0 || facts_is(run->facts, "state", "killed");
-}
 
 /* A track over the whole run. */
 static inline struct extent run_extent(const struct run *run, const struct track *track)

@@ -1,8 +1,11 @@
 #include "analysis/run_loader.h"
 
 #include "analysis/log_spans.h"
+#include "analysis/run_breakdown.h"
+#include "analysis/run_programs.h"
 #include "analysis/run_totals.h"
 #include "analysis/run_tree.h"
+#include "analysis/run_waits.h"
 #include "base/memory.h"
 #include "base/message.h"
 #include "runs/logs.h"
@@ -176,7 +179,8 @@ static void read_gpu_processes(struct run *run, struct series_reader *reader, si
 
 static bool has_metrics(const struct series_reader *reader)
 {
-    if (reader->subject && text_among(text_of(reader->subject->name), "cores|machine|io"))
+    if (reader->subject &&
+        text_among(text_of(reader->subject->name), "cores|machine|io|programs|waits"))
         return true;
     for (enum metric metric = 0; metric < METRICS && reader->subject; metric++)
         if (strcmp(metric_kinds[metric].subject, reader->subject->name) == 0)
@@ -195,6 +199,12 @@ static void read_series(struct series_reader *reader, void *run)
 
     if (text_is(subject, "tree"))
         run_tree_read(run, reader);
+    else if (text_is(subject, "breakdown"))
+        run_breakdown_read(run, reader);
+    else if (text_is(subject, "programs"))
+        run_programs_read(run, reader);
+    else if (text_is(subject, "waits"))
+        run_waits_read(run, reader);
     else if (text_among(subject, "cpu|memory"))
         read_machine(run, reader, text_is(subject, "cpu") ? LOG_CPU : LOG_MEMORY);
     else if (text_among(subject, "cores|machine|io|disks"))

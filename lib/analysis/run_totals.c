@@ -70,7 +70,7 @@ void run_totals_read(struct run *run, struct series_reader *reader)
         places[i] = series_find(reader, text_word(&names));
     while (run_is_bare(run) && series_next(reader)) {
         for (size_t i = 0; i < VALUES; i++)
-            values[i] = places[i] < reader->count ? series_value(reader, places[i]) : NAN;
+            values[i] = series_value_or_nan(reader, places[i]);
         if (key == reader->count || text_is(series_text(reader, key), "all"))
             add_total(run, cadence_step(&cadence, reader->time), values);
         else

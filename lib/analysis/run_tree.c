@@ -267,8 +267,7 @@ static const double *values_up_to(struct reading *reading, const struct series_r
                                   size_t last)
 {
     for (size_t i = 0; i <= last; i++)
-        reading->values[i] =
-            reading->places[i] < reader->count ? series_value(reader, reading->places[i]) : NAN;
+        reading->values[i] = series_value_or_nan(reader, reading->places[i]);
     return reading->values;
 }
 

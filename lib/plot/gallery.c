@@ -99,6 +99,8 @@ static void load_own(struct series_reader *reader, void *context)
                             false);
         plot->request.height = reader->subject->height;
         plot->request.top = reader->subject->top;
+        plot->loader.adds_up_names = reader->subject == subject_named("tree") &&
+                                     series_find(reader, text_of("name")) < reader->count;
     }
     if (!plot->title)
         plot->title =

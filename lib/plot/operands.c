@@ -100,7 +100,7 @@ bool operands_load(struct dataset *dataset, const struct file_request *file, str
     if (is_folder)
         run_marks_load(operand, marks);
     if (!file->is_marks)
-        ok = logs_read(operand, load_series, &(struct loader){dataset, file->run, live, NULL});
+        ok = logs_read(operand, load_series, &(struct loader){dataset, file->run, .live = live});
     else if (!is_folder)
         ok = logs_read(operand, marks_read, marks);
     if (request->zone && !live)

@@ -177,19 +177,22 @@ static void find_memory_limit(struct cgroup *cgroup, struct location *location, 
     }
 }
 
-static double find_quota(struct location *location)
+static void find_quota(struct cgroup *cgroup, struct location *location)
 {
     const char *folder = location->folder;
-    double quota = NAN;
 
+    cgroup->quota = NAN;
     do {
-        quota = smaller(quota,
-                        location->version == 2
-                            ? read_number(folder, "cpu.max", 0) / read_number(folder, "cpu.max", 1)
-                            : read_number(folder, "cpu.cfs_quota_us", 0) /
-                                  read_number(folder, "cpu.cfs_period_us", 0));
+        double quota = location->version == 2
+                           ? read_number(folder, "cpu.max", 0) / read_number(folder, "cpu.max", 1)
+                           : read_number(folder, "cpu.cfs_quota_us", 0) /
+                                 read_number(folder, "cpu.cfs_period_us", 0);
+
+        if (smaller(cgroup->quota, quota) == quota) {
+            cgroup->quota = quota;
+            memcpy(cgroup->quota_folder, folder, PATH_MAX);
+        }
     } while (go_to_parent(location));
-    return quota;
 }
 
 void cgroup_find(struct cgroup *cgroup, pid_t pid, double total_memory)
@@ -199,7 +202,7 @@ void cgroup_find(struct cgroup *cgroup, pid_t pid, double total_memory)
     if (locate(&location, pid, "memory"))
         find_memory_limit(cgroup, &location, total_memory);
     if (locate(&location, pid, "cpu"))
-        cgroup->quota = find_quota(&location);
+        find_quota(cgroup, &location);
 }
 
 void cgroup_read(struct cgroup *cgroup, double values[VALUE_COUNT])
@@ -238,4 +241,16 @@ struct cgroup_charge cgroup_read_charge(const struct cgroup *cgroup, bool in_ful
     charge.all = read_number(folder, (is_first ? &version_1 : &version_2)->usage, 0);
     charge.peak = read_number(folder, is_first ? "memory.max_usage_in_bytes" : "memory.peak", 0);
     return charge;
+}
+
+struct cgroup_throttling cgroup_read_throttling(const struct cgroup *cgroup)
+{
+    struct cgroup_throttling throttling = {NAN, NAN};
+
+    if (cgroup->quota > 0)
+        proc_fields((struct proc_file){"cpu.stat", .folder = cgroup->quota_folder},
+                    (struct proc_field[]){{"nr_periods", &throttling.periods},
+                                          {"nr_throttled", &throttling.throttled},
+                                          {0}});
+    return throttling;
 }

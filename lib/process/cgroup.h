@@ -11,6 +11,7 @@ struct cgroup {
     char limit_folder[PATH_MAX];      /* the folder with the lowest limit */
     char oom_folder[PATH_MAX];        /* the one that counts the process's OOM kills */
     char own_folder[PATH_MAX];        /* the process's own, or empty */
+    char quota_folder[PATH_MAX];      /* the one with the lowest quota */
     int version;
     double limit, quota; /* bytes and cores, or 0 */
     double room;         /* the least free bytes of any level, at cgroup_find */
@@ -34,3 +35,10 @@ struct cgroup_charge {
 /* Reads the process's own cgroup. What it does not account is NaN, as are the last two unless
  * `in_full`. */
 struct cgroup_charge cgroup_read_charge(const struct cgroup *cgroup, bool in_full);
+
+/* How many periods of the CPU quota there have been, and in how many it ran out; NaN with none. */
+struct cgroup_throttling {
+    double periods, throttled;
+};
+
+struct cgroup_throttling cgroup_read_throttling(const struct cgroup *cgroup);

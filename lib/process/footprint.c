@@ -30,7 +30,9 @@ static double huge_pages_lately(struct footprint *footprint)
     double before = footprint->huge_faults, page = getpagesize();
 
     proc_fields((struct proc_file){"vmstat", .folder = "/proc", .kept = &footprint->vmstat},
-                (struct proc_field[]){{"thp_fault_alloc", &footprint->huge_faults}, {0}});
+                (struct proc_field[]){{"oom_kill", &footprint->oom_kills},
+                                      {"thp_fault_alloc", &footprint->huge_faults},
+                                      {0}});
     return footprint->started
                ? larger(footprint->huge_faults - before, 0) * page * page / sizeof(uint64_t)
                : INFINITY;

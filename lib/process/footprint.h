@@ -23,6 +23,7 @@ struct footprint {
     double faults, huge_faults, io; /* counters, at the sample before */
     double last_faulted,
         most_faulted; /* bytes that faults brought in: in the last interval, and in any two */
+    double oom_kills; /* on the whole machine since it was started, or NaN */
     int vmstat;
     double shmem_before;
     double others;      /* the anonymous memory of neighbours, when the job's was last sure */

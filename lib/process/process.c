@@ -32,6 +32,7 @@ enum {
 };
 
 /* In STAT_FLAGS; from the kernel's sched.h. */
+constexpr int PF_EXITING = 0x4;
 constexpr int PF_FORKNOEXEC = 0x40;
 
 double process_tick(void)
@@ -108,14 +109,18 @@ static bool has_bit(struct text number, uint32_t bit)
 static void take_stat(struct process *process, const struct text fields[STAT_COUNT])
 {
     double *own = process->row.values, *reaped = process->reaped, tick = process_tick();
-    double ticks = proc_number(fields[STAT_USER]) + proc_number(fields[STAT_SYSTEM]);
-    double cpu = larger(own[VALUE_CPU], cpu_time(process->pid, ticks * tick));
+    struct process_ticks ticks = {tick * proc_number(fields[STAT_USER]),
+                                  tick * proc_number(fields[STAT_SYSTEM]),
+                                  tick * proc_number(fields[STAT_REAPED_SYSTEM])};
+    double cpu = larger(own[VALUE_CPU], cpu_time(process->pid, ticks.user + ticks.system));
 
     snprintf(process->row.name, ROW_NAME_ROOM, "%.*s", TEXT_SHOWN(fields[STAT_NAME]));
     process->state = *fields[STAT_STATE].at;
     process->parent = (pid_t)larger(proc_number(fields[STAT_PARENT]), 0);
     process->read_at = clock_steady();
     process->is_fork = has_bit(fields[STAT_FLAGS], PF_FORKNOEXEC);
+    process->is_exiting = has_bit(fields[STAT_FLAGS], PF_EXITING);
+    process->ticks = ticks;
     process->ignores_children = has_bit(fields[STAT_IGNORED_SIGNALS], 1 << (SIGCHLD - 1));
     own[VALUE_BLOCKED] = process->state == 'D';
     process->ran = cpu != own[VALUE_CPU];
@@ -125,8 +130,7 @@ static void take_stat(struct process *process, const struct text fields[STAT_COU
     /* The kernel counts a main thread that has exited until the last thread does. */
     own[VALUE_THREADS] = proc_number(fields[STAT_THREADS]) - (process->state == 'Z');
     process->ended = own[VALUE_THREADS] < 1;
-    reaped[VALUE_CPU] =
-        tick * (proc_number(fields[STAT_REAPED_USER]) + proc_number(fields[STAT_REAPED_SYSTEM]));
+    reaped[VALUE_CPU] = tick * proc_number(fields[STAT_REAPED_USER]) + ticks.reaped_system;
     reaped[VALUE_MINOR_FAULTS] = proc_number(fields[STAT_REAPED_MINOR]);
     reaped[VALUE_MAJOR_FAULTS] = proc_number(fields[STAT_REAPED_MAJOR]);
 }
@@ -175,7 +179,7 @@ static void divide_io(struct process *process, const double whole[VALUE_COUNT], 
 static void read_status(struct process *process, struct proc_file file, bool of_main_thread)
 {
     struct process_memory *memory = &process->memory;
-    double *own = process->row.values, peak, swap, voluntary, forced;
+    double *own = process->row.values, peak, program, libraries, swap, voluntary, forced;
 
     proc_fields(file, (struct proc_field[]){{"VmSize:", &own[VALUE_VIRTUAL]},
                                             {"VmHWM:", &peak},
@@ -184,11 +188,14 @@ static void read_status(struct process *process, struct proc_file file, bool of_
                                             {"RssShmem:", &memory->shmem},
                                             {"VmData:", &memory->data},
                                             {"VmStk:", &own[VALUE_STACK]},
+                                            {"VmExe:", &program},
+                                            {"VmLib:", &libraries},
                                             {"VmPTE:", &memory->tables},
                                             {"VmSwap:", &swap},
                                             {"voluntary_ctxt_switches:", &voluntary},
                                             {"nonvoluntary_ctxt_switches:", &forced},
                                             {0}});
+    memory->code = program + libraries;
     /* Before Linux 4.5, resident pages are not told apart. */
     memory->files = larger(memory->files, 0);
     memory->shmem = larger(memory->shmem, 0);

@@ -11,6 +11,13 @@ struct process_memory {
     double files;     /* mapped pages of other files, which the kernel can drop */
     double tables;    /* page tables */
     double data;      /* the address space that "ulimit -d" limits */
+    double code;      /* that of the program and its libraries */
+};
+
+/* Seconds of CPU time, as the kernel divides it. */
+struct process_ticks {
+    double user, system;
+    double reaped_system; /* of the children that it has waited for */
 };
 
 /* Bytes, with each shared page divided among the processes that map it. */
@@ -24,10 +31,12 @@ struct process {
     struct row row;             /* its own usage; switches are of the main thread only */
     double reaped[VALUE_COUNT]; /* the counters of the children that it has waited for */
     struct process_memory memory;
+    struct process_ticks ticks;
     int64_t read_at;       /* steady time */
     bool is_fork;          /* it has not called exec */
     bool ignores_children; /* SIGCHLD is ignored, so no parent learns what they used */
     char state;            /* as ps(1) has it */
+    bool is_exiting;       /* it has been killed, or is on its way out */
     bool ended;            /* it is a zombie */
     bool ran;              /* it has used CPU time since the previous reading */
     bool io_read;          /* its "io" was readable at the last reading */

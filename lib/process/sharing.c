@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-static const double core_share = 0.002;
+static const double core_share = 0.001;
 
 /* A change of less than both is not worth a measurement. */
 static const double least_change = 8 * MEBIBYTE, least_share = 0.04;

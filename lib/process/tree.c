@@ -56,6 +56,7 @@ static void free_member(struct member *member)
 {
     process_close(&member->process);
     threads_close(&member->threads);
+    libraries_close(&member->libraries);
     free(member);
 }
 

@@ -1,6 +1,7 @@
 /* Follows a process and its descendants, and adds up what they use. */
 #pragma once
 
+#include "process/libraries.h"
 #include "process/reaper.h"
 #include "process/threads.h"
 #include "process/unwaited.h"
@@ -22,6 +23,33 @@ struct member_writes {
     bool is_stream;
 };
 
+/* What lib/activity keeps of a member. */
+struct member_activity {
+    /* At the sample before. */
+    struct process_ticks ticks;
+    double cpu, reaped, bytes;
+
+    double system_share; /* of its CPU time, lately */
+    long rank;           /* or -1 */
+    bool knows_rank;
+
+    /* Of its other threads, and of its main one. */
+    struct member_spin {
+        double shares[LIBRARY_SYSTEM];  /* of the time in user space */
+        double returns[LIBRARY_SYSTEM]; /* recent seconds of samples at returns from the kernel */
+        double kernel;                  /* and in the kernel */
+        bool is_blind;                  /* they may spin, and are not sampled */
+    } spins[2];
+
+    struct member_waits {
+        double seconds, busy, waiting, writing; /* seconds since its last row */
+        double still;                           /* since it last did anything */
+        double cpu, bytes;                      /* at the sample before */
+        pid_t peer;
+        bool knows_peer;
+    } waits;
+};
+
 struct member {
     struct process process;
     struct threads threads;
@@ -34,6 +62,8 @@ struct member {
     struct member *origin; /* the member that it has its pages from, if it is a fork */
     struct member_sharing sharing;
     struct member_writes writes;
+    struct member_activity activity;
+    struct libraries libraries;
     struct unwaited *unwaited; /* that counts it, or if it is the owner, its children; or NULL */
     bool is_ignored;           /* its parent discards its children */
     bool discards_children;    /* it ignores SIGCHLD, or has SA_NOCLDWAIT */

@@ -1,10 +1,9 @@
 #include "process/unwaited.h"
 
-#include <linux/perf_event.h>
 #include <stdlib.h>
-#include <sys/syscall.h>
 
 #include "base/syscalls.h"
+#include "process/ring.h"
 
 constexpr int MOST_THREADS = 256;
 
@@ -33,14 +32,9 @@ struct unwaited {
 /* A task clock counts the time in the kernel too, but only root may ask for that. */
 static int open_counter(pid_t thread, bool is_inherited)
 {
-    struct perf_event_attr event = {.type = PERF_TYPE_SOFTWARE,
-                                    .size = sizeof event,
-                                    .config = PERF_COUNT_SW_TASK_CLOCK,
-                                    .inherit = is_inherited,
-                                    .exclude_kernel = true,
-                                    .exclude_hv = true};
+    struct perf_event_attr event = {.config = PERF_COUNT_SW_TASK_CLOCK, .inherit = is_inherited};
 
-    return (int)syscall(SYS_perf_event_open, &event, thread, -1, -1, PERF_FLAG_FD_CLOEXEC);
+    return event_open(event, thread, -1);
 }
 
 static double read_counter(int descriptor)

@@ -80,22 +80,36 @@ static void explain_rejection(struct input *input, struct text start, bool may_b
     else if (!start.length)
         input_fail(input, "is empty");
     else
-        input_fail(input, "is no output of gprof, nor of perf report --stdio with its header");
+        input_fail(
+            input,
+            "is no output of gprof, nor of perf report --stdio with its header, nor collapsed stacks");
+}
+
+static void read_as(typeof(profiles_read) *read, struct profiles *profiles, struct input *input)
+{
+    read(profiles, input);
+    if (!profiles->count)
+        input_fail(input, "lists no routine");
 }
 
 void profiles_read(struct profiles *profiles, struct input *input)
 {
     struct text line;
+    bool are_stacks = false;
 
     for (size_t offset = 0; input_peek(input, &offset, &line, INPUT_FOREVER);) {
-        bool is_gprof = profile_gprof_recognise(line);
+        typeof(profiles_read) *read = profile_gprof_recognise(line)  ? profile_gprof_read
+                                      : profile_perf_recognise(line) ? profile_perf_read
+                                                                     : NULL;
 
-        if (is_gprof || profile_perf_recognise(line)) {
-            (is_gprof ? profile_gprof_read : profile_perf_read)(profiles, input);
-            if (!profiles->count)
-                input_fail(input, "lists no routine");
+        are_stacks |= profile_stacks_recognise(line);
+        if (read) {
+            read_as(read, profiles, input);
             return;
         }
     }
-    explain_rejection(input, text_between(input->next, input->end), profiles->may_be_empty);
+    if (are_stacks)
+        read_as(profile_stacks_read, profiles, input);
+    else
+        explain_rejection(input, text_between(input->next, input->end), profiles->may_be_empty);
 }

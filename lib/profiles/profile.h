@@ -3,6 +3,7 @@
 
 #include "base/input.h"
 #include "base/names.h"
+#include "base/period.h"
 
 /* An unknown value is NaN. */
 struct routine {
@@ -17,11 +18,19 @@ struct profile {
     struct routine *routines; /* by the number of their name */
 };
 
+/* Is told the self time of each row of a perf report of CPU time, and when that was. The period is
+ * empty unless the report is sorted by time, in tenths of a second. */
+struct sample_visitor {
+    void (*visit)(void *context, struct period period, struct text name, double seconds);
+    void *context;
+};
+
 /* The profiles of one file, which has several if perf recorded several events. */
 struct profiles {
     struct profile *all;
     size_t count;
-    bool may_be_empty; /* a perf report with no samples is no failure */
+    bool may_be_empty;             /* a perf report with no samples is no failure */
+    struct sample_visitor samples; /* or all zeros */
 };
 
 /* Adds to the routine of that name, which must be padded, and returns the routine's number. */
@@ -38,7 +47,8 @@ bool profile_is_like(const struct profile *profile, const struct profile *other)
 /* Merges a profile into the one with the same measure, or appends it. It is left empty. */
 void profiles_take(struct profiles *profiles, struct profile *profile);
 
-/* Reads the output of gprof or perf report. The input fails if it is neither, or has no routine. */
+/* Reads the output of gprof or perf report, or collapsed stacks. The input fails if it is none of
+ * those, or has no routine. */
 void profiles_read(struct profiles *profiles, struct input *input);
 void profiles_free(struct profiles *profiles);
 
@@ -47,6 +57,8 @@ bool profile_gprof_recognise(struct text line);
 void profile_gprof_read(struct profiles *profiles, struct input *input);
 bool profile_perf_recognise(struct text line);
 void profile_perf_read(struct profiles *profiles, struct input *input);
+bool profile_stacks_recognise(struct text line);
+void profile_stacks_read(struct profiles *profiles, struct input *input);
 
 /* Adds counts of operations, as `self`, from a perf report or from a table with the columns name,
  * calls and operations. */

@@ -11,10 +11,10 @@
 #include "profiles/profile.h"
 
 constexpr int MOST_FIELDS = 24;
-enum column { SELF, CHILDREN, PERIOD, OBJECT, SYMBOL, COLUMNS };
+enum column { SELF, CHILDREN, PERIOD, OBJECT, SYMBOL, TIME, COLUMNS };
 
 static const char *const column_names[COLUMNS] = {
-    "Overhead|Self", "Children", "Period", "Shared Object", "Symbol",
+    "Overhead|Self", "Children", "Period", "Shared Object", "Symbol", "Time",
 };
 
 struct perf {
@@ -23,6 +23,7 @@ struct perf {
     struct profile profile; /* of the current table */
     double unit;            /* what one event adds to the measure */
     bool has_header;
+    struct period period;   /* of the current row */
     size_t places[COLUMNS]; /* MOST_FIELDS for a column that the table lacks */
     char *clock;            /* the first of cpu-clock and task-clock to come */
     bool repeats_time;      /* this table is of the other clock, and is dropped */
@@ -156,6 +157,15 @@ static struct text symbol_of(const struct text *fields, size_t place)
     return fields[MOST_FIELDS];
 }
 
+static void add_routine(struct perf *perf, struct text name, struct routine routine)
+{
+    struct sample_visitor samples = perf->profiles->samples;
+
+    profile_add(&perf->profile, name, routine);
+    if (samples.visit && !perf->profile.event && !perf->repeats_time)
+        samples.visit(samples.context, perf->period, name, routine.self);
+}
+
 /* Addresses without a symbol are summed by shared object. They may call each other, so their total
  * is unknown. */
 static void add_unnamed(struct perf *perf, struct text object, double self)
@@ -167,7 +177,7 @@ static void add_unnamed(struct perf *perf, struct text object, double self)
     AUTO_FREE char *padded = text_copy(text_of(label));
 
     if (self > 0)
-        profile_add(&perf->profile, text_of(padded), (struct routine){NAN, self, NAN});
+        add_routine(perf, text_of(padded), (struct routine){NAN, self, NAN});
 }
 
 static void read_row(struct perf *perf, struct text line)
@@ -188,6 +198,10 @@ static void read_row(struct perf *perf, struct text line)
         input_skip(perf->input, "not a row of the report", line);
         return;
     }
+    double time = number_of(fields[perf->places[TIME]], "");
+
+    perf->period.start = time > 0 && time < 1e11 ? llround(time * MICROS) : 0;
+    perf->period.end = perf->period.start ? perf->period.start + MICROS / 10 : 0;
     /* A period is exact, where a share has two decimals. */
     if (!isnan(period)) {
         total += period - self;
@@ -196,7 +210,7 @@ static void read_row(struct perf *perf, struct text line)
     if (text_starts(symbol, "0x") || text_is_digits(symbol))
         add_unnamed(perf, fields[perf->places[OBJECT]], self);
     else
-        profile_add(&perf->profile, symbol, (struct routine){NAN, self, total});
+        add_routine(perf, symbol, (struct routine){NAN, self, total});
 }
 
 void profile_perf_read(struct profiles *profiles, struct input *input)

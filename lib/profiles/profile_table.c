@@ -34,7 +34,7 @@ static void add_file(struct profile *sum, const struct profiles *file, struct in
 
 void profile_table_read(struct profile_table *profiles, struct input *input)
 {
-    struct profiles file = {.may_be_empty = profiles->may_be_empty};
+    struct profiles file = {.may_be_empty = profiles->may_be_empty, .samples = profiles->samples};
 
     profiles_read(&file, input);
     if (!input->failed && file.count)
@@ -89,8 +89,8 @@ static double seconds_per_unit(const struct profile_table *profiles)
         return profiles->seconds / profiles->sum.whole;
     if (!profiles->sum.event)
         return 1;
-    report("the samples of %s tell shares but no seconds; give --seconds, or record -e cpu-clock",
-           profiles->sum.event);
+    report("the samples of %s tell shares but no seconds; give --seconds%s", profiles->sum.event,
+           strcmp(profiles->sum.event, "stacks") == 0 ? "" : ", or record -e cpu-clock");
     return NAN;
 }
 

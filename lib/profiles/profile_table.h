@@ -9,7 +9,8 @@ struct profile_table {
     struct profile sum;
     struct profile operations;
     double seconds;    /* the time that all samples stand for, if the user knows it; or 0 */
-    bool may_be_empty; /* as in struct profiles */
+    bool may_be_empty; /* these two as in struct profiles */
+    struct sample_visitor samples;
 };
 
 /* Adds one of a file's profiles: the one that measures time, or else the first. */

@@ -8,7 +8,8 @@
 #include "base/memory.h"
 #include "base/stamp.h"
 
-constexpr int TREE_ROW = 150; /* bytes */
+/* Bytes: two rows of the tree, and what the logs beside it have of one process. */
+constexpr int TREE_SAMPLE = 2 * 150 + 180;
 
 /* NVIDIA's driver has a folder for each. nvidia-smi would know better, but may take seconds. */
 static double count_gpus(void)
@@ -40,7 +41,7 @@ static double megabytes_a_day(double rate)
 char *forecast_describe(const struct plan *plan)
 {
     double interval = (double)plan->interval / NANOS, ranks = (double)plan->launch.local_ranks;
-    double rate = plan->tree && (plan->command || plan->pid) ? 2 * TREE_ROW * ranks / interval : 0;
+    double rate = plan->tree && (plan->command || plan->pid) ? TREE_SAMPLE * ranks / interval : 0;
     bool has_unknown = false;
 
     for (size_t i = 0; i < plan->collectors.count; i++) {

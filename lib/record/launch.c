@@ -171,3 +171,29 @@ struct launch launch_find(void)
     launch.nodes = (size - 1) / launch.local_ranks + 1;
     return launch;
 }
+
+struct rank_search {
+    const char *variable;
+    long rank;
+};
+
+static bool take_rank(struct text assignment, void *context)
+{
+    struct rank_search *search = context;
+
+    if (text_skip(&assignment, search->variable) && text_skip(&assignment, "="))
+        search->rank = (long)smaller(larger(proc_number(assignment), -1), INT_MAX);
+    return search->rank < 0;
+}
+
+long launch_rank_of(pid_t pid)
+{
+    const char *const variables[] = {open_mpi.rank, hydra.rank, pmix.rank, srun.rank};
+    struct rank_search search = {.rank = -1};
+
+    for (size_t i = 0; i < COUNT(variables) && search.rank < 0; i++) {
+        search.variable = variables[i];
+        proc_each((struct proc_file){"environ", .pid = pid}, 0, take_rank, &search);
+    }
+    return search.rank;
+}

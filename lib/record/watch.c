@@ -13,6 +13,8 @@
 #include "base/output.h"
 #include "base/syscalls.h"
 #include "process/footprint.h"
+#include "record/activity_logs.h"
+#include "record/pace.h"
 #include "record/plan.h"
 #include "record/run_folder.h"
 
@@ -23,7 +25,7 @@ constexpr int FINE_SLEEP_RATIO = 50;
  * while it rises, the tree is read without a row being written: a glance. */
 #define POLL_PERIOD MILLISECONDS(100)
 #define GLANCE_PERIOD MILLISECONDS(10)
-static const double glance_share = 0.001, least_rise = 16 * MEBIBYTE, least_rise_share = 0.03;
+static const double glance_share = 0.0005, least_rise = 16 * MEBIBYTE, least_rise_share = 0.03;
 
 /* A sample that follows a line of output within this time is stamped as that line is. */
 #define ONE_MOMENT MILLISECONDS(30)
@@ -40,7 +42,9 @@ struct watcher {
     int64_t read_at; /* and that of the last sample or glance */
     int64_t fine_until;
     int64_t cost; /* the CPU time of the last sample */
-    int wakeup;   /* is readable when the job has printed a telling line, or -1 */
+    struct pace pace;
+    int64_t interval; /* from the last sample to the next */
+    int wakeup;       /* is readable when the job has printed a telling line, or -1 */
 
     double cpu_doubt; /* seconds that children may have used unseen */
     struct budget glances;
@@ -82,6 +86,9 @@ static void read_tree(struct watcher *watcher)
     machine_read(&watcher->machine, cgroup_pid(watcher), watcher->tree.total.values);
     footprint_update(&watcher->footprint, &watcher->tree, &watcher->machine);
     watcher->machine_level = level_of(&watcher->machine);
+    if (watcher->watch->activity)
+        activity_logs_update(watcher->watch->activity, &watcher->tree, &watcher->machine,
+                             &watcher->footprint, watcher->read_at);
 }
 
 static void share_totals(const struct watcher *watcher, struct shared_state *shared)
@@ -95,11 +102,25 @@ static void share_totals(const struct watcher *watcher, struct shared_state *sha
     shared->cpu_doubt = watcher->cpu_doubt + watcher->tree.unseen_seconds;
 }
 
+/* The CPU time of the work within a reading that has a budget of its own. */
+static int64_t budgeted_time(const struct watcher *watcher)
+{
+    const struct activity_logs *activity = watcher->watch->activity;
+
+    return watcher->footprint.sharing.budget.spent + watcher->footprint.tmpfs.searches.spent +
+           (activity ? activity->breakdown.listings.spent : 0);
+}
+
+static int64_t unbudgeted_time(const struct watcher *watcher)
+{
+    return clock_used() - budgeted_time(watcher);
+}
+
 static void write_sample(struct watcher *watcher, int64_t time)
 {
     struct tree *tree = &watcher->tree;
     double *total = tree->total.values;
-    int64_t before = clock_used();
+    int64_t before = unbudgeted_time(watcher);
 
     watcher->time = time;
     watcher->taken = clock_steady();
@@ -124,14 +145,11 @@ static void write_sample(struct watcher *watcher, int64_t time)
         share_totals(watcher, watcher->watch->shared);
     write_row(watcher, &tree->total);
     output_flush(&watcher->output);
-    watcher->cost = clock_used() - before;
-}
-
-/* The CPU time so far, without the work that has a budget of its own. */
-static int64_t unbudgeted_time(const struct watcher *watcher)
-{
-    return clock_used() - watcher->footprint.sharing.budget.spent -
-           watcher->footprint.tmpfs.searches.spent;
+    if (watcher->watch->activity)
+        activity_logs_write(watcher->watch->activity, tree, &watcher->machine.cgroup, time);
+    watcher->cost = unbudgeted_time(watcher) - before;
+    pace_note_sample(&watcher->pace, watcher->cost,
+                     budgeted_time(watcher) + watcher->glances.spent);
 }
 
 static void glance_if_needed(struct watcher *watcher)
@@ -144,8 +162,7 @@ static void glance_if_needed(struct watcher *watcher)
     bool rises = level_of(&watcher->machine) - watcher->machine_level >
                  larger(least_rise, least_rise_share * memory);
 
-    if (!(rises || watcher->tree.has_uncounted || !watcher->glances.last) ||
-        !budget_allows(&watcher->glances))
+    if (!(rises || watcher->tree.has_uncounted || !watcher->glances.last))
         return;
     read_tree(watcher);
     budget_charge(&watcher->glances, unbudgeted_time(watcher) - before);
@@ -153,26 +170,56 @@ static void glance_if_needed(struct watcher *watcher)
         watcher->watchful_until = now + 5 * GLANCE_PERIOD;
 }
 
+static bool is_watchful(const struct watcher *watcher)
+{
+    return clock_steady() < watcher->watchful_until || watcher->tree.has_uncounted ||
+           !watcher->glances.last;
+}
+
 /* The steady time of the next poll. The ranks of a machine would each follow the rises of all. */
 static int64_t next_poll(const struct watcher *watcher, int64_t now)
 {
     const struct watch *watch = watcher->watch;
-    bool is_watchful =
-        now < watcher->watchful_until || watcher->tree.has_uncounted || !watcher->glances.last;
-    int64_t time = now + (is_watchful ? GLANCE_PERIOD : POLL_PERIOD);
+    int64_t period = now < watcher->fine_until ? 0 : pace_poll_period(&watcher->pace);
 
-    if (watch->has_siblings && !is_watchful)
-        return INT64_MAX;
-    return time > watcher->glances.until ? time : watcher->glances.until;
+    period = period > POLL_PERIOD ? period : POLL_PERIOD;
+    /* Polls come a little unevenly, so as not to keep step with the job. */
+    int64_t usual = now + period - now % 16 * period / 100;
+    int64_t glance = is_watchful(watcher) ? now + GLANCE_PERIOD
+                     : watch->ranks > 1   ? INT64_MAX
+                                          : usual;
+
+    glance = glance > watcher->glances.until ? glance : watcher->glances.until;
+    return watch->activity && watch->activity->breakdown.wants_probes && usual < glance ? usual
+                                                                                        : glance;
+}
+
+static void poll_job(struct watcher *watcher)
+{
+    struct activity_logs *activity = watcher->watch->activity;
+
+    watcher->pace.polls++;
+    if (activity) {
+        breakdown_probe(&activity->breakdown, &watcher->tree);
+        programs_drain(&activity->programs);
+    }
+    if (budget_allows(&watcher->glances) && (watcher->watch->ranks <= 1 || is_watchful(watcher)))
+        glance_if_needed(watcher);
 }
 
 void watch_open_log(struct watch *watch)
 {
     static struct run_folder folder;
+    static struct activity_logs activity;
 
-    watch->output = run_folder_attach(&folder, watch->shared->folder)
-                        ? run_folder_open(&folder, watch->kind)
-                        : -1;
+    watch->output = -1;
+    if (run_folder_attach(&folder, watch->shared->folder)) {
+        watch->output = run_folder_open(&folder, watch->kind);
+        watch->activity = &activity;
+        activity.is_rank = watch->is_rank;
+        activity.programs.tracer.ranks = watch->ranks;
+        activity_logs_open(&activity, &folder, watch->shared->job);
+    }
     watch->shared->attached++;
     shared_state_wake_supervisor(watch->shared);
 }
@@ -187,22 +234,29 @@ static void begin(struct watcher *watcher)
     watcher->due = clock_steady();
     watcher->fine_until = watch->fine_start ? watcher->due + FINE_TIME : 0;
     watcher->tree.counts_unwaited = true;
-    watcher->footprint.sharing.has_siblings = watch->has_siblings;
+    watcher->footprint.sharing.has_siblings = watch->ranks > 1;
     watcher->glances.share = glance_share;
     watcher->wakeup = watch->shared ? signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK) : -1;
     write_sample(watcher, row_time_after(0));
 }
 
-/* The fine start is less fine for a job of very many processes, and ends when space is short. */
+/* The fine start is less fine for a job of very many processes, and ends when space is short. Such
+ * a job gets fewer samples later too, by degrees, as a reader would take a leap for a hole. */
 static int64_t next_interval(const struct watcher *watcher)
 {
     const struct watch *watch = watcher->watch;
     int64_t interval = watch->shared ? watch->shared->interval : watch->interval;
     int64_t fine = FINE_INTERVAL * (1 + FINE_SLEEP_RATIO * watcher->cost / FINE_INTERVAL);
+    double affordable =
+        smaller((double)pace_interval(&watcher->pace), 1.5 * (double)watcher->interval);
 
-    return watcher->due < watcher->fine_until && interval == watch->interval && fine < interval
-               ? fine
-               : interval;
+    if (watcher->due < watcher->fine_until && interval == watch->interval && fine < interval)
+        return fine;
+    if (!watch->fine_start || affordable <= (double)interval)
+        return interval;
+    if (watch->activity)
+        activity_logs_note_interval(watch->activity, (int64_t)affordable);
+    return (int64_t)affordable;
 }
 
 /* A phase may begin at that line, and is then charged nothing that came before it. */
@@ -222,22 +276,31 @@ static void sample_at_line(struct watcher *watcher, int64_t interval)
 /* Waits for the next sample, and takes it. True if it came early, as `event` could be read. */
 static bool wait_and_sample(struct watcher *watcher, int event)
 {
-    struct pollfd events[] = {{event, POLLIN, 0}, {watcher->wakeup, POLLIN, 0}};
-    int64_t interval = next_interval(watcher), now = clock_steady();
+    struct activity_logs *activity = watcher->watch->activity;
+    struct pollfd events[] = {{event, POLLIN, 0}, {watcher->wakeup, POLLIN, 0}, {-1, POLLIN, 0}};
+    int64_t interval = watcher->interval = next_interval(watcher), now = clock_steady();
 
     if (watcher->due <= now)
         watcher->due += ((now - watcher->due) / interval + 1) * interval;
-    for (; now < watcher->due && !events[0].revents; now = clock_steady()) {
-        int64_t poll = next_poll(watcher, now);
+    for (int64_t poll = next_poll(watcher, now); now < watcher->due && !events[0].revents;
+         now = clock_steady()) {
         bool polls = poll < watcher->due - GLANCE_PERIOD / 2;
         int64_t left = (polls ? poll : watcher->due) - now;
 
-        if (ppoll(events, COUNT(events), &(struct timespec){left / NANOS, left % NANOS}, NULL) ==
-                0 &&
-            polls)
-            glance_if_needed(watcher);
-        else if (events[1].revents && !events[0].revents)
+        left = left > 0 ? left : 0;
+        events[2].fd =
+            activity && activity->programs.tracer.count ? activity->programs.tracer.ready : -1;
+        ppoll(events, COUNT(events), &(struct timespec){left / NANOS, left % NANOS}, NULL);
+        if (events[1].revents && !events[0].revents) {
             sample_at_line(watcher, interval);
+        } else if (polls && clock_steady() >= poll) {
+            poll_job(watcher);
+            poll = next_poll(watcher, clock_steady());
+        }
+        if (activity && events[2].revents) {
+            tracer_acknowledge(&activity->programs.tracer);
+            programs_drain(&activity->programs);
+        }
     }
     write_sample(watcher, row_time_after(watcher->time));
     return events[0].revents;

@@ -14,11 +14,13 @@ struct watch {
      * `shared`, and the totals are stored there. */
     struct shared_state *shared;
     const char *kind;
-    bool fine_start;
-    bool has_siblings; /* other ranks share the machine */
+    struct activity_logs *activity;
+    bool fine_start; /* the user has chosen no interval */
+    bool is_rank;
+    long ranks; /* that share the machine, or 0 outside a recorder */
 };
 
-/* In a recorder: opens that log as `output`. */
+/* In a recorder: opens that log as `output`, and those of `activity`. */
 void watch_open_log(struct watch *watch);
 
 /* False, and reported, if /proc is missing or is that of another pid namespace. */

@@ -30,7 +30,8 @@ static char *find_doubt(const struct job *job, const struct findings *findings)
         bool holds;
         const char *text;
     } doubts[] = {
-        {runs_one_of(run, "mpirun|mpiexec"),
+        {runs_one_of(run,
+                     "mpirun|mpiexec|mpirun.openmpi|mpiexec.openmpi|mpirun.mpich|mpiexec.hydra"),
          "for advice on each rank, put the recorder after the launcher"},
         {run->period.start > run->origin, "the figures are of only a part of the run"},
         {isnan(run_figure(run, FIGURE_PEAK)) || run_coverage(run, FIGURE_PEAK) < WELL_COVERED ||

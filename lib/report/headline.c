@@ -43,7 +43,9 @@ static void tell_ending(struct headline *headline, const struct run *run)
     struct phrase age = humanize_seconds(round(facts_number(facts, "age_s")));
     char **ending = &headline->ending;
 
-    headline->mood = run_has_failed(run) ? ENDING_BAD : status == 0 ? ENDING_GOOD : ENDING_OPEN;
+    headline->mood = facts_tell_of_failure(run->facts) ? ENDING_BAD
+                     : status == 0                     ? ENDING_GOOD
+                                                       : ENDING_OPEN;
     if (facts_is(facts, "state", "running")) {
         headline->mood = ENDING_OPEN;
         *ending = memory_format("Running for %s; the last sample is %s old", time.text, age.text);
@@ -103,6 +105,10 @@ static void tell_place(struct headline *headline, const struct run *run)
     if (facts_number(facts, "slowed_interval_s") > 0)
         memory_append(&headline->place, "; ", "to save space, samples came to be %s apart",
                       humanize_seconds(facts_number(facts, "slowed_interval_s")).text);
+    if (facts_number(facts, "tree_interval_s") > 2)
+        memory_append(&headline->place, "; ",
+                      "to spare the CPU, its processes were sampled up to %s apart",
+                      humanize_seconds(facts_number(facts, "tree_interval_s")).text);
     if (facts_number(facts, "output_ended_at") > 0)
         memory_append(
             &headline->place, "; ", "the stamped output, and so the phases, end after %s",

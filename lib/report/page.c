@@ -1,6 +1,7 @@
 /* A report as a page of HTML. */
 
 #include "analysis/humanize.h"
+#include "analysis/run_programs.h"
 #include "base/memory.h"
 #include "base/utf8.h"
 #include "report/report.h"
@@ -29,6 +30,18 @@ static void write_element(struct output *output, const char *opening, const char
     output_format(output, "<%s>", opening);
     utf8_write_markup(output, shown);
     output_format(output, "</%.*s>", (int)strcspn(opening, " "), opening);
+}
+
+static void write_lines(struct output *output, const char *opening, const char *lines)
+{
+    AUTO_FREE char *copy = memory_format("%s", lines);
+
+    write_markup(output, opening);
+    for (char *rest = copy, *line; (line = strsep(&rest, "\n"));) {
+        utf8_write_markup(output, line);
+        write_markup(output, "\n");
+    }
+    write_markup(output, "</pre>");
 }
 
 /* A verdict of a comparison is also a class of its row. */
@@ -155,6 +168,64 @@ static void write_findings(struct output *output, const struct findings *finding
     write_markup(output, "</ol>\n");
 }
 
+static void write_last_lines(struct output *output, const struct facts *facts)
+{
+    for (size_t i = 0; i < COUNT(report_streams); i++) {
+        const char *lines = facts_text(facts, report_streams[i].fact);
+
+        if (!lines)
+            continue;
+        AUTO_FREE char *heading = report_name_stream(facts, i);
+
+        write_element(output, "h2", heading);
+        write_lines(output, "<pre class=output>", lines);
+    }
+}
+
+static void write_shares(struct output *output, const struct breakdown_row *row)
+{
+    AUTO_FREE char *label = phase_label(&(struct phase){row->source, .name = row->name});
+    AUTO_FREE char *words = breakdown_describe(&row->times);
+
+    write_markup(output, "<tr>");
+    write_element(output, "td", label);
+    write_markup(output, "<td><div class=shares>");
+    for (enum state state = 0; state < STATES; state++) {
+        double share = row->times.in[state] / times_total(&row->times);
+
+        if (share >= 0.002)
+            output_format(output, "<i style='flex:%.3f;background:#%06x' title=\"%s %s\"></i>",
+                          share, state_kinds[state].colour, humanize_share(share).text,
+                          state_kinds[state].words);
+    }
+    write_markup(output, "</div>");
+    write_element(output, "td", words);
+    write_markup(output, "\n");
+}
+
+static void write_breakdown(struct output *output, const struct report *report)
+{
+    const struct breakdown_rows *rows = &report->breakdown;
+
+    if (!rows->count)
+        return;
+    AUTO_FREE char *unknown = breakdown_describe_unknown(&report->job->whole, &rows->all->times);
+
+    output_format(output, "<h2>Where the time went</h2><div class='table%s'><table>\n",
+                  rows->count >= FOLDED_FROM_ROWS ? " long" : "");
+    for (size_t i = 0; i < rows->count && i < MOST_ROWS; i++)
+        write_shares(output, &rows->all[i]);
+    write_markup(output,
+                 "</table></div>\n<p class=quiet>Shares of the time of the threads that work");
+    if (unknown) {
+        write_markup(output, "; ");
+        utf8_write_markup(output, unknown);
+    }
+    if (rows->count > MOST_ROWS)
+        output_format(output, "; %zu more rows are in breakdown.tsv", rows->count - MOST_ROWS);
+    write_markup(output, ".</p>\n");
+}
+
 static void write_comparison(struct output *output, const struct comparison *comparison)
 {
     struct table table = {0};
@@ -184,7 +255,6 @@ static void write_machine(struct output *output, const struct report *report)
                                           {"slurm_restarts", "restarts"},
                                           {"name", "run"}};
     struct table table = {0};
-    AUTO_FREE char *description = report->machine ? memory_format("%s", report->machine) : NULL;
 
     table_add_columns(&table, "what value");
     for (size_t i = 0; i < COUNT(rows); i++) {
@@ -196,14 +266,10 @@ static void write_machine(struct output *output, const struct report *report)
         }
     }
     write_and_free(output, "Machine", &table);
-    if (!description)
+    if (!report->machine)
         return;
-    write_markup(output, "<details><summary>Its full description</summary><pre>");
-    for (char *rest = description, *line; (line = strsep(&rest, "\n"));) {
-        utf8_write_markup(output, line);
-        write_markup(output, "\n");
-    }
-    write_markup(output, "</pre></details>\n");
+    write_lines(output, "<details><summary>Its full description</summary><pre>", report->machine);
+    write_markup(output, "</details>\n");
 }
 
 static void write_details(struct output *output, const struct report *report)
@@ -213,7 +279,16 @@ static void write_details(struct output *output, const struct report *report)
     if (report->phases.count > 1)
         phases_describe(&report->phases, &table, MOST_ROWS - 1, false);
     write_and_free(output, "Phases", &table);
-    write_table(output, "Routines", &report->routines);
+    run_programs_describe(&report->job->whole, &table);
+    write_and_free(output, "Programs", &table);
+    for (int i = 0; i < 4; i++) {
+        static const char *const headings[] = {"Python functions",
+                                               "Python functions by phase and rank", "Routines",
+                                               "Routines by phase and rank"};
+
+        routines_describe(&report->routines, &table, i < 2, i % 2);
+        write_and_free(output, headings[i], &table);
+    }
     job_tabulate_hosts(report->job, &table, true);
     write_and_free(output, "Hosts", &table);
     job_tabulate_ranks(report->job, &table, true);
@@ -238,6 +313,8 @@ void report_write_page(const struct report *report, struct output *output)
         write_advice(output, &report->headline.advice);
     }
     write_findings(output, report->findings);
+    write_last_lines(output, report->job->whole.facts);
+    write_breakdown(output, report);
     write_markup(output, report->picture_count ? "<h2>Plots</h2>\n" : "");
     for (size_t i = 0; i < report->picture_count; i++)
         write_markup(output, report->pictures[i]);

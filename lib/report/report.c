@@ -3,13 +3,10 @@
 #include <stdio.h>
 
 #include "analysis/humanize.h"
+#include "analysis/run_programs.h"
 #include "base/atomic_write.h"
 #include "base/memory.h"
 #include "runs/pile/pile_listing.h"
-#include "series/columns.h"
-
-constexpr int ROUTINES_SHOWN = 15;
-
 void report_open(struct report *report)
 {
     if (report->earlier) {
@@ -19,6 +16,7 @@ void report_open(struct report *report)
     headline_make(&report->headline, report->job, report->findings);
     pile_listing_tabulate(report->job->whole.facts, &report->logs);
     phases_measure(&report->phases, &report->job->whole);
+    report->breakdown = breakdown_list(&report->job->whole, &report->phases);
 }
 
 bool report_read_file(const char *path, char **content)
@@ -34,26 +32,13 @@ bool report_read_file(const char *path, char **content)
     return input_close(&input);
 }
 
-void report_read_routines(struct series_reader *reader, void *context)
+char *report_name_stream(const struct facts *facts, size_t stream)
 {
-    enum { SECONDS, SHARE, NAME };
-    static const char *const wanted[] = {"self_s", "self_pct", "name"};
-    struct table *routines = &((struct report *)context)->routines;
-    size_t places[COUNT(wanted)];
+    const char *rank = facts_text(facts, "failed_rank"), *name = report_streams[stream].name;
 
-    for (size_t i = 0; i < COUNT(wanted); i++)
-        if ((places[i] = series_find(reader, text_of(wanted[i]))) == reader->count)
-            input_fail(reader->input, "is no table of prof2table");
-    table_add_columns(routines, "time share routine");
-    while (table_row_count(routines) < ROUTINES_SHOWN && !reader->input->failed &&
-           series_next(reader)) {
-        AUTO_FREE char *name = column_unescape(series_text(reader, places[NAME]));
-
-        for (size_t i = SECONDS; i <= SHARE; i++)
-            table_add_figure(routines,
-                             humanize_column(wanted[i], series_value(reader, places[i])).text);
-        table_add_text(routines, name);
-    }
+    return facts_text(facts, "ranks")
+               ? memory_format("The end of the %s of rank %s", name, rank ? rank : "0")
+               : memory_format("The end of its %s", name);
 }
 
 struct table_file {
@@ -95,6 +80,18 @@ bool report_save_tables(const struct report *report, const char *folder)
 
     phases_tabulate(&report->phases, &table);
     ok &= save(&table, folder, "phases");
+    if (report->breakdown.count) {
+        breakdown_tabulate(&report->breakdown, &table);
+        ok &= save(&table, folder, "breakdown");
+    }
+    if (report->job->whole.activity.program_names.count) {
+        run_programs_tabulate(&report->job->whole, &table);
+        ok &= save(&table, folder, "programs");
+    }
+    if (report->routines.count) {
+        routines_tabulate(&report->routines, &table);
+        ok &= save(&table, folder, "routines");
+    }
     if (report->earlier) {
         comparison_tabulate(&report->comparison, &table);
         ok &= save(&table, folder, "comparison");
@@ -121,7 +118,8 @@ void report_close(struct report *report)
     free(report->pictures);
     free(report->machine);
     free(report->phases.all);
-    table_free(&report->routines);
+    free(report->breakdown.all);
+    routines_free(&report->routines);
     table_free(&report->logs);
     headline_free(&report->headline);
     headline_free(&report->earlier_headline);

@@ -1,6 +1,7 @@
 /* A report as one screen of text. */
 
 #include "analysis/humanize.h"
+#include "analysis/run_programs.h"
 #include "base/memory.h"
 #include "report/report.h"
 #include "runs/pile/pile_listing.h"
@@ -8,6 +9,7 @@
 constexpr int MOST_PHASES = 5;
 constexpr int MOST_FINDINGS = 3;
 constexpr int MOST_ROUTINES = 3;
+constexpr int MOST_PROGRAMS = 3;
 constexpr int MOST_LOGS = 40;
 constexpr int MOST_DIFFERENCES = 14;
 constexpr int LONGEST_TITLE = 120;
@@ -31,6 +33,52 @@ static void write_headline(struct output *output, const struct headline *headlin
         humanize_paragraph(output, label, "%s %s %s %s", figure->figure,
                            *figure->had.text ? "of" : "", figure->had.text, figure->detail);
     }
+}
+
+static void write_activity(struct output *output, const struct report *report)
+{
+    const struct run *run = &report->job->whole;
+    AUTO_FREE char *programs = run_programs_sum_up(run, MOST_PROGRAMS);
+
+    if (report->breakdown.count) {
+        AUTO_FREE char *shares = breakdown_describe(&report->breakdown.all->times);
+        AUTO_FREE char *unknown = breakdown_describe_unknown(run, &report->breakdown.all->times);
+
+        humanize_paragraph(output, "  Time        ", unknown ? "%s; %s" : "%s", shares, unknown);
+    }
+    if (programs)
+        humanize_paragraph(output, "  Programs    ", "%s", programs);
+}
+
+static void write_routines(struct output *output, const struct routines *routines, bool of_python)
+{
+    const char *label = of_python ? "  Python      " : "  Routines    ";
+    struct table table = {0};
+
+    routines_describe(routines, &table, of_python, false);
+    for (size_t row = 0; row < table_row_count(&table) && row < MOST_ROUTINES; row++)
+        humanize_paragraph(output, row ? "              " : label, "%s in %.56s",
+                           table_at(&table, row, 1)->text, table_at(&table, row, 2)->text);
+    table_free(&table);
+}
+
+static void write_last_lines(struct output *output, const struct facts *facts)
+{
+    for (size_t i = 0; i < COUNT(report_streams); i++) {
+        const char *lines = facts_text(facts, report_streams[i].fact);
+
+        if (!lines)
+            continue;
+        AUTO_FREE char *heading = report_name_stream(facts, i);
+
+        output_format(output, "\n%s\n", heading);
+        for (struct text rest = text_of(lines), line; text_split(&rest, '\n', &line);)
+            humanize_paragraph(output, "  | ", "%.*s", (int)line.length, line.at);
+    }
+}
+
+static void write_advice(struct output *output, const struct headline *headline)
+{
     if (headline->advice.request)
         humanize_paragraph(output, "  Next time   ", "%s", headline->advice.request);
     if (headline->advice.remark)
@@ -72,8 +120,6 @@ static void write_logs(struct output *output, const struct table *logs)
 void report_write_summary(const struct report *report, struct output *output)
 {
     const struct findings *findings = report->findings;
-    const struct table *routines = &report->routines;
-
     if (report->earlier) {
         write_opening(output, "Before  ", &report->earlier_headline);
         write_opening(output, "After   ", &report->headline);
@@ -82,12 +128,14 @@ void report_write_summary(const struct report *report, struct output *output)
         return;
     }
     write_headline(output, &report->headline);
-    for (size_t row = 0; row < table_row_count(routines) && row < MOST_ROUTINES; row++)
-        humanize_paragraph(output, row ? "              " : "  Routines    ", "%s in %.56s",
-                           table_at(routines, row, 1)->text, table_at(routines, row, 2)->text);
+    write_activity(output, report);
+    write_routines(output, &report->routines, true);
+    write_routines(output, &report->routines, false);
+    write_advice(output, &report->headline);
     if (report->phases.count > 1)
         write_phases(output, &report->phases);
     output_text(output, text_of(findings->count ? "\nFindings\n" : "\n"));
     findings_write(findings, output, MOST_FINDINGS);
+    write_last_lines(output, report->job->whole.facts);
     write_logs(output, &report->logs);
 }

@@ -25,6 +25,23 @@ double waits_for_disk(const struct run *run, size_t bin, const void *subject)
            !(run_mean(run, METRIC_JOB_DISK_MIB_PER_S, bin) < 0.05);
 }
 
+bool is_at_work(const struct run *run, size_t bin)
+{
+    return !(run_mean(run, METRIC_JOB_CORES, bin) < 0.02 * (double)run->tree_count) ||
+           run_mean(run, METRIC_JOB_IO_MIB_PER_S, bin) >= 0.001 ||
+           (run->used_gpu_count && track_peak(&run->tracks[METRIC_GPU_UTIL_PCT], bin) > 0);
+}
+
+const struct holdup *longest_holdup(const struct run *run, enum holdup_kind kind)
+{
+    const struct holdup *longest = NULL;
+
+    FOR_EACH (holdup, run->activity.holdups, run->activity.holdup_count)
+        if (holdup->kind == kind && (!longest || holdup->waited > longest->waited))
+            longest = holdup;
+    return longest;
+}
+
 /* Others' load is harmless while there are cores to spare. */
 double is_crowded(const struct run *run, size_t bin, const void *subject)
 {

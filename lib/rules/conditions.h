@@ -19,6 +19,12 @@ condition waits_for_disk;
 /* Whether the job's own threads waited then, or the run is too old to tell. */
 bool is_blocked_during(const struct episode *episode, const struct run *run);
 
+/* Whether the job uses a core, a GPU, or reads or writes in a bin; or nothing is known of that. */
+bool is_at_work(const struct run *run, size_t bin);
+
+/* The holdup of a kind in which there was most waiting, or NULL. */
+const struct holdup *longest_holdup(const struct run *run, enum holdup_kind kind);
+
 /* Others take a good part of its cores, and leave none free. */
 condition is_crowded;
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/humanize.h"
+#include "analysis/run_breakdown.h"
 #include "base/memory.h"
 #include "rules/conditions.h"
 #include "rules/findings.h"
@@ -17,6 +18,10 @@
     ROW(gpu_growth)                                                                                \
     ROW(one_core)                                                                                  \
     ROW(cores_unused)                                                                              \
+    ROW(oversubscribed)                                                                            \
+    ROW(cpu_throttled)                                                                             \
+    ROW(slow_stage)                                                                                \
+    ROW(slow_workers)                                                                              \
     ROW(cpu_shared)                                                                                \
     ROW(cpu_saturated)                                                                             \
     ROW(disk_saturated)                                                                            \
@@ -26,9 +31,11 @@
     ROW(memory_growth)                                                                             \
     ROW(out_of_memory)                                                                             \
     ROW(slowing)                                                                                   \
+    ROW(blocked)                                                                                   \
     ROW(stall)                                                                                     \
     ROW(hole)                                                                                      \
     ROW(failed)                                                                                    \
+    ROW(imbalance)                                                                                 \
     ROW(straggler)                                                                                 \
     ROW(idle_node)
 

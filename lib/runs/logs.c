@@ -323,6 +323,16 @@ bool log_read(struct operand *machine, const struct log *log, struct filter_sett
     return settle(machine, input_close(&input) && !(settings->strict && input.damaged));
 }
 
+/* The name at the end of a row loses its script or subcommand, which is a part of the command. */
+static void write_redacted_row(struct output *output, struct text line)
+{
+    const char *name = memrchr(line.at, '\t', line.length);
+    const char *blank = name ? text_find(text_between(name, text_end(line)), " ") : NULL;
+
+    output_text(output, blank ? text_between(line.at, blank) : line);
+    output_text(output, text_of(text_ends(line, WORKER_SUFFIX) ? WORKER_SUFFIX : ""));
+}
+
 static bool write_series(struct operand *machine, const struct log *log, struct input *input,
                          struct filter_settings *settings, int descriptor)
 {
@@ -335,9 +345,12 @@ static bool write_series(struct operand *machine, const struct log *log, struct 
     bool is_copied = content.type == CONTENT_SERIES &&
                      (log->is_fixed || log->is_marks || !machine->options.numbering);
 
+    bool names_programs =
+        machine->options.numbering && text_among(text_of(log->name), "programs|waits");
+
     output_open(&output, descriptor);
     for (struct text line; is_copied && input_line(input, &line);) {
-        output_text(&output, line);
+        (names_programs ? write_redacted_row : output_text)(&output, line);
         output_text(&output, text_of(input->cut ? "" : "\n"));
     }
     bool ok = input_close(input);

@@ -8,13 +8,16 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "formats/convert.h"
+#include "runs/last_lines.h"
 #include "runs/run_facts.h"
 #include "series/columns.h"
 #include "series/marks.h"
 
 /* What results are called that no log of the user's may overwrite. */
 static const char reserved[] =
-    "cpu|cores|memory|gpu_job|others|facts|marks|left_out|overview|processes";
+    "cpu|cores|memory|gpu_job|others|facts|marks|left_out|overview|processes|breakdown|programs|waits";
+
+constexpr int LINES_QUOTED = 8;
 
 struct operand_options operand_options_of_command(void)
 {
@@ -104,7 +107,7 @@ static void add_fixed_logs(struct operand *machine, const struct run_files *file
         log->is_spare = !subject_named(fixed->series)->name;
         for (const struct log *better = &machine->logs[first]; better < log; better++) {
             log->is_spare |= better->name == log->name;
-            if (better->picture && strcmp(better->picture, fixed->picture) == 0)
+            if (better->picture && log->picture && strcmp(better->picture, log->picture) == 0)
                 log->picture = NULL;
         }
     }
@@ -136,7 +139,6 @@ static void add_other_logs(struct operand *machine, const struct run_files *file
 static void add_to_whole(struct operand *whole, const struct run_files *files, const char *rank)
 {
     const char *output = run_files_path(files, "output"), *errors = run_files_path(files, "stderr");
-    const char *profile = run_files_path(files, "routines");
     AUTO_FREE char *folder = memory_format("%s/procmon", files->folder),
                    **paths = folder_list(folder);
     bool is_first = rank && strcmp(rank, "0") == 0;
@@ -146,11 +148,34 @@ static void add_to_whole(struct operand *whole, const struct run_files *files, c
         whole->output = is_filled_file(output) ? operand_keep(whole, output) : NULL;
         whole->errors = is_filled_file(errors) ? operand_keep(whole, errors) : NULL;
     }
-    if (is_filled_file(profile))
-        *APPEND(whole->profiles, whole->profile_count) = operand_keep(whole, profile);
+    for (int is_python = false; is_python <= true; is_python++) {
+        const char *profile = run_files_path(files, is_python ? "python_routines" : "routines");
+
+        if (is_filled_file(profile))
+            *APPEND(whole->profiles, whole->profile_count) = (struct run_profile){
+                operand_keep(whole, profile), operand_keep(whole, rank), is_python};
+    }
     for (char **path = paths; *path; path++)
         if (strstr(basename(*path), ".blocks") && is_filled_file(*path))
             operand_add_log(whole, *path, "blocks", NULL)->is_marks = true;
+}
+
+/* Of a job, the rank that failed first has most to say. Output that was buffered comes last, so it
+ * must not crowd out what came on stderr. */
+static void quote_output(struct operand *whole, const struct run_files *files, const char *rank)
+{
+    struct facts *facts = &whole->facts;
+    const char *chosen = facts_text(facts, "failed_rank");
+
+    if (whole->options.subjects || !facts_tell_of_failure(facts) ||
+        (rank && strcmp(rank, chosen ? chosen : "0") != 0))
+        return;
+    AUTO_FREE char *errors = last_lines_read(run_files_path(files, "stderr"), LINES_QUOTED);
+    AUTO_FREE char *output =
+        last_lines_read(run_files_path(files, "output"), errors ? LINES_QUOTED / 3 : LINES_QUOTED);
+
+    facts_set(facts, "last_stderr", errors);
+    facts_set(facts, "last_stdout", output);
 }
 
 /* Adds the folder of a run, a job, a host or a rank. NOLINTNEXTLINE(misc-no-recursion) */
@@ -166,6 +191,8 @@ static bool add_run(struct operand *whole, struct operand *machine, char *const 
         add_fixed_logs(machine, &files, rank);
         add_other_logs(machine, &files, rank);
         add_to_whole(whole, &files, rank);
+        if (rank || machine == whole)
+            quote_output(whole, &files, rank);
     }
     for (size_t i = 0; ok && i < files.part_count; i++) {
         struct text name = text_of(basename(files.parts[i]));
@@ -305,7 +332,10 @@ void operand_describe(struct operand *operand, bool redact)
     facts_set(facts, "output", operand->output);
     facts_set(facts, "stderr", operand->errors);
     facts_set(facts, "machine", operand->machine);
-    facts_set(facts, "routines", operand->profile_count == 1 ? operand->profiles[0] : NULL);
+    facts_set(facts, "routines", NULL);
+    FOR_EACH (profile, operand->profiles, operand->profile_count)
+        if (!profile->rank)
+            facts_set(facts, profile->is_python ? "python_routines" : "routines", profile->path);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion) */
@@ -325,7 +355,7 @@ void operand_close(struct operand *operand)
     free(operand->repeated_notes);
     free(operand->hosts);
     free(operand->logs);
-    free((void *)operand->profiles);
+    free(operand->profiles);
     free(operand->gpu_users);
     facts_free(&operand->facts);
     names_free(&operand->texts);

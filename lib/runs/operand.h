@@ -75,7 +75,10 @@ struct operand {
 
     /* Of a run: the stamped output, the text on the machine, and the profiles of all ranks. */
     const char *output, *errors, *machine;
-    const char **profiles;
+    struct run_profile {
+        const char *path, *rank;
+        bool is_python;
+    } *profiles;
     size_t profile_count;
 
     /* Of a pile. Each log that is not on its time axis is a pile of its own. */

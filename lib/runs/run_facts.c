@@ -130,6 +130,7 @@ static void add_part(struct facts *whole, const struct facts *part)
                    {"memory_doubt_mib", number_sum, 1},
                    {"cpu_doubt_s", number_sum, 3},
                    {"tmpfs_before_mib", fmax, 1},
+                   {"tree_interval_s", fmax, 0},
                    {"gpu_lost_at", fmin, 3},
                    {"ranks", number_sum, 0}};
     static const char *const shared[] = {"command",
@@ -148,7 +149,9 @@ static void add_part(struct facts *whole, const struct facts *part)
                                          "output_ended_at",
                                          "slurm_mem_mib",
                                          "stdout",
-                                         "flush"};
+                                         "flush",
+                                         "unsampled",
+                                         "untraced"};
     bool is_rank = facts_text(part, "rank");
 
     for (size_t i = 0; i < COUNT(numbers); i++)
@@ -165,7 +168,8 @@ static void add_part(struct facts *whole, const struct facts *part)
     if (facts_number(part, "status") > 0 &&
         !(facts_number(whole, "failed") <= facts_number(part, "failed"))) {
         facts_set(whole, "failed_rank", facts_text(part, is_rank ? "rank" : "failed_rank"));
-        for (const char *const *field = (const char *[]){"failed", "status", "signal", NULL};
+        for (const char *const *field =
+                 (const char *[]){"failed", "status", "signal", "oom_victim", NULL};
              *field; field++)
             facts_set(whole, *field, facts_text(part, *field));
     } else if (!facts_text(whole, "status")) {
@@ -257,9 +261,9 @@ bool run_facts_read(struct facts *facts, const struct run_files *files)
 
 void run_facts_redact(struct facts *facts)
 {
-    static const char *const private[] = {"command",    "arguments", "host",  "label",
-                                          "folder",     "pname",     "phase", "step",
-                                          "step_begin", "until",     "title"};
+    static const char *const private[] = {
+        "command", "arguments",  "host",  "label", "folder",     "pname",       "phase",
+        "step",    "step_begin", "until", "title", "oom_victim", "last_stdout", "last_stderr"};
 
     /* A host's folder has its name. */
     if (facts_text(facts, "ranks") && !facts_text(facts, "hosts"))

@@ -17,6 +17,9 @@ const struct fixed_kind fixed_kinds[] = {
     {"gpu_long", "gpu", "gpu_long"},
     {"gpu_mem", "gpu_mem", "gpu_mem"},
     {"gpu", "gpu", "gpu"},
+    {"job_breakdown", "breakdown", "breakdown"},
+    {"job_programs", "programs", "processes"},
+    {"job_waits", "waits", NULL},
     {"tree", "tree", "processes"},
     {.kind = "RUNINFO"},
     {.kind = "STARTTIME"},
@@ -27,6 +30,7 @@ const struct fixed_kind fixed_kinds[] = {
     {.kind = "output"},
     {.kind = "stderr"},
     {.kind = "machine"},
+    {.kind = "python_routines"},
     {.kind = "routines"},
     {0},
 };

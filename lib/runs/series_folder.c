@@ -9,9 +9,9 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/workers.h"
-#include "profiles/profile_table.h"
 #include "runs/logs.h"
 #include "runs/run_marks.h"
+#include "runs/run_routines.h"
 
 struct task {
     struct operand *machine;
@@ -43,8 +43,9 @@ static char *file_name(const struct operand *machine, const struct log *log)
         number += earlier->name == log->name && !earlier->is_spare;
     if (!log->rank)
         return memory_format(number > 1 ? "%s.%zu.tsv" : "%s.tsv", log->name, number);
-    return log->is_fixed ? memory_format("rank.%s.tsv", log->rank)
-                         : memory_format("rank.%s.%s.tsv", log->rank, log->name);
+    return log->is_fixed && strcmp(log->name, "tree") == 0
+               ? memory_format("rank.%s.tsv", log->rank)
+               : memory_format("rank.%s.%s.tsv", log->rank, log->name);
 }
 
 /* The logs of procmon are series already. But a link to one would show its host and path. */
@@ -53,7 +54,8 @@ static bool write_log(void *subject)
     const struct task *task = subject;
     const struct log *log = task->log;
     struct filter_settings settings = log_settings(task->machine, log);
-    bool is_series = !log->file && (log->is_marks || strcmp(log->name, "tree") == 0);
+    bool is_series = !log->file && (log->is_marks || text_among(text_of(log->name),
+                                                                "tree|breakdown|programs|waits"));
     AUTO_FREE char *name = file_name(task->machine, log);
 
     settings.side = log->owner ? create(task->folder, "others.tsv") : 0;
@@ -120,28 +122,27 @@ static bool write_host(void *subject)
     return ok && !task->machine->is_partial;
 }
 
-/* The profiles of all ranks add up. A rank that only waited has no samples. */
-static bool write_routines(const struct operand *run, const char *folder)
+static bool write_routines(struct operand *run, const char *folder)
 {
-    struct profile_table profiles = {.may_be_empty = true};
-    struct table table = {0};
-    struct input input;
-    struct output output;
-    bool ok = true;
+    static const char *const names[] = {"routines.table", "profile.table"};
+    struct table tables[COUNT(names)] = {0};
+    AUTO_FREE char *path = memory_format("%s/marks.tsv", folder);
+    struct marks marks = {0};
+    bool ok = !is_filled_file(path) || series_read_file(path, marks_read, &marks);
 
-    for (size_t i = 0; i < run->profile_count && (ok &= input_open(&input, run->profiles[i]));
-         i++) {
-        profile_table_read(&profiles, &input);
-        ok &= input_close(&input);
+    ok &= run_routines_tabulate(run, &marks, &tables[0], &tables[1]);
+    marks_free(&marks);
+
+    for (size_t i = 0; i < COUNT(names); i++) {
+        struct output output;
+
+        if (tables[i].cell_count) {
+            output_open(&output, create(folder, names[i]));
+            table_write(&tables[i], &output, TABLE_TSV);
+            ok &= output_finish(&output);
+        }
+        table_free(&tables[i]);
     }
-    if (profiles.sum.names.count) {
-        profile_table_fill(&profiles, &table);
-        output_open(&output, create(folder, "routines.table"));
-        table_write(&table, &output, TABLE_TSV);
-        ok &= output_finish(&output);
-    }
-    table_free(&table);
-    profile_table_free(&profiles);
     return ok;
 }
 
@@ -176,7 +177,7 @@ bool series_folder_write(struct operand *run, char *folder)
     /* The page quotes this file, which as a link could be any of the user's own. */
     if (run->machine && !redacts && !is_link(run->machine))
         link_to(run->machine, folder, "machine.txt");
-    ok &= write_routines(run, folder);
     run_marks_write(run, create(folder, "marks.tsv"));
+    ok &= !run->profile_count || write_routines(run, folder);
     return write_host(&(struct task){run, folder, NULL}) && ok;
 }

@@ -36,4 +36,10 @@ double facts_latest(const struct facts *facts);
 
 bool facts_is(const struct facts *facts, const char *field, const char *value);
 
+/* Whether a run ended badly, or its recorder did. */
+static inline bool facts_tell_of_failure(const struct facts *facts)
+{
+    return facts_number(facts, "status") > 0 || facts_is(facts, "state", "killed");
+}
+
 void facts_free(struct facts *facts);

@@ -46,6 +46,11 @@ const struct subject subjects[] = {
     {"processes", "pid name usr_pct|mem_pct|shared_mib|read_mib_per_s|voluntary_switches_per_s",
      "Processes", .is_detail = true, .is_sparse = true, .top = 7},
     {"tree", "pid cpu_pct", "Processes", .totals = "pid=all", .top = 7},
+    {"breakdown", "source computing_pct core_wait_pct", "Where the time goes",
+     .totals = "source=all", .has_shares = true},
+    {"programs", "name ended_count sampled_cpu_s", "Programs", .is_detail = true, .is_sparse = true,
+     .top = 7},
+    {"waits", "pid name still_s wait", "Waits", .is_detail = true},
     {"interrupts", "cpu source rate_per_s", "Interrupts", .totals = "cpu=all"},
     {"counters", "event rate_per_s", .title = "Performance counters"},
     {"pressure", "cpu_some_pct io_full_pct", .title = "Stalls of the machine"},
@@ -60,6 +65,8 @@ const struct subject subjects[] = {
     {"sensors", "source temp_c power_w fan_rpm", .title = "Sensors"},
     {0},
 };
+
+#define STATE_CHOICE(name, column, ...) column "|"
 
 /* sysstat's shares can round to a little over 100, and a fan can be faster than it is rated. */
 const struct column_group column_groups[] = {
@@ -86,6 +93,8 @@ const struct column_group column_groups[] = {
     {"disks", "queue_count|wait_ms|read_wait_ms|write_wait_ms", SAMPLE_MEAN, 0, 1e7},
     {"disks|network|machine", "read_mib_per_s|written_mib_per_s|received_mib_per_s|sent_mib_per_s",
      SAMPLE_MEAN, 0, 1e7},
+    {"breakdown", STATE_ROWS(STATE_CHOICE) "throttled_pct", SAMPLE_MEAN, 0, 100},
+    {"breakdown|programs", "working_count|program_pct", SAMPLE_MEAN, 0, INFINITY},
     {"tree|processes|containers", "cpu_pct|usr_pct|sys_pct|wait_pct", SAMPLE_MEAN, 0, INFINITY},
     {"clocks", "busy_pct|mean_mhz|busy_mhz|package_w|cores_w|graphics_w|dram_w|system_w",
      SAMPLE_MEAN, 0, 20000},
@@ -103,6 +112,8 @@ constexpr int ADDED = VIEW_OWN | VIEW_MORE | VIEW_JOB_MORE;
 /* Of logs that the recorder does not write. */
 constexpr int OTHERS = VIEW_BARE | VIEW_MORE | VIEW_JOB_MORE;
 
+#define STATE_ITEM(name, column, ...) "," column
+#define STATE_SHARES (&STATE_ROWS(STATE_ITEM)[1])
 #define CPU_SHARES "user_pct,system_pct,iowait_pct,steal_pct"
 #define USER "user_pct=usr_pct+nice_pct"
 #define SYSTEM "system_pct=sys_pct+irq_pct+soft_pct"
@@ -112,6 +123,10 @@ constexpr int OTHERS = VIEW_BARE | VIEW_MORE | VIEW_JOB_MORE;
 const struct panel_kind panel_kinds[] = {
     {"tree", JOB, "Rank CPU", "cpu_cores=cpu_pct", "pid=all"},
     {"tree", JOB, "Rank memory", "memory_mib=memory_mib|rss_mib", "pid=all"},
+
+    {"breakdown", JOB, "Ranks in MPI", "mpi_pct", "source=all"},
+    {"breakdown", ADDED, "Time", STATE_SHARES, "source=all"},
+    {"breakdown", OWN | VIEW_MORE, "Ranks in MPI", "mpi_pct", "source!=all"},
 
     {"gpu", OWN | OVERVIEW | JOB | OVERLAY, "GPU utilization", "util_pct", "gpu=$gpus"},
     {"gpu", OWN, "GPU memory utilization", "mem_util_pct", "gpu=$gpus"},
@@ -130,6 +145,10 @@ const struct panel_kind panel_kinds[] = {
      "disk_read_mib_per_s=read_mib,disk_written_mib_per_s=written_mib", "pid=all"},
     {"tree", VIEW_MORE, "All I/O", "read_mib_per_s=rchar_mib,written_mib_per_s=wchar_mib",
      "pid=all"},
+    {"programs", OWN | VIEW_MORE, "CPU of programs", "cpu_cores=program_pct", NULL},
+    {"programs", OWN, "Memory", "memory_mib=program_mib", NULL},
+    {"programs", OWN, "Disks", "disk_mib_per_s=program_disk_mib_per_s", NULL},
+    {"programs", OWN, "All I/O", "io_mib_per_s=program_io_mib_per_s", NULL},
     {"tree", OWN, "CPU", "cpu_cores=cpu_pct", NULL},
     {"tree", OWN, "Memory", "memory_mib=memory_mib|rss_mib", NULL},
     {"tree", OWN, "Disks", "disk_mib_per_s=read_mib+written_mib", NULL},
@@ -203,7 +222,9 @@ const struct panel_kind panel_kinds[] = {
 
 #define METRIC_KIND(name, subject, column, sample, sum)                                            \
     {subject, column, SAMPLE_##sample, SUM_##sum},
-const struct metric_kind metric_kinds[METRICS] = {METRIC_ROWS(METRIC_KIND)};
+#define STATE_METRIC(...) {"breakdown", NULL, SAMPLE_MEAN, SUM_TOTAL},
+const struct metric_kind metric_kinds[METRICS] = {METRIC_ROWS(METRIC_KIND)
+                                                      STATE_ROWS(STATE_METRIC)};
 
 const struct figure_kind figure_kinds[FIGURES] = {
     [FIGURE_COUNT] = {"count", "count", .measure = OF_REPEATS},

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "series/states.h"
 
 struct unit {
     const char *suffix;   /* "_mib" */
@@ -23,6 +24,7 @@ struct subject {
     const char *totals;   /* filters for the rows that sum it up, or NULL for all */
     bool is_detail;       /* it is left out where a run is summed up */
     bool is_sparse;       /* a tool may list an entity only in the samples in which it is active */
+    bool has_shares;      /* its columns are the states of states.h, which add up to a whole */
     unsigned top;         /* how many entities its own picture shows, or 0 for all */
     int height;           /* of that picture, or 0 for the default */
 };
@@ -107,10 +109,13 @@ struct metric_kind {
     ROW(JOB_BLOCKED, "tree", NULL, READING, TOTAL) /* threads that wait for a disk */              \
     ROW(CGROUP_MIB, "tree", NULL, READING, NONE)   /* of all in the cgroup that has the limit */   \
     ROW(SPARE_MIB, "tree", NULL, READING, NONE)    /* under that limit */                          \
-    ROW(ULIMIT_SPARE_MIB, "tree", NULL, READING, NONE)
+    ROW(ULIMIT_SPARE_MIB, "tree", NULL, READING, NONE)                                             \
+    ROW(THROTTLED, "breakdown", NULL, MEAN, MEAN)    /* the share of a quota's periods */          \
+    ROW(STATE_TREES, "breakdown", NULL, MEAN, TOTAL) /* of which the states are known */
 
 #define METRIC_NAME(name, ...) METRIC_##name,
-enum metric { METRIC_ROWS(METRIC_NAME) METRICS };
+/* Then comes one for each state: the sum of its shares in those trees. */
+enum metric { METRIC_ROWS(METRIC_NAME) METRIC_FIRST_STATE, METRICS = METRIC_FIRST_STATE + STATES };
 
 /* What the summary, the phase table and the comparison tell of a stretch of time. */
 enum figure {

@@ -284,9 +284,10 @@ static bool open_reader(struct series_reader *reader, struct input *input, char 
                                                 : kind_by_name(column->name, own_keys, key_count);
     }
     find_texts(reader);
-    find_keys(reader);
     for (const struct subject *subject = subjects; subject->name && !reader->subject; subject++)
         reader->subject = is_about(reader, subject) ? subject : NULL;
+    if (reader->subject != subject_named("programs"))
+        find_keys(reader);
     for (struct series_column *column = reader->columns; column < reader->columns + reader->count;
          column++) {
         struct column_group group =

@@ -2,6 +2,8 @@
  * a series that a spreadsheet has saved again. */
 #pragma once
 
+#include <math.h>
+
 #include "base/layouts.h"
 #include "base/names.h"
 #include "base/number.h"
@@ -108,6 +110,14 @@ static inline double series_value(const struct series_reader *reader, size_t col
 
     return value > known->most || value < known->least ? series_reject(reader, column, value)
                                                        : value;
+}
+
+/* Likewise for a result of series_find, which may be no column of values. */
+static inline double series_value_or_nan(const struct series_reader *reader, size_t column)
+{
+    return column < reader->count && reader->columns[column].kind == COLUMN_VALUE
+               ? series_value(reader, column)
+               : NAN;
 }
 
 /* A key or a text of the current row, padded and still escaped. */

@@ -4,6 +4,9 @@
 
 constexpr int MOST_LINES = 100000;
 
+/* Beyond so many entities, those that the filters leave out are not remembered. */
+constexpr int MOST_UNWANTED = 4096;
+
 /* Whether a counter in one unit has a rate in the other. */
 static bool is_rate_of(const struct unit *rate, const struct unit *counter)
 {
@@ -29,10 +32,11 @@ static int64_t interval_of(const struct series_reader *reader)
 {
     const struct facts *facts = reader->origin.facts;
 
-    if (reader->subject != subject_named("tree"))
+    if (!reader->subject || !text_among(text_of(reader->subject->name), "tree|breakdown|programs"))
         return 0;
     return llround(MICROS * (facts ? fmax(facts_number(facts, "interval_s"),
-                                          fmax(facts_number(facts, "slowed_interval_s"), 0))
+                                          fmax(facts_number(facts, "slowed_interval_s"),
+                                               fmax(facts_number(facts, "tree_interval_s"), 0)))
                                    : 1));
 }
 
@@ -191,6 +195,21 @@ static const struct entity *describe_entity(struct router *router)
     return entity;
 }
 
+static bool passes(const struct router *router, const struct recipe *recipe)
+{
+    return choice_passes(router->reader, &router->catalogue->selection->common) &&
+           choice_passes(router->reader, recipe->quantity->asked);
+}
+
+static bool is_wanted(const struct router *router)
+{
+    FOR_EACH (recipe, router->recipes, router->recipe_count)
+        if ((recipe == router->recipes || recipe->quantity->asked != recipe[-1].quantity->asked) &&
+            passes(router, recipe))
+            return true;
+    return false;
+}
+
 static void add_route(struct router *router, size_t number)
 {
     struct catalogue *catalogue = router->catalogue;
@@ -208,8 +227,7 @@ static void add_route(struct router *router, size_t number)
     for (size_t i = 0; i < router->recipe_count; i++) {
         struct recipe *recipe = &router->recipes[i];
 
-        if (!choice_passes(router->reader, &catalogue->selection->common) ||
-            !choice_passes(router->reader, recipe->quantity->asked))
+        if (!passes(router, recipe))
             continue;
         entity = entity ? entity : describe_entity(router);
         void *line = router->make_line(router->consumer, recipe->quantity, entity);
@@ -224,10 +242,19 @@ static void add_route(struct router *router, size_t number)
 
 size_t router_find(struct router *router, struct text identity)
 {
-    size_t known = router->entities.count, number = names_number(&router->entities, identity);
+    size_t known = router->entities.count;
+
+    /* Of a week's processes, only the total may be wanted. */
+    if (known >= MOST_UNWANTED && router->has_unwanted && !is_wanted(router))
+        return router->unwanted;
+    size_t number = names_number(&router->entities, identity);
 
     if (number == known)
         add_route(router, number);
+    if (!router->routes[number].feeds) {
+        router->unwanted = number;
+        router->has_unwanted = true;
+    }
     return router->routes[router->last].successor = number;
 }
 

@@ -57,7 +57,9 @@ struct router {
     char *identity;
     struct names entities;
     struct route *routes;
-    size_t last; /* the entity of the last row */
+    size_t last;     /* the entity of the last row */
+    size_t unwanted; /* one that has no lines */
+    bool has_unwanted;
 
     bool may_be_sparse;
     int64_t time, time_before; /* of the last two samples */

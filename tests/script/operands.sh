@@ -65,7 +65,7 @@ test_a_run_and_its_series_give_the_same() {
 			$command series | diff expected -
 		done
 		tstat "$run" >expected
-		tstat series | sed 's/\.tsv//; s/\trank\.[0-9]*\t/\ttree\t/' | diff expected -
+		tstat series | sed 's/\.tsv//; s/\trank\.[0-9]*\t/\ttree\t/; s/\trank\.[0-9]*\./\t/' | diff expected -
 	done
 }
 
@@ -116,7 +116,8 @@ test_each_raw_log_is_opened_once_and_no_script_is_called() {
 		# shellcheck disable=SC2086 # a command and its options
 		strace -f -s 4096 -o trace -e trace=openat,execve $command "$1" >out 2>err
 		has trace gpu_apps_
-		sed -n 's|.*openat(.*/\([a-z_]*\)_2027[^/]*\.dat".*|\1|p' trace | sort | uniq -d >twice
+		# The end of a failed job's output is read apart, with O_NOFOLLOW.
+		sed -n '/O_NOFOLLOW/d; s|.*openat(.*/\([a-z_]*\)_2027[^/]*\.dat".*|\1|p' trace | sort | uniq -d >twice
 		is_empty twice
 		case $command in
 		*.sh*) ;;

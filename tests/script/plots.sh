@@ -53,7 +53,7 @@ test_runs_of_format_2_open() {
 	is_empty err
 	is "$(plots_in .)" 'counters gpu gpu_long gpu_mem gpu_mem_long interrupts io overview processes sys_mem sys_util'
 	has plots/PLOT_overview_* '>Solving<'
-	has plots/PLOT_processes_* 'misbehave (pid '
+	has plots/PLOT_processes_* '>misbehave<'
 	has plots/PLOT_counters_* page-faults
 	exits 0 telemetry_plots.sh -T svg --out job "$FIXTURES"/runs/format-2/mpi-*
 	has job/plots/PLOT_overview_* '>rank 1<'

@@ -39,7 +39,7 @@ test_a_run_has_its_13_files_and_plots() {
 	[ -s runs/latest/report.html ]
 	has "$(log CMD_ARGS)" "exit 3' 'a b'"
 	between 2.5 "$(sed -n 's/^real //p' "$(log DURATION)")" 20
-	is "$(field status) $(field format) $(field zone) $(field host)" "3 4 PST8PDT,M3.2.0,M11.1.0 $(uname -n)"
+	is "$(field status) $(field format) $(field zone) $(field host)" "3 5 PST8PDT,M3.2.0,M11.1.0 $(uname -n)"
 	is "$(cut -c 1-19 "$(log STARTTIME)")" "$(TZ=America/Los_Angeles date -d "@$(field start)" +%F_%H-%M-%S)"
 	for kind in gpu gpu_mem gpu_long gpu_mem_long; do
 		is "$(head -n 2 "$(log $kind)")" "$(head -n 2 "$(old_log $kind)")"

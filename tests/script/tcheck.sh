@@ -233,10 +233,10 @@ test_rule_out_of_memory() {
 	exits 3 tcheck --fail-on failed run
 	exits 0 tcheck -f text run
 	is "$(grep -c '^ *[0-9]\. ' out)" 1
-	is "$(tr -s ' \n' ' ' <out | sed 's/.*at a time\. //')" 'Also: The job ended with status 137. '
+	is "$(tr -s ' \n' ' ' <out | sed 's/.*at a time\. //')" 'Also: The job ended with status 137, that of SIGKILL: it was killed, as for lack of memory or at a time limit. '
 	treport -o page run >out
 	is "$(grep -c '^<li>' page)" 1
-	has page 'Also: The job ended with status 137.'
+	has page 'Also: The job ended with status 137,'
 	tree 7.5 3990
 	finds failed
 }
@@ -392,7 +392,7 @@ test_a_job_is_judged_as_a_whole() {
 	facts status 139 signal 11 failed_rank 3
 	host a 2 2
 	host b 2 2
-	finds failed 'Rank 3 ended by signal 11.'
+	finds failed 'Rank 3 ended by signal 11 (SIGSEGV): a segmentation fault'
 	job
 	facts ranks 4
 	MIB='t == 50 ? 3000 : 100' host a 2 2

@@ -1,7 +1,7 @@
 #include "plot/data/load.h"
 
 #include "plot/data/budget.h"
-#include "series/router.h"
+#include "plot/data/by_name.h"
 
 static void *make_line(void *context, const struct quantity *quantity, const struct entity *entity)
 {
@@ -131,12 +131,17 @@ void load_series(struct series_reader *reader, void *context)
     if ((is_wanted || is_also_wanted) && series_next(reader)) {
         struct window window = open_window(loader, reader->time);
         struct window second_window = is_also_wanted ? open_window(also, reader->time) : window;
+        struct by_name *groups = loader->adds_up_names && is_wanted ? by_name_open(&router) : NULL;
 
         do {
-            add_row(loader->dataset, &router, window);
+            if (!groups)
+                add_row(loader->dataset, &router, window);
+            else if (reader->time >= window.from && reader->time <= window.to)
+                by_name_add_row(groups, reader->time);
             if (is_also_wanted)
                 add_row(also->dataset, &second, second_window);
         } while (series_next(reader));
+        by_name_close(groups);
     }
     router_close(&router);
     if (also)

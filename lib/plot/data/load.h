@@ -18,6 +18,7 @@ struct loader {
     size_t run;
     struct live *live;   /* or NULL */
     struct loader *also; /* a second one that gets the same rows, or NULL */
+    bool adds_up_names;  /* the series is of a process tree, and is drawn by name */
 };
 
 /* Reads a series, or marks, for the loader that is its context. */

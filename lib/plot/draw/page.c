@@ -2,6 +2,7 @@
 
 #include "plot/draw/curves.h"
 #include "plot/draw/heat_map.h"
+#include "plot/draw/stack.h"
 #include "plot/draw/strips.h"
 #include "plot/scene/font.h"
 
@@ -89,8 +90,11 @@ static void draw_line_panel(struct scene *scene, const struct layout *layout,
         draw_side_tick(scene, layout, box.left - 1, y, tick->label, ANCHOR_END);
     }
     draw_side_label(scene, MARGIN + LABEL_SIZE, box, placed->panel->label);
+    if (placed->panel->stacked)
+        stack_draw(scene, placed->panel, &placed->frame);
     strips_draw_boundaries(scene, layout, placed);
-    curves_draw(scene, placed->panel, &placed->frame);
+    if (!placed->panel->stacked)
+        curves_draw(scene, placed->panel, &placed->frame);
 }
 
 static void draw_colour_scale(struct scene *scene, struct box box)

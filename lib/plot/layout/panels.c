@@ -6,6 +6,7 @@
 #include "plot/data/top.h"
 
 constexpr int FEW_LINES = 6;
+constexpr int MOST_STACKS = 4;
 
 struct arrangement {
     const struct dataset *dataset;
@@ -219,6 +220,43 @@ static void arrange_unit(struct arrangement *arrangement, struct line **lines, s
     }
 }
 
+/* The label of the run's own stack needs no "all". */
+static void add_stack(struct arrangement *arrangement, struct line **lines, size_t count,
+                      bool is_alone)
+{
+    for (size_t i = count; i-- > 0;)
+        if (bucket_mean(&lines[i]->trace.whole) < 0.1 && lines[i]->trace.whole.max < 10)
+            move_to_end(lines, &count, i);
+    if (!count)
+        return;
+    add_panel(arrangement, lines, count, (struct bucket){.max = 100}, false);
+    struct panel *panel = &arrangement->panels[arrangement->count - 1];
+
+    panel->stacked = true;
+    if (is_alone)
+        return;
+    free(panel->label);
+    panel->label = memory_format("Time of %s (%%)", lines[0]->entity->label);
+}
+
+/* Each entity gets a stack, unless they are many. A panel of one state is for jobs that have it. */
+static void arrange_shares(struct arrangement *arrangement, struct line **lines, size_t count)
+{
+    size_t states = lines[0]->quantity->asked->formula_count;
+
+    if (states == 1) {
+        if (!are_zero(lines, count))
+            arrange_unit(arrangement, lines, count);
+        return;
+    }
+    SORT(lines, count, lines_compare_in_panel);
+    for (size_t done = 0, alike; count <= MOST_STACKS * states && done < count; done += alike) {
+        alike = gather(lines + done, count - done, lines_compare_entities);
+        if (alike <= states)
+            add_stack(arrangement, lines + done, alike, alike == count);
+    }
+}
+
 struct panel *panels_arrange(struct dataset *dataset, size_t *count)
 {
     struct arrangement arrangement = {.dataset = dataset};
@@ -233,7 +271,9 @@ struct panel *panels_arrange(struct dataset *dataset, size_t *count)
             dataset->request->top || !subject ? dataset->request->top : subject_named(subject)->top;
         size_t left_out = top_choose(dataset->lines + done, &kept, top);
 
-        arrange_unit(&arrangement, dataset->lines + done, kept);
+        bool has_shares = subject && subject_named(subject)->has_shares;
+
+        (has_shares ? arrange_shares : arrange_unit)(&arrangement, dataset->lines + done, kept);
         for (; before < arrangement.count; before++)
             arrangement.panels[before].left_out = left_out;
         done += alike;
@@ -277,6 +317,9 @@ static bool names_file(const struct panel *panel, size_t index)
 char *panel_line_label(const struct panel *panel, size_t index)
 {
     const struct line *line = panel->lines[index];
+
+    if (panel->stacked)
+        return memory_format("%s", state_kinds[line->quantity->order].words);
     bool capacity = index >= panel->count - panel->capacities;
     bool alone = panel->count == 1;
     bool names_run = !panel->heat_map && (!capacity || panel->capacities > 1);

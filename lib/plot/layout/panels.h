@@ -14,6 +14,7 @@ struct panel {
     double scale;      /* from the lines' unit to the label's */
     double low, high;  /* the range of values to show, in the label's unit */
     bool heat_map;
+    bool stacked;  /* its lines are the states of one entity */
     bool labelled; /* the user gave the label */
     bool several_quantities, several_entities, several_files, several_runs;
     size_t left_out;   /* how many entities are not among the top ones */

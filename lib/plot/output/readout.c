@@ -178,7 +178,7 @@ static void write_panel(struct readout *readout, const struct placed_panel *plac
     for (size_t i = 0; i < placed->legend.count; i++) {
         const struct legend_entry *entry = &placed->legend.entries[i];
 
-        if (panel->heat_map || entry->swatch != SWATCH_LINE)
+        if (panel->heat_map || entry->swatch == SWATCH_NONE)
             continue;
         begin_row(readout, entry->label, entry->colour);
         write_curve(readout, placed, i);

@@ -189,7 +189,8 @@ static void start(struct run *run)
                           .shared = run->shared,
                           .kind = plan->tree,
                           .fine_start = plan->fine_start,
-                          .has_siblings = plan->launch.local_ranks > 1};
+                          .is_rank = plan->launch.name,
+                          .ranks = plan->launch.local_ranks};
 
     request_stage(run, STAGE_READY);
     lead_in(run);

@@ -18,5 +18,6 @@ static void check(struct findings *findings, const struct run *run)
 }
 
 const struct rule cores_unused_rule = {
-    "cores-unused", OF_MACHINE, check, .folds_under = "cpu-shared,one-core",
+    "cores-unused", OF_MACHINE, check,
+    .folds_under = "cpu-shared,slow-stage,oversubscribed,one-core",
     .advice = "Ask for fewer cores, or start more threads or processes."};

@@ -37,5 +37,5 @@ static void check(struct findings *findings, const struct run *run)
 }
 
 const struct rule one_core_rule = {
-    "one-core", OF_MACHINE, check,
+    "one-core", OF_MACHINE, check, .folds_under = "slow-stage,oversubscribed",
     .advice = "Make that part parallel, or check the number of threads, such as OMP_NUM_THREADS."};

@@ -2,20 +2,25 @@
 
 static void check(struct findings *findings, const struct run *run)
 {
+    const char *victim = facts_text(run->facts, "oom_victim");
     size_t fullest = 0;
 
-    if (!(run->oom_kills >= 1))
+    if (!(run->oom_kills >= 1) && !victim)
         return;
     for (size_t bin = 0; bin < run->grid.count; bin++)
         if (run_mean(run, METRIC_CGROUP_MIB, bin) >
             fmax(run_mean(run, METRIC_CGROUP_MIB, fullest), 0))
             fullest = bin;
+    AUTO_FREE char *killed = victim ? memory_format(run->oom_kills > 1 ? "%s and %.0f more" : "%s",
+                                                    victim, run->oom_kills - 1)
+                                    : memory_format("%.0f process%s in the job's cgroup",
+                                                    run->oom_kills, run->oom_kills > 1 ? "es" : "");
     struct finding *finding = findings_add(
         findings, run, NULL, facts_number(run->facts, "status") > 0 ? run_seconds(run) : NAN,
-        "The kernel killed %.0f process%s in the job's cgroup for lack of memory; the job had up to %s of %s",
-        run->oom_kills, run->oom_kills > 1 ? "es" : "",
+        "The kernel killed %s for lack of memory; the job had up to %s of %s, %s", killed,
         humanize_mib(run_figure(run, FIGURE_PEAK)).text,
-        humanize_mib(fmin(run->limit_mib, run->machine_mib)).text);
+        humanize_mib(fmin(run->limit_mib, run->machine_mib)).text,
+        run->limit_mib < run->machine_mib ? "the limit of its cgroup" : "all that the machine has");
 
     blame_others_memory(finding, run, fullest);
 }

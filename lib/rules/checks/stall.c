@@ -2,13 +2,6 @@
 
 constexpr int OVERDUE_STEPS = 10;
 
-static bool is_at_work(const struct run *run, size_t bin)
-{
-    return !(run_mean(run, METRIC_JOB_CORES, bin) < 0.02 * (double)run->tree_count) ||
-           run_mean(run, METRIC_JOB_IO_MIB_PER_S, bin) >= 0.001 ||
-           (run->used_gpu_count && track_peak(&run->tracks[METRIC_GPU_UTIL_PCT], bin) > 0);
-}
-
 /* Returns when the job last did anything. A bin with no sample says nothing either way. */
 static int64_t last_work(const struct run *run)
 {
@@ -79,6 +72,6 @@ static void check(struct findings *findings, const struct run *run)
 }
 
 const struct rule stall_rule = {
-    "stall", OF_JOB, check,
+    "stall", OF_JOB, check, .folds_under = "blocked",
     .advice =
         "It may wait for a lock, a peer or a file system. Look at its stack with gdb or py-spy, or end it."};

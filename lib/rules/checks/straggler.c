@@ -65,5 +65,5 @@ static void check(struct findings *findings, const struct run *run)
 }
 
 const struct rule straggler_rule = {
-    "straggler", OF_JOB, check,
+    "straggler", OF_JOB, check, .folds_under = "imbalance",
     .advice = "Share the work out evenly, or see whether its host is slow or shared."};

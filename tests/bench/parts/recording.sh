@@ -29,3 +29,25 @@ flood 'cat into a pipe' 'cat lines lines lines lines' '| cat >/dev/null'
 flood 'line by line into a pipe' 'stdbuf -oL seq -f%g 1000000' '| cat >/dev/null'
 flood '3 GB of zeros' 'head -c 3G /dev/zero' '| cat >/dev/null'
 rm -rf lines short out
+
+# Jobs that are dear to watch. The helpers' CPU time is read in the second minute, when the advances
+# of their budgets are spent.
+helpers_ms() {
+	for pid in "$1" $(pgrep -P "$1" 'run-collectors|sampler|logger') $(pgrep -P "$(pgrep -P "$1" run-collectors)"); do
+		cat "/proc/$pid/schedstat"
+	done | mawk '{ sum += $1 } END { print sum / 1e6 }'
+}
+
+for kind in idle restless forks switches; do
+	start_telemetry_run.sh --no-plots -o out -- throng $kind 122 >/dev/null 2>&1 &
+	sleep 60
+	before=$(helpers_ms $!)
+	sleep 60
+	echo "$before $(helpers_ms $!)" | mawk -v kind=$kind '{ printf "%-42s %6s %9.2f\n", "CPU per second, throng " kind, "-", ($2 - $1) / 60 }'
+	wait
+	# The work done in turns of 10 s, recorded and alone.
+	for _ in 1 2 3 4 5; do
+		echo "$(start_telemetry_run.sh --no-plots -o out -- throng $kind 10 2>/dev/null) $(throng $kind 10)"
+	done | mawk -v kind=$kind '{ ours += $1; alone += $2 }
+		END { printf "%-42s %6s %9d %9d %6.3fx\n", "rounds of throng " kind ", recorded / alone", "-", ours / 5, alone / 5, ours / alone }'
+done

@@ -1,0 +1,252 @@
+#include "activity/breakdown.h"
+
+#include "activity/spin.h"
+#include "activity/thread_states.h"
+#include "base/memory.h"
+
+static const double share_of_busiest = 0.25;
+
+/* The least work by which a thread counts at all, and by which it ends the turn of others. */
+static const double least_work = 0.01, least_new_work = 0.05;
+
+/* A shell or make that works less than this between its children is not what the job does. */
+static const double least_work_of_parent = 0.1;
+
+static const double listing_share = 0.0002; /* of a core */
+
+/* So many threads are probed at a time, of those that wait for at least this share. */
+constexpr int MOST_PROBED = 4;
+static const double least_waiting = 0.03;
+
+/* The kernel divides CPU time by the ticks that fall in either part. With none, the share holds. */
+static double update_system_share(struct member *member)
+{
+    struct member_activity *activity = &member->activity;
+    const struct process *process = &member->process;
+    double system = process->ticks.system - activity->ticks.system;
+    double all = system + process->ticks.user - activity->ticks.user;
+
+    activity->system_share = all > 0 ? system / all : activity->system_share;
+    return activity->system_share;
+}
+
+/* Returns the member's CPU seconds in the interval. */
+static double measure_member(struct breakdown *breakdown, struct member *member)
+{
+    struct member_activity *activity = &member->activity;
+    const struct process *process = &member->process;
+    double cpu = process->row.values[VALUE_CPU] - activity->cpu;
+    double system_share = update_system_share(member);
+    bool is_busy = cpu * NANOS > least_work * (double)(process->read_at - breakdown->last);
+
+    /* Most processes end before their libraries can matter. */
+    if (is_busy && activity->cpu > 0 && budget_allows(&breakdown->listings)) {
+        int64_t before = clock_used();
+
+        if (libraries_update(&member->libraries, process))
+            budget_charge(&breakdown->listings, clock_used() - before);
+    }
+    int refusal = process->ended ? 0 : spin_update(member, system_share);
+
+    breakdown->refusal = refusal ? refusal : breakdown->refusal;
+    thread_states_measure(member, breakdown->last, system_share);
+    breakdown->reaped += larger(process->reaped[VALUE_CPU] - activity->reaped, 0);
+    breakdown->reaped_system += process->ticks.reaped_system - activity->ticks.reaped_system;
+    activity->reaped = larger(process->reaped[VALUE_CPU], 0);
+    activity->cpu = process->row.values[VALUE_CPU];
+    activity->ticks = process->ticks;
+    return cpu;
+}
+
+static double work_of(const struct thread *thread)
+{
+    double work = thread_work(thread) * thread->activity.weight;
+
+    return thread->activity.shares[STATE_CHILD] > 0.5 && work < least_work_of_parent ? 0 : work;
+}
+
+static double busiest_of(struct member *member)
+{
+    double most = 0;
+
+    for (size_t i = 0; i <= member->threads.count; i++)
+        most = larger(most, work_of(threads_at(&member->threads, i)));
+    return most;
+}
+
+static void add_thread(struct shares *shares, const struct thread *thread)
+{
+    for (enum state state = 0; state < STATES; state++)
+        shares->states[state] += thread->activity.weight * thread->activity.shares[state];
+    shares->threads += thread->activity.weight;
+}
+
+static struct shares normalised(struct shares shares)
+{
+    double sum = 0;
+
+    for (enum state state = 0; state < STATES; state++)
+        sum += shares.states[state];
+    for (enum state state = 0; state < STATES; state++)
+        shares.states[state] /= sum;
+    return shares;
+}
+
+/* Adds the cores that a member has used beyond what its threads show: those may have ended, or not
+ * have had their turn. */
+static void add_unread_threads(struct shares *shares, struct member *member, double cores)
+{
+    float states[STATES] = {0};
+
+    for (size_t i = 0; i <= member->threads.count; i++) {
+        const struct thread_activity *activity = &threads_at(&member->threads, i)->activity;
+
+        for (enum state state = 0; state < STATE_CORE; state++)
+            cores -= activity->weight * activity->shares[state];
+    }
+    if (cores < least_work_of_parent)
+        return;
+    spin_divide(member, false, cores, member->activity.system_share, states);
+    for (enum state state = 0; state < STATE_CORE; state++)
+        shares->states[state] += states[state];
+    shares->threads += cores;
+}
+
+/* One that has not run at all is still where it was seen. */
+static bool needs_probes(const struct thread *thread)
+{
+    const struct thread_activity *activity = &thread->activity;
+
+    return activity->counts && activity->waiting >= least_waiting && activity->waiting < 1;
+}
+
+static bool any_counts(struct tree *tree)
+{
+    for (struct member *member = tree->members; member; member = member->next)
+        for (size_t i = 0; i <= member->threads.count && !member->process.ended; i++)
+            if (threads_at(&member->threads, i)->activity.counts)
+                return true;
+    return false;
+}
+
+/* Chooses the threads that count, and adds them. */
+static void add_working(struct breakdown *breakdown, struct tree *tree, double busiest)
+{
+    bool chooses = busiest >= (any_counts(tree) ? least_new_work : least_work);
+
+    breakdown->wants_probes = false;
+    for (struct member *member = tree->members; member; member = member->next) {
+        for (size_t i = 0; i <= member->threads.count; i++) {
+            struct thread *thread = threads_at(&member->threads, i);
+            struct thread_activity *activity = &thread->activity;
+
+            if (chooses)
+                activity->counts = work_of(thread) >= share_of_busiest * busiest;
+            activity->counts &= thread->state != 'Z';
+            if (activity->counts)
+                add_thread(&breakdown->shares, thread);
+            breakdown->wants_probes |= needs_probes(thread);
+        }
+    }
+}
+
+static void fill_gap(struct breakdown *breakdown, const struct tree *tree)
+{
+    const struct member *youngest = NULL;
+    struct shares *shares = &breakdown->shares;
+
+    for (const struct member *member = tree->members; member; member = member->next)
+        youngest = member->process.ended ? youngest : member;
+    enum wait wait = youngest ? youngest->threads.main.activity.wait : WAIT_NONE;
+
+    /* One that waits for a child has one that is too young to be seen. */
+    breakdown->gap = wait && wait != WAIT_CHILD ? wait : breakdown->gap;
+    shares->states[wait_kinds[breakdown->gap].state] += larger(1 - shares->threads, 0);
+}
+
+/* When the job has ended, only its CPU time is known of the last interval. What it ran and what it
+ * waited for are taken to be as in the one before, if that tells. */
+static void carry_on(struct shares *shares, const struct shares *before, double cores)
+{
+    double running = 0, share = smaller(cores / larger(before->threads, 1), 1);
+
+    for (enum state state = 0; state < STATE_CORE; state++)
+        running += before->states[state];
+    for (enum state state = 0; state < STATES; state++) {
+        double part = state < STATE_CORE ? running : 1 - running;
+
+        if (part >= 0.1)
+            shares->states[state] =
+                before->states[state] / part * (state < STATE_CORE ? share : 1 - share);
+        else if (state < STATE_CORE)
+            shares->states[state] *= cores > 0 ? share / cores : 0;
+        else
+            shares->states[state] = state == STATE_OTHER ? 1 - share : 0;
+    }
+}
+
+void breakdown_update(struct breakdown *breakdown, struct tree *tree)
+{
+    struct shares *shares = &breakdown->shares, before = *shares;
+    int64_t now = clock_steady();
+    double seconds = (double)(now - breakdown->last) / NANOS;
+    double unseen = larger(tree->total.values[VALUE_CPU] - breakdown->cpu, 0) / seconds;
+
+    *shares = (struct shares){0};
+    breakdown->listings.share = listing_share;
+    breakdown->reaped /= 2;
+    breakdown->reaped_system /= 2;
+    double busiest = 0;
+
+    for (struct member *member = tree->members; member; member = member->next) {
+        double cores = measure_member(breakdown, member) / seconds;
+
+        add_unread_threads(shares, member, cores);
+        busiest = larger(busiest, busiest_of(member));
+        unseen -= cores;
+    }
+    /* That is of processes that have ended. */
+    unseen = larger(unseen, 0);
+    double kernel = breakdown->reaped > 0
+                        ? unseen * smaller(breakdown->reaped_system / breakdown->reaped, 1)
+                        : 0;
+
+    shares->states[STATE_COMPUTING] += unseen - kernel;
+    shares->states[STATE_KERNEL] += kernel;
+    shares->threads += unseen;
+    add_working(breakdown, tree, larger(busiest, smaller(shares->threads, 1)));
+    if (tree->living)
+        fill_gap(breakdown, tree);
+    else
+        carry_on(shares, &before, shares->threads);
+    *shares = normalised(*shares);
+    breakdown->cpu = larger(tree->total.values[VALUE_CPU], 0);
+    breakdown->last = now;
+}
+
+void breakdown_probe(struct breakdown *breakdown, struct tree *tree)
+{
+    int left = breakdown->wants_probes ? MOST_PROBED : 0;
+
+    for (struct member *member = tree->members; member && left; member = member->next) {
+        for (size_t i = 0; i <= member->threads.count && left; i++) {
+            struct thread *thread = threads_at(&member->threads, i);
+
+            if (needs_probes(thread)) {
+                thread_states_probe(member, thread);
+                left--;
+            }
+        }
+    }
+}
+
+struct shares breakdown_of_member(struct member *member)
+{
+    double least = larger(share_of_busiest * busiest_of(member), least_new_work);
+    struct shares shares = {0};
+
+    for (size_t i = 0; i <= member->threads.count; i++)
+        if (!i || work_of(threads_at(&member->threads, i)) >= least)
+            add_thread(&shares, threads_at(&member->threads, i));
+    return normalised(shares);
+}
