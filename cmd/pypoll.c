@@ -71,16 +71,20 @@ static void write_window(struct output *output, int stacks, int seconds, int64_t
 {
     int64_t end = clock_real();
     double span = (double)(end - start) / NANOS, unit = fmin(fmax(span / seconds, 1), 2) / RATE;
+    AUTO_FREE char *notes = NULL; /* on damaged lines, which could quote a command */
     struct profiles profiles = {0};
     struct input input;
 
     input_borrow(&input, stacks, "py-spy");
+    input.notes = &notes;
     profile_stacks_read(&profiles, &input);
     input_close(&input);
     for (size_t i = 0; profiles.count && i < profiles.all->names.count; i++) {
         struct text name = profiles.all->names.texts[i];
 
-        if (!(profiles.all->routines[i].self > 0))
+        /* A function is "name (file)". Anything else could be a piece of a command. */
+        if (!(profiles.all->routines[i].self > 0) || !text_ends(name, ")") ||
+            !text_find(name, " ("))
             continue;
         char *to = row_put_time(output_reserve(output, ROW_ROOM + 4 * name.length), end, 3);
 

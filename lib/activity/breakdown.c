@@ -18,6 +18,9 @@ static const double listing_share = 0.0002; /* of a core */
 constexpr int MOST_PROBED = 4;
 static const double least_waiting = 0.03;
 
+/* So many for each second in the kernel cannot be what that second went to. */
+static const double few_faults = 500, few_bytes = 1e7;
+
 /* The kernel divides CPU time by the ticks that fall in either part. With none, the share holds. */
 static double update_system_share(struct member *member)
 {
@@ -26,12 +29,20 @@ static double update_system_share(struct member *member)
     double system = process->ticks.system - activity->ticks.system;
     double all = system + process->ticks.user - activity->ticks.user;
 
+    double faults =
+        process->row.values[VALUE_MINOR_FAULTS] + process->row.values[VALUE_MAJOR_FAULTS];
+    double bytes = process->row.values[VALUE_RCHAR] + process->row.values[VALUE_WCHAR];
+
+    activity->has_faults = !(faults - activity->faults < few_faults * system);
+    activity->has_io = !(bytes - activity->bytes < few_bytes * system);
+    activity->faults = faults;
+    activity->bytes = bytes;
     activity->system_share = all > 0 ? system / all : activity->system_share;
     return activity->system_share;
 }
 
 /* Returns the member's CPU seconds in the interval. */
-static double measure_member(struct breakdown *breakdown, struct member *member)
+static double measure_member(struct breakdown *breakdown, struct member *member, bool may_list)
 {
     struct member_activity *activity = &member->activity;
     const struct process *process = &member->process;
@@ -40,7 +51,7 @@ static double measure_member(struct breakdown *breakdown, struct member *member)
     bool is_busy = cpu * NANOS > least_work * (double)(process->read_at - breakdown->last);
 
     /* Most processes end before their libraries can matter. */
-    if (is_busy && activity->cpu > 0 && budget_allows(&breakdown->listings)) {
+    if (is_busy && activity->cpu > 0 && may_list) {
         int64_t before = clock_used();
 
         if (libraries_update(&member->libraries, process))
@@ -120,6 +131,11 @@ static bool needs_probes(const struct thread *thread)
     return activity->counts && activity->waiting >= least_waiting && activity->waiting < 1;
 }
 
+static bool is_rank(const struct member *member)
+{
+    return libraries_have(&member->libraries, LIBRARY_MPI) && !member->process.is_fork;
+}
+
 static bool any_counts(struct tree *tree)
 {
     for (struct member *member = tree->members; member; member = member->next)
@@ -142,6 +158,7 @@ static void add_working(struct breakdown *breakdown, struct tree *tree, double b
 
             if (chooses)
                 activity->counts = work_of(thread) >= share_of_busiest * busiest;
+            activity->counts |= !i && is_rank(member);
             activity->counts &= thread->state != 'Z';
             if (activity->counts)
                 add_thread(&breakdown->shares, thread);
@@ -196,10 +213,11 @@ void breakdown_update(struct breakdown *breakdown, struct tree *tree)
     breakdown->listings.share = listing_share;
     breakdown->reaped /= 2;
     breakdown->reaped_system /= 2;
+    bool may_list = budget_allows(&breakdown->listings);
     double busiest = 0;
 
     for (struct member *member = tree->members; member; member = member->next) {
-        double cores = measure_member(breakdown, member) / seconds;
+        double cores = measure_member(breakdown, member, may_list) / seconds;
 
         add_unread_threads(shares, member, cores);
         busiest = larger(busiest, busiest_of(member));

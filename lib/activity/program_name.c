@@ -10,7 +10,10 @@
 static const char interpreters[] =
     SHELLS "|python|pypy|perl|ruby|node|julia|lua|luajit|php|tclsh|java|Rscript|octave-cli";
 
-static const char script_endings[] = "py|sh|bash|pl|rb|js|mjs|jl|lua|php|tcl|jar|R|m";
+/* Options of interpreters that take the next argument for a value, and for the program's text. */
+static const char value_options[] =
+    "-W|-X|-I|-r|-cp|-classpath|--class-path|--threads|--procs|--project";
+static const char text_options[] = "-e|--eval|-p|--print";
 
 /* Their first argument says what they do. */
 static const char tools[] =
@@ -48,24 +51,23 @@ static bool is_made_of(struct text word, const char *others)
     return word.length && *word.at != '-';
 }
 
-/* Returns the name of the script or module among an interpreter's arguments, or nothing. The value
- * of an option is told from a script by its ending. */
-static struct text find_script(struct text arguments)
+/* Returns the name of the script or module that an interpreter is given, or nothing. A shell's
+ * options may be joined, as in "-euo pipefail" and "-ec". */
+static struct text find_script(struct text arguments, bool of_shell)
 {
-    struct text word, before = {0};
-
-    for (; text_split(&arguments, 0, &word); before = word) {
+    for (struct text word; text_split(&arguments, 0, &word);) {
         struct text name = after_last(word, '/');
 
-        if (text_starts(word, "-") && text_ends(word, "c"))
-            break; /* a command follows */
-        if (text_starts(word, "-"))
-            continue;
-        if (!is_made_of(name, "._-+"))
+        if (!text_starts(word, "-") && !(of_shell && text_starts(word, "+")))
+            return is_made_of(name, "._-+") && !text_is_digits(name) ? name : text_of("");
+        if (of_shell ? text_is(word, "-s") ||
+                           (word.length > 1 && word.at[1] != '-' && text_find(word, "c"))
+                     : text_among(word, text_options) || text_is(word, "-") ||
+                           (word.length <= 5 && (text_ends(word, "c") || text_ends(word, "e"))))
             break;
-        if (!before.length || text_is(before, "-m") ||
-            (text_find(name, ".") && text_among(after_last(name, '.'), script_endings)))
-            return name;
+        if (of_shell ? text_ends(word, "o") || text_is(word, "-O")
+                     : text_among(word, value_options))
+            text_split(&arguments, 0, &word);
     }
     return text_of("");
 }
@@ -79,7 +81,7 @@ bool program_name_read(char name[PROGRAM_NAME_ROOM], pid_t pid, const char *kern
 
     text_split(&arguments, 0, &first);
     if (is_interpreter(after_last(first, '/'))) {
-        detail = find_script(arguments);
+        detail = find_script(arguments, text_among(after_last(first, '/'), SHELLS));
         /* A script that is run by its "#!" line has given the process its name. */
         if (!is_interpreter(program) && text_starts(detail, kernels_name))
             detail.length = 0;

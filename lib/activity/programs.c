@@ -255,9 +255,15 @@ void programs_update(struct programs *programs, struct tree *tree, int64_t since
     }
     end_those_gone(programs, tree, since);
     divide_last_io(programs, tree);
+    if (!programs->updated_at && !tree->reaper) {
+        programs->tree_cpu = tree->total.values[VALUE_CPU];
+        for (int i = 0; i < IO_COUNTERS; i++)
+            programs->io[i] = larger(tree->total.values[VALUE_READ + i], 0);
+    }
     programs->updated_at = since;
     if (spawner &&
         tree->total.values[VALUE_CPU] - programs->tree_cpu - programs->cpu >= least_unseen) {
+        programs->tracer.has_missed |= !programs->tracer.count;
         tracer_start(&programs->tracer, spawner);
         programs->tree_cpu = tree->total.values[VALUE_CPU];
         programs->cpu = 0;

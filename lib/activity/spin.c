@@ -1,6 +1,7 @@
 #include "activity/spin.h"
 
 #include <errno.h>
+#include <sys/ioctl.h>
 
 /* Samples for each second of CPU time; primes, so as not to keep step with the job. The main thread
  * is the one in MPI, whose share 20 s of samples then give to about a point. */
@@ -31,9 +32,9 @@ struct sample {
 
 struct tally {
     const struct member *member;
-    struct member_spin *spin;
     double period, system_share;
-    double seconds[LIBRARY_SYSTEM];
+    double seconds[LIBRARY_SYSTEM], returns[LIBRARY_SYSTEM], kernel;
+    bool is_dear; /* a thread that may spin switches too often to be sampled */
 };
 
 /* The first address on the stack that is of other code is taken for that of the caller. */
@@ -62,7 +63,7 @@ static void take_sample(const struct perf_event_header *header, void *context)
         library = find_caller(libraries, sample);
         if (tally->system_share > 0.02 &&
             libraries_follows_call(libraries, tally->member->process.pid, sample->address))
-            tally->spin->returns[library] += tally->period;
+            tally->returns[library] += tally->period;
     }
     tally->seconds[library == LIBRARY_NONE ? LIBRARY_OWN : library] += tally->period;
 }
@@ -82,7 +83,21 @@ static bool open_samples(struct thread *thread, int rate)
                                     .sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_STACK_USER,
                                     .sample_stack_user = STACK_WORDS * sizeof(uint64_t)};
 
+    thread->activity.period = 1.0 / rate;
     return ring_open(&thread->activity.samples, event, thread->id, -1);
+}
+
+/* The ring must hold the samples of a whole interval. One that a line of output has cut short says
+ * nothing of the next. */
+static void fit_period(struct thread_activity *activity, int rate, double seconds)
+{
+    double period = larger(1.0 / rate, 1.25 * seconds * sizeof(struct sample) / RING_BYTES);
+
+    if (period < 1.1 * activity->period && (period > activity->period / 4 || seconds < 1))
+        return;
+    activity->period = period;
+    ioctl(activity->samples.descriptor, PERF_EVENT_IOC_PERIOD,
+          &(uint64_t){(uint64_t)(period * NANOS)});
 }
 
 /* Takes the samples of a thread, and returns the errno of a refusal or 0. `room` more of its kind
@@ -96,25 +111,30 @@ static int follow_thread(struct tally *tally, struct thread *thread, int rate, i
     bool is_ready = run + now->delay - before->delay >= least_ready * seconds;
     bool is_cheap = now->slices - before->slices <= MOST_SLICES_PER_SECOND * seconds;
 
-    ring_drain(&activity->samples, take_sample, tally);
-    if (activity->samples.page)
-        tally->spin->kernel += run * tally->system_share;
+    if (activity->samples.page) {
+        tally->period = activity->period;
+        tally->kernel += run * tally->system_share;
+        ring_drain(&activity->samples, take_sample, tally);
+        fit_period(activity, rate, seconds);
+    }
     if (seconds > 0 && (!is_cheap || *room <= 0 || (!is_ready && rate != MAIN_RATE)))
         ring_close(&activity->samples);
     else if (seconds > 0 && !activity->samples.page && !open_samples(thread, rate))
         return errno == ESRCH ? 0 : errno;
     *room -= activity->samples.page != NULL;
-    tally->spin->is_blind |= seconds > 0 && is_ready && !is_cheap;
+    tally->is_dear |= seconds > 0 && is_ready && !is_cheap;
     return 0;
 }
 
-static void forget_returns(struct member_spin *spin, double seconds)
+static void remember_returns(struct member_spin *spin, const struct tally *tally, double user)
 {
-    double left = pow(return_memory, seconds);
+    double left = pow(return_memory, user + tally->kernel);
 
-    spin->kernel *= left;
+    spin->kernel = left * spin->kernel + tally->kernel;
+    spin->user = left * spin->user + user;
+    spin->mpi = left * spin->mpi + tally->seconds[LIBRARY_MPI];
     for (int i = 0; i < LIBRARY_SYSTEM; i++)
-        spin->returns[i] *= left;
+        spin->returns[i] = left * spin->returns[i] + tally->returns[i];
 }
 
 /* Follows the main thread, or the others. */
@@ -123,18 +143,17 @@ static int follow(struct member *member, bool of_main, double system_share)
     struct threads *threads = &member->threads;
     struct member_spin *spin = &member->activity.spins[of_main];
     int rate = of_main ? MAIN_RATE : OTHERS_RATE, room = MOST_OTHERS, error = 0;
-    struct tally tally = {member, spin, 1.0 / rate, .system_share = system_share};
-    double all = 0, kernel = spin->kernel;
+    struct tally tally = {member, .system_share = system_share};
+    double all = 0;
 
-    spin->is_blind = false;
     for (size_t i = !of_main; i <= (of_main ? 0 : threads->count) && !error; i++)
         error = follow_thread(&tally, threads_at(threads, i), rate, &room);
-    spin->is_blind = (spin->is_blind || error) && room == MOST_OTHERS;
+    spin->is_blind = (tally.is_dear || error) && room == MOST_OTHERS;
     for (int i = 0; i < LIBRARY_SYSTEM; i++)
         all += tally.seconds[i];
     for (int i = LIBRARY_MPI; i < LIBRARY_SYSTEM && all > 0; i++)
         spin->shares[i] = tally.seconds[i] / all;
-    forget_returns(spin, all + spin->kernel - kernel);
+    remember_returns(spin, &tally, all);
     return error;
 }
 
@@ -146,8 +165,20 @@ int spin_update(struct member *member, double system_share)
         memset(member->activity.spins, 0, sizeof member->activity.spins);
         return 0;
     }
-    follow(member, false, system_share);
-    return follow(member, true, system_share);
+    int error = follow(member, true, system_share),
+        others_error = follow(member, false, system_share);
+
+    return error ? error : others_error;
+}
+
+/* Long system calls, such as those that copy a large message, are seldom caught returning. They are
+ * MPI's if nothing else explains them: the program's own calls, I/O, or faults in its own code. */
+static bool is_kernel_of_mpi(const struct member *member, const struct member_spin *spin)
+{
+    return spin->returns[LIBRARY_OWN] + spin->returns[LIBRARY_GPU] <
+               spin->kernel / KERNEL_PER_RETURN / 10 &&
+           !member->activity.has_io && spin->shares[LIBRARY_MPI] > 0 &&
+           spin->mpi >= (member->activity.has_faults ? 0.95 : 0.02) * spin->user;
 }
 
 void spin_divide(const struct member *member, bool of_main, double busy, double system_share,
@@ -169,6 +200,10 @@ void spin_divide(const struct member *member, bool of_main, double busy, double 
         shares[states[i]] += (float)(user * spin->shares[i] + polling);
         own_user -= user * spin->shares[i];
         own_kernel -= polling;
+    }
+    if (of_main && !spin->is_blind && is_kernel_of_mpi(member, spin)) {
+        shares[STATE_MPI] += (float)larger(own_kernel, 0);
+        own_kernel = 0;
     }
     shares[spin->is_blind ? STATE_UNSAMPLED : STATE_COMPUTING] += (float)larger(own_user, 0);
     shares[STATE_KERNEL] += (float)larger(own_kernel, 0);

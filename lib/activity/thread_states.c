@@ -75,9 +75,10 @@ static bool measure(struct member *member, struct thread *thread, int64_t last, 
     double waiting = find_waiting(thread, seconds, run, &delay);
     double whole = larger(run + delay + waiting, 1e-9);
     bool has_run = run > 0 || !activity->wait;
-    bool observes = may_observe && thread->state != 'R' &&
-                    (is_main || thread->state == 'D' || run > 0.01 * seconds) &&
-                    (has_run || thread->state != 'S' || activity->wait == WAIT_STOPPED);
+    bool observes =
+        may_observe && thread->state != 'R' &&
+        (is_main || thread->state == 'D' || run > 0.01 * seconds || activity->wait == WAIT_DISK) &&
+        (has_run || thread->state != 'S' || activity->wait == WAIT_STOPPED);
     bool is_seen = observes ? wait_observe(member->process.pid, thread) : !has_run;
 
     memset(activity->shares, 0, sizeof activity->shares);
@@ -119,9 +120,12 @@ void thread_states_measure(struct member *member, int64_t last, double system_sh
             continue;
         enum wait usual = i > 1 ? threads_at(threads, i - 1)->activity.wait : WAIT_NONE;
 
-        /* Threads that come one after the other are mostly of one pool. */
-        if (observed >= MOST_OBSERVED)
-            thread->activity.wait = usual;
+        /* Threads that come one after the other are mostly of one pool. But a wait for a disk is
+         * work, and must not stick to one that is idle. */
+        if (observed >= MOST_OBSERVED && thread->state == 'D')
+            thread->activity.wait = WAIT_DISK;
+        else if (observed >= MOST_OBSERVED)
+            thread->activity.wait = usual == WAIT_DISK ? WAIT_OTHER : usual;
         observed += measure(member, thread, last, system_share, observed < MOST_OBSERVED);
         pass_on_mpi(&threads->main, thread->activity.shares);
     }

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <sys/syscall.h>
 #include <sys/uio.h>
 
 #include "activity/descriptors.h"
@@ -11,7 +12,7 @@
 constexpr int MOST_DESCRIPTORS = 64;
 
 /* What the arguments of the system call add to the name of the kernel's function. */
-enum call { CALL_PLAIN, CALL_DESCRIPTOR, CALL_POLL, CALL_SELECT, CALL_EPOLL };
+enum call { CALL_PLAIN, CALL_DESCRIPTOR, CALL_SET, CALL_EPOLL };
 
 /* Parts of the names that "wchan" has in kernels from 3.10 on. The first row that fits counts. */
 static const struct {
@@ -29,8 +30,8 @@ static const struct {
     {"tty_", WAIT_TERMINAL, CALL_PLAIN},
     {"wait_woken skb_ pipe_wait", WAIT_OTHER, CALL_DESCRIPTOR},
     {"ep_poll epoll", WAIT_OTHER, CALL_EPOLL},
-    {"do_select sys_select", WAIT_OTHER, CALL_SELECT},
-    {"sys_poll do_poll", WAIT_OTHER, CALL_POLL},
+    {"poll_schedule do_select sys_select sys_poll do_poll", WAIT_OTHER, CALL_SET},
+    {"fuse_dev", WAIT_OTHER, CALL_PLAIN}, /* a daemon of FUSE that has no request */
     {"locks_lock flock setlk", WAIT_FILE_LOCK, CALL_PLAIN},
     /* FUSE, NFS, Lustre and GPFS, which may sleep in state S. */
     {"request_wait_answer fuse_ rpc_wait nfs ptlrpc cl_sync_io cxiWait", WAIT_DISK, CALL_PLAIN},
@@ -115,7 +116,7 @@ static void consider_select(struct sighting *sighting, const uint64_t arguments[
 }
 
 /* Yama refuses "syscall" to all but ancestors, and logs each refusal; so it is asked only once. */
-static bool read_arguments(pid_t pid, pid_t thread, uint64_t arguments[3])
+static bool read_call(pid_t pid, pid_t thread, double *number, uint64_t arguments[3])
 {
     static bool is_refused;
     char buffer[PROC_ROOM];
@@ -128,16 +129,30 @@ static bool read_arguments(pid_t pid, pid_t thread, uint64_t arguments[3])
         proc_read((struct proc_file){"syscall", .pid = pid, .thread = thread}, buffer), words, 5);
 
     is_refused = errno == EPERM;
+    *number = count >= 5 ? proc_number(words[0]) : NAN;
     for (size_t i = 0; i < 3 && count >= 5; i++)
         arguments[i] = strtoull(words[1 + i].at, NULL, 16);
     return count >= 5;
 }
 
+/* Newer architectures have only ppoll and pselect6. */
+static void consider_set(struct sighting *sighting, double number, const uint64_t arguments[3])
+{
+#ifdef SYS_poll
+    number = number == SYS_poll ? SYS_ppoll : number == SYS_select ? SYS_pselect6 : number;
+#endif
+    if (number == SYS_ppoll)
+        consider_poll(sighting, arguments);
+    else if (number == SYS_pselect6)
+        consider_select(sighting, arguments);
+}
+
 static void consider_call(struct sighting *sighting, pid_t thread, enum call call)
 {
     uint64_t arguments[3];
+    double number;
 
-    if (!read_arguments(sighting->pid, thread, arguments)) {
+    if (!read_call(sighting->pid, thread, &number, arguments)) {
         if (call == CALL_DESCRIPTOR && sighting->wait == WAIT_OTHER)
             proc_each_entry((struct proc_file){"fd", .pid = sighting->pid}, consider_for_network,
                             sighting);
@@ -151,7 +166,7 @@ static void consider_call(struct sighting *sighting, pid_t thread, enum call cal
         proc_each((struct proc_file){name, .pid = sighting->pid}, '\n', take_epoll_target,
                   sighting);
     } else {
-        (call == CALL_POLL ? consider_poll : consider_select)(sighting, arguments);
+        consider_set(sighting, number, arguments);
     }
 }
 

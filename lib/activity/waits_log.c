@@ -5,13 +5,15 @@
 #include "activity/descriptors.h"
 #include "base/memory.h"
 
-/* A process stands still while it uses less of a core, and moves fewer bytes a second. Threads that
- * only keep watch stay below these. */
+/* A process stands still while it uses less of a core, reads fewer bytes a second, and writes
+ * nothing. Threads that only keep watch stay below these. */
 static const double least_cores = 0.01, least_bytes = 1024;
 
 /* Seconds: that a process must have lived to get a row, and stood still for its peer to be found.
  */
 static const double least_age = 0.2, least_stillness = 1.5;
+
+constexpr int FEW_PROCESSES = 16;
 
 void waits_add_interval(struct tree *tree, double seconds)
 {
@@ -20,18 +22,21 @@ void waits_add_interval(struct tree *tree, double seconds)
         const struct thread_activity *main = &member->threads.main.activity;
         const double *values = member->row.values;
         double cpu = values[VALUE_CPU] - waits->cpu, lived = main->weight * seconds;
-        double bytes = larger(values[VALUE_RCHAR] + values[VALUE_WCHAR], 0);
-        bool moves = cpu >= least_cores * lived || bytes - waits->bytes >= least_bytes * lived;
+        double read = larger(values[VALUE_RCHAR], 0), written = larger(values[VALUE_WCHAR], 0);
+        bool moves = cpu >= least_cores * lived || read - waits->read >= least_bytes * lived ||
+                     written > waits->written;
 
         waits->seconds += lived;
-        waits->busy += cpu;
+        waits->busy += lived > 0 ? cpu : 0;
         waits->waiting +=
-            lived * (main->waiting - main->waits[WAIT_SLEEP] - main->waits[WAIT_DISK]);
+            lived * (main->waiting - main->waits[WAIT_SLEEP] - main->waits[WAIT_DISK] -
+                     main->waits[WAIT_NETWORK] - main->waits[WAIT_TERMINAL]);
         waits->writing += lived * main->waits[WAIT_PIPE_WRITE];
         waits->still = moves ? 0 : waits->still + lived;
         waits->knows_peer &= !moves;
         waits->cpu = values[VALUE_CPU];
-        waits->bytes = bytes;
+        waits->read = read;
+        waits->written = written;
     }
 }
 
@@ -49,9 +54,9 @@ static pid_t only_child(const struct tree *tree, pid_t parent)
     return child;
 }
 
-/* Finding the other end of a pipe takes a look at all descriptors of the job, so it is done once.
- */
-static pid_t peer_of(const struct tree *tree, struct member *member)
+/* Finding the other end of a pipe takes a look at all descriptors of the job, so it is done once,
+ * and in a large job only for a writer, one at a time. */
+static pid_t peer_of(const struct tree *tree, struct member *member, int *searches)
 {
     struct member_waits *waits = &member->activity.waits;
     enum wait wait = member->threads.main.activity.wait;
@@ -62,10 +67,12 @@ static pid_t peer_of(const struct tree *tree, struct member *member)
         return only_child(tree, member->process.pid);
     if (wait_kinds[wait].state != STATE_PIPE)
         return 0;
-    if (!waits->knows_peer)
+    if (!waits->knows_peer &&
+        (tree->living <= FEW_PROCESSES || (wait == WAIT_PIPE_WRITE && !(*searches)++))) {
         waits->peer = descriptor_peer(tree, member);
-    waits->knows_peer = true;
-    return waits->peer;
+        waits->knows_peer = true;
+    }
+    return waits->knows_peer ? waits->peer : 0;
 }
 
 static bool all_stand_still(const struct tree *tree)
@@ -79,6 +86,7 @@ static bool all_stand_still(const struct tree *tree)
 void waits_write(struct output *output, int64_t time, struct tree *tree, struct programs *programs)
 {
     bool is_stuck = all_stand_still(tree);
+    int searches = 0;
 
     for (struct member *member = tree->members; member; member = member->next) {
         struct member_waits *waits = &member->activity.waits;
@@ -86,7 +94,7 @@ void waits_write(struct output *output, int64_t time, struct tree *tree, struct 
 
         if (process->ended || waits->seconds < least_age)
             continue;
-        pid_t peer = is_stuck ? peer_of(tree, member) : 0;
+        pid_t peer = is_stuck ? peer_of(tree, member, &searches) : 0;
         enum wait wait = process->state == 'R' ? WAIT_NONE : member->threads.main.activity.wait;
         const double values[] = {process->pid,
                                  process->parent,

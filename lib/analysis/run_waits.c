@@ -20,17 +20,24 @@ struct reading {
     struct standstill now; /* the rows of one time, which is the end of its period */
     struct cadence cadence;
     struct standstill longest, last;
+    size_t first_holdup; /* of this tree */
 };
 
-static void add_holdup(struct activity *activity, struct holdup more)
+/* Of several alike at one time, as in parallel pipelines, the first counts. */
+static void add_holdup(struct reading *reading, struct holdup more)
 {
+    struct activity *activity = &reading->run->activity;
     struct holdup *holdup = NULL;
 
-    FOR_EACH (known, activity->holdups, activity->holdup_count)
+    for (size_t i = reading->first_holdup; i < activity->holdup_count; i++) {
+        struct holdup *known = &activity->holdups[i];
+
         if (known->kind == more.kind && strcmp(known->slow, more.slow) == 0 &&
             strcmp(known->kept, more.kept) == 0)
             holdup = known;
-    if (!holdup && activity->holdup_count == MOST_HOLDUPS)
+    }
+    if (holdup ? holdup->period.end == more.period.end
+               : activity->holdup_count - reading->first_holdup == MOST_HOLDUPS)
         return;
     if (!holdup)
         *(holdup = APPEND(activity->holdups, activity->holdup_count)) =
@@ -66,13 +73,12 @@ static void check_stage(struct reading *reading, const struct waiter *stage, str
         return;
     const struct waiter *kept = before ? before : after;
 
-    add_holdup(&reading->run->activity,
-               (struct holdup){HOLDUP_STAGE, stage->name, kept->name, period,
-                               .waited = before ? before->writing : after->waiting, kept->busy,
-                               stage->busy, 1, .is_upstream = before});
+    add_holdup(reading, (struct holdup){HOLDUP_STAGE, stage->name, kept->name, period,
+                                        .waited = before ? before->writing : after->waiting,
+                                        kept->busy, stage->busy, 1, .is_upstream = before});
 }
 
-/* Workers that mostly wait themselves keep nobody waiting. */
+/* Workers that mostly wait themselves keep nobody waiting, nor does one that only keeps watch. */
 static void check_workers(struct reading *reading, const struct waiter *main, struct period period)
 {
     struct holdup holdup = {HOLDUP_WORKERS, .kept = main->name, period, .waited = main->waiting,
@@ -82,7 +88,8 @@ static void check_workers(struct reading *reading, const struct waiter *main, st
     if (main->waiting < 0.2 || text_ends(text_of(main->name), WORKER_SUFFIX))
         return;
     FOR_EACH (other, reading->now.waiters, reading->now.count) {
-        if (other->parent != main->pid || !text_ends(text_of(other->name), WORKER_SUFFIX))
+        if (other->parent != main->pid || other->still_seconds >= period_seconds(period) ||
+            !text_ends(text_of(other->name), WORKER_SUFFIX))
             continue;
         holdup.slow = other->name;
         holdup.slow_cpu += other->busy;
@@ -90,7 +97,7 @@ static void check_workers(struct reading *reading, const struct waiter *main, st
         waiting += other->waiting;
     }
     if (holdup.slow && waiting < 0.5 * holdup.slow_count)
-        add_holdup(&reading->run->activity, holdup);
+        add_holdup(reading, holdup);
 }
 
 static void end_sample(struct reading *reading)
@@ -158,7 +165,8 @@ static struct waiter read_waiter(const struct series_reader *reader, const size_
 
 void run_waits_read(struct run *run, struct series_reader *reader)
 {
-    struct reading reading = {run, .rank = reader->origin.keys[ORIGIN_RANK]};
+    struct reading reading = {run, .rank = reader->origin.keys[ORIGIN_RANK],
+                              .first_holdup = run->activity.holdup_count};
     struct activity *activity = &run->activity;
     struct text rest = text_of(columns);
     size_t places[COLUMNS];

@@ -10,7 +10,15 @@
 
 constexpr int LONGEST_RECORD = 512;
 
-static size_t open_rings;
+/* Reading /proc needs some descriptors that are free. */
+constexpr int SPARE_DESCRIPTORS = 16;
+
+static size_t open_rings, sharers = 1;
+
+void ring_share_memory(long recorders)
+{
+    sharers = (size_t)recorders;
+}
 
 int event_open(struct perf_event_attr event, pid_t thread, int cpu)
 {
@@ -37,20 +45,26 @@ static bool has_room(void)
 
     errno = ENOBUFS;
     return getrlimit(RLIMIT_MEMLOCK, &limit) == 0 &&
-           (open_rings + 1) * mapped_size() <= limit.rlim_cur / 4 * 3;
+           (open_rings + 1) * sharers * mapped_size() <= limit.rlim_cur / 4 * 3;
 }
 
 bool ring_open(struct ring *ring, struct perf_event_attr event, pid_t thread, int cpu)
 {
     int descriptor = has_room() ? event_open(event, thread, cpu) : -1;
 
+    struct rlimit files;
+
     if (descriptor < 0)
         return false;
-    void *page = mmap(NULL, mapped_size(), PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+    bool is_spare = getrlimit(RLIMIT_NOFILE, &files) == 0 &&
+                    (rlim_t)descriptor + SPARE_DESCRIPTORS >= files.rlim_cur;
+    void *page = is_spare
+                     ? MAP_FAILED
+                     : mmap(NULL, mapped_size(), PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
 
     if (page == MAP_FAILED) {
         close(descriptor);
-        errno = ENOBUFS;
+        errno = is_spare ? EMFILE : ENOBUFS;
         return false;
     }
     *ring = (struct ring){page, descriptor};

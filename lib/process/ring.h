@@ -14,6 +14,9 @@ struct ring {
  * the descriptor, or -1 with errno set. */
 int event_open(struct perf_event_attr event, pid_t thread, int cpu);
 
+/* Says how many recorders of the user share the locked memory that rings take; 1 by default. */
+void ring_share_memory(long recorders);
+
 /* Opens such an event with its ring. False, with errno set, if that fails. */
 bool ring_open(struct ring *ring, struct perf_event_attr event, pid_t thread, int cpu);
 void ring_close(struct ring *ring);

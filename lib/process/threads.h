@@ -28,6 +28,7 @@ struct thread_activity {
     bool counts;            /* it is one of the threads that work */
     int stat, wchan;
     struct ring samples;
+    double period; /* seconds of CPU time between those */
 };
 
 struct thread {

@@ -27,24 +27,26 @@ struct member_writes {
 struct member_activity {
     /* At the sample before. */
     struct process_ticks ticks;
-    double cpu, reaped, bytes;
+    double cpu, reaped, faults, bytes;
+    double logged_bytes; /* those of its last row as a rank */
 
-    double system_share; /* of its CPU time, lately */
-    long rank;           /* or -1 */
+    double system_share;     /* of its CPU time, lately */
+    bool has_faults, has_io; /* enough to account for that */
+    long rank;               /* or -1 */
     bool knows_rank;
 
     /* Of its other threads, and of its main one. */
     struct member_spin {
         double shares[LIBRARY_SYSTEM];  /* of the time in user space */
         double returns[LIBRARY_SYSTEM]; /* recent seconds of samples at returns from the kernel */
-        double kernel;                  /* and in the kernel */
+        double kernel, user, mpi;       /* and in the kernel, in user space, and there in MPI */
         bool is_blind;                  /* they may spin, and are not sampled */
     } spins[2];
 
     struct member_waits {
         double seconds, busy, waiting, writing; /* seconds since its last row */
         double still;                           /* since it last did anything */
-        double cpu, bytes;                      /* at the sample before */
+        double cpu, read, written;              /* at the sample before */
         pid_t peer;
         bool knows_peer;
     } waits;

@@ -23,12 +23,19 @@ bool profile_stacks_recognise(struct text line)
     return !text_starts(line, "#") && take_count(&line) >= 0 && text_find(line, ";");
 }
 
-/* py-spy starts a stack with process 12:"COMMAND", and a command may hold anything. */
-static struct text skip_processes(struct text stack)
+/* py-spy starts a stack with process 12:"COMMAND", and a command may hold anything, also newlines.
+ * Returns what a line has after the last of those. */
+static struct text skip_processes(struct text line, bool *in_command)
 {
-    for (const char *end; text_starts(stack, "process ") && (end = text_find(stack, "\";"));)
-        stack = text_between(end + 2, text_end(stack));
-    return text_starts(stack, "process ") && text_ends(stack, "\"") ? text_of("") : stack;
+    struct text rest = line;
+
+    if (!*in_command && !(text_starts(line, "process ") && text_find(line, ":\"")))
+        return line;
+    for (const char *end; (end = text_find(rest, "\";"));)
+        rest = text_between(end + 2, text_end(rest));
+    *in_command = rest.at == line.at || text_find(rest, "\"") ||
+                  isnan(take_count(&(struct text){rest.at, rest.length}));
+    return *in_command ? text_of("") : rest;
 }
 
 /* `callers` has, for each routine, the last line that counted toward its total: a recursion is on
@@ -53,15 +60,17 @@ void profile_stacks_read(struct profiles *profiles, struct input *input)
     struct profile profile = {.event = text_copy(text_of("stacks"))};
     AUTO_FREE long *callers = NULL;
 
+    bool in_command = false;
+
     for (struct text line; input_line(input, &line);) {
-        struct text stack = line = text_trim(line);
+        struct text stack = line = skip_processes(text_trim(line), &in_command);
         double count = take_count(&stack);
 
         if (!line.length || text_starts(line, "#"))
             continue;
         if (isnan(count) || input->cut)
             input_skip(input, "not a stack and its count", line);
-        else if ((stack = skip_processes(stack)).length)
+        else
             add_stack(&profile, stack, count, input->line, &callers);
     }
     profiles_take(profiles, &profile);

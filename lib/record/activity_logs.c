@@ -28,12 +28,19 @@ static void open_log(struct output *log, struct run_folder *folder, const char *
 
 void activity_logs_open(struct activity_logs *logs, struct run_folder *folder, pid_t job)
 {
+    struct rlimit files;
+
     logs->folder = folder;
     logs->kills = NAN;
     open_log(&logs->breakdown_log, folder, "job_breakdown", breakdown_header);
     open_log(&logs->programs_log, folder, "job_programs", programs_header);
     open_log(&logs->waits_log, folder, "job_waits", WAITS_HEADER);
-    tracer_start(&logs->programs.tracer, job);
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+    ring_share_memory(logs->programs.tracer.ranks);
+    /* Ranks seldom fork, and may have locked memory for only one ring each. */
+    if (logs->programs.tracer.ranks == 1)
+        tracer_start(&logs->programs.tracer, job);
 }
 
 void activity_logs_note_interval(struct activity_logs *logs, int64_t interval)
@@ -120,7 +127,7 @@ static void write_rank(struct output *log, int64_t time, struct member *member)
     snprintf(source, sizeof source, "rank %ld", activity->rank);
     if (activity->rank >= 0)
         write_shares(log, time, source, unknown_if(is_first, breakdown_of_member(member)), 1, NAN,
-                     bytes_since(member->row.values, &activity->bytes));
+                     bytes_since(member->row.values, &activity->logged_bytes));
 }
 
 static void write_breakdown(struct activity_logs *logs, struct tree *tree,
@@ -177,7 +184,8 @@ static void write_programs(struct activity_logs *logs, int64_t time, double seco
 
 static const char *cause_of(int refusal)
 {
-    return refusal == ENOBUFS ? "too little locked memory is allowed (ulimit -l)"
+    return refusal == EMFILE    ? "too few open files are allowed (ulimit -n)"
+           : refusal == ENOBUFS ? "too little locked memory is allowed (ulimit -l)"
            : refusal == EACCES || refusal == EPERM
                ? "the kernel forbids perf_event_open (see kernel.perf_event_paranoid)"
                : "perf_event_open does not work here";

@@ -22,6 +22,8 @@ void pace_note_sample(struct pace *pace, int64_t cost, int64_t spent)
     if (pace->polls)
         pace->poll_cost +=
             (((double)(used - pace->used - cost) - other) / pace->polls - pace->poll_cost) / 4;
+    else
+        pace->poll_cost *= 0.9; /* so that one is tried again */
     pace->last = now;
     pace->used = used;
     pace->spent = spent;

@@ -34,11 +34,10 @@ bool report_read_file(const char *path, char **content)
 
 char *report_name_stream(const struct facts *facts, size_t stream)
 {
-    const char *rank = facts_text(facts, "failed_rank"), *name = report_streams[stream].name;
+    const char *rank = facts_text(facts, "quoted_rank"), *name = report_streams[stream].name;
 
-    return facts_text(facts, "ranks")
-               ? memory_format("The end of the %s of rank %s", name, rank ? rank : "0")
-               : memory_format("The end of its %s", name);
+    return rank ? memory_format("The end of the %s of rank %s", name, rank)
+                : memory_format("The end of its %s", name);
 }
 
 struct table_file {

@@ -3,6 +3,7 @@
 #include "analysis/humanize.h"
 #include "analysis/run_programs.h"
 #include "base/memory.h"
+#include "base/utf8.h"
 #include "report/report.h"
 #include "runs/pile/pile_listing.h"
 
@@ -72,8 +73,11 @@ static void write_last_lines(struct output *output, const struct facts *facts)
         AUTO_FREE char *heading = report_name_stream(facts, i);
 
         output_format(output, "\n%s\n", heading);
-        for (struct text rest = text_of(lines), line; text_split(&rest, '\n', &line);)
-            humanize_paragraph(output, "  | ", "%.*s", (int)line.length, line.at);
+        for (struct text rest = text_of(lines), line; text_split(&rest, '\n', &line);) {
+            AUTO_FREE char *copy = text_copy(line), *clean = utf8_clean(copy);
+
+            output_format(output, "  | %s\n", clean);
+        }
     }
 }
 

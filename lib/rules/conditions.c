@@ -37,7 +37,9 @@ const struct holdup *longest_holdup(const struct run *run, enum holdup_kind kind
     const struct holdup *longest = NULL;
 
     FOR_EACH (holdup, run->activity.holdups, run->activity.holdup_count)
-        if (holdup->kind == kind && (!longest || holdup->waited > longest->waited))
+        if (holdup->kind == kind && episode_matters(run, holdup->seconds) &&
+            holdup->waited >= 0.05 * run_seconds(run) &&
+            (!longest || holdup->waited > longest->waited))
             longest = holdup;
     return longest;
 }

@@ -22,7 +22,7 @@ bool is_blocked_during(const struct episode *episode, const struct run *run);
 /* Whether the job uses a core, a GPU, or reads or writes in a bin; or nothing is known of that. */
 bool is_at_work(const struct run *run, size_t bin);
 
-/* The holdup of a kind in which there was most waiting, or NULL. */
+/* Of the holdups of a kind that matter, the one with the most waiting; or NULL. */
 const struct holdup *longest_holdup(const struct run *run, enum holdup_kind kind);
 
 /* Others take a good part of its cores, and leave none free. */

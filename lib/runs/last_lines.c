@@ -25,7 +25,7 @@ static bool open_tail(struct input *input, int file, const char *path, char buff
     return count > 0;
 }
 
-char *last_lines_read(const char *path, size_t count)
+char *last_lines_read(const char *path, size_t count, double *time)
 {
     /* A link in someone else's folder could lead to any of the user's own files. */
     int file = is_filled_file(path) ? open(path, O_RDONLY | O_NOFOLLOW | O_CLOEXEC) : -1;
@@ -39,11 +39,15 @@ char *last_lines_read(const char *path, size_t count)
     size_t seen = 0;
     bool is_rest = open_tail(&input, file, path, buffer);
 
-    for (struct text line, stamp; input_any_line(&input, &line); is_rest = input.cut) {
-        if (is_rest || !text_split(&line, ' ', &stamp) || !line.at || !text_trim(line).length)
+    for (struct text line; input_any_line(&input, &line); is_rest = input.cut) {
+        struct text stamp = text_word(&line);
+
+        if (is_rest || !text_trim(line).length)
             continue;
+        line = text_after(line, 1);
         *(char *)mempcpy(kept[seen % count], line.at,
                          line.length < LONGEST_LINE ? line.length : LONGEST_LINE) = 0;
+        *time = strtod(stamp.at, NULL);
         seen++;
     }
     input_close(&input);

@@ -2,8 +2,10 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include "base/folder.h"
 #include "base/memory.h"
@@ -323,14 +325,23 @@ bool log_read(struct operand *machine, const struct log *log, struct filter_sett
     return settle(machine, input_close(&input) && !(settings->strict && input.damaged));
 }
 
-/* The name at the end of a row loses its script or subcommand, which is a part of the command. */
+/* The name of a program, at the end of a row, may be that of the command. It becomes a number that
+ * is the same in all logs, and another each time. */
 static void write_redacted_row(struct output *output, struct text line)
 {
-    const char *name = memrchr(line.at, '\t', line.length);
-    const char *blank = name ? text_find(text_between(name, text_end(line)), " ") : NULL;
+    const char *tab = memrchr(line.at, '\t', line.length);
+    struct text name =
+        tab && is_digit(*line.at) ? text_between(tab + 1, text_end(line)) : (struct text){0};
+    bool is_worker = name.length && text_ends(name, WORKER_SUFFIX);
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel's random bytes, which forks share. */
+    uLong salt = crc32(0, (const Bytef *)getauxval(AT_RANDOM), 16);
+    size_t length = name.length - (is_worker ? strlen(WORKER_SUFFIX) : 0);
 
-    output_text(output, blank ? text_between(line.at, blank) : line);
-    output_text(output, text_of(text_ends(line, WORKER_SUFFIX) ? WORKER_SUFFIX : ""));
+    output_text(output, (struct text){line.at, line.length - name.length});
+    if (name.length)
+        output_format(output, "program %06lx%s",
+                      crc32(salt, (const Bytef *)name.at, (uInt)length) & 0xffffff,
+                      is_worker ? WORKER_SUFFIX : "");
 }
 
 static bool write_series(struct operand *machine, const struct log *log, struct input *input,

@@ -160,20 +160,26 @@ static void add_to_whole(struct operand *whole, const struct run_files *files, c
             operand_add_log(whole, *path, "blocks", NULL)->is_marks = true;
 }
 
-/* Of a job, the rank that failed first has most to say. Output that was buffered comes last, so it
- * must not crowd out what came on stderr. */
+/* Of a job, the rank that failed first has most to say; where all were killed, the one that last
+ * wrote to stderr. Output that was buffered comes last, so it must not crowd out stderr. */
 static void quote_output(struct operand *whole, const struct run_files *files, const char *rank)
 {
     struct facts *facts = &whole->facts;
-    const char *chosen = facts_text(facts, "failed_rank");
+    const char *failed = facts_text(facts, "failed_rank");
+    double time = 0;
 
     if (whole->options.subjects || !facts_tell_of_failure(facts) ||
-        (rank && strcmp(rank, chosen ? chosen : "0") != 0))
+        (rank && failed && strcmp(rank, failed) != 0))
         return;
-    AUTO_FREE char *errors = last_lines_read(run_files_path(files, "stderr"), LINES_QUOTED);
-    AUTO_FREE char *output =
-        last_lines_read(run_files_path(files, "output"), errors ? LINES_QUOTED / 3 : LINES_QUOTED);
+    AUTO_FREE char *errors = last_lines_read(run_files_path(files, "stderr"), LINES_QUOTED, &time);
 
+    if (rank && facts_text(facts, "quoted_rank") && time <= whole->quoted_at)
+        return;
+    whole->quoted_at = time;
+    AUTO_FREE char *output = last_lines_read(run_files_path(files, "output"),
+                                             errors ? LINES_QUOTED / 3 : LINES_QUOTED, &time);
+
+    facts_set(facts, "quoted_rank", rank);
     facts_set(facts, "last_stderr", errors);
     facts_set(facts, "last_stdout", output);
 }

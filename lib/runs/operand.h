@@ -80,6 +80,7 @@ struct operand {
         bool is_python;
     } *profiles;
     size_t profile_count;
+    double quoted_at; /* the time of the fact last_stderr */
 
     /* Of a pile. Each log that is not on its time axis is a pile of its own. */
     struct pile *pile;

@@ -7,6 +7,7 @@
 #include "base/message.h"
 #include "base/timeline.h"
 #include "base/zone.h"
+#include "runs/last_lines.h"
 
 constexpr int LINES_TO_FIRST_STAMP = 20;
 constexpr int QUARTER = 15 * MINUTE;
@@ -113,7 +114,7 @@ void run_clock_settle(struct facts *facts, const struct run_files *files)
     set_time(facts, "end", end);
 }
 
-void run_clock_find_last(struct facts *facts, const struct run_files *files)
+static void find_last_of_machine(struct facts *facts, const struct run_files *files)
 {
     struct timeline timeline = {
         .settings = {.has_start = true, .start = llround(fmax(facts_number(facts, "start"), 0))}};
@@ -136,4 +137,15 @@ void run_clock_find_last(struct facts *facts, const struct run_files *files)
     input_close(&input);
     set_time(facts, "heard", last);
     facts_set_number(facts, "last_interval_s", before ? (double)(last - before) / MICROS : NAN, 3);
+}
+
+/* The stamps of the machine's log are cut to whole seconds, so the tree's may be later. */
+void run_clock_find_last(struct facts *facts, const struct run_files *files)
+{
+    double time = NAN;
+
+    find_last_of_machine(facts, files);
+    free(last_lines_read(run_files_path(files, "tree"), 1, &time));
+    facts_set_number(facts, "heard", fmax(facts_number(facts, "heard"), time < 1e11 ? time : NAN),
+                     6);
 }

@@ -62,10 +62,13 @@ static void read_python(struct series_reader *reader, void *parts)
     }
 }
 
-/* Frees the profile. */
+/* Frees the profile. That of a phase in Python lacks the windows at its ends, and has only shares.
+ */
 static void add_rows(struct table *table, struct profile *profile, const char *language,
                      const char *source, const char *part)
 {
+    bool has_seconds = strcmp(language, "python") != 0 || strcmp(source, "phase") != 0;
+
     for (size_t row = 0; row < MOST_ROWS && row < profile->names.count; row++) {
         struct routine *best = profile->routines;
 
@@ -74,7 +77,7 @@ static void add_rows(struct table *table, struct profile *profile, const char *l
         table_add_text(table, source);
         table_add_text(table, part);
         table_add_text(table, language);
-        table_add_rounded(table, best->self, 3);
+        table_add_rounded(table, has_seconds ? best->self : NAN, 3);
         table_add_rounded(table, 100 * best->self / profile->whole, 2);
         table_add_text(table, profile->names.texts[best - profile->routines].at);
         best->self = -1;

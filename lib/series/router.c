@@ -150,7 +150,11 @@ static void label_entity(struct catalogue *catalogue, struct entity *entity,
             continue;
         memory_append(&entity->brief, " ", "%.200s", trait->value);
         if (trait->is_key) {
-            memory_append(&keys, ", ", "%s %.200s", trait->column, trait->value);
+            bool says_what =
+                strcmp(trait->column, "source") == 0 && text_starts(text_of(trait->value), "rank ");
+
+            memory_append(&keys, ", ", "%s%s%.200s", says_what ? "" : trait->column,
+                          says_what ? "" : " ", trait->value);
             memory_append(&key_names, ", ", "%s", trait->column);
         } else {
             memory_append(&name, " ", "%.200s", trait->value);

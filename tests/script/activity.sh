@@ -44,7 +44,7 @@ test_programs_are_named_by_script_and_subcommand_only() {
 	cp "$(command -v burden)" samtools
 	cp samtools login
 	echo 'import os, time; os.fork(); time.sleep(1.5)' >train.py
-	printf '#!/bin/sh\nsleep 1.5; :\n' >direct
+	printf '#!/bin/sh -e\nsleep 1.5; :\n' >direct
 	chmod +x direct
 	cat >job <<-'END'
 		./samtools sort 0 naps 4000 &
@@ -52,18 +52,19 @@ test_programs_are_named_by_script_and_subcommand_only() {
 		./login hunter2 0 naps 4000 &
 		python3 -W ignore ./train.py hunter2 &
 		python3 -c 'import time; time.sleep(1.5)' hunter2.py &
-		./direct hunter2 &
+		./direct -m hunter2 &
+		sh -eu direct hunter2.sh &
 		wait
 	END
 	record --out runs -- sh job
 	explain
-	for name in 'samtools sort' 'samtools view' login 'python3 train.py' 'python3 train.py (worker)' direct; do
+	for name in 'samtools sort' 'samtools view' login 'python3 train.py' 'python3 train.py (worker)' direct 'sh direct'; do
 		is "$(cell programs "$name" count)" 1
 	done
 	no_match -r hunter2 runs tables report.html
 	exits 0 telemetry_report.sh --redact --out redacted runs/latest
-	has redacted/tables/programs.tsv 'python3 (worker)'
-	no_match -r -e train.py -e 'samtools sort' out redacted
+	is "$(grep -cE '	program [0-9a-f]{6} \(worker\)$' redacted/tables/programs.tsv)" 1
+	no_match -r -e train.py -e samtools out redacted
 }
 
 test_a_deadlock_on_a_pipe_names_both_ends() {
@@ -163,7 +164,10 @@ test_collapsed_stacks_give_self_and_total_time() {
 	cat >stacks <<-'END'
 		main;solve;solve;dot 60
 		main;solve 10
-		process 7:"python3 -c a;b --token=x";process 8:"w";main;load file (io.py) 30
+		process 7:"python3 -c a;b --token=x";process 8:"w";main;load file (io.py) 20
+		process 9:"sh -c cd data
+		train --token abc --epochs 10
+		";main;load file (io.py) 10
 	END
 	exits 0 prof2table --strict --seconds 10 stacks
 	is "$(column name)" 'dot load file (io.py) solve main'
@@ -184,4 +188,22 @@ test_runs_of_format_5_open() {
 	near "$(column mpi_pct tables/ranks.tsv)" "$(cat "$FIXTURES"/runs/format-5/mpi-*/*/rank.*/SIMLOG_*| paste -s -d ' ')" 0 5
 	has_finding imbalance 'waiting for rank 0'
 	has report.html 'Time of rank 1 (%)'
+}
+
+test_a_job_that_waits_for_its_own_timer_is_not_blocked() {
+	needs python3
+	exits 1 record --out runs -- python3 -c 'import asyncio; asyncio.run(asyncio.sleep(8)); exit(1)'
+	explain
+	nobody_waited
+}
+
+test_ranks_that_were_all_killed_end_at_their_last_sample() {
+	cp -R "$FIXTURES"/runs/format-5/mpi-* job
+	sed -i '/^\(end\|status\)\t/d' job/*/rank.*/RUNINFO_*
+	rm job/*/rank.*/ENDTIME_*
+	last=$(tail -q -n 1 job/*/rank.*/tree_* | cut -f 1 | sort -n | tail -n 1)
+	echo "$last gave up" >"$(echo job/*/rank.1)/stderr_rank.1.dat"
+	explain job
+	near "$(column duration_s tables/summary.tsv)" "$(fact start job/*/rank.* | awk -v last="$last" '{ print last - ($1 < $2 ? $1 : $2) }')" 0 0.01
+	has summary 'The end of the stderr of rank 1 | gave up'
 }

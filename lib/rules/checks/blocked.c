@@ -16,17 +16,26 @@ static bool has_ended_well(const struct run *run)
     return facts_number(run->facts, "status") == 0 && facts_is(run->facts, "state", "finished");
 }
 
+/* An event loop that only waits for a timer looks like one that is stuck, until it goes on. The
+ * statuses from timeout(1)'s on are mostly of jobs that were ended. */
+static bool has_ended_by_itself(const struct run *run)
+{
+    return facts_number(run->facts, "status") < 124;
+}
+
 static bool lasts_to_the_end(const struct run *run, struct period period)
 {
     return period_seconds((struct period){period.end, run->period.end}) <=
            ENDING_SECONDS + run->interval_seconds;
 }
 
-/* A job that still runs may yet go on. */
+/* A job that still runs may yet go on, and so may one that was watched for a while with --pid. */
 static bool is_long_enough(const struct findings *findings, const struct run *run, double seconds)
 {
-    return seconds >=
-           (facts_is(run->facts, "state", "running") ? findings->stall_seconds : LEAST_SECONDS);
+    bool may_go_on = facts_is(run->facts, "state", "running") ||
+                     (facts_text(run->facts, "attached") && seconds < 0.9 * run_seconds(run));
+
+    return seconds >= (may_go_on ? findings->stall_seconds : LEAST_SECONDS);
 }
 
 static const struct waiter *waiter_with_pid(const struct standstill *standstill, long pid)
@@ -109,7 +118,8 @@ static bool check_standstill(struct findings *findings, const struct run *run,
     struct period period = period_within(standstill->period, run->period);
     bool is_last = lasts_to_the_end(run, period) && !has_ended_well(run);
 
-    if (!cause || !is_idle_during(run, period))
+    if (!cause || !is_idle_during(run, period) ||
+        (cause->wait == WAIT_OTHER && has_ended_by_itself(run)))
         return false;
     period.end = is_last ? run->period.end : period.end;
     double seconds = period_seconds(period);

@@ -19,7 +19,7 @@ static void check(struct findings *findings, const struct run *run)
         slowest = rank_mpi_share(rank) < rank_mpi_share(slowest) ? rank : slowest;
         idlest = rank_mpi_share(rank) > rank_mpi_share(idlest) ? rank : idlest;
     }
-    double saving = mean - rank_mpi_share(slowest), seconds = saving * run_seconds(run);
+    double saving = mean - rank_mpi_share(slowest), seconds = saving * times_total(&slowest->times);
     enum state order[STATES];
 
     if (!(saving >= least_saving) || !episode_matters(run, 2 * seconds))
@@ -35,7 +35,7 @@ static void check(struct findings *findings, const struct run *run)
         "mostly %s. Balance would save about %s (%s)",
         idlest->name, humanize_share(rank_mpi_share(idlest)).text, others ? others : "",
         slowest->name, humanize_share(rank_mpi_share(slowest)).text, state_kinds[order[0]].words,
-        humanize_seconds(seconds).text, humanize_share(saving).text);
+        humanize_seconds(seconds).text, humanize_share(seconds / run_seconds(run)).text);
 
     if (slowest->times.in[STATE_CORE] > least_saving * times_total(&slowest->times))
         finding->advice =

@@ -1,11 +1,18 @@
 #include "rules/rules.h"
 
+/* The kernel kills the largest process of a cgroup, which may be a neighbour's. */
+static bool was_spared(const struct run *run)
+{
+    return facts_number(run->facts, "format") >= 5 && facts_number(run->facts, "status") < 128 &&
+           run_figure(run, FIGURE_PEAK) < run->limit_mib / 10;
+}
+
 static void check(struct findings *findings, const struct run *run)
 {
     const char *victim = facts_text(run->facts, "oom_victim");
     size_t fullest = 0;
 
-    if (!(run->oom_kills >= 1) && !victim)
+    if (!victim && (!(run->oom_kills >= 1) || was_spared(run)))
         return;
     for (size_t bin = 0; bin < run->grid.count; bin++)
         if (run_mean(run, METRIC_CGROUP_MIB, bin) >

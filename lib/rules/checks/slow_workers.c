@@ -7,8 +7,7 @@ static void check(struct findings *findings, const struct run *run)
 {
     const struct holdup *holdup = longest_holdup(run, HOLDUP_WORKERS);
 
-    if (!holdup || !episode_matters(run, holdup->waited) ||
-        (holdup->kept_cpu < least_busy * holdup->seconds && !run->used_gpu_count))
+    if (!holdup || (holdup->kept_cpu < least_busy * holdup->seconds && !run->used_gpu_count))
         return;
     double count = round(holdup->slow_count / holdup->seconds);
     double gpu =

@@ -59,7 +59,8 @@ def naps():
 
 def load(queue):
     for batch in range(100):
-        time.sleep(0.12)
+        time.sleep(0.11)
+        compute(0.01)
         queue.put(batch)
 
 
