@@ -41,7 +41,7 @@ static void divide_waiting(struct thread_activity *activity, double waiting, boo
 
         activity->waits[wait] = (float)waiting * part;
         activity->shares[wait_kinds[wait].state] += activity->waits[wait];
-        activity->sightings[wait] = is_seen && wait == activity->wait;
+        activity->sightings[wait] = (float)(is_seen && wait == activity->wait);
     }
     activity->waiting = (float)waiting;
 }
@@ -94,17 +94,23 @@ static bool measure(struct member *member, struct thread *thread, int64_t last, 
     return observes;
 }
 
-/* While the main thread is in MPI, the rest of its team spins or sleeps for that reason. */
-static void pass_on_mpi(const struct thread *main, float shares[STATES])
+/* While the main thread is in MPI, the rest of its team spins or sleeps for that reason. The few
+ * samples of one interval may show too little of that, and those of the next too much. */
+static void pass_on_mpi(const struct thread *main, struct thread_activity *activity)
 {
     static const enum state idle[] = {STATE_OPENMP, STATE_LOCK};
+    float *shares = activity->shares;
+    float owed =
+        fmaxf(activity->mpi_owed + main->activity.shares[STATE_MPI] - shares[STATE_MPI], 0);
 
-    for (size_t i = 0; i < 2 && shares[STATE_MPI] < main->activity.shares[STATE_MPI]; i++) {
-        float moved = fminf(main->activity.shares[STATE_MPI] - shares[STATE_MPI], shares[idle[i]]);
+    for (size_t i = 0; i < 2; i++) {
+        float moved = fminf(owed, shares[idle[i]]);
 
         shares[idle[i]] -= moved;
         shares[STATE_MPI] += moved;
+        owed -= moved;
     }
+    activity->mpi_owed = fminf(owed, 1);
 }
 
 void thread_states_measure(struct member *member, int64_t last, double system_share)
@@ -127,6 +133,6 @@ void thread_states_measure(struct member *member, int64_t last, double system_sh
         else if (observed >= MOST_OBSERVED)
             thread->activity.wait = usual == WAIT_DISK ? WAIT_OTHER : usual;
         observed += measure(member, thread, last, system_share, observed < MOST_OBSERVED);
-        pass_on_mpi(&threads->main, thread->activity.shares);
+        pass_on_mpi(&threads->main, &thread->activity);
     }
 }

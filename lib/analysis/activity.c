@@ -36,7 +36,7 @@ double rank_mpi_share(const struct rank *rank)
 {
     double total = rank ? times_total(&rank->times) : 0;
 
-    return total > 0 && rank->has_mpi && times_are_sampled(&rank->times)
+    return rank && rank->has_mpi && times_are_sampled(&rank->times)
                ? rank->times.in[STATE_MPI] / total
                : NAN;
 }

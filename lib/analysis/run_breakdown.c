@@ -38,8 +38,8 @@ static void add_to_tracks(const struct run *run, struct track tracks[METRICS], s
                           const double *values)
 {
     for (enum state state = 0; state < STATES; state++)
-        if (values[state] > 0 || tracks[METRIC_FIRST_STATE + state].bins)
-            track_add(&tracks[METRIC_FIRST_STATE + state], &run->grid, period, values[state] / 100);
+        if (values[state] > 0 || tracks[metric_of_state(state)].bins)
+            track_add(&tracks[metric_of_state(state)], &run->grid, period, values[state] / 100);
     track_add(&tracks[METRIC_STATE_TREES], &run->grid, period, 1);
     track_add(&tracks[METRIC_THROTTLED], &run->grid, period, values[THROTTLED] / 100);
 }
@@ -93,12 +93,12 @@ void run_add_times(const struct run *run, struct period period, struct times *ti
 {
     for (enum state state = 0; state < STATES; state++)
         times->in[state] +=
-            track_extent(&run->tracks[METRIC_FIRST_STATE + state], &run->grid, period).integral;
+            track_extent(&run->tracks[metric_of_state(state)], &run->grid, period).integral;
 }
 
 double run_state_share(const struct run *run, enum state state, size_t bin)
 {
-    const struct track *track = &run->tracks[METRIC_FIRST_STATE + state];
+    const struct track *track = &run->tracks[metric_of_state(state)];
     const struct track *trees = &run->tracks[METRIC_STATE_TREES];
 
     return trees->bins ? (track->bins ? track->bins[bin].integral : 0) / trees->bins[bin].integral

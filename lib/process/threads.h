@@ -21,6 +21,7 @@ struct thread_activity {
     float waits[WAITS];     /* the same for the time off the run queue */
     float sightings[WAITS]; /* in the interval under way */
     float weight;           /* the part of the sample's interval for which it has lived */
+    float mpi_owed;         /* a share that has not yet been moved to STATE_MPI */
     float waiting;          /* the sum of `waits` */
     enum wait wait;         /* that it was last seen in */
     int descriptor;         /* on which it waited then, or -1 */

@@ -85,7 +85,9 @@ static void explain_rejection(struct input *input, struct text start, bool may_b
             "is no output of gprof, nor of perf report --stdio with its header, nor collapsed stacks");
 }
 
-static void read_as(typeof(profiles_read) *read, struct profiles *profiles, struct input *input)
+typedef void profile_reader(struct profiles *profiles, struct input *input);
+
+static void read_as(profile_reader *read, struct profiles *profiles, struct input *input)
 {
     read(profiles, input);
     if (!profiles->count)
@@ -98,9 +100,9 @@ void profiles_read(struct profiles *profiles, struct input *input)
     bool are_stacks = false;
 
     for (size_t offset = 0; input_peek(input, &offset, &line, INPUT_FOREVER);) {
-        typeof(profiles_read) *read = profile_gprof_recognise(line)  ? profile_gprof_read
-                                      : profile_perf_recognise(line) ? profile_perf_read
-                                                                     : NULL;
+        profile_reader *read = profile_gprof_recognise(line)  ? profile_gprof_read
+                               : profile_perf_recognise(line) ? profile_perf_read
+                                                              : NULL;
 
         are_stacks |= profile_stacks_recognise(line);
         if (read) {

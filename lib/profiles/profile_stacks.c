@@ -47,7 +47,7 @@ static void add_stack(struct profile *profile, struct text stack, double count, 
         size_t known = profile->names.count;
         size_t number = profile_add(profile, frame, (struct routine){NAN, stack.at ? 0 : count, 0});
 
-        if (number == known)
+        if (number == known || !*callers)
             (void)APPEND(*callers, known);
         profile->routines[number].total += (*callers)[number] == line ? 0 : count;
         (*callers)[number] = line;

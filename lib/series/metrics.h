@@ -117,6 +117,11 @@ struct metric_kind {
 /* Then comes one for each state: the sum of its shares in those trees. */
 enum metric { METRIC_ROWS(METRIC_NAME) METRIC_FIRST_STATE, METRICS = METRIC_FIRST_STATE + STATES };
 
+static inline enum metric metric_of_state(enum state state)
+{
+    return (enum metric)((unsigned)state + METRIC_FIRST_STATE);
+}
+
 /* What the summary, the phase table and the comparison tell of a stretch of time. */
 enum figure {
     FIGURE_COUNT,

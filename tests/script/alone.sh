@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2016
+# shellcheck shell=sh disable=SC2016,SC2119
 # Real programs whose time is divided in a way that they measure themselves. Other load would change
 # that, so these tests run only by themselves: AT_ONCE=1 make test TESTS=script/alone
 

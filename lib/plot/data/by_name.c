@@ -23,7 +23,7 @@ struct sum {
 struct by_name {
     struct router *router;
     size_t key;
-    int64_t time; /* of the sample under way */
+    int64_t time, time_before; /* of the sample under way, and of the last */
     struct sum *sums;
     size_t sum_count;
     struct process processes[PROCESS_SLOTS];
@@ -42,8 +42,15 @@ struct by_name *by_name_open(struct router *router)
 
 static void end_sample(struct by_name *groups)
 {
-    FOR_EACH (sum, groups->sums, groups->sum_count)
-        trace_add(&sum->line->trace, groups->time, sum->value, sum->line->capacity);
+    FOR_EACH (sum, groups->sums, groups->sum_count) {
+        struct trace *trace = &sum->line->trace;
+
+        /* A name that had no process has used nothing meanwhile. */
+        if (trace->cadence.started && trace->cadence.last < groups->time_before)
+            trace_add(trace, groups->time_before, 0, sum->line->capacity);
+        trace_add(trace, groups->time, sum->value, sum->line->capacity);
+    }
+    groups->time_before = groups->time;
     groups->sum_count = 0;
 }
 

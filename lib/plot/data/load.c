@@ -26,14 +26,16 @@ static struct window open_window(const struct loader *loader, int64_t first)
     return (struct window){dataset->from, dataset->to, dataset->runs[loader->run].shift};
 }
 
-/* A mean is not drawn back over the time in which its entity was not listed. */
-RARE static void add_absence(const struct route *route, int64_t time)
+/* A mean is not drawn back over the time in which its entity was not listed. A program has then
+ * used nothing. */
+RARE static void add_absence(const struct router *router, const struct route *route, int64_t time)
 {
+    double value = router->reader->subject == subject_named("programs") ? 0 : NAN;
     for (struct feed *feed = route->feeds; feed != route->end; feed++) {
         struct line *line = feed->line;
 
         if (feed->recipe->quantity->sample == SAMPLE_MEAN && !feed->recipe->is_rate)
-            trace_add(&line->trace, time, NAN, line->capacity);
+            trace_add(&line->trace, time, value, line->capacity);
     }
 }
 
@@ -47,7 +49,7 @@ RARE static void add_absence(const struct route *route, int64_t time)
     const struct route *route = router_route(router);
 
     if (router_was_absent(router))
-        add_absence(route, router->time_before - window.shift);
+        add_absence(router, route, router->time_before - window.shift);
     for (struct feed *feed = route->feeds; feed != route->end; feed++) {
         struct line *line = feed->line;
 
