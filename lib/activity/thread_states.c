@@ -74,11 +74,11 @@ static bool measure(struct member *member, struct thread *thread, int64_t last, 
     double seconds = before.at || is_main ? (double)(now.at - since) / NANOS : run + delay;
     double waiting = find_waiting(thread, seconds, run, &delay);
     double whole = larger(run + delay + waiting, 1e-9);
-    bool has_run = run > 0 || !activity->wait;
-    bool observes =
-        may_observe && thread->state != 'R' &&
-        (is_main || thread->state == 'D' || run > 0.01 * seconds || activity->wait == WAIT_DISK) &&
-        (has_run || thread->state != 'S' || activity->wait == WAIT_STOPPED);
+    bool has_run = run > 0 || !activity->was_seen;
+    bool observes = may_observe && thread->state != 'R' &&
+                    (is_main || activity->counts || thread->state == 'D' || run > 0.01 * seconds ||
+                     activity->wait == WAIT_DISK) &&
+                    (has_run || thread->state != 'S' || activity->wait == WAIT_STOPPED);
     bool is_seen = observes ? wait_observe(member->process.pid, thread) : !has_run;
 
     memset(activity->shares, 0, sizeof activity->shares);
@@ -89,6 +89,7 @@ static bool measure(struct member *member, struct thread *thread, int64_t last, 
         before.at ? 1
                   : (float)smaller(smaller(seconds, interval) * NANOS / (double)(now.at - last), 1);
     activity->before = now;
+    activity->was_seen = is_seen;
     activity->voluntary_before = thread->voluntary;
     activity->was_ready = thread->state == 'R';
     return observes;

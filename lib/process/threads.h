@@ -25,6 +25,7 @@ struct thread_activity {
     float waiting;          /* the sum of `waits` */
     enum wait wait;         /* that it was last seen in */
     int descriptor;         /* on which it waited then, or -1 */
+    bool was_seen;          /* in that wait, at the sample before */
     bool was_ready;         /* at the sample before */
     bool counts;            /* it is one of the threads that work */
     int stat, wchan;

@@ -3,26 +3,30 @@
 /* Twice as many threads as cores wait for half of their time. A few more than cores do no harm. */
 static const double least_waiting = 0.45;
 
+static double running_share(const struct run *run, size_t bin)
+{
+    double running = 0;
+
+    for (enum state state = 0; state < STATE_CORE; state++)
+        running += run_state_share(run, state, bin);
+    return running;
+}
+
+static double ready_threads(const struct run *run, size_t bin, const void *subject)
+{
+    (void)subject;
+    return run_mean(run, METRIC_JOB_CORES, bin) *
+           (1 + run_state_share(run, STATE_CORE, bin) / running_share(run, bin));
+}
+
 /* Waiting that others or a quota cause has rules of its own. */
 static double has_too_many(const struct run *run, size_t bin, const void *subject)
 {
     double job = run_mean(run, METRIC_JOB_CORES, bin);
 
-    (void)subject;
-    return run_state_share(run, STATE_CORE, bin) >= least_waiting && job >= 0.8 &&
+    return 1 - job / ready_threads(run, bin, subject) >= least_waiting && job >= 0.8 &&
            !(run_mean(run, METRIC_BUSY_CORES, bin) > 1.3 * job) &&
            !(run_mean(run, METRIC_THROTTLED, bin) >= 0.1);
-}
-
-static double ready_threads(const struct run *run, size_t bin, const void *subject)
-{
-    double running = 0;
-
-    (void)subject;
-    for (enum state state = 0; state < STATE_CORE; state++)
-        running += run_state_share(run, state, bin);
-    return run_mean(run, METRIC_JOB_CORES, bin) *
-           (1 + run_state_share(run, STATE_CORE, bin) / running);
 }
 
 static void check(struct findings *findings, const struct run *run)
@@ -34,7 +38,7 @@ static void check(struct findings *findings, const struct run *run)
     if (episode_matters(run, episode.seconds) && episode.seconds >= run_seconds(run) / 4) {
         struct finding *finding = findings_add(
             findings, run, &episode, NAN,
-            "About %.0f threads were ready to run on %.0f core%s %s, so each waited for one for %s of its time",
+            "About %.0f threads were ready to run on %.0f core%s %s, so each waited for one for %s of that time",
             threads, cores, cores < 1.5 ? "" : "s", episode.phrase,
             humanize_share(1 - cores / threads).text);
 

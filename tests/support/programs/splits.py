@@ -59,8 +59,8 @@ def naps():
 
 def load(queue):
     for batch in range(100):
-        time.sleep(0.11)
-        compute(0.01)
+        time.sleep(0.12)
+        compute(0.003)
         queue.put(batch)
 
 
