@@ -166,7 +166,7 @@ static void take_reading(struct programs *programs, struct life *life,
     life->tail = 0;
     life->born = process->row.born;
     life->read_at = process->read_at;
-    life->memory = process->ended ? life->memory : larger(memory, life->memory / 2);
+    life->memory = process->is_exiting ? life->memory : larger(memory, life->memory / 2);
     program->living++;
     program->memory += larger(memory, 0);
     program->peak = larger(program->peak, program->memory);

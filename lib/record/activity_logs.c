@@ -9,6 +9,9 @@
 
 #define WAITS_PERIOD MILLISECONDS(1900)
 
+/* The kernel counts a kill before its victim has ended, which can take some readings. */
+constexpr int VICTIM_TRIES = 8;
+
 #define STATE_COLUMN(name, column, ...) "\t" column
 static const char breakdown_header[] =
     "time\tsource" STATE_ROWS(STATE_COLUMN) "\tworking_count\tmpi_count\tthrottled_pct\tio_bytes\n";
@@ -55,7 +58,7 @@ void activity_logs_note_interval(struct activity_logs *logs, int64_t interval)
 
 /* The kernel kills the largest process, but does not say which that was. So one that ended just
  * then is named if it was about as large as any that lives on. */
-static void name_victim(struct activity_logs *logs, const struct tree *tree, double limit)
+static bool name_victim(struct activity_logs *logs, const struct tree *tree, double limit)
 {
     const struct departure *ended = logs->programs.largest_ended;
     struct departure victim = ended[ended[1].memory > ended[0].memory];
@@ -65,11 +68,12 @@ static void name_victim(struct activity_logs *logs, const struct tree *tree, dou
         if (!member->process.is_exiting)
             survivor = larger(survivor, member->row.values[VALUE_MEMORY]);
     if (victim.memory < larger(survivor / 2, limit / 20))
-        return;
+        return false;
     AUTO_FREE char *name =
         memory_format("%s (pid %d)", logs->programs.names.texts[victim.program].at, victim.pid);
 
     run_folder_note(logs->folder, "oom_victim", name);
+    return true;
 }
 
 void activity_logs_update(struct activity_logs *logs, struct tree *tree,
@@ -81,7 +85,12 @@ void activity_logs_update(struct activity_logs *logs, struct tree *tree,
 
     programs_update(&logs->programs, tree, since);
     if (kills > logs->kills)
-        name_victim(logs, tree, smaller(total[VALUE_CGROUP_LIMIT], machine->total));
+        logs->victim_tries = VICTIM_TRIES;
+    if (logs->victim_tries > 0)
+        logs->victim_tries =
+            name_victim(logs, tree, smaller(total[VALUE_CGROUP_LIMIT], machine->total))
+                ? 0
+                : logs->victim_tries - 1;
     logs->kills = kills;
 }
 

@@ -21,6 +21,7 @@ struct activity_logs {
     double bytes;              /* that the tree had read and written at the last sample */
     double periods, throttled; /* of its CPU quota then */
     double kills;              /* for lack of memory, at the last reading */
+    int victim_tries;          /* readings in which the victim of the last may yet be seen to end */
     bool told_sampling, told_tracing;
 };
 
