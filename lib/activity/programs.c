@@ -28,10 +28,14 @@ struct life {
 
 static size_t program_named(struct programs *programs, const char *name)
 {
-    AUTO_FREE char *padded = text_copy(text_of(name));
     size_t count = programs->names.count;
-    bool has_room = count < MOST_PROGRAMS || names_has(&programs->names, text_of(padded));
-    size_t number = names_number_of_string(&programs->names, has_room ? name : OTHER_PROGRAMS);
+
+    if (count >= MOST_PROGRAMS) {
+        AUTO_FREE char *padded = text_copy(text_of(name));
+
+        name = names_has(&programs->names, text_of(padded)) ? name : OTHER_PROGRAMS;
+    }
+    size_t number = names_number_of_string(&programs->names, name);
 
     if (number == count)
         (void)APPEND(programs->all, count);
@@ -254,12 +258,12 @@ void programs_update(struct programs *programs, struct tree *tree, int64_t since
         life->reaped = reaped;
     }
     end_those_gone(programs, tree, since);
-    divide_last_io(programs, tree);
     if (!programs->updated_at && !tree->reaper) {
         programs->tree_cpu = tree->total.values[VALUE_CPU];
         for (int i = 0; i < IO_COUNTERS; i++)
             programs->io[i] = larger(tree->total.values[VALUE_READ + i], 0);
     }
+    divide_last_io(programs, tree);
     programs->updated_at = since;
     if (spawner &&
         tree->total.values[VALUE_CPU] - programs->tree_cpu - programs->cpu >= least_unseen) {

@@ -14,6 +14,7 @@
 #include "base/syscalls.h"
 #include "process/footprint.h"
 #include "record/activity_logs.h"
+#include "record/glances.h"
 #include "record/pace.h"
 #include "record/plan.h"
 #include "record/run_folder.h"
@@ -21,11 +22,7 @@
 /* During the fine start, the interval is at least this many times the CPU time of a sample. */
 constexpr int FINE_SLEEP_RATIO = 50;
 
-/* A peak of memory can come and go between two samples. So the machine's memory is polled, and
- * while it rises, the tree is read without a row being written: a glance. */
 #define POLL_PERIOD MILLISECONDS(100)
-#define GLANCE_PERIOD MILLISECONDS(10)
-static const double glance_share = 0.0005, least_rise = 16 * MEBIBYTE, least_rise_share = 0.03;
 
 /* A sample that follows a line of output within this time is stamped as that line is. */
 #define ONE_MOMENT MILLISECONDS(30)
@@ -47,9 +44,7 @@ struct watcher {
     int wakeup;       /* is readable when the job has printed a telling line, or -1 */
 
     double cpu_doubt; /* seconds that children may have used unseen */
-    struct budget glances;
-    double machine_level; /* the least since the tree was last read */
-    int64_t watchful_until;
+    struct glances glances;
 };
 
 static void write_row(struct watcher *watcher, const struct row *row)
@@ -68,12 +63,6 @@ static pid_t cgroup_pid(const struct watcher *watcher)
     return watcher->tree.reaper && !watcher->machine.next_search ? getpid() : 0;
 }
 
-/* Mapped files count, so that a peak RSS that is made of them is seen for what it is. */
-static double level_of(const struct machine *machine)
-{
-    return machine->anonymous + machine->shmem + machine->mapped;
-}
-
 static void read_tree(struct watcher *watcher)
 {
     double uncounted = watcher->tree.uncounted;
@@ -85,7 +74,7 @@ static void read_tree(struct watcher *watcher)
         (watcher->tree.uncounted - uncounted) * (double)(watcher->read_at - last) / NANOS / 2;
     machine_read(&watcher->machine, cgroup_pid(watcher), watcher->tree.total.values);
     footprint_update(&watcher->footprint, &watcher->tree, &watcher->machine);
-    watcher->machine_level = level_of(&watcher->machine);
+    glances_note_reading(&watcher->glances, &watcher->machine);
     if (watcher->watch->activity)
         activity_logs_update(watcher->watch->activity, &watcher->tree, &watcher->machine,
                              &watcher->footprint, watcher->read_at);
@@ -149,31 +138,21 @@ static void write_sample(struct watcher *watcher, int64_t time)
         activity_logs_write(watcher->watch->activity, tree, &watcher->machine.cgroup, time);
     watcher->cost = unbudgeted_time(watcher) - before;
     pace_note_sample(&watcher->pace, watcher->cost,
-                     budgeted_time(watcher) + watcher->glances.spent);
+                     budgeted_time(watcher) + glances_spent(&watcher->glances));
 }
 
 static void glance_if_needed(struct watcher *watcher)
 {
-    int64_t before = unbudgeted_time(watcher), now = clock_steady();
+    int64_t before = unbudgeted_time(watcher);
     double memory = watcher->footprint.now;
+    struct budget *budget =
+        glances_poll(&watcher->glances, &watcher->machine, &watcher->tree, &watcher->footprint);
 
-    machine_read_memory(&watcher->machine);
-    watcher->machine_level = smaller(watcher->machine_level, level_of(&watcher->machine));
-    bool rises = level_of(&watcher->machine) - watcher->machine_level >
-                 larger(least_rise, least_rise_share * memory);
-
-    if (!(rises || watcher->tree.has_uncounted || !watcher->glances.last))
+    if (!budget)
         return;
     read_tree(watcher);
-    budget_charge(&watcher->glances, unbudgeted_time(watcher) - before);
-    if (watcher->footprint.now > memory + least_rise / 4)
-        watcher->watchful_until = now + 5 * GLANCE_PERIOD;
-}
-
-static bool is_watchful(const struct watcher *watcher)
-{
-    return clock_steady() < watcher->watchful_until || watcher->tree.has_uncounted ||
-           !watcher->glances.last;
+    budget_charge(budget, unbudgeted_time(watcher) - before);
+    glances_note_growth(&watcher->glances, memory, watcher->footprint.now);
 }
 
 /* The steady time of the next poll. The ranks of a machine would each follow the rises of all. */
@@ -185,13 +164,10 @@ static int64_t next_poll(const struct watcher *watcher, int64_t now)
     period = period > POLL_PERIOD ? period : POLL_PERIOD;
     /* Polls come a little unevenly, so as not to keep step with the job. */
     int64_t usual = now + period - now % 16 * period / 100;
-    int64_t glance = is_watchful(watcher) ? now + GLANCE_PERIOD
-                     : watch->ranks > 1   ? INT64_MAX
-                                          : usual;
+    int64_t glance = glances_next(&watcher->glances, &watcher->tree);
+    bool polls = watch->ranks <= 1 || (watch->activity && watch->activity->breakdown.wants_probes);
 
-    glance = glance > watcher->glances.until ? glance : watcher->glances.until;
-    return watch->activity && watch->activity->breakdown.wants_probes && usual < glance ? usual
-                                                                                        : glance;
+    return polls && usual < glance ? usual : glance;
 }
 
 static void poll_job(struct watcher *watcher)
@@ -203,7 +179,7 @@ static void poll_job(struct watcher *watcher)
         breakdown_probe(&activity->breakdown, &watcher->tree);
         programs_drain(&activity->programs);
     }
-    if (budget_allows(&watcher->glances) && (watcher->watch->ranks <= 1 || is_watchful(watcher)))
+    if (watcher->watch->ranks <= 1 || glances_next(&watcher->glances, &watcher->tree) < INT64_MAX)
         glance_if_needed(watcher);
 }
 
@@ -235,7 +211,7 @@ static void begin(struct watcher *watcher)
     watcher->fine_until = watch->fine_start ? watcher->due + FINE_TIME : 0;
     watcher->tree.counts_unwaited = true;
     watcher->footprint.sharing.has_siblings = watch->ranks > 1;
-    watcher->glances.share = glance_share;
+    glances_open(&watcher->glances);
     watcher->wakeup = watch->shared ? signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK) : -1;
     write_sample(watcher, row_time_after(0));
 }

@@ -1,6 +1,7 @@
 #include "rules/episode.h"
 
 #include "analysis/humanize.h"
+#include "analysis/run_breakdown.h"
 #include "base/memory.h"
 
 /* A phase is named if it has this share of an episode. */
@@ -129,6 +130,16 @@ double episode_mean(const struct episode *episode, const struct run *run, const 
 double episode_share(const struct episode *episode, const struct run *run, condition *holds)
 {
     return mean_of(episode, run, holds, NULL);
+}
+
+static double state_share(const struct run *run, size_t bin, const void *state)
+{
+    return run_state_share(run, *(const enum state *)state, bin);
+}
+
+double episode_state_share(const struct episode *episode, const struct run *run, enum state state)
+{
+    return mean_of(episode, run, state_share, &state);
 }
 
 void episode_free(struct episode *episode)

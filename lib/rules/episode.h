@@ -26,5 +26,6 @@ bool episode_matters(const struct run *run, double seconds);
 double episode_mean(const struct episode *episode, const struct run *run,
                     const struct track *track);
 double episode_share(const struct episode *episode, const struct run *run, condition *holds);
+double episode_state_share(const struct episode *episode, const struct run *run, enum state state);
 
 void episode_free(struct episode *episode);

@@ -8,16 +8,10 @@ static double is_throttled(const struct run *run, size_t bin, const void *subjec
            run_state_share(run, STATE_CORE, bin) >= 0.1;
 }
 
-static double core_wait(const struct run *run, size_t bin, const void *subject)
-{
-    (void)subject;
-    return run_state_share(run, STATE_CORE, bin);
-}
-
 static void check(struct findings *findings, const struct run *run)
 {
     struct episode episode = episode_find(run, is_throttled, NULL, 0);
-    double waiting = episode_share(&episode, run, core_wait);
+    double waiting = episode_state_share(&episode, run, STATE_CORE);
 
     if (episode_matters(run, episode.seconds))
         findings_add(

@@ -1,21 +1,16 @@
 #include "rules/rules.h"
 
-static double disk_share(const struct run *run, size_t bin, const void *subject)
-{
-    (void)subject;
-    return run_state_share(run, STATE_DISK, bin);
-}
-
 static double threads_wait(const struct run *run, size_t bin, const void *subject)
 {
-    return disk_share(run, bin, subject) >= 0.2;
+    (void)subject;
+    return run_state_share(run, STATE_DISK, bin) >= 0.2;
 }
 
 /* The machine's iowait is 0 when others keep its CPUs busy, and lacks network file systems. */
 static void check_threads(struct findings *findings, const struct run *run)
 {
     struct episode episode = episode_find(run, threads_wait, NULL, 0);
-    double share = episode_share(&episode, run, disk_share);
+    double share = episode_state_share(&episode, run, STATE_DISK);
 
     if (episode_matters(run, episode.seconds))
         findings_add(
