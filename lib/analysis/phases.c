@@ -21,12 +21,17 @@ struct group {
  * moved its cores by so much. */
 static const double most_blur = 0.1, most_mixing = 0.05;
 
+/* From the H100 on, a GPU's power is a mean over a second, which on an H200 came so many seconds
+ * later than its load. The energy of a phase is left out if that moves it by `most_blur`. */
+static const double power_lag = 0.3;
+
 struct sums {
     double calls, inside, spanned;
     double stretches; /* of marks that follow each other with no gap */
     struct extent extents[FIGURES];
     double blurs[FIGURES]; /* seconds, at the edges of those stretches */
     double mixing;         /* the CPU seconds that can be on the wrong side of those edges */
+    double late_joules;    /* what the lag of power adds */
 };
 
 static bool follows_on(const struct group *group, size_t index)
@@ -56,6 +61,14 @@ static void add_edge(struct sums *sums, const struct run *run, int64_t time, boo
     sums->mixing += fmax(blur * (1 - blur / run->interval_seconds) * fabs(after - before), 0);
 }
 
+static double joules_across(const struct run *run, int64_t time)
+{
+    struct extent before = track_extent(&run->tracks[METRIC_GPU_WATTS], &run->grid,
+                                        (struct period){time - MICROS, time});
+
+    return power_lag * fmax(extent_mean(before), 0);
+}
+
 /* Once the log of one rank has stopped, the sum over ranks is not known. */
 static struct period known_part(const struct run *run, enum metric metric, struct period period)
 {
@@ -82,9 +95,13 @@ static struct sums add_up(const struct run *run, const struct group *group, doub
         if (sums.stretches == 0 || !follows_on(group, i)) {
             sums.stretches++;
             add_edge(&sums, run, period.start, is_whole);
+            sums.late_joules +=
+                joules_across(run, period.start > run->period.start ? period.start : period.end);
         }
-        if ((double)i + 1 >= to || !follows_on(group, i + 1))
+        if ((double)i + 1 >= to || !follows_on(group, i + 1)) {
             add_edge(&sums, run, period.end, is_whole);
+            sums.late_joules -= joules_across(run, period.end);
+        }
         for (enum figure figure = 0; figure < FIGURES; figure++) {
             enum metric metric = figure_kinds[figure].metric;
 
@@ -101,6 +118,8 @@ static bool is_mixed(const struct run *run, const struct sums *sums, enum figure
     bool is_short = sums->spanned < 0.9 * run->interval_seconds * sums->stretches;
 
     return (is_short && sums->blurs[figure] > most_blur * sums->spanned) ||
+           (figure_kinds[figure].measure == OF_INTEGRAL &&
+            fabs(sums->late_joules) > most_blur * sums->extents[figure].integral) ||
            (figure == FIGURE_CORES &&
             sums->mixing > most_mixing * fmax(sums->extents[figure].integral, sums->spanned));
 }
