@@ -68,6 +68,8 @@ int main(int argc, char **argv)
     ok &= mark_finder_close(finder, &notes);
     AUTO_FREE char *left_out = notes.left_out, *on_steps = notes.on_steps;
 
+    free(notes.counter);
+
     if (on_steps)
         report("%s", on_steps);
     if (left_out && option_value("--facts"))

@@ -1,6 +1,7 @@
 /* The program behind telemetry_series.sh. */
 #include <errno.h>
 
+#include "analysis/study.h"
 #include "base/command.h"
 #include "base/folder.h"
 #include "base/memory.h"
@@ -11,7 +12,7 @@
 
 static const char help[] =
     "Usage: telemetry_series.sh [OPTION]... RUN DIR [RUN DIR]...\n"
-    "   or: telemetry_series.sh [OPTION]... --out DIR (RUN | BEFORE AFTER | LOG...)\n"
+    "   or: telemetry_series.sh [OPTION]... --out DIR (RUN | RUNS | BEFORE AFTER | LOG...)\n"
     "Write the series of a run, a job of several hosts or a pile of logs into a new or empty folder.\n"
     "\n"
     "  -o, --out DIR        write there; of two runs, to DIR/before and DIR/after\n" RUN_HELP PILE_HELP
@@ -32,6 +33,53 @@ static bool write_series(char *const *paths, char *folder, const struct operand_
     return ok;
 }
 
+/* The last run goes to the folder itself, and the others below it. */
+static bool write_runs(char *operand, char *folder, const struct operand_options *opening)
+{
+    struct names paths = runs_of_operand(operand);
+    bool ok =
+        write_series((char *[]){(char *)paths.texts[paths.count - 1].at, NULL}, folder, opening);
+    AUTO_FREE char *repeats = memory_format("%s/" REPEATS_FOLDER, folder);
+
+    ok &= !is_folder_of_runs(operand) || folder_make(repeats);
+    for (size_t i = 0; i + 1 < paths.count; i++) {
+        AUTO_FREE char *path = memory_format("%s/%zu", repeats, i + 1);
+
+        ok &= write_series((char *[]){(char *)paths.texts[i].at, NULL}, path, opening);
+    }
+    names_free(&paths);
+    return ok;
+}
+
+static bool write_curves(char *folder)
+{
+    AUTO_FREE char *path = memory_format("%s/curves.table", folder);
+    struct names paths = runs_of_operand(folder);
+    struct trials trials = {0};
+    struct table table = {0};
+    struct study study;
+    struct output output;
+
+    trials_load(&trials, paths.texts, paths.count, &(struct operand_options){.quiet = true});
+    study_make(&study, &trials);
+    study_tabulate_curves(&study, &table);
+    output_open(&output, command_create(path));
+    if (table.cell_count)
+        table_write(&table, &output, TABLE_TSV);
+    table_free(&table);
+    study_free(&study);
+    trials_free(&trials);
+    names_free(&paths);
+    return output_finish(&output);
+}
+
+static bool holds_runs(char *path)
+{
+    AUTO_FREE char **runs = runs_in(path);
+
+    return *runs;
+}
+
 int main(int argc, char **argv)
 {
     static struct numbering numbering;
@@ -47,13 +95,16 @@ int main(int argc, char **argv)
     if (!count || (!out && count % 2))
         command_misuse(out ? "name a run folder, two to compare, or logs"
                            : "name a run folder, and a folder for its series");
-    if (out && count == 2 && is_run(operands[0]) && is_run(operands[1])) {
+    if (out && count == 2 && holds_runs(operands[0]) && holds_runs(operands[1])) {
         AUTO_FREE char *before = memory_format("%s/before", out),
                        *after = memory_format("%s/after", out);
 
         opening.quiet = false;
-        ok = write_series((char *[]){operands[0], NULL}, before, &opening);
-        ok &= write_series(operands + 1, after, &opening);
+        ok = write_runs(operands[0], before, &opening);
+        ok &= write_runs(operands[1], after, &opening);
+    } else if (out && count == 1 && holds_runs(operands[0]) && !is_run(operands[0])) {
+        ok = write_runs(operands[0], out, &opening);
+        ok &= is_folder(out) && write_curves(out);
     } else if (out) {
         ok = write_series(operands, out, &opening);
     }

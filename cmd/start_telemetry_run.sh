@@ -21,9 +21,10 @@ in a new folder. Under srun or mpirun, all ranks record one job.
       --name LABEL     label the run
       --phase PCRE     a line of the output that begins a phase
       --step PCRE      a line that ends a step
-      --step-begin PCRE
-                       a line that begins a step
+      --step-begin PCRE  a line that begins a step
       --until PCRE     a line that ends a phase
+      --metric PCRE    a line with numbers, which the pattern captures
+      --work N         how much one step does, such as the batch size
       --flush          ask programs to write each line at once; a pattern implies it
       --interrupts     also record interrupts
       --events LIST    also count these events with perf stat: cycles,instructions
@@ -83,10 +84,10 @@ add_collector() {
 take_value() {
 	[ -n "$2" ] || misuse "$1 needs a value"
 	case $1 in
-	--phase | --step | --step-begin | --until)
-		complaint=$(log2marks "$1" "$2" /dev/null 2>&1)
+	--phase | --step | --step-begin | --until | --metric | --work)
+		complaint=$(tcheck "$1" "$2" /dev/null 2>&1)
 		[ $? -ne 2 ] || misuse "$(printf '%s\n' "${complaint#*: }" | head -n 1)"
-		pass --flush
+		[ "$1" = --work ] || pass --flush
 		;;
 	esac
 	case $1:$2 in
@@ -95,6 +96,8 @@ take_value() {
 	--step:*) step=${step:+$step$newline}$2 ;;
 	--step-begin:*) begin=${begin:+$begin$newline}$2 ;;
 	--until:*) until=${until:+$until$newline}$2 ;;
+	--metric:*) metric=${metric:+$metric$newline}$2 ;;
+	--work:*) pass --note "work=$2" ;;
 	--events:*) events=${events:+$events,}$2 ;;
 	-p:* | --pid:*) pid=$2 ;;
 	--collect:?*=?*) add_collector "${2%%=*}" "${2#*=}" ;;
@@ -111,7 +114,7 @@ export PATH="${script%/*}:$PATH"
 
 # The build puts ASCII's unit separator here, to stand between the words of a list.
 separator='@SEPARATOR@'
-options='' pid='' pname='' phase='' step='' begin='' until='' events='' profile='' interrupts='' explain=yes
+options='' pid='' pname='' phase='' step='' begin='' until='' metric='' events='' profile='' interrupts='' explain=yes
 pass --out "${TELEMETRY_DIR:-${HOME:-.}/telemetry_stats}"
 if [ -f "${TELEMETRY_COMMAND-}" ]; then
 	set -- "$TELEMETRY_COMMAND" "$@"
@@ -121,7 +124,7 @@ fi
 while [ $# -gt 0 ] && [ -z "${TELEMETRY_COMMAND-}" ]; do
 	case ${1%%=*} in
 	-[opdin] | --out | --pid | --duration | --interval | --lead | --max-size | --pname | --name | \
-		--phase | --step | --step-begin | --until | --events | --collect)
+		--phase | --step | --step-begin | --until | --metric | --work | --events | --collect)
 		if [ "$1" = "${1%%=*}" ]; then
 			take_value "$1" "${2-}"
 			shift
@@ -202,7 +205,7 @@ elif [ -n "$explain" ]; then
 	pass --then "$report" --say 'no tplot here; draw the run elsewhere with telemetry_plots.sh'
 fi
 pass --note "attached=$pid" --note "pname=$pname" --note "phase=$phase"
-pass --note "step=$step" --note "step_begin=$begin" --note "until=$until"
+pass --note "step=$step" --note "step_begin=$begin" --note "until=$until" --note "metric=$metric"
 [ -z "$pid" ] || pass --pid "$pid"
 
 # The shell has changed the environment, and dash drops exported bash functions such as "module".

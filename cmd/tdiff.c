@@ -1,13 +1,14 @@
 #include <unistd.h>
 
-#include "analysis/job.h"
+#include "analysis/comparison_text.h"
 #include "analysis/limits.h"
 #include "base/command.h"
 #include "base/memory.h"
+#include "runs/run_files.h"
 
 static const char help[] =
     "Usage: tdiff [OPTION]... BEFORE AFTER\n"
-    "Compare two runs phase by phase, and tell change from noise.\n"
+    "Compare two runs, or two folders of repeats, phase by phase, and tell change from noise.\n"
     "\n"
     "      --fail-if LIMIT  exit with 3 on a change such as 'total_s>5%' or 'solve:peak_mib>100'\n" RUN_HELP
         TABLE_HELP COMMAND_HELP "\n"
@@ -20,6 +21,7 @@ static bool print(const struct comparison *comparison, enum table_form form)
 
     output_open(&output, STDOUT_FILENO);
     if (form == TABLE_TEXT) {
+        comparison_write_opening(comparison, &output);
         comparison_write(comparison, &output, SIZE_MAX);
     } else {
         comparison_tabulate(comparison, &table);
@@ -29,10 +31,19 @@ static bool print(const struct comparison *comparison, enum table_form form)
     return output_finish(&output);
 }
 
+static bool load(struct trials *trials, char *operand, const struct operand_options *opening)
+{
+    struct names paths = runs_of_operand(operand);
+
+    trials_load(trials, paths.texts, paths.count, opening);
+    names_free(&paths);
+    return trials->count;
+}
+
 int main(int argc, char **argv)
 {
     static struct limit *limits;
-    static struct job before, after;
+    struct trials before = {0}, after = {0};
     char **operands = command_parse(argc, argv, help);
     struct operand_options opening = operand_options_of_command();
     enum table_form form = table_form_of_options();
@@ -44,16 +55,14 @@ int main(int argc, char **argv)
         if (option_is(option, "--fail-if"))
             *APPEND(limits, limit_count) = limit_of_option(option->value);
     if (command_count(operands) != 2)
-        command_misuse("name two runs");
-    if (job_load(&before, (char *[]){operands[0], NULL}, &opening, NULL, NULL) &&
-        job_load(&after, operands + 1, &opening, NULL, NULL)) {
-        comparison_make(&comparison, &before.whole, &after.whole);
+        command_misuse("name two runs, or two folders of them");
+    if (load(&before, operands[0], &opening) && load(&after, operands[1], &opening)) {
+        comparison_make(&comparison, &before, &after);
         if (print(&comparison, form))
             status = limits_judge(limits, limit_count, &comparison);
         comparison_free(&comparison);
     }
-    job_free(&before);
-    job_free(&after);
-    return !status && (before.operand.is_partial || after.operand.is_partial) ? EXIT_FAILURE
-                                                                              : status;
+    trials_free(&before);
+    trials_free(&after);
+    return !status && (before.is_partial || after.is_partial) ? EXIT_FAILURE : status;
 }

@@ -1,14 +1,16 @@
 #!/bin/sh
 # Explains a run or a pile of logs. telemetry_series.sh makes series for tstat, tplot and treport.
 
-help='Usage: telemetry_report.sh [OPTION]... (RUN | BEFORE AFTER | LOG...)
-Sum up a run, a job or any logs and folders, or compare two runs; write report.html and tables/.
+help='Usage: telemetry_report.sh [OPTION]... (RUN | RUNS | BEFORE AFTER | LOG...)
+Sum up a run, a folder of runs or any logs, or compare two runs or folders of repeats; write report.html and tables/.
 
   -o, --out DIR        write there, not in the folder of the (later) run or, for files, here
       --phase PCRE     a line of the output that begins a phase
       --step PCRE      a line that ends a step
       --step-begin PCRE  a line that begins a step
       --until PCRE     a line that ends a phase
+      --metric PCRE    a line with numbers, which the pattern captures
+      --work N         how much one step does, such as the batch size
       --last DURATION  only the last so much of the run: 1h
       --date DATE      when logs with no date start; FILE=DATE is for one, as with the next two
       --interval SECS  the time between samples that have no stamp
@@ -40,7 +42,7 @@ for word; do
 	-*:*) expected='' ;;
 	:-o | :--out) expected=$word && continue ;;
 	:-g | :--gpus | :--phase | :--step | :--step-begin | :--until | :--last) expected=$word ;;
-	:--date | :--interval | :--tz | :--unit) expected=$word ;;
+	:--metric | :--work | :--date | :--interval | :--tz | :--unit) expected=$word ;;
 	:--out=?*) out=${word#--out=} && continue ;;
 	:-o?*) out=${word#-o} && continue ;;
 	:-q | :--quiet) quiet=yes ;;
@@ -80,11 +82,11 @@ if ! mkdir -p -- "$target/tables" || [ ! -w "$target/tables" ]; then
 	treport ${before:+"$before"} "$series"
 	exit 1
 fi
-for table in breakdown comparison hosts logs programs ranks routines statistics; do
+for table in breakdown comparison hosts logs metrics programs ranks routines runs statistics study; do
 	rm -f -- "$target/report.html" "$target/tables/$table.tsv" "$target/tables/$table.json"
 done
 
-if [ ! -d "$series/hosts" ]; then
+if [ ! -d "$series/hosts" ] && [ ! -f "$series/curves.table" ]; then
 	tstat -f tsv "$series" >"$target/tables/statistics.tsv" &
 	tstat -f json "$series" >"$target/tables/statistics.json" 2>/dev/null &
 fi
@@ -92,7 +94,11 @@ set -- -o "$target/report.html" --tables "$target/tables"
 # A node may have no tplot. Each log that is apart from its pile has a picture of its own.
 for folder in "$series" "$series"/apart/*; do
 	if [ ! -d "$folder" ] || ! command -v tplot >/dev/null; then continue; fi
-	tplot -o "$folder.html" ${before:+--run before "$before" --run after} "$folder" || status=1
+	if [ -s "$folder/curves.table" ]; then
+		tplot -o "$folder.html" -x 1 "$folder/curves.table" || status=1
+	elif [ ! -f "$folder/curves.table" ]; then
+		tplot -o "$folder.html" ${before:+--run before "$before" --run after} "$folder" || status=1
+	fi
 	[ ! -f "$folder.html" ] || set -- "$@" --picture "$folder.html"
 done
 wait

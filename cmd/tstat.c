@@ -3,7 +3,7 @@
 #include "base/message.h"
 #include "runs/logs.h"
 #include "runs/open.h"
-#include "runs/run_marks.h"
+#include "runs/run_output.h"
 
 static const char help[] =
     "Usage: tstat [OPTION]... [RUN | FILE...]\n"

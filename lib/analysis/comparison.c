@@ -1,119 +1,199 @@
 #include "analysis/comparison.h"
 
-#include "analysis/fit.h"
-#include "analysis/humanize.h"
 #include "base/memory.h"
 
-/* Student's t for 99.9%, both sides, at PHASE_PARTS - 1 degrees of freedom. So strict, because a
- * comparison has dozens of rows. */
-static const double confidence = 5.41;
+const struct figure_kind last_value_kind = {"last", .title = "last value"};
 
-/* Less than the first share is no change. Two runs of one program also differ in ways that the
- * scatter within them does not show, such as where their memory lies or how fast the machine is
- * that day. So a figure must move by the second share, or by the third if it is measured once. So
- * much is never called the same. */
-static const double least_change = 0.02, sure_change = 0.08, large_change = 0.1;
+/* Two runs of one program differ in ways that the scatter within them does not show. So a figure
+ * must move by the first share, and by the second more if it hangs on the speed of the CPUs, which
+ * on a shared machine changes from minute to minute. */
+static const double least_share = 0.1, share_for_speed = 0.4;
 
-/* A time that is measured only a few times must also move by this share of the run, or double and
- * move by so many seconds. */
-static const double least_share_of_run = 0.03, least_seconds = 0.25;
+/* A time must also move by so many seconds in all, and by this share of the run unless it doubles.
+ * Memory must move by so many MiB. */
+static const double least_seconds = 0.25, least_share_of_run = 0.03, least_mib = 16;
 
-static const char *const verdicts[] = {"same", "unsure", "higher", "lower", "alone"};
+/* A phase or a metric, in the runs of both sides. */
+struct row {
+    const char *source, *name;
+    const void **items; /* of each run, those before first; NULL where it has none */
+};
 
-/* Parts are compared in pairs, so that a course which both runs take is not mistaken for noise. */
-static double noise_of(const double *before, const double *after)
+struct rows {
+    struct row *all;
+    struct names keys;
+};
+
+static void add_item(struct rows *rows, const struct comparison *comparison, size_t run,
+                     struct row row, const void *item)
 {
-    struct fit fit = {0};
+    AUTO_FREE char *key = memory_format("%s %s", row.source, row.name);
+    size_t count = rows->keys.count, number = names_number_of_string(&rows->keys, key);
 
-    for (int part = 0; part < PHASE_PARTS; part++)
-        fit_add(&fit, part, after[part] - before[part]);
-    return isnan(fit.y) ? NAN : confidence * fit_deviation(&fit) / sqrt(PHASE_PARTS);
-}
-
-static bool is_slight_time(const struct difference *difference, double count, double run_seconds)
-{
-    const struct figure_kind *kind = &figure_kinds[difference->figure];
-    double seconds = fabs(difference->after - difference->before) * (kind->is_for_each ? count : 1);
-    bool doubles = difference->change >= 1 || difference->change <= -0.5;
-
-    return (kind->measure == OF_TIME || kind->measure == OF_QUANTILE) &&
-           seconds < least_share_of_run * run_seconds && !(doubles && seconds >= least_seconds);
-}
-
-static enum verdict verdict_on(const struct difference *difference, double noise, bool is_slight)
-{
-    double size = fabs(difference->after - difference->before);
-
-    if (isnan(size))
-        return VERDICT_ALONE;
-    if (difference->figure != FIGURE_COUNT) {
-        bool is_large = size >= large_change * difference->before;
-
-        if (size <=
-            fmax(figure_kinds[difference->figure].resolution, least_change * difference->before))
-            return VERDICT_SAME;
-        if (size <= noise)
-            return is_large ? VERDICT_UNSURE : VERDICT_SAME;
-        if (isnan(noise) ? !is_large || is_slight : size < sure_change * difference->before)
-            return VERDICT_UNSURE;
+    if (number == count) {
+        row.items =
+            memory_new(comparison->before.count + comparison->after.count, sizeof *row.items);
+        *APPEND(rows->all, count) = row;
     }
-    return size == 0                                ? VERDICT_SAME
-           : difference->after > difference->before ? VERDICT_HIGHER
-                                                    : VERDICT_LOWER;
+    rows->all[number].items[run] = item;
 }
 
-static void compare_phase(struct comparison *comparison, const struct phase *before,
-                          const struct phase *after)
+static const struct trial *run_at(const struct comparison *comparison, size_t run)
 {
+    size_t first_after = comparison->before.count;
+
+    return run < first_after ? comparison->before.runs[run]
+                             : comparison->after.runs[run - first_after];
+}
+
+static bool is_timing(const struct figure_kind *kind)
+{
+    return kind->measure != OF_REPEATS && kind != &figure_kinds[FIGURE_PEAK] &&
+           kind != &figure_kinds[FIGURE_GPU_PEAK];
+}
+
+/* Waiting for a core stretches a time by as much as the share that was lost leaves over, and more
+ * in the phases that it fell in. */
+static bool neighbours_explain(const struct comparison *comparison,
+                               const struct difference *difference)
+{
+    double slowed = comparison->after.slowed - comparison->before.slowed;
+    double ratio = difference->after / difference->before;
+    bool falls_if_slowed =
+        difference->kind->measure == OF_LEVEL || difference->kind->measure == OF_RATE;
+
+    ratio = falls_if_slowed == (slowed > 0) ? 1 / ratio : ratio;
+    return is_timing(difference->kind) && fabs(slowed) >= NOTABLY_SLOWED && ratio > 1 &&
+           ratio < 1 / (1 - fmin(1.5 * fabs(slowed), 0.99));
+}
+
+static void add_difference(struct comparison *comparison, const struct row *row,
+                           const struct figure_kind *kind, const struct evidence *evidence)
+{
+    struct difference *difference = APPEND(comparison->differences, comparison->count);
+    double before = fit_mean(&evidence->before.fit), after = fit_mean(&evidence->after.fit);
+
+    *difference = (struct difference){row->source,
+                                      row->name,
+                                      kind,
+                                      before,
+                                      after,
+                                      after == before ? 0 : (after - before) / fabs(before),
+                                      evidence_noise(evidence) / fabs(before),
+                                      evidence_verdict(evidence)};
+    if ((difference->verdict == VERDICT_HIGHER || difference->verdict == VERDICT_LOWER) &&
+        neighbours_explain(comparison, difference))
+        difference->verdict = VERDICT_UNSURE;
+}
+
+/* How much a time that is for each of `count` repeats must move. */
+static double slight_time(const struct comparison *comparison, const struct evidence *evidence,
+                          double count)
+{
+    double run_seconds = comparison->before.runs[0]->phases.all->figures[FIGURE_TOTAL];
+    double shorter = fmin(fit_mean(&evidence->before.fit), fit_mean(&evidence->after.fit));
+
+    return fmax(least_seconds / count, fmin(least_share_of_run * run_seconds / count, shorter));
+}
+
+/* From the first run of each side. */
+static void weigh_figure(struct evidence *evidence, const struct comparison *comparison,
+                         enum figure figure, const struct phase *before, const struct phase *after)
+{
+    const struct figure_kind *kind = &figure_kinds[figure];
+    double cores = fmax(before->figures[FIGURE_CORES], after->figures[FIGURE_CORES]);
+
+    cores = isnan(cores) ? comparison->before.runs[0]->phases.all->figures[FIGURE_CORES] : cores;
+    evidence->noise_within = noise_of_parts(before->parts[figure], after->parts[figure]);
+    evidence->least_share =
+        least_share + (is_timing(kind) ? share_for_speed * fmin(fmax(cores, 0), 1) : 0);
+    if (figure == FIGURE_PEAK && before->doubt_mib + after->doubt_mib > 0)
+        evidence->noise_within = before->doubt_mib + after->doubt_mib;
+    if (kind->measure == OF_TIME || kind->measure == OF_QUANTILE)
+        evidence->slight = slight_time(comparison, evidence,
+                                       kind->is_for_each ? before->figures[FIGURE_COUNT] : 1);
+    else
+        evidence->slight =
+            text_ends(text_of(kind->column), "_mib") ? least_mib : 3 * kind->resolution;
+}
+
+static void compare_phase(struct comparison *comparison, const struct row *row)
+{
+    size_t first_after = comparison->before.count, count = first_after + comparison->after.count;
+    const struct phase *firsts[2] = {0};
+
+    for (size_t run = count; run-- > 0;)
+        firsts[run >= first_after] = row->items[run] ? row->items[run] : firsts[run >= first_after];
     for (enum figure figure = 0; figure < FIGURES; figure++) {
-        struct difference difference = {
-            .phase = before ? before : after,
-            .figure = figure,
-            .before = before ? before->figures[figure] : NAN,
-            .after = after ? after->figures[figure] : NAN,
-        };
-        double noise =
-            before && after ? noise_of(before->parts[figure], after->parts[figure]) : NAN;
+        struct evidence evidence = {.noise_within = NAN,
+                                    .trivial = figure_kinds[figure].resolution,
+                                    .is_exact = figure == FIGURE_COUNT};
+        bool is_usage = figure == FIGURE_CORES || figure == FIGURE_PEAK;
+        bool has_trees =
+            comparison->before.runs[0]->has_trees || comparison->after.runs[0]->has_trees;
 
-        if (figure == FIGURE_PEAK && before && after && before->doubt_mib + after->doubt_mib > 0)
-            noise = before->doubt_mib + after->doubt_mib;
-        if (isnan(fmax(difference.before, difference.after)) ||
-            (!(before && after) && figure != FIGURE_TOTAL) ||
-            (figure == FIGURE_COUNT && fmax(difference.before, difference.after) == 1))
+        /* The job's own cores and memory are not to be held against a whole machine's. */
+        for (size_t run = 0; run < count; run++)
+            if (row->items[run] && (!is_usage || run_at(comparison, run)->has_trees == has_trees))
+                sample_of_runs_add(run < first_after ? &evidence.before : &evidence.after,
+                                   ((const struct phase *)row->items[run])->figures[figure]);
+        if (evidence.before.fit.count + evidence.after.fit.count == 0 ||
+            (!(firsts[0] && firsts[1]) && figure != FIGURE_TOTAL) ||
+            (figure == FIGURE_COUNT && fmax(evidence.before.most, evidence.after.most) == 1))
             continue;
-        difference.change =
-            difference.after == difference.before ? 0 : difference.after / difference.before - 1;
-        difference.noise = noise / difference.before;
-        difference.verdict =
-            verdict_on(&difference, noise,
-                       is_slight_time(&difference, before ? before->figures[FIGURE_COUNT] : 1,
-                                      comparison->before.all->figures[FIGURE_TOTAL]));
-        *APPEND(comparison->differences, comparison->count) = difference;
+        if (firsts[0] && firsts[1])
+            weigh_figure(&evidence, comparison, figure, firsts[0], firsts[1]);
+        add_difference(comparison, row, &figure_kinds[figure], &evidence);
     }
 }
 
-/* Numbers the phases of both runs by their source and name, those of the earlier as they stand. */
-static size_t number_of(struct names *numbers, const struct phase *phase)
+/* With no scatter known, a loss of two single runs may differ by any chance. */
+static void compare_metric(struct comparison *comparison, const struct row *row)
 {
-    AUTO_FREE char *key = memory_format("%s %s", phase->source, phase->name);
+    size_t first_after = comparison->before.count;
+    const struct output_metric *before = row->items[0], *after = row->items[first_after];
+    struct evidence evidence = {.noise_within = before && after
+                                                    ? noise_of_values(output_metric_scatter(before),
+                                                                      output_metric_scatter(after))
+                                                    : NAN};
 
-    return names_number_of_string(numbers, key);
+    evidence.least_share = isnan(evidence.noise_within) ? INFINITY : least_share + share_for_speed;
+    for (size_t run = 0; run < first_after + comparison->after.count; run++)
+        if (row->items[run])
+            sample_of_runs_add(run < first_after ? &evidence.before : &evidence.after,
+                               output_metric_last(row->items[run]));
+    add_difference(comparison, row, &last_value_kind, &evidence);
 }
 
-static void compare_phases(struct comparison *comparison)
+static void rows_free(struct rows *rows)
 {
-    const struct phases *before = &comparison->before, *after = &comparison->after;
-    AUTO_FREE const struct phase **later =
-        memory_new(before->count + after->count, sizeof(struct phase *));
-    struct names numbers = {0};
+    FOR_EACH (row, rows->all, rows->keys.count)
+        free((void *)row->items);
+    free(rows->all);
+    names_free(&rows->keys);
+}
 
-    for (size_t i = 0; i < before->count; i++)
-        number_of(&numbers, &before->all[i]);
-    for (size_t i = 0; i < after->count; i++)
-        later[number_of(&numbers, &after->all[i])] = &after->all[i];
-    for (size_t i = 0; i < numbers.count; i++)
-        compare_phase(comparison, i < before->count ? &before->all[i] : NULL, later[i]);
-    names_free(&numbers);
+static void compare_rows(struct comparison *comparison)
+{
+    struct rows phases = {0}, metrics = {0};
+
+    for (size_t run = 0; run < comparison->before.count + comparison->after.count; run++) {
+        const struct trial *trial = run_at(comparison, run);
+
+        FOR_EACH (phase, trial->phases.all, trial->phases.count)
+            add_item(&phases, comparison, run, (struct row){phase->source, .name = phase->name},
+                     phase);
+        for (size_t i = 0; i < trial->metrics.names.count; i++)
+            add_item(&metrics, comparison, run,
+                     (struct row){"metric", .name = trial->metrics.names.texts[i].at},
+                     &trial->metrics.all[i]);
+    }
+    FOR_EACH (row, phases.all, phases.keys.count)
+        compare_phase(comparison, row);
+    FOR_EACH (row, metrics.all, metrics.keys.count)
+        compare_metric(comparison, row);
+    rows_free(&phases);
+    rows_free(&metrics);
 }
 
 /* Keeps one word of what is the same on each side, which is most often the option's name. */
@@ -147,6 +227,8 @@ static void compare_facts(struct comparison *comparison, const struct facts *bef
     bool has_commands = facts_text(before, "command") && facts_text(after, "command");
     const char *const fields[] = {has_commands ? "command" : "arguments",
                                   "status",
+                                  "ranks",
+                                  "threads",
                                   "host",
                                   "cpu_model",
                                   "cpus",
@@ -159,106 +241,40 @@ static void compare_facts(struct comparison *comparison, const struct facts *bef
                          facts_text(after, fields[i]));
 }
 
-/* The job's own cores and memory are not to be held against a whole machine's. */
-static void forget_usage(struct phases *phases)
+static struct side side_of(const struct trials *trials)
 {
-    for (size_t i = 0; i < phases->count; i++)
-        phases->all[i].figures[FIGURE_CORES] = phases->all[i].figures[FIGURE_PEAK] = NAN;
-}
+    struct side side = {0};
+    bool any_is_whole = false;
 
-void comparison_make(struct comparison *comparison, const struct run *before,
-                     const struct run *after)
-{
-    *comparison = (struct comparison){0};
-    comparison->has_failed =
-        facts_tell_of_failure(after->facts) && !facts_tell_of_failure(before->facts);
-    phases_measure(&comparison->before, before);
-    phases_measure(&comparison->after, after);
-    if (!before->tree_count != !after->tree_count)
-        forget_usage(before->tree_count ? &comparison->after : &comparison->before);
-    compare_phases(comparison);
-    compare_facts(comparison, before->facts, after->facts);
-}
-
-void comparison_tabulate(const struct comparison *comparison, struct table *table)
-{
-    table_add_columns(table, "source column before after change_pct noise_pct verdict name");
-    for (size_t i = 0; i < comparison->count; i++) {
-        const struct difference *difference = &comparison->differences[i];
-
-        table_add_text(table, difference->phase->source);
-        table_add_text(table, figure_kinds[difference->figure].column);
-        table_add_number(table, difference->before, 5);
-        table_add_number(table, difference->after, 5);
-        table_add_number(table, 100 * difference->change, 3);
-        table_add_number(table, 100 * difference->noise, 2);
-        table_add_text(table, verdicts[difference->verdict]);
-        table_add_text(table, difference->phase->name);
-    }
-    for (size_t i = 0; i < comparison->fact_count; i++) {
-        AUTO_FREE char *change =
-            memory_format("%s -> %s", comparison->facts[i].before, comparison->facts[i].after);
-
-        table_add_text(table, "fact");
-        table_add_text(table, comparison->facts[i].field);
-        for (int number = 0; number < 4; number++)
-            table_add_number(table, NAN, 1);
-        table_add_text(table, "changed");
-        table_add_text(table, change);
-    }
-}
-
-static void add_percentage(struct table *table, const char *sign, double share)
-{
-    AUTO_FREE char *text = memory_format("%s%.*f%%", sign, fabs(share) < 0.0995, 100 * fabs(share));
-
-    table_add_figure(table, isfinite(share) ? text : "-");
-}
-
-void comparison_describe(const struct comparison *comparison, struct table *table, size_t most)
-{
-    const struct phase *last = NULL;
-
-    table_add_columns(table, "phase figure before after change noise verdict");
-    for (size_t i = 0; i < comparison->count && table_row_count(table) < most; i++) {
-        const struct difference *difference = &comparison->differences[i];
-        const struct figure_kind *kind = &figure_kinds[difference->figure];
-
-        if (comparison->count > most && difference->verdict == VERDICT_SAME && i)
+    FOR_EACH (trial, trials->all, trials->count)
+        any_is_whole |= trial_is_whole(trial);
+    FOR_EACH (trial, trials->all, trials->count) {
+        if (any_is_whole && !trial_is_whole(trial))
             continue;
-        AUTO_FREE char *label = phase_label(difference->phase);
-
-        table_add_text(table, difference->phase == last ? "" : label);
-        table_add_text(table, kind->title);
-        table_add_figure(table, humanize_column(kind->column, difference->before).text);
-        table_add_figure(table, humanize_column(kind->column, difference->after).text);
-        /* From next to nothing to next to nothing is no +300%. */
-        add_percentage(table, difference->change < 0 ? "-" : "+",
-                       difference->verdict == VERDICT_SAME &&
-                               fabs(difference->change) >= large_change
-                           ? NAN
-                           : difference->change);
-        add_percentage(table, "±", difference->noise);
-        table_add_text(table, verdicts[difference->verdict]);
-        last = difference->phase;
+        *APPEND(side.runs, side.count) = trial;
+        side.slowed += trial->slowed;
     }
+    side.left_out = trials->count - side.count;
+    side.slowed /= (double)side.count;
+    return side;
 }
 
-void comparison_write(const struct comparison *comparison, struct output *output, size_t most)
+static bool has_failure(const struct trials *trials)
 {
-    struct table table = {0};
+    FOR_EACH (trial, trials->all, trials->count)
+        if (facts_tell_of_failure(&trial->facts))
+            return true;
+    return false;
+}
 
-    for (size_t i = 0; i < comparison->fact_count; i++) {
-        output_format(output, "Changed %s\n", comparison->facts[i].field);
-        humanize_paragraph(output, "  before  ", "%s", comparison->facts[i].before);
-        humanize_paragraph(output, "  after   ", "%s", comparison->facts[i].after);
-    }
-    output_text(output, text_of(comparison->fact_count ? "\n" : ""));
-    comparison_describe(comparison, &table, most);
-    table_write(&table, output, TABLE_TEXT);
-    if (table_row_count(&table) < comparison->count)
-        output_format(output, "and %zu more rows\n", comparison->count - table_row_count(&table));
-    table_free(&table);
+void comparison_make(struct comparison *comparison, const struct trials *before,
+                     const struct trials *after)
+{
+    *comparison = (struct comparison){side_of(before), side_of(after),
+                                      .has_failed = has_failure(after) && !has_failure(before)};
+    compare_rows(comparison);
+    compare_facts(comparison, &comparison->before.runs[0]->facts,
+                  &comparison->after.runs[0]->facts);
 }
 
 void comparison_free(struct comparison *comparison)
@@ -269,6 +285,6 @@ void comparison_free(struct comparison *comparison)
     }
     free(comparison->facts);
     free(comparison->differences);
-    free(comparison->before.all);
-    free(comparison->after.all);
+    free(comparison->before.runs);
+    free(comparison->after.runs);
 }

@@ -1,20 +1,12 @@
-/* Two runs side by side, phase by phase, with noise told from change. */
+/* Two runs, or two sets of repeats, side by side and phase by phase. */
 #pragma once
 
-#include "analysis/phases.h"
-
-enum verdict {
-    VERDICT_SAME,
-    VERDICT_UNSURE, /* measured once and not far apart, or far apart within great noise */
-    VERDICT_HIGHER,
-    VERDICT_LOWER,
-    VERDICT_ALONE, /* only one run has it */
-};
+#include "analysis/noise.h"
 
 struct difference {
-    const struct phase *phase; /* of either run */
-    enum figure figure;
-    double before, after;
+    const char *source, *name; /* of a phase, or "metric" and its name */
+    const struct figure_kind *kind;
+    double before, after; /* means of the runs */
     double change, noise; /* as shares of `before`; the noise is NaN if it is not known */
     enum verdict verdict;
 };
@@ -25,26 +17,28 @@ struct changed_fact {
     char *before, *after; /* without the words that both have at their ends */
 };
 
-/* It points into the runs. */
+/* The runs of one side that count. Those that have failed do not, unless all have. */
+struct side {
+    const struct trial **runs;
+    size_t count, left_out;
+    double slowed; /* their mean */
+};
+
+/* It points into the trials. */
 struct comparison {
-    struct phases before, after;
-    struct difference *differences;
+    struct side before, after;
+    struct difference *differences; /* the first is the time of the whole run */
     size_t count;
     struct changed_fact *facts;
     size_t fact_count;
-    bool has_failed; /* the later run, and not the earlier */
+    bool has_failed; /* a later run, and no earlier one */
 };
 
-void comparison_make(struct comparison *comparison, const struct run *before,
-                     const struct run *after);
+/* The kind of a metric's difference. */
+extern const struct figure_kind last_value_kind;
 
-/* Fills an empty table. */
-void comparison_tabulate(const struct comparison *comparison, struct table *table);
-
-/* Fills an empty table for people. Past `most` rows, only those with a change are kept. */
-void comparison_describe(const struct comparison *comparison, struct table *table, size_t most);
-
-/* Writes the changed facts and that table. */
-void comparison_write(const struct comparison *comparison, struct output *output, size_t most);
+/* Each side must have a run. */
+void comparison_make(struct comparison *comparison, const struct trials *before,
+                     const struct trials *after);
 
 void comparison_free(struct comparison *comparison);

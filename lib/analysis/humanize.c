@@ -69,6 +69,16 @@ struct phrase humanize_number(double number)
                number);
 }
 
+struct phrase humanize_metric(double number)
+{
+    struct phrase phrase = {"-"};
+
+    if (!isnan(number))
+        strfromd(phrase.text, sizeof phrase.text,
+                 fabs(number) >= 1e3 && fabs(number) < 1e7 ? "%.0f" : "%.4g", number);
+    return phrase;
+}
+
 struct phrase humanize_share(double share)
 {
     return share > 0 && share < 0.005 ? say(share, "<1%%") : say(share, "%.0f%%", 100 * share);
@@ -78,7 +88,8 @@ struct phrase humanize_column(const char *column, double value)
 {
     struct text name = text_of(column);
 
-    return text_ends(name, "_s")     ? humanize_seconds(value)
+    return text_ends(name, "_per_s") ? humanize_metric(value)
+           : text_ends(name, "_s")   ? humanize_seconds(value)
            : text_ends(name, "_mib") ? humanize_mib(value)
            : text_ends(name, "_j")   ? humanize_joules(value)
            : text_ends(name, "_pct") ? humanize_share(value / 100)

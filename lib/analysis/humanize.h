@@ -19,6 +19,9 @@ struct phrase humanize_joules(double joules);
 /* "0.04", "1.4", "12.5", "128" */
 struct phrase humanize_number(double number);
 
+/* A number of any size and sign: "2.314", "-48465", "6.341e-06" */
+struct phrase humanize_metric(double number);
+
 /* A share from 0 to 1: "12%", "<1%" */
 struct phrase humanize_share(double share);
 

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "runs/logs.h"
 #include "runs/open.h"
-#include "runs/run_marks.h"
+#include "runs/run_output.h"
 
 static struct host *add_host(struct job *job, const struct run *run, const char *name)
 {
@@ -29,8 +29,7 @@ bool job_load(struct job *job, char *const *paths, const struct operand_options 
     if (!operand_open(operand, paths, options, true) ||
         (operand->type == OPERAND_FILES && !logs_keep(operand)))
         return false;
-    if (!options->subjects)
-        run_marks_load(operand, &job->marks);
+    run_marks_load(operand, &job->marks);
     if (!run_load(&job->whole, operand, &job->marks))
         return false;
     /* A host that cannot be read has been reported, and must not cost the report of all others. */

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "analysis/humanize.h"
+#include "analysis/comparison_text.h"
 #include "base/command.h"
 #include "base/memory.h"
 #include "base/message.h"
@@ -22,27 +22,26 @@ struct limit limit_of_option(const char *text)
     if (sign > text)
         limit.bound = strtod(sign + 1, &end);
     limit.relative = end && *end == '%';
-    for (; limit.figure < FIGURES && !text_is(column, figure_kinds[limit.figure].column);
-         limit.figure++)
-        continue;
-    if (end && end > sign + 1 && !end[limit.relative] && limit.figure < FIGURES &&
-        isfinite(limit.bound))
+    limit.kind = text_is(column, last_value_kind.column) ? &last_value_kind : NULL;
+    FOR_EACH (kind, &*figure_kinds, FIGURES)
+        limit.kind = text_is(column, kind->column) ? kind : limit.kind;
+    if (end && end > sign + 1 && !end[limit.relative] && limit.kind && isfinite(limit.bound))
         return limit;
     for (int i = 0; i < FIGURES; i++)
         memory_append(&known, " ", "%s", figure_kinds[i].column);
     command_misuse(
-        "--fail-if takes [PHASE:]COLUMN, > or <, and a change, as in 'each_s>5%%', not '%s'; the columns are %s",
+        "--fail-if takes [PHASE:]COLUMN, > or <, and a change, as in 'each_s>5%%', not '%s'; the columns are %s last",
         text, known);
 }
 
 /* With no phase named, a figure is the whole run's, or if that has none, that of any step. */
 static bool applies(const struct limit *limit, const struct difference *difference)
 {
-    bool of_repeats = limit->figure == FIGURE_COUNT || figure_kinds[limit->figure].is_for_each;
+    bool of_repeats = limit->kind->measure == OF_REPEATS || limit->kind->is_for_each;
 
-    return difference->figure == limit->figure && difference->verdict != VERDICT_ALONE &&
-           (limit->phase.length ? text_is(limit->phase, difference->phase->name)
-                                : of_repeats || !strcmp(difference->phase->source, "run"));
+    return difference->kind == limit->kind && difference->verdict != VERDICT_ALONE &&
+           (limit->phase.length ? text_is(limit->phase, difference->name)
+                                : of_repeats || !strcmp(difference->source, "run"));
 }
 
 static bool passes(const struct limit *limit, const struct difference *difference)
@@ -56,7 +55,6 @@ static bool passes(const struct limit *limit, const struct difference *differenc
 
 static int judge(const struct comparison *comparison, const struct limit *limit)
 {
-    const char *column = figure_kinds[limit->figure].column;
     int status = EXIT_FAILURE;
 
     for (size_t i = 0; i < comparison->count; i++) {
@@ -66,11 +64,11 @@ static int judge(const struct comparison *comparison, const struct limit *limit)
             continue;
         status = status == EXIT_FAILURE ? EXIT_SUCCESS : status;
         if (passes(limit, difference)) {
-            AUTO_FREE char *label = phase_label(difference->phase);
+            AUTO_FREE char *label = difference_label(difference);
 
             report("%s: %s went from %s to %s", limit->text, label,
-                   humanize_column(column, difference->before).text,
-                   humanize_column(column, difference->after).text);
+                   difference_value(difference, difference->before).text,
+                   difference_value(difference, difference->after).text);
             status = EXIT_FOUND;
         }
     }

@@ -7,7 +7,7 @@
 struct limit {
     const char *text;
     struct text phase; /* empty for any */
-    enum figure figure;
+    const struct figure_kind *kind;
     bool below, relative;
     double bound;
 };

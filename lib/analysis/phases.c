@@ -89,8 +89,13 @@ static struct sums add_up(const struct run *run, const struct group *group, doub
         struct period period = period_part(
             period_within((struct period){mark->start, mark->end}, run->period), first, last);
 
-        sums.calls += mark->calls * (last - first);
-        sums.inside += mark->calls == 1 ? period_seconds(period) : mark->inside * (last - first);
+        sums.calls +=
+            mark->calls *
+            (mark->calls > 1 && mark->kind == MARK_STEP && mark->end > mark->start
+                 ? period_seconds(period) / period_seconds((struct period){mark->start, mark->end})
+                 : last - first);
+        sums.inside += mark->calls == 1 || mark->kind == MARK_STEP ? period_seconds(period)
+                                                                   : mark->inside * (last - first);
         sums.spanned += period_seconds(period);
         if (sums.stretches == 0 || !follows_on(group, i)) {
             sums.stretches++;
@@ -157,7 +162,7 @@ static double quantile_of(const double *sorted, size_t count, double share)
     return sorted[below] + (place - (double)below) * (sorted[above] - sorted[below]);
 }
 
-/* Merged calls of a block do not tell how long each took. */
+/* Merged calls of a block, and steps that share a line, do not tell how long each took. */
 static void find_quantiles(double figures[FIGURES], const struct run *run,
                            const struct group *group, size_t first, size_t end)
 {
@@ -182,7 +187,7 @@ static void find_quantiles(double figures[FIGURES], const struct run *run,
 static bool owns_its_time(const struct group *group)
 {
     for (size_t i = 0; i < group->count; i++)
-        if (group->marks[i]->calls > 1 ||
+        if ((group->marks[i]->calls > 1 && group->marks[i]->kind != MARK_STEP) ||
             (i && group->marks[i]->start < group->marks[i - 1]->end - 1))
             return false;
     return true;
@@ -279,6 +284,27 @@ static void measure_whole(struct phase *phase, const struct run *run)
             phase->coverage[figure] = run_coverage(run, figure);
 }
 
+const struct phase *phases_find_steps(const struct phases *phases)
+{
+    const struct phase *most = NULL;
+
+    FOR_EACH (phase, phases->all, phases->count)
+        if (strcmp(phase->source, mark_kind_names[MARK_STEP]) == 0 &&
+            (!most || phase->figures[FIGURE_COUNT] > most->figures[FIGURE_COUNT]))
+            most = phase;
+    return most;
+}
+
+static void measure_work(struct phase *steps, double work)
+{
+    if (!steps || !(work > 0) || !(steps->figures[FIGURE_TOTAL] > 0))
+        return;
+    steps->figures[FIGURE_WORK] =
+        work * steps->figures[FIGURE_COUNT] / steps->figures[FIGURE_TOTAL];
+    for (int part = 0; part < PHASE_PARTS; part++)
+        steps->parts[FIGURE_WORK][part] = work / steps->parts[FIGURE_EACH][part];
+}
+
 void phases_measure(struct phases *phases, const struct run *run)
 {
     const struct marks *marks = run->marks;
@@ -309,19 +335,30 @@ void phases_measure(struct phases *phases, const struct run *run)
         free(group->marks);
         group->count = 0;
     }
+    measure_work((struct phase *)phases_find_steps(phases), facts_number(run->facts, "work"));
+}
+
+static bool is_known(const struct phases *phases, enum figure figure)
+{
+    for (size_t row = 0; row < phases->count; row++)
+        if (!isnan(phases->all[row].figures[figure == FIGURE_COUNT ? FIGURE_EACH : figure]))
+            return true;
+    return false;
 }
 
 void phases_tabulate(const struct phases *phases, struct table *table)
 {
+    int count = is_known(phases, FIGURE_WORK) ? FIGURES : FIGURE_WORK;
+
     table_add_columns(table, "source");
-    for (int i = 0; i < FIGURES; i++)
+    for (int i = 0; i < count; i++)
         table_add_columns(table, figure_kinds[i].column);
     table_add_columns(table, "covered_pct name");
     for (size_t row = 0; row < phases->count; row++) {
         double coverage = 1;
 
         table_add_text(table, phases->all[row].source);
-        for (int i = 0; i < FIGURES; i++) {
+        for (int i = 0; i < count; i++) {
             table_add_number(table, phases->all[row].figures[i], 5);
             coverage = fmin(coverage, phases->all[row].coverage[i]);
         }
@@ -339,14 +376,6 @@ char *phase_label(const struct phase *phase)
     return strcmp(phase->source, "phase") == 0
                ? memory_format("%s", phase->name)
                : memory_format("%s: %s", phase->source, phase->name);
-}
-
-static bool is_known(const struct phases *phases, enum figure figure)
-{
-    for (size_t row = 0; row < phases->count; row++)
-        if (!isnan(phases->all[row].figures[figure == FIGURE_COUNT ? FIGURE_EACH : figure]))
-            return true;
-    return false;
 }
 
 static int compare_totals(const void *left, const void *right)
@@ -388,10 +417,10 @@ static char *describe_figure(const struct phase *phase, enum figure figure)
 void phases_describe(const struct phases *phases, struct table *table, size_t most, bool narrow)
 {
     /* A terminal has no room for the last two. */
-    static const enum figure order[FIGURES] = {FIGURE_COUNT,    FIGURE_TOTAL,      FIGURE_EACH,
-                                               FIGURE_MEDIAN,   FIGURE_P95,        FIGURE_CORES,
-                                               FIGURE_PEAK,     FIGURE_GPU_UTIL,   FIGURE_ENERGY,
-                                               FIGURE_GPU_PEAK, FIGURE_ENERGY_EACH};
+    static const enum figure order[FIGURES] = {FIGURE_COUNT,  FIGURE_TOTAL,    FIGURE_EACH,
+                                               FIGURE_WORK,   FIGURE_MEDIAN,   FIGURE_P95,
+                                               FIGURE_CORES,  FIGURE_PEAK,     FIGURE_GPU_UTIL,
+                                               FIGURE_ENERGY, FIGURE_GPU_PEAK, FIGURE_ENERGY_EACH};
     AUTO_FREE bool *chosen = choose_longest(phases, most);
     enum figure shown[FIGURES];
     size_t count = 0, candidates = narrow ? FIGURES - 2 : FIGURES,

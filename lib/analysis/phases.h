@@ -26,6 +26,9 @@ struct phases {
 
 void phases_measure(struct phases *phases, const struct run *run);
 
+/* Of all kinds of steps, that which comes most often; or NULL. */
+const struct phase *phases_find_steps(const struct phases *phases);
+
 /* Fills an empty table. */
 void phases_tabulate(const struct phases *phases, struct table *table);
 

@@ -185,6 +185,7 @@ void run_free(struct run *run)
     tracks_free(run->tracks, METRICS);
     tracks_free(run->logs, RUN_LOGS);
     activity_free(&run->activity);
+    output_metrics_free(&run->metrics);
     free(run->busiest_disk);
     free(run->gpus);
     free(run->trees);

@@ -5,6 +5,7 @@
 #include "analysis/activity.h"
 #include "analysis/fit.h"
 #include "analysis/growth.h"
+#include "analysis/output_metrics.h"
 #include "series/facts.h"
 
 /* The logs in which a hole can be told. */
@@ -57,6 +58,7 @@ struct run {
     struct tree *trees;
     size_t tree_count;
     struct activity activity;
+    struct output_metrics metrics;
     char *busiest_disk; /* that was saturated most often, or NULL */
 
     /* NaN if not known. */
@@ -107,6 +109,14 @@ static inline bool run_is_bare(const struct run *run)
     return (facts_number(facts, "format") > 0 && !facts_text(facts, "command") &&
             !facts_text(facts, "attached") && !facts_text(facts, "ranks") &&
             !facts_text(facts, "cpu_s"));
+}
+
+/* Whether its steps were found in its output, and not given. */
+static inline bool run_has_found_steps(const struct run *run)
+{
+const char *found = facts_text(run->facts, "found");
+
+return found && strstr(found, "steps");
 }
 
 static inline bool run_has_date(const struct run *run)

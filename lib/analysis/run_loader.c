@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "runs/logs.h"
+#include "series/columns.h"
 #include "series/selection.h"
 
 constexpr int IDLE_BELOW_PCT = 5;
@@ -192,8 +193,9 @@ static bool has_metrics(const struct series_reader *reader)
     return false;
 }
 
-static void read_series(struct series_reader *reader, void *run)
+static void read_series(struct series_reader *reader, void *context)
 {
+    struct run *run = context;
     struct text subject = text_of(has_metrics(reader) ? reader->subject->name : "");
     size_t gpu = series_find(reader, text_of("gpu"));
 
@@ -205,6 +207,9 @@ static void read_series(struct series_reader *reader, void *run)
         run_programs_read(run, reader);
     else if (text_is(subject, "waits"))
         run_waits_read(run, reader);
+    else if (reader->subject == subject_named("output_metrics"))
+        output_metrics_read(&run->metrics, reader,
+                            run->period.start > run->origin ? run->period.start : INT64_MIN);
     else if (text_among(subject, "cpu|memory"))
         read_machine(run, reader, text_is(subject, "cpu") ? LOG_CPU : LOG_MEMORY);
     else if (text_among(subject, "cores|machine|io|disks"))

@@ -12,7 +12,23 @@ struct pattern {
     pcre2_match_data *match;
     bool has_jit;
     const char *subject; /* of the last match */
+    const char **group_names;
 };
+
+/* An entry of PCRE2's table is the group's number in two bytes, and then its name. */
+static const char **list_group_names(const struct pattern *pattern)
+{
+    const char **names = memory_new(pattern_captures(pattern) + 1, sizeof *names);
+    uint32_t count, size;
+    PCRE2_SPTR entry;
+
+    pcre2_pattern_info(pattern->code, PCRE2_INFO_NAMECOUNT, &count);
+    pcre2_pattern_info(pattern->code, PCRE2_INFO_NAMEENTRYSIZE, &size);
+    pcre2_pattern_info(pattern->code, PCRE2_INFO_NAMETABLE, (void *)&entry);
+    for (; count; count--, entry += size)
+        names[entry[0] << 8 | entry[1]] = (const char *)entry + 2;
+    return names;
+}
 
 struct pattern *pattern_compile(const char *option, const char *source)
 {
@@ -34,6 +50,7 @@ struct pattern *pattern_compile(const char *option, const char *source)
     *pattern = (struct pattern){.code = code,
                                 .match = pcre2_match_data_create_from_pattern(code, NULL),
                                 .has_jit = jit_size > 0};
+    pattern->group_names = list_group_names(pattern);
     return pattern;
 }
 
@@ -41,6 +58,7 @@ void pattern_free(struct pattern *pattern)
 {
     pcre2_match_data_free(pattern->match);
     pcre2_code_free(pattern->code);
+    free(pattern->group_names);
     free(pattern);
 }
 
@@ -71,4 +89,9 @@ struct text pattern_capture(const struct pattern *pattern, unsigned group)
     if (ends[0] >= ends[1])
         return (struct text){pattern->subject, 0};
     return (struct text){pattern->subject + ends[0], ends[1] - ends[0]};
+}
+
+const char *pattern_group_name(const struct pattern *pattern, unsigned group)
+{
+    return pattern->group_names[group];
 }

@@ -17,3 +17,6 @@ unsigned pattern_captures(const struct pattern *pattern);
 
 /* What a group, counted from 1, took in the last match, or with 0 all of that match. */
 struct text pattern_capture(const struct pattern *pattern, unsigned group);
+
+/* The name of a group, as in (?<name>...), or NULL. */
+const char *pattern_group_name(const struct pattern *pattern, unsigned group);

@@ -56,7 +56,7 @@ static enum verdict classify(const struct lateness *lateness, struct burst burst
                              const struct match *match, bool is_block)
 {
     const struct rule_history *rule = &lateness->rules[match->rule];
-    bool is_step = role_is_step(lateness->settings->rules[match->rule].role);
+    bool is_step = role_repeats(lateness->settings->rules[match->rule].role);
     bool is_trusted = lateness->flushed && rule->is_prompt;
     int64_t wait = wait_since(rule->last, burst.time);
     bool at_exit = comes_at_exit(lateness, burst.time, wait);
@@ -90,9 +90,9 @@ static void count_lines(struct lateness *lateness, const struct match *matches, 
     for (size_t i = 0; i < count; i++) {
         struct rule_history *rule = &lateness->rules[matches[i].rule];
         bool may_repeat =
-            lateness->flushed || !role_is_step(lateness->settings->rules[matches[i].rule].role);
+            lateness->flushed || !role_repeats(lateness->settings->rules[matches[i].rule].role);
 
-        if (matches[i].kind == MATCH_OTHER)
+        if (matches[i].kind == MATCH_OTHER || matches[i].continues_line)
             continue;
         rule->lines += !rule->lines || !may_repeat || rule->checksum != matches[i].checksum;
         rule->checksum = matches[i].checksum;

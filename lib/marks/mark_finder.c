@@ -11,7 +11,7 @@
 #include "series/writer.h"
 
 /* A name, and the same as a series holds it. */
-struct label {
+struct mark_label {
     struct mark_name name;
     struct text escaped;
 };
@@ -26,10 +26,8 @@ struct phase {
     bool is_open;
     int64_t start;
     int64_t blur; /* the resolution of the program's own stamp, where that is the start */
-    struct label label;
+    struct mark_label label;
 };
-
-enum { OF_STDOUT, OF_STDERR, STREAMS };
 
 /* A time before that of the last line is taken for that, up to this many microseconds. */
 constexpr int MOST_DISORDER = MICROS / 10;
@@ -42,7 +40,7 @@ struct mark_finder {
 
     /* The current line. `line` counts those of both streams, and `own_line` those of its own. */
     long line, own_line;
-    int stream;
+    enum stream stream;
     uint32_t wording;
     int64_t time;
     bool has_announced, is_counted, is_passed_on;
@@ -51,8 +49,9 @@ struct mark_finder {
     int64_t latest_phase, latest_step;
     long late, delayed, gaps; /* how many lines, and gaps in the output, have cost marks */
     struct phase phase;
-    struct label step;
+    struct mark_label step;
     bool refused;
+    bool counts; /* a rule counts steps, so marks have a column for that */
     struct output output;
     struct series_writer series;
 };
@@ -81,15 +80,14 @@ struct mark_finder *mark_finder_open(const struct mark_settings *settings, int d
                            role == RULE_STEP_BEGIN, settings->start, write_step, finder);
             finder->patterns[count++] =
                 pattern_compile(mark_rule_options[role], settings->rules[i].pattern);
+            finder->counts |=
+                role_is_step(role) && mark_counting_group(finder->patterns[count - 1]);
         }
     }
-    matches_open(&finder->streams[OF_STDOUT], &finder->settings, finder->patterns,
-                 settings->flushed);
-    matches_open(&finder->streams[OF_STDERR], &finder->settings, finder->patterns, true);
-    if (errors)
-        matches_attach(&finder->streams[OF_STDERR], errors);
+    matches_open_streams(finder->streams, &finder->settings, finder->patterns, errors);
     output_open(finder->series.output = &finder->output, descriptor);
-    series_start(&finder->series, "\tsource\tduration_s\tname");
+    series_start(&finder->series, finder->counts ? "\tsource\tduration_s\tcalls_count\tname"
+                                                 : "\tsource\tduration_s\tname");
     return finder;
 }
 
@@ -104,21 +102,21 @@ static const struct timeline *leading_timeline(const struct mark_finder *finder)
                : out;
 }
 
-static bool has_name(const struct label *label, const struct mark_name *name)
+static bool has_name(const struct mark_label *label, const struct mark_name *name)
 {
     return padded_equal(mark_name_text(&label->name), mark_name_text(name));
 }
 
-static void set_name(struct label *label, const struct mark_name *name)
+static void set_name(struct mark_label *label, const struct mark_name *name)
 {
     if (has_name(label, name))
         return;
     free((char *)label->escaped.at);
-    *label = (struct label){*name, text_of(column_escape(mark_name_text(name)))};
+    *label = (struct mark_label){*name, text_of(column_escape(mark_name_text(name)))};
 }
 
 static void write_mark(struct mark_finder *finder, const char *source, int64_t start, int64_t end,
-                       const struct label *label)
+                       int64_t count, const struct mark_label *label)
 {
     struct moment time = {0};
 
@@ -130,6 +128,8 @@ static void write_mark(struct mark_finder *finder, const char *source, int64_t s
     *to++ = '\t';
     to =
         series_put_rounded(stpcpy(to, source), end > start ? (double)(end - start) / MICROS : 0, 6);
+    if (finder->counts)
+        to = series_put_rounded(to, (double)count, 0);
     if (finder->settings.numbering)
         to += sprintf(to, "\t%s %zu", source,
                       numbering_of(finder->settings.numbering, *source == 's', label->escaped));
@@ -138,12 +138,13 @@ static void write_mark(struct mark_finder *finder, const char *source, int64_t s
     series_end_row(&finder->series, to);
 }
 
-static void write_step(void *context, struct period period, const struct mark_name *name)
+static void write_step(void *context, struct period period, int64_t count,
+                       const struct mark_name *name)
 {
     struct mark_finder *finder = context;
 
     set_name(&finder->step, name);
-    write_mark(finder, "step", period.start, period.end, &finder->step);
+    write_mark(finder, "step", period.start, period.end, count, &finder->step);
 }
 
 static void end_phase(struct mark_finder *finder, int64_t time, int64_t blur)
@@ -157,7 +158,7 @@ static void end_phase(struct mark_finder *finder, int64_t time, int64_t blur)
 
     finder->late += is_blurred;
     if (phase->is_open && !is_blurred)
-        write_mark(finder, "phase", phase->start, time, &phase->label);
+        write_mark(finder, "phase", phase->start, time, 1, &phase->label);
     phase->is_open = false;
 }
 
@@ -183,7 +184,7 @@ static void end_line(struct mark_finder *finder)
     finder->is_passed_on = true;
 }
 
-static void begin_line(struct mark_finder *finder, int stream, const struct match *match)
+static void begin_line(struct mark_finder *finder, enum stream stream, const struct match *match)
 {
     end_line(finder);
     finder->line++;
@@ -226,7 +227,7 @@ static void take_phase_line(struct mark_finder *finder, const struct match *matc
     finder->has_announced |= begins;
 }
 
-static void take_line(struct mark_finder *finder, int stream, const struct match *match)
+static void take_line(struct mark_finder *finder, enum stream stream, const struct match *match)
 {
     struct rule *rule = &finder->rules[match->rule];
 
@@ -237,7 +238,8 @@ static void take_line(struct mark_finder *finder, int stream, const struct match
     enum rule_role role = finder->settings.rules[match->rule].role;
 
     /* The redraws of a progress bar within one line have but one time. */
-    if (rule->steps && rule->line != finder->line && match->has_stamp)
+    if (rule->steps && rule->line != finder->line && match->has_stamp &&
+        !steps_can_spare(rule->steps, match))
         steps_take_match(rule->steps, match, time_of(finder, match, &finder->latest_step));
     else if (!rule->steps && !(role == RULE_PHASE && finder->has_announced))
         take_phase_line(finder, match, role == RULE_PHASE);
@@ -263,13 +265,11 @@ static void take_break(struct mark_finder *finder, const struct match *match)
 }
 
 /* Takes the matches of both streams in the order of their times, until `stream` has no more. */
-static void read_to_end_of(struct mark_finder *finder, int stream)
+static void read_to_end_of(struct mark_finder *finder, enum stream stream)
 {
     while (matches_peek(&finder->streams[stream])) {
-        const struct match *out = matches_peek(&finder->streams[OF_STDOUT]);
-        const struct match *err = matches_peek(&finder->streams[OF_STDERR]);
-        int next = err && (!out || err->order < out->order) ? OF_STDERR : OF_STDOUT;
-        const struct match *match = next == OF_STDERR ? err : out;
+        enum stream next = matches_next_stream(finder->streams);
+        const struct match *match = matches_peek(&finder->streams[next]);
 
         if (match->kind <= MATCH_OTHER)
             take_line(finder, next, match);
@@ -346,12 +346,34 @@ static char *explain_steps(const struct mark_finder *finder)
     if (cut > 0)
         memory_append(&note, "; ",
                       "%.1f s between steps are in none, as other lines were printed then", cut);
-    if (seconds > 0)
+    if (seconds > 0 && !finder->settings.is_quiet)
         memory_append(
             &note, "; ",
             "%.1f s after the last line of --step are in no step; if its lines begin steps, give --step-begin",
             seconds);
     return note;
+}
+
+/* Of nested counters, the outer one has more time left. */
+static void note_progress(const struct mark_finder *finder, struct mark_notes *notes, int64_t now)
+{
+    const struct steps *best = NULL;
+    double most = -1;
+
+    for (size_t i = 0; i < finder->settings.rule_count; i++) {
+        const struct steps *steps = finder->rules[i].steps;
+
+        if (steps && !isnan(progress_steps_left(&steps->progress)) &&
+            fmax(progress_seconds_left(&steps->progress, now), 0) > most) {
+            best = steps;
+            most = fmax(progress_seconds_left(&steps->progress, now), 0);
+        }
+    }
+    if (best) {
+        notes->counter = text_copy(finder->settings.numbering ? text_of("step")
+                                                              : mark_name_text(&best->last_name));
+        notes->progress = best->progress;
+    }
 }
 
 bool mark_finder_close(struct mark_finder *finder, struct mark_notes *notes)
@@ -368,9 +390,10 @@ bool mark_finder_close(struct mark_finder *finder, struct mark_notes *notes)
         break_steps(finder, settings->is_cut_short ? MARK_NO_TIME : end);
         end_phase(finder, end, 0);
     }
-    *notes = (struct mark_notes){explain_losses(finder), explain_steps(finder)};
+    *notes = (struct mark_notes){explain_losses(finder), .on_steps = explain_steps(finder)};
+    note_progress(finder, notes, end);
     for (size_t i = 0; i < settings->rule_count; i++) {
-        if (!finder->rules[i].matched && !finder->refused)
+        if (!finder->rules[i].matched && !finder->refused && !settings->is_quiet)
             report("%s '%s' matches no line", mark_rule_options[settings->rules[i].role],
                    settings->rules[i].pattern);
         pattern_free(finder->patterns[i]);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "marks/mark_rules.h"
+#include "marks/progress.h"
 
 /* Writes the header to a descriptor. A wrong pattern is misuse, and ends the program. `errors` is
  * the open log of the program's stderr, which is read beside the others, or NULL. */
@@ -13,10 +14,12 @@ struct mark_finder *mark_finder_open(const struct mark_settings *settings, int d
  * all went well. */
 bool mark_finder_read(struct mark_finder *finder, struct input *input);
 
-/* New strings, or NULL. */
+/* The texts are new strings, or NULL. */
 struct mark_notes {
-    char *left_out; /* why some marks are missing */
-    char *on_steps; /* that the lines of --step begin steps, or may */
+    char *left_out;           /* why some marks are missing */
+    char *on_steps;           /* that the lines of --step begin steps, or may */
+    char *counter;            /* the name of the steps that have the most time left */
+    struct progress progress; /* of those */
 };
 
 /* Reads the rest of `errors`, ends the last phase and closes the descriptor. Returns whether all

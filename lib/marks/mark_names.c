@@ -58,9 +58,35 @@ static void add_words(struct mark_name *name, struct text text, bool of_step)
         (of_step ? add_word_without_numbers : add_word)(name, word);
 }
 
-void mark_name_set(struct mark_name *name, const struct pattern *pattern, bool of_step)
+void mark_name_set_text(struct mark_name *name, struct text text)
 {
     name->length = 0;
+    add_words(name, text, false);
+}
+
+unsigned mark_counting_group(const struct pattern *pattern)
+{
+    for (unsigned group = 1; group <= pattern_captures(pattern); group++) {
+        const char *name = pattern_group_name(pattern, group);
+
+        if (name && text_ends(text_of(name), "_count"))
+            return group;
+    }
+    return 0;
+}
+
+void mark_name_set(struct mark_name *name, const struct pattern *pattern, bool of_step)
+{
+    unsigned counting = of_step ? mark_counting_group(pattern) : 0;
+
+    name->length = 0;
+    if (counting) {
+        const char *group = pattern_group_name(pattern, counting);
+
+        add_word(name, (struct text){group, strlen(group) - strlen("_count")});
+    }
+    if (name->length)
+        return;
     for (unsigned group = 1; group <= pattern_captures(pattern); group++)
         add_words(name, pattern_capture(pattern, group), of_step);
     if (!name->length)

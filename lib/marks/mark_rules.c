@@ -2,6 +2,7 @@
 
 #include "base/command.h"
 #include "base/memory.h"
+#include "base/message.h"
 #include "base/pattern.h"
 
 struct mark_rule *mark_rules_of_options(size_t *count)
@@ -12,7 +13,13 @@ struct mark_rule *mark_rules_of_options(size_t *count)
         for (enum rule_role role = 0; role < RULE_ROLES; role++) {
             if (!option_is(option, mark_rule_options[role]))
                 continue;
-            pattern_free(pattern_compile(option->name, option->value));
+            struct pattern *pattern = pattern_compile(option->name, option->value);
+
+            if (role == RULE_METRIC && !pattern_captures(pattern))
+                command_misuse(
+                    "--metric '%s' captures nothing; put the number in parentheses, as in 'loss=(\\S+)'",
+                    option->value);
+            pattern_free(pattern);
             *APPEND(rules, *count) = (struct mark_rule){role, option->value};
         }
     }

@@ -21,13 +21,15 @@ struct match {
     int64_t before; /* the time of the line before */
     int64_t order;  /* `time`, or less if a later line shows that it was printed earlier */
     uint32_t wording;
-    bool ends_phase; /* of a gap: lines of phases may have been in it */
-    bool has_stamp;  /* this line or an earlier one had a stamp */
+    bool ends_phase;     /* of a gap: lines of phases may have been in it */
+    bool has_stamp;      /* this line or an earlier one had a stamp */
+    bool continues_line; /* it is a further value of the same line and rule */
     bool is_late, is_suspect;
     bool has_own_time; /* `time` is from its own stamp */
     bool is_delayed;   /* by the consumer of the output, not by the program */
     struct own_stamp own, own_before;
     uint32_t checksum; /* of the line */
+    double value;      /* of a metric */
     struct step_line step;
     struct mark_name name;
 };

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/output_gap.h"
 #include "base/wording.h"
+#include "marks/metric_values.h"
 
 /* A burst or a suspect is judged after this many lines. They are not counted in matches, as those
  * of steps would then change the verdict on a phase. */
@@ -15,8 +16,9 @@ constexpr int MOST_WAITING = 16384;
 static const char complaints[] =
     "(?i:warn|retr[yi]|fail|time.?out|timed out|exception)|ERROR|Error:";
 
-void matches_open(struct matches *matches, const struct mark_settings *settings,
-                  struct pattern *const *patterns, bool flushed)
+/* `flushed` says that the stream is one that programs do not buffer. */
+static void open_stream(struct matches *matches, const struct mark_settings *settings,
+                        struct pattern *const *patterns, bool flushed)
 {
     *matches = (struct matches){.settings = settings,
                                 .patterns = patterns,
@@ -27,6 +29,15 @@ void matches_open(struct matches *matches, const struct mark_settings *settings,
     if (matches->has_steps)
         matches->complaint = pattern_compile("complaints", complaints);
     lateness_open(&matches->lateness, settings, flushed);
+}
+
+void matches_open_streams(struct matches streams[STREAMS], const struct mark_settings *settings,
+                          struct pattern *const *patterns, struct input *errors)
+{
+    open_stream(&streams[OF_STDOUT], settings, patterns, settings->flushed);
+    open_stream(&streams[OF_STDERR], settings, patterns, true);
+    if (errors)
+        matches_attach(&streams[OF_STDERR], errors);
 }
 
 static long count_stamps(const struct stamped_lines *lines)
@@ -137,10 +148,17 @@ static void add_line(struct matches *matches, size_t rule, struct text text)
     match->own = match->own_before = (struct own_stamp){0};
     match->step = (struct step_line){0};
     match->checksum = 0;
-    mark_name_set(&match->name, matches->patterns[rule], is_step);
+    if (settings->rules[rule].role != RULE_METRIC)
+        mark_name_set(&match->name, matches->patterns[rule], is_step);
     match->wording = matches->has_steps && settings->rule_count > 1 ? wording_of(text) : 0;
-    if (is_step)
-        match->step = step_line_parse(text, pattern_capture(matches->patterns[rule], 0).at);
+    if (is_step) {
+        const struct pattern *pattern = matches->patterns[rule];
+        unsigned counting = mark_counting_group(pattern);
+
+        match->step = step_line_parse(text, pattern_capture(pattern, 0).at);
+        if (counting)
+            step_line_count(&match->step, text, pattern_capture(pattern, counting));
+    }
     matches->has_matched = true;
     matches->has_matched_phase |= !is_step;
     if (!matches->is_arrival)
@@ -155,6 +173,46 @@ static void add_line(struct matches *matches, size_t rule, struct text text)
     if (match->own.time && is_step)
         match->own_before = own_stamp_find((struct text){matches->head, matches->head_length},
                                            earliest, match->own.time);
+}
+
+/* Each value gets a match of its own. */
+static void add_values(struct matches *matches, size_t rule, struct text text)
+{
+    struct mark_name name;
+    size_t first = matches->count;
+    double value;
+
+    for (unsigned group = 0;
+         metric_value_next(matches->patterns[rule], text, &group, &name, &value);) {
+        if (matches->count == first) {
+            add_line(matches, rule, text);
+        } else {
+            struct match *further = add_match(matches, MATCH_LINE);
+
+            *further = matches->queue[first];
+            further->continues_line = true;
+        }
+        matches->queue[matches->count - 1].name = name;
+        matches->queue[matches->count - 1].value = value;
+    }
+}
+
+/* A progress bar that leaves nothing behind is wiped with blanks, which --until may match. */
+static void take_blanks(struct matches *matches, struct text text)
+{
+    const struct mark_settings *settings = matches->settings;
+
+    for (size_t rule = 0; rule < settings->rule_count && text.length && matches->input->has_return;
+         rule++) {
+        if (settings->rules[rule].role != RULE_UNTIL ||
+            !pattern_match(matches->patterns[rule], text))
+            continue;
+        if (matches->lines.begins_line)
+            begin_line(matches);
+        add_line(matches, rule, text);
+        matches->burst.size++;
+    }
+    matches->burst.size += matches->burst.size ? text.length + 1 : 0;
 }
 
 /* A wording that has passed is not searched again. */
@@ -187,7 +245,8 @@ static void take_text(struct matches *matches, struct text text)
 
     for (size_t rule = 0; rule < matches->settings->rule_count; rule++)
         if (pattern_match(matches->patterns[rule], text) && !text_is(text, OUTPUT_BINARY))
-            add_line(matches, rule, text);
+            (matches->settings->rules[rule].role == RULE_METRIC ? add_values
+                                                                : add_line)(matches, rule, text);
     if (matches->count == count && matches->has_steps)
         add_other(matches, text);
     memcpy(matches->head, text.at, TEXT_PADDING);
@@ -233,12 +292,20 @@ const struct match *matches_peek(struct matches *matches)
         }
         if (text_trim_start(line).length)
             take_text(matches, line);
-        else if (matches->burst.size)
-            matches->burst.size += line.length + 1;
+        else
+            take_blanks(matches, line);
         if (matches->count > matches->ready && must_judge_now(matches))
             end_burst(matches, true);
     }
     return matches->taken < matches->ready ? &matches->queue[matches->taken] : NULL;
+}
+
+enum stream matches_next_stream(struct matches streams[STREAMS])
+{
+    const struct match *out = matches_peek(&streams[OF_STDOUT]),
+                       *err = matches_peek(&streams[OF_STDERR]);
+
+    return err && (!out || err->order < out->order) ? OF_STDERR : OF_STDOUT;
 }
 
 void matches_take(struct matches *matches)

@@ -29,9 +29,12 @@ struct matches {
     struct burst burst;
 };
 
-/* `flushed` says that the stream is one that programs do not buffer. */
-void matches_open(struct matches *matches, const struct mark_settings *settings,
-                  struct pattern *const *patterns, bool flushed);
+/* Opens one for each stream. `errors` is the open log of stderr, or NULL. */
+void matches_open_streams(struct matches streams[STREAMS], const struct mark_settings *settings,
+                          struct pattern *const *patterns, struct input *errors);
+
+/* The stream whose next match is the earlier. One of them must have any. */
+enum stream matches_next_stream(struct matches streams[STREAMS]);
 
 /* Continues with an open input. If none of its lines has a stamp, the input fails at its end. */
 void matches_attach(struct matches *matches, struct input *input);

@@ -1,5 +1,7 @@
 #include "marks/step_line.h"
 
+#include "marks/line_numbers.h"
+
 constexpr int MOST_BYTES = 200;
 
 static const char worker_labels[] =
@@ -96,20 +98,11 @@ static bool is_rest_of_bar(struct text rest)
     return text_starts(rest, "<");
 }
 
-/* Takes the "/M" of "N/M", or the like, and returns M; or -1. */
-static int64_t take_total(struct text *rest)
-{
-    return skip_before_digit(rest, "/") || skip_before_digit(rest, " / ") ||
-                   skip_before_digit(rest, " of ")
-               ? take_digits(rest)
-               : -1;
-}
-
 static void take_count(struct scan *scan, int64_t value, bool is_in_match)
 {
     struct step_line *found = &scan->found;
     struct text rest = scan->rest;
-    int64_t total = take_total(&rest);
+    int64_t total = line_take_total(&rest);
     bool is_bar = total > 0 && is_rest_of_bar(rest);
     /* Other numbers, such as of tokens, differ from worker to worker. */
     bool names_step =
@@ -167,4 +160,15 @@ struct step_line step_line_parse(struct text line, const char *match)
         }
     }
     return scan.found;
+}
+
+void step_line_count(struct step_line *step, struct text line, struct text count)
+{
+    struct text rest = text_between(text_trim_start(count).at, text_end(line));
+
+    if (!count.length || !text_count_digits(rest))
+        return;
+    step->is_counted = true;
+    step->number = take_digits(&rest);
+    step->of = text_starts(rest, "%") ? 100 : line_take_total(&rest);
 }

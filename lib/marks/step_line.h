@@ -10,9 +10,13 @@ struct step_line {
     int64_t number, of; /* the first of those, and M if that is "N/M" or "N of M"; else -1 */
     int64_t worker;     /* as in "rank 3" or "3: ", or -1 */
     double fractions[STEP_FRACTIONS]; /* the first numbers with a point, or 0 */
-    bool is_bar;                      /* it is a progress bar, whose count is `number` */
-    bool tells_a_result;              /* it has a fraction, or a word such as "done" */
+    bool is_counted;     /* `number` is what the pattern has captured as a count of steps */
+    bool is_bar;         /* it is a progress bar, whose count is `number` */
+    bool tells_a_result; /* it has a fraction, or a word such as "done" */
 };
 
 /* Numbers count from `match`, the start of what a pattern has matched in the line. */
 struct step_line step_line_parse(struct text line, const char *match);
+
+/* Takes the number from a count that a pattern has captured in the line. */
+void step_line_count(struct step_line *step, struct text line, struct text count);

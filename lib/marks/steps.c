@@ -9,6 +9,7 @@ constexpr int LEAST_DOUBTFUL = MICROS / 2; /* a program takes as long as this to
 
 constexpr int STEPS_FOR_START_UP = 3;
 constexpr int STEPS_BEHIND = 3;
+constexpr int MOST_SPARED = 16; /* more late lines in a row than this are a buffer's */
 
 void steps_open(struct steps *steps, bool lines_begin, int64_t start, step_writer *write,
                 void *context)
@@ -18,6 +19,8 @@ void steps_open(struct steps *steps, bool lines_begin, int64_t start, step_write
                             context,
                             .floor = start,
                             .last = MARK_NO_TIME,
+                            .stride = 1,
+                            .progress.lines_begin = lines_begin,
                             .first_aside = MARK_NO_TIME};
 }
 
@@ -103,7 +106,13 @@ static void judge_first(struct steps *steps, bool is_very_first)
     steps->first.has_aside = aside != MARK_NO_TIME;
     steps->first.is_unlike = usual && llabs(length - usual) > usual / 4;
     steps->first.is_immediate = length <= usual / 10;
-    steps->first.is_held = !steps->first.is_immediate;
+    steps->first.count = steps->stride;
+    steps->first.is_held = !steps->first.is_immediate &&
+                           !(steps->stride > 1 && steps->first.line.number < steps->stride);
+    if (steps->first.line.is_counted && steps->first.line.number == 1) {
+        steps->first.count = 1;
+        steps->first.is_held |= !is_very_first && length > 0;
+    }
     steps->first.may_have_start_up = steps->first.is_held && is_very_first && is_too_long(steps) &&
                                      !tells_length(&steps->first.line, length);
     steps->first.may_be_no_step =
@@ -127,7 +136,7 @@ static void release_first(struct steps *steps, bool must)
         (steps->first.may_be_no_step && !must))
         return;
     steps->first.is_held = false;
-    steps->write(steps->context, steps->first.period, &steps->first.name);
+    steps->write(steps->context, steps->first.period, steps->first.count, &steps->first.name);
 }
 
 static void add_step(struct steps *steps, struct period period, bool is_cut,
@@ -144,7 +153,7 @@ static void add_step(struct steps *steps, struct period period, bool is_cut,
     if (steps->first.state == FIRST_UNJUDGED)
         judge_first(steps, steps->count == 1);
     release_first(steps, false);
-    steps->write(steps->context, period, name);
+    steps->write(steps->context, period, steps->stride, name);
 }
 
 /* Ends the step that the last line has begun. */
@@ -154,6 +163,10 @@ static void add_begun_step(struct steps *steps, int64_t end)
         steps->first_aside != MARK_NO_TIME && !steps->wordings_vary &&
         is_better_cut(end - steps->last, steps->first_aside - steps->last, usual_length(steps));
 
+    int64_t last_other = last_aside(&steps->others, 0);
+
+    steps->ends_with_others =
+        last_other != MARK_NO_TIME && 50 * (end - last_other) < end - steps->last;
     steps->cut_time += is_cut ? end - steps->first_aside : 0;
     add_step(steps, (struct period){steps->last, is_cut ? steps->first_aside : end}, is_cut,
              &steps->last_name);
@@ -241,26 +254,60 @@ static void take_first(struct steps *steps, const struct match *match, int64_t t
         steps->first.others.wordings = 0;
 }
 
+bool steps_can_spare(struct steps *steps, const struct match *match)
+{
+    const struct step_line *line = &match->step;
+
+    steps->late_lines = match->is_late ? steps->late_lines + 1 : 0;
+    return match->is_late && line->is_counted && steps->last != MARK_NO_TIME &&
+           line->number >= steps->last_line.number && steps->late_lines <= MOST_SPARED;
+}
+
+/* A count that goes back begins a stretch, somewhere after the last line. */
+static void count_anew(struct steps *steps)
+{
+    struct other_lines others = steps->others;
+
+    steps_break(steps, steps->last);
+    steps->others = others;
+}
+
+/* Whether a line tells of the same step as the last. */
+static bool repeats_last(struct steps *steps, const struct step_line *line, int64_t time)
+{
+    if (!line->is_counted)
+        return is_redraw(steps, line, time) || is_of_another_worker(steps, line, time);
+    return steps->last != MARK_NO_TIME && line->number <= steps->last_line.number;
+}
+
 void steps_take_match(struct steps *steps, const struct match *match, int64_t time)
 {
-    bool has_last = steps->last != MARK_NO_TIME;
+    const struct step_line *line = &match->step;
 
     if (time == MARK_NO_TIME) {
         steps_break(steps, MARK_NO_TIME);
         steps->has_lost_line = true;
         return;
     }
-    bool is_anew = has_last && starts_anew(steps, &match->step, time);
+    if (line->is_counted && steps->last != MARK_NO_TIME && !steps->lines_begin &&
+        line->number < steps->last_line.number && line->worker == steps->last_line.worker)
+        count_anew(steps);
+    bool has_last = steps->last != MARK_NO_TIME;
+    bool is_anew = has_last && starts_anew(steps, line, time);
+    bool goes_back = has_last && line->is_counted && steps->lines_begin &&
+                     line->number < steps->last_line.number;
 
-    if (!is_anew &&
-        (is_redraw(steps, &match->step, time) || is_of_another_worker(steps, &match->step, time)))
+    if (!is_anew && !goes_back && repeats_last(steps, line, time))
         return;
+    progress_add(&steps->progress, line, time);
+    if (has_last && line->is_counted && line->number > steps->last_line.number)
+        steps->stride = line->number - steps->last_line.number;
     if (has_last && steps->lines_begin)
         add_begun_step(steps, time);
     else if (has_last && !is_anew)
         add_ended_step(steps, time, &match->name);
     else if (!has_last && !steps->lines_begin && !steps->has_lost_line &&
-             !(match->step.is_bar && match->step.number == 0))
+             !((line->is_bar || (line->is_counted && line->of > 0)) && line->number == 0))
         take_first(steps, match, time);
     steps->has_lost_line = false;
     steps->last = time;
@@ -315,6 +362,17 @@ static void judge_last(struct steps *steps, int64_t end)
     }
 }
 
+/* If steps end right after a line of their own, the program's exit is no part of the last. */
+static int64_t end_of_begun(const struct steps *steps, int64_t time)
+{
+    int64_t usual = last_aside(&steps->others, ~(steps->usual[0] & steps->others.wordings));
+
+    return steps->ends_with_others && !steps->wordings_vary && usual > steps->last &&
+                   2 * (usual - steps->last) > usual_length(steps)
+               ? usual
+               : time;
+}
+
 void steps_break(struct steps *steps, int64_t time)
 {
     bool has_end = steps->last != MARK_NO_TIME && time > steps->last;
@@ -324,7 +382,7 @@ void steps_break(struct steps *steps, int64_t time)
     else if (has_end && steps->first.state == FIRST_JUDGED)
         judge_last(steps, time);
     if (has_end && steps->lines_begin)
-        add_begun_step(steps, time);
+        add_begun_step(steps, end_of_begun(steps, time));
     release_first(steps, true);
     steps->first.state = FIRST_NONE;
     steps->has_lost_line = false;

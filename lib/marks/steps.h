@@ -7,12 +7,15 @@
 #include "base/period.h"
 #include "marks/mark_rules.h"
 #include "marks/match.h"
+#include "marks/progress.h"
 
 constexpr int STEPS_REMEMBERED = 5;
 constexpr int STEP_WORDINGS = 64;
 constexpr int STEP_IDENTITIES = 256;
 
-typedef void step_writer(void *context, struct period period, const struct mark_name *name);
+/* The period holds `count` steps. */
+typedef void step_writer(void *context, struct period period, int64_t count,
+                         const struct mark_name *name);
 
 /* Lines that the pattern has not matched. Their wordings are hashed to the bits of a word. */
 struct other_lines {
@@ -29,7 +32,10 @@ struct steps {
     int64_t last;  /* the time of its last line, or MARK_NO_TIME */
     struct step_line last_line;
     struct mark_name last_name;
-    bool has_lost_line; /* so the next one has no step before it */
+    int64_t stride;        /* how many steps there were between the last two lines */
+    long late_lines;       /* in a row, of those that count steps */
+    bool ends_with_others; /* the last step ended right after its last other line */
+    bool has_lost_line;    /* so the next one has no step before it */
 
     struct other_lines others; /* since the last line */
     int64_t first_aside;       /* among those, or MARK_NO_TIME */
@@ -48,6 +54,7 @@ struct steps {
         bool is_unlike;    /* the time before it was not that of a step */
         bool is_immediate; /* or there was hardly any */
         struct period period;
+        int64_t count;
         struct other_lines others;
         struct mark_name name;
     } first;
@@ -60,6 +67,7 @@ struct steps {
     bool has_like_lines; /* two steps have had the same whole numbers */
 
     /* For the caller to tell. */
+    struct progress progress;
     bool has_taken_for_beginnings, has_skipped_counts;
     double doubtful_seconds;    /* after last lines that may have begun a step */
     int64_t time;               /* of the steps */
@@ -68,6 +76,9 @@ struct steps {
 
 void steps_open(struct steps *steps, bool lines_begin, int64_t start, step_writer *write,
                 void *context);
+
+/* Whether a line that came late can be passed over, as the count of a later one makes up for it. */
+bool steps_can_spare(struct steps *steps, const struct match *match);
 
 /* Takes a line of the pattern. A `time` of MARK_NO_TIME says that it came late. */
 void steps_take_match(struct steps *steps, const struct match *match, int64_t time);

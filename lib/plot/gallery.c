@@ -11,7 +11,7 @@
 #include "plot/operands.h"
 #include "plot/picture.h"
 #include "runs/logs.h"
-#include "runs/run_marks.h"
+#include "runs/run_output.h"
 
 struct gallery {
     struct operand *run,
@@ -183,7 +183,8 @@ static void plot_gpu_processes(const struct gallery *gallery, const struct log *
 static void plot_log(const struct gallery *gallery, const struct log *log)
 {
     struct filter_settings settings = log_settings(gallery->machine, log);
-    const char *parsed = log->is_fixed && strcmp(log->kind, "sys_util") == 0 ? log->kind : NULL;
+    const char *parsed =
+        log->is_fixed && log->kind && strcmp(log->kind, "sys_util") == 0 ? log->kind : NULL;
     struct plot plot;
 
     if (log->picture && strcmp(log->name, "gpu_job") == 0 && !log->file) {

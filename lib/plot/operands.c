@@ -6,7 +6,7 @@
 #include "runs/logs.h"
 #include "runs/open.h"
 #include "runs/pile/pile_listing.h"
-#include "runs/run_marks.h"
+#include "runs/run_output.h"
 
 static void adopt(struct instant *instant, const struct operand *folder, const char *fact)
 {

@@ -11,6 +11,7 @@
 #include "base/memory.h"
 #include "base/run_format.h"
 #include "base/secrets.h"
+#include "base/shell_words.h"
 #include "base/zone.h"
 #include "process/row.h"
 #include "record/hardware.h"
@@ -98,10 +99,11 @@ static void describe_command(struct run_folder *folder, const struct plan *plan,
     }
     char **command = secrets_mask_words(secrets, typed);
     AUTO_FREE char *arguments =
-        job_quote(command + (plan->pid ? *typed != NULL : plan->arguments - typed));
+        shell_quote(command + (plan->pid ? *typed != NULL : plan->arguments - typed));
 
     run_folder_add(folder, "CMD_ARGS", "%s\n", arguments);
-    note_and_free(folder, "command", job_quote(command));
+    note_and_free(folder, "command", shell_quote(command));
+    run_folder_note(folder, "threads", job_variable(environment, "OMP_NUM_THREADS"));
     hardware_describe_allocation(folder, plan->pid, environment);
 }
 

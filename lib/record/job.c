@@ -63,24 +63,3 @@ void job_exec(char **command)
     report("%s: %s", command[0], strerror(error));
     _exit(error == ENOENT ? 127 : 126);
 }
-
-char *job_quote(char *const *words)
-{
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_";
-    size_t size = 1;
-
-    for (char *const *word = words; *word; word++)
-        size += 4 * strlen(*word) + 3;
-    char *line = memory_new(size, 1), *to = line;
-
-    for (char *const *word = words; *word; word++) {
-        const char *quote = **word && !(*word)[strspn(*word, plain)] ? "" : "'";
-
-        to = stpcpy(stpcpy(to, word > words ? " " : ""), quote);
-        for (const char *at = *word; *at; at++)
-            to = *at == '\'' ? stpcpy(to, "'\\''") : mempcpy(to, at, 1);
-        to = stpcpy(to, quote);
-    }
-    return line;
-}

@@ -18,6 +18,3 @@ void job_use_environment(char **environment);
 
 /* Calls execvp. If that fails, exits with 126 or 127, as a shell would. */
 [[noreturn]] void job_exec(char **command);
-
-/* Returns words as a shell would need them typed, in a new string. */
-char *job_quote(char *const *words);

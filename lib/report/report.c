@@ -2,16 +2,30 @@
 
 #include <stdio.h>
 
-#include "analysis/humanize.h"
+#include "analysis/comparison_text.h"
 #include "analysis/run_programs.h"
 #include "base/atomic_write.h"
 #include "base/memory.h"
 #include "runs/pile/pile_listing.h"
+static void add_quote(struct report *report, const char *fact, const char *stream)
+{
+    const struct facts *facts = report->job->whole.facts;
+    const char *rank = facts_text(facts, "quoted_rank");
+
+    if (facts_text(facts, fact))
+        *APPEND(report->quotes, report->quote_count) =
+            (struct quote){rank ? memory_format("The end of the %s of rank %s", stream, rank)
+                                : memory_format("The end of its %s", stream),
+                           facts_text(facts, fact)};
+}
+
 void report_open(struct report *report)
 {
+    add_quote(report, "last_stdout", "output");
+    add_quote(report, "last_stderr", "stderr");
     if (report->earlier) {
         headline_make(&report->earlier_headline, report->earlier, NULL);
-        comparison_make(&report->comparison, &report->earlier->whole, &report->job->whole);
+        comparison_make(&report->comparison, report->before, report->after);
     }
     headline_make(&report->headline, report->job, report->findings);
     pile_listing_tabulate(report->job->whole.facts, &report->logs);
@@ -32,14 +46,6 @@ bool report_read_file(const char *path, char **content)
     return input_close(&input);
 }
 
-char *report_name_stream(const struct facts *facts, size_t stream)
-{
-    const char *rank = facts_text(facts, "quoted_rank"), *name = report_streams[stream].name;
-
-    return rank ? memory_format("The end of the %s of rank %s", name, rank)
-                : memory_format("The end of its %s", name);
-}
-
 struct table_file {
     const struct table *table;
     enum table_form form;
@@ -52,8 +58,7 @@ static void write_table(struct output *output, const void *subject)
     table_write(file->table, output, file->form);
 }
 
-/* Frees the table. */
-static bool save(struct table *table, const char *folder, const char *name)
+bool report_save_table(struct table *table, const char *folder, const char *name)
 {
     bool ok = true;
 
@@ -72,49 +77,53 @@ bool report_save_tables(const struct report *report, const char *folder)
     struct table table = {0};
 
     headline_tabulate(report->job, &table);
-    if (!save(&table, folder, "summary"))
+    if (!report_save_table(&table, folder, "summary"))
         return false;
     findings_tabulate(report->findings, &table);
-    bool ok = save(&table, folder, "findings");
+    bool ok = report_save_table(&table, folder, "findings");
 
     phases_tabulate(&report->phases, &table);
-    ok &= save(&table, folder, "phases");
+    ok &= report_save_table(&table, folder, "phases");
     if (report->breakdown.count) {
         breakdown_tabulate(&report->breakdown, &table);
-        ok &= save(&table, folder, "breakdown");
+        ok &= report_save_table(&table, folder, "breakdown");
     }
     if (report->job->whole.activity.program_names.count) {
         run_programs_tabulate(&report->job->whole, &table);
-        ok &= save(&table, folder, "programs");
+        ok &= report_save_table(&table, folder, "programs");
+    }
+    if (report->job->whole.metrics.names.count) {
+        output_metrics_tabulate(&report->job->whole.metrics, &table);
+        ok &= report_save_table(&table, folder, "metrics");
     }
     if (report->routines.count) {
         routines_tabulate(&report->routines, &table);
-        ok &= save(&table, folder, "routines");
+        ok &= report_save_table(&table, folder, "routines");
     }
     if (report->earlier) {
         comparison_tabulate(&report->comparison, &table);
-        ok &= save(&table, folder, "comparison");
+        ok &= report_save_table(&table, folder, "comparison");
     }
     if (report->logs.cell_count) {
         pile_listing_tabulate(report->job->whole.facts, &table);
-        ok &= save(&table, folder, "logs");
+        ok &= report_save_table(&table, folder, "logs");
     }
     if (report->job->host_count) {
         job_tabulate_hosts(report->job, &table, false);
-        ok &= save(&table, folder, "hosts");
+        ok &= report_save_table(&table, folder, "hosts");
     }
     if (facts_text(report->job->whole.facts, "ranks")) {
         job_tabulate_ranks(report->job, &table, false);
-        ok &= save(&table, folder, "ranks");
+        ok &= report_save_table(&table, folder, "ranks");
     }
     return ok;
 }
 
 void report_close(struct report *report)
 {
-    for (size_t i = 0; i < report->picture_count; i++)
-        free(report->pictures[i]);
-    free(report->pictures);
+    FOR_EACH (quote, report->quotes, report->quote_count)
+        free(quote->heading);
+    free(report->quotes);
     free(report->machine);
     free(report->phases.all);
     free(report->breakdown.all);

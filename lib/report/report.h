@@ -12,7 +12,15 @@ struct report {
     struct headline headline;
     struct phases phases;
     struct breakdown_rows breakdown;
-    const struct job *earlier; /* or NULL, and then the next two are empty */
+    struct quote {
+        char *heading;
+        const char *lines;
+    } *quotes; /* the last lines of a job that has failed */
+    size_t quote_count;
+
+    /* With no earlier job, the rest of these are empty. Each job is the last of its trials. */
+    const struct job *earlier;
+    const struct trials *before, *after;
     struct headline earlier_headline;
     struct comparison comparison;
     struct table logs; /* of a pile */
@@ -22,27 +30,22 @@ struct report {
     size_t picture_count;
 };
 
-/* The caller sets `job` and `findings`, and may set `earlier`. */
+/* The caller sets `job` and `findings`, and may set `earlier` with the trials. */
 void report_open(struct report *report);
 
 /* Reads a picture, or the machine's description, into a new string. False, and reported, if not. */
 bool report_read_file(const char *path, char **content);
 
-/* The facts that hold the last lines of a job that has failed. */
-static const struct {
-    const char *fact, *name;
-} report_streams[] = {{"last_stdout", "output"}, {"last_stderr", "stderr"}};
-
-/* Returns the heading of one of those, as a new string. */
-char *report_name_stream(const struct facts *facts, size_t stream);
-
 /* One screen of text. */
-void report_write_summary(const struct report *report, struct output *output);
+void report_write_summary(struct output *output, const void *report);
 
 /* HTML that needs no other file. */
-void report_write_page(const struct report *report, struct output *output);
+void report_write_page(struct output *output, const void *report);
 
 /* Writes each table as NAME.tsv and NAME.json. False, and reported, if that fails. */
 bool report_save_tables(const struct report *report, const char *folder);
+
+/* Likewise for one, which it frees. */
+bool report_save_table(struct table *table, const char *folder, const char *name);
 
 void report_close(struct report *report);

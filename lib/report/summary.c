@@ -1,16 +1,20 @@
 /* A report as one screen of text. */
 
+#include "analysis/comparison_text.h"
 #include "analysis/humanize.h"
 #include "analysis/run_programs.h"
 #include "base/memory.h"
 #include "base/utf8.h"
 #include "report/report.h"
+#include "report/step_rate.h"
 #include "runs/pile/pile_listing.h"
 
-constexpr int MOST_PHASES = 5;
+constexpr int MOST_PHASES = 6;
 constexpr int MOST_FINDINGS = 3;
 constexpr int MOST_ROUTINES = 3;
 constexpr int MOST_PROGRAMS = 3;
+constexpr int MOST_METRICS = 4;
+constexpr int MOST_OPTIONS = 8;
 constexpr int MOST_LOGS = 40;
 constexpr int MOST_DIFFERENCES = 14;
 constexpr int LONGEST_TITLE = 120;
@@ -40,6 +44,7 @@ static void write_activity(struct output *output, const struct report *report)
 {
     const struct run *run = &report->job->whole;
     AUTO_FREE char *programs = run_programs_sum_up(run, MOST_PROGRAMS);
+    AUTO_FREE char *rate = step_rate_describe(run, &report->phases);
 
     if (report->breakdown.count) {
         AUTO_FREE char *shares = breakdown_describe(&report->breakdown.all->times);
@@ -49,6 +54,8 @@ static void write_activity(struct output *output, const struct report *report)
     }
     if (programs)
         humanize_paragraph(output, "  Programs    ", "%s", programs);
+    if (rate)
+        humanize_paragraph(output, "  Steps       ", "%s", rate);
 }
 
 static void write_routines(struct output *output, const struct routines *routines, bool of_python)
@@ -63,17 +70,11 @@ static void write_routines(struct output *output, const struct routines *routine
     table_free(&table);
 }
 
-static void write_last_lines(struct output *output, const struct facts *facts)
+static void write_last_lines(struct output *output, const struct report *report)
 {
-    for (size_t i = 0; i < COUNT(report_streams); i++) {
-        const char *lines = facts_text(facts, report_streams[i].fact);
-
-        if (!lines)
-            continue;
-        AUTO_FREE char *heading = report_name_stream(facts, i);
-
-        output_format(output, "\n%s\n", heading);
-        for (struct text rest = text_of(lines), line; text_split(&rest, '\n', &line);) {
+    FOR_EACH (quote, report->quotes, report->quote_count) {
+        output_format(output, "\n%s\n", quote->heading);
+        for (struct text rest = text_of(quote->lines), line; text_split(&rest, '\n', &line);) {
             AUTO_FREE char *copy = text_copy(line), *clean = utf8_clean(copy);
 
             output_format(output, "  | %s\n", clean);
@@ -102,6 +103,40 @@ static void write_phases(struct output *output, const struct phases *phases)
     table_free(&table);
 }
 
+static void write_metrics(struct output *output, const struct output_metrics *metrics)
+{
+    struct table table = {0};
+
+    output_metrics_describe(metrics, &table, MOST_METRICS);
+    output_text(output, text_of("\n"));
+    table_write(&table, output, TABLE_TEXT);
+    if (metrics->names.count > MOST_METRICS)
+        output_format(output, "and %zu more\n", metrics->names.count - MOST_METRICS);
+    table_free(&table);
+}
+
+/* An option is not broken into lines, so that it can be copied. */
+static void write_found(struct output *output, const struct run *run)
+{
+    AUTO_FREE char *found = step_rate_describe_found(run);
+    const char *options = facts_text(run->facts, "found_options");
+    size_t count = 0;
+
+    if (!found)
+        return;
+    output_text(output, text_of("\n"));
+    humanize_paragraph(output, "", "%s", found);
+    for (struct text rest = options ? text_of(options) : (struct text){0}, line;
+         text_split(&rest, '\n', &line);) {
+        AUTO_FREE char *copy = text_copy(line), *clean = utf8_clean(copy);
+
+        if (count++ < MOST_OPTIONS)
+            output_format(output, "  %s\n", clean);
+    }
+    if (count > MOST_OPTIONS)
+        output_format(output, "  and %zu more, which the page lists\n", count - MOST_OPTIONS);
+}
+
 /* Of many logs, those that count go without saying. */
 static void write_logs(struct output *output, const struct table *logs)
 {
@@ -121,10 +156,12 @@ static void write_logs(struct output *output, const struct table *logs)
                       shown ? "and " : "", count - shown);
 }
 
-void report_write_summary(const struct report *report, struct output *output)
+void report_write_summary(struct output *output, const void *subject)
 {
+    const struct report *report = subject;
     const struct findings *findings = report->findings;
     if (report->earlier) {
+        comparison_write_opening(&report->comparison, output);
         write_opening(output, "Before  ", &report->earlier_headline);
         write_opening(output, "After   ", &report->headline);
         output_text(output, text_of("\n"));
@@ -138,8 +175,11 @@ void report_write_summary(const struct report *report, struct output *output)
     write_advice(output, &report->headline);
     if (report->phases.count > 1)
         write_phases(output, &report->phases);
+    if (report->job->whole.metrics.names.count)
+        write_metrics(output, &report->job->whole.metrics);
+    write_found(output, &report->job->whole);
     output_text(output, text_of(findings->count ? "\nFindings\n" : "\n"));
     findings_write(findings, output, MOST_FINDINGS);
-    write_last_lines(output, report->job->whole.facts);
+    write_last_lines(output, report);
     write_logs(output, &report->logs);
 }

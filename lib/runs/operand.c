@@ -15,7 +15,7 @@
 
 /* What results are called that no log of the user's may overwrite. */
 static const char reserved[] =
-    "cpu|cores|memory|gpu_job|others|facts|marks|left_out|overview|processes|breakdown|programs|waits";
+    "cpu|cores|memory|gpu_job|others|facts|marks|left_out|overview|processes|breakdown|programs|waits|output_steps|output_metrics";
 
 constexpr int LINES_QUOTED = 8;
 
@@ -23,6 +23,7 @@ struct operand_options operand_options_of_command(void)
 {
     struct operand_options options = {
         .last = option_seconds("--last", 0),
+        .work = option_number("--work", 1e-9, 1e18, 0),
         .gpus = (int)option_integer("--gpus", 1, MOST_GPUS, 0),
         .quiet = option_value("--quiet"),
         .strict = option_value("--strict"),

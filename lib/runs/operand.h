@@ -12,15 +12,16 @@ struct operand_options {
     struct mark_rule *rules; /* in place of those that were given when recording */
     size_t rule_count;
     double last;                 /* how many seconds at the end of a run count, or 0 for all */
+    double work;                 /* that one step does, or 0 for what was given when recording */
     int gpus;                    /* as a filter's */
     struct numbering *numbering; /* of phases and steps, if they are to be redacted; or NULL */
-    const char *subjects; /* the only logs to read, as "tree|memory", and then no marks; or NULL */
-    bool quiet;           /* the summary will say why marks are left out */
-    bool strict;          /* a damaged line is a failure */
-    bool each_cpu;        /* a folder gives a series of each CPU, besides their summary */
-    struct instant start; /* of a file that has no date */
-    enum family table;    /* of a file that has several, or 0 for its main one */
-    struct text column;   /* that the user wants, and which then chooses the table; or nothing */
+    const char *subjects;        /* the only logs to read, as "tree|memory"; or NULL */
+    bool quiet;                  /* the summary will say why marks are left out */
+    bool strict;                 /* a damaged line is a failure */
+    bool each_cpu;               /* a folder gives a series of each CPU, besides their summary */
+    struct instant start;        /* of a file that has no date */
+    enum family table;           /* of a file that has several, or 0 for its main one */
+    struct text column; /* that the user wants, and which then chooses the table; or nothing */
     struct pile_settings pile;
     bool lists_logs;   /* a pile says what each file was taken for */
     char *const *keys; /* the user's own key columns */
@@ -33,6 +34,8 @@ struct operand_options {
     "      --step-begin PCRE\n"                                                                    \
     "                       a line that begins a step\n"                                           \
     "      --until PCRE     a line that ends a phase\n"                                            \
+    "      --metric PCRE    a line with numbers, which the pattern captures\n"                     \
+    "      --work N         how much one step does, such as the batch size\n"                      \
     "      --last DURATION  look only at the last so much of the run: 1h\n"
 
 #define PILE_HELP                                                                                  \
@@ -75,6 +78,7 @@ struct operand {
 
     /* Of a run: the stamped output, the text on the machine, and the profiles of all ranks. */
     const char *output, *errors, *machine;
+    bool has_read_output; /* so that its marks and metrics are among the logs */
     struct run_profile {
         const char *path, *rank;
         bool is_python;

@@ -133,25 +133,17 @@ static void add_part(struct facts *whole, const struct facts *part)
                    {"tree_interval_s", fmax, 0},
                    {"gpu_lost_at", fmin, 3},
                    {"ranks", number_sum, 0}};
-    static const char *const shared[] = {"command",
-                                         "arguments",
-                                         "label",
-                                         "pname",
-                                         "phase",
-                                         "step",
-                                         "step_begin",
-                                         "until",
-                                         "cpu_model",
-                                         "kernel",
-                                         "slowed_interval_s",
-                                         "output_cut_at",
-                                         "output_lost_bytes",
-                                         "output_ended_at",
-                                         "slurm_mem_mib",
-                                         "stdout",
-                                         "flush",
-                                         "unsampled",
-                                         "untraced"};
+    static const char *const shared[] = {"command",         "arguments",
+                                         "label",           "pname",
+                                         "phase",           "step",
+                                         "step_begin",      "until",
+                                         "metric",          "work",
+                                         "threads",         "cpu_model",
+                                         "kernel",          "slowed_interval_s",
+                                         "output_cut_at",   "output_lost_bytes",
+                                         "output_ended_at", "slurm_mem_mib",
+                                         "stdout",          "flush",
+                                         "unsampled",       "untraced"};
     bool is_rank = facts_text(part, "rank");
 
     for (size_t i = 0; i < COUNT(numbers); i++)
@@ -262,8 +254,9 @@ bool run_facts_read(struct facts *facts, const struct run_files *files)
 void run_facts_redact(struct facts *facts)
 {
     static const char *const private[] = {
-        "command", "arguments",  "host",  "label", "folder",     "pname",       "phase",
-        "step",    "step_begin", "until", "title", "oom_victim", "last_stdout", "last_stderr"};
+        "command", "arguments",  "host",        "label",      "folder", "pname",
+        "phase",   "step",       "step_begin",  "until",      "metric", "found_options",
+        "title",   "oom_victim", "last_stdout", "last_stderr"};
 
     /* A host's folder has its name. */
     if (facts_text(facts, "ranks") && !facts_text(facts, "hosts"))

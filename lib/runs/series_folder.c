@@ -10,7 +10,7 @@
 #include "base/message.h"
 #include "base/workers.h"
 #include "runs/logs.h"
-#include "runs/run_marks.h"
+#include "runs/run_output.h"
 #include "runs/run_routines.h"
 
 struct task {
@@ -35,6 +35,8 @@ static bool link_to(const char *file, const char *folder, const char *name)
 
 static char *file_name(const struct operand *machine, const struct log *log)
 {
+    if (log->is_marks && log->is_fixed)
+        return memory_format("marks.tsv");
     if (log->is_marks)
         return memory_format("blocks.%td.tsv", log - machine->logs + 1);
     size_t number = 1;
@@ -54,8 +56,9 @@ static bool write_log(void *subject)
     const struct task *task = subject;
     const struct log *log = task->log;
     struct filter_settings settings = log_settings(task->machine, log);
-    bool is_series = !log->file && (log->is_marks || text_among(text_of(log->name),
-                                                                "tree|breakdown|programs|waits"));
+    bool is_series =
+        !log->file && !log->copy &&
+        (log->is_marks || text_among(text_of(log->name), "tree|breakdown|programs|waits"));
     AUTO_FREE char *name = file_name(task->machine, log);
 
     settings.side = log->owner ? create(task->folder, "others.tsv") : 0;
@@ -126,11 +129,11 @@ static bool write_routines(struct operand *run, const char *folder)
 {
     static const char *const names[] = {"routines.table", "profile.table"};
     struct table tables[COUNT(names)] = {0};
-    AUTO_FREE char *path = memory_format("%s/marks.tsv", folder);
     struct marks marks = {0};
-    bool ok = !is_filled_file(path) || series_read_file(path, marks_read, &marks);
 
-    ok &= run_routines_tabulate(run, &marks, &tables[0], &tables[1]);
+    run_marks_load(run, &marks);
+    bool ok = run_routines_tabulate(run, &marks, &tables[0], &tables[1]);
+
     marks_free(&marks);
 
     for (size_t i = 0; i < COUNT(names); i++) {
@@ -177,7 +180,7 @@ bool series_folder_write(struct operand *run, char *folder)
     /* The page quotes this file, which as a link could be any of the user's own. */
     if (run->machine && !redacts && !is_link(run->machine))
         link_to(run->machine, folder, "machine.txt");
-    run_marks_write(run, create(folder, "marks.tsv"));
+    run_output_read(run);
     ok &= !run->profile_count || write_routines(run, folder);
     return write_host(&(struct task){run, folder, NULL}) && ok;
 }

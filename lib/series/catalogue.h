@@ -12,14 +12,16 @@ struct quantity {
     const struct unit *unit;    /* or NULL */
     const struct choice *asked; /* the selection's `common`, if it names no columns */
     enum sample sample;
-    int64_t interval; /* if its samples come at uneven times, the longest that is usual; or 0 */
-    size_t order;     /* among those that the choice asks for */
+    int64_t interval;    /* if its samples come at uneven times, the longest that is usual; or 0 */
+    size_t order;        /* among those that the choice asks for */
+    bool has_own_panels; /* as its subject has */
 };
 
 /* What rows are about: a CPU, a GPU, a process. */
 struct entity {
     char *label;      /* "cpu 3", "python (pid 12)"; empty in a series without keys */
     char *brief;      /* "3", "12 python" */
+    const char *name; /* "python", or NULL */
     const char *keys; /* "cpu", "pid" */
     bool is_all;      /* a key is "all" */
     char **values;    /* of the keys and the name, by their number in the catalogue; or NULL */

@@ -25,8 +25,10 @@ struct subject {
     bool is_detail;       /* it is left out where a run is summed up */
     bool is_sparse;       /* a tool may list an entity only in the samples in which it is active */
     bool has_shares;      /* its columns are the states of states.h, which add up to a whole */
-    unsigned top;         /* how many entities its own picture shows, or 0 for all */
-    int height;           /* of that picture, or 0 for the default */
+    bool has_own_panels;  /* each name in it is another quantity, with a scale of its own */
+    bool is_idle_when_absent; /* an entity that a sample does not list has used nothing */
+    unsigned top;             /* how many entities its own picture shows, or 0 for all */
+    int height;               /* of that picture, or 0 for the default */
 };
 
 /* The pictures of a run, as bits. */
@@ -135,6 +137,7 @@ enum figure {
     FIGURE_ENERGY_EACH,
     FIGURE_MEDIAN,
     FIGURE_P95,
+    FIGURE_WORK, /* of the steps, if it is known how much one does */
     FIGURES,
 };
 
@@ -143,7 +146,7 @@ struct figure_kind {
     const char *title;  /* "time" */
     double resolution;  /* a difference up to this means nothing */
     /* A level is the peak of readings, or the mean of means. */
-    enum { OF_REPEATS, OF_TIME, OF_QUANTILE, OF_LEVEL, OF_INTEGRAL } measure;
+    enum { OF_REPEATS, OF_TIME, OF_QUANTILE, OF_RATE, OF_LEVEL, OF_INTEGRAL } measure;
     enum metric metric; /* for the last two */
     bool is_for_each;   /* it is of one repeat */
 };

@@ -70,7 +70,8 @@ static void add_recipe(struct router *router, const struct choice *choice,
                                   recipe.is_rate ? SAMPLE_MEAN
                                                  : reader->columns[recipe.terms->column].sample,
                                   interval_of(reader),
-                                  order};
+                                  order,
+                                  reader->subject && reader->subject->has_own_panels};
     recipe.quantity = quantity;
     *APPEND(router->recipes, router->recipe_count) = recipe;
 }
@@ -150,8 +151,9 @@ static void label_entity(struct catalogue *catalogue, struct entity *entity,
             continue;
         memory_append(&entity->brief, " ", "%.200s", trait->value);
         if (trait->is_key) {
-            bool says_what =
-                strcmp(trait->column, "source") == 0 && text_starts(text_of(trait->value), "rank ");
+            bool says_what = strcmp(trait->column, "source") == 0 &&
+                             (text_starts(text_of(trait->value), "rank ") ||
+                              text_among(text_of(trait->value), "stdout|stderr"));
 
             memory_append(&keys, ", ", "%s%s%.200s", says_what ? "" : trait->column,
                           says_what ? "" : " ", trait->value);
@@ -192,6 +194,7 @@ static const struct entity *describe_entity(struct router *router)
     entity->values = catalogue_own(catalogue, memory_new(entity->value_count + 1, sizeof(char *)));
     for (const struct trait *trait = traits; trait < end; trait++) {
         entity->values[names_number_of_string(&catalogue->keys, trait->column)] = trait->value;
+        entity->name = strcmp(trait->column, "name") == 0 ? trait->value : entity->name;
         entity->is_all |= trait->is_key && strcmp(trait->value, "all") == 0;
     }
     /* A rank needs no host to be told from the others. */

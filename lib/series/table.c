@@ -63,6 +63,14 @@ void table_add_figure(struct table *table, const char *words)
     add_digits(table, memory_format("%s", words));
 }
 
+void table_add_exactly(struct table *table, double value)
+{
+    char text[NUMBER_ROOM];
+
+    strfromd(text, sizeof text, "%.12g", value);
+    add_digits(table, isfinite(value) ? memory_format("%s", text) : NULL);
+}
+
 void table_add_rounded(struct table *table, double value, unsigned decimals)
 {
     char digits[NUMBER_ROOM + 1] = "-";

@@ -36,6 +36,9 @@ void table_add_text(struct table *table, const char *text);
  * not finite is missing. */
 void table_add_number(struct table *table, double value, int digits);
 
+/* Adds a number with all the digits that a program is likely to have printed. */
+void table_add_exactly(struct table *table, double value);
+
 /* Adds a number rounded to at most 6 decimals, with no exponent, which sort -n would not take. */
 void table_add_rounded(struct table *table, double value, unsigned decimals);
 

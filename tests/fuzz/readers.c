@@ -76,6 +76,7 @@ static void fuzz_marks(struct text bytes)
     mark_finder_close(finder, &notes);
     free(notes.left_out);
     free(notes.on_steps);
+    free(notes.counter);
     input_close(&errors);
     char *marks = content_of(output);
 
@@ -150,13 +151,20 @@ static void fuzz_analysis(struct text bytes)
         paths[count] = memory_format("/proc/self/fd/%d", descriptors[count] = file_of(file));
     output_open(&output, open("/dev/null", O_WRONLY));
     if (count && check_job(&findings, &job, paths, &options)) {
-        struct report report = {
-            .job = &job, .findings = &findings, .earlier = count % 2 ? &job : NULL};
+        struct trials trials = {0};
+        struct report report = {.job = &job,
+                                .findings = &findings,
+                                .earlier = count % 2 ? &job : NULL,
+                                &trials,
+                                &trials};
+
+        trials_add(&trials, &job);
 
         report_open(&report);
-        report_write_summary(&report, &output);
-        report_write_page(&report, &output);
+        report_write_summary(&output, &report);
+        report_write_page(&output, &report);
         report_close(&report);
+        trials_free(&trials);
     }
     output_close(&output);
     for (size_t i = 0; i < count; i++) {

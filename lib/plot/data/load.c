@@ -30,7 +30,8 @@ static struct window open_window(const struct loader *loader, int64_t first)
  * used nothing. */
 RARE static void add_absence(const struct router *router, const struct route *route, int64_t time)
 {
-    double value = router->reader->subject == subject_named("programs") ? 0 : NAN;
+    double value =
+        router->reader->subject && router->reader->subject->is_idle_when_absent ? 0 : NAN;
     for (struct feed *feed = route->feeds; feed != route->end; feed++) {
         struct line *line = feed->line;
 

@@ -7,6 +7,7 @@
 
 constexpr int FEW_LINES = 6;
 constexpr int MOST_STACKS = 4;
+constexpr int MOST_METRICS = 5; /* in a picture that has other things too */
 
 struct arrangement {
     const struct dataset *dataset;
@@ -257,6 +258,49 @@ static void arrange_shares(struct arrangement *arrangement, struct line **lines,
     }
 }
 
+static int compare_arrivals(const void *left, const void *right)
+{
+    const struct line *a = *(struct line *const *)left, *b = *(struct line *const *)right;
+
+    return (a->arrival > b->arrival) - (a->arrival < b->arrival);
+}
+
+static int compare_names(const struct line *a, const struct line *b)
+{
+    return strcmp(a->entity->name ? a->entity->name : "", b->entity->name ? b->entity->name : "");
+}
+
+/* A loss and a rate of learning have nothing in common, so each name gets a panel. Where nobody has
+ * asked for them, those that never change get none. */
+static void arrange_by_name(struct arrangement *arrangement, struct line **lines, size_t count)
+{
+    const struct quantity *quantity = lines[0]->quantity;
+    bool is_chosen =
+        quantity->asked->subjects && arrangement->dataset->request->selection.count > 1;
+    size_t most = is_chosen ? arrangement->count + MOST_METRICS : MOST_PANELS;
+
+    SORT(lines, count, compare_arrivals);
+    for (size_t done = 0, alike; done < count && arrangement->count < most; done += alike) {
+        struct bucket all = {0};
+
+        alike = gather(lines + done, count - done, compare_names);
+        for (size_t i = 0; i < alike; i++)
+            bucket_merge(&all, &lines[done + i]->trace.whole);
+        if ((is_chosen && all.min == all.max) || !lines[done]->entity->name)
+            continue;
+        SORT(lines + done, alike, lines_compare_in_panel);
+        add_panel(arrangement, lines + done, alike, all, false);
+        struct panel *panel = &arrangement->panels[arrangement->count - 1];
+
+        if (panel->labelled)
+            continue;
+        free(panel->label);
+        panel->label =
+            memory_format(quantity->unit ? "Time per %s (s)" : "%s", lines[done]->entity->name);
+        panel->labelled = true;
+    }
+}
+
 struct panel *panels_arrange(struct dataset *dataset, size_t *count)
 {
     struct arrangement arrangement = {.dataset = dataset};
@@ -273,7 +317,10 @@ struct panel *panels_arrange(struct dataset *dataset, size_t *count)
 
         bool has_shares = subject && subject_named(subject)->has_shares;
 
-        (has_shares ? arrange_shares : arrange_unit)(&arrangement, dataset->lines + done, kept);
+        (has_shares ? arrange_shares
+         : dataset->lines[done]->quantity->has_own_panels
+             ? arrange_by_name
+             : arrange_unit)(&arrangement, dataset->lines + done, kept);
         for (; before < arrangement.count; before++)
             arrangement.panels[before].left_out = left_out;
         done += alike;

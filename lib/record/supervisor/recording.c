@@ -11,6 +11,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/message.h"
+#include "base/shell_words.h"
 #include "record/child.h"
 #include "record/collector_manager.h"
 #include "record/forecast.h"
@@ -151,7 +152,7 @@ static void announce(const struct run *run)
 {
     const struct plan *plan = run->plan;
     AUTO_FREE char *line = forecast_describe(plan),
-                   *folder = job_quote((char *[]){run->shared->display_path, NULL});
+                   *folder = shell_quote((char *[]){run->shared->display_path, NULL});
 
     if (run->shared->max_size < plan->max_size && isfinite(plan->max_size))
         memory_append(&line, ", ", "but for lack of space no more than %.3g MB in all",

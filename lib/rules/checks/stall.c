@@ -51,8 +51,11 @@ static void check(struct findings *findings, const struct run *run)
     double seconds =
         track_extent(run_track(run, METRIC_JOB_CORES), &run->grid, still.longest).covered;
     double longest = 0;
+    /* Nobody has said that steps which were found go on to the end, unless their total does. */
     const struct mark *step =
-        facts_text(run->facts, "output_ended_at") || facts_text(run->facts, "marks_left_out")
+        facts_text(run->facts, "output_ended_at") || facts_text(run->facts, "marks_left_out") ||
+                (run_has_found_steps(run) && !(facts_number(run->facts, "counter_at") <
+                                           facts_number(run->facts, "counter_total")))
             ? NULL
             : overdue_step(run, &longest);
     struct episode overdue = {.longest = {step ? step->end : run->period.end, run->period.end}};

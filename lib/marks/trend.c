@@ -1,0 +1,46 @@
+#include "marks/trend.h"
+
+#include "base/period.h"
+
+constexpr int PAUSE = MICROS / 10;
+
+bool trend_add(struct trend *trend, struct line_number number, int64_t total, int64_t time)
+{
+    double value = number.value;
+
+    trend->has_other |= number.is_other;
+    if (isnan(value))
+        return false;
+    trend->has_fraction |= !number.is_whole;
+    trend->always_has_total = (!trend->count || trend->always_has_total) && (double)total >= value;
+    trend->reaches_total |= (double)total == value;
+    trend->total = total;
+    if (!trend->count++) {
+        trend->first = value;
+        trend->pause = PAUSE + 1;
+    } else if (value == trend->last) {
+        trend->repeats++;
+        return false;
+    } else if (value > trend->last) {
+        trend->rises++;
+        trend->held += time == trend->time && trend->pause > PAUSE;
+        trend->span += time - trend->time;
+    } else if (value <= trend->first || value < trend->last / 4) {
+        trend->restarts++;
+    } else {
+        trend->falls++;
+    }
+    if (time != trend->time && trend->count > 1)
+        trend->pause = time - trend->time;
+    trend->time = time;
+    trend->last = value;
+    return true;
+}
+
+bool trend_advances(const struct trend *trend)
+{
+    long least = trend->has_fraction ? 5 : trend->always_has_total ? 1 : 2;
+
+    return !trend->has_other && !trend->falls && trend->first >= 0 &&
+           trend->rises >= least * (trend->restarts + 1);
+}
