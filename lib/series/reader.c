@@ -121,7 +121,8 @@ static const char *learn_fields(struct series_reader *reader, struct text line,
             field->span = text_span(line.at, fields[i]);
         } else if (!cell_parse(line.at, fields[i], &field->value.cell)) {
             field->value = (struct decoder){0};
-            row->bad_cell = i + 1;
+            if (!reader->takes_any || column_unit(text_of(reader->columns[i].name)))
+                row->bad_cell = i + 1;
         } else if (reader->separator != ';' && field->value.cell.decimals == 3 &&
                    fields[i].at[field->value.cell.point] == ',') {
             return "a comma in a number may be a decimal mark or separate thousands";
@@ -172,21 +173,31 @@ static enum column_kind kind_by_name(const char *name, char *const *own_keys, si
     return *name && strcmp(name, "name") != 0 ? COLUMN_VALUE : COLUMN_TEXT;
 }
 
-/* A column with no unit in its name is text if the first row has no number there. */
+/* A column with no unit in its name is text if a quarter of its cells are words. A series may be
+ * live, so there only the first row is asked. */
 static void find_texts(struct series_reader *reader)
 {
     struct text line, fields[SERIES_MOST_COLUMNS];
+    size_t offset = 0, words[SERIES_MOST_COLUMNS] = {0}, numbers[SERIES_MOST_COLUMNS] = {0};
     struct cell cell;
-    size_t offset = 0;
 
-    if (!input_peek(reader->input, &offset, &line, INPUT_FOREVER) ||
-        split(reader, line, fields) != reader->count)
-        return;
+    while ((!offset || reader->takes_any) &&
+           input_peek(reader->input, &offset, &line, INPUT_FOREVER)) {
+        if (split(reader, line, fields) != reader->count ||
+            is_same_header(reader, fields, reader->count))
+            continue;
+        for (size_t i = 0; i < reader->count; i++) {
+            if (cell_parse(line.at, fields[i], &cell))
+                numbers[i] += cell.form != CELL_MISSING;
+            else
+                words[i]++;
+        }
+    }
     for (size_t i = 0; i < reader->count; i++) {
         struct series_column *column = &reader->columns[i];
 
-        if (column->kind == COLUMN_VALUE && !column_unit(text_of(column->name)) &&
-            !cell_parse(line.at, fields[i], &cell))
+        if (column->kind == COLUMN_VALUE && !column_unit(text_of(column->name)) && words[i] &&
+            3 * words[i] >= numbers[i])
             column->kind = COLUMN_TEXT;
     }
 }
@@ -254,20 +265,53 @@ static bool is_about(const struct series_reader *reader, const struct subject *s
     return !series_is_table(reader);
 }
 
-static bool open_reader(struct series_reader *reader, struct input *input, char *const *own_keys,
-                        size_t key_count)
+/* Returns how many fields of a line are filled, and counts those that are no number. */
+static size_t count_filled(struct text line, size_t *words)
 {
+    struct text fields[SERIES_MOST_COLUMNS];
+    size_t count = csv_split(line, csv_separator(line), fields, COUNT(fields)), filled = 0;
+
+    for (size_t i = 0; i < count && i < COUNT(fields); i++) {
+        filled += fields[i].length > 0;
+        *words += !cell_parse(line.at, fields[i], &(struct cell){0});
+    }
+    return filled;
+}
+
+/* Takes the lines up to the header, or fails the input. In any table, only titles and comments may
+ * stand above it. */
+static bool take_header(const struct series_reader *reader, struct text *line)
+{
+    struct input *input = reader->input;
+
+    while (input_line(input, line)) {
+        size_t words = 0;
+
+        if (!reader->takes_any) {
+            if (series_is_header(*line) || (input->line == 1 && series_is_table_header(*line)))
+                return true;
+        } else if (!text_starts(*line, "#") && count_filled(*line, &words) >= 2) {
+            if (words)
+                return true;
+            break;
+        }
+    }
+    input_fail(input, reader->takes_any
+                          ? "is no table: it has no header that names two or more columns, with "
+                            "tabs, commas or semicolons between them"
+                          : "is no series: it has no header with a column \"time\"");
+    return false;
+}
+
+static bool open_reader(struct series_reader *reader, char *const *own_keys, size_t key_count)
+{
+    struct input *input = reader->input;
     struct text line, names[SERIES_MOST_COLUMNS];
 
-    *reader = (struct series_reader){
-        .input = input, .origin = {.name = input->name}, .bounds = {INT64_MIN, INT64_MAX}};
-    do {
-        if (!input_line(input, &line)) {
-            input_fail(input, "is no series: it has no header with a column \"time\"");
-            return false;
-        }
-    } while (!series_is_header(line) && !(input->line == 1 && series_is_table_header(line)));
-
+    reader->origin.name = input->name;
+    reader->bounds = (struct period){INT64_MIN, INT64_MAX};
+    if (!take_header(reader, &line))
+        return false;
     reader->separator = csv_separator(line);
     size_t count = split(reader, line, names);
 
@@ -275,7 +319,7 @@ static bool open_reader(struct series_reader *reader, struct input *input, char 
         input_fail(input, "has more than the limit of %d columns", SERIES_MOST_COLUMNS);
         return false;
     }
-    reader->time_column = find_time(names, count);
+    reader->time_column = reader->takes_any ? count : find_time(names, count);
     for (size_t i = 0; i < count; i++) {
         struct series_column *column = APPEND(reader->columns, reader->count);
 
@@ -302,18 +346,28 @@ static bool open_reader(struct series_reader *reader, struct input *input, char 
     return true;
 }
 
+static void read_with(struct series_reader *reader, char *const *own_keys, size_t key_count,
+                      series_consumer *consume, void *context)
+{
+    if (!open_reader(reader, own_keys, key_count))
+        return;
+    consume(reader, context);
+    for (size_t i = 0; i < reader->count; i++)
+        free(reader->columns[i].name);
+    free(reader->columns);
+    layouts_close(&reader->layouts);
+}
+
 void series_read(struct input *input, char *const *own_keys, size_t key_count,
                  series_consumer *consume, void *context)
 {
-    struct series_reader reader;
+    read_with(&(struct series_reader){.input = input}, own_keys, key_count, consume, context);
+}
 
-    if (!open_reader(&reader, input, own_keys, key_count))
-        return;
-    consume(&reader, context);
-    for (size_t i = 0; i < reader.count; i++)
-        free(reader.columns[i].name);
-    free(reader.columns);
-    layouts_close(&reader.layouts);
+void series_read_any_table(struct input *input, series_consumer *consume, void *context)
+{
+    read_with(&(struct series_reader){.input = input, .takes_any = true}, NULL, 0, consume,
+              context);
 }
 
 bool series_read_file(const char *path, series_consumer *consume, void *context)

@@ -55,6 +55,7 @@ struct series_reader {
     const union series_field *fields;
 
     struct input *input;
+    bool takes_any; /* see series_read_any_table */
     char separator;
     size_t time_column;
     struct layouts layouts;
@@ -85,6 +86,10 @@ void series_read(struct input *input, char *const *own_keys, size_t key_count,
 
 /* Likewise for a path. False, and reported, if the input has failed. */
 bool series_read_file(const char *path, series_consumer *consume, void *context);
+
+/* Reads whatever has a header as a table with no time, in which "time" is a column like any other.
+ * A word among the numbers of a column with no unit is a missing value, and no damage. */
+void series_read_any_table(struct input *input, series_consumer *consume, void *context);
 
 /* Fails such a table, and returns false then. */
 bool series_require_time(const struct series_reader *reader);
