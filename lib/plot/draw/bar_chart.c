@@ -110,9 +110,7 @@ bool bar_chart_draw(struct picture *picture, struct dataset *dataset)
     if (fits)
         draw_bars(scene, &bars, box);
     if (fits && request->title)
-        font_add_text(scene, request->title, TITLE_SIZE,
-                      point_at(scene->width / 2, MARGIN + TITLE_SIZE - 2), ANCHOR_MIDDLE,
-                      (float)(scene->width - 2 * MARGIN));
+        page_draw_title(scene, request->title);
     bars_free(&bars);
     return fits;
 }

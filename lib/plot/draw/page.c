@@ -29,7 +29,7 @@ void page_draw_legend(struct scene *scene, const struct legend *legend, struct b
     }
 }
 
-static void draw_border(struct scene *scene, struct box box)
+void page_draw_border(struct scene *scene, struct box box)
 {
     scene_add_box(scene, (struct box){box.left - 1, box.top - 1, box.right + 1, box.top}, INK);
     scene_add_box(scene, (struct box){box.left - 1, box.bottom, box.right + 1, box.bottom + 1},
@@ -39,15 +39,15 @@ static void draw_border(struct scene *scene, struct box box)
 }
 
 /* A tick on the left of `x` for ANCHOR_END, and on its right for ANCHOR_START. */
-static void draw_side_tick(struct scene *scene, const struct layout *layout, int x, float y,
-                           const char *label, enum anchor anchor)
+static void draw_side_tick(struct scene *scene, float room, int x, float y, const char *label,
+                           enum anchor anchor)
 {
     int start = anchor == ANCHOR_END ? x - TICK : x;
     struct point at = {(float)(anchor == ANCHOR_END ? x - TICK - 4 : x + TICK + 4),
                        y + to_baseline * SMALL_SIZE};
 
     scene_add_box(scene, (struct box){start, (int)y, start + TICK, (int)y + 1}, INK);
-    font_add_text(scene, label, SMALL_SIZE, at, anchor, fmaxf(layout_label_room(layout), 150));
+    font_add_text(scene, label, SMALL_SIZE, at, anchor, fmaxf(room, 150));
 }
 
 static void draw_side_label(struct scene *scene, int x, struct box box, const char *label)
@@ -57,6 +57,20 @@ static void draw_side_label(struct scene *scene, int x, struct box box, const ch
 
     font_add_text(scene, label, size, point_at(x, (box.top + box.bottom) / 2), ANCHOR_MIDDLE, room)
         ->vertical = true;
+}
+
+void page_draw_values(struct scene *scene, const struct frame *frame, const struct ticks *values,
+                      const char *label, int left)
+{
+    struct box box = frame->box;
+
+    for (const struct tick *tick = values->ticks; tick < values->ticks + values->count; tick++) {
+        float y = frame_y_of_place(frame, tick->place);
+
+        scene_add_box(scene, (struct box){box.left, (int)y, box.right, (int)y + 1}, GRID_GREY);
+        draw_side_tick(scene, (float)(box.left - left), box.left - 1, y, tick->label, ANCHOR_END);
+    }
+    draw_side_label(scene, left + MARGIN + LABEL_SIZE, box, label);
 }
 
 static int time_tick_x(const struct layout *layout, size_t index)
@@ -82,14 +96,7 @@ static void draw_line_panel(struct scene *scene, const struct layout *layout,
 
     strips_shade(scene, layout, box);
     draw_at_times(scene, layout, box.top, box.bottom, GRID_GREY);
-    for (const struct tick *tick = placed->values.ticks;
-         tick < placed->values.ticks + placed->values.count; tick++) {
-        float y = frame_y_of_place(&placed->frame, tick->place);
-
-        scene_add_box(scene, (struct box){box.left, (int)y, box.right, (int)y + 1}, GRID_GREY);
-        draw_side_tick(scene, layout, box.left - 1, y, tick->label, ANCHOR_END);
-    }
-    draw_side_label(scene, MARGIN + LABEL_SIZE, box, placed->panel->label);
+    page_draw_values(scene, &placed->frame, &placed->values, placed->panel->label, 0);
     if (placed->panel->stacked)
         stack_draw(scene, placed->panel, &placed->frame);
     strips_draw_boundaries(scene, layout, placed);
@@ -107,7 +114,7 @@ static void draw_colour_scale(struct scene *scene, struct box box)
         for (int x = 0; x < canvas.width; x++)
             canvas_set(&canvas, x, y, colour);
     }
-    draw_border(scene, box);
+    page_draw_border(scene, box);
 }
 
 static void draw_heat_panel(struct scene *scene, const struct layout *layout,
@@ -123,7 +130,7 @@ static void draw_heat_panel(struct scene *scene, const struct layout *layout,
     for (size_t i = 0; i < rows; i += step) {
         AUTO_FREE char *label = panel_line_label(panel, i);
 
-        draw_side_tick(scene, layout, box.left - 1,
+        draw_side_tick(scene, layout_label_room(layout), box.left - 1,
                        frame_y_of_place(&placed->frame, ((double)i + 0.5) / (double)rows), label,
                        ANCHOR_END);
     }
@@ -135,7 +142,7 @@ static void draw_heat_panel(struct scene *scene, const struct layout *layout,
     draw_colour_scale(scene, scale);
     for (const struct tick *tick = placed->values.ticks;
          tick < placed->values.ticks + placed->values.count; tick++)
-        draw_side_tick(scene, layout, scale.right + 1,
+        draw_side_tick(scene, layout_label_room(layout), scale.right + 1,
                        frame_y_of_place(&placed->frame, tick->place), tick->label, ANCHOR_START);
     draw_side_label(scene, scene->width - MARGIN, box, panel->label);
 }
@@ -165,8 +172,14 @@ static void draw_panel(struct scene *scene, const struct layout *layout,
     for (size_t i = layout_markers(layout, markers); i-- > 0;)
         draw_marker(scene, placed, markers[i]);
     page_draw_legend(scene, &placed->legend, box);
-    draw_border(scene, box);
+    page_draw_border(scene, box);
     draw_at_times(scene, layout, box.bottom, box.bottom + 1 + TICK, INK);
+}
+
+void page_draw_title(struct scene *scene, const char *title)
+{
+    font_add_text(scene, title, TITLE_SIZE, point_at(scene->width / 2, MARGIN + TITLE_SIZE - 2),
+                  ANCHOR_MIDDLE, (float)(scene->width - 2 * MARGIN));
 }
 
 static void draw_titles(struct scene *scene, const struct layout *layout)

@@ -8,3 +8,12 @@ void page_draw(struct scene *scene, const struct layout *layout);
 
 /* Draws a legend above `box`. */
 void page_draw_legend(struct scene *scene, const struct legend *legend, struct box box);
+
+/* Draws a value axis with its grid lines, and its label in the margin that starts at `left`. */
+void page_draw_values(struct scene *scene, const struct frame *frame, const struct ticks *values,
+                      const char *label, int left);
+
+void page_draw_border(struct scene *scene, struct box box);
+
+/* Draws a title in the middle of the top of a scene. */
+void page_draw_title(struct scene *scene, const char *title);
