@@ -207,6 +207,15 @@ static const char *find_problem(const struct cells *cells)
     return NULL;
 }
 
+/* Whether rows that nothing tells apart, such as the repeats of a sweep, share a cell. */
+static bool has_repeats(const struct cells *cells)
+{
+    for (size_t i = 0; i < cells->count; i++)
+        if (cells->all[i]->trace.open.count > 1)
+            return true;
+    return false;
+}
+
 bool bars_arrange(struct bars *bars, struct dataset *dataset, size_t room)
 {
     const struct names *keys = &dataset->catalogue.keys;
@@ -236,6 +245,8 @@ bool bars_arrange(struct bars *bars, struct dataset *dataset, size_t room)
         if (keys->count && !named && keys->texts[0].length)
             memory_append(&bars->axis_title, " ", "by %s", keys->texts[0].at);
         fill(bars, &cells, room, named);
+        if (has_repeats(&cells))
+            memory_append(&bars->axis_title, "; ", "repeated rows are added up");
         if (bars->omitted)
             memory_append(&bars->axis_title, "; ", "%zu smaller ones are left out", bars->omitted);
     }
