@@ -3,17 +3,21 @@
 #include "base/command.h"
 #include "base/memory.h"
 #include "formats/convert.h"
+#include "plot/data/sweep_load.h"
 #include "plot/follow.h"
 #include "plot/operands.h"
 #include "plot/output/terminal.h"
 
 static const char help[] =
     "Usage: tplot [OPTION]... [FILE | RUN]...\n"
-    "Draw series, logs or runs on one time axis, or a table with no time as bars.\n"
+    "Draw series, logs or runs on one time axis, a table with no time as bars,\n"
+    "or any table against one of its columns.\n"
     "\n"
     "  -o, --output FILE    where to write (default: stdout)\n"
     "  -T, --type TYPE      png, svg, ps, html or term (default: by FILE's ending;\n"
     "                       term on a terminal; else png)\n"
+    "  -x, --against COLUMN draw a table against this column, by its name or number,\n"
+    "                       with the mean and the range of repeats\n"
     "  -y, --columns LIST   a panel of these columns or sums: used_mib,user_pct=usr_pct+nice_pct\n"
     "  -w, --where KEY=LIST only these keys, or with != all others: cpu=0,4-7\n"
     "  -l, --label TEXT     what the value axis shows\n"
@@ -146,6 +150,25 @@ static bool draw_once(struct dataset *dataset, const struct picture_format *form
     return ok && dataset_finish(dataset) && picture_save(dataset, format, path);
 }
 
+static bool draw_against(struct request *request, const struct picture_format *format,
+                         const char *path)
+{
+    struct dataset dataset;
+
+    for (const struct given *option = options_given(); option->name; option++)
+        if (option_is(option, "--marks|--from|--to|--last|--start|--end|--clock|--tz|--align|--run|"
+                              "--follow|--table|--top|--pages"))
+            command_misuse("%s does not go with -x, which draws a table against a column",
+                           option->name);
+    if (request->is_text)
+        command_misuse("-x cannot draw in a terminal; name a png, svg, ps or html file with -o");
+    dataset_open(&dataset, request);
+    bool ok = sweep_load(&dataset, request) && picture_save(&dataset, format, path);
+
+    dataset_close(&dataset);
+    return ok;
+}
+
 int main(int argc, char **argv)
 {
     static struct request request;
@@ -160,6 +183,7 @@ int main(int argc, char **argv)
         .to = time_of_option("--to"),
         .last = llround(option_seconds("--last", 0) * MICROS),
         .top = (size_t)option_integer("--top", 1, 100000, 0),
+        .against = option_value("--against"),
         .title = option_value("--title"),
         .clock = option_value("--clock"),
         .strict = option_value("--strict"),
@@ -170,6 +194,9 @@ int main(int argc, char **argv)
     selection_of_options(&request.selection);
     assign_runs(&request, has_operands);
     const struct picture_format *format = choose_format(&request, path);
+
+    if (request.against)
+        return draw_against(&request, format, path) ? EXIT_SUCCESS : EXIT_FAILURE;
     bool ok = operands_open(&request);
 
     dataset_open(&dataset, &request);

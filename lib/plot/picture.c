@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "plot/draw/bar_chart.h"
 #include "plot/draw/chart.h"
+#include "plot/draw/sweep_chart.h"
 #include "plot/output/html.h"
 #include "plot/output/png.h"
 #include "plot/output/postscript.h"
@@ -13,7 +14,7 @@ static const struct picture_format formats[] = {
     {"png", chart_draw, bar_chart_draw, png_write},
     {"svg", chart_draw, bar_chart_draw, svg_write},
     {"ps|eps", chart_draw, bar_chart_draw, postscript_write},
-    {"html|htm", html_draw, bar_chart_draw, svg_write}, /* bars have no cursor, so they are SVG */
+    {"html|htm", html_draw, bar_chart_draw, html_write},
     {"term", terminal_draw, bar_chart_draw_text, NULL},
 };
 
@@ -44,7 +45,10 @@ static void write_text(struct output *output, const void *picture)
 bool picture_save(struct dataset *dataset, const struct picture_format *format, const char *path)
 {
     struct picture picture = {.is_paged = format == &picture_pages};
-    bool saved = (dataset->table_count ? format->draw_bars : format->draw)(&picture, dataset) &&
+    picture_drawer *draw = dataset->request->against ? sweep_chart_draw
+                           : dataset->table_count    ? format->draw_bars
+                                                     : format->draw;
+    bool saved = draw(&picture, dataset) &&
                  atomic_write(path, picture.text ? write_text : format->write, &picture);
 
     picture_free(&picture);

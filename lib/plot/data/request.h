@@ -22,8 +22,9 @@ struct request {
     struct selection selection; /* a panel for each choice */
     struct instant start, end;  /* the markers */
     struct instant from, to;
-    int64_t last; /* microseconds at the end of the data, or 0 for all of it */
-    size_t top;   /* how many entities a panel keeps, or 0 for all */
+    int64_t last;        /* microseconds at the end of the data, or 0 for all of it */
+    size_t top;          /* how many entities a panel keeps, or 0 for all */
+    const char *against; /* the column of -x, or NULL; sweep_load makes it the name in the header */
     const char *title;
     int width, height; /* 0 for the default */
     bool clock, strict, follow;

@@ -67,3 +67,15 @@ bool html_draw(struct picture *picture, struct dataset *dataset)
     panels_free(sheet.panels, sheet.count);
     return picture->text;
 }
+
+void html_write(struct output *output, const void *picture)
+{
+    const struct scene *scene = ((const struct picture *)picture)->scenes;
+
+    output_format(output,
+                  "<svg viewBox=\"0 0 %d %d\" "
+                  "style=\"display: block; width: 100%%; height: auto; background: #fff\">\n",
+                  scene->width, scene->height);
+    svg_write_shapes(output, scene, readout_write_text);
+    output_format(output, "</svg>\n");
+}
