@@ -4,10 +4,14 @@
 
 const struct figure_kind last_value_kind = {"last", .title = "last value"};
 
-/* Two runs of one program differ in ways that the scatter within them does not show. So a figure
- * must move by the first share, and by the second more if it hangs on the speed of the CPUs, which
- * on a shared machine changes from minute to minute. */
-static const double least_share = 0.1, share_for_speed = 0.4;
+/* Two runs of one program differ in ways that the scatter within them does not show. So a time must
+ * change by the first share, and by the second more if it hangs on the speed of the CPUs, which on
+ * a shared machine changes from minute to minute. Memory must change by the third. */
+static const double least_share = 0.08, share_for_speed = 0.42, share_for_memory = 0.2;
+
+/* Runs that are steady show that the machine is: its speed is trusted to so many times their noise.
+ */
+static const double speed_for_noise = 8;
 
 /* A time must also move by so many seconds in all, and by this share of the run unless it doubles.
  * Memory must move by so many MiB. */
@@ -52,8 +56,8 @@ static bool is_timing(const struct figure_kind *kind)
            kind != &figure_kinds[FIGURE_GPU_PEAK];
 }
 
-/* Waiting for a core stretches a time by as much as the share that was lost leaves over, and more
- * in the phases that it fell in. */
+/* Beyond the wait for a core, which falls on some phases more than on others, a neighbour takes
+ * caches and the core's other thread. That can halve the speed. */
 static bool neighbours_explain(const struct comparison *comparison,
                                const struct difference *difference)
 {
@@ -64,7 +68,7 @@ static bool neighbours_explain(const struct comparison *comparison,
 
     ratio = falls_if_slowed == (slowed > 0) ? 1 / ratio : ratio;
     return is_timing(difference->kind) && fabs(slowed) >= NOTABLY_SLOWED && ratio > 1 &&
-           ratio < 1 / (1 - fmin(1.5 * fabs(slowed), 0.99));
+           ratio < 2 / (1 - fmin(1.5 * fabs(slowed), 0.99));
 }
 
 static void add_difference(struct comparison *comparison, const struct row *row,
@@ -105,8 +109,10 @@ static void weigh_figure(struct evidence *evidence, const struct comparison *com
 
     cores = isnan(cores) ? comparison->before.runs[0]->phases.all->figures[FIGURE_CORES] : cores;
     evidence->noise_within = noise_of_parts(before->parts[figure], after->parts[figure]);
-    evidence->least_share =
-        least_share + (is_timing(kind) ? share_for_speed * fmin(fmax(cores, 0), 1) : 0);
+    double unsteady = fmin(share_for_speed * fmin(fmax(cores, 0), 1),
+                           speed_for_noise * evidence->noise_within / before->figures[figure]);
+
+    evidence->least_share = is_timing(kind) ? least_share + unsteady : share_for_memory;
     if (figure == FIGURE_PEAK && before->doubt_mib + after->doubt_mib > 0)
         evidence->noise_within = before->doubt_mib + after->doubt_mib;
     if (kind->measure == OF_TIME || kind->measure == OF_QUANTILE)

@@ -25,7 +25,10 @@ static void tell_time(char **sentence, const struct difference *time)
     double ratio = time->after / time->before;
     struct phrase share = humanize_share(fabs(time->change));
 
-    if (time->verdict == VERDICT_SAME)
+    if (time->verdict == VERDICT_SAME && time->noise >= 0.1)
+        memory_append(sentence, " ", "took the same time, within a noise of %s",
+                      humanize_share(time->noise).text);
+    else if (time->verdict == VERDICT_SAME)
         memory_append(sentence, " ", "took the same time");
     else if (ratio >= 2)
         memory_append(sentence, " ", "took %s times as long", humanize_number(ratio).text);
@@ -59,6 +62,14 @@ static void tell_resources(char **sentence, const struct comparison *comparison)
         memory_append(sentence, ", ", "with %s", changes);
 }
 
+/* A change of the whole run is told first, and one of a metric last. */
+static double weight_of(const struct difference *difference)
+{
+    return atan(fabs(difference->change)) + (strcmp(difference->source, "run") == 0 ? 4
+                                             : difference->kind == &last_value_kind ? 0
+                                                                                    : 2);
+}
+
 char *comparison_sum_up(const struct comparison *comparison)
 {
     const struct difference *time = comparison->differences, *other = NULL;
@@ -67,8 +78,7 @@ char *comparison_sum_up(const struct comparison *comparison)
         after > 1 ? memory_format("The %zu later runs", after) : memory_format("The later run");
 
     FOR_EACH (difference, comparison->differences, comparison->count)
-        if (is_change(difference) && (!other || (strcmp(other->source, "run") != 0 &&
-                                                 fabs(difference->change) > fabs(other->change))))
+        if (is_change(difference) && (!other || weight_of(difference) > weight_of(other)))
             other = difference;
     if (facts_tell_of_failure(&comparison->after.runs[0]->facts))
         memory_append(&sentence, " ", "failed, and");

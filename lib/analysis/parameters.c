@@ -100,17 +100,28 @@ static void add_label(struct facts *values, const char *label)
         add_pair(values, word);
 }
 
+static double count_items(const char *list)
+{
+    double count = 0;
+
+    for (struct text rest = text_of(list), item; text_split(&rest, ',', &item);)
+        count += item.length > 0;
+    return count;
+}
+
 /* What a label says goes before what is found. */
 static void add_found(struct facts *values, const struct facts *facts)
 {
     struct facts found = {0};
 
     add_command(&found, facts_text(facts, "command"));
-    if (facts_text(facts, "ranks"))
-        facts_set(&found, "ranks", facts_text(facts, "ranks"));
+    if (facts_text(facts, "ranks") || !facts_text(&found, "ranks"))
+        facts_set(&found, "ranks", facts_text(facts, "ranks") ? facts_text(facts, "ranks") : "1");
     if (facts_text(facts, "threads") && !facts_text(&found, "threads") &&
         !facts_text(&found, "OMP_NUM_THREADS"))
         facts_set(&found, "threads", facts_text(facts, "threads"));
+    if (facts_text(facts, "visible_gpus") && !facts_text(&found, "gpus"))
+        facts_set_number(&found, "gpus", count_items(facts_text(facts, "visible_gpus")), 0);
     for (size_t i = 0; i < found.fields.count; i++)
         if (!facts_text(values, found.fields.texts[i].at))
             facts_set(values, found.fields.texts[i].at, found.values[i]);

@@ -114,9 +114,9 @@ static inline bool run_is_bare(const struct run *run)
 /* Whether its steps were found in its output, and not given. */
 static inline bool run_has_found_steps(const struct run *run)
 {
-const char *found = facts_text(run->facts, "found");
+    const char *found = facts_text(run->facts, "found");
 
-return found && strstr(found, "steps");
+    return found && strstr(found, "steps");
 }
 
 static inline bool run_has_date(const struct run *run)

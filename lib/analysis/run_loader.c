@@ -9,7 +9,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "runs/logs.h"
-#include "series/columns.h"
+
 #include "series/selection.h"
 
 constexpr int IDLE_BELOW_PCT = 5;
@@ -181,7 +181,8 @@ static void read_gpu_processes(struct run *run, struct series_reader *reader, si
 static bool has_metrics(const struct series_reader *reader)
 {
     if (reader->subject &&
-        text_among(text_of(reader->subject->name), "cores|machine|io|programs|waits"))
+        text_among(text_of(reader->subject->name),
+                   "cores|machine|io|programs|waits|output_steps|output_metrics"))
         return true;
     for (enum metric metric = 0; metric < METRICS && reader->subject; metric++)
         if (strcmp(metric_kinds[metric].subject, reader->subject->name) == 0)
@@ -207,7 +208,7 @@ static void read_series(struct series_reader *reader, void *context)
         run_programs_read(run, reader);
     else if (text_is(subject, "waits"))
         run_waits_read(run, reader);
-    else if (reader->subject == subject_named("output_metrics"))
+    else if (text_is(subject, "output_metrics"))
         output_metrics_read(&run->metrics, reader,
                             run->period.start > run->origin ? run->period.start : INT64_MIN);
     else if (text_among(subject, "cpu|memory"))

@@ -41,9 +41,9 @@ static int find_place(struct line_tree *tree, int parent, struct text words,
             (struct place){parent, text_copy(words), .bar = bar, .ends_line = true};
     struct place *place = &tree->places[number];
 
-place->spacing_varies |= !text_is(words, place->words);
-place->starts_blank |= words.length && is_blank(*words.at);
-place->ends_blank |= words.length && is_blank(text_end(words)[-1]);
+    place->spacing_varies |= !text_is(words, place->words);
+    place->starts_blank |= words.length && is_blank(*words.at);
+    place->ends_blank |= words.length && is_blank(text_end(words)[-1]);
     return (int)number;
 }
 
@@ -149,36 +149,38 @@ void line_tree_add(struct line_tree *tree, struct text line, int64_t time)
 
 static bool is_plain(char c)
 {
-return is_blank(c) || (c > ' ' && c <= '~');
+    return is_blank(c) || (c > ' ' && c <= '~');
 }
 
 /* Bytes outside ASCII may be no UTF-8, which a pattern must be. */
 void line_tree_quote(struct text words, char **pattern)
 {
-for (size_t i = 0, run; i < words.length; i += run) {
-char c = words.at[i];
+    for (size_t i = 0, run; i < words.length; i += run) {
+        char c = words.at[i];
 
-for (run = 1; i + run < words.length && (is_blank(c) ? is_blank(words.at[i + run]) : !is_plain(c) && !is_plain(words.at[i + run]));)
-run++;
-if (!is_plain(c))
-memory_append(pattern, "", ".+?");
-else if (is_blank(c) && (run > 1 || c != ' '))
-memory_append(pattern, "", "\\s*");
-else
-memory_append(pattern, "", "%s%c", strchr("\\^$.[]|()?*+{", c) ? "\\" : "", c);
-}
+        for (run = 1; i + run < words.length &&
+                      (is_blank(c) ? is_blank(words.at[i + run])
+                                   : !is_plain(c) && !is_plain(words.at[i + run]));)
+            run++;
+        if (!is_plain(c))
+            memory_append(pattern, "", ".+?");
+        else if (is_blank(c) && (run > 1 || c != ' '))
+            memory_append(pattern, "", "\\s*");
+        else
+            memory_append(pattern, "", "%s%c", strchr("\\^$.[]|()?*+{", c) ? "\\" : "", c);
+    }
 }
 
 /* A number that is aligned has other blanks around it in other lines. */
 static void quote_place(const struct place *place, char **pattern)
 {
-struct text words = text_of(place->words), inner = text_trim(words);
+    struct text words = text_of(place->words), inner = text_trim(words);
 
-if (place->spacing_varies && place->starts_blank && inner.length)
-memory_append(pattern, "", "\\s*");
-line_tree_quote(place->spacing_varies ? inner : words, pattern);
-if (place->spacing_varies && place->ends_blank)
-memory_append(pattern, "", "\\s*");
+    if (place->spacing_varies && place->starts_blank && inner.length)
+        memory_append(pattern, "", "\\s*");
+    line_tree_quote(place->spacing_varies ? inner : words, pattern);
+    if (place->spacing_varies && place->ends_blank)
+        memory_append(pattern, "", "\\s*");
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion) */

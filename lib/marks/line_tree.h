@@ -17,11 +17,11 @@ struct bar_style {
 constexpr int NO_PLACE = -1;
 
 struct place {
-    int parent;                  /* or NO_PLACE */
-    char *words;                 /* since that, as in the first such line */
-    bool spacing_varies; /* in those */
-bool starts_blank, ends_blank; /* in any line */
-    const struct bar_style *bar; /* or NULL */
+    int parent;                    /* or NO_PLACE */
+    char *words;                   /* since that, as in the first such line */
+    bool spacing_varies;           /* in those */
+    bool starts_blank, ends_blank; /* in any line */
+    const struct bar_style *bar;   /* or NULL */
     struct trend trend;
     long results;    /* how many of the lines in which it changed also told a result */
     bool ends_line;  /* in all of them */

@@ -6,7 +6,8 @@
 constexpr int MOST_NUMBERED = 10;
 constexpr int MOST_PHASE_BARS = 8;
 
-/* A line has the time of its start, so a percentage at its end is a line early. That matters unless there are so many. */
+/* A line has the time of its start, so a percentage at its end is a line early. That matters unless
+ * there are so many. */
 constexpr int FEWEST_PERCENTAGES = 20;
 
 /* A counter must run for this share of the run, or of the output that was looked at. */
@@ -53,12 +54,13 @@ static enum rule_role role_of_round(const struct place *place)
 /* Returns a new pattern, whose capture of the word names the steps. */
 static char *time_pattern(const struct line_tree *tree, int number, struct text word)
 {
-AUTO_FREE char *plain = line_tree_pattern(tree, number, NULL);
-const char *at = strrchr(plain, '=');
+    AUTO_FREE char *plain = line_tree_pattern(tree, number, NULL);
+    const char *at = strrchr(plain, '=');
 
-while (at > plain && strncmp(at, word.at, word.length) != 0)
-at--;
-return memory_format("%.*s(%.*s)%s", (int)(at - plain), plain, (int)word.length, at, at + word.length);
+    while (at > plain && strncmp(at, word.at, word.length) != 0)
+        at--;
+    return memory_format("%.*s(%.*s)%s", (int)(at - plain), plain, (int)word.length, at,
+                         at + word.length);
 }
 
 /* Returns a counter with no pattern if the place is none. */
@@ -71,8 +73,8 @@ static struct counter counter_of_place(const struct line_tree *tree, int number)
     AUTO_FREE char *name = NULL;
 
     if (place->bar) {
-counter.is_bar = true;
-counter.is_round = place->is_interrupted || label_counts_rounds(label.word);
+        counter.is_bar = true;
+        counter.is_round = place->is_interrupted || label_counts_rounds(label.word);
     } else if (label_counts_steps(label.word) && !place->trend.has_fraction && !place->is_percent) {
         counter.is_round = label_counts_rounds(label.word);
         counter.role = counter.is_round ? role_of_round(place) : RULE_STEP;
@@ -82,8 +84,8 @@ counter.is_round = place->is_interrupted || label_counts_rounds(label.word);
     } else if (label_is_time(label.phrase) && label.separator == '=') {
         counter.is_vague = true;
         counter.role = place->ends_line ? RULE_STEP_BEGIN : RULE_STEP;
-counter.pattern = time_pattern(tree, number, label.word);
-return counter;
+        counter.pattern = time_pattern(tree, number, label.word);
+        return counter;
     } else {
         return counter;
     }
@@ -157,7 +159,7 @@ static void drop_unusable(struct output_survey *survey, struct counters *counter
 /* A bar is drawn by the clock, so a line for each step is better, even if it lacks the first. */
 static double weight_of(const struct counter *counter)
 {
-return (double)counter->trend->rises * (counter->is_bar ? 0.9 : 1);
+    return (double)counter->trend->rises * (counter->is_bar ? 0.9 : 1);
 }
 
 static bool is_finer(const struct counter *counter, const struct counter *other)

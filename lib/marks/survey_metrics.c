@@ -74,7 +74,9 @@ static bool is_metric(const struct output_survey *survey, const struct line_tree
     const struct trend *trend = &place->trend;
 
     if (!label.word.length || place->bar || !trend->count || trend->has_other ||
-        place->unit_varies || label_counts_steps(label.word) || text_among(label.word, naming_words) || (label_is_time(label.phrase) && trend_advances(trend)))
+        place->unit_varies || label_counts_steps(label.word) ||
+        text_among(label.word, naming_words) ||
+        (label_is_time(label.phrase) && trend_advances(trend)))
         return false;
     if (trend->has_fraction && has_word(label.word, result_words))
         return true;
@@ -105,18 +107,19 @@ static bool line_has_word(const struct metric *metric, struct text word)
 
 static long count_of(const struct metric *metric)
 {
-return metric->tree->places[metric->place].trend.count;
+    return metric->tree->places[metric->place].trend.count;
 }
 
 /* A bar often shows again what the program prints for each step. */
 static bool echoes(const struct metric *bar, const struct metric *line)
 {
-return bar->is_in_bar && !line->is_in_bar && strcmp(bar->name, line->name) == 0 && 2 * count_of(line) >= count_of(bar);
+    return bar->is_in_bar && !line->is_in_bar && strcmp(bar->name, line->name) == 0 &&
+           2 * count_of(line) >= count_of(bar);
 }
 
 static bool are_rivals(const struct metric *a, const struct metric *b)
 {
-return a != b && strcmp(a->name, b->name) == 0 && !echoes(a, b) && !echoes(b, a);
+    return a != b && strcmp(a->name, b->name) == 0 && !echoes(a, b) && !echoes(b, a);
 }
 
 /* Returns, as a new string, the last word of a metric's line that no rival's line has; or NULL. */
@@ -148,10 +151,10 @@ static bool has_rival(const struct metrics *metrics, const struct metric *metric
 /* On another stream, the echo may have the times that a buffer has taken from the lines. */
 static bool is_needless_echo(const struct metrics *metrics, const struct metric *metric)
 {
-FOR_EACH (other, metrics->all, metrics->count)
-if (other->tree == metric->tree && echoes(metric, other))
-return true;
-return false;
+    FOR_EACH (other, metrics->all, metrics->count)
+        if (other->tree == metric->tree && echoes(metric, other))
+            return true;
+    return false;
 }
 
 /* The loss of training is not that of validation. Those that no word tells apart get no name. */
@@ -172,7 +175,8 @@ static void tell_apart(struct metrics *metrics)
         metrics->all[i].name = names[i];
     }
     for (size_t i = 0; i < metrics->count; i++)
-        is_dropped[i] = has_rival(metrics, &metrics->all[i]) || is_needless_echo(metrics, &metrics->all[i]);
+        is_dropped[i] =
+            has_rival(metrics, &metrics->all[i]) || is_needless_echo(metrics, &metrics->all[i]);
     for (size_t i = 0; i < metrics->count; i++)
         if (is_dropped[i])
             metrics->all[i].place = NO_PLACE;
@@ -183,27 +187,29 @@ static void add_rules(struct output_survey *survey, const struct metrics *metric
                       const struct line_tree *tree)
 {
     AUTO_FREE char **names = memory_new(tree->count + 1, sizeof *names);
-AUTO_FREE char **patterns = memory_new(tree->count + 1, sizeof *patterns);
+    AUTO_FREE char **patterns = memory_new(tree->count + 1, sizeof *patterns);
 
     FOR_EACH (metric, metrics->all, metrics->count)
         if (metric->tree == tree && metric->place != NO_PLACE)
             names[metric->place] = metric->name;
     for (int last = (int)tree->count; last-- > 0;) {
-if (!names[last])
-continue;
-AUTO_FREE char **captures = memory_new((size_t)last + 1, sizeof *captures);
-int first = last;
+        if (!names[last])
+            continue;
+        AUTO_FREE char **captures = memory_new((size_t)last + 1, sizeof *captures);
+        int first = last;
 
-for (int at = last; at != NO_PLACE && tree->places[at].trend.count == tree->places[last].trend.count; at = tree->places[at].parent) {
-first = names[at] ? at : first;
-captures[at] = names[at];
-names[at] = NULL;
-}
-patterns[first] = line_tree_pattern(tree, last, captures);
-}
-for (size_t i = 0; i < tree->count; i++)
-if (patterns[i])
-output_survey_add_rule(survey, RULE_METRIC, patterns[i]);
+        for (int at = last;
+             at != NO_PLACE && tree->places[at].trend.count == tree->places[last].trend.count;
+             at = tree->places[at].parent) {
+            first = names[at] ? at : first;
+            captures[at] = names[at];
+            names[at] = NULL;
+        }
+        patterns[first] = line_tree_pattern(tree, last, captures);
+    }
+    for (size_t i = 0; i < tree->count; i++)
+        if (patterns[i])
+            output_survey_add_rule(survey, RULE_METRIC, patterns[i]);
 }
 
 static void add_table(struct output_survey *survey, const struct number_table *table, size_t width)
@@ -230,16 +236,18 @@ static void add_table(struct output_survey *survey, const struct number_table *t
 /* Returns a new string. "max" says nothing without the word that its line starts with. */
 static char *name_of(const struct line_tree *tree, const struct place *place, struct label label)
 {
-const struct place *first = place;
+    const struct place *first = place;
 
-while (first->parent != NO_PLACE)
-first = &tree->places[first->parent];
-AUTO_FREE char *words = only_words(first->words);
-struct text rest = text_of(words), word = text_word(&rest);
-bool needs_word = first != place && text_among(label.phrase, "max|min|mean|average|avg|sum|total");
-AUTO_FREE char *name = memory_format("%.*s %.*s", needs_word ? (int)word.length : 0, word.at, (int)label.phrase.length, label.phrase.at);
+    while (first->parent != NO_PLACE)
+        first = &tree->places[first->parent];
+    AUTO_FREE char *words = only_words(first->words);
+    struct text rest = text_of(words), word = text_word(&rest);
+    bool needs_word =
+        first != place && text_among(label.phrase, "max|min|mean|average|avg|sum|total");
+    AUTO_FREE char *name = memory_format("%.*s %.*s", needs_word ? (int)word.length : 0, word.at,
+                                         (int)label.phrase.length, label.phrase.at);
 
-return output_survey_group_name(text_of(name), "");
+    return output_survey_group_name(text_of(name), "");
 }
 
 static void list_metrics(struct metrics *metrics, const struct output_survey *survey,
@@ -249,8 +257,9 @@ static void list_metrics(struct metrics *metrics, const struct output_survey *su
         struct label label = label_before(text_of(place->words));
 
         if (is_metric(survey, tree, place, label))
-            *APPEND(metrics->all, metrics->count) = (struct metric){
-                tree, (int)(place - tree->places), name_of(tree, place, label), has_ancestor(tree, place, is_bar)};
+            *APPEND(metrics->all, metrics->count) =
+                (struct metric){tree, (int)(place - tree->places), name_of(tree, place, label),
+                                has_ancestor(tree, place, is_bar)};
     }
 }
 

@@ -20,7 +20,8 @@ char *step_rate_describe(const struct run *run, const struct phases *phases)
     if (steps && !isnan(steps->figures[FIGURE_WORK]))
         memory_append(&text, ", ", "which is %s of work a second",
                       humanize_metric(steps->figures[FIGURE_WORK]).text);
-    if (facts_text(facts, "counter") && (facts_is(facts, "state", "running") || facts_tell_of_failure(facts)))
+    if (facts_text(facts, "counter") &&
+        (facts_is(facts, "state", "running") || facts_tell_of_failure(facts)))
         memory_append(&text, "; ", "%s '%.30s' %.0f of %.0f",
                       facts_is(facts, "state", "running") ? "now at" : "got to",
                       facts_text(facts, "counter"), at, total);

@@ -31,7 +31,8 @@ static double *seconds_by_name(const struct episode *episode, const struct run *
     const struct mark *model = NULL;
 
     for (size_t i = 0; i < marks->count; i++)
-        if (!model || marks->all[i].kind < model->kind)
+        if ((!model || marks->all[i].kind < model->kind) &&
+            !(marks->all[i].kind == MARK_STEP && run_has_found_steps(run)))
             model = &marks->all[i];
     for (size_t i = 0; model && i < marks->count; i++) {
         const struct mark *mark = &marks->all[i];

@@ -55,7 +55,7 @@ static int add_log(struct operand *run, const char *name)
 
     log->is_fixed = true;
     log->is_marks = strcmp(name, "marks") == 0;
-    log->picture = log->is_marks ? NULL : log->name;
+    log->picture = strcmp(name, "output_metrics") == 0 ? log->name : NULL;
     log->copy = log_open_memory();
     return dup(log->copy);
 }

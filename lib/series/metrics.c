@@ -145,7 +145,7 @@ const struct panel_kind panel_kinds[] = {
      "pid=all"},
     {"tree", OVERVIEW | OVERLAY, "Memory of the job",
      "job_mib=memory_mib|rss_mib,limit_mib=cgroup_limit_mib", "pid=all"},
-    {"output_steps", OWN | OVERVIEW | JOB | OVERLAY, NULL, "step_s", NULL},
+    {"output_steps", OVERVIEW | JOB | OVERLAY, NULL, "step_s", NULL},
     {"output_metrics", OWN | OVERVIEW | JOB | OVERLAY, NULL, "value", NULL},
     {"tree", OVERVIEW, "I/O of the job",
      "disk_read_mib_per_s=read_mib,disk_written_mib_per_s=written_mib", "pid=all"},

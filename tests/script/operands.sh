@@ -116,8 +116,8 @@ test_each_raw_log_is_opened_once_and_no_script_is_called() {
 		# shellcheck disable=SC2086 # a command and its options
 		strace -f -s 4096 -o trace -e trace=openat,execve $command "$1" >out 2>err
 		has trace gpu_apps_
-		# The end of a failed job's output is read apart, with O_NOFOLLOW.
-		sed -n '/O_NOFOLLOW/d; s|.*openat(.*/\([a-z_]*\)_2027[^/]*\.dat".*|\1|p' trace | sort | uniq -d >twice
+		# The output is read for what it holds, and then for its marks, its metrics and its end.
+		sed -n '/output_2027/d; /stderr_2027/d; s|.*openat(.*/\([a-z_]*\)_2027[^/]*\.dat".*|\1|p' trace | sort | uniq -d >twice
 		is_empty twice
 		case $command in
 		*.sh*) ;;

@@ -97,14 +97,15 @@ static bool has_one_name(const struct lane *lane)
 
 static void list_steps(struct caption_builder *builder, const struct lane *lane)
 {
-    AUTO_FREE char *count = legend_count(lane->count), *group = legend_count(lane->group);
+    size_t steps = lane->done[lane->count - 1] - *lane->done + lane->marks[0]->calls;
+    AUTO_FREE char *count = legend_count(steps), *group = legend_count(lane->group);
     size_t run_length = strlen(lane->label) - strlen("steps");
     char *label = memory_format("%.*s%.200s", (int)run_length, lane->label, lane_name(lane, 0));
 
     if (!has_one_name(lane))
         memory_append(&label, " … ", "%.200s", lane_name(lane, lane->count - 1));
-    memory_append(&label, " ", "(%s step%s", count, lane->count == 1 ? "" : "s");
-    if (lane->group > 1 && lane->group < lane->count)
+    memory_append(&label, " ", "(%s step%s", count, steps == 1 ? "" : "s");
+    if (lane->group > 1 && lane->group < lane->count && steps == lane->count)
         memory_append(&label, ", ", "%s to a box", group);
     memory_append(&label, "", ")");
     legend_add(&builder->captions->legend, label, SWATCH_PATCH, STEP_DARK);
@@ -123,7 +124,7 @@ static void caption_steps(struct caption_builder *builder, size_t number)
         end = end < lane->count ? end : lane->count;
         double left = lane_place(lane, lane->marks[first]->start, width);
         double right = lane_place(lane, lane->marks[end - 1]->end, width);
-        AUTO_FREE char *count = legend_count(lane->before + end);
+        AUTO_FREE char *count = legend_count(lane->done[end - 1]);
         const char *text = own_names && fits(builder->sizes, lane_name(lane, first), right - left)
                                ? lane_name(lane, first)
                                : count;
@@ -131,7 +132,9 @@ static void caption_steps(struct caption_builder *builder, size_t number)
         if (end < lane->count)
             right = fmin(right, lane_place(lane, lane->marks[end]->start, width));
         if (fits(builder->sizes, text, right - left))
-            add_caption(builder, number, left, right, lane->group > 1 ? ANCHOR_END : ANCHOR_MIDDLE,
+            add_caption(builder, number, left, right,
+                        lane->group > 1 || lane->marks[first]->calls > 1 ? ANCHOR_END
+                                                                         : ANCHOR_MIDDLE,
                         text);
     }
 }

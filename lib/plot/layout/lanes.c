@@ -131,14 +131,18 @@ static void add_steps(const struct lane_builder *builder)
 
     for (size_t kind = 0; kind < (together ? 1 : count); kind++) {
         struct lane *lane = NULL;
-        size_t before = 0;
+        size_t before = 0, done = 0;
 
         for (const struct mark *mark = marks->all; mark != end_of_marks(marks); mark++) {
             if (mark->kind != MARK_STEP || (!together && mark->name != names[kind]))
                 continue;
+            done += mark->calls;
             if (is_visible(builder, mark, MARK_STEP)) {
                 lane = lane ? lane : add_lane(builder, MARK_STEP, 0, "steps");
+                size_t count_so_far = lane->count;
+
                 lane->before = before;
+                *APPEND(lane->done, count_so_far) = done;
                 add_mark(lane, mark);
             } else if (!lane) {
                 before++;
@@ -279,6 +283,7 @@ void lanes_free(struct lanes *lanes)
 {
     for (size_t i = 0; i < lanes->count; i++) {
         free(lanes->all[i].marks);
+        free(lanes->all[i].done);
         free(lanes->all[i].label);
     }
     for (size_t i = 0; i < lanes->run_count; i++)

@@ -11,7 +11,8 @@ struct lane {
     const uint8_t *tints;      /* by the number of a name */
     const struct mark **marks; /* by start */
     size_t count;
-    size_t before;      /* how many steps came before these */
+    size_t before;      /* how many marks of steps came before these */
+    size_t *done;       /* of steps: how many there have been at the end of each mark */
     size_t group;       /* how many steps make one box; set by spans_group_steps */
     size_t processes;   /* that share the lane */
     char *label;        /* "pid 12", "steps" */

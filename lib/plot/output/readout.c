@@ -93,7 +93,7 @@ static void write_lane(struct readout *readout, const struct lane *lane)
 
         if (columns[x] != NO_MARK)
             snprintf(text, sizeof text, lane->kind == MARK_STEP ? "%.160s #%zu" : "%.160s",
-                     lane_name(lane, index), lane->before + index + 1);
+                     lane_name(lane, index), lane->done ? lane->done[index] : 0);
         add_cell(readout, text);
     }
     end_row(readout);

@@ -55,7 +55,7 @@ static void check(struct findings *findings, const struct run *run)
     const struct mark *step =
         facts_text(run->facts, "output_ended_at") || facts_text(run->facts, "marks_left_out") ||
                 (run_has_found_steps(run) && !(facts_number(run->facts, "counter_at") <
-                                           facts_number(run->facts, "counter_total")))
+                                               facts_number(run->facts, "counter_total")))
             ? NULL
             : overdue_step(run, &longest);
     struct episode overdue = {.longest = {step ? step->end : run->period.end, run->period.end}};
