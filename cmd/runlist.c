@@ -12,7 +12,7 @@ static const char help[] =
     "Usage: runlist [OPTION]... [FOLDER]...\n"
     "List the runs in folders, a row each (default: TELEMETRY_DIR, else ~/telemetry_stats).\n"
     "Labels such as 'n=6', arguments that differ, phases and metrics become columns.\n"
-    "\n" RUN_HELP TABLE_HELP COMMAND_HELP "\n"
+    "\n" OUTPUT_HELP TABLE_HELP COMMAND_HELP "\n"
     "Example: runlist ~/telemetry_stats\n";
 
 /* The recorder notes the totals of one process tree that it has sampled to the end. Those of any

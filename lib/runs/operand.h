@@ -28,15 +28,15 @@ struct operand_options {
     size_t key_count;
 };
 
-#define RUN_HELP                                                                                   \
+#define OUTPUT_HELP                                                                                \
     "      --phase PCRE     a line of the run's output that begins a phase\n"                      \
     "      --step PCRE      a line that ends a step\n"                                             \
     "      --step-begin PCRE\n"                                                                    \
     "                       a line that begins a step\n"                                           \
     "      --until PCRE     a line that ends a phase\n"                                            \
     "      --metric PCRE    a line with numbers, which the pattern captures\n"                     \
-    "      --work N         how much one step does, such as the batch size\n"                      \
-    "      --last DURATION  look only at the last so much of the run: 1h\n"
+    "      --work N         how much one step does, such as the batch size\n"
+#define RUN_HELP OUTPUT_HELP "      --last DURATION  look only at the last so much of the run: 1h\n"
 
 #define PILE_HELP                                                                                  \
     "      --date [FILE=]DATE\n"                                                                   \

@@ -38,7 +38,7 @@ make_logs() {
 
 make_programs() {
 	mkdir bin
-	program sim 'echo Initializing fields; echo Complete cycle; sleep 0.2'
+	program sim 'echo Initializing fields; echo Complete cycle, residual=0.1; sleep 0.2'
 	cp sim simulate
 	program bin/python3 'echo Loading; sleep 0.1; echo epoch 1; sleep 0.1; echo epoch 2'
 	program bin/make 'exec sleep 1.2'
