@@ -17,8 +17,8 @@ static void add_value(struct output_metric *metric, double value)
     metric->last[metric->count++ % LAST_VALUES] = value;
 }
 
-/* A progress bar on stderr shows only some of what is printed on stdout, so of the two streams the
- * one with more values counts. */
+/* A progress bar on stderr shows again some of what is printed on stdout, so it counts only if it
+ * has far more values. */
 void output_metrics_read(struct output_metrics *metrics, struct series_reader *reader, int64_t from)
 {
     size_t source = series_find(reader, text_of("source")),
@@ -43,7 +43,8 @@ void output_metrics_read(struct output_metrics *metrics, struct series_reader *r
         size_t count = metrics->names.count;
 
         if (names_number_of_string(&metrics->names, plain) == count)
-            *APPEND(metrics->all, count) = streams[i][streams[i][1].count > streams[i][0].count];
+            *APPEND(metrics->all, count) =
+                streams[i][streams[i][1].count > 2 * streams[i][0].count];
     }
     names_free(&escaped);
 }

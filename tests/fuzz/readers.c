@@ -6,6 +6,8 @@
 #include "../unit/dialect_logs.h"
 #include "analysis/statistics.h"
 #include "marks/mark_finder.h"
+#include "marks/metric_finder.h"
+#include "marks/output_survey.h"
 #include "plot/data/load.h"
 #include "plot/output/terminal.h"
 #include "plot/picture.h"
@@ -55,11 +57,42 @@ static void fuzz_filter(enum family family, struct text bytes)
     free(output);
 }
 
+/* All patterns that are found must compile, and those of metrics are used. */
+static void fuzz_survey(struct text bytes)
+{
+    AUTO_FREE struct output_survey *survey = memory_new(1, sizeof *survey);
+    struct mark_settings settings = {.start = MARK_NO_TIME, .end = MARK_NO_TIME};
+    int output = memfd_create("output", 0);
+    struct input input;
+
+    input_attach(&input, file_of(bytes), "input");
+    output_survey_read(survey, OF_STDOUT, &input, settings.time);
+    input_close(&input);
+    output_survey_find_marks(survey, (struct period){0, 1});
+    output_survey_find_metrics(survey);
+    FOR_EACH (rule, survey->rules, survey->rule_count) {
+        pattern_free(pattern_compile("found", rule->pattern));
+        if (rule->role == RULE_METRIC)
+            *APPEND(settings.rules, settings.rule_count) = *rule;
+    }
+    struct metric_finder *finder = metric_finder_open(&settings, dup(output), NULL);
+
+    input_attach(&input, file_of(bytes), "input");
+    metric_finder_read(finder, &input);
+    metric_finder_close(finder);
+    AUTO_FREE char *metrics = content_of(output);
+
+    check_rectangular(metrics);
+    free(settings.rules);
+    output_survey_free(survey);
+}
+
 static void fuzz_marks(struct text bytes)
 {
     static struct mark_rule rules[] = {{RULE_PHASE, "Initializing (\\w+)|^=(.*)"},
                                        {RULE_STEP, "\\S* Complete.*"},
                                        {RULE_STEP, "^(.)(\\d*)$"},
+                                       {RULE_STEP, "(?<step_count>\\d+)/"},
                                        {RULE_STEP_BEGIN, "Current|^Ini"},
                                        {RULE_UNTIL, "Saving"}};
     struct mark_settings settings = {rules, COUNT(rules), .start = MARK_NO_TIME,
@@ -82,6 +115,7 @@ static void fuzz_marks(struct text bytes)
 
     check_rectangular(marks);
     free(marks);
+    fuzz_survey(bytes);
 }
 
 /* libplot hangs on a coordinate that is not finite. */

@@ -96,7 +96,7 @@ run_examples() {
 
 test_the_examples_of_the_readme() {
 	run_examples "$TESTS/../README.md"
-	is "$(find . -name report.html | wc -l)" 4
+	is "$(find . -name report.html | wc -l)" 5
 }
 
 test_the_examples_of_the_manual_a_to_p() {
