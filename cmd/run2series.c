@@ -8,6 +8,7 @@
 #include "marks/mark_numbering.h"
 #include "runs/pile_operand.h"
 #include "runs/run_files.h"
+#include "runs/run_sets.h"
 #include "runs/series_folder.h"
 
 static const char help[] =
@@ -33,19 +34,20 @@ static bool write_series(char *const *paths, char *folder, const struct operand_
     return ok;
 }
 
-/* The last run goes to the folder itself, and the others below it. */
+/* One run goes to the folder itself, and the others below it. */
 static bool write_runs(char *operand, char *folder, const struct operand_options *opening)
 {
     struct names paths = runs_of_operand(operand);
-    bool ok =
-        write_series((char *[]){(char *)paths.texts[paths.count - 1].at, NULL}, folder, opening);
+    size_t typical = runs_choose_typical(&paths);
+    bool ok = write_series((char *[]){(char *)paths.texts[typical].at, NULL}, folder, opening);
     AUTO_FREE char *repeats = memory_format("%s/" REPEATS_FOLDER, folder);
 
     ok &= !is_folder_of_runs(operand) || folder_make(repeats);
-    for (size_t i = 0; i + 1 < paths.count; i++) {
+    for (size_t i = 0; i < paths.count; i++) {
         AUTO_FREE char *path = memory_format("%s/%zu", repeats, i + 1);
 
-        ok &= write_series((char *[]){(char *)paths.texts[i].at, NULL}, path, opening);
+        ok &= i == typical ||
+              write_series((char *[]){(char *)paths.texts[i].at, NULL}, path, opening);
     }
     names_free(&paths);
     return ok;

@@ -4,7 +4,7 @@
 #include "analysis/limits.h"
 #include "base/command.h"
 #include "base/memory.h"
-#include "runs/run_files.h"
+#include "runs/run_sets.h"
 
 static const char help[] =
     "Usage: tdiff [OPTION]... BEFORE AFTER\n"

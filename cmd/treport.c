@@ -7,6 +7,7 @@
 #include "report/study_report.h"
 #include "rules/check.h"
 #include "runs/run_files.h"
+#include "runs/run_sets.h"
 
 static const char help[] =
     "Usage: treport [OPTION]... [EARLIER] RUN\n"
@@ -71,6 +72,7 @@ static bool tell_study(char *folder, const struct operand_options *opening)
     struct study_report report = {.pictures = pictures, .picture_count = picture_count};
 
     trials_load(&trials, paths.texts, paths.count, opening);
+    trials_sort(&trials);
     study_make(&report.study, &trials);
     ok &= trials.count && (!option_value("--tables") ||
                            study_report_save_tables(&report, option_value("--tables")));
@@ -82,14 +84,16 @@ static bool tell_study(char *folder, const struct operand_options *opening)
     return ok && !trials.is_partial;
 }
 
-/* Of repeats, the last is kept whole, and checked if there are `findings`. */
+/* Of repeats, one is kept whole, and checked if there are `findings`. */
 static bool load(struct job *job, struct trials *trials, struct findings *findings, char *operand,
                  const struct operand_options *opening)
 {
     struct names paths = runs_of_operand(operand);
-    char *last[] = {(char *)paths.texts[paths.count - 1].at, NULL};
+    size_t typical = runs_choose_typical(&paths);
+    char *last[] = {(char *)paths.texts[typical].at, NULL};
 
-    trials_load(trials, paths.texts, paths.count - 1, opening);
+    trials_load(trials, paths.texts, typical, opening);
+    trials_load(trials, paths.texts + typical + 1, paths.count - typical - 1, opening);
     bool ok = findings ? check_job(findings, job, last, opening)
                        : job_load(job, last, opening, NULL, NULL);
 

@@ -153,7 +153,8 @@ static void compare_phase(struct comparison *comparison, const struct row *row)
     }
 }
 
-/* With no scatter known, a loss of two single runs may differ by any chance. */
+/* With no scatter known, a loss of two single runs may differ by any chance. A side has no value if
+ * any of its runs ended in NaN. */
 static void compare_metric(struct comparison *comparison, const struct row *row)
 {
     size_t first_after = comparison->before.count;
@@ -168,6 +169,9 @@ static void compare_metric(struct comparison *comparison, const struct row *row)
         if (row->items[run])
             sample_of_runs_add(run < first_after ? &evidence.before : &evidence.after,
                                output_metric_last(row->items[run]));
+    for (size_t run = 0; run < first_after + comparison->after.count; run++)
+        if (row->items[run] && isnan(output_metric_last(row->items[run])))
+            *(run < first_after ? &evidence.before : &evidence.after) = (struct sample_of_runs){0};
     add_difference(comparison, row, &last_value_kind, &evidence);
 }
 
@@ -259,6 +263,9 @@ static struct side side_of(const struct trials *trials)
             continue;
         *APPEND(side.runs, side.count) = trial;
         side.slowed += trial->slowed;
+        side.is_mixed |=
+            facts_text(&trial->facts, "command") &&
+            !facts_is(&side.runs[0]->facts, "command", facts_text(&trial->facts, "command"));
     }
     side.left_out = trials->count - side.count;
     side.slowed /= (double)side.count;

@@ -22,6 +22,7 @@ struct side {
     const struct trial **runs;
     size_t count, left_out;
     double slowed; /* their mean */
+    bool is_mixed; /* their commands differ */
 };
 
 /* It points into the trials. */

@@ -113,6 +113,9 @@ char *comparison_qualify(const struct comparison *comparison)
                 &text, " ",
                 "Neighbours slowed the %s run%s: for %s of the time they had the job's cores.",
                 which, side->count > 1 ? "s" : "", humanize_share(side->slowed).text);
+        if (side->is_mixed)
+            memory_append(&text, " ",
+                          "The commands of the %s runs differ, yet they count as repeats.", which);
         if (side->left_out)
             memory_append(&text, " ", "Of the %s runs, %zu did not finish well and %s left out.",
                           which, side->left_out, side->left_out > 1 ? "are" : "is");

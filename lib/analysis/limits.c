@@ -82,7 +82,7 @@ int limits_judge(const struct limit *limits, size_t count, const struct comparis
     int worst = EXIT_SUCCESS;
 
     if (count && comparison->has_failed) {
-        report("the later run has failed, so its figures keep no limit");
+        report("a later run has failed, so its figures keep no limit");
         return EXIT_FOUND;
     }
     for (size_t i = 0; i < count; i++) {

@@ -31,7 +31,7 @@ void output_metrics_read(struct output_metrics *metrics, struct series_reader *r
     while (series_next(reader)) {
         double number = fmax(series_value_or_nan(reader, value), series_value_or_nan(reader, late));
 
-        if (reader->time < from || isnan(number) ||
+        if (reader->time < from ||
             (escaped.count == MOST_METRICS && !names_has(&escaped, series_text(reader, name))))
             continue;
         add_value(&streams[names_number(&escaped, series_text(reader, name))]
@@ -85,7 +85,9 @@ void output_metrics_describe(const struct output_metrics *metrics, struct table 
         humanize_shorten(name, 30);
         table_add_text(table, name);
         table_add_figure(table, humanize_metric(metric->first).text);
-        table_add_figure(table, humanize_metric(output_metric_last(metric)).text);
+        table_add_figure(table, isnan(output_metric_last(metric))
+                                    ? "NaN"
+                                    : humanize_metric(output_metric_last(metric)).text);
         table_add_figure(table, humanize_metric(metric->least).text);
         table_add_figure(table, humanize_metric(metric->greatest).text);
     }

@@ -24,6 +24,7 @@ struct output_metrics {
 void output_metrics_read(struct output_metrics *metrics, struct series_reader *reader,
                          int64_t from);
 
+/* NaN if that is what the program printed last. */
 static inline double output_metric_last(const struct output_metric *metric)
 {
     return metric->last[(metric->count - 1) % LAST_VALUES];

@@ -1,15 +1,22 @@
 #include "analysis/parameters.h"
 
 #include "base/memory.h"
+#include "base/pattern.h"
 #include "base/shell_words.h"
 
 constexpr int MOST_PARAMETERS = 24;
 
+/* No label can have this name. */
+#define WHOLE_COMMAND "the command"
+
 /* Of a command. More are a list of files. */
 constexpr int MOST_WORDS = 200;
 
-static const char launchers[] = "mpirun|mpiexec|srun|mpirun.openmpi|mpirun.mpich|mpiexec.hydra";
+static const char launchers[] = "env|mpirun|mpiexec|srun|mpirun.openmpi|mpirun.mpich|mpiexec.hydra";
 static const char shells[] = "sh|bash|dash|zsh";
+
+static const char pair_pattern[] =
+    "([A-Za-z_][\\w.-]*)=(?|\"([^\"]*)\"|'([^']*)'|((?:[^\\s,;]|,(?=\\d))*))";
 
 /* A value that is given twice, as of -I, is the list of both. */
 static void add_value(struct facts *values, struct text name, const char *value)
@@ -60,7 +67,8 @@ static int add_option(struct facts *values, char *const *words, bool of_launcher
                   is_glued ? name + 1 : "yes");
         return 0;
     }
-    if (of_launcher && text_among(text_of(name), "n|np|ntasks") && !facts_text(values, "ranks"))
+    if (of_launcher && *name == 'n' && text_among(text_of(name), "n|np|ntasks") &&
+        !facts_text(values, "ranks"))
         name = "ranks";
     if (!add_pair(values, words[1]))
         add_value(values, text_of(name), words[1]);
@@ -77,12 +85,14 @@ static void add_command(struct facts *values, const char *command)
     for (char **word = words; *word && word - words < MOST_WORDS; word++) {
         struct text program = text_of(basename(*word));
 
-        of_launcher |= text_among(program, launchers);
-        if (text_among(program, shells) && word[1] && strcmp(word[1], "-c") == 0 && word[2]) {
+        if (!place && text_among(program, launchers)) {
+            of_launcher = true;
+        } else if (text_among(program, shells) && word[1] && strcmp(word[1], "-c") == 0 &&
+                   word[2]) {
             add_command(values, word[2]);
             word += 2;
         } else if (is_option(*word)) {
-            word += add_option(values, word, of_launcher);
+            word += add_option(values, word, of_launcher && !place);
         } else if (!add_pair(values, *word)) {
             AUTO_FREE char *name = memory_format(place ? "arg%d" : "program", place);
 
@@ -92,12 +102,15 @@ static void add_command(struct facts *values, const char *command)
     }
 }
 
-static void add_label(struct facts *values, const char *label)
+/* A value may have commas in it, as "1,000" has, and blanks if it is in quotes. */
+static void add_label(struct facts *values, struct pattern *pair, const char *label)
 {
-    AUTO_FREE char *copy = memory_format("%s", label);
+    for (struct text rest = text_of(label); pattern_match(pair, rest);) {
+        AUTO_FREE char *value = text_copy(pattern_capture(pair, 2));
 
-    for (char *rest = copy, *word; (word = strsep(&rest, " \t,;"));)
-        add_pair(values, word);
+        add_value(values, pattern_capture(pair, 1), value);
+        rest = text_between(text_end(pattern_capture(pair, 0)), text_end(rest));
+    }
 }
 
 static double count_items(const char *list)
@@ -109,12 +122,19 @@ static double count_items(const char *list)
     return count;
 }
 
-/* What a label says goes before what is found. */
-static void add_found(struct facts *values, const struct facts *facts)
+/* A run of 2020 has only its arguments. */
+static const char *command_of(const struct facts *facts)
+{
+    return facts_text(facts, facts_text(facts, "command") ? "command" : "arguments");
+}
+
+static struct facts find_values(const struct facts *facts)
 {
     struct facts found = {0};
+    AUTO_FREE char *command = memory_format(facts_text(facts, "command") ? "%s" : "program %s",
+                                            command_of(facts) ? command_of(facts) : "");
 
-    add_command(&found, facts_text(facts, "command"));
+    add_command(&found, command);
     if (facts_text(facts, "ranks") || !facts_text(&found, "ranks"))
         facts_set(&found, "ranks", facts_text(facts, "ranks") ? facts_text(facts, "ranks") : "1");
     if (facts_text(facts, "threads") && !facts_text(&found, "threads") &&
@@ -122,25 +142,7 @@ static void add_found(struct facts *values, const struct facts *facts)
         facts_set(&found, "threads", facts_text(facts, "threads"));
     if (facts_text(facts, "visible_gpus") && !facts_text(&found, "gpus"))
         facts_set_number(&found, "gpus", count_items(facts_text(facts, "visible_gpus")), 0);
-    for (size_t i = 0; i < found.fields.count; i++)
-        if (!facts_text(values, found.fields.texts[i].at))
-            facts_set(values, found.fields.texts[i].at, found.values[i]);
-    facts_free(&found);
-}
-
-/* The arguments of one program say nothing against those of another. */
-static bool run_one_program(const struct trials *trials)
-{
-    const char *first = facts_text(&trials->all->facts, "command");
-
-    FOR_EACH (trial, trials->all, trials->count) {
-        const char *command = facts_text(&trial->facts, "command");
-
-        if (!first || !command || strcspn(command, " ") != strcspn(first, " ") ||
-            strncmp(command, first, strcspn(first, " ")) != 0)
-            return false;
-    }
-    return true;
+    return found;
 }
 
 static bool is_same(const char *a, const char *b)
@@ -166,20 +168,65 @@ static void add_names(struct parameters *parameters, bool must_differ)
                 names_number(&parameters->names, *name);
 }
 
+/* What a label says goes before what is found. The arguments of one program say nothing against
+ * those of another. */
+static void add_found(struct parameters *parameters, const struct trials *trials)
+{
+    AUTO_FREE struct facts *found = memory_new(trials->count + 1, sizeof *found);
+    bool is_one_program = true;
+
+    for (size_t run = 0; run < trials->count; run++) {
+        found[run] = find_values(&trials->all[run].facts);
+        is_one_program &= is_same(facts_text(&found[run], "program"), facts_text(found, "program"));
+        parameters->lacks_commands |= !command_of(&trials->all[run].facts);
+    }
+    for (size_t run = 0; run < trials->count; run++) {
+        struct facts *values = &parameters->runs[run];
+
+        for (size_t i = 0; i < found[run].fields.count && is_one_program; i++)
+            if (!facts_text(values, found[run].fields.texts[i].at))
+                facts_set(values, found[run].fields.texts[i].at, found[run].values[i]);
+        if (!is_one_program)
+            facts_set(values, WHOLE_COMMAND, command_of(&trials->all[run].facts));
+        facts_free(&found[run]);
+    }
+    parameters->ends_in_command = !is_one_program;
+}
+
 void parameters_find(struct parameters *parameters, const struct trials *trials)
 {
-    bool with_commands = trials->count && run_one_program(trials);
+    struct pattern *pair = pattern_compile("a pair", pair_pattern);
 
     *parameters = (struct parameters){.runs = memory_new(trials->count + 1, sizeof(struct facts)),
                                       .run_count = trials->count};
     for (size_t i = 0; i < trials->count; i++)
         if (facts_text(&trials->all[i].facts, "label"))
-            add_label(&parameters->runs[i], facts_text(&trials->all[i].facts, "label"));
+            add_label(&parameters->runs[i], pair, facts_text(&trials->all[i].facts, "label"));
+    pattern_free(pair);
     add_names(parameters, false);
+    add_found(parameters, trials);
+    if (parameters->ends_in_command)
+        names_number_of_string(&parameters->names, WHOLE_COMMAND);
+    else
+        add_names(parameters, true);
+}
 
-    for (size_t i = 0; i < trials->count && with_commands; i++)
-        add_found(&parameters->runs[i], &trials->all[i].facts);
-    add_names(parameters, true);
+double parameters_number(const char *value)
+{
+    const char *digits = value ? value + (*value == '-') : "", *point = strchr(digits, '.');
+    char *end;
+
+    if (!is_digit(*digits) || (*digits == '0' && digits[1] && !strchr(".eE", digits[1])) ||
+        (point && !is_digit(point[1])))
+        return NAN;
+    double number = strtod(value, &end);
+
+    return !*end && fabs(number) < 1e30 ? number : NAN;
+}
+
+void parameters_add_cell(struct table *table, const char *value)
+{
+    (isnan(parameters_number(value)) ? table_add_text : table_add_figure)(table, value);
 }
 
 bool parameters_agree(const struct parameters *parameters, size_t a, size_t b, size_t number)

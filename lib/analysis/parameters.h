@@ -9,6 +9,8 @@ struct parameters {
 
     struct facts *runs; /* the values of each */
     size_t run_count;
+    bool ends_in_command; /* the last is all of that, as the runs are of several programs */
+    bool lacks_commands;  /* so what differs is not known */
 };
 
 void parameters_find(struct parameters *parameters, const struct trials *trials);
@@ -19,6 +21,12 @@ static inline const char *parameters_value(const struct parameters *parameters, 
 {
     return facts_text(&parameters->runs[run], parameters->names.texts[number].at);
 }
+
+/* A value as a number; NaN if it is NULL, or is not written as JSON would have a number. */
+double parameters_number(const char *value);
+
+/* Adds a value to a table as it was typed. */
+void parameters_add_cell(struct table *table, const char *value);
 
 /* Whether runs `a` and `b` have one value of it. */
 bool parameters_agree(const struct parameters *parameters, size_t a, size_t b, size_t number);

@@ -146,13 +146,6 @@ static void work_out(double figures[FIGURES], const struct run *run, const struc
     }
 }
 
-static int compare_seconds(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-
-    return (a > b) - (a < b);
-}
-
 /* Interpolated as tstat(1) does. */
 static double quantile_of(const double *sorted, size_t count, double share)
 {
@@ -178,7 +171,10 @@ static void find_quantiles(double figures[FIGURES], const struct run *run,
     }
     if (first == end)
         return;
-    SORT(seconds, end - first, compare_seconds);
+    SORT(seconds, end - first, compare_numbers);
+    /* Lines that came in one read have no time between them. */
+    if (group->marks[first]->kind == MARK_STEP && seconds[(end - first) / 4] == 0)
+        return;
     figures[FIGURE_MEDIAN] = quantile_of(seconds, end - first, 0.5);
     figures[FIGURE_P95] = quantile_of(seconds, end - first, 0.95);
 }

@@ -1,5 +1,6 @@
 #include "analysis/run_table.h"
 
+#include "analysis/humanize.h"
 #include "base/memory.h"
 
 /* Of phases and metrics. A terminal has room for fewer. */
@@ -42,7 +43,7 @@ static void add_results(struct results *results, size_t run, const struct trial 
 
     if (steps) {
         add_result(results, run, (struct result){"step", .suffix = "_s"},
-                   steps->figures[FIGURE_TOTAL] / steps->figures[FIGURE_COUNT]);
+                   steps->figures[FIGURE_EACH]);
         add_result(results, run, (struct result){"work", .suffix = "_per_s"},
                    steps->figures[FIGURE_WORK]);
     }
@@ -65,8 +66,9 @@ static bool has_column(const struct table *table, const char *name)
 
 char *run_table_column(const struct table *table, const char *name, const char *suffix)
 {
-    AUTO_FREE char *plain = memory_format("%.60s", name);
+    AUTO_FREE char *plain = memory_format("%s", name);
 
+    humanize_shorten(plain, 60);
     for (char *at = plain; *at; at++)
         if (!is_letter(*at) && !is_digit(*at) && !(*at & 0x80))
             *at = '_';
@@ -126,19 +128,6 @@ static void add_command(struct table *table, const struct facts *facts)
                    facts_text(facts, facts_text(facts, "command") ? "command" : "arguments"));
 }
 
-/* A number as it was typed may be none in JSON, and as text it would have its sign escaped. */
-static void add_parameter(struct table *table, const char *value)
-{
-    char *end;
-    double number = value ? strtod(value, &end) : NAN;
-
-    if (isfinite(number) && end > value && !*end && strlen(value) <= 12 && !strpbrk(value, "xX") &&
-        !(value[0] == '0' && is_digit(value[1])))
-        table_add_exactly(table, number);
-    else
-        table_add_text(table, value);
-}
-
 /* In a folder of unrelated runs, a column that few of them have would be mostly empty. */
 static void keep_common(struct results *results, size_t most)
 {
@@ -165,7 +154,9 @@ void run_table_fill(struct table *table, const struct trials *trials,
         table,
         "run state status duration_s cores_count peak_mib hosts_count host slurm_job label covered_pct peak_doubt_mib");
     table_add_columns(table, for_people ? "" : "name");
-    FOR_EACH (name, parameters->names.texts, parameters->names.count)
+    size_t parameter_count = parameters->names.count - parameters->ends_in_command;
+
+    FOR_EACH (name, parameters->names.texts, parameter_count)
         add_column(table, name->at, "");
     FOR_EACH (result, results.all, results.keys.count)
         if (result->values)
@@ -175,8 +166,8 @@ void run_table_fill(struct table *table, const struct trials *trials,
         add_facts(table, &trials->all[run], for_people);
         if (!for_people)
             add_command(table, &trials->all[run].facts);
-        for (size_t i = 0; i < parameters->names.count; i++)
-            add_parameter(table, parameters_value(parameters, run, i));
+        for (size_t i = 0; i < parameter_count; i++)
+            parameters_add_cell(table, parameters_value(parameters, run, i));
         FOR_EACH (result, results.all, results.keys.count)
             if (result->values && *result->suffix)
                 table_add_number(table, result->values[run], 5);

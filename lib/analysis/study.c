@@ -9,16 +9,8 @@ static const char resources[] =
 
 /* And those that differ between repeats. */
 static const char incidentals[] =
-    "seed|rep|repeat|trial|run|try|o|out|output|outdir|out_dir|out-dir|"
+    "seed|rep|repeat|trial|run|try|save|checkpoint|out|output|outdir|out_dir|out-dir|"
     "output_dir|output-dir|log|logfile|logdir|screen|name|deffnm|port";
-
-static double number_of(const char *value)
-{
-    char *end;
-    double number = value ? strtod(value, &end) : NAN;
-
-    return isfinite(number) && end > value && !*end ? number : NAN;
-}
 
 /* How the values of a parameter lie among the runs that count. */
 struct spread {
@@ -37,15 +29,15 @@ static struct spread spread_of(const struct study *study, size_t number)
         if (!trial_is_whole(&study->trials->all[run]))
             continue;
         names_number_of_string(&values, value ? value : "");
-        spread.is_numeric &= !isnan(number_of(value));
-        spread.is_positive &= number_of(value) > 0;
+        spread.is_numeric &= !isnan(parameters_number(value));
+        spread.is_positive &= parameters_number(value) > 0;
     }
     spread.values = values.count;
     names_free(&values);
     return spread;
 }
 
-/* "make -j4", "xz -T2" */
+/* "make -j4" */
 static bool is_resource(const struct study *study, size_t number)
 {
     struct text name = study->parameters.names.texts[number];
@@ -57,7 +49,8 @@ static bool is_resource(const struct study *study, size_t number)
 static bool varies(const struct study *study, size_t number)
 {
     return spread_of(study, number).values > 1 &&
-           !text_among(study->parameters.names.texts[number], incidentals);
+           !text_among(study->parameters.names.texts[number], incidentals) &&
+           !text_is(study->parameters.names.texts[number], "o");
 }
 
 /* A resource goes before a number, and that before a word; then, more values before fewer. */
@@ -94,8 +87,8 @@ static bool follows(const struct study *study, size_t number, size_t cause)
 static bool is_copy_of_axis(const struct study *study, size_t number)
 {
     for (size_t run = 0; run < study->trials->count; run++)
-        if (number_of(parameters_value(&study->parameters, run, number)) !=
-            number_of(parameters_value(&study->parameters, run, study->axis)))
+        if (parameters_number(parameters_value(&study->parameters, run, number)) !=
+            parameters_number(parameters_value(&study->parameters, run, study->axis)))
             return false;
     return true;
 }
@@ -158,7 +151,7 @@ static void add_run(struct study *study, size_t run, const bool *is_key)
             run,
             study->axis == SIZE_MAX
                 ? NAN
-                : number_of(parameters_value(&study->parameters, run, study->axis)),
+                : parameters_number(parameters_value(&study->parameters, run, study->axis)),
             memory_format("%s", series),
             .least_seconds = NAN,
             .most_seconds = NAN,
@@ -202,10 +195,11 @@ void study_make(struct study *study, const struct trials *trials)
     parameters_find(&study->parameters, trials);
     AUTO_FREE bool *is_key = memory_new(study->parameters.names.count + 1, sizeof *is_key);
 
-    choose_axis(study);
+    if (!study->parameters.lacks_commands)
+        choose_axis(study);
     choose_series(study, is_key);
     for (size_t run = 0; run < trials->count; run++)
-        if (trial_is_whole(&trials->all[run]))
+        if (trial_is_whole(&trials->all[run]) && !study->parameters.lacks_commands)
             add_run(study, run, is_key);
     SORT(study->settings, study->count, compare_settings);
     if (study->scales && !study->tied)

@@ -4,6 +4,8 @@
 #include "analysis/study.h"
 #include "base/memory.h"
 
+constexpr int MOST_SERIES = 16; /* that tplot draws */
+
 static const char *axis_name(const struct study *study)
 {
     return study->parameters.names.texts[study->axis].at;
@@ -19,6 +21,15 @@ static const char *axis_value(const struct study *study, const struct setting *s
 static bool has_series(const struct study *study)
 {
     return study->count && *study->settings->series;
+}
+
+static size_t count_series(const struct study *study)
+{
+    size_t count = 0;
+
+    FOR_EACH (setting, study->settings, study->count)
+        count += setting == study->settings || strcmp(setting->series, setting[-1].series) != 0;
+    return count;
 }
 
 static bool has_speedups(const struct study *study)
@@ -49,17 +60,15 @@ static void add_columns(const struct study *study, struct table *table, const ch
 
 static void add_keys(const struct study *study, struct table *table, const struct setting *setting)
 {
-    if (study->axis != SIZE_MAX && isnan(setting->x))
-        table_add_text(table, axis_value(study, setting));
-    else if (study->axis != SIZE_MAX)
-        table_add_exactly(table, setting->x);
+    if (study->axis != SIZE_MAX)
+        parameters_add_cell(table, axis_value(study, setting));
     if (has_series(study))
         table_add_text(table, setting->series);
 }
 
 void study_tabulate_curves(const struct study *study, struct table *table)
 {
-    if (study->axis == SIZE_MAX)
+    if (study->axis == SIZE_MAX || count_series(study) > MOST_SERIES)
         return;
     add_columns(
         study, table, "source",
@@ -147,13 +156,17 @@ char *study_sum_up(const struct study *study)
     const struct setting *fastest = study->settings;
 
     for (size_t run = 0; run < count; run++) {
-        left_out += study->setting_of[run] == SIZE_MAX;
+        left_out += !trial_is_whole(&study->trials->all[run]);
         slowed +=
             study->setting_of[run] != SIZE_MAX && study->trials->all[run].slowed >= NOTABLY_SLOWED;
     }
     FOR_EACH (setting, study->settings, study->count)
         fastest = fit_mean(&setting->seconds) < fit_mean(&fastest->seconds) ? setting : fastest;
-    if (study->axis == SIZE_MAX) {
+    if (study->parameters.lacks_commands) {
+        memory_append(
+            &text, "",
+            ", which are only listed: without their commands it is not known which are repeats.");
+    } else if (study->axis == SIZE_MAX) {
         memory_append(
             &text, "",
             ", in which nothing is seen to vary; a label such as --name 'n=6' says what does.");
@@ -164,6 +177,8 @@ char *study_sum_up(const struct study *study)
                       humanize_seconds(fit_mean(&fastest->seconds)).text);
         tell_scaling(&text, study);
     }
+    if (count_series(study) > MOST_SERIES)
+        memory_append(&text, " ", "Too much else varies for a plot.");
     if (left_out)
         memory_append(&text, " ", "%zu did not finish well, and %s only listed.", left_out,
                       left_out > 1 ? "are" : "is");

@@ -67,6 +67,23 @@ void trials_load(struct trials *trials, const struct text *paths, size_t count,
     }
 }
 
+static int compare_starts(const void *left, const void *right)
+{
+    const struct facts *a = &((const struct trial *)left)->facts,
+                       *b = &((const struct trial *)right)->facts;
+    int order =
+        compare_numbers(&(double){facts_number(a, "start")}, &(double){facts_number(b, "start")});
+
+    return order || !facts_text(a, "name") || !facts_text(b, "name")
+               ? order
+               : strverscmp(facts_text(a, "name"), facts_text(b, "name"));
+}
+
+void trials_sort(struct trials *trials)
+{
+    SORT(trials->all, trials->count, compare_starts);
+}
+
 void trials_free(struct trials *trials)
 {
     FOR_EACH (trial, trials->all, trials->count) {

@@ -36,6 +36,9 @@ void trials_add_facts(struct trials *trials, const struct facts *facts);
 void trials_load(struct trials *trials, const struct text *paths, size_t count,
                  const struct operand_options *options);
 
+/* Puts them in the order of their starts. */
+void trials_sort(struct trials *trials);
+
 /* Whether it has finished, and not failed. */
 static inline bool trial_is_whole(const struct trial *trial)
 {

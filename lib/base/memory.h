@@ -45,6 +45,14 @@ void *memory_extend(void *array, size_t count, size_t size);
 #define SORT(array, count, compare)                                                                \
     ((count) ? qsort(array, count, sizeof(typeof(*(array))), compare) : (void)0)
 
+/* For SORT on doubles. */
+static inline int compare_numbers(const void *left, const void *right)
+{
+    double a = *(const double *)left, b = *(const double *)right;
+
+    return (a > b) - (a < b);
+}
+
 /* Returns a new string, formatted as by printf. */
 [[gnu::format(printf, 1, 2)]] char *memory_format(const char *format, ...);
 

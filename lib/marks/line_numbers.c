@@ -1,5 +1,6 @@
 #include "marks/line_numbers.h"
 
+#include "base/memory.h"
 #include "base/number.h"
 
 constexpr int MOST_WORDS = 3;
@@ -27,12 +28,16 @@ static bool skip_part(struct text *rest, const char *marks)
     return skip_digits(rest);
 }
 
-static bool skip_exponent(struct text *rest)
+/* Fortran writes 1.5D-10, and NumPy 9.e-05. */
+static bool skip_exponent(struct text *rest, bool has_point)
 {
-    if (!rest->length || (*rest->at | 0x20) != 'e')
-        return false;
-    struct text after = text_after(*rest, 1);
+    struct text after = *rest;
 
+    if (!has_point)
+        text_skip(&after, ".");
+    if (!after.length || !((*after.at | 0x20) == 'e' || (has_point && (*after.at | 0x20) == 'd')))
+        return false;
+    after = text_after(after, 1);
     if (!skip_digits(&after) && !skip_part(&after, "+-"))
         return false;
     *rest = after;
@@ -48,12 +53,19 @@ static bool take_not_a_number(struct text *rest)
     return true;
 }
 
-/* strtod stops where the number was found to, but it is several times slower than cell_value. */
+/* cell_value is several times faster than strtod. */
 static double value_of(struct text digits)
 {
     struct cell cell = cell_of_plain(digits);
 
-    return cell.form == CELL_PLAIN ? cell_value(digits.at, cell) : strtod(digits.at, NULL);
+    if (cell.form == CELL_PLAIN)
+        return cell_value(digits.at, cell);
+    AUTO_FREE char *copy = text_copy(digits);
+    char *mark = strpbrk(copy, "dD");
+
+    if (mark)
+        *mark = 'e';
+    return strtod(copy, NULL);
 }
 
 bool line_number_take(struct text *rest, struct line_number *number)
@@ -64,6 +76,7 @@ bool line_number_take(struct text *rest, struct line_number *number)
 
     *number = (struct line_number){.value = NAN};
     if (take_not_a_number(&after)) {
+        number->is_nan = true;
         *rest = after;
         return true;
     }
@@ -71,10 +84,12 @@ bool line_number_take(struct text *rest, struct line_number *number)
 
     if (!has_digits && !has_point)
         return false;
-    bool has_exponent = skip_exponent(&after);
+    bool has_exponent = skip_exponent(&after, has_point);
     double value = value_of(text_between(start, after.at));
 
-    while (skip_part(&after, ".,:-"))
+    number->is_other =
+        after.at == start + 1 && text_starts(text_between(start, text_end(after)), "0x");
+    while (skip_part(&after, ".,:-_"))
         number->is_other = true;
     number->is_whole = !has_sign && !has_point && !has_exponent && !number->is_other;
     if (!number->is_other && isfinite(value))

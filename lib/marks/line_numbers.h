@@ -9,6 +9,7 @@ struct line_number {
     double value;  /* NaN for a date, a version, "1,024" and the like, and for "nan" */
     bool is_whole; /* digits alone */
     bool is_other; /* a date, a version or the like */
+    bool is_nan;   /* it is written "nan" or "inf" */
 };
 
 /* Takes the number with which padded text starts. False if there is none. */

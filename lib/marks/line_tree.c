@@ -1,6 +1,7 @@
 #include "marks/line_tree.h"
 
 #include "base/memory.h"
+#include "base/utf8.h"
 #include "marks/step_line.h"
 
 /* Lines that are all unlike each other must not take all memory. */
@@ -21,14 +22,14 @@ static const char units[] = "s|ms|us|ns|sec|min|m|h|k|g|b|kb|mb|gb|kib|mib|gib|i
 
 /* The key of a place is its parent, its kind and its words without blanks. */
 static int find_place(struct line_tree *tree, int parent, struct text words,
-                      const struct bar_style *bar)
+                      const struct bar_style *bar, bool is_percent)
 {
     char key[sizeof parent + 1 + LONGEST_WORDS + TEXT_PADDING] = {0};
     char *end = mempcpy(key, &parent, sizeof parent);
 
     if (words.length > LONGEST_WORDS)
         return NO_PLACE;
-    *end++ = (char)(bar ? bar - bar_styles + 1 : 0);
+    *end++ = (char)(bar ? bar - bar_styles + 2 : is_percent);
     for (size_t i = 0; i < words.length; i++)
         if (!is_blank(words.at[i]))
             *end++ = words.at[i];
@@ -37,14 +38,20 @@ static int find_place(struct line_tree *tree, int parent, struct text words,
     size_t number = names_number(&tree->keys, text_between(key, end));
 
     if (number == tree->count)
-        *APPEND(tree->places, tree->count) =
-            (struct place){parent, text_copy(words), .bar = bar, .ends_line = true};
+        *APPEND(tree->places, tree->count) = (struct place){
+            parent, text_copy(words), .bar = bar, .ends_line = true, .is_percent = is_percent};
     struct place *place = &tree->places[number];
 
     place->spacing_varies |= !text_is(words, place->words);
+    place->is_glued |= !words.length;
     place->starts_blank |= words.length && is_blank(*words.at);
     place->ends_blank |= words.length && is_blank(text_end(words)[-1]);
     return (int)number;
+}
+
+static bool starts_with_percent(struct text text)
+{
+    return text_starts(text_trim_start(text), "%");
 }
 
 static void note_unit(struct place *place, struct text rest)
@@ -67,9 +74,10 @@ static void take_number(struct place *place, struct line_number number, struct t
     struct text after = rest;
 
     note_unit(place, rest);
-    place->is_percent = text_starts(text_trim_start(rest), "%");
+
     place->ends_line &= !text_trim(rest).length;
-    if (trend_add(&place->trend, number, place->is_percent ? 100 : line_take_total(&after), time) &&
+    if (trend_add(&place->trend, number, starts_with_percent(rest) ? 100 : line_take_total(&after),
+                  time) &&
         !place->trend.falls)
         place->results += step_line_parse(after, after.at).tells_a_result;
 }
@@ -82,7 +90,7 @@ static int add_numbers(struct line_tree *tree, int parent, struct text *rest, st
     struct text words;
 
     for (int depth = 0; depth < MOST_DEPTH && line_number_next(rest, &words, &number); depth++) {
-        int place = find_place(tree, parent, words, NULL);
+        int place = find_place(tree, parent, words, NULL, starts_with_percent(*rest));
 
         if (place == NO_PLACE)
             return NO_PLACE;
@@ -124,7 +132,7 @@ static bool add_bar(struct line_tree *tree, struct text line, int64_t time)
             continue;
         struct text bar = pattern_capture(tree->bars[i], 0), rest = text_between(line.at, bar.at);
         int parent = add_numbers(tree, NO_PLACE, &rest, line, time);
-        int place = find_place(tree, parent, rest, &bar_styles[i]);
+        int place = find_place(tree, parent, rest, &bar_styles[i], false);
 
         if (place != NO_PLACE) {
             take_bar(tree, place, pattern_capture(tree->bars[i], 1), line, time);
@@ -147,22 +155,26 @@ void line_tree_add(struct line_tree *tree, struct text line, int64_t time)
         add_numbers(tree, NO_PLACE, &rest, line, time);
 }
 
-static bool is_plain(char c)
+static bool is_plain(char c, bool is_utf8)
 {
-    return is_blank(c) || (c > ' ' && c <= '~');
+    return is_blank(c) || (c > ' ' && c <= '~') || (is_utf8 && c & 0x80);
 }
 
-/* Bytes outside ASCII may be no UTF-8, which a pattern must be. */
+/* A pattern must be UTF-8. */
 void line_tree_quote(struct text words, char **pattern)
 {
+    AUTO_FREE char *copy = text_copy(words), *clean = utf8_clean(copy);
+    bool is_utf8 = text_is(words, clean);
+
     for (size_t i = 0, run; i < words.length; i += run) {
         char c = words.at[i];
 
-        for (run = 1; i + run < words.length &&
-                      (is_blank(c) ? is_blank(words.at[i + run])
-                                   : !is_plain(c) && !is_plain(words.at[i + run]));)
+        for (run = 1;
+             i + run < words.length &&
+             (is_blank(c) ? is_blank(words.at[i + run])
+                          : !is_plain(c, is_utf8) && !is_plain(words.at[i + run], is_utf8));)
             run++;
-        if (!is_plain(c))
+        if (!is_plain(c, is_utf8))
             memory_append(pattern, "", ".+?");
         else if (is_blank(c) && (run > 1 || c != ' '))
             memory_append(pattern, "", "\\s*");
@@ -176,6 +188,12 @@ static void quote_place(const struct place *place, char **pattern)
 {
     struct text words = text_of(place->words), inner = text_trim(words);
 
+    /* With nothing certain between two numbers, a match that fails would try each way to split
+     * them. */
+    if (!inner.length && place->parent != NO_PLACE && !place->bar) {
+        memory_append(pattern, "", place->is_glued ? "(?:\\s+|(?=[-+]))" : "\\s+");
+        return;
+    }
     if (place->spacing_varies && place->starts_blank && inner.length)
         memory_append(pattern, "", "\\s*");
     line_tree_quote(place->spacing_varies ? inner : words, pattern);

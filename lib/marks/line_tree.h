@@ -21,6 +21,7 @@ struct place {
     char *words;                   /* since that, as in the first such line */
     bool spacing_varies;           /* in those */
     bool starts_blank, ends_blank; /* in any line */
+    bool is_glued;                 /* to the number before, in any line */
     const struct bar_style *bar;   /* or NULL */
     struct trend trend;
     long results;    /* how many of the lines in which it changed also told a result */

@@ -316,7 +316,7 @@ static bool is_worth_telling(int64_t left_out, const struct steps *steps)
 static char *explain_steps(const struct mark_finder *finder)
 {
     double seconds = 0, cut = 0, start_up = 0;
-    bool skips = false;
+    bool skips = false, hides = false;
     char *note = NULL;
 
     for (size_t i = 0; i < finder->settings.rule_count; i++) {
@@ -326,6 +326,7 @@ static char *explain_steps(const struct mark_finder *finder)
             continue;
         seconds += steps->doubtful_seconds;
         skips |= steps->has_skipped_counts;
+        hides |= steps->has_hidden_end;
         if (is_worth_telling(steps->cut_time, steps))
             cut += (double)steps->cut_time / MICROS;
         if (is_worth_telling(steps->start_up, steps))
@@ -338,6 +339,10 @@ static char *explain_steps(const struct mark_finder *finder)
         memory_append(
             &note, "; ",
             "a progress bar has skipped counts, so a step is the time between two of its drawings");
+    if (hides)
+        memory_append(
+            &note, "; ",
+            "a progress bar was wiped before it showed its last steps, which are not counted");
     if (start_up > 0)
         memory_append(
             &note, "; ",
@@ -354,20 +359,24 @@ static char *explain_steps(const struct mark_finder *finder)
     return note;
 }
 
-/* Of nested counters, the outer one has more time left. */
+/* Of nested counters, the outer one has more time left. In its first step, that is not known. */
+static double time_to_go(const struct progress *progress, int64_t now)
+{
+    return progress->number == progress->first_number && progress->lines_begin
+               ? INFINITY
+               : fmax(progress_seconds_left(progress, now), 0);
+}
+
 static void note_progress(const struct mark_finder *finder, struct mark_notes *notes, int64_t now)
 {
     const struct steps *best = NULL;
-    double most = -1;
 
     for (size_t i = 0; i < finder->settings.rule_count; i++) {
         const struct steps *steps = finder->rules[i].steps;
 
         if (steps && !isnan(progress_steps_left(&steps->progress)) &&
-            fmax(progress_seconds_left(&steps->progress, now), 0) > most) {
+            (!best || time_to_go(&steps->progress, now) > time_to_go(&best->progress, now)))
             best = steps;
-            most = fmax(progress_seconds_left(&steps->progress, now), 0);
-        }
     }
     if (best) {
         notes->counter = text_copy(finder->settings.numbering ? text_of("step")

@@ -202,8 +202,7 @@ static void take_blanks(struct matches *matches, struct text text)
 {
     const struct mark_settings *settings = matches->settings;
 
-    for (size_t rule = 0; rule < settings->rule_count && text.length && matches->input->has_return;
-         rule++) {
+    for (size_t rule = 0; rule < settings->rule_count && text.length; rule++) {
         if (settings->rules[rule].role != RULE_UNTIL ||
             !pattern_match(matches->patterns[rule], text))
             continue;

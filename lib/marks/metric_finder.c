@@ -34,6 +34,14 @@ struct metric_finder *metric_finder_open(const struct mark_settings *settings, i
     return finder;
 }
 
+/* Most have few decimals, and are then written much faster. */
+static char *put_value(char *to, double value)
+{
+    if (fabs(value) < 1e9 && round(value * 1e6) / 1e6 == value)
+        return number_put_rounded(to, value, 6);
+    return to + strfromd(to, NUMBER_ROOM, "%.15g", value);
+}
+
 static void write_value(struct metric_finder *finder, enum stream stream, const struct match *match)
 {
     const struct timeline *timeline = &finder->streams[stream].lines.timeline;
@@ -46,7 +54,7 @@ static void write_value(struct metric_finder *finder, enum stream stream, const 
 
     to = stpcpy(to, stream == OF_STDOUT ? "\tstdout\t" : "\tstderr\t");
     to = stpcpy(to, match->is_late ? "nan\t" : "");
-    to += strfromd(to, NUMBER_ROOM, "%.15g", match->value);
+    to = put_value(to, isinf(match->value) ? NAN : match->value);
     to = stpcpy(to, match->is_late ? "\t" : "\tnan\t");
     series_end_row(&finder->series, column_put_escaped(to, mark_name_text(&match->name)));
 }

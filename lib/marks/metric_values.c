@@ -8,7 +8,7 @@ static double value_of(struct text capture)
     struct text rest = text_trim_start(capture);
     struct line_number number;
 
-    return line_number_take(&rest, &number) ? number.value : NAN;
+    return !line_number_take(&rest, &number) ? NAN : number.is_nan ? INFINITY : number.value;
 }
 
 bool metric_value_next(const struct pattern *pattern, struct text line, unsigned *group,

@@ -4,6 +4,6 @@
 #include "marks/mark_names.h"
 
 /* Takes the next capture after group `*group`, which starts at 0. Its value is NaN if it is no
- * number. False if there is none left. */
+ * number, and infinite for "nan" and "inf". False if there is none left. */
 bool metric_value_next(const struct pattern *pattern, struct text line, unsigned *group,
                        struct mark_name *name, double *value);

@@ -4,7 +4,8 @@
 
 constexpr int LONGEST_HEADER = 1000;
 
-#define NUMBER "[-+.\\deE]+"
+/* With the letters of exponents, "nan" and "inf". */
+#define NUMBER "[-+.\\dDEaefin]+"
 
 /* Returns how many numbers a line has, or 0 if it has anything else. */
 static size_t read_row(struct text line, struct line_number numbers[MOST_TABLE_COLUMNS])

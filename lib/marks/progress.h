@@ -44,5 +44,5 @@ static inline double progress_seconds_left(const struct progress *progress, int6
                   (double)(progress->number - progress->first_number);
     double left = (progress_steps_left(progress) * each - (double)(now - progress->time)) / 1e6;
 
-    return left > 0 ? left : NAN;
+    return left > 0 && isfinite(left) ? left : NAN;
 }

@@ -108,7 +108,8 @@ static void judge_first(struct steps *steps, bool is_very_first)
     steps->first.is_immediate = length <= usual / 10;
     steps->first.count = steps->stride;
     steps->first.is_held = !steps->first.is_immediate &&
-                           !(steps->stride > 1 && steps->first.line.number < steps->stride);
+                           !(steps->stride > 1 && steps->first.line.number < steps->stride) &&
+                           !(steps->first.line.is_counted && steps->first.line.is_bar);
     if (steps->first.line.is_counted && steps->first.line.number == 1) {
         steps->first.count = 1;
         steps->first.is_held |= !is_very_first && length > 0;
@@ -139,6 +140,31 @@ static void release_first(struct steps *steps, bool must)
     steps->write(steps->context, steps->first.period, steps->first.count, &steps->first.name);
 }
 
+/* A count leaps when a job resumes from a checkpoint, or is given a new number of steps. */
+static bool is_leap(struct counted_step step, struct counted_step other)
+{
+    return !other.count || (step.count > 10 * other.count &&
+                            20 * period_seconds(step.period) / (double)step.count <
+                                period_seconds(other.period) / (double)other.count);
+}
+
+static void write_counted(struct steps *steps, struct counted_step next)
+{
+    struct counted_step step = steps->unwritten;
+
+    steps->unwritten = next;
+    if (!step.count)
+        return;
+    if ((next.count || steps->written.count) && is_leap(step, next) &&
+        is_leap(step, steps->written)) {
+        steps->progress.first_number += step.count;
+        steps->progress.first_time += step.period.end - step.period.start;
+        return;
+    }
+    steps->written = step;
+    steps->write(steps->context, step.period, step.count, &steps->last_name);
+}
+
 static void add_step(struct steps *steps, struct period period, bool is_cut,
                      const struct mark_name *name)
 {
@@ -153,7 +179,10 @@ static void add_step(struct steps *steps, struct period period, bool is_cut,
     if (steps->first.state == FIRST_UNJUDGED)
         judge_first(steps, steps->count == 1);
     release_first(steps, false);
-    steps->write(steps->context, period, steps->stride, name);
+    if (steps->last_line.is_counted)
+        write_counted(steps, (struct counted_step){period, steps->stride});
+    else
+        steps->write(steps->context, period, 1, name);
 }
 
 /* Ends the step that the last line has begun. */
@@ -268,6 +297,8 @@ static void count_anew(struct steps *steps)
 {
     struct other_lines others = steps->others;
 
+    steps->has_hidden_end |=
+        steps->last_line.is_bar && steps->last_line.number < steps->last_line.of;
     steps_break(steps, steps->last);
     steps->others = others;
 }
@@ -384,6 +415,7 @@ void steps_break(struct steps *steps, int64_t time)
     if (has_end && steps->lines_begin)
         add_begun_step(steps, end_of_begun(steps, time));
     release_first(steps, true);
+    write_counted(steps, (struct counted_step){0});
     steps->first.state = FIRST_NONE;
     steps->has_lost_line = false;
     steps->floor = time;

@@ -66,9 +66,15 @@ struct steps {
     uint64_t workers;    /* a bit for each that has run beside another */
     bool has_like_lines; /* two steps have had the same whole numbers */
 
+    /* Steps that are counted are written one late, when it is known that they are no jump. */
+    struct counted_step {
+        struct period period;
+        int64_t count;
+    } unwritten, written;
+
     /* For the caller to tell. */
     struct progress progress;
-    bool has_taken_for_beginnings, has_skipped_counts;
+    bool has_taken_for_beginnings, has_skipped_counts, has_hidden_end;
     double doubtful_seconds;    /* after last lines that may have begun a step */
     int64_t time;               /* of the steps */
     int64_t cut_time, start_up; /* left out of them: beside asides, and before the first */

@@ -11,7 +11,7 @@ constexpr int MOST_PHASE_BARS = 8;
 constexpr int FEWEST_PERCENTAGES = 20;
 
 /* A counter must run for this share of the run, or of the output that was looked at. */
-static const double least_span = 0.05;
+static const double least_span = 0.15;
 
 struct counter {
     const struct trend *trend;
@@ -29,14 +29,16 @@ struct counters {
 };
 
 /* "accuracy 45%" may rise too, so a share of a total needs a word of progress, or none at all. */
-static bool tells_progress(const struct place *place, struct label label)
+static bool tells_progress(const struct line_tree *tree, const struct place *place,
+                           struct label label)
 {
     const struct trend *trend = &place->trend;
 
-    if (!trend->always_has_total || trend->has_fraction)
+    if (!trend->always_has_total || trend->has_fraction || trend->rises < 3)
         return false;
     if (!label.word.length)
-        return place->parent == NO_PLACE || trend->reaches_total;
+        return place->parent == NO_PLACE || trend->reaches_total ||
+               label_counts_rounds(label_before(text_of(tree->places[place->parent].words)).word);
     return text_among(label.word, "progress|processed|processing|done|complete|completed|finished|"
                                   "file|task|job|item|chunk|sample|case|test|run");
 }
@@ -74,12 +76,13 @@ static struct counter counter_of_place(const struct line_tree *tree, int number)
 
     if (place->bar) {
         counter.is_bar = true;
+        counter.is_vague = strstr(place->bar->pattern, "percent_count");
         counter.is_round = place->is_interrupted || label_counts_rounds(label.word);
     } else if (label_counts_steps(label.word) && !place->trend.has_fraction && !place->is_percent) {
         counter.is_round = label_counts_rounds(label.word);
         counter.role = counter.is_round ? role_of_round(place) : RULE_STEP;
         name = output_survey_group_name(label.word, "_count");
-    } else if (tells_progress(place, label)) {
+    } else if (tells_progress(tree, place, label)) {
         name = memory_format(place->is_percent ? "percent_count" : "item_count");
     } else if (label_is_time(label.phrase) && label.separator == '=') {
         counter.is_vague = true;
@@ -116,11 +119,21 @@ static void add_counter(struct counters *counters, struct counter counter, enum 
         *APPEND(counters->all, counters->count) = counter;
 }
 
+/* "Epoch 1/3", in a job that has come no further. */
+static bool is_first_round(const struct place *place)
+{
+    const struct trend *trend = &place->trend;
+
+    return trend->count && trend->always_has_total && !trend_varies(trend) && trend->first <= 1 &&
+           trend->total > 1 && !place->bar &&
+           label_counts_rounds(label_before(text_of(place->words)).word);
+}
+
 static void list_counters(struct counters *counters, const struct stream_survey *own,
                           enum stream stream)
 {
     for (size_t i = 0; i < own->tree.count; i++)
-        if (trend_advances(&own->tree.places[i].trend))
+        if (trend_advances(&own->tree.places[i].trend) || is_first_round(&own->tree.places[i]))
             add_counter(counters, counter_of_place(&own->tree, (int)i), stream);
     for (size_t width = 2; width <= MOST_TABLE_COLUMNS; width++)
         if (output_survey_is_of_steps(&own->tables.by_width[width]))
@@ -145,10 +158,12 @@ static void drop_unusable(struct output_survey *survey, struct counters *counter
         rises[counter->stream] += counter->trend->rises;
     }
     FOR_EACH (counter, counters->all, counters->count) {
-        bool is_held = 2 * held[counter->stream] >= rises[counter->stream];
+        bool is_held = held[counter->stream] && 2 * held[counter->stream] >= rises[counter->stream];
 
-        survey->is_held |= is_held && counter->stream == OF_STDOUT && !counter->is_vague;
-        if (is_held || (double)counter->trend->span < least_span * (double)duration)
+        survey->is_held |=
+            is_held && counter->stream == OF_STDOUT && !counter->is_vague && counter->trend->rises;
+        if (is_held ||
+            (counter->trend->rises && (double)counter->trend->span < least_span * (double)duration))
             free(counter->pattern);
         else
             counters->all[kept++] = *counter;
@@ -178,7 +193,8 @@ static const struct counter *choose_steps(const struct counters *counters)
     FOR_EACH (counter, counters->all, counters->count)
         longest = counter->trend->span > longest ? counter->trend->span : longest;
     FOR_EACH (counter, counters->all, counters->count)
-        if (3 * counter->trend->span >= longest && (!best || is_finer(counter, best)))
+        if (counter->trend->rises && 3 * counter->trend->span >= longest &&
+            (!best || is_finer(counter, best)))
             best = counter;
     return best;
 }
@@ -230,18 +246,19 @@ static char *phase_pattern(const struct line_tree *tree, const struct place *bar
 static void add_phases(struct output_survey *survey, const struct line_tree *tree)
 {
     size_t count = 0, before = survey->rule_count;
-    bool is_wiped = false;
+    bool is_wiped = false, is_interrupted = false;
 
     FOR_EACH (bar, tree->places, tree->count) {
         count += bar->bar != NULL;
         if (bar->bar && (bar->trend.falls || !strstr(bar->bar->pattern, "%")))
             return;
+        is_interrupted |= bar->is_interrupted;
         is_wiped |= bar->bar && bar->completions < bar->starts;
     }
-    FOR_EACH (bar, tree->places, count <= MOST_PHASE_BARS ? tree->count : 0) {
-        char *pattern = bar->bar && !(bar->is_interrupted && (is_wiped || count > 1))
-                            ? phase_pattern(tree, bar)
-                            : NULL;
+    if (count > MOST_PHASE_BARS || (is_interrupted && (is_wiped || count > 1)))
+        return;
+    FOR_EACH (bar, tree->places, tree->count) {
+        char *pattern = bar->bar ? phase_pattern(tree, bar) : NULL;
 
         if (pattern)
             output_survey_add_rule(survey, RULE_PHASE, pattern);
@@ -249,6 +266,16 @@ static void add_phases(struct output_survey *survey, const struct line_tree *tre
     if (survey->rule_count > before)
         output_survey_add_rule(survey, RULE_UNTIL,
                                memory_format(is_wiped ? "100%%\\||^ +$" : "100%%\\|"));
+}
+
+/* Steps of one name are added up, and all of tqdm's bars count iterations. */
+static void name_rounds_apart(char *pattern)
+{
+    char *name = strstr(pattern, "iteration_count");
+
+    if (name)
+        memmove(mempcpy(name, "round", strlen("round")), name + strlen("iteration"),
+                strlen(name + strlen("iteration")) + 1);
 }
 
 void output_survey_find_marks(struct output_survey *survey, struct period run)
@@ -263,6 +290,8 @@ void output_survey_find_marks(struct output_survey *survey, struct period run)
     const struct counter *rounds = steps ? choose_rounds(&counters, steps) : NULL;
 
     survey->is_held &= !steps;
+    if (rounds)
+        name_rounds_apart(rounds->pattern);
     for (enum stream stream = 0; stream < STREAMS && steps; stream++)
         add_phases(survey, &survey->streams[stream].tree);
     FOR_EACH (counter, counters.all, counters.count) {

@@ -21,12 +21,15 @@ bool trend_add(struct trend *trend, struct line_number number, int64_t total, in
     } else if (value == trend->last) {
         trend->repeats++;
         return false;
+    } else if (trend->restarts && value > trend->left_at && trend->last < trend->left_at / 2) {
+        trend->falls++; /* Two counters have one word, and this is the outer one again. */
     } else if (value > trend->last) {
         trend->rises++;
         trend->held += time == trend->time && trend->pause > PAUSE;
         trend->span += time - trend->time;
     } else if (value <= trend->first || value < trend->last / 4) {
         trend->restarts++;
+        trend->left_at = trend->last;
     } else {
         trend->falls++;
     }

@@ -9,7 +9,8 @@ struct trend {
     long rises, repeats, restarts, falls; /* a restart is a fall to near the beginning */
     long held;                            /* rises that came in one read after a pause */
     double first, last;
-    int64_t total; /* that it has been given with, as in "3/10"; else -1 */
+    double left_at; /* where it was before it last started anew */
+    int64_t total;  /* that it has been given with, as in "3/10"; else -1 */
     bool has_fraction, has_other;
     bool always_has_total, reaches_total;
     int64_t time, pause; /* of the last change, and before the read in which that came */

@@ -8,7 +8,7 @@ char *step_rate_describe(const struct run *run, const struct phases *phases)
     const struct phase *steps = phases_find_steps(phases);
     const struct facts *facts = run->facts;
     double at = facts_number(facts, "counter_at"), total = facts_number(facts, "counter_total");
-    double rate = steps ? steps->figures[FIGURE_COUNT] / steps->figures[FIGURE_TOTAL] : NAN;
+    double rate = steps ? 1 / steps->figures[FIGURE_EACH] : NAN;
     char *text = NULL;
 
     if (isfinite(rate))
@@ -17,9 +17,12 @@ char *step_rate_describe(const struct run *run, const struct phases *phases)
                                 : "%.0f of '%.30s', at one in %s",
                       steps->figures[FIGURE_COUNT], steps->name,
                       rate >= 1 ? humanize_number(rate).text : humanize_seconds(1 / rate).text);
-    if (steps && !isnan(steps->figures[FIGURE_WORK]))
+    if (text && !isnan(steps->figures[FIGURE_WORK]))
         memory_append(&text, ", ", "which is %s of work a second",
                       humanize_metric(steps->figures[FIGURE_WORK]).text);
+    if (text && steps->figures[FIGURE_TOTAL] < run_seconds(run) / 2)
+        memory_append(&text, ", ", "in %s of the run",
+                      humanize_share(steps->figures[FIGURE_TOTAL] / run_seconds(run)).text);
     if (facts_text(facts, "counter") &&
         (facts_is(facts, "state", "running") || facts_tell_of_failure(facts)))
         memory_append(&text, "; ", "%s '%.30s' %.0f of %.0f",

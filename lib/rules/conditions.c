@@ -96,13 +96,6 @@ double gpu_is_idle(const struct run *run, size_t bin, const void *subject)
     return share_of_bin(run, bin, &((const struct gpu *)subject)->tracks[METRIC_GPU_IDLE]);
 }
 
-int compare_numbers(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-
-    return (a > b) - (a < b);
-}
-
 void leak_add(struct findings *findings, const struct run *run, const char *whose,
               const struct growth *growth, double seconds_left, const char *limit)
 {

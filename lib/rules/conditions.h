@@ -48,9 +48,6 @@ static inline double cores_of_pct(const struct run *run, double pct)
     return pct / 100 * track_highest(&run->tracks[METRIC_CORES]);
 }
 
-/* For SORT on doubles. */
-int compare_numbers(const void *left, const void *right);
-
 #define LEAK_ADVICE                                                                                \
     "Unless it was loading data, look for a leak, or for a list or cache that gains something with each step."
 

@@ -203,30 +203,3 @@ char **runs_in(char *folder)
     *kept = NULL;
     return paths;
 }
-
-static char **list_repeats(const char *path)
-{
-    AUTO_FREE char *facts = memory_format("%s/facts.tsv", path),
-                   *folder = memory_format("%s/" REPEATS_FOLDER, path);
-
-    return is_filled_file(facts) && is_folder(folder) ? folder_list(folder) : NULL;
-}
-
-bool is_folder_of_runs(char *path)
-{
-    AUTO_FREE char **runs = runs_in(path), **repeats = list_repeats(path);
-
-    return repeats || (*runs && *runs != path);
-}
-
-struct names runs_of_operand(char *path)
-{
-    AUTO_FREE char **runs = runs_in(path), **repeats = list_repeats(path);
-    struct names paths = {0};
-
-    for (char **run = repeats ? repeats : runs; *run; run++)
-        names_number_of_string(&paths, *run);
-    if (repeats || !*runs)
-        names_number_of_string(&paths, path);
-    return paths;
-}

@@ -1,8 +1,6 @@
 /* The files of a run, which are KIND_NAME.dat, perhaps with .gz. */
 #pragma once
 
-#include "base/names.h"
-
 #include <stddef.h>
 
 /* A kind whose name has a meaning in telemetry(5). Any other file is a log that says what it is, so
@@ -47,13 +45,3 @@ bool is_run(const char *folder);
 
 /* Lists the runs in a folder of runs, as folder_list does; or the folder, if it is one. */
 char **runs_in(char *folder);
-
-/* Lists the runs that an operand stands for: those of a folder of runs, or their folders of series
- * with the last run's own at the end; else the operand alone. */
-struct names runs_of_operand(char *path);
-
-/* Whether it is a folder of runs, or holds the series of one. */
-bool is_folder_of_runs(char *path);
-
-/* In a folder of series, those of the earlier runs. */
-#define REPEATS_FOLDER "runs"

@@ -42,7 +42,7 @@ test_pytorch_has_its_epochs_steps_and_loss() {
 	is "$(step Epoch count) $(step iteration count) $(cell phases val count)" '3 120 3'
 	near "$(step iteration each_s)" 0.155917 1
 	near "$(cell phases 'Epoch 1' total_s) $(cell phases 'Epoch 3' total_s)" '6.5635 6.8039' 1
-	near "$(cell phases val total_s)" 5.2709 3
+	near "$(cell phases val total_s)" 5.2709 1
 	is "$(cell metrics loss count) $(first_and_last loss)" '120 2.3144 2.2247'
 	is "$(first_and_last val_acc)" '0.108 0.15'
 	has summary 'were found in the output, and not given'
@@ -146,7 +146,7 @@ test_the_filter_names_what_it_captures() {
 	printf '%s\n' '1798865350 loss=0.5, lr=1e-3 n=1,024' '1798865351 loss=-2.25e+3] lr=nan' >log
 	exits 0 log2metrics -m 'loss=(\S+)' -m 'r=(?<rate>\S+)' -m '(n)=(\S+)' log
 	table 'time source value late_value name' '1798865350 stdout 0.5 nan loss' '1798865350 stdout 0.001 nan rate' \
-		'1798865351 stdout -2250 nan loss' | diff - out
+		'1798865351 stdout -2250 nan loss' '1798865351 stdout nan nan rate' | diff - out
 	has err 'no plain numbers'
 	exits 2 log2metrics -m loss log
 	has err 'captures nothing'
@@ -161,4 +161,55 @@ test_metric_and_work_are_kept_by_the_recorder() {
 	near "$(awk -v rate="$(step e work_per_s)" -v each="$(step e each_s)" 'BEGIN { print rate * each }')" 32 0.1
 	exits 2 start_telemetry_run.sh --work many -- true
 	exits 2 start_telemetry_run.sh --metric '(' -- true
+}
+
+test_a_loss_that_turns_into_nan_ends_so() {
+	printing 20 'for (i = 1; i < 20; i++) say(i, "step " i " loss=" i ".5")'
+	mv run sound
+	printing 20 'for (i = 1; i < 20; i++) say(i, "step " i " loss=" (i < 9 ? i ".5" : "nan"))'
+	is "$(first_and_last loss) $(cell metrics loss greatest)" '1.5 nan 8.5'
+	has summary NaN
+	exits 1 tdiff --fail-if 'loss:last>10%' sound run
+}
+
+test_exponents_of_fortran_and_numpy() {
+	printf '1798865350 v=%s\n' 1.29118D-10 9.e-05 1_000 0x1f >log
+	exits 0 log2metrics -m 'v=(\S+)' log
+	is "$(column value)" '1.29118e-10 0.00009'
+}
+
+test_a_leap_of_the_count_is_no_steps() {
+	printing 12 'say(1, "step 0"); for (i = 1; i <= 20; i++) say(1 + i / 2, "step " 5000 + i)'
+	is "$(step step count) $(step step each_s)" '19 0.5'
+	printing 21 'for (i = 1; i <= 20; i++) say(i, "step " 10 * i + (i > 10) * 1000000)'
+	is "$(step step each_s)" 0.1
+}
+
+test_two_counters_with_one_word_are_not_added_up() {
+	printing 42 'for (i = 1; i <= 40; i++) { say(i, "step " i " train"); for (j = 1; j <= 3 && i % 10 == 0; j++) say(i + j / 5, "step " j " eval") }'
+	finds_nothing
+	printing 42 'for (i = 1; i <= 40; i++) { say(i, "训练 step " i); for (j = 1; j <= 3 && i % 10 == 0; j++) say(i + j / 5, "验证 step " j) }'
+	is "$(step step count)" 40
+}
+
+test_nested_bars_are_steps_of_two_kinds() {
+	printing 31 'for (e = 0; e <= 3; e++) {
+		say(10 * e + .5, sprintf("epochs: %3d%%|#| %d/3 [00:00<00:00, 1it/s]", 100 * e / 3, e))
+		for (i = 0; i <= 9 && e < 3; i++) say(10 * e + i + 1, sprintf("batches: %3d%%|#| %d/9 [00:00<00:00, 1it/s]", 100 * i / 9, i))
+	}'
+	is "$(step round count) $(step iteration count) $(step iteration each_s)" '3 27 1'
+}
+
+test_many_aligned_columns_are_matched_in_no_time() {
+	printing 201 'for (i = 1; i <= 2000; i++) {
+		line = "step " i
+		for (c = 0; c < 16; c++) line = line sprintf("%12.5f", i * c)
+		say(i / 10, line (i % 10 ? " mass=ok" : " loss=0." i))
+	}'
+	is "$(cell metrics loss count)" 200
+}
+
+test_a_last_percentage_is_not_of_the_count_before_it() {
+	printing 13 'for (i = 1; i <= 12; i++) say(i, sprintf("%2d/12 Test t%d Passed", i, i)); say(12.1, "100% tests passed")'
+	is "$(step item count)" 12
 }

@@ -74,6 +74,8 @@ test_a_failed_repeat_is_left_out() {
 	exits 0 tdiff before after
 	is "$(verdict all total_s | cut -d ' ' -f 1)" 0
 	exits 3 tdiff --fail-if 'total_s>5%' before after
+	exits 0 telemetry_report.sh -q before after
+	lacks out Failed
 }
 
 test_a_run_that_neighbours_slowed_is_said_to_be() {
@@ -139,6 +141,7 @@ test_a_second_parameter_makes_lines_and_stays_text() {
 	is "$(column speedup runs/tables/study.tsv)" '1 2 1 1.75'
 	lacks runs/report.html '<b>cg'
 	exits 0 telemetry_report.sh -q --redact runs
+	has out 'only listed'
 	no_match -r 'solver\|sim\b' out runs/report.html runs/tables
 }
 
@@ -146,4 +149,28 @@ test_a_second_number_that_varies_is_no_repeat() {
 	table 'n threads duration_s' '1 1 10' '1 2 6' '2 1 20' '2 2 12' | tplot -x n -o sweep.svg
 	has sweep.svg 'threads 2'
 	lacks sweep.svg 'means of repeats'
+}
+
+test_unlike_runs_are_never_repeats() {
+	trial levels/a 30 'cc -O0 f.c'
+	trial levels/b 10 'cc -O2 f.c'
+	trial labels/a 30 ./sim label n=1,000
+	trial labels/b 10 ./sim label n=1,500
+	trial programs/a 30 ./one
+	trial programs/b 10 ./other
+	for folder in levels labels programs; do
+		exits 0 telemetry_report.sh -q $folder
+		is "$(column runs_count $folder/tables/study.tsv)" '1 1'
+	done
+}
+
+test_ranks_are_those_of_the_launcher_or_one() {
+	trial runs/a 60 ./sim label python=3.10
+	trial runs/b 20 'srun -n 4 ./sim' label python=3.10
+	exits 0 telemetry_report.sh -q runs
+	is "$(column speedup runs/tables/study.tsv), $(column python runs/tables/runs.tsv)" '1 3, 3.10 3.10'
+	trial nodes/a 20 'srun -N 1 -n 8 ./sim'
+	trial nodes/b 20 'srun -N 2 -n 16 ./sim'
+	exits 0 runlist nodes
+	is "$(column ranks)" '8 16'
 }

@@ -26,13 +26,6 @@ bool sweep_axis_add(struct sweep_axis *axis, const char *cell)
     return true;
 }
 
-static int compare_values(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-
-    return (a > b) - (a < b);
-}
-
 /* Whether sorted values grow by one factor. A step may be left out, as when its run has failed. */
 static bool is_geometric(const double *values, size_t count)
 {
@@ -65,7 +58,7 @@ static void place_numbers(struct sweep_axis *axis)
     size_t count = 1, size = axis->cells.count * sizeof(double);
     AUTO_FREE double *values = memcpy(memory_new(1, size), axis->places, size);
 
-    SORT(values, axis->cells.count, compare_values);
+    SORT(values, axis->cells.count, compare_numbers);
     for (size_t i = 1; i < axis->cells.count; i++)
         if (values[i] != values[count - 1])
             values[count++] = values[i];

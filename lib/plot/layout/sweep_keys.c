@@ -6,7 +6,7 @@
 /* Columns that tell of a single run, and not of what was tried in it. The first differ as a matter
  * of course. */
 #define SERIAL_COLUMNS "|time|run|slurm_job"
-#define CIRCUMSTANCES SERIAL_COLUMNS "|host|name|label|state|pid"
+#define CIRCUMSTANCES SERIAL_COLUMNS "|host|name|label|pid"
 
 /* Columns are numbered as the catalogue's keys. After them comes the file, as if it were one. */
 static const char *name_of(const struct names *columns, size_t column)
