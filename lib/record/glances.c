@@ -7,6 +7,11 @@ static const double share_for_rises = 0.0004, share_for_leaps = 0.0001;
 static const double least_rise = 16 * MEBIBYTE, least_rise_share = 0.03;
 static const double least_leap = 64 * MEBIBYTE, least_leap_share = 0.05;
 
+/* A neighbour that frees memory hides the job's rise in that of the machine. So after a new peak
+ * the job is read at each poll for a while, whatever the machine shows. */
+#define FOLLOW_PERIOD MILLISECONDS(50)
+#define FOLLOW_TIME MILLISECONDS(1000)
+
 void glances_open(struct glances *glances)
 {
     *glances =
@@ -22,12 +27,15 @@ static double level_of(const struct machine *machine)
 void glances_note_reading(struct glances *glances, const struct machine *machine)
 {
     glances->machine_level = level_of(machine);
+    glances->read_at = clock_steady();
 }
 
-void glances_note_growth(struct glances *glances, double before, double after)
+void glances_note_growth(struct glances *glances, double before, const struct footprint *footprint)
 {
-    if (after > before + least_rise / 4)
+    if (footprint->now > before + least_rise / 4)
         glances->watchful_until = clock_steady() + 5 * GLANCE_PERIOD;
+    if (footprint->now > before + least_rise && footprint->now >= footprint->peak)
+        glances->follow_until = clock_steady() + FOLLOW_TIME;
 }
 
 int64_t glances_next(const struct glances *glances, const struct tree *tree)
@@ -48,9 +56,11 @@ struct budget *glances_poll(struct glances *glances, struct machine *machine,
     bool rises = rise > larger(least_rise, least_rise_share * footprint->now);
     bool leaps = footprint->now + rise - footprint->peak >
                  larger(least_leap, least_leap_share * footprint->peak);
+    bool follows = clock_steady() < glances->follow_until &&
+                   clock_steady() >= glances->read_at + FOLLOW_PERIOD;
 
     if ((rises || tree->has_uncounted || !glances->of_rises.last) &&
         budget_allows(&glances->of_rises))
         return &glances->of_rises;
-    return leaps && budget_allows(&glances->of_leaps) ? &glances->of_leaps : NULL;
+    return (leaps || follows) && budget_allows(&glances->of_leaps) ? &glances->of_leaps : NULL;
 }

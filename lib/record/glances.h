@@ -11,8 +11,8 @@
  * which are often a neighbour's, cannot use that up. */
 struct glances {
     struct budget of_rises, of_leaps;
-    double machine_level; /* the least since the tree was last read */
-    int64_t watchful_until;
+    double machine_level;                          /* the least since the tree was last read */
+    int64_t read_at, watchful_until, follow_until; /* steady times */
 };
 
 void glances_open(struct glances *glances);
@@ -20,8 +20,8 @@ void glances_open(struct glances *glances);
 /* Call whenever the tree has been read. */
 void glances_note_reading(struct glances *glances, const struct machine *machine);
 
-/* Call after a glance, with the job's memory before and after it. */
-void glances_note_growth(struct glances *glances, double before, double after);
+/* Call after a glance, with the job's memory before it. */
+void glances_note_growth(struct glances *glances, double before, const struct footprint *footprint);
 
 /* The steady time at which to look again at a job that is changing; else INT64_MAX. */
 int64_t glances_next(const struct glances *glances, const struct tree *tree);

@@ -152,7 +152,7 @@ static void glance_if_needed(struct watcher *watcher)
         return;
     read_tree(watcher);
     budget_charge(budget, unbudgeted_time(watcher) - before);
-    glances_note_growth(&watcher->glances, memory, watcher->footprint.now);
+    glances_note_growth(&watcher->glances, memory, &watcher->footprint);
 }
 
 /* The steady time of the next poll. The ranks of a machine would each follow the rises of all. */
