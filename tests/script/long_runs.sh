@@ -60,7 +60,7 @@ test_a_collector_beside_the_job_ends_at_its_share() {
 
 test_a_compressed_run_reads_the_same() {
 	exits 0 start_telemetry_run.sh --compress --phase '^(one|two)' -- sh -c 'echo "$$, 1, sim" >processes; echo one; sleep 1; echo two; sleep 1'
-	is "$(cd runs/latest && for file in *.dat; do echo "${file%_2*}"; done | xargs)" 'CMD_ARGS DURATION ENDTIME RUNINFO STARTTIME'
+	is "$(cd runs/latest && for file in *.dat; do echo "${file%%_2*}"; done | xargs)" 'CMD_ARGS DURATION ENDTIME RUNINFO STARTTIME'
 	gzip -dc runs/latest/SIMLOG*.gz | cmp - out
 	sed -n '/^Finished/,/^start_/{/^start_/!p}' err >plain
 	has plain two
