@@ -286,8 +286,9 @@ void comparison_make(struct comparison *comparison, const struct trials *before,
     *comparison = (struct comparison){side_of(before), side_of(after),
                                       .has_failed = has_failure(after) && !has_failure(before)};
     compare_rows(comparison);
-    compare_facts(comparison, &comparison->before.runs[0]->facts,
-                  &comparison->after.runs[0]->facts);
+    if (comparison->before.count && comparison->after.count)
+        compare_facts(comparison, &comparison->before.runs[0]->facts,
+                      &comparison->after.runs[0]->facts);
 }
 
 void comparison_free(struct comparison *comparison)

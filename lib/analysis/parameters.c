@@ -58,7 +58,7 @@ static int add_option(struct facts *values, char *const *words, bool of_launcher
     if (add_pair(values, name))
         return 0;
     /* LAMMPS: -var NAME VALUE */
-    if (text_among(text_of(name), "var") && is_value(words[1]) && words[2]) {
+    if (text_among(text_of(name), "var") && words[1] && is_value(words[1]) && words[2]) {
         add_value(values, text_of(words[1]), words[2]);
         return 2;
     }

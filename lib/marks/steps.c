@@ -14,9 +14,9 @@ constexpr int MOST_SPARED = 16; /* more late lines in a row than this are a buff
 void steps_open(struct steps *steps, bool lines_begin, int64_t start, step_writer *write,
                 void *context)
 {
-    *steps = (struct steps){lines_begin,
-                            write,
+    *steps = (struct steps){write,
                             context,
+                            .lines_begin = lines_begin,
                             .floor = start,
                             .last = MARK_NO_TIME,
                             .stride = 1,

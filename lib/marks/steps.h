@@ -24,7 +24,6 @@ struct other_lines {
 };
 
 struct steps {
-    bool lines_begin; /* and do not end a step */
     step_writer *write;
     void *context;
 
@@ -34,13 +33,14 @@ struct steps {
     struct mark_name last_name;
     int64_t stride;        /* how many steps there were between the last two lines */
     long late_lines;       /* in a row, of those that count steps */
+    bool lines_begin;      /* and do not end a step */
     bool ends_with_others; /* the last step ended right after its last other line */
     bool has_lost_line;    /* so the next one has no step before it */
+    bool wordings_vary; /* from step to step, as with names of files, so a new one tells nothing */
 
     struct other_lines others; /* since the last line */
     int64_t first_aside;       /* among those, or MARK_NO_TIME */
     uint64_t usual[2];         /* the wordings in the last two steps */
-    bool wordings_vary; /* from step to step, as with names of files, so a new one tells nothing */
     int64_t lengths[STEPS_REMEMBERED];
     size_t count; /* of steps so far */
 

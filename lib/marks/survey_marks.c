@@ -38,10 +38,10 @@ static bool tells_progress(const struct line_tree *tree, const struct place *pla
     if (!trend->always_has_total || trend->has_fraction || trend->rises < 3)
         return false;
     /* Much before it that is no word, such as the dots of pytest, is a line like any other. */
-if (!label.word.length && text_trim(text_of(place->words)).length > LONGEST_OPENING)
-return false;
-if (!label.word.length)
-return place->parent == NO_PLACE || trend->reaches_total ||
+    if (!label.word.length && text_trim(text_of(place->words)).length > LONGEST_OPENING)
+        return false;
+    if (!label.word.length)
+        return place->parent == NO_PLACE || trend->reaches_total ||
                label_counts_rounds(label_before(text_of(tree->places[place->parent].words)).word);
     return text_among(label.word, "progress|processed|processing|done|complete|completed|finished|"
                                   "file|task|job|item|chunk|sample|case|test|run");

@@ -15,19 +15,20 @@ bool trend_add(struct trend *trend, struct line_number number, int64_t total, in
     trend->always_has_total = (!trend->count || trend->always_has_total) && (double)total >= value;
     trend->reaches_total |= (double)total == value;
     trend->total = total;
+    /* Two counters have one word, and this is the outer one again. */
+    bool is_outer = trend->restarts && value > trend->left_at && trend->last < trend->left_at / 2;
+
     if (!trend->count++) {
         trend->first = value;
         trend->pause = PAUSE + 1;
     } else if (value == trend->last) {
         trend->repeats++;
         return false;
-    } else if (trend->restarts && value > trend->left_at && trend->last < trend->left_at / 2) {
-        trend->falls++; /* Two counters have one word, and this is the outer one again. */
-    } else if (value > trend->last) {
+    } else if (value > trend->last && !is_outer) {
         trend->rises++;
         trend->held += time == trend->time && trend->pause > PAUSE;
         trend->span += time - trend->time;
-    } else if (value <= trend->first || value < trend->last / 4) {
+    } else if (!is_outer && (value <= trend->first || value < trend->last / 4)) {
         trend->restarts++;
         trend->left_at = trend->last;
     } else {

@@ -11,16 +11,16 @@ char *step_rate_describe(const struct run *run, const struct phases *phases)
     double rate = steps ? 1 / steps->figures[FIGURE_EACH] : NAN;
     char *text = NULL;
 
-    if (isfinite(rate))
+    if (steps && isfinite(rate))
         memory_append(&text, "",
                       rate >= 1 ? "%.0f of '%.30s', at %s a second"
                                 : "%.0f of '%.30s', at one in %s",
                       steps->figures[FIGURE_COUNT], steps->name,
                       rate >= 1 ? humanize_number(rate).text : humanize_seconds(1 / rate).text);
-    if (text && !isnan(steps->figures[FIGURE_WORK]))
+    if (steps && text && !isnan(steps->figures[FIGURE_WORK]))
         memory_append(&text, ", ", "which is %s of work a second",
                       humanize_metric(steps->figures[FIGURE_WORK]).text);
-    if (text && steps->figures[FIGURE_TOTAL] < run_seconds(run) / 2)
+    if (steps && text && steps->figures[FIGURE_TOTAL] < run_seconds(run) / 2)
         memory_append(&text, ", ", "in %s of the run",
                       humanize_share(steps->figures[FIGURE_TOTAL] / run_seconds(run)).text);
     if (facts_text(facts, "counter") &&

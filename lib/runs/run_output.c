@@ -87,7 +87,7 @@ static void find_marks(struct operand *run, const struct mark_settings *settings
     ok &= mark_finder_close(finder, &notes);
     ok &= has_errors && input_close(&errors);
     run->is_partial |= !ok;
-    AUTO_FREE char *left_out = notes.left_out, *on_steps = notes.on_steps, *counter = notes.counter;
+    AUTO_FREE char *left_out = notes.left_out, *on_steps = notes.on_steps;
 
     if (left_out && !is_quiet)
         report("%s: phases or steps are left out: %s", facts_text(facts, "name"), left_out);
@@ -96,6 +96,7 @@ static void find_marks(struct operand *run, const struct mark_settings *settings
     facts_set(facts, "marks_left_out", left_out);
     facts_set(facts, "steps_note", on_steps);
     note_progress(run, &notes, settings->end);
+    free(notes.counter);
 }
 
 static void find_metrics(struct operand *run, const struct mark_settings *settings)

@@ -47,8 +47,8 @@ static bool has_finished_well(const char *path)
 /* Among folders of series, it has been put last. */
 size_t runs_choose_typical(const struct names *paths)
 {
-    for (size_t i = paths->count; paths->count > 1 && i-- > 0 && is_run(paths->texts[i].at);)
-        if (has_finished_well(paths->texts[i].at))
-            return i;
+    for (size_t i = paths->count; paths->count > 1 && i > 0 && is_run(paths->texts[i - 1].at); i--)
+        if (has_finished_well(paths->texts[i - 1].at))
+            return i - 1;
     return paths->count - 1;
 }
