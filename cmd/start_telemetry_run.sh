@@ -169,17 +169,15 @@ pass --collect "io=$poll --changed /proc/diskstats /proc/net/dev" --bytes 300
 ! grep -qs some /proc/pressure/cpu || pass --collect "pressure=$poll --changed -H /proc/pressure/cpu /proc/pressure/memory /proc/pressure/io" --bytes 200
 pass --fine 'cpu_fine=cpupoll -i $TRUN_INTERVAL' --bytes 200,98
 pass --fine "memory_fine=$poll $meminfo" --bytes 194
+! nodepoll --check || pass --collect 'node_sensors=nodepoll -i $TRUN_INTERVAL' --bytes 70
 [ -z "$interrupts" ] || pass --collect "interrupts=$poll --changed /proc/interrupts /proc/softirqs" --bytes 250,90
 
-gpus=timestamp,index,uuid,utilization.gpu,utilization.memory,memory.used,memory.total,power.draw,power.limit
-gpus=$gpus,temperature.gpu,clocks.sm,clocks.mem,clocks_throttle_reasons.active
-apps=timestamp,gpu_uuid,pid,used_gpu_memory,process_name
-if has nvidia-smi; then
-	pass --collect 'gpu_detail=env LC_ALL=C smipoll -i $TRUN_SECONDS --pname "$TRUN_PNAME" -- "$TRUN_FOLDER" \
-		"nvidia-smi --query-gpu='$gpus' --format=csv,nounits -lms $((166 * TRUN_SECONDS))" \
-		"nvidia-smi --query-compute-apps='$apps' --format=csv,nounits -lms $((500 * TRUN_SECONDS))"' --bytes 0,0,950
+gpus='-i $TRUN_SECONDS -- "$TRUN_FOLDER" "gpupoll -i $TRUN_SECONDS" "gpupoll -i $TRUN_SECONDS --processes"'
+if gpupoll --check; then
+	pass --collect 'gpu_detail=env LC_ALL=C smipoll --pname "$TRUN_PNAME" '"$gpus" --bytes 0,0,1100
+	pass --helper "gpu_relay=env LC_ALL=C smipoll --relay $gpus"
 elif [ -e /dev/nvidiactl ]; then
-	pass --say 'no nvidia-smi, so no GPU is recorded'
+	pass --say 'neither NVML nor nvidia-smi is here, so no GPU is recorded'
 fi
 
 # perf record stops when cat does, at the end of its stdin. -N and -B keep it from copying programs

@@ -82,7 +82,7 @@ if ! mkdir -p -- "$target/tables" || [ ! -w "$target/tables" ]; then
 	treport ${before:+"$before"} "$series"
 	exit 1
 fi
-for table in breakdown comparison hosts logs metrics programs ranks routines runs statistics study; do
+for table in breakdown comparison gpus hosts logs metrics programs ranks routines runs statistics study; do
 	rm -f -- "$target/report.html" "$target/tables/$table.tsv" "$target/tables/$table.json"
 done
 

@@ -19,6 +19,8 @@ static const char help[] =
     "                       likewise, while the interval is no whole number of seconds\n"
     "      --once KIND=COMMAND\n"
     "                       likewise, for a command that writes something and ends\n"
+    "      --helper KIND=COMMAND\n"
+    "                       likewise, in each rank that does not run the node's collectors\n"
     "      --beside KIND=COMMAND\n"
     "                       likewise, for one that attaches to the pid in $TRUN_JOB\n"
     "      --whole KIND=COMMAND\n"

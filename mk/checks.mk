@@ -4,6 +4,7 @@ UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 TEST_TOOLS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/support/tools/*.c))
 C_FILES = $(wildcard cmd/*.c lib/*/*.c lib/*/*/*.c tests/*/*.c tests/*/*/*.c examples/*.c)
 MPI_FILES = $(wildcard tests/support/programs/mpi/*.c)
+NVML_FILE = tests/support/programs/nvml/stand_in.c
 SHELL_FILES = $(wildcard cmd/*.sh lib/shell/* tests/*/*.sh tests/*/*/*.sh tests/run tests/*/run) \
 	tests/install-packages tests/fresh-root tests/layers tests/cluster/boot tests/cluster/with-slurm \
 	tests/support/record-workloads $(wildcard tests/support/stand-in/*) examples/job.sbatch .ci/run
@@ -48,10 +49,11 @@ $(BUILD)/fuzzer: $(BUILD)/tests/fuzz/readers.o $(PLOT_OBJECTS) $(CORE)
 # The examples include the public headers as users do.
 lint: SOURCE_FLAGS += -Ilib/api -Ilib/preload
 lint:
-	@clang-format-$(CLANG) --dry-run --Werror $(C_FILES) $(wildcard lib/*/*.h lib/*/*/*.h tests/*/*.h) $(MPI_FILES)
+	@clang-format-$(CLANG) --dry-run --Werror $(C_FILES) $(wildcard lib/*/*.h lib/*/*/*.h tests/*/*.h) $(MPI_FILES) $(NVML_FILE)
 	@$(CC) -fsyntax-only $(SOURCE_FLAGS) $(WARNINGS) -Werror $(C_FILES)
 	@printf '%s\n' $(C_FILES) | xargs -P "$$(nproc)" -I FILE clang-tidy-$(CLANG) --quiet FILE -- $(SOURCE_FLAGS) $(WARNINGS)
 	clang-tidy-$(CLANG) --quiet $(MPI_FILES) -- $(SOURCE_FLAGS) $(WARNINGS) $$(mpicc.openmpi --showme:compile | sed 's/-I/-isystem /g')
+	$(if $(NVML_INCLUDE),clang-tidy-$(CLANG) --quiet $(NVML_FILE) -- $(SOURCE_FLAGS) $(WARNINGS) -isystem $(NVML_INCLUDE))
 	tests/layers
 	shellcheck $(SHELL_FILES)
 	awk -f tests/support/unchecked.awk tests/script/*.sh tests/support/*.sh tests/install/run

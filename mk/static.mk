@@ -15,6 +15,9 @@ static: $(patsubst $(BUILD)/%,$(STATIC)/%,$(COMMANDS) $(INTERNAL:$(LIBEXEC)/%=$(
 $(STATIC)/bin/tplot $(STATIC)/bin/runplot: $(PLOT_OBJECTS)
 $(STATIC)/bin/tplot $(STATIC)/bin/runplot: STATIC_LIBS := $(STATIC_PLOT_LIBS) $(STATIC_LIBS)
 
+# gpupoll knows that it is static, and never calls these.
+$(STATIC)/bin/gpupoll: STATIC_LIBS += -Wl,--defsym=dlopen=0,--defsym=dlsym=0
+
 $(STATIC)/bin/%: $(BUILD)/cmd/%.o $(CORE)
 	@mkdir -p $(@D)
 	$(STATIC_LINK) -o $@ $(filter %.o,$^) $(CORE) $(STATIC_LIBS)

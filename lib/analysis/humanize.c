@@ -96,6 +96,19 @@ struct phrase humanize_column(const char *column, double value)
                                      : humanize_number(value);
 }
 
+void humanize_add_figures(struct table *table, const double *figures, size_t count, bool in_words)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (in_words)
+            table_add_figure(
+                table,
+                humanize_column(table->names[table->cell_count % table->column_count], figures[i])
+                    .text);
+        else
+            table_add_number(table, figures[i], 5);
+    }
+}
+
 void humanize_shorten(char *text, size_t most)
 {
     const char *end = text;

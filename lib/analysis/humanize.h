@@ -1,7 +1,7 @@
 /* Figures and prose for people. `.text` of a phrase lasts to the end of the expression it is in. */
 #pragma once
 
-#include "base/output.h"
+#include "series/table.h"
 
 struct phrase {
     char text[40];
@@ -27,6 +27,9 @@ struct phrase humanize_share(double share);
 
 /* A figure in the unit in which a column's name ends. All of these are "-" for NaN. */
 struct phrase humanize_column(const char *column, double value);
+
+/* Adds cells to a table, as numbers or in words for the units of their columns. */
+void humanize_add_figures(struct table *table, const double *figures, size_t count, bool in_words);
 
 /* Cuts text to `most` characters, of which the last three are then dots. */
 void humanize_shorten(char *text, size_t most);

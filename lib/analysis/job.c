@@ -32,6 +32,7 @@ bool job_load(struct job *job, char *const *paths, const struct operand_options 
     run_marks_load(operand, &job->marks);
     if (!run_load(&job->whole, operand, &job->marks))
         return false;
+    gpu_rows_add(&job->gpus, &job->whole, NULL);
     /* A host that cannot be read has been reported, and must not cost the report of all others. */
     for (size_t i = 0; i < operand->host_count; i++) {
         struct run run;
@@ -39,6 +40,7 @@ bool job_load(struct job *job, char *const *paths, const struct operand_options 
         if (run_load(&run, &operand->hosts[i], &job->marks)) {
             struct host *host = add_host(job, &run, operand->hosts[i].host);
 
+            gpu_rows_add(&job->gpus, &run, host->name);
             if (visit)
                 visit(&run, host, context);
             run_absorb(&job->whole, &run);
@@ -47,19 +49,6 @@ bool job_load(struct job *job, char *const *paths, const struct operand_options 
         run_free(&run);
     }
     return true;
-}
-
-static void add_figures(struct table *table, const double *figures, size_t count, bool in_words)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (in_words)
-            table_add_figure(
-                table,
-                humanize_column(table->names[table->cell_count % table->column_count], figures[i])
-                    .text);
-        else
-            table_add_number(table, figures[i], 5);
-    }
 }
 
 void job_tabulate_hosts(const struct job *job, struct table *table, bool in_words)
@@ -75,7 +64,7 @@ void job_tabulate_hosts(const struct job *job, struct table *table, bool in_word
                                   (double)host->finding_count};
 
         table_add_text(table, host->name);
-        add_figures(table, figures, COUNT(figures), in_words);
+        humanize_add_figures(table, figures, COUNT(figures), in_words);
     }
 }
 
@@ -109,13 +98,14 @@ void job_tabulate_ranks(const struct job *job, struct table *table, bool in_word
             continue;
         table_add_text(table, tree->rank);
         table_add_text(table, job_host_of(job, i));
-        add_figures(table, figures, COUNT(figures), in_words);
+        humanize_add_figures(table, figures, COUNT(figures), in_words);
     }
 }
 
 void job_free(struct job *job)
 {
     free(job->hosts);
+    gpu_rows_free(&job->gpus);
     run_free(&job->whole);
     marks_free(&job->marks);
     operand_close(&job->operand);

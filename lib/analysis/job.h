@@ -1,7 +1,7 @@
 /* A job: a run on one machine, or on several hosts and their sum. */
 #pragma once
 
-#include "analysis/run.h"
+#include "analysis/gpu_table.h"
 #include "runs/operand.h"
 #include "series/table.h"
 
@@ -20,6 +20,7 @@ struct job {
     struct run whole;
     struct host *hosts; /* none for a run on one machine */
     size_t host_count;
+    struct gpu_rows gpus;
 };
 
 /* Is shown the run of each host, as only one of those is in memory at a time. */

@@ -18,6 +18,7 @@ void run_absorb(struct run *whole, struct run *part)
     whole->job_gpu_count += part->job_gpu_count;
     whole->used_gpu_count += part->used_gpu_count;
     whole->working_gpu_count += part->working_gpu_count;
+    whole->outside_util = fmax(whole->outside_util, part->outside_util);
     whole->cut_at = part->cut_at < whole->cut_at ? part->cut_at : whole->cut_at;
     for (int i = 0; i < FIGURES; i++)
         whole->least_covered[i] = fmin(whole->least_covered[i], part->least_covered[i]);
@@ -29,6 +30,18 @@ void run_absorb(struct run *whole, struct run *part)
         *APPEND(whole->trees, whole->tree_count) = part->trees[i];
     part->tree_count = 0;
     activity_absorb(&whole->activity, &part->activity);
+}
+
+/* A card that MIG has divided tells no load, and its power is that of all its instances. */
+struct gpu run_own_part_of_gpu(const struct run *run, const struct gpu *gpu)
+{
+    struct gpu own = *gpu;
+
+    if (own.tracks[METRIC_GPU_OTHERS_MIB].bins || !own.tracks[METRIC_GPU_MIB].bins)
+        own.tracks[METRIC_GPU_MIB] = own.tracks[METRIC_GPU_JOB_MIB];
+    if (gpu->util.count == 0 && facts_text(run->facts, "format") && !run_is_bare(run))
+        own.tracks[METRIC_GPU_WATTS] = (struct track){0};
+    return own;
 }
 
 /* It goes by the peaks of the bins, as their means would hide bursts in a long run. Sampling lets a

@@ -52,7 +52,9 @@ struct run {
     double interval_seconds;     /* the longest that is usual in one of those */
     struct gpu *gpus;
     size_t gpu_count, job_gpu_count, used_gpu_count;
-    size_t working_gpu_count;      /* of those in use, how many were not idle throughout */
+    size_t working_gpu_count; /* of those in use, how many were not idle throughout */
+    double outside_util; /* the most that a GPU was busy, on average, for other processes alone; or
+                            NaN */
     double least_covered[FIGURES]; /* the share of the time for which the worst part has samples */
     int64_t cut_at;                /* when the first tree was cut, or INT64_MAX */
     struct tree *trees;
@@ -153,6 +155,9 @@ double figure_of_extent(enum figure figure, struct extent extent);
 /* Such a figure for the whole run. The kernel's own accounts of the job's CPU time and memory miss
  * nothing between samples, and are taken where there are any. */
 double run_figure(const struct run *run, enum figure figure);
+
+/* A copy of a GPU without the readings that are not the job's alone. It shares the tracks. */
+struct gpu run_own_part_of_gpu(const struct run *run, const struct gpu *gpu);
 
 /* How many cores were enough for 95% of the time. */
 double run_needed_cores(const struct run *run, const struct track *cores);

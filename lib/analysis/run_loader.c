@@ -92,6 +92,16 @@ static void read_machine(struct run *run, struct series_reader *reader, enum run
     }
 }
 
+static void read_sensors(struct run *run, struct series_reader *reader)
+{
+    struct cadence cadence = {0};
+    struct row row;
+
+    row_open(&row, reader);
+    while (series_next(reader))
+        row_add(&row, reader, run, run->tracks, cadence_step(&cadence, reader->time));
+}
+
 /* The number of the current row's GPU; -1 if it names none, or the input has failed. */
 static int gpu_of_row(struct run *run, struct series_reader *reader, size_t key)
 {
@@ -211,6 +221,8 @@ static void read_series(struct series_reader *reader, void *context)
     else if (text_is(subject, "output_metrics"))
         output_metrics_read(&run->metrics, reader,
                             run->period.start > run->origin ? run->period.start : INT64_MIN);
+    else if (text_is(subject, "node_sensors"))
+        read_sensors(run, reader);
     else if (text_among(subject, "cpu|memory"))
         read_machine(run, reader, text_is(subject, "cpu") ? LOG_CPU : LOG_MEMORY);
     else if (text_among(subject, "cores|machine|io|disks"))
@@ -286,7 +298,7 @@ static void add_up_gpus(struct run *run)
     struct key_filter given = {.values = text_of(list ? list : ""), .negated = !list};
 
     for (size_t at = 0; at < run->gpu_count; at++) {
-        struct gpu *gpu = &run->gpus[at], own = *gpu;
+        struct gpu *gpu = &run->gpus[at], own = run_own_part_of_gpu(run, gpu);
 
         gpu->is_jobs = key_filter_passes(&given, text_of(gpu->name));
         gpu->is_used = gpu->is_jobs && (has_been_used(gpu) || has_gaps(run, gpu));
@@ -299,8 +311,9 @@ static void add_up_gpus(struct run *run)
             run->least_covered[figure] =
                 fmin(run->least_covered[figure],
                      coverage_of(run, &gpu->tracks[figure_kinds[figure].metric]));
-        if (own.tracks[METRIC_GPU_OTHERS_MIB].bins)
-            own.tracks[METRIC_GPU_MIB] = own.tracks[METRIC_GPU_JOB_MIB];
+        if (gpu->tracks[METRIC_GPU_OTHERS_MIB].bins && !gpu->tracks[METRIC_GPU_JOB_MIB].bins)
+            run->outside_util = fmax(
+                run->outside_util, extent_mean(run_extent(run, &gpu->tracks[METRIC_GPU_UTIL_PCT])));
         if (gpu->is_jobs)
             tracks_add_part(run->tracks, &run->grid, own.tracks, &run->grid);
     }
@@ -346,10 +359,11 @@ static void find_cut_trees(struct run *run)
 
 bool run_load(struct run *run, struct operand *machine, const struct marks *marks)
 {
-    *run =
-        (struct run){&machine->facts,  marks,
-                     .cores = NAN,     .limit_mib = facts_number(&machine->facts, "slurm_mem_mib"),
-                     .oom_kills = NAN, .cut_at = INT64_MAX};
+    *run = (struct run){
+        &machine->facts,    marks,
+        .cores = NAN,       .limit_mib = facts_number(&machine->facts, "slurm_mem_mib"),
+        .oom_kills = NAN,   .outside_util = NAN,
+        .cut_at = INT64_MAX};
     for (int i = 0; i < FIGURES; i++)
         run->least_covered[i] = 1;
     if (!find_period(run, machine))

@@ -134,8 +134,10 @@ static void try_to_lead(struct collector_manager *manager)
     collectors->interval = manager->size_limit.interval;
     manager->shared->interval = manager->size_limit.interval;
     collectors->fine_interval = fine_interval(manager);
-    if (!leads)
+    if (!leads) {
+        collectors_start_helpers(collectors, &manager->paths.own);
         return;
+    }
     bool first = (manager->plan->launch.name || manager->shared->reached < STAGE_READY) &&
                  description_add_node(&manager->paths, manager->plan);
 

@@ -114,6 +114,16 @@ void collectors_end_fine(struct collectors *collectors, struct run_folder *folde
             run_folder_note_cut(folder, each->kind);
 }
 
+void collectors_start_helpers(struct collectors *collectors, struct run_folder *folder)
+{
+    for (struct collector *each = collectors->all; each < end_of(collectors); each++) {
+        if (each->role == COLLECTOR_HELPER && !each->started) {
+            each->quiet = true;
+            start(each, folder, collectors->interval);
+        }
+    }
+}
+
 void collectors_start_beside(struct collectors *collectors, struct run_folder *folder, pid_t job,
                              bool quiet)
 {
@@ -281,7 +291,7 @@ static void end_if_done(struct collector *collector, bool graceful, bool late)
         if (!graceful || clock_steady() - collector->started >= ONCE_TIME)
             end_collector(collector,
                           graceful && !size_of(collector) ? "its command has not ended" : NULL);
-    } else if (collector->role == COLLECTOR_WHOLE) {
+    } else if (collector->role == COLLECTOR_WHOLE || collector->role == COLLECTOR_HELPER) {
         end_collector(collector, "its command has not ended");
     } else if (has_last_sample(collector, graceful) || late) {
         end_collector(collector, graceful && !collector->size

@@ -9,6 +9,7 @@ enum collector_role {
     COLLECTOR_STEADY, /* samples all the time */
     COLLECTOR_FINE,   /* likewise, but only while there is a fine interval */
     COLLECTOR_ONCE,   /* writes something, and ends */
+    COLLECTOR_HELPER, /* runs in a rank while another has the node's, and is not heard */
     COLLECTOR_BESIDE, /* attaches to the job, and may end with it */
     COLLECTOR_WHOLE,  /* likewise, but writes only at its end, when its stdin has ended */
 };
@@ -41,6 +42,9 @@ struct collectors {
 /* Starts the collectors that do not attach to the job. Unless this rank is the `first` to do so on
  * the node, only steady and fine ones that already have a log are started. */
 void collectors_start_node(struct collectors *collectors, struct run_folder *folder, bool first);
+
+/* Starts the helpers that have not run yet. */
+void collectors_start_helpers(struct collectors *collectors, struct run_folder *folder);
 
 /* Starts the collectors that attach to the job, which find its pid in TRUN_JOB. */
 void collectors_start_beside(struct collectors *collectors, struct run_folder *folder, pid_t job,

@@ -48,7 +48,8 @@ char *forecast_describe(const struct plan *plan)
         const struct collector *each = &plan->collectors.all[i];
         double more = bytes_a_second(each, interval);
 
-        if (each->role == COLLECTOR_ONCE || each->role == COLLECTOR_WHOLE ||
+        if (each->role == COLLECTOR_ONCE || each->role == COLLECTOR_HELPER ||
+            each->role == COLLECTOR_WHOLE ||
             (each->role == COLLECTOR_FINE && plan->interval % NANOS == 0))
             continue;
         has_unknown |= more <= 0;

@@ -63,9 +63,42 @@ void hardware_describe_machine(struct run_folder *folder)
     free(model);
 }
 
+/* HIP numbers the cards that ROCR leaves it. Returns a new string. */
+static char *pick_cards(const char *numbers, const char *cards)
+{
+    char *picked = memory_format("%s", "");
+
+    for (struct text rest = text_of(numbers), number; text_split(&rest, ',', &number);) {
+        long place = text_is_digits(number) ? strtol(number.at, NULL, 10) : -1;
+
+        for (struct text others = text_of(cards), card; text_split(&others, ',', &card);)
+            if (place-- == 0)
+                memory_append(&picked, *picked ? "," : "", "%.*s", (int)card.length, card.at);
+    }
+    return picked;
+}
+
+/* Returns a new string, or NULL if no variable says. */
+static char *visible_gpus(char *const *environment)
+{
+    static const char *const names[] = {"HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES",
+                                        "ROCR_VISIBLE_DEVICES", "ZE_AFFINITY_MASK"};
+    const char *hip = job_variable(environment, names[0]),
+               *rocr = job_variable(environment, names[2]);
+    char *picked = hip && rocr ? pick_cards(hip, rocr) : NULL;
+
+    if (picked && *picked)
+        return picked;
+    free(picked);
+    FOR_EACH (name, &*names, COUNT(names))
+        if (job_variable(environment, *name))
+            return memory_format("%s", job_variable(environment, *name));
+    return NULL;
+}
+
 void hardware_describe_allocation(struct run_folder *folder, pid_t pid, char *const *environment)
 {
-    const char *gpus = job_variable(environment, "CUDA_VISIBLE_DEVICES");
+    AUTO_FREE char *gpus = visible_gpus(environment);
     AUTO_FREE char *cpus = allowed_cpus(pid);
 
     run_folder_note(folder, "cpus", cpus);

@@ -12,15 +12,14 @@
 #include "base/syscalls.h"
 #include "process/proc.h"
 
-/* Returns a socket that is bound, or else connected, to the abstract address "NAME/MEMBER"; or -1.
- * Member 0 is the leader's lock. */
-static int open_socket(const char *name, pid_t member, bool binds)
+/* The abstract address is "NAME/PART". */
+static int open_socket(const char *name, const char *part, int type, bool binds)
 {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     int length =
-        snprintf(address.sun_path + 1, sizeof address.sun_path - 1, "%.80s/%d", name, member);
+        snprintf(address.sun_path + 1, sizeof address.sun_path - 1, "%.80s/%.20s", name, part);
     socklen_t size = (socklen_t)(offsetof(struct sockaddr_un, sun_path) + 1 + (size_t)length);
-    int type = member ? SOCK_DGRAM : SOCK_STREAM;
+
     int descriptor = socket(AF_UNIX, type | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
 
     if (descriptor < 0 || (binds ? bind(descriptor, (struct sockaddr *)&address, size)
@@ -31,6 +30,18 @@ static int open_socket(const char *name, pid_t member, bool binds)
     close(descriptor);
     errno = error;
     return -1;
+}
+
+int node_open_socket(const char *name, const char *part, bool binds)
+{
+    return open_socket(name, part, SOCK_DGRAM, binds);
+}
+
+static int open_member(const char *name, pid_t member, bool binds)
+{
+    AUTO_FREE char *part = memory_format("%d", member);
+
+    return node_open_socket(name, part, binds);
 }
 
 static void close_lock(struct node *node)
@@ -47,7 +58,7 @@ void node_join(struct node *node, const char *folder, pid_t member)
                                                 crc32(0, (const Bytef *)folder, length),
                                                 adler32(1, (const Bytef *)folder, length)),
                           .socket = -1};
-    node->membership = open_socket(node->name, member, true);
+    node->membership = open_member(node->name, member, true);
 }
 
 /* The leader never calls accept(). When it closes the socket, the queued connections are reset,
@@ -55,12 +66,12 @@ void node_join(struct node *node, const char *folder, pid_t member)
 bool node_try_to_lead(struct node *node)
 {
     close_lock(node);
-    node->socket = open_socket(node->name, 0, true);
+    node->socket = open_socket(node->name, "0", SOCK_STREAM, true);
     node->leads = node->socket >= 0 || errno != EADDRINUSE;
     if (node->leads)
         listen(node->socket, SOMAXCONN);
     else
-        node->socket = open_socket(node->name, 0, false);
+        node->socket = open_socket(node->name, "0", SOCK_STREAM, false);
     return node->leads;
 }
 
@@ -92,7 +103,7 @@ bool node_is_empty(const struct node *node)
 
 bool node_has_member(const char *name, pid_t pid)
 {
-    int descriptor = open_socket(name, pid, false);
+    int descriptor = open_member(name, pid, false);
 
     if (descriptor >= 0)
         close(descriptor);

@@ -29,3 +29,6 @@ bool node_is_empty(const struct node *node);
 
 /* Whether a process has been made a member under a node's name. */
 bool node_has_member(const char *name, pid_t pid);
+
+/* Returns a datagram socket that is bound, or else connected, to a name within a node's; or -1. */
+int node_open_socket(const char *name, const char *part, bool binds);

@@ -99,11 +99,10 @@ static void set_sample_bytes(struct collectors *collectors, char *list)
 /* Takes an option that may be given several times. */
 static void take_repeated(struct plan *plan, const struct given *option)
 {
-    static const char *const roles[] = {[COLLECTOR_STEADY] = "--collect",
-                                        [COLLECTOR_FINE] = "--fine",
-                                        [COLLECTOR_ONCE] = "--once",
-                                        [COLLECTOR_BESIDE] = "--beside",
-                                        [COLLECTOR_WHOLE] = "--whole"};
+    static const char *const roles[] = {
+        [COLLECTOR_STEADY] = "--collect", [COLLECTOR_FINE] = "--fine",
+        [COLLECTOR_ONCE] = "--once",      [COLLECTOR_HELPER] = "--helper",
+        [COLLECTOR_BESIDE] = "--beside",  [COLLECTOR_WHOLE] = "--whole"};
 
     for (enum collector_role role = 0; role < COUNT(roles); role++)
         if (option_is(option, roles[role]))

@@ -44,6 +44,8 @@ static char *find_doubt(const struct job *job, const struct findings *findings)
         {findings_find(findings, "swapping,out-of-memory"),
          "memory was short, so its need is not known"},
         {findings_find(findings, "cpu-shared"), "others took cores that the job may have wanted"},
+        {!run->used_gpu_count && run->job_gpu_count && run->outside_util >= 5,
+         "its GPU worked for processes that were not recorded"},
         {findings_find(findings, "gpu-lost"), "a GPU was lost"},
     };
 

@@ -8,6 +8,8 @@
 #include "report/advice.h"
 #include "runs/pile/pile_listing.h"
 
+constexpr int LEAST_OUTSIDE_PCT = 5;
+
 struct usage {
     double cores, peak_cores;
     double read_mib, written_mib, rchar_mib, wchar_mib;
@@ -224,6 +226,14 @@ static void tell_gpus(struct headline *headline, const struct run *run)
     size_t gauged = run->tracks[METRIC_GPU_UTIL_PCT].parts,
            metered = run->tracks[METRIC_GPU_WATTS].parts;
 
+    if (!run->used_gpu_count && run->outside_util >= LEAST_OUTSIDE_PCT) {
+        headline->figures[headline->count++] = (struct headline_figure){
+            "GPUs", memory_format("%s busy", humanize_share(run->outside_util / 100).text),
+            memory_format(
+                "for processes that were not recorded, such as a container's, an MPS server or another job"),
+            .share = NAN};
+        return;
+    }
     if (!run->used_gpu_count) {
         if (!run->gpu_count && !run->job_gpu_count && !facts_text(run->facts, "visible_gpus"))
             return;
@@ -266,6 +276,22 @@ static void tell_gpus(struct headline *headline, const struct run *run)
     tell_coverage(figure, run, FIGURE_ENERGY);
 }
 
+/* No counter tells one job's share of it. */
+static void tell_host_energy(struct headline *headline, const struct run *run)
+{
+    struct extent node = run_extent(run, &run->tracks[METRIC_NODE_WATTS]);
+    struct extent packages = run_extent(run, &run->tracks[METRIC_PACKAGE_WATTS]);
+    double dram = extent_integral(run_extent(run, &run->tracks[METRIC_DRAM_WATTS]));
+
+    if (node.covered >= WELL_COVERED * run_seconds(run))
+        add_figure(headline, "Host energy", extent_integral(node), NAN, humanize_joules,
+                   "of the whole node, by all processes");
+    else if (packages.covered >= WELL_COVERED * run_seconds(run))
+        add_figure(headline, "CPU energy", extent_integral(packages) + fmax(dram, 0), NAN,
+                   humanize_joules,
+                   isnan(dram) ? "by all processes" : "with that of memory, by all processes");
+}
+
 /* The kernel's counts for disks lack Lustre, GPFS and much of NFS, which only the others show. */
 static void tell_io(struct headline *headline, const struct run *run, const struct usage *usage)
 {
@@ -302,6 +328,7 @@ void headline_make(struct headline *headline, const struct job *job,
     tell_cores(headline, run, &usage);
     tell_memory(headline, run);
     tell_gpus(headline, run);
+    tell_host_energy(headline, run);
     tell_io(headline, run, &usage);
     if (findings && headline->mood == ENDING_GOOD)
         headline->advice = advice_make(job, findings);

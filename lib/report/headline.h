@@ -4,7 +4,7 @@
 #include "analysis/humanize.h"
 #include "report/advice.h"
 
-constexpr int MOST_HEADLINE_FIGURES = 7;
+constexpr int MOST_HEADLINE_FIGURES = 8;
 
 struct headline {
     char *title;  /* the command */

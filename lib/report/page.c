@@ -154,7 +154,7 @@ static void write_machine(struct output *output, const struct report *report)
                                           {"kernel", "kernel"},
                                           {"cpus", "the job's CPUs"},
                                           {"gpus", "the job's GPUs"},
-                                          {"visible_gpus", "CUDA_VISIBLE_DEVICES"},
+                                          {"visible_gpus", "visible GPUs"},
                                           {"slurm_job", "Slurm job"},
                                           {"slurm_array_task", "array task"},
                                           {"slurm_restarts", "restarts"},
@@ -233,6 +233,8 @@ static void write_details(struct output *output, const struct report *report)
         routines_describe(&report->routines, &table, i < 2, i % 2);
         markup_table_and_free(output, headings[i], &table);
     }
+    gpu_rows_tabulate(&report->job->gpus, &table, true);
+    markup_table_and_free(output, "GPUs", &table);
     job_tabulate_hosts(report->job, &table, true);
     markup_table_and_free(output, "Hosts", &table);
     job_tabulate_ranks(report->job, &table, true);

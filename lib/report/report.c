@@ -108,6 +108,10 @@ bool report_save_tables(const struct report *report, const char *folder)
         pile_listing_tabulate(report->job->whole.facts, &table);
         ok &= report_save_table(&table, folder, "logs");
     }
+    if (report->job->gpus.count) {
+        gpu_rows_tabulate(&report->job->gpus, &table, false);
+        ok &= report_save_table(&table, folder, "gpus");
+    }
     if (report->job->host_count) {
         job_tabulate_hosts(report->job, &table, false);
         ok &= report_save_table(&table, folder, "hosts");

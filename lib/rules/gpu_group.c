@@ -1,6 +1,7 @@
 #include "rules/gpu_group.h"
 
 #include "base/memory.h"
+#include "rules/conditions.h"
 
 /* GPUs are told of together if their times differ by no more than this share. */
 static const double alike = 0.1;
@@ -78,6 +79,25 @@ bool gpu_group_next(struct gpu_group *group, const struct run *run, condition *h
     else
         free(seconds);
     return group->count > 0;
+}
+
+struct gpu_delay gpu_group_find_delay(const struct gpu_group *group, const struct run *run)
+{
+    struct gpu_delay delay = {.meanwhile = ""};
+
+    if (episode_share(&group->episode, run, waits_for_disk) >= 0.6 &&
+        is_blocked_during(&group->episode, run)) {
+        delay.meanwhile = ", while the CPUs waited for a disk";
+        delay.advice = "Read ahead in the background, or copy the data to a faster disk first.";
+    } else if (episode_share(&group->episode, run, is_crowded) >= 0.6) {
+        delay.meanwhile = ", while processes outside the job took its cores";
+        delay.advice = CROWDED_ADVICE;
+    } else if (episode_share(&group->episode, run, uses_one_core) >= 0.6) {
+        delay.meanwhile = ", while one core was saturated";
+        delay.advice =
+            "Run that part on several cores or on the GPU, or keep its result for the next run.";
+    }
+    return delay;
 }
 
 void gpu_group_free(struct gpu_group *group)

@@ -28,4 +28,12 @@ static inline double gpu_group_seconds(const struct gpu_group *group, const stru
     return group->episode.seconds * (double)group->count / (double)run->used_gpu_count;
 }
 
+struct gpu_delay {
+    const char *meanwhile; /* ", while one core was saturated", or "" */
+    const char *advice;    /* or NULL */
+};
+
+/* What kept the CPUs from giving them work during the episode. */
+struct gpu_delay gpu_group_find_delay(const struct gpu_group *group, const struct run *run);
+
 void gpu_group_free(struct gpu_group *group);

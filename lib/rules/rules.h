@@ -9,6 +9,9 @@
 #include "rules/findings.h"
 
 #define RULES(ROW)                                                                                 \
+    ROW(gpu_starved)                                                                               \
+    ROW(gpu_sparse)                                                                                \
+    ROW(gpu_full)                                                                                  \
     ROW(gpu_idle)                                                                                  \
     ROW(gpu_unused)                                                                                \
     ROW(gpu_uneven)                                                                                \

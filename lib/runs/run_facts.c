@@ -263,4 +263,7 @@ void run_facts_redact(struct facts *facts)
         facts_set(facts, "name", NULL);
     for (size_t i = 0; i < COUNT(private); i++)
         facts_set(facts, private[i], NULL);
+    for (size_t i = 0; i < facts->fields.count; i++)
+        if (text_starts(facts->fields.texts[i], "gpu_uuid_"))
+            facts_set(facts, facts->fields.texts[i].at, NULL);
 }

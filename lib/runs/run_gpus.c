@@ -43,14 +43,14 @@ static struct gpu *list_gpus(struct input *log, const uint8_t *users, size_t *co
 
 static bool is_named_by(const struct gpu *gpu, struct text item)
 {
-    return text_is_digits(item)
-               ? strtol(item.at, NULL, 10) == gpu->index
-               : text_starts(item, "GPU-") && !strncmp(gpu->uuid, item.at, item.length);
+    return text_is_digits(item) ? strtol(item.at, NULL, 10) == gpu->index
+                                : (text_starts(item, "GPU-") || text_starts(item, "MIG-")) &&
+                                      !strncmp(gpu->uuid, item.at, item.length);
 }
 
 /* Marks the GPUs of CUDA_VISIBLE_DEVICES, and returns whether that can be trusted. CUDA may number
- * them otherwise than nvidia-smi, which shows when the job runs on one that was not named; and a
- * MIG instance does not tell its GPU. */
+ * them otherwise than nvidia-smi, which shows when the job runs on one that was not named; and in
+ * its log a MIG instance does not tell its GPU. */
 static bool read_list(struct gpu *gpus, size_t count, const char *list)
 {
     for (struct text rest = text_of(list), item; text_split(&rest, ',', &item);) {
@@ -76,8 +76,10 @@ void run_gpus_find(struct facts *facts, struct input *log, const uint8_t *users)
     size_t count = 0;
     bool any_has_job = false, all = true;
 
-    /* Earlier formats do not say what the job was given, and a run of the machine has all. */
-    if (facts_number(facts, "format") < 2 || !facts_text(facts, "command"))
+    /* Earlier formats do not say what the job was given, and a run of the machine has all. Where
+     * ranks see cards of their own, each calls its first 0, and all are the job's. */
+    if (facts_number(facts, "format") < 2 || !facts_text(facts, "command") ||
+        facts_text(facts, "gpus_by_rank"))
         return;
     AUTO_FREE struct gpu *gpus = list_gpus(log, users, &count);
     bool trusted = list && read_list(gpus, count, list);

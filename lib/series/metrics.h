@@ -84,7 +84,12 @@ struct metric_kind {
     ROW(AVAILABLE_MIB, "memory", "available_mib", READING, NONE)                                   \
     ROW(DISK_BUSY_PCT, "disks", NULL, MEAN, NONE) /* of the busiest */                             \
     ROW(SWAP_MIB, "memory", "swap_used_mib", READING, NONE)                                        \
+    ROW(PACKAGE_WATTS, "node_sensors", "cpu_package_w", MEAN, TOTAL)                               \
+    ROW(DRAM_WATTS, "node_sensors", "cpu_dram_w", MEAN, TOTAL)                                     \
+    ROW(NODE_WATTS, "node_sensors", "node_w", MEAN, TOTAL)                                         \
     ROW(GPU_UTIL_PCT, "gpu", "util_pct", MEAN, MEAN)                                               \
+    ROW(GPU_SM_PCT, "gpu", "sm_active_pct", MEAN, MEAN)                                            \
+    ROW(GPU_TENSOR_PCT, "gpu", "tensor_active_pct", MEAN, MEAN)                                    \
     ROW(GPU_MIB, "gpu", "mem_used_mib", READING, TOTAL)                                            \
     ROW(GPU_TOTAL_MIB, "gpu", "mem_total_mib", READING, TOTAL)                                     \
     ROW(GPU_WATTS, "gpu", "power_w", MEAN, TOTAL)                                                  \

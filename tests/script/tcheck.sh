@@ -73,6 +73,32 @@ test_a_healthy_run_has_no_findings() {
 	is "$(tcheck -f text --fail-on any run)" 'No findings.'
 }
 
+test_rule_gpu_starved() {
+	healthy
+	gpus '10 + 10 * random()'
+	finds gpu-starved 'steadily 15% busy, while the job used 7.6 cores'
+	GPUS=2 gpus 't % 5 < 2 ? 100 : 0'
+	finds 'gpu-idle gpu-starved' 'GPUs 0 and 1 mostly waited' 'in bursts, on average 40% busy'
+	gpus 55
+	finds ''
+}
+
+test_rule_gpu_sparse() {
+	healthy
+	series gpu 'gpu util_pct sm_active_pct' 'row("0 100 8")'
+	finds gpu-sparse 'only 8% of the SMs had work'
+	series gpu 'gpu util_pct sm_active_pct' 'row("0 100 21")'
+	finds ''
+}
+
+test_rule_gpu_full() {
+	healthy
+	GPUS=4 gpus 95 'g == 2 && t == 50 ? 7700 : 2000'
+	finds gpu-full 'The memory of GPU 2 was nearly full: as little as 300 MiB'
+	GPUS=4 gpus 95 7500
+	finds ''
+}
+
 test_rule_gpu_idle() {
 	healthy
 	cpus 't <= 15 ? 1 : 7.6'

@@ -27,6 +27,13 @@ enum smi_column {
     SMI_OFA,
     SMI_PCIE_RX,
     SMI_PCIE_TX,
+    SMI_HOTSPOT_TEMP, /* these seven are not nvidia-smi's, but some are gpupoll's */
+    SMI_ENGINE_ACTIVE,
+    SMI_SM_ACTIVE,
+    SMI_SM_OCCUPANCY,
+    SMI_TENSOR_ACTIVE,
+    SMI_DRAM_ACTIVE,
+    SMI_NVLINK,
     SMI_POWER_CAPPED, /* these three come from SMI_REASONS, and have no cells */
     SMI_THERMAL_SLOWDOWN,
     SMI_HW_SLOWDOWN,
@@ -47,7 +54,7 @@ enum smi_column {
     SMI_OTHER_UNIT,
 };
 
-static_assert(SMI_UNKNOWN < 64 && SMI_VALUES < 32, "sets of columns and of values are masks");
+static_assert(SMI_UNKNOWN < 64 && SMI_VALUES <= 32, "sets of columns and of values are masks");
 
 #define SMI_BIT(column) (UINT64_C(1) << (column))
 

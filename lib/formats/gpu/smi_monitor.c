@@ -64,7 +64,7 @@ static bool declare(const struct reader *reader)
 {
     struct smi_header header = reader->header;
 
-    header.present |= (uint32_t)reader->has_time << SMI_TIME;
+    header.present |= reader->has_time ? SMI_BIT(SMI_TIME) : 0;
     return smi_declare(reader->filter, &header);
 }
 

@@ -189,6 +189,6 @@ void smi_learn_row(const struct smi_header *header, const struct input *input, c
         row->fault = row->bad_cell;
     row->is_lost = count && text_starts(fields[0], SMI_LOST);
     row->fault = row->is_lost ? "a GPU is lost" : row->fault;
-    row->doubtful = smi_find_doubtful(row->values, (1U << SMI_VALUES) - 1);
+    row->doubtful = smi_find_doubtful(row->values, (uint32_t)(SMI_BIT(SMI_VALUES) - 1));
     row->kind = row->fault ? SMI_DAMAGED : SMI_ROW;
 }

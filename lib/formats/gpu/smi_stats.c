@@ -96,7 +96,8 @@ static uint32_t find_metrics(struct input *input)
 
 static void declare(struct filter *filter, uint32_t metrics)
 {
-    smi_declare(filter, &(struct smi_header){.present = metrics | 1 << SMI_TIME | 1 << SMI_INDEX});
+    smi_declare(filter,
+                &(struct smi_header){.present = metrics | SMI_BIT(SMI_TIME) | SMI_BIT(SMI_INDEX)});
 }
 
 static void learn(void *state, struct text line, void *learnt)

@@ -14,7 +14,7 @@ static const struct smi_header gpu_header = {
     .columns = {SMI_FAN, SMI_TEMP, SMI_POWER, SMI_POWER_LIMIT, SMI_MEM_USED, SMI_MEM_TOTAL,
                 SMI_UTIL},
     .present = 1 << SMI_FAN | 1 << SMI_TEMP | 1 << SMI_POWER | 1 << SMI_POWER_LIMIT |
-               1 << SMI_MEM_USED | 1 << SMI_MEM_TOTAL | 1 << SMI_UTIL | 1 << SMI_INDEX,
+               1 << SMI_MEM_USED | 1 << SMI_MEM_TOTAL | 1 << SMI_UTIL | SMI_BIT(SMI_INDEX),
 };
 
 static const struct smi_header process_header = {

@@ -82,6 +82,13 @@ static size_t count_capacities(struct line *const *lines, size_t count)
     return found < count ? found : 0;
 }
 
+static bool is_of_gpus(const struct panel *panel)
+{
+    const struct line *line = panel->lines[0];
+
+    return strstr(line->entity->keys, "gpu") || strstr(line->quantity->name, "util_pct");
+}
+
 static void set_range(struct panel *panel, const struct unit *unit, struct bucket all)
 {
     bool from_zero = unit && strcmp(unit->symbol, "°C") != 0;
@@ -91,7 +98,7 @@ static void set_range(struct panel *panel, const struct unit *unit, struct bucke
     /* Percentages keep one of two scales, so that an idle machine never looks busy. A sum of
      * rounded ones may pass 100 a little. */
     if (unit && strcmp(unit->symbol, "%") == 0 && all.max <= 101)
-        panel->high = all.max <= 20 ? 20 : 100;
+        panel->high = all.max <= 20 && !is_of_gpus(panel) ? 20 : 100;
     if (panel->high - panel->low <= 1e-9 * fabs(panel->high)) {
         double margin = fmax(fabs(panel->high) / 10, 1);
 

@@ -31,7 +31,9 @@ static void check(struct findings *findings, const struct run *run)
     bool found = false;
 
     FOR_EACH (gpu, run->gpus, run->gpu_count) {
-        if (!gpu->is_jobs || !gpu->first_answer)
+        /* A card that only one rank sees leaves the log when that rank ends. */
+        if (!gpu->is_jobs || !gpu->first_answer ||
+            (facts_text(run->facts, "gpus_by_rank") && isnan(gpu->lost_at)))
             continue;
         double shortest = fmax(SHORTEST_SILENCE, SILENT_INTERVALS * gpu->interval_seconds);
         struct episode episode = episode_find(run, is_silent, gpu, 0.99 * shortest);
@@ -49,7 +51,7 @@ static void check(struct findings *findings, const struct run *run)
     }
     if (!found && facts_number(run->facts, "gpu_lost_at") * MICROS <= (double)run->period.end)
         findings_add(findings, run, NULL, NAN,
-                     "A GPU of the machine was lost: nvidia-smi could not reach it");
+                     "A GPU of the machine was lost: its driver could not reach it");
 }
 
 const struct rule gpu_lost_rule = {

@@ -22,7 +22,8 @@ static bool is_result(const char *folder, const char *path)
     struct text stem = {name.at, strcspn(name.at, ".")};
 
     if (text_is(parent, "tables"))
-        return text_among(stem, "comparison|findings|hosts|logs|phases|ranks|statistics|summary");
+        return text_among(stem, "breakdown|comparison|findings|gpus|hosts|logs|metrics|phases|"
+                                "programs|ranks|routines|runs|statistics|study|summary");
     if (text_is(parent, "plots"))
         return text_starts(name, "PLOT_");
     return text_is(name, "report.html");

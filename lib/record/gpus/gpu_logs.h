@@ -1,4 +1,4 @@
-/* Makes all of a run's GPU logs from two looping nvidia-smi queries. */
+/* Makes all of a run's GPU logs from two looping queries. */
 #pragma once
 
 #include <sys/types.h>
@@ -14,3 +14,6 @@ struct gpu_logs {
 
 /* Runs until the query of the GPUs ends, and reports why it did. */
 void gpu_logs_record(const struct gpu_logs *settings);
+
+/* Sends the rows to the rank that does that, unless it sees the same cards. */
+void gpu_logs_relay(const struct gpu_logs *settings);
