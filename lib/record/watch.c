@@ -74,7 +74,7 @@ static void read_tree(struct watcher *watcher)
         (watcher->tree.uncounted - uncounted) * (double)(watcher->read_at - last) / NANOS / 2;
     machine_read(&watcher->machine, cgroup_pid(watcher), watcher->tree.total.values);
     footprint_update(&watcher->footprint, &watcher->tree, &watcher->machine);
-    glances_note_reading(&watcher->glances, &watcher->machine);
+    glances_note_reading(&watcher->glances, &watcher->machine, &watcher->footprint);
     if (watcher->watch->activity)
         activity_logs_update(watcher->watch->activity, &watcher->tree, &watcher->machine,
                              &watcher->footprint, watcher->read_at);
@@ -152,7 +152,7 @@ static void glance_if_needed(struct watcher *watcher)
         return;
     read_tree(watcher);
     budget_charge(budget, unbudgeted_time(watcher) - before);
-    glances_note_growth(&watcher->glances, memory, &watcher->footprint);
+    glances_note_growth(&watcher->glances, memory, watcher->footprint.now);
 }
 
 /* The steady time of the next poll. The ranks of a machine would each follow the rises of all. */
