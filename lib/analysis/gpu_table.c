@@ -11,8 +11,14 @@ static char *copy_fact(const struct run *run, const char *what, const struct gpu
                                          : NULL;
 }
 
+static int compare_rows(const void *left, const void *right)
+{
+    return strverscmp(((const struct gpu_row *)left)->name, ((const struct gpu_row *)right)->name);
+}
+
 void gpu_rows_add(struct gpu_rows *rows, const struct run *run, const char *host)
 {
+    size_t first = rows->count;
     FOR_EACH (gpu, run->gpus, run->gpu_count) {
         if (!gpu->is_jobs)
             continue;
@@ -32,6 +38,8 @@ void gpu_rows_add(struct gpu_rows *rows, const struct run *run, const char *host
                               track_highest(&tracks[METRIC_GPU_TOTAL_MIB]),
                               facts_text(run->facts, "guessed_interval") ? NAN : joules}};
     }
+    if (rows->count > first)
+        SORT(&rows->all[first], rows->count - first, compare_rows);
 }
 
 void gpu_rows_tabulate(const struct gpu_rows *rows, struct table *table, bool in_words)

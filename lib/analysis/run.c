@@ -18,6 +18,8 @@ void run_absorb(struct run *whole, struct run *part)
     whole->job_gpu_count += part->job_gpu_count;
     whole->used_gpu_count += part->used_gpu_count;
     whole->working_gpu_count += part->working_gpu_count;
+    whole->outside_gpu_count += part->outside_gpu_count;
+    whole->lacks_gpus |= part->lacks_gpus;
     whole->outside_util = fmax(whole->outside_util, part->outside_util);
     whole->cut_at = part->cut_at < whole->cut_at ? part->cut_at : whole->cut_at;
     for (int i = 0; i < FIGURES; i++)

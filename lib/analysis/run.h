@@ -53,8 +53,10 @@ struct run {
     struct gpu *gpus;
     size_t gpu_count, job_gpu_count, used_gpu_count;
     size_t working_gpu_count; /* of those in use, how many were not idle throughout */
+    size_t outside_gpu_count; /* of the job's others, how many were busy for other processes */
+    bool lacks_gpus;          /* it was given some on a machine where none was recorded */
     double outside_util; /* the most that a GPU was busy, on average, for other processes alone; or
-                            NaN */
+                                    NaN */
     double least_covered[FIGURES]; /* the share of the time for which the worst part has samples */
     int64_t cut_at;                /* when the first tree was cut, or INT64_MAX */
     struct tree *trees;

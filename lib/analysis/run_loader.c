@@ -292,10 +292,29 @@ static bool has_gaps(const struct run *run, const struct gpu *gpu)
                                     WELL_COVERED * usual - run->interval_seconds;
 }
 
+/* Such processes may be the job's, as in a container or behind MPS, unless it was given other
+ * cards. */
+static void note_outside_work(struct run *run, const struct gpu *gpu)
+{
+    double util = extent_mean(run_extent(run, &gpu->tracks[METRIC_GPU_UTIL_PCT]));
+
+    if (!gpu->tracks[METRIC_GPU_OTHERS_MIB].bins || gpu->tracks[METRIC_GPU_JOB_MIB].bins ||
+        !(util >= IDLE_BELOW_PCT))
+        return;
+    run->outside_gpu_count += gpu->is_jobs && !gpu->is_used;
+    if (gpu->is_jobs || !facts_text(run->facts, "visible_gpus") ||
+        facts_text(run->facts, "gpus_by_rank"))
+        run->outside_util = fmax(run->outside_util, util);
+}
+
 static void add_up_gpus(struct run *run)
 {
     const char *list = facts_text(run->facts, "gpus");
     struct key_filter given = {.values = text_of(list ? list : ""), .negated = !list};
+    const char *visible = facts_text(run->facts, "visible_gpus");
+
+    run->lacks_gpus =
+        !run->gpu_count && visible && !text_among(text_of(visible), "none|-1|NoDevFiles");
 
     for (size_t at = 0; at < run->gpu_count; at++) {
         struct gpu *gpu = &run->gpus[at], own = run_own_part_of_gpu(run, gpu);
@@ -311,9 +330,7 @@ static void add_up_gpus(struct run *run)
             run->least_covered[figure] =
                 fmin(run->least_covered[figure],
                      coverage_of(run, &gpu->tracks[figure_kinds[figure].metric]));
-        if (gpu->tracks[METRIC_GPU_OTHERS_MIB].bins && !gpu->tracks[METRIC_GPU_JOB_MIB].bins)
-            run->outside_util = fmax(
-                run->outside_util, extent_mean(run_extent(run, &gpu->tracks[METRIC_GPU_UTIL_PCT])));
+        note_outside_work(run, gpu);
         if (gpu->is_jobs)
             tracks_add_part(run->tracks, &run->grid, own.tracks, &run->grid);
     }

@@ -1,14 +1,16 @@
 #include "record/node_sensors.h"
 
+#include <math.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "base/names.h"
+
 #include "base/output.h"
-#include "process/proc.h"
+
 #include "process/row.h"
+#include "record/nfs_traffic.h"
 #include "record/sysfs.h"
 #include "record/ticker.h"
 
@@ -36,7 +38,7 @@ struct sensor {
 struct sensors {
     struct sensor *all;
     size_t count;
-    double nfs[2]; /* bytes that were read and written at the last sample */
+    struct nfs_traffic nfs;
     bool has[COLUMNS];
 };
 
@@ -100,50 +102,12 @@ static void find_clocks(struct sensors *sensors)
         add_sensor(sensors, CLOCK, policies[i], "scaling_cur_freq", 1e-3);
 }
 
-struct mounts {
-    double bytes[2];
-    struct names lines;
-};
-
-/* The fifth and sixth numbers are what went from and to the server. A file system that is mounted
- * twice has the same line both times. */
-static bool take_mount_line(struct text line, void *context)
-{
-    struct mounts *mounts = context;
-    struct text words[7];
-
-    if (!text_starts(text_trim_start(line), "bytes:") ||
-        text_words(line, words, COUNT(words)) < COUNT(words))
-        return true;
-    AUTO_FREE char *copy = text_copy(line);
-    size_t count = mounts->lines.count;
-
-    if (names_number(&mounts->lines, text_of(copy)) == count)
-        for (int i = 0; i < 2; i++)
-            mounts->bytes[i] += proc_number(words[5 + i]);
-    return true;
-}
-
-/* Returns whether any NFS is mounted. */
-static bool read_nfs(double bytes[2])
-{
-    struct mounts mounts = {0};
-
-    proc_each((struct proc_file){"mountstats", .folder = "/proc/self"}, '\n', take_mount_line,
-              &mounts);
-    bool is_mounted = mounts.lines.count;
-
-    memcpy(bytes, mounts.bytes, sizeof mounts.bytes);
-    names_free(&mounts.lines);
-    return is_mounted;
-}
-
 static bool find_sensors(struct sensors *sensors)
 {
     find_ports(sensors);
     find_energy(sensors);
     find_clocks(sensors);
-    sensors->has[NFS_READ] = sensors->has[NFS_WRITTEN] = read_nfs(sensors->nfs);
+    sensors->has[NFS_READ] = sensors->has[NFS_WRITTEN] = nfs_traffic_read(&sensors->nfs);
     return sensors->count || sensors->has[NFS_READ];
 }
 
@@ -162,7 +126,7 @@ static double gain_of(double before, double now, double range)
 
 static void read_values(struct sensors *sensors, double seconds, double values[COLUMNS])
 {
-    double clocks = 0, before[] = {sensors->nfs[0], sensors->nfs[1]};
+    double clocks = 0;
 
     memset(values, 0, COLUMNS * sizeof *values);
     FOR_EACH (sensor, sensors->all, sensors->count) {
@@ -177,9 +141,9 @@ static void read_values(struct sensors *sensors, double seconds, double values[C
     }
     values[CLOCK] = clocks > 0 ? values[CLOCK] : NAN;
     if (sensors->has[NFS_READ])
-        read_nfs(sensors->nfs);
+        nfs_traffic_read(&sensors->nfs);
     for (int i = 0; i < 2; i++)
-        values[NFS_READ + i] = gain_of(before[i], sensors->nfs[i], NAN) / MEBIBYTE / seconds;
+        values[NFS_READ + i] = sensors->nfs.gained[i] / MEBIBYTE / seconds;
 }
 
 static void write_row(struct output *output, const struct sensors *sensors, const double *values)

@@ -26,6 +26,7 @@ static bool runs_one_of(const struct run *run, const char *programs)
 static char *find_doubt(const struct job *job, const struct findings *findings)
 {
     const struct run *run = &job->whole;
+
     const struct {
         bool holds;
         const char *text;
@@ -44,8 +45,9 @@ static char *find_doubt(const struct job *job, const struct findings *findings)
         {findings_find(findings, "swapping,out-of-memory"),
          "memory was short, so its need is not known"},
         {findings_find(findings, "cpu-shared"), "others took cores that the job may have wanted"},
-        {!run->used_gpu_count && run->job_gpu_count && run->outside_util >= 5,
-         "its GPU worked for processes that were not recorded"},
+        {run->outside_gpu_count || (!run->used_gpu_count && !isnan(run->outside_util)),
+         "a GPU worked for processes that were not recorded, and may be the job's"},
+        {run->lacks_gpus, "its GPUs were not recorded"},
         {findings_find(findings, "gpu-lost"), "a GPU was lost"},
     };
 

@@ -8,8 +8,6 @@
 #include "report/advice.h"
 #include "runs/pile/pile_listing.h"
 
-constexpr int LEAST_OUTSIDE_PCT = 5;
-
 struct usage {
     double cores, peak_cores;
     double read_mib, written_mib, rchar_mib, wchar_mib;
@@ -225,8 +223,9 @@ static void tell_gpus(struct headline *headline, const struct run *run)
     double watts = extent_mean(run_extent(run, &run->tracks[METRIC_GPU_WATTS]));
     size_t gauged = run->tracks[METRIC_GPU_UTIL_PCT].parts,
            metered = run->tracks[METRIC_GPU_WATTS].parts;
+    size_t unused = run->job_gpu_count - run->used_gpu_count - run->outside_gpu_count;
 
-    if (!run->used_gpu_count && run->outside_util >= LEAST_OUTSIDE_PCT) {
+    if (!run->used_gpu_count && !isnan(run->outside_util)) {
         headline->figures[headline->count++] = (struct headline_figure){
             "GPUs", memory_format("%s busy", humanize_share(run->outside_util / 100).text),
             memory_format(
@@ -255,9 +254,11 @@ static void tell_gpus(struct headline *headline, const struct run *run)
         memory_format(gauged ? "on average, of %zu" : "of %zu",
                       gauged ? gauged : run->job_gpu_count),
         .share = util / 100};
-    if (run->used_gpu_count < run->job_gpu_count)
-        memory_append(&figure->detail, "; ", "%zu unused",
-                      run->job_gpu_count - run->used_gpu_count);
+    if (unused)
+        memory_append(&figure->detail, "; ", "%zu unused", unused);
+    if (run->outside_gpu_count)
+        memory_append(&figure->detail, "; ", "%zu busy for processes that were not recorded",
+                      run->outside_gpu_count);
     if (gauged && gauged < run->job_gpu_count)
         memory_append(&figure->detail, "; ", "%zu not measured", run->job_gpu_count - gauged);
     tell_coverage(figure, run, FIGURE_GPU_UTIL);

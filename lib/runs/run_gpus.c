@@ -71,15 +71,14 @@ static bool read_list(struct gpu *gpus, size_t count, const char *list)
 
 void run_gpus_find(struct facts *facts, struct input *log, const uint8_t *users)
 {
-    const char *list = facts_text(facts, "visible_gpus");
+    /* Where ranks see cards of their own, each calls its first 0. */
+    const char *list = facts_text(facts, "gpus_by_rank") ? NULL : facts_text(facts, "visible_gpus");
     AUTO_FREE char *indexes = NULL;
     size_t count = 0;
     bool any_has_job = false, all = true;
 
-    /* Earlier formats do not say what the job was given, and a run of the machine has all. Where
-     * ranks see cards of their own, each calls its first 0, and all are the job's. */
-    if (facts_number(facts, "format") < 2 || !facts_text(facts, "command") ||
-        facts_text(facts, "gpus_by_rank"))
+    /* Earlier formats do not say what the job was given, and a run of the machine has all. */
+    if (facts_number(facts, "format") < 2 || !facts_text(facts, "command"))
         return;
     AUTO_FREE struct gpu *gpus = list_gpus(log, users, &count);
     bool trusted = list && read_list(gpus, count, list);

@@ -83,7 +83,7 @@ test_cards_of_each_task_are_all_recorded() {
 	load_stand_in
 	ranks a b c d
 	is "$(cut -f 3,9 tables/gpus.tsv | sed 1d | sort -r | xargs)" '90 GPU-a 80 GPU-b 70 GPU-c 60 GPU-d'
-	has summary '75% busy on average, of 4'
+	near "$(cell phases all gpu_util_pct)" 75 0 5
 	has summary --gpus=4
 	near "$(cell phases all gpu_peak_mib)" 10000 0.1
 	no_match -E 'gpu-(lost|unused)' tables/findings.tsv
@@ -114,6 +114,22 @@ test_a_card_that_is_busy_for_a_neighbour_is_said_to_be() {
 	lacks summary 'none used'
 }
 
+test_a_card_of_the_job_that_works_for_a_container_is_not_advised_away() {
+	load_stand_in
+	echo "b $$ 900" >processes
+	CUDA_VISIBLE_DEVICES=0,1 exits 0 record -- sh -c "$job" 3
+	explain
+	has summary '1 busy for processes that were not recorded'
+	no_match -E 'unused|--gpus' summary
+}
+
+test_a_neighbours_card_that_a_rank_sees_is_not_the_jobs() {
+	load_stand_in
+	echo "e $$ 900" >processes
+	ranks ae b
+	is "$(column uuid tables/gpus.tsv | xargs -n 1 | sort | xargs)" 'GPU-a GPU-b'
+}
+
 test_a_lost_card_costs_only_its_own_rows() {
 	load_stand_in
 	STAND_IN=lost exits 0 record -- sleep 5
@@ -138,9 +154,11 @@ test_a_call_that_hangs_costs_only_the_gpu_logs() {
 	eventually sh -c '! grep -lsxz "TRUN_FOLDER=$PWD/runs/.*" /proc/[0-9]*/environ | grep .'
 }
 
-test_nvml_without_a_driver_is_one_line() {
+test_nvml_without_a_driver_is_one_line_and_no_advice() {
 	load_stand_in
-	STAND_IN_CARDS='' exits 0 record -- true
+	STAND_IN_CARDS='' CUDA_VISIBLE_DEVICES=0 exits 0 record -- sleep 3
 	is "$(complaints | wc -l)" 1
 	has err "cannot reach NVIDIA's driver"
+	explain
+	has summary 'its GPUs were not recorded'
 }

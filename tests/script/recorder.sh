@@ -394,6 +394,8 @@ test_few_processes_are_left_to_the_command() {
 	# A user of its own, who can still reach the commands.
 	set -- setpriv --reuid=$((100000 + $$)) --inh-caps=+dac_override --ambient-caps=+dac_override
 	"$@" true || skip 'only root can'
+	# LeakSanitizer needs a process too.
+	ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0
 	for limit in 2 4 7 11; do
 		exits 3 "$@" prlimit --nproc=$limit "$BUILD/bin/start_telemetry_run.sh" -- /bin/sh -c '/bin/echo hi; exit 3'
 		is "$(cat out)" hi

@@ -19,7 +19,7 @@ put() {
 # amd_card MINOR KFD_NODE ID BUSY
 amd_card() {
 	put "sys/class/drm/renderD$1/device" "uevent=DRIVER=amdgpu\nPCI_SLOT_NAME=0000:c$2:00.0" "unique_id=$3" \
-		'product_name=AMD Instinct MI250X' "gpu_busy_percent=$4" mem_busy_percent=12 \
+		'product_name=AMD Instinct MI210' "gpu_busy_percent=$4" mem_busy_percent=12 \
 		mem_info_vram_used=2147483648 mem_info_vram_total=68702699520
 	put "sys/class/drm/renderD$1/device/hwmon/hwmon$2" power1_average=412000000 power1_cap=560000000 \
 		temp1_input=54000 freq1_input=1700000000 freq2_input=1600000000
@@ -44,9 +44,16 @@ test_amd_cards_are_numbered_as_rocm_does_and_have_their_units() {
 	exits 0 gpupoll --root root -c 1
 	has out ', 0, GPU-bbbb, 97, 12, 2048, 65520, 412.00, 560.00, 54, 1700, 1600, '
 	has out ', 1, GPU-aaaa, 10, '
-	has out ', AMD Instinct MI250X'
+	has out ', AMD Instinct MI210'
 	smi2series --strict out >series
 	is "$(column util_pct series)" '97 10'
+}
+
+test_the_power_of_two_dies_is_not_charged_to_one() {
+	amd_card 128 2 aaaa 10
+	put sys/class/drm/renderD128/device device=0x740c
+	exits 0 gpupoll --root root -c 1
+	has out ', 65520, [N/A], [N/A], 54, '
 }
 
 test_a_process_is_on_the_amd_cards_where_it_has_memory() {
@@ -64,7 +71,7 @@ test_rocr_visible_devices_says_which_amd_card_is_the_jobs() {
 	ROCR_VISIBLE_DEVICES=1 exits 0 trun -o runs --collect \
 		'gpu_detail=smipoll $TRUN_FOLDER "gpupoll --root root" "gpupoll --root root -p"' -- sleep 2
 	explain
-	is "$(sed 1d tables/gpus.tsv | cut -f 2,3,9,10)" '1	97	GPU-bbbb	AMD Instinct MI250X'
+	is "$(sed 1d tables/gpus.tsv | cut -f 2,3,9,10)" '1	97	GPU-bbbb	AMD Instinct MI210'
 }
 
 # client PID DESCRIPTOR ID BUSY_CYCLES TOTAL_CYCLES: as the driver xe writes it.
@@ -99,10 +106,13 @@ test_no_card_is_an_error() {
 	refuses 'found no' nodepoll --root root
 }
 
-# nfs READ WRITTEN: one file system, which is mounted twice.
+# nfs READ WRITTEN: one file system, which is mounted twice and read from between the two lines.
 nfs() {
-	mount="device s:/home mounted on /home with fstype nfs4 statvers=1.1\n\tbytes:\t9 9 0 0 $1 $2 7 7"
-	put proc/self "mountstats=device proc mounted on /proc with fstype proc\n$mount\n$mount"
+	put proc/self 'mountinfo=22 1 0:21 / /proc rw - proc proc rw
+40 1 0:53 / /home rw shared:9 - nfs4 s:/home rw\n41 1 0:53 /a /a rw - nfs4 s:/home/a rw' \
+		"mountstats=device proc mounted on /proc with fstype proc
+device s:/home mounted on /home with fstype nfs4 statvers=1.1\n\tbytes:\t9 9 0 0 $1 $2 7 7
+device s:/home/a mounted on /a with fstype nfs4 statvers=1.1\n\tbytes:\t9 9 0 0 $(($1 + 4096)) $2 7 7"
 }
 
 test_counters_of_a_node_have_their_units_and_may_wrap() {

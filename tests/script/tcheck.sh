@@ -78,7 +78,13 @@ test_rule_gpu_starved() {
 	gpus '10 + 10 * random()'
 	finds gpu-starved 'steadily 15% busy, while the job used 7.6 cores'
 	GPUS=2 gpus 't % 5 < 2 ? 100 : 0'
-	finds 'gpu-idle gpu-starved' 'GPUs 0 and 1 mostly waited' 'in bursts, on average 40% busy'
+	finds 'gpu-idle gpu-starved' 'GPUs 0 and 1 mostly waited' 'in bursts'
+	near "$(sed -n 's/.*on average \([0-9]*\)% busy.*/\1/p' out)" 40 0 2
+	gpus 't % 20 < 4 ? 100 : 0'
+	finds 'gpu-idle gpu-starved' 'in bursts'
+	near "$(sed -n 's/.*on average \([0-9]*\)% busy.*/\1/p' out)" 20 0 3
+	gpus 't % 50 < 10 ? 100 : 0'
+	finds gpu-idle
 	gpus 55
 	finds ''
 }

@@ -5,10 +5,12 @@
 #include "record/sysfs.h"
 
 #define KFD "/sys/class/kfd/kfd"
+#define MI250 "0x7408|0x740c"
 
 struct card {
     struct drm_card drm;
-    char *vram_file; /* in KFD's folder of each process; NULL without KFD */
+    char *vram_file;     /* in KFD's folder of each process; NULL without KFD */
+    bool shares_package; /* with another die, and the first tells the power of both */
 };
 
 static bool is_present(void)
@@ -20,10 +22,12 @@ static bool is_present(void)
 static void add_card(struct gpu_cards *cards, const struct drm_card *drm, double kfd_id)
 {
     AUTO_FREE char *id = sysfs_text(drm->folder, "unique_id");
+    AUTO_FREE char *device = sysfs_text(drm->folder, "device");
     char *model = sysfs_text(drm->folder, "product_name");
     struct card *card = memory_new(1, sizeof *card);
 
-    *card = (struct card){*drm, kfd_id > 0 ? memory_format("vram_%.0f", kfd_id) : NULL};
+    *card = (struct card){*drm, kfd_id > 0 ? memory_format("vram_%.0f", kfd_id) : NULL,
+                          device && text_among(text_of(device), MI250)};
     gpu_cards_add(cards, memory_format("GPU-%s", id ? id : drm->address),
                   model ? model : memory_format("AMD GPU"), card);
 }
@@ -69,6 +73,8 @@ static void read_rest(struct gpu_card *gpu, double seconds)
 
     (void)seconds;
     drm_read_sensors(gpu, card);
+    if (((const struct card *)gpu->own)->shares_package)
+        gpu->joules = gpu->values[GPU_POWER] = gpu->values[GPU_POWER_LIMIT] = NAN;
     gpu->values[GPU_MEM_USED] = sysfs_number(card->folder, "mem_info_vram_used") / MEBIBYTE;
     gpu->values[GPU_MEM_TOTAL] = sysfs_number(card->folder, "mem_info_vram_total") / MEBIBYTE;
     gpu->values[GPU_SM_CLOCK] = sysfs_number(card->hwmon, "freq1_input") / 1e6;

@@ -26,14 +26,23 @@ static double is_silent(const struct run *run, size_t bin, const void *subject)
                : 0;
 }
 
+/* A card that only one rank sees leaves the log when that rank ends. */
+static bool may_have_left(const struct run *run, int64_t time, double leeway)
+{
+    if (!facts_text(run->facts, "gpus_by_rank"))
+        return false;
+    FOR_EACH (tree, run->trees, run->tree_count)
+        if (fabs((double)(tree->period.end - time)) <= leeway * MICROS)
+            return true;
+    return false;
+}
+
 static void check(struct findings *findings, const struct run *run)
 {
     bool found = false;
 
     FOR_EACH (gpu, run->gpus, run->gpu_count) {
-        /* A card that only one rank sees leaves the log when that rank ends. */
-        if (!gpu->is_jobs || !gpu->first_answer ||
-            (facts_text(run->facts, "gpus_by_rank") && isnan(gpu->lost_at)))
+        if (!gpu->is_jobs || !gpu->first_answer)
             continue;
         double shortest = fmax(SHORTEST_SILENCE, SILENT_INTERVALS * gpu->interval_seconds);
         struct episode episode = episode_find(run, is_silent, gpu, 0.99 * shortest);
@@ -42,11 +51,12 @@ static void check(struct findings *findings, const struct run *run)
             track_extent(&gpu->tracks[METRIC_GPU_MIB], &run->grid, episode.longest).covered >
             period_seconds(episode.longest) / 2;
 
-        if (episode.seconds > 0)
+        if (episode.seconds > 0 && !may_have_left(run, episode.longest.start, 2 * shortest)) {
             findings_add(findings, run, &episode, episode.seconds / (double)run->job_gpu_count,
                          "GPU %s was lost: it gave no readings%s %s", gpu->name,
                          tells_memory ? " of its load" : "", episode.phrase);
-        found |= episode.seconds > 0;
+            found = true;
+        }
         episode_free(&episode);
     }
     if (!found && facts_number(run->facts, "gpu_lost_at") * MICROS <= (double)run->period.end)

@@ -1,25 +1,52 @@
 #include "rules/gpu_group.h"
 #include "rules/rules.h"
 
-/* Mean loads in percent, over so many microseconds to either side. */
+/* Mean loads in percent. */
 constexpr int STARVED_BELOW = 50;
 constexpr int LEAST_LOAD = 3;
-constexpr int WINDOW = 5 * MICROS;
 
-static bool is_low(const struct run *run, const struct gpu *gpu, struct period period)
-{
-    struct extent load = track_extent(&gpu->tracks[METRIC_GPU_UTIL_PCT], &run->grid, period);
-
-    return extent_mean(load) >= LEAST_LOAD && extent_mean(load) < STARVED_BELOW;
-}
+/* Microseconds to either side of a bin: for a steady load, and for one that comes in bursts. */
+constexpr int SHORT_WINDOW = 5 * MICROS;
+constexpr int LONG_WINDOW = 30 * MICROS;
 
 /* Both sides must be low, or the edge between a busy and an idle stretch would count. */
-static double is_starved(const struct run *run, size_t bin, const void *gpu)
+static bool is_low_around(const struct run *run, const struct track *load, size_t bin,
+                          int64_t window, double highest)
 {
     struct period period = grid_bin(&run->grid, bin);
+    const struct period sides[] = {{period.start - window, period.end},
+                                   {period.start, period.end + window}};
 
-    return is_low(run, gpu, (struct period){period.start - WINDOW, period.end}) &&
-           is_low(run, gpu, (struct period){period.start, period.end + WINDOW});
+    FOR_EACH (side, &*sides, COUNT(sides)) {
+        struct extent extent = track_extent(load, &run->grid, *side);
+
+        if (!(extent_mean(extent) >= LEAST_LOAD && extent_mean(extent) < STARVED_BELOW) ||
+            extent.peak > highest)
+            return false;
+    }
+    return true;
+}
+
+/* A pause that is longer than the window would count only in part, and is for gpu-idle. */
+static bool is_in_long_pause(const struct run *run, const struct track *load, size_t bin)
+{
+    size_t first = bin, last = bin;
+
+    if (track_mean(load, bin) >= LEAST_LOAD)
+        return false;
+    while (first > 0 && track_mean(load, first - 1) < LEAST_LOAD)
+        first--;
+    while (last + 1 < run->grid.count && track_mean(load, last + 1) < LEAST_LOAD)
+        last++;
+    return grid_bin(&run->grid, last).end - grid_bin(&run->grid, first).start >= LONG_WINDOW;
+}
+
+static double is_starved(const struct run *run, size_t bin, const void *gpu)
+{
+    const struct track *load = &((const struct gpu *)gpu)->tracks[METRIC_GPU_UTIL_PCT];
+
+    return is_low_around(run, load, bin, SHORT_WINDOW, STARVED_BELOW) ||
+           (is_low_around(run, load, bin, LONG_WINDOW, 100) && !is_in_long_pause(run, load, bin));
 }
 
 static void add_group(struct findings *findings, const struct run *run,
@@ -36,6 +63,9 @@ static void add_group(struct findings *findings, const struct run *run,
         idle += episode_mean(&group->episode, run, &group->gpus[i]->tracks[METRIC_GPU_IDLE]) /
                 (double)group->count;
     }
+    /* Then only lone bursts were found, and none of the pauses between them. */
+    if (100 * load >= STARVED_BELOW)
+        return;
     if (!*meanwhile && !isnan(cores))
         memory_append(&meanwhile, "", ", while %s used %s cores",
                       run->tree_count ? "the job" : "the machine", humanize_number(cores).text);
@@ -49,7 +79,7 @@ static void add_group(struct findings *findings, const struct run *run,
 static void check(struct findings *findings, const struct run *run)
 {
     for (struct gpu_group group = {0}; gpu_group_next(&group, run, is_starved);)
-        if (group.episode.seconds * MICROS >= WINDOW)
+        if (group.episode.seconds * MICROS >= SHORT_WINDOW)
             add_group(findings, run, &group);
 }
 
