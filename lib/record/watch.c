@@ -159,7 +159,8 @@ static void glance_if_needed(struct watcher *watcher)
 static int64_t next_poll(const struct watcher *watcher, int64_t now)
 {
     const struct watch *watch = watcher->watch;
-    int64_t period = now < watcher->fine_until ? 0 : pace_poll_period(&watcher->pace);
+    bool is_keen = now < watcher->fine_until || now < watcher->glances.follow_until;
+    int64_t period = is_keen ? 0 : pace_poll_period(&watcher->pace);
 
     period = period > POLL_PERIOD ? period : POLL_PERIOD;
     /* Polls come a little unevenly, so as not to keep step with the job. */

@@ -117,9 +117,10 @@ test_a_card_that_is_busy_for_a_neighbour_is_said_to_be() {
 test_a_card_of_the_job_that_works_for_a_container_is_not_advised_away() {
 	load_stand_in
 	echo "b $$ 900" >processes
-	CUDA_VISIBLE_DEVICES=0,1 exits 0 record -- sh -c "$job" 3
+	CUDA_VISIBLE_DEVICES=0,1 exits 0 record -- sh -c "$job" 6
 	explain
 	has summary '1 busy for processes that were not recorded'
+	has summary 'may be the job'
 	no_match -E 'unused|--gpus' summary
 }
 
@@ -156,7 +157,7 @@ test_a_call_that_hangs_costs_only_the_gpu_logs() {
 
 test_nvml_without_a_driver_is_one_line_and_no_advice() {
 	load_stand_in
-	STAND_IN_CARDS='' CUDA_VISIBLE_DEVICES=0 exits 0 record -- sleep 3
+	STAND_IN_CARDS='' CUDA_VISIBLE_DEVICES=0 exits 0 record -- sleep 6
 	is "$(complaints | wc -l)" 1
 	has err "cannot reach NVIDIA's driver"
 	explain
