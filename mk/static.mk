@@ -15,8 +15,8 @@ static: $(patsubst $(BUILD)/%,$(STATIC)/%,$(COMMANDS) $(INTERNAL:$(LIBEXEC)/%=$(
 $(STATIC)/bin/tplot $(STATIC)/bin/runplot: $(PLOT_OBJECTS)
 $(STATIC)/bin/tplot $(STATIC)/bin/runplot: STATIC_LIBS := $(STATIC_PLOT_LIBS) $(STATIC_LIBS)
 
-# gpupoll knows that it is static, and never calls these.
-$(STATIC)/bin/gpupoll: STATIC_LIBS += -Wl,--defsym=dlopen=0,--defsym=dlsym=0
+# gpupoll knows that it is static, and never calls dlopen, of which the linker would warn.
+$(STATIC)/bin/gpupoll: STATIC_LIBS += -Wl,--wrap=dlopen,--defsym=__wrap_dlopen=0
 
 $(STATIC)/bin/%: $(BUILD)/cmd/%.o $(CORE)
 	@mkdir -p $(@D)
