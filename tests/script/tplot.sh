@@ -176,3 +176,9 @@ test_a_table_is_drawn_as_bars() {
 	tstat -k call -y time_s table >out
 	is "$(column call) $(column mean)" 'Send <Recv> 4.5 1'
 }
+
+test_the_load_of_a_gpu_is_drawn_up_to_100() {
+	rows 'time gpu util_pct' 'for (t = 0; t < 30; t++) print 1798865000 + t, 0, 15' >low.tsv
+	words low.tsv
+	grep -qx 100 words
+}
