@@ -148,16 +148,19 @@ test_a_cpu_quota_that_runs_out_is_named() {
 	near "$(cell breakdown all core_wait_pct)" 60 0 10
 }
 
+# How long the writer waits depends on the disk and on the neighbours, so its schedstat must tell.
 test_a_wait_for_the_disk_shows_on_a_busy_node() {
-	needs_quiet /usr/bin/time
-	/usr/bin/time -o times -f '%e %U %S' dd if=/dev/zero of=file bs=16k count=500 oflag=dsync
-	awk '{ exit $2 + $3 > 0.4 * $1 || $1 < 0.05 }' times || skip 'this disk makes nobody wait'
+	needs_quiet
 	for _ in $(seq "$(nproc)"); do
 		timeout 11 nice -n 19 burden burn 99 &
 	done
-	exits 124 record --out runs -- timeout 10 dd if=/dev/zero of=file bs=16k oflag=dsync
+	record --out runs -- sh -c 'dd if=/dev/zero of=file bs=16k oflag=dsync & sleep 10; cat /proc/$!/schedstat >times; kill $!'
 	wait
+	waited=$(awk '{ printf "%d", 100 - ($1 + $2) / 1e8 }' times)
 	explain
+	cat summary
+	near "$(cell breakdown all disk_wait_pct)" "$waited" 0 10
+	[ "$waited" -ge 40 ] || skip "this disk made the job wait for only $waited% of its time"
 	has_finding io-wait 'The job waited for a disk'
 }
 
