@@ -12,13 +12,14 @@ VERSION = 0.1.0
 PREFIX = /usr/local
 BUILD = build
 FONT = /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf
+DYGRAPHS = /usr/share/javascript/dygraphs/dygraph.min.js
 FREETYPE_FLAGS = -isystem /usr/include/freetype2
 
 CFLAGS = -O2 -g -flto=auto
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 -Wundef -Wvla
-SOURCE_FLAGS = -std=gnu23 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -DFONT='"$(FONT)"' -Ilib \
-	$(FREETYPE_FLAGS) $(CPPFLAGS)
+SOURCE_FLAGS = -std=gnu23 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -DFONT='"$(FONT)"' \
+	-DDYGRAPHS='"$(DYGRAPHS)"' -Ilib $(FREETYPE_FLAGS) $(CPPFLAGS)
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 

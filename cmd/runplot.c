@@ -19,7 +19,7 @@ static const char help[] =
     "Write plots/PLOT_*.png of run folders, with their PARSED files, or of any logs and folders.\n"
     "\n"
     "  -o, --out DIR        write there, not in the folder or, for files, here\n"
-    "  -T, --type TYPE      png, svg or ps (default: png)\n"
+    "  -T, --type TYPE      png, svg, pdf or ps (default: png)\n"
     "  -n, --pname NAME     draw the GPU memory of processes of this name\n"
     "  -g, --gpus N         how many GPUs a gpu_long log has, if it does not show that\n" RUN_HELP PILE_HELP
     "      --files          the operands are the logs of one run, known by their prefixes\n"
@@ -102,8 +102,8 @@ int main(int argc, char **argv)
                                        option_value("--pname")};
     if (out && !*out)
         command_misuse("--out names no folder");
-    if (!text_among(text_of(drawing.type), "png|svg|ps"))
-        command_misuse("--type takes png, svg or ps, not '%s'", drawing.type);
+    if (!text_among(text_of(drawing.type), "png|svg|pdf|ps"))
+        command_misuse("--type takes png, svg, pdf or ps, not '%s'", drawing.type);
     if (!*operands)
         command_misuse("name a run folder, or logs");
     opening.lists_logs = true;

@@ -55,6 +55,7 @@ lint:
 	clang-tidy-$(CLANG) --quiet $(MPI_FILES) -- $(SOURCE_FLAGS) $(WARNINGS) $$(mpicc.openmpi --showme:compile | sed 's/-I/-isystem /g')
 	$(if $(NVML_INCLUDE),clang-tidy-$(CLANG) --quiet $(NVML_FILE) -- $(SOURCE_FLAGS) $(WARNINGS) -isystem $(NVML_INCLUDE))
 	tests/layers
+	@printf '%s\n' lib/*/*.js lib/*/*/*.js tests/support/*.mjs | xargs -n 1 node --check
 	shellcheck $(SHELL_FILES)
 	awk -f tests/support/unchecked.awk tests/script/*.sh tests/support/*.sh tests/install/run
 	mandoc -Tlint -Wwarning man/*

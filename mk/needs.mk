@@ -2,7 +2,8 @@
 
 # A header or a file, and the package that has it.
 NEEDS = stdio.h:libc6-dev zlib.h:zlib1g-dev pcre2.h:libpcre2-dev yajl/yajl_parse.h:libyajl-dev
-PLOT_NEEDS = plot.h:libplot-dev png.h:libpng-dev ft2build.h:libfreetype-dev $(FONT):fonts-dejavu-core
+PLOT_NEEDS = plot.h:libplot-dev png.h:libpng-dev ft2build.h:libfreetype-dev $(FONT):fonts-dejavu-core \
+	$(DYGRAPHS):libjs-dygraphs
 PACKAGES = gcc g++ sysstat tzdata locales procps pkgconf jq time \
 	$(foreach need,$(NEEDS) $(PLOT_NEEDS),$(lastword $(subst :, ,$(need))))
 

@@ -7,7 +7,7 @@ STATIC_LIBS = $(LIBS:-lyajl=-lyajl_s)
 STATIC_PLOT_LIBS = -Wl,--defsym=_pl_x_default_plotter=0,--defsym=_pl_y_default_plotter=0 \
 	$(PLOT_LIBS) $(shell pkg-config --static --libs freetype2)
 # The Debian packages whose code is then in the commands. Their licences go with them.
-LINKED_PACKAGES = libc6 libpcre2-8-0 libyajl2 zlib1g libplot2c2 libfreetype6 libbrotli1 libpng-dev
+LINKED_PACKAGES = libc6 libpcre2-8-0 libyajl2 zlib1g libplot2c2 libfreetype6 libbrotli1 libpng-dev libjs-dygraphs
 
 # The programs behind the scripts go into bin/ too, so that a copy of that folder works.
 static: $(patsubst $(BUILD)/%,$(STATIC)/%,$(COMMANDS) $(INTERNAL:$(LIBEXEC)/%=$(BIN)/%) $(PRELOAD)) $(STATIC)/licences

@@ -200,8 +200,8 @@ void comparison_describe(const struct comparison *comparison, struct table *tabl
                            ? ""
                            : label);
         table_add_text(table, kind->title);
-        table_add_figure(table, difference_value(difference, difference->before).text);
-        table_add_figure(table, difference_value(difference, difference->after).text);
+        humanize_add(table, difference_value(difference, difference->before));
+        humanize_add(table, difference_value(difference, difference->after));
         /* From next to nothing to next to nothing is no +300%. */
         add_percentage(table, difference->change < 0 ? "-" : "+",
                        difference->verdict == VERDICT_SAME && fabs(difference->change) >= 0.1

@@ -11,7 +11,7 @@ constexpr int WIDTH = 80;
 
 [[gnu::format(printf, 2, 3)]] static struct phrase say(double value, const char *format, ...)
 {
-    struct phrase words = {"-"};
+    struct phrase words = {.text = "-"};
 
     if (isfinite(value))
         FORMAT_INTO(words.text, format);
@@ -33,45 +33,55 @@ static struct phrase in_two_units(double seconds, int large, const char *large_n
                : say(seconds, "%.0f %s", whole / large, large_name);
 }
 
+static struct phrase standing_for(double value, const char *unit, struct phrase phrase)
+{
+    phrase.value = value;
+    phrase.unit = unit;
+    return phrase;
+}
+
 struct phrase humanize_seconds(double seconds)
 {
-    if (seconds >= 2 * DAY)
-        return in_two_units(seconds, DAY, "d", HOUR, "h");
-    if (seconds >= HOUR)
-        return in_two_units(seconds, HOUR, "h", MINUTE, "min");
-    if (seconds >= 2 * MINUTE)
-        return in_two_units(seconds, MINUTE, "min", 1, "s");
-    return seconds > 0 && seconds < 0.1 ? in_unit(seconds * 1000, "ms") : in_unit(seconds, "s");
+    return standing_for(seconds, "s",
+                        seconds >= 2 * DAY      ? in_two_units(seconds, DAY, "d", HOUR, "h")
+                        : seconds >= HOUR       ? in_two_units(seconds, HOUR, "h", MINUTE, "min")
+                        : seconds >= 2 * MINUTE ? in_two_units(seconds, MINUTE, "min", 1, "s")
+                        : seconds > 0 && seconds < 0.1 ? in_unit(seconds * 1000, "ms")
+                                                       : in_unit(seconds, "s"));
 }
 
 struct phrase humanize_mib(double mib)
 {
-    if (mib >= 1000 << 10)
-        return in_unit(mib / (1 << 20), "TiB");
-    return mib >= 1000 ? in_unit(mib / 1024, "GiB") : in_unit(round(mib * 10) / 10, "MiB");
+    return standing_for(mib, "MiB",
+                        mib >= 1000 << 10 ? in_unit(mib / (1 << 20), "TiB")
+                        : mib >= 1000     ? in_unit(mib / 1024, "GiB")
+                                          : in_unit(round(mib * 10) / 10, "MiB"));
 }
 
 struct phrase humanize_joules(double joules)
 {
-    if (joules >= 1000 * HOUR)
-        return in_unit(joules / HOUR / 1000, "kWh");
-    return joules >= 1000 ? in_unit(joules / 1000, "kJ") : in_unit(joules, "J");
+    return standing_for(joules, "J",
+                        joules >= 1000 * HOUR ? in_unit(joules / HOUR / 1000, "kWh")
+                        : joules >= 1000      ? in_unit(joules / 1000, "kJ")
+                                              : in_unit(joules, "J"));
 }
 
 struct phrase humanize_number(double number)
 {
-    return say(number, "%.*f",
-               number >= 99.95 || (number > 0.5 && fabs(number - round(number)) < 0.005) ||
-                       number < 0.005
-                   ? 0
-               : number < 0.95 ? 2
-                               : 1,
-               number);
+    bool is_whole =
+        number >= 99.95 || (number > 0.5 && fabs(number - round(number)) < 0.005) || number < 0.005;
+
+    return standing_for(number, "",
+                        say(number, "%.*f",
+                            is_whole        ? 0
+                            : number < 0.95 ? 2
+                                            : 1,
+                            number));
 }
 
 struct phrase humanize_metric(double number)
 {
-    struct phrase phrase = {"-"};
+    struct phrase phrase = {"-", number, ""};
 
     if (!isnan(number))
         strfromd(phrase.text, sizeof phrase.text,
@@ -81,7 +91,9 @@ struct phrase humanize_metric(double number)
 
 struct phrase humanize_share(double share)
 {
-    return share > 0 && share < 0.005 ? say(share, "<1%%") : say(share, "%.0f%%", 100 * share);
+    return standing_for(100 * share, "%",
+                        share > 0 && share < 0.005 ? say(share, "<1%%")
+                                                   : say(share, "%.0f%%", 100 * share));
 }
 
 struct phrase humanize_column(const char *column, double value)
@@ -96,14 +108,20 @@ struct phrase humanize_column(const char *column, double value)
                                      : humanize_number(value);
 }
 
+void humanize_add(struct table *table, struct phrase phrase)
+{
+    table_add_figure(table, phrase.text);
+    table->cells[table->cell_count - 1].unit = isfinite(phrase.value) ? phrase.unit : NULL;
+    table->cells[table->cell_count - 1].value = phrase.value;
+}
+
 void humanize_add_figures(struct table *table, const double *figures, size_t count, bool in_words)
 {
     for (size_t i = 0; i < count; i++) {
         if (in_words)
-            table_add_figure(
+            humanize_add(
                 table,
-                humanize_column(table->names[table->cell_count % table->column_count], figures[i])
-                    .text);
+                humanize_column(table->names[table->cell_count % table->column_count], figures[i]));
         else
             table_add_number(table, figures[i], 5);
     }

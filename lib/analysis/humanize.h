@@ -5,6 +5,8 @@
 
 struct phrase {
     char text[40];
+    double value;     /* that it stands for */
+    const char *unit; /* of that value */
 };
 
 /* "0.35 s", "14.6 s", "12 min 3 s", "5 h 20 min", "6 d 23 h" */
@@ -27,6 +29,9 @@ struct phrase humanize_share(double share);
 
 /* A figure in the unit in which a column's name ends. All of these are "-" for NaN. */
 struct phrase humanize_column(const char *column, double value);
+
+/* Adds a cell that keeps the value, by which a page sorts it. */
+void humanize_add(struct table *table, struct phrase phrase);
 
 /* Adds cells to a table, as numbers or in words for the units of their columns. */
 void humanize_add_figures(struct table *table, const double *figures, size_t count, bool in_words);

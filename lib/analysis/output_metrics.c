@@ -84,12 +84,12 @@ void output_metrics_describe(const struct output_metrics *metrics, struct table 
 
         humanize_shorten(name, 30);
         table_add_text(table, name);
-        table_add_figure(table, humanize_metric(metric->first).text);
-        table_add_figure(table, isnan(output_metric_last(metric))
-                                    ? "NaN"
-                                    : humanize_metric(output_metric_last(metric)).text);
-        table_add_figure(table, humanize_metric(metric->least).text);
-        table_add_figure(table, humanize_metric(metric->greatest).text);
+        humanize_add(table, humanize_metric(metric->first));
+        humanize_add(table, isnan(output_metric_last(metric))
+                                ? (struct phrase){.text = "NaN"}
+                                : humanize_metric(output_metric_last(metric)));
+        humanize_add(table, humanize_metric(metric->least));
+        humanize_add(table, humanize_metric(metric->greatest));
     }
 }
 

@@ -1,5 +1,7 @@
 #include "analysis/phases.h"
 
+#include <stdio.h>
+
 #include <stdlib.h>
 
 #include "analysis/humanize.h"
@@ -398,16 +400,17 @@ static bool *choose_longest(const struct phases *phases, size_t most)
 }
 
 /* Returns a new string. */
-static char *describe_figure(const struct phase *phase, enum figure figure)
+static struct phrase describe_figure(const struct phase *phase, enum figure figure)
 {
     if (figure == FIGURE_PEAK && phase->may_hide_a_peak)
-        return memory_format("unknown");
-    char *text = memory_format(
-        "%s", humanize_column(figure_kinds[figure].column, phase->figures[figure]).text);
+        return (struct phrase){.text = "unknown"};
+    struct phrase phrase = humanize_column(figure_kinds[figure].column, phase->figures[figure]);
+    size_t length = strlen(phrase.text);
 
     if (phase->coverage[figure] < WELL_COVERED)
-        memory_append(&text, " ", "(%s sampled)", humanize_share(phase->coverage[figure]).text);
-    return text;
+        snprintf(phrase.text + length, sizeof phrase.text - length, " (%.4s sampled)",
+                 humanize_share(phase->coverage[figure]).text);
+    return phrase;
 }
 
 void phases_describe(const struct phases *phases, struct table *table, size_t most, bool narrow)
@@ -436,10 +439,7 @@ void phases_describe(const struct phases *phases, struct table *table, size_t mo
         if (narrow)
             humanize_shorten(label, count < NARROW_FIGURES ? NARROW_LABEL : NARROWEST_LABEL);
         table_add_text(table, label);
-        for (size_t at = 0; at < count; at++) {
-            AUTO_FREE char *text = describe_figure(phase, shown[at]);
-
-            table_add_figure(table, text);
-        }
+        for (size_t at = 0; at < count; at++)
+            humanize_add(table, describe_figure(phase, shown[at]));
     }
 }

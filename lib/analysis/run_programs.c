@@ -126,10 +126,10 @@ void run_programs_tabulate(const struct run *run, struct table *table)
 
 static void add_figure(struct table *table, struct phrase phrase, bool may_be_more)
 {
-    AUTO_FREE char *words =
-        memory_format(may_be_more && strcmp(phrase.text, "-") != 0 ? "≥ %s" : "%s", phrase.text);
+    struct phrase bound = phrase;
 
-    table_add_figure(table, words);
+    snprintf(bound.text, sizeof bound.text, "≥ %.30s", phrase.text);
+    humanize_add(table, may_be_more && isfinite(phrase.value) ? bound : phrase);
 }
 
 /* Whether processes have come and gone unseen. */

@@ -133,7 +133,7 @@ void study_tabulate(const struct study *study, struct table *table, bool in_word
             if (!in_words)
                 table_add_number(table, figures[i], 5);
             else if (columns[i].is_worth_showing)
-                table_add_figure(table, humanize_column(columns[i].name, figures[i]).text);
+                humanize_add(table, humanize_column(columns[i].name, figures[i]));
     }
 }
 

@@ -3,6 +3,7 @@
 #include "api/tables.h"
 #include "base/message.h"
 #include "plot/data/load.h"
+#include "plot/html/html.h"
 #include "plot/output/terminal.h"
 #include "plot/picture.h"
 #include "plot/scene/font.h"
@@ -24,7 +25,7 @@ static const struct picture_format *format_of(const struct plotting *plotting)
     const struct picture_format *format = picture_format_for(type);
 
     if (!format || format->draw == terminal_draw)
-        report_fatal("cannot write '%s'; the types are png, svg, ps and html", type);
+        report_fatal("cannot write '%s'; the types are png, svg, pdf, ps and html", type);
     return format;
 }
 
@@ -87,6 +88,7 @@ static bool draw(void *context)
     struct request request = request_of(&plotting->options);
     struct dataset dataset;
 
+    request.keeps_detail = format->draw == html_draw;
     for (size_t i = 0; i < plotting->count; i++)
         add_keys(&request.selection, plotting->tables[i]);
     dataset_open(&dataset, &request);

@@ -58,7 +58,7 @@ struct telemetry_plot_options {
     const char *const *panels; /* for each, columns or sums as tplot -y takes them; then NULL */
     const char *where;         /* "cpu=0,4-7" or "cpu!=all" */
     const char *title;
-    const char *type;  /* "png", "svg", "ps" or "html", if the path does not end so */
+    const char *type;  /* "png", "svg", "pdf", "ps" or "html"; else the path's ending */
     int width, height; /* in pixels */
     int clock;         /* label time by the clock and calendar */
 };

@@ -8,7 +8,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "plot/layout/screen.h"
+#include "plot/display.h"
 #include "plot/operands.h"
 
 constexpr int LEAST_PAUSE = 250; /* milliseconds */
@@ -16,11 +16,10 @@ constexpr int READER_ENDED = SIGURG;
 
 struct follower {
     struct dataset *dataset;
-    const struct picture_format *format;
-    const char *path;
+    struct display display;
     pthread_t drawer;
     sigset_t signals;
-    bool has_drawn, is_stale;
+    bool is_stale;
     size_t rows_drawn;
 
     struct live live; /* whose lock also guards what follows */
@@ -48,44 +47,6 @@ static void *read_operand(void *context)
     return NULL;
 }
 
-/* Each line is written over the old one, as clearing the screen first would flicker. No mode of
- * the terminal outlasts a frame, so it is sane however the program ends. */
-static bool show_in_place(struct follower *follower, const char *text)
-{
-    struct output output;
-    struct text rest = text_of(text), line;
-    int width, height;
-
-    output_open(&output, dup(STDOUT_FILENO));
-    output_reserve(&output, 2 * rest.length + 4096);
-    /* What was on the screen goes up into its history. */
-    screen_size(&(struct request){.follow = true, .on_terminal = true}, &width, &height);
-    for (int i = 0; !follower->has_drawn && i < height; i++)
-        output_text(&output, text_of("\n"));
-    output_text(&output, text_of("\033[?25l\033[H"));
-    while (text_split(&rest, '\n', &line) && text_end(line)[0]) {
-        output_text(&output, line);
-        output_text(&output, text_of("\033[K\n"));
-    }
-    output_text(&output, text_of("\033[J\033[?25h"));
-    return output_finish(&output);
-}
-
-static bool show(struct follower *follower, struct dataset *settled)
-{
-    const char *terminal = getenv("TERM");
-    struct picture picture = {0};
-    bool shown;
-
-    if (settled->request->on_terminal && terminal && strcmp(terminal, "dumb") != 0)
-        shown = follower->format->draw(&picture, settled) && show_in_place(follower, picture.text);
-    else
-        shown = picture_save(settled, follower->format, follower->path);
-    picture_free(&picture);
-    follower->has_drawn = true;
-    return shown;
-}
-
 /* Draws what there is, if anything is new. */
 static bool refresh(struct follower *follower)
 {
@@ -103,7 +64,7 @@ static bool refresh(struct follower *follower)
     pthread_mutex_unlock(&live->lock);
     if (!ok || !is_due)
         return ok;
-    ok = !dataset_settle(&copy) || show(follower, &copy);
+    ok = !dataset_settle(&copy) || display_show(&follower->display, &copy);
     dataset_close(&copy);
     return ok;
 }
@@ -176,8 +137,7 @@ bool follow(struct dataset *dataset, const struct picture_format *format, const 
 {
     const struct request *request = dataset->request;
     struct follower follower = {.dataset = dataset,
-                                .format = format,
-                                .path = path,
+                                .display = {.format = format, .path = path},
                                 .drawer = pthread_self(),
                                 .live.lock = PTHREAD_MUTEX_INITIALIZER};
 
@@ -197,5 +157,5 @@ bool follow(struct dataset *dataset, const struct picture_format *format, const 
     }
     for (size_t i = 0; i < follower.readers; i++)
         pthread_join(readers[i].thread, NULL);
-    return !follower.failed && dataset_finish(dataset) && show(&follower, dataset);
+    return !follower.failed && dataset_finish(dataset) && display_show(&follower.display, dataset);
 }

@@ -46,8 +46,11 @@ static void choose_panels(struct request *request, const struct operand *folder)
     bool has_room = !request->is_text && !request->run_count;
     bool is_overlay = request->run_count && !folder->host_count;
 
-    selection_add_views(&request->selection,
-                        is_overlay ? VIEW_OVERLAY : operands_views(folder, has_room), has_room);
+    unsigned views = is_overlay ? VIEW_OVERLAY : operands_views(folder, has_room);
+
+    if (request->follow && request->is_text)
+        views = folder->host_count ? VIEW_LIVE_JOB : VIEW_LIVE;
+    selection_add_views(&request->selection, views, has_room);
     /* A log that is apart from its pile goes by its file's name. */
     if (!request->title)
         request->title = facts_text(&folder->facts, "apart");
@@ -57,6 +60,7 @@ bool operands_open(struct request *request)
 {
     struct operand_options common = {
         .strict = request->strict,
+        .quiet = request->follow,
         .each_cpu = selection_asks_for(&request->selection, "cores"),
         .table = request->table,
         .column = selection_first_column(&request->selection),
@@ -74,8 +78,11 @@ bool operands_open(struct request *request)
         ok &= operand_open(operand, (char *[]){file->path, NULL}, &common, false);
         if (operand->type == OPERAND_FILES || file->is_marks)
             continue;
-        if (request->follow)
-            report_fatal("%s: a folder cannot be followed; name one of its logs", file->path);
+        if (request->follow &&
+            (request->file_count > 1 || request->run_count || operand->type != OPERAND_RUN))
+            report_fatal(
+                "%s: of folders, only a run by itself can be followed; name one of its logs",
+                file->path);
         if (request->run_count)
             adopt_start(request, &request->runs[file->run], operand);
         else if (!folder)
@@ -87,25 +94,36 @@ bool operands_open(struct request *request)
     return ok;
 }
 
-bool operands_load(struct dataset *dataset, const struct file_request *file, struct live *live)
+bool operands_read(struct dataset *dataset, const struct file_request *file,
+                   series_consumer *consume, void *context)
 {
     const struct request *request = dataset->request;
     struct operand *operand = file->operand;
     struct marks *marks = &dataset->runs[file->run].marks;
     bool is_folder = operand->type != OPERAND_FILES, ok = true;
+    /* A run makes its own zone the process's. Files that are followed are read by threads, which
+     * must not set it. */
+    bool sets_zone = request->zone && (is_folder || !request->follow);
 
-    /* A run makes its own zone the process's. */
-    if (request->zone && !live)
+    if (sets_zone)
         zone_set(request->zone);
-    if (is_folder)
+    if (is_folder && request->hides_marks && !file->is_marks)
+        run_output_read(operand);
+    else if (is_folder)
         run_marks_load(operand, marks);
     if (!file->is_marks)
-        ok = logs_read(operand, load_series, &(struct loader){dataset, file->run, .live = live});
+        ok = logs_read(operand, consume, context);
     else if (!is_folder)
         ok = logs_read(operand, marks_read, marks);
-    if (request->zone && !live)
+    if (sets_zone)
         zone_set(request->zone);
     return ok && !(request->strict && operand->is_partial);
+}
+
+bool operands_load(struct dataset *dataset, const struct file_request *file, struct live *live)
+{
+    return operands_read(dataset, file, load_series,
+                         &(struct loader){dataset, file->run, .live = live});
 }
 
 bool operands_close(struct request *request)

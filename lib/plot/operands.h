@@ -14,6 +14,10 @@ void operands_adopt_times(struct request *request, const struct operand *folder)
 /* Reads one to its end. `live` may be NULL. False, and reported, if that fails. */
 bool operands_load(struct dataset *dataset, const struct file_request *file, struct live *live);
 
+/* Likewise, but only its marks go to the dataset, and its series to another consumer. */
+bool operands_read(struct dataset *dataset, const struct file_request *file,
+                   series_consumer *consume, void *context);
+
 /* Returns whether all could be read. */
 bool operands_close(struct request *request);
 

@@ -14,15 +14,12 @@ typedef bool picture_drawer(struct picture *picture, struct dataset *dataset);
 
 struct picture_format {
     const char *types;
-    picture_drawer *draw, *draw_bars; /* for series, and for a table with no time */
-    file_writer *write;               /* of a picture of scenes */
+    picture_drawer *draw, *draw_bars, *draw_sweep; /* for series, a table with no time, and -x */
+    file_writer *write;                            /* of a picture of scenes */
 };
 
 /* The format for a type or a file's ending, or NULL. */
 const struct picture_format *picture_format_for(const char *type);
-
-/* PostScript with a page for each panel. */
-extern const struct picture_format picture_pages;
 
 void picture_free(struct picture *picture);
 

@@ -1,5 +1,6 @@
 #include "report/markup.h"
 
+#include "base/fragment.h"
 #include "base/memory.h"
 #include "base/utf8.h"
 #include "series/columns.h"
@@ -9,7 +10,44 @@ static const char page_style[] = {
 #embed "page.css" suffix(, 0)
 };
 
+static const char page_script[] = {
+#embed "page.js" suffix(, 0)
+};
+
 constexpr int LONGEST_TEXT = 4000;
+constexpr size_t MOST_TABLE_ROWS = 1024;
+constexpr size_t FOLDED_FROM_ROWS = 25;
+
+/* The headings of columns whose names would not say what they are. */
+static const struct column_title headings[] = {
+    {"peak_mib", "peak memory"},
+    {"total_mib", "memory size"},
+    {"gpu_peak_mib", "peak GPU memory"},
+    {"memory", "peak memory"},
+    {"GPU memory", "peak GPU memory"},
+    {"cores", "cores used"},
+    {"GPU", "GPU busy"},
+    {"energy", "GPU energy"},
+    {"time", "total time"},
+    {"each", "mean time"},
+    {"median", "median time"},
+    {"p95", "95th percentile"},
+    {"cores_count", "cores"},
+    {"used_cores_count", "cores used"},
+    {"gpu", "GPU"},
+    {"util_pct", "busy"},
+    {"gpu_util_pct", "GPU busy"},
+    {"gpu_energy_j", "GPU energy"},
+    {"sm_active_pct", "SMs active"},
+    {"tensor_active_pct", "tensor cores active"},
+    {"uuid", "UUID"},
+    {"cpu_s", "CPU time"},
+    {"read_mib", "disk read"},
+    {"written_mib", "disk written"},
+    {"rchar_mib", "all read"},
+    {"wchar_mib", "all written"},
+    {"mpi_pct", "time in MPI"},
+};
 
 void markup_write(struct output *output, const char *markup)
 {
@@ -57,34 +95,92 @@ static bool is_empty(const struct table *table, size_t column)
     return true;
 }
 
+void markup_pictures(struct output *output, char *const *pictures, size_t count)
+{
+    const char *written = "";
+
+    for (size_t i = 0; i < count; i++) {
+        const char *assets = strstr(pictures[i], FRAGMENT_ASSETS);
+        bool is_repeat = assets && strcmp(assets, written) == 0;
+
+        output_text(output, is_repeat ? text_between(pictures[i], assets) : text_of(pictures[i]));
+        written = assets ? assets : written;
+    }
+}
+
+void markup_begin_table(struct output *output, const char *heading, size_t rows, size_t most_shown)
+{
+    markup_write(output, "<div class=heading>");
+    markup_element(output, "h2", heading);
+    if (rows > most_shown)
+        output_format(output, "<span>the first %zu of %zu rows; all are in tables/</span>",
+                      most_shown, rows);
+    else
+        output_format(output, "<span>%zu row%s</span>", rows, rows == 1 ? "" : "s");
+    output_format(output, "</div><div class='table%s'><table>\n<thead><tr>",
+                  rows >= FOLDED_FROM_ROWS ? " long" : "");
+}
+
+/* The unit of all figures of a column; or NULL if they have none, or several. */
+static const char *unit_of(const struct table *table, size_t column)
+{
+    const char *unit = NULL;
+
+    for (size_t row = 0; row < table_row_count(table); row++) {
+        const char *own = table_at(table, row, column)->unit;
+
+        if (own && unit && strcmp(own, unit) != 0)
+            return NULL;
+        unit = own ? own : unit;
+    }
+    return unit;
+}
+
+static void write_heading(struct output *output, const struct table *table, size_t column)
+{
+    const char *name = table->names[column], *unit = unit_of(table, column), *title = NULL;
+    AUTO_FREE char *words = column_words(name), *opening = memory_format("th");
+
+    for (size_t i = 0; i < COUNT(headings); i++)
+        title = strcmp(headings[i].column, name) == 0 ? headings[i].title : title;
+    if (table_at(table, 0, column)->is_number)
+        memory_append(&opening, " ", "class=number");
+    if (unit)
+        memory_append(&opening, " ", "data-unit='%s'", unit);
+    if (text_among(text_of(name), "host|rank|gpu"))
+        memory_append(&opening, " ", "data-name=%s", name);
+    markup_element(output, opening, title ? title : words);
+}
+
+static void write_cell(struct output *output, const struct table_cell *cell)
+{
+    char opening[NUMBER_ROOM];
+
+    snprintf(opening, sizeof opening,
+             cell->unit        ? "td data-n=%.6g"
+             : cell->is_number ? "td data-n"
+                               : "td",
+             cell->value);
+    markup_element(output, opening, cell->text ? cell->text : "-");
+}
+
 void markup_table(struct output *output, const char *heading, const struct table *table)
 {
     size_t rows = table_row_count(table), shown[SERIES_MOST_COLUMNS], count = 0;
 
     if (!rows)
         return;
-    markup_element(output, "h2", heading);
-    markup_write(output, rows >= MARKUP_FOLDED_FROM_ROWS ? "<div class='table long'><table>\n<tr>"
-                                                         : "<div class=table><table>\n<tr>");
-    for (size_t i = 0; i < table->column_count; i++) {
-        if (is_empty(table, i))
-            continue;
-        AUTO_FREE char *title = column_words(table->names[shown[count++] = i]);
-
-        markup_element(output, table_at(table, 0, i)->is_number ? "th class=number" : "th", title);
-    }
-    for (size_t row = 0; row < rows && row < MARKUP_MOST_ROWS; row++) {
+    markup_begin_table(output, heading, rows, MOST_TABLE_ROWS);
+    for (size_t i = 0; i < table->column_count; i++)
+        if (!is_empty(table, i))
+            write_heading(output, table, shown[count++] = i);
+    markup_write(output, "</thead>");
+    for (size_t row = 0; row < rows && row < MOST_TABLE_ROWS; row++) {
         output_format(output, "\n<tr%s>", class_of_row(table, row));
-        for (size_t i = 0; i < count; i++) {
-            const struct table_cell *cell = table_at(table, row, shown[i]);
-
-            markup_element(output, cell->is_number ? "td class=number" : "td",
-                           cell->text ? cell->text : "-");
-        }
+        for (size_t i = 0; i < count; i++)
+            write_cell(output, table_at(table, row, shown[i]));
     }
     markup_write(output, "\n</table></div>\n");
-    if (rows > MARKUP_MOST_ROWS)
-        output_format(output, "<p class=quiet>and %zu more rows</p>\n", rows - MARKUP_MOST_ROWS);
 }
 
 void markup_table_and_free(struct output *output, const char *heading, struct table *table)
@@ -104,5 +200,5 @@ void markup_begin_page(struct output *output, const char *text)
 
 void markup_end_page(struct output *output)
 {
-    markup_write(output, "</main></html>\n");
+    output_format(output, "</main>\n<script>{\n%s}</script></html>\n", page_script);
 }

@@ -3,9 +3,8 @@
 
 #include "series/table.h"
 
-/* The tables beside a page have all rows. */
+/* Of findings, phases and the like. The tables beside a page have all rows. */
 constexpr int MARKUP_MOST_ROWS = 300;
-constexpr int MARKUP_FOLDED_FROM_ROWS = 25;
 
 void markup_begin_page(struct output *output, const char *text);
 void markup_end_page(struct output *output);
@@ -17,6 +16,12 @@ void markup_element(struct output *output, const char *opening, const char *text
 
 /* `opening` is markup that ends in the start of a <pre>. */
 void markup_lines(struct output *output, const char *opening, const char *text);
+
+/* Writes fragments of tplot, with only one copy of the style and scripts that they share. */
+void markup_pictures(struct output *output, char *const *pictures, size_t count);
+
+/* Writes a heading and how many rows there are, and opens a table up to its first <th>. */
+void markup_begin_table(struct output *output, const char *heading, size_t rows, size_t most_shown);
 
 /* Writes a table that has rows, under a heading. Columns with nothing in them are left out. */
 void markup_table(struct output *output, const char *heading, const struct table *table);

@@ -50,7 +50,24 @@ static void write_advice(struct output *output, const struct advice *advice)
     markup_write(output, "</p>\n");
 }
 
-static void write_findings(struct output *output, const struct findings *findings)
+/* Opens the item of a finding, with what page.js needs to show it in the plots. Where runs are
+ * overlaid, their times count from 0. */
+static void write_evidence(struct output *output, const struct finding *finding, int64_t origin,
+                           bool is_overlaid)
+{
+    int64_t shift = is_overlaid ? origin : 0;
+
+    output_format(output, "<li data-from=%.3f data-to=%.3f>",
+                  (double)(finding->period.start - shift) / MICROS,
+                  (double)(finding->period.end - shift) / MICROS);
+    FOR_EACH (key, finding->keys, finding->key_count) {
+        AUTO_FREE char *opening = memory_format("data hidden value=%s", key->name);
+
+        markup_element(output, opening, key->value);
+    }
+}
+
+static void write_findings(struct output *output, const struct findings *findings, bool is_overlaid)
 {
     AUTO_FREE char *none = findings->count ? NULL : findings_describe_none(findings);
 
@@ -69,7 +86,7 @@ static void write_findings(struct output *output, const struct findings *finding
         if (finding->lost > 0)
             memory_append(&when, " · ", "up to %s lost", humanize_seconds(finding->lost).text);
         memory_append(&when, " · ", "%s", finding->rule->name);
-        markup_write(output, "<li>");
+        write_evidence(output, finding, findings->job->whole.origin, is_overlaid);
         markup_element(output, "b", finding->text);
         markup_element(output, "p", details);
         markup_element(output, "p class=quiet", when);
@@ -115,8 +132,8 @@ static void write_breakdown(struct output *output, const struct report *report)
         return;
     AUTO_FREE char *unknown = breakdown_describe_unknown(&report->job->whole, &rows->all->times);
 
-    output_format(output, "<h2>Where the time went</h2><div class='table%s'><table>\n",
-                  rows->count >= MARKUP_FOLDED_FROM_ROWS ? " long" : "");
+    markup_begin_table(output, "Where the time went", rows->count, MARKUP_MOST_ROWS);
+    markup_write(output, "<th>part<th data-picture><th>shares of its time</thead>\n");
     for (size_t i = 0; i < rows->count && i < MARKUP_MOST_ROWS; i++)
         write_shares(output, &rows->all[i]);
     markup_write(output,
@@ -125,9 +142,6 @@ static void write_breakdown(struct output *output, const struct report *report)
         markup_write(output, "; ");
         utf8_write_markup(output, unknown);
     }
-    if (rows->count > MARKUP_MOST_ROWS)
-        output_format(output, "; %zu more rows are in breakdown.tsv",
-                      rows->count - MARKUP_MOST_ROWS);
     markup_write(output, ".</p>\n");
 }
 
@@ -191,8 +205,7 @@ static void write_pictures(struct output *output, const struct report *report, c
 {
     if (report->picture_count)
         markup_element(output, "h2", heading);
-    for (size_t i = 0; i < report->picture_count; i++)
-        markup_write(output, report->pictures[i]);
+    markup_pictures(output, report->pictures, report->picture_count);
 }
 
 static void write_output(struct output *output, const struct report *report)
@@ -266,7 +279,7 @@ void report_write_page(struct output *output, const void *subject)
     } else if (report->headline.advice.remark) {
         write_advice(output, &report->headline.advice);
     }
-    write_findings(output, report->findings);
+    write_findings(output, report->findings, report->earlier);
     write_last_lines(output, report);
     write_breakdown(output, report);
     if (!report->earlier)

@@ -69,8 +69,8 @@ void routines_describe(const struct routines *routines, struct table *table, boo
 
         if (of_parts)
             table_add_text(table, row->place ? "" : label);
-        table_add_figure(table, humanize_seconds(row->seconds).text);
-        table_add_figure(table, humanize_share(row->share).text);
+        humanize_add(table, humanize_seconds(row->seconds));
+        humanize_add(table, humanize_share(row->share));
         table_add_text(table, row->name);
     }
 }

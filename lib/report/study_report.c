@@ -39,12 +39,14 @@ static void describe_runs(const struct study *study, struct table *table)
         const struct table_cell *cell = &all.cells[i];
         const char *column = all.names[i % all.column_count];
 
-        if (is_shown[i % all.column_count] && cell->is_number && cell->text)
-            table_add_figure(table, column_unit(text_of(column))
-                                        ? humanize_column(column, strtod(cell->text, NULL)).text
-                                        : cell->text);
-        else if (is_shown[i % all.column_count])
+        if (!is_shown[i % all.column_count])
+            continue;
+        if (!cell->is_number || !cell->text)
             table_add_text(table, cell->text);
+        else if (column_unit(text_of(column)))
+            humanize_add(table, humanize_column(column, strtod(cell->text, NULL)));
+        else
+            table_add_figure(table, cell->text);
     }
     table_free(&all);
 }
@@ -65,8 +67,7 @@ void study_report_write_page(struct output *output, const void *subject)
     study_tabulate(study, &table, true);
     markup_table_and_free(output, "Means of repeats", &table);
     markup_write(output, report->picture_count ? "<h2>Plots</h2>\n" : "");
-    for (size_t i = 0; i < report->picture_count; i++)
-        markup_write(output, report->pictures[i]);
+    markup_pictures(output, report->pictures, report->picture_count);
     describe_runs(study, &table);
     markup_table_and_free(output, "Runs", &table);
     markup_end_page(output);

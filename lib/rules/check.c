@@ -59,6 +59,12 @@ static void add_worst(struct findings *findings, struct alike *alike)
     if (others > named)
         memory_append(&text, " ", "and %zu more", others - named);
     memory_append(&text, "", "%s", others ? "." : "");
+    /* The GPUs and ranks of a finding are those of the worst host. */
+    bool has_keys = alike->worst.key_count;
+
+    for (size_t i = 0; i < alike->host_count; i++)
+        if (!has_keys || alike->hosts[i] == alike->host)
+            finding_add_key(&alike->worst, "host", alike->hosts[i]);
     free(alike->worst.text);
     free(alike->hosts);
     alike->worst.text = text;

@@ -24,6 +24,13 @@ struct finding *findings_add(struct findings *findings, const struct run *run,
     return finding;
 }
 
+void finding_add_key(struct finding *finding, const char *name, const char *value)
+{
+    if (value)
+        *APPEND(finding->keys, finding->key_count) =
+            (struct finding_key){name, memory_format("%s", value)};
+}
+
 const struct finding *findings_find(const struct findings *findings, const char *list)
 {
     for (struct text rest = text_of(list), name; text_split(&rest, ',', &name);)
@@ -137,6 +144,9 @@ void findings_free(struct findings *findings)
     for (size_t i = 0; i < findings->count; i++) {
         free(findings->all[i].text);
         free(findings->all[i].phase);
+        FOR_EACH (key, findings->all[i].keys, findings->all[i].key_count)
+            free(key->value);
+        free(findings->all[i].keys);
     }
     free(findings->all);
 }

@@ -23,6 +23,11 @@ struct finding {
     struct period period; /* the longest stretch of it */
     bool is_scattered;    /* it has others */
     char *phase;          /* in which most of it lies, or NULL */
+    struct finding_key {
+        const char *name; /* "gpu", "host" or "rank" */
+        char *value;
+    } *keys; /* of what it is about */
+    size_t key_count;
 };
 
 constexpr int USUAL_STALL_SECONDS = 10 * MINUTE;
@@ -41,6 +46,15 @@ struct findings {
                                                            const struct run *run,
                                                            const struct episode *episode,
                                                            double lost, const char *format, ...);
+
+/* Says which GPU, host or rank a finding is about, unless `value` is NULL. */
+void finding_add_key(struct finding *finding, const char *name, const char *value);
+
+/* The one that was added last. */
+static inline struct finding *findings_last(const struct findings *findings)
+{
+    return &findings->all[findings->count - 1];
+}
 
 /* A finding of a rule in a comma-separated list, in which "any" is every rule; or NULL. */
 const struct finding *findings_find(const struct findings *findings, const char *list);

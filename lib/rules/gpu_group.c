@@ -19,6 +19,12 @@ void gpu_group_add(struct gpu_group *group, const struct gpu *gpu)
                       "%s", group->gpus[i]->name);
 }
 
+void gpu_group_add_keys(const struct gpu_group *group, struct finding *finding)
+{
+    for (size_t i = 0; i < group->count; i++)
+        finding_add_key(finding, "gpu", group->gpus[i]->name);
+}
+
 static double holds_on_average(const struct run *run, size_t bin, const void *subject)
 {
     const struct gpu_group *group = subject;

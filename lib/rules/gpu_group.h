@@ -1,7 +1,7 @@
 /* Some of a run's GPUs, so that eight make one finding and not eight. */
 #pragma once
 
-#include "rules/episode.h"
+#include "rules/findings.h"
 
 /* All zeros is empty. */
 struct gpu_group {
@@ -21,6 +21,9 @@ void gpu_group_add(struct gpu_group *group, const struct gpu *gpu);
  *     for (struct gpu_group group = {0}; gpu_group_next(&group, run, holds);)
  */
 bool gpu_group_next(struct gpu_group *group, const struct run *run, condition *holds);
+
+/* Says that a finding is about these GPUs. */
+void gpu_group_add_keys(const struct gpu_group *group, struct finding *finding);
 
 /* The seconds of the episode, as a share of what all GPUs in use had. */
 static inline double gpu_group_seconds(const struct gpu_group *group, const struct run *run)

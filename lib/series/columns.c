@@ -68,6 +68,14 @@ char *column_words(const char *name)
     return words;
 }
 
+char *column_title(const char *name)
+{
+    for (const struct column_title *known = column_titles; known->column; known++)
+        if (strcmp(known->column, name) == 0)
+            return memory_format("%s", known->title);
+    return column_words(name);
+}
+
 const struct subject *subject_named(const char *name)
 {
     const struct subject *subject = subjects;

@@ -58,5 +58,8 @@ char *column_unescape(struct text text);
 /* Returns a name in words, as a new string: "sm_clock_mhz" is "sm clock". */
 char *column_words(const char *name);
 
+/* Likewise, or its title if it has one. */
+char *column_title(const char *name);
+
 /* What the table says of a column of a subject, which may be NULL; else what its unit does. */
 struct column_group column_group_of(const char *subject, struct text name);

@@ -27,6 +27,29 @@ const struct unit units[] = {
     {0},
 };
 
+const struct column_title column_titles[] = {
+    {"busy_count", "Busy cores"},
+    {"node_busy_count", "Busy cores of the machine"},
+    {"cores_count", "Cores"},
+    {"running_count", "Tasks ready to run"},
+    {"blocked_count", "Tasks that wait for I/O"},
+    {"load1_count", "Load over a minute"},
+    {"queue_count", "Requests in the queue"},
+    {"util_pct", "GPU utilization"},
+    {"mem_util_pct", "GPU memory utilization"},
+    {"sm_active_pct", "SMs active"},
+    {"fan_pct", "Fan speed"},
+    {"power_w", "Power"},
+    {"cpu_pct", "CPU"},
+    {"rss_mib", "Resident memory"},
+    {"used_mib", "Memory in use"},
+    {"mem_used_mib", "GPU memory in use"},
+    {"temp_c", "Temperature"},
+    {"sm_clock_mhz", "SM clock"},
+    {"peak_mib", "Peak memory"},
+    {0},
+};
+
 /* A series is of the first subject whose columns it has. A run's logs are read in this order. */
 const struct subject subjects[] = {
     {"cpu", "busy_count", .title = "CPU utilization"},
@@ -115,6 +138,7 @@ constexpr int OWN = VIEW_OWN;
 constexpr int OVERVIEW = VIEW_OVERVIEW;
 constexpr int JOB = VIEW_JOB;
 constexpr int OVERLAY = VIEW_OVERLAY;
+constexpr int LIVE = VIEW_LIVE | VIEW_LIVE_JOB;
 constexpr int ADDED = VIEW_OWN | VIEW_MORE | VIEW_JOB_MORE;
 /* Of logs that the recorder does not write. */
 constexpr int OTHERS = VIEW_BARE | VIEW_MORE | VIEW_JOB_MORE;
@@ -128,6 +152,7 @@ constexpr int OTHERS = VIEW_BARE | VIEW_MORE | VIEW_JOB_MORE;
 
 /* From the top of a picture down. */
 const struct panel_kind panel_kinds[] = {
+    {"tree", JOB | VIEW_LIVE_JOB | VIEW_BY_HOST, "CPU of the job", "cpu_cores=cpu_pct", "pid=all"},
     {"tree", JOB, "Rank CPU", "cpu_cores=cpu_pct", "pid=all"},
     {"tree", JOB, "Rank memory", "memory_mib=memory_mib|rss_mib", "pid=all"},
 
@@ -135,7 +160,7 @@ const struct panel_kind panel_kinds[] = {
     {"breakdown", ADDED, "Time", STATE_SHARES, "source=all"},
     {"breakdown", OWN | VIEW_MORE, "Ranks in MPI", "mpi_pct", "source!=all"},
 
-    {"gpu", OWN | OVERVIEW | JOB | OVERLAY, "GPU utilization", "util_pct", "gpu=$gpus"},
+    {"gpu", OWN | OVERVIEW | JOB | OVERLAY | LIVE, "GPU utilization", "util_pct", "gpu=$gpus"},
     {"gpu", OWN | VIEW_MORE, "GPU at work", "sm_active_pct,tensor_active_pct", "gpu=$gpus"},
     {"gpu", OWN, "GPU memory utilization", "mem_util_pct", "gpu=$gpus"},
     {"gpu", OWN | OVERVIEW, "GPU memory", "used_gib=mem_used_mib,total_gib=mem_total_mib",
@@ -147,12 +172,12 @@ const struct panel_kind panel_kinds[] = {
     {"gpu", OWN, "Not the job's", "util_pct,mem_util_pct", "gpu!=$gpus"},
     {"gpu_job", OWN, "GPU memory", "used_gib=mem_used_mib", NULL},
 
-    {"tree|cpu", OVERVIEW | OVERLAY, "CPU of the job", "job_cores=cpu_pct,limit_cores=cores_count",
-     "pid=all"},
-    {"tree", OVERVIEW | OVERLAY, "Memory of the job",
+    {"tree|cpu", OVERVIEW | OVERLAY | VIEW_LIVE, "CPU of the job",
+     "job_cores=cpu_pct,limit_cores=cores_count", "pid=all"},
+    {"tree", OVERVIEW | OVERLAY | VIEW_LIVE, "Memory of the job",
      "job_mib=memory_mib|rss_mib,limit_mib=cgroup_limit_mib", "pid=all"},
     {"output_steps", OVERVIEW | JOB | OVERLAY, NULL, "step_s", NULL},
-    {"output_metrics", OWN | OVERVIEW | JOB | OVERLAY, NULL, "value", NULL},
+    {"output_metrics", OWN | OVERVIEW | JOB | OVERLAY | LIVE, NULL, "value", NULL},
     {"tree", OVERVIEW, "I/O of the job",
      "disk_read_mib_per_s=read_mib,disk_written_mib_per_s=written_mib", "pid=all"},
     {"tree", VIEW_MORE, "All I/O", "read_mib_per_s=rchar_mib,written_mib_per_s=wchar_mib",
@@ -177,8 +202,7 @@ const struct panel_kind panel_kinds[] = {
     {"cores", OWN, "System space", SYSTEM, "cpu!=all cpu=$cpus"},
     {"cores", OWN, "User space", USER, "cpu!=all cpu=$cpus"},
 
-    {"memory", OWN, NULL, "used_gib=used_mib,total_gib=total_mib", NULL},
-    {"memory", OVERVIEW, "System memory", "used_gib=used_mib,total_gib=total_mib", NULL},
+    {"memory", OWN | OVERVIEW, "System memory", "used_gib=used_mib,total_gib=total_mib", NULL},
     {"memory", VIEW_BARE, "Free memory", "free_gib=free_mib,cached_gib=cached_mib", NULL},
     {"memory", JOB | OVERLAY, "Host memory", "used_mib", NULL},
 

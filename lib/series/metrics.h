@@ -42,6 +42,9 @@ enum view {
     VIEW_OVERLAY = 1 << 6, /* of several runs */
     VIEW_BARE = 1 << 7,    /* are added to the overview of a pile of logs, of one host or several */
     VIEW_BARE_HOSTS = 1 << 8,
+    VIEW_LIVE = 1 << 9, /* of a run that is followed, on one host or several */
+    VIEW_LIVE_JOB = 1 << 10,
+    VIEW_BY_HOST = 1 << 11, /* is no picture: in this panel, the ranks of each host are added up */
 };
 
 struct panel_kind {
@@ -50,6 +53,11 @@ struct panel_kind {
     const char *label;   /* or NULL for that of its unit */
     const char *columns; /* as for -y; of a term "a|b", the first that the series has counts */
     const char *filters; /* as for -w, with blanks between; the last may name a $fact */
+};
+
+/* What an axis says of a column whose name would not tell. */
+struct column_title {
+    const char *column, *title;
 };
 
 /* Columns of some subjects, both joined by "|". A value outside its range is impossible. */
@@ -156,8 +164,9 @@ struct figure_kind {
     bool is_for_each;   /* it is of one repeat */
 };
 
-/* The first four end in a row of zeros. */
+/* The first five end in a row of zeros. */
 extern const struct unit units[];
+extern const struct column_title column_titles[];
 extern const struct subject subjects[];
 extern const struct column_group column_groups[];
 extern const struct panel_kind panel_kinds[];

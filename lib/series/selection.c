@@ -1,5 +1,6 @@
 #include "series/selection.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/command.h"
@@ -93,6 +94,7 @@ static void add_preset(struct selection *selection, const struct panel_kind *pre
 
     choice->subjects = preset->subjects;
     choice->label = preset->label;
+    choice->adds_up_ranks = preset->views & VIEW_BY_HOST;
     for (struct text rest = text_of(preset->filters ? preset->filters : ""), word;
          (word = text_word(&rest)).length;) {
         struct key_filter filter = {0};
@@ -209,6 +211,42 @@ bool choice_passes(const struct series_reader *reader, const struct choice *choi
     return passed;
 }
 
+struct value_axis choice_axis(const struct choice *choice, const struct selection *selection)
+{
+    const struct value_axis *own = &choice->axis, *common = &selection->common.axis;
+    struct value_axis axis = own->has_low || own->has_high ? *own : *common;
+
+    axis.is_logarithmic = own->is_logarithmic || common->is_logarithmic;
+    axis.is_stacked = own->is_stacked || common->is_stacked;
+    return axis;
+}
+
+/* "0:100", "0:" or ":100" */
+static bool parse_range(const char *text, struct value_axis *axis)
+{
+    char *colon, *end;
+
+    axis->low = strtod(text, &colon);
+    if (*colon != ':')
+        return false;
+    axis->high = strtod(colon + 1, &end);
+    axis->has_low = colon > text;
+    axis->has_high = end > colon + 1;
+    return !*end && fabs(axis->low) < 1e100 && fabs(axis->high) < 1e100 &&
+           (axis->has_low != axis->has_high || axis->low < axis->high);
+}
+
+static void check_axis(const struct choice *choice, const struct selection *selection)
+{
+    struct value_axis axis = choice_axis(choice, selection);
+
+    if (axis.is_logarithmic &&
+        ((axis.has_low && axis.low <= 0) || (axis.has_high && axis.high <= 0)))
+        command_misuse("with --log, the ends of --range must be above 0");
+    if (axis.is_logarithmic && axis.is_stacked)
+        command_misuse("--stack does not go with --log, on which areas do not add up");
+}
+
 void selection_of_options(struct selection *selection)
 {
     for (const struct given *option = options_given(); option->name; option++) {
@@ -216,6 +254,13 @@ void selection_of_options(struct selection *selection)
             *APPEND(selection->keys, selection->key_count) = option->value;
         else if (option_is(option, "--label"))
             selection_current(selection)->label = option->value;
+        else if (option_is(option, "--log"))
+            selection_current(selection)->axis.is_logarithmic = true;
+        else if (option_is(option, "--stack"))
+            selection_current(selection)->axis.is_stacked = true;
+        else if (option_is(option, "--range") &&
+                 !parse_range(option->value, &selection_current(selection)->axis))
+            command_misuse("--range takes LOW:HIGH, LOW: or :HIGH, not '%s'", option->value);
         else if (option_is(option, "--where") && !selection_add_filter(selection, option->value))
             command_misuse("--where takes KEY=LIST or KEY!=LIST, not '%s'", option->value);
         else if (option_is(option, "--columns") && !selection_add_choice(selection, option->value))
@@ -223,6 +268,9 @@ void selection_of_options(struct selection *selection)
                 "-y takes columns, and sums of one quantity, such as a,b or c=a+b, not '%s'",
                 option->value);
     }
+    check_axis(&selection->common, selection);
+    FOR_EACH (choice, selection->choices, selection->count)
+        check_axis(choice, selection);
 }
 
 void selection_free(struct selection *selection)

@@ -20,6 +20,12 @@ struct key_filter {
     const char *fact; /* that has the values, and lets all match if it is not known; or NULL */
 };
 
+/* How a panel's values are to be drawn. All zeros leaves that to the data. */
+struct value_axis {
+    double low, high; /* in the unit of the columns */
+    bool has_low, has_high, is_logarithmic, is_stacked;
+};
+
 /* One -y, with the options that follow it. */
 struct choice {
     struct formula *formulas;
@@ -27,6 +33,8 @@ struct choice {
     struct key_filter *filters;
     size_t filter_count;
     const char *label;
+    struct value_axis axis;
+    bool adds_up_ranks; /* of each host */
     /* A choice that is made for the user is for some series only: those of a folder that have one
      * of these subjects, or with "" all that are not known. No formulas mean all columns. */
     const char *subjects;
@@ -41,7 +49,7 @@ struct selection {
     size_t key_count;
 };
 
-/* Takes --columns, --where, --label and --key. A wrong value ends the program. */
+/* Takes --columns, --key, and the options that may follow -y. A wrong value ends the program. */
 void selection_of_options(struct selection *selection);
 
 /* Adds a choice of a comma-separated list of columns and sums. False if the list is malformed. */
@@ -61,6 +69,9 @@ bool selection_asks_for(const struct selection *selection, const char *subject);
 
 /* The first column that the user has named; nothing if there is none. */
 struct text selection_first_column(const struct selection *selection);
+
+/* What the user has asked of a choice's axis, or else of all. */
+struct value_axis choice_axis(const struct choice *choice, const struct selection *selection);
 
 /* Whether a choice is for a series that has just been opened. */
 bool choice_applies(const struct series_reader *reader, const struct choice *choice);

@@ -42,7 +42,8 @@ void table_add_text(struct table *table, const char *text)
 
 static void add_digits(struct table *table, char *digits)
 {
-    *APPEND(table->cells, table->cell_count) = (struct table_cell){digits, true};
+    *APPEND(table->cells, table->cell_count) =
+        (struct table_cell){.text = digits, .is_number = true};
 }
 
 void table_add_number(struct table *table, double value, int digits)

@@ -8,6 +8,9 @@ enum table_form { TABLE_TSV, TABLE_JSON, TABLE_TEXT };
 struct table_cell {
     char *text; /* not escaped; NULL if missing */
     bool is_number;
+    /* Of a figure in words: its value, in a unit such as "MiB" or "". Else the unit is NULL. */
+    const char *unit;
+    double value;
 };
 
 /* All zeros is a table with no columns. Cells are added from left to right, row after row. */

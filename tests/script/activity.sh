@@ -99,17 +99,17 @@ test_a_job_that_only_sleeps_is_not_blocked() {
 }
 
 test_a_failed_job_shows_its_last_lines() {
-	job='seq 50000; echo "<b>Error</b>: bad --token=$1" >&2; echo >&2; kill -s SEGV $$'
+	job='seq 50000; echo "<b>Mishap</b>: bad --token=$1" >&2; echo >&2; kill -s SEGV $$'
 	exits 139 record --out runs -- sh -c "sh -c '$job' - sesame42; exit" --token=sesame42
 	explain
-	has summary 'The end of its output | 49999 | 50000 The end of its stderr | <b>Error</b>: bad --token=***'
-	has report.html '&lt;b&gt;Error'
+	has summary 'The end of its output | 49999 | 50000 The end of its stderr | <b>Mishap</b>: bad --token=***'
+	has report.html '&lt;b&gt;Mishap'
 	has_finding failed 'status 139, that of SIGSEGV: a segmentation fault'
 	gzip runs/latest/output_* runs/latest/stderr_*
 	explain
 	has summary '| 49999 | 50000 The end'
 	exits 0 telemetry_report.sh --redact --out redacted runs/latest
-	no_match -r -e Error -e 49999 out redacted
+	no_match -r -e Mishap -e 49999 out redacted
 	exits 0 record --out runs -- echo 'all is well'
 	explain
 	lacks summary 'The end of'

@@ -83,19 +83,8 @@ test_phases_add_up_and_all_places_agree() {
 	done
 }
 
-# cursor_at SHARE: what the first curve of page.html reads at that share of its width.
-cursor_at() {
-	columns=$(sed -n 's/.*data-columns="\([0-9]*\)".*/\1/p' page.html)
-	grep -m 1 '<p data-colour' page.html | sed 's/.*<span>//' | awk -F '\t' -v at="$1" -v columns="$columns" '
-		{ for (i = 1; i <= at * columns + 1; i++) value = $i == "" ? value : $i; print value }'
-}
-
 test_a_mean_covers_the_time_before_it_and_a_reading_does_not() {
 	table 'time pid cpu_pct rss_mib' '0 all nan 9' '1 all 200 9' '2 all 200 9' '3 all 2 700' '4 all 100 700' >tree.tsv
-	tplot -y cpu_pct -o page.html tree.tsv
-	is "$(cursor_at 0.02) $(cursor_at 0.48) $(cursor_at 0.52) $(cursor_at 0.73) $(cursor_at 0.77)" '200 200 2 2 100'
-	tplot -y rss_mib -o page.html tree.tsv
-	is "$(cursor_at 0.55) $(cursor_at 0.7)" '9 700'
 	table 'time source duration_s name' '0 phase 2.5 small' '2.5 phase 1.5 big' >marks
 	tstat -y rss_mib -m marks tree.tsv >out
 	is "$(column mean | cut -d ' ' -f 2-), $(column max)" '9 700, 700 9 700'

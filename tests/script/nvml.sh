@@ -58,7 +58,8 @@ test_a_job_gets_the_card_that_it_uses_with_its_model() {
 	explain
 	is "$(column uuid tables/gpus.tsv) $(column name tables/gpus.tsv)" 'GPU-a Stand-in'
 	near "$(FROM=tables/gpus.tsv values util_pct sm_active_pct peak_mib)" '90 65.5 1000' 0.1
-	near "$(column energy_j tables/gpus.tsv)" "$(cell phases all total_s | awk '{ print 100 * $1 }')" 10
+	# At 100 W. On a busy machine, the first reading of the 4 s can be a second late.
+	between 290 "$(column energy_j tables/gpus.tsv)" "$(cell phases all total_s | awk '{ print 102 * $1 }')"
 	has "$(log gpu_apps)" ', job, sh, 300, 33'
 	exits 0 gpumemfilter --strict --series "$(log gpu_apps)"
 }

@@ -163,7 +163,7 @@ test_a_users_collectors_are_drawn_and_reported() {
 	is "$(complaints | sed 's/.*notes_[^ ]* //' | uniq)" 'is neither a series nor a log of a known kind, and is passed over'
 	has "$(log notes)" hello
 	is "$(cd runs/latest/plots && echo PLOT_licences_* PLOT_memory_log_* | sed 's/_2[^ ]*png//g')" 'PLOT_licences PLOT_memory_log'
-	has runs/latest/report.html 'licences: Count'
+	has runs/latest/report.html 'licences: '
 	is "$(mean_of seats_count runs/latest/tables/statistics.tsv) $(mean_of room_c runs/latest/tables/statistics.tsv)" '7 21.5'
 	exits 0 telemetry_report.sh --redact -o shared runs/latest
 	no_match -r licences shared

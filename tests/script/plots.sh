@@ -33,7 +33,7 @@ test_each_plot_shows_what_it_should() {
 	telemetry_plots.sh -T svg --out . "$OLD_RUN"
 	for expected in 'gpu:GPU utilization (%)' 'gpu_mem:GPU memory utilization (%)' \
 		'gpu_long:GPU memory (GiB)' 'gpu_long:>total<' 'gpu_mem_long:GPU memory of python3_mv_gpu' \
-		'gpu_mem_long:(GiB)' 'sys_mem:Memory (GiB)' 'sys_mem:>total<' 'sys_util:>steal<' \
+		'gpu_mem_long:(GiB)' 'sys_mem:System memory (GiB)' 'sys_mem:>total<' 'sys_util:>steal<' \
 		'sys_util:System space (%)' 'sys_util:>cpu 11<' 'overview:CPU utilization (%)' \
 		'overview:GPU memory (GiB)' 'overview:Time since 2020-02-05 20:29:33 (s)'; do
 		has "plots/PLOT_${expected%%:*}_$OLD_STAMP.svg" "${expected#*:}"

@@ -34,4 +34,6 @@ test_load_and_waiting_follow_the_work_done() {
 	near "$(cell phases starved gpu_util_pct)" "$load" 0 4
 	near "$(cell breakdown starved gpu_sync_pct)" "$load" 0 4
 	between 90 "$(cell breakdown busy gpu_sync_pct)" 100
+	has_finding gpu-starved "during 'starved' and 'leak': steadily"
+	near "$(sed 's/.*steadily \([0-9]*\)%.*/\1/' finding-gpu-starved)" "$load" 0 4
 }

@@ -6,15 +6,6 @@
 # shellcheck source=tests/support/pictures.sh
 . "$SUPPORT/pictures.sh"
 
-# browse FILE SCRIPT: runs JavaScript after the page, and prints the title that it leaves.
-browse() {
-	{
-		cat "$1"
-		printf '<script>%s</script>' "$2"
-	} >browsed.html
-	dump_dom browsed.html 1300,2000 | sed -n 's|.*<title>\(.*\)</title>.*|\1|p' | head -n 1
-}
-
 test_a_report_of_2020() {
 	TZ=Asia/Tokyo exits 0 telemetry_report.sh -q --out . "$OLD_RUN"
 	is_empty err
@@ -83,13 +74,13 @@ test_the_page_in_a_browser() {
 	echo "$((made_up_start + 60)).0 now $nasty" | sed "s/^[0-9]*/$made_up_start/" >run/output_run.dat
 	echo "$nasty" >run/machine_run.dat
 	telemetry_report.sh run >out 2>&1
-	is "$(browse run/report.html '
+	browse run/report.html 1300 'await say(`{
 		const all = name => document.querySelectorAll(name), command = all("h1")[0].textContent;
-		document.title = [command.length, command == document.title, all("pre")[0].textContent.trim() == command,
+		[command.length, command == document.title, all("pre")[0].textContent.trim() == command,
 			[...all("td")].filter(cell => cell.textContent == command).length, all("img[src=x]").length,
 			all("[src^=http], [href^=http]").length, performance.getEntriesByType("resource").length,
-			all(".card").length, document.documentElement.scrollWidth <= innerWidth].join(" ")')" \
-		"${#nasty} true true 2 0 0 0 6 true"
+			all(".card").length, document.documentElement.scrollWidth <= innerWidth].join(" ") }`)'
+	is "$(cat said)" "${#nasty} true true 2 0 0 0 6 true"
 }
 
 test_two_runs_are_compared() {
@@ -106,13 +97,27 @@ test_two_runs_are_compared() {
 	[ ! -e monday/report.html ]
 }
 
+# unpack PAGE: its text, with the data of its plots inflated. gzip takes the stream once it has a
+# header, and fails only at its end.
+unpack() {
+	sed '/^<template>/d; /base64,/d' "$1"
+	sed -n 's|^<template>\(.*\)</template>$|\1|p' "$1" | while read -r data; do
+		{
+			printf '\37\213\10\0\0\0\0\0'
+			echo "$data" | base64 -d
+		} | gzip -d 2>/dev/null || :
+	done
+}
+
 test_a_redacted_report() {
 	made_up_job job 30 2 8
 	sed -i 's/Loading the mesh/Loading secret/' job/*/*/output*
 	for run in job job/node1; do
 		telemetry_report.sh -q --redact --phase 'Loading (.*)' --step step -o shared $run >summary
 		has shared/tables/phases.tsv 'phase 1'
-		no_match -rlE 'secret|node[0-9]|mesh' shared summary
+		unpack shared/report.html >unpacked
+		has unpacked 'phase 1'
+		no_match -rlE 'secret|node[0-9]|mesh' shared/tables unpacked summary
 	done
 	made_up_run run 30 4 0
 	made_up_run longer 30 4 0
@@ -120,7 +125,8 @@ test_a_redacted_report() {
 	telemetry_report.sh -q --redact --phase '(Fetching|Loading|Solving)' -o both run longer >summary
 	is "$(awk -F '\t' '$2 == "total_s" { print $7 }' both/tables/comparison.tsv | xargs)" 'same same same alone'
 	telemetry_report.sh -q --redact -o shared run >summary
-	no_match -rlE "Loading|node1|mesh|$PWD" shared summary
+	unpack shared/report.html >unpacked
+	no_match -rlE "Loading|node1|mesh|$PWD" shared/tables unpacked summary
 }
 
 test_a_job_of_many_hosts() {

@@ -267,7 +267,7 @@ test_rule_out_of_memory() {
 	is "$(grep -c '^ *[0-9]\. ' out)" 1
 	is "$(tr -s ' \n' ' ' <out | sed 's/.*at a time\. //')" 'Also: The job ended with status 137, that of SIGKILL: it was killed, as for lack of memory or at a time limit. '
 	treport -o page run >out
-	is "$(grep -c '^<li>' page)" 1
+	is "$(grep -c '^<li ' page)" 1
 	has page 'Also: The job ended with status 137,'
 	tree 7.5 3990
 	finds failed

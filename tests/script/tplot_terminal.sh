@@ -20,7 +20,7 @@ test_term_in_ascii() {
 	tplot -T term -s 48x10 --from 0 --to 100 --marks marks series >picture
 	diff - picture <<-EOF
 		phase +======= Idle =======~~~~~~~ Busy ~~~~~~~
-		Utilization (%)  -- a
+		a (%)  -- a
 		  100 +                   .--------------------
 		      |                   |
 		   50 +                   |
@@ -83,7 +83,7 @@ test_follow_rewrites_a_file_while_input_pauses() {
 	rows 'time cpu b_pct' 'print 0, 7, 5' >cpus
 	words gpus cpus
 	is "$(words_of live.svg | sort)" "$(sort words)"
-	exits 2 tplot --follow gpus
+	exits 2 tplot --follow -T png gpus
 }
 
 test_follow_reports_a_wrong_column_at_once_and_ends_by_a_signal() {

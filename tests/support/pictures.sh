@@ -40,10 +40,13 @@ level() {
 	rows 'time a_w' 'for (t = 0; t <= 100; t++) print t, 5'
 }
 
-# dump_dom FILE WIDTH,HEIGHT: a page after its scripts have run in a window of that size.
-dump_dom() {
-	set -- --headless --disable-gpu --disable-quic --no-first-run --disable-sync --disable-background-networking \
-		--disable-component-update --user-data-dir="$PWD/profile" --window-size="$2" --dump-dom "file://$PWD/$1"
-	[ "$(id -u)" -ne 0 ] || set -- --no-sandbox "$@"
-	chromium "$@" 2>browser.log || fail "chromium: $(tail browser.log)"
+# browse PAGE SCREEN SCRIPT: see browser.mjs. What the script reads is left in "said".
+browse() {
+	needs chromium node
+	node "$SUPPORT/browser.mjs" "$@" >said 2>browser.log || fail "the browser: $(head -c 2000 browser.log)"
+}
+
+# page_of FRAGMENT...: makes page.html, in an encoding that is not ours.
+page_of() {
+	echo '<!doctype html><meta charset=windows-1252><meta name=viewport content="width=device-width">' | cat - "$@" >page.html
 }

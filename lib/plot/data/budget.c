@@ -27,8 +27,12 @@ static void limit_line(struct line *line, uint32_t capacity)
 
 void budget_admit_line(struct dataset *dataset)
 {
-    if (!draws_all(dataset->request) || (dataset->line_count != MANY_LINES &&
-                                         dataset->line_count * dataset->capacity <= BUCKET_BUDGET))
+    bool keeps_detail = dataset->request->keeps_detail;
+    bool has_room =
+        dataset->line_count * dataset->capacity <= (size_t)BUCKET_BUDGET * (keeps_detail ? 2 : 1) &&
+        (keeps_detail || dataset->line_count != MANY_LINES);
+
+    if (!draws_all(dataset->request) || has_room)
         return;
     dataset->capacity /= 2;
     /* The sum over all keys is drawn as a curve, however many they are. */

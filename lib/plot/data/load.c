@@ -60,8 +60,7 @@ RARE static void add_absence(const struct router *router, const struct route *ro
         dataset->until_review = budget_review(dataset);
 }
 
-/* Marks are drawn as spans, unless -y asks for their columns. */
-static bool holds_marks(const struct router *router)
+bool load_holds_marks(const struct router *router)
 {
     return marks_are_spans(router->reader) && !router->reader->origin.facts &&
            (!router->catalogue->selection->count || !router->recipe_count);
@@ -92,11 +91,11 @@ static bool open_router(struct router *router, struct series_reader *reader, str
         input_fail(reader->input, "a table with no time cannot share a picture with a series");
     else if (loader->live && series_is_table(reader))
         input_fail(reader->input, "is a table with no time, which cannot be followed");
-    else if (loader->live && holds_marks(router))
+    else if (loader->live && load_holds_marks(router))
         input_fail(reader->input, "holds marks, which cannot be followed; give it with --marks");
-    else if (holds_marks(router))
+    else if (load_holds_marks(router))
         marks_read(reader, &dataset->runs[loader->run].marks);
-    dataset->draws_marks |= holds_marks(router);
+    dataset->draws_marks |= load_holds_marks(router);
     return router_has_use(router) && !reader->input->failed;
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/input.h"
 #include "plot/data/dataset.h"
+#include "series/router.h"
 
 /* What the readers of live input share with the one who draws it meanwhile. */
 struct live {
@@ -23,3 +24,7 @@ struct loader {
 
 /* Reads a series, or marks, for the loader that is its context. */
 series_consumer load_series;
+
+/* Whether a series that has just been opened is shown as spans: it is of marks, and no -y asks for
+ * its columns. */
+bool load_holds_marks(const struct router *router);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/instant.h"
+#include "plot/scene/paper.h"
 #include "series/selection.h"
 
 /* Files whose time counts from one start, and whose lines go by one label. */
@@ -26,8 +27,13 @@ struct request {
     size_t top;          /* how many entities a panel keeps, or 0 for all */
     const char *against; /* the column of -x, or NULL; sweep_load makes it the name in the header */
     const char *title;
-    int width, height; /* 0 for the default */
+    const char *remark; /* a line under the title in a terminal, or NULL */
+    int width, height;  /* of the scene; 0 for the default */
+    struct paper paper;
     bool clock, strict, follow;
+    bool has_dashes, has_pages, hides_marks;
+    bool is_against_log;       /* the axis of -x is logarithmic */
+    bool keeps_detail;         /* the reader will zoom in */
     bool is_text, on_terminal; /* the picture is made of characters, and goes to a terminal */
 
     unsigned table;   /* the family that --table has given, or 0 */

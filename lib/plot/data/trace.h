@@ -27,6 +27,7 @@ struct trace {
     unsigned shift;
     bool saw_nan, unsorted;
     bool has_means; /* each sample is a mean over the time before it */
+    double latest;  /* the last sample, which may be NaN */
     struct cadence cadence;
     int64_t interval; /* a step up to this is no gap, however near the samples around it are */
     int64_t window;   /* if not 0, samples that much older than the latest need not be kept */
@@ -43,6 +44,7 @@ static inline void trace_add(struct trace *trace, int64_t time, double value, si
     float covered =
         trace->has_means ? (float)(time - cadence_step(&trace->cadence, time).start) : 0;
 
+    trace->latest = value;
     if (!(fabs(value) < 1e100)) {
         trace->saw_nan = true;
         return;

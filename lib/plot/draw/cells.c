@@ -111,7 +111,7 @@ void cells_draw_curves(const struct text_grid *grid, const struct placed_panel *
     struct frame frame = cells_frame(placed);
     struct scene scene = {0};
 
-    curves_draw(&scene, panel, &frame);
+    curves_draw(&scene, panel, &frame, 0);
     for (const struct shape *shape = scene.shapes; shape < scene.shapes + scene.count; shape++) {
         struct brush brush = {grid, placed->frame.box, COLOUR_STYLE(cells_colour(shape->colour)),
                               symbol_of_curve(grid, panel, shape->colour)};

@@ -1,6 +1,7 @@
 #include "plot/draw/curves.h"
 
 #include "base/memory.h"
+#include "plot/scene/stroke.h"
 
 constexpr int BAND_COLUMN = 2; /* pixels */
 
@@ -94,13 +95,13 @@ static bool is_tiny(const struct shape *stroke)
     return true;
 }
 
-static void draw_stroke(struct shape *stroke, const struct frame *frame,
-                        const struct bucket *buckets, size_t count, bool dense)
+static void trace_stroke(struct shape *stroke, const struct frame *frame,
+                         const struct bucket *buckets, size_t count, bool dense)
 {
     stroke->points = memory_new(4 * count, sizeof *stroke->points);
     for (const struct bucket *bucket = buckets; bucket < buckets + count; bucket++) {
         float left = left_of(frame, bucket), right = frame_x(frame, bucket->last);
-        float y = frame_y(frame, bucket_mean(bucket));
+        float y = frame_y_of_line(frame, bucket_mean(bucket));
         /* A mean is a step, if there is room for one. */
         bool is_step =
             bucket->lead > 0 && (!dense || right - left > 2 * BAND_COLUMN * (float)frame->grain);
@@ -108,8 +109,8 @@ static void draw_stroke(struct shape *stroke, const struct frame *frame,
         if (is_step)
             add_point(stroke, left, y);
         if (!dense && bucket->min < bucket->max) {
-            add_point(stroke, (left + right) / 2, frame_y(frame, bucket->min));
-            add_point(stroke, (left + right) / 2, frame_y(frame, bucket->max));
+            add_point(stroke, (left + right) / 2, frame_y_of_line(frame, bucket->min));
+            add_point(stroke, (left + right) / 2, frame_y_of_line(frame, bucket->max));
         } else if (!is_step) {
             add_point(stroke, (left + right) / 2, y);
         }
@@ -122,12 +123,13 @@ static void draw_stroke(struct shape *stroke, const struct frame *frame,
     }
 }
 
-void curves_draw(struct scene *scene, const struct panel *panel, const struct frame *frame)
+void curves_draw(struct scene *scene, const struct panel *panel, const struct frame *frame,
+                 size_t first)
 {
     size_t measured = panel_measured(panel);
     AUTO_FREE bool *dense = memory_new(panel->count, sizeof *dense);
 
-    for (size_t i = 0; i < panel->count; i++) {
+    for (size_t i = first; i < panel->count; i++) {
         struct trace *trace = &panel->lines[i]->trace;
 
         if (!(dense[i] = is_dense(trace, frame)))
@@ -144,16 +146,18 @@ void curves_draw(struct scene *scene, const struct panel *panel, const struct fr
         if (dense[i])
             draw_spikes(scene, &panel->lines[i]->trace, frame, panel->colours[i]);
     /* The first line matters most, so it is drawn last. */
-    for (size_t i = panel->count; i-- > 0;) {
+    for (size_t i = panel->count; i-- > first;) {
         const struct trace *trace = &panel->lines[i]->trace;
         bool crowded = measured > 6 || (int)trace->count > box_width(frame->box) / 3;
 
         for (size_t at = 0, length; at < trace->count; at += length) {
-            struct shape *stroke = scene_add(scene, SHAPE_STROKE, panel->colours[i]);
+            struct shape stroke = {SHAPE_STROKE, panel->colours[i], .size = crowded ? 4 / 3.0F : 2};
 
-            stroke->size = crowded ? 4 / 3.0F : 2;
-            draw_stroke(stroke, frame, trace->buckets + at, length = segment_length(trace, at),
-                        dense[i]);
+            trace_stroke(&stroke, frame, trace->buckets + at, length = segment_length(trace, at),
+                         dense[i]);
+            stroke_add(scene, &stroke, panel_pattern(panel, i), (float)frame->box.top,
+                       (float)frame->box.bottom);
+            free(stroke.points);
         }
     }
 }

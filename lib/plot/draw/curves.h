@@ -5,5 +5,6 @@
 #include "plot/layout/frame.h"
 #include "plot/layout/panels.h"
 
-/* Merges the buckets of dense traces to the frame's columns. */
-void curves_draw(struct scene *scene, const struct panel *panel, const struct frame *frame);
+/* Draws the lines from `first` on. Merges the buckets of dense traces to the frame's columns. */
+void curves_draw(struct scene *scene, const struct panel *panel, const struct frame *frame,
+                 size_t first);

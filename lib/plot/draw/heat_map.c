@@ -15,7 +15,11 @@ uint32_t heat_map_colour(int step, int steps)
     return colour_mix(anchors[(int)place + 1], anchors[(int)place], fmodf(place, 1));
 }
 
-/* A cell shows the mean of its bucket, or a spike that the mean would hide. */
+double heat_map_least_spike(const struct trace *trace, const struct frame *frame)
+{
+    return fmax(4 * trace_mean_spread(trace), (frame->high - frame->low) / 4);
+}
+
 double *heat_map_row(struct line *const *lines, size_t count, const struct frame *frame)
 {
     double *highest = memory_resize(NULL, (size_t)box_width(frame->box), sizeof *highest);
@@ -24,7 +28,7 @@ double *heat_map_row(struct line *const *lines, size_t count, const struct frame
         highest[x] = NAN;
     for (size_t line = 0; line < count; line++) {
         const struct trace *trace = &lines[line]->trace;
-        double least_spike = fmax(4 * trace_mean_spread(trace), (frame->high - frame->low) / 4);
+        double least_spike = heat_map_least_spike(trace, frame);
 
         for (size_t i = 0; i < trace->count; i++) {
             double spike = trace_spike(trace, i, least_spike);

@@ -5,6 +5,7 @@
 #include "plot/draw/stack.h"
 #include "plot/draw/strips.h"
 #include "plot/scene/font.h"
+#include "plot/scene/stroke.h"
 
 /* How far below its middle a line of digits has its baseline, in ems. */
 static const float to_baseline = 0.36F;
@@ -18,11 +19,16 @@ void page_draw_legend(struct scene *scene, const struct legend *legend, struct b
         int x = box.left + entry->x, reach = entry->swatch == SWATCH_LINE ? 2 : 7;
         int middle = box.top - 3 - (legend->rows - entry->row) * LEGEND_ROW + LEGEND_ROW / 2;
 
-        if (entry->swatch) {
+        struct point ends[] = {point_at(x, middle), point_at(x + LEGEND_SWATCH, middle)};
+
+        if (entry->pattern)
+            stroke_add(scene,
+                       &(struct shape){SHAPE_STROKE, entry->colour, 2, .count = 2, .points = ends},
+                       entry->pattern, 0, INFINITY);
+        else if (entry->swatch)
             scene_add_box(scene, (struct box){x, middle - reach, x + LEGEND_SWATCH, middle + reach},
                           entry->colour);
-            x += LEGEND_SWATCH + TICK + 1;
-        }
+        x += entry->swatch ? LEGEND_SWATCH + TICK + 1 : 0;
         font_add_text(scene, entry->label, SMALL_SIZE, point_at(x, middle + TICK), ANCHOR_START,
                       room)
             ->colour = entry->swatch ? INK : FAINT_INK;
@@ -97,11 +103,9 @@ static void draw_line_panel(struct scene *scene, const struct layout *layout,
     strips_shade(scene, layout, box);
     draw_at_times(scene, layout, box.top, box.bottom, GRID_GREY);
     page_draw_values(scene, &placed->frame, &placed->values, placed->panel->label, 0);
-    if (placed->panel->stacked)
-        stack_draw(scene, placed->panel, &placed->frame);
+    stack_draw(scene, placed->panel, &placed->frame);
     strips_draw_boundaries(scene, layout, placed);
-    if (!placed->panel->stacked)
-        curves_draw(scene, placed->panel, &placed->frame);
+    curves_draw(scene, placed->panel, &placed->frame, placed->panel->stacked);
 }
 
 static void draw_colour_scale(struct scene *scene, struct box box)
@@ -162,8 +166,8 @@ static void draw_marker(struct scene *scene, const struct placed_panel *placed, 
                       (struct box){x, y, x + 2, y + DASH < box.bottom ? y + DASH : box.bottom}, 0);
 }
 
-static void draw_panel(struct scene *scene, const struct layout *layout,
-                       const struct placed_panel *placed)
+void page_draw_panel(struct scene *scene, const struct layout *layout,
+                     const struct placed_panel *placed)
 {
     int64_t markers[2];
     struct box box = placed->frame.box;
@@ -182,20 +186,21 @@ void page_draw_title(struct scene *scene, const char *title)
                   ANCHOR_MIDDLE, (float)(scene->width - 2 * MARGIN));
 }
 
-static void draw_titles(struct scene *scene, const struct layout *layout)
+/* The middle of the panels, and the room for a text that is centred there. */
+static int find_middle(const struct layout *layout, float *room)
 {
-    int middle = (layout->left + layout->right) / 2;
-    int y = layout->bottom + TICK + 4 + SMALL_SIZE;
-    float room = (float)(2 * (middle < scene->width / 2 ? middle : scene->width - middle) - MARGIN);
+    int middle = (layout->left + layout->right) / 2, width = layout->sheet.width;
 
+    *room = (float)(2 * (middle < width / 2 ? middle : width - middle) - MARGIN);
+    return middle;
+}
+
+void page_draw_times(struct scene *scene, const struct layout *layout, int bottom)
+{
     for (size_t i = 0; i < layout->times.count; i++)
         font_add_text(scene, layout->times.ticks[i].label, SMALL_SIZE,
-                      point_at(time_tick_x(layout, i), y), ANCHOR_MIDDLE, room);
-    font_add_text(scene, layout->times.title, LABEL_SIZE,
-                  point_at(middle, y + LABEL_SIZE + 2 * TICK), ANCHOR_MIDDLE, room);
-    if (layout->sheet.title)
-        font_add_text(scene, layout->sheet.title, TITLE_SIZE,
-                      point_at(middle, MARGIN + TITLE_SIZE - 2), ANCHOR_MIDDLE, room);
+                      point_at(time_tick_x(layout, i), bottom + TICK + 4 + SMALL_SIZE),
+                      ANCHOR_MIDDLE, (float)layout->sheet.width);
 }
 
 static void draw_stack(struct scene *scene, const struct layout *layout,
@@ -205,19 +210,43 @@ static void draw_stack(struct scene *scene, const struct layout *layout,
     page_draw_legend(scene, &stack->captions.legend, stack->box);
 }
 
-void page_draw(struct scene *scene, const struct layout *layout)
+void page_draw_head(struct scene *scene, const struct layout *layout)
 {
-    scene->width = layout->sheet.width;
-    scene->height = layout->sheet.height;
+    float room;
+    int middle = find_middle(layout, &room);
+
     draw_stack(scene, layout, &layout->strips);
-    for (size_t i = 0; i < layout->sheet.count; i++)
-        draw_panel(scene, layout, &layout->placed[i]);
+    if (layout->sheet.title)
+        font_add_text(scene, layout->sheet.title, TITLE_SIZE,
+                      point_at(middle, MARGIN + TITLE_SIZE - 2), ANCHOR_MIDDLE, room);
+}
+
+void page_draw_foot(struct scene *scene, const struct layout *layout)
+{
+    float room;
+    int middle = find_middle(layout, &room);
+
     draw_stack(scene, layout, &layout->blocks);
     if (!layout->sheet.count || layout->blocks.first < layout->blocks.end) {
         scene_add_box(scene,
                       (struct box){layout->left, layout->bottom, layout->right, layout->bottom + 1},
                       INK);
         draw_at_times(scene, layout, layout->bottom, layout->bottom + 1 + TICK, INK);
+        page_draw_times(scene, layout, layout->bottom);
     }
-    draw_titles(scene, layout);
+    font_add_text(scene, layout->times.title, LABEL_SIZE,
+                  point_at(middle, layout->bottom + TIMES_HEIGHT + LABEL_SIZE + TICK),
+                  ANCHOR_MIDDLE, room);
+}
+
+void page_draw(struct scene *scene, const struct layout *layout)
+{
+    scene->width = layout->sheet.width;
+    scene->height = layout->sheet.height;
+    page_draw_head(scene, layout);
+    for (size_t i = 0; i < layout->sheet.count; i++)
+        page_draw_panel(scene, layout, &layout->placed[i]);
+    if (layout->sheet.count && layout->blocks.first == layout->blocks.end)
+        page_draw_times(scene, layout, layout->bottom);
+    page_draw_foot(scene, layout);
 }

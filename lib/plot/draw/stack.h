@@ -1,4 +1,4 @@
-/* The lines of a panel as areas, one upon the other. They must have samples at the same times. */
+/* The stacked lines of a panel as areas, one upon the other. */
 #pragma once
 
 #include "plot/layout/frame.h"

@@ -4,12 +4,15 @@
 #include "base/message.h"
 #include "plot/draw/page.h"
 #include "plot/draw/sweep_curves.h"
+#include "plot/layout/values.h"
 #include "plot/scene/font.h"
 
 /* In pixels. */
 constexpr int USUAL_WIDTH = 1280;
 constexpr int ROW_HEIGHT = 400;
 constexpr int LONE_HEIGHT = 600; /* of a panel that has the picture to itself */
+constexpr int SMALL_WIDTH = 400;
+constexpr int SMALL_HEIGHT = 330; /* of a panel that fits a phone */
 constexpr int LEAST_FRAME = 60;
 constexpr int HEADROOM = 18;        /* above the greatest value, for the label of an ideal */
 constexpr float LONGEST_WORD = 160; /* of a category that stands upright */
@@ -61,13 +64,10 @@ static void draw_x_ticks(struct scene *scene, const struct sweep *sweep, struct 
     }
 }
 
-/* The range of values always has 0 in it. */
 static void choose_values(struct frame *frame, struct ticks *ticks, const struct sweep_panel *panel,
                           int height)
 {
-    frame->low = fmin(panel->all.min, 0);
-    frame->high = panel->all.max > 0 || frame->low < 0 ? fmax(panel->all.max, 0) : 1;
-    ticks_for_values(ticks, &frame->low, &frame->high, height < 250 ? 2 : height < 550 ? 6 : 10);
+    values_choose(frame, ticks, panel->axis, height < 250 ? 2 : height < 550 ? 6 : 10);
 }
 
 /* Draws a panel and its labels within `cell`, the first `side` pixels of which are for its value
@@ -161,6 +161,43 @@ bool sweep_chart_draw(struct picture *picture, struct dataset *dataset)
                       point_at(scene->width / 2, scene->height - 2 * TICK), ANCHOR_MIDDLE,
                       (float)(scene->width - 2 * MARGIN))
             ->colour = FAINT_INK;
+    sweep_free(&sweep);
+    return ok;
+}
+
+static bool draw_alone(struct scene *scene, struct sweep *sweep, size_t number, int width)
+{
+    struct box cell = {MARGIN, .right = width};
+
+    legend_arrange(&sweep->legend, &layout_text_sizes, box_width(cell), MOST_CURVES);
+    cell.top = TICK + sweep->legend.rows * LEGEND_ROW;
+    cell.bottom = cell.top + SMALL_HEIGHT + (int)upright_height(&sweep->axis, width * 2 / 3);
+    *scene = (struct scene){width, cell.bottom, NULL, 0};
+    if (!draw_panel(scene, sweep, number, (struct box){0, cell.top, width, cell.bottom},
+                    side_width(sweep, SMALL_HEIGHT)))
+        return false;
+    page_draw_legend(scene, &sweep->legend, cell);
+    return true;
+}
+
+bool sweep_chart_draw_apart(struct picture *picture, struct dataset *dataset)
+{
+    const struct request *request = dataset->request;
+    struct sweep sweep;
+
+    if (request->width || request->title)
+        return sweep_chart_draw(picture, dataset);
+    bool ok = sweep_arrange(&sweep, dataset);
+
+    for (size_t i = 0; ok && i < sweep.panel_count; i++) {
+        struct scene *scene =
+            sweep.panels[i].label ? APPEND(picture->scenes, picture->count) : NULL;
+
+        for (int width = SMALL_WIDTH; scene && !draw_alone(scene, &sweep, i, width);)
+            width += SMALL_WIDTH;
+    }
+    picture->caption = sweep.note;
+    sweep.note = NULL;
     sweep_free(&sweep);
     return ok;
 }

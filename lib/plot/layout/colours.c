@@ -112,9 +112,9 @@ void colours_assign(struct panel *panels, size_t count)
         panel->colours = memory_new(panel->count, sizeof *panel->colours);
         for (size_t i = 0; i < panel->count; i++)
             panel->colours[i] = i < measured ? colour_of_place(i) : CAPACITY_GREY;
-        for (size_t i = 0; i < panel->count && panel->stacked; i++)
+        for (size_t i = 0; i < panel->count && panel->of_states; i++)
             panel->colours[i] = state_kinds[panel->lines[i]->quantity->order].colour;
-        if (panel->heat_map || panel->stacked)
+        if (panel->heat_map || panel->of_states)
             continue;
         if (*panel->runs[panel->lines[0]->run].label)
             colour_by_run(panel, measured);

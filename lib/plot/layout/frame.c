@@ -1,5 +1,7 @@
 #include "plot/layout/frame.h"
 
+#include "base/memory.h"
+
 /* Half the pixels to the next bucket on one side, or if a gap is there, on the other side. */
 static float half_step(const struct trace *trace, size_t index, bool forwards,
                        const struct frame *frame)
@@ -28,4 +30,23 @@ struct columns frame_cover(const struct frame *frame, const struct trace *trace,
 
     end = end > first ? end : first + 1;
     return (struct columns){first, end < width ? end : width};
+}
+
+double *frame_means(const struct frame *frame, const struct trace *trace)
+{
+    double *means = memory_resize(NULL, (size_t)box_width(frame->box), sizeof *means);
+    struct trace merged = trace_copy(trace);
+    int x = 0;
+
+    trace_merge_columns(&merged, frame->from, frame_micros_per_grain(frame));
+    for (size_t i = 0; i < merged.count; i++) {
+        const struct bucket *bucket = &merged.buckets[i];
+
+        for (struct columns cover = frame_cover(frame, &merged, i); x < cover.end; x++)
+            means[x] = bucket->after_gap && x < cover.first ? NAN : bucket_mean(bucket);
+    }
+    while (x < box_width(frame->box))
+        means[x++] = NAN;
+    trace_free(&merged);
+    return means;
 }

@@ -6,6 +6,7 @@
 #include "base/stamp.h"
 #include "plot/layout/colours.h"
 #include "plot/layout/spans.h"
+#include "plot/layout/values.h"
 #include "plot/scene/font.h"
 
 /* In pixels. */
@@ -84,11 +85,9 @@ size_t layout_markers(const struct layout *layout, int64_t times[2])
 
 void layout_values(struct placed_panel *placed, int wanted)
 {
-    double low = placed->panel->low, high = placed->panel->high;
-
-    ticks_for_values(&placed->values, &low, &high, wanted);
-    placed->frame.low = low / placed->panel->scale;
-    placed->frame.high = high / placed->panel->scale;
+    values_choose(&placed->frame, &placed->values, placed->panel->axis, wanted);
+    placed->frame.low /= placed->panel->scale;
+    placed->frame.high /= placed->panel->scale;
 }
 
 float layout_label_room(const struct layout *layout)
@@ -142,7 +141,7 @@ static int legend_height(const struct legend *legend)
     return 2 * TICK + (legend->rows ? legend->rows * LEGEND_ROW + 2 : 0);
 }
 
-static int panel_legend_height(const struct placed_panel *placed)
+int layout_legend_height(const struct placed_panel *placed)
 {
     return legend_height(&placed->legend) + (placed->legend.rows ? 0 : LEGEND_ROW / 2);
 }
@@ -237,16 +236,25 @@ static bool place_panels(struct layout *layout, int top, int room)
         legend_add_panel(&layout->placed[i].legend, layout->placed[i].panel);
         legend_arrange(&layout->placed[i].legend, &layout_text_sizes, layout->right - layout->left,
                        99);
-        room -= panel_legend_height(&layout->placed[i]);
+        room -= layout_legend_height(&layout->placed[i]);
     }
     for (struct placed_panel *placed = layout->placed; placed < layout->placed + count; placed++) {
-        top += panel_legend_height(placed);
+        top += layout_legend_height(placed);
         placed->frame.box = (struct box){layout->left, top, layout->right, top + room / (int)count};
         placed->frame.inset = placed->panel->heat_map ? 0.5F : 5.5F;
         top += room / (int)count;
     }
     layout->bottom = move_stack(layout, &layout->blocks, top);
     return room >= (int)count * LEAST_PANEL;
+}
+
+/* On a narrow picture, elapsed times may stand closer. */
+static int count_time_ticks(const struct layout *layout)
+{
+    int width = layout->right - layout->left;
+    int fewest = layout->axis.clock ? 2 : MIN(2 * width / TIME_TICK_SPACE, 5);
+
+    return MAX(fewest, MIN(width / TIME_TICK_SPACE, 30));
 }
 
 bool layout_place(struct layout *layout, const struct sheet *sheet)
@@ -270,8 +278,7 @@ bool layout_place(struct layout *layout, const struct sheet *sheet)
 
     if (!sheet->height)
         layout->sheet.height = height = (sheet->count ? height : top + AXIS_HEIGHT) + marks;
-    ticks_for_times(&layout->times, &layout->axis,
-                    (int)fmax(2, MIN((layout->right - layout->left) / TIME_TICK_SPACE, 30)));
+    ticks_for_times(&layout->times, &layout->axis, count_time_ticks(layout));
     return place_panels(layout, move_stack(layout, &layout->strips, top),
                         height - top - AXIS_HEIGHT - marks);
 }

@@ -61,6 +61,9 @@ bool layout_place(struct layout *layout, const struct sheet *sheet);
 
 void layout_free(struct layout *layout);
 
+/* The room above a panel. */
+int layout_legend_height(const struct placed_panel *placed);
+
 /* The room for the label of a row or a lane. */
 float layout_label_room(const struct layout *layout);
 

@@ -37,9 +37,11 @@ void legend_add_panel(struct legend *legend, const struct panel *panel)
     if (panel->heat_map && *run)
         legend_add(legend, memory_format("%.200s", run), SWATCH_LINE,
                    colour_of_run(panel->lines[0]->run));
-    for (size_t i = 0; !panel->heat_map && i < panel->count && i < (size_t)2 * MOST_CURVES; i++)
-        legend_add(legend, panel_line_label(panel, i), panel->stacked ? SWATCH_PATCH : SWATCH_LINE,
-                   panel->colours[i]);
+    for (size_t i = 0; !panel->heat_map && i < panel->count && i < (size_t)2 * MOST_CURVES; i++) {
+        legend_add(legend, panel_line_label(panel, i),
+                   i < panel->stacked ? SWATCH_PATCH : SWATCH_LINE, panel->colours[i]);
+        legend->entries[legend->count - 1].pattern = panel_pattern(panel, i);
+    }
     if (panel->left_out)
         add_count_entry(legend, panel->left_out, "more left out");
 }

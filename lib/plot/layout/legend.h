@@ -9,7 +9,8 @@ struct legend_entry {
     char *label;
     enum swatch swatch;
     uint32_t colour;
-    int x, row; /* set by legend_arrange */
+    const float *pattern; /* of a line, or NULL */
+    int x, row;           /* set by legend_arrange */
 };
 
 /* All zeros is empty. */

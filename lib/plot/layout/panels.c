@@ -4,13 +4,17 @@
 #include "base/message.h"
 #include "plot/data/lines.h"
 #include "plot/data/top.h"
+#include "plot/layout/sums.h"
+#include "plot/layout/values.h"
+#include "plot/scene/stroke.h"
 
 constexpr int FEW_LINES = 6;
 constexpr int MOST_STACKS = 4;
+constexpr int MOST_LISTED = 3;  /* columns in a label */
 constexpr int MOST_METRICS = 5; /* in a picture that has other things too */
 
 struct arrangement {
-    const struct dataset *dataset;
+    struct dataset *dataset;
     struct panel *panels;
     size_t count;
 };
@@ -89,40 +93,89 @@ static bool is_of_gpus(const struct panel *panel)
     return strstr(line->entity->keys, "gpu") || strstr(line->quantity->name, "util_pct");
 }
 
+static double least_positive(const struct panel *panel)
+{
+    double least = INFINITY;
+
+    for (size_t i = 0; i < panel->count; i++)
+        FOR_EACH (bucket, panel->lines[i]->trace.buckets, panel->lines[i]->trace.count)
+            least = fmin(least, values_least_positive(bucket));
+    return least;
+}
+
 static void set_range(struct panel *panel, const struct unit *unit, struct bucket all)
 {
-    bool from_zero = unit && strcmp(unit->symbol, "°C") != 0;
+    bool from_zero = panel->stacked || (unit && strcmp(unit->symbol, "°C") != 0);
+    double low = panel->scale * (from_zero ? fmin(all.min, 0) : all.min);
+    double high = panel->scale * (from_zero ? fmax(all.max, 0) : all.max);
 
-    panel->low = panel->scale * (from_zero ? fmin(all.min, 0) : all.min);
-    panel->high = panel->scale * (from_zero ? fmax(all.max, 0) : all.max);
     /* Percentages keep one of two scales, so that an idle machine never looks busy. A sum of
      * rounded ones may pass 100 a little. */
     if (unit && strcmp(unit->symbol, "%") == 0 && all.max <= 101)
-        panel->high = all.max <= 20 && !is_of_gpus(panel) ? 20 : 100;
-    if (panel->high - panel->low <= 1e-9 * fabs(panel->high)) {
-        double margin = fmax(fabs(panel->high) / 10, 1);
+        high = all.max <= 20 && !is_of_gpus(panel) ? 20 : 100;
+    if (panel->axis.is_logarithmic) {
+        low = panel->scale * least_positive(panel);
+    } else if (high - low <= 1e-9 * fabs(high)) {
+        double margin = fmax(fabs(high) / 10, 1);
 
-        panel->low -= from_zero ? 0 : margin;
-        panel->high += margin;
+        low -= from_zero ? 0 : margin;
+        high += margin;
     }
+    panel->axis = values_complete(panel->axis, low, high);
 }
 
-/* The label says what the legend does not: the one column, or the one entity. */
-static void name_panel(struct panel *panel, const struct unit *unit, bool is_part)
+/* A sum over all keys would count them twice, so it goes after them, as a line. */
+static void stack_lines(struct panel *panel, struct bucket *all, const struct dataset *dataset)
+{
+    size_t measured = panel_measured(panel);
+
+    if (panel->heat_map || all->min < 0) {
+        report(panel->heat_map ? "more than 16 lines are not stacked; choose some with --top or -w"
+                               : "values below 0 are not stacked");
+        return;
+    }
+    panel->stacked = measured;
+    for (size_t i = measured; i-- > 0 && panel->several_entities && panel->stacked > 1;)
+        if (panel->lines[i]->entity->is_all)
+            move_to_end(panel->lines, &panel->stacked, i);
+    all->max = fmax(all->max, sums_highest(panel->lines, panel->stacked, dataset));
+}
+
+/* Returns, as a new string, the columns of a panel, if they are few; else NULL. */
+static char *list_columns(const struct panel *panel)
+{
+    struct names columns = {0};
+    char *list = NULL;
+
+    for (size_t i = 0; i < panel_measured(panel); i++)
+        names_number_of_string(&columns, panel->lines[i]->quantity->name);
+    for (size_t i = 0; i < columns.count && columns.count <= MOST_LISTED; i++) {
+        AUTO_FREE char *words =
+            (columns.count > 1 ? column_words : column_title)(columns.texts[i].at);
+
+        memory_append(&list, ", ", "%s", words);
+    }
+    names_free(&columns);
+    return list;
+}
+
+/* The label says what is drawn, and the one entity that the legend does not name. A unit's quantity
+ * would not do for that: bytes that were read are no memory, and a fan has no utilization. */
+static void name_panel(struct panel *panel, const struct unit *unit)
 {
     const struct line *first = panel->lines[0];
-    AUTO_FREE char *words = column_words(first->quantity->name);
+    AUTO_FREE char *columns = list_columns(panel);
 
     if (line_is_of_unknown_log(first))
         memory_append(&panel->label, "", "%.*s:", (int)strcspn(first->quantity->file, "."),
                       first->quantity->file);
     if (panel->count > 1 && !panel->several_entities && *first->entity->label)
         memory_append(&panel->label, " ", "%s:", first->entity->label);
-    if (!panel->several_quantities &&
-        (!unit || is_part || panel->several_entities || panel->several_runs))
-        memory_append(&panel->label, " ", "%s", words);
-    else
-        memory_append(&panel->label, " ", "%s", unit ? unit->quantity : "");
+    memory_append(&panel->label, " ", "%s",
+                  columns                          ? columns
+                  : !unit                          ? ""
+                  : strcmp(unit->symbol, "%") == 0 ? "Share"
+                                                   : unit->quantity);
 }
 
 static void add_panel(struct arrangement *arrangement, struct line **lines, size_t count,
@@ -139,6 +192,8 @@ static void add_panel(struct arrangement *arrangement, struct line **lines, size
         .count = count,
         .capacities = count - measured,
         .scale = 1,
+        .axis = choice_axis(first->asked, &request->selection),
+        .has_dashes = request->has_dashes,
         .heat_map = measured > MOST_CURVES,
         .several_quantities = vary(lines, measured, lines_compare_quantities),
         .several_entities = vary(lines, measured, lines_compare_entities),
@@ -148,7 +203,10 @@ static void add_panel(struct arrangement *arrangement, struct line **lines, size
     for (size_t i = 1; i < count; i++)
         panel->several_files |=
             !lines[i]->entity->is_all && lines_are_twins(lines[i - 1], lines[i]);
-    if (unit && strcmp(unit->symbol, "MiB") == 0 && all.max >= 2048) {
+    if (panel->axis.is_stacked)
+        stack_lines(panel, &all, arrangement->dataset);
+    if (unit && strcmp(unit->symbol, "MiB") == 0 && all.max >= 2048 && !panel->axis.has_low &&
+        !panel->axis.has_high) {
         unit = column_unit(text_of("_gib"));
         panel->scale = first->unit->size / unit->size;
     }
@@ -160,7 +218,7 @@ static void add_panel(struct arrangement *arrangement, struct line **lines, size
     if (panel->labelled)
         memory_append(&panel->label, "", "%s", given);
     else
-        name_panel(panel, unit, is_part);
+        name_panel(panel, unit);
     if (unit && *unit->symbol)
         memory_append(&panel->label, " ", "(%s)", unit->symbol);
 }
@@ -240,7 +298,8 @@ static void add_stack(struct arrangement *arrangement, struct line **lines, size
     add_panel(arrangement, lines, count, (struct bucket){.max = 100}, false);
     struct panel *panel = &arrangement->panels[arrangement->count - 1];
 
-    panel->stacked = true;
+    panel->stacked = count;
+    panel->of_states = true;
     if (is_alone)
         return;
     free(panel->label);
@@ -316,18 +375,21 @@ struct panel *panels_arrange(struct dataset *dataset, size_t *count)
     for (size_t done = 0; done < dataset->line_count;) {
         size_t alike =
             gather(dataset->lines + done, dataset->line_count - done, lines_compare_units);
-        size_t kept = alike, before = arrangement.count;
+        bool by_host = dataset->lines[done]->quantity->asked->adds_up_ranks;
+        size_t kept = by_host ? sums_by_host(dataset->lines + done, alike, dataset) : alike;
+        size_t before = arrangement.count;
         const char *subject = dataset->lines[done]->quantity->asked->subjects;
         size_t top =
             dataset->request->top || !subject ? dataset->request->top : subject_named(subject)->top;
-        size_t left_out = top_choose(dataset->lines + done, &kept, top);
+        size_t left_out = by_host ? 0 : top_choose(dataset->lines + done, &kept, top);
 
         bool has_shares = subject && subject_named(subject)->has_shares;
 
-        (has_shares ? arrange_shares
-         : dataset->lines[done]->quantity->has_own_panels
-             ? arrange_by_name
-             : arrange_unit)(&arrangement, dataset->lines + done, kept);
+        if (kept)
+            (has_shares ? arrange_shares
+             : dataset->lines[done]->quantity->has_own_panels
+                 ? arrange_by_name
+                 : arrange_unit)(&arrangement, dataset->lines + done, kept);
         for (; before < arrangement.count; before++)
             arrangement.panels[before].left_out = left_out;
         done += alike;
@@ -359,6 +421,12 @@ void panels_free(struct panel *panels, size_t count)
     free(panels);
 }
 
+const float *panel_pattern(const struct panel *panel, size_t index)
+{
+    return panel->has_dashes && index >= panel->stacked ? stroke_pattern(index - panel->stacked)
+                                                        : NULL;
+}
+
 /* Each file of one process has a sum of its own, which needs the file's name if no other does. */
 static bool names_file(const struct panel *panel, size_t index)
 {
@@ -372,7 +440,7 @@ char *panel_line_label(const struct panel *panel, size_t index)
 {
     const struct line *line = panel->lines[index];
 
-    if (panel->stacked)
+    if (panel->of_states)
         return memory_format("%s", state_kinds[line->quantity->order].words);
     bool capacity = index >= panel->count - panel->capacities;
     bool alone = panel->count == 1;

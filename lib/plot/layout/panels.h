@@ -9,13 +9,15 @@ constexpr int MOST_PANELS = 48;
 struct panel {
     struct line **lines; /* a slice of the dataset's */
     size_t count;
-    size_t capacities; /* how many of them, at the end, are totals and limits */
-    char *label;       /* "Memory (GiB)" */
-    double scale;      /* from the lines' unit to the label's */
-    double low, high;  /* the range of values to show, in the label's unit */
+    size_t capacities;      /* how many of them, at the end, are totals and limits */
+    char *label;            /* "Memory (GiB)" */
+    double scale;           /* from the lines' unit to the label's */
+    struct value_axis axis; /* with both its ends, in the label's unit */
     bool heat_map;
-    bool stacked;  /* its lines are the states of one entity */
-    bool labelled; /* the user gave the label */
+    size_t stacked;  /* how many of its lines, from the first, are areas upon each other */
+    bool of_states;  /* its lines are the states of one entity */
+    bool has_dashes; /* each line has a pattern of its own */
+    bool labelled;   /* the user gave the label */
     bool several_quantities, several_entities, several_files, several_runs;
     size_t left_out;   /* how many entities are not among the top ones */
     uint32_t *colours; /* of the curves; set by colours_assign */
@@ -35,6 +37,9 @@ struct panel *panels_arrange(struct dataset *dataset, size_t *count);
 bool panels_within_limit(size_t count);
 
 void panels_free(struct panel *panels, size_t count);
+
+/* That of stroke_add for a line, or NULL. */
+const float *panel_pattern(const struct panel *panel, size_t index);
 
 /* What tells a line from the others of its panel, as a new string. */
 char *panel_line_label(const struct panel *panel, size_t index);

@@ -125,7 +125,8 @@ static int fit_panels(struct layout *layout, int room, bool may_grow)
 
 void screen_place(struct layout *layout, const struct sheet *sheet, bool may_grow)
 {
-    int top = sheet->title != NULL, room = sheet->height - top - AXIS_ROWS;
+    int top = (sheet->title != NULL) + (sheet->dataset->request->remark != NULL);
+    int room = sheet->height - top - AXIS_ROWS;
     int legend_rows = may_grow ? 6 : clamp(1, sheet->height / 8, 6);
     size_t lanes = (size_t)clamp(1, sheet->count ? room / 3 : room - 6, LARGEST);
 

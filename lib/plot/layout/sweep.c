@@ -4,6 +4,8 @@
 #include "base/message.h"
 #include "plot/data/sweep_load.h"
 #include "plot/layout/colours.h"
+#include "plot/layout/values.h"
+#include "plot/scene/stroke.h"
 
 /* Of the panels that nobody has asked for. */
 constexpr int FEW_PANELS = 4;
@@ -169,6 +171,20 @@ static bool join_points(struct sweep *sweep)
     return has_repeats;
 }
 
+/* Unless it is logarithmic, the range of values has 0 in it. */
+static void choose_axes(struct sweep *sweep, const struct selection *selection)
+{
+    FOR_EACH (panel, sweep->panels, sweep->panel_count) {
+        struct value_axis axis = choice_axis(panel->first->asked, selection);
+        double low = axis.is_logarithmic ? INFINITY : fmin(panel->all.min, 0);
+
+        FOR_EACH (point, sweep->points, sweep->count)
+            if (&sweep->panels[point->panel] == panel)
+                low = fmin(low, values_least_positive(&point->repeats));
+        panel->axis = values_complete(axis, low, fmax(panel->all.max, 0));
+    }
+}
+
 bool sweep_arrange(struct sweep *sweep, const struct dataset *dataset)
 {
     struct text against = text_of(dataset->request->against);
@@ -183,7 +199,10 @@ bool sweep_arrange(struct sweep *sweep, const struct dataset *dataset)
                against.at);
         return false;
     }
-    sweep_axis_settle(axis);
+    if (!sweep_axis_settle(axis, dataset->request->is_against_log)) {
+        report("--log-x needs numbers above 0 in '%s'", against.at);
+        return false;
+    }
     FOR_EACH (point, sweep->points, sweep->count)
         point->place = axis->places[names_number_of_string(
             &axis->cells, catalogue_key(&dataset->catalogue, point->line->entity, against.at))];
@@ -194,6 +213,10 @@ bool sweep_arrange(struct sweep *sweep, const struct dataset *dataset)
             memory_format("Dots are means of repeats; whiskers run from least to greatest.");
     if (sweep->note && differences)
         memory_append(&sweep->note, " ", "The repeats differ in: %s.", differences);
+    choose_axes(sweep, &dataset->request->selection);
+    sweep->has_dashes = dataset->request->has_dashes;
+    for (size_t i = 0; i < sweep->legend.count && sweep->has_dashes; i++)
+        sweep->legend.entries[i].pattern = stroke_pattern(i);
     if (axis->is_logarithmic)
         memory_append(&sweep->axis_label, ", ", "log scale");
     if (sweep->curves.count > MOST_CURVES)

@@ -10,7 +10,8 @@ struct sweep_panel {
     const struct quantity *first;
     struct names columns; /* that are drawn in it, apart from ideals */
     struct bucket all;
-    char *label; /* "duration (s)"; NULL if it is left out */
+    struct value_axis axis; /* with both its ends */
+    char *label;            /* "duration (s)"; NULL if it is left out */
 };
 
 struct sweep {
@@ -22,7 +23,8 @@ struct sweep {
     size_t panel_count, shown_count;
     struct names curves; /* their labels */
     struct legend legend;
-    char *note; /* on repeats; NULL if there are none */
+    bool has_dashes; /* each curve has a pattern of its own */
+    char *note;      /* on repeats; NULL if there are none */
 };
 
 /* Arranges what sweep_load has read. False, and reported, if there is nothing or too much to draw;

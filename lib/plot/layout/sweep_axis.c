@@ -64,9 +64,12 @@ static void place_numbers(struct sweep_axis *axis)
             values[count++] = values[i];
     double low = values[0], high = values[count - 1];
 
-    axis->is_logarithmic = is_geometric(values, count);
-    if (count > FEW_VALUES && !axis->is_logarithmic)
-        ticks_for_values(&axis->ticks, &low, &high, 8);
+    bool is_regular = is_geometric(values, count);
+
+    axis->is_logarithmic |= is_regular;
+    if (count > FEW_VALUES && !is_regular)
+        (axis->is_logarithmic ? ticks_for_logarithms : ticks_for_values)(&axis->ticks, &low, &high,
+                                                                         8);
     else
         for (size_t i = 0; i < count; i++) {
             struct tick *tick = &axis->ticks.ticks[axis->ticks.count++];
@@ -79,12 +82,17 @@ static void place_numbers(struct sweep_axis *axis)
         axis->places[i] = place_of(axis, axis->places[i], low, high);
 }
 
-void sweep_axis_settle(struct sweep_axis *axis)
+bool sweep_axis_settle(struct sweep_axis *axis, bool is_logarithmic)
 {
+    for (size_t i = 0; is_logarithmic && i < axis->cells.count; i++)
+        if (axis->of_words || axis->places[i] <= 0)
+            return false;
+    axis->is_logarithmic = is_logarithmic;
     if (!axis->of_words)
         place_numbers(axis);
     for (size_t i = 0; axis->of_words && i < axis->cells.count; i++)
         axis->places[i] = ((double)i + 0.5) / (double)axis->cells.count;
+    return true;
 }
 
 void sweep_axis_free(struct sweep_axis *axis)

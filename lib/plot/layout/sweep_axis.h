@@ -16,7 +16,8 @@ struct sweep_axis {
 /* Adds a cell, unless it is NULL or stands for a missing value. Returns whether it did. */
 bool sweep_axis_add(struct sweep_axis *axis, const char *cell);
 
-/* After the last cell, of at least one: sets the places and the ticks. */
-void sweep_axis_settle(struct sweep_axis *axis);
+/* After the last cell, of at least one: sets the places and the ticks. False if it is
+ * asked to be logarithmic, and cannot be. */
+bool sweep_axis_settle(struct sweep_axis *axis, bool is_logarithmic);
 
 void sweep_axis_free(struct sweep_axis *axis);

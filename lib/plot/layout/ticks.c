@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <time.h>
 
 #include "base/memory.h"
@@ -50,6 +51,58 @@ void ticks_for_values(struct ticks *ticks, double *low, double *high, int wanted
     *low = floor(*low / step + 1e-6) * step;
     *high = fmax(ceil(*high / step - 1e-6) * step, *low + step);
     add_numbers(ticks, *low, *high, step);
+}
+
+/* Where few powers of ten lie on an axis, 2 and 5 times each get ticks too. */
+static bool has_few_powers(double low, double high, int wanted)
+{
+    return 3 * log10(high / low) <= wanted + 2;
+}
+
+static void add_powers(struct ticks *ticks, double low, double high, int wanted)
+{
+    static const int digits[] = {1, 2, 5};
+    int stride = (int)ceil(log10(high / low) / (wanted + 2));
+
+    ticks->count = 0;
+    for (int power = (int)ceil(log10(high)); power >= floor(log10(low)); power--) {
+        for (size_t i = 0; i < (has_few_powers(low, high, wanted) ? COUNT(digits) : 1); i++) {
+            double value = digits[i] * pow(10, power), place = log(value / low) / log(high / low);
+
+            if (power % stride || place < -1e-6 || place > 1 + 1e-6 || ticks->count == MOST_TICKS)
+                continue;
+            struct tick *tick = add_tick(ticks, place);
+
+            if (low >= 1e-4 && high <= 1e6)
+                snprintf(tick->label, sizeof tick->label, "%.7g", value);
+            else
+                snprintf(tick->label, sizeof tick->label, "%de%s%d", digits[i],
+                         power < 0 ? "−" : "", abs(power));
+        }
+    }
+}
+
+void ticks_for_logarithms(struct ticks *ticks, double *low, double *high, int wanted)
+{
+    double below = pow(10, floor(log10(fmax(*low, 1e-200)) + 1e-9)), digit = *low / below;
+    bool is_fine = has_few_powers(*low, *high, wanted);
+
+    *low = below * (!is_fine || digit < 2 ? 1 : digit < 5 ? 2 : 5);
+    *high = fmax(is_fine ? round_step(*high) : pow(10, ceil(log10(*high) - 1e-9)),
+                 round_step(1.1 * *low));
+    add_powers(ticks, *low, *high, wanted);
+}
+
+void ticks_within(struct ticks *ticks, double low, double high, bool is_logarithmic, int wanted)
+{
+    if (is_logarithmic)
+        add_powers(ticks, low, high, wanted);
+    if (is_logarithmic && ticks->count >= 2)
+        return;
+    add_numbers(ticks, low, high, round_step(fmax((high - low) / (wanted + 2), 1e-200)));
+    for (struct tick *tick = ticks->ticks; is_logarithmic && tick < ticks->ticks + ticks->count;
+         tick++)
+        tick->place = log(1 + tick->place * (high / low - 1)) / log(high / low);
 }
 
 static void format_time(char *to, size_t size, const char *format, int64_t seconds)

@@ -18,6 +18,12 @@ struct ticks {
 /* About `wanted` ticks for values. The range is widened to end on ticks. */
 void ticks_for_values(struct ticks *ticks, double *low, double *high, int wanted);
 
+/* The same for a logarithmic axis, of values above 0. */
+void ticks_for_logarithms(struct ticks *ticks, double *low, double *high, int wanted);
+
+/* Either of those for a range that stays as it is. */
+void ticks_within(struct ticks *ticks, double low, double high, bool is_logarithmic, int wanted);
+
 /* The times of an axis, in microseconds of Unix time, and whether it shows the clock. */
 struct time_axis {
     int64_t from, to, origin;

@@ -125,7 +125,7 @@ static void flush(png_structp png)
 }
 
 /* Row filters and a higher level take several times as long, and gain little on a plot. */
-void png_encode(struct output *output, const struct canvas *canvas)
+void png_encode(struct output *output, const struct canvas *canvas, double dpi)
 {
     png_structp png = png_create_write_struct_2(PNG_LIBPNG_VER_STRING, NULL, on_png_error,
                                                 on_png_error, NULL, allocate, release);
@@ -137,6 +137,10 @@ void png_encode(struct output *output, const struct canvas *canvas)
     png_set_IHDR(png, info, (png_uint_32)canvas->width, (png_uint_32)canvas->height, 8,
                  PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE,
                  PNG_FILTER_TYPE_BASE);
+    png_uint_32 per_metre = (png_uint_32)lround(dpi / 0.0254);
+
+    if (per_metre)
+        png_set_pHYs(png, info, per_metre, per_metre, PNG_RESOLUTION_METER);
     png_write_info(png, info);
     for (int y = 0; y < canvas->height; y++)
         png_write_row(png, canvas_at(canvas, 0, y));
@@ -144,14 +148,15 @@ void png_encode(struct output *output, const struct canvas *canvas)
     png_destroy_write_struct(&png, &info);
 }
 
-void png_write(struct output *output, const void *picture)
+void png_write(struct output *output, const void *subject)
 {
-    const struct scene *scene = ((const struct picture *)picture)->scenes;
+    const struct picture *picture = subject;
+    const struct scene *scene = picture->scenes;
     size_t size = 3 * (size_t)scene->width * (size_t)scene->height;
     struct canvas canvas = {scene->width, scene->height, memory_new_huge(size)};
 
     memset(canvas.pixels, 0xff, size);
     draw_scene(&canvas, scene);
-    png_encode(output, &canvas);
+    png_encode(output, &canvas, picture->paper.dpi);
     free(canvas.pixels);
 }

@@ -5,4 +5,5 @@
 #include "plot/scene/scene.h"
 
 void png_write(struct output *output, const void *picture);
-void png_encode(struct output *output, const struct canvas *canvas);
+/* A `dpi` of 0 gives the file no resolution. */
+void png_encode(struct output *output, const struct canvas *canvas, double dpi);

@@ -1,16 +1,15 @@
 #include "plot/output/postscript.h"
 
 #include <math.h>
-#include <zlib.h>
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "plot/output/encoding.h"
 #include "plot/output/pen.h"
 #include "plot/scene/font.h"
 
 #include FT_OUTLINE_H
 
-constexpr int POINTS = 72;
 constexpr int PAGE_WIDTH = 612;
 constexpr int PAGE_HEIGHT = 792;
 constexpr int CURVE_STEPS = 3;
@@ -176,11 +175,10 @@ static void write_image(struct output *output, const struct scene *scene, const 
                         double scale)
 {
     int width = box_width(image->box), height = box_height(image->box);
-    uLong raw = 3 * (uLong)width * (uLong)height, size = compressBound(raw);
-    AUTO_FREE unsigned char *packed = memory_new(size, 1);
+    struct text bytes =
+        encoding_deflate((struct text){image->data, 3 * (size_t)width * (size_t)height});
+    AUTO_FREE unsigned char *packed = (unsigned char *)bytes.at;
 
-    if (compress2(packed, &size, image->pixels, raw, Z_BEST_SPEED) != Z_OK)
-        report_fatal("out of memory");
     output_format(output,
                   "gsave %.4f %.4f translate %.6f dup neg scale /DeviceRGB setcolorspace\n"
                   "{ /hex currentfile /ASCIIHexDecode filter def %d %d 8 [1 0 0 1 0 0]\n"
@@ -188,7 +186,7 @@ static void write_image(struct output *output, const struct scene *scene, const 
                   PAGE_WIDTH / 2.0 + scale * (image->box.left - scene->width / 2.0),
                   PAGE_HEIGHT / 2.0 - scale * (image->box.top - scene->height / 2.0), scale, width,
                   height);
-    for (size_t i = 0; i < size; i++) {
+    for (size_t i = 0; i < bytes.length; i++) {
         char *to = output_reserve(output, 3);
 
         if (i % BYTES_IN_LINE == 0)
@@ -226,7 +224,10 @@ void postscript_write(struct output *output, const void *subject)
     int longer = scene->width > scene->height ? scene->width : scene->height;
     int shorter = scene->width + scene->height - longer;
     bool pages = picture->is_paged, landscape = pages && scene->width > scene->height;
-    double inches = pages ? fmin(page_length, page_breadth * longer / shorter) : figure_size;
+    struct paper_size size = paper_points(picture->paper, scene->width, scene->height);
+    double inches = picture->paper.unit > 0 ? fmax(size.width, size.height) / POINTS_IN_INCH
+                    : pages                 ? fmin(page_length, page_breadth * longer / shorter)
+                                            : figure_size;
     AUTO_FREE char *drawing = draw_pages(scene, picture->count, inches);
 
     for (struct text rest = text_trim(text_of(drawing)), line; text_split(&rest, '\n', &line);) {
@@ -238,7 +239,7 @@ void postscript_write(struct output *output, const void *subject)
             continue;
         for (size_t i = 0; i < scene->count; i++)
             if (scene->shapes[i].kind == SHAPE_IMAGE)
-                write_image(output, scene, &scene->shapes[i], inches * POINTS / longer);
+                write_image(output, scene, &scene->shapes[i], inches * POINTS_IN_INCH / longer);
         scene++;
     }
 }

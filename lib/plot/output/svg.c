@@ -3,23 +3,8 @@
 #include <math.h>
 
 #include "base/utf8.h"
+#include "plot/output/encoding.h"
 #include "plot/output/png.h"
-
-static void write_base64(struct output *output, const unsigned char *bytes, size_t size)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-
-    for (size_t at = 0; at < size; at += 3) {
-        char *to = output_reserve(output, 4);
-        uint32_t group = 0;
-
-        for (size_t i = 0; i < 3; i++)
-            group = group << 8 | (at + i < size ? bytes[at + i] : 0);
-        for (size_t i = 0; i < 4; i++)
-            to[i] = (char)(at + i <= size ? digits[group >> (18 - 6 * i) & 63] : '=');
-        output->at += 4;
-    }
-}
 
 static void write_image(struct output *output, const struct shape *image)
 {
@@ -27,12 +12,12 @@ static void write_image(struct output *output, const struct shape *image)
     struct output png;
 
     output_open(&png, OUTPUT_KEPT);
-    png_encode(&png, &canvas);
+    png_encode(&png, &canvas, 0);
     output_format(output,
                   "<image x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" "
                   "image-rendering=\"optimizeSpeed\" xlink:href=\"data:image/png;base64,",
                   image->box.left, image->box.top, canvas.width, canvas.height);
-    write_base64(output, (unsigned char *)png.buffer, output_held(&png).length);
+    encoding_write_base64(output, output_held(&png));
     output_format(output, "\"/>\n");
     output_close(&png);
 }
@@ -138,17 +123,24 @@ void svg_write_shapes(struct output *output, const struct scene *scene, text_esc
     output_format(output, "</g>\n");
 }
 
-void svg_write(struct output *output, const void *picture)
+void svg_write(struct output *output, const void *subject)
 {
-    const struct scene *scene = ((const struct picture *)picture)->scenes;
+    const struct picture *picture = subject;
+    const struct scene *scene = picture->scenes;
+    struct paper_size size = paper_points(picture->paper, scene->width, scene->height);
 
     output_format(
         output,
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" "
-        "width=\"%d\" height=\"%d\" viewBox=\"0 0 %d %d\">\n"
-        "<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n",
-        scene->width, scene->height, scene->width, scene->height);
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" ");
+    if (picture->paper.unit > 0)
+        output_format(output, "width=\"%.3fpt\" height=\"%.3fpt\"", size.width, size.height);
+    else
+        output_format(output, "width=\"%d\" height=\"%d\"", scene->width, scene->height);
+    output_format(
+        output,
+        " viewBox=\"0 0 %d %d\">\n<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n",
+        scene->width, scene->height);
     svg_write_shapes(output, scene, utf8_write_markup);
     output_format(output, "</svg>\n");
 }

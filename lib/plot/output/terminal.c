@@ -182,6 +182,9 @@ static char *draw_layout(const struct layout *layout, size_t unseen)
     if (layout->sheet.title)
         text_grid_write(&grid, layout->right / 2, 0, layout->sheet.title, ANCHOR_MIDDLE,
                         layout->right, BOLD_STYLE);
+    if (layout->sheet.dataset->request->remark)
+        text_grid_write(&grid, layout->right / 2, 1, layout->sheet.dataset->request->remark,
+                        ANCHOR_MIDDLE, layout->right, PLAIN_STYLE);
     draw_stack(&grid, layout, &layout->strips);
     for (size_t i = 0; i < layout->sheet.count; i++) {
         const struct placed_panel *placed = &layout->placed[i];

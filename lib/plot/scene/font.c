@@ -8,7 +8,7 @@
 #include "base/message.h"
 #include "base/utf8.h"
 
-static const FT_Byte font_file[] = {
+static const FT_Byte file[] = {
 #embed FONT
 };
 
@@ -40,7 +40,7 @@ static FT_Face face(void)
         return loaded;
     if (FT_New_Library(&memory, &library) == 0)
         FT_Add_Default_Modules(library);
-    if (FT_New_Memory_Face(library, font_file, sizeof font_file, 0, &loaded))
+    if (FT_New_Memory_Face(library, file, sizeof file, 0, &loaded))
         report_fatal("cannot load the font " FONT);
     return loaded;
 }
@@ -50,9 +50,32 @@ void font_forget(void)
     loaded = NULL;
 }
 
-/* A glyph's width in ems. One that the font lacks is most often East Asian, which an SVG viewer
+struct text font_file(void)
+{
+    return (struct text){(const char *)file, sizeof file};
+}
+
+unsigned font_glyph(uint32_t character)
+{
+    return FT_Get_Char_Index(face(), character);
+}
+
+bool font_part(unsigned glyph, unsigned index, unsigned *part)
+{
+    FT_Int number = 0, x, y;
+    FT_UInt flags;
+    bool found =
+        !FT_Load_Glyph(face(), glyph, FT_LOAD_NO_RECURSE) && index < face()->glyph->num_subglyphs;
+
+    if (found)
+        FT_Get_SubGlyph_Info(face()->glyph, index, &number, &flags, &x, &y, &(FT_Matrix){0});
+    *part = (unsigned)number;
+    return found;
+}
+
+/* A glyph that the font lacks is most often East Asian, which an SVG viewer
  * draws square. */
-static float advance_of(FT_UInt glyph)
+float font_advance(unsigned glyph)
 {
     FT_Fixed advance = 0;
 
@@ -62,7 +85,7 @@ static float advance_of(FT_UInt glyph)
 
 static float take_width(const char **text, float size)
 {
-    return size * advance_of(FT_Get_Char_Index(face(), utf8_take(text)));
+    return size * font_advance(font_glyph(utf8_take(text)));
 }
 
 float font_width(const char *text, float size)
@@ -116,7 +139,7 @@ void font_draw(const struct shape *text, glyph_drawer *draw, void *context)
 
     FT_Set_Char_Size(face(), 0, lroundf(text->size * 64), 72, 72);
     for (const char *rest = text->text; *rest;) {
-        FT_UInt glyph = FT_Get_Char_Index(face(), utf8_take(&rest));
+        FT_UInt glyph = font_glyph(utf8_take(&rest));
         float x = text->vertical ? roundf(text->at.x) : text->at.x + along;
         float y = text->vertical ? text->at.y - along : roundf(text->at.y);
         FT_Vector within = {lroundf((x - floorf(x)) * 64), -lroundf((y - floorf(y)) * 64)};
@@ -124,6 +147,6 @@ void font_draw(const struct shape *text, glyph_drawer *draw, void *context)
         FT_Set_Transform(face(), text->vertical ? &turn : NULL, &within);
         if (FT_Load_Glyph(face(), glyph, FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP) == 0)
             draw(face()->glyph, (int)floorf(x), (int)floorf(y), context);
-        along += text->size * advance_of(glyph);
+        along += text->size * font_advance(glyph);
     }
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "plot/scene/canvas.h"
+#include "plot/scene/paper.h"
 
 struct point {
     float x, y;
@@ -51,7 +52,9 @@ struct picture {
     struct scene *scenes;
     size_t count;
     char *text;
-    bool is_paged; /* it is a document for paper */
+    char *caption; /* of scenes on a page of HTML, or NULL */
+    struct paper paper;
+    bool is_paged; /* it is a document with a page for each panel */
 };
 
 constexpr int INK = 0x1a1a1a;

@@ -135,6 +135,7 @@ static bool check_standstill(struct findings *findings, const struct run *run,
                      "The job stood still for %s%s: %s", is_last ? "the last " : "",
                      humanize_seconds(seconds).text, wait);
 
+    finding_add_key(finding, "rank", standstill->rank);
     if (is_deadlock)
         finding->advice = "Read what a child writes to a pipe before waiting for it to end, as "
                           "Python's communicate() does.";
@@ -180,6 +181,7 @@ static bool check_ranks(struct findings *findings, const struct run *run)
     }
     findings_add(findings, run, &(struct episode){.longest = period}, seconds, "%s", text)->advice =
         "Look for a receive that nothing is sent to, or a collective call that some rank leaves out.";
+    finding_add_key(findings_last(findings), "rank", absent ? absent->name : NULL);
     return true;
 }
 

@@ -60,6 +60,8 @@ static void check(struct findings *findings, const struct run *run)
     else if (facts_tell_of_failure(run->facts))
         findings_add(findings, run, NULL, run_seconds(run),
                      "The job or its recorder was killed: the run has no end");
+    if (status > 0)
+        finding_add_key(findings_last(findings), "rank", rank);
 }
 
 const struct rule failed_rule = {"failed", OF_JOB, check, .folds_under = "out-of-memory,blocked",

@@ -19,10 +19,12 @@ static void check(struct findings *findings, const struct run *run)
         total = used / size > most ? size : total;
         most = fmax(most, used / size);
     }
-    if (full.count)
+    if (full.count) {
         findings_add(findings, run, NULL, NAN,
                      "The memory of %s was nearly full: as little as %s of %s was left", full.name,
                      humanize_mib(fmax(1 - most, 0) * total).text, humanize_mib(total).text);
+        gpu_group_add_keys(&full, findings_last(findings));
+    }
     gpu_group_free(&full);
 }
 

@@ -20,6 +20,7 @@ static void check(struct findings *findings, const struct run *run)
                  (total - track_mean(all, grid_find(&run->grid, growth.period.end))) /
                      growth.mib_per_s,
                  limit);
+        finding_add_key(findings_last(findings), "gpu", gpu->name);
     }
 }
 

@@ -9,6 +9,7 @@ static void add_group(struct findings *findings, const struct run *run,
     findings_add(findings, run, &group->episode, gpu_group_seconds(group, run), "%s idle %s%s",
                  group->name, group->episode.phrase, delay.meanwhile)
         ->advice = delay.advice ? delay.advice : findings->rule->advice;
+    gpu_group_add_keys(group, findings_last(findings));
 }
 
 static void check(struct findings *findings, const struct run *run)

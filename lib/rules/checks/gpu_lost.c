@@ -55,6 +55,7 @@ static void check(struct findings *findings, const struct run *run)
             findings_add(findings, run, &episode, episode.seconds / (double)run->job_gpu_count,
                          "GPU %s was lost: it gave no readings%s %s", gpu->name,
                          tells_memory ? " of its load" : "", episode.phrase);
+            finding_add_key(findings_last(findings), "gpu", gpu->name);
             found = true;
         }
         episode_free(&episode);

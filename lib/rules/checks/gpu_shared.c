@@ -20,6 +20,7 @@ static void check(struct findings *findings, const struct run *run)
         findings_add(findings, run, &group.episode, NAN,
                      "Processes outside the job held up to %s on %s %s", humanize_mib(most).text,
                      group.name, group.episode.phrase);
+        gpu_group_add_keys(&group, findings_last(findings));
     }
 }
 

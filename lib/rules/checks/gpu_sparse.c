@@ -27,6 +27,7 @@ static void check(struct findings *findings, const struct run *run)
         findings_add(findings, run, &group.episode, gpu_group_seconds(&group, run) * (1 - active),
                      "%s seemed busy %s, but only %s of the SMs had work", group.name,
                      group.episode.phrase, humanize_share(active).text);
+        gpu_group_add_keys(&group, findings_last(findings));
     }
 }
 

@@ -41,28 +41,39 @@ static bool is_in_long_pause(const struct run *run, const struct track *load, si
     return grid_bin(&run->grid, last).end - grid_bin(&run->grid, first).start >= LONG_WINDOW;
 }
 
+static double is_steadily_low(const struct run *run, size_t bin, const void *gpu)
+{
+    return is_low_around(run, &((const struct gpu *)gpu)->tracks[METRIC_GPU_UTIL_PCT], bin,
+                         SHORT_WINDOW, STARVED_BELOW);
+}
+
 static double is_starved(const struct run *run, size_t bin, const void *gpu)
 {
     const struct track *load = &((const struct gpu *)gpu)->tracks[METRIC_GPU_UTIL_PCT];
 
-    return is_low_around(run, load, bin, SHORT_WINDOW, STARVED_BELOW) ||
+    return is_steadily_low(run, bin, gpu) > 0 ||
            (is_low_around(run, load, bin, LONG_WINDOW, 100) && !is_in_long_pause(run, load, bin));
+}
+
+static double seconds_of(const struct run *run, condition *holds)
+{
+    double seconds = 0;
+
+    for (struct gpu_group group = {0}; gpu_group_next(&group, run, holds);)
+        seconds += gpu_group_seconds(&group, run);
+    return seconds;
 }
 
 static void add_group(struct findings *findings, const struct run *run,
                       const struct gpu_group *group)
 {
     struct gpu_delay delay = gpu_group_find_delay(group, run);
-    double load = 0, idle = 0,
-           cores = episode_mean(&group->episode, run, run_track(run, METRIC_JOB_CORES));
+    double load = 0, cores = episode_mean(&group->episode, run, run_track(run, METRIC_JOB_CORES));
     AUTO_FREE char *meanwhile = memory_format("%s", delay.meanwhile);
 
-    for (size_t i = 0; i < group->count; i++) {
+    for (size_t i = 0; i < group->count; i++)
         load += episode_mean(&group->episode, run, &group->gpus[i]->tracks[METRIC_GPU_UTIL_PCT]) /
                 100 / (double)group->count;
-        idle += episode_mean(&group->episode, run, &group->gpus[i]->tracks[METRIC_GPU_IDLE]) /
-                (double)group->count;
-    }
     /* Then only lone bursts were found, and none of the pauses between them. */
     if (100 * load >= STARVED_BELOW)
         return;
@@ -71,14 +82,20 @@ static void add_group(struct findings *findings, const struct run *run,
                       run->tree_count ? "the job" : "the machine", humanize_number(cores).text);
     findings_add(findings, run, &group->episode, gpu_group_seconds(group, run) * (1 - load),
                  "%s mostly waited %s: %s %s busy%s", group->name, group->episode.phrase,
-                 idle > 0.3 ? "in bursts, on average" : "steadily", humanize_share(load).text,
-                 meanwhile)
+                 group->holds == is_steadily_low ? "steadily" : "in bursts, on average",
+                 humanize_share(load).text, meanwhile)
         ->advice = delay.advice ? delay.advice : findings->rule->advice;
+    gpu_group_add_keys(group, findings_last(findings));
 }
 
+/* The long window also takes in busy stretches beside a steady one, which would raise its mean. */
 static void check(struct findings *findings, const struct run *run)
 {
-    for (struct gpu_group group = {0}; gpu_group_next(&group, run, is_starved);)
+    double starved = seconds_of(run, is_starved);
+    condition *holds =
+        2 * seconds_of(run, is_steadily_low) >= starved ? is_steadily_low : is_starved;
+
+    for (struct gpu_group group = {0}; starved > 0 && gpu_group_next(&group, run, holds);)
         if (group.episode.seconds * MICROS >= SHORT_WINDOW)
             add_group(findings, run, &group);
 }

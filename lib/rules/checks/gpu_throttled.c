@@ -55,9 +55,11 @@ static struct finding *add_group(struct findings *findings, const struct run *ru
                                                          name_clocks(least, most).text, top)
                                          : NULL;
 
-    return findings_add(
-        findings, run, &group->episode, clocks ? gpu_group_seconds(group, run) * loss : NAN,
-        "%s throttled by %s %s%s", group->name, cause, group->episode.phrase, clocks ? clocks : "");
+    findings_add(findings, run, &group->episode,
+                 clocks ? gpu_group_seconds(group, run) * loss : NAN, "%s throttled by %s %s%s",
+                 group->name, cause, group->episode.phrase, clocks ? clocks : "");
+    gpu_group_add_keys(group, findings_last(findings));
+    return findings_last(findings);
 }
 
 static void check(struct findings *findings, const struct run *run)

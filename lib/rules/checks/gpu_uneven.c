@@ -28,11 +28,14 @@ static void check(struct findings *findings, const struct run *run)
         return;
     double lost = run_seconds(run) * (mean_util(run, most) - sum / count) / 100;
 
-    if (episode_matters(run, run_seconds(run)))
-        findings_add(
-            findings, run, NULL, lost,
-            "The GPUs were unevenly loaded: GPU %s was %.0f%% busy on average, and GPU %s %.0f%%",
-            most->name, mean_util(run, most), least->name, mean_util(run, least));
+    if (!episode_matters(run, run_seconds(run)))
+        return;
+    findings_add(
+        findings, run, NULL, lost,
+        "The GPUs were unevenly loaded: GPU %s was %.0f%% busy on average, and GPU %s %.0f%%",
+        most->name, mean_util(run, most), least->name, mean_util(run, least));
+    finding_add_key(findings_last(findings), "gpu", most->name);
+    finding_add_key(findings_last(findings), "gpu", least->name);
 }
 
 const struct rule gpu_uneven_rule = {

@@ -13,11 +13,13 @@ static void check(struct findings *findings, const struct run *run)
             episode_matters(run, run_extent(run, &gpu->tracks[METRIC_GPU_IDLE]).integral))
             gpu_group_add(&unused, gpu);
     }
-    if (unused.count && (run->used_gpu_count || facts_text(run->facts, "visible_gpus")))
+    if (unused.count && (run->used_gpu_count || facts_text(run->facts, "visible_gpus"))) {
         findings_add(findings, run, NULL,
                      run_seconds(run) * (double)unused.count / (double)run->job_gpu_count,
                      "%s %s not used: %zu of the %zu that the job could use", unused.name,
                      unused.count > 1 ? "were" : "was", unused.count, run->job_gpu_count);
+        gpu_group_add_keys(&unused, findings_last(findings));
+    }
     gpu_group_free(&unused);
 }
 

@@ -31,12 +31,15 @@ static void check(struct findings *findings, const struct run *run)
     }
     if (idle > HOSTS_NAMED)
         memory_append(&names, " ", "and %zu more", idle - HOSTS_NAMED);
-    if (idle)
-        findings_add(
-            findings, run, NULL, run_seconds(run) * (double)idle / (double)job->host_count,
-            "%s %s idle: the job used %s%s cores there on average, and %s on its busiest host",
-            names, idle > 1 ? "were" : "was", idle > 1 ? "up to " : "", humanize_number(most).text,
-            humanize_number(busiest).text);
+    if (!idle)
+        return;
+    findings_add(findings, run, NULL, run_seconds(run) * (double)idle / (double)job->host_count,
+                 "%s %s idle: the job used %s%s cores there on average, and %s on its busiest host",
+                 names, idle > 1 ? "were" : "was", idle > 1 ? "up to " : "",
+                 humanize_number(most).text, humanize_number(busiest).text);
+    FOR_EACH (host, job->hosts, job->host_count)
+        if (is_idle(run, host, busiest))
+            finding_add_key(findings_last(findings), "host", host->name);
 }
 
 const struct rule idle_node_rule = {

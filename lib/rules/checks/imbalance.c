@@ -37,6 +37,7 @@ static void check(struct findings *findings, const struct run *run)
         slowest->name, humanize_share(rank_mpi_share(slowest)).text, state_kinds[order[0]].words,
         humanize_seconds(seconds).text, humanize_share(seconds / run_seconds(run)).text);
 
+    finding_add_key(finding, "rank", slowest->name);
     if (slowest->times.in[STATE_CORE] > least_saving * times_total(&slowest->times))
         finding->advice =
             "That rank had to share its core, so first give each rank one of its own.";

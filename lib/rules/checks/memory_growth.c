@@ -51,8 +51,9 @@ static void check(struct findings *findings, const struct run *run)
             memory_append(&whose, "", ", as %.0f processes became %.0f,", tree->first_processes,
                           tree->last_processes);
         add_growth(findings, run, whose, &tree->growth);
+        finding_add_key(findings_last(findings), "rank", tree->rank);
         if (is_by_processes)
-            findings->all[findings->count - 1].advice =
+            findings_last(findings)->advice =
                 "If so many are not meant to run at once, limit their number, or end those that are done.";
     }
 }

@@ -49,7 +49,8 @@ static void check(struct findings *findings, const struct run *run)
     double late = end_of(run, last) - usual_end, most_cpu = cpu_of(run, busiest);
     double waiting = run_seconds(run) * (1 - usual_cpu / most_cpu);
     int64_t end = run->trees[last].period.end;
-    AUTO_FREE char *name = name_rank(findings->job, episode_matters(run, late) ? last : busiest);
+    size_t straggler = episode_matters(run, late) ? last : busiest;
+    AUTO_FREE char *name = name_rank(findings->job, straggler);
 
     if (episode_matters(run, late))
         findings_add(findings, run,
@@ -62,6 +63,10 @@ static void check(struct findings *findings, const struct run *run)
             findings, run, NULL, waiting,
             "%s took %s of CPU time and the median rank %s, so the others may have waited for it",
             name, humanize_seconds(most_cpu).text, humanize_seconds(usual_cpu).text);
+    else
+        return;
+    finding_add_key(findings_last(findings), "rank", run->trees[straggler].rank);
+    finding_add_key(findings_last(findings), "host", job_host_of(findings->job, straggler));
 }
 
 const struct rule straggler_rule = {
