@@ -7,7 +7,7 @@
 test_a_panel_for_each_unit_and_a_line_for_each_key() {
 	words "$GOLDEN/gpus.tsv"
 	has words 'GPU utilization (%)'
-	has words 'mem used (GiB)'
+	has words 'GPU memory in use (GiB)'
 	has words 'Power (W)'
 	is "$(grep -c '^gpu 1' words)" 2
 	has words 'Time since 2027-01-02 04:49:10 (s)'

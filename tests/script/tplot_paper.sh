@@ -94,7 +94,7 @@ test_dashes_tell_lines_apart_without_colour() {
 # The two have samples of different times, and their sum, which is listed too, is no layer.
 test_stacked_areas_add_up() {
 	rows 'time gpu a_w' 'for (t = 0; t <= 100; t++) { print t, 0, 30; print t + 0.5, 1, 60; print t, "all", 90 }' >series
-	tplot --stack --from 0.9 --to 99.1 -o plot.png series
+	tplot --stack --range :120 --from 0.9 --to 99.1 -o plot.png series
 	where plot.png $blue 60 900
 	lower=$((bottom - top)) edge=$top
 	where plot.png $orange 60 900
