@@ -90,6 +90,19 @@ test_cards_of_each_task_are_all_recorded() {
 	no_match -E 'gpu-(lost|unused)' tables/findings.tsv
 }
 
+test_the_rank_that_writes_the_logs_needs_no_card() {
+	load_stand_in
+	export SLURM_JOB_ID=7 SLURM_STEP_ID=0 SLURM_STEP_NUM_TASKS=2
+	SLURM_PROCID=0 SLURM_LOCALID=0 STAND_IN_CARDS='' start_telemetry_run.sh -- sh -c 'until [ -e stop ]; do sleep 0.1; done' 2>err &
+	eventually sh -c 'ls runs/slurm*/*/sys_mem*'
+	SLURM_PROCID=1 SLURM_LOCALID=1 STAND_IN_CARDS=b CUDA_VISIBLE_DEVICES=0 start_telemetry_run.sh -- sh -c "$job" 5 2>>err
+	: >stop
+	ends_with 0 $!
+	explain runs/slurm-7.0
+	is "$(cut -f 3,6,9,10 tables/gpus.tsv | sed 1d | xargs)" '80 2000 GPU-b Stand-in'
+	has runs/slurm-7.0/*/gpu_apps* ', job, sh, '
+}
+
 test_a_card_that_two_ranks_see_counts_once() {
 	load_stand_in
 	ranks a b b

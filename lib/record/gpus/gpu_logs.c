@@ -1,6 +1,7 @@
 #include "record/gpus/gpu_logs.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -29,6 +30,9 @@ enum { PROCESS_UUID = 1, PROCESS_PID, PROCESS_MEMORY, PROCESS_LOAD, PROCESS_FIEL
 
 /* After so long with no row of a card, those of another rank that sees it are taken. */
 #define LONGEST_SILENCE (2 * NANOS)
+
+/* Milliseconds for which a rank with no card waits for those of others. */
+constexpr int LONGEST_WAIT_FOR_RELAYS = 30000;
 
 /* The arguments for "%.*s". */
 #define ALL_OF(text) (int)(text).length, (text).at
@@ -138,19 +142,23 @@ static void record_processes(struct recorder *recorder)
     }
 }
 
-static void start_gpu_logs(struct recorder *recorder, int64_t time)
+static void start_gpu_logs(struct recorder *recorder)
 {
     const char *header = recorder->query.header;
 
+    recorder->util = start_log(recorder, "gpu", "GPU_id, gpuUtil, us, util_percent");
+    recorder->mem_util = start_log(recorder, "gpu_mem", "GPU_id, memUtil, us, util_percent");
+    if (header && lseek(STDOUT_FILENO, 0, SEEK_END) <= 0)
+        add(STDOUT_FILENO, "%s\n", header);
+}
+
+static void start_long_log(struct recorder *recorder, int64_t time)
+{
     /* Rows right after those of the collector before this one would be read as further GPUs. */
     if (run_folder_has(&recorder->folder, "gpu_long"))
         recorder->last_long = time;
-    recorder->util = start_log(recorder, "gpu", "GPU_id, gpuUtil, us, util_percent");
-    recorder->mem_util = start_log(recorder, "gpu_mem", "GPU_id, memUtil, us, util_percent");
     recorder->long_log = start_log(
         recorder, "gpu_long", "YYYY/MM/DD HH:MM:SS.mmm, GPU_util, MEM_util, MEM_used, MEM_total");
-    if (header && lseek(STDOUT_FILENO, 0, SEEK_END) <= 0)
-        add(STDOUT_FILENO, "%s\n", header);
 }
 
 static void begin_sample(struct recorder *recorder, int64_t time)
@@ -209,8 +217,10 @@ static void take_own_row(struct recorder *recorder, struct text line, const stru
     long index = strtol(fields[INDEX].at, NULL, 10);
     long long time = moment_micros(&recorder->query.timeline.now);
 
-    if (recorder->last_index < 0)
-        start_gpu_logs(recorder, time);
+    if (recorder->last_index < 0) {
+        start_gpu_logs(recorder);
+        start_long_log(recorder, time);
+    }
     if (recorder->last_index < 0 || index <= recorder->last_index)
         begin_sample(recorder, time);
     recorder->last_index = index;
@@ -258,18 +268,32 @@ static void take_relayed(struct recorder *recorder)
 
     for (pid_t source; (source = gpu_relay_receive(recorder->relay, buffer, &kind, &line));) {
         size_t count = csv_split(line, ',', fields, GPU_FIELDS);
-        struct roster_card *card = kind == RELAYED_GPU || count < PROCESS_FIELDS
-                                       ? NULL
-                                       : gpu_roster_find(&recorder->roster, fields[PROCESS_UUID]);
+        struct roster_card *card =
+            kind == RELAYED_GPU || kind == RELAYED_HEADER || count < PROCESS_FIELDS
+                ? NULL
+                : gpu_roster_find(&recorder->roster, fields[PROCESS_UUID]);
 
+        if (kind == RELAYED_HEADER && !recorder->util) {
+            recorder->query.header = text_copy(line);
+            start_gpu_logs(recorder);
+        }
         if (kind == RELAYED_GPU && gpu_query_tells_of_loss(line))
             gpu_query_note_loss(&recorder->query);
-        else if (kind == RELAYED_GPU && count >= GPU_FIELDS)
+        else if (kind == RELAYED_GPU && count >= GPU_FIELDS && recorder->util)
             take_relayed_row(recorder, line, fields, source);
         else if (card && card->source && card->source == process_parent(source) &&
                  is_due(recorder, &card->last_processes, ONE_SAMPLE))
             write_process(recorder, line, kind == RELAYED_PROCESS_WITH_LOAD, card);
     }
+}
+
+/* For a rank that has no card of its own. Returns if no other has one either. */
+static void take_only_relayed(struct recorder *recorder)
+{
+    struct pollfd relay = {recorder->relay, POLLIN, 0};
+
+    while (poll(&relay, 1, recorder->util ? -1 : LONGEST_WAIT_FOR_RELAYS) != 0)
+        take_relayed(recorder);
 }
 
 void gpu_logs_record(const struct gpu_logs *settings)
@@ -300,12 +324,15 @@ void gpu_logs_record(const struct gpu_logs *settings)
         else if (has_line && csv_split(line, ',', fields, GPU_FIELDS) >= GPU_FIELDS)
             take_own_row(&recorder, line, fields);
     }
+    if (recorder.last_index < 0 && recorder.relay >= 0)
+        take_only_relayed(&recorder);
     gpu_roster_free(&recorder.roster);
 }
 
 void gpu_logs_relay(const struct gpu_logs *settings)
 {
     struct gpu_query query;
+    int64_t header_due = 0;
 
     if (!settings->node || !gpu_relay_is_needed(settings->node))
         return;
@@ -313,11 +340,18 @@ void gpu_logs_relay(const struct gpu_logs *settings)
 
     gpu_query_start(&query, of_processes ? settings->process_command : settings->gpu_command,
                     of_processes ? "processes" : "the GPUs");
-    for (struct text line; gpu_query_next(&query, &line);)
-        if (line.length)
-            gpu_relay_send(settings->node,
-                           !of_processes               ? RELAYED_GPU
-                           : names_loads(query.header) ? RELAYED_PROCESS_WITH_LOAD
-                                                       : RELAYED_PROCESS,
-                           line);
+    for (struct text line; gpu_query_next(&query, &line);) {
+        if (!line.length)
+            continue;
+        /* The rank that writes the logs can change, and may have no header of its own. */
+        if (!of_processes && query.header && clock_steady() >= header_due) {
+            gpu_relay_send(settings->node, RELAYED_HEADER, text_of(query.header));
+            header_due = clock_steady() + NANOS;
+        }
+        gpu_relay_send(settings->node,
+                       !of_processes               ? RELAYED_GPU
+                       : names_loads(query.header) ? RELAYED_PROCESS_WITH_LOAD
+                                                   : RELAYED_PROCESS,
+                       line);
+    }
 }

@@ -77,6 +77,7 @@ bool gpu_query_next(struct gpu_query *query, struct text *row)
         input_close(&query->input);
         free(query->error_line);
         free(query->header);
+        query->error_line = query->header = NULL;
         return false;
     }
     *row = rest = line;

@@ -8,7 +8,7 @@
 
 constexpr int RELAY_ROOM = 1024;
 
-enum relayed { RELAYED_GPU, RELAYED_PROCESS, RELAYED_PROCESS_WITH_LOAD };
+enum relayed { RELAYED_GPU, RELAYED_PROCESS, RELAYED_PROCESS_WITH_LOAD, RELAYED_HEADER };
 
 /* For the rank that writes the logs. Returns the socket, or -1. */
 int gpu_relay_listen(const char *node);
