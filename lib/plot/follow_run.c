@@ -24,7 +24,7 @@ static void add_phase_and_step(char **text, const struct facts *facts, const str
         step = mark->kind == MARK_STEP ? mark : step;
     }
     FOR_EACH (mark, marks->all, marks->count)
-        steps += mark->kind == MARK_STEP && mark->name == step->name ? mark->calls : 0;
+        steps += step && mark->kind == MARK_STEP && mark->name == step->name ? mark->calls : 0;
     if (phase && !facts_is(facts, "state", "finished"))
         memory_append(text, "; ", "in %.40s", marks_name(marks, phase));
     if (facts_text(facts, "counter"))
