@@ -82,7 +82,7 @@ if ! mkdir -p -- "$target/tables" || [ ! -w "$target/tables" ]; then
 	treport ${before:+"$before"} "$series"
 	exit 1
 fi
-for table in breakdown comparison gpus hosts logs metrics programs ranks routines runs statistics study; do
+for table in breakdown comparison findings gpus hosts logs metrics phases programs ranks routines runs statistics study summary; do
 	rm -f -- "$target/report.html" "$target/tables/$table.tsv" "$target/tables/$table.json"
 done
 
@@ -93,7 +93,7 @@ fi
 set -- -o "$target/report.html" --tables "$target/tables"
 # A node may have no tplot. Each log that is apart from its pile has a picture of its own.
 for folder in "$series" "$series"/apart/*; do
-	if [ ! -d "$folder" ] || ! command -v tplot >/dev/null; then continue; fi
+	if [ ! -d "$folder" ] || [ "$(ls "$folder")" = facts.tsv ] || ! command -v tplot >/dev/null; then continue; fi
 	if [ -s "$folder/curves.table" ]; then
 		tplot -o "$folder.html" -x 1 "$folder/curves.table" || status=1
 	elif [ ! -f "$folder/curves.table" ]; then
@@ -105,6 +105,10 @@ wait
 
 [ ! -f "$series/profile.table" ] || set -- "$@" --routines "$series/profile.table"
 [ ! -f "$series/machine.txt" ] || set -- "$@" --machine "$series/machine.txt"
-treport "$@" ${before:+"$before"} "$series" || exit 1
+if ! treport "$@" ${before:+"$before"} "$series"; then
+	# With no page beside them, the next report would take these for someone's own.
+	[ -f "$target/report.html" ] || rm -f -- "$target"/tables/statistics.tsv "$target"/tables/statistics.json
+	exit 1
+fi
 [ -n "$quiet" ] || say "the report is $target/report.html"
 exit $status

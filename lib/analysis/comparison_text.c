@@ -1,5 +1,7 @@
 #include "analysis/comparison_text.h"
 
+#include <stdio.h>
+
 #include "base/memory.h"
 
 static const char *const verdicts[] = {"same", "unsure", "higher", "lower", "alone"};
@@ -170,9 +172,12 @@ void comparison_tabulate(const struct comparison *comparison, struct table *tabl
 
 static void add_percentage(struct table *table, const char *sign, double share)
 {
-    AUTO_FREE char *text = memory_format("%s%.*f%%", sign, fabs(share) < 0.0995, 100 * fabs(share));
+    struct phrase phrase = {"-", 100 * share, "%"};
 
-    table_add_figure(table, isfinite(share) ? text : "-");
+    if (isfinite(share))
+        snprintf(phrase.text, sizeof phrase.text, "%s%.*f%%", sign, fabs(share) < 0.0995,
+                 fmin(100 * fabs(share), 1e30));
+    humanize_add(table, phrase);
 }
 
 void comparison_describe(const struct comparison *comparison, struct table *table, size_t most)

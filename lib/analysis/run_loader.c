@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "runs/logs.h"
+#include "runs/pile/pile_listing.h"
 
 #include "series/selection.h"
 
@@ -257,7 +258,10 @@ static bool find_period(struct run *run, struct operand *machine)
     run->period.start = isnan(from) ? run->origin : llround(from * MICROS);
     run->period.end = isnan(end) ? run->period.end : llround(end * MICROS);
     if (run->period.start >= run->period.end)
-        report("the run has no two samples after its start");
+        report(
+            facts_are_of_pile(run->facts)
+                ? "the logs are of one instant, and a report needs two; log2series shows their values"
+                : "the run has no two samples after its start");
     return run->period.start < run->period.end;
 }
 

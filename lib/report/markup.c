@@ -28,7 +28,7 @@ static const struct column_title headings[] = {
     {"cores", "cores used"},
     {"GPU", "GPU busy"},
     {"energy", "GPU energy"},
-    {"time", "total time"},
+
     {"each", "mean time"},
     {"median", "median time"},
     {"p95", "95th percentile"},
@@ -136,9 +136,10 @@ static const char *unit_of(const struct table *table, size_t column)
     return unit;
 }
 
-static void write_heading(struct output *output, const struct table *table, size_t column)
+static void write_heading(struct output *output, const struct table *table, size_t column,
+                          const char *unit)
 {
-    const char *name = table->names[column], *unit = unit_of(table, column), *title = NULL;
+    const char *name = table->names[column], *title = NULL;
     AUTO_FREE char *words = column_words(name), *opening = memory_format("th");
 
     for (size_t i = 0; i < COUNT(headings); i++)
@@ -152,33 +153,38 @@ static void write_heading(struct output *output, const struct table *table, size
     markup_element(output, opening, title ? title : words);
 }
 
-static void write_cell(struct output *output, const struct table_cell *cell)
+static void write_cell(struct output *output, const struct table_cell *cell, bool needs_unit)
 {
-    char opening[NUMBER_ROOM];
+    char opening[2 * NUMBER_ROOM];
 
     snprintf(opening, sizeof opening,
-             cell->unit        ? "td data-n=%.6g"
-             : cell->is_number ? "td data-n"
-                               : "td",
-             cell->value);
+             !cell->unit  ? (cell->is_number ? "td data-n" : "td")
+             : needs_unit ? "td data-n=%.6g data-unit='%s'"
+                          : "td data-n=%.6g",
+             cell->value, cell->unit);
     markup_element(output, opening, cell->text ? cell->text : "-");
 }
 
 void markup_table(struct output *output, const char *heading, const struct table *table)
 {
     size_t rows = table_row_count(table), shown[SERIES_MOST_COLUMNS], count = 0;
+    const char *units_of[SERIES_MOST_COLUMNS];
 
     if (!rows)
         return;
     markup_begin_table(output, heading, rows, MOST_TABLE_ROWS);
-    for (size_t i = 0; i < table->column_count; i++)
-        if (!is_empty(table, i))
-            write_heading(output, table, shown[count++] = i);
+    for (size_t i = 0; i < table->column_count; i++) {
+        if (is_empty(table, i))
+            continue;
+        units_of[count] = unit_of(table, i);
+        write_heading(output, table, i, units_of[count]);
+        shown[count++] = i;
+    }
     markup_write(output, "</thead>");
     for (size_t row = 0; row < rows && row < MOST_TABLE_ROWS; row++) {
         output_format(output, "\n<tr%s>", class_of_row(table, row));
         for (size_t i = 0; i < count; i++)
-            write_cell(output, table_at(table, row, shown[i]));
+            write_cell(output, table_at(table, row, shown[i]), !units_of[i]);
     }
     markup_write(output, "\n</table></div>\n");
 }

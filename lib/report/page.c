@@ -51,11 +51,9 @@ static void write_advice(struct output *output, const struct advice *advice)
 }
 
 /* Opens the item of a finding, with what page.js needs to show it in the plots. Where runs are
- * overlaid, their times count from 0. */
-static void write_evidence(struct output *output, const struct finding *finding, int64_t origin,
-                           bool is_overlaid)
+ * overlaid, times count from `shift`. */
+static void write_evidence(struct output *output, const struct finding *finding, int64_t shift)
 {
-    int64_t shift = is_overlaid ? origin : 0;
 
     output_format(output, "<li data-from=%.3f data-to=%.3f>",
                   (double)(finding->period.start - shift) / MICROS,
@@ -86,7 +84,7 @@ static void write_findings(struct output *output, const struct findings *finding
         if (finding->lost > 0)
             memory_append(&when, " · ", "up to %s lost", humanize_seconds(finding->lost).text);
         memory_append(&when, " · ", "%s", finding->rule->name);
-        write_evidence(output, finding, findings->job->whole.origin, is_overlaid);
+        write_evidence(output, finding, is_overlaid ? findings->job->whole.period.start : 0);
         markup_element(output, "b", finding->text);
         markup_element(output, "p", details);
         markup_element(output, "p class=quiet", when);

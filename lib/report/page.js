@@ -1,6 +1,6 @@
 // What a report's page does: its tables sort, copy and save, and a finding shows its evidence.
 // A cell with a number has the attribute data-n, whose value is in the unit of its heading's
-// data-unit; with no value, the number is the cell's text.
+// data-unit, or else of its own. With no value, the number is the cell's text.
 
 function addButton(parent, text, action) {
   const button = parent.appendChild(document.createElement("button"));
@@ -11,7 +11,7 @@ function addButton(parent, text, action) {
 
 const rowsOf = (table) => [...table.tBodies[0].rows];
 const headingsOf = (table) => [...table.tHead.rows[0].cells];
-const numberOf = (cell) => ("n" in cell.dataset ? parseFloat(cell.dataset.n || cell.textContent.replace("\u00b1", "")) : NaN);
+const numberOf = (cell) => ("n" in cell.dataset ? parseFloat(cell.dataset.n || cell.textContent) : NaN);
 
 // An empty first cell stands for the one above it, which holds only in the page's own order.
 function fillFirstColumn(table) {
@@ -36,10 +36,10 @@ function sortBy(table, heading) {
 
 // A figure that is only a bound, or covers a part of the time, keeps the words that say so. Text
 // that a spreadsheet would take for a formula or a quotation gets an apostrophe before it.
-function exportCell(cell, heading) {
+function exportCell(cell) {
   const text = cell.textContent.replace(/\s+/g, " ").trim();
   if (text === "-") return "";
-  if (cell.dataset.n && "unit" in heading.dataset && !/[\u2265(]/.test(text)) return String(numberOf(cell));
+  if (cell.dataset.n && !/[\u2265(]/.test(text)) return String(numberOf(cell));
   return /^[=+\-@"]/.test(text) && !("n" in cell.dataset) ? `'${text}` : text;
 }
 
@@ -47,8 +47,11 @@ function toTsv(table, rows = rowsOf(table)) {
   const headings = headingsOf(table).filter((heading) => !("picture" in heading.dataset));
   const name = ({ textContent, dataset }) => textContent.replace(/^[=+\-@"]/, "'$&") + (dataset.unit ? ` (${dataset.unit})` : "");
   fillFirstColumn(table);
-  const lines = rows.map((row) => headings.map((heading) => exportCell(row.cells[heading.cellIndex], heading)));
-  return [headings.map(name), ...lines].map((line) => `${line.join("\t")}\n`).join("");
+  // Where each row has a unit of its own, those make a last column.
+  const unitOf = (within) => within.querySelector("td[data-unit]")?.dataset.unit;
+  const last = (text) => (unitOf(table) === undefined ? [] : [text ?? ""]);
+  const lines = rows.map((row) => [...headings.map(({ cellIndex }) => exportCell(row.cells[cellIndex])), ...last(unitOf(row))]);
+  return [[...headings.map(name), ...last("unit")], ...lines].map((line) => `${line.join("\t")}\n`).join("");
 }
 
 // Shows the reader that columns lie out of sight.

@@ -171,6 +171,7 @@ const struct panel_kind panel_kinds[] = {
      "gpu=$gpus"},
     {"gpu", OWN, "Not the job's", "util_pct,mem_util_pct", "gpu!=$gpus"},
     {"gpu_job", OWN, "GPU memory", "used_gib=mem_used_mib", NULL},
+    {"gpu_job", VIEW_BARE, "GPU memory of processes", "mem_used_mib", NULL},
 
     {"tree|cpu", OVERVIEW | OVERLAY | VIEW_LIVE, "CPU of the job",
      "job_cores=cpu_pct,limit_cores=cores_count", "pid=all"},

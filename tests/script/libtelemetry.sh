@@ -161,7 +161,7 @@ test_libtelemetry_survives_failing_allocations() {
 		between 50 "$(cat out)" 400
 	done
 	printf 'time\tpower_w\n1\t5\n2\t6\n' >log
-	for type in png svg ps html; do
+	for type in png svg pdf ps html; do
 		host 0 failing log "p.$type"
 		between 100 "$(cat out)" 400
 	done

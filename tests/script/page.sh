@@ -138,3 +138,11 @@ test_plots_show_without_scripts_and_in_the_dark() {
 			await say(`getComputedStyle(document.querySelector("${what}")).${colour}.match(/\\d+/g)[1]`)'
 	near "$(xargs <said)" '0 0 200' 0 55
 }
+
+test_a_comparison_is_saved_as_numbers() {
+	made_up_run monday 60 4 0
+	made_up_run tuesday 90 4 0
+	telemetry_report.sh -q monday tuesday >summary
+	browse tuesday/report.html 1280 'await download(".heading:has(+ * .changed) button|TSV")'
+	is "$(head -n 2 comparison.tsv | tr '\t' , | xargs)" 'phase,figure,before,after,change (%),noise (%),verdict,unit whole run,time,60,90,50,,higher,s'
+}

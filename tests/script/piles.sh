@@ -192,3 +192,22 @@ test_a_redacted_pile_names_no_host_or_file() {
 	has said '4 of 8 on average'
 	no_match -rE 'alpha|beta|secret|private' said result
 }
+
+test_snapshots_do_not_stop_a_pile() {
+	mkdir logs
+	for gpu in 0 1; do
+		printf 'timestamp, index, utilization.gpu [%%], hostname\n2020/06/01 10:00:00.000, %s, 5 %%, [N/A]\n' $gpu >logs/once$gpu.csv
+	done
+	exits 1 telemetry_report.sh -o result logs/once0.csv
+	generate query 20 1 >logs/gpu.csv
+	exits 0 telemetry_report.sh -o result logs
+	has out 'Logs of 19'
+	no_match -r N_A out result/tables
+}
+
+test_a_log_with_no_rows_that_is_apart_has_no_picture() {
+	generate query 20 1 >gpu.csv
+	printf '# gpu pid type sm mem enc dec command\n# Idx # C/G %% %% %% %% name\n0 - - - - - - -\n' >pmon.txt
+	exits 0 telemetry_report.sh -o result gpu.csv pmon.txt
+	lacks err 'nothing to draw'
+}

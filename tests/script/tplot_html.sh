@@ -25,7 +25,7 @@ test_html_cursor() {
 
 		time 25 s; phase Read; gpu 0 250; gpu 1 7
 		time 75 s; phase Solve; gpu 0 750
-		time 50 s; 2 4
+		time 50 s; cpu 2 4
 	EOF
 }
 

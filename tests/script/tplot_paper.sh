@@ -114,3 +114,25 @@ test_an_axis_says_what_is_drawn() {
 	done
 	no_match -E 'Count|Utilization|Memory' words
 }
+
+# The card has 22.4 GiB in use at most, nearly all of it by the one process.
+test_a_process_is_not_stacked_upon_its_gpu() {
+	words -y mem_used_mib --stack --no-marks --to 50 "$FIXTURES/h200"
+	is "$(sed '/GiB/q' words | grep -x '[0-9]*' | tail -n 1)" 25
+	rows 'time rank pid a_w' 'for (t = 0; t < 9; t++) for (r = 0; r < 3; r++) print t, r, "all", 30' >ranks
+	words --stack ranks
+	has words 90
+}
+
+test_a_limit_says_which_run_it_is_of() {
+	rows 'time used_mib' 'print 0, 9; print 9, 9' >a
+	rows 'time used_mib limit_mib' 'print 0, 1, 2; print 9, 1, 2' >b
+	words --run before a --run after b
+	has words 'after: limit'
+}
+
+test_a_long_label_gets_two_lines() {
+	rows 'time util_pct power_w' 'print 1700000000, 1, 2; print 1700000009, 1, 2' >series
+	words -s 8x7cm --font-size 10 series
+	is "$(grep -c … words || :) $(grep -cx -e GPU -e 'utilization (%)' -e 'Time (s)' words)" '0 3'
+}

@@ -45,7 +45,7 @@ test_a_running_job_is_followed() {
 		echo now loading; read -r _ <gate
 		echo now solving; for n in 1 2 3; do sleep 0.2; echo step loss=0.$n; done; read -r _ <gate; exit 3' >out 2>err &
 	job=$!
-	eventually test -e runs/latest
+	eventually sh -c 'grep -q loading runs/latest/output*'
 	open_terminal 90 30 'tplot --follow runs/latest; printf "left with $?"; sleep 60'
 	sees 'Running for .*in loading'
 	echo >gate

@@ -113,7 +113,9 @@ static const char *learn_field(enum smi_column column, const char *line, struct 
         learn_reasons(line, field, may_be_cut, row);
         return NULL;
     case SMI_HOST:
-        row->host = text_span(line, field);
+        /* The "hostname" of nvidia-smi is that of a rack's tray, which most cards lack. */
+        if (!text_is(field, "[N/A]"))
+            row->host = text_span(line, field);
         return may_be_cut ? "the host may be cut" : NULL;
     case SMI_GPU_COUNT:
     case SMI_UNKNOWN:

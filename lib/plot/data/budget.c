@@ -7,6 +7,8 @@
 constexpr int BUCKET_BUDGET = 640 << 10;
 /* So many make a heat map, which needs only a bucket for each pixel. */
 constexpr int MANY_LINES = 100;
+/* So many keep all their buckets where the reader will zoom in. */
+constexpr int DETAILED_LINES = 320;
 constexpr int LEAST_CAPACITY = 8;
 constexpr int REVIEW_ROWS = 16384;
 
@@ -27,10 +29,9 @@ static void limit_line(struct line *line, uint32_t capacity)
 
 void budget_admit_line(struct dataset *dataset)
 {
-    bool keeps_detail = dataset->request->keeps_detail;
-    bool has_room =
-        dataset->line_count * dataset->capacity <= (size_t)BUCKET_BUDGET * (keeps_detail ? 2 : 1) &&
-        (keeps_detail || dataset->line_count != MANY_LINES);
+    size_t count = dataset->line_count;
+    bool has_room = (dataset->request->keeps_detail && count <= DETAILED_LINES) ||
+                    (count != MANY_LINES && count * dataset->capacity <= BUCKET_BUDGET);
 
     if (!draws_all(dataset->request) || has_room)
         return;

@@ -15,9 +15,14 @@ bool chart_lay_out(struct layout *layout, const struct sheet *sheet)
         return false;
     if (layout_place(layout, sheet))
         return true;
-    report("%dx%d is too small for %zu panel(s)%s; give a larger --size, or fewer columns",
-           sheet->width, layout->sheet.height, sheet->count,
-           layout->lanes.count ? " and the marks" : "");
+    if (sheet->dataset->request->paper.unit > 0)
+        report(
+            "the picture is too small for %zu panel(s); give a larger --size, a smaller --font-size, or fewer columns",
+            sheet->count);
+    else
+        report("%dx%d is too small for %zu panel(s)%s; give a larger --size, or fewer columns",
+               sheet->width, layout->sheet.height, sheet->count,
+               layout->lanes.count ? " and the marks" : "");
     layout_free(layout);
     return false;
 }

@@ -47,9 +47,11 @@ static void draw_band(struct shape *band, const struct frame *frame, const struc
         int right = i + 1 < count ? edge_between(frame, bucket, bucket + 1)
                                   : (int)ceilf(frame_x(frame, bucket->last));
 
+        bool is_outside = frame->cuts && (bucket->max < frame->low || bucket->min > frame->high);
+
         band->boxes[i] =
             (struct box){left, (int)frame_y(frame, bucket->max), right > left ? right : left + 1,
-                         (int)frame_y(frame, bucket->min) + 1};
+                         (int)frame_y(frame, bucket->min) + !is_outside};
     }
 }
 
@@ -155,8 +157,8 @@ void curves_draw(struct scene *scene, const struct panel *panel, const struct fr
 
             trace_stroke(&stroke, frame, trace->buckets + at, length = segment_length(trace, at),
                          dense[i]);
-            stroke_add(scene, &stroke, panel_pattern(panel, i), (float)frame->box.top,
-                       (float)frame->box.bottom);
+            stroke_add(scene, &stroke, panel_pattern(panel, i), frame_top(frame),
+                       frame_bottom(frame));
             free(stroke.points);
         }
     }

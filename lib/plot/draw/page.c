@@ -1,5 +1,6 @@
 #include "plot/draw/page.h"
 
+#include "base/memory.h"
 #include "plot/draw/curves.h"
 #include "plot/draw/heat_map.h"
 #include "plot/draw/stack.h"
@@ -56,12 +57,38 @@ static void draw_side_tick(struct scene *scene, float room, int x, float y, cons
     font_add_text(scene, label, SMALL_SIZE, at, anchor, fmaxf(room, 150));
 }
 
+static float size_to_fit(const char *label, float room)
+{
+    return fminf(LABEL_SIZE, LABEL_SIZE * room / font_width(label, LABEL_SIZE));
+}
+
+/* The blank that is nearest to the middle, or NULL. */
+static char *middle_blank(char *text)
+{
+    char *middle = text + strlen(text) / 2, *best = NULL;
+
+    for (char *at = text; (at = strchr(at, ' ')); at++)
+        best = !best || labs(at - middle) < labs(best - middle) ? at : best;
+    return best;
+}
+
+/* A label that is too long gets smaller, and then a second line. */
 static void draw_side_label(struct scene *scene, int x, struct box box, const char *label)
 {
-    float room = (float)(box_height(box) + LEGEND_ROW);
-    float size = fmaxf(fminf(LABEL_SIZE, LABEL_SIZE * room / font_width(label, LABEL_SIZE)), 11);
+    constexpr int LEAST_SIZE = 11;
+    float room = (float)(box_height(box) + LEGEND_ROW), size = size_to_fit(label, room);
+    AUTO_FREE char *first = memory_format("%s", label);
+    char *blank = size < LEAST_SIZE ? middle_blank(first) : NULL;
+    int y = (box.top + box.bottom) / 2;
 
-    font_add_text(scene, label, size, point_at(x, (box.top + box.bottom) / 2), ANCHOR_MIDDLE, room)
+    size = fmaxf(size, LEAST_SIZE);
+    if (blank) {
+        *blank = 0;
+        font_add_text(scene, first, size, point_at(x - LEAST_SIZE + 2, y), ANCHOR_MIDDLE, room)
+            ->vertical = true;
+    }
+    font_add_text(scene, blank ? blank + 1 : first, size, point_at(blank ? x + 4 : x, y),
+                  ANCHOR_MIDDLE, room)
         ->vertical = true;
 }
 
@@ -234,7 +261,11 @@ void page_draw_foot(struct scene *scene, const struct layout *layout)
         draw_at_times(scene, layout, layout->bottom, layout->bottom + 1 + TICK, INK);
         page_draw_times(scene, layout, layout->bottom);
     }
-    font_add_text(scene, layout->times.title, LABEL_SIZE,
+    const char *title = layout->times.title, *unit = strrchr(title, '(');
+    AUTO_FREE char *brief =
+        unit && font_width(title, LABEL_SIZE) > room ? memory_format("Time %s", unit) : NULL;
+
+    font_add_text(scene, brief ? brief : title, LABEL_SIZE,
                   point_at(middle, layout->bottom + TIMES_HEIGHT + LABEL_SIZE + TICK),
                   ANCHOR_MIDDLE, room);
 }

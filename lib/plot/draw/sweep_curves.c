@@ -34,8 +34,7 @@ static void add_stroke(struct pen pen, struct point from, struct point to, float
     struct shape stroke = {SHAPE_STROKE, pen.colour, width, .points = ends,
                            .count = from.x == to.x && from.y == to.y ? 1 : 2};
 
-    stroke_add(pen.scene, &stroke, pattern, (float)pen.frame->box.top,
-               (float)pen.frame->box.bottom);
+    stroke_add(pen.scene, &stroke, pattern, frame_top(pen.frame), frame_bottom(pen.frame));
 }
 
 static void draw_whisker(struct pen pen, float x, const struct bucket *repeats)
@@ -82,8 +81,7 @@ void sweep_curves_draw(struct scene *scene, const struct sweep *sweep, size_t pa
             else if (sweep->axis.of_words || sweep->axis.cells.count == 1)
                 add_stroke(pen, (struct point){at.x - 16, at.y}, (struct point){at.x + 17, at.y},
                            1.5F, stroke_pattern(1));
-            if (at.x > ideal_end.x && at.y >= (float)frame->box.top &&
-                at.y <= (float)frame->box.bottom)
+            if (at.x > ideal_end.x && at.y >= frame_top(frame) && at.y <= frame_bottom(frame))
                 ideal_end = at;
             continue;
         }

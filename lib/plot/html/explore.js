@@ -32,7 +32,7 @@ class Explorer {
     plot.prepend(add(plot, "p", "tplot-help", HELP));
     const head = plot.querySelector(".tplot-head");
     const bar = add(head, "div", "tplot-bar");
-    if (axis.title) head.before(add(plot, "h3", "tplot-title", axis.title));
+    if (axis.title) plot.prepend(add(plot, "h3", "tplot-title", axis.title));
     this.status = add(bar, "span", "tplot-status");
     this.reset = add(bar, "button", "tplot-reset", "Show all");
     this.reset.addEventListener("click", () => this.showAll());

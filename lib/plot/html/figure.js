@@ -61,7 +61,7 @@ class Figure {
   draw() {
     const { axis, period } = this.view;
     const isNarrow = this.canvas.clientWidth < 600;
-    const ticker = (from, to, pixels) => timeTicks(axis, from, to, Math.max(2, pixels / 110));
+    const ticker = (from, to, pixels) => timeTicks(axis, from, to, pixels);
     const { data, y, ...own } = this.options();
     const options = {
       dateWindow: period,
@@ -216,7 +216,7 @@ class HeatMap extends Figure {
 
   read(time, row) {
     const found = row === undefined ? undefined : valueToRead(this.lines[row], time, this.columnSeconds);
-    return found ? [{ label: this.lines[row].label, value: nameNumber(found[1], 4) }] : [];
+    return found ? [{ label: `${this.panel.keys} ${this.lines[row].label}`, value: nameNumber(found[1], 4) }] : [];
   }
 }
 
@@ -243,10 +243,16 @@ class Curves extends Figure {
     return this.alone ? [this.alone] : this.panel.lines;
   }
 
+  // The evidence of a finding is drawn last, so that no other line hides it.
+  get drawn() {
+    const rank = (line) => !this.panel.stacked && isEvidence(line, this.view.evidence);
+    return this.shown.toSorted((a, b) => rank(a) - rank(b));
+  }
+
   // For dygraphs an area is a band, from the sum of those below it up.
-  rowAt(time, width) {
+  rowAt(lines, time, width) {
     let below = 0;
-    const cells = this.shown.map((line, index) => {
+    const cells = lines.map((line, index) => {
       const found = valueToDraw(line, time, time + width);
       if (!found) return [NaN, NaN, NaN];
       if (index < this.panel.stacked) return [below, (below += found[1]), below];
@@ -257,7 +263,7 @@ class Curves extends Figure {
 
   options() {
     const { lines, low, high, stacked, isLogarithmic } = this.panel;
-    const { columns, columnSeconds, shown } = this;
+    const { columns, columnSeconds, drawn: shown } = this;
     const marked = lines.filter((line) => isEvidence(line, this.view.evidence));
     const isDimmed = (line) => marked.length > 0 && !marked.includes(line) && !this.alone;
     lines.forEach((line, index) => {
@@ -272,16 +278,16 @@ class Curves extends Figure {
       fillAlpha: index < stacked ? 1 : Math.min(0.3, 0.6 / shown.length),
     });
     return {
-      data: columns.map((time) => this.rowAt(time, columnSeconds)),
+      data: columns.map((time) => this.rowAt(shown, time, columnSeconds)),
       labels: ["time", ...shown.map((_, index) => `line ${index}`)],
       series: Object.fromEntries(shown.map((line, index) => [`line ${index}`, seriesOf(line, index)])),
       customBars: true,
       logscale: Boolean(isLogarithmic),
       // A line by itself gets the whole height, unless it is a percentage.
       valueRange: [low, this.alone && high !== 100 ? Math.max(...this.alone.greatest, low + 1e-9) : high],
-      yRangePad: 4,
-      pointSize: 2.5,
-      y: { pixelsPerLabel: 18, axisLabelFormatter: (value) => nameNumber(value) },
+      yRangePad: 5,
+      pointSize: 4,
+      y: isLogarithmic ? { ticker: powerTicks } : { pixelsPerLabel: 18, axisLabelFormatter: (value) => nameNumber(value) },
     };
   }
 

@@ -176,6 +176,8 @@ static void write_panel(struct encoder *encoder, const struct placed_panel *plac
     json_write_string(json, panel->label);
     output_format(json, ",\"remark\":");
     json_write_string(json, remark);
+    output_format(json, ",\"keys\":");
+    json_write_string(json, panel->several_entities ? panel->lines[0]->entity->keys : "");
     output_format(
         json,
         ",\"low\":%.15g,\"high\":%.15g,\"isLogarithmic\":%d,\"isMap\":%d,\"stacked\":%zu,\"lines\":[",

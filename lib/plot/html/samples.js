@@ -113,13 +113,25 @@ function nameTick(axis, time, step) {
   return clock.slice(0, step < 1 ? 12 : step < MINUTE ? 8 : 5);
 }
 
-function timeTicks(axis, from, to, wanted) {
-  const rough = (to - from) / wanted;
+// Powers of ten, and where those are few, 2 and 5 times each.
+function powerTicks(low, high) {
+  const [first, last] = [Math.floor(Math.log10(low)), Math.ceil(Math.log10(high))];
+  const digits = high / low <= 200 ? [1, 2, 5] : [1];
+  const values = [];
+  for (let power = last; power >= first; power--)
+    if (power % Math.ceil((last - first) / 7) === 0) values.push(...digits.map((digit) => +`${digit}e${power}`));
+  return values.map((v) => ({ v, label: v < 1e-4 || v > 1e6 ? v.toExponential() : String(v) }));
+}
+
+// As many as have room for their labels.
+function timeTicks(axis, from, to, pixels, apart = 50) {
+  const rough = ((to - from) * apart) / Math.max(pixels, 100);
   const steps = [2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, HOUR, 2 * HOUR, 3 * HOUR, 6 * HOUR, 12 * HOUR, DAY];
   const step = rough <= 1 ? roundUp(rough) : (steps.find((each) => each >= rough) ?? DAY * roundUp(rough / DAY));
   const shift = axis.byClock ? clockShift(axis, from) : 0;
   const ticks = [];
   for (let i = Math.ceil((from + shift) / step); i * step - shift <= to; i++)
     ticks.push({ v: i * step - shift, label: nameTick(axis, i * step - shift, step) });
-  return ticks;
+  const needed = 8 * Math.max(...ticks.map(({ label }) => label.length)) + pixels / 30;
+  return ticks.length > 2 && needed > (pixels * step) / (to - from) ? timeTicks(axis, from, to, pixels, 1.3 * apart) : ticks;
 }

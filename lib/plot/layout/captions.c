@@ -99,8 +99,8 @@ static void list_steps(struct caption_builder *builder, const struct lane *lane)
 {
     size_t steps = lane->done[lane->count - 1] - *lane->done + lane->marks[0]->calls;
     AUTO_FREE char *count = legend_count(steps), *group = legend_count(lane->group);
-    size_t run_length = strlen(lane->label) - strlen("steps");
-    char *label = memory_format("%.*s%.200s", (int)run_length, lane->label, lane_name(lane, 0));
+    char *label = memory_format("%.200s%s%.200s", lane->run_label, *lane->run_label ? ": " : "",
+                                lane_name(lane, 0));
 
     if (!has_one_name(lane))
         memory_append(&label, " … ", "%.200s", lane_name(lane, lane->count - 1));

@@ -47,11 +47,21 @@ static inline float frame_y_of_line(const struct frame *frame, double value)
         frame, fmin(fmax(frame_place(frame, value), -FAR_PLACE), frame->cuts ? FAR_PLACE : 1));
 }
 
-/* The y of the edge of an area, which ends at the frame's. */
+/* The y of the edge of an area, which stays within the range. */
 static inline float frame_y(const struct frame *frame, double value)
 {
-    return fminf(fmaxf(frame_y_of_line(frame, value), (float)frame->box.top - 1),
-                 (float)frame->box.bottom);
+    return frame_y_of_place(frame, fmin(fmax(frame_place(frame, value), 0), 1));
+}
+
+/* Where lines are cut off: just outside the range. */
+static inline float frame_top(const struct frame *frame)
+{
+    return frame_y_of_place(frame, 1) - 0.01F;
+}
+
+static inline float frame_bottom(const struct frame *frame)
+{
+    return frame_y_of_place(frame, 0) + 0.01F;
 }
 
 static inline double frame_micros_per_grain(const struct frame *frame)

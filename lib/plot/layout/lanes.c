@@ -66,10 +66,11 @@ static struct lane *add_lane(const struct lane_builder *builder, enum mark_kind 
     *lane = (struct lane){
         .kind = kind,
         .run = builder->number,
+        .run_label = run,
         .source = &builder->run->marks,
         .tints = builder->lanes->tints[builder->number],
         .processes = 1,
-        .label = memory_format("%.200s%s%s", run, *run && *what ? ": " : "", what),
+        .label = memory_format("%.200s%s%.200s", run, *run && *what ? ": " : "", what),
         .has_label = !depth,
         .frame = {.from = builder->from, .to = builder->to},
     };
@@ -138,7 +139,9 @@ static void add_steps(const struct lane_builder *builder)
                 continue;
             done += mark->calls;
             if (is_visible(builder, mark, MARK_STEP)) {
-                lane = lane ? lane : add_lane(builder, MARK_STEP, 0, "steps");
+                lane = lane ? lane
+                            : add_lane(builder, MARK_STEP, 0,
+                                       together || count == 1 ? "steps" : marks_name(marks, mark));
                 size_t count_so_far = lane->count;
 
                 lane->before = before;

@@ -7,6 +7,7 @@
 struct lane {
     enum mark_kind kind;
     size_t run;
+    const char *run_label; /* or "" */
     const struct marks *source;
     const uint8_t *tints;      /* by the number of a name */
     const struct mark **marks; /* by start */

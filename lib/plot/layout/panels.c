@@ -70,8 +70,8 @@ static size_t merge_capacities(struct line **lines, size_t count)
     for (size_t i = count ? count - 1 : 0; i > 0 && line_is_capacity(lines[i - 1]); i--) {
         const struct bucket *a = &lines[i - 1]->trace.whole, *b = &lines[i]->trace.whole;
 
-        if (!lines_compare_quantities(lines[i - 1], lines[i]) && a->min == b->max &&
-            a->max == b->min)
+        if (!lines_compare_quantities(lines[i - 1], lines[i]) &&
+            !lines_compare_runs(lines[i - 1], lines[i]) && a->min == b->max && a->max == b->min)
             move_to_end(lines, &count, i);
     }
     return count;
@@ -124,7 +124,8 @@ static void set_range(struct panel *panel, const struct unit *unit, struct bucke
     panel->axis = values_complete(panel->axis, low, high);
 }
 
-/* A sum over all keys would count them twice, so it goes after them, as a line. */
+/* Only lines like the first that is no sum are stacked: a sum over all keys, or the processes of a
+ * GPU upon the GPU, would count the same twice. The others go after them, as lines. */
 static void stack_lines(struct panel *panel, struct bucket *all, const struct dataset *dataset)
 {
     size_t measured = panel_measured(panel);
@@ -134,9 +135,14 @@ static void stack_lines(struct panel *panel, struct bucket *all, const struct da
                                : "values below 0 are not stacked");
         return;
     }
+    const struct entity *model = panel->lines[0]->entity;
+
+    for (size_t i = 0; i < measured && model->is_all; i++)
+        model = panel->lines[i]->entity;
     panel->stacked = measured;
-    for (size_t i = measured; i-- > 0 && panel->several_entities && panel->stacked > 1;)
-        if (panel->lines[i]->entity->is_all)
+    for (size_t i = measured; i-- > 0;)
+        if (panel->lines[i]->entity->is_all != model->is_all ||
+            strcmp(panel->lines[i]->entity->keys, model->keys) != 0)
             move_to_end(panel->lines, &panel->stacked, i);
     all->max = fmax(all->max, sums_highest(panel->lines, panel->stacked, dataset));
 }
@@ -444,7 +450,7 @@ char *panel_line_label(const struct panel *panel, size_t index)
         return memory_format("%s", state_kinds[line->quantity->order].words);
     bool capacity = index >= panel->count - panel->capacities;
     bool alone = panel->count == 1;
-    bool names_run = !panel->heat_map && (!capacity || panel->capacities > 1);
+
     bool names_entity = capacity ? panel->capacities > 1 && panel->several_entities
                                  : panel->several_entities || alone;
     bool is_named = (names_entity && *line->entity->label) || panel->several_runs;
@@ -452,7 +458,7 @@ char *panel_line_label(const struct panel *panel, size_t index)
         capacity || panel->several_quantities || !is_named || (alone && !panel->labelled);
     char *words = column_words(line->quantity->name), *label = NULL;
     const char *parts[] = {
-        names_run ? panel->runs[line->run].label : "",
+        panel->heat_map ? "" : panel->runs[line->run].label,
         names_file(panel, index) ? line->quantity->file : "",
         !names_entity     ? ""
         : panel->heat_map ? line->entity->brief

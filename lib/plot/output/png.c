@@ -33,6 +33,8 @@ static void fill_box(const struct canvas *canvas, struct box box, uint32_t colou
 static void draw_band(const struct canvas *canvas, const struct shape *band)
 {
     for (const struct box *box = band->boxes; box < band->boxes + band->count; box++) {
+        if (!box_height(*box))
+            continue;
         fill_box(canvas, *box, band->colour, band->size);
         fill_box(canvas, (struct box){box->left, box->top, box->right, box->top + 1}, band->colour,
                  0.3F);

@@ -76,7 +76,8 @@ static bool is_settled(const struct pile *pile, const struct pile_file *file,
 typedef bool file_test(const struct pile_file *file);
 
 /* The others are held against the log that has the most of them within reach of a change of zone;
- * among equals, against one that knows its zone, and then the longest. */
+ * among equals, against one that knows its zone, and then the longest. Logs that are all of one
+ * instant make no run, and come last. */
 static struct pile_file *find_anchor(struct pile *pile, file_test *qualifies, double reach)
 {
     struct pile_file *best = NULL;
@@ -86,9 +87,13 @@ static struct pile_file *find_anchor(struct pile *pile, file_test *qualifies, do
         if (!qualifies(file) || file->is_output)
             continue;
         double near = 0, beside = 0;
+        struct period all = file->period;
 
         FOR_EACH (other, pile->files, pile->count) {
-            near += qualifies(other) && overlap(file->period, other->period) > -reach;
+            bool is_near = qualifies(other) && overlap(file->period, other->period) > -reach;
+
+            near += is_near;
+            all = is_near ? period_around(all, other->period) : all;
             beside += qualifies(other) && overlap(file->period, other->period) >= 0;
         }
         double score = ((near * 2 + (reach > LONGEST_PAUSE && knows_its_zone(file))) *
@@ -97,6 +102,7 @@ static struct pile_file *find_anchor(struct pile *pile, file_test *qualifies, do
                            1e9 +
                        fmin(period_seconds(file->period), 1e9 - 1);
 
+        score = all.end > all.start ? score : 0;
         if (score > best_score) {
             best = file;
             best_score = score;
