@@ -215,6 +215,7 @@ int main(int argc, char **argv)
     static struct request request;
     bool has_operands = *command_parse(argc, argv, help);
     const char *path = option_value("--output") ? option_value("--output") : "-";
+
     request = (struct request){
         .start = time_of_option("--start"),
         .end = time_of_option("--end"),

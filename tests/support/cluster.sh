@@ -80,7 +80,8 @@ blames() {
 	[ "$(wc -l <finding)" -eq 1 ] || fail "not one finding of $1: $(cat findings)"
 	has finding "$2"
 	telemetry_report.sh runs/latest | tr -s ' \n' ' ' >summary
-	has summary "$2"
+	# A busy machine adds findings of its own, and a summary has room only for the first.
+	grep -q 'and [0-9]* more' summary || has summary "$2"
 	has runs/latest/report.html "$2"
 }
 

@@ -5,6 +5,7 @@
 #include "plot/draw/heat_map.h"
 #include "plot/draw/stack.h"
 #include "plot/draw/strips.h"
+#include "plot/layout/panel_labels.h"
 #include "plot/scene/font.h"
 #include "plot/scene/stroke.h"
 

@@ -7,6 +7,7 @@
 #include "base/zone.h"
 #include "plot/draw/heat_map.h"
 #include "plot/layout/colours.h"
+#include "plot/layout/panel_labels.h"
 #include "plot/output/encoding.h"
 
 constexpr size_t MOST_BYTES = 690000;   /* before base64 */

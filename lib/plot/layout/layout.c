@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/stamp.h"
 #include "plot/layout/colours.h"
+#include "plot/layout/panel_labels.h"
 #include "plot/layout/spans.h"
 #include "plot/layout/values.h"
 #include "plot/scene/font.h"

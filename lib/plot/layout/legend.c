@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "plot/layout/colours.h"
+#include "plot/layout/panel_labels.h"
 
 char *legend_count(size_t count)
 {

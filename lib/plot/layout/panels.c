@@ -4,13 +4,13 @@
 #include "base/message.h"
 #include "plot/data/lines.h"
 #include "plot/data/top.h"
+#include "plot/layout/panel_labels.h"
 #include "plot/layout/sums.h"
 #include "plot/layout/values.h"
 #include "plot/scene/stroke.h"
 
 constexpr int FEW_LINES = 6;
 constexpr int MOST_STACKS = 4;
-constexpr int MOST_LISTED = 3;  /* columns in a label */
 constexpr int MOST_METRICS = 5; /* in a picture that has other things too */
 
 struct arrangement {
@@ -86,44 +86,6 @@ static size_t count_capacities(struct line *const *lines, size_t count)
     return found < count ? found : 0;
 }
 
-static bool is_of_gpus(const struct panel *panel)
-{
-    const struct line *line = panel->lines[0];
-
-    return strstr(line->entity->keys, "gpu") || strstr(line->quantity->name, "util_pct");
-}
-
-static double least_positive(const struct panel *panel)
-{
-    double least = INFINITY;
-
-    for (size_t i = 0; i < panel->count; i++)
-        FOR_EACH (bucket, panel->lines[i]->trace.buckets, panel->lines[i]->trace.count)
-            least = fmin(least, values_least_positive(bucket));
-    return least;
-}
-
-static void set_range(struct panel *panel, const struct unit *unit, struct bucket all)
-{
-    bool from_zero = panel->stacked || (unit && strcmp(unit->symbol, "°C") != 0);
-    double low = panel->scale * (from_zero ? fmin(all.min, 0) : all.min);
-    double high = panel->scale * (from_zero ? fmax(all.max, 0) : all.max);
-
-    /* Percentages keep one of two scales, so that an idle machine never looks busy. A sum of
-     * rounded ones may pass 100 a little. */
-    if (unit && strcmp(unit->symbol, "%") == 0 && all.max <= 101)
-        high = all.max <= 20 && !is_of_gpus(panel) ? 20 : 100;
-    if (panel->axis.is_logarithmic) {
-        low = panel->scale * least_positive(panel);
-    } else if (high - low <= 1e-9 * fabs(high)) {
-        double margin = fmax(fabs(high) / 10, 1);
-
-        low -= from_zero ? 0 : margin;
-        high += margin;
-    }
-    panel->axis = values_complete(panel->axis, low, high);
-}
-
 /* Only lines like the first that is no sum are stacked: a sum over all keys, or the processes of a
  * GPU upon the GPU, would count the same twice. The others go after them, as lines. */
 static void stack_lines(struct panel *panel, struct bucket *all, const struct dataset *dataset)
@@ -135,53 +97,18 @@ static void stack_lines(struct panel *panel, struct bucket *all, const struct da
                                : "values below 0 are not stacked");
         return;
     }
-    const struct entity *model = panel->lines[0]->entity;
+    const struct line *first = panel->lines[0];
 
-    for (size_t i = 0; i < measured && model->is_all; i++)
-        model = panel->lines[i]->entity;
+    for (size_t i = 0; i < measured && first->entity->is_all; i++)
+        first = panel->lines[i];
+    const struct entity *model = first->entity;
     panel->stacked = measured;
     for (size_t i = measured; i-- > 0;)
         if (panel->lines[i]->entity->is_all != model->is_all ||
-            strcmp(panel->lines[i]->entity->keys, model->keys) != 0)
+            strcmp(panel->lines[i]->entity->keys, model->keys) != 0 ||
+            lines_compare_runs(panel->lines[i], first))
             move_to_end(panel->lines, &panel->stacked, i);
     all->max = fmax(all->max, sums_highest(panel->lines, panel->stacked, dataset));
-}
-
-/* Returns, as a new string, the columns of a panel, if they are few; else NULL. */
-static char *list_columns(const struct panel *panel)
-{
-    struct names columns = {0};
-    char *list = NULL;
-
-    for (size_t i = 0; i < panel_measured(panel); i++)
-        names_number_of_string(&columns, panel->lines[i]->quantity->name);
-    for (size_t i = 0; i < columns.count && columns.count <= MOST_LISTED; i++) {
-        AUTO_FREE char *words =
-            (columns.count > 1 ? column_words : column_title)(columns.texts[i].at);
-
-        memory_append(&list, ", ", "%s", words);
-    }
-    names_free(&columns);
-    return list;
-}
-
-/* The label says what is drawn, and the one entity that the legend does not name. A unit's quantity
- * would not do for that: bytes that were read are no memory, and a fan has no utilization. */
-static void name_panel(struct panel *panel, const struct unit *unit)
-{
-    const struct line *first = panel->lines[0];
-    AUTO_FREE char *columns = list_columns(panel);
-
-    if (line_is_of_unknown_log(first))
-        memory_append(&panel->label, "", "%.*s:", (int)strcspn(first->quantity->file, "."),
-                      first->quantity->file);
-    if (panel->count > 1 && !panel->several_entities && *first->entity->label)
-        memory_append(&panel->label, " ", "%s:", first->entity->label);
-    memory_append(&panel->label, " ", "%s",
-                  columns                          ? columns
-                  : !unit                          ? ""
-                  : strcmp(unit->symbol, "%") == 0 ? "Share"
-                                                   : unit->quantity);
 }
 
 static void add_panel(struct arrangement *arrangement, struct line **lines, size_t count,
@@ -216,7 +143,7 @@ static void add_panel(struct arrangement *arrangement, struct line **lines, size
         unit = column_unit(text_of("_gib"));
         panel->scale = first->unit->size / unit->size;
     }
-    set_range(panel, unit, all);
+    values_fit_panel(panel, unit, all);
 
     const char *given = first->asked->label ? first->asked->label : request->selection.common.label;
 
@@ -224,7 +151,7 @@ static void add_panel(struct arrangement *arrangement, struct line **lines, size
     if (panel->labelled)
         memory_append(&panel->label, "", "%s", given);
     else
-        name_panel(panel, unit);
+        panel_name(panel, unit);
     if (unit && *unit->symbol)
         memory_append(&panel->label, " ", "(%s)", unit->symbol);
 }
@@ -306,6 +233,7 @@ static void add_stack(struct arrangement *arrangement, struct line **lines, size
 
     panel->stacked = count;
     panel->of_states = true;
+    panel->axis = (struct value_axis){.high = 100};
     if (is_alone)
         return;
     free(panel->label);
@@ -431,44 +359,4 @@ const float *panel_pattern(const struct panel *panel, size_t index)
 {
     return panel->has_dashes && index >= panel->stacked ? stroke_pattern(index - panel->stacked)
                                                         : NULL;
-}
-
-/* Each file of one process has a sum of its own, which needs the file's name if no other does. */
-static bool names_file(const struct panel *panel, size_t index)
-{
-    struct line *const *line = &panel->lines[index];
-
-    return panel->several_files || (index && lines_are_twins(line[-1], *line)) ||
-           (index + 1 < panel->count && lines_are_twins(*line, line[1]));
-}
-
-char *panel_line_label(const struct panel *panel, size_t index)
-{
-    const struct line *line = panel->lines[index];
-
-    if (panel->of_states)
-        return memory_format("%s", state_kinds[line->quantity->order].words);
-    bool capacity = index >= panel->count - panel->capacities;
-    bool alone = panel->count == 1;
-
-    bool names_entity = capacity ? panel->capacities > 1 && panel->several_entities
-                                 : panel->several_entities || alone;
-    bool is_named = (names_entity && *line->entity->label) || panel->several_runs;
-    bool names_quantity =
-        capacity || panel->several_quantities || !is_named || (alone && !panel->labelled);
-    char *words = column_words(line->quantity->name), *label = NULL;
-    const char *parts[] = {
-        panel->heat_map ? "" : panel->runs[line->run].label,
-        names_file(panel, index) ? line->quantity->file : "",
-        !names_entity     ? ""
-        : panel->heat_map ? line->entity->brief
-                          : line->entity->label,
-        names_quantity ? words : "",
-    };
-
-    for (size_t i = 0; i < COUNT(parts); i++)
-        if (*parts[i])
-            memory_append(&label, ": ", "%.400s", parts[i]);
-    free(words);
-    return label ? label : memory_new(1, 1);
 }

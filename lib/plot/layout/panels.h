@@ -1,4 +1,4 @@
-/* Sorts the lines of a dataset into panels, and names them. */
+/* Sorts the lines of a dataset into panels. */
 #pragma once
 
 #include "plot/data/dataset.h"
@@ -40,6 +40,3 @@ void panels_free(struct panel *panels, size_t count);
 
 /* That of stroke_add for a line, or NULL. */
 const float *panel_pattern(const struct panel *panel, size_t index);
-
-/* What tells a line from the others of its panel, as a new string. */
-char *panel_line_label(const struct panel *panel, size_t index);

@@ -3,9 +3,11 @@
 #include "base/memory.h"
 #include "plot/layout/frame.h"
 
+/* It has as many columns as the lines have buckets. */
 static struct frame frame_of(const struct dataset *dataset)
 {
-    return (struct frame){{.right = FULL_CAPACITY}, dataset->from, dataset->to + 1, .grain = 1};
+    return (struct frame){
+        {.right = (int)dataset->capacity}, dataset->from, dataset->to + 1, .grain = 1};
 }
 
 /* Returns a new array with the sum in each column, or NaN where no line has a value. */

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "plot/layout/frame.h"
+#include "plot/layout/panels.h"
 #include "plot/layout/ticks.h"
-#include "series/selection.h"
 
 /* Gives a frame its range and about `wanted` ticks. An end that the user has not given is taken
  * from `axis` too, and moved out to a tick. */
@@ -20,3 +20,6 @@ static inline double values_least_positive(const struct bucket *bucket)
 
 /* The user's axis, with the ends that it lacks taken from the data. */
 struct value_axis values_complete(struct value_axis axis, double low, double high);
+
+/* Completes a panel's axis, for values within those of `all`. The unit may be NULL. */
+void values_fit_panel(struct panel *panel, const struct unit *unit, struct bucket all);

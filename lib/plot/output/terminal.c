@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "plot/draw/cells.h"
 #include "plot/layout/colours.h"
+#include "plot/layout/panel_labels.h"
 #include "plot/layout/screen.h"
 
 #define BOLD_STYLE ((struct style){TERMINAL_COLOUR, TERMINAL_COLOUR, WEIGHT_BOLD})
