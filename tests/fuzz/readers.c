@@ -9,6 +9,7 @@
 #include "marks/metric_finder.h"
 #include "marks/output_survey.h"
 #include "plot/data/load.h"
+#include "plot/draw/chart.h"
 #include "plot/output/terminal.h"
 #include "plot/picture.h"
 #include "report/report.h"
@@ -133,7 +134,8 @@ static void fuzz_series(struct text bytes)
 {
     static const char *const types[] = {"png", "html", "term", NULL};
     const char *type = types[bytes.length / 2 % COUNT(types)];
-    const struct picture_format *format = type ? picture_format_for(type) : &picture_pages;
+    const struct picture_format *format = picture_format_for(type ? type : "ps");
+    picture_drawer *draw = type ? format->draw : chart_draw_pages;
     bool is_text = format->draw == terminal_draw;
     struct request request = {.width = is_text ? 60 : 500,
                               .height = is_text ? 20 : 700,
@@ -151,7 +153,7 @@ static void fuzz_series(struct text bytes)
         input_close(&input);
     }
     if (dataset.table_count ? format->draw_bars(&picture, &dataset)
-                            : dataset_finish(&dataset) && format->draw(&picture, &dataset))
+                            : dataset_finish(&dataset) && draw(&picture, &dataset))
         for (size_t i = 0; i < picture.count; i++)
             check_on_page(&picture.scenes[i]);
     picture_free(&picture);
