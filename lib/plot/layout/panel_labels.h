@@ -1,7 +1,7 @@
 /* What a panel and its lines are called. */
 #pragma once
 
-#include "plot/layout/panels.h"
+#include "plot/layout/panel.h"
 
 /* Adds to a panel's label what is drawn, and the one entity that the legend does not name. */
 void panel_name(struct panel *panel, const struct unit *unit);

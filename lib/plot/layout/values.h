@@ -2,7 +2,7 @@
 #pragma once
 
 #include "plot/layout/frame.h"
-#include "plot/layout/panels.h"
+#include "plot/layout/panel.h"
 #include "plot/layout/ticks.h"
 
 /* Gives a frame its range and about `wanted` ticks. An end that the user has not given is taken
