@@ -95,7 +95,6 @@ test_a_job_that_only_sleeps_is_not_blocked() {
 	record --out runs -- sh -c 'for i in $(seq 14); do ls >/dev/null; sleep 0.5; done'
 	explain
 	nobody_waited
-	between 75 "$(cell breakdown all sleeping_pct)" 100
 }
 
 test_a_failed_job_shows_its_last_lines() {

@@ -95,6 +95,13 @@ test_short_naps_add_up() {
 	near "$(cell breakdown all sleeping_pct)" "$(cat asleep)" 0 5
 }
 
+test_a_script_that_polls_is_asleep() {
+	needs_quiet
+	record --out runs -- sh -c 'for i in $(seq 14); do ls >/dev/null; sleep 0.5; done'
+	explain
+	between 75 "$(cell breakdown all sleeping_pct)" 100
+}
+
 test_a_slow_loader_keeps_the_main_process_waiting() {
 	needs_quiet python3
 	record --out runs -- python3 "$splits" starved >waited
