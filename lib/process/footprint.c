@@ -135,21 +135,24 @@ static double copies_that_show(struct footprint *footprint, double all)
 static void note_unseen_children(struct footprint *footprint, const struct tree *tree,
                                  double faults, double huge, double now)
 {
-    double young = 0;
+    double growing = 0;
 
     for (const struct member *member = tree->members; member; member = member->next) {
+        double size = member->process.memory.anonymous;
+
+        /* One that is exiting, or a zombie, no longer tells what its faults came to. */
+        if (isnan(member->row.values[VALUE_RSS]))
+            continue;
         faults -= member->row.values[VALUE_MINOR_FAULTS] - member->faults_before;
-        young += member->faults_before > 0
-                     ? 0
-                     : member->process.memory.anonymous - member->sharing.inherited;
+        if (!(member->faults_before > 0) || size > member->memory_before.anonymous + least_peak)
+            growing += size - member->sharing.inherited;
     }
-    /* One that a single sample saw may have been in mid-growth. */
+    /* One that was last seen in mid-growth had its faults on top of that size. */
     double beside = smaller(now, footprint->now);
     double size =
-        faults * getpagesize() + smaller(footprint->unseen.young, footprint->now - beside);
+        faults * getpagesize() + smaller(footprint->unseen.growing, footprint->now - beside);
 
-    footprint->unseen.young = young;
-
+    footprint->unseen.growing = growing;
     size += size > least_peak && footprint->started ? huge : 0;
     if (beside + smaller(size, 2 * beside) >
         footprint->unseen.beside + smaller(footprint->unseen.size, 2 * footprint->unseen.beside)) {

@@ -36,7 +36,7 @@ struct footprint {
     /* The children that no sample saw, and that can have added most to the job's other memory. */
     struct {
         double size, beside;
-        double young; /* the memory of those that were new in the last sample */
+        double growing; /* the memory of those that were new or grew in the last sample */
     } unseen;
 
     /* The process with the highest peak RSS so far, at its last sample. */

@@ -107,15 +107,28 @@ most_with_doubt() {
 	awk -v peak="$(figure peak_mib)" -v doubt="$(figure peak_doubt_mib)" 'BEGIN { print peak + doubt }'
 }
 
-test_a_brief_child_of_a_large_rank_counts_or_is_in_doubt() {
+# beside_a_large_rank PYTHON: that starts a child of 200 MiB, when samples have become rare.
+beside_a_large_rank() {
 	needs python3
-	as_rank 0 -- python3 -c 'import os, time
+	as_rank 0 -- python3 -c 'import os, subprocess, sys, time
 held = bytearray(b"x") * (300 << 20)
 time.sleep(5.2)
-os.system("burden touch 200")
-time.sleep(1.5)'
+exec(sys.argv[1])
+time.sleep(1.5)' "$1"
 	explain
 	between 460 "$(most_with_doubt)" 680
+}
+
+test_a_brief_child_of_a_large_rank_counts_or_is_in_doubt() {
+	beside_a_large_rank 'os.system("burden touch 200")'
+}
+
+test_a_child_that_is_seen_only_as_a_zombie_counts_or_is_in_doubt() {
+	beside_a_large_rank 'child = subprocess.Popen(["burden", "touch", "200"]); time.sleep(2)'
+}
+
+test_a_child_that_is_last_seen_in_mid_growth_counts_or_is_in_doubt() {
+	beside_a_large_rank 'os.system("burden" + " hold 10 naps 1000" * 10 + " hold 100")'
 }
 
 test_brief_peaks_of_a_pool_count_or_are_in_doubt() {
