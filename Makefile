@@ -32,7 +32,8 @@ sources = $(wildcard $(1:%=lib/%/*.c) $(1:%=lib/%/*/*.c))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(call sources,$(1)))
 CORE = $(BUILD)/core.a
 PLOT_OBJECTS = $(call objects,plot)
-INTERNAL = $(LIBEXEC)/runplot $(LIBEXEC)/run2series
+INTERNAL = $(addprefix $(LIBEXEC)/,run2series runplot runreport runreport-text)
+DRAWING = $(BIN)/tplot $(LIBEXEC)/runplot $(LIBEXEC)/runreport
 PROGRAMS = $(filter-out $(INTERNAL:$(LIBEXEC)/%=$(BIN)/%),$(patsubst cmd/%.c,$(BIN)/%,$(wildcard cmd/*.c)))
 SCRIPTS = $(patsubst cmd/%,$(BIN)/%,$(wildcard cmd/*.sh))
 COMMANDS = $(PROGRAMS) $(SCRIPTS)
@@ -40,8 +41,8 @@ COMMANDS = $(PROGRAMS) $(SCRIPTS)
 .DEFAULT_GOAL = all
 include mk/libraries.mk mk/needs.mk mk/static.mk mk/install.mk mk/checks.mk
 
-all: nodes $(BIN)/tplot $(LIBEXEC)/runplot $(TELEMETRY_FILES)
-nodes: $(filter-out %/tplot %/runplot,$(COMMANDS) $(INTERNAL)) $(PRELOAD) $(PROCMON_FILES)
+all: nodes $(DRAWING) $(TELEMETRY_FILES)
+nodes: $(filter-out $(DRAWING),$(COMMANDS) $(INTERNAL)) $(PRELOAD) $(PROCMON_FILES)
 
 $(BUILD)/%.o: %.c Makefile | $(BUILD)/has-needs
 	@mkdir -p $(@D)
@@ -50,8 +51,12 @@ $(BUILD)/%.o: %.c Makefile | $(BUILD)/has-needs
 $(CORE): $(call objects,base series formats marks profiles traces runs analysis rules report process activity record)
 	rm -f $@ && $(AR) rcs $@ $^
 
-$(BIN)/tplot $(LIBEXEC)/runplot: $(PLOT_OBJECTS)
-$(BIN)/tplot $(LIBEXEC)/runplot: LIBS := $(PLOT_LIBS) $(LIBS)
+$(DRAWING): $(PLOT_OBJECTS)
+$(DRAWING): LIBS := $(PLOT_LIBS) $(LIBS)
+
+# The same program, for nodes: it is linked without the plotter.
+$(BUILD)/cmd/runreport-text.o: $(BUILD)/cmd/runreport.o
+	cp $< $@
 
 $(BIN)/%: $(BUILD)/cmd/%.o $(CORE)
 	@mkdir -p $(@D)

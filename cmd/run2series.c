@@ -6,7 +6,7 @@
 #include "base/folder.h"
 #include "base/memory.h"
 #include "marks/mark_numbering.h"
-#include "runs/pile_operand.h"
+#include "runs/open.h"
 #include "runs/run_files.h"
 #include "runs/run_sets.h"
 #include "runs/series_folder.h"
@@ -26,9 +26,7 @@ static const char help[] =
 static bool write_series(char *const *paths, char *folder, const struct operand_options *opening)
 {
     struct operand run;
-    bool ok = (!paths[1] && is_run(paths[0]) ? operand_open_run : operand_open_pile)(&run, paths,
-                                                                                     opening) &&
-              series_folder_write(&run, folder);
+    bool ok = operand_open_run_or_pile(&run, paths, opening) && series_folder_write(&run, folder);
 
     operand_close(&run);
     return ok;
@@ -73,13 +71,6 @@ static bool write_curves(char *folder)
     trials_free(&trials);
     names_free(&paths);
     return output_finish(&output);
-}
-
-static bool holds_runs(char *path)
-{
-    AUTO_FREE char **runs = runs_in(path);
-
-    return *runs;
 }
 
 int main(int argc, char **argv)

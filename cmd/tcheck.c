@@ -39,7 +39,8 @@ int main(int argc, char **argv)
     struct job job;
     int status = EXIT_FAILURE;
 
-    if (check_job(&findings, &job, command_files(operands), &opening) && print(&findings, form))
+    if (job_open(&job, command_files(operands), &opening) && check_job(&findings, &job) &&
+        print(&findings, form))
         status = findings_find(&findings, fatal)                    ? EXIT_FOUND
                  : job.operand.is_partial || job.operand.leaves_out ? EXIT_FAILURE
                                                                     : EXIT_SUCCESS;

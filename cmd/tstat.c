@@ -26,15 +26,9 @@ static struct marks marks;
 /* A folder has its own marks, start and end, and is summed up unless columns are named. */
 static void adopt(struct statistics *statistics, struct operand *folder)
 {
-    struct instant from = instant_of_seconds(facts_number(&folder->facts, "from"));
-
     if (!marks.count)
         run_marks_load(folder, &marks);
-    if (!statistics->start.kind)
-        statistics->start =
-            from.kind ? from : instant_of_seconds(facts_number(&folder->facts, "start"));
-    if (!statistics->end.kind)
-        statistics->end = instant_of_seconds(facts_number(&folder->facts, "end"));
+    statistics_adopt_times(statistics, &folder->facts);
     if (!selection.count)
         selection_add_totals(&selection);
 }

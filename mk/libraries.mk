@@ -33,7 +33,7 @@ TELEMETRY_LIBS = $(PLOT_LIBS) $(filter-out -lpcre2-8,$(LIBS))
 TELEMETRY_FILES = $(addprefix $(BUILD)/,include/telemetry.h lib/libtelemetry.a lib/$(SONAME) \
 	lib/libtelemetry.so lib/pkgconfig/telemetry.pc)
 
-COMMAND_ONLY = error.o display.o follow.o follow_run.o gallery.o operands.o size.o trace_events.o
+COMMAND_ONLY = error.o display.o follow.o follow_run.o gallery.o illustrator.o operands.o size.o trace_events.o
 $(PIC)/libtelemetry.o: WRAPPED = calloc aligned_alloc reallocarray free
 $(PIC)/libtelemetry.o: $(filter-out $(addprefix %/,$(COMMAND_ONLY)),$(call pic_objects,base series formats plot api)) \
 	$(addprefix $(PIC)/analysis/,humanize.o log_spans.o)

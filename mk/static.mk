@@ -12,8 +12,9 @@ LINKED_PACKAGES = libc6 libpcre2-8-0 libyajl2 zlib1g libplot2c2 libfreetype6 lib
 # The programs behind the scripts go into bin/ too, so that a copy of that folder works.
 static: $(patsubst $(BUILD)/%,$(STATIC)/%,$(COMMANDS) $(INTERNAL:$(LIBEXEC)/%=$(BIN)/%) $(PRELOAD)) $(STATIC)/licences
 
-$(STATIC)/bin/tplot $(STATIC)/bin/runplot: $(PLOT_OBJECTS)
-$(STATIC)/bin/tplot $(STATIC)/bin/runplot: STATIC_LIBS := $(STATIC_PLOT_LIBS) $(STATIC_LIBS)
+STATIC_DRAWING = $(addprefix $(STATIC)/bin/,$(notdir $(DRAWING)))
+$(STATIC_DRAWING): $(PLOT_OBJECTS)
+$(STATIC_DRAWING): STATIC_LIBS := $(STATIC_PLOT_LIBS) $(STATIC_LIBS)
 
 # gpupoll knows that it is static, and never calls dlopen, of which the linker would warn.
 $(STATIC)/bin/gpupoll: STATIC_LIBS += -Wl,--wrap=dlopen,--defsym=__wrap_dlopen=0

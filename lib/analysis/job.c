@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "runs/logs.h"
 #include "runs/open.h"
+#include "runs/redact.h"
 #include "runs/run_output.h"
 
 static struct host *add_host(struct job *job, const struct run *run, const char *name)
@@ -20,34 +21,47 @@ static struct host *add_host(struct job *job, const struct run *run, const char 
     return host;
 }
 
-bool job_load(struct job *job, char *const *paths, const struct operand_options *options,
-              host_visitor *visit, void *context)
+bool job_open(struct job *job, char *const *paths, const struct operand_options *options)
 {
-    struct operand *operand = &job->operand;
-
     *job = (struct job){0};
-    if (!operand_open(operand, paths, options, true) ||
-        (operand->type == OPERAND_FILES && !logs_keep(operand)))
-        return false;
-    run_marks_load(operand, &job->marks);
-    if (!run_load(&job->whole, operand, &job->marks))
+    return operand_open(&job->operand, paths, options, true) &&
+           (job->operand.type != OPERAND_FILES || logs_keep(&job->operand));
+}
+
+struct host_reading {
+    struct job *job;
+    host_visitor *visit;
+    void *context;
+};
+
+/* A host that cannot be read has been reported, and must not cost the report of all others. */
+static void read_host(struct operand *machine, void *context)
+{
+    const struct host_reading *reading = context;
+    struct job *job = reading->job;
+    struct run run;
+
+    if (run_load(&run, machine, &job->marks, &job->listeners)) {
+        struct host *host = add_host(job, &run, machine->host);
+
+        gpu_rows_add(&job->gpus, &run, host->name);
+        if (reading->visit)
+            reading->visit(&run, host, reading->context);
+        run_absorb(&job->whole, &run);
+    } else {
+        machine->is_partial = true;
+    }
+    run_free(&run);
+}
+
+bool job_read(struct job *job, host_visitor *visit, void *context)
+{
+    operand_redact(&job->operand);
+    run_marks_load(&job->operand, &job->marks);
+    if (!run_load(&job->whole, &job->operand, &job->marks, &job->listeners))
         return false;
     gpu_rows_add(&job->gpus, &job->whole, NULL);
-    /* A host that cannot be read has been reported, and must not cost the report of all others. */
-    for (size_t i = 0; i < operand->host_count; i++) {
-        struct run run;
-
-        if (run_load(&run, &operand->hosts[i], &job->marks)) {
-            struct host *host = add_host(job, &run, operand->hosts[i].host);
-
-            gpu_rows_add(&job->gpus, &run, host->name);
-            if (visit)
-                visit(&run, host, context);
-            run_absorb(&job->whole, &run);
-        }
-        operand->is_partial |= operand->hosts[i].is_partial || job->host_count <= i;
-        run_free(&run);
-    }
+    logs_visit_hosts(&job->operand, read_host, &(struct host_reading){job, visit, context});
     return true;
 }
 

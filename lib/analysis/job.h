@@ -3,6 +3,7 @@
 
 #include "analysis/gpu_table.h"
 #include "runs/operand.h"
+#include "series/listener.h"
 #include "series/table.h"
 
 /* What is kept of a host's run. */
@@ -16,6 +17,7 @@ struct host {
 
 struct job {
     struct operand operand;
+    struct series_listeners listeners; /* get all series, as these are read */
     struct marks marks;
     struct run whole;
     struct host *hosts; /* none for a run on one machine */
@@ -26,10 +28,9 @@ struct job {
 /* Is shown the run of each host, as only one of those is in memory at a time. */
 typedef void host_visitor(const struct run *run, struct host *host, void *context);
 
-/* Opens and reads an operand. `visit` may be NULL. False, and reported, if that fails; the job must
- * be freed either way. */
-bool job_load(struct job *job, char *const *paths, const struct operand_options *options,
-              host_visitor *visit, void *context);
+/* These give false, and have reported why, if they fail. The job must be freed either way. */
+bool job_open(struct job *job, char *const *paths, const struct operand_options *options);
+bool job_read(struct job *job, host_visitor *visit, void *context); /* `visit` may be NULL */
 
 /* The name of the host on which a tree of the whole ran, or NULL. */
 const char *job_host_of(const struct job *job, size_t tree);

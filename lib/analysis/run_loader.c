@@ -10,7 +10,6 @@
 #include "base/message.h"
 #include "runs/logs.h"
 #include "runs/pile/pile_listing.h"
-
 #include "series/selection.h"
 
 constexpr int IDLE_BELOW_PCT = 5;
@@ -232,6 +231,18 @@ static void read_series(struct series_reader *reader, void *context)
         (text_is(subject, "gpu") ? read_gpus : read_gpu_processes)(run, reader, gpu);
 }
 
+struct sharing {
+    struct run *run;
+    const struct series_listeners *listeners;
+};
+
+static void share_series(struct series_reader *reader, void *context)
+{
+    const struct sharing *sharing = context;
+
+    series_share(reader, sharing->listeners, read_series, sharing->run);
+}
+
 static void note_span(struct series_reader *reader, void *spans)
 {
     struct period period = {INT64_MAX, INT64_MIN};
@@ -378,7 +389,8 @@ static void find_cut_trees(struct run *run)
     }
 }
 
-bool run_load(struct run *run, struct operand *machine, const struct marks *marks)
+bool run_load(struct run *run, struct operand *machine, const struct marks *marks,
+              const struct series_listeners *listeners)
 {
     *run = (struct run){
         &machine->facts,    marks,
@@ -390,7 +402,7 @@ bool run_load(struct run *run, struct operand *machine, const struct marks *mark
     if (!find_period(run, machine))
         return false;
     grid_open(&run->grid, run->period, marks);
-    bool ok = logs_read_machine(machine, read_series, run);
+    bool ok = logs_read_machine(machine, share_series, &(struct sharing){run, listeners});
 
     bound_ranks(run);
     find_cut_trees(run);

@@ -19,19 +19,58 @@ static int compare_edges(const void *left, const void *right)
                                   : (a->scope > b->scope) - (a->scope < b->scope);
 }
 
-static struct edge *find_edges(const struct marks *marks, int64_t start, int64_t end, size_t *count)
+/* What is known of the marks of one name. */
+struct named {
+    int64_t length;
+    size_t closing; /* the number of its latest edge, or 0 */
+    bool is_left_out;
+};
+
+static int compare_lengths(const void *left, const void *right)
 {
+    const struct named *a = *(struct named *const *)left, *b = *(struct named *const *)right;
+
+    return a->length != b->length ? (a->length < b->length ? 1 : -1) : (a > b) - (a < b);
+}
+
+static void leave_out_shortest(struct named *named, const struct marks *marks, size_t most)
+{
+    AUTO_FREE struct named **ranked = memory_new(marks->names.count, sizeof(struct named *));
+
+    FOR_EACH (mark, marks->all, marks->count)
+        named[mark->name].length += mark->end - mark->start;
+    for (size_t i = 0; i < marks->names.count; i++)
+        ranked[i] = &named[i];
+    SORT(ranked, marks->names.count, compare_lengths);
+    for (size_t i = most; i < marks->names.count; i++)
+        ranked[i]->is_left_out = true;
+}
+
+/* Marks of one name that touch or overlap, as a million steps may, get one pair of edges. */
+static struct edge *find_edges(const struct marks *marks, size_t most, struct period run,
+                               size_t *count)
+{
+    AUTO_FREE struct named *named = memory_new(marks->names.count, sizeof *named);
     struct edge *edges = NULL;
 
-    for (size_t i = 0; i <= marks->count; i++) {
-        const struct mark *mark = i ? &marks->all[i - 1] : NULL;
-        int64_t from = mark && mark->start > start ? mark->start : start;
-        int64_t to = mark && mark->end < end ? mark->end : end;
-        uint32_t scope = mark ? mark->name + 1 : SCOPE_RUN;
+    if (run.start >= run.end)
+        return NULL;
+    if (most)
+        leave_out_shortest(named, marks, most);
+    *APPEND(edges, *count) = (struct edge){run.start, SCOPE_RUN, 1};
+    *APPEND(edges, *count) = (struct edge){run.end, SCOPE_RUN, -1};
+    FOR_EACH (mark, marks->all, marks->count) {
+        struct period period = period_within((struct period){mark->start, mark->end}, run);
+        struct named *own = &named[mark->name];
 
-        if (from < to) {
-            *APPEND(edges, *count) = (struct edge){from, scope, 1};
-            *APPEND(edges, *count) = (struct edge){to, scope, -1};
+        if (period.start >= period.end || own->is_left_out)
+            continue;
+        if (!own->closing || edges[own->closing].time < period.start) {
+            *APPEND(edges, *count) = (struct edge){period.start, mark->name + 1, 1};
+            *APPEND(edges, *count) = (struct edge){period.end, mark->name + 1, -1};
+            own->closing = *count - 1;
+        } else if (edges[own->closing].time < period.end) {
+            edges[own->closing].time = period.end;
         }
     }
     SORT(edges, *count, compare_edges);
@@ -63,10 +102,12 @@ static void add_segment(struct scopes *scopes, const struct edge *edge)
     scopes->segments[scopes->grid.count - 1] = (struct segment){list, count};
 }
 
-void scopes_open(struct scopes *scopes, const struct marks *marks, int64_t start, int64_t end)
+void scopes_open(struct scopes *scopes, const struct marks *marks, size_t most_names, int64_t start,
+                 int64_t end)
 {
     size_t edge_count = 0;
-    AUTO_FREE struct edge *edges = find_edges(marks, start, end, &edge_count);
+    AUTO_FREE struct edge *edges =
+        find_edges(marks, most_names, (struct period){start, end}, &edge_count);
     AUTO_FREE struct {
         int open;
         bool seen;

@@ -22,7 +22,9 @@ struct scopes {
     size_t order_count;
 };
 
-/* Marks count only from `start` to `end`. */
-void scopes_open(struct scopes *scopes, const struct marks *marks, int64_t start, int64_t end);
+/* Marks count only from `start` to `end`, and only those of the longest `most_names`, unless that
+ * is 0. */
+void scopes_open(struct scopes *scopes, const struct marks *marks, size_t most_names, int64_t start,
+                 int64_t end);
 
 void scopes_close(struct scopes *scopes);

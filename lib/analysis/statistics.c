@@ -5,7 +5,6 @@
 #include "analysis/fit.h"
 #include "analysis/sketch.h"
 #include "base/memory.h"
-#include "series/router.h"
 
 constexpr int MOST_MIB = 512;
 constexpr int MOST_MEMORY = MOST_MIB << 20;
@@ -161,7 +160,7 @@ RARE static void add_weighted(struct statistics *statistics, struct tally *tally
 }
 
 static inline void add_sample(struct statistics *statistics, struct measured_line *line,
-                              int64_t time, double value, bool is_uneven)
+                              int64_t time, double value)
 {
     double seconds = 0;
 
@@ -184,7 +183,7 @@ static inline void add_sample(struct statistics *statistics, struct measured_lin
         tally->max = value > tally->max ? value : tally->max;
         extent_add(&tally->between, value, seconds);
 
-        if (is_uneven) {
+        if (statistics->is_uneven) {
             add_weighted(statistics, tally, time, value, line->covered);
         } else {
             fit_add(&tally->fit, (double)time, value);
@@ -216,41 +215,72 @@ RARE static void set_scopes(struct statistics *statistics, int64_t first)
 {
     int64_t start = statistics->start.kind ? instant_resolve(statistics->start, first) : first;
 
-    scopes_open(&statistics->scopes, statistics->marks, statistics->start.kind ? start : INT64_MIN,
+    scopes_open(&statistics->scopes, statistics->marks, statistics->most_names,
+                statistics->start.kind ? start : INT64_MIN,
                 statistics->end.kind ? instant_resolve(statistics->end, start) : INT64_MAX);
+}
+
+static bool open_series(struct series_reader *reader, void *context)
+{
+    struct statistics *statistics = context;
+
+    statistics->is_uneven = series_find(reader, text_of("peak_memory_mib")) < reader->count;
+    router_open(&statistics->router, reader, &statistics->catalogue, make_line, statistics);
+    statistics->file_count += router_has_use(&statistics->router);
+    return router_has_use(&statistics->router);
+}
+
+static void take_row(void *context)
+{
+    struct statistics *statistics = context;
+    struct router *router = &statistics->router;
+    int64_t time = router->reader->time;
+
+    if (!statistics->scopes.segments)
+        set_scopes(statistics, time);
+    const struct route *route = router_route(router);
+
+    if (router_was_absent(router))
+        skip_absence(statistics, route, (struct period){router->time_before, time});
+    for (struct feed *feed = route->feeds; feed != route->end; feed++)
+        add_sample(statistics, feed->line, time, router_value(router, feed));
+    if (statistics->memory >= MOST_MEMORY && !router->reader->input->failed)
+        input_fail(router->reader->input,
+                   "its lines and phases need more than the limit of %d MiB; choose with -y "
+                   "and --where",
+                   MOST_MIB);
+}
+
+static void close_series(void *context)
+{
+    struct statistics *statistics = context;
+
+    if (statistics->disordered)
+        input_damage(statistics->router.reader->input,
+                     "some rows are not in time order, so what time they stand for is not "
+                     "known; sort the series by time");
+    statistics->disordered = false;
+    router_close(&statistics->router);
+}
+
+struct series_listener statistics_listener(struct statistics *statistics)
+{
+    return (struct series_listener){open_series, take_row, close_series, statistics};
 }
 
 void statistics_read(struct series_reader *reader, void *context)
 {
-    struct statistics *statistics = context;
-    struct input *input = reader->input;
-    struct router router;
-    bool is_uneven = series_find(reader, text_of("peak_memory_mib")) < reader->count;
+    series_share(reader, &(struct series_listeners){{statistics_listener(context)}, 1}, NULL, NULL);
+}
 
-    router_open(&router, reader, &statistics->catalogue, make_line, statistics);
-    statistics->file_count += router_has_use(&router);
-    while (router_has_use(&router) && statistics->memory < MOST_MEMORY && series_next(reader)) {
-        if (!statistics->scopes.segments)
-            set_scopes(statistics, reader->time);
-        const struct route *route = router_route(&router);
+void statistics_adopt_times(struct statistics *statistics, const struct facts *facts)
+{
+    struct instant from = instant_of_seconds(facts_number(facts, "from"));
 
-        if (router_was_absent(&router))
-            skip_absence(statistics, route, (struct period){router.time_before, reader->time});
-
-        for (struct feed *feed = route->feeds; feed != route->end; feed++)
-            add_sample(statistics, feed->line, reader->time, router_value(&router, feed),
-                       is_uneven);
-    }
-    if (statistics->memory >= MOST_MEMORY)
-        input_fail(input,
-                   "its lines and phases need more than the limit of %d MiB; choose with -y "
-                   "and --where",
-                   MOST_MIB);
-    else if (statistics->disordered)
-        input_damage(input, "some rows are not in time order, so what time they stand for is not "
-                            "known; sort the series by time");
-    statistics->disordered = false;
-    router_close(&router);
+    if (!statistics->start.kind)
+        statistics->start = from.kind ? from : instant_of_seconds(facts_number(facts, "start"));
+    if (!statistics->end.kind)
+        statistics->end = instant_of_seconds(facts_number(facts, "end"));
 }
 
 static bool is_name(struct text key)

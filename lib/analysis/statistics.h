@@ -3,13 +3,15 @@
 
 #include "analysis/scopes.h"
 #include "base/instant.h"
-#include "series/catalogue.h"
+#include "series/listener.h"
+#include "series/router.h"
 #include "series/table.h"
 
 /* The caller sets what stands before `scopes`, and leaves the rest zero. */
 struct statistics {
     struct catalogue catalogue;
     const struct marks *marks;
+    size_t most_names; /* of those, how many of the longest count; or 0 for all */
     struct instant start, end;
 
     struct scopes scopes; /* are set up by the first row */
@@ -17,11 +19,19 @@ struct statistics {
     size_t line_count;
     size_t file_count;
     size_t memory; /* bytes in use */
-    bool disordered;
+    /* Of the series that is being read. */
+    struct router router;
+    bool is_uneven, disordered;
 };
+
+/* Takes the start and the end from the facts of a folder, where there are none. */
+void statistics_adopt_times(struct statistics *statistics, const struct facts *facts);
 
 /* Reads a series to its end, into the statistics that are its context. */
 series_consumer statistics_read;
+
+/* Likewise, beside other consumers. */
+struct series_listener statistics_listener(struct statistics *statistics);
 
 /* Fills an empty table, with numbers of that many digits. False, and reported, if the selection
  * names what no series has. */

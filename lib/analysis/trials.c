@@ -59,7 +59,8 @@ void trials_load(struct trials *trials, const struct text *paths, size_t count,
     FOR_EACH (path, paths, count) {
         struct job job;
 
-        if (job_load(&job, (char *[]){(char *)path->at, NULL}, options, NULL, NULL))
+        if (job_open(&job, (char *[]){(char *)path->at, NULL}, options) &&
+            job_read(&job, NULL, NULL))
             trials_add(trials, &job);
         else
             trials->is_partial = true;

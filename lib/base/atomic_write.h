@@ -3,8 +3,6 @@
 
 #include "base/output.h"
 
-typedef void file_writer(struct output *output, const void *subject);
-
 /* Saves what a function writes, which it does before the file is touched: to stdout for "-", and
  * straight into what is no regular file. False, and reported, if that fails. */
 bool atomic_write(const char *path, file_writer *writer, const void *subject);

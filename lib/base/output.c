@@ -91,3 +91,15 @@ void output_format(struct output *output, const char *format, ...)
     output->at += vsnprintf(to, size, format, arguments);
     va_end(arguments);
 }
+
+char *output_compose(file_writer *writer, const void *subject)
+{
+    struct output output;
+
+    output_open(&output, OUTPUT_KEPT);
+    writer(&output, subject);
+    char *text = text_copy(output_held(&output));
+
+    output_close(&output);
+    return text;
+}

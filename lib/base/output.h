@@ -47,3 +47,8 @@ void output_text(struct output *output, struct text text);
 
 /* Writes all of `bytes`, unbuffered. Returns an errno value, or 0. */
 int output_write(int descriptor, struct text bytes);
+
+typedef void file_writer(struct output *output, const void *subject);
+
+/* Returns what a function writes, as a new string. */
+char *output_compose(file_writer *writer, const void *subject);

@@ -14,13 +14,19 @@ static void wait_until(int most_running)
         failed |= wait(&status) < 0 || status != 0;
 }
 
-void workers_start(bool (*task)(void *subject), void *subject)
+size_t workers_count(void)
 {
     cpu_set_t cpus;
 
+    return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (size_t)CPU_COUNT(&cpus) : 1;
+}
+
+void workers_start(bool (*task)(void *subject), void *subject)
+{
+
     /* With SIGCHLD ignored, as a caller may leave it, wait() would find no status. */
     signal(SIGCHLD, SIG_DFL);
-    wait_until(sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) - 1 : 0);
+    wait_until((int)workers_count() - 1);
     pid_t pid = in_worker ? -1 : fork();
 
     if (pid == 0) {

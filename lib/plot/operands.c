@@ -72,10 +72,12 @@ bool operands_open(struct request *request)
 
     for (size_t i = 0; i < request->file_count; i++) {
         struct file_request *file = &request->files[i];
-        struct operand *operand = file->operand = memory_new(1, sizeof *operand);
-
         common.start = request->run_count ? request->runs[file->run].start : request->start;
-        ok &= operand_open(operand, (char *[]){file->path, NULL}, &common, false);
+        if (!file->operand)
+            ok &= operand_open(file->operand = memory_new(1, sizeof *file->operand),
+                               (char *[]){file->path, NULL}, &common, false);
+        const struct operand *operand = file->operand;
+
         if (operand->type == OPERAND_FILES || file->is_marks)
             continue;
         if (request->follow &&

@@ -4,8 +4,8 @@
 #include "plot/data/load.h"
 #include "runs/operand.h"
 
-/* Opens them all, and lets folders fill in what the user has left open. False, and reported, if one
- * cannot be opened. */
+/* Opens those that are not yet open, and lets folders fill in what the user has left open. False,
+ * and reported, if one cannot be opened. */
 bool operands_open(struct request *request);
 
 /* Takes the start, the end and the range from a folder, where the request has none. */

@@ -59,19 +59,40 @@ static bool take_resolution(struct picture *picture)
     return true;
 }
 
-bool picture_save(struct dataset *dataset, const struct picture_format *format, const char *path)
+/* Returns what writes the picture, or NULL if it cannot be drawn. */
+static file_writer *draw(struct picture *picture, struct dataset *dataset,
+                         const struct picture_format *format)
 {
     const struct request *request = dataset->request;
-    struct picture picture = {.paper = request->paper, .is_paged = request->has_pages};
-    picture_drawer *draw = request->against       ? format->draw_sweep
-                           : dataset->table_count ? format->draw_bars
-                           : request->has_pages   ? chart_draw_pages
-                                                  : format->draw;
-    bool saved =
-        draw(&picture, dataset) &&
-        (format->write != png_write || picture.paper.unit == 0 || take_resolution(&picture)) &&
-        atomic_write(path, picture.text ? write_text : format->write, &picture);
+    picture_drawer *drawer = request->against       ? format->draw_sweep
+                             : dataset->table_count ? format->draw_bars
+                             : request->has_pages   ? chart_draw_pages
+                                                    : format->draw;
+
+    *picture = (struct picture){.paper = request->paper, .is_paged = request->has_pages};
+    if (!drawer(picture, dataset) ||
+        (format->write == png_write && picture->paper.unit != 0 && !take_resolution(picture)))
+        return NULL;
+    return picture->text ? write_text : format->write;
+}
+
+bool picture_save(struct dataset *dataset, const struct picture_format *format, const char *path)
+{
+    struct picture picture;
+    file_writer *writer = draw(&picture, dataset, format);
+    bool saved = writer && atomic_write(path, writer, &picture);
 
     picture_free(&picture);
     return saved;
+}
+
+bool picture_compose(struct dataset *dataset, const struct picture_format *format, char **text)
+{
+    struct picture picture;
+    file_writer *writer = draw(&picture, dataset, format);
+
+    if (writer)
+        *text = output_compose(writer, &picture);
+    picture_free(&picture);
+    return writer;
 }

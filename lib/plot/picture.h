@@ -26,3 +26,6 @@ void picture_free(struct picture *picture);
 /* Draws a settled dataset and writes it, to stdout for "-". A regular file appears whole or not at
  * all. False, and reported, if that fails. */
 bool picture_save(struct dataset *dataset, const struct picture_format *format, const char *path);
+
+/* Likewise into a new string, for a format that is text. */
+bool picture_compose(struct dataset *dataset, const struct picture_format *format, char **text);

@@ -3,6 +3,7 @@
 #include "base/fragment.h"
 #include "base/memory.h"
 #include "base/utf8.h"
+#include "runs/results.h"
 #include "series/columns.h"
 #include "series/reader.h"
 
@@ -197,9 +198,9 @@ void markup_table_and_free(struct output *output, const char *heading, struct ta
 
 void markup_begin_page(struct output *output, const char *text)
 {
-    markup_write(output, "<!DOCTYPE html>\n<html lang=en><meta charset=utf-8>\n"
-                         "<meta name=viewport content='width=device-width, initial-scale=1'>\n"
-                         "<link rel=icon href='data:,'>");
+    markup_write(output,
+                 PAGE_START "<meta name=viewport content='width=device-width, initial-scale=1'>\n"
+                            "<link rel=icon href='data:,'>");
     markup_element(output, "title", text);
     output_format(output, "\n<style>\n%s</style>\n<main>\n", page_style);
 }

@@ -54,7 +54,6 @@ static void write_advice(struct output *output, const struct advice *advice)
  * overlaid, times count from `shift`. */
 static void write_evidence(struct output *output, const struct finding *finding, int64_t shift)
 {
-
     output_format(output, "<li data-from=%.3f data-to=%.3f>",
                   (double)(finding->period.start - shift) / MICROS,
                   (double)(finding->period.end - shift) / MICROS);
@@ -241,7 +240,7 @@ static void write_details(struct output *output, const struct report *report)
                                                "Python functions by phase and rank", "Routines",
                                                "Routines by phase and rank"};
 
-        routines_describe(&report->routines, &table, i < 2, i % 2);
+        routines_describe(report->routines, &table, i < 2, i % 2);
         markup_table_and_free(output, headings[i], &table);
     }
     gpu_rows_tabulate(&report->job->gpus, &table, true);

@@ -7,6 +7,7 @@
 #include "base/atomic_write.h"
 #include "base/memory.h"
 #include "runs/pile/pile_listing.h"
+
 static void add_quote(struct report *report, const char *fact, const char *stream)
 {
     const struct facts *facts = report->job->whole.facts;
@@ -96,8 +97,8 @@ bool report_save_tables(const struct report *report, const char *folder)
         output_metrics_tabulate(&report->job->whole.metrics, &table);
         ok &= report_save_table(&table, folder, "metrics");
     }
-    if (report->routines.count) {
-        routines_tabulate(&report->routines, &table);
+    if (report->routines->count) {
+        routines_tabulate(report->routines, &table);
         ok &= report_save_table(&table, folder, "routines");
     }
     if (report->earlier) {
@@ -128,10 +129,10 @@ void report_close(struct report *report)
     FOR_EACH (quote, report->quotes, report->quote_count)
         free(quote->heading);
     free(report->quotes);
-    free(report->machine);
+
     free(report->phases.all);
     free(report->breakdown.all);
-    routines_free(&report->routines);
+
     table_free(&report->logs);
     headline_free(&report->headline);
     headline_free(&report->earlier_headline);

@@ -24,13 +24,13 @@ struct report {
     struct headline earlier_headline;
     struct comparison comparison;
     struct table logs; /* of a pile */
-    struct routines routines;
-    char *machine;   /* its description, or NULL */
-    char **pictures; /* fragments of HTML */
+    const struct routines *routines;
+    const char *machine; /* its description, or NULL */
+    char **pictures;     /* fragments of HTML */
     size_t picture_count;
 };
 
-/* The caller sets `job` and `findings`, and may set `earlier` with the trials. */
+/* The caller sets `job`, `findings` and `routines`, and may set `earlier` with the trials. */
 void report_open(struct report *report);
 
 /* Reads a picture, or the machine's description, into a new string. False, and reported, if not. */

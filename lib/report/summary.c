@@ -170,8 +170,8 @@ void report_write_summary(struct output *output, const void *subject)
     }
     write_headline(output, &report->headline);
     write_activity(output, report);
-    write_routines(output, &report->routines, true);
-    write_routines(output, &report->routines, false);
+    write_routines(output, report->routines, true);
+    write_routines(output, report->routines, false);
     write_advice(output, &report->headline);
     if (report->phases.count > 1)
         write_phases(output, &report->phases);

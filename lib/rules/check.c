@@ -79,13 +79,12 @@ static int compare_losses(const void *left, const void *right)
     return first != second ? (first < second ? 1 : -1) : strverscmp(a->text, b->text);
 }
 
-bool check_job(struct findings *findings, struct job *job, char *const *paths,
-               const struct operand_options *options)
+bool check_job(struct findings *findings, struct job *job)
 {
     struct alike by_rule[COUNT(rules)] = {0};
 
     findings->job = job;
-    if (!job_load(job, paths, options, check_host, by_rule))
+    if (!job_read(job, check_host, by_rule))
         return false;
     for (size_t i = 0; i < COUNT(rules); i++) {
         findings->rule = rules[i];

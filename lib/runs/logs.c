@@ -2,14 +2,13 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include "base/folder.h"
 #include "base/memory.h"
 #include "base/message.h"
+#include "base/workers.h"
 #include "base/zone.h"
 #include "formats/convert.h"
 #include "formats/cpu/cpu_summary.h"
@@ -20,6 +19,7 @@
 
 constexpr int STAMP_SEARCH = 16384; /* bytes */
 constexpr int CLOCK_SLACK = 60;     /* seconds */
+constexpr size_t MOST_HEAD_STARTS = 8;
 
 /* Where a series is on its way to. */
 struct delivery {
@@ -95,18 +95,24 @@ static void read_again(struct input *input, int descriptor, const char *name)
     input_attach(input, dup(descriptor), strcmp(name, "-") == 0 ? "stdin" : name);
 }
 
-static bool open_log(struct operand *machine, const struct log *log, struct input *input)
+static bool is_current(const char *zone)
+{
+    const char *current = getenv("TZ");
+
+    return !zone || (current && strcmp(zone, current) == 0);
+}
+
+bool log_open(struct operand *machine, const struct log *log, struct input *input)
 {
     const char *state = facts_text(&machine->facts, "state"),
-               *zone = log->file ? log->file->zone : facts_text(&machine->facts, "zone"),
-               *current = getenv("TZ");
+               *zone = log->file ? log->file->zone : facts_text(&machine->facts, "zone");
 
     if (log->copy)
         read_again(input, log->copy, log->path);
     else if (!input_open_noted(input, log->path, log->file ? &machine->repeated_notes : NULL))
         return false;
     input->growing |= state && strcmp(state, "finished") != 0;
-    if (zone && (!current || strcmp(zone, current) != 0))
+    if (!is_current(zone))
         zone_set(zone);
     return true;
 }
@@ -207,7 +213,8 @@ static struct content identify(struct operand *machine, const struct log *log, s
         if (!(is_stamped && is_ours) && !fits_run(machine, *log, *settings, is_stamped))
             content.type = CONTENT_UNKNOWN;
     }
-    if (content.family == FAMILY_GPU && log->kind && log->is_fixed && !log->is_spare)
+    if (content.family == FAMILY_GPU && log->kind && log->is_fixed && !log->is_spare &&
+        machine->has_command)
         run_gpus_find(&machine->facts, input, machine->gpu_users);
     /* PARSED_sys_util has no date. It gets a day that pictures do not show. */
     if (content.dialect == &parsed_sys_util_dialect && !settings->time.has_start)
@@ -251,8 +258,9 @@ static void describe(const struct delivery *delivery, struct series_reader *read
         set_bounds(reader, &machine->facts, strcmp(log->name, "memory") == 0);
     machine->subjects_read |= log->is_spare ? 0 : bit;
     reader->origin = (struct origin){
-        .name = machine->type == OPERAND_RUN ? log->name
-                                             : basename(log->file ? log->file->name : log->path),
+        .name = machine->type == OPERAND_RUN || machine->options.numbering
+                    ? log->name
+                    : basename(log->file ? log->file->name : log->path),
         .facts = &machine->facts,
         .is_known = reader->subject && (is_ours || delivery->is_raw),
     };
@@ -305,6 +313,49 @@ static bool deliver_converted(struct delivery *delivery, struct input *log,
     return input_close(&input) && ok;
 }
 
+/* A filter that runs before its series is asked for, until its pipe is full. */
+struct head_start {
+    const struct log *log;
+    struct input input;
+    struct filter_settings settings;
+    bool chosen_cpus[MOST_CPUS];
+    struct conversion conversion;
+};
+
+/* A host's log of CPUs is most of its bytes, and gives a short series. */
+static void give_head_start(struct operand *host)
+{
+    const struct log *log = host->logs;
+
+    if (host->type != OPERAND_RUN || host->head_start || host->options.each_cpu ||
+        host->options.subjects || !host->log_count || !log->is_fixed || log->copy ||
+        strcmp(log->name, "cpu") != 0)
+        return;
+    struct head_start *early = memory_new(1, sizeof *early);
+
+    early->log = log;
+    early->settings = log_settings(host, log);
+    if (early->settings.chosen_cpus)
+        early->settings.chosen_cpus =
+            memcpy(early->chosen_cpus, early->settings.chosen_cpus, sizeof early->chosen_cpus);
+    if (log_open(host, log, &early->input) && detect_content(&early->input).type == CONTENT_LOG) {
+        identify(host, log, &early->input, &early->settings);
+        conversion_start(&early->conversion, &early->input, &early->settings);
+        host->head_start = early;
+    } else {
+        input_close(&early->input);
+        free(early);
+    }
+}
+
+static bool end_head_start(struct operand *host)
+{
+    AUTO_FREE struct head_start *early = host->head_start;
+
+    host->head_start = NULL;
+    return !early || settle(host, conversion_end(&early->conversion));
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): fits_run calls it once more. */
 bool log_read(struct operand *machine, const struct log *log, struct filter_settings *settings,
               series_consumer *consume, void *context)
@@ -312,7 +363,13 @@ bool log_read(struct operand *machine, const struct log *log, struct filter_sett
     struct delivery delivery = {machine, log, consume, .context = context};
     struct input input;
 
-    if (!open_log(machine, log, &input))
+    if (machine->head_start && machine->head_start->log == log) {
+        delivery.is_raw = true;
+        deliver(&delivery, &machine->head_start->conversion.series, NULL);
+        return end_head_start(machine);
+    }
+
+    if (!log_open(machine, log, &input))
         return settle(machine, false);
     struct content content = identify(machine, log, &input, settings);
 
@@ -325,25 +382,6 @@ bool log_read(struct operand *machine, const struct log *log, struct filter_sett
     return settle(machine, input_close(&input) && !(settings->strict && input.damaged));
 }
 
-/* The name of a program, at the end of a row, may be that of the command. It becomes a number that
- * is the same in all logs, and another each time. */
-static void write_redacted_row(struct output *output, struct text line)
-{
-    const char *tab = memrchr(line.at, '\t', line.length);
-    struct text name =
-        tab && is_digit(*line.at) ? text_between(tab + 1, text_end(line)) : (struct text){0};
-    bool is_worker = name.length && text_ends(name, WORKER_SUFFIX);
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel's random bytes, which forks share. */
-    uLong salt = crc32(0, (const Bytef *)getauxval(AT_RANDOM), 16);
-    size_t length = name.length - (is_worker ? strlen(WORKER_SUFFIX) : 0);
-
-    output_text(output, (struct text){line.at, line.length - name.length});
-    if (name.length)
-        output_format(output, "program %06lx%s",
-                      crc32(salt, (const Bytef *)name.at, (uInt)length) & 0xffffff,
-                      is_worker ? WORKER_SUFFIX : "");
-}
-
 static bool write_series(struct operand *machine, const struct log *log, struct input *input,
                          struct filter_settings *settings, int descriptor)
 {
@@ -352,16 +390,9 @@ static bool write_series(struct operand *machine, const struct log *log, struct 
 
     if (content.type == CONTENT_LOG)
         return convert_log(input, settings, descriptor);
-    /* A series of the user's could have any text in it, which cannot be redacted. */
-    bool is_copied = content.type == CONTENT_SERIES &&
-                     (log->is_fixed || log->is_marks || !machine->options.numbering);
-
-    bool names_programs =
-        machine->options.numbering && text_among(text_of(log->name), "programs|waits");
-
     output_open(&output, descriptor);
-    for (struct text line; is_copied && input_line(input, &line);) {
-        (names_programs ? write_redacted_row : output_text)(&output, line);
+    for (struct text line; content.type == CONTENT_SERIES && input_line(input, &line);) {
+        output_text(&output, line);
         output_text(&output, text_of(input->cut ? "" : "\n"));
     }
     bool ok = input_close(input);
@@ -374,7 +405,7 @@ bool log_write(struct operand *machine, const struct log *log, struct filter_set
 {
     struct input input;
 
-    return settle(machine, open_log(machine, log, &input) &&
+    return settle(machine, log_open(machine, log, &input) &&
                                write_series(machine, log, &input, settings, descriptor));
 }
 
@@ -396,14 +427,36 @@ bool logs_read_machine(struct operand *machine, series_consumer *consume, void *
     return ok;
 }
 
+void logs_visit_hosts(struct operand *job, void (*visit)(struct operand *host, void *context),
+                      void *context)
+{
+    size_t at_once = workers_count() < MOST_HEAD_STARTS ? workers_count() : MOST_HEAD_STARTS;
+
+    for (size_t i = 0; i < job->host_count; i++) {
+        /* The zone is the process's, and must not change under a filter. */
+        for (size_t next = i; next < i + at_once && next < job->host_count &&
+                              is_current(facts_text(&job->hosts[next].facts, "zone"));
+             next++)
+            give_head_start(&job->hosts[next]);
+        visit(&job->hosts[i], context);
+        end_head_start(&job->hosts[i]);
+        job->is_partial |= job->hosts[i].is_partial;
+    }
+}
+
+static void read_host(struct operand *host, void *context)
+{
+    const struct delivery *delivery = context;
+
+    logs_read_machine(host, delivery->consume, delivery->context);
+}
+
 bool logs_read(struct operand *operand, series_consumer *consume, void *context)
 {
     bool ok = logs_read_machine(operand, consume, context);
 
-    for (size_t i = 0; i < operand->host_count; i++) {
-        ok &= logs_read_machine(&operand->hosts[i], consume, context);
-        operand->is_partial |= operand->hosts[i].is_partial;
-    }
+    logs_visit_hosts(operand, read_host,
+                     &(struct delivery){.consume = consume, .context = context});
     return ok;
 }
 
@@ -419,7 +472,7 @@ static bool keep(struct operand *machine, struct log *log)
     bool ok = true;
 
     settings.summary = machine->is_kept = true;
-    if (!open_log(machine, log, &input))
+    if (!log_open(machine, log, &input))
         return settle(machine, false);
     if ((log->is_spare = facts_recognise(&input)))
         facts_read(&machine->facts, &input);

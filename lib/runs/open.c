@@ -47,3 +47,10 @@ bool operand_open(struct operand *operand, char *const *paths,
     }
     return (is_pile && !has_run ? operand_open_pile : operand_open_files)(operand, paths, options);
 }
+
+bool operand_open_run_or_pile(struct operand *operand, char *const *paths,
+                              const struct operand_options *options)
+{
+    return (!paths[1] && is_run(paths[0]) ? operand_open_run : operand_open_pile)(operand, paths,
+                                                                                  options);
+}

@@ -8,3 +8,7 @@
  * and reported, if that fails. The operand must be closed either way. */
 bool operand_open(struct operand *operand, char *const *paths,
                   const struct operand_options *options, bool as_a_whole);
+
+/* Opens a run as that, and anything else as a pile. */
+bool operand_open_run_or_pile(struct operand *operand, char *const *paths,
+                              const struct operand_options *options);

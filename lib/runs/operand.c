@@ -214,6 +214,7 @@ static bool add_run(struct operand *whole, struct operand *machine, char *const 
         double from = facts_latest(&machine->facts) - whole->options.last;
         bool cuts = whole->options.last > 0 && !(from <= facts_number(&machine->facts, "start"));
 
+        machine->has_command = facts_text(&machine->facts, "command");
         facts_set_number(&machine->facts, "from", cuts ? from : NAN, 6);
         machine->machine = operand_keep(machine, run_files_path(&files, "machine"));
         operand_sort_logs(machine);

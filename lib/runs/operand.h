@@ -67,14 +67,16 @@ struct log {
 struct operand {
     struct operand_options options;
     enum { OPERAND_FILES, OPERAND_FOLDER, OPERAND_PILE, OPERAND_RUN } type;
-    bool is_partial; /* some of a folder could not be read, which has been reported */
-    bool is_kept;    /* by logs_keep, after which named files make a folder of series */
+    bool is_partial;  /* some of a folder could not be read, which has been reported */
+    bool is_kept;     /* by logs_keep, after which named files make a folder of series */
+    bool has_command; /* or else the run is of a machine, and has all its GPUs */
     struct facts facts;
     struct log *logs; /* of one machine and its ranks, in the order of their subjects */
     size_t log_count;
     struct operand *hosts; /* of a job */
     size_t host_count;
-    const char *host; /* the name of one of those */
+    struct head_start *head_start; /* of one of those: see logs_visit_hosts */
+    const char *host;              /* the name of one of those */
 
     /* Of a run: the stamped output, the text on the machine, and the profiles of all ranks. */
     const char *output, *errors, *machine;

@@ -77,8 +77,8 @@ void run_gpus_find(struct facts *facts, struct input *log, const uint8_t *users)
     size_t count = 0;
     bool any_has_job = false, all = true;
 
-    /* Earlier formats do not say what the job was given, and a run of the machine has all. */
-    if (facts_number(facts, "format") < 2 || !facts_text(facts, "command"))
+    /* Earlier formats do not say what the job was given. */
+    if (facts_number(facts, "format") < 2)
         return;
     AUTO_FREE struct gpu *gpus = list_gpus(log, users, &count);
     bool trusted = list && read_list(gpus, count, list);

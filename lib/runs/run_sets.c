@@ -12,6 +12,13 @@ static char **list_repeats(const char *path)
     return is_filled_file(facts) && is_folder(folder) ? folder_list(folder) : NULL;
 }
 
+bool holds_runs(char *path)
+{
+    AUTO_FREE char **runs = runs_in(path);
+
+    return *runs;
+}
+
 bool is_folder_of_runs(char *path)
 {
     AUTO_FREE char **runs = runs_in(path), **repeats = list_repeats(path);

@@ -7,6 +7,9 @@
  * with the last run's own at the end; else the operand alone. */
 struct names runs_of_operand(char *path);
 
+/* Whether it is a run, or a folder of runs. */
+bool holds_runs(char *path);
+
 /* Whether it is a folder of runs, or holds the series of one. */
 bool is_folder_of_runs(char *path);
 

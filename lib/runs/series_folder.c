@@ -10,6 +10,7 @@
 #include "base/message.h"
 #include "base/workers.h"
 #include "runs/logs.h"
+#include "runs/redact.h"
 #include "runs/run_output.h"
 #include "runs/run_routines.h"
 
@@ -161,13 +162,13 @@ static bool make_folder(char *folder)
 
 bool series_folder_write(struct operand *run, char *folder)
 {
-    bool redacts = run->options.numbering, ok = true;
+    bool ok = true;
 
     if (!make_folder(folder))
         return false;
+    operand_redact(run);
     for (size_t i = 0; i < run->host_count && ok; i++) {
-        AUTO_FREE char *path = redacts ? memory_format("%s/hosts/host%zu", folder, i + 1)
-                                       : memory_format("%s/hosts/%s", folder, run->hosts[i].host);
+        AUTO_FREE char *path = memory_format("%s/hosts/%s", folder, run->hosts[i].host);
 
         if ((ok = make_folder(path)))
             workers_start(write_host, &(struct task){&run->hosts[i], path, NULL});
@@ -178,7 +179,7 @@ bool series_folder_write(struct operand *run, char *folder)
         ok = make_folder(path) && write_host(&(struct task){&run->apart[i], path, NULL});
     }
     /* The page quotes this file, which as a link could be any of the user's own. */
-    if (run->machine && !redacts && !is_link(run->machine))
+    if (run->machine && !is_link(run->machine))
         link_to(run->machine, folder, "machine.txt");
     run_output_read(run);
     ok &= !run->profile_count || write_routines(run, folder);

@@ -67,9 +67,12 @@ static int compare_marks(const void *left, const void *right)
  * a thousand processes. */
 static void sort_in(struct marks *marks, size_t old)
 {
-    size_t added = marks->count - old;
+    size_t added = marks->count - old, sorted = old ? old : 1;
 
-    if (!added)
+    while (sorted < marks->count &&
+           compare_marks(&marks->all[sorted - 1], &marks->all[sorted]) <= 0)
+        sorted++;
+    if (sorted >= marks->count)
         return;
     AUTO_FREE struct mark *news = memory_new(added, sizeof *news);
     struct mark *all = marks->all;

@@ -444,6 +444,8 @@ bool series_next(struct series_reader *reader)
                              reader->columns[row->bad_cell - 1].name, TEXT_SHOWN(line));
             reader->line = line.at;
             reader->fields = row->fields;
+            if (reader->on_row)
+                reader->on_row(reader->row_context);
             return true;
         }
         if (row->kind != ROW_IGNORED)

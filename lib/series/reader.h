@@ -54,6 +54,9 @@ struct series_reader {
     const char *line;
     const union series_field *fields;
 
+    void (*on_row)(void *context); /* or NULL; see series/listener.h */
+    void *row_context;
+
     struct input *input;
     bool takes_any; /* see series_read_any_table */
     char separator;

@@ -2,9 +2,9 @@
 
 #include <math.h>
 #include <unistd.h>
-#include <yajl/yajl_gen.h>
 
 #include "base/command.h"
+#include "base/json.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/stamp.h"
@@ -103,43 +103,24 @@ static void write_tsv(const struct table *table, struct output *output)
     }
 }
 
-static void print_json(void *output, const char *bytes, size_t length)
-{
-    output_text(output, (struct text){bytes, length});
-}
-
-static void add_json_string(yajl_gen json, const char *text)
-{
-    AUTO_FREE char *clean = utf8_clean(text);
-
-    yajl_gen_string(json, (const unsigned char *)clean, strlen(clean));
-}
-
 static void write_json(const struct table *table, struct output *output)
 {
-    yajl_gen json = yajl_gen_alloc(NULL);
+    output_text(output, text_of("["));
+    for (size_t i = 0; i < table_row_count(table) * table->column_count; i++) {
+        const struct table_cell *cell = &table->cells[i];
+        size_t column = i % table->column_count;
 
-    yajl_gen_config(json, yajl_gen_print_callback, print_json, output);
-    yajl_gen_array_open(json);
-    for (size_t row = 0; row < table_row_count(table); row++) {
-        yajl_gen_map_open(json);
-        for (size_t column = 0; column < table->column_count; column++) {
-            const struct table_cell *cell = table_at(table, row, column);
-
-            add_json_string(json, table->names[column]);
-            if (!cell->text)
-                yajl_gen_null(json);
-            else if (cell->is_number)
-                yajl_gen_number(json, cell->text, strlen(cell->text));
-            else
-                add_json_string(json, cell->text);
-        }
-        yajl_gen_map_close(json);
-        output_text(output, text_of("\n"));
+        output_text(output, text_of(column ? "," : i ? ",{" : "{"));
+        json_write_string(output, table->names[column]);
+        output_text(output, text_of(":"));
+        if (cell->text && !cell->is_number)
+            json_write_string(output, cell->text);
+        else
+            output_text(output, text_of(cell->text ? cell->text : "null"));
+        if (column + 1 == table->column_count)
+            output_text(output, text_of("}\n"));
     }
-    yajl_gen_array_close(json);
-    output_text(output, text_of("\n"));
-    yajl_gen_free(json);
+    output_text(output, text_of("]\n"));
 }
 
 struct text_column {
@@ -181,6 +162,16 @@ static void write_text(const struct table *table, struct output *output)
 void table_write(const struct table *table, struct output *output, enum table_form form)
 {
     (form == TABLE_TSV ? write_tsv : form == TABLE_JSON ? write_json : write_text)(table, output);
+}
+
+static void write_as_tsv(struct output *output, const void *table)
+{
+    write_tsv(table, output);
+}
+
+char *table_compose(const struct table *table)
+{
+    return output_compose(write_as_tsv, table);
 }
 
 bool table_print(const struct table *table, enum table_form form)

@@ -66,6 +66,9 @@ static inline const struct table_cell *table_at(const struct table *table, size_
  * what is missing. Text is in aligned columns. */
 void table_write(const struct table *table, struct output *output, enum table_form form);
 
+/* Returns the TSV as a new string. */
+char *table_compose(const struct table *table);
+
 /* Writes to stdout, and closes that. False, and reported, if it fails. */
 bool table_print(const struct table *table, enum table_form form);
 

@@ -186,7 +186,7 @@ static void fuzz_analysis(struct text bytes)
     for (struct text file; count + 1 < COUNT(paths) && text_split(&bytes, '\f', &file); count++)
         paths[count] = memory_format("/proc/self/fd/%d", descriptors[count] = file_of(file));
     output_open(&output, open("/dev/null", O_WRONLY));
-    if (count && check_job(&findings, &job, paths, &options)) {
+    if (count && job_open(&job, paths, &options) && check_job(&findings, &job)) {
         struct trials trials = {0};
         struct report report = {.job = &job,
                                 .findings = &findings,

@@ -1,5 +1,6 @@
 #include "plot/data/load.h"
 
+#include "base/memory.h"
 #include "plot/data/budget.h"
 #include "plot/data/by_name.h"
 
@@ -118,34 +119,69 @@ static void load_live(struct series_reader *reader, struct loader *loader)
     router_close(&router);
 }
 
+/* A series that is being loaded. */
+struct loading {
+    struct router router;
+    bool has_window;
+    struct window window;
+    struct by_name *groups; /* or NULL */
+};
+
+static bool open_series(struct series_reader *reader, void *context)
+{
+    struct loader *loader = context;
+
+    loader->loading = memory_new(1, sizeof *loader->loading);
+    return open_router(&loader->loading->router, reader, loader);
+}
+
+RARE static void take_first_row(struct loader *loader)
+{
+    struct loading *loading = loader->loading;
+
+    loading->has_window = true;
+    loading->window = open_window(loader, loading->router.reader->time);
+    loading->groups = loader->adds_up_names ? by_name_open(&loading->router) : NULL;
+}
+
+static void take_row(void *context)
+{
+    struct loader *loader = context;
+    struct loading *loading = loader->loading;
+    int64_t time = loading->router.reader->time;
+
+    if (!loading->has_window)
+        take_first_row(loader);
+    if (!loading->groups)
+        add_row(loader->dataset, &loading->router, loading->window);
+    else if (time >= loading->window.from && time <= loading->window.to)
+        by_name_add_row(loading->groups, time);
+}
+
+static void close_series(void *context)
+{
+    struct loader *loader = context;
+    AUTO_FREE struct loading *loading = loader->loading;
+
+    by_name_close(loading->groups);
+    router_close(&loading->router);
+}
+
+struct series_listener load_listener(struct loader *loader)
+{
+    return (struct series_listener){open_series, take_row, close_series, loader};
+}
+
 void load_series(struct series_reader *reader, void *context)
 {
-    struct loader *loader = context, *also = loader->also;
-    struct router router, second;
+    struct loader *loader = context;
 
-    if (loader->live) {
+    if (loader->live)
         load_live(reader, loader);
-        return;
-    }
-    bool is_wanted = open_router(&router, reader, loader);
-    bool is_also_wanted = also && open_router(&second, reader, also);
-
-    if ((is_wanted || is_also_wanted) && series_next(reader)) {
-        struct window window = open_window(loader, reader->time);
-        struct window second_window = is_also_wanted ? open_window(also, reader->time) : window;
-        struct by_name *groups = loader->adds_up_names && is_wanted ? by_name_open(&router) : NULL;
-
-        do {
-            if (!groups)
-                add_row(loader->dataset, &router, window);
-            else if (reader->time >= window.from && reader->time <= window.to)
-                by_name_add_row(groups, reader->time);
-            if (is_also_wanted)
-                add_row(also->dataset, &second, second_window);
-        } while (series_next(reader));
-        by_name_close(groups);
-    }
-    router_close(&router);
-    if (also)
-        router_close(&second);
+    else
+        series_share(
+            reader,
+            &(struct series_listeners){{load_listener(loader), load_listener(loader->also)},
+                                       loader->also ? 2 : 1},
+            NULL, NULL);
 }

@@ -5,6 +5,7 @@
 
 #include "base/input.h"
 #include "plot/data/dataset.h"
+#include "series/listener.h"
 #include "series/router.h"
 
 /* What the readers of live input share with the one who draws it meanwhile. */
@@ -20,10 +21,14 @@ struct loader {
     struct live *live;   /* or NULL */
     struct loader *also; /* a second one that gets the same rows, or NULL */
     bool adds_up_names;  /* the series is of a process tree, and is drawn by name */
+    struct loading *loading;
 };
 
 /* Reads a series, or marks, for the loader that is its context. */
 series_consumer load_series;
+
+/* Likewise, beside other consumers. The loader has no `live` and no `also`. */
+struct series_listener load_listener(struct loader *loader);
 
 /* Whether a series that has just been opened is shown as spans: it is of marks, and no -y asks for
  * its columns. */

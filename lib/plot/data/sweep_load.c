@@ -151,14 +151,19 @@ static void load_table(struct series_reader *reader, void *context)
         load_series(reader, &(struct loader){.dataset = loader->dataset});
 }
 
+bool sweep_load_input(struct dataset *dataset, struct request *request, struct input *input)
+{
+    series_read_any_table(input, load_table, &(struct sweep_loader){dataset, request});
+    return input_close(input) && !(request->strict && input->damaged);
+}
+
 bool sweep_load(struct dataset *dataset, struct request *request)
 {
     FOR_EACH (file, request->files, request->file_count) {
         struct input input;
 
         input_open(&input, file->path);
-        series_read_any_table(&input, load_table, &(struct sweep_loader){dataset, request});
-        if (!input_close(&input) || (request->strict && input.damaged))
+        if (!sweep_load_input(dataset, request, &input))
             return false;
     }
     return dataset_finish(dataset);

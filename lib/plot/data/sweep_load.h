@@ -10,3 +10,6 @@ constexpr char IDEAL_PREFIX[] = "ideal_";
 /* Reads the files of the dataset's request, in which it settles `against` and adds the ideals of
  * the chosen columns. False, and reported, if that fails. */
 bool sweep_load(struct dataset *dataset, struct request *request);
+
+/* Reads one table and closes it. The caller finishes the dataset. */
+bool sweep_load_input(struct dataset *dataset, struct request *request, struct input *input);

@@ -10,24 +10,11 @@
 #include "base/memory.h"
 #include "base/zone.h"
 #include "formats/convert.h"
+#include "runs/results.h"
 #include "runs/run_files.h"
 
 constexpr int MOST_FILES = 20000;
 constexpr int MOST_DEPTH = 8;
-
-/* Whether telemetry_report.sh or telemetry_plots.sh may have left it. */
-static bool is_result(const char *folder, const char *path)
-{
-    struct text name = text_of(basename(path)), parent = text_of(basename(folder));
-    struct text stem = {name.at, strcspn(name.at, ".")};
-
-    if (text_is(parent, "tables"))
-        return text_among(stem, "breakdown|comparison|findings|gpus|hosts|logs|metrics|phases|"
-                                "programs|ranks|routines|runs|statistics|study|summary");
-    if (text_is(parent, "plots"))
-        return text_starts(name, "PLOT_");
-    return text_is(name, "report.html");
-}
 
 /* Sets a file's settings by an option. False if its value is wrong. */
 static bool apply(const struct pile_option *option, struct pile_file *file)

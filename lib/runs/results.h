@@ -1,0 +1,16 @@
+/* The files that reports and plots leave in a folder, among the logs. */
+#pragma once
+
+/* Whether a file in a folder may be one of them. */
+bool is_result(const char *folder, const char *path);
+
+/* Among someone's own logs, only what an earlier report has left may be replaced. False, and
+ * reported, if the folder has another page or other tables. */
+bool results_are_ours(const char *folder);
+
+/* Makes the folder and its tables/, and removes the results of an earlier report. False, and
+ * reported, if nothing can be written there. */
+bool results_clear(const char *folder);
+
+/* How every page of ours begins. */
+#define PAGE_START "<!DOCTYPE html>\n<html lang=en><meta charset=utf-8>\n"
