@@ -22,7 +22,7 @@ static const double least_waiting = 0.03;
 static const double few_faults = 500, few_bytes = 1e7;
 
 /* The kernel divides CPU time by the ticks that fall in either part. With none, the share holds. */
-static double update_system_share(struct member *member)
+static void update_system_share(struct member *member)
 {
     struct member_activity *activity = &member->activity;
     const struct process *process = &member->process;
@@ -38,7 +38,6 @@ static double update_system_share(struct member *member)
     activity->faults = faults;
     activity->bytes = bytes;
     activity->system_share = all > 0 ? system / all : activity->system_share;
-    return activity->system_share;
 }
 
 /* Returns the member's CPU seconds in the interval. */
@@ -47,9 +46,9 @@ static double measure_member(struct breakdown *breakdown, struct member *member,
     struct member_activity *activity = &member->activity;
     const struct process *process = &member->process;
     double cpu = process->row.values[VALUE_CPU] - activity->cpu;
-    double system_share = update_system_share(member);
     bool is_busy = cpu * NANOS > least_work * (double)(process->read_at - breakdown->last);
 
+    update_system_share(member);
     /* Most processes end before their libraries can matter. */
     if (is_busy && activity->cpu > 0 && may_list) {
         int64_t before = clock_used();
@@ -57,10 +56,10 @@ static double measure_member(struct breakdown *breakdown, struct member *member,
         if (libraries_update(&member->libraries, process))
             budget_charge(&breakdown->listings, clock_used() - before);
     }
-    int refusal = process->ended ? 0 : spin_update(member, system_share);
+    int refusal = process->ended ? 0 : spin_update(member);
 
     breakdown->refusal = refusal ? refusal : breakdown->refusal;
-    thread_states_measure(member, breakdown->last, system_share);
+    thread_states_measure(member, breakdown->last);
     breakdown->reaped += larger(process->reaped[VALUE_CPU] - activity->reaped, 0);
     breakdown->reaped_system += process->ticks.reaped_system - activity->ticks.reaped_system;
     activity->reaped = larger(process->reaped[VALUE_CPU], 0);
@@ -117,7 +116,7 @@ static void add_unread_threads(struct shares *shares, struct member *member, dou
     }
     if (cores < least_work_of_parent)
         return;
-    spin_divide(member, false, cores, member->activity.system_share, states);
+    spin_divide(member, false, cores, states);
     for (enum state state = 0; state < STATE_CORE; state++)
         shares->states[state] += states[state];
     shares->threads += cores;

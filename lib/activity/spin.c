@@ -32,7 +32,7 @@ struct sample {
 
 struct tally {
     const struct member *member;
-    double period, system_share;
+    double period;
     double seconds[LIBRARY_SYSTEM], returns[LIBRARY_SYSTEM], kernel;
     bool is_dear; /* a thread that may spin switches too often to be sampled */
 };
@@ -61,7 +61,7 @@ static void take_sample(const struct perf_event_header *header, void *context)
 
     if (library == LIBRARY_SYSTEM) {
         library = find_caller(libraries, sample);
-        if (tally->system_share > 0.02 &&
+        if (tally->member->activity.system_share > 0.02 &&
             libraries_follows_call(libraries, tally->member->process.pid, sample->address))
             tally->returns[library] += tally->period;
     }
@@ -113,7 +113,7 @@ static int follow_thread(struct tally *tally, struct thread *thread, int rate, i
 
     if (activity->samples.page) {
         tally->period = activity->period;
-        tally->kernel += run * tally->system_share;
+        tally->kernel += run * tally->member->activity.system_share;
         ring_drain(&activity->samples, take_sample, tally);
         fit_period(activity, rate, seconds);
     }
@@ -138,12 +138,12 @@ static void remember_returns(struct member_spin *spin, const struct tally *tally
 }
 
 /* Follows the main thread, or the others. */
-static int follow(struct member *member, bool of_main, double system_share)
+static int follow(struct member *member, bool of_main)
 {
     struct threads *threads = &member->threads;
     struct member_spin *spin = &member->activity.spins[of_main];
     int rate = of_main ? MAIN_RATE : OTHERS_RATE, room = MOST_OTHERS, error = 0;
-    struct tally tally = {member, .system_share = system_share};
+    struct tally tally = {.member = member};
     double all = 0;
 
     for (size_t i = !of_main; i <= (of_main ? 0 : threads->count) && !error; i++)
@@ -157,7 +157,7 @@ static int follow(struct member *member, bool of_main, double system_share)
     return error;
 }
 
-int spin_update(struct member *member, double system_share)
+int spin_update(struct member *member)
 {
     if (!may_spin(member)) {
         /* It may have called exec. */
@@ -165,8 +165,7 @@ int spin_update(struct member *member, double system_share)
         memset(member->activity.spins, 0, sizeof member->activity.spins);
         return 0;
     }
-    int error = follow(member, true, system_share),
-        others_error = follow(member, false, system_share);
+    int error = follow(member, true), others_error = follow(member, false);
 
     return error ? error : others_error;
 }
@@ -181,13 +180,12 @@ static bool is_kernel_of_mpi(const struct member *member, const struct member_sp
            spin->mpi >= (member->activity.has_faults ? 0.95 : 0.02) * spin->user;
 }
 
-void spin_divide(const struct member *member, bool of_main, double busy, double system_share,
-                 float shares[STATES])
+void spin_divide(const struct member *member, bool of_main, double busy, float shares[STATES])
 {
     static const enum state states[] = {
         [LIBRARY_MPI] = STATE_MPI, [LIBRARY_OPENMP] = STATE_OPENMP, [LIBRARY_GPU] = STATE_GPU};
     const struct member_spin *spin = &member->activity.spins[of_main];
-    double kernel = busy * system_share, user = busy - kernel, returns = 0;
+    double kernel = busy * member->activity.system_share, user = busy - kernel, returns = 0;
     double own_user = user, own_kernel = kernel;
 
     for (int i = 0; i < LIBRARY_SYSTEM; i++)

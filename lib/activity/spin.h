@@ -5,9 +5,8 @@
 #include "process/tree.h"
 
 /* After each tree_sample: takes the samples of a member's threads, and starts or stops sampling
- * them. `system_share` of its CPU time is in the kernel. Returns the errno of a refusal, or 0. */
-int spin_update(struct member *member, double system_share);
+ * them. Returns the errno of a refusal, or 0. */
+int spin_update(struct member *member);
 
 /* Adds to `shares` the states in which a thread of the member has been for `busy` of its time. */
-void spin_divide(const struct member *member, bool of_main, double busy, double system_share,
-                 float shares[STATES]);
+void spin_divide(const struct member *member, bool of_main, double busy, float shares[STATES]);

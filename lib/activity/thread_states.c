@@ -61,8 +61,7 @@ static double find_waiting(struct thread *thread, double seconds, double run, do
 }
 
 /* Returns whether the thread's wait was looked up. */
-static bool measure(struct member *member, struct thread *thread, int64_t last, double system_share,
-                    bool may_observe)
+static bool measure(struct member *member, struct thread *thread, int64_t last, bool may_observe)
 {
     struct thread_activity *activity = &thread->activity;
     const struct thread_times now = thread->times, before = activity->before;
@@ -82,7 +81,7 @@ static bool measure(struct member *member, struct thread *thread, int64_t last, 
     bool is_seen = observes ? wait_observe(member->process.pid, thread) : !has_run;
 
     memset(activity->shares, 0, sizeof activity->shares);
-    spin_divide(member, is_main, run / whole, system_share, activity->shares);
+    spin_divide(member, is_main, run / whole, activity->shares);
     activity->shares[STATE_CORE] = (float)(delay / whole);
     divide_waiting(activity, waiting / whole, has_run, is_seen);
     activity->weight =
@@ -114,7 +113,7 @@ static void pass_on_mpi(const struct thread *main, struct thread_activity *activ
     activity->mpi_owed = fminf(owed, 1);
 }
 
-void thread_states_measure(struct member *member, int64_t last, double system_share)
+void thread_states_measure(struct member *member, int64_t last)
 {
     struct threads *threads = &member->threads;
     int observed = 0;
@@ -133,7 +132,7 @@ void thread_states_measure(struct member *member, int64_t last, double system_sh
             thread->activity.wait = WAIT_DISK;
         else if (observed >= MOST_OBSERVED)
             thread->activity.wait = usual == WAIT_DISK ? WAIT_OTHER : usual;
-        observed += measure(member, thread, last, system_share, observed < MOST_OBSERVED);
+        observed += measure(member, thread, last, observed < MOST_OBSERVED);
         pass_on_mpi(&threads->main, &thread->activity);
     }
 }

@@ -5,8 +5,8 @@
 #include "process/tree.h"
 
 /* Sets the shares of a member's threads for the time since the sample at `last`, a steady time or
- * 0. `system_share` of its CPU time was in the kernel. */
-void thread_states_measure(struct member *member, int64_t last, double system_share);
+ * 0. */
+void thread_states_measure(struct member *member, int64_t last);
 
 /* Between samples: notes what a thread waits for, if it does. */
 void thread_states_probe(const struct member *member, struct thread *thread);

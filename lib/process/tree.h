@@ -30,7 +30,7 @@ struct member_activity {
     double cpu, reaped, faults, bytes;
     double logged_bytes; /* those of its last row as a rank */
 
-    double system_share;     /* of its CPU time, lately */
+    double system_share;     /* the part of its recent CPU time that was in the kernel */
     bool has_faults, has_io; /* enough to account for that */
     long rank;               /* or -1 */
     bool knows_rank;
