@@ -28,11 +28,6 @@
 /* The kernel counts CPU time in ticks of 10 ms. */
 #define SHORTEST_SAMPLE MILLISECONDS(50)
 
-static struct collector *end_of(const struct collectors *collectors)
-{
-    return collectors->all + collectors->count;
-}
-
 static off_t size_of(const struct collector *collector)
 {
     struct stat status;
@@ -96,7 +91,7 @@ static void start(struct collector *collector, struct run_folder *folder, int64_
 
 void collectors_start_node(struct collectors *collectors, struct run_folder *folder, bool first)
 {
-    for (struct collector *each = collectors->all; each < end_of(collectors); each++) {
+    FOR_EACH (each, collectors->all, collectors->count) {
         bool is_wanted = !each->is_cut && (first || run_folder_has(folder, each->kind));
 
         if (each->role == COLLECTOR_STEADY ? is_wanted : first && each->role == COLLECTOR_ONCE)
@@ -109,14 +104,14 @@ void collectors_start_node(struct collectors *collectors, struct run_folder *fol
 void collectors_end_fine(struct collectors *collectors, struct run_folder *folder)
 {
     collectors_stop(collectors, 1 << COLLECTOR_FINE, false);
-    for (struct collector *each = collectors->all; each < end_of(collectors); each++)
+    FOR_EACH (each, collectors->all, collectors->count)
         if (each->role == COLLECTOR_FINE && run_folder_has(folder, each->kind))
             run_folder_note_cut(folder, each->kind);
 }
 
 void collectors_start_helpers(struct collectors *collectors, struct run_folder *folder)
 {
-    for (struct collector *each = collectors->all; each < end_of(collectors); each++) {
+    FOR_EACH (each, collectors->all, collectors->count) {
         if (each->role == COLLECTOR_HELPER && !each->started) {
             each->quiet = true;
             start(each, folder, collectors->interval);
@@ -128,7 +123,7 @@ void collectors_start_beside(struct collectors *collectors, struct run_folder *f
                              bool quiet)
 {
     child_setenv_number("TRUN_JOB", job);
-    for (struct collector *each = collectors->all; each < end_of(collectors); each++) {
+    FOR_EACH (each, collectors->all, collectors->count) {
         if (each->role >= COLLECTOR_BESIDE) {
             each->quiet = quiet;
             start(each, folder, collectors->interval);
@@ -167,7 +162,7 @@ bool collectors_attached(struct collectors *collectors)
 {
     bool attached = true;
 
-    for (struct collector *each = collectors->all; each < end_of(collectors); each++) {
+    FOR_EACH (each, collectors->all, collectors->count) {
         if (each->role < COLLECTOR_BESIDE || !each->pid || has_second_line(each))
             continue;
         if (is_busy(each->pid))
@@ -208,7 +203,7 @@ static void end_collector(struct collector *collector, const char *problem)
 
 void collectors_reap(struct collectors *collectors, pid_t pid, int status)
 {
-    for (struct collector *each = collectors->all; each < end_of(collectors); each++) {
+    FOR_EACH (each, collectors->all, collectors->count) {
         if (each->pid != pid)
             continue;
         /* perf stat answers SIGALRM with a last sample, and then dies of that signal. */
@@ -227,7 +222,7 @@ bool collectors_limit_size(struct collectors *collectors, double node_room, doub
 {
     bool any = false;
 
-    for (struct collector *each = collectors->all; each < end_of(collectors); each++) {
+    FOR_EACH (each, collectors->all, collectors->count) {
         bool keeps_its_rate = each->role == COLLECTOR_STEADY &&
                               !strstr(each->command, "TRUN_INTERVAL") &&
                               !strstr(each->command, "SECONDS");
@@ -247,7 +242,7 @@ bool collectors_close_stdin(struct collectors *collectors)
 {
     bool any = false;
 
-    for (struct collector *each = collectors->all; each < end_of(collectors); each++) {
+    FOR_EACH (each, collectors->all, collectors->count) {
         if (each->role != COLLECTOR_WHOLE || !each->pid)
             continue;
         close_if_open(&each->input);
@@ -309,7 +304,7 @@ void collectors_stop(struct collectors *collectors, unsigned roles, bool gracefu
 {
     bool waiting = false;
 
-    for (struct collector *each = collectors->all; each < end_of(collectors); each++) {
+    FOR_EACH (each, collectors->all, collectors->count) {
         if (!is_among(each, roles))
             continue;
         each->size = size_of(each);
@@ -322,7 +317,7 @@ void collectors_stop(struct collectors *collectors, unsigned roles, bool gracefu
 
         clock_sleep(MILLISECONDS(2));
         waiting = false;
-        for (struct collector *each = collectors->all; each < end_of(collectors); each++) {
+        FOR_EACH (each, collectors->all, collectors->count) {
             int status;
 
             if (!is_among(each, roles))

@@ -44,8 +44,7 @@ char *forecast_describe(const struct plan *plan)
     double rate = plan->tree && (plan->command || plan->pid) ? TREE_SAMPLE * ranks / interval : 0;
     bool has_unknown = false;
 
-    for (size_t i = 0; i < plan->collectors.count; i++) {
-        const struct collector *each = &plan->collectors.all[i];
+    FOR_EACH (each, plan->collectors.all, plan->collectors.count) {
         double more = bytes_a_second(each, interval);
 
         if (each->role == COLLECTOR_ONCE || each->role == COLLECTOR_HELPER ||

@@ -59,9 +59,7 @@ char *findings_details(const struct findings *findings, const struct finding *fi
 void findings_tabulate(const struct findings *findings, struct table *table)
 {
     table_add_columns(table, "time rule duration_s lost_s phase name advice");
-    for (size_t i = 0; i < findings->count; i++) {
-        const struct finding *finding = &findings->all[i];
-
+    FOR_EACH (finding, findings->all, findings->count) {
         table_add_time(table, finding->period.start);
         table_add_text(table, finding->rule->name);
         table_add_number(table, period_seconds(finding->period), 4);
@@ -123,9 +121,7 @@ void findings_write(const struct findings *findings, struct output *output, size
 
     if (none)
         humanize_paragraph(output, "", "%s", none);
-    for (size_t i = 0; i < findings->count; i++) {
-        const struct finding *finding = &findings->all[i];
-
+    FOR_EACH (finding, findings->all, findings->count) {
         if (findings_cause_of(findings, finding) || ++count > most)
             continue;
         AUTO_FREE char *when = finding_when(finding, findings->job->whole.origin);

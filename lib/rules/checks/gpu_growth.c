@@ -3,8 +3,7 @@
 
 static void check(struct findings *findings, const struct run *run)
 {
-    for (size_t at = 0; at < run->gpu_count; at++) {
-        const struct gpu *gpu = &run->gpus[at];
+    FOR_EACH (gpu, run->gpus, run->gpu_count) {
         double total = track_highest(&gpu->tracks[METRIC_GPU_TOTAL_MIB]);
         const struct track *all = &gpu->tracks[METRIC_GPU_MIB],
                            *own = &gpu->tracks[METRIC_GPU_JOB_MIB];

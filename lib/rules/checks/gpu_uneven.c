@@ -12,9 +12,7 @@ static void check(struct findings *findings, const struct run *run)
     const struct gpu *most = NULL, *least = NULL;
     double sum = 0, count = 0;
 
-    for (size_t at = 0; at < run->gpu_count; at++) {
-        const struct gpu *gpu = &run->gpus[at];
-
+    FOR_EACH (gpu, run->gpus, run->gpu_count) {
         /* The load of one that others use too is not the job's. */
         if (!gpu->is_used || isnan(mean_util(run, gpu)) ||
             track_highest(&gpu->tracks[METRIC_GPU_OTHERS_MIB]) >= LEAST_OTHERS_MIB)

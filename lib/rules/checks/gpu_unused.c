@@ -6,9 +6,7 @@ static void check(struct findings *findings, const struct run *run)
 {
     struct gpu_group unused = {0};
 
-    for (size_t at = 0; at < run->gpu_count; at++) {
-        const struct gpu *gpu = &run->gpus[at];
-
+    FOR_EACH (gpu, run->gpus, run->gpu_count) {
         if (gpu->is_jobs && !gpu->is_used && !gpu->tracks[METRIC_GPU_OTHERS_MIB].bins &&
             episode_matters(run, run_extent(run, &gpu->tracks[METRIC_GPU_IDLE]).integral))
             gpu_group_add(&unused, gpu);

@@ -33,9 +33,7 @@ static void check(struct findings *findings, const struct run *run)
 
     if (!run->tree_count && growth.mib_per_s > 0)
         add_growth(findings, run, "The machine's memory in use", &growth);
-    for (size_t at = 0; at < run->tree_count; at++) {
-        const struct tree *tree = &run->trees[at];
-
+    FOR_EACH (tree, run->trees, run->tree_count) {
         if (!(tree->growth.mib_per_s > 0))
             continue;
         AUTO_FREE char *whose = tree->rank ? memory_format("The memory of rank %s", tree->rank)

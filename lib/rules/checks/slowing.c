@@ -74,8 +74,7 @@ static void check(struct findings *findings, const struct run *run)
     const struct marks *marks = run->marks;
     AUTO_FREE struct steps *by_name = memory_new(marks->names.count + 1, sizeof *by_name);
 
-    for (size_t i = 0; i < marks->count; i++) {
-        const struct mark *mark = &marks->all[i];
+    FOR_EACH (mark, marks->all, marks->count) {
         struct steps *steps = &by_name[mark->name];
 
         if (mark->kind != MARK_STEP || !run_shows(run, mark))

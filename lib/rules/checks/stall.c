@@ -11,9 +11,7 @@ static int64_t last_work(const struct run *run)
         bin--;
     int64_t last = run->grid.edges[bin];
 
-    for (size_t at = 0; at < run->marks->count; at++) {
-        const struct mark *mark = &run->marks->all[at];
-
+    FOR_EACH (mark, run->marks->all, run->marks->count) {
         int64_t printed = mark->kind == MARK_PHASE ? mark->start : mark->end;
 
         last = printed > last ? printed : last;
@@ -27,9 +25,7 @@ static const struct mark *overdue_step(const struct run *run, double *longest)
     const struct mark *last = NULL;
     size_t count = 0;
 
-    for (size_t at = 0; at < run->marks->count; at++) {
-        const struct mark *mark = &run->marks->all[at];
-
+    FOR_EACH (mark, run->marks->all, run->marks->count) {
         if (mark->kind == MARK_STEP) {
             *longest = fmax(*longest, period_seconds((struct period){mark->start, mark->end}));
             last = mark;
