@@ -238,6 +238,7 @@ void programs_update(struct programs *programs, struct tree *tree, int64_t since
 {
     pid_t spawner = 0;
     double most_reaped = 0;
+    bool is_old = !programs->updated_at && !tree->reaper; /* the first look at a running job */
 
     programs->largest_ended[1] = programs->largest_ended[0];
     programs->largest_ended[0].memory = 0;
@@ -251,14 +252,13 @@ void programs_update(struct programs *programs, struct tree *tree, int64_t since
         struct life *life = life_of(programs, process);
         double reaped = larger(process->reaped[VALUE_CPU], 0);
 
-        take_reading(programs, life, process, member->row.values[VALUE_MEMORY],
-                     !programs->updated_at && !tree->reaper);
+        take_reading(programs, life, process, member->row.values[VALUE_MEMORY], is_old);
         spawner = reaped - life->reaped > most_reaped ? process->pid : spawner;
         most_reaped = larger(reaped - life->reaped, most_reaped);
         life->reaped = reaped;
     }
     end_those_gone(programs, tree, since);
-    if (!programs->updated_at && !tree->reaper) {
+    if (is_old) {
         programs->tree_cpu = tree->total.values[VALUE_CPU];
         for (int i = 0; i < IO_COUNTERS; i++)
             programs->io[i] = larger(tree->total.values[VALUE_READ + i], 0);

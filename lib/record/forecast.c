@@ -56,6 +56,6 @@ char *forecast_describe(const struct plan *plan)
     }
     return memory_format("about %g MB a day%s%s%s", megabytes_a_day(rate),
                          plan->launch.name ? " on each node" : "",
-                         plan->command && !plan->no_output ? ", plus the output" : "",
+                         plan_copies_output(plan) ? ", plus the output" : "",
                          has_unknown ? ", plus your own collectors' logs" : "");
 }

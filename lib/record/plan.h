@@ -42,5 +42,10 @@ struct plan {
     const char *later;      /* the command that does as much for a job of many ranks, or NULL */
 };
 
+static inline bool plan_copies_output(const struct plan *plan)
+{
+    return plan->command && !plan->no_output;
+}
+
 /* Fills a zeroed plan from trun's command line. A wrong one ends the program. */
 void plan_of_options(struct plan *plan, char **operands);

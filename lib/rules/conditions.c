@@ -25,6 +25,11 @@ double waits_for_disk(const struct run *run, size_t bin, const void *subject)
            !(run_mean(run, METRIC_JOB_DISK_MIB_PER_S, bin) < 0.05);
 }
 
+bool has_ended_well(const struct run *run)
+{
+    return facts_number(run->facts, "status") == 0 && facts_is(run->facts, "state", "finished");
+}
+
 bool is_at_work(const struct run *run, size_t bin)
 {
     return !(run_mean(run, METRIC_JOB_CORES, bin) < 0.02 * (double)run->tree_count) ||

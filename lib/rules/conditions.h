@@ -19,6 +19,9 @@ condition waits_for_disk;
 /* Whether the job's own threads waited then, or the run is too old to tell. */
 bool is_blocked_during(const struct episode *episode, const struct run *run);
 
+/* Whether the run is finished, with exit status 0. */
+bool has_ended_well(const struct run *run);
+
 /* Whether the job uses a core, a GPU, or reads or writes in a bin; or nothing is known of that. */
 bool is_at_work(const struct run *run, size_t bin);
 

@@ -34,7 +34,7 @@ void capture_examine(struct capture *capture, struct plan *plan)
     stream_examine(err, STREAM_ERR, plan);
     if (stream_is_copied(out) && stream_is_copied(err) && stream_is_same_file(out, STDERR_FILENO))
         err->kind = STREAM_MERGED;
-    for (int i = 0; i < STREAMS && plan->command && !plan->no_output; i++)
+    for (int i = 0; i < STREAMS && plan_copies_output(plan); i++)
         *APPEND(plan->notes, plan->note_count) =
             (struct note){stream_name(i), stream_kind_name(capture->streams[i].kind)};
     if (plan->flush)
@@ -99,7 +99,7 @@ bool capture_start(struct capture *capture, struct shared_state *shared, int mes
 {
     capture->shared = shared;
     capture->messages = messages;
-    bool logs = capture->plan->command && !capture->plan->no_output && start_logger(capture);
+    bool logs = plan_copies_output(capture->plan) && start_logger(capture);
 
     for (struct stream *stream = capture->streams; stream < capture->streams + STREAMS; stream++) {
         if (!stream_is_copied(stream))

@@ -110,7 +110,7 @@ void stream_examine(struct stream *stream, int number, const struct plan *plan)
                               .copy = {-1, -1},
                               .keyboard = -1};
     /* A descriptor with FD_CLOEXEC is only supervisor_reserve_stdio's filler for a closed one. */
-    if (plan->command && !plan->no_output && fcntl(descriptor, F_GETFD) == 0 &&
+    if (plan_copies_output(plan) && fcntl(descriptor, F_GETFD) == 0 &&
         identify(descriptor, &stream->target))
         stream->kind = kind_of(stream, descriptor, plan);
 }

@@ -11,11 +11,6 @@ static const enum wait causes[] = {WAIT_STOPPED,    WAIT_DISK,      WAIT_FILE_LO
                                    WAIT_PIPE_WRITE, WAIT_NETWORK,   WAIT_LOCK,
                                    WAIT_TERMINAL,   WAIT_PIPE_READ, WAIT_OTHER};
 
-static bool has_ended_well(const struct run *run)
-{
-    return facts_number(run->facts, "status") == 0 && facts_is(run->facts, "state", "finished");
-}
-
 /* An event loop that only waits for a timer looks like one that is stuck, until it goes on. The
  * statuses from timeout(1)'s on are mostly of jobs that were ended. */
 static bool has_ended_by_itself(const struct run *run)

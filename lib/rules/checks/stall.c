@@ -57,7 +57,7 @@ static void check(struct findings *findings, const struct run *run)
     struct episode overdue = {.longest = {step ? step->end : run->period.end, run->period.end}};
 
     /* A job that has ended well was only waiting. */
-    if (facts_number(run->facts, "status") == 0 && facts_is(run->facts, "state", "finished"))
+    if (has_ended_well(run))
         return;
     if (run->tree_count && !run_find_client(run) && seconds >= findings->stall_seconds)
         findings_add(findings, run, &still, seconds,
