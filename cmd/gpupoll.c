@@ -4,7 +4,6 @@
 
 #include "base/clock.h"
 #include "base/command.h"
-#include "base/message.h"
 #include "process/proc.h"
 #include "record/gpus/gpu_poller.h"
 

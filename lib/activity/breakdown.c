@@ -2,7 +2,6 @@
 
 #include "activity/spin.h"
 #include "activity/thread_states.h"
-#include "base/memory.h"
 
 static const double share_of_busiest = 0.25;
 

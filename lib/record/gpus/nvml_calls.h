@@ -4,7 +4,7 @@
 
 typedef void *nvml_device, *nvml_sample;
 
-enum { NVML_OK = 0, NVML_NOT_FOUND = 6, NVML_TOO_SMALL = 7, NVML_LOST = 15 };
+enum { NVML_OK = 0, NVML_NOT_FOUND = 6, NVML_LOST = 15 };
 enum { NVML_SM_CLOCK = 1, NVML_MEMORY_CLOCK = 2 };
 enum { NVML_PCIE_SENT, NVML_PCIE_RECEIVED };
 enum { NVML_NVLINK_SENT_KIB = 138, NVML_NVLINK_RECEIVED_KIB = 139 };
