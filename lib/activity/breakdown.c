@@ -17,10 +17,10 @@ static const double listing_share = 0.0002; /* of a core */
 constexpr int MOST_PROBED = 4;
 static const double least_waiting = 0.03;
 
-/* So many for each second in the kernel cannot be what that second went to. */
+/* Fewer faults, or bytes of I/O, for each second in the kernel do not explain that second. */
 static const double few_faults = 500, few_bytes = 1e7;
 
-/* The kernel divides CPU time by the ticks that fall in either part. With none, the share holds. */
+/* The kernel counts user and system time in ticks. An interval with no tick keeps the old share. */
 static void update_system_share(struct member *member)
 {
     struct member_activity *activity = &member->activity;
@@ -221,7 +221,7 @@ void breakdown_update(struct breakdown *breakdown, struct tree *tree)
         busiest = larger(busiest, busiest_of(member));
         unseen -= cores;
     }
-    /* That is of processes that have ended. */
+    /* The CPU time that no member accounts for is that of processes that have ended. */
     unseen = larger(unseen, 0);
     double kernel = breakdown->reaped > 0
                         ? unseen * smaller(breakdown->reaped_system / breakdown->reaped, 1)

@@ -26,7 +26,7 @@ constexpr int MOST_RINGS = 512;
 
 struct trace_cpu {
     struct ring ring;
-    int64_t since; /* for which a thread of the job has been on it, or 0 */
+    int64_t since; /* when a thread of the job got this CPU, or 0 if none has it */
 };
 
 /* What sample_id_all puts at the end of each record. */

@@ -48,7 +48,7 @@ struct sighting {
     int looks; /* at descriptors, so far */
 };
 
-/* Of several descriptors, one of the network says most, as enum wait has it last. */
+/* Of several descriptors, the one whose wait comes last in enum wait counts. */
 static void consider(struct sighting *sighting, int descriptor, bool writes)
 {
     if (descriptor < 0 || sighting->looks++ >= MOST_DESCRIPTORS)

@@ -1,7 +1,8 @@
 /* Reads the small files of /proc and /sys.
  *
- * The sampling code of lib/process also runs inside other people's programs, in libprocmon. So it
- * never prints or exits, and ignores the locale. A number that it cannot get is NaN. */
+ * This code, and that of cgroup.c, machine.c, process.c and row.c, also runs inside other people's
+ * programs, in libprocmon. So it never prints or exits, and ignores the locale. A number that it
+ * cannot get is NaN. */
 #pragma once
 
 #include <math.h>
@@ -60,7 +61,7 @@ double proc_number(struct text word);
 
 typedef void proc_visitor(pid_t id, void *context);
 
-/* Visits the entries of a folder that are numbers. */
+/* Visits the entries of a folder that are numbers above 0. In "fd", that leaves out stdin. */
 void proc_each_entry(struct proc_file folder, proc_visitor *visit, void *context);
 
 /* Visits the numbers in a file that lists them. False if it cannot be read. */

@@ -13,8 +13,7 @@ struct activity_logs {
     struct breakdown breakdown;
     struct programs programs;
     struct output breakdown_log, programs_log, waits_log;
-    bool
-        is_rank; /* the recorder is that of one rank, so its processes are not ranks of their own */
+    bool is_rank; /* this recorder runs within one rank, so it writes no rows for ranks */
 
     int64_t waits_written; /* steady time */
     int64_t noted_interval;

@@ -9,7 +9,7 @@ enum collector_role {
     COLLECTOR_STEADY, /* samples all the time */
     COLLECTOR_FINE,   /* likewise, but only while there is a fine interval */
     COLLECTOR_ONCE,   /* writes something, and ends */
-    COLLECTOR_HELPER, /* runs in a rank while another has the node's, and is not heard */
+    COLLECTOR_HELPER, /* runs, quietly, in a rank that does not run the node's collectors */
     COLLECTOR_BESIDE, /* attaches to the job, and may end with it */
     COLLECTOR_WHOLE,  /* likewise, but writes only at its end, when its stdin has ended */
 };
@@ -21,8 +21,8 @@ struct collector {
     double bytes[3]; /* that a sample takes: in all, for each CPU and for each GPU; 0 if unknown */
     pid_t pid;       /* 0 when it does not run */
     struct run_folder *folder;
-    bool quiet;  /* rank 0 reports the errors */
-    bool is_cut; /* its log has its share of the size limit */
+    bool quiet;  /* its errors are not reported */
+    bool is_cut; /* it was killed, as its log had used up its share of the size limit */
     int log, errors;
     int input;             /* our end of its stdin, or -1 */
     int lifeline;          /* as child_start has it, or -1 */
@@ -53,14 +53,14 @@ void collectors_start_beside(struct collectors *collectors, struct run_folder *f
 /* Ends the fine ones, and notes that their logs do not cover the run. */
 void collectors_end_fine(struct collectors *collectors, struct run_folder *folder);
 
-/* Whether each of those has written a sample, or has been asleep for a while. */
+/* Whether each collector that attaches to the job has written a sample, or slept for a while. */
 bool collectors_attached(struct collectors *collectors);
 
 /* Takes note of a child that has been waited for, if it is a collector. */
 void collectors_reap(struct collectors *collectors, pid_t pid, int status);
 
-/* Kills each that cannot be slowed, if its log exceeds its room. Returns whether any still
- * runs. */
+/* Kills each collector that cannot be slowed, if its log exceeds its room. Returns whether any
+ * such collector still runs. */
 bool collectors_limit_size(struct collectors *collectors, double node_room, double rank_room);
 
 /* Kills the collectors with one of the `roles`, a mask of 1 << role, between two samples. If

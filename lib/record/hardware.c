@@ -63,7 +63,8 @@ void hardware_describe_machine(struct run_folder *folder)
     free(model);
 }
 
-/* HIP numbers the cards that ROCR leaves it. Returns a new string. */
+/* The numbers in HIP_VISIBLE_DEVICES are places in the list of ROCR_VISIBLE_DEVICES. Returns the
+ * cards in those places, as a new string. */
 static char *pick_cards(const char *numbers, const char *cards)
 {
     char *picked = memory_format("%s", "");

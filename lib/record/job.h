@@ -1,4 +1,4 @@
-/* The recorded command: reading its environment, executing it, and quoting its words. */
+/* The recorded command: reading its arguments and environment, and executing it. */
 #pragma once
 
 #include <sys/types.h>

@@ -62,7 +62,7 @@ struct shared_state {
     /* From the readers of the streams, and the logger. */
     struct stream_state streams[STREAMS];
     _Atomic uint64_t pieces_sent, pieces_logged;
-    _Atomic int64_t telling_line; /* when one came that may begin a phase */
+    _Atomic int64_t telling_line; /* Unix time of the last line that may begin a phase */
     _Atomic uint64_t output_lost; /* bytes of text that the logger never got */
     _Atomic int64_t output_ended; /* when the stamped output broke off, or 0 */
     atomic_bool output_is_open;   /* a process that the job left behind may still write */

@@ -105,7 +105,7 @@ static bool is_idle_during(const struct run *run, struct period period)
     return working < period_seconds(period) / 4;
 }
 
-/* A job that got over a wait is told only of one that is no way to pass time. */
+/* If the job went on, only a deadlock, or a wait for a file lock or a disk, is reported. */
 static bool check_standstill(struct findings *findings, const struct run *run,
                              const struct standstill *standstill)
 {
