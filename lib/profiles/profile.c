@@ -8,9 +8,7 @@ size_t profile_add(struct profile *profile, struct text name, struct routine rou
 
     if (number == count)
         (void)APPEND(profile->routines, count);
-    profile->routines[number].calls += routine.calls;
-    profile->routines[number].self += routine.self;
-    profile->routines[number].total += routine.total;
+    routine_add(&profile->routines[number], routine);
     return number;
 }
 
@@ -40,14 +38,31 @@ bool profile_is_like(const struct profile *profile, const struct profile *other)
                                           : profile->event == other->event;
 }
 
+static struct profile *find_like(const struct profiles *profiles, const struct profile *like)
+{
+    FOR_EACH (profile, profiles->all, profiles->count)
+        if (profile_is_like(profile, like))
+            return profile;
+    return NULL;
+}
+
+struct profile *profiles_find(struct profiles *profiles, const struct profile *like)
+{
+    struct profile *profile = find_like(profiles, like);
+
+    if (!profile) {
+        profile = APPEND(profiles->all, profiles->count);
+        profile->event = like->event ? text_copy(text_of(like->event)) : NULL;
+    }
+    return profile;
+}
+
 void profiles_take(struct profiles *profiles, struct profile *profile)
 {
-    size_t like = 0;
+    struct profile *like = find_like(profiles, profile);
 
-    while (like < profiles->count && !profile_is_like(&profiles->all[like], profile))
-        like++;
-    if (like < profiles->count) {
-        profile_merge(&profiles->all[like], profile, 1);
+    if (like) {
+        profile_merge(like, profile, 1);
     } else if (profile->names.count) {
         *APPEND(profiles->all, profiles->count) = *profile;
         *profile = (struct profile){0};

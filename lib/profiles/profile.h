@@ -11,6 +11,13 @@ struct routine {
     double self, total; /* without and with what it called */
 };
 
+static inline void routine_add(struct routine *sum, struct routine routine)
+{
+    sum->calls += routine.calls;
+    sum->self += routine.self;
+    sum->total += routine.total;
+}
+
 struct profile {
     char *event;  /* perf's name of the measure, or NULL for seconds */
     double whole; /* the measure of the whole program */
@@ -43,6 +50,9 @@ void profile_free(struct profile *profile);
 
 /* Whether two profiles have the same measure. */
 bool profile_is_like(const struct profile *profile, const struct profile *other);
+
+/* Returns the profile with the same measure as `like`. If there is none, an empty one is added. */
+struct profile *profiles_find(struct profiles *profiles, const struct profile *like);
 
 /* Merges a profile into the one with the same measure, or appends it. It is left empty. */
 void profiles_take(struct profiles *profiles, struct profile *profile);

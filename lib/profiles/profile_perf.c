@@ -17,31 +17,67 @@ static const char *const column_names[COLUMNS] = {
     "Overhead|Self", "Children", "Period", "Shared Object", "Symbol", "Time",
 };
 
+struct fields {
+    struct text all[MOST_FIELDS];
+    size_t count;
+};
+
 struct perf {
     struct input *input;
     struct profiles *profiles;
-    struct profile profile; /* of the current table */
+    struct profile profile; /* the measure and whole of the current table */
     double unit;            /* what one event adds to the measure */
     bool has_header;
     struct period period;   /* of the current row */
     size_t places[COLUMNS]; /* MOST_FIELDS for a column that the table lacks */
     char *clock;            /* the first of cpu-clock and task-clock to come */
     bool repeats_time;      /* this table is of the other clock, and is dropped */
+
+    /* The tables of a job's ranks have much the same names, so those are kept only once, in `sum`:
+     * the file's profile of this measure, or NULL before the table's first row. */
+    struct profile *sum;
+    struct routine *routines; /* of the current table, by their numbers in `sum` */
+    size_t routine_count;
 };
 
-/* Splits at two or more blanks. Missing fields are empty, and so is the extra last one. */
-static void split(struct text line, struct text fields[MOST_FIELDS + 1])
+/* text_trim_start for a padded text. It passes up to sixteen spaces in one step. */
+static inline struct text skip_blanks(struct text text)
 {
-    for (size_t i = 0; i < MOST_FIELDS; i++) {
-        line = text_trim_start(line);
-        const char *gap = memchr(line.at, ' ', line.length), *end = text_end(line);
+    size_t spaces = bytes16_first((bytes16)(bytes16_load(text.at) != ' '));
 
-        while (gap && gap + 1 < end && gap[1] != ' ')
-            gap = memchr(gap + 1, ' ', (size_t)(end - gap - 1));
-        fields[i] = text_between(line.at, gap ? gap : end);
-        line = text_after(line, fields[i].length);
+    return text_trim_start(text_after(text, spaces < text.length ? spaces : text.length));
+}
+
+/* The length of the field that a padded text starts with: up to two blanks, or all of it. */
+static size_t field_length(struct text text)
+{
+    size_t length = 0, step;
+
+    do {
+        const char *at = text.at + length;
+
+        step = bytes16_first((bytes16)((bytes16_load(at) == ' ') & (bytes16_load(at + 1) == ' ')));
+        length += step;
+    } while (step == 16 && length < text.length);
+    return length < text.length ? length : text.length;
+}
+
+/* Splits a trimmed line at two or more blanks. */
+static void split(struct text line, struct fields *fields)
+{
+    size_t count = 0;
+
+    for (; line.length && count < MOST_FIELDS; count++) {
+        fields->all[count] = (struct text){line.at, field_length(line)};
+        line = skip_blanks(text_after(line, fields->all[count].length));
     }
-    fields[MOST_FIELDS] = (struct text){line.at, 0};
+    fields->count = count;
+}
+
+/* A field that the line lacks is empty. */
+static struct text field_at(const struct fields *fields, size_t place)
+{
+    return place < fields->count ? fields->all[place] : text_of("");
 }
 
 bool profile_perf_recognise(struct text line)
@@ -50,17 +86,24 @@ bool profile_perf_recognise(struct text line)
 }
 
 /* The number that is all of a field but for a suffix, or NaN. */
-static double number_of(struct text field, const char *suffix)
+[[gnu::always_inline]] static inline double number_of(struct text field, const char *suffix)
 {
-    struct text rest = field;
-    struct cell cell;
+    struct text number = {field.at, field.length - strlen(suffix)};
 
-    return cell_take(field.at, &rest, &cell) && text_is(rest, suffix) ? cell_value(field.at, cell)
-                                                                      : NAN;
+    if (field.length <= strlen(suffix) || !text_is(text_after(field, number.length), suffix))
+        return NAN;
+    struct cell cell = cell_of_plain(number);
+
+    return cell.form || cell_parse(field.at, number, &cell) ? cell_value(field.at, cell) : NAN;
 }
 
 static void end_table(struct perf *perf)
 {
+    for (size_t i = 0; perf->sum && i < perf->sum->names.count && i < perf->routine_count; i++) {
+        routine_add(&perf->sum->routines[i], perf->routines[i]);
+        perf->routines[i] = (struct routine){0};
+    }
+    perf->sum = NULL;
     if (perf->repeats_time)
         profile_free(&perf->profile);
     profiles_take(perf->profiles, &perf->profile);
@@ -100,7 +143,7 @@ static void read_event_count(struct perf *perf, struct text rest)
     struct profile *profile = &perf->profile;
     double count = number_of(text_trim(rest), "");
 
-    if (!profile->event || profile->names.count || isnan(count))
+    if (!profile->event || perf->sum || isnan(count))
         return;
     perf->unit = 1;
     if (text_starts(text_of(profile->event), "cpu-clock") ||
@@ -117,14 +160,16 @@ static void read_event_count(struct perf *perf, struct text rest)
 
 static void read_header(struct perf *perf, struct text rest)
 {
-    struct text fields[MOST_FIELDS + 1];
+    struct fields fields;
 
-    split(rest, fields);
+    split(rest, &fields);
     for (size_t column = 0; column < COLUMNS; column++) {
         size_t *place = &perf->places[column];
 
-        for (*place = 0; *place < MOST_FIELDS && !text_among(fields[*place], column_names[column]);)
-            ++*place;
+        *place = MOST_FIELDS;
+        for (size_t i = 0; i < fields.count && *place == MOST_FIELDS; i++)
+            if (text_among(fields.all[i], column_names[column]))
+                *place = i;
     }
     perf->has_header = true;
     if (perf->places[SYMBOL] == MOST_FIELDS || perf->places[SELF] == MOST_FIELDS)
@@ -148,21 +193,29 @@ static void read_comment(struct perf *perf, struct text line)
 }
 
 /* A symbol follows "[.]", "[k]" or the like. Blanks in a command name can shift its field. */
-static struct text symbol_of(const struct text *fields, size_t place)
+static struct text symbol_of(const struct fields *fields, size_t place)
 {
-    for (; fields[place].length; place++)
-        for (struct text rest = fields[place]; rest.length > 4; rest = text_after(rest, 1))
+    for (; place < fields->count; place++)
+        for (struct text rest = fields->all[place]; rest.length > 4; rest = text_after(rest, 1))
             if (rest.at[0] == '[' && rest.at[2] == ']' && rest.at[3] == ' ')
                 return text_after(rest, 4);
-    return fields[MOST_FIELDS];
+    return text_of("");
 }
 
 static void add_routine(struct perf *perf, struct text name, struct routine routine)
 {
     struct sample_visitor samples = perf->profiles->samples;
 
-    profile_add(&perf->profile, name, routine);
-    if (samples.visit && !perf->profile.event && !perf->repeats_time)
+    if (perf->repeats_time)
+        return;
+    if (!perf->sum)
+        perf->sum = profiles_find(perf->profiles, &perf->profile);
+    size_t number = profile_add(perf->sum, name, (struct routine){0});
+
+    while (perf->routine_count <= number)
+        (void)APPEND(perf->routines, perf->routine_count);
+    routine_add(&perf->routines[number], routine);
+    if (samples.visit && !perf->profile.event)
         samples.visit(samples.context, perf->period, name, routine.self);
 }
 
@@ -182,23 +235,23 @@ static void add_unnamed(struct perf *perf, struct text object, double self)
 
 static void read_row(struct perf *perf, struct text line)
 {
-    struct text fields[MOST_FIELDS + 1];
+    struct fields fields;
 
-    split(line, fields);
-    struct text symbol = symbol_of(fields, perf->places[SYMBOL]);
+    split(line, &fields);
+    struct text symbol = symbol_of(&fields, perf->places[SYMBOL]);
     double percent = perf->profile.whole / 100;
-    double period = number_of(fields[perf->places[PERIOD]], "") * perf->unit;
-    double self = number_of(fields[perf->places[SELF]], "%") * percent;
-    double total = number_of(fields[perf->places[CHILDREN]], "%") * percent;
+    double period = number_of(field_at(&fields, perf->places[PERIOD]), "") * perf->unit;
+    double self = number_of(field_at(&fields, perf->places[SELF]), "%") * percent;
+    double total = number_of(field_at(&fields, perf->places[CHILDREN]), "%") * percent;
 
     /* The lines of call chains have one field, or start with a bar. */
-    if (!fields[1].length ? !perf->input->cut : *fields[0].at == '|')
+    if (fields.count < 2 ? !perf->input->cut : *line.at == '|')
         return;
     if (isnan(self) || !symbol.length || perf->input->cut) {
         input_skip(perf->input, "not a row of the report", line);
         return;
     }
-    double time = number_of(fields[perf->places[TIME]], "");
+    double time = number_of(field_at(&fields, perf->places[TIME]), "");
 
     perf->period.start = time > 0 && time < 1e11 ? llround(time * MICROS) : 0;
     perf->period.end = perf->period.start ? perf->period.start + MICROS / 10 : 0;
@@ -208,7 +261,7 @@ static void read_row(struct perf *perf, struct text line)
         self = period;
     }
     if (text_starts(symbol, "0x") || text_is_digits(symbol))
-        add_unnamed(perf, fields[perf->places[OBJECT]], self);
+        add_unnamed(perf, field_at(&fields, perf->places[OBJECT]), self);
     else
         add_routine(perf, symbol, (struct routine){NAN, self, total});
 }
@@ -219,12 +272,13 @@ void profile_perf_read(struct profiles *profiles, struct input *input)
     struct text line;
 
     while (input_line(input, &line)) {
-        line = text_trim(line);
+        line = text_trim(skip_blanks(line));
         if (text_starts(line, "#"))
             read_comment(&perf, line);
         else if (perf.has_header && line.length)
             read_row(&perf, line);
     }
     end_table(&perf);
+    free(perf.routines);
     free(perf.clock);
 }
