@@ -5,12 +5,10 @@
 #include "formats/gpu/smi_family.h"
 #include "formats/survey.h"
 #include "formats/tables/own_columns.h"
-
 #include "series/reader.h"
 
-/* How far to go on looking in what seems to be no log, and how many titles a header may have. */
+/* How far to go on looking in what seems to be no log. */
 constexpr int LINES_AFTER_A_GUESS = 500;
-constexpr int MOST_TITLE_LINES = 40;
 
 /* What a line is as a header, if no tool is known by it for certain. `offset` is just past it. */
 static struct content identify_header(struct input *input, size_t offset, struct text line,

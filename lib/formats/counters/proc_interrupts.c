@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "formats/counters/interrupts.h"
-#include "formats/cpu/cpus.h"
+#include "formats/cpu/cpu_values.h"
 #include "formats/dialect.h"
 
 constexpr int LONGEST_LABEL = 16;

@@ -179,8 +179,10 @@ const char *smi_value_parse(enum smi_column column, const char *line, struct tex
     struct text unit = field;
 
     if (!cell_take(line, &unit, cell)) {
-        *whole = field.length > 1 && cell_parse(line, field, cell) && !text_among(field, "na");
-        return cell_parse(line, field, cell) ? NULL : "a value is not a number";
+        bool is_placeholder = cell_parse(line, field, cell);
+
+        *whole = is_placeholder && field.length > 1 && !text_among(field, "na");
+        return is_placeholder ? NULL : "a value is not a number";
     }
     unit = text_trim(unit);
     text_skip(&unit, "\u00a0");

@@ -1,7 +1,7 @@
 /* What the columns of nvidia-smi's logs mean, under the names that its modes and versions use. */
 #pragma once
 
-#include "series/writer.h"
+#include "base/number.h"
 
 enum smi_column {
     /* The values, in the order of the series' columns. */

@@ -122,13 +122,13 @@ static const char *learn_field(enum smi_column column, const char *line, struct 
         return NULL;
     default:
         fault = smi_value_parse(column, line, field, &row->values[column], &whole);
-        if (!may_be_cut && fault) {
-            row->values[column] = (struct cell){0};
-            row->bad_cell = fault;
-        }
-        if (!may_be_cut || (whole && !fault))
+        if (!fault && (whole || !may_be_cut))
             return NULL;
         row->values[column] = (struct cell){0};
+        if (!may_be_cut) {
+            row->bad_cell = fault;
+            return NULL;
+        }
         row->cut = true;
         /* A field that does not start as a value does may be a header, or the rest of a name with a
          * comma in it. */

@@ -111,6 +111,11 @@ static bool parse_amount(const char *line, struct text word, struct amount *amou
     return !word.length || (prefix && text_among(text_after(word, 1), "|i"));
 }
 
+static double amount_of(struct text line, struct amount amount)
+{
+    return cell_value(line.at, amount.cell) * (amount.unit > 0 ? amount.unit : 1);
+}
+
 /* Returns how many amounts a "Mem:" row has that needs no header: six, or seven with -w. */
 static size_t parse_lone_row(struct text line, struct amount amounts[MOST_COLUMNS])
 {
@@ -147,7 +152,7 @@ static void name_columns(struct reader *reader, struct text row)
 
     reader->count = parse_lone_row(row, amounts);
     for (size_t i = 0; i < COUNT(values); i++)
-        values[i] = cell_value(row.at, amounts[i].cell) * fmax(amounts[i].unit, 1);
+        values[i] = amount_of(row, amounts[i]);
     bool is_old = fabs(values[0] - values[1] - values[2]) <= 1.5 * fmax(amounts[0].unit, 1) &&
                   values[4] + values[5] <= values[1];
 
@@ -301,11 +306,6 @@ static void end_sample(struct reader *reader)
     if (!lacks_cache && (double)llabs(own - sample.kib[MEMORY_USED]) <= reader->rounding * kib)
         sample.kib[MEMORY_USED] = own;
     memory_rows_add(reader->filter, &sample);
-}
-
-static double amount_of(struct text line, struct amount amount)
-{
-    return cell_value(line.at, amount.cell) * (amount.unit > 0 ? amount.unit : 1);
 }
 
 static void begin_sample(struct reader *reader, struct text line, const struct layout *row)

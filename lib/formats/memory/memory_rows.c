@@ -72,7 +72,6 @@ bool memory_rows_begin(struct filter *filter, struct text line, struct span stam
 
 void memory_rows_add(struct filter *filter, struct memory_sample *sample)
 {
-
     struct series_writer *series = &filter->series;
     uint32_t declared = sample->present | 1 << MEMORY_USED | 1 << MEMORY_TOTAL;
 

@@ -259,7 +259,6 @@ static int on_close(void *context)
         if (!reader->has_begun && reader->sample->declared && !reader->is_stamped)
             begin_sample(reader);
         sample_end(reader->sample, false);
-
         reader->is_first = false;
     }
     if (--reader->depth == 0)

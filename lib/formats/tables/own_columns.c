@@ -132,7 +132,7 @@ static void gather(struct own_columns *columns, struct evidence *evidence, struc
     while (evidence->rows + evidence->strays < ROWS_WEIGHED &&
            (evidence->rows || !evidence->strays) &&
            input_peek(input, &offset, &line, evidence->rows ? INPUT_BRIEFLY : INPUT_FOREVER)) {
-        if (strspn(line.at, "-=|,;\" \t") >= line.length || *line.at == '#')
+        if (own_line_is_aside(line))
             continue;
         if (!evidence->rows && (columns->separator == SEPARATOR_BLANKS || has_comma_in_stamp(line)))
             columns->starts_with_stamp = own_columns_split(columns, line, fields) > columns->count;

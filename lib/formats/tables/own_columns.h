@@ -5,6 +5,9 @@
 #include "formats/tables/measures.h"
 #include "series/reader.h"
 
+/* How many lines may stand above a header. */
+constexpr int MOST_TITLE_LINES = 40;
+
 struct own_column {
     enum { OWN_UNUSED, OWN_UNREADABLE, OWN_TIME, OWN_DATE, OWN_TEXT, OWN_VALUE } role;
     char *name;                    /* in the series */
@@ -32,5 +35,11 @@ bool own_columns_find(struct own_columns *columns, struct input *input, size_t o
 
 /* Stores the fields of a row. Returns how many it has, without empty ones beyond the header's. */
 size_t own_columns_split(const struct own_columns *columns, struct text line, struct text *fields);
+
+/* Whether a line is blank, a ruler or a comment. */
+static inline bool own_line_is_aside(struct text line)
+{
+    return strspn(line.at, "-=|,;\" \t") >= line.length || *line.at == '#';
+}
 
 void own_columns_free(struct own_columns *columns);

@@ -7,7 +7,6 @@
 #include "formats/tables/own_columns.h"
 #include "series/columns.h"
 
-constexpr int MOST_TITLE_LINES = 40;
 constexpr int LONGEST_UNIT = 16;
 constexpr int DECIMALS = 6;
 
@@ -275,8 +274,8 @@ static void take_line(struct reader *reader, struct text line)
         if (input->cut && !reader->fields[reader->columns.count - 1].length)
             input_damage(input, "the last line has no newline, so its last field is nan");
         write_row(reader, line);
-    } else if (strspn(line.at, "-=|,;\" \t") < line.length && *line.at != '#' &&
-               !text_is(line, reader->header) && !take_header(reader, count) &&
+    } else if (!own_line_is_aside(line) && !text_is(line, reader->header) &&
+               !take_header(reader, count) &&
                (reader->filter->samples || !reader->columns.has_row_of_units)) {
         input_skip(input, fits ? "no such time" : "not as many fields as the header has", line);
     }

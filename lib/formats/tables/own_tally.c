@@ -1,6 +1,7 @@
 #include "formats/tables/own_tally.h"
 
-#include "base/memory.h"
+#include <stdlib.h>
+
 #include "base/names.h"
 #include "base/number.h"
 #include "base/numeral.h"

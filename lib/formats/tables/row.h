@@ -49,7 +49,7 @@ struct tool_sample {
     uint32_t *slots; /* a hash table of rows by their keys */
     struct output text;
 
-    double memo[4]; /* for a tool's own use; NaN at first */
+    double memo[2]; /* for a tool's own use; NaN at first */
     struct sar_memory sar;
     struct names devices;
     uint8_t layers[1 << 14]; /* of those, as 1 + enum layer; or 0 */

@@ -55,16 +55,18 @@ static void use_header(struct rows *rows, const struct header *header)
     }
 }
 
-static void add_header(struct rows *rows, struct text line, struct header *header)
+static void add_header(struct rows *rows, struct text line, const struct text *names,
+                       const struct text *keys, size_t count, char separator)
 {
-    size_t count = rows->header_lines.count;
+    struct header *header =
+        header_bind(rows->tool, rows->filter->settings.family, names, keys, count);
 
-    if (count == MOST_HEADERS) {
+    header->separator = separator;
+    if (rows->header_lines.count == MOST_HEADERS)
         forget_headers(rows);
-        count = 0;
-    }
-    names_number(&rows->header_lines, line);
-    *APPEND(rows->headers, count) = header;
+    size_t number = names_number(&rows->header_lines, line);
+
+    *APPEND(rows->headers, number) = header;
     use_header(rows, header);
 }
 
@@ -72,12 +74,9 @@ void rows_set_header(struct rows *rows, const struct text *names, const struct t
                      size_t count, char separator)
 {
     static const char no_line[TEXT_PADDING] = "\n";
-    struct header *header =
-        header_bind(rows->tool, rows->filter->settings.family, names, keys, count);
 
-    header->separator = separator;
     forget_headers(rows);
-    add_header(rows, text_of(no_line), header);
+    add_header(rows, text_of(no_line), names, keys, count, separator);
 }
 
 /* Whether a line starts as the last stamp did, but for its digits. */
@@ -328,11 +327,7 @@ static bool take_header(struct rows *rows, struct text line, struct text names)
         !(header_vocabulary(rows->tool, rows->fields, count) || rows->tool->starts_with_time ||
           (rows->tool->hint && *line.at == '#') || text_find(line, "/s ")))
         return false;
-    struct header *header =
-        header_bind(rows->tool, rows->filter->settings.family, rows->fields, NULL, count);
-
-    header->separator = separator;
-    add_header(rows, names, header);
+    add_header(rows, names, rows->fields, NULL, count, separator);
     return true;
 }
 
@@ -377,9 +372,9 @@ static void take_other_line(struct rows *rows, struct text line)
     bool is_row = has_number(rows->fields, count);
 
     if (!is_wanted && is_row && count > 1 &&
-        (count > MOST_WORDS_OF_A_DATE || !memchr(rest.at, ':', rest.length))) {
+        (count > MOST_WORDS_OF_A_DATE || !memchr(rest.at, ':', rest.length)))
         return;
-    } else if (!is_row && take_header(rows, line, rest)) {
+    if (!is_row && take_header(rows, line, rest)) {
         note_header_time(rows, stamp);
     } else if (!take_date_line(rows, whole) && is_wanted && !take_row(rows, line, true) &&
                *whole.at != '#' && !is_ruler(whole) &&

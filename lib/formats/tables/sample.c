@@ -16,7 +16,7 @@ struct tool_sample *sample_open(struct filter *filter, struct quirks quirks)
                                    ' ',
                                    .columns = kind->values,
                                    .previous_count = SIZE_MAX,
-                                   .memo = {NAN, NAN, NAN, NAN}};
+                                   .memo = {NAN, NAN}};
     for (unsigned i = 0; i < kind->values.count; i++) {
         struct text name = text_of(kind->values.names[i]);
 

@@ -52,9 +52,7 @@ struct reader {
 
 static unsigned recognise(struct text line)
 {
-    const char *start = text_find(line, "RAM ");
-
-    if (!start || !text_find(line, "(lfb "))
+    if (!text_find(line, "RAM ") || !text_find(line, "(lfb "))
         return 0;
     return FAMILY_MACHINE | FAMILY_CPU | FAMILY_MEMORY | FAMILY_GPU |
            (text_find(line, "C ") || text_find(line, "VDD") ? FAMILY_SENSORS : 0);

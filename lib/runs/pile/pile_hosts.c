@@ -20,20 +20,24 @@ static char *host_named(struct text name, bool keeps_domain)
     return host;
 }
 
+/* Takes the next run of letters off `rest`. It is empty if there is none. */
+static struct text take_letters(struct text *rest)
+{
+    while (rest->length && !is_letter(*rest->at))
+        *rest = text_after(*rest, 1);
+    const char *start = rest->at;
+
+    while (rest->length && is_letter(*rest->at))
+        *rest = text_after(*rest, 1);
+    return text_between(start, rest->at);
+}
+
 /* The word of a file's name that is like "node07"; or nothing. */
 static struct text host_in_name(const char *name)
 {
-    for (const char *at = name; *at; at++) {
-        struct text word = {at, 0};
-
-        while (is_letter(word.at[word.length]))
-            word.length++;
-        size_t digits = strspn(text_end(word), "0123456789");
-
-        if (digits && text_among(word, "node|host|server|nid|cn"))
-            return (struct text){at, word.length + digits};
-        at += word.length ? word.length - 1 : 0;
-    }
+    for (struct text rest = text_of(name), word; (word = take_letters(&rest)).length;)
+        if (text_count_digits(rest) && text_among(word, "node|host|server|nid|cn"))
+            return (struct text){word.at, word.length + text_count_digits(rest)};
     return (struct text){0};
 }
 
@@ -141,15 +145,9 @@ static bool measure_the_same(const struct piece *a, const struct piece *b)
 /* Whether a folder's name has a word that says it is for something else than a host. */
 static bool is_of_no_host(struct text folder)
 {
-    while (folder.length) {
-        struct text word = {folder.at, 0};
-
-        while (word.length < folder.length && is_letter(word.at[word.length]))
-            word.length++;
-        if (text_among(word, "rank|task|run|trial|backup|bak|copy|old"))
+    while (folder.length)
+        if (text_among(take_letters(&folder), "rank|task|run|trial|backup|bak|copy|old"))
             return true;
-        folder = text_after(folder, word.length ? word.length : 1);
-    }
     return false;
 }
 

@@ -17,22 +17,21 @@ static char *describe_pieces(const struct pile_file *file, bool redact)
     if (counted)
         text = family_list(counted);
     FOR_EACH (piece, file->pieces, file->piece_count) {
+        if (!piece->twin || told & piece->family)
+            continue;
         unsigned alike = 0;
 
-        FOR_EACH (other, file->pieces,
-                  piece->twin && !(told & piece->family) ? file->piece_count : 0)
+        FOR_EACH (other, file->pieces, file->piece_count)
             alike |= other->twin == piece->twin ? other->family : 0;
         AUTO_FREE char *list = family_list(alike);
 
-        if (alike)
-            memory_append(&text, "; ", "%s not counted, as %s measured the same%s", list,
-                          redact                ? "another log"
-                          : piece->twin == file ? "another of its tables"
-                                                : piece->twin->name,
-                          piece->twin->kind == file->kind && piece->twin != file &&
-                                  !file->traits.host
-                              ? " (if that is of another host, give each host a folder)"
-                              : "");
+        memory_append(&text, "; ", "%s not counted, as %s measured the same%s", list,
+                      redact                ? "another log"
+                      : piece->twin == file ? "another of its tables"
+                                            : piece->twin->name,
+                      piece->twin->kind == file->kind && piece->twin != file && !file->traits.host
+                          ? " (if that is of another host, give each host a folder)"
+                          : "");
         told |= alike;
     }
     return text;
@@ -85,12 +84,11 @@ void pile_listing_keep(const struct pile *pile, struct facts *facts, bool redact
 void pile_listing_report_notes(const struct pile *pile)
 {
     FOR_EACH (file, pile->files, pile->count) {
+        if (!file->notes || file->apart)
+            continue;
         struct names said = {0};
 
-        for (struct text rest = file->notes && !file->apart ? text_of(file->notes)
-                                                            : (struct text){0},
-                         note;
-             text_split(&rest, '\n', &note);) {
+        for (struct text rest = text_of(file->notes), note; text_split(&rest, '\n', &note);) {
             AUTO_FREE char *cause = text_copy(text_between(text_find(note, ": "), text_end(note)));
             size_t known = said.count;
 

@@ -225,11 +225,6 @@ static bool has_time_of_day(const struct pile_file *file)
            !file->settings.time.has_start;
 }
 
-static bool is_log(const struct pile_file *file)
-{
-    return pile_file_counts(file);
-}
-
 static struct pile_file *find_longest(struct pile *pile, file_test *qualifies)
 {
     struct pile_file *longest = NULL;
@@ -334,7 +329,7 @@ void pile_line_up(struct pile *pile)
         pile->timing = TIMING_OF_DAY;
         anchor->settings.time.start_is_day = anchor->settings.time.dates_unused = true;
         start_near(pile, anchor, zone_resolve(NO_DAY, 0));
-    } else if (!anchor && (anchor = find_longest(pile, is_log))) {
+    } else if (!anchor && (anchor = find_longest(pile, pile_file_counts))) {
         pile->timing = anchor->traits.timing;
     }
     if (!anchor)
