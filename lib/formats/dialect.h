@@ -28,5 +28,5 @@ struct dialect {
 #define DIALECT_DECLARATION(name) extern const struct dialect name##_dialect;
 DIALECTS(DIALECT_DECLARATION)
 
-/* No line alone shows someone's own table, so it is not among those. */
+/* No line alone shows someone's own table, so it is not in DIALECTS. */
 extern const struct dialect own_table_dialect;

@@ -6,7 +6,7 @@
 #define VALUES(...) .values = {NAMES(__VA_ARGS__), COUNT(NAMES(__VA_ARGS__))}
 
 /* The columns of the first three are in the order of enum cpu_value, memory_value and smi_column.
- * Those of sar are only what used_mib is worked out from. */
+ * The sar_* columns are never written: they hold what used_mib is worked out from. */
 static const struct family_kind kinds[] = {
     {"cpu", "cores", "cpu",
      VALUES("usr_pct", "nice_pct", "sys_pct", "iowait_pct", "irq_pct", "soft_pct", "steal_pct",

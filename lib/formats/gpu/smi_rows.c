@@ -140,7 +140,7 @@ static const char *learn_field(enum smi_column column, const char *line, struct 
 
 uint32_t smi_find_doubtful(const struct cell values[SMI_VALUES], uint32_t present)
 {
-    /* So many digits, or two, are within the range that series/metrics.c has. */
+    /* A number of so many digits is within its range in series/metrics.c. The default is two. */
     static const uint8_t safe_digits[SMI_VALUES] = {
         [SMI_MEM_USED] = 6,    [SMI_MEM_TOTAL] = 6, [SMI_MEM_FREE] = 6, [SMI_POWER] = 4,
         [SMI_POWER_LIMIT] = 4, [SMI_SM_CLOCK] = 4,  [SMI_MEM_CLOCK] = 4};

@@ -26,7 +26,7 @@ struct smi_row {
     bool is_lost;      /* it is nvidia-smi's message in the place of a GPU's row */
     uint32_t doubtful; /* a bit for each value that has digits enough to be impossible */
     enum belonging belonging;
-    const char *fault, *bad_cell; /* what costs the row, and what only a value */
+    const char *fault, *bad_cell; /* why the row is left out; why a value is nan */
     struct span stamp, gpu, name, host;
     struct span reasons; /* the last two hexadecimal digits of the mask */
     struct cell pid;
@@ -41,7 +41,7 @@ bool smi_learn_aside(struct text line, struct smi_row *row);
 void smi_learn_row(const struct smi_header *header, const struct input *input, const char *line,
                    const struct text *fields, size_t count, struct smi_row *row);
 
-/* Of the values in the mask `present`. */
+/* Returns the mask `doubtful`, for the values in the mask `present`. */
 uint32_t smi_find_doubtful(const struct cell values[SMI_VALUES], uint32_t present);
 
 static inline bool smi_parts_samples(const struct smi_row *row)

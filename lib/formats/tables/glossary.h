@@ -13,7 +13,7 @@ struct entry {
     unsigned families; /* that it shows, whichever is read */
 };
 
-/* All zeros but for the first two is an empty one. */
+/* To start one, set `vocabularies` and `family`, and leave the rest zero. */
 struct glossary {
     const struct vocabulary *vocabularies; /* ends in a row of zeros */
     enum family family;

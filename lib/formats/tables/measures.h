@@ -24,6 +24,6 @@ const struct measure *measure_take(char *name, bool was_in_brackets);
  * quantities. */
 double measure_factor(const struct measure *from, const struct measure *column);
 
-/* That of a unit beside a number. Under a name of memory, "1.2G" is in GiB, as free -h writes it.
- */
+/* The measure of a unit beside a number. In a column that is named for memory, "1.2G" is in GiB, as
+ * free -h writes it. */
 const struct measure *measure_of_cell(struct text unit, const char *column);

@@ -154,7 +154,7 @@ static bool has_stamps(const struct tally *tally, const char *name, bool is_firs
             text_among(text_of(name), "epoch|date|unix"));
 }
 
-/* Under such a name there may as well be how long each step took, and that goes up and down. */
+/* A column named as in `times` may also hold how long each step took, which goes up and down. */
 static bool has_elapsed_time(const struct own_column *column, const struct tally *tally,
                              bool is_first)
 {

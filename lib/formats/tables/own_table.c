@@ -163,7 +163,7 @@ static char *put_number(char *to, double value)
                                                      : number_put(to, value);
 }
 
-/* A bad cell costs only itself. */
+/* Writes a cell that is not a plain number. A bad one becomes nan, and its row stays. */
 static char *put_odd_value(struct reader *reader, char *to, size_t place)
 {
     const struct own_column *column = &reader->columns.all[place];
@@ -290,7 +290,7 @@ static size_t count_tabs(struct text line)
     return count;
 }
 
-/* A series of ours needs nothing. */
+/* Copies the input as it is, if it is a series of ours. Returns whether it was. */
 static bool copy_series(struct filter *filter)
 {
     struct text line;

@@ -35,7 +35,7 @@ static struct cell cell_of_number(struct tool_sample *sample, double value)
     return cell;
 }
 
-/* They go by their numbers, as in mpstat's reports. */
+/* Writes the CPUs in the order of their numbers, as mpstat does. */
 static void write_cpus(struct tool_sample *sample)
 {
     for (size_t i = 1; i < sample->count; i++)

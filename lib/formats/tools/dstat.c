@@ -9,7 +9,8 @@
 
 constexpr int NAME_ROOM = 40;
 
-/* A name has the start of its group's before it. The first four may be in bits. */
+/* A column goes by three letters of its group, a colon, and its name. The first four may be in
+ * bits. */
 static const struct term terms[] = {
     {"dsk:read", "read_mib_per_s", BYTES},
     {"dsk:writ", "written_mib_per_s", BYTES},
@@ -223,6 +224,7 @@ static void read_log(struct filter *filter, struct text sign)
         memory_append(&all_names, "|", "%s", term->names);
     const struct vocabulary vocabularies[] = {{all_names, DSTAT_FAMILIES, .terms = reader->terms},
                                               {0}};
+    /* No line has a newline, so with that hint only take_aside finds headers. */
     const struct tool tool = {"\n", vocabularies,
                               .time = "epo:epoch|sys:time|tim:time|sys:date/time",
                               .take_aside = take_aside, .see_row = see_row};

@@ -18,7 +18,8 @@ static const struct vocabulary vocabularies[] = {
     {0},
 };
 
-/* The word after a number, in English, French, Spanish or German, under the letter of its line. */
+/* A name is what letter_of gives for a line, then the word after a number in that line, in English,
+ * French, Spanish or German. */
 static const struct term machine_terms[] = {
     {"Cus|Cut", "usr_pct", 1},
     {"Csy", "sys_pct", 1},

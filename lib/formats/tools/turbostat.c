@@ -37,7 +37,7 @@ static const struct vocabulary vocabularies[] = {
     {0},
 };
 
-/* The table of CPUs has the rest of the busy share. */
+/* For the table of CPUs, Busy% was read into idle_pct, which is 100 minus that. */
 static void complete(struct tool_sample *sample, struct row *row)
 {
     if (sample->filter->settings.family == FAMILY_CPU) {

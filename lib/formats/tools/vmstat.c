@@ -95,8 +95,8 @@ static bool take_aside(struct rows *rows, struct text line)
     return is_title(line);
 }
 
-/* The kernel counts pages, so in KiB every amount is a multiple of four. Returns the bytes in the
- * unit, or 0 if it is not KiB: then m and M differ by 5%, and k and M a thousandfold. */
+/* Returns the bytes in the unit of -S, or 0 if the numbers do not prove it. The kernel counts
+ * pages, so in KiB every amount is a multiple of four. */
 static double find_unit(struct input *input)
 {
     struct text line, words[MOST_WORDS];
@@ -119,7 +119,7 @@ static double find_unit(struct input *input)
             sum += number_of_digits(words[at]);
             rest |= number_of_digits(words[at]) % 4;
         }
-        /* No machine has 16 TiB. */
+        /* It is not KiB. If it were m or M, so large a sum would be 16 TB, so it is k. */
         if (rest)
             return sum > 1 << 24 ? 1000 : 0;
         most = sum > most ? sum : most;

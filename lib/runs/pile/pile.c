@@ -186,7 +186,7 @@ static bool check_options(const struct pile *pile)
     return true;
 }
 
-/* It would read as one log, that of its first file. */
+/* An archive is refused, as it would be taken for the first log in it. */
 static bool is_archive(const char *name)
 {
     struct text text = text_of(name);

@@ -12,7 +12,7 @@ struct piece {
     const struct subject *subject; /* or NULL */
     bool is_marks, is_reversed;
     struct period period;
-    int64_t step; /* the longest time between two samples that is usual */
+    int64_t step; /* the mean time between two samples, in microseconds */
     struct names keys,
         columns; /* the first values of its keys, and the columns that have numbers */
     const struct pile_file *twin; /* that has measured the same, and counts in its place; or NULL */
@@ -24,10 +24,10 @@ struct pile_file {
     char *label; /* of the lines that are meant, where those of several tasks are mixed; or NULL */
     bool is_named; /* it was an operand, and not just in a folder */
     struct filter_settings settings;
-    char *zone;     /* in which it is read, or NULL for the pile's */
+    char *zone;     /* in which it is read; the pile's at first */
     bool is_placed; /* the user has given its zone */
 
-    const char *kind; /* "vmstat log"; NULL if it is passed over */
+    const char *kind; /* "vmstat log"; NULL if it is not recognised */
     bool is_output;   /* of a program, with stamps */
     long matches;     /* lines of that which match a rule */
     bool has_failed;

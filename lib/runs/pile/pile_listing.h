@@ -8,9 +8,10 @@
 /* With `redact`, without the names of files and hosts. */
 void pile_listing_keep(const struct pile *pile, struct facts *facts, bool redact);
 
-/* Says on stderr what the readers have noted, and which files do not count; or with `all`, what
- * each file was taken for. */
+/* Says on stderr what the readers have noted. */
 void pile_listing_report_notes(const struct pile *pile);
+
+/* Says on stderr which files do not count; or with `all`, what each file was taken for. */
 void pile_listing_report(const struct facts *facts, bool all);
 
 /* Fills an empty table with the columns file, kind, host, use and remark. `use` is "counted",
