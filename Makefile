@@ -15,7 +15,7 @@ FONT = /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf
 DYGRAPHS = /usr/share/javascript/dygraphs/dygraph.min.js
 FREETYPE_FLAGS = -isystem /usr/include/freetype2
 
-CFLAGS = -O2 -g -flto=auto
+CFLAGS = $(PIC_CFLAGS)
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 -Wundef -Wvla
 SOURCE_FLAGS = -std=gnu23 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -DFONT='"$(FONT)"' \

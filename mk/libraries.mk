@@ -1,8 +1,9 @@
 # What goes into other people's programs: libtelemetry, libprocmon, and what trun preloads.
 
-# CFLAGS, which may have sanitizers, stay out of these.
+# By default the commands are made of the same objects. Other CFLAGS, which may have sanitizers,
+# stay out of these.
 PIC_CFLAGS = -O2
-PIC = $(BUILD)/pic
+PIC = $(BUILD)/$(if $(filter file,$(origin CFLAGS)),lib,pic)
 FC = gfortran
 pic_objects = $(patsubst lib/%.c,$(PIC)/%.o,$(call sources,$(1)))
 

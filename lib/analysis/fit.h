@@ -31,6 +31,23 @@ static inline void fit_add(struct fit *fit, double x, double y)
     fit_add_weighted(fit, x, y, 1);
 }
 
+/* Adds the points of another fit, whose sums are moved to this one's first point. */
+static inline void fit_merge(struct fit *fit, const struct fit *more)
+{
+    if (fit->count == 0) {
+        *fit = *more;
+        return;
+    }
+    double dx = more->first_x - fit->first_x, dy = more->first_y - fit->first_y;
+
+    fit->count += more->count;
+    fit->x += more->x + more->count * dx;
+    fit->y += more->y + more->count * dy;
+    fit->xx += more->xx + (2 * more->x + more->count * dx) * dx;
+    fit->xy += more->xy + more->x * dy + (more->y + more->count * dy) * dx;
+    fit->yy += more->yy + (2 * more->y + more->count * dy) * dy;
+}
+
 static inline double fit_mean(const struct fit *fit)
 {
     return fit->first_y + fit->y / fit->count;

@@ -79,11 +79,23 @@ static struct period known_part(const struct run *run, enum metric metric, struc
     return is_of_trees ? period_within(period, (struct period){INT64_MIN, run->cut_at}) : period;
 }
 
+static void add_levels(struct sums *sums, const struct run *run, struct period period)
+{
+    for (enum figure figure = 0; figure < FIGURES; figure++) {
+        enum metric metric = figure_kinds[figure].metric;
+
+        if (figure_kinds[figure].measure >= OF_LEVEL)
+            track_extend(run_track(run, metric), &run->grid, known_part(run, metric, period),
+                         &sums->extents[figure]);
+    }
+}
+
 /* Adds the marks from place `from` to place `to`, where a mark takes one place and can be cut. */
 static struct sums add_up(const struct run *run, const struct group *group, double from, double to)
 {
     struct sums sums = {0};
     bool is_whole = from == 0 && to == (double)group->count;
+int64_t stretch_start = 0; /* of marks that follow on each other */
 
     for (size_t i = (size_t)from; (double)i < to && i < group->count; i++) {
         const struct mark *mark = group->marks[i];
@@ -101,23 +113,18 @@ static struct sums add_up(const struct run *run, const struct group *group, doub
         sums.spanned += period_seconds(period);
         if (sums.stretches == 0 || !follows_on(group, i)) {
             sums.stretches++;
+stretch_start = period.start;
             add_edge(&sums, run, period.start, is_whole);
             sums.late_joules +=
                 joules_across(run, period.start > run->period.start ? period.start : period.end);
         }
-        if ((double)i + 1 >= to || !follows_on(group, i + 1)) {
-            add_edge(&sums, run, period.end, is_whole);
-            sums.late_joules -= joules_across(run, period.end);
-        }
-        for (enum figure figure = 0; figure < FIGURES; figure++) {
-            enum metric metric = figure_kinds[figure].metric;
-
-            if (figure_kinds[figure].measure >= OF_LEVEL)
-                track_extend(run_track(run, metric), &run->grid, known_part(run, metric, period),
-                             &sums.extents[figure]);
-        }
+        if ((double)i + 1 < to && follows_on(group, i + 1))
+            continue;
+        add_edge(&sums, run, period.end, is_whole);
+        sums.late_joules -= joules_across(run, period.end);
+        add_levels(&sums, run, (struct period){stretch_start, period.end});
     }
-    return sums;
+return sums;
 }
 
 static bool is_mixed(const struct run *run, const struct sums *sums, enum figure figure)

@@ -7,8 +7,8 @@ struct period run_step(struct run *run, enum run_log log, struct cadence *cadenc
     struct period period = cadence_step(cadence, time);
 
     track_add(&run->logs[log], &run->grid, period, 1);
-    run->interval_seconds =
-        fmax(run->interval_seconds, fmin(period_seconds(period), (double)cadence->usual / MICROS));
+    run->interval_seconds = larger(
+        run->interval_seconds, smaller(period_seconds(period), (double)cadence->usual / MICROS));
     return period;
 }
 

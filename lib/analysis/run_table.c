@@ -85,7 +85,7 @@ static void add_column(struct table *table, const char *name, const char *suffix
 {
     AUTO_FREE char *column = run_table_column(table, name, suffix);
 
-    table_add_column(table, column);
+    table_add_users_column(table, column);
 }
 
 static void add_facts(struct table *table, const struct trial *trial, bool for_people)

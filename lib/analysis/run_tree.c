@@ -106,9 +106,9 @@ static void add_process(struct reading *reading, const struct series_reader *rea
     size_t column = reading->name_place;
 
     reading->processes_now++;
-    reading->busiest = fmax(reading->busiest, value[CPU] / 100);
-    reading->largest = fmax(reading->largest, mib);
-    tree->largest_mib = fmax(tree->largest_mib, tree->sums_rss ? fmax(mib, value[PEAK]) : mib);
+    reading->busiest = larger(reading->busiest, value[CPU] / 100);
+    reading->largest = larger(reading->largest, mib);
+    tree->largest_mib = larger(tree->largest_mib, tree->sums_rss ? larger(mib, value[PEAK]) : mib);
     if (process->pid != pid || reader->time < period_part(reading->run->period, 0.2, 1).start)
         process->first_mib = mib;
     process->pid = pid;
@@ -132,16 +132,16 @@ static void add_process(struct reading *reading, const struct series_reader *rea
 static double resident_mib(struct reading *reading, const double *value)
 {
     double sum = value[RSS] > 0 ? value[RSS] : reading->last[RSS];
-    double most = fmax(fmin(value[USED], reading->machine_mib * (1 - value[AVAILABLE] / 100)),
-                       reading->largest);
+    double most = larger(smaller(value[USED], reading->machine_mib * (1 - value[AVAILABLE] / 100)),
+                         reading->largest);
 
     /* The total's peak is that of a sum, unless it is higher than any sum has been. */
-    reading->highest_sum = fmax(reading->highest_sum, value[RSS]);
+    reading->highest_sum = larger(reading->highest_sum, value[RSS]);
     if (value[PEAK] > reading->highest_sum + 1)
-        reading->tree->largest_mib = fmax(reading->tree->largest_mib, value[PEAK]);
+        reading->tree->largest_mib = larger(reading->tree->largest_mib, value[PEAK]);
     if (!(value[RSS] > 0))
         return reading->shares_pages ? NAN : sum;
-    if (isnan(fmin(value[USED], reading->machine_mib + value[AVAILABLE])) || sum <= 1.1 * most)
+    if (isnan(smaller(value[USED], reading->machine_mib + value[AVAILABLE])) || sum <= 1.1 * most)
         return sum;
     reading->shares_pages = true;
     return most;
@@ -185,7 +185,7 @@ static void add_total(struct reading *reading, int64_t time, const double *value
         double value;
     } samples[] = {
         {METRIC_JOB_MIB, tree->sums_rss ? resident_mib(reading, value) : value[MEMORY]},
-        {METRIC_JOB_IO_MIB_PER_S, fmax(disk, calls) / seconds},
+        {METRIC_JOB_IO_MIB_PER_S, larger(disk, calls) / seconds},
         {METRIC_JOB_DISK_MIB_PER_S, disk / seconds},
         {METRIC_JOB_FAULTS_PER_S, (value[MAJOR] - last[MAJOR]) / seconds},
         {METRIC_JOB_PROCESSES, reading->processes_now},
@@ -204,17 +204,17 @@ static void add_total(struct reading *reading, int64_t time, const double *value
         run_add_sample(run, metric_kinds[metric].sum == SUM_NONE ? run->tracks : reading->tracks,
                        metric, period, samples[i].value);
     }
-    if (value[ULIMIT_USED] / value[ULIMIT] > fmax(tree->ulimit_used_mib / tree->ulimit_mib, 0)) {
+    if (value[ULIMIT_USED] / value[ULIMIT] > larger(tree->ulimit_used_mib / tree->ulimit_mib, 0)) {
         tree->ulimit_mib = value[ULIMIT];
         tree->ulimit_used_mib = value[ULIMIT_USED];
     }
     brief_peak_add(&reading->brief_peak, &run->grid, period, value[TRANSIENT]);
-    tree->covered += fmax(period_seconds(period_within(period, run->period)), 0);
+    tree->covered += larger(period_seconds(period_within(period, run->period)), 0);
     reading->remote_seconds += reading->has_remote_shell ? period_seconds(period) : 0;
     reading->has_remote_shell = false;
-    run->limit_mib = fmin(run->limit_mib, value[LIMIT]);
-    run->cores = fmin(run->cores, value[QUOTA]);
-    run->oom_kills = fmax(run->oom_kills, value[KILLS]);
+    run->limit_mib = smaller(run->limit_mib, value[LIMIT]);
+    run->cores = smaller(run->cores, value[QUOTA]);
+    run->oom_kills = larger(run->oom_kills, value[KILLS]);
     memcpy(reading->last, value, sizeof reading->last);
     reading->busiest = reading->largest = NAN;
     reading->processes_now = 0;
@@ -229,8 +229,8 @@ static void set_peak(struct tree *tree, const struct reading *reading)
                                            : reading->last[PEAK];
 
     if (!tree->sums_rss && !tree->rank)
-        known = fmax(known, facts_number(run->facts, "peak_mib"));
-    tree->peak_mib = fmax(fmax(tree->peak_mib, tree->largest_mib), known);
+        known = larger(known, facts_number(run->facts, "peak_mib"));
+    tree->peak_mib = larger(larger(tree->peak_mib, tree->largest_mib), known);
 }
 
 /* The kernel's totals miss nothing between samples, but count from a process's start. */

@@ -10,10 +10,7 @@ constexpr int PAGE_BINS = 32;
 struct sketch_page {
     struct sketch_page *next;
     uint32_t number;
-    struct sketch_bin {
-        uint32_t count;
-        float value;
-    } bins[PAGE_BINS];
+    struct sketch_bin bins[PAGE_BINS];
 };
 
 /* Puts the page of that number, which may be new, first in its chain. */
@@ -36,33 +33,23 @@ RARE static struct sketch_page *turn_to(struct sketch *sketch, uint32_t number, 
     return *chain = page;
 }
 
-static inline void add_to_bin(struct sketch *sketch, float value, uint32_t count, size_t *memory)
-{
-    uint32_t bits;
-
-    memcpy(&bits, &value, sizeof bits);
-    uint32_t place = bits >> DROPPED_BITS, number = place / PAGE_BINS;
-    struct sketch_page *page = sketch->chains[number % SKETCH_CHAINS];
-
-    if (!page || page->number != number)
-        page = turn_to(sketch, number, memory);
-    page->bins[place % PAGE_BINS].count += count;
-    page->bins[place % PAGE_BINS].value = value;
-}
-
-size_t sketch_settle(struct sketch *sketch)
+size_t sketch_add(struct sketch *sketch, const struct sketch_bin *values, size_t count)
 {
     size_t memory = 0;
 
-    for (const float *value = sketch->batch, *end = value + sketch->waiting; value < end; value++)
-        add_to_bin(sketch, *value, 1, &memory);
-    sketch->waiting = 0;
-    return memory;
-}
+    FOR_EACH (more, values, count) {
+        uint32_t bits;
 
-void sketch_add_many(struct sketch *sketch, float value, uint32_t count, size_t *memory)
-{
-    add_to_bin(sketch, value, count, memory);
+        memcpy(&bits, &more->value, sizeof bits);
+        uint32_t place = bits >> DROPPED_BITS, number = place / PAGE_BINS;
+
+        struct sketch_page *page = sketch->chains[number % SKETCH_CHAINS];
+        if (!page || page->number != number)
+            page = turn_to(sketch, number, &memory);
+        page->bins[place % PAGE_BINS].count += more->count;
+        page->bins[place % PAGE_BINS].value = more->value;
+    }
+    return memory;
 }
 
 static int compare_bins(const void *left, const void *right)
@@ -80,13 +67,12 @@ static double value_of_rank(const struct sketch_bin *bin, double rank)
 }
 
 /* Definition 7 of Hyndman and Fan, which R, NumPy and datamash have too. */
-double sketch_quantile(struct sketch *sketch, double share)
+double sketch_quantile(const struct sketch *sketch, double share)
 {
     AUTO_FREE struct sketch_bin *bins = NULL;
     size_t bin_count = 0;
     double count = 0;
 
-    sketch_settle(sketch);
     for (size_t chain = 0; chain < SKETCH_CHAINS; chain++)
         for (const struct sketch_page *page = sketch->chains[chain]; page; page = page->next)
             for (size_t i = 0; i < PAGE_BINS; i++)

@@ -7,32 +7,24 @@
 
 #include "base/text.h"
 
-constexpr int SKETCH_BATCH = 63;
 constexpr int SKETCH_CHAINS = 61;
 
 /* All zeros is empty. */
 struct sketch {
-    /* With thousands of sketches no bins stay in the cache. A batch fetches its bins together. */
-    uint32_t waiting;
-    float batch[SKETCH_BATCH];
     struct sketch_page *chains[SKETCH_CHAINS];
 };
 
-/* Puts the waiting values in their bins, and returns how many more bytes that took. */
-size_t sketch_settle(struct sketch *sketch);
+/* A value that is not NaN, and how often it counts. */
+struct sketch_bin {
+    uint32_t count;
+    float value;
+};
 
-/* Adds a value that is not NaN. `memory` is raised by the bytes that this takes. */
-static inline void sketch_add(struct sketch *sketch, float value, size_t *memory)
-{
-    sketch->batch[sketch->waiting++] = value;
-    if (sketch->waiting == SKETCH_BATCH)
-        *memory += sketch_settle(sketch);
-}
-
-/* Likewise, `count` times. */
-void sketch_add_many(struct sketch *sketch, float value, uint32_t count, size_t *memory);
+/* Adds values, and returns how many more bytes that took. With thousands of sketches no bins stay
+ * in the cache, so it pays to add many at a time. */
+size_t sketch_add(struct sketch *sketch, const struct sketch_bin *values, size_t count);
 
 /* The value below which `share` of them lie, between two neighbours if need be; NaN if empty. */
-double sketch_quantile(struct sketch *sketch, double share);
+double sketch_quantile(const struct sketch *sketch, double share);
 
 void sketch_free(struct sketch *sketch);

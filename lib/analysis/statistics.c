@@ -1,6 +1,7 @@
 #include "analysis/statistics.h"
 
 #include <float.h>
+#include <stddef.h>
 
 #include "analysis/fit.h"
 #include "analysis/sketch.h"
@@ -22,8 +23,19 @@ struct tally {
     struct fit fit;
     struct extent between; /* from the line's first sample on */
     struct extent before;  /* what that one stands for, which is known only by the next */
-    double repeats;        /* of the count in `fit`, what comes of weights */
+    double count;          /* of samples; that in `fit` is of their weights */
     struct sketch sketch;
+};
+
+constexpr int BATCH = 32;
+
+/* A line's latest samples, all of one bin. They go to the tallies of its scopes together. */
+struct batch {
+    double min, max;
+    struct fit fit;
+    double integral, seconds; /* of those that weigh() has not spread */
+    size_t count;
+    struct sketch_bin values[BATCH];
 };
 
 struct measured_line {
@@ -32,6 +44,8 @@ struct measured_line {
     int64_t covered; /* by the samples at its time; 0 while those are the first */
     double value;    /* their mean */
     int shared;      /* and how many they are, if more than one */
+    int64_t bin_end;
+    struct batch batch;
     struct tally **tallies;
     const struct quantity *quantity;
     const struct entity *entity;
@@ -43,11 +57,12 @@ static void *make_line(void *state, const struct quantity *quantity, const struc
     struct measured_line *line = memory_new(1, sizeof *line);
 
     *line = (struct measured_line){
+        .batch = {.min = INFINITY, .max = -INFINITY},
         .tallies = memory_new(statistics->scopes.count, sizeof(struct tally *)),
         .quantity = quantity,
         .entity = entity,
     };
-    statistics->memory += statistics->scopes.count * sizeof(void *);
+    statistics->memory += sizeof *line + statistics->scopes.count * sizeof(void *);
     return *APPEND(statistics->lines, statistics->line_count) = line;
 }
 
@@ -107,6 +122,27 @@ static inline void spread(struct statistics *statistics, struct measured_line *l
     }
 }
 
+static void flush(struct statistics *statistics, struct measured_line *line)
+{
+    const struct segment *segment = &statistics->scopes.segments[line->bin];
+    struct batch *batch = &line->batch;
+
+    for (size_t i = 0; i < segment->count && batch->count; i++) {
+        struct tally *tally = tally_of(statistics, line, segment->scopes[i]);
+
+        tally->min = batch->min < tally->min ? batch->min : tally->min;
+        tally->max = batch->max > tally->max ? batch->max : tally->max;
+        tally->between.integral += batch->integral;
+        tally->between.covered += batch->seconds;
+        tally->count += (double)batch->count;
+        fit_merge(&tally->fit, &batch->fit);
+        statistics->memory += sketch_add(&tally->sketch, batch->values, batch->count);
+    }
+    memset(batch, 0, offsetof(struct batch, values));
+    batch->min = INFINITY;
+    batch->max = -INFINITY;
+}
+
 /* Samples with one stamp share the time before it. */
 static void share_time(struct statistics *statistics, struct measured_line *line, double value)
 {
@@ -142,31 +178,29 @@ RARE static void weigh(struct statistics *statistics, struct measured_line *line
     line->covered = covered;
     spread(statistics, line, period, value, false);
     statistics->disordered |= before.started && time < before.last;
+    flush(statistics, line);
     line->bin = grid_find(&statistics->scopes.grid, time - 1);
+    line->bin_end = statistics->scopes.grid.edges[line->bin + 1];
     line->value = value;
     line->shared = 0;
 }
 
-RARE static void add_weighted(struct statistics *statistics, struct tally *tally, int64_t time,
-                              double value, int64_t covered)
+static uint32_t weight_of(int64_t covered)
 {
     constexpr int MOST_WEIGHT = 1000000;
     int64_t count = (covered + WEIGHT_UNIT / 2) / WEIGHT_UNIT;
-    uint32_t weight = count < 1 ? 1 : count < MOST_WEIGHT ? (uint32_t)count : MOST_WEIGHT;
 
-    tally->repeats += weight - 1;
-    fit_add_weighted(&tally->fit, (double)time, value, weight);
-    sketch_add_many(&tally->sketch, (float)value, weight, &statistics->memory);
+    return count < 1 ? 1 : count < MOST_WEIGHT ? (uint32_t)count : MOST_WEIGHT;
 }
 
 static inline void add_sample(struct statistics *statistics, struct measured_line *line,
                               int64_t time, double value)
 {
+    struct batch *batch = &line->batch;
     double seconds = 0;
 
     value = fabs(value) <= FLT_MAX ? value : NAN;
-    if (line->covered && time > line->cadence.last &&
-        time <= statistics->scopes.grid.edges[line->bin + 1]) {
+    if (line->covered && time > line->cadence.last && time <= line->bin_end) {
         line->covered = time - cadence_step(&line->cadence, time).start;
         line->value = value;
         line->shared = 0;
@@ -174,22 +208,21 @@ static inline void add_sample(struct statistics *statistics, struct measured_lin
     } else {
         weigh(statistics, line, time, value);
     }
-    const struct segment *segment = &statistics->scopes.segments[line->bin];
+    if (isnan(value))
+        return;
+    uint32_t weight = statistics->is_uneven ? weight_of(line->covered) : 1;
 
-    for (size_t i = 0; i < segment->count && !isnan(value); i++) {
-        struct tally *tally = tally_of(statistics, line, segment->scopes[i]);
-
-        tally->min = value < tally->min ? value : tally->min;
-        tally->max = value > tally->max ? value : tally->max;
-        extent_add(&tally->between, value, seconds);
-
-        if (statistics->is_uneven) {
-            add_weighted(statistics, tally, time, value, line->covered);
-        } else {
-            fit_add(&tally->fit, (double)time, value);
-            sketch_add(&tally->sketch, (float)value, &statistics->memory);
-        }
-    }
+    batch->min = value < batch->min ? value : batch->min;
+    batch->max = value > batch->max ? value : batch->max;
+    batch->integral += value * seconds;
+    batch->seconds += seconds;
+    if (weight == 1)
+        fit_add(&batch->fit, (double)time, value);
+    else
+        fit_add_weighted(&batch->fit, (double)time, value, weight);
+    batch->values[batch->count++] = (struct sketch_bin){weight, (float)value};
+    if (batch->count == BATCH)
+        flush(statistics, line);
 }
 
 /* Makes an entity's next sample stand for no more than `next`. Its first stands for as long. */
@@ -255,6 +288,9 @@ static void close_series(void *context)
 {
     struct statistics *statistics = context;
 
+    FOR_EACH (route, statistics->router.routes, statistics->router.entities.count)
+        for (struct feed *feed = route->feeds; feed != route->end; feed++)
+            flush(statistics, feed->line);
     if (statistics->disordered)
         input_damage(statistics->router.reader->input,
                      "some rows are not in time order, so what time they stand for is not "
@@ -303,14 +339,14 @@ static void add_columns(const struct statistics *statistics, struct table *table
     table_add_columns(table, *has_names ? "name" : "");
 }
 
-static void add_figures(struct table *table, struct tally *tally, int digits)
+static void add_figures(struct table *table, const struct tally *tally, int digits)
 {
     /* What a float holds. */
     int fewer = digits < FLT_DIG ? digits : FLT_DIG;
     struct extent all = {tally->between.integral + tally->before.integral,
                          tally->between.covered + tally->before.covered, 0};
 
-    table_add_number(table, tally->fit.count - tally->repeats, 1);
+    table_add_number(table, tally->count, 1);
     table_add_number(table, all.covered > 0 ? extent_mean(all) : fit_mean(&tally->fit), digits);
     table_add_number(table, tally->min, digits);
     table_add_number(table, sketch_quantile(&tally->sketch, 0.5), fewer);

@@ -51,7 +51,7 @@ static void add_columns(const struct study *study, struct table *table, const ch
     if (study->axis != SIZE_MAX) {
         AUTO_FREE char *column = run_table_column(&others, axis_name(study), "");
 
-        table_add_column(table, column);
+        table_add_users_column(table, column);
     }
     table_add_columns(table, has_series(study) ? series : "");
     table_add_columns(table, rest);

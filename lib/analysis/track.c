@@ -28,7 +28,7 @@ static void add_cuts(int64_t **edges, size_t *count, const struct marks *marks, 
 
 void grid_open(struct grid *grid, struct period run, const struct marks *marks)
 {
-    int64_t step = llround(fmax(period_seconds(run) * MICROS / EVEN_BINS, SHORTEST_BIN));
+    int64_t step = llround(larger(period_seconds(run) * MICROS / EVEN_BINS, SHORTEST_BIN));
     size_t count = 0;
 
     *grid = (struct grid){0};
@@ -67,8 +67,8 @@ static inline void add_slice(struct track *track, const struct slice *slice, dou
     bin->peak = peak > bin->peak ? peak : bin->peak;
     if (edge > slice->period.start)
         track->blurs[slice->bin] =
-            (float)fmin(period_seconds((struct period){slice->period.start, edge}),
-                        period_seconds((struct period){edge, slice->period.end}));
+            (float)smaller(period_seconds((struct period){slice->period.start, edge}),
+                           period_seconds((struct period){edge, slice->period.end}));
 }
 
 /* In a long run, most samples lie in the bin of the one before. */
@@ -117,7 +117,7 @@ void track_add_reading(struct track *track, const struct grid *grid, struct peri
         partings += grid->parts[ahead.bin] && grid->edges[ahead.bin] > period.start;
     while (slice_next(&slice)) {
         if (grid->parts[slice.bin] && grid->edges[slice.bin] > period.start) {
-            before = fmin(before, value);
+            before = smaller(before, value);
             partings--;
         }
         add_slice(track, &slice, partings ? before : value, partings ? before : value);
@@ -147,7 +147,7 @@ static void add_to_mean(struct extent *bin, float *known, struct extent more, do
 
     if (!(all > 0))
         return;
-    bin->covered = fmax(bin->covered, more.covered);
+    bin->covered = larger(bin->covered, more.covered);
     bin->integral = mean / all * bin->covered;
     bin->peak = peak / all;
     *known = (float)all;
@@ -163,16 +163,17 @@ static void add_part(struct track *whole, const struct grid *grid, const struct 
     if (is_mean && !whole->known)
         whole->known = memory_new(grid->count, sizeof *whole->known);
     whole->parts += parts;
-    whole->highest = is_mean ? fmax(whole->highest, part->highest) : whole->highest + part->highest;
+    whole->highest =
+        is_mean ? larger(whole->highest, part->highest) : whole->highest + part->highest;
     for (size_t at = 0; at < grid->count; at++) {
         struct extent *bin = &whole->bins[at], more = part->bins[at];
 
-        whole->blurs[at] = fmaxf(whole->blurs[at], part->blurs[at]);
+        whole->blurs[at] = (float)larger(whole->blurs[at], part->blurs[at]);
         if (is_mean)
             add_to_mean(bin, &whole->known[at], more, more.covered * (double)parts);
         else
-            *bin = (struct extent){bin->integral + more.integral, fmax(bin->covered, more.covered),
-                                   bin->peak + more.peak};
+            *bin = (struct extent){bin->integral + more.integral,
+                                   larger(bin->covered, more.covered), bin->peak + more.peak};
     }
 }
 

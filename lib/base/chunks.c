@@ -11,7 +11,8 @@ constexpr int READ_SIZE = LARGE_BUFFER / 16;
 
 void chunks_open(struct chunks *chunks, int descriptor)
 {
-    *chunks = (struct chunks){.buffer = memory_new(CHUNK_MOST_KEPT + READ_SIZE + TEXT_PADDING, 1)};
+    *chunks = (struct chunks){
+        .buffer = memory_resize(NULL, CHUNK_MOST_KEPT + READ_SIZE + TEXT_PADDING, 1)};
     source_open(&chunks->source, descriptor);
 }
 

@@ -26,7 +26,8 @@ static inline void memory_free_variable(void *variable)
 /* Returns `count` zeroed elements. */
 void *memory_new(size_t count, size_t size);
 
-/* Returns `array` with room for exactly `count` elements. */
+/* Returns `array` with room for exactly `count` elements. For NULL, that is a new one which is not
+ * cleared, as suits a large buffer of which little may be used. */
 void *memory_resize(void *array, size_t count, size_t size);
 
 /* Returns `array`, which holds `count` elements, with a zeroed one after them. The array must have

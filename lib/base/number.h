@@ -115,6 +115,17 @@ static inline double decoder_value(const char *line, const struct decoder *decod
            decoder->scale;
 }
 
+/* fmax and fmin, without a call into libm: the result is NaN only if both arguments are. */
+static inline double larger(double a, double b)
+{
+    return a > b || isnan(b) ? a : b;
+}
+
+static inline double smaller(double a, double b)
+{
+    return a < b || isnan(b) ? a : b;
+}
+
 /* a + b, where a NaN is ignored as fmax ignores it. */
 static inline double number_sum(double a, double b)
 {

@@ -182,7 +182,7 @@ void shapes_open(struct shapes *shapes, size_t kept_size)
 {
     *shapes = (struct shapes){
         .slots = memory_new(1 << SLOT_BITS, sizeof *shapes->slots),
-        .arena = memory_new(ARENA_SIZE + kept_size + (size_t)2 * SHAPE_LONGEST, 1),
+        .arena = memory_resize(NULL, ARENA_SIZE + kept_size + (size_t)2 * SHAPE_LONGEST, 1),
         .kept_size = kept_size,
         .wide = has_avx2(),
     };

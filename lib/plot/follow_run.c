@@ -110,8 +110,6 @@ bool follow_run(const struct request *request, const struct picture_format *form
         if (!ok || !is_running)
             return ok;
         /* However long the run, this takes no more than a tenth of a core. */
-        int64_t pause = NANOS + 9 * (clock_steady() - start);
-
-        nanosleep(&(struct timespec){pause / NANOS, pause % NANOS}, NULL);
+        clock_sleep(NANOS + 9 * (clock_steady() - start));
     }
 }

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/zone.h"
+#include "plot/data/shortlist.h"
 #include "runs/logs.h"
 #include "runs/open.h"
 #include "runs/pile/pile_listing.h"
@@ -124,8 +125,16 @@ bool operands_read(struct dataset *dataset, const struct file_request *file,
 
 bool operands_load(struct dataset *dataset, const struct file_request *file, struct live *live)
 {
-    return operands_read(dataset, file, load_series,
-                         &(struct loader){dataset, file->run, .live = live});
+    const struct request *request = dataset->request;
+    struct shortlist shortlist = {0};
+    bool has_shortlist = request->top && !live && !request->last && !request->from.kind &&
+                         !request->to.kind && shortlist_make(&shortlist, request, file->path);
+    bool ok = operands_read(
+        dataset, file, load_series,
+        &(struct loader){dataset, file->run, live, .shortlist = has_shortlist ? &shortlist : NULL});
+
+    shortlist_free(&shortlist);
+    return ok;
 }
 
 bool operands_close(struct request *request)

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <sys/types.h>
 
-#include "base/text.h"
+#include "base/number.h"
 
 constexpr int PROC_ROOM = 4096;
 constexpr int PROC_LINK_ROOM = 40;
@@ -66,14 +66,3 @@ void proc_each_entry(struct proc_file folder, proc_visitor *visit, void *context
 
 /* Visits the numbers in a file that lists them. False if it cannot be read. */
 bool proc_each_listed(struct proc_file file, proc_visitor *visit, void *context);
-
-/* fmax and fmin, which would need libm: the result is NaN only if both arguments are. */
-static inline double larger(double a, double b)
-{
-    return a > b || isnan(b) ? a : b;
-}
-
-static inline double smaller(double a, double b)
-{
-    return a < b || isnan(b) ? a : b;
-}

@@ -19,7 +19,7 @@ constexpr int LONGEST_TEXT = 4000;
 constexpr size_t MOST_TABLE_ROWS = 1024;
 constexpr size_t FOLDED_FROM_ROWS = 25;
 
-/* The headings of columns whose names would not say what they are. */
+/* The headings of our own columns, where their names would not say what they are. */
 static const struct column_title headings[] = {
     {"peak_mib", "peak memory"},
     {"total_mib", "memory size"},
@@ -29,7 +29,6 @@ static const struct column_title headings[] = {
     {"cores", "cores used"},
     {"GPU", "GPU busy"},
     {"energy", "GPU energy"},
-
     {"each", "mean time"},
     {"median", "median time"},
     {"p95", "95th percentile"},
@@ -143,7 +142,7 @@ static void write_heading(struct output *output, const struct table *table, size
     const char *name = table->names[column], *title = NULL;
     AUTO_FREE char *words = column_words(name), *opening = memory_format("th");
 
-    for (size_t i = 0; i < COUNT(headings); i++)
+    for (size_t i = 0; i < COUNT(headings) && !table_column_is_users(table, column); i++)
         title = strcmp(headings[i].column, name) == 0 ? headings[i].title : title;
     if (table_at(table, 0, column)->is_number)
         memory_append(&opening, " ", "class=number");

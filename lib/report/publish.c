@@ -95,16 +95,17 @@ static bool add_own_parts(struct publication *publication, const struct job *job
     return (!machine || is_link(machine) || report_read_file(machine, &publication->machine)) && ok;
 }
 
-/* Frees the statistics, which may be none. */
-static bool tell(struct publication *publication, struct report *report,
-                 struct run_statistics *statistics)
+/* The statistics, which may be none, are saved first, so that the drawing can have their memory. */
+static bool tell(struct publication *publication, struct report *report, struct job *job,
+                 struct run_statistics *statistics, struct drawing *drawing)
 {
     struct places places = {0};
     bool ok = open_places(&places, publication);
 
     ok &= run_statistics_finish(statistics, places.tables);
-    ok &= !publication->folder || add_own_parts(publication, report->job);
-    report->routines = &publication->routines;
+    ok &= !drawing || add_pictures(publication, drawing, &job->operand);
+    ok &= !publication->folder || add_own_parts(publication, job);
+report->routines = &publication->routines;
     report->machine = publication->machine;
     report->pictures = publication->pictures;
     report->picture_count = publication->picture_count;
@@ -134,9 +135,8 @@ static bool publish(struct publication *publication, struct job *jobs, size_t co
     if (count == 2)
         report = (struct report){job, &findings, .earlier = jobs, &trials[0], &trials[1]};
     if (ok) {
-        ok = !drawing || add_pictures(publication, drawing, &job->operand);
-        ok &= tell(publication, &report, statistics) && !job->operand.is_partial;
-    } else {
+        ok = tell(publication, &report, job, statistics, drawing) && !job->operand.is_partial;
+} else {
         run_statistics_finish(statistics, NULL);
         if (drawing)
             illustrator->finish(drawing, NULL);

@@ -34,7 +34,8 @@ static void describe_runs(const struct study *study, struct table *table)
         if ((is_shown[i] =
                  !text_among(text_of(all.names[i]),
                              "time|status|hosts_count|label|covered_pct|peak_doubt_mib|name")))
-            table_add_column(table, all.names[i]);
+            (table_column_is_users(&all, i) ? table_add_users_column
+                                            : table_add_column)(table, all.names[i]);
     for (size_t i = 0; all.column_count && i < all.cell_count; i++) {
         const struct table_cell *cell = &all.cells[i];
         const char *column = all.names[i % all.column_count];

@@ -80,7 +80,7 @@ struct episode episode_find(const struct run *run, condition *holds, const void 
     double most = 0;
 
     for (size_t bin = 0; bin < grid->count; bin++)
-        episode.shares[bin] = (float)fmin(fmax(holds(run, bin, subject), 0), 1);
+        episode.shares[bin] = (float)smaller(larger(holds(run, bin, subject), 0), 1);
     for (size_t first = 0, end; first < grid->count; first = end + 1) {
         for (end = first; episode.shares[end] > 0;)
             end++;
@@ -93,7 +93,7 @@ struct episode episode_find(const struct run *run, condition *holds, const void 
         }
         episode.seconds += seconds;
         episode.longest = seconds > most ? stretch : episode.longest;
-        most = fmax(most, seconds);
+        most = larger(most, seconds);
     }
     episode.phrase = memory_format("for %s (%s)", humanize_seconds(episode.seconds).text,
                                    humanize_share(episode.seconds / run_seconds(run)).text);

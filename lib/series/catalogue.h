@@ -15,6 +15,7 @@ struct quantity {
     int64_t interval;    /* if its samples come at uneven times, the longest that is usual; or 0 */
     size_t order;        /* among those that the choice asks for */
     bool has_own_panels; /* as its subject has */
+    size_t unlisted;     /* how many entities a shortlist has left out */
 };
 
 /* What rows are about: a CPU, a GPU, a process. */

@@ -63,15 +63,15 @@ static void add_recipe(struct router *router, const struct choice *choice,
     }
     struct quantity *quantity = catalogue_own(router->catalogue, memory_new(1, sizeof *quantity));
 
-    *quantity = (struct quantity){catalogue_own(router->catalogue, text_copy(formula->name)),
-                                  reader->origin.name,
-                                  unit,
-                                  choice,
-                                  recipe.is_rate ? SAMPLE_MEAN
-                                                 : reader->columns[recipe.terms->column].sample,
-                                  interval_of(reader),
-                                  order,
-                                  reader->subject && reader->subject->has_own_panels};
+    *quantity = (struct quantity){
+        catalogue_own(router->catalogue, text_copy(formula->name)),
+        reader->origin.name,
+        unit,
+        choice,
+        recipe.is_rate ? SAMPLE_MEAN : reader->columns[recipe.terms->column].sample,
+        interval_of(reader),
+        order,
+        .has_own_panels = reader->subject && reader->subject->has_own_panels};
     recipe.quantity = quantity;
     *APPEND(router->recipes, router->recipe_count) = recipe;
 }
@@ -217,6 +217,11 @@ static bool is_wanted(const struct router *router)
     return false;
 }
 
+static bool is_listed(const struct router *router, struct text identity)
+{
+    return !router->shortlist || names_has(&router->shortlist->identities, identity);
+}
+
 static void add_route(struct router *router, size_t number)
 {
     struct catalogue *catalogue = router->catalogue;
@@ -231,12 +236,13 @@ static void add_route(struct router *router, size_t number)
                    most);
         return;
     }
-    for (size_t i = 0; i < router->recipe_count; i++) {
+    for (size_t i = 0;
+         i < router->recipe_count && is_listed(router, router->entities.texts[number - 1]); i++) {
         struct recipe *recipe = &router->recipes[i];
 
         if (!passes(router, recipe))
             continue;
-        entity = entity ? entity : describe_entity(router);
+        entity = entity || router->omits_entities ? entity : describe_entity(router);
         void *line = router->make_line(router->consumer, recipe->quantity, entity);
 
         if (line) {
@@ -252,7 +258,8 @@ size_t router_find(struct router *router, struct text identity)
     size_t known = router->entities.count;
 
     /* Of a week's processes, only the total may be wanted. */
-    if (known >= MOST_UNWANTED && router->has_unwanted && !is_wanted(router))
+    if (known >= MOST_UNWANTED && router->has_unwanted &&
+        !(is_listed(router, identity) && is_wanted(router)))
         return router->unwanted;
     size_t number = names_number(&router->entities, identity);
 
@@ -319,7 +326,14 @@ void router_open(struct router *router, const struct series_reader *reader,
     plan(router);
     router->may_be_sparse =
         reader->subject ? reader->subject->is_sparse : router->identifying_count > 0;
-    router->identity = memory_new(2, INPUT_LONGEST_LINE);
+    router->identity = memory_resize(NULL, 2, INPUT_LONGEST_LINE);
+}
+
+void router_keep_to(struct router *router, const struct shortlist *shortlist)
+{
+    router->shortlist = shortlist;
+    for (size_t i = 0; i < router->recipe_count; i++)
+        router->recipes[i].quantity->unlisted = shortlist->unlisted[i];
 }
 
 void router_close(struct router *router)

@@ -24,7 +24,7 @@ struct term {
 
 /* How a quantity is got from a row. */
 struct recipe {
-    const struct quantity *quantity;
+    struct quantity *quantity;
     bool is_rate; /* of the sum, which is a counter */
     bool is_plain;
     size_t term_count;
@@ -46,11 +46,19 @@ struct route {
     bool is_seen;
 };
 
+/* The only entities that are to get lines. */
+struct shortlist {
+    struct names identities;
+    size_t *unlisted; /* for each recipe, how many others have values */
+};
+
 struct router {
     const struct series_reader *reader;
     struct catalogue *catalogue;
     line_maker *make_line;
     void *consumer;
+    const struct shortlist *shortlist; /* or NULL; see router_keep_to */
+    bool omits_entities;               /* `make_line` is given NULL for them */
     struct recipe *recipes;
     size_t recipe_count;
     size_t identifying[SERIES_MOST_COLUMNS], identifying_count; /* the keys, and the name */
@@ -71,6 +79,9 @@ struct router {
 void router_open(struct router *router, const struct series_reader *reader,
                  struct catalogue *catalogue, line_maker *make_line, void *consumer);
 void router_close(struct router *router);
+
+/* Leaves out the entities that are not on a list, which has been made for this very series. */
+void router_keep_to(struct router *router, const struct shortlist *shortlist);
 
 /* Of a folder, a series that has none of the chosen columns need not be read. */
 static inline bool router_has_use(const struct router *router)

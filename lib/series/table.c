@@ -29,6 +29,13 @@ void table_add_column(struct table *table, const char *name)
     *APPEND(table->names, table->column_count) = memory_format("%s", name);
 }
 
+void table_add_users_column(struct table *table, const char *name)
+{
+    table->users_from = table->users_to ? table->users_from : table->column_count;
+    table_add_column(table, name);
+    table->users_to = table->column_count;
+}
+
 void table_add_columns(struct table *table, const char *names)
 {
     for (struct text rest = text_of(names), name; (name = text_word(&rest)).length;)

@@ -17,6 +17,7 @@ struct table_cell {
 struct table {
     char **names;
     size_t column_count;
+    size_t users_from, users_to; /* the columns that have their names from the user's runs */
     struct table_cell *cells;
     size_t cell_count;
 };
@@ -28,6 +29,9 @@ struct table {
 enum table_form table_form_of_options(void);
 
 void table_add_column(struct table *table, const char *name);
+
+/* Adds one that is named by the user. All such must be neighbours. */
+void table_add_users_column(struct table *table, const char *name);
 
 /* Adds columns, from a list with blanks between their names. */
 void table_add_columns(struct table *table, const char *names);
@@ -50,6 +54,11 @@ void table_add_figure(struct table *table, const char *words);
 
 /* Adds a time, given in microseconds, as Unix seconds. */
 void table_add_time(struct table *table, int64_t time);
+
+static inline bool table_column_is_users(const struct table *table, size_t column)
+{
+    return column >= table->users_from && column < table->users_to;
+}
 
 static inline size_t table_row_count(const struct table *table)
 {

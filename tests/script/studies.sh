@@ -174,3 +174,11 @@ test_ranks_are_those_of_the_launcher_or_one() {
 	exits 0 runlist nodes
 	is "$(column ranks)" '8 16'
 }
+
+test_a_parameter_keeps_its_name_on_the_page() {
+	trial runs/a 20 './sim --energy 7'
+	trial runs/b 30 './sim --energy 13'
+	exits 0 telemetry_report.sh runs
+	is "$(grep -o '>energy</th>' runs/report.html | wc -l)" 2
+	lacks runs/report.html 'GPU energy</th>'
+}

@@ -182,3 +182,19 @@ test_the_load_of_a_gpu_is_drawn_up_to_100() {
 	words low.tsv
 	grep -qx 100 words
 }
+
+# A file is read twice for this, and a pipe once.
+test_the_top_of_thousands_are_those_of_awk() {
+	rows 'time pid cpu_pct name' 'for (t = 0; t < 1500; t++) {
+		print 1798865000 + t, "all", 500, "make"
+		for (pid = 4 * t; pid < 4 * t + 12; pid++) print 1798865000 + t, pid, 100 * rand(), "cc1"
+	}' >tree.tsv
+	largest=$(awk 'NR > 1 && $2 != "all" { sum[$2] += $3 } END { for (pid in sum) print sum[pid], pid }' tree.tsv |
+		sort -rn | awk 'NR <= 5 { print $2 }' | sort -n | xargs)
+	for file in tree.tsv -; do
+		words --top 5 $file <tree.tsv
+		is "$(sed -n 's/.*(pid \([0-9]*\))/\1/p' words | sort -n | xargs)" "$largest"
+		has words '6,003 more left out'
+		has words 'make (process tree)'
+	done
+}

@@ -87,6 +87,8 @@ static bool open_router(struct router *router, struct series_reader *reader, str
 
     label_rows(reader, dataset->catalogue.selection);
     router_open(router, reader, &dataset->catalogue, make_line, loader);
+    if (loader->shortlist)
+        router_keep_to(router, loader->shortlist);
     ++*(series_is_table(reader) ? &dataset->table_count : &dataset->series_count);
     if (dataset->table_count && dataset->series_count)
         input_fail(reader->input, "a table with no time cannot share a picture with a series");

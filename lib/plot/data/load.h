@@ -18,9 +18,10 @@ struct live {
 struct loader {
     struct dataset *dataset;
     size_t run;
-    struct live *live;   /* or NULL */
-    struct loader *also; /* a second one that gets the same rows, or NULL */
-    bool adds_up_names;  /* the series is of a process tree, and is drawn by name */
+    struct live *live;                 /* or NULL */
+    struct loader *also;               /* a second one that gets the same rows, or NULL */
+    bool adds_up_names;                /* the series is of a process tree, and is drawn by name */
+    const struct shortlist *shortlist; /* of the series, or NULL */
     struct loading *loading;
 };
 

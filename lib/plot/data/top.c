@@ -49,11 +49,15 @@ static double integrate(const struct trace *trace, const struct trace *longest)
 {
     double integral = 0;
 
-    for (size_t i = 0; i < trace->count; i++)
-        integral += trace->buckets[i].covered > 0
-                        ? fabs(trace->buckets[i].integral)
-                        : fabs(trace->buckets[i].sum) *
-                              fmax((double)trace_step_near(longest, trace->buckets[i].first), 1);
+    FOR_EACH (bucket, trace->buckets, trace->count) {
+        double untimed = !(bucket->covered > 0)     ? bucket->sum
+                         : bucket == trace->buckets ? trace->untimed
+                                                    : 0;
+
+        integral += fabs(bucket->integral);
+        if (untimed != 0)
+            integral += fabs(untimed) * fmax((double)trace_step_near(longest, bucket->first), 1);
+    }
     return integral;
 }
 
@@ -87,6 +91,9 @@ size_t top_choose(struct line **lines, size_t *count, size_t top)
     if (!top || total <= top)
         return 0;
     SORT(lines, total, compare_arrivals);
+    for (size_t i = 0; i < total; i++)
+        if (!i || lines[i]->quantity->file != lines[i - 1]->quantity->file)
+            left_out += lines[i]->quantity->unlisted;
     AUTO_FREE struct ranked_entity *ranked = integrate_entities(lines, total, &entities);
     AUTO_FREE bool *dropped = memory_new(total, sizeof *dropped);
 

@@ -28,6 +28,7 @@ struct trace {
     bool saw_nan, unsorted;
     bool has_means; /* each sample is a mean over the time before it */
     double latest;  /* the last sample, which may be NaN */
+    double untimed; /* the first sample, if no row before it shows the time that it stands for */
     struct cadence cadence;
     int64_t interval; /* a step up to this is no gap, however near the samples around it are */
     int64_t window;   /* if not 0, samples that much older than the latest need not be kept */
@@ -49,8 +50,10 @@ static inline void trace_add(struct trace *trace, int64_t time, double value, si
         trace->saw_nan = true;
         return;
     }
-    if (time >> trace->shift != trace->index || !bucket->count)
+    if (time >> trace->shift != trace->index || !bucket->count) {
+        trace->untimed = bucket->count || covered > 0 ? trace->untimed : value;
         trace_begin_bucket(trace, time, capacity);
+    }
     trace->saw_nan = false;
     bucket->lead = bucket->count ? bucket->lead : covered;
     bucket->covered += covered;

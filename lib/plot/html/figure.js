@@ -130,8 +130,8 @@ function groupSteps(boxes) {
 function readLane(lane, time) {
   const [start, , name, number] = lane.spans[firstFrom(lane.ends, time)] ?? [];
   if (!(start <= time)) return [];
-  const step = `${name} ${lane.isThinned ? "near " : ""}#${number}`;
-  return [{ label: lane.label, value: lane.kind === "step" ? step : name }];
+  const near = lane.isThinned ? "near " : "";
+  return [{ label: lane.label, value: lane.kind === "step" ? `${name} ${near}#${number}` : near + name }];
 }
 
 class Lanes extends Figure {

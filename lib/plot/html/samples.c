@@ -95,7 +95,7 @@ static void write_values(struct output *json, const struct trace *trace,
                          const struct placed_panel *placed, enum statistic statistic)
 {
     const struct panel *panel = placed->panel;
-    double least_spike = heat_map_least_spike(trace, &placed->frame);
+    double least_spike = panel->heat_map ? heat_map_least_spike(trace, &placed->frame) : NAN;
     double step = (panel->axis.high - panel->axis.low) / 100;
 
     output_format(json, "\"%s\":[", (const char *[]){"means", "least", "greatest"}[statistic]);
@@ -145,8 +145,7 @@ static void write_line(struct encoder *encoder, const struct placed_panel *place
 
     output_format(json, "{\"label\":");
     json_write_string(json, label);
-    output_format(json, ",\"colour\":\"#%06x\",\"hasMeans\":%d,", panel->colours[index],
-                  trace->has_means);
+    output_format(json, ",\"colour\":\"#%06x\",", panel->colours[index]);
     write_keys(json, panel->lines[index], encoder->layout->sheet.dataset);
     if (!index || !have_same_times(trace, before))
         write_times(encoder, trace);
