@@ -70,7 +70,9 @@ static enum verdict classify(const struct lateness *lateness, struct burst burst
         return LATE;
     if (is_block && !is_trusted && (!at_exit || rule->is_prompt))
         return classify_block(lateness, burst, match, is_step);
-    if (wait <= TOLERANCE || (is_step && is_trusted))
+    /* tqdm flushes each drawing, and often draws several times in a row. */
+    if (wait <= TOLERANCE || (is_step && is_trusted) ||
+        (match->drawing.is_drawing && lateness->has_prompt_bar))
         return ON_TIME;
     if (rule->lines > (may_pair ? 2 : 1) || (at_exit && !rule->is_prompt && !ends_flushed_phase))
         return LATE;
@@ -132,6 +134,9 @@ void lateness_judge(struct lateness *lateness, struct burst burst, struct match 
         lateness->block_wait = since_block > 0 ? since_block : 1;
         lateness->block_start = burst.time;
     }
+    lateness->has_prompt_bar |=
+        burst.opens_bar && !is_block &&
+        !comes_at_exit(lateness, burst.time, wait_since(lateness->last_burst, burst.time));
     count_lines(lateness, matches, count);
     for (size_t i = 0; i < count; i++) {
         if (matches[i].kind == MATCH_OTHER)

@@ -11,6 +11,7 @@ struct burst {
     size_t size;
     long first_line, last_line;
     bool is_delayed; /* the log has an OUTPUT_DELAY line for it */
+    bool opens_bar;  /* in its last line */
 };
 
 struct rule_history {
@@ -25,6 +26,7 @@ struct rule_history {
 struct lateness {
     const struct mark_settings *settings;
     bool flushed, has_prompt_phase;
+    bool has_prompt_bar; /* one has arrived before its first step ended, so nothing holds bars */
     struct rule_history *rules;
     int64_t last_burst, last_block;  /* times of the last burst, and of the last full block */
     int64_t block_start, block_wait; /* when the last block began to come, and after how long */

@@ -114,7 +114,9 @@ static void take_bar(struct line_tree *tree, int number, struct text count, stru
 
     place->starts += starts;
     place->completions += value.value == (double)place->trend.total && value.value != before.last;
-    place->is_interrupted |= !starts && value.value > 0 && tree->last_bar != number + 1;
+    place->is_interrupted |=
+        !starts && (value.value > 0 ? tree->last_bar != number + 1 : tree->wiped_bar == number + 1);
+    tree->wiped_bar = 0;
     tree->last_bar = number + 1;
 }
 
@@ -149,10 +151,13 @@ void line_tree_add(struct line_tree *tree, struct text line, int64_t time)
 {
     struct text rest = line;
 
-    if (!text_trim(line).length)
-        tree->last_bar = line.length ? 0 : tree->last_bar;
-    else if (!(memchr(line.at, '/', line.length) && add_bar(tree, line, time)))
-        add_numbers(tree, NO_PLACE, &rest, line, time);
+    if (text_trim(line).length) {
+        if (!(memchr(line.at, '/', line.length) && add_bar(tree, line, time)))
+            add_numbers(tree, NO_PLACE, &rest, line, time);
+    } else if (line.length && tree->last_bar) {
+        tree->wiped_bar = tree->last_bar;
+        tree->last_bar = 0;
+    }
 }
 
 static bool is_plain(char c, bool is_utf8)

@@ -43,7 +43,8 @@ struct line_tree {
     size_t count;
     struct names keys;
     struct pattern *bars[BAR_STYLES];
-    int last_bar; /* 1 more than the place that was drawn last, or 0 if that was wiped */
+    int last_bar;  /* 1 more than the place that was drawn last, or 0 if that was wiped */
+    int wiped_bar; /* the same for the bar that was wiped, until the next drawing */
 };
 
 void line_tree_add(struct line_tree *tree, struct text line, int64_t time);

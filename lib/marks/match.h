@@ -30,6 +30,7 @@ struct match {
     struct own_stamp own, own_before;
     uint32_t checksum; /* of the line */
     double value;      /* of a metric */
+    struct drawing drawing;
     struct step_line step;
     struct mark_name name;
 };

@@ -23,7 +23,8 @@ static void open_stream(struct matches *matches, const struct mark_settings *set
     *matches = (struct matches){.settings = settings,
                                 .patterns = patterns,
                                 .lines.timeline.settings = settings->time,
-                                .time = settings->start};
+                                .time = settings->start,
+                                .unnamed_since = MARK_NO_TIME};
     for (size_t i = 0; i < settings->rule_count; i++)
         matches->has_steps |= role_is_step(settings->rules[i].role);
     if (matches->has_steps)
@@ -147,6 +148,7 @@ static void add_line(struct matches *matches, size_t rule, struct text text)
     match->rule = rule;
     match->own = match->own_before = (struct own_stamp){0};
     match->step = (struct step_line){0};
+    match->drawing = matches->drawing;
     match->checksum = 0;
     if (settings->rules[rule].role != RULE_METRIC)
         mark_name_set(&match->name, matches->patterns[rule], is_step);
@@ -208,6 +210,7 @@ static void take_blanks(struct matches *matches, struct text text)
             continue;
         if (matches->lines.begins_line)
             begin_line(matches);
+        matches->drawing = (struct drawing){.is_drawing = true};
         add_line(matches, rule, text);
         matches->burst.size++;
     }
@@ -221,6 +224,29 @@ static void add_other(struct matches *matches, struct text text)
 
     if (*passed == wording || !pattern_match(matches->complaint, text))
         add_match(matches, MATCH_OTHER)->wording = *passed = wording;
+}
+
+/* A bar that gets its description during its first step has begun before patterns can see it. So
+ * the matches of the current line, from `first` on, get the time at which it was opened. */
+static void date_opening(struct matches *matches, struct text text, size_t first)
+{
+    if (!matches->drawing.is_opening) {
+        if (matches->drawing.is_drawing || matches->count > first)
+            matches->unnamed_since = MARK_NO_TIME;
+        return;
+    }
+    int64_t since = matches->unnamed_since, total = step_line_parse(text, text.at).of;
+    bool is_same = since != MARK_NO_TIME && total == matches->unnamed_total &&
+                   drawing_dates_from(matches->drawing, since, matches->time);
+
+    for (size_t i = first; i < matches->count && is_same; i++)
+        if (matches->settings->rules[matches->queue[i].rule].role != RULE_METRIC)
+            matches->queue[i].time = since;
+    if (!text_starts(text_trim_start(text), "0"))
+        matches->unnamed_since = MARK_NO_TIME;
+    else if (!is_same)
+        matches->unnamed_since = matches->time;
+    matches->unnamed_total = total;
 }
 
 static void take_text(struct matches *matches, struct text text)
@@ -242,10 +268,13 @@ static void take_text(struct matches *matches, struct text text)
     }
     size_t count = matches->count;
 
+    matches->drawing = drawing_of(text);
+    matches->burst.opens_bar = matches->drawing.is_opening;
     for (size_t rule = 0; rule < matches->settings->rule_count; rule++)
         if (pattern_match(matches->patterns[rule], text) && !text_is(text, OUTPUT_BINARY))
             (matches->settings->rules[rule].role == RULE_METRIC ? add_values
                                                                 : add_line)(matches, rule, text);
+    date_opening(matches, text, count);
     if (matches->count == count && matches->has_steps)
         add_other(matches, text);
     memcpy(matches->head, text.at, TEXT_PADDING);

@@ -20,6 +20,9 @@ struct matches {
     size_t head_length;
     long stamps_at_start, stamps_seen, line_at_start;
     size_t escapes_seen;
+    struct drawing drawing; /* the current line */
+    /* When a bar with no description was opened, and its total, until its count rises. */
+    int64_t unnamed_since, unnamed_total;
     bool has_steps; /* among the rules */
     bool has_matched, has_matched_phase, follows_gap;
 

@@ -1,5 +1,6 @@
 #include "marks/step_line.h"
 
+#include "base/period.h"
 #include "marks/line_numbers.h"
 
 constexpr int MOST_BYTES = 200;
@@ -96,6 +97,27 @@ static bool is_rest_of_bar(struct text rest)
         take_digits(&rest);
     while (skip_before_digit(&rest, ":"));
     return text_starts(rest, "<");
+}
+
+struct drawing drawing_of(struct text line)
+{
+    for (const char *at; (at = memchr(line.at, '[', line.length));) {
+        struct text clock = line = text_between(at + 1, text_end(line));
+        int64_t seconds = take_digits(&line);
+
+        while (seconds < INT32_MAX && skip_before_digit(&line, ":"))
+            seconds = 60 * seconds + take_digits(&line);
+        if (line.at - clock.at >= 5 && memchr(clock.at, ':', 5) &&
+            (text_starts(line, "<") || text_starts(line, ", ")))
+            return (struct drawing){true, text_starts(line, "<?, ?") || text_starts(line, ", ?"),
+                                    seconds};
+    }
+    return (struct drawing){0};
+}
+
+bool drawing_dates_from(struct drawing drawing, int64_t opened, int64_t time)
+{
+    return drawing.is_drawing && (time - opened - MICROS / 10) / MICROS <= drawing.seconds;
 }
 
 static void take_count(struct scan *scan, int64_t value, bool is_in_match)

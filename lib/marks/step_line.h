@@ -15,6 +15,18 @@ struct step_line {
     bool tells_a_result; /* it has a fraction, or a word such as "done" */
 };
 
+/* A drawing of a bar of tqdm has "[00:12<00:30, 1.2it/s]", or with no total "[00:12, 1.2it/s]". */
+struct drawing {
+    bool is_drawing;
+    bool is_opening; /* its rate is "?", as the count has not yet risen */
+    int64_t seconds; /* since the bar was opened, rounded down */
+};
+
+struct drawing drawing_of(struct text line);
+
+/* Whether a drawing at `time` can be of a bar that was opened at `opened`, in microseconds. */
+bool drawing_dates_from(struct drawing drawing, int64_t opened, int64_t time);
+
 /* Numbers count from `match`, the start of what a pattern has matched in the line. */
 struct step_line step_line_parse(struct text line, const char *match);
 

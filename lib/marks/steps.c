@@ -196,6 +196,7 @@ static void add_begun_step(struct steps *steps, int64_t end)
 
     steps->ends_with_others =
         last_other != MARK_NO_TIME && 50 * (end - last_other) < end - steps->last;
+    steps->ends_with_repeat = 50 * (end - steps->last_repeat) < end - steps->last;
     steps->cut_time += is_cut ? end - steps->first_aside : 0;
     add_step(steps, (struct period){steps->last, is_cut ? steps->first_aside : end}, is_cut,
              &steps->last_name);
@@ -253,15 +254,20 @@ static bool is_redraw(struct steps *steps, const struct step_line *line, int64_t
         return false;
     steps->has_skipped_counts |= line->number > last->number + 1;
     return line->number == last->number &&
-           (line->number < line->of || time - steps->last < ONE_MOMENT);
+           (line->number < line->of || steps->progress.first_number < line->of ||
+            time - steps->last < ONE_MOMENT);
 }
 
 /* A progress bar starts with the state before the first step, and so does a table of results,
  * right under its header. */
-static bool starts_anew(const struct steps *steps, const struct step_line *line, int64_t time)
+static bool starts_anew(const struct steps *steps, const struct match *match, int64_t time)
 {
-    if (line->is_bar && !steps->lines_begin)
-        return line->number == 0;
+    const struct step_line *line = &match->step;
+
+    if ((line->is_bar || (line->is_counted && match->drawing.is_drawing)) && !steps->lines_begin)
+        return line->number == 0 &&
+               (steps->last_line.number != 0 || line->of != steps->last_line.of ||
+                !drawing_dates_from(match->drawing, steps->last, time));
     if (!(steps->others.wordings & ~usual_wordings(steps)) || steps->lines_begin)
         return false;
     int64_t aside = last_aside(&steps->others, usual_wordings(steps)),
@@ -324,12 +330,14 @@ void steps_take_match(struct steps *steps, const struct match *match, int64_t ti
         line->number < steps->last_line.number && line->worker == steps->last_line.worker)
         count_anew(steps);
     bool has_last = steps->last != MARK_NO_TIME;
-    bool is_anew = has_last && starts_anew(steps, line, time);
+    bool is_anew = has_last && starts_anew(steps, match, time);
     bool goes_back = has_last && line->is_counted && steps->lines_begin &&
                      line->number < steps->last_line.number;
 
-    if (!is_anew && !goes_back && repeats_last(steps, line, time))
+    if (!is_anew && !goes_back && repeats_last(steps, line, time)) {
+        steps->last_repeat = time;
         return;
+    }
     progress_add(&steps->progress, line, time);
     if (has_last && line->is_counted && line->number > steps->last_line.number)
         steps->stride = line->number - steps->last_line.number;
@@ -338,10 +346,11 @@ void steps_take_match(struct steps *steps, const struct match *match, int64_t ti
     else if (has_last && !is_anew)
         add_ended_step(steps, time, &match->name);
     else if (!has_last && !steps->lines_begin && !steps->has_lost_line &&
+             !match->drawing.is_opening &&
              !((line->is_bar || (line->is_counted && line->of > 0)) && line->number == 0))
         take_first(steps, match, time);
     steps->has_lost_line = false;
-    steps->last = time;
+    steps->last = steps->last_repeat = time;
     steps->last_line = match->step;
     steps->last_name.length = match->name.length;
     memcpy(steps->last_name.text, match->name.text, match->name.length);
@@ -396,12 +405,14 @@ static void judge_last(struct steps *steps, int64_t end)
 /* If steps end right after a line of their own, the program's exit is no part of the last. */
 static int64_t end_of_begun(const struct steps *steps, int64_t time)
 {
-    int64_t usual = last_aside(&steps->others, ~(steps->usual[0] & steps->others.wordings));
+    int64_t end = MARK_NO_TIME;
 
-    return steps->ends_with_others && !steps->wordings_vary && usual > steps->last &&
-                   2 * (usual - steps->last) > usual_length(steps)
-               ? usual
-               : time;
+    /* Other lines may be from a buffer that is flushed at the exit. */
+    if (steps->ends_with_repeat)
+        end = steps->last_repeat;
+    else if (steps->ends_with_others && !steps->wordings_vary)
+        end = last_aside(&steps->others, ~(steps->usual[0] & steps->others.wordings));
+    return end > steps->last && 2 * (end - steps->last) > usual_length(steps) ? end : time;
 }
 
 void steps_break(struct steps *steps, int64_t time)

@@ -27,14 +27,16 @@ struct steps {
     step_writer *write;
     void *context;
 
-    int64_t floor; /* before which no step of this stretch began, or MARK_NO_TIME */
-    int64_t last;  /* the time of its last line, or MARK_NO_TIME */
+    int64_t floor;       /* before which no step of this stretch began, or MARK_NO_TIME */
+    int64_t last;        /* the time of its last line, or MARK_NO_TIME */
+    int64_t last_repeat; /* of the last line that told of the same step, or else `last` */
     struct step_line last_line;
     struct mark_name last_name;
     int64_t stride;        /* how many steps there were between the last two lines */
     long late_lines;       /* in a row, of those that count steps */
     bool lines_begin;      /* and do not end a step */
     bool ends_with_others; /* the last step ended right after its last other line */
+    bool ends_with_repeat; /* or right after `last_repeat` */
     bool has_lost_line;    /* so the next one has no step before it */
     bool wordings_vary; /* from step to step, as with names of files, so a new one tells nothing */
 

@@ -200,6 +200,44 @@ test_nested_bars_are_steps_of_two_kinds() {
 	is "$(step round count) $(step iteration count) $(step iteration each_s)" '3 27 1'
 }
 
+# epochs AWK [DESCRIPTION]: checks a run of three bars, each of four steps of 1 s, and 2 s of exit.
+# A bar is opened at time t, with DESCRIPTION if that is given. AWK runs in each step i.
+epochs() {
+	printing 15 'for (e = 1; e <= 3; e++) {
+		d = "Epoch " e ": "
+		t = 4 * e - 3
+		form = "%s%3d%%|#| %d/4 [00:0%d<%s]"
+		say(t, sprintf(form, '"${2:-d}"', 0, 0, 0, "?, ?it/s"))
+		for (i = 1; i <= 4; i++) {
+			again = sprintf(form, d, 25 * (i - 1), i - 1, i, i > 1 ? "00:01, 1it/s" : "?, ?it/s")
+			'"$1"'
+			say(t + i, sprintf(form, d, 25 * i, i, i, "00:01, 1it/s"))
+		}
+	}'
+	lacks summary 'left out'
+	is "$(step iteration count) $(step iteration total_s), $(step Epoch count) $(step Epoch total_s)" '12 12, 3 12'
+	is "$(cell phases 'Epoch 1' total_s) $(cell phases 'Epoch 3' total_s)" '4 4'
+}
+
+test_bars_on_stdout_keep_their_times_however_they_are_redrawn() {
+	epochs ''
+	# refresh or set_postfix, tqdm.write, and a first set_description.
+	epochs 'say(t + i, again)'
+	epochs 'say(t + i - .5, "    "); say(t + i - .5, "note"); say(t + i - .5, again)'
+	epochs 'say(t + i, again)' '""'
+}
+
+test_a_bar_that_is_wiped_for_a_message_keeps_its_first_step() {
+	printing 10 'for (e = 0; e < 2; e++) {
+		say(5 * e + 1, "train:   0%|#| 0/4 [00:00<?, ?it/s]")
+		say(5 * e + 1.5, "    "); say(5 * e + 1.5, "note")
+		say(5 * e + 1.5, "train:   0%|#| 0/4 [00:00<?, ?it/s]")
+		for (i = 1; i <= 3; i++) say(5 * e + 1 + i, "train:  " 25 * i "%|#| " i "/4 [00:0" i "<00:01, 1it/s]")
+		say(5 * e + 5, "    ")
+	}'
+	is "$(step iteration count) $(step iteration total_s)" '6 6'
+}
+
 test_many_aligned_columns_are_matched_in_no_time() {
 	printing 201 'for (i = 1; i <= 2000; i++) {
 		line = "step " i

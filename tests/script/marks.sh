@@ -118,6 +118,22 @@ test_a_progress_bar_that_is_drawn_again_ends_no_step() {
 	has err 'a progress bar has skipped counts'
 }
 
+test_a_bar_begins_at_its_first_drawing() {
+	set -- '3 1/2 [00:02<00:02, 2s/it]' '5 2/2 [00:04<00:00, 2s/it]' '8 2/2 [00:07<00:00, 2s/it, val=1]'
+	is "$(steps_of -s it 9 '1 0/2 [00:00<?, ?it/s]' '2.9 0/2 [00:01<?, ?it/s]' "$@")" '1+2 3+2'
+	# Its clock tells it from an earlier bar that stayed at 0.
+	is "$(steps_of -s it 9 '0 0/2 [00:00<?, ?it/s]' '2 0/2 [00:00<?, ?it/s]' "$@")" '2+1 3+2'
+	stamped '1 0it [00:00, ?it/s]' '2 1it [00:01, 1it/s]' '3 2it [00:02, 1it/s]' >log
+	log2marks -s '(?<it_count>\d+)it' --start @1798865300 log >out
+	is "$(marks step)" '1+1:1 2+1:1'
+}
+
+test_a_bar_that_a_pipe_has_held_is_left_out() {
+	stamped '3 0/2 [00:00<?, ?it/s]' '3 1/2 [00:01<00:01, 1it/s]' '3 2/2 [00:02<00:00, 1it/s]' >log
+	exits 0 log2marks -s it --start @1798865300 --end @1798865310 log
+	is "[$(marks step)] $(left_out)" '[] 3 of their lines'
+}
+
 test_marks_leave_numbers_out_of_steps() {
 	for case in 'Epoch [3/10] loss=1.5e-05,:Epoch loss' 'ckpt_0017:ckpt' 'conv2d 12ms:conv2d ms' '17:step' '=cmd 1:\x3dcmd'; do
 		stamped '0 ~' "1 ${case%:*}" | log2marks -s '^[^~]+' >out
