@@ -16,6 +16,7 @@
 #include "process/row.h"
 #include "record/hardware.h"
 #include "record/job.h"
+#include "record/output/stream.h"
 
 static void note_and_free(struct run_folder *folder, const char *field, char *value)
 {
@@ -205,6 +206,9 @@ void description_close(struct run_paths *paths, const struct plan *plan,
                        const struct shared_state *shared)
 {
     describe_usage(&paths->own, plan, shared);
+    for (int i = 0; i < STREAMS; i++)
+        if (shared->streams[i].has_other_writer)
+            run_folder_add(&paths->own, "RUNINFO", "%s_shared\tother\n", stream_name(i));
     if (shared->output_lost)
         run_folder_add(&paths->own, "RUNINFO", "output_lost_bytes\t%llu\n",
                        (unsigned long long)shared->output_lost);

@@ -34,6 +34,7 @@ struct stream_state {
     atomic_bool restarted;       /* a reader was killed, and its backlog lost */
     _Atomic uint64_t waiting;    /* bytes that the logger is yet to get */
     _Atomic int64_t offset;      /* up to which a file has been read */
+    atomic_bool has_other_recorder, has_other_writer; /* see output/other_writers.h */
 };
 
 struct shared_state {

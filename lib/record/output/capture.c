@@ -13,6 +13,7 @@
 #include "record/child.h"
 #include "record/output/follower.h"
 #include "record/output/logger.h"
+#include "record/output/other_writers.h"
 #include "record/output/relay.h"
 
 static struct stream_state *state_of(const struct capture *capture, int number)
@@ -107,7 +108,11 @@ bool capture_start(struct capture *capture, struct shared_state *shared, int mes
         if (stream->kind == STREAM_FILE)
             state_of(capture, stream->number)->offset =
                 follower_start_of(STDOUT_FILENO + stream->number);
-        if (logs && stream_open(stream) && start_reader(capture, stream))
+        bool is_open = logs && stream_open(stream);
+
+        if (is_open && stream->kind == STREAM_FILE)
+            other_writers_start(stream, state_of(capture, stream->number), &capture->plan->launch);
+        if (is_open && start_reader(capture, stream))
             continue;
         report("no copy of %s: %s", stream_name(stream->number), strerror(errno));
         stream_close(stream);

@@ -55,6 +55,8 @@ static bool read_new_bytes(struct follower *follower)
         end = lseek(stream->original, 0, SEEK_CUR);
     bool has_new_bytes = at < end;
 
+    if (has_new_bytes && poll_one(stream->notices, POLLIN, 0) > 0)
+        backlog->state->has_other_recorder = true;
     while (at < end) {
         if (backlog_is_flooded(backlog) && end - at > NEWEST_KEPT) {
             backlog_skip(backlog, (uint64_t)(end - NEWEST_KEPT - at));

@@ -10,6 +10,7 @@
 #include "record/output/binary.h"
 #include "record/output/bounded_log.h"
 #include "record/output/stamper.h"
+#include "record/output/stream.h"
 #include "record/output/telling.h"
 #include "record/size_limit.h"
 
@@ -162,6 +163,18 @@ static void open_logs(struct logger *logger, const struct plan *plan)
         bounded_log_open(&out->stamped);
 }
 
+/* This comes before the first bytes that may be another job's, so that a run which is killed or
+ * still going has the note too. */
+static void note_other_recorder(struct logger *logger, int stream)
+{
+    static bool is_noted[STREAMS];
+
+    if (is_noted[stream] || !logger->shared->streams[stream].has_other_recorder)
+        return;
+    is_noted[stream] = true;
+    run_folder_add(&logger->folder, "RUNINFO", "%s_shared\trecorder\n", stream_name(stream));
+}
+
 void logger_run(int socket, const struct plan *plan, struct shared_state *shared)
 {
     static struct logger logger;
@@ -188,6 +201,7 @@ void logger_run(int socket, const struct plan *plan, struct shared_state *shared
             shared->telling_line = message.header.time;
             kill(sampler, SIGCHLD);
         }
+        note_other_recorder(&logger, message.header.stream);
         take_piece(&logger, &message.header, bytes);
         shared->pieces_logged++;
         shared->heartbeat++;

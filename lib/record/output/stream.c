@@ -108,7 +108,8 @@ void stream_examine(struct stream *stream, int number, const struct plan *plan)
                               .write_end = -1,
                               .source = -1,
                               .copy = {-1, -1},
-                              .keyboard = -1};
+                              .keyboard = -1,
+                              .notices = -1};
     /* A descriptor with FD_CLOEXEC is only supervisor_reserve_stdio's filler for a closed one. */
     if (plan_copies_output(plan) && fcntl(descriptor, F_GETFD) == 0 &&
         identify(descriptor, &stream->target))
@@ -177,8 +178,8 @@ bool stream_open(struct stream *stream)
 
 void stream_close(struct stream *stream)
 {
-    int *const all[] = {&stream->original, &stream->write_end, &stream->source,
-                        &stream->copy[0],  &stream->copy[1],   &stream->keyboard};
+    int *const all[] = {&stream->original, &stream->write_end, &stream->source, &stream->copy[0],
+                        &stream->copy[1],  &stream->keyboard,  &stream->notices};
 
     for (size_t i = 0; i < COUNT(all); i++)
         close_if_open(all[i]);

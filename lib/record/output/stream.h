@@ -30,9 +30,17 @@ struct stream {
     int source;         /* the read end for write_end; or the file, reopened for reading */
     int copy[2];        /* a pipe for tee(2) */
     int keyboard;       /* the user's terminal, opened for reading keys */
+    int notices;        /* a socket that is readable once another recorder follows the file */
     bool is_controlling;
     struct termios modes; /* that a terminal had at first */
     pid_t reader;         /* the relay or follower, or 0 */
+
+    /* Of a file when the job began, for other_writers_finish. */
+    struct {
+        char *path; /* NULL if nothing was counted */
+        int64_t offset;
+        double messages, neighbours; /* bytes written by the supervisor, and around it */
+    } before;
 };
 
 /* Finds out what a descriptor is, and whether the plan has it copied. It opens nothing. */

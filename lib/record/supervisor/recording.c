@@ -16,6 +16,7 @@
 #include "record/forecast.h"
 #include "record/job.h"
 #include "record/output/flush.h"
+#include "record/output/other_writers.h"
 #include "record/supervisor/supervisor.h"
 
 /* The file system counts as hung after this long without a heartbeat. */
@@ -232,8 +233,11 @@ static void flush_output(struct run *run)
     shared->usage = supervisor->usage;
     request_stage(run, STAGE_END);
     flush_output(run);
-    bool answers = await(run, logs_are_complete) && run_stage(run, STAGE_CLOSE);
+    bool answers = await(run, logs_are_complete);
 
+    for (int i = 0; i < STREAMS; i++)
+        other_writers_finish(&run->capture.streams[i], &shared->streams[i], supervisor->reaper);
+    answers = answers && run_stage(run, STAGE_CLOSE);
     if (answers && !run->plan->launch.name)
         report("the run is in %s", shared->display_path);
     if (!answers && (run->plan->launch.first_on_node || !capture_is_logged(&run->capture)))
