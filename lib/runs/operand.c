@@ -136,6 +136,25 @@ static void add_other_logs(struct operand *machine, const struct run_files *file
     }
 }
 
+/* Returns the recorder's note that others wrote to a stream of this very run or rank, or NULL. */
+static const char *read_shared(struct operand *whole, const struct run_files *files,
+                               const char *field)
+{
+    const char *path = run_files_path(files, "RUNINFO");
+    AUTO_FREE char *notes = NULL; /* run_facts_read has reported them */
+    struct facts facts = {0};
+    struct input input;
+
+    if (!path || !input_open_noted(&input, path, &notes))
+        return NULL;
+    facts_read(&facts, &input);
+    input_close(&input);
+    const char *value = operand_keep(whole, facts_text(&facts, field));
+
+    facts_free(&facts);
+    return value;
+}
+
 /* What the ranks of all hosts give to the whole. Of many ranks, the first one's output counts. */
 static void add_to_whole(struct operand *whole, const struct run_files *files, const char *rank)
 {
@@ -148,6 +167,8 @@ static void add_to_whole(struct operand *whole, const struct run_files *files, c
         (is_first || (!whole->host_count && !whole->output && !whole->errors))) {
         whole->output = is_filled_file(output) ? operand_keep(whole, output) : NULL;
         whole->errors = is_filled_file(errors) ? operand_keep(whole, errors) : NULL;
+        facts_set(&whole->facts, "stdout_shared", read_shared(whole, files, "stdout_shared"));
+        facts_set(&whole->facts, "stderr_shared", read_shared(whole, files, "stderr_shared"));
     }
     for (int is_python = false; is_python <= true; is_python++) {
         const char *profile = run_files_path(files, is_python ? "python_routines" : "routines");
@@ -159,6 +180,16 @@ static void add_to_whole(struct operand *whole, const struct run_files *files, c
     for (char **path = paths; *path; path++)
         if (strstr(basename(*path), ".blocks") && is_filled_file(*path))
             operand_add_log(whole, *path, "blocks", NULL)->is_marks = true;
+}
+
+static void set_quote(struct facts *facts, const char *field, const char *lines, bool is_shared)
+{
+    AUTO_FREE char *quote =
+        lines && is_shared
+            ? memory_format("[the file was shared, so these lines may not be the job's]\n%s", lines)
+            : NULL;
+
+    facts_set(facts, field, quote ? quote : lines);
 }
 
 /* Of a job, the rank that failed first has most to say; where all were killed, the one that last
@@ -181,8 +212,8 @@ static void quote_output(struct operand *whole, const struct run_files *files, c
                                              errors ? LINES_QUOTED / 3 : LINES_QUOTED, &time);
 
     facts_set(facts, "quoted_rank", rank);
-    facts_set(facts, "last_stderr", errors);
-    facts_set(facts, "last_stdout", output);
+    set_quote(facts, "last_stderr", errors, read_shared(whole, files, "stderr_shared"));
+    set_quote(facts, "last_stdout", output, read_shared(whole, files, "stdout_shared"));
 }
 
 /* Adds the folder of a run, a job, a host or a rank. NOLINTNEXTLINE(misc-no-recursion) */

@@ -148,12 +148,34 @@ static struct mark_settings with_rules(struct mark_settings settings, const stru
     return settings;
 }
 
+/* Forgets the streams that others wrote to. Returns what to tell the user as a new string, or NULL
+ * if there are none. */
+static char *drop_shared_streams(struct operand *run)
+{
+    bool out = run->output && facts_text(&run->facts, "stdout_shared");
+    bool err = run->errors && facts_text(&run->facts, "stderr_shared");
+
+    if (out)
+        run->output = NULL;
+    if (err)
+        run->errors = NULL;
+    if (!out && !err)
+        return NULL;
+    return memory_format(
+        "No steps, phases or metrics are taken from %s, as the job shared that file "
+        "with other writers; give each job its own file, or pipe its output through cat",
+        !err  ? "stdout"
+        : out ? "stdout or stderr"
+              : "stderr");
+}
+
 void run_output_read(struct operand *run)
 {
     if (run->type < OPERAND_PILE || run->has_read_output)
         return;
     struct mark_settings settings = settings_of(run);
     struct output_rules marks, metrics;
+    AUTO_FREE char *shared = drop_shared_streams(run);
     bool has_output = run->output || run->errors;
     size_t marks_log = run->log_count;
 
@@ -175,7 +197,15 @@ void run_output_read(struct operand *run)
         zone_set(run->pile->zone);
     if (has_output && marks.count)
         add_step_times(run, marks_log);
-    if (!has_output && marks.count + metrics.count && !run->options.subjects)
+    bool has_given = (marks.count && !marks.is_found) || (metrics.count && !metrics.is_found);
+
+    if (shared && has_given && !run->options.quiet && !run->options.subjects)
+        report("%s: %s", facts_text(&run->facts, "name"), shared);
+    if (shared && facts_text(&run->facts, "found_note"))
+        memory_append(&shared, ". ", "%s", facts_text(&run->facts, "found_note"));
+    if (shared)
+        facts_set(&run->facts, "found_note", shared);
+    else if (!has_output && marks.count + metrics.count && !run->options.subjects)
         report("%s: has no output with times, so no %s%s", facts_text(&run->facts, "name"),
                marks.count ? "phases" : "metrics",
                facts_is(&run->facts, "stdout", "other")

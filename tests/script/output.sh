@@ -293,3 +293,99 @@ test_a_flood_that_is_left_behind_does_not_hold_up_the_end() {
 	} | wc -l >count
 	between 1000000 "$(cat count)" 1e12
 }
+
+# A job for sh -c that prints "NAME loss N" lines once the file "go" is there. It ends
+# when the file "stop" is there, with the status in its second argument.
+stepper='touch $0.began; until [ -e go ]; do sleep 0.02; done
+	for i in 1 2 3; do echo "$0 loss $i"; done
+	touch $0.printed; until [ -e stop ]; do sleep 0.02; done; exit $1'
+
+# two_jobs FUNCTION: has it record the jobs a and b at the same time. It gets a name and a command.
+two_jobs() {
+	rm -rf a b ./*.began ./*.printed go stop
+	"$1" a sh -c "$stepper" a 3 &
+	eventually test -e a.began
+	"$1" b sh -c "$stepper" b 0 &
+	eventually test -e b.began
+	touch go
+	eventually test -e a.printed -a -e b.printed
+	touch stop
+	wait
+}
+
+# in_folder FOLDER COMMAND...
+in_folder() {
+	folder=$1
+	shift
+	TELEMETRY_DIR=$PWD/$folder record --flush -- "$@"
+}
+
+through_cat() {
+	in_folder "$@" 2>&1 | cat
+}
+
+with_own_stdout() {
+	in_folder "$@" >"$1.out"
+}
+
+# losses FOLDER: 1 if the report has the metric, or else 0. Its summary is in "out".
+losses() {
+	exits 0 telemetry_report.sh --metric 'loss (?<loss>\d+)' "$1/latest"
+	grep -s loss "$1/latest/tables/metrics.tsv" | awk 'END { print NR }'
+}
+
+test_jobs_that_share_a_file_get_nothing_from_it() {
+	two_jobs in_folder >joint 2>&1
+	is "$(fact stdout_shared a/latest b/latest)" 'recorder recorder'
+	is "$(losses b) $(losses a)" '0 0'
+	has out 'No steps, phases or metrics are taken from stdout'
+	has out "may not be the job's"
+	has a/latest/report.html 'pipe its output through cat'
+}
+
+test_jobs_that_share_a_file_through_cat_or_only_for_stderr_keep_their_metrics() {
+	for wiring in through_cat with_own_stdout; do
+		two_jobs $wiring >joint 2>&1
+		is "$(fact stdout_shared a/latest b/latest) $(losses a) $(losses b)" 'absent absent 1 1'
+	done
+}
+
+test_a_script_that_writes_to_the_file_of_its_job_is_noticed() {
+	(
+		in_folder a sh -c "$stepper" a 0 &
+		eventually test -e a.began
+		seq 1000
+		touch go stop
+		wait
+	) >joint 2>&1
+	is "$(fact stdout_shared a/latest) $(losses a)" 'other 0'
+}
+
+test_a_file_is_not_shared_with_earlier_or_nested_recorders() {
+	{
+		in_folder a seq 1000
+		in_folder b trun -o inner --tree tree -- seq 1000
+	} >joint 2>&1
+	is "$(fact stdout_shared a/latest b/latest inner/latest)" 'absent absent absent'
+}
+
+test_a_file_is_not_shared_for_output_that_wchar_lacks() {
+	# Nobody waits for the writer here, so its count is lost, as that of mmap or splice is.
+	in_folder a perl -e '$SIG{CHLD} = "IGNORE"; fork or exec "seq", 1000; wait' >joint 2>&1
+	has joint 1000
+	is "$(fact stdout_shared a/latest)" absent
+}
+
+test_a_file_is_not_shared_for_the_output_of_an_orphan() {
+	orphan='(seq 1000; touch printed; until [ -e over ]; do sleep 0.02; done) &
+		until [ -e stop ]; do sleep 0.02; done'
+	(
+		in_folder a sh -c "$orphan" &
+		eventually test -e printed
+		seq 10000 >elsewhere
+		touch stop
+		wait
+	) >joint 2>&1
+	touch over
+	is "$(fact stdout_shared a/latest)" absent
+}

@@ -171,3 +171,22 @@ test_ranks_that_fail_wait_for_no_last_sample() {
 	task 1 "$@" -- sh -c "$once_the_collector_runs" 0
 	has runs/slurm-7.0/*/asked_* asked
 }
+
+test_ranks_share_a_file_with_each_other_but_not_with_another_job() {
+	job='echo began; touch began$0; until [ -e $1 ]; do sleep 0.02; done; echo "loss 1"'
+	for others in absent recorder; do
+		rm -rf runs began* stop
+		{
+			for rank in 0 1; do
+				task $rank start_telemetry_run.sh -- sh -c "$job" $rank stop &
+				eventually test -e began$rank
+			done
+			[ $others = absent ] || trun -o other echo 'loss 2'
+			touch stop
+			wait
+		} >joint 2>&1
+		is "$(fact stdout_shared runs/slurm-7.0/"$host"/rank.*)" "$others $others"
+		exits 0 telemetry_report.sh --metric 'loss (?<loss>\d+)' runs/slurm-7.0
+		if [ $others = absent ]; then has out loss; else has out 'No steps, phases or metrics'; fi
+	done
+}
