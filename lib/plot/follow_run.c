@@ -1,7 +1,6 @@
 #include "plot/follow_run.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 #include "analysis/humanize.h"
 #include "base/clock.h"
