@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/pattern.h"
 #include "base/shell_words.h"
+#include "runs/run_gpus.h"
 
 constexpr int MOST_PARAMETERS = 24;
 
@@ -113,15 +114,6 @@ static void add_label(struct facts *values, struct pattern *pair, const char *la
     }
 }
 
-static double count_items(const char *list)
-{
-    double count = 0;
-
-    for (struct text rest = text_of(list), item; text_split(&rest, ',', &item);)
-        count += item.length > 0;
-    return count;
-}
-
 /* A run of 2020 has only its arguments. */
 static const char *command_of(const struct facts *facts)
 {
@@ -141,7 +133,8 @@ static struct facts find_values(const struct facts *facts)
         !facts_text(&found, "OMP_NUM_THREADS"))
         facts_set(&found, "threads", facts_text(facts, "threads"));
     if (facts_text(facts, "visible_gpus") && !facts_text(&found, "gpus"))
-        facts_set_number(&found, "gpus", count_items(facts_text(facts, "visible_gpus")), 0);
+        facts_set_number(&found, "gpus",
+                         (double)run_gpus_count(text_of(facts_text(facts, "visible_gpus"))), 0);
     return found;
 }
 

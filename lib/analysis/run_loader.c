@@ -10,13 +10,14 @@
 #include "base/message.h"
 #include "runs/logs.h"
 #include "runs/pile/pile_listing.h"
+#include "runs/run_gpus.h"
 #include "series/selection.h"
 
 constexpr int IDLE_BELOW_PCT = 5;
 
 /* Where its processes are not known, a GPU is in use if it was this busy on average, which a
- * desktop does not make it, or has taken this much memory; or if it had a burst of work while it
- * held much. */
+ * desktop does not make it, or has taken this much memory; or if it had a burst of work, unless it
+ * is known to have held little. */
 constexpr int LEAST_USE_PCT = 5;
 constexpr int LEAST_USE_MIB = 128;
 constexpr int BURST_PCT = 50;
@@ -284,7 +285,7 @@ static bool has_been_used(const struct gpu *gpu)
         return gpu->tracks[METRIC_GPU_JOB_MIB].bins != NULL;
     return gpu->util.count == 0 || fit_mean(&gpu->util) >= LEAST_USE_PCT ||
            most_mib - gpu->least_mib >= LEAST_USE_MIB ||
-           (track_highest(util) >= BURST_PCT && most_mib >= MUCH_MIB);
+           (track_highest(util) >= BURST_PCT && !(most_mib < MUCH_MIB));
 }
 
 /* The first sample of a log stands for no time, and its last may come an interval before the end.
@@ -328,8 +329,7 @@ static void add_up_gpus(struct run *run)
     struct key_filter given = {.values = text_of(list ? list : ""), .negated = !list};
     const char *visible = facts_text(run->facts, "visible_gpus");
 
-    run->lacks_gpus =
-        !run->gpu_count && visible && !text_among(text_of(visible), "none|-1|NoDevFiles");
+    run->lacks_gpus = !run->gpu_count && visible && run_gpus_count(text_of(visible));
 
     for (size_t at = 0; at < run->gpu_count; at++) {
         struct gpu *gpu = &run->gpus[at], own = run_own_part_of_gpu(run, gpu);

@@ -41,6 +41,16 @@ static struct gpu *list_gpus(struct input *log, const uint8_t *users, size_t *co
     return gpus;
 }
 
+size_t run_gpus_count(struct text list)
+{
+    size_t count = 0;
+
+    for (struct text item;
+         text_split(&list, ',', &item) && !text_among(text_trim(item), "none|-1|NoDevFiles");)
+        count += text_trim(item).length > 0;
+    return count;
+}
+
 static bool is_named_by(const struct gpu *gpu, struct text item)
 {
     return text_is_digits(item) ? strtol(item.at, NULL, 10) == gpu->index
@@ -53,15 +63,16 @@ static bool is_named_by(const struct gpu *gpu, struct text item)
  * its log a MIG instance does not tell its GPU. */
 static bool read_list(struct gpu *gpus, size_t count, const char *list)
 {
-    for (struct text rest = text_of(list), item; text_split(&rest, ',', &item);) {
+    struct text rest = text_of(list), item;
+
+    for (size_t left = run_gpus_count(rest); left && text_split(&rest, ',', &item); left--) {
         size_t at = 0;
 
         while (at < count && !is_named_by(&gpus[at], text_trim(item)))
             at++;
-        if (at < count)
-            gpus[at].named = true;
-        else if (!text_among(text_trim(item), "none|-1|NoDevFiles"))
+        if (at == count)
             return false;
+        gpus[at].named = true;
     }
     for (size_t i = 0; i < count; i++)
         if (gpus[i].has_job && !gpus[i].named)

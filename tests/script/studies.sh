@@ -182,3 +182,13 @@ test_a_parameter_keeps_its_name_on_the_page() {
 	is "$(grep -o '>energy</th>' runs/report.html | wc -l)" 2
 	lacks runs/report.html 'GPU energy</th>'
 }
+
+test_a_word_for_no_gpu_counts_as_none() {
+	number=0
+	for list in none -1 NoDevFiles 0 0,1 0,-1,1; do
+		number=$((number + 1))
+		trial runs/r$number 10 ./sim visible_gpus $list
+	done
+	exits 0 runlist runs
+	is "$(column gpus)" '0 0 0 1 2 1'
+}
