@@ -236,10 +236,14 @@ static void tell_gpus(struct headline *headline, const struct run *run)
     if (!run->used_gpu_count) {
         if (!run->gpu_count && !run->job_gpu_count && !facts_text(run->facts, "visible_gpus"))
             return;
+        /* Where processes are not known, a burst of load may have been the job's. */
+        bool has_burst = run_is_bare(run) && track_highest(&run->tracks[METRIC_GPU_UTIL_PCT]) >= 50;
+
         headline->figures[headline->count++] = (struct headline_figure){
             "GPUs",
-            memory_format("%s",
-                          run->gpu_count || run->job_gpu_count ? "none used" : "not measured"),
+            memory_format("%s", has_burst                              ? "hardly used"
+                                : run->gpu_count || run->job_gpu_count ? "none used"
+                                                                       : "not measured"),
             run->job_gpu_count ? memory_format("of %zu", run->job_gpu_count)
                                : memory_format("%s", ""),
             .share = NAN};
@@ -268,9 +272,9 @@ static void tell_gpus(struct headline *headline, const struct run *run)
     figure = add_figure(headline, "GPU energy", joules, NAN, humanize_joules, "");
     if (run->tracks[METRIC_GPU_WATTS].bins && !isnan(watts))
         memory_append(&figure->detail, "",
-                      isnan(joules) ? "as the interval is not known; %.0f W on average"
-                                    : "at %.0f W on average",
-                      watts);
+                      isnan(joules) ? "as the interval is not known; %s W on average"
+                                    : "at %s W on average",
+                      humanize_number(watts < 10 ? watts : round(watts)).text);
     if (!isnan(joules) && metered < run->job_gpu_count)
         memory_append(&figure->detail, "; ", "only %zu of %zu told their power", metered,
                       run->job_gpu_count);

@@ -211,3 +211,45 @@ test_a_log_with_no_rows_that_is_apart_has_no_picture() {
 	exits 0 telemetry_report.sh -o result gpu.csv pmon.txt
 	lacks err 'nothing to draw'
 }
+
+test_folders_of_tools_are_no_hosts() {
+	for names in 'alpha cpu system memory' 'localhost mpstat sar vmstat'; do
+		# shellcheck disable=SC2086
+		set -- $names
+		mkdir -p "$1/$2" "$1/$3" "$1/$4"
+		mpstat_log "$1" 50 | tee "$1/$2/a.log" >"$1/$3/a.log"
+		vmstat_log 50 10 UTC >"$1/$4/a.log"
+		report "$1"
+		has said "on $1, started"
+		has said '2 of 4 on average'
+	done
+}
+
+test_hosts_with_a_default_name_are_told_by_folders() {
+	mkdir -p logs/alpha logs/beta
+	mpstat_log localhost.localdomain 25 >logs/alpha/cpu.log
+	mpstat_log localhost.localdomain 75 >logs/beta/cpu.log
+	report logs
+	is "$(column host result/tables/hosts.tsv)" 'alpha beta'
+	has said '4 of 8 on average'
+}
+
+test_a_gpu_with_one_burst_and_little_power() {
+	gpu_log 0 | sed 's/100.00 W/0.37 W/; 30s/ 0 %/ 99 %/' >gpu.csv
+	report gpu.csv
+	has said '2% busy'
+	has said '0.37 W on average'
+	sed '1s/$/, memory.used [MiB]/; 1!s/$/, 300 MiB/' gpu.csv >desktop.csv
+	report desktop.csv
+	has said 'hardly used'
+}
+
+test_the_reason_for_passing_over_is_the_true_one() {
+	mkdir logs
+	gpu_log 80 >logs/gpu.csv
+	printf '%s\n' '# gpu pid type sm mem command' '0 7 C - - sim' '0 7 C - - sim' >logs/pmon.txt
+	printf '%s\n' 'time calls name' '50.0 3 solve' '30.0 2 read' '20.0 1 write' >logs/profile.txt
+	report logs
+	has said 'passed over: has no sample with a value'
+	has said 'passed over: its column of time holds numbers that fall'
+}

@@ -108,6 +108,11 @@ static bool add_pipe(struct pile *pile, const char *path)
 {
     bool is_stdin = strcmp(path, "-") == 0;
     int from = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+
+    if (from < 0) {
+        report("%s: %s", path, strerror(errno));
+        return false;
+    }
     int copy = *APPEND(pile->copies, pile->copy_count) = memfd_create("log", MFD_CLOEXEC);
     AUTO_FREE char *own_path = memory_format("/proc/self/fd/%d", copy);
     char bytes[1 << 16];

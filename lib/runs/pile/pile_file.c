@@ -67,7 +67,8 @@ static void free_piece(struct piece *piece)
     names_free(&piece->columns);
 }
 
-static void read_piece(struct pile_file *file, enum family family)
+/* Returns whether the table was read without a failure. */
+static bool read_piece(struct pile_file *file, enum family family)
 {
     struct piece piece = {family, .period = {INT64_MAX, INT64_MIN}};
     struct filter_settings settings = file->settings;
@@ -80,33 +81,38 @@ static void read_piece(struct pile_file *file, enum family family)
     settings.traits = &traits;
     settings.label = file->label ? file->label : "";
     if (!input_open_noted(&input, file->path, &file->notes))
-        return;
+        return false;
     conversion_start(&conversion, &input, &settings);
     conversion.series.notes = &repeated;
     if (input_peek(&conversion.series, &(size_t){0}, &(struct text){0}, INPUT_FOREVER))
         series_read(&conversion.series, NULL, 0, probe, &piece);
-    file->has_failed |= !conversion_end(&conversion) && piece.columns.count;
+    bool ok = conversion_end(&conversion);
+
+    file->has_failed |= !ok && piece.columns.count;
     adopt_traits(file, &traits);
     if (!piece.columns.count || family == FAMILY_MACHINE) {
         free_piece(&piece);
-        return;
+        return ok;
     }
     if (family == FAMILY_DATA && traits.timing == TIMING_COUNTED)
         file->traits.timing = piece.period.start < EARLIEST_DATE ? TIMING_ELAPSED : TIMING_UNIX;
     file->period = period_around(file->period, piece.period);
     file->step = piece.step > file->step ? piece.step : file->step;
     *APPEND(file->pieces, file->piece_count) = piece;
+    return ok;
 }
 
 /* A log shows some tables only far in. That of the whole machine has only what others have, and is
  * read only to find those. */
-static void read_pieces(struct pile_file *file, unsigned families)
+static bool read_pieces(struct pile_file *file, unsigned families)
 {
     unsigned done = FAMILY_UNTOLD | (families == FAMILY_MACHINE ? 0 : FAMILY_MACHINE);
+    bool ok = true;
 
     file->traits.families = families;
     for (unsigned left; (left = file->traits.families & ~done); done |= family_first(left))
-        read_piece(file, family_first(left));
+        ok &= read_piece(file, family_first(left));
+    return ok;
 }
 
 /* Rows of numbers with no header have stamps too, but no words after them. */
@@ -164,14 +170,17 @@ static void forget_reading(struct pile_file *file)
     file->pieces = NULL;
     file->notes = file->fault = NULL;
     file->piece_count = 0;
+    file->has_failed = false;
     file->matches = file->step = 0;
     file->period = (struct period){INT64_MAX, INT64_MIN};
 }
 
-/* The last note, without its place, is why nothing came of the file. */
-static void pass_over(struct pile_file *file)
+/* After a failure, the last note, without its place, is why nothing came of the file. */
+static void pass_over(struct pile_file *file, bool was_read)
 {
-    const char *notes = file->notes ? file->notes : ": has no samples",
+    const char *notes = was_read      ? ": has no sample with a value"
+                        : file->notes ? file->notes
+                                      : ": has no samples",
                *last = strrchr(notes, '\n');
 
     file->fault = memory_format("%s", strstr(last ? last : notes, ": ") + 2);
@@ -193,17 +202,22 @@ void pile_file_read(struct pile_file *file, const struct mark_rule *rules, size_
     else if (content.type < CONTENT_SERIES)
         detect_refuse(&input);
     input_close(&input);
-    if (content.type >= CONTENT_SERIES)
+    bool was_read =
+        content.type >= CONTENT_SERIES &&
         read_pieces(file,
                     content.type == CONTENT_LOG ? content.families | content.family : FAMILY_DATA);
+
     file->kind = file->is_output                  ? "stamped output"
                  : content.type == CONTENT_LOG    ? content.dialect->name
                  : content.type == CONTENT_SERIES ? "series"
                                                   : NULL;
     if (!file->piece_count && !file->is_output)
-        pass_over(file);
+        pass_over(file, was_read);
     else if (file->piece_count && file->pieces->is_reversed)
-        file->fault = memory_format("has its newest rows first; sort them by time");
+        file->fault = memory_format(
+            file->traits.timing == TIMING_ELAPSED
+                ? "its column of time holds numbers that fall; it is no log, or needs sorting"
+                : "has its newest rows first; sort them by time");
     else if (file->traits.has_several_hosts)
         file->fault = memory_format(
             "has the logs of several hosts, one after the other; give each host's a file");

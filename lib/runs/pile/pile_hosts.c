@@ -142,12 +142,43 @@ static bool measure_the_same(const struct piece *a, const struct piece *b)
            share_any(&a->keys, &b->keys) && share_any(&a->columns, &b->columns);
 }
 
+static bool is_of_a_tool(struct text folder)
+{
+    return text_among(folder, "mpstat|sar|sadf|sysstat|iostat|pidstat|vmstat|dstat|top|free|"
+                              "meminfo|turbostat|tegrastats|nvidia-smi|smi|dmon|pmon|dcgmi");
+}
+
 /* Whether a folder's name has a word that says it is for something else than a host. */
 static bool is_of_no_host(struct text folder)
 {
+    if (is_of_a_tool(folder))
+        return true;
     while (folder.length)
         if (text_among(take_letters(&folder), "rank|task|run|trial|backup|bak|copy|old"))
             return true;
+    return false;
+}
+
+/* Whether a name is one that many hosts have from their installation. */
+static bool is_default(const char *host)
+{
+    struct text name = {host, strcspn(host, ".")};
+
+    return text_among(name, "localhost|(none)|linux|ubuntu|debian|fedora|raspberrypi");
+}
+
+static bool has_host_in_two_folders(const struct pile *pile, size_t common)
+{
+    FOR_EACH (file, pile->files, pile->count) {
+        if (!file->host || is_default(file->host) || is_of_no_host(folder_of(file, common)))
+            continue;
+        FOR_EACH (other, pile->files, (size_t)(file - pile->files))
+            if (other->host && strcmp(other->host, file->host) == 0 &&
+                !text_equal(folder_of(other, common), folder_of(file, common)) &&
+                folder_of(file, common).length && folder_of(other, common).length &&
+                !is_of_no_host(folder_of(other, common)))
+                return true;
+    }
     return false;
 }
 
@@ -209,11 +240,11 @@ static void find_hosts(struct pile *pile)
     for (size_t i = 0; i < pile->count; i++)
         pile->files[i].host = stated[i] =
             is_of_a_machine(&pile->files[i]) ? stated_host(pile, &pile->files[i]) : NULL;
-    bool by_folders = folders_are_hosts(pile, common);
+    bool by_folders = !has_host_in_two_folders(pile, common) && folders_are_hosts(pile, common);
 
     for (size_t i = 0; i < pile->count; i++) {
         struct pile_file *file = &pile->files[i];
-        /* Logs of several folders call their host so, as with "localhost". */
+        /* Logs of several folders call their host so. */
         bool is_shared = false;
 
         if (!is_of_a_machine(file))
@@ -221,10 +252,12 @@ static void find_hosts(struct pile *pile)
         const char *found = find_host(pile, stated, file, common, &is_shared),
                    *host = stated[i] ? stated[i] : found;
         struct text folder = folder_of(file, common);
+        bool is_unnamed = !host || (is_shared && is_default(host));
 
-        file->host = by_folders && folder.length && (!host || is_shared) ? host_named(folder, false)
-                     : host                                              ? memory_format("%s", host)
-                                                                         : NULL;
+        file->host = by_folders && is_unnamed && folder.length && !is_of_a_tool(folder)
+                         ? host_named(folder, false)
+                     : host ? memory_format("%s", host)
+                            : NULL;
         if (file->host)
             names_number_of_string(&pile->hosts, file->host);
     }
@@ -291,11 +324,19 @@ static void find_twins(struct pile *pile)
                 all[i].piece->twin = all[better].file;
 }
 
+static bool has_subject(const struct pile_file *file)
+{
+    FOR_EACH (piece, file->pieces, file->piece_count)
+        if (piece->subject)
+            return true;
+    return false;
+}
+
 void pile_sort_out(struct pile *pile)
 {
     find_hosts(pile);
     FOR_EACH (file, pile->files, pile->count)
-        if (pile->hosts.count > 1 && is_of_a_machine(file) && !file->host && file->pieces->subject)
+        if (pile->hosts.count > 1 && is_of_a_machine(file) && !file->host && has_subject(file))
             file->apart = memory_format(
                 "it does not say which host it is of; put it in a folder with that host's logs");
     find_twins(pile);
