@@ -377,3 +377,14 @@ test_processes_outside_the_job() {
 	exits 2 gpumemfilter --others --job log
 	refuses "which processes are the job's" gpumemfilter --others "$(old_log gpu_mem_long)"
 }
+
+test_equal_rows_with_no_pid() {
+	echo 'timestamp, process_name, used_memory' | tee two >unclear
+	printf '1798865350.197, %s\n' 'viewer, 80' 'python, 500' 'python, 500' >>two
+	exits 0 gpumemfilter -s two
+	is "$(column instance): $(column mem_used_mib)" '1 2 3: 80 500 500'
+	printf '1798865350.197, %s\n' 'python, 500' 'python, 500' >>unclear
+	exits 0 gpumemfilter -s unclear
+	is "$(column mem_used_mib)" 500
+	has err 'may be several processes'
+}

@@ -35,7 +35,8 @@ struct processes {
     bool stamped;
     bool by_gpu, by_pid; /* the keys of the series */
     bool matched;
-    bool has_separators; /* headers or date lines stand between the samples */
+    bool repeats, said_repeats; /* the sample's first row has come again */
+    bool has_separators;        /* headers or date lines stand between the samples */
     bool after_header, in_sample, has_time;
     struct moment sample_time;
     size_t count;
@@ -60,6 +61,7 @@ static void write_held(struct filter *filter)
         series_end_row(&filter->series, series_put_text(to, entry->name->escaped));
     }
     state->count = 0;
+    state->repeats = false;
 }
 
 static void end_sample(struct filter *filter)
@@ -167,6 +169,11 @@ static bool is_same_process(const struct entry *a, const struct entry *b)
     return a->name == b->name && a->pid == b->pid && a->gpu == b->gpu;
 }
 
+static bool is_same_row(const struct entry *a, const struct entry *b)
+{
+    return is_same_process(a, b) && a->time == b->time && !islessgreater(a->memory, b->memory);
+}
+
 static struct entry *find_process(struct processes *state, const struct entry *entry)
 {
     for (size_t i = 0; i < state->count; i++)
@@ -197,19 +204,16 @@ static bool begins_sample(struct processes *state, const struct entry *entry, bo
 }
 
 /* Numbers processes that have no pid by their name and their order within the sample. Returns 0 for
- * a row that only repeats another. */
+ * a row that may only repeat another, as some logs have their whole list several times over. */
 static unsigned instance_of(struct processes *state, const struct entry *entry,
                             struct process_name *name)
 {
     size_t order = 0;
 
     for (const struct entry *other = state->sample; other < state->sample + state->count; other++) {
-        if (!is_same_process(other, entry))
-            continue;
-        if (other->time == entry->time && !(other->memory < entry->memory) &&
-            !(other->memory > entry->memory))
+        if (state->repeats && is_same_row(other, entry))
             return 0;
-        order++;
+        order += is_same_process(other, entry);
     }
     while (order >= name->instance_count)
         *APPEND(name->instances, name->instance_count) = ++state->instance_count;
@@ -247,6 +251,10 @@ static void add_to_sample(struct filter *filter, const char *line, const struct 
     struct entry *earlier = entry->pid >= 0 ? find_process(state, entry) : NULL;
     unsigned instance = entry->pid >= 0 ? 1 : instance_of(state, entry, row->known_name);
 
+    /* A run's log may be empty. It lacks pids only in a run of 2020, where no figure uses it. */
+    if (!instance && !filter->settings.may_be_empty && first_time(&state->said_repeats))
+        input_note(&filter->input, "equal rows of one sample count once, but may be several "
+                                   "processes; only a log with pids tells");
     /* Where the log names no GPU, a pid comes once for each GPU that it uses, and those rows add
      * up. But with stamps in whole seconds they may be two samples. */
     entry->held = entry->pid >= 0 && !state->by_gpu && filter->series.count == 1 &&
@@ -293,6 +301,7 @@ RARE static void add_row(struct filter *filter, const char *line, const struct s
         state->has_time = stamped || timeline_advance(&filter->timeline);
         state->sample_time = filter->timeline.now;
     }
+    state->repeats |= entry.pid < 0 && state->count && is_same_row(state->sample, &entry);
     if (selected && state->has_time && state->parsed.output && !goes_to_side(filter, row))
         write_parsed(filter, line, row);
     if (selected && state->has_time && !filter->settings.parsed)
