@@ -24,7 +24,8 @@ enum line_kind { LINE_IGNORED, LINE_DAMAGED, LINE_DATE, LINE_MEMORY, LINE_SWAP }
 
 struct amount {
     struct cell cell;
-    double unit; /* in bytes, where free -h has written one */
+    double unit;  /* in bytes, where free -h has written one */
+    bool lacks_i; /* "G" and not "Gi" */
 };
 
 struct layout {
@@ -39,8 +40,9 @@ struct reader {
     struct layouts layouts;
     enum memory_value columns[MOST_COLUMNS];
     size_t count;
-    double unit;     /* of bare numbers, in bytes; 0 until it is known */
-    bool may_be_kib; /* every number ahead is a multiple of four */
+    double unit;                /* of bare numbers, in bytes; 0 until it is known */
+    double base;                /* of a suffix with no "i": 1000 or 1024 */
+    bool may_be_kib, may_be_kb; /* in that unit, every number ahead is of whole pages */
 
     /* The current sample: in bytes, or in `unit` if its numbers are `bare` of suffixes. */
     bool open, bare;
@@ -99,7 +101,7 @@ static struct text take_label(struct text *rest)
     return text_trim(text_between(label.at, end));
 }
 
-static bool parse_amount(const char *line, struct text word, struct amount *amount)
+static bool parse_amount(const char *line, struct text word, double base, struct amount *amount)
 {
     static const char prefixes[] = "BKMGTP";
 
@@ -107,7 +109,8 @@ static bool parse_amount(const char *line, struct text word, struct amount *amou
         return false;
     const char *prefix = word.length && *word.at ? strchr(prefixes, *word.at) : NULL;
 
-    amount->unit = prefix ? pow(1024, (double)(prefix - prefixes)) : 0;
+    amount->lacks_i = word.length == 1;
+    amount->unit = prefix ? pow(amount->lacks_i ? base : 1024, (double)(prefix - prefixes)) : 0;
     return !word.length || (prefix && text_among(text_after(word, 1), "|i"));
 }
 
@@ -127,7 +130,7 @@ static size_t parse_lone_row(struct text line, struct amount amounts[MOST_COLUMN
                        : 0;
 
     for (size_t i = 0; i < count; i++)
-        if (count < 6 || count > 7 || !parse_amount(line.at, words[i], &amounts[i]))
+        if (count < 6 || count > 7 || !parse_amount(line.at, words[i], 1024, &amounts[i]))
             return 0;
     return count;
 }
@@ -177,7 +180,8 @@ static enum line_kind learn_row(const struct reader *reader, struct text line, s
     if (!label.length || (cut && !text_among(label, "Mem|Swap")))
         return LINE_DAMAGED;
     for (struct text word; (word = text_word(&rest)).length && (rest.length || !cut); row->count++)
-        if (row->count == MOST_COLUMNS || !parse_amount(line.at, word, &row->amounts[row->count]))
+        if (row->count == MOST_COLUMNS ||
+            !parse_amount(line.at, word, reader->base, &row->amounts[row->count]))
             return LINE_DAMAGED;
     size_t expected = is_memory ? reader->count : 3;
 
@@ -209,12 +213,20 @@ static void learn(void *state, struct text line, void *learnt)
     }
 }
 
-/* One sample in MiB is all multiples of four once in a thousand times, so all are looked at. */
-static bool may_be_kib(const struct reader *reader)
+/* Whether free, which rounds down, writes this for some number of pages of 4 KiB. */
+static bool is_of_pages(double number, double unit)
+{
+    return ceil(number * unit / 4096) * 4096 < (number + 1) * unit;
+}
+
+/* One sample in another unit looks like whole pages once in a thousand times, so all are looked at.
+ */
+static void weigh_units(struct reader *reader)
 {
     struct text line;
     size_t offset = 0;
 
+    reader->may_be_kib = reader->may_be_kb = true;
     for (int i = 0; i < LINES_WEIGHED && input_peek(&reader->filter->input, &offset, &line,
                                                     i < 2 ? INPUT_FOREVER : INPUT_BRIEFLY);
          i++) {
@@ -224,13 +236,15 @@ static bool may_be_kib(const struct reader *reader)
         stamp_take(&rest, &(struct stamp){0});
         if (learn_row(reader, line, rest, &row) != LINE_MEMORY)
             continue;
-        if (row.amounts[0].unit > 0 || cell_value(line.at, row.amounts[0].cell) > MOST_MIB)
+        for (size_t at = 0; at < row.count; at++) {
+            reader->may_be_kib &= is_of_pages(amount_of(line, row.amounts[at]), 1024);
+            reader->may_be_kb &= is_of_pages(amount_of(line, row.amounts[at]), 1000);
+        }
+        bool may_be_mib = amount_of(line, row.amounts[0]) <= MOST_MIB;
+
+        if (row.amounts[0].unit > 0 || reader->may_be_kib + reader->may_be_kb + may_be_mib < 2)
             break;
-        for (size_t at = 0; at < row.count; at++)
-            if (fmod(cell_value(line.at, row.amounts[at].cell), 4) > 0)
-                return false;
     }
-    return true;
 }
 
 static bool are_all_multiples(const struct reader *reader, double divisor)
@@ -249,6 +263,8 @@ static double infer_unit(const struct reader *reader)
 
     if (total > 1e8 && are_all_multiples(reader, 4096))
         return 1;
+    if (total > 1e5 && reader->may_be_kb && !reader->may_be_kib)
+        return 1000;
     if (total > MOST_MIB || (total > 1e5 && reader->may_be_kib))
         return 1 << 10;
     if (total > 4200 || reader->amounts[MEMORY_SWAP_TOTAL] > 400)
@@ -258,7 +274,7 @@ static double infer_unit(const struct reader *reader)
 
 static bool settle_unit(struct reader *reader)
 {
-    static const char *const units[] = {"bytes", "KiB", "MiB", "GiB"};
+    static const char *const units[] = {"bytes", "KiB (kB with --si)", "MiB (MB with --si)", "GiB"};
     struct input *input = &reader->filter->input;
 
     /* A live log, or a very long one, can show it only later. */
@@ -274,12 +290,13 @@ static bool settle_unit(struct reader *reader)
     if (reader->unit < 1)
         input_fail(input, "a total of %.0f may be MiB or GiB; say which with --unit",
                    reader->amounts[MEMORY_TOTAL]);
-    else if (((int)reader->unit != 1 << 10 || reader->amounts[MEMORY_TOTAL] < MOST_MIB) &&
+    else if (((int)reader->unit != 1 << 10 || reader->amounts[MEMORY_TOTAL] < MOST_MIB ||
+              !reader->may_be_kib) &&
              first_time(&reader->filter->said.unit))
         input_note(input,
                    "free does not name its unit, and these numbers look like %s; --unit "
                    "sets it",
-                   units[ilogb(reader->unit) / 10]);
+                   reader->unit == 1000 ? "kB, as with --si" : units[ilogb(reader->unit) / 10]);
     return reader->unit > 0;
 }
 
@@ -324,8 +341,23 @@ static void begin_sample(struct reader *reader, struct text line, const struct l
         if (reader->columns[i] != MEMORY_AVAILABLE)
             reader->rounding += reader->bare ? 1 : amount.unit / (amount.cell.decimals ? 10 : 1);
     }
+    if (row->amounts[0].lacks_i && !(filter->settings.memory_unit > 0) &&
+        first_time(&filter->said.unit))
+        input_note(
+            &filter->input,
+            "G is a power of 1000 with free --si, and of 1024 in an old free; it is taken as "
+            "one of %.0f, and --unit kB or KiB sets that",
+            reader->base);
     if (row->count < reader->count)
         input_damage(&filter->input, "the last line has no newline, so its last field is nan");
+}
+
+/* A procps whose header is indented by 15 writes "Gi" unless it has --si. */
+static double base_of(double unit, struct text header)
+{
+    bool is_si = unit > 0 ? fmod(unit, 1000) == 0 : text_starts(header, "               total");
+
+    return is_si ? 1000 : 1024;
 }
 
 static void read_log(struct filter *filter, struct text sign)
@@ -335,7 +367,9 @@ static void read_log(struct filter *filter, struct text sign)
 
     if (!(reader.count = parse_header(sign, reader.columns)))
         name_columns(&reader, sign);
-    reader.may_be_kib = reader.unit > 0 || may_be_kib(&reader);
+    reader.base = base_of(reader.unit, sign);
+    if (!(reader.unit > 0))
+        weigh_units(&reader);
     layouts_open(&reader.layouts, &filter->input, sizeof(struct layout), learn, &reader);
     for (const struct layout *layout; (layout = layouts_next(&reader.layouts, &line));) {
         if (layout->kind == LINE_SWAP) {
