@@ -49,6 +49,44 @@ bool filter_end(struct filter *filter)
     return !filter->failed && !(filter->settings.strict && filter->damaged);
 }
 
+void filter_note_start(struct filter *filter, const struct moment *time, int64_t last_sample)
+{
+    if (filter->samples && moment_micros(time) > last_sample) {
+        filter->has_gap = true;
+        filter->gap_end = *time;
+    }
+}
+
+void filter_note_interval(struct filter *filter, struct text interval, int64_t last_sample)
+{
+    struct moment start = filter->timeline.now;
+
+    if (!text_is_digits(interval) || interval.length > 8)
+        return;
+    start.seconds -= number_of_digits(interval);
+    filter_note_start(filter, &start, last_sample + 2 * (int64_t)MICROS);
+}
+
+bool filter_take_gap(struct filter *filter)
+{
+    bool had_gap = filter->has_gap;
+
+    filter->has_gap = false;
+    return had_gap && moment_micros(&filter->gap_end) < moment_micros(&filter->timeline.now);
+}
+
+void filter_write_gap(const struct filter *filter, struct series_writer *series, struct text key)
+{
+    static const struct cell missing[SERIES_MOST_VALUES];
+
+    if (!series->started)
+        return;
+    char *to = series_begin_row(series, &filter->gap_end, key.length);
+
+    series_end_row(
+        series, series_put_cells(series, key.length ? series_put_text(to, key) : to, "", missing));
+}
+
 void filter_note_host(struct filter *filter, struct text host)
 {
     if (!filter->traits.host && host.length)

@@ -67,6 +67,8 @@ struct filter {
     long samples; /* how many rows the readers have found, wanted or not */
     bool failed, damaged;
     bool date_lines; /* stand between the samples of the current file */
+    bool has_gap;    /* the tool has been started anew since the last sample, at `gap_end` */
+    struct moment gap_end;
 
     /* What lasts from one file to the next. The family makes its own when it is first needed, and
      * sets these two functions if it needs them. */
@@ -90,6 +92,20 @@ void filter_open(struct filter *filter, const struct filter_settings *settings, 
 
 /* Ends the tables, and closes all but `output`. Returns whether all went well. */
 bool filter_end(struct filter *filter);
+
+/* Notes that the tool was started anew at a time, after a reboot or in another log. The next sample
+ * is a mean only since then, so a row of nan is due at that time. */
+void filter_note_start(struct filter *filter, const struct moment *time, int64_t last_sample);
+
+/* The same for a log that gives the interval of the sample at the timeline's time. That text is
+ * padded, and rounded to seconds as the stamps are. */
+void filter_note_interval(struct filter *filter, struct text interval, int64_t last_sample);
+
+/* Returns whether that row is due before a sample at the timeline's time, and then not again. */
+bool filter_take_gap(struct filter *filter);
+
+/* Writes that row, with a padded key if the series has one. */
+void filter_write_gap(const struct filter *filter, struct series_writer *series, struct text key);
 
 /* Notes the host that a log names; of several, the first. */
 void filter_note_host(struct filter *filter, struct text host);

@@ -237,3 +237,71 @@ test_real_tools_agree_on_a_known_load() {
 	log2series --table cpu vmstat.log >out
 	is "$(column idle_pct)" "$(awk 'NR > 3 { print $15 }' vmstat.log | xargs)"
 }
+
+# Each sample is of 600 s, and nothing was measured from 10:10 to 10:20.
+test_no_sample_reaches_back_across_a_restart() {
+	for restart in '10:17:30 LINUX RESTART' "$(banner)"; do
+		{
+			banner
+			for part in '10:00:00 10:10:00' '10:20:00 10:30:00'; do
+				[ "${part% *}" = 10:00:00 ] || echo "$restart"
+				printf '\n%s CPU %%user %%system %%idle\n%s all 10.00 0.00 90.00\n' "${part% *}" "${part#* }"
+				printf '\n%s DEV tps rkB/s wkB/s\n%s sda 10.00 0.00 0.00\n' "${part% *}" "${part#* }"
+				printf '\n%s kbmemfree kbmemused %%memused kbbuffers kbcached\n%s 10240 10240 50.00 0 0\n' "${part% *}" "${part#* }"
+			done
+		} >sar.log
+		log2series --table cpu sar.log >out
+		is "$(column usr_pct)" '10.00 nan 10.00'
+		log2series --table memory sar.log >out
+		is "$(column free_mib)" '10.0 nan 10.0'
+		mpstat2parsed --summary sar.log >out
+		is "$(column user_pct)" '10 nan 10'
+		log2series --table disks sar.log | tstat -y transfers_per_s >out
+		near "$(column covered_s) $(column integral)" '600 600 6000 6000' 0
+	done
+	printf '%s\n' '# hostname;interval;timestamp;proc/s' 'a;600;2025-03-14 10:10:00 UTC;10.00' \
+		'a;-1;2025-03-14 10:17:30 UTC;LINUX-RESTART' 'a;600;2025-03-14 10:30:00 UTC;10.00' >rows.log
+	printf 'a\t600\t2025-03-14 %s UTC\t-\tproc/s\t10.00\n' 10:10:00 10:30:00 >pairs.log
+	{
+		echo '{"sysstat": {"hosts": [{"file-date": "2025-03-14", "statistics": ['
+		printf '{"timestamp": {"date": "2025-03-14", "time": "%s", "utc": 1, "interval": 600},\n"process-and-context-switch": {"proc": 10.00}}%s\n' \
+			10:10:00 , 10:30:00 ']}]}}'
+	} >json.log
+	for log in rows.log pairs.log json.log; do
+		exits 0 tstat -y forks_per_s $log
+		near "$(column covered_s)" 600 0
+	done
+}
+
+test_no_sample_reaches_back_across_a_report_since_boot() {
+	for run in '00 01 02' '05 06 07'; do
+		banner
+		for second in $run; do
+			printf '\n2025-03-14T10:00:%s+0000\nDevice r/s rkB/s w/s wkB/s %%util\nsda 10.00 0.00 0.00 0.00 1.00\n' "$second"
+		done
+	done >iostat.log
+	log2series --table disks iostat.log | tstat -y reads_per_s >out
+	near "$(column covered_s)" '3 3' 0
+}
+
+# procps 4.0.2 wrote these with --si on a machine of 24680144 KiB, which is 24101.7 MiB.
+test_free_with_powers_of_1000() {
+	header='               total        used        free      shared  buff/cache   available'
+	printf '%s\n' "$header" 'Mem: 25272467 463867 24256614 14295 838746 24808599' >bare.log
+	exits 0 meminfo2used bare.log
+	is "$(column total_mib)" 24101.7
+	has err --si
+	# 25 GB are 23841.9 MiB, and 25 GiB are 25600.
+	printf '%s\n' "$header" 'Mem: 25G 463M 24G 14M 838M 24G' >new.log
+	sed 's/^ //' new.log >old.log
+	for case in 'new.log 23841.9 KiB 25600.0' 'old.log 25600.0 kB 23841.9'; do
+		# shellcheck disable=SC2086
+		set -- $case
+		exits 0 meminfo2used "$1"
+		is "$(column total_mib)" "$2"
+		has err --si
+		exits 0 meminfo2used --unit "$3" "$1"
+		is "$(column total_mib)" "$4"
+		lacks err --si
+	done
+}

@@ -62,9 +62,11 @@ test_public_cpu_rows_agree_with_awk() {
 	for file in "$PUBLIC"/mpstat/pbench* "$PUBLIC"/mpstat/sysstat-[AU]*.txt "$PUBLIC"/sar/[esfu]*; do
 		mpstat2parsed -s "$file" >out
 		is "$(column idle_pct | sed 's/nan/0.00/g')" "$(awk '
+			/RESTART/ { restarted = cpus }
 			NF < 4 || /^Average|RESTART| COM / { next }
 			/[%\/]|kb|MHz|INTR/ { wanted = / CPU / && /%idle/; next }
-			wanted { print $NF }' "$file" | xargs)"
+			# After a restart, each CPU so far has a row of nan.
+			wanted { for (; restarted; restarted--) print "0.00"; cpus += !seen[$2 ~ /M$/ ? $3 : $2]++; print $NF }' "$file" | xargs)"
 	done
 }
 

@@ -201,6 +201,16 @@ void cpu_summary_begin_run(struct cpu_summary *summary, int count)
     summary->is_subset = false;
 }
 
+void cpu_summary_add_gap(struct cpu_summary *summary)
+{
+    int expected = summary->expected;
+
+    cpu_summary_begin_run(summary, 0);
+    summary->sample = (struct sample){.time = summary->filter->gap_end};
+    write_sample(summary);
+    summary->expected = expected;
+}
+
 RARE static void begin_sample(struct cpu_summary *summary)
 {
     end_sample(summary, false);

@@ -12,6 +12,9 @@ struct cpu_summary *cpu_summary_open(struct filter *filter);
 /* Ends the log's current run, and starts one on a machine of `count` CPUs (0 if unknown). */
 void cpu_summary_begin_run(struct cpu_summary *summary, int count);
 
+/* Writes a row of nan at the end of the filter's gap. */
+void cpu_summary_add_gap(struct cpu_summary *summary);
+
 /* Takes a row at the timeline's time; `values` is NULL for a CPU that is offline. */
 void cpu_summary_add(struct cpu_summary *summary, int cpu, const char *line,
                      const struct cell *values);

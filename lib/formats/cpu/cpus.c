@@ -9,6 +9,7 @@
 struct cpus {
     struct parsed_cpus *parsed;
     struct cpu_summary *summary;
+    bool seen[1 + MOST_CPUS]; /* "all", and then each CPU, if it has had a row */
 };
 
 const char *const cpu_value_names[CPU_VALUES] = {
@@ -115,6 +116,26 @@ static inline void write_series_row(struct filter *filter, struct series_writer 
     series_end_row(series, series_put_cells(series, series_put_text(to, label), line, values));
 }
 
+RARE static void write_gap(struct filter *filter)
+{
+    const struct filter_settings *settings = &filter->settings;
+
+    if (filter->cpus->summary)
+        cpu_summary_add_gap(filter->cpus->summary);
+    for (int cpu = CPU_ALL; cpu < MOST_CPUS; cpu++) {
+        if (!filter->cpus->seen[1 + cpu])
+            continue;
+        char label[2 * TEXT_PADDING] = "all";
+
+        if (cpu != CPU_ALL)
+            snprintf(label, sizeof label, "%d", cpu);
+        if (!settings->parsed && !settings->summary)
+            filter_write_gap(filter, &filter->series, text_of(label));
+        if (cpu == CPU_ALL && settings->side && !settings->summary_aside)
+            filter_write_gap(filter, &filter->side, text_of(label));
+    }
+}
+
 void cpus_add(struct filter *filter, struct text label, const char *line,
               const struct cell values[CPU_VALUES])
 {
@@ -125,6 +146,9 @@ void cpus_add(struct filter *filter, struct text label, const char *line,
         input_fail(&filter->input, "CPU %d is beyond the limit of %d CPUs", cpu, MOST_CPUS);
         return;
     }
+    if (filter->has_gap && filter_take_gap(filter))
+        write_gap(filter);
+    filter->cpus->seen[1 + cpu] = true;
     filter->samples++;
     bool is_wrong = may_be_impossible(line, values) && is_impossible(filter, line, values);
 

@@ -28,6 +28,7 @@ enum line_kind {
     LINE_IGNORED,
     LINE_DAMAGED, /* if it stands in a wanted table */
     LINE_BANNER,
+    LINE_RESTART,
     LINE_HEADER,
     LINE_OTHER_HEADER,
     LINE_WORDS, /* another header if a blank line comes before it, else a stray message */
@@ -49,6 +50,7 @@ struct reader {
     long last_blank; /* the number of the last blank line */
     bool in_table;
     bool first_row; /* the next row is the first after a banner */
+    bool restarted; /* no row has come since a banner or a reboot */
     struct sar_memory memory;
 };
 
@@ -157,7 +159,7 @@ static void learn(void *state, struct text line, void *learnt)
     else if (!text_trim(rest).length && !reader->filter->input.cut)
         layout->kind = LINE_BLANK;
     else if (sysstat_is_remark(text_trim(rest)))
-        layout->kind = LINE_IGNORED;
+        layout->kind = text_find(rest, "LINUX RESTART") ? LINE_RESTART : LINE_IGNORED;
     else if (layout->stamp.length && sysstat_is_header(rest) && !reader->filter->input.cut)
         learn_header(reader, line, rest, layout);
     else
@@ -186,7 +188,7 @@ static void add_row(struct reader *reader, struct text line, const struct layout
     if (reader->first_row && moment_micros(&filter->timeline.now) == before &&
         filter->timeline.has_day && first_time(&filter->said.since_boot))
         input_note(&filter->input, "no interval was given, so this sample is the mean since boot");
-    reader->first_row = false;
+    reader->first_row = reader->restarted = false;
     if (row->cut)
         input_damage(&filter->input, "the last line is cut short; what it lacks is nan");
     if (reader->table.family == FAMILY_CPU)
@@ -206,11 +208,16 @@ static void take_other_line(struct reader *reader, struct text line, const struc
         reader->last_blank = filter->input.line;
     } else if (kind == LINE_HEADER || kind == LINE_OTHER_HEADER) {
         reader->in_table = kind == LINE_HEADER;
+        int64_t last = moment_micros(&filter->timeline.now);
+
         /* The banner's date is the first header's; midnight may pass before the first row. */
-        if (reader->in_table && reader->first_row && filter->timeline.has_day)
-            timeline_read(&filter->timeline, text_at(line.at, layout->stamp));
+        if (reader->in_table && reader->restarted && filter->timeline.has_day &&
+            timeline_read(&filter->timeline, text_at(line.at, layout->stamp)))
+            filter_note_start(filter, &filter->timeline.now, last);
+    } else if (kind == LINE_RESTART) {
+        reader->restarted = true;
     } else if (kind == LINE_BANNER && sysstat_banner_take(filter, line)) {
-        reader->first_row = true;
+        reader->first_row = reader->restarted = true;
         reader->in_table = false;
     } else if (kind == LINE_DAMAGED && reader->in_table) {
         bool human = reader->table.family == FAMILY_MEMORY && text_find(line, "% ");

@@ -83,6 +83,8 @@ void memory_rows_add(struct filter *filter, struct memory_sample *sample)
     drop_if_impossible(filter, sample, MEMORY_AVAILABLE, MEMORY_TOTAL);
     drop_false_zero(filter, sample);
     drop_if_impossible(filter, sample, MEMORY_SWAP_USED, MEMORY_SWAP_TOTAL);
+    if (filter->has_gap && filter_take_gap(filter))
+        filter_write_gap(filter, series, (struct text){0});
     filter->samples++;
 
     char *to = series_begin_row(series, &filter->timeline.now, 0);

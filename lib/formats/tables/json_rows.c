@@ -40,10 +40,10 @@ struct reader {
         struct word text;
     } values[MOST_HELD];
 
-    struct word date, time; /* of sadf's "timestamp" */
-    bool is_stamped;        /* the timeline is at the time of the sample to come */
-    bool is_first;          /* of its document */
-    bool has_begun;         /* the sample of the open object */
+    struct word date, time, interval; /* of sadf's "timestamp" */
+    bool is_stamped;                  /* the timeline is at the time of the sample to come */
+    bool is_first;                    /* of its document */
+    bool has_begun;                   /* the sample of the open object */
 };
 
 static struct text text_in(const struct word *word)
@@ -134,6 +134,8 @@ static void take_remark(struct reader *reader, struct text name, struct text val
         take_stamp(reader, value);
     else if (in_stamp && text_among(name, "date|time"))
         keep(text_is(name, "date") ? &reader->date : &reader->time, value.at, value.length);
+    else if (in_stamp && text_is(name, "interval"))
+        keep(&reader->interval, value.at, value.length);
     else if (in_stamp && (text_is(name, "tz") || (text_is(name, "utc") && text_is(value, "1"))))
         timeline_set_zone(&filter->timeline, text_is(name, "tz") ? value : text_of("UTC"));
     else if (text_is(name, "nodename"))
@@ -252,6 +254,8 @@ static int on_close(void *context)
     if (reader->date.length && text_is(text_in(&level->name), "timestamp")) {
         append(&reader->date, ' ', text_in(&reader->time));
         take_stamp(reader, text_in(&reader->date));
+        filter_note_interval(reader->filter, text_in(&reader->interval),
+                             moment_micros(&reader->sample->time));
         reader->date.length = 0;
     }
     if (level->is_sample) {

@@ -335,10 +335,15 @@ static bool take_header(struct rows *rows, struct text line, struct text names)
 static void note_header_time(struct rows *rows, struct text stamp)
 {
     struct timeline *timeline = &rows->filter->timeline;
+    int64_t last = moment_micros(&timeline->now);
 
-    if (rows->after_banner && rows_wants_table(rows) && timeline->has_day && stamp.length &&
-        timeline_read(timeline, stamp))
+    if (!rows->after_banner || !rows_wants_table(rows) || !timeline->has_day || !stamp.length)
+        return;
+    sample_end(rows->sample, true);
+    if (timeline_read(timeline, stamp)) {
         rows->header_time = moment_micros(&timeline->now);
+        filter_note_start(rows->filter, &timeline->now, last);
+    }
 }
 
 static bool is_ruler(struct text line)

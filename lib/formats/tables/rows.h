@@ -12,9 +12,9 @@ struct rows {
     const struct header *header, *leader; /* the last, and the first that was wanted */
     size_t since_header;                  /* rows */
     bool is_whole;                        /* a line has shown that the sample has all its rows */
-    bool after_banner;
-    int64_t header_time; /* of the first one after a banner */
-    void *state;         /* the tool's own */
+    bool after_banner;                    /* or after a reboot */
+    int64_t header_time;                  /* of the first one after a banner */
+    void *state;                          /* the tool's own */
 
     struct names header_lines;
     struct header **headers;      /* by the number of their line */

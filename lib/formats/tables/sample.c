@@ -44,6 +44,8 @@ static void end(struct tool_sample *sample, bool ends_run, bool is_whole)
     /* The readings of a first row are true, and all there is if no other follows. */
     if (sample->has_time && (!sample->is_since_boot || ends_run))
         sample_write(sample, is_whole && !sample->has_damage);
+    else if (sample->has_time)
+        filter_note_start(sample->filter, &sample->time, INT64_MIN);
     sample->has_dropped |= sample->is_since_boot;
     sample->count = 0;
     sample->text.at = sample->text.buffer;

@@ -172,6 +172,24 @@ static void write_total(struct tool_sample *sample, bool is_whole)
     write_row(sample, &total, text_of(all));
 }
 
+/* The rows of nan have the keys of the sample that follows them. */
+RARE static void write_gap(struct tool_sample *sample)
+{
+    static const char all[TEXT_PADDING] = "all";
+    struct moment time = sample->time;
+    bool lacks_total = sample->filter->settings.family & (FAMILY_DISKS | FAMILY_NETWORK);
+
+    sample->time = sample->filter->gap_end;
+    FOR_EACH (row, sample->rows, sample->count) {
+        if (row->named)
+            write_row(sample, &(struct row){.name = row->name}, key_of(sample, row));
+        lacks_total &= !text_is(key_of(sample, row), all);
+    }
+    if (lacks_total)
+        write_row(sample, &(struct row){0}, text_of(all));
+    sample->time = time;
+}
+
 static void write_rows(struct tool_sample *sample, bool is_whole)
 {
     struct filter *filter = sample->filter;
@@ -189,6 +207,8 @@ static void write_rows(struct tool_sample *sample, bool is_whole)
     }
     if (!filter->series.started || filter->input.failed)
         return;
+    if (filter->has_gap && filter_take_gap(filter))
+        write_gap(sample);
     FOR_EACH (row, sample->rows, sample->count)
         if (row->named)
             write_row(sample, row, key_of(sample, row));

@@ -13,18 +13,32 @@ static bool is_remark(struct text line)
     return text_find(line, ";-1;") || text_find(line, "\t-1\t");
 }
 
+static void see_row(struct rows *rows, struct text *fields, size_t count)
+{
+    struct filter *filter = rows->filter;
+
+    if (!rows->after_banner || count <= TIME)
+        return;
+    int64_t last = moment_micros(&filter->timeline.now);
+
+    sample_end(rows->sample, false);
+    if (timeline_read(&filter->timeline, fields[TIME]))
+        filter_note_interval(filter, fields[INTERVAL], last);
+}
+
 static bool take_aside(struct rows *rows, struct text line)
 {
     const char *interval = text_find(line, ";");
 
     rows->is_whole |= text_starts(line, "# hostname");
+    rows->after_banner |= text_starts(line, "# hostname") || is_remark(line);
     if (text_starts(line, "# hostname") && text_find(line, "[...];"))
         input_fail(&rows->filter->input, "has several tables side by side; run sadf without -h");
     return interval && text_starts(text_between(interval, text_end(line)), ";-1;");
 }
 
-static const struct tool tool = {"hostname", sar_vocabularies, .time = "timestamp",
-                                 .host = "hostname", .take_aside = take_aside};
+static const struct tool tool = {"hostname",         sar_vocabularies,         .time = "timestamp",
+                                 .host = "hostname", .take_aside = take_aside, .see_row = see_row};
 
 static unsigned recognise_rows(struct text line)
 {
@@ -75,8 +89,11 @@ static void take_pair(struct tool_sample *sample, const struct entry *entry, str
         return;
     }
     if (!sample->is_open || filter->timeline.now.seconds != sample->time.seconds) {
+        int64_t last = moment_micros(&sample->time);
+
         filter_check_host(filter, fields[HOST]);
         sample_begin(sample, true);
+        filter_note_interval(filter, fields[INTERVAL], last);
     }
     struct row *row = sample_row(sample, has_key ? fields[KEY] : (struct text){0});
 

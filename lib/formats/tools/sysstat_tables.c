@@ -135,6 +135,7 @@ bool sysstat_take_aside(struct rows *rows, struct text line)
         rows->header_time = 0;
         return true;
     }
+    rows->after_banner |= text_find(line, "LINUX RESTART") != NULL;
     if (!rows_wants_table(rows))
         return false;
     /* "Average:" is translated, but always ends in a colon. */
