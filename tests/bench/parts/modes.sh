@@ -19,6 +19,7 @@ mode 'gpumemfilter --series, all processes' 'gpumemfilter -s' apps 200000 7
 mode 'tplot, SVG' 'tplot -o ours.svg' series 1000000 4
 mode 'tplot, PostScript' 'tplot -o ours.ps' series 1000000 4
 mode 'tplot, heat map of 1,024 lines' 'tplot -o ours.png' series 4000 1024
+mode 'tplot, mpstat log' 'tplot -o ours.png' mpstat 20000 48
 log=mpstat-20000x48
 [ -s $log.gz ] || gzip -k $log
 [ -s parsed ] || mpstat2parsed $log >parsed
