@@ -1,5 +1,6 @@
 #include "report/advice.h"
 
+#include "analysis/run_breakdown.h"
 #include "base/memory.h"
 
 /* What to ask for beyond the most that was used. */
@@ -26,7 +27,9 @@ static bool runs_one_of(const struct run *run, const char *programs)
 static char *find_doubt(const struct job *job, const struct findings *findings)
 {
     const struct run *run = &job->whole;
+    struct times times = {0};
 
+    run_add_times(run, run->period, &times);
     const struct {
         bool holds;
         const char *text;
@@ -45,6 +48,9 @@ static char *find_doubt(const struct job *job, const struct findings *findings)
         {findings_find(findings, "swapping,out-of-memory"),
          "memory was short, so its need is not known"},
         {findings_find(findings, "cpu-shared"), "others took cores that the job may have wanted"},
+        {times.in[STATE_CORE] > times_total(&times) / 4 &&
+             !findings_find(findings, "oversubscribed"),
+         "it waited for a core for over a quarter of its time"},
         {run->outside_gpu_count || (!run->used_gpu_count && !isnan(run->outside_util)),
          "a GPU worked for processes that were not recorded, and may be the job's"},
         {run->lacks_gpus, "its GPUs were not recorded"},

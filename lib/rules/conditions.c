@@ -1,6 +1,7 @@
 #include "rules/conditions.h"
 
 #include "analysis/humanize.h"
+#include "analysis/run_breakdown.h"
 #include "base/memory.h"
 
 double uses_one_core(const struct run *run, size_t bin, const void *subject)
@@ -49,15 +50,16 @@ const struct holdup *longest_holdup(const struct run *run, enum holdup_kind kind
     return longest;
 }
 
-/* Others' load is harmless while there are cores to spare. */
+/* Others' load is harmless while there are cores to spare, or while the job wants none. */
 double is_crowded(const struct run *run, size_t bin, const void *subject)
 {
     double job = track_mean(&run->tracks[METRIC_JOB_CORES], bin);
     double outside = run_mean(run, METRIC_BUSY_CORES, bin) - job +
                      cores_of_pct(run, run_mean(run, METRIC_STEAL_PCT, bin));
+    double wanted = job + fmax(run_state_share(run, STATE_CORE, bin), 0);
 
     (void)subject;
-    return job >= 0.2 && outside >= fmax(0.3, cores_of_pct(run, 15)) &&
+    return wanted >= 0.2 && outside >= fmax(0.3, cores_of_pct(run, 15)) &&
            job + outside >= cores_of_pct(run, 90);
 }
 

@@ -206,6 +206,35 @@ test_rule_cpu_shared() {
 	finds ''
 }
 
+# waits_for_core CORES CORE_WAIT_PCT BUSY STEAL_PCT, on 2 cores
+waits_for_core() {
+	healthy
+	tree "$1"
+	series cpu 'cores_count busy_count steal_pct' "if (t) row(\"2 $3 $4\")"
+	series breakdown "source $(head -q -n 1 "$FIXTURES"/runs/format-5/2*/job_breakdown_* | cut -f 3-16 | tr '\t' ' ')" \
+		"row(\"all $((100 - $2)) 0 0 0 0 0 $2 0 0 0 0 0 0 0\")"
+	treport run | tr -s '\n ' ' ' >line
+}
+
+test_a_starved_job_gets_a_finding_and_no_advice() {
+	waits_for_core 0.15 85 1.6 20
+	finds cpu-shared 'Processes outside the job took 1.'
+	lacks line --cpus-per-task
+	waits_for_core 0.15 0 1.6 20
+	finds ''
+	has line --cpus-per-task=1
+	waits_for_core 1 50 1 50
+	finds cpu-shared 'Other virtual machines took 1 of'
+	# A neighbour is bound to the same core, and the other is free.
+	waits_for_core 0.5 50 1 0
+	has line 'it waited for a core for over a quarter of its time'
+	lacks line --cpus-per-task
+	SECONDS_LONG=6
+	waits_for_core 0.5 50 2 0
+	series cpu 'cores_count busy_count steal_pct' 'row("2 " (t > 2 ? 2 : 1) " 0")'
+	finds cpu-shared 'for 4 s'
+}
+
 test_rule_io_wait() {
 	healthy
 	cpus 't > 80 ? 0.2 : 7.6' 't > 80 ? 10 : 0'

@@ -1,5 +1,7 @@
 #include "rules/rules.h"
 
+constexpr int SHORTEST_RUN = 5; /* seconds */
+
 static void check(struct findings *findings, const struct run *run)
 {
     struct episode episode = episode_find(run, is_crowded, NULL, SHORTEST_CPU_EPISODE);
@@ -7,8 +9,10 @@ static void check(struct findings *findings, const struct run *run)
     double others = fmax(episode_mean(&episode, run, &run->tracks[METRIC_BUSY_CORES]) - job, 0);
     double stolen = cores_of_pct(run, episode_mean(&episode, run, &run->tracks[METRIC_STEAL_PCT]));
     double cores = cores_of_pct(run, 100);
+    /* The CPUs' log misses a second or so, which is much of a short run. */
+    bool is_most = episode.seconds >= run_seconds(run) / 2 && run_seconds(run) >= SHORTEST_RUN;
 
-    if (episode_matters(run, episode.seconds))
+    if (is_most || episode_matters(run, episode.seconds))
         findings_add(findings, run, &episode, episode.seconds * (1 - job / (job + others + stolen)),
                      "%s took %s of the job's %s core%s %s, and left none free",
                      stolen > others ? "Other virtual machines" : "Processes outside the job",

@@ -23,9 +23,10 @@ static double ready_threads(const struct run *run, size_t bin, const void *subje
 static double has_too_many(const struct run *run, size_t bin, const void *subject)
 {
     double job = run_mean(run, METRIC_JOB_CORES, bin);
+    double stolen = fmax(cores_of_pct(run, run_mean(run, METRIC_STEAL_PCT, bin)), 0);
 
     return 1 - job / ready_threads(run, bin, subject) >= least_waiting && job >= 0.8 &&
-           !(run_mean(run, METRIC_BUSY_CORES, bin) > 1.3 * job) &&
+           !(run_mean(run, METRIC_BUSY_CORES, bin) + stolen > 1.3 * job) &&
            !(run_mean(run, METRIC_THROTTLED, bin) >= 0.1);
 }
 
