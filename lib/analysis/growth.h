@@ -9,6 +9,7 @@ struct growth {
     double first_mib, last_mib;
     struct period period;
     bool has_stopped; /* memory stayed level afterwards */
+    bool is_freed;    /* the processes that grew have ended, and the job went on */
 };
 
 /* Looks at a track of MiB, in the time from `run.start` to `run.end`. */

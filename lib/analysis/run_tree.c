@@ -51,7 +51,9 @@ constexpr int PROCESS_SLOTS = 4093;
 struct process {
     long pid;
     double first_mib; /* once the run has warmed up */
-    uint64_t name;    /* its first bytes */
+    double gain_mib;  /* the most since then */
+    struct period seen;
+    uint64_t name; /* its first bytes */
     bool is_remote_shell;
 };
 
@@ -109,9 +111,14 @@ static void add_process(struct reading *reading, const struct series_reader *rea
     reading->busiest = larger(reading->busiest, value[CPU] / 100);
     reading->largest = larger(reading->largest, mib);
     tree->largest_mib = larger(tree->largest_mib, tree->sums_rss ? larger(mib, value[PEAK]) : mib);
-    if (process->pid != pid || reader->time < period_part(reading->run->period, 0.2, 1).start)
+    if (process->pid != pid || reader->time < period_part(reading->run->period, 0.2, 1).start) {
         process->first_mib = mib;
+        process->gain_mib = 0;
+        process->seen.start = reader->time;
+    }
     process->pid = pid;
+    process->gain_mib = larger(process->gain_mib, mib - process->first_mib);
+    process->seen.end = reader->time;
     if (column < reader->count)
         check_name(reading, process, series_text(reader, column));
     if (!(mib - process->first_mib > reading->most_gain))
@@ -262,6 +269,25 @@ static void set_totals(struct tree *tree, struct reading *reading)
         tree->client = memory_format("ssh");
 }
 
+/* Whether the job went on without the processes that account for its growth. A launcher outlives
+ * its command too, but only by a moment. */
+static bool outlives_growth(const struct reading *reading)
+{
+    const struct tree *tree = reading->tree;
+    double moment = reading->run->interval_seconds + larger(1, 0.02 * period_seconds(tree->period));
+    double half = (tree->growth.last_mib - tree->growth.first_mib) / 2, ended = 0, living = 0;
+
+    FOR_EACH (process, reading->processes, PROCESS_SLOTS) {
+        if (process->seen.start > tree->growth.period.end)
+            continue;
+        if (period_seconds((struct period){process->seen.end, tree->period.end}) > moment)
+            ended += process->gain_mib;
+        else
+            living += process->gain_mib;
+    }
+    return ended >= half && living < half;
+}
+
 /* The current row's values, as far as the one numbered `last`. */
 static const double *values_up_to(struct reading *reading, const struct series_reader *reader,
                                   size_t last)
@@ -307,6 +333,7 @@ void run_tree_read(struct run *run, struct series_reader *reader)
     }
     tree->growth = growth_find(&reading->tracks[METRIC_JOB_MIB], &run->grid,
                                period_within(tree->period, run->period));
+    tree->growth.is_freed = outlives_growth(reading);
     tree->first_processes = track_mean(&reading->tracks[METRIC_JOB_PROCESSES],
                                        grid_find(&run->grid, tree->growth.period.start));
     tree->last_processes = track_mean(&reading->tracks[METRIC_JOB_PROCESSES],

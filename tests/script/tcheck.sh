@@ -278,6 +278,30 @@ test_rule_memory_growth() {
 	finds memory-growth 'processes became'
 }
 
+# children COUNT UNTIL [PARENT_MIB]: each child grows by 10 MiB a second until it ends.
+children() {
+	series tree 'pid cpu_pct cpu_s memory_mib name' '
+		m = '"${3:-5}"'; row("1 0 0 " m " make")
+		for (i = 0; i < '"$1"' && t < '"$2"'; i++) { row(i + 2 " 100 " t " " 100 + 10 * t " cc1"); m += 100 + 10 * t }
+		row("all 750 " 7.5 * t " " m " all")'
+}
+
+test_a_child_that_grows_and_ends_is_no_leak() {
+	healthy
+	for count in 1 4; do
+		children $count 90
+		finds ''
+	done
+	children 1 99
+	finds memory-growth 'in cc1 (pid 2)' 'At that pace'
+	children 1 90 '30 * t'
+	finds memory-growth 'in make (pid 1)'
+	children 1 90
+	facts state running
+	finds memory-growth 'in cc1 (pid 2)'
+	lacks out 'At that pace'
+}
+
 test_rule_gpu_growth() {
 	healthy
 	gpus 95 '2000 + 40 * t'

@@ -24,7 +24,8 @@ static void add_growth(struct findings *findings, const struct run *run, const c
 
     for (size_t i = 0; i < run->tree_count; i++)
         together += run->trees[i].growth.mib_per_s;
-    leak_add(findings, run, whose, growth, room / fmax(together, growth->mib_per_s), limit);
+    leak_add(findings, run, whose, growth,
+             growth->is_freed ? NAN : room / fmax(together, growth->mib_per_s), limit);
 }
 
 static void check(struct findings *findings, const struct run *run)
@@ -34,7 +35,7 @@ static void check(struct findings *findings, const struct run *run)
     if (!run->tree_count && growth.mib_per_s > 0)
         add_growth(findings, run, "The machine's memory in use", &growth);
     FOR_EACH (tree, run->trees, run->tree_count) {
-        if (!(tree->growth.mib_per_s > 0))
+        if (!(tree->growth.mib_per_s > 0) || (tree->growth.is_freed && has_ended_well(run)))
             continue;
         AUTO_FREE char *whose = tree->rank ? memory_format("The memory of rank %s", tree->rank)
                                            : memory_format("The job's memory");
