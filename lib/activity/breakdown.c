@@ -11,6 +11,9 @@ static const double least_work = 0.01, least_new_work = 0.05;
 /* A shell or make that works less than this between its children is not what the job does. */
 static const double least_work_of_parent = 0.1;
 
+/* Nor is one that waits for a child and has used fewer CPU seconds than this in its life. */
+static const double least_cpu_of_parent = 0.1;
+
 static const double listing_share = 0.0002; /* of a core */
 
 /* So many threads are probed at a time, of those that wait for at least this share. */
@@ -67,9 +70,14 @@ static double measure_member(struct breakdown *breakdown, struct member *member,
     return cpu;
 }
 
+static bool is_launcher(const struct thread *thread)
+{
+    return thread->activity.shares[STATE_CHILD] > 0.5 && thread->times.run < least_cpu_of_parent;
+}
+
 static double work_of(const struct thread *thread)
 {
-    double work = thread_work(thread) * thread->activity.weight;
+    double work = is_launcher(thread) ? 0 : thread_work(thread) * thread->activity.weight;
 
     return thread->activity.shares[STATE_CHILD] > 0.5 && work < least_work_of_parent ? 0 : work;
 }
@@ -156,6 +164,7 @@ static void add_working(struct breakdown *breakdown, struct tree *tree, double b
 
             if (chooses)
                 activity->counts = work_of(thread) >= share_of_busiest * busiest;
+            activity->counts &= !is_launcher(thread);
             activity->counts |= !i && is_rank(member);
             activity->counts &= thread->state != 'Z';
             if (activity->counts)

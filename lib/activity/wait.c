@@ -25,7 +25,7 @@ static const struct {
     {"do_wait sigsuspend kernel_clone vfork do_fork", WAIT_CHILD, CALL_PLAIN},
     {"pipe_write wait_writable sock_alloc_send", WAIT_PIPE_WRITE, CALL_DESCRIPTOR},
     {"pipe_read wait_readable unix_stream unix_dgram", WAIT_PIPE_READ, CALL_DESCRIPTOR},
-    {"wait_for_partner fifo_open", WAIT_PIPE_READ, CALL_PLAIN},
+    {"wait_for_partner fifo_open", WAIT_OTHER, CALL_PLAIN}, /* open(2) of either end of a FIFO */
     {"inet_ tcp_ sk_wait sk_stream", WAIT_NETWORK, CALL_PLAIN},
     {"tty_", WAIT_TERMINAL, CALL_PLAIN},
     {"wait_woken skb_ pipe_wait", WAIT_OTHER, CALL_DESCRIPTOR},
@@ -88,8 +88,12 @@ static bool read_memory(pid_t pid, uint64_t address, void *to, size_t size)
     return address && process_vm_readv(pid, &(struct iovec){to, size}, 1, &from, 1, 0) > 0;
 }
 
+/* A descriptor that is polled only for errors, as tail -f does with its stdout, is not waited for.
+ */
 static void consider_poll(struct sighting *sighting, const uint64_t arguments[3])
 {
+    constexpr int READS = POLLIN | POLLRDNORM;
+    constexpr int WRITES = POLLOUT | POLLWRNORM;
     struct pollfd set[MOST_DESCRIPTORS];
     size_t count = arguments[1] < COUNT(set) ? arguments[1] : COUNT(set);
 
@@ -97,7 +101,8 @@ static void consider_poll(struct sighting *sighting, const uint64_t arguments[3]
         sighting->wait = WAIT_SLEEP;
     else if (read_memory(sighting->pid, arguments[0], set, count * sizeof *set))
         for (size_t i = 0; i < count; i++)
-            consider(sighting, set[i].fd, set[i].events & POLLOUT);
+            consider(sighting, set[i].events & (READS | WRITES) ? set[i].fd : -1,
+                     set[i].events & WRITES);
 }
 
 static void consider_select(struct sighting *sighting, const uint64_t arguments[3])

@@ -78,6 +78,16 @@ test_a_deadlock_on_a_pipe_names_both_ends() {
 	exits 3 tcheck --stall 1h --fail-on blocked runs/latest
 }
 
+test_only_a_read_is_a_wait_to_read() {
+	mkfifo fifo
+	: >app.log
+	exits 124 record --out runs -- timeout 10 sh -c 'tail -f app.log | wc -l & cat fifo | wc -l'
+	no_match -E '	pipe_read	(tail|cat)$' "$(log job_waits)"
+	has "$(log job_waits)" '	pipe_read	wc'
+	explain
+	between 0 "$(cell breakdown all child_wait_pct)" 10
+}
+
 test_a_wait_for_a_lock_is_told_of_a_job_that_ends_well() {
 	needs flock
 	exec 9>lock
