@@ -14,6 +14,10 @@ static const double least_work_of_parent = 0.1;
 /* Nor is one that waits for a child and has used fewer CPU seconds than this in its life. */
 static const double least_cpu_of_parent = 0.1;
 
+/* How long the job waits for each second on a core is judged over about the last so many seconds,
+ * if its threads were seen to run for at least so many. */
+static const double recent_seconds = 2, least_recent_run = 0.02;
+
 static const double listing_share = 0.0002; /* of a core */
 
 /* So many threads are probed at a time, of those that wait for at least this share. */
@@ -129,6 +133,26 @@ static void add_unread_threads(struct shares *shares, struct member *member, dou
     shares->threads += cores;
 }
 
+/* The kernel does not tell how long a process that has ended waited for a core. Returns how long
+ * those that samples saw have lately waited for each second on one, or 0 if that is not known. */
+static double update_core_wait(struct breakdown *breakdown, const struct tree *tree, double seconds)
+{
+    double kept = recent_seconds / (recent_seconds + seconds);
+
+    breakdown->recent_run *= kept;
+    breakdown->recent_delay *= kept;
+    for (const struct member *member = tree->members; member; member = member->next) {
+        const struct thread_activity *main = &member->threads.main.activity;
+
+        for (enum state state = 0; state < STATE_CORE; state++)
+            breakdown->recent_run += seconds * main->weight * main->shares[state];
+        breakdown->recent_delay += seconds * main->weight * main->shares[STATE_CORE];
+    }
+    return breakdown->recent_run >= least_recent_run
+               ? breakdown->recent_delay / breakdown->recent_run
+               : 0;
+}
+
 /* One that has not run at all is still where it was seen. */
 static bool needs_probes(const struct thread *thread)
 {
@@ -174,7 +198,20 @@ static void add_working(struct breakdown *breakdown, struct tree *tree, double b
     }
 }
 
-static void fill_gap(struct breakdown *breakdown, const struct tree *tree)
+/* While brief processes work, a wait for a child, a pipe or an event is mostly a wait for them. So
+ * it makes room for their wait for a core. That is an estimate, and displaces nothing else. */
+static void add_brief_waits(struct shares *shares, double core_wait)
+{
+    double *states = shares->states;
+
+    shares->threads -= states[STATE_CHILD] + states[STATE_PIPE] + states[STATE_OTHER];
+    states[STATE_CHILD] = states[STATE_PIPE] = states[STATE_OTHER] = 0;
+    core_wait = smaller(core_wait, larger(1 - shares->threads, 0));
+    states[STATE_CORE] += core_wait;
+    shares->threads += core_wait;
+}
+
+static void fill_gap(struct breakdown *breakdown, const struct tree *tree, bool has_brief)
 {
     const struct member *youngest = NULL;
     struct shares *shares = &breakdown->shares;
@@ -184,8 +221,12 @@ static void fill_gap(struct breakdown *breakdown, const struct tree *tree)
     enum wait wait = youngest ? youngest->threads.main.activity.wait : WAIT_NONE;
 
     /* One that waits for a child has one that is too young to be seen. */
-    breakdown->gap = wait && wait != WAIT_CHILD ? wait : breakdown->gap;
-    shares->states[wait_kinds[breakdown->gap].state] += larger(1 - shares->threads, 0);
+    wait = wait == WAIT_CHILD ? WAIT_NONE : wait;
+    enum state state = wait_kinds[wait ? wait : breakdown->gap].state;
+
+    state = has_brief && state == STATE_PIPE ? STATE_OTHER : state;
+    shares->states[state] += larger(1 - shares->threads, 0);
+    breakdown->gap = wait;
 }
 
 /* When the job has ended, only its CPU time is known of the last interval. What it ran and what it
@@ -239,9 +280,15 @@ void breakdown_update(struct breakdown *breakdown, struct tree *tree)
     shares->states[STATE_COMPUTING] += unseen - kernel;
     shares->states[STATE_KERNEL] += kernel;
     shares->threads += unseen;
-    add_working(breakdown, tree, larger(busiest, smaller(shares->threads, 1)));
+    double core_wait = unseen * update_core_wait(breakdown, tree, seconds);
+    bool has_brief =
+        tree->living && unseen + core_wait >= larger(share_of_busiest * busiest, least_new_work);
+
+    add_working(breakdown, tree, larger(busiest, smaller(shares->threads + core_wait, 1)));
+    if (has_brief)
+        add_brief_waits(shares, core_wait);
     if (tree->living)
-        fill_gap(breakdown, tree);
+        fill_gap(breakdown, tree, has_brief);
     else
         carry_on(shares, &before, shares->threads);
     *shares = normalised(*shares);

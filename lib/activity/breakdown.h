@@ -18,11 +18,12 @@ struct breakdown {
     struct shares shares; /* of the last interval */
     int refusal;          /* the errno with which sampling was refused, or 0 */
 
-    int64_t last;                 /* steady time of the last sample */
-    double cpu;                   /* of the tree then */
-    double reaped, reaped_system; /* seconds of the children that have ended lately */
-    enum wait gap;                /* that the youngest process was last seen in */
-    struct budget listings;       /* of libraries */
+    int64_t last;                    /* steady time of the last sample */
+    double cpu;                      /* of the tree then */
+    double reaped, reaped_system;    /* seconds of the children that have ended lately */
+    double recent_run, recent_delay; /* seconds of main threads on a core, and waiting for one */
+    enum wait gap;                   /* that the youngest process was in at the last sample */
+    struct budget listings;          /* of libraries */
     bool wants_probes;
 };
 

@@ -190,6 +190,17 @@ test_a_build_is_attributed_and_healthy() {
 	nobody_waited
 }
 
+test_brief_processes_wait_for_a_core_and_not_for_a_pipe() {
+	needs_quiet taskset /usr/bin/time
+	timeout 60 taskset -c 0 burden burn 60 &
+	record --out runs -- /usr/bin/time -o cpu -f '%e %U %S' taskset -c 0 \
+		sh -c 'for i in $(seq 150); do x=$(burden burn 0.02); done'
+	kill $!
+	explain
+	near "$(cell breakdown all core_wait_pct)" "$(awk '{ print 100 - 100 * ($2 + $3) / $1 }' cpu)" 0 15
+	between 0 "$(cell breakdown all pipe_wait_pct)" 5
+}
+
 test_a_profile_names_python_functions_by_phase() {
 	needs_quiet python3 py-spy
 	record --out runs --profile --phase 'entering (\w+)' -- python3 "$splits" two_functions >out
