@@ -78,13 +78,14 @@ bool filter_take_gap(struct filter *filter)
 void filter_write_gap(const struct filter *filter, struct series_writer *series, struct text key)
 {
     static const struct cell missing[SERIES_MOST_VALUES];
+    static const char no_line[TEXT_PADDING];
 
     if (!series->started)
         return;
     char *to = series_begin_row(series, &filter->gap_end, key.length);
 
-    series_end_row(
-        series, series_put_cells(series, key.length ? series_put_text(to, key) : to, "", missing));
+    series_end_row(series, series_put_cells(series, key.length ? series_put_text(to, key) : to,
+                                            no_line, missing));
 }
 
 void filter_note_host(struct filter *filter, struct text host)
