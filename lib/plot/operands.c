@@ -145,6 +145,7 @@ bool operands_close(struct request *request)
         ok &= !request->files[i].operand->is_partial;
         operand_close(request->files[i].operand);
         free(request->files[i].operand);
+        request->files[i].operand = NULL;
     }
     return ok;
 }

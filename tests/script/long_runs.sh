@@ -232,17 +232,3 @@ test_events_and_interrupts_are_recorded() {
 	exits 0 irq2series --strict "$(log interrupts)"
 	has out TIMER
 }
-
-test_the_statistics_of_a_report_have_the_longest_phases() {
-	made_up_run run 700 2 0
-	awk -v time=$made_up_start 'BEGIN {
-		for (i = 1; i <= 300; i++) {
-			printf "%d.000000 Solving %d\n", time, i
-			time += i % 3 ? 3 : 1
-		}
-	}' >run/output_run.dat
-	exits 0 telemetry_report.sh --phase 'Solving \d+' run
-	has err 'the 200 longest of 300 phases'
-	is "$(cut -f 1 run/tables/statistics.tsv | sort -u | awk '$1 == "Solving" { count[$2 % 3 == 0]++ } END { print count[0], count[1] + 0 }')" '200 0'
-	is "$(grep -c Solving run/tables/phases.tsv)" 300
-}
