@@ -1,5 +1,6 @@
 /* The program behind telemetry_report.sh. For nodes it is also linked without the plotter. */
 #include <errno.h>
+#include <malloc.h>
 
 #include "base/command.h"
 #include "base/folder.h"
@@ -24,6 +25,8 @@ int main(int argc, char **argv)
     static struct numbering numbering;
 
     program_invocation_short_name = "telemetry_report.sh";
+    /* Each stage frees large arrays, which malloc would otherwise learn to keep. */
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
     char **operands = command_parse(argc, argv, help), *out = option_value("--out");
     size_t count = command_count(operands);
 

@@ -329,7 +329,7 @@ static void give_head_start(struct operand *host)
 
     if (host->type != OPERAND_RUN || host->head_start || host->options.each_cpu ||
         host->options.subjects || !host->log_count || !log->is_fixed || log->copy ||
-        strcmp(log->name, "cpu") != 0)
+        strcmp(log->name, "cpu") != 0 || access(log->path, R_OK) != 0)
         return;
     struct head_start *early = memory_new(1, sizeof *early);
 
@@ -338,8 +338,13 @@ static void give_head_start(struct operand *host)
     if (early->settings.chosen_cpus)
         early->settings.chosen_cpus =
             memcpy(early->chosen_cpus, early->settings.chosen_cpus, sizeof early->chosen_cpus);
-    if (log_open(host, log, &early->input) && detect_content(&early->input).type == CONTENT_LOG) {
-        identify(host, log, &early->input, &early->settings);
+    bool is_open = log_open(host, log, &early->input);
+    AUTO_FREE char *notes = NULL; /* a log that has any is read in its turn, and says them then */
+
+    early->input.notes = &notes;
+    if (is_open && identify(host, log, &early->input, &early->settings).type == CONTENT_LOG &&
+        !notes) {
+        early->input.notes = NULL;
         conversion_start(&early->conversion, &early->input, &early->settings);
         host->head_start = early;
     } else {

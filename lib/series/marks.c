@@ -72,7 +72,9 @@ static void sort_in(struct marks *marks, size_t old)
     while (sorted < marks->count &&
            compare_marks(&marks->all[sorted - 1], &marks->all[sorted]) <= 0)
         sorted++;
-    if (sorted >= marks->count)
+    if (sorted < marks->count && !old)
+        SORT(marks->all, marks->count, compare_marks);
+    if (sorted >= marks->count || !old)
         return;
     AUTO_FREE struct mark *news = memory_new(added, sizeof *news);
     struct mark *all = marks->all;

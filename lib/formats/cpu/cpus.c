@@ -81,6 +81,7 @@ static inline bool may_be_impossible(const char *line, const struct cell *values
 {
     bool may = false;
 
+#pragma GCC unroll 16
     for (int i = 0; i < CPU_VALUES; i++)
         if (__builtin_expect(values[i].point > 2 || values[i].form == CELL_OTHER, 0))
             may |= values[i].point != 3 || memcmp(line + values[i].at, "100", 3) != 0;

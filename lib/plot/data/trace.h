@@ -39,7 +39,8 @@ struct trace {
 void trace_begin_bucket(struct trace *trace, int64_t time, size_t capacity);
 
 /* Adds a sample, which may be NaN. The trace keeps at most `capacity` buckets, a power of two. */
-static inline void trace_add(struct trace *trace, int64_t time, double value, size_t capacity)
+[[gnu::always_inline]] static inline void trace_add(struct trace *trace, int64_t time, double value,
+                                                    size_t capacity)
 {
     struct bucket *bucket = &trace->open;
     float covered =
