@@ -95,7 +95,7 @@ static struct sums add_up(const struct run *run, const struct group *group, doub
 {
     struct sums sums = {0};
     bool is_whole = from == 0 && to == (double)group->count;
-int64_t stretch_start = 0; /* of marks that follow on each other */
+    int64_t stretch_start = 0; /* of marks that follow on each other */
 
     for (size_t i = (size_t)from; (double)i < to && i < group->count; i++) {
         const struct mark *mark = group->marks[i];
@@ -113,7 +113,7 @@ int64_t stretch_start = 0; /* of marks that follow on each other */
         sums.spanned += period_seconds(period);
         if (sums.stretches == 0 || !follows_on(group, i)) {
             sums.stretches++;
-stretch_start = period.start;
+            stretch_start = period.start;
             add_edge(&sums, run, period.start, is_whole);
             sums.late_joules +=
                 joules_across(run, period.start > run->period.start ? period.start : period.end);
@@ -124,7 +124,7 @@ stretch_start = period.start;
         sums.late_joules -= joules_across(run, period.end);
         add_levels(&sums, run, (struct period){stretch_start, period.end});
     }
-return sums;
+    return sums;
 }
 
 static bool is_mixed(const struct run *run, const struct sums *sums, enum figure figure)

@@ -105,7 +105,7 @@ static bool tell(struct publication *publication, struct report *report, struct 
     ok &= run_statistics_finish(statistics, places.tables);
     ok &= !drawing || add_pictures(publication, drawing, &job->operand);
     ok &= !publication->folder || add_own_parts(publication, job);
-report->routines = &publication->routines;
+    report->routines = &publication->routines;
     report->machine = publication->machine;
     report->pictures = publication->pictures;
     report->picture_count = publication->picture_count;
@@ -136,7 +136,7 @@ static bool publish(struct publication *publication, struct job *jobs, size_t co
         report = (struct report){job, &findings, .earlier = jobs, &trials[0], &trials[1]};
     if (ok) {
         ok = tell(publication, &report, job, statistics, drawing) && !job->operand.is_partial;
-} else {
+    } else {
         run_statistics_finish(statistics, NULL);
         if (drawing)
             illustrator->finish(drawing, NULL);
