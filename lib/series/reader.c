@@ -63,7 +63,7 @@ bool series_is_table_header(struct text line)
            !series_is_header(line);
 }
 
-static size_t split(const struct series_reader *reader, struct text line, struct text *fields)
+size_t series_split(const struct series_reader *reader, struct text line, struct text *fields)
 {
     size_t count = csv_split(line, reader->separator, fields, SERIES_MOST_COLUMNS);
 
@@ -72,7 +72,7 @@ static size_t split(const struct series_reader *reader, struct text line, struct
     return count;
 }
 
-static bool is_same_header(const struct series_reader *reader, const struct text *names,
+bool series_repeats_header(const struct series_reader *reader, const struct text *names,
                            size_t count)
 {
     for (size_t i = 0; i < count && count == reader->count; i++)
@@ -138,11 +138,11 @@ static void learn(void *state, struct text line, void *layout)
     struct series_reader *reader = state;
     struct row_layout *row = layout;
     struct text fields[SERIES_MOST_COLUMNS];
-    size_t count = split(reader, line, fields), filled = 0;
+    size_t count = series_split(reader, line, fields), filled = 0;
 
     for (size_t i = 0; i < count && i < COUNT(fields); i++)
         filled += fields[i].length > 0;
-    if (!filled || *line.at == '#' || is_same_header(reader, fields, count))
+    if (!filled || *line.at == '#' || series_repeats_header(reader, fields, count))
         return;
     if (reader->input->cut && count <= reader->count) {
         row->fault = learn_fields(reader, line, fields, count - 1, row);
@@ -163,81 +163,6 @@ static void learn(void *state, struct text line, void *layout)
         row->kind = row->fault ? ROW_DAMAGED : ROW_TIMELESS;
 }
 
-static enum column_kind kind_by_name(const char *name, char *const *own_keys, size_t key_count)
-{
-    for (size_t i = 0; i < key_count; i++)
-        if (strcasecmp(name, own_keys[i]) == 0)
-            return COLUMN_KEY;
-    if (column_is_key(text_of(name)))
-        return COLUMN_KEY;
-    return *name && strcmp(name, "name") != 0 ? COLUMN_VALUE : COLUMN_TEXT;
-}
-
-/* A column with no unit in its name is text if a quarter of its cells are words. A series may be
- * live, so there only the first row is asked. */
-static void find_texts(struct series_reader *reader)
-{
-    struct text line, fields[SERIES_MOST_COLUMNS];
-    size_t offset = 0, words[SERIES_MOST_COLUMNS] = {0}, numbers[SERIES_MOST_COLUMNS] = {0};
-    struct cell cell;
-
-    while ((!offset || reader->takes_any) &&
-           input_peek(reader->input, &offset, &line, INPUT_FOREVER)) {
-        if (split(reader, line, fields) != reader->count ||
-            is_same_header(reader, fields, reader->count))
-            continue;
-        for (size_t i = 0; i < reader->count; i++) {
-            if (cell_parse(line.at, fields[i], &cell))
-                numbers[i] += cell.form != CELL_MISSING;
-            else
-                words[i]++;
-        }
-    }
-    for (size_t i = 0; i < reader->count; i++) {
-        struct series_column *column = &reader->columns[i];
-
-        if (column->kind == COLUMN_VALUE && !column_unit(text_of(column->name)) && words[i] &&
-            3 * words[i] >= numbers[i])
-            column->kind = COLUMN_TEXT;
-    }
-}
-
-/* Texts tell rows apart if they take turns, and no key does that already. */
-static void find_keys(struct series_reader *reader)
-{
-    constexpr int ROWS_WEIGHED = 200;
-    struct text line, fields[SERIES_MOST_COLUMNS];
-    struct names seen[SERIES_MOST_COLUMNS] = {0};
-    size_t offset = 0, rows = 0, texts = 0, last[SERIES_MOST_COLUMNS] = {0},
-           changes[SERIES_MOST_COLUMNS] = {0}, repeats = 0;
-
-    FOR_EACH (column, reader->columns, reader->count) {
-        if (column->kind == COLUMN_KEY || series_is_table(reader))
-            return;
-        texts += column->kind == COLUMN_TEXT;
-    }
-    while (texts && rows < ROWS_WEIGHED &&
-           input_peek(reader->input, &offset, &line, INPUT_BRIEFLY)) {
-        if (split(reader, line, fields) != reader->count)
-            continue;
-        for (size_t i = 0; i < reader->count; i++) {
-            size_t number =
-                reader->columns[i].kind == COLUMN_VALUE ? 0 : names_number(&seen[i], fields[i]);
-
-            changes[i] += number != last[i];
-            last[i] = number;
-        }
-        repeats = rows++ - changes[reader->time_column];
-    }
-    for (size_t i = 0; i < reader->count; i++) {
-        if (reader->columns[i].kind == COLUMN_TEXT && *reader->columns[i].name && changes[i] &&
-            (3 * repeats >= rows ||
-             (changes[i] + 1 >= rows - rows / 10 && 2 * seen[i].count <= rows)))
-            reader->columns[i].kind = COLUMN_KEY;
-        names_free(&seen[i]);
-    }
-}
-
 /* Names that we know are known in any case, and with blanks for underscores; a user's own keep
  * theirs. */
 static char *copy_name(struct text name)
@@ -249,20 +174,6 @@ static char *copy_name(struct text name)
     if (!column_unit(text_of(lower)) && !column_is_key(name) && !text_among(name, "time|name"))
         memcpy(lower, name.at, name.length);
     return lower;
-}
-
-static bool is_about(const struct series_reader *reader, const struct subject *subject)
-{
-    for (struct text rest = text_of(subject->known_by), wanted;
-         (wanted = text_word(&rest)).length;) {
-        bool found = false;
-
-        for (struct text name; text_split(&wanted, '|', &name);)
-            found |= series_find(reader, name) < reader->count;
-        if (!found)
-            return false;
-    }
-    return !series_is_table(reader);
 }
 
 /* Returns how many fields of a line are filled, and counts those that are no number. */
@@ -313,33 +224,16 @@ static bool open_reader(struct series_reader *reader, char *const *own_keys, siz
     if (!take_header(reader, &line))
         return false;
     reader->separator = csv_separator(line);
-    size_t count = split(reader, line, names);
+    size_t count = series_split(reader, line, names);
 
     if (count > SERIES_MOST_COLUMNS) {
         input_fail(input, "has more than the limit of %d columns", SERIES_MOST_COLUMNS);
         return false;
     }
     reader->time_column = reader->takes_any ? count : find_time(names, count);
-    for (size_t i = 0; i < count; i++) {
-        struct series_column *column = APPEND(reader->columns, reader->count);
-
-        column->name = copy_name(names[i]);
-        column->kind = i == reader->time_column ? COLUMN_TIME
-                                                : kind_by_name(column->name, own_keys, key_count);
-    }
-    find_texts(reader);
-    for (const struct subject *subject = subjects; subject->name && !reader->subject; subject++)
-        reader->subject = is_about(reader, subject) ? subject : NULL;
-    if (reader->subject != subject_named("programs"))
-        find_keys(reader);
-    for (struct series_column *column = reader->columns; column < reader->columns + reader->count;
-         column++) {
-        struct column_group group =
-            column_group_of(reader->subject ? reader->subject->name : NULL, text_of(column->name));
-
-        *column = (struct series_column){column->name, column->kind, group.sample, group.least,
-                                         group.most};
-    }
+    for (size_t i = 0; i < count; i++)
+        APPEND(reader->columns, reader->count)->name = copy_name(names[i]);
+    series_classify_columns(reader, own_keys, key_count);
     timeline_restart(&reader->timeline, input);
     layouts_open(&reader->layouts, input,
                  sizeof(struct row_layout) + count * sizeof(union series_field), learn, reader);

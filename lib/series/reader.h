@@ -133,3 +133,14 @@ static inline struct text series_text(const struct series_reader *reader, size_t
 {
     return text_at(reader->line, reader->fields[column].span);
 }
+
+/* The rest is shared by reader.c and column_kinds.c only. */
+
+/* Stores up to SERIES_MOST_COLUMNS fields, and counts all but empty ones after the last column. */
+size_t series_split(const struct series_reader *reader, struct text line, struct text *fields);
+
+bool series_repeats_header(const struct series_reader *reader, const struct text *names,
+                           size_t count);
+
+/* Finds the subject, and the kind and range of each column. It peeks at rows, but takes none. */
+void series_classify_columns(struct series_reader *reader, char *const *own_keys, size_t key_count);
