@@ -78,8 +78,9 @@ static double busy_pct_of(const double *values)
     return isfinite(by_cores) ? by_cores : values[METRIC_USER_PCT] + values[METRIC_SYSTEM_PCT];
 }
 
-static void read_machine(struct run *run, struct series_reader *reader, enum run_log log)
+static void read_machine(struct run *run, struct series_reader *reader)
 {
+    enum run_log log = strcmp(reader->subject->name, "cpu") == 0 ? LOG_CPU : LOG_MEMORY;
     struct cadence cadence = {0};
     struct row row;
 
@@ -121,8 +122,9 @@ static int gpu_of_row(struct run *run, struct series_reader *reader, size_t key)
     return (int)number;
 }
 
-static void read_gpus(struct run *run, struct series_reader *reader, size_t key)
+static void read_gpus(struct run *run, struct series_reader *reader)
 {
+    size_t key = series_find(reader, text_of("gpu"));
     AUTO_FREE struct cadence *cadences = memory_new(MOST_GPUS, sizeof *cadences);
     struct row row;
 
@@ -162,15 +164,16 @@ struct holding {
     double mib;
 };
 
-static void read_gpu_processes(struct run *run, struct series_reader *reader, size_t key)
+static void read_gpu_processes(struct run *run, struct series_reader *reader)
 {
     const char *owner = reader->origin.keys[ORIGIN_OWNER];
     enum metric metric =
         owner && strcmp(owner, "job") != 0 ? METRIC_GPU_OTHERS_MIB : METRIC_GPU_JOB_MIB;
+    size_t key = series_find(reader, text_of("gpu"));
     size_t place = series_find(reader, text_of("mem_used_mib"));
     AUTO_FREE struct holding *holdings = memory_new(MOST_GPUS, sizeof *holdings);
 
-    while (series_next(reader)) {
+    while (key < reader->count && series_next(reader)) {
         int number = gpu_of_row(run, reader, key);
 
         if (number < 0)
@@ -189,47 +192,48 @@ static void read_gpu_processes(struct run *run, struct series_reader *reader, si
             run_add_sample(run, run->gpus[i].tracks, metric, holdings[i].period, holdings[i].mib);
 }
 
-static bool has_metrics(const struct series_reader *reader)
+static void read_metrics(struct run *run, struct series_reader *reader)
 {
-    if (reader->subject &&
-        text_among(text_of(reader->subject->name),
-                   "cores|machine|io|programs|waits|output_steps|output_metrics"))
-        return true;
-    for (enum metric metric = 0; metric < METRICS && reader->subject; metric++)
-        if (strcmp(metric_kinds[metric].subject, reader->subject->name) == 0)
-            return true;
+    output_metrics_read(&run->metrics, reader,
+                        run->period.start > run->origin ? run->period.start : INT64_MIN);
+}
+
+static const struct subject_reader {
+    const char *subjects;
+    void (*read)(struct run *run, struct series_reader *reader); /* NULL if only its times count */
+} subject_readers[] = {
+    {"cpu|memory", read_machine},
+    {"cores|machine|io|disks", run_totals_read},
+    {"node_sensors", read_sensors},
+    {"gpu", read_gpus},
+    {"gpu_job", read_gpu_processes},
+    {"tree", run_tree_read},
+    {"breakdown", run_breakdown_read},
+    {"programs", run_programs_read},
+    {"waits", run_waits_read},
+    {"output_metrics", read_metrics},
+    {"output_steps", NULL},
+};
+
+/* Returns NULL for a series that tells nothing of a run, and fails it if it is in no folder. */
+static const struct subject_reader *choose_reader(const struct series_reader *reader)
+{
+    for (size_t i = 0; i < COUNT(subject_readers) && reader->subject; i++)
+        if (text_among(text_of(reader->subject->name), subject_readers[i].subjects))
+            return &subject_readers[i];
     if (!reader->origin.facts)
         input_fail(
             reader->input,
             "has nothing to check; that takes a log or a series of CPUs, memory, disks, GPUs or procmon");
-    return false;
+    return NULL;
 }
 
-static void read_series(struct series_reader *reader, void *context)
+static void read_series(struct series_reader *reader, void *run)
 {
-    struct run *run = context;
-    struct text subject = text_of(has_metrics(reader) ? reader->subject->name : "");
-    size_t gpu = series_find(reader, text_of("gpu"));
+    const struct subject_reader *chosen = choose_reader(reader);
 
-    if (text_is(subject, "tree"))
-        run_tree_read(run, reader);
-    else if (text_is(subject, "breakdown"))
-        run_breakdown_read(run, reader);
-    else if (text_is(subject, "programs"))
-        run_programs_read(run, reader);
-    else if (text_is(subject, "waits"))
-        run_waits_read(run, reader);
-    else if (text_is(subject, "output_metrics"))
-        output_metrics_read(&run->metrics, reader,
-                            run->period.start > run->origin ? run->period.start : INT64_MIN);
-    else if (text_is(subject, "node_sensors"))
-        read_sensors(run, reader);
-    else if (text_among(subject, "cpu|memory"))
-        read_machine(run, reader, text_is(subject, "cpu") ? LOG_CPU : LOG_MEMORY);
-    else if (text_among(subject, "cores|machine|io|disks"))
-        run_totals_read(run, reader);
-    else if (subject.length && gpu < reader->count)
-        (text_is(subject, "gpu") ? read_gpus : read_gpu_processes)(run, reader, gpu);
+    if (chosen && chosen->read)
+        chosen->read(run, reader);
 }
 
 struct sharing {
@@ -248,10 +252,8 @@ static void note_span(struct series_reader *reader, void *spans)
 {
     struct period period = {INT64_MAX, INT64_MIN};
 
-    for (bool counts = has_metrics(reader); counts && series_next(reader);) {
-        period.start = reader->time < period.start ? reader->time : period.start;
-        period.end = reader->time > period.end ? reader->time : period.end;
-    }
+    for (bool counts = choose_reader(reader); counts && series_next(reader);)
+        period = period_around(period, (struct period){reader->time, reader->time});
     log_spans_add(spans, reader->origin.name, period);
 }
 
