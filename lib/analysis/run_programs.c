@@ -20,7 +20,6 @@ struct row {
 void run_programs_read(struct run *run, struct series_reader *reader)
 {
     size_t places[VALUES], name_place = series_find(reader, text_of("name")), count = 0;
-    struct text rest = text_of(columns);
     struct activity own = {0};
     AUTO_FREE struct living {
         int64_t time;
@@ -28,8 +27,7 @@ void run_programs_read(struct run *run, struct series_reader *reader)
     } *living = NULL;
     int64_t last = 0;
 
-    for (size_t i = 0; i < VALUES; i++)
-        places[i] = series_find(reader, text_word(&rest));
+    series_find_each(reader, columns, places);
     while (series_next(reader)) {
         AUTO_FREE char *name = column_unescape(series_text(reader, name_place));
         double values[VALUES];

@@ -59,15 +59,13 @@ static void add_total(struct run *run, struct period period, const double *value
 void run_totals_read(struct run *run, struct series_reader *reader)
 {
     size_t places[VALUES], key = 0;
-    struct text names = text_of(columns);
     struct cadence cadence = {0};
     struct busiest busiest = {0};
     double values[VALUES];
 
     while (key < reader->count && reader->columns[key].kind != COLUMN_KEY)
         key++;
-    for (size_t i = 0; i < VALUES; i++)
-        places[i] = series_find(reader, text_word(&names));
+    series_find_each(reader, columns, places);
     while (run_is_bare(run) && series_next(reader)) {
         for (size_t i = 0; i < VALUES; i++)
             values[i] = series_value_or_nan(reader, places[i]);

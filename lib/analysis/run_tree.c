@@ -303,7 +303,6 @@ void run_tree_read(struct run *run, struct series_reader *reader)
     struct tree *tree = APPEND(run->trees, run->tree_count);
     size_t key = series_find(reader, text_of("pid"));
     const char *rank = reader->origin.keys[ORIGIN_RANK];
-    struct text names = text_of(columns);
 
     *tree = (struct tree){rank ? text_copy(text_of(rank)) : NULL,
                           NAN,
@@ -318,8 +317,7 @@ void run_tree_read(struct run *run, struct series_reader *reader)
     reading->run = run;
     reading->tree = tree;
     reading->machine_mib = facts_number(run->facts, "memory_mib");
-    for (size_t i = 0; i < VALUES; i++)
-        reading->places[i] = series_find(reader, text_word(&names));
+    series_find_each(reader, columns, reading->places);
     reading->name_place = series_find(reader, text_of("name"));
     tree->sums_rss = reading->places[MEMORY] == reader->count;
     while (series_next(reader)) {

@@ -168,11 +168,9 @@ void run_waits_read(struct run *run, struct series_reader *reader)
     struct reading reading = {run, .rank = reader->origin.keys[ORIGIN_RANK],
                               .first_holdup = run->activity.holdup_count};
     struct activity *activity = &run->activity;
-    struct text rest = text_of(columns);
     size_t places[COLUMNS];
 
-    for (size_t i = 0; i < COLUMNS; i++)
-        places[i] = series_find(reader, text_word(&rest));
+    series_find_each(reader, columns, places);
     while (series_next(reader) && reader->columns[places[WAIT]].kind != COLUMN_VALUE) {
         if (reading.now.count && reader->time != reading.now.period.end)
             end_sample(&reading);

@@ -289,6 +289,12 @@ size_t series_find(const struct series_reader *reader, struct text name)
     return column;
 }
 
+void series_find_each(const struct series_reader *reader, const char *names, size_t *places)
+{
+    for (struct text rest = text_of(names), name; (name = text_word(&rest)).length;)
+        *places++ = series_find(reader, name);
+}
+
 double series_reject(const struct series_reader *reader, size_t column, double value)
 {
     input_impossible(reader->input, reader->columns[column].name, value);

@@ -105,6 +105,9 @@ static inline bool series_is_table(const struct series_reader *reader)
 /* The number of the column of that name, or `count`. */
 size_t series_find(const struct series_reader *reader, struct text name);
 
+/* Likewise for each of some blank-separated names. */
+void series_find_each(const struct series_reader *reader, const char *names, size_t *places);
+
 /* Moves to the next valid row. False at the end. */
 bool series_next(struct series_reader *reader);
 
