@@ -146,6 +146,14 @@ static inline struct text text_last_word(struct text *rest)
     return word;
 }
 
+/* What follows the last slash of a path; all of it if it has none. */
+static inline struct text text_basename(struct text path)
+{
+    const char *slash = memrchr(path.at, '/', path.length);
+
+    return slash ? text_between(slash + 1, text_end(path)) : path;
+}
+
 /* Stores up to `room` blank-separated words, and returns how many the text has. */
 size_t text_words(struct text text, struct text *words, size_t room);
 

@@ -17,10 +17,9 @@ constexpr int SHORTEST_TO_ADVISE = 5; /* seconds */
 static bool runs_one_of(const struct run *run, const char *programs)
 {
     const char *line = facts_text(run->facts, "command");
-    struct text command = text_of(line ? line : ""), word = text_word(&command);
-    const char *slash = memrchr(word.at, '/', word.length);
+    struct text command = text_of(line ? line : "");
 
-    return text_among(slash ? text_between(slash + 1, text_end(word)) : word, programs);
+    return text_among(text_basename(text_word(&command)), programs);
 }
 
 /* Returns why the run has not shown what the job needs, as a new string; or NULL. */

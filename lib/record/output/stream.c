@@ -65,11 +65,8 @@ static bool starts_interactive_shell(char *const *command)
 
     for (; *command; command++) {
         for (struct text rest = text_of(*command), word; (word = text_word(&rest)).length;) {
-            const char *slash = memrchr(word.at, '/', word.length);
-
             if (*word.at != '-')
-                ends_in_shell = text_among(slash ? text_between(slash + 1, text_end(word)) : word,
-                                           "sh|bash|ksh|zsh|csh|tcsh");
+                ends_in_shell = text_among(text_basename(word), "sh|bash|ksh|zsh|csh|tcsh");
         }
     }
     return (has_subcommand || ends_in_shell) && isatty(STDIN_FILENO);
