@@ -34,10 +34,11 @@ static bool add_pair(struct facts *values, const char *word)
 {
     size_t length =
         strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-");
+    bool is_pair = length && word[length] == '=' && !is_digit(*word);
 
-    if (length && word[length] == '=' && !is_digit(*word))
+    if (is_pair)
         add_value(values, (struct text){word, length}, word + length + 1);
-    return length && word[length] == '=' && !is_digit(*word);
+    return is_pair;
 }
 
 static bool is_option(const char *word)
@@ -114,17 +115,11 @@ static void add_label(struct facts *values, struct pattern *pair, const char *la
     }
 }
 
-/* A run of 2020 has only its arguments. */
-static const char *command_of(const struct facts *facts)
-{
-    return facts_text(facts, facts_text(facts, "command") ? "command" : "arguments");
-}
-
 static struct facts find_values(const struct facts *facts)
 {
     struct facts found = {0};
     AUTO_FREE char *command = memory_format(facts_text(facts, "command") ? "%s" : "program %s",
-                                            command_of(facts) ? command_of(facts) : "");
+                                            facts_command(facts) ? facts_command(facts) : "");
 
     add_command(&found, command);
     if (facts_text(facts, "ranks") || !facts_text(&found, "ranks"))
@@ -171,7 +166,7 @@ static void add_found(struct parameters *parameters, const struct trials *trials
     for (size_t run = 0; run < trials->count; run++) {
         found[run] = find_values(&trials->all[run].facts);
         is_one_program &= is_same(facts_text(&found[run], "program"), facts_text(found, "program"));
-        parameters->lacks_commands |= !command_of(&trials->all[run].facts);
+        parameters->lacks_commands |= !facts_command(&trials->all[run].facts);
     }
     for (size_t run = 0; run < trials->count; run++) {
         struct facts *values = &parameters->runs[run];
@@ -180,7 +175,7 @@ static void add_found(struct parameters *parameters, const struct trials *trials
             if (!facts_text(values, found[run].fields.texts[i].at))
                 facts_set(values, found[run].fields.texts[i].at, found[run].values[i]);
         if (!is_one_program)
-            facts_set(values, WHOLE_COMMAND, command_of(&trials->all[run].facts));
+            facts_set(values, WHOLE_COMMAND, facts_command(&trials->all[run].facts));
         facts_free(&found[run]);
     }
     parameters->ends_in_command = !is_one_program;

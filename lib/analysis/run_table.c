@@ -122,12 +122,6 @@ static void add_facts(struct table *table, const struct trial *trial, bool for_p
     table_add_number(table, isnan(peak) ? NAN : trial->has_trees ? whole->doubt_mib : 0, 3);
 }
 
-static void add_command(struct table *table, const struct facts *facts)
-{
-    table_add_text(table,
-                   facts_text(facts, facts_text(facts, "command") ? "command" : "arguments"));
-}
-
 /* In a folder of unrelated runs, a column that few of them have would be mostly empty. */
 static void keep_common(struct results *results, size_t most)
 {
@@ -165,7 +159,7 @@ void run_table_fill(struct table *table, const struct trials *trials,
     for (size_t run = 0; run < trials->count; run++) {
         add_facts(table, &trials->all[run], for_people);
         if (!for_people)
-            add_command(table, &trials->all[run].facts);
+            table_add_text(table, facts_command(&trials->all[run].facts));
         for (size_t i = 0; i < parameter_count; i++)
             parameters_add_cell(table, parameters_value(parameters, run, i));
         FOR_EACH (result, results.all, results.keys.count)
@@ -174,7 +168,7 @@ void run_table_fill(struct table *table, const struct trials *trials,
             else if (result->values)
                 table_add_exactly(table, result->values[run]);
         if (for_people)
-            add_command(table, &trials->all[run].facts);
+            table_add_text(table, facts_command(&trials->all[run].facts));
     }
     FOR_EACH (result, results.all, results.keys.count)
         free(result->values);

@@ -36,6 +36,12 @@ double facts_latest(const struct facts *facts);
 
 bool facts_is(const struct facts *facts, const char *field, const char *value);
 
+/* The command of a run, or NULL. A run of 2020 has only its arguments. */
+static inline const char *facts_command(const struct facts *facts)
+{
+    return facts_text(facts, facts_text(facts, "command") ? "command" : "arguments");
+}
+
 /* Whether a run ended badly, or its recorder did. */
 static inline bool facts_tell_of_failure(const struct facts *facts)
 {
