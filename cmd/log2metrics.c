@@ -1,7 +1,5 @@
 #include <unistd.h>
 
-#include "base/memory.h"
-#include "base/message.h"
 #include "formats/convert.h"
 #include "marks/metric_finder.h"
 

@@ -22,7 +22,6 @@ static const char help[] =
     "  -q, --quiet          say only in left_out.tsv why phases are left out\n" COMMAND_HELP "\n"
     "Example: telemetry_series.sh ~/telemetry_stats/latest series\n";
 
-/* Of one run or pile, the summary can say what is left out and why. */
 static bool write_series(char *const *paths, char *folder, const struct operand_options *opening)
 {
     struct operand run;

@@ -28,9 +28,8 @@ static void write_assignments(const struct facts *facts, struct output *output)
     }
 }
 
-static void pass_over(struct series_reader *reader, void *context)
+static void pass_over(struct series_reader *, void *)
 {
-    (void)reader, (void)context;
 }
 
 /* Which GPUs are the job's shows when their logs are opened. */

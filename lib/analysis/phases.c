@@ -406,7 +406,6 @@ static bool *choose_longest(const struct phases *phases, size_t most)
     return chosen;
 }
 
-/* Returns a new string. */
 static struct phrase describe_figure(const struct phase *phase, enum figure figure)
 {
     if (figure == FIGURE_PEAK && phase->may_hide_a_peak)

@@ -98,11 +98,10 @@ static char **parse(int argc, char **argv, const char *help, const char *mode)
     return operands;
 }
 
-static void on_bus_error(int number)
+static void on_bus_error(int)
 {
     static const char cause[] = ": an input file was truncated or lost while it was being read\n";
 
-    (void)number;
     output_write(STDERR_FILENO, text_of(program_invocation_short_name));
     output_write(STDERR_FILENO, text_of(cause));
     _exit(EXIT_FAILURE);

@@ -4,9 +4,8 @@
 #include "base/utf8.h"
 
 /* yajl does not check for a failed malloc(), so it allocates through memory.h. */
-static void *resize(void *context, void *block, size_t size)
+static void *resize(void *, void *block, size_t size)
 {
-    (void)context;
     return memory_resize(block, size, 1);
 }
 
@@ -15,9 +14,8 @@ static void *allocate(void *context, size_t size)
     return resize(context, NULL, size);
 }
 
-static void release(void *context, void *block)
+static void release(void *, void *block)
 {
-    (void)context;
     free(block);
 }
 

@@ -119,15 +119,13 @@ static size_t unpack(struct source *source, char *to, size_t room)
     return room - stream->avail_out;
 }
 
-static void *zlib_new(void *context, uInt count, uInt size)
+static void *zlib_new(void *, uInt count, uInt size)
 {
-    (void)context;
     return memory_new(count, size);
 }
 
-static void zlib_free(void *context, void *block)
+static void zlib_free(void *, void *block)
 {
-    (void)context;
     free(block);
 }
 

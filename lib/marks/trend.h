@@ -23,12 +23,6 @@ bool trend_add(struct trend *trend, struct line_number number, int64_t total, in
 /* Whether it goes up as a count or a clock does, and not by chance. */
 bool trend_advances(const struct trend *trend);
 
-/* Whether its lines have waited in a buffer, so that their times say nothing. */
-static inline bool trend_is_held(const struct trend *trend)
-{
-    return 2 * trend->held >= trend->rises;
-}
-
 static inline bool trend_varies(const struct trend *trend)
 {
     return trend->rises + trend->restarts + trend->falls > 0;

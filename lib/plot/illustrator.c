@@ -5,7 +5,6 @@
 #include "plot/data/sweep_load.h"
 #include "plot/operands.h"
 #include "plot/picture.h"
-#include "runs/logs.h"
 
 struct drawing {
     struct job *jobs;

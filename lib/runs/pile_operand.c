@@ -3,7 +3,6 @@
 #include "base/folder.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "base/zone.h"
 #include "runs/pile/pile_hosts.h"
 #include "runs/pile/pile_listing.h"
 #include "runs/pile/pile_time.h"

@@ -9,7 +9,7 @@
 #include "runs/logs.h"
 #include "runs/run_facts.h"
 #include "runs/run_output.h"
-#include "series/columns.h"
+#include "series/states.h"
 
 /* The name of a program, at the end of a row, may be that of the command. It becomes a number that
  * is the same in all logs, and another each time. */
