@@ -205,7 +205,7 @@ static struct content identify(struct operand *machine, const struct log *log, s
     settings->takes_any = true;
     settings->summary_aside &= content.family == FAMILY_CPU;
     if (content.type >= CONTENT_SERIES && machine->type == OPERAND_RUN && !log->is_fixed &&
-        !log->is_marks) {
+        !log->is_marks && !log->copy) {
         bool is_stamped =
             content.type == CONTENT_SERIES || content.family == FAMILY_PERF || has_stamps(input);
 

@@ -42,18 +42,26 @@ static bool number_programs(struct log *log, struct input *input)
     return output_finish(&output);
 }
 
-/* A series of the user's could have any text in it, which cannot be redacted. */
+/* A series or a table of the user's could have any text in it, which cannot be redacted. */
+static bool may_hold_any_text(struct input *input)
+{
+    struct content content = detect_content(input);
+
+    return content.type == CONTENT_SERIES || content.family & (FAMILY_DATA | FAMILY_CONTAINERS);
+}
+
+/* The logs of a pile have been chosen already. */
 static void redact_log(struct operand *machine, struct log *log)
 {
-    bool is_users = !log->is_fixed && !log->is_marks && !log->file;
+    bool is_users = !log->is_fixed && !log->is_marks && strcmp(log->name, "node_sensors") != 0;
     struct input input;
 
-    if (!is_users && (log->file || !text_among(text_of(log->name), "programs|waits")))
+    if (log->file || !(is_users || text_among(text_of(log->name), "programs|waits")))
         return;
     bool ok = log_open(machine, log, &input);
 
     if (is_users)
-        log->is_spare |= !ok || detect_content(&input).type == CONTENT_SERIES;
+        log->is_spare |= !ok || may_hold_any_text(&input);
     else
         ok &= number_programs(log, &input);
     machine->is_partial |= !input_close(&input) || !ok;

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "base/atomic_write.h"
 #include "base/folder.h"
 #include "base/memory.h"
 #include "base/message.h"
@@ -58,6 +59,12 @@ static void remove_file(const char *folder, struct text name, const char *ending
     unlink(path);
 }
 
+/* Without a page beside them, the next report would take the tables for someone's own. */
+static void write_unfinished(struct output *output, const void *)
+{
+    output_text(output, text_of(PAGE_START "<title>Report</title>This report is not finished.\n"));
+}
+
 /* Any of the old results could be a link, through which nothing may be written. */
 bool results_clear(const char *folder)
 {
@@ -69,10 +76,12 @@ bool results_clear(const char *folder)
         report("cannot write in %s; name another folder with --out", tables);
         return false;
     }
-    remove_file(folder, text_of("report"), "html");
+
     for (struct text rest = text_of(table_names), name; text_split(&rest, '|', &name);) {
         remove_file(tables, name, "tsv");
         remove_file(tables, name, "json");
     }
-    return true;
+    AUTO_FREE char *page = memory_format("%s/report.html", folder);
+
+    return atomic_replace(page, write_unfinished, NULL);
 }

@@ -8,8 +8,8 @@ bool is_result(const char *folder, const char *path);
  * reported, if the folder has another page or other tables. */
 bool results_are_ours(const char *folder);
 
-/* Makes the folder and its tables/, and removes the results of an earlier report. False, and
- * reported, if nothing can be written there. */
+/* Makes the folder and its tables/, removes the tables of an earlier report, and leaves a page that
+ * says that the report is not finished. False, and reported, if nothing can be written there. */
 bool results_clear(const char *folder);
 
 /* How every page of ours begins. */

@@ -110,6 +110,6 @@ void series_classify_columns(struct series_reader *reader, char *const *own_keys
             column_group_of(reader->subject ? reader->subject->name : NULL, text_of(column->name));
 
         *column = (struct series_column){column->name, column->kind, group.sample, group.least,
-                                         group.most};
+                                         .most = group.most};
     }
 }

@@ -297,7 +297,11 @@ void series_find_each(const struct series_reader *reader, const char *names, siz
 
 double series_reject(const struct series_reader *reader, size_t column, double value)
 {
-    input_impossible(reader->input, reader->columns[column].name, value);
+    struct series_column *known = &reader->columns[column];
+
+    if (known->rejected_line != reader->input->line)
+        input_impossible(reader->input, known->name, value);
+    known->rejected_line = reader->input->line;
     return NAN;
 }
 

@@ -21,6 +21,7 @@ struct series_column {
     enum column_kind kind;
     enum sample sample;
     double least, most;
+    long rejected_line; /* the last with an impossible value, as several consumers may ask */
 };
 
 /* A value has a decoder; a key or a text is a span. */

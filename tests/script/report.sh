@@ -262,3 +262,21 @@ test_the_statistics_of_a_report_have_the_longest_phases() {
 	is "$(cut -f 1 run/tables/statistics.tsv | sort -u | awk '$1 == "Solving" { count[$2 % 3 == 0]++ } END { print count[0], count[1] + 0 }')" '200 0'
 	is "$(grep -c Solving run/tables/phases.tsv)" 300
 }
+
+test_redaction_drops_the_users_table_and_keeps_the_hosts_power() {
+	made_up_run run 60 2 0
+	awk -v start=$made_up_start 'BEGIN {
+		print "timestamp,customer,orders" >"run/shop_run.dat"
+		print "time\tnode_w" >"run/node_sensors_run.dat"
+		for (t = 0; t <= 60; t++) {
+			print start + t ",acmesecret," t >"run/shop_run.dat"
+			print start + t "\t" (t == 30 ? 9999999 : 100) >"run/node_sensors_run.dat"
+		}
+	}'
+	exits 0 telemetry_report.sh -o whole run
+	has whole/tables/statistics.tsv acmesecret
+	is "$(grep -c impossible err)" 1
+	exits 0 telemetry_report.sh --redact -o redacted run
+	no_match -r acmesecret redacted
+	has out 'Host energy'
+}

@@ -198,3 +198,10 @@ test_the_top_of_thousands_are_those_of_awk() {
 		has words 'make (process tree)'
 	done
 }
+
+test_the_top_of_thousands_that_are_read_in_turn() {
+	rows 'time pid power_w' 'for (t = 0; t < 20; t++) for (late = 0; late < 2; late++) for (pid = 1; pid <= 1500; pid++)
+		print 1798865000 + t "." (late ? "001" : "000"), 5000 * late + pid, (late ? 100 : 10) + pid / 1000' >power.tsv
+	words --top 3 power.tsv
+	is "$(sed -n 's/^pid //p' words | xargs)" '6498 6499 6500'
+}

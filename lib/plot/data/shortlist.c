@@ -1,5 +1,6 @@
 #include "plot/data/shortlist.h"
 
+#include "analysis/weighting.h"
 #include "base/folder.h"
 #include "base/memory.h"
 
@@ -10,14 +11,22 @@ constexpr size_t LEAST_ENTITIES = 2000;
 /* top_choose weighs the samples around a gap a little otherwise, so it gets some to spare. */
 constexpr size_t SPARE = 100;
 
+struct candidate {
+    struct cadence cadence;
+    long rows;
+    bool is_listed; /* a total is so from the start */
+};
+
 struct pass {
     const struct request *request;
     struct shortlist *shortlist;
     struct router router;
+    struct candidate *entities;
+    size_t entity_count;
     double *integrals; /* of each recipe of each entity; NaN if it has no value, or is a total */
     size_t count;
-    bool *is_total;
-    size_t entity_count;
+    long most_rows; /* that an entity has had */
+    double step;    /* between the last two rows of that one, in microseconds; or 0 */
 };
 
 struct score {
@@ -33,48 +42,59 @@ static void *make_no_line(void *pass, const struct quantity *, const struct enti
 static void add_entity(struct pass *pass)
 {
     const struct router *router = &pass->router;
-    bool *is_total = APPEND(pass->is_total, pass->entity_count);
+    struct candidate *entity = APPEND(pass->entities, pass->entity_count);
 
     for (size_t i = 0; i < router->identifying_count; i++)
-        *is_total |= text_is(series_text(router->reader, router->identifying[i]), "all");
+        entity->is_listed |= text_is(series_text(router->reader, router->identifying[i]), "all");
     for (size_t i = 0; i < router->recipe_count; i++)
         *APPEND(pass->integrals, pass->count) = NAN;
 }
 
-static void add_row(struct pass *pass, double step)
+/* The samples before the first step have counted for a microsecond each. */
+static void set_step(struct pass *pass, double step)
+{
+    for (size_t i = 0; pass->step == 0 && i < pass->count; i++)
+        pass->integrals[i] *= step;
+    pass->step = step;
+}
+
+/* As in top_choose, a mean counts for the time that it stands for. A reading, and a first mean,
+ * count for the step of the longest line. */
+static void add_row(struct pass *pass)
 {
     struct router *router = &pass->router;
     const struct route *route = router_route(router);
 
     if (router->last == pass->entity_count)
         add_entity(pass);
-    for (struct feed *feed = route->feeds; feed != route->end && !pass->is_total[router->last];
-         feed++) {
+    struct candidate *entity = &pass->entities[router->last];
+
+    if (router_was_absent(router))
+        cadence_step(&entity->cadence, router->time_before);
+    struct period period = cadence_step(&entity->cadence, router->reader->time);
+    double own = (double)(period.end - period.start);
+
+    if (++entity->rows > pass->most_rows) {
+        pass->most_rows = entity->rows;
+        if (own > 0)
+            set_step(pass, own);
+    }
+    for (struct feed *feed = route->feeds; feed != route->end && !entity->is_listed; feed++) {
+        bool is_timed = feed->recipe->quantity->sample == SAMPLE_MEAN && own > 0 && pass->step > 0;
         double *integral = &pass->integrals[router->last * router->recipe_count +
                                             (size_t)(feed->recipe - router->recipes)];
 
-        *integral = number_sum(*integral, fabs(router_value(router, feed)) * step);
+        *integral = number_sum(*integral, fabs(router_value(router, feed)) *
+                                              (is_timed ? own : larger(pass->step, 1)));
     }
 }
 
-/* Each sample counts for the time before it, and the first as the second does. False if the series
- * has few entities, or is not in the order of time. */
+/* False if the series has few entities. */
 static bool integrate(struct pass *pass, struct series_reader *reader)
 {
-    int64_t time = 0, step = 0;
-
-    for (long row = 0; series_next(reader); row++) {
-        if ((row && reader->time < time) ||
-            (row == ROWS_TRIED && pass->entity_count < LEAST_ENTITIES))
-            return false;
-        if (row && reader->time > time) {
-            for (size_t i = 0; !step && i < pass->count; i++)
-                pass->integrals[i] *= (double)(reader->time - time);
-            step = reader->time - time;
-        }
-        time = reader->time;
-        add_row(pass, step ? (double)step : 1);
-    }
+    for (long row = 0;
+         (row != ROWS_TRIED || pass->entity_count >= LEAST_ENTITIES) && series_next(reader); row++)
+        add_row(pass);
     return pass->entity_count >= LEAST_ENTITIES && !reader->input->failed;
 }
 
@@ -105,7 +125,7 @@ static int compare_scores(const void *left, const void *right)
 }
 
 /* Whenever twice the wanted number have been gathered, the lesser half is dropped. */
-static void mark_largest(const struct pass *pass, size_t recipe, bool *is_listed)
+static void list_largest(const struct pass *pass, size_t recipe)
 {
     size_t wanted = 2 * pass->request->top + SPARE, count = 0;
     AUTO_FREE struct score *best = memory_new(2 * wanted, sizeof *best);
@@ -123,22 +143,23 @@ static void mark_largest(const struct pass *pass, size_t recipe, bool *is_listed
         }
     }
     FOR_EACH (score, best, count)
-        is_listed[score->entity] = true;
+        pass->entities[score->entity].is_listed = true;
 }
 
 static void fill_shortlist(const struct pass *pass)
 {
     const struct router *router = &pass->router;
     struct shortlist *shortlist = pass->shortlist;
-    bool *is_listed = pass->is_total;
 
     for (size_t recipe = 0; recipe < router->recipe_count; recipe++)
-        mark_largest(pass, recipe, is_listed);
+        list_largest(pass, recipe);
     shortlist->unlisted = memory_new(router->recipe_count, sizeof *shortlist->unlisted);
     for (size_t entity = 0; entity < pass->entity_count; entity++) {
-        if (is_listed[entity])
+        bool is_listed = pass->entities[entity].is_listed;
+
+        if (is_listed)
             names_number(&shortlist->identities, router->entities.texts[entity]);
-        for (size_t recipe = 0; recipe < router->recipe_count && !is_listed[entity]; recipe++)
+        for (size_t recipe = 0; recipe < router->recipe_count && !is_listed; recipe++)
             if (!isnan(integral_in_panel(pass, entity, recipe)))
                 shortlist->unlisted[recipe]++;
     }
@@ -173,7 +194,7 @@ bool shortlist_make(struct shortlist *shortlist, const struct request *request, 
                     &pass);
     input_close(&input);
     free(pass.integrals);
-    free(pass.is_total);
+    free(pass.entities);
     return shortlist->unlisted;
 }
 

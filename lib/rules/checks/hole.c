@@ -35,4 +35,4 @@ static void check(struct findings *findings, const struct run *run)
 const struct rule hole_rule = {
     "hole", OF_MACHINE, check,
     .advice =
-        "Figures from those logs leave that time out. The machine may have slept or hung, or a collector died."};
+        "Figures from those logs leave that time out. The machine may have slept, hung or been restarted, or a collector died."};
