@@ -9,6 +9,7 @@ constexpr int LEAST_DOUBTFUL = MICROS / 2; /* a program takes as long as this to
 
 constexpr int STEPS_FOR_START_UP = 3;
 constexpr int STEPS_BEHIND = 3;
+constexpr int LEAP = 10;        /* a count that rises by more strides than this may have leapt */
 constexpr int MOST_SPARED = 16; /* more late lines in a row than this are a buffer's */
 
 void steps_open(struct steps *steps, bool lines_begin, int64_t start, step_writer *write,
@@ -34,8 +35,8 @@ static uint64_t usual_wordings(const struct steps *steps)
     return steps->usual[0] | steps->usual[1];
 }
 
-/* The median of the last steps, or 0. */
-static int64_t usual_length(const struct steps *steps)
+/* The median over the last steps, or 0. */
+static int64_t median_of(const struct steps *steps, const int64_t values[STEPS_REMEMBERED])
 {
     size_t count = steps->count < STEPS_REMEMBERED ? steps->count : STEPS_REMEMBERED;
     int64_t sorted[STEPS_REMEMBERED];
@@ -43,11 +44,26 @@ static int64_t usual_length(const struct steps *steps)
     for (size_t i = 0; i < count; i++) {
         size_t place = i;
 
-        for (; place && sorted[place - 1] > steps->lengths[i]; place--)
+        for (; place && sorted[place - 1] > values[i]; place--)
             sorted[place] = sorted[place - 1];
-        sorted[place] = steps->lengths[i];
+        sorted[place] = values[i];
     }
     return count ? sorted[(count - 1) / 2] : 0;
+}
+
+static int64_t usual_length(const struct steps *steps)
+{
+    return median_of(steps, steps->lengths);
+}
+
+/* The last rise of the count in usual strides, if that shows a line that the pattern has missed.
+ * Otherwise 0. */
+static double strides_over_missed(const struct steps *steps)
+{
+    double strides =
+        steps->count ? (double)steps->stride / (double)median_of(steps, steps->strides) : 0;
+
+    return strides >= 1.5 ? strides : 0;
 }
 
 static int64_t last_aside(const struct other_lines *others, uint64_t usual)
@@ -110,6 +126,9 @@ static void judge_first(struct steps *steps, bool is_very_first)
     steps->first.is_held = !steps->first.is_immediate &&
                            !(steps->stride > 1 && steps->first.line.number < steps->stride) &&
                            !(steps->first.line.is_counted && steps->first.line.is_bar);
+    /* A missed line in the next step makes `stride` too large for this one. */
+    if (steps->stride > 1 && steps->others.wordings && 3 * length < 2 * usual)
+        steps->first.is_held = false;
     if (steps->first.line.is_counted && steps->first.line.number == 1) {
         steps->first.count = 1;
         steps->first.is_held |= !is_very_first && length > 0;
@@ -143,9 +162,16 @@ static void release_first(struct steps *steps, bool must)
 /* A count leaps when a job resumes from a checkpoint, or is given a new number of steps. */
 static bool is_leap(struct counted_step step, struct counted_step other)
 {
-    return !other.count || (step.count > 10 * other.count &&
+    return !other.count || (step.count > LEAP * other.count &&
                             20 * period_seconds(step.period) / (double)step.count <
                                 period_seconds(other.period) / (double)other.count);
+}
+
+/* Keeps steps that are not written out of the estimate of the time left. */
+static void leave_out(struct steps *steps, struct counted_step step)
+{
+    steps->progress.first_number += step.count;
+    steps->progress.first_time += step.period.end - step.period.start;
 }
 
 static void write_counted(struct steps *steps, struct counted_step next)
@@ -157,19 +183,36 @@ static void write_counted(struct steps *steps, struct counted_step next)
         return;
     if ((next.count || steps->written.count) && is_leap(step, next) &&
         is_leap(step, steps->written)) {
-        steps->progress.first_number += step.count;
-        steps->progress.first_time += step.period.end - step.period.start;
+        leave_out(steps, step);
         return;
     }
     steps->written = step;
     steps->write(steps->context, step.period, step.count, &steps->last_name);
 }
 
-static void add_step(struct steps *steps, struct period period, bool is_cut,
+/* `period` is the part of `whole` beside its asides, or all of it. A missed line looks like an
+ * aside but has steps on both sides. So if one was missed, all of `whole` counts, or else nothing
+ * does. */
+static void add_step(struct steps *steps, struct period whole, struct period period,
                      const struct mark_name *name)
 {
+    int64_t length = whole.end - whole.start;
+    bool is_cut = period.end - period.start < length;
+    double strides = is_cut ? strides_over_missed(steps) : 0;
+    double expected = strides * (double)usual_length(steps);
+
+    if (strides && strides <= LEAP && (double)length < 1.5 * expected &&
+        expected < 1.5 * (double)length) {
+        period = whole;
+        is_cut = false;
+    }
+    bool is_left_out = strides && is_cut;
+    int64_t kept = is_left_out ? 0 : period.end - period.start;
+
+    steps->strides[steps->count % STEPS_REMEMBERED] = steps->stride;
     steps->lengths[steps->count++ % STEPS_REMEMBERED] = period.end - period.start;
-    steps->time += period.end - period.start;
+    steps->time += kept;
+    steps->cut_time += length - kept;
     if (!is_cut) {
         steps->wordings_vary = steps->count > 1 && steps->usual[0] & ~steps->others.wordings &&
                                steps->others.wordings & ~usual_wordings(steps);
@@ -179,7 +222,9 @@ static void add_step(struct steps *steps, struct period period, bool is_cut,
     if (steps->first.state == FIRST_UNJUDGED)
         judge_first(steps, steps->count == 1);
     release_first(steps, false);
-    if (steps->last_line.is_counted)
+    if (is_left_out)
+        leave_out(steps, (struct counted_step){whole, steps->stride});
+    else if (steps->last_line.is_counted)
         write_counted(steps, (struct counted_step){period, steps->stride});
     else
         steps->write(steps->context, period, 1, name);
@@ -197,9 +242,8 @@ static void add_begun_step(struct steps *steps, int64_t end)
     steps->ends_with_others =
         last_other != MARK_NO_TIME && 50 * (end - last_other) < end - steps->last;
     steps->ends_with_repeat = 50 * (end - steps->last_repeat) < end - steps->last;
-    steps->cut_time += is_cut ? end - steps->first_aside : 0;
-    add_step(steps, (struct period){steps->last, is_cut ? steps->first_aside : end}, is_cut,
-             &steps->last_name);
+    add_step(steps, (struct period){steps->last, end},
+             (struct period){steps->last, is_cut ? steps->first_aside : end}, &steps->last_name);
 }
 
 static void add_ended_step(struct steps *steps, int64_t end, const struct mark_name *name)
@@ -208,8 +252,8 @@ static void add_ended_step(struct steps *steps, int64_t end, const struct mark_n
     bool is_cut = aside != MARK_NO_TIME && !steps->wordings_vary &&
                   is_better_cut(end - steps->last, end - aside, usual_length(steps));
 
-    steps->cut_time += is_cut ? aside - steps->last : 0;
-    add_step(steps, (struct period){is_cut ? aside : steps->last, end}, is_cut, name);
+    add_step(steps, (struct period){steps->last, end},
+             (struct period){is_cut ? aside : steps->last, end}, name);
 }
 
 /* Workers may drift apart if their lines say who they are, once they have been seen side by side.
@@ -419,6 +463,9 @@ void steps_break(struct steps *steps, int64_t time)
 {
     bool has_end = steps->last != MARK_NO_TIME && time > steps->last;
 
+    /* No count tells how many steps the last line has begun. */
+    if (strides_over_missed(steps))
+        steps->stride = median_of(steps, steps->strides);
     if (steps->first.state == FIRST_UNJUDGED)
         judge_first(steps, false);
     else if (has_end && steps->first.state == FIRST_JUDGED)

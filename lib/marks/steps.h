@@ -44,6 +44,7 @@ struct steps {
     int64_t first_aside;       /* among those, or MARK_NO_TIME */
     uint64_t usual[2];         /* the wordings in the last two steps */
     int64_t lengths[STEPS_REMEMBERED];
+    int64_t strides[STEPS_REMEMBERED];
     size_t count; /* of steps so far */
 
     /* The first line of a stretch. What came before it is judged by the step after it. */

@@ -185,6 +185,17 @@ test_a_leap_of_the_count_is_no_steps() {
 	is "$(step step each_s)" 0.1
 }
 
+test_lines_that_miss_the_pattern_keep_their_steps_and_time() {
+	printing 22 'for (i = 0; i <= 21; i++) say(i + .5, (i && i % 4 == 0 ? "imb F  1% " : "") "step " 100 * i ", remaining")'
+	is "$(step step count) $(step step each_s)" '2100 0.01'
+	# The recorder has split some lines, two of them in a row.
+	printing 22 'for (i = 0; i <= 21; i++) {
+		if (i == 9 || i == 10 || i == 16) { say(i + .5, "step "); say(i + .504, 100 * i ", remaining\r") }
+		else say(i + .5, "step " 100 * i ", remaining\r")
+	}'
+	is "$(step step count) $(step step each_s)" '2100 0.01'
+}
+
 test_two_counters_with_one_word_are_not_added_up() {
 	printing 42 'for (i = 1; i <= 40; i++) { say(i, "step " i " train"); for (j = 1; j <= 3 && i % 10 == 0; j++) say(i + j / 5, "step " j " eval") }'
 	finds_nothing

@@ -128,6 +128,27 @@ test_a_bar_begins_at_its_first_drawing() {
 	is "$(marks step)" '1+1:1 2+1:1'
 }
 
+# counted OPTION END 'SECONDS TEXT'...: how many steps the lines "step N" give, and their seconds.
+counted() {
+	option=$1 end=$2
+	shift 2
+	stamped "$@" >log
+	log2marks "$option" '^step (?<step_count>\d+)' --start @1798865300 --end @$((1798865300 + end)) log >out 2>err
+	awk -F '\t' '$2 == "step" { count += $4; time += $3 } END { print count, time }' out
+}
+
+test_no_steps_are_counted_without_their_time() {
+	set -- '0 step 0' '1 step 10' '2 step 20' '3 step 30'
+	is "$(counted --step 6 "$@" '4 x step 40' '5 step 50' '6 step 60')" '60 6'
+	is "$(counted --step-begin 6 "$@" '4 x step 40' '5 step 50')" '60 6'
+	# Other work beside a missed line cannot be told from the steps.
+	is "$(counted --step 11 "$@" '4 x step 40' '9 Validated' '10 step 50' '11 step 60')" '40 4'
+	is "$(counted --step 10 "$@" '8 Validated' '9 step 40' '10 step 50')" '50 5'
+	is "$(counted --step 35 "$@" '33 Resumed' '34 step 330' '35 step 340')" '40 4'
+	# The second line is missed, so the count of the first is not known.
+	is "$(counted --step 4 '1 step 510' '2 x step 520' '3 step 530' '4 step 540')" '30 3'
+}
+
 test_a_bar_that_a_pipe_has_held_is_left_out() {
 	stamped '3 0/2 [00:00<?, ?it/s]' '3 1/2 [00:01<00:01, 1it/s]' '3 2/2 [00:02<00:00, 1it/s]' >log
 	exits 0 log2marks -s it --start @1798865300 --end @1798865310 log
