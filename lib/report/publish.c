@@ -92,7 +92,9 @@ static bool add_own_parts(struct publication *publication, const struct job *job
     const char *machine = job->operand.machine;
     bool ok = !job->operand.profile_count || add_routines(&publication->routines, job);
 
-    return (!machine || is_link(machine) || report_read_file(machine, &publication->machine)) && ok;
+    return (!is_filled_file(machine) || is_link(machine) ||
+            report_read_file(machine, &publication->machine)) &&
+           ok;
 }
 
 /* The statistics, which may be none, are saved first, so that the drawing can have their memory. */

@@ -280,3 +280,10 @@ test_redaction_drops_the_users_table_and_keeps_the_hosts_power() {
 	no_match -r acmesecret redacted
 	has out 'Host energy'
 }
+
+test_a_fifo_is_no_description_of_the_machine() {
+	made_up_run run 20 2 0
+	mkfifo run/machine_run.dat
+	exits 0 timeout 60 telemetry_report.sh run
+	lacks run/report.html 'Its full description'
+}

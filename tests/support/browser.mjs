@@ -3,8 +3,9 @@
 // may go on with ",dark", ",touch" and ",noscript". An error in the page's own scripts is a failure.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { statSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 
 const [file, screen, script] = process.argv.slice(2);
@@ -29,7 +30,7 @@ browser.stdio[4].setEncoding("utf8").on("data", (chunk) => {
       console.error(message.params.exceptionDetails.exception?.description);
       process.exitCode = 1;
     }
-    waiting.get(message.id ?? message.params?.state ?? message.method)?.(message);
+    waiting.get(message.id ?? message.method)?.(message);
   }
 });
 
@@ -99,11 +100,12 @@ const reader = {
   async press(...keys) {
     for (const key of keys) for (const type of ["keyDown", "keyUp"]) await send("Input.dispatchKeyEvent", { type, key });
   },
-  // Clicks, and waits for the file.
+  // Clicks, and waits for the file. Events of progress may still be those of an earlier one.
   async download(what) {
-    const completed = expect("completed");
+    const begun = expect("Browser.downloadWillBegin");
     await reader.click(what);
-    await completed;
+    const { suggestedFilename } = (await begun).params;
+    while (!statSync(suggestedFilename, { throwIfNoEntry: false })?.size) await setTimeout(20);
   },
   print: async (name) => writeFileSync(name, (await send("Page.printToPDF", { printBackground: true })).data, "base64"),
   // What is in the window, or the top of the page down to `height`.
