@@ -201,12 +201,12 @@ static void add_step(struct steps *steps, struct period whole, struct period per
     double strides = is_cut ? strides_over_missed(steps) : 0;
     double expected = strides * (double)usual_length(steps);
 
-    if (strides && strides <= LEAP && (double)length < 1.5 * expected &&
+    if (strides > 0 && strides <= LEAP && (double)length < 1.5 * expected &&
         expected < 1.5 * (double)length) {
         period = whole;
         is_cut = false;
     }
-    bool is_left_out = strides && is_cut;
+    bool is_left_out = strides > 0 && is_cut;
     int64_t kept = is_left_out ? 0 : period.end - period.start;
 
     steps->strides[steps->count % STEPS_REMEMBERED] = steps->stride;
@@ -464,7 +464,7 @@ void steps_break(struct steps *steps, int64_t time)
     bool has_end = steps->last != MARK_NO_TIME && time > steps->last;
 
     /* No count tells how many steps the last line has begun. */
-    if (strides_over_missed(steps))
+    if (strides_over_missed(steps) > 0)
         steps->stride = median_of(steps, steps->strides);
     if (steps->first.state == FIRST_UNJUDGED)
         judge_first(steps, false);

@@ -192,7 +192,8 @@ static void fuzz_analysis(struct text bytes)
                                 .findings = &findings,
                                 .earlier = count % 2 ? &job : NULL,
                                 &trials,
-                                &trials};
+                                &trials,
+                                .routines = &(struct routines){0}};
 
         trials_add(&trials, &job);
 

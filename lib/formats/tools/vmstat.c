@@ -107,8 +107,8 @@ static double find_unit(struct input *input)
                     input_peek(input, &offset, &line, most ? INPUT_BRIEFLY : INPUT_FOREVER);
          i++) {
         stamp_take(&line, &(struct stamp){0});
-        char separator = text_find(line, ";") ? ';' : text_find(line, ",") ? ',' : SEPARATOR_BLANKS;
-        size_t count = fields_split(line, separator, words, MOST_WORDS);
+        const char *mark = text_find(line, ";") ? ";" : text_find(line, ",") ? "," : " ";
+        size_t count = fields_split(line, *mark, words, MOST_WORDS);
         int64_t sum = 0, rest = 0;
         size_t numbers = 0;
 
