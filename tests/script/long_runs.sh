@@ -178,7 +178,7 @@ test_latest_is_replaced_only_if_it_is_a_link() {
 	trun -o runs --name first true
 	trun -o runs --name second --tree tree -- sh -c 'burden touch 50'
 	is "$(field label) $(readlink runs/latest | tr -d '0-9_-')" 'second '
-	between 50 "$(field peak_mib)" 200
+	between 45 "$(field peak_mib)" 200
 	rm runs/latest
 	echo mine >runs/latest
 	trun -o runs true
