@@ -63,19 +63,26 @@ static int compare_marks(const void *left, const void *right)
     return a->end != b->end ? (a->end > b->end ? -1 : 1) : a->kind - b->kind;
 }
 
+static bool is_sorted_from(const struct marks *marks, size_t first)
+{
+    for (size_t i = first ? first : 1; i < marks->count; i++)
+        if (compare_marks(&marks->all[i - 1], &marks->all[i]) > 0)
+            return false;
+    return true;
+}
+
 /* Only the new marks are sorted, and then merged in from the end: there may be a file for each of
  * a thousand processes. */
 static void sort_in(struct marks *marks, size_t old)
 {
-    size_t added = marks->count - old, sorted = old ? old : 1;
+    size_t added = marks->count - old;
 
-    while (sorted < marks->count &&
-           compare_marks(&marks->all[sorted - 1], &marks->all[sorted]) <= 0)
-        sorted++;
-    if (sorted < marks->count && !old)
-        SORT(marks->all, marks->count, compare_marks);
-    if (sorted >= marks->count || !old)
+    if (is_sorted_from(marks, old))
         return;
+    if (!old) {
+        SORT(marks->all, marks->count, compare_marks);
+        return;
+    }
     AUTO_FREE struct mark *news = memory_new(added, sizeof *news);
     struct mark *all = marks->all;
 

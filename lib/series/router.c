@@ -236,8 +236,9 @@ static void add_route(struct router *router, size_t number)
                    most);
         return;
     }
-    for (size_t i = 0;
-         i < router->recipe_count && is_listed(router, router->entities.texts[number - 1]); i++) {
+    if (!is_listed(router, router->entities.texts[number - 1]))
+        return;
+    for (size_t i = 0; i < router->recipe_count; i++) {
         struct recipe *recipe = &router->recipes[i];
 
         if (!passes(router, recipe))
